@@ -1,0 +1,24 @@
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { defineConfig } from "@playwright/test";
+
+/** The system's Chromium, so that the tests download no browser. */
+const chromium = (process.env.PATH ?? "")
+  .split(delimiter)
+  .flatMap((dir) => ["chromium", "chromium-browser"].map((name) => join(dir, name)))
+  .find(existsSync);
+
+export default defineConfig({
+  testDir: "tests",
+  workers: 1,
+  forbidOnly: true,
+  reporter: "list",
+  timeout: 120_000,
+  expect: { timeout: 20_000 },
+  use: {
+    viewport: { width: 800, height: 600 },
+    reducedMotion: "reduce",
+    screenshot: "only-on-failure",
+    ...(chromium ? { launchOptions: { executablePath: chromium } } : { channel: "chrome" }),
+  },
+});
