@@ -1,0 +1,75 @@
+# make run    open the window or, with no display, serve; ARGS="--data DIR" adds flags
+# make test   the Go, browser and window tests
+# make lint   golangci-lint, Biome and tsc
+# make cross  check that the builds for Windows, macOS and no cgo compile
+# Each installs what it needs first: see build/setup.sh.
+
+SYSTEM := $(shell go env GOOS)
+EXE    := $(shell go env GOEXE)
+
+# Expanded late, because set-up may install the compiler. With one, signatures
+# are checked by libsecp256k1, which is several times faster.
+TAGS = $(if $(filter 1,$(shell go env CGO_ENABLED)),libsecp256k1)
+DESKTOP_TAGS = $(TAGS) desktop production webkit2_41
+
+ifeq ($(SYSTEM),linux)
+HAS_DISPLAY := $(DISPLAY)$(WAYLAND_DISPLAY)
+else
+HAS_DISPLAY := $(if $(SSH_CONNECTION),,yes)
+endif
+ifeq ($(SYSTEM),darwin)
+export CGO_LDFLAGS += -framework UniformTypeIdentifiers
+endif
+
+.PHONY: run desktop headless frontend test test-setup test-go test-browser test-window lint cross clean
+.NOTPARALLEL:
+
+ifneq ($(HAS_DISPLAY),)
+run: desktop
+	bin/skep$(EXE) $(ARGS)
+else
+run: headless
+	bin/skep$(EXE) serve --console $(ARGS)
+endif
+
+# Both builds are bin/skep; the desktop one adds the window.
+desktop: frontend
+	@sh build/setup.sh desktop
+	go build -tags "$(DESKTOP_TAGS)" -o bin/skep$(EXE) .
+
+headless: frontend
+	go build -tags "$(TAGS)" -o bin/skep$(EXE) .
+
+frontend: frontend/node_modules/.package-lock.json
+	cd frontend && npm run build
+
+frontend/node_modules/.package-lock.json: frontend/package-lock.json
+	cd frontend && npm ci --no-audit --no-fund
+
+test: test-go test-browser test-window
+
+test-setup:
+	@sh build/setup.sh desktop test
+
+test-go: test-setup frontend
+	go test -race -tags "$(TAGS)" ./...
+
+test-browser: test-setup desktop
+	cd frontend && SKEP_BIN="$(CURDIR)/bin/skep$(EXE)" CHROMIUM="$${CHROMIUM:-$$(command -v chromium)}" npm test
+
+test-window: test-setup desktop
+	SKEP_DESKTOP_BIN="$(CURDIR)/bin/skep$(EXE)" go test -count=1 -tags "$(TAGS) window" ./app/desktop
+
+lint: frontend/node_modules/.package-lock.json
+	@sh build/setup.sh desktop
+	sh build/golangci-lint.sh run --build-tags desktop,production,webkit2_41,window,testauth ./...
+	sh build/golangci-lint.sh run ./...
+	cd frontend && npm run lint && npm run typecheck
+
+cross:
+	CGO_ENABLED=0 go build -o bin/cross/skep .
+	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go build -o bin/cross/skep-darwin .
+	CGO_ENABLED=0 GOOS=windows GOARCH=amd64 go build -tags desktop,production -ldflags "-H windowsgui" -o bin/cross/skep.exe .
+
+clean:
+	rm -rf bin frontend/node_modules
