@@ -1,0 +1,91 @@
+package inspect
+
+import (
+	"bytes"
+	"fmt"
+	"image"
+	"image/gif"
+	"image/jpeg"
+	"image/png"
+	"io"
+
+	"github.com/bbrks/go-blurhash"
+	"golang.org/x/image/draw"
+	"golang.org/x/image/webp"
+)
+
+const (
+	maxPixels = 25_000_000
+	// maxSide bounds the row buffers of decoders, which maxPixels alone does not.
+	maxSide       = 65_535
+	thumbnailSide = 320
+)
+
+// format is how one image type is read.
+type format struct {
+	config func(io.Reader) (image.Config, error)
+	// check refuses metadata, trailing bytes and a broken structure.
+	check func(*cursor) error
+	// decode returns the first frame.
+	decode func(*io.SectionReader) (image.Image, error)
+}
+
+var formats = map[Type]format{
+	JPEG: {jpeg.DecodeConfig, checkJPEG, decodeJPEG},
+	PNG:  {png.DecodeConfig, checkPNG, func(r *io.SectionReader) (image.Image, error) { return png.Decode(r) }},
+	GIF:  {gif.DecodeConfig, checkGIF, func(r *io.SectionReader) (image.Image, error) { return gif.Decode(r) }},
+	WebP: {webp.DecodeConfig, checkWebP, decodeWebP},
+}
+
+// readImage takes the cheap steps first, so that a bomb is refused on its header.
+func (r *Report) readImage(file *io.SectionReader) error {
+	format := formats[r.Type]
+	config, err := format.config(rewound(file))
+	if err != nil || config.Width == 0 || config.Height == 0 {
+		return errInvalidImage
+	}
+	if tooLarge(config) {
+		return errImageTooLarge
+	}
+	if err := format.check(newCursor(rewound(file))); err != nil {
+		return err
+	}
+	picture, err := format.decode(rewound(file))
+	if err != nil || picture.Bounds().Empty() {
+		return errInvalidImage
+	}
+	r.Width, r.Height = config.Width, config.Height
+	return r.preview(picture)
+}
+
+func tooLarge(c image.Config) bool {
+	return max(c.Width, c.Height) > maxSide || int64(c.Width)*int64(c.Height) > maxPixels
+}
+
+func (r *Report) preview(picture image.Image) error {
+	// A smooth scaler costs time and memory by the source's size, so a rough one goes first.
+	rough := fit(picture, 3*thumbnailSide, draw.ApproxBiLinear)
+	thumbnail := fit(rough, thumbnailSide, draw.BiLinear)
+	var encoded bytes.Buffer
+	if err := jpeg.Encode(&encoded, thumbnail, nil); err != nil {
+		return fmt.Errorf("encode thumbnail: %w", err)
+	}
+	hash, err := blurhash.Encode(4, 3, thumbnail)
+	if err != nil {
+		return fmt.Errorf("encode blurhash: %w", err)
+	}
+	r.Thumbnail, r.Blurhash = encoded.Bytes(), hash
+	return nil
+}
+
+// fit shrinks picture into a square, on white because JPEG has no transparency.
+func fit(picture image.Image, side int, scaler draw.Scaler) *image.RGBA {
+	size := picture.Bounds().Size()
+	if longest := max(size.X, size.Y); longest > side {
+		size = image.Pt(max(1, size.X*side/longest), max(1, size.Y*side/longest))
+	}
+	fitted := image.NewRGBA(image.Rectangle{Max: size})
+	draw.Draw(fitted, fitted.Bounds(), image.White, image.Point{}, draw.Src)
+	scaler.Scale(fitted, fitted.Bounds(), picture, picture.Bounds(), draw.Over, nil)
+	return fitted
+}

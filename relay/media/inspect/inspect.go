@@ -1,0 +1,69 @@
+// Package inspect decides what an uploaded file is and whether it may be kept.
+//
+// It trusts nothing but the bytes. A file is named by its hash and so can never
+// be cleaned: pictures and videos that carry metadata, which may tell where they
+// were taken, are refused.
+package inspect
+
+import (
+	"io"
+	"net/http"
+
+	"github.com/skep-relay/skep/relay/protocol"
+)
+
+// Report describes an accepted file.
+type Report struct {
+	Type
+	// Width and Height are in pixels, for images and video.
+	Width, Height int
+	// Duration is in seconds, for video.
+	Duration float64
+	// Thumbnail is a JPEG, and Blurhash its placeholder, for images.
+	Thumbnail []byte
+	Blurhash  string
+}
+
+// Clients match on these texts.
+var (
+	errMetadata      = protocol.Refuse(http.StatusUnprocessableEntity, "media contains metadata or a non-canonical metadata channel")
+	errInvalidImage  = protocol.Refuse(http.StatusUnprocessableEntity, "invalid image data")
+	errImageTooLarge = protocol.Refuse(http.StatusRequestEntityTooLarge, "image dimensions too large")
+	errInvalidVideo  = protocol.Refuse(http.StatusUnprocessableEntity, "invalid video data")
+	errNotFastStart  = protocol.Refuse(http.StatusUnprocessableEntity, "moov atom not at front of file (not fast-start)")
+	errVideoTooLong  = protocol.Refuse(http.StatusUnprocessableEntity, "video too long: duration exceeds 600 seconds")
+	errVideoTooLarge = protocol.Refuse(http.StatusUnprocessableEntity, "video resolution too high: maximum is 3840x2160")
+	errContainer     = protocol.Refuse(http.StatusUnsupportedMediaType, "unsupported container: only MP4 is accepted")
+	errCodec         = protocol.Refuse(http.StatusUnsupportedMediaType, "unsupported media codec: only H.264 video and AAC audio are accepted")
+)
+
+// Disallowed is the refusal of a whole media type.
+func Disallowed(mime string) error {
+	return protocol.Refuse(http.StatusUnsupportedMediaType, "disallowed content type: %s", mime)
+}
+
+// TooLarge is the refusal of size bytes where limit are allowed.
+func TooLarge(size, limit int64) error {
+	return protocol.Refuse(http.StatusRequestEntityTooLarge, "file too large: %d bytes (max %d)", size, limit)
+}
+
+// File checks a whole file, whose type Sniff gave. A fault of the file is a refusal.
+//
+// Decoding an image takes memory in proportion to its pixels, so a caller
+// should bound how many it inspects at once. Other files are never loaded.
+func File(file *io.SectionReader, t Type) (Report, error) {
+	report := Report{Type: t}
+	var err error
+	switch {
+	case t.IsImage():
+		err = report.readImage(file)
+	case t.IsVideo():
+		err = report.readVideo(file)
+	}
+	return report, err
+}
+
+// rewound returns an independent reader at the start of file.
+func rewound(file *io.SectionReader) *io.SectionReader {
+	return io.NewSectionReader(file, 0, file.Size())
+}

@@ -1,0 +1,79 @@
+package inspect
+
+import (
+	"bytes"
+	"encoding/binary"
+	"image"
+	"image/jpeg"
+	"io"
+	"strings"
+)
+
+// JPEG markers, from ITU-T T.81, table B.1.
+const (
+	markerRST0  = 0xd0
+	markerRST7  = 0xd7
+	markerEOI   = 0xd9
+	markerSOS   = 0xda
+	markerAPP0  = 0xe0
+	markerAPP2  = 0xe2
+	markerAPP14 = 0xee
+	markerAPP15 = 0xef
+	markerCOM   = 0xfe
+)
+
+// maxScans bounds decoding time: each scan of a progressive JPEG is a pass over
+// every pixel, yet can be a few bytes long. Encoders write about ten.
+const maxScans = 64
+
+func checkJPEG(c *cursor) error {
+	c.skip(2)
+	for scans := 0; !c.short && scans <= maxScans; {
+		marker := nextMarker(c)
+		if marker == markerEOI {
+			return c.end()
+		}
+		size := int(binary.BigEndian.Uint16(c.take(2))) - 2
+		if isJPEGMetadata(marker, size, c.peek(12)) {
+			return errMetadata
+		}
+		if marker == markerSOS {
+			scans++
+		}
+		c.skip(size)
+	}
+	return errInvalidImage
+}
+
+// nextMarker passes over coded pixels, with their stuffed zeros and restarts.
+func nextMarker(c *cursor) byte {
+	for last := byte(0); !c.short; {
+		b := c.byte()
+		if last == 0xff && b != 0 && b != 0xff && (b < markerRST0 || b > markerRST7) {
+			return b
+		}
+		last = b
+	}
+	return 0
+}
+
+// isJPEGMetadata spares only the application segments that say how to show colours.
+func isJPEGMetadata(marker byte, size int, start string) bool {
+	switch marker {
+	case markerAPP0:
+		return size != 14 || !strings.HasPrefix(start, "JFIF\x00")
+	case markerAPP2:
+		return start != "ICC_PROFILE\x00"
+	case markerAPP14:
+		return size != 12 || !strings.HasPrefix(start, "Adobe")
+	}
+	return marker == markerCOM || marker >= markerAPP0 && marker <= markerAPP15
+}
+
+// decodeJPEG fills a last block that stops early with zeros, as browsers do
+// and the jpeg package does not. The file has passed checkJPEG.
+func decodeJPEG(file *io.SectionReader) (image.Image, error) {
+	const blockSize = 256
+	ending := append(make([]byte, blockSize), 0xff, markerEOI)
+	return jpeg.Decode(io.MultiReader(io.LimitReader(file, file.Size()-2), bytes.NewReader(ending)))
+}

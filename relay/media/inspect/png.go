@@ -1,0 +1,37 @@
+package inspect
+
+import (
+	"encoding/binary"
+	"slices"
+	"strings"
+)
+
+// pngRendering holds the chunks that are needed to show a PNG, animated or not.
+var pngRendering = strings.Fields(`
+	IHDR PLTE IDAT IEND
+	cHRM gAMA iCCP cICP sBIT sRGB bKGD hIST tRNS sPLT pHYs
+	acTL fcTL fdAT`)
+
+// snapshotKeys name the one text chunk in which Buzz ships an agent or a team as a picture.
+var snapshotKeys = []string{"buzz_agent_snapshot", "buzz_team_snapshot"}
+
+func checkPNG(c *cursor) error {
+	const signatureSize, crcSize = 8, 4
+	c.skip(signatureSize)
+	for hasSnapshot := false; ; {
+		size, name := binary.BigEndian.Uint32(c.take(4)), string(c.take(4))
+		key, _, _ := strings.Cut(c.peek(int(min(size, 32))), "\x00")
+		switch {
+		case c.short:
+			return errInvalidImage
+		case name == "tEXt" && !hasSnapshot && slices.Contains(snapshotKeys, key):
+			hasSnapshot = true
+		case !slices.Contains(pngRendering, name):
+			return errMetadata
+		}
+		c.skip(int(size) + crcSize)
+		if name == "IEND" {
+			return c.end()
+		}
+	}
+}

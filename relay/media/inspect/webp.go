@@ -1,0 +1,102 @@
+package inspect
+
+import (
+	"bytes"
+	"encoding/binary"
+	"image"
+	"io"
+	"slices"
+
+	"golang.org/x/image/riff"
+	"golang.org/x/image/webp"
+)
+
+// Sizes and flags from RFC 9649.
+const (
+	chunkHeaderSize = 8
+	frameHeaderSize = 16
+
+	webpAnimated = 1 << 1
+	webpXMP      = 1 << 2
+	webpExif     = 1 << 3
+	webpAlpha    = 1 << 4
+)
+
+func checkWebP(c *cursor) error {
+	header := c.take(chunkHeaderSize + len("WEBP"))
+	size := int(binary.LittleEndian.Uint32(header[4:])) - len("WEBP")
+	if err := checkChunks(c, size, "VP8 ", "VP8L", "VP8X", "ALPH", "ICCP", "ANIM", "ANMF"); err != nil {
+		return err
+	}
+	return c.end()
+}
+
+// checkChunks passes the next left bytes, which must be whole chunks with the allowed names.
+func checkChunks(c *cursor, left int, allowed ...string) error {
+	for left > 0 {
+		name, size := string(c.take(4)), int(binary.LittleEndian.Uint32(c.take(4)))
+		size += size % 2
+		left -= chunkHeaderSize + size
+		switch {
+		case c.short || left < 0 || size == 0:
+			return errInvalidImage
+		case !slices.Contains(allowed, name):
+			return errMetadata
+		case name == "VP8X":
+			if c.byte()&(webpExif|webpXMP) != 0 {
+				return errMetadata
+			}
+			c.skip(size - 1)
+		case name == "ANMF":
+			c.skip(frameHeaderSize)
+			if err := checkChunks(c, size-frameHeaderSize, "VP8 ", "VP8L", "ALPH"); err != nil {
+				return err
+			}
+		default:
+			c.skip(size)
+		}
+	}
+	if left < 0 {
+		return errInvalidImage
+	}
+	return nil
+}
+
+// decodeWebP decodes a still image, or the first frame of an animation, which
+// the webp package cannot do by itself.
+func decodeWebP(file *io.SectionReader) (image.Image, error) {
+	c := newCursor(file)
+	if head := c.peek(21); len(head) < 21 || head[12:16] != "VP8X" || head[20]&webpAnimated == 0 {
+		return webp.Decode(c.r)
+	}
+	_, chunks, err := riff.NewReader(c.r)
+	if err != nil {
+		return nil, err
+	}
+	for {
+		name, size, data, err := chunks.Next()
+		if err != nil {
+			return nil, err
+		}
+		if string(name[:]) == "ANMF" {
+			return decodeFrame(newCursor(data), size-frameHeaderSize)
+		}
+	}
+}
+
+// decodeFrame puts the header of a still image before a frame's size bytes of chunks.
+func decodeFrame(frame *cursor, size uint32) (image.Image, error) {
+	dimensions := frame.take(frameHeaderSize)[6:12]
+	var flags byte
+	if frame.peek(4) == "ALPH" {
+		flags = webpAlpha
+	}
+	rest := slices.Concat([]byte("WEBPVP8X\x0a\x00\x00\x00"), []byte{flags, 0, 0, 0}, dimensions)
+	header := append(binary.LittleEndian.AppendUint32([]byte("RIFF"), uint32(len(rest))+size), rest...)
+
+	// A frame states its own dimensions, which the check of the canvas has not seen.
+	if config, err := webp.DecodeConfig(bytes.NewReader(header)); err != nil || tooLarge(config) {
+		return nil, errInvalidImage
+	}
+	return webp.Decode(io.MultiReader(bytes.NewReader(header), frame.r))
+}

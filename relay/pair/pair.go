@@ -1,0 +1,67 @@
+// Package pair is the meeting point for NIP-AB device pairing.
+//
+// Two devices, each with a throwaway key, pass a few encrypted events through
+// it. It asks for no membership, so it shares nothing with the relay: it has no
+// store, and an event goes to the one socket that waits for it or nowhere.
+package pair
+
+import (
+	"encoding/base64"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/skep-relay/skep/relay/protocol"
+)
+
+// Kind is the only kind of event that passes.
+const Kind = 24134
+
+// A pairing takes three events each way, so these leave no room to use it as a relay.
+const (
+	maxSockets    = 128
+	maxFrameBytes = 4096
+	maxFrames     = 32 // from one socket
+	maxSent       = 6  // events from one socket
+	maxReceived   = 12 // events to one socket
+	lifetime      = 120 * time.Second
+	freshness     = 120 * time.Second
+	writeTimeout  = 5 * time.Second
+)
+
+// awaited returns the key whose events a subscription asks for.
+func awaited(filters []protocol.Filter) (string, error) {
+	if len(filters) != 1 {
+		return "", errors.New("multiple filters not supported")
+	}
+	filter := filters[0]
+	if filter.Kinds != nil && !slices.Equal(filter.Kinds, []int{Kind}) {
+		return "", errors.New("kinds must be [24134]")
+	}
+	keys := filter.Tags["p"]
+	if len(keys) != 1 || !protocol.IsID(keys[0]) {
+		return "", errors.New("#p must have exactly one value")
+	}
+	if filter.IDs != nil || filter.Authors != nil || len(filter.Tags) > 1 {
+		return "", errors.New("unsupported filter field")
+	}
+	return keys[0], nil
+}
+
+// addressee checks an event and returns the key that it is for.
+func addressee(event *protocol.Event, now time.Time) (string, error) {
+	const shortestNIP44, versionNIP44 = 99, 2
+	payload, err := base64.StdEncoding.DecodeString(event.Content)
+	key := event.Tag("p")
+	switch {
+	case event.Kind != Kind:
+		return "", errors.New("kind must be 24134")
+	case now.Sub(event.CreatedAt.Time()).Abs() > freshness:
+		return "", errors.New("created_at outside freshness window")
+	case len(event.Tags) != 1 || len(event.Tags[0]) != 2 || !protocol.IsID(key):
+		return "", errors.New("event must have exactly one p tag")
+	case err != nil || len(payload) < shortestNIP44 || payload[0] != versionNIP44:
+		return "", errors.New("content is not NIP-44 v2")
+	}
+	return key, event.Verify()
+}
