@@ -1,0 +1,53 @@
+package config
+
+import (
+	"fmt"
+	"os"
+
+	"github.com/joho/godotenv"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+const buzzMembership = "BUZZ_REQUIRE_RELAY_MEMBERSHIP"
+
+func readEnvFile(path string) (map[string]string, error) {
+	if path == "" {
+		return nil, nil
+	}
+	text, err := ReadText(path)
+	if err != nil {
+		return nil, fmt.Errorf("--env-file: %w", err)
+	}
+	vars, err := godotenv.Unmarshal(text + "\n")
+	if err != nil {
+		// The library's error quotes the rest of the file, secrets and all.
+		return nil, fmt.Errorf("%s has a line that is not NAME=value, or a quote that is not closed", path)
+	}
+	return vars, nil
+}
+
+// ReadText reads a text file that a person saved, heeding its byte order mark.
+func ReadText(path string) (string, error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return "", err
+	}
+	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), string(data))
+	return text, err
+}
+
+// buzzNotices says where Skep reads an env file otherwise than Buzz would.
+func buzzNotices(path string, vars map[string]string, pinned map[string]resolved) []string {
+	var notices []string
+	if vars["DATABASE_URL"] != "" {
+		notices = append(notices, "DATABASE_URL in "+path+" is ignored: Skep keeps its own database and leaves Buzz's alone.")
+	}
+	if vars["REDIS_URL"] != "" {
+		notices = append(notices, "REDIS_URL in "+path+" is ignored: Skep needs no Redis. To use one, set SKEP_REDIS.")
+	}
+	if _, ok := pinned[Open.Name]; path != "" && !ok {
+		notices = append(notices, path+" does not set "+buzzMembership+". Buzz would let anyone in; Skep stays private unless the setting \"open\" is on.")
+	}
+	return notices
+}

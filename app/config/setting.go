@@ -1,0 +1,96 @@
+package config
+
+import (
+	"slices"
+	"strings"
+)
+
+// Setting is one row of the table. Its Name gives the flag (--some-name), the
+// variable (SKEP_SOME_NAME) and the key in the settings file (some-name).
+type Setting[T Value] struct {
+	Name    string
+	Help    string
+	Default T
+	// Parse checks text that is trimmed and not empty. Its error completes the
+	// sentence "<name> ...", and must not repeat a secret.
+	Parse func(string) (T, error)
+
+	// Buzz is Buzz's variable of the same meaning, if any. FromBuzz parses it
+	// where Parse would not do.
+	Buzz     string
+	FromBuzz func(string) (T, error)
+
+	// Live means that a running relay takes a new value in its stride. Any
+	// other change reopens the relay, and clients reconnect.
+	Live bool
+	// AtLaunch means that the value is read once, so the console omits it.
+	AtLaunch bool
+	// EnvOnly means no flag and no place in the settings file.
+	EnvOnly bool
+	// Secret means that the value is never shown whole.
+	Secret bool
+}
+
+// Value is what a setting can hold.
+type Value interface{ bool | int | string | []string }
+
+// Get returns the setting's value in c.
+func (s *Setting[T]) Get(c *Config) T {
+	if v, ok := c.values[s.Name]; ok {
+		return v.value.(T)
+	}
+	return s.Default
+}
+
+// PinnedBy names the flag or variable that gives the setting its value in c,
+// or returns "" if none does.
+func (s *Setting[T]) PinnedBy(c *Config) string { return c.values[s.Name].pinnedBy }
+
+// Row is a Setting with its type erased, for code that walks the table.
+type Row struct {
+	Name, Help, Buzz string
+	// Type is bool, int, string or list.
+	Type    string
+	Default any
+
+	Live, AtLaunch, EnvOnly, Secret bool
+
+	parse, fromBuzz func(string) (any, error)
+}
+
+// Variable returns the name of the row's environment variable.
+func (r Row) Variable() string {
+	return "SKEP_" + strings.ToUpper(strings.ReplaceAll(r.Name, "-", "_"))
+}
+
+// table is complete once the package is initialised.
+var table []Row
+
+// Table returns every setting.
+func Table() []Row { return slices.Clone(table) }
+
+// Define adds a row to the table. Call it only to initialise a variable of
+// this package.
+func Define[T Value](s Setting[T]) *Setting[T] {
+	if s.FromBuzz == nil {
+		s.FromBuzz = s.Parse
+	}
+	row := Row{
+		Name: s.Name, Help: s.Help, Buzz: s.Buzz, Default: s.Default,
+		Live: s.Live, AtLaunch: s.AtLaunch, EnvOnly: s.EnvOnly, Secret: s.Secret,
+		parse:    func(text string) (any, error) { return s.Parse(text) },
+		fromBuzz: func(text string) (any, error) { return s.FromBuzz(text) },
+	}
+	switch list := row.Default.(type) {
+	case bool:
+		row.Type = "bool"
+	case int:
+		row.Type = "int"
+	case string:
+		row.Type = "string"
+	case []string:
+		row.Type, row.Default = "list", append([]string{}, list...)
+	}
+	table = append(table, row)
+	return &s
+}

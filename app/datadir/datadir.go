@@ -1,0 +1,92 @@
+// Package datadir is the folder that holds all of one Skep's data. One process
+// at a time has it open.
+package datadir
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+
+	"github.com/gofrs/flock"
+
+	"github.com/skep-relay/skep/app/problem"
+)
+
+const (
+	lockName = "skep.lock"
+	// runName is a folder that only the user can enter, and that exists while
+	// the data folder is open.
+	runName = "skep.run"
+)
+
+// Dir is an open data folder.
+type Dir struct {
+	path string
+	lock *flock.Flock
+}
+
+// Default returns the place where this system keeps a user's application data.
+func Default() (string, error) {
+	home, err := os.UserHomeDir()
+	if err != nil {
+		return "", fmt.Errorf("%w: name a data folder with --data", err)
+	}
+	switch runtime.GOOS {
+	case "darwin":
+		return filepath.Join(home, "Library", "Application Support", "Skep"), nil
+	case "windows":
+		return filepath.Join(cmp.Or(os.Getenv("LOCALAPPDATA"), filepath.Join(home, "AppData", "Local")), "Skep"), nil
+	}
+	return filepath.Join(cmp.Or(os.Getenv("XDG_DATA_HOME"), filepath.Join(home, ".local", "share")), "skep"), nil
+}
+
+// Open takes the folder at path, making it if need be. Its error is a
+// *problem.Error of kind FolderInUse or FolderUnwritable.
+func Open(path string) (*Dir, error) {
+	if err := os.MkdirAll(path, 0o700); err != nil {
+		return nil, unwritable(path, err)
+	}
+	d := &Dir{path: path, lock: flock.New(filepath.Join(path, lockName))}
+	locked, err := d.lock.TryLock()
+	if err != nil {
+		return nil, unwritable(path, err)
+	}
+	if !locked {
+		return nil, &problem.Error{
+			Kind:    problem.FolderInUse,
+			Message: fmt.Sprintf("Another Skep is using the data folder %s.", path),
+			Fix:     `Use that one ("skep status" and "skep console" reach it), stop it, or pick another folder with --data.`,
+		}
+	}
+	// The lock file may be left from an earlier run, so having it proves
+	// nothing about writing. What a crashed run left behind is of no use.
+	if err := errors.Join(os.RemoveAll(d.Path(runName)), os.Mkdir(d.Path(runName), 0o700)); err != nil {
+		_ = d.lock.Unlock()
+		return nil, unwritable(path, err)
+	}
+	return d, nil
+}
+
+func unwritable(path string, err error) error {
+	if pathErr, ok := errors.AsType[*os.PathError](err); ok {
+		err = pathErr.Err
+	}
+	return &problem.Error{
+		Kind:    problem.FolderUnwritable,
+		Message: fmt.Sprintf("Skep cannot write to the data folder %s: %v.", path, err),
+		Fix:     "Make it a folder that your user may write to, or pick another with --data.",
+	}
+}
+
+// Path returns the path of a file in the folder.
+func (d *Dir) Path(name ...string) string {
+	return filepath.Join(append([]string{d.path}, name...)...)
+}
+
+// Close lets another process open the folder.
+func (d *Dir) Close() error {
+	return errors.Join(os.RemoveAll(d.Path(runName)), d.lock.Unlock())
+}
