@@ -1,0 +1,124 @@
+// Package definition reads and checks the YAML that defines a workflow.
+package definition
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/skep-relay/skep/relay/workflow/condition"
+	"github.com/skep-relay/skep/relay/workflow/schedule"
+	"github.com/skep-relay/skep/relay/workflow/template"
+)
+
+// Limits on a definition.
+const (
+	MaxSize  = 64 << 10            // bytes of YAML
+	MaxDepth = 32                  // levels of nesting
+	MaxSteps = 100                 // steps
+	MaxWait  = 30 * 24 * time.Hour // one delay or approval
+)
+
+// On names what starts a workflow.
+type On string
+
+// The triggers.
+const (
+	MessagePosted On = "message_posted"
+	ReactionAdded On = "reaction_added"
+	DiffPosted    On = "diff_posted"
+	Schedule      On = "schedule"
+	Webhook       On = "webhook"
+)
+
+// Action names what a step does.
+type Action string
+
+// The actions.
+const (
+	SendMessage     Action = "send_message"
+	SendDM          Action = "send_dm"
+	SetChannelTopic Action = "set_channel_topic"
+	AddReaction     Action = "add_reaction"
+	CallWebhook     Action = "call_webhook"
+	RequestApproval Action = "request_approval"
+	Delay           Action = "delay"
+)
+
+// Definition is a checked workflow. It is never changed once parsed.
+type Definition struct {
+	Name        string
+	Description string
+	Enabled     bool
+	Trigger     Trigger
+	Steps       []Step
+}
+
+// Trigger says when a workflow runs. Fields that do not apply are zero.
+type Trigger struct {
+	On       On
+	Filter   *condition.Condition
+	Emoji    *string // nil matches every reaction
+	Schedule schedule.Schedule
+}
+
+// Step is one action with its fields. Fields that do not apply are zero.
+type Step struct {
+	ID      string
+	Action  Action
+	If      *condition.Condition
+	Timeout time.Duration // of a call
+
+	// Text is the message, the topic, the emoji, the call's body or the
+	// question put to the approver.
+	Text template.Template
+	// Target is the channel, the recipient, the URL or the approver.
+	Target  template.Template
+	Method  string
+	Headers map[string]template.Template
+	// Wait is the delay, or how long an approval stays open.
+	Wait time.Duration
+}
+
+// CallsOut reports whether any step calls a URL, which takes a channel's owner or admin.
+func (d *Definition) CallsOut() bool {
+	return slices.ContainsFunc(d.Steps, func(s Step) bool { return s.Action == CallWebhook })
+}
+
+// Problem is one fault in a definition. Line and Column count from 1.
+type Problem struct {
+	Line    int    `json:"line"`
+	Column  int    `json:"column"`
+	Message string `json:"message"`
+	// malformed marks a fault in the YAML's shape rather than in its meaning.
+	malformed bool
+}
+
+// Problems is the error that Parse returns: every fault found, at least one.
+type Problems []Problem
+
+// Error words one problem as Buzz does, taking a fault of shape first.
+func (ps Problems) Error() string {
+	for _, p := range ps {
+		if p.malformed {
+			return fmt.Sprintf("invalid YAML: %s at line %d column %d", p.Message, p.Line, p.Column)
+		}
+	}
+	return "invalid definition: " + ps[0].Message
+}
+
+// Parse reads source. Its error is always Problems.
+func Parse(source string) (*Definition, error) {
+	root, problem := load(source)
+	if problem != nil {
+		problem.Line, problem.Column, problem.malformed = cmp.Or(problem.Line, 1), cmp.Or(problem.Column, 1), true
+		return nil, Problems{*problem}
+	}
+	r := &reader{outputs: map[string]any{}, steps: map[string]bool{}}
+	d := r.definition(r.mapping(root, "the definition"))
+	if len(r.problems) > 0 {
+		return nil, r.problems
+	}
+	return d, nil
+}
