@@ -52,7 +52,7 @@ test-setup:
 	@sh build/setup.sh desktop test
 
 test-go: test-setup frontend
-	go test -race -tags "$(TAGS)" ./...
+	git=$$(sh build/recent-git.sh) && SKEP_TEST_GIT="$$git" go test -race -tags "$(TAGS)" ./...
 
 test-browser: test-setup desktop
 	cd frontend && SKEP_BIN="$(CURDIR)/bin/skep$(EXE)" CHROMIUM="$${CHROMIUM:-$$(command -v chromium)}" npm test
