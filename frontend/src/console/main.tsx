@@ -1,10 +1,30 @@
 import "@mantine/core/styles.css";
-import { MantineProvider, Title } from "@mantine/core";
+import "@mantine/notifications/styles.css";
+import "./console.css";
+import { MantineProvider, mergeThemeOverrides } from "@mantine/core";
+import { ModalsProvider } from "@mantine/modals";
+import { Notifications } from "@mantine/notifications";
+import { QueryClientProvider } from "@tanstack/react-query";
 import { createRoot } from "react-dom/client";
 import { cssVariables, theme } from "../shared/theme";
+import { App } from "./App";
+import { queryClient } from "./api/hooks";
+import { openLinksOutside } from "./desktop";
+import { defaults } from "./ui/defaults";
+
+document.addEventListener("click", openLinksOutside);
 
 createRoot(document.getElementById("root") as HTMLElement).render(
-  <MantineProvider theme={theme} cssVariablesResolver={cssVariables} defaultColorScheme="auto">
-    <Title>Skep</Title>
+  <MantineProvider
+    theme={mergeThemeOverrides(theme, defaults)}
+    cssVariablesResolver={cssVariables}
+    defaultColorScheme="auto"
+  >
+    <QueryClientProvider client={queryClient}>
+      <ModalsProvider>
+        <App />
+      </ModalsProvider>
+      <Notifications />
+    </QueryClientProvider>
   </MantineProvider>,
 );

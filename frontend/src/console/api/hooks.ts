@@ -1,0 +1,40 @@
+import { notifications } from "@mantine/notifications";
+import {
+  MutationCache,
+  QueryClient,
+  type UseMutationResult,
+  type UseQueryResult,
+  useMutation,
+  useQuery,
+} from "@tanstack/react-query";
+import { api } from "./client";
+
+/** The console's cache. Every action refreshes all that is on screen, so none names its effects. */
+export const queryClient: QueryClient = new QueryClient({
+  mutationCache: new MutationCache({ onSettled: () => queryClient.invalidateQueries() }),
+  defaultOptions: {
+    // The relay is on this computer, so it answers with the network down too.
+    queries: { networkMode: "always", retry: false, staleTime: 1000 },
+    // A reply may hold a secret that is shown once; keep none.
+    mutations: { networkMode: "always", gcTime: 0 },
+  },
+});
+
+/** Reads a control route, and again every few seconds while it is on screen. */
+export function useGet<T>(path: string, everySeconds = 10): UseQueryResult<T> {
+  return useQuery({
+    queryKey: [path],
+    queryFn: () => api.get<T>(path),
+    refetchInterval: everySeconds * 1000,
+  });
+}
+
+/** An action for a button or switch. A failure shows as a notification; forms use ActionForm. */
+export function useAction<Input = void, Reply = unknown>(
+  action: (input: Input) => Promise<Reply>,
+): UseMutationResult<Reply, Error, Input> {
+  return useMutation({
+    mutationFn: action,
+    onError: (error) => notifications.show({ color: "red", message: error.message }),
+  });
+}

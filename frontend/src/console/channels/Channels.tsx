@@ -1,0 +1,124 @@
+import { Anchor, Badge, Button, Group, Menu, Switch, TextInput } from "@mantine/core";
+import { useForm } from "@mantine/form";
+import { IconHash, IconLock, IconPlus } from "@tabler/icons-react";
+import type { ReactNode } from "react";
+import { api } from "../api/client";
+import { useAction } from "../api/hooks";
+import { copyText } from "../desktop";
+import { navigate, useRoute } from "../route";
+import { type Column, DataTable, RowMenu, Titled } from "../ui/DataTable";
+import { ActionForm, confirm, openDialog } from "../ui/dialogs";
+import { count } from "../ui/format";
+import { Page } from "../ui/Page";
+import { Empty, Loaded } from "../ui/states";
+import { ChannelMembers } from "./ChannelMembers";
+import { type Channel, useChannels } from "./channel";
+
+const columns: Column<Channel>[] = [
+  { title: "Channel", cell: ({ name, about }) => <Titled title={`#${name}`}>{about}</Titled> },
+  {
+    title: "Access",
+    width: 110,
+    cell: (channel) => (
+      <Group gap={4}>
+        {channel.private ? (
+          <Badge color="honey" leftSection={<IconLock size={12} />}>
+            Private
+          </Badge>
+        ) : (
+          <Badge>Open</Badge>
+        )}
+        {channel.archived && <Badge variant="default">Archived</Badge>}
+      </Group>
+    ),
+  },
+  {
+    title: "Members",
+    width: 130,
+    cell: ({ id, members }) => (
+      <Anchor href={`#/channels/${id}`} size="sm">
+        {count(members, "member")}
+      </Anchor>
+    ),
+  },
+  { cell: (channel) => <ChannelMenu channel={channel} /> },
+];
+
+/** Creates, lists and archives channels; at #/channels/ID, shows one channel's members. */
+export function Channels(): ReactNode {
+  const [, id] = useRoute();
+  const channels = useChannels();
+  const chosen = channels.data?.find((channel) => channel.id === id);
+  if (chosen) return <ChannelMembers channel={chosen} />;
+  const add = (
+    <Button
+      leftSection={<IconPlus size={16} />}
+      onClick={() => openDialog("New channel", <NewChannel />)}
+    >
+      New channel
+    </Button>
+  );
+  return (
+    <Page title="Channels" lead="Where people talk. Direct messages are not listed." actions={add}>
+      <Loaded query={channels}>
+        {(rows) => (
+          <DataTable
+            label="Channels"
+            rows={rows}
+            rowKey={(channel) => channel.id}
+            columns={columns}
+            searchText={({ name, about }) => `#${name} ${about}`}
+            empty={
+              <Empty icon={IconHash} title="No channels yet">
+                Start with one named general. Buzz opens it first.
+              </Empty>
+            }
+          />
+        )}
+      </Loaded>
+    </Page>
+  );
+}
+
+function ChannelMenu({ channel: { id, name, archived } }: { channel: Channel }): ReactNode {
+  const setArchived = (value: boolean): Promise<unknown> =>
+    api.put(`/channels/${id}/archived`, { archived: value });
+  const restore = useAction(() => setArchived(false));
+  const archive = (): void =>
+    confirm({
+      title: `Archive #${name}?`,
+      body: "Its messages stay readable, but nobody can post. You can bring it back later.",
+      submit: "Archive channel",
+      action: () => setArchived(true),
+    });
+  return (
+    <RowMenu of={`#${name}`}>
+      <Menu.Item onClick={() => navigate(`channels/${id}`)}>Show members</Menu.Item>
+      <Menu.Item onClick={() => copyText(id)}>Copy id</Menu.Item>
+      <Menu.Item onClick={archived ? () => restore.mutate() : archive}>
+        {archived ? "Unarchive" : "Archive…"}
+      </Menu.Item>
+    </RowMenu>
+  );
+}
+
+function NewChannel(): ReactNode {
+  const form = useForm({ initialValues: { name: "", about: "", private: false } });
+  return (
+    <ActionForm submit="Create channel" action={() => api.post("/channels", form.values)}>
+      <TextInput
+        label="Name"
+        leftSection={<IconHash size={16} />}
+        required
+        data-autofocus
+        {...form.getInputProps("name")}
+      />
+      <TextInput label="What it is for (optional)" {...form.getInputProps("about")} />
+      <Switch
+        label="Private"
+        description="Only those who are added can find it and read it."
+        {...form.getInputProps("private", { type: "checkbox" })}
+      />
+    </ActionForm>
+  );
+}

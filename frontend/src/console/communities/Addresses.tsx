@@ -1,0 +1,99 @@
+import { Badge, Button, Checkbox, Menu, TextInput } from "@mantine/core";
+import { useForm } from "@mantine/form";
+import type { ReactNode } from "react";
+import { api } from "../api/client";
+import { useAction, useGet } from "../api/hooks";
+import { copyText } from "../desktop";
+import { type Column, DataTable, RowMenu, Titled } from "../ui/DataTable";
+import { ActionForm, confirm, openDialog } from "../ui/dialogs";
+import { Section } from "../ui/Page";
+import { Loaded } from "../ui/states";
+
+interface Address {
+  host: string;
+  url: string;
+  preferred: boolean;
+  /** It follows from this computer's network or the settings, so it cannot be removed here. */
+  automatic: boolean;
+}
+
+const columns: Column<Address>[] = [
+  {
+    title: "Address",
+    cell: ({ url, automatic }) => (
+      <Titled title={url}>{automatic ? "Automatic" : "Added by hand"}</Titled>
+    ),
+  },
+  {
+    title: "In links",
+    width: 110,
+    cell: (row) => row.preferred && <Badge color="honey">Preferred</Badge>,
+  },
+  { cell: (row) => <AddressMenu address={row} /> },
+];
+
+/** The addresses that the chosen community answers to. */
+export function Addresses(): ReactNode {
+  const add = (
+    <Button
+      size="xs"
+      variant="default"
+      onClick={() => openDialog("Add an address", <AddAddress />)}
+    >
+      Add address
+    </Button>
+  );
+  return (
+    <Section title="Addresses" lead="This community answers to these and no others." actions={add}>
+      <Loaded query={useGet<Address[]>("/hosts")}>
+        {(rows) => (
+          <DataTable label="Addresses" rows={rows} rowKey={(row) => row.url} columns={columns} />
+        )}
+      </Loaded>
+    </Section>
+  );
+}
+
+function AddressMenu({ address }: { address: Address }): ReactNode {
+  const { host, url, preferred, automatic } = address;
+  const prefer = useAction(() => api.post("/hosts", { url, preferred: true }));
+  const remove = (): void =>
+    confirm({
+      title: `Remove ${host}?`,
+      body: "Apps and invite links that use this address stop working.",
+      submit: "Remove address",
+      danger: true,
+      action: () => api.delete(`/hosts/${encodeURIComponent(host)}`),
+    });
+  return (
+    <RowMenu of={host}>
+      <Menu.Item onClick={() => copyText(url)}>Copy address</Menu.Item>
+      {!preferred && <Menu.Item onClick={() => prefer.mutate()}>Use in links</Menu.Item>}
+      {!automatic && (
+        <Menu.Item color="red" onClick={remove}>
+          Remove…
+        </Menu.Item>
+      )}
+    </RowMenu>
+  );
+}
+
+function AddAddress(): ReactNode {
+  const form = useForm({ initialValues: { url: "", preferred: true } });
+  return (
+    <ActionForm submit="Add address" action={() => api.post("/hosts", form.values)}>
+      <TextInput
+        label="Address"
+        description="Where a proxy or tunnel takes calls for this relay, with its scheme."
+        placeholder="https://relay.example.com"
+        required
+        data-autofocus
+        {...form.getInputProps("url")}
+      />
+      <Checkbox
+        label="Use it in invite links"
+        {...form.getInputProps("preferred", { type: "checkbox" })}
+      />
+    </ActionForm>
+  );
+}

@@ -1,0 +1,84 @@
+import { Badge, Button, TextInput } from "@mantine/core";
+import { useForm } from "@mantine/form";
+import { IconPlus } from "@tabler/icons-react";
+import type { ReactNode } from "react";
+import { api, chooseCommunity } from "../api/client";
+import { type Column, DataTable, Titled } from "../ui/DataTable";
+import { ActionForm, openDialog } from "../ui/dialogs";
+import { count } from "../ui/format";
+import { KeyInput } from "../ui/keys";
+import { Page } from "../ui/Page";
+import { Loaded } from "../ui/states";
+import { Addresses } from "./Addresses";
+import { type Community, isChosen, useCommunities } from "./community";
+
+const columns: Column<Community>[] = [
+  {
+    title: "Community",
+    cell: ({ host, members }) => <Titled title={host}>{count(members, "member")}</Titled>,
+  },
+  {
+    width: 130,
+    cell: (community) =>
+      isChosen(community) ? (
+        <Badge color="honey">Showing</Badge>
+      ) : (
+        <Button size="xs" variant="default" onClick={() => chooseCommunity(community.id)}>
+          Switch
+        </Button>
+      ),
+  },
+];
+
+/** Lists and adds communities, and the addresses of the chosen one. */
+export function Communities(): ReactNode {
+  const add = (
+    <Button
+      leftSection={<IconPlus size={16} />}
+      onClick={() => openDialog("New community", <NewCommunity />)}
+    >
+      New community
+    </Button>
+  );
+  return (
+    <Page
+      title="Communities"
+      lead="Each has its own address, members and messages, and sees nothing of the others."
+      actions={add}
+    >
+      <Loaded query={useCommunities()}>
+        {(rows) => (
+          <DataTable
+            label="Communities"
+            rows={rows}
+            rowKey={(row) => row.id}
+            columns={columns}
+            searchText={(row) => row.host}
+          />
+        )}
+      </Loaded>
+      <Addresses />
+    </Page>
+  );
+}
+
+function NewCommunity(): ReactNode {
+  const form = useForm({ initialValues: { host: "", owner: "" } });
+  return (
+    <ActionForm submit="Create community" action={() => api.post("/communities", form.values)}>
+      <TextInput
+        label="Address"
+        description="A name that leads to this computer, and that no other community uses."
+        placeholder="https://team.example.com"
+        required
+        data-autofocus
+        {...form.getInputProps("host")}
+      />
+      <KeyInput
+        label="Owner's public key (optional)"
+        description="Without one, this computer is the owner."
+        {...form.getInputProps("owner")}
+      />
+    </ActionForm>
+  );
+}

@@ -1,0 +1,26 @@
+/** What differs between the desktop window and a browser tab. */
+
+declare global {
+  interface Window {
+    /** Wails' runtime, present only in the desktop window. */
+    runtime?: {
+      ClipboardSetText(text: string): Promise<boolean>;
+      BrowserOpenURL(url: string): void;
+    };
+  }
+}
+
+/** Puts text on the clipboard. */
+export async function copyText(text: string): Promise<void> {
+  await (window.runtime?.ClipboardSetText(text) ?? navigator.clipboard.writeText(text));
+}
+
+/** Sends a clicked link to the user's browser: the window has no way back from another page. */
+export function openLinksOutside(event: MouseEvent): void {
+  const link = event.target instanceof Element ? event.target.closest("a") : null;
+  if (!link || link.download || link.getAttribute("href")?.startsWith("#")) return;
+  event.preventDefault();
+  if (!["http:", "https:", "mailto:", "buzz:"].includes(link.protocol)) return;
+  if (window.runtime) window.runtime.BrowserOpenURL(link.href);
+  else window.open(link.href, "_blank", "noreferrer");
+}

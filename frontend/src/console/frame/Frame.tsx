@@ -1,0 +1,62 @@
+import { Group, Stack, Text } from "@mantine/core";
+import type { Icon } from "@tabler/icons-react";
+import type { ComponentType, ReactNode } from "react";
+import { useStatus, useStatusQuery } from "../api/status";
+import { CommunitySwitcher } from "../communities/CommunitySwitcher";
+import { useRoute } from "../route";
+import { Failure } from "../ui/states";
+import classes from "./frame.module.css";
+import { Logo } from "./Logo";
+import { StateDot } from "./StateDot";
+import { ThemeMenu } from "./ThemeMenu";
+
+/** An entry of the sidebar, and the page that it shows at #/path. */
+export interface Screen {
+  path: string;
+  title: string;
+  icon: Icon;
+  page: ComponentType;
+}
+
+/** The sidebar, beside the screen that the address names or else the first. */
+export function Frame({ screens }: { screens: Screen[] }): ReactNode {
+  const [path] = useRoute();
+  const { name, state } = useStatus();
+  const { error } = useStatusQuery();
+  const current = screens.find((screen) => screen.path === path) ?? screens[0];
+  return (
+    <div className={classes.frame}>
+      <nav className={classes.sidebar} aria-label="Console">
+        <Group gap="xs" wrap="nowrap" px={6}>
+          <Logo size={32} />
+          <Text fw={650} truncate>
+            {name || "Skep"}
+          </Text>
+        </Group>
+        {state === "running" && <CommunitySwitcher />}
+        <div className={classes.links}>
+          {screens.map((screen) => (
+            <a
+              key={screen.path}
+              href={`#/${screen.path}`}
+              aria-current={screen === current && "page"}
+            >
+              <screen.icon size={18} stroke={1.75} aria-hidden />
+              {screen.title}
+            </a>
+          ))}
+        </div>
+        <Group justify="space-between" wrap="nowrap" pl={10} gap={0}>
+          <StateDot />
+          <ThemeMenu />
+        </Group>
+      </nav>
+      <main className={classes.main}>
+        <Stack maw={860} mx="auto">
+          <Failure error={error} />
+          {current && <current.page />}
+        </Stack>
+      </main>
+    </div>
+  );
+}

@@ -1,0 +1,105 @@
+import { Anchor, Badge, Button } from "@mantine/core";
+import { IconTicket } from "@tabler/icons-react";
+import type { ReactNode } from "react";
+import { api } from "../api/client";
+import { type Column, DataTable, Titled } from "../ui/DataTable";
+import { confirm, openDialog } from "../ui/dialogs";
+import { KeyLabel, nameOf, personText } from "../ui/keys";
+import { Page } from "../ui/Page";
+import { Empty, Loaded } from "../ui/states";
+import { Time } from "../ui/Time";
+import { type Invite, useInvites } from "./invite";
+import { NewInviteButton } from "./NewInvite";
+
+const stateWords = { open: "Open", expired: "Expired", exhausted: "Used up", revoked: "Revoked" };
+
+const columns: Column<Invite>[] = [
+  {
+    title: "Invite",
+    cell: (invite) => (
+      <Titled title={invite.label || "No label"}>
+        {invite.state === "open" ? "Expires " : "Made "}
+        <Time at={invite.state === "open" ? invite.expires_at : invite.created_at} />
+      </Titled>
+    ),
+  },
+  { title: "Joined", cell: (invite) => <Joined invite={invite} /> },
+  {
+    title: "State",
+    width: 92,
+    cell: ({ state }) => (
+      <Badge color={state === "open" ? "green" : "gray"}>{stateWords[state]}</Badge>
+    ),
+  },
+  {
+    width: 96,
+    cell: (invite) =>
+      invite.state === "open" && (
+        <Button size="xs" variant="default" px="xs" onClick={() => revoke(invite)}>
+          Revoke
+        </Button>
+      ),
+  },
+];
+
+/** Mints, lists and revokes invites. */
+export function Invites(): ReactNode {
+  return (
+    <Page
+      title="Invites"
+      lead="Whoever opens an invite link becomes a member."
+      actions={<NewInviteButton />}
+    >
+      <Loaded query={useInvites()}>
+        {(invites) => (
+          <DataTable
+            label="Invites"
+            rows={invites}
+            rowKey={(invite) => invite.id}
+            columns={columns}
+            searchText={(invite) => [invite.label, ...invite.joined.map(personText)].join(" ")}
+            empty={
+              <Empty icon={IconTicket} title="No invites yet">
+                Make one, then send its link or show its QR code.
+              </Empty>
+            }
+          />
+        )}
+      </Loaded>
+    </Page>
+  );
+}
+
+function Joined({ invite }: { invite: Invite }): ReactNode {
+  const { joined, uses, max_uses } = invite;
+  const [first] = joined;
+  const everyone = (
+    <DataTable
+      label="People"
+      rows={joined}
+      rowKey={(person) => person.pubkey}
+      columns={[{ title: "Person", cell: (person) => <KeyLabel {...person} /> }]}
+      searchText={personText}
+    />
+  );
+  const who = first && (
+    <Anchor component="button" inherit onClick={() => openDialog("Who joined", everyone)}>
+      {joined.length === 1 ? nameOf(first) : `${joined.length} people`}
+    </Anchor>
+  );
+  return (
+    <Titled title={who ?? "Nobody"}>
+      {max_uses === null ? `${uses} used, no limit` : `${uses} of ${max_uses} used`}
+    </Titled>
+  );
+}
+
+function revoke(invite: Invite): void {
+  confirm({
+    title: "Revoke this invite?",
+    body: "Its link stops working at once. People who already joined stay members.",
+    submit: "Revoke invite",
+    danger: true,
+    action: () => api.delete(`/invites/${invite.id}`),
+  });
+}

@@ -1,0 +1,114 @@
+import {
+  Button,
+  Group,
+  NativeSelect,
+  NumberInput,
+  QRCode,
+  Stack,
+  Text,
+  TextInput,
+} from "@mantine/core";
+import { useForm } from "@mantine/form";
+import { IconPlus } from "@tabler/icons-react";
+import type { ReactNode } from "react";
+import { api } from "../api/client";
+import { CopyField, SecretPanel } from "../ui/copy";
+import { ActionForm, openDialog } from "../ui/dialogs";
+import { count, fromNow } from "../ui/format";
+
+const hour = 3600;
+const day = 24 * hour;
+const lifetimes = [
+  { label: "1 hour", value: `${hour}` },
+  ...[1, 3, 7, 30].map((days) => ({ label: count(days, "day"), value: `${days * day}` })),
+];
+
+interface Minted {
+  url: string;
+  expires_at: number;
+  max_uses: number | null;
+}
+
+/** Opens the dialog that mints an invite. */
+export function NewInviteButton(): ReactNode {
+  return (
+    <Button
+      leftSection={<IconPlus size={16} />}
+      onClick={() => openDialog("New invite", <NewInvite />)}
+    >
+      New invite
+    </Button>
+  );
+}
+
+function NewInvite(): ReactNode {
+  const form = useForm({
+    initialValues: { label: "", lifetime: `${3 * day}`, audience: "one", uses: 10 },
+  });
+  const { label, lifetime, audience, uses } = form.values;
+  const mint = (): Promise<Minted> =>
+    api.post("/invites", {
+      label,
+      ttl_secs: Number(lifetime),
+      max_uses: { one: 1, several: Number(uses) }[audience] ?? null,
+    });
+  return (
+    <ActionForm
+      submit="Create invite"
+      action={mint}
+      result={(minted) => <InviteLink {...minted} />}
+    >
+      <TextInput
+        label="Label"
+        description="A note to yourself on who it is for. Guests do not see it."
+        data-autofocus
+        {...form.getInputProps("label")}
+      />
+      <Group grow align="flex-start">
+        <NativeSelect label="Expires after" data={lifetimes} {...form.getInputProps("lifetime")} />
+        <NativeSelect
+          label="Admits"
+          data={[
+            { value: "one", label: "One person" },
+            { value: "several", label: "Several people" },
+            { value: "anyone", label: "Any number" },
+          ]}
+          {...form.getInputProps("audience")}
+        />
+        {audience === "several" && (
+          <NumberInput
+            label="How many"
+            min={1}
+            max={10000}
+            required
+            {...form.getInputProps("uses")}
+          />
+        )}
+      </Group>
+    </ActionForm>
+  );
+}
+
+function InviteLink({ url, expires_at, max_uses }: Minted): ReactNode {
+  const audience = max_uses === 1 ? "one person" : `${max_uses ?? "any number of"} people`;
+  return (
+    <SecretPanel what="the link">
+      <Group wrap="nowrap" align="flex-start">
+        <QRCode
+          value={url}
+          size={172}
+          flex="none"
+          bg="white"
+          bdrs="md"
+          aria-label="QR code of the link"
+        />
+        <Stack gap="xs" flex={1}>
+          <CopyField label="Invite link" value={url} />
+          <Text size="sm" c="dimmed">
+            It admits {audience} and expires {fromNow(expires_at)}.
+          </Text>
+        </Stack>
+      </Group>
+    </SecretPanel>
+  );
+}

@@ -1,0 +1,19 @@
+import type { ReactNode } from "react";
+import { NewInviteButton } from "../invites/NewInvite";
+import { Page } from "../ui/Page";
+import { Attention } from "./Attention";
+import { Figures } from "./Figures";
+import { Summary } from "./Summary";
+import { ThisComputer } from "./ThisComputer";
+
+/** Says at a glance what needs attention, whether the relay runs and who can reach it. */
+export function Overview(): ReactNode {
+  return (
+    <Page title="Overview" actions={<NewInviteButton />}>
+      <Attention />
+      <Summary />
+      <Figures />
+      <ThisComputer />
+    </Page>
+  );
+}

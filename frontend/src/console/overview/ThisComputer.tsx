@@ -1,0 +1,31 @@
+import { DataList } from "@mantine/core";
+import { npubEncode } from "nostr-tools/nip19";
+import type { ReactNode } from "react";
+import { useStatus } from "../api/status";
+import { fromNow } from "../ui/format";
+import { Panel } from "../ui/Page";
+
+/** Where the relay listens and keeps its things. */
+export function ThisComputer(): ReactNode {
+  const status = useStatus();
+  const facts = {
+    "Listening on": status.listen.join(", "),
+    Started: fromNow(status.started_at),
+    "Data folder": status.data_dir,
+    "Keys kept in": status.key_location,
+    "Relay's public key": npubEncode(status.relay_pubkey),
+    Version: status.version,
+  };
+  return (
+    <Panel title="This computer">
+      <DataList labelWidth={130} gap="xs">
+        {Object.entries(facts).map(([label, value]) => (
+          <DataList.Item key={label}>
+            <DataList.ItemLabel>{label}</DataList.ItemLabel>
+            <DataList.ItemValue miw={0}>{value}</DataList.ItemValue>
+          </DataList.Item>
+        ))}
+      </DataList>
+    </Panel>
+  );
+}

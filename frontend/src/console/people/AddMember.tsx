@@ -1,0 +1,26 @@
+import { useForm } from "@mantine/form";
+import type { ReactNode } from "react";
+import { api } from "../api/client";
+import { ActionForm } from "../ui/dialogs";
+import { KeyInput } from "../ui/keys";
+import { RoleChoice } from "./roles";
+
+/** The form that admits a key without an invite. */
+export function AddMember(): ReactNode {
+  const form = useForm({ initialValues: { key: "", role: "member" } });
+  return (
+    <ActionForm submit="Add member" action={() => api.post("/members", form.values)}>
+      <KeyInput
+        description="They find it in their app's profile. If they have none, send an invite instead."
+        required
+        data-autofocus
+        {...form.getInputProps("key")}
+      />
+      <RoleChoice
+        roles={["member", "admin"]}
+        value={form.values.role}
+        onChange={(role) => form.setFieldValue("role", role)}
+      />
+    </ActionForm>
+  );
+}

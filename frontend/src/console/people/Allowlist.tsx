@@ -1,0 +1,81 @@
+import { Button, Card, Stack } from "@mantine/core";
+import { useInputState } from "@mantine/hooks";
+import { IconListCheck } from "@tabler/icons-react";
+import type { ReactNode } from "react";
+import { api } from "../api/client";
+import { useGet } from "../api/hooks";
+import { SettingByName } from "../settings/SettingRow";
+import { type Column, DataTable } from "../ui/DataTable";
+import { ActionForm, confirm, openDialog } from "../ui/dialogs";
+import { KeyInput, KeyLabel, nameOf, type Person, personText } from "../ui/keys";
+import { Section } from "../ui/Page";
+import { Empty, Loaded } from "../ui/states";
+
+const columns: Column<Person>[] = [
+  { title: "Key", cell: (person) => <KeyLabel {...person} /> },
+  {
+    width: 110,
+    cell: (person) => (
+      <Button size="xs" variant="default" onClick={() => unlist(person)}>
+        Remove
+      </Button>
+    ),
+  },
+];
+
+/** The second gate: while it is on, a key must be listed here as well as admitted. */
+export function Allowlist(): ReactNode {
+  const add = (
+    <Button
+      size="xs"
+      variant="default"
+      onClick={() => openDialog("Add to the allowlist", <AddKey />)}
+    >
+      Add key
+    </Button>
+  );
+  return (
+    <Stack>
+      <Card>
+        <SettingByName name="allowlist" />
+      </Card>
+      <Section title="Listed keys" actions={add}>
+        <Loaded query={useGet<Person[]>("/allowlist")}>
+          {(people) => (
+            <DataTable
+              label="Listed keys"
+              rows={people}
+              rowKey={(person) => person.pubkey}
+              columns={columns}
+              searchText={personText}
+              empty={
+                <Empty icon={IconListCheck} title="No key is listed">
+                  While the allowlist is on, an empty one lets nobody in.
+                </Empty>
+              }
+            />
+          )}
+        </Loaded>
+      </Section>
+    </Stack>
+  );
+}
+
+function AddKey(): ReactNode {
+  const [key, setKey] = useInputState("");
+  return (
+    <ActionForm submit="Add key" action={() => api.post("/allowlist", { key })}>
+      <KeyInput required data-autofocus value={key} onChange={setKey} />
+    </ActionForm>
+  );
+}
+
+function unlist(person: Person): void {
+  confirm({
+    title: `Take ${nameOf(person)} off the allowlist?`,
+    body: "While the allowlist is on, this key cannot connect.",
+    submit: "Remove key",
+    danger: true,
+    action: () => api.delete(`/allowlist/${person.pubkey}`),
+  });
+}

@@ -1,0 +1,79 @@
+import { Badge, Group, Menu, Text } from "@mantine/core";
+import type { ReactNode } from "react";
+import { copyText } from "../desktop";
+import { type Column, DataTable, RowMenu } from "../ui/DataTable";
+import { openDialog } from "../ui/dialogs";
+import { capital } from "../ui/format";
+import { KeyLabel, nameOf, personText } from "../ui/keys";
+import { Loaded } from "../ui/states";
+import { Time } from "../ui/Time";
+import { type Member, useMembers } from "./member";
+import { RemoveMember } from "./RemoveMember";
+import { ChangeRole } from "./roles";
+import { ScopesItem } from "./Scopes";
+
+const columns: Column<Member>[] = [
+  { title: "Member", cell: (member) => <KeyLabel {...member} /> },
+  {
+    title: "Role",
+    width: 160,
+    cell: ({ role, scopes }) => (
+      <Group gap={4}>
+        <Badge color={role === "member" ? "gray" : "honey"}>{capital(role)}</Badge>
+        {scopes && <Badge variant="default">Limited</Badge>}
+      </Group>
+    ),
+  },
+  {
+    title: "Joined",
+    width: 124,
+    cell: (member) => (
+      <Text size="sm" c="dimmed">
+        <Time at={member.created_at} />
+      </Text>
+    ),
+  },
+  { cell: (member) => <MemberMenu member={member} /> },
+];
+
+/** The roster. */
+export function Members(): ReactNode {
+  return (
+    <Loaded query={useMembers()}>
+      {(members) => (
+        <DataTable
+          label="Members"
+          rows={members}
+          rowKey={(member) => member.pubkey}
+          columns={columns}
+          searchText={(member) => `${personText(member)} ${member.role}`}
+        />
+      )}
+    </Loaded>
+  );
+}
+
+function MemberMenu({ member }: { member: Member }): ReactNode {
+  const name = nameOf(member);
+  const ordinary = !member.host && member.role !== "owner";
+  return (
+    <RowMenu of={name}>
+      <Menu.Item onClick={() => copyText(member.npub)}>Copy public key</Menu.Item>
+      {!member.host && <ScopesItem person={member} />}
+      {ordinary && (
+        <>
+          <Menu.Item onClick={() => openDialog(`Role of ${name}`, <ChangeRole member={member} />)}>
+            Change role…
+          </Menu.Item>
+          <Menu.Divider />
+          <Menu.Item
+            color="red"
+            onClick={() => openDialog(`Remove ${name}?`, <RemoveMember member={member} />)}
+          >
+            Remove…
+          </Menu.Item>
+        </>
+      )}
+    </RowMenu>
+  );
+}

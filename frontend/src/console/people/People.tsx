@@ -1,0 +1,51 @@
+import { Button, Tabs } from "@mantine/core";
+import { IconPlus } from "@tabler/icons-react";
+import type { ComponentType, ReactNode } from "react";
+import { navigate, useRoute } from "../route";
+import { openDialog } from "../ui/dialogs";
+import { Page } from "../ui/Page";
+import { AddMember } from "./AddMember";
+import { Agents } from "./Agents";
+import { Allowlist } from "./Allowlist";
+import { Members } from "./Members";
+
+const tabs: { path: string; title: string; panel: ComponentType }[] = [
+  { path: "members", title: "Members", panel: Members },
+  { path: "agents", title: "Agents", panel: Agents },
+  { path: "allowlist", title: "Allowlist", panel: Allowlist },
+];
+
+/** Everyone who gets in, or is kept out, a tab for each kind. */
+export function People(): ReactNode {
+  const [, path] = useRoute();
+  const add = (
+    <Button
+      leftSection={<IconPlus size={16} />}
+      onClick={() => openDialog("Add a member", <AddMember />)}
+    >
+      Add member
+    </Button>
+  );
+  return (
+    <Page title="People" actions={add}>
+      <Tabs
+        value={tabs.find((tab) => tab.path === path)?.path ?? "members"}
+        onChange={(next) => navigate(`people/${next}`)}
+        keepMounted={false}
+      >
+        <Tabs.List mb="md">
+          {tabs.map((tab) => (
+            <Tabs.Tab key={tab.path} value={tab.path}>
+              {tab.title}
+            </Tabs.Tab>
+          ))}
+        </Tabs.List>
+        {tabs.map((tab) => (
+          <Tabs.Panel key={tab.path} value={tab.path}>
+            <tab.panel />
+          </Tabs.Panel>
+        ))}
+      </Tabs>
+    </Page>
+  );
+}

@@ -1,0 +1,95 @@
+import { Checkbox, DataList, Text } from "@mantine/core";
+import { type ReactNode, useState } from "react";
+import { api } from "../api/client";
+import { useGet } from "../api/hooks";
+import { useStatus } from "../api/status";
+import { ActionForm } from "../ui/dialogs";
+import { nameOf } from "../ui/keys";
+import { Loaded } from "../ui/states";
+import type { Agent } from "./Agents";
+import { MemberSelect } from "./MemberSelect";
+import type { Member } from "./member";
+
+/** What would stop, or be left without an owner, if a member were removed. */
+interface Dependents {
+  agents: Agent[];
+  hooks: { id: string; name: string }[];
+  channels: { id: string; name: string }[];
+}
+
+/** The form that removes a member, after showing what depends on them. */
+export function RemoveMember({ member }: { member: Member }): ReactNode {
+  return (
+    <Loaded query={useGet<Dependents>(`/members/${member.pubkey}/dependents`)}>
+      {(dependents) => <RemoveForm member={member} {...dependents} />}
+    </Loaded>
+  );
+}
+
+function RemoveForm({
+  member,
+  agents,
+  hooks,
+  channels,
+}: Dependents & { member: Member }): ReactNode {
+  const [handOver, setHandOver] = useState(true);
+  const [heir, setHeir] = useState<string | null>(useStatus().host_pubkey);
+  const groups = [
+    { label: "Agents", names: agents.map(nameOf), fate: "They lose access too." },
+    {
+      label: "Hooks",
+      names: hooks.map((hook) => hook.name),
+      fate: "They stop unless handed over.",
+    },
+    {
+      label: "Channels",
+      names: channels.map((c) => `#${c.name}`),
+      fate: "They have no other owner.",
+    },
+  ].filter((group) => group.names.length > 0);
+  const inheritance = hooks.length + channels.length > 0;
+  const path = `/members/${member.pubkey}`;
+  const remove = async (): Promise<void> => {
+    if (inheritance && handOver) await api.post(`${path}/handover`, { to: heir });
+    await api.delete(path);
+  };
+  return (
+    <ActionForm submit="Remove member" danger action={remove}>
+      <Text size="sm">
+        They are disconnected at once, and their messages stay.{" "}
+        {groups.length > 0 ? "These depend on them:" : "No agent, hook or channel depends on them."}
+      </Text>
+      {groups.length > 0 && (
+        <DataList labelWidth={80} withDivider>
+          {groups.map(({ label, names, fate }) => (
+            <DataList.Item key={label}>
+              <DataList.ItemLabel>{label}</DataList.ItemLabel>
+              <DataList.ItemValue miw={0}>
+                <b>{names.join(", ")}</b>
+                <Text size="xs" c="dimmed">
+                  {fate}
+                </Text>
+              </DataList.ItemValue>
+            </DataList.Item>
+          ))}
+        </DataList>
+      )}
+      {inheritance && (
+        <Checkbox
+          label="Hand over their hooks and channels"
+          description="Hooks go to this computer, and keep their address and secret."
+          checked={handOver}
+          onChange={(event) => setHandOver(event.currentTarget.checked)}
+        />
+      )}
+      {handOver && channels.length > 0 && (
+        <MemberSelect
+          label="New owner of the channels"
+          except={[member.pubkey]}
+          value={heir}
+          onChange={setHeir}
+        />
+      )}
+    </ActionForm>
+  );
+}

@@ -1,0 +1,46 @@
+import { Radio, Stack } from "@mantine/core";
+import { type ReactNode, useState } from "react";
+import { api } from "../api/client";
+import { ActionForm } from "../ui/dialogs";
+import { capital } from "../ui/format";
+import { Notice } from "../ui/states";
+import type { Member } from "./member";
+
+const powers: Record<Member["role"], string> = {
+  member: "Reads and writes.",
+  admin: "Also invites, removes and moderates members.",
+  owner: "Also appoints admins. A community has one owner.",
+};
+
+interface RoleChoiceProps {
+  roles: Member["role"][];
+  value: string;
+  onChange: (role: string) => void;
+}
+
+/** Picks one of the given roles, and says what each may do. */
+export function RoleChoice({ roles, value, onChange }: RoleChoiceProps): ReactNode {
+  return (
+    <Radio.Group label="Role" value={value} onChange={onChange}>
+      <Stack gap="xs" mt={6}>
+        {roles.map((role) => (
+          <Radio key={role} value={role} label={capital(role)} description={powers[role]} />
+        ))}
+      </Stack>
+    </Radio.Group>
+  );
+}
+
+/** The form that changes a member's role, or hands them the community. */
+export function ChangeRole({ member }: { member: Member }): ReactNode {
+  const [role, setRole] = useState<string>(member.role);
+  return (
+    <ActionForm
+      submit="Change role"
+      action={() => api.put(`/members/${member.pubkey}/role`, { role })}
+    >
+      <RoleChoice roles={["member", "admin", "owner"]} value={role} onChange={setRole} />
+      {role === "owner" && <Notice>The present owner becomes an admin.</Notice>}
+    </ActionForm>
+  );
+}

@@ -1,0 +1,75 @@
+import { Badge, Text } from "@mantine/core";
+import { IconSignature } from "@tabler/icons-react";
+import type { ReactNode } from "react";
+import { useGet } from "../api/hooks";
+import { type Column, DataTable } from "../ui/DataTable";
+import { KeyLabel, type Person, personText } from "../ui/keys";
+import { Page, Section } from "../ui/Page";
+import { Empty, Loaded } from "../ui/states";
+import { Time } from "../ui/Time";
+import { type JoinPolicy, PolicyEditor, shortVersion } from "./PolicyEditor";
+
+interface Acceptance extends Person {
+  version: string;
+  accepted_at: number;
+}
+
+/** Edits what people must accept to join, and shows who accepted which version. */
+export function Policy(): ReactNode {
+  return (
+    <Page title="Join policy" lead="What people must accept before an invite lets them in.">
+      <Loaded query={useGet<JoinPolicy>("/policy")}>
+        {(policy) => (
+          <>
+            <PolicyEditor saved={policy} />
+            <Acceptances current={policy.version} />
+          </>
+        )}
+      </Loaded>
+    </Page>
+  );
+}
+
+function Acceptances({ current }: { current: string }): ReactNode {
+  const columns: Column<Acceptance>[] = [
+    { title: "Member", cell: (row) => <KeyLabel {...row} /> },
+    {
+      title: "Version",
+      width: 180,
+      cell: ({ version }) => (
+        <Badge color={version === current ? "green" : "gray"} title={version}>
+          {shortVersion(version)} · {version === current ? "current" : "earlier"}
+        </Badge>
+      ),
+    },
+    {
+      title: "Accepted",
+      width: 130,
+      cell: (row) => (
+        <Text size="sm" c="dimmed">
+          <Time at={row.accepted_at} />
+        </Text>
+      ),
+    },
+  ];
+  return (
+    <Section title="Who accepted">
+      <Loaded query={useGet<Acceptance[]>("/policy/acceptances")}>
+        {(rows) => (
+          <DataTable
+            label="Acceptances"
+            rows={rows}
+            rowKey={(row) => row.pubkey + row.version}
+            columns={columns}
+            searchText={(row) => `${personText(row)} ${row.version}`}
+            empty={
+              <Empty icon={IconSignature} title="Nobody yet">
+                Those who join under a policy show here, with the version that they accepted.
+              </Empty>
+            }
+          />
+        )}
+      </Loaded>
+    </Section>
+  );
+}

@@ -1,0 +1,78 @@
+import { Button, Card, Checkbox, Group, Stack, Text } from "@mantine/core";
+import type { ReactNode } from "react";
+import { api } from "../api/client";
+import { confirm } from "../ui/dialogs";
+import { useDraft } from "../ui/draft";
+import { MarkdownField } from "./MarkdownField";
+
+/** A community's join policy. Its version is empty when there is none. */
+export interface JoinPolicy {
+  terms_markdown: string;
+  privacy_markdown: string;
+  age_attestation_required: boolean;
+  version: string;
+}
+
+/** Enough of a version's hash to tell it from the others. */
+export function shortVersion(version: string): string {
+  return version.slice(0, 8);
+}
+
+/** The policy's texts and its age statement, saved together as one version. */
+export function PolicyEditor({ saved }: { saved: JoinPolicy }): ReactNode {
+  const { version, ...texts } = saved;
+  const { draft, changed, edit, discard } = useDraft("policy", texts);
+  const save = (): void =>
+    confirm({
+      title: "Save as a new version?",
+      body: "From now on, people who join must accept this version. Members stay in, and are not asked again.",
+      submit: "Save new version",
+      action: () => api.put("/policy", draft).then(discard),
+    });
+  const remove = (): void =>
+    confirm({
+      title: "Remove the join policy?",
+      body: "Its texts are deleted, and people join without accepting anything.",
+      submit: "Remove policy",
+      danger: true,
+      action: () => api.delete("/policy").then(discard),
+    });
+  return (
+    <Card>
+      <Stack>
+        <MarkdownField
+          label="Terms of service"
+          value={draft.terms_markdown}
+          onChange={(text) => edit({ terms_markdown: text })}
+        />
+        <MarkdownField
+          label="Privacy notice"
+          value={draft.privacy_markdown}
+          onChange={(text) => edit({ privacy_markdown: text })}
+        />
+        <Checkbox
+          label="Ask people to confirm their age"
+          checked={draft.age_attestation_required}
+          onChange={(event) => edit({ age_attestation_required: event.currentTarget.checked })}
+        />
+        <Group gap="xs">
+          <Text size="sm" c="dimmed" flex={1}>
+            {changed ? "Saving makes a new version." : standing(version)}
+          </Text>
+          {(changed || version) && (
+            <Button variant="default" onClick={changed ? discard : remove}>
+              {changed ? "Discard changes" : "Remove…"}
+            </Button>
+          )}
+          <Button disabled={!changed} onClick={save}>
+            Save…
+          </Button>
+        </Group>
+      </Stack>
+    </Card>
+  );
+}
+
+function standing(version: string): string {
+  return version ? `Version ${shortVersion(version)} is in force.` : "No policy is in force.";
+}

@@ -1,0 +1,21 @@
+import { useSyncExternalStore } from "react";
+
+function onHashChange(notify: () => void): () => void {
+  window.addEventListener("hashchange", notify);
+  return () => window.removeEventListener("hashchange", notify);
+}
+
+/**
+ * The segments of the address: ["people", "agents"] at #/people/agents. Routes
+ * live in the fragment because the window serves index.html at its root alone.
+ */
+export function useRoute(): string[] {
+  return useSyncExternalStore(onHashChange, () => location.hash)
+    .split("/")
+    .slice(1);
+}
+
+/** Goes to a route, such as "people/agents". */
+export function navigate(route: string): void {
+  location.hash = `/${route}`;
+}

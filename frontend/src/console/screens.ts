@@ -1,0 +1,40 @@
+import {
+  IconHash,
+  IconHexagons,
+  IconHome,
+  IconLicense,
+  IconSettings,
+  IconTicket,
+  IconUsers,
+} from "@tabler/icons-react";
+import { Channels } from "./channels/Channels";
+import { Communities } from "./communities/Communities";
+import type { Screen } from "./frame/Frame";
+import { Invites } from "./invites/Invites";
+import { Overview } from "./overview/Overview";
+import { People } from "./people/People";
+import { Policy } from "./policy/Policy";
+import { Settings } from "./settings/Settings";
+import { Stopped } from "./start/Stopped";
+
+const overview: Screen = { path: "overview", title: "Overview", icon: IconHome, page: Overview };
+const settings: Screen = {
+  path: "settings",
+  title: "Settings",
+  icon: IconSettings,
+  page: Settings,
+};
+
+/** The console's screens, in the order of the sidebar. */
+export const screens: Screen[] = [
+  overview,
+  { path: "invites", title: "Invites", icon: IconTicket, page: Invites },
+  { path: "people", title: "People", icon: IconUsers, page: People },
+  { path: "channels", title: "Channels", icon: IconHash, page: Channels },
+  { path: "policy", title: "Join policy", icon: IconLicense, page: Policy },
+  { path: "communities", title: "Communities", icon: IconHexagons, page: Communities },
+  settings,
+];
+
+/** What works without a running relay. A wrong setting may be what stopped it. */
+export const screensWhileStopped: Screen[] = [{ ...overview, page: Stopped }, settings];

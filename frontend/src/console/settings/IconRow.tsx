@@ -1,0 +1,67 @@
+import { Button, Divider, FileButton, Group, Image } from "@mantine/core";
+import type { ReactNode } from "react";
+import { api } from "../api/client";
+import { useAction, useGet } from "../api/hooks";
+import { Logo } from "../frame/Logo";
+import { Labelled } from "./SettingRow";
+
+/** At this size even a PNG that does not compress fits the relay's limit for icons. */
+const side = 128;
+
+function useIcon(): string {
+  return useGet<{ icon: string }>("/icon").data?.icon ?? "";
+}
+
+/** The community's icon. The beehive stands in for one on the web, which the console never loads. */
+export function CommunityIcon({ size }: { size: number }): ReactNode {
+  const icon = useIcon();
+  if (!icon.startsWith("data:")) return <Logo size={size} />;
+  return <Image src={icon} alt="The community's icon" w={size} h={size} radius="md" />;
+}
+
+/** Sets the community's icon from a picture on this computer. */
+export function IconRow(): ReactNode {
+  const icon = useIcon();
+  const save = useAction(async (file: File | null) =>
+    api.put("/icon", { icon: file ? await toIcon(file) : "" }),
+  );
+  return (
+    <>
+      <Divider />
+      <Labelled label="Icon" help="Shown in apps and on invites.">
+        <Group gap="xs" wrap="nowrap">
+          <CommunityIcon size={36} />
+          <FileButton
+            accept="image/png,image/jpeg,image/webp,image/gif"
+            onChange={(file) => file && save.mutate(file)}
+          >
+            {(button) => (
+              <Button variant="default" size="xs" loading={save.isPending} {...button}>
+                Choose picture…
+              </Button>
+            )}
+          </FileButton>
+          {icon && (
+            <Button variant="default" size="xs" onClick={() => save.mutate(null)}>
+              Remove
+            </Button>
+          )}
+        </Group>
+      </Labelled>
+    </>
+  );
+}
+
+/** The picture's middle square, as a data URL. */
+async function toIcon(file: File): Promise<string> {
+  const picture = await createImageBitmap(file).catch(() => {
+    throw new Error(`${file.name} is not a PNG, JPEG, WebP or GIF picture.`);
+  });
+  const { width, height } = picture;
+  const crop = Math.min(width, height);
+  const canvas = Object.assign(document.createElement("canvas"), { width: side, height: side });
+  const context = canvas.getContext("2d") as CanvasRenderingContext2D;
+  context.imageSmoothingQuality = "high";
+  context.drawImage(picture, (width - crop) / 2, (height - crop) / 2, crop, crop, 0, 0, side, side);
+  return canvas.toDataURL("image/png");
+}

@@ -1,0 +1,150 @@
+import { Badge, Box, Button, Group, Stack, Switch, Text, TextInput } from "@mantine/core";
+import { IconPin } from "@tabler/icons-react";
+import { useMutation } from "@tanstack/react-query";
+import { type ReactNode, useState } from "react";
+import { useAction } from "../api/hooks";
+import { confirm } from "../ui/dialogs";
+import { sentence } from "../ui/format";
+import { Loaded } from "../ui/states";
+import { labelOf, type Setting, saveSetting, useSettings, type Value, warnings } from "./setting";
+
+interface LabelledProps {
+  label: string;
+  help: string;
+  pinnedBy?: string;
+  /** The control. */
+  children: ReactNode;
+}
+
+/** The layout of a setting: what it is on the left, its control on the right. */
+export function Labelled({ label, help, pinnedBy, children }: LabelledProps): ReactNode {
+  return (
+    <Group wrap="nowrap" gap="lg">
+      <Box flex={1} miw={0}>
+        <Text size="sm" fw={550}>
+          {label}
+        </Text>
+        <Text size="xs" c="dimmed">
+          {help}
+        </Text>
+        {pinnedBy && (
+          <Badge mt={4} leftSection={<IconPin size={12} />}>
+            Pinned by {pinnedBy}
+          </Badge>
+        )}
+      </Box>
+      {children}
+    </Group>
+  );
+}
+
+/** One setting, saved by itself. */
+export function SettingRow({ setting }: { setting: Setting }): ReactNode {
+  const Control = setting.type === "bool" ? Toggle : Field;
+  return (
+    <Labelled
+      label={labelOf(setting.name)}
+      help={sentence(setting.help)}
+      pinnedBy={setting.pinned_by}
+    >
+      <Control setting={setting} />
+    </Labelled>
+  );
+}
+
+/** One setting, for a screen where it matters. */
+export function SettingByName({ name }: { name: string }): ReactNode {
+  return (
+    <Loaded query={useSettings()}>
+      {(settings) => {
+        const setting = settings.find((candidate) => candidate.name === name);
+        return setting && <SettingRow setting={setting} />;
+      }}
+    </Loaded>
+  );
+}
+
+function Toggle({ setting: { name, value, pinned_by } }: { setting: Setting }): ReactNode {
+  const label = labelOf(name);
+  const save = useAction((on: boolean) => saveSetting(name, on));
+  const turn = (on: boolean): void => {
+    const warning = on && warnings[name];
+    if (!warning) save.mutate(on);
+    else
+      confirm({
+        title: `${label}?`,
+        body: warning,
+        submit: "Turn on",
+        action: () => saveSetting(name, on),
+      });
+  };
+  return (
+    <Switch
+      size="md"
+      aria-label={label}
+      checked={save.isPending ? save.variables : value === true}
+      disabled={pinned_by !== ""}
+      onChange={(event) => turn(event.currentTarget.checked)}
+    />
+  );
+}
+
+function Field({ setting }: { setting: Setting }): ReactNode {
+  const [typed, setTyped] = useState<string | null>(null);
+  // A masked password must never be saved back, so a secret's field starts empty.
+  const saved = setting.secret ? "" : toText(setting.value);
+  const save = useMutation({
+    mutationFn: (text: string) => saveSetting(setting.name, fromText(setting, text)),
+    onSuccess: () => setTyped(null),
+  });
+  const changed = typed !== null && typed !== saved;
+  const clearable = setting.secret && Boolean(setting.value) && !setting.pinned_by && !changed;
+  return (
+    <form
+      onSubmit={(event) => {
+        event.preventDefault();
+        if (changed) save.mutate(typed);
+      }}
+    >
+      <Stack gap={6} w={setting.type === "int" ? 140 : 240} align="flex-end">
+        <TextInput
+          w="100%"
+          aria-label={labelOf(setting.name)}
+          type={setting.type === "int" ? "number" : "text"}
+          autoComplete="off"
+          spellCheck={false}
+          placeholder={toText(setting.secret ? setting.value : setting.default) || "Not set"}
+          disabled={setting.pinned_by !== ""}
+          value={typed ?? saved}
+          error={save.error && sentence(save.error.message)}
+          onChange={(event) => {
+            setTyped(event.currentTarget.value);
+            save.reset();
+          }}
+        />
+        {changed && (
+          <Button type="submit" size="xs" loading={save.isPending}>
+            Save
+          </Button>
+        )}
+        {clearable && (
+          <Button size="xs" variant="default" onClick={() => save.mutate("")}>
+            Clear
+          </Button>
+        )}
+      </Stack>
+    </form>
+  );
+}
+
+function toText(value: Value | null): string {
+  return Array.isArray(value) ? value.join(", ") : String(value ?? "");
+}
+
+/** An emptied field means the default. */
+function fromText({ type }: Setting, typed: string): Value | null {
+  const text = typed.trim();
+  if (text === "") return null;
+  if (type === "list") return text.split(/[\s,]+/).filter(Boolean);
+  return type === "int" ? Number(text) : text;
+}

@@ -1,0 +1,69 @@
+import type { UseQueryResult } from "@tanstack/react-query";
+import { api } from "../api/client";
+import { useGet } from "../api/hooks";
+import { capital } from "../ui/format";
+
+/** What a setting can hold. */
+export type Value = boolean | number | string | string[];
+
+/** A setting, as the control API describes it. */
+export interface Setting {
+  name: string;
+  type: "bool" | "int" | "string" | "list";
+  value: Value | null;
+  default: Value | null;
+  help: string;
+  /** The flag or variable that outranks the console, if any. */
+  pinned_by: string;
+  /** Its value comes with the password masked. */
+  secret: boolean;
+}
+
+/** The sections of the Settings screen, with each setting's label. The rest go under Advanced. */
+export const sections: Record<string, Record<string, string>> = {
+  Identity: { name: "Name" },
+  Access: {
+    open: "Open to everyone",
+    "agents-via-owner": "Let members bring their agents",
+    allowlist: "Enforce the allowlist",
+  },
+  Limits: {
+    "messages-per-min": "Messages a minute, per person",
+    "agent-messages-per-min": "Messages a minute, per agent",
+    "api-calls-per-min": "HTTP calls a minute",
+    "ws-events-per-sec": "Requests a second",
+    "connections-per-min": "New connections a minute",
+    "max-connections": "Connections at once",
+    redis: "Redis URL",
+  },
+  Network: {
+    listen: "Listen on",
+    "public-url": "Public URL",
+    "trusted-proxies": "Trusted proxies",
+    "cors-origins": "Allowed web origins",
+    "tls-cert": "TLS certificate",
+    "tls-key": "TLS key",
+  },
+};
+
+/** Switches that change who gets in ask before they go on, with these words. */
+export const warnings: Record<string, string> = {
+  open: "Anyone who can reach the relay will be able to read open channels and write, with no invite.",
+  allowlist: "Only keys on the allowlist will get in, whether or not they are members.",
+};
+
+/** A setting's name for people. */
+export function labelOf(name: string): string {
+  const label = Object.values(sections).find((labels) => name in labels)?.[name];
+  return label ?? capital(name.replaceAll("-", " "));
+}
+
+/** All settings. */
+export function useSettings(): UseQueryResult<Setting[]> {
+  return useGet<Setting[]>("/settings");
+}
+
+/** Changes one setting at once. Null puts its default back. */
+export function saveSetting(name: string, value: Value | null): Promise<unknown> {
+  return api.patch("/settings", { [name]: value });
+}

@@ -1,0 +1,45 @@
+import { Button, Card, Stack, Switch, TextInput } from "@mantine/core";
+import { useForm } from "@mantine/form";
+import { useMutation } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import { api } from "../api/client";
+import { useStatus } from "../api/status";
+import { KeyInput } from "../ui/keys";
+import { Failure } from "../ui/states";
+import { Splash } from "./Splash";
+
+/** Asks the three things that a new community needs. */
+export function FirstRun(): ReactNode {
+  const { agents_via_owner } = useStatus();
+  const form = useForm({ initialValues: { name: "", owner: "", agents_via_owner } });
+  const setup = useMutation({ mutationFn: () => api.post("/setup", form.values) });
+  return (
+    <Splash title="Welcome to Skep" lead="A home for your team's chat, on this computer.">
+      <Card padding="lg" component="form" onSubmit={form.onSubmit(() => setup.mutate())}>
+        <Stack>
+          <TextInput
+            label="Community name"
+            description="People see it when you invite them."
+            required
+            autoFocus
+            {...form.getInputProps("name")}
+          />
+          <KeyInput
+            label="Your public key (optional)"
+            description="If you already use Buzz or another Nostr app, this makes you the owner there."
+            {...form.getInputProps("owner")}
+          />
+          <Switch
+            label="Let members bring their agents"
+            description="An agent that a member vouches for gets in without an invite of its own."
+            {...form.getInputProps("agents_via_owner", { type: "checkbox" })}
+          />
+          <Failure error={setup.error} />
+          <Button type="submit" loading={setup.isPending}>
+            Create community
+          </Button>
+        </Stack>
+      </Card>
+    </Splash>
+  );
+}

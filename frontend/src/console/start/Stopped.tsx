@@ -1,0 +1,51 @@
+import { Button, Card, Group, Loader, Stack, Text } from "@mantine/core";
+import { IconRefresh } from "@tabler/icons-react";
+import type { ReactNode } from "react";
+import { api } from "../api/client";
+import { useAction } from "../api/hooks";
+import { useStatus } from "../api/status";
+import { SettingByName } from "../settings/SettingRow";
+import { sentence } from "../ui/format";
+import { Page } from "../ui/Page";
+import { Notice } from "../ui/states";
+
+/** Says why the relay is not running, and offers the way out. */
+export function Stopped(): ReactNode {
+  const { state, problem } = useStatus();
+  const retry = useAction(() => api.post("/retry", {}));
+  if (state === "starting") {
+    return (
+      <Page
+        title="Starting the relay"
+        lead="If your keychain asks to be unlocked, Skep waits for it."
+      >
+        <Loader role="status" aria-label="Starting" />
+      </Page>
+    );
+  }
+  return (
+    <Page title="The relay is not running" lead="Nobody can connect until it starts.">
+      {problem && <Notice tone="error">{sentence(problem.message)}</Notice>}
+      <Card>
+        <Stack>
+          {problem && <Text size="sm">{sentence(problem.fix)}</Text>}
+          {problem?.kind === "port_taken" && <SettingByName name="listen" />}
+          <Group>
+            <Button
+              leftSection={<IconRefresh size={16} />}
+              loading={retry.isPending}
+              onClick={() => retry.mutate()}
+            >
+              Try again
+            </Button>
+            {retry.isSuccess && (
+              <Text size="sm" c="dimmed" role="status">
+                It still could not start.
+              </Text>
+            )}
+          </Group>
+        </Stack>
+      </Card>
+    </Page>
+  );
+}
