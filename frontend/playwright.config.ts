@@ -3,10 +3,12 @@ import { delimiter, join } from "node:path";
 import { defineConfig } from "@playwright/test";
 
 /** The system's Chromium, so that the tests download no browser. */
-const chromium = (process.env.PATH ?? "")
-  .split(delimiter)
-  .flatMap((dir) => ["chromium", "chromium-browser"].map((name) => join(dir, name)))
-  .find(existsSync);
+const chromium =
+  process.env.CHROMIUM ||
+  (process.env.PATH ?? "")
+    .split(delimiter)
+    .flatMap((dir) => ["chromium", "chromium-browser"].map((name) => join(dir, name)))
+    .find(existsSync);
 
 export default defineConfig({
   testDir: "tests",

@@ -43,7 +43,7 @@ export function Communities(): ReactNode {
   return (
     <Page
       title="Communities"
-      lead="Each has its own address, members and messages, and sees nothing of the others."
+      lead="Each has its own addresses, members and messages."
       actions={add}
     >
       <Loaded query={useCommunities()}>

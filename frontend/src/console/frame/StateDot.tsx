@@ -5,8 +5,8 @@ import { useStatus, useStatusQuery } from "../api/status";
 const states = {
   running: { color: "green.7", words: "Running" },
   starting: { color: "honey.5", words: "Starting" },
-  stopped: { color: "red.7", words: "Stopped" },
-  silent: { color: "red.7", words: "Not answering" },
+  stopped: { color: "red.5", words: "Stopped" },
+  silent: { color: "red.5", words: "Not answering" },
 };
 
 /** The relay's state, as a dot and a word. */

@@ -1,9 +1,9 @@
 import { ActionIcon, Menu, useMantineColorScheme } from "@mantine/core";
-import { IconMoon, IconSun, IconSunMoon } from "@tabler/icons-react";
+import { IconCircleHalf2, IconMoon, IconSun } from "@tabler/icons-react";
 import type { ReactNode } from "react";
 
 const schemes = {
-  auto: { label: "Like the system", icon: <IconSunMoon size={18} /> },
+  auto: { label: "System", icon: <IconCircleHalf2 size={18} /> },
   light: { label: "Light", icon: <IconSun size={18} /> },
   dark: { label: "Dark", icon: <IconMoon size={18} /> },
 };

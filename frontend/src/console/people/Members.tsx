@@ -16,7 +16,7 @@ const columns: Column<Member>[] = [
   { title: "Member", cell: (member) => <KeyLabel {...member} /> },
   {
     title: "Role",
-    width: 160,
+    width: 176,
     cell: ({ role, scopes }) => (
       <Group gap={4}>
         <Badge color={role === "member" ? "gray" : "honey"}>{capital(role)}</Badge>

@@ -114,7 +114,8 @@ function Field({ setting }: { setting: Setting }): ReactNode {
           autoComplete="off"
           spellCheck={false}
           placeholder={toText(setting.secret ? setting.value : setting.default) || "Not set"}
-          disabled={setting.pinned_by !== ""}
+          readOnly={setting.pinned_by !== ""}
+          variant={setting.pinned_by ? "filled" : "default"}
           value={typed ?? saved}
           error={save.error && sentence(save.error.message)}
           onChange={(event) => {

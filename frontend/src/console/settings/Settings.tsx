@@ -11,7 +11,10 @@ import { type Setting, sections, useSettings } from "./setting";
 export function Settings(): ReactNode {
   const running = useStatus().state === "running";
   return (
-    <Page title="Settings" lead="Changes take effect at once.">
+    <Page
+      title="Settings"
+      lead="Changes take effect at once. All but the icon hold for every community."
+    >
       <Loaded query={useSettings()}>
         {(settings) =>
           bySection(settings).map(([title, rows]) => (

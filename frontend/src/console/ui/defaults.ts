@@ -15,7 +15,14 @@ export const defaults = createTheme({
     Divider: { defaultProps: { color: "var(--skep-line)" } },
     InputWrapper: { styles: { description: { lineHeight: 1.4 }, error: { lineHeight: 1.4 } } },
     Menu: {
-      defaultProps: { position: "bottom-end", shadow: "md", withInitialFocusPlaceholder: false },
+      defaultProps: {
+        position: "bottom-end",
+        shadow: "md",
+        withInitialFocusPlaceholder: false,
+        // Beside its button, it stays inside the landmark that a screen reader is in.
+        withinPortal: false,
+        floatingStrategy: "fixed",
+      },
     },
     Modal: {
       defaultProps: {
