@@ -1,0 +1,167 @@
+import { Button, PasswordInput, TextInput } from "@mantine/core";
+import { hexToBytes } from "@noble/hashes/utils.js";
+import { npubEncode, nsecEncode } from "nostr-tools/nip19";
+import { type ReactElement, useRef, useState } from "react";
+import { SignOut } from "../entry/SignOut";
+import { saveAs } from "../media/download";
+import { updateAccount } from "../state/account";
+import { rename } from "../state/actions";
+import { Form, Problem } from "../ui/Form";
+import { useAction, useSession } from "../ui/hooks";
+
+/** One's name, and the ways to keep one's key and take it elsewhere. */
+export function Account(): ReactElement {
+  const { me } = useSession();
+  return (
+    <>
+      <Name />
+      <Copyable label="Public key" value={npubEncode(me.pubkey)} />
+      {me.secret ? (
+        <>
+          <Backup secret={me.secret} />
+          <TakeToBuzz secret={me.secret} />
+        </>
+      ) : (
+        <p className="dim">Your Nostr extension keeps your secret key.</p>
+      )}
+      <div className="section">
+        <SignOut label="Sign out of this browser" />
+      </div>
+    </>
+  );
+}
+
+function Name(): ReactElement {
+  const session = useSession();
+  const action = useAction();
+  const { pubkey } = session.me;
+  const current = session.people.profile(pubkey) ? session.people.get(pubkey).name : "";
+  const [name, setName] = useState(current);
+  return (
+    <Form onSubmit={() => action.run(() => rename(session, name.trim()))}>
+      <div className="side-by-side">
+        <TextInput
+          label="Your name"
+          maxLength={80}
+          value={name}
+          onChange={(event) => setName(event.target.value)}
+        />
+        <Button
+          type="submit"
+          variant="default"
+          loading={action.busy}
+          disabled={["", current].includes(name.trim())}
+        >
+          Rename
+        </Button>
+      </div>
+      <Problem>{action.problem}</Problem>
+    </Form>
+  );
+}
+
+function Backup({ secret }: { secret: string }): ReactElement {
+  const action = useAction();
+  const [password, setPassword] = useState("");
+  const [locked, setLocked] = useState<{ key: string; link: string; code: string }>();
+  const lock = async (): Promise<void> => {
+    const [{ lockKey }, { renderSVG }] = await Promise.all([
+      import("../nostr/backup"),
+      import("uqr"),
+    ]);
+    const key = lockKey(secret, password);
+    const link = `${location.origin}${location.pathname}#key=${key}`;
+    setLocked({
+      key,
+      link,
+      code: `data:image/svg+xml,${encodeURIComponent(renderSVG(link, { border: 3 }))}`,
+    });
+  };
+  const download = (key: string): void => {
+    saveAs(URL.createObjectURL(new Blob([`${key}\n`])), "skep-key.ncryptsec");
+    updateAccount({ saved: true });
+  };
+  return (
+    <section className="section form">
+      <h3>Save your key, or use it on another device</h3>
+      {locked ? (
+        <>
+          <p className="dim">
+            Keep the file, or scan the code on your other device. Both need your password.
+          </p>
+          <Button autoFocus onClick={() => download(locked.key)}>
+            Download key file
+          </Button>
+          <img className="qr" src={locked.code} alt="QR code of the link for another device" />
+          <Copyable label="Link for another device" value={locked.link} />
+        </>
+      ) : (
+        <Form onSubmit={() => action.run(lock)}>
+          <p className="dim">
+            Your key is who you are here. This browser keeps it for this address only, and loses it
+            when its data is cleared.
+          </p>
+          <div className="side-by-side">
+            <PasswordInput
+              label="Choose a password"
+              autoComplete="new-password"
+              required
+              withAsterisk={false}
+              minLength={8}
+              value={password}
+              onChange={(event) => setPassword(event.target.value)}
+            />
+            <Button type="submit" loading={action.busy}>
+              Lock a copy
+            </Button>
+          </div>
+          <Problem>{action.problem}</Problem>
+        </Form>
+      )}
+    </section>
+  );
+}
+
+function TakeToBuzz({ secret }: { secret: string }): ReactElement {
+  const [shown, setShown] = useState(false);
+  const relay = location.origin.replace(/^http/, "ws");
+  return (
+    <section className="section form">
+      <h3>Take it to Buzz</h3>
+      <p className="dim">
+        Import your key file or your secret key in the Buzz app, then{" "}
+        <a href={`buzz://connect?relay=${encodeURIComponent(relay)}`}>
+          connect it to this community
+        </a>
+        .
+      </p>
+      {shown ? (
+        <Copyable
+          label="Secret key (whoever has it is you)"
+          value={nsecEncode(hexToBytes(secret))}
+        />
+      ) : (
+        <Button variant="default" onClick={() => setShown(true)}>
+          Show secret key
+        </Button>
+      )}
+    </section>
+  );
+}
+
+function Copyable({ label, value }: { label: string; value: string }): ReactElement {
+  const field = useRef<HTMLInputElement>(null);
+  const [copied, setCopied] = useState(false);
+  const copy = (): void => {
+    field.current?.select();
+    setCopied(document.execCommand("copy")); // Pages on plain HTTP have no clipboard API.
+  };
+  return (
+    <div className="side-by-side">
+      <TextInput ref={field} label={label} value={value} readOnly variant="filled" />
+      <Button variant="default" aria-label={copied ? undefined : `Copy: ${label}`} onClick={copy}>
+        {copied ? "Copied" : "Copy"}
+      </Button>
+    </div>
+  );
+}

@@ -1,0 +1,56 @@
+import type { Template } from "../nostr/events";
+
+/** An uploaded file, as the fields of its NIP-92 `imeta` tag. */
+export interface Attachment {
+  url: string;
+  /** The MIME type. */
+  m?: string;
+  /** The SHA-256 of the bytes. */
+  x?: string;
+  size?: string;
+  /** `WIDTHxHEIGHT`. */
+  dim?: string;
+  blurhash?: string;
+  thumb?: string;
+  duration?: string;
+  filename?: string;
+}
+
+/** The files that a message or an edit carries. */
+export function attachmentsOf(event: Template): Attachment[] {
+  return event.tags
+    .filter(([name]) => name === "imeta")
+    .map(([, ...fields]) => ({
+      url: "",
+      ...Object.fromEntries(fields.map((field) => field.split(/ (.*)/s))),
+    }));
+}
+
+/** The tag that describes a file. */
+export function imetaTag(attachment: Attachment): string[] {
+  const fields = Object.entries(attachment).filter(([, value]) => value);
+  return ["imeta", ...fields.map((field) => field.join(" "))];
+}
+
+/** The line of Markdown by which Buzz's apps show a file. */
+export function attachmentLine({ url, m = "", filename = "file" }: Attachment): string {
+  const [medium] = m.split("/");
+  if (medium === "image" || medium === "video") return `![${medium}](${url})`;
+  return `[${filename.replace(/[[\]\\]/g, "\\$&")}](${url})`;
+}
+
+/** A message's text without the lines that show its files. */
+export function withoutAttachments(content: string, attachments: Attachment[]): string {
+  const showsFile = (line: string): boolean =>
+    /^!?\[/.test(line) && attachments.some(({ url }) => line.endsWith(`](${url})`));
+  const lines = content.split("\n").filter((line) => !showsFile(line));
+  return lines.join("\n").trimEnd();
+}
+
+/**
+ * The path of an uploaded file, whichever of the relay's past or present addresses the URL names.
+ * Undefined for any other URL.
+ */
+export function mediaPath(url = ""): string | undefined {
+  return /^(?:https?:\/\/[^/]+)?(\/media\/[0-9a-f]{64}(?:\.\w+){0,2})$/.exec(url)?.[1];
+}

@@ -1,0 +1,32 @@
+/** The relay's "no", as opposed to a failure to reach it. The message is the wire text. */
+export class Refusal extends Error {
+  /** How many milliseconds to wait, if the same request may succeed later. */
+  get retryAfter(): number | undefined {
+    if (!this.message.startsWith("rate-limited:")) return undefined;
+    return 1000 * Number(/retry in (\d+)s/.exec(this.message)?.[1] ?? 2);
+  }
+}
+
+/** The relay gave no answer, so a write may or may not have been stored. */
+export class Unreachable extends Error {
+  constructor() {
+    super("The relay can’t be reached. Check your connection and try again.");
+  }
+}
+
+const sentences: Record<string, string> = {
+  invite_invalid: "This invite no longer works. Ask whoever sent it for a new one.",
+  invite_expired: "This invite has expired. Ask whoever sent it for a new one.",
+  invite_exhausted: "This invite has been used up. Ask whoever sent it for a new one.",
+  join_policy_required: "Please accept this community’s terms first.",
+};
+
+/** An error as a sentence for a person. */
+export function explain(error: unknown): string {
+  const message = error instanceof Error ? error.message : String(error);
+  if (!(error instanceof Refusal)) return message;
+  const reason = message
+    .replace(/^[a-z-]+: /, "")
+    .replace(/until (\d+)$/, (_, unix) => `until ${new Date(unix * 1000).toLocaleString()}`);
+  return sentences[message] ?? `${reason.charAt(0).toUpperCase()}${reason.slice(1)}.`;
+}

@@ -1,0 +1,45 @@
+import type { Identity } from "../nostr/identity";
+import { Shelf } from "./shelf";
+
+/** What the browser remembers of its user. */
+export interface Account extends Identity {
+  /** Whether the key exists somewhere else too, or its owner wants no reminder to save it. */
+  saved?: boolean;
+  arriving?: Arrival;
+}
+
+/** What a key that was just let in has yet to tell the relay about itself. */
+export interface Arrival {
+  name?: string;
+  /** The key that it replaces, whose profile it takes over. */
+  formerKey?: string;
+}
+
+const shelf = new Shelf<Account>("account");
+
+/** The account of this browser at this address, if it has one. */
+export function loadAccount(): Account | undefined {
+  return shelf.get("current");
+}
+
+/** Remembers an account in place of the last. */
+export function storeAccount(account: Account): void {
+  shelf.put("current", account);
+}
+
+/** Changes part of the remembered account. */
+export function updateAccount(change: Partial<Account>): void {
+  const account = loadAccount();
+  if (account) storeAccount({ ...account, ...change });
+}
+
+/** Erases the key and all else that the chat keeps in this browser, and starts it afresh. */
+export function signOut(): void {
+  localStorage.clear();
+  location.reload();
+}
+
+// A tab must not go on speaking for a key that another tab has given up.
+addEventListener("storage", ({ key }) => {
+  if (key === null) location.reload();
+});

@@ -1,0 +1,132 @@
+import { now } from "../nostr/clock";
+import {
+  type Filter,
+  fieldsOf,
+  Kind,
+  messageKinds,
+  tagValue,
+  tagValues,
+  text,
+} from "../nostr/events";
+import { query } from "../nostr/http";
+import { uuid } from "../nostr/random";
+import * as templates from "../nostr/templates";
+import type { Arrival } from "./account";
+import type { Channel } from "./channels";
+import { fold, type Message } from "./ledger";
+import type { Session } from "./session";
+
+/** Queues a message. In a direct message it calls for everybody, which is how agents hear it. */
+export function send(
+  session: Session,
+  channel: Channel,
+  thread: string | undefined,
+  writing: templates.Writing,
+): void {
+  const place = { channel: channel.id, thread };
+  const called = [...writing.mentions, ...(channel.type === "dm" ? channel.members.keys() : [])];
+  const mentions = called.filter((pubkey) => pubkey !== session.me.pubkey);
+  const last = session.timeline(place).messages.at(-1);
+  const message = templates.message(place, { ...writing, mentions }, channel.type === "forum");
+  session.outbox.send(message, last?.event.created_at ?? 0);
+}
+
+/** Replaces what a message says. Only those whom it mentions for the first time are called. */
+export async function edit(
+  session: Session,
+  message: Message,
+  writing: templates.Writing,
+): Promise<void> {
+  const mentions = writing.mentions.filter(
+    (pubkey) => !tagValues(message.event, "p").includes(pubkey),
+  );
+  const template = templates.edit(channelOf(message), message.event.id, { ...writing, mentions });
+  await session.connection.publish(template, Math.max(now(), message.revision.created_at + 1));
+}
+
+/** Deletes one's own message. */
+export async function remove(session: Session, message: Message): Promise<void> {
+  await session.connection.publish(templates.deletion(channelOf(message), message.event.id));
+}
+
+/** Adds one's reaction to a message, or takes it back. */
+export async function toggleReaction(
+  session: Session,
+  message: Message,
+  emoji: string,
+): Promise<void> {
+  const reaction = message.reactions.find((it) => it.emoji === emoji);
+  const mine = reaction?.events.find((event) => event.pubkey === session.me.pubkey);
+  await session.connection.publish(
+    mine
+      ? templates.deletion(channelOf(message), mine.id)
+      : templates.reaction(message.event.id, emoji, reaction?.picture),
+  );
+}
+
+/** Sets one's name, and keeps the rest of the profile of that key: one's own, or a former one. */
+export async function rename(
+  session: Session,
+  name: string,
+  of = session.me.pubkey,
+): Promise<void> {
+  const old = session.people.profile(of);
+  const content = JSON.stringify({ ...fieldsOf(old?.content ?? "{}"), name, display_name: name });
+  const tags = of === session.me.pubkey ? (old?.tags ?? []) : [];
+  const at = Math.max(now(), (old?.created_at ?? 0) + 1);
+  const [event] = await session.connection.publish({ kind: Kind.profile, content, tags }, at);
+  session.people.add(event);
+}
+
+/** Creates a channel, and returns its id. */
+export async function createChannel(
+  session: Session,
+  name: string,
+  about: string,
+  open: boolean,
+): Promise<string> {
+  const id = uuid();
+  await session.connection.publish(templates.createChannel(id, name, about, open));
+  await session.followChannels();
+  return id;
+}
+
+/** Opens the direct message with those people, and returns its id. */
+export async function openDM(session: Session, pubkeys: string[]): Promise<string> {
+  const [, reply] = await session.connection.publish(templates.openDM(pubkeys));
+  await session.followChannels();
+  return text(fieldsOf(reply.replace("response:", "")).channel_id);
+}
+
+/** Gives a key that was just let in its name and, if it is in no channel, a seat in `general`. */
+export async function arrive(session: Session, { name, formerKey }: Arrival): Promise<void> {
+  const known =
+    formerKey && session.people.profile(formerKey) && session.people.get(formerKey).name;
+  const chosen = name || known;
+  if (chosen) await rename(session, chosen, formerKey);
+  if (session.channels.joined().length > 0) return;
+  const general = session.channels.general();
+  await session.connection.publish(
+    general ? templates.join(general.id) : templates.createChannel(uuid(), "general", "", true),
+  );
+  await session.followChannels();
+}
+
+/** The latest messages that match a search or, without one, that mention this key. */
+export async function search(session: Session, words: string): Promise<Message[]> {
+  const { me } = session;
+  const wanted: Filter = words ? { search: words, search_mode: "prefix" } : { "#p": [me.pubkey] };
+  const hits = await query(me, { kinds: messageKinds, limit: 40, ...wanted });
+  if (hits.length === 0) return [];
+  const edits = await query(me, { kinds: [Kind.edit], "#e": hits.map((hit) => hit.id) });
+  return hits.map((hit) =>
+    fold(
+      hit,
+      edits.filter((edit) => tagValue(edit, "e") === hit.id),
+    ),
+  );
+}
+
+function channelOf(message: Message): string {
+  return tagValue(message.event, "h") ?? "";
+}

@@ -1,0 +1,40 @@
+/**
+ * Named values in the browser's local storage, which all tabs share. Each has an entry of its own,
+ * so that one tab's write never undoes another's.
+ */
+export class Shelf<Value> {
+  readonly #prefix: string;
+
+  constructor(...path: string[]) {
+    this.#prefix = `skep/${path.join("/")}/`;
+  }
+
+  /** The value of that name, if there is one. */
+  get(name: string): Value | undefined {
+    return JSON.parse(localStorage.getItem(this.#prefix + name) ?? "null") ?? undefined;
+  }
+
+  /** Stores a value. Throws if the browser has no room for it. */
+  put(name: string, value: Value): void {
+    localStorage.setItem(this.#prefix + name, JSON.stringify(value));
+  }
+
+  /** Forgets a value. */
+  remove(name: string): void {
+    localStorage.removeItem(this.#prefix + name);
+  }
+
+  /** All values, in no order. */
+  values(): Value[] {
+    return Object.keys(localStorage)
+      .filter((key) => key.startsWith(this.#prefix))
+      .flatMap((key) => this.get(key.slice(this.#prefix.length)) ?? []);
+  }
+
+  /** Calls back when another tab changes a value. */
+  onChange(listener: () => void): void {
+    addEventListener("storage", ({ key }) => {
+      if (key?.startsWith(this.#prefix)) listener();
+    });
+  }
+}

@@ -1,0 +1,154 @@
+import { Button } from "@mantine/core";
+import { useHotkeys, useMediaQuery } from "@mantine/hooks";
+import { IconChevronLeft, IconKey, IconUsers, IconWifiOff, IconX } from "@tabler/icons-react";
+import { type KeyboardEvent, type ReactElement, type ReactNode, useEffect, useState } from "react";
+import { type DialogName, Dialogs } from "../dialogs/Dialogs";
+import { loadAccount, updateAccount } from "../state/account";
+import type { Channel } from "../state/channels";
+import { ChannelIcon } from "./Avatar";
+import { Conversation } from "./Conversation";
+import { IconButton } from "./Form";
+import { useSession, useWatch } from "./hooks";
+import { go, home, linkTo, useRoute } from "./route";
+import { Count, Sidebar } from "./Sidebar";
+import { count, nameOf, titleOf } from "./words";
+
+/** The chat: the sidebar, a channel and one of its threads. A narrow screen shows one at a time. */
+export function Chat(): ReactElement {
+  const session = useSession();
+  const route = useRoute();
+  const channels = useWatch(session.channels);
+  const people = useWatch(session.people);
+  const unread = useWatch(session.unread);
+  const [dialog, setDialog] = useState<DialogName | undefined>(
+    people.profile(session.me.pubkey) ? undefined : "account",
+  );
+  const channel = channels.get(route.channel);
+  const thread = channel && route.thread;
+  const covered = useMediaQuery("(max-width: 1080px)") && !!thread;
+  const total = channels.joined().reduce((sum, { id }) => sum + unread.in(id).length, 0);
+
+  useHotkeys([["mod+K", () => setDialog("search")]], []);
+  useEffect(() => {
+    const general = channels.general();
+    const first = general?.joined ? general : channels.joined()[0];
+    if (!location.hash && first) location.replace(linkTo({ channel: first.id }));
+  }, [channels]);
+  useEffect(() => {
+    const where = [channel && titleOf(session, channel), session.relay.name]
+      .filter(Boolean)
+      .join(" · ");
+    document.title = total > 0 ? `(${total}) ${where}` : where;
+  });
+
+  return (
+    <div className="chat" data-shows={thread ? "thread" : channel ? "channel" : "sidebar"}>
+      <Offline />
+      <Sidebar current={channel} onOpen={setDialog} />
+      <main className="pane channel" inert={covered}>
+        {channel ? (
+          <>
+            <ChannelBar
+              channel={channel}
+              elsewhere={total - unread.in(channel.id).length}
+              onDetails={() => setDialog("details")}
+            />
+            <KeyReminder onSave={() => setDialog("account")} />
+            <Conversation key={channel.id} channel={channel} covered={covered} />
+          </>
+        ) : (
+          <div className="nothing">
+            <h1>{route.channel ? "That channel isn’t open to you" : "Pick a conversation"}</h1>
+            <Button variant="default" onClick={() => setDialog("channels")}>
+              Browse channels
+            </Button>
+          </div>
+        )}
+      </main>
+      {channel && thread && <Thread key={thread} channel={channel} thread={thread} />}
+      {dialog && <Dialogs name={dialog} channel={channel} onOpen={setDialog} />}
+    </div>
+  );
+}
+
+function ChannelBar(props: {
+  channel: Channel;
+  elsewhere: number;
+  onDetails(): void;
+}): ReactElement {
+  const { channel } = props;
+  const session = useSession();
+  return (
+    <header className="bar">
+      <a className="back" href={home}>
+        <IconChevronLeft size={22} role="img" aria-label="All channels" />
+        <Count unread={props.elsewhere} urgent />
+      </a>
+      <ChannelIcon channel={channel} />
+      <h1 className="clip">{nameOf(session, channel)}</h1>
+      <span className="about clip">{channel.about}</span>
+      <button
+        type="button"
+        className="choice members"
+        aria-label={count(channel.members.size, "member")}
+        onClick={props.onDetails}
+      >
+        <IconUsers size={18} aria-hidden /> {channel.members.size}
+      </button>
+    </header>
+  );
+}
+
+function Thread({ channel, thread }: { channel: Channel; thread: string }): ReactElement {
+  const session = useSession();
+  const close = (): void => {
+    go({ channel: channel.id });
+    setTimeout(() => document.querySelector<HTMLElement>(".channel .list-viewport")?.focus(), 50);
+  };
+  const onKeyDown = (event: KeyboardEvent<HTMLElement>): void => {
+    // React also bubbles the keys of a picker or a dialog, which lie elsewhere in the page.
+    const inside = event.currentTarget.contains(event.target as Node);
+    if (event.key === "Escape" && inside && !event.defaultPrevented) close();
+  };
+  return (
+    <aside className="pane thread" aria-label="Thread" onKeyDown={onKeyDown}>
+      <header className="bar">
+        <h2>Thread</h2>
+        <span className="about clip">{titleOf(session, channel)}</span>
+        <IconButton icon={IconX} label="Close thread" onClick={close} />
+      </header>
+      <Conversation channel={channel} thread={thread} />
+    </aside>
+  );
+}
+
+function Offline(): ReactNode {
+  const { status, problem } = useWatch(useSession().connection);
+  if (status === "online") return null;
+  return (
+    <p className="offline" role="status">
+      <IconWifiOff size={16} aria-hidden /> {problem || "Reconnecting… What you write is kept."}
+    </p>
+  );
+}
+
+function KeyReminder({ onSave }: { onSave(): void }): ReactNode {
+  const [dismissed, setDismissed] = useState(false);
+  if (dismissed || loadAccount()?.saved) return null;
+  const dismiss = (): void => {
+    updateAccount({ saved: true });
+    setDismissed(true);
+  };
+  return (
+    <div className="reminder">
+      <IconKey size={17} aria-hidden />
+      <span>
+        Your key is only in this browser.{" "}
+        <button type="button" className="link" onClick={onSave}>
+          Save it
+        </button>
+      </span>
+      <IconButton icon={IconX} label="Dismiss" onClick={dismiss} />
+    </div>
+  );
+}

@@ -1,0 +1,214 @@
+import { ActionIcon, FileButton, Loader } from "@mantine/core";
+import { IconArrowUp, IconCheck, IconFile, IconPaperclip, IconX } from "@tabler/icons-react";
+import {
+  type KeyboardEvent,
+  type ReactElement,
+  type ReactNode,
+  useEffect,
+  useId,
+  useRef,
+} from "react";
+import type { Attachment } from "../media/attachment";
+import { mentionedKeys } from "../nostr/mentions";
+import type { Writing } from "../nostr/templates";
+import type { Channel } from "../state/channels";
+import type { Draft } from "../state/draft";
+import type { Person } from "../state/people";
+import type { Session } from "../state/session";
+import { useMedia } from "./Attachments";
+import { AgentMark, Avatar } from "./Avatar";
+import { IconButton, Problem } from "./Form";
+import { isTouchScreen, useAction, useSession, useWatch } from "./hooks";
+import { type MentionList, useMentionList } from "./useMentionList";
+import { othersIn } from "./words";
+
+// Buzz's apps write no more than this.
+const maxBytes = 64 * 1024;
+
+interface Props {
+  channel: Channel;
+  draft: Draft;
+  label: string;
+  /** Takes what was written. The draft is kept if it fails. */
+  onSubmit(writing: Writing): Promise<void> | void;
+  onType?(): void;
+  /** The up arrow was pressed in an empty field. */
+  onEditLast?(): void;
+  /** Makes this the editor of an existing message. */
+  onCancel?(): void;
+}
+
+/** The field in which a message is written, with its mentions and files. */
+export function Composer({
+  channel,
+  draft,
+  label,
+  onSubmit,
+  onType,
+  onEditLast,
+  onCancel,
+}: Props): ReactElement {
+  const session = useSession();
+  const { writing, empty, uploading, problem } = useWatch(draft);
+  const field = useRef<HTMLTextAreaElement>(null);
+  const listId = useId();
+  const action = useAction();
+  const people = mentionable(session, channel);
+  const list = useMentionList(field, draft, people);
+  const editing = !!onCancel;
+  const ready = !empty && uploading.length === 0;
+
+  useEffect(() => {
+    if (editing || !isTouchScreen()) field.current?.focus({ preventScroll: true });
+    field.current?.setSelectionRange(maxBytes, maxBytes);
+  }, [editing]);
+
+  const submit = async (): Promise<void> => {
+    const text = writing.text.trimEnd().replace(/^\s*\n/, "");
+    if (new Blob([text]).size > maxBytes) throw new Error("That is over 64 kB. Send it as a file.");
+    const picked = writing.mentions.map((pubkey) => session.people.get(pubkey));
+    const sending = onSubmit({
+      ...writing,
+      text,
+      mentions: mentionedKeys(text, [...picked, ...people]),
+    });
+    if (sending) await sending;
+    draft.clear();
+  };
+  const onKeyDown = (event: KeyboardEvent): void => {
+    if (event.nativeEvent.isComposing) return;
+    const sends = event.key === "Enter" && !event.shiftKey && !isTouchScreen();
+    if (list.takes(event)) event.stopPropagation();
+    else if (sends) ready && action.run(submit);
+    else if (event.key === "Escape" && onCancel) onCancel();
+    else if (event.key === "ArrowUp" && writing.text === "") onEditLast?.();
+    else return;
+    event.preventDefault();
+  };
+
+  return (
+    <div className="composer">
+      <Suggestions id={listId} list={list} />
+      <Problem>{problem || action.problem}</Problem>
+      <div className="composer-box">
+        <Tray draft={draft} />
+        <FileButton
+          multiple
+          onChange={(files) => draft.attach(files)}
+          inputProps={{
+            onClick: (event) => {
+              event.currentTarget.value = "";
+            },
+          }}
+        >
+          {(props) => <IconButton icon={IconPaperclip} label="Attach files" {...props} />}
+        </FileButton>
+        <div className="composer-field" data-text={writing.text}>
+          <textarea
+            ref={field}
+            rows={1}
+            dir="auto"
+            aria-label={label}
+            aria-autocomplete="list"
+            aria-controls={list.active && listId}
+            aria-activedescendant={list.active && listId + list.active.pubkey}
+            placeholder={label}
+            value={writing.text}
+            onChange={(event) => {
+              draft.write({ text: event.target.value });
+              list.refresh();
+              onType?.();
+            }}
+            onSelect={list.refresh}
+            onKeyDown={onKeyDown}
+            onPaste={({ clipboardData }) => {
+              // A copy from an office program holds a picture of the text as well as the text.
+              if (!clipboardData.types.includes("text/rtf")) draft.attach([...clipboardData.files]);
+            }}
+          />
+        </div>
+        {onCancel && <IconButton icon={IconX} label="Cancel" onClick={onCancel} />}
+        <ActionIcon
+          size="lg"
+          aria-label={editing ? "Save" : "Send"}
+          disabled={!ready}
+          onMouseDown={keepFocus}
+          onClick={() => action.run(submit)}
+        >
+          {editing ? <IconCheck size={19} /> : <IconArrowUp size={19} />}
+        </ActionIcon>
+      </div>
+    </div>
+  );
+}
+
+// A phone would put its keyboard away if the field lost the focus.
+function keepFocus(event: { preventDefault(): void }): void {
+  event.preventDefault();
+}
+
+// The members first. Others can read an open channel too.
+function mentionable(session: Session, channel: Channel): Person[] {
+  const outside = ({ pubkey }: Person): boolean => !channel.members.has(pubkey);
+  return [
+    ...othersIn(session, channel),
+    ...(channel.open ? session.people.all().filter(outside) : []),
+  ];
+}
+
+function Suggestions({ id, list }: { id: string; list: MentionList }): ReactNode {
+  if (!list.active) return null;
+  return (
+    <div id={id} className="suggestions" role="listbox" aria-label="People to mention">
+      {list.options.map((person) => (
+        <button
+          key={person.pubkey}
+          id={id + person.pubkey}
+          type="button"
+          className="choice"
+          role="option"
+          tabIndex={-1}
+          aria-selected={person === list.active}
+          onMouseDown={keepFocus}
+          onClick={() => list.pick(person)}
+        >
+          <Avatar person={person} size={24} showPresence />
+          <span className="clip">{person.name}</span>
+          <AgentMark person={person} />
+        </button>
+      ))}
+    </div>
+  );
+}
+
+function Tray({ draft }: { draft: Draft }): ReactNode {
+  const { attachments } = draft.writing;
+  if (attachments.length + draft.uploading.length === 0) return null;
+  const remove = (file: Attachment): void =>
+    draft.write({ attachments: attachments.filter((other) => other !== file) });
+  return (
+    <div className="tray">
+      {attachments.map((file) => (
+        <Attached key={file.url} file={file} onRemove={() => remove(file)} />
+      ))}
+      {draft.uploading.length > 0 && (
+        <span className="attached" role="status">
+          <Loader size={18} m={8} />
+          <span className="clip">Uploading {draft.uploading[0]?.name}…&ensp;</span>
+        </span>
+      )}
+    </div>
+  );
+}
+
+function Attached({ file, onRemove }: { file: Attachment; onRemove(): void }): ReactElement {
+  const thumbnail = useMedia(file.thumb);
+  const name = file.filename ?? "Picture";
+  return (
+    <span className="attached">
+      {thumbnail ? <img src={thumbnail} alt="" /> : <IconFile size={20} aria-hidden />}
+      <span className="clip">{name}</span>
+      <IconButton icon={IconX} label={`Remove ${name}`} onClick={onRemove} />
+    </span>
+  );
+}

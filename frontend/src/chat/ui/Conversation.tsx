@@ -1,0 +1,149 @@
+import { Button } from "@mantine/core";
+import {
+  type DragEvent,
+  type ReactElement,
+  useCallback,
+  useEffect,
+  useMemo,
+  useRef,
+  useState,
+} from "react";
+import { authorOf, messageKinds } from "../nostr/events";
+import { join, type Place, typing } from "../nostr/templates";
+import { send } from "../state/actions";
+import type { Channel } from "../state/channels";
+import { typingInterval } from "../state/typing";
+import { Composer } from "./Composer";
+import { Problem } from "./Form";
+import { useAction, useSession, useVisible, useWatch } from "./hooks";
+import { MessageList } from "./MessageList";
+import { type Row, rowsOf } from "./rows";
+import { useScroller } from "./useScroller";
+import { namesOf, titleOf } from "./words";
+
+interface Props {
+  channel: Channel;
+  thread?: string;
+  /** Whether a thread hides it, so that what arrives stays unread. */
+  covered?: boolean;
+}
+
+/** The messages of a channel or thread, and the field to add one. */
+export function Conversation({ channel, thread, covered }: Props): ReactElement {
+  const session = useSession();
+  const place = useMemo(() => ({ channel: channel.id, thread }), [channel.id, thread]);
+  const timeline = useWatch(useMemo(() => session.timeline(place), [session, place]));
+  const { epoch } = useWatch(session.connection);
+  const scroller = useScroller(
+    useCallback(() => timeline.problem || timeline.loadOlder(), [timeline]),
+  );
+  const [editing, setEditing] = useState<string>();
+  const [news] = useState(() => new Set(session.unread.in(channel.id).map((event) => event.id)));
+  const root = useRef<HTMLDivElement>(null);
+  const draft = session.draft(place);
+  useWatch(session.outbox);
+  useEffect(() => void timeline.sync(epoch), [timeline, epoch]);
+  useMarkRead(channel, !thread && !covered && scroller.atEnd && timeline.loaded);
+  const announceTyping = useTypingSignal(place);
+
+  const rows = rowsOf(session, timeline);
+  const onEdit = useCallback((id?: string): void => {
+    setEditing(id);
+    if (!id) root.current?.querySelector<HTMLElement>(":scope > .composer textarea")?.focus();
+  }, []);
+  const isMine = ({ message, unsent }: Row): boolean =>
+    !unsent && message.event.pubkey === session.me.pubkey;
+  const onDrag = (event: DragEvent): void => {
+    if (!event.dataTransfer.types.includes("Files")) return;
+    event.preventDefault();
+    if (event.type === "drop") draft.attach([...event.dataTransfer.files]);
+  };
+
+  return (
+    // biome-ignore lint/a11y/noStaticElementInteractions: dropping a file is a shortcut for the attach button
+    <div ref={root} className="conversation" onDragOver={onDrag} onDrop={onDrag}>
+      <MessageList
+        channel={channel}
+        timeline={timeline}
+        rows={rows}
+        scroller={scroller}
+        news={news}
+        editing={editing}
+        onEdit={onEdit}
+      />
+      <Activity place={place} latest={rows.at(-1)} />
+      {channel.joined && !channel.archived ? (
+        <Composer
+          channel={channel}
+          draft={draft}
+          label={thread ? "Reply" : `Message ${titleOf(session, channel)}`}
+          onSubmit={(writing) => {
+            send(session, channel, thread, writing);
+            scroller.toEnd();
+          }}
+          onType={announceTyping}
+          onEditLast={() => onEdit(rows.findLast(isMine)?.message.event.id)}
+        />
+      ) : (
+        <Outside channel={channel} />
+      )}
+    </div>
+  );
+}
+
+function useMarkRead(channel: Channel, seesEnd: boolean): void {
+  const unread = useWatch(useSession().unread);
+  const reading = useVisible() && seesEnd;
+  useEffect(() => {
+    if (reading) unread.markRead(channel.id);
+  });
+}
+
+function useTypingSignal(place: Place): () => void {
+  const { connection } = useSession();
+  const last = useRef(0);
+  return () => {
+    if (Date.now() - last.current < typingInterval) return;
+    last.current = Date.now();
+    connection.publish(typing(place)).catch(() => {}); // Nobody misses a lost one.
+  };
+}
+
+// Who is typing and, for a screen reader, what was last said.
+function Activity({ place, latest }: { place: Place; latest?: Row }): ReactElement {
+  const { typing, people, relay } = useSession();
+  const keys = useWatch(typing).in(place);
+  const who = keys.length > 3 ? "Several people" : namesOf(people, keys);
+  const said =
+    latest && messageKinds.includes(latest.message.event.kind) ? latest.message : undefined;
+  return (
+    <>
+      <p className="typing clip">
+        {keys.length > 0 && `${who} ${keys.length > 1 ? "are" : "is"} typing…`}
+      </p>
+      <p className="unseen" aria-live="polite">
+        {said && `${people.get(authorOf(said.event, relay.self)).name}: ${said.text.slice(0, 300)}`}
+      </p>
+    </>
+  );
+}
+
+function Outside({ channel }: { channel: Channel }): ReactElement {
+  const { connection } = useSession();
+  const action = useAction();
+  return (
+    <div className="outside">
+      {channel.archived ? (
+        "This channel is archived."
+      ) : (
+        <Button
+          loading={action.busy}
+          onClick={() => action.run(() => connection.publish(join(channel.id)))}
+        >
+          Join #{channel.name}
+        </Button>
+      )}
+      <Problem>{action.problem}</Problem>
+    </div>
+  );
+}

@@ -1,0 +1,142 @@
+import {
+  createElement,
+  Fragment,
+  type ReactElement,
+  type ReactNode,
+  useMemo,
+  useState,
+} from "react";
+import { type Attachment, mediaPath } from "../media/attachment";
+import { Kind } from "../nostr/events";
+import { findMentions } from "../nostr/mentions";
+import type { Message } from "../state/ledger";
+import type { Session } from "../state/session";
+import { AttachmentView, CustomEmoji } from "./Attachments";
+import { useSession } from "./hooks";
+import { type Node, parse } from "./parse";
+import { linkTo } from "./route";
+
+interface Scope {
+  session: Session;
+  message: Message;
+}
+
+/** What a message says and carries. It is built of elements, and never passes through HTML. */
+export function Markdown({ message }: { message: Message }): ReactElement {
+  const session = useSession();
+  const { text, event, revision, attachments } = message;
+  const nodes = useMemo(() => (event.kind === Kind.diff ? undefined : parse(text)), [event, text]);
+  const trailing = attachments.filter(({ url }) => mediaPath(url) && !text.includes(url));
+  return (
+    <>
+      <div className="prose" dir="auto" data-edited={revision !== event || undefined}>
+        {nodes ? draw(nodes, { session, message }) : <Code>{text}</Code>}
+        {revision !== event && <small className="edited">(edited)</small>}
+      </div>
+      {trailing.length > 0 && (
+        <div className="attachments">
+          {trailing.map((file) => (
+            <AttachmentView key={file.url} file={file} />
+          ))}
+        </div>
+      )}
+    </>
+  );
+}
+
+function draw(nodes: Node[], scope: Scope): ReactNode {
+  return nodes.map((node, at) => <Fragment key={at}>{drawNode(node, scope)}</Fragment>);
+}
+
+function drawNode({ token, children }: Node, scope: Scope): ReactNode {
+  const inside = draw(children, scope);
+  switch (token.type) {
+    case "text":
+      return decorate(token.content, scope);
+    case "code_inline":
+      return <code>{token.content}</code>;
+    case "fence":
+    case "code_block":
+      return <Code>{token.content}</Code>;
+    case "softbreak":
+    case "hardbreak":
+      return <br />;
+    case "hr":
+      return <hr />;
+    case "spoiler":
+      return <Spoiler>{inside}</Spoiler>;
+    case "image":
+      return drawLink(`${token.attrGet("src")}`, token.content, scope, "image/*");
+    case "link_open":
+      return drawLink(`${token.attrGet("href")}`, inside, scope);
+    case "heading_open":
+      return <p className={`heading ${token.tag}`}>{inside}</p>;
+    case "ordered_list_open":
+      return <ol start={Number(token.attrGet("start") ?? 1)}>{inside}</ol>;
+    default:
+      return token.hidden ? inside : createElement(token.tag, {}, inside);
+  }
+}
+
+// A picture on another site is only linked: loading it would tell that site who reads here.
+function drawLink(url: string, label: ReactNode, { message }: Scope, type?: string): ReactNode {
+  if (mediaPath(url)) {
+    const file: Attachment = message.attachments.find((it) => it.url === url) ?? { url, m: type };
+    if (file.m) return <AttachmentView file={file} />;
+  }
+  if (url.startsWith("buzz://message?")) {
+    const fields = new URLSearchParams(url.split("?")[1]);
+    const thread = fields.get("thread") ?? fields.get("id") ?? undefined;
+    return <a href={linkTo({ channel: fields.get("channel") ?? "", thread })}>{label}</a>;
+  }
+  if (!url) return label;
+  return (
+    <a href={mediaPath(url) ?? url} title={url} target="_blank" rel="noopener noreferrer">
+      {label || url}
+    </a>
+  );
+}
+
+// Marks the names of those whom the message calls, and shows its custom emoji.
+function decorate(text: string, { session, message }: Scope): ReactNode[] {
+  const called = message.mentions.map((pubkey) => session.people.get(pubkey));
+  const pieces: ReactNode[] = [];
+  let done = 0;
+  for (const { start, end, pubkey } of findMentions(text, called)) {
+    pieces.push(
+      ...withEmoji(text.slice(done, start), done, message),
+      <span key={start} className="mention" data-me={pubkey === session.me.pubkey || undefined}>
+        {text.slice(start, end)}
+      </span>,
+    );
+    done = end;
+  }
+  return pieces.concat(withEmoji(text.slice(done), done, message));
+}
+
+function withEmoji(text: string, offset: number, { event, revision }: Message): ReactNode[] {
+  const emoji = [...revision.tags, ...event.tags].filter(([name]) => name === "emoji");
+  if (emoji.length === 0) return [text];
+  return text.split(/(:[\w-]+:)/).map((piece, at) => {
+    const url = emoji.find(([, name]) => `:${name}:` === piece)?.[2];
+    return url ? <CustomEmoji key={`${offset}/${at}`} name={piece} url={url} /> : piece;
+  });
+}
+
+function Code({ children }: { children: string }): ReactElement {
+  return (
+    <pre>
+      <code>{children}</code>
+    </pre>
+  );
+}
+
+function Spoiler({ children }: { children: ReactNode }): ReactNode {
+  const [shown, setShown] = useState(false);
+  if (shown) return children;
+  return (
+    <button type="button" className="spoiler" onClick={() => setShown(true)}>
+      Show spoiler
+    </button>
+  );
+}

@@ -1,0 +1,173 @@
+import { Button, Loader } from "@mantine/core";
+import { IconArrowDown } from "@tabler/icons-react";
+import {
+  type KeyboardEvent,
+  type ReactElement,
+  type ReactNode,
+  useLayoutEffect,
+  useRef,
+} from "react";
+import { Virtualizer } from "virtua";
+import { Kind } from "../nostr/events";
+import type { Channel } from "../state/channels";
+import type { Timeline } from "../state/timeline";
+import { useSession } from "./hooks";
+import { MessageRow } from "./MessageRow";
+import { type Row, seamOf } from "./rows";
+import type { Scroller } from "./useScroller";
+import { count, dayOf, nameOf, noticeText, titleOf } from "./words";
+
+// The space above a channel's first row keeps one height, so that no page shifts the list.
+const introHeight = 150;
+
+interface Props {
+  channel: Channel;
+  timeline: Timeline;
+  rows: Row[];
+  scroller: Scroller;
+  /** The messages that were unread when the list was opened. */
+  news: Set<string>;
+  editing?: string;
+  onEdit(id?: string): void;
+}
+
+/** The rows of a channel or thread. Only those near the screen are in the page. */
+export function MessageList({
+  channel,
+  timeline,
+  rows,
+  scroller,
+  news,
+  editing,
+  onEdit,
+}: Props): ReactElement {
+  const session = useSession();
+  const { thread } = timeline.place;
+  const first = rows[0]?.message.event.id;
+  const drawnFirst = useRef(first);
+  useLayoutEffect(() => {
+    drawnFirst.current = first;
+  });
+  const firstNew = rows.find((row) => news.has(row.message.event.id));
+  const edited = rows.findIndex((row) => row.message.event.id === editing);
+
+  const draw = (row: Row, at: number): ReactElement => {
+    const { event } = row.message;
+    const { newDay, continues } = seamOf(session.relay.self, row, rows[at - 1]);
+    const firstReply = at === 1 && first === thread;
+    return (
+      <div key={event.id}>
+        {firstReply && <p className="divider">{count(rows.length - 1, "reply", "replies")}</p>}
+        {newDay && <p className="divider">{dayOf(event.created_at)}</p>}
+        {row === firstNew && <p className="divider new">New</p>}
+        {event.kind === Kind.notice ? (
+          <p className="notice">{noticeText(session.people, event)}</p>
+        ) : (
+          <MessageRow
+            {...row}
+            channel={channel}
+            continues={continues && !firstReply && row !== firstNew}
+            inThread={!!thread}
+            editing={at === edited}
+            onEdit={onEdit}
+          />
+        )}
+      </div>
+    );
+  };
+
+  return (
+    <div className="list">
+      <div
+        ref={scroller.viewport}
+        className="list-viewport"
+        role="log"
+        aria-live="off"
+        aria-label={thread ? "Replies" : "Messages"}
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard scrolls it and walks its rows
+        tabIndex={0}
+        onKeyDown={walk}
+      >
+        <div ref={scroller.content} className="list-content" data-thread={!!thread || undefined}>
+          {thread ? (
+            !timeline.complete && (
+              <div className="intro">
+                <Beginning channel={channel} timeline={timeline} />
+              </div>
+            )
+          ) : (
+            <div className="intro" style={{ height: introHeight }}>
+              <Beginning channel={channel} timeline={timeline} />
+            </div>
+          )}
+          {thread && timeline.complete && first !== thread && (
+            <p className="notice">The first message was deleted</p>
+          )}
+          <Virtualizer
+            data={rows}
+            scrollRef={scroller.viewport}
+            startMargin={thread ? 0 : introHeight}
+            shift={first !== drawnFirst.current}
+            bufferSize={600}
+            keepMounted={edited < 0 ? undefined : [edited]}
+          >
+            {draw}
+          </Virtualizer>
+        </div>
+      </div>
+      {!scroller.atEnd && (
+        <Button
+          className="to-end"
+          variant="default"
+          size="xs"
+          radius="xl"
+          leftSection={<IconArrowDown size={15} />}
+          onClick={scroller.toEnd}
+        >
+          {!thread && session.unread.in(channel.id).length > 0 ? "New messages" : "Latest"}
+        </Button>
+      )}
+    </div>
+  );
+}
+
+function Beginning({ channel, timeline }: Pick<Props, "channel" | "timeline">): ReactNode {
+  const session = useSession();
+  if (timeline.problem) {
+    const retry = (): void =>
+      void timeline.sync(session.connection.epoch).then(() => timeline.loadOlder());
+    return (
+      <p>
+        {timeline.problem}{" "}
+        <button type="button" className="link" onClick={retry}>
+          Try again
+        </button>
+      </p>
+    );
+  }
+  if (!timeline.complete)
+    return <Loader size="sm" mx="auto" role="status" aria-label="Loading messages" />;
+  return (
+    <>
+      <b className="clip">{titleOf(session, channel)}</b>
+      <p>
+        {channel.type === "dm"
+          ? `This is the start of your conversation with ${nameOf(session, channel)}.`
+          : channel.about || "This is the start of the channel."}
+      </p>
+    </>
+  );
+}
+
+// The up and down arrows go from message to message; Tab then reaches the tools of one.
+function walk(event: KeyboardEvent<HTMLElement>): void {
+  const step = { ArrowUp: -1, ArrowDown: 1 }[event.key];
+  const list = event.currentTarget;
+  const messages = [...list.querySelectorAll<HTMLElement>(".message")];
+  const at = messages.indexOf(event.target as HTMLElement);
+  if (!step || (at < 0 && event.target !== list)) return;
+  event.preventDefault();
+  const { bottom } = list.getBoundingClientRect();
+  const lastOnShow = messages.findLast((message) => message.getBoundingClientRect().top < bottom);
+  (at < 0 ? lastOnShow : messages[at + step])?.focus();
+}

@@ -1,0 +1,194 @@
+import { Button } from "@mantine/core";
+import { IconMessage, IconPencil, IconTrash } from "@tabler/icons-react";
+import { memo, type ReactElement, type ReactNode, useState } from "react";
+import { authorOf, tagValue, threadOf } from "../nostr/events";
+import { edit, remove, toggleReaction } from "../state/actions";
+import type { Channel } from "../state/channels";
+import { Draft } from "../state/draft";
+import type { Message } from "../state/ledger";
+import type { Unsent } from "../state/outbox";
+import { AgentMark, Avatar } from "./Avatar";
+import { Composer } from "./Composer";
+import { IconButton, Problem } from "./Form";
+import { useAction, useSession, useWatch } from "./hooks";
+import { Markdown } from "./Markdown";
+import { ReactionPicker, Reactions } from "./Reactions";
+import { go, linkTo } from "./route";
+import { count, timeOf } from "./words";
+
+interface Props {
+  channel: Channel;
+  message: Message;
+  /** Set while the relay does not have it yet. */
+  unsent?: Unsent;
+  /** Whether it goes on from the row above, under the same name. */
+  continues: boolean;
+  inThread: boolean;
+  editing: boolean;
+  onEdit(id?: string): void;
+}
+
+/** One message, with what can be done to it. */
+export const MessageRow = memo(function MessageRow(props: Props): ReactElement {
+  const { channel, message, unsent, continues, inThread, editing, onEdit } = props;
+  const session = useSession();
+  const { event } = message;
+  const author = useWatch(session.people).get(authorOf(event, session.relay.self));
+  const action = useAction();
+  // The tools are only made for a row that has been pointed at, which keeps scrolling cheap.
+  const [touched, setTouched] = useState(false);
+  const [deleting, setDeleting] = useState(false);
+  const react = (emoji: string): void =>
+    void action.run(() => toggleReaction(session, message, emoji));
+  const time = (
+    <time dateTime={new Date(event.created_at * 1000).toISOString()}>
+      {timeOf(event.created_at)}
+    </time>
+  );
+  const callsMe =
+    channel.type !== "dm" &&
+    event.pubkey !== session.me.pubkey &&
+    author.pubkey !== session.me.pubkey &&
+    message.mentions.includes(session.me.pubkey);
+
+  return (
+    <article
+      className="message"
+      tabIndex={-1}
+      aria-label={author.name}
+      data-continues={continues || undefined}
+      data-calls-me={callsMe || undefined}
+      data-unsent={!!unsent || undefined}
+      onMouseMove={() => setTouched(true)}
+      onFocus={() => setTouched(true)}
+    >
+      <div className="message-margin">
+        {continues ? time : <Avatar person={author} size={36} />}
+      </div>
+      <div className="message-body">
+        {!continues && (
+          <header>
+            <b className="clip">{author.name}</b>
+            {event.pubkey === session.relay.self ? (
+              <span className="tag">Automated</span>
+            ) : (
+              <AgentMark person={author} />
+            )}
+            {time}
+          </header>
+        )}
+        {editing ? (
+          <Editor channel={channel} message={message} onDone={() => onEdit()} />
+        ) : (
+          <Markdown message={message} />
+        )}
+        <Reactions message={message} onToggle={react} />
+        {!inThread && <Replies message={message} />}
+        {unsent && <Delivery unsent={unsent} />}
+        {deleting && (
+          <div className="row-note">
+            Delete this message for everyone?
+            <Button
+              size="compact-sm"
+              color="red"
+              autoFocus
+              onClick={() => action.run(() => remove(session, message))}
+            >
+              Delete
+            </Button>
+            <Button size="compact-sm" variant="default" onClick={() => setDeleting(false)}>
+              Keep
+            </Button>
+          </div>
+        )}
+        <Problem>{action.problem}</Problem>
+      </div>
+      {touched && !unsent && !editing && !deleting && !channel.archived && (
+        <Tools onReact={react}>
+          {!inThread && (
+            <IconButton
+              icon={IconMessage}
+              label="Reply in thread"
+              onClick={() => go({ channel: channel.id, thread: threadOf(event) ?? event.id })}
+            />
+          )}
+          {event.pubkey === session.me.pubkey && (
+            <>
+              <IconButton icon={IconPencil} label="Edit" onClick={() => onEdit(event.id)} />
+              <IconButton icon={IconTrash} label="Delete" onClick={() => setDeleting(true)} />
+            </>
+          )}
+        </Tools>
+      )}
+    </article>
+  );
+});
+
+function Tools(props: { onReact(emoji: string): void; children: ReactNode }): ReactElement {
+  const [picking, setPicking] = useState(false);
+  return (
+    <div className="tools" data-open={picking || undefined}>
+      <ReactionPicker opened={picking} onChange={setPicking} onPick={props.onReact} />
+      {props.children}
+    </div>
+  );
+}
+
+function Editor(props: { channel: Channel; message: Message; onDone(): void }): ReactElement {
+  const { channel, message, onDone } = props;
+  const session = useSession();
+  const [draft] = useState(() => {
+    const { text, mentions, attachments } = message;
+    return new Draft(session.me, `edit/${message.event.id}`, { text, mentions, attachments });
+  });
+  return (
+    <Composer
+      channel={channel}
+      draft={draft}
+      label="Edit message"
+      onSubmit={(writing) => edit(session, message, writing).then(onDone)}
+      onCancel={() => {
+        draft.clear();
+        onDone();
+      }}
+    />
+  );
+}
+
+function Replies({ message: { event, replies, repliers } }: { message: Message }): ReactNode {
+  const { people } = useSession();
+  if (replies === 0) return null;
+  return (
+    <a
+      className="replies"
+      href={linkTo({ channel: tagValue(event, "h") ?? "", thread: threadOf(event) ?? event.id })}
+    >
+      {repliers.slice(0, 3).map((pubkey) => (
+        <Avatar key={pubkey} person={people.get(pubkey)} size={20} />
+      ))}
+      <span>{count(replies, "reply", "replies")}</span>
+    </a>
+  );
+}
+
+function Delivery({ unsent }: { unsent: Unsent }): ReactNode {
+  const { outbox, connection } = useSession();
+  const { status } = useWatch(connection);
+  if (!unsent.problem)
+    return (
+      status !== "online" && (
+        <p className="row-note dim">Will be sent when the connection is back</p>
+      )
+    );
+  return (
+    <div className="row-note">
+      <Problem>{`Not sent. ${unsent.problem}`}</Problem>
+      <Button size="compact-sm" variant="default" onClick={() => outbox.retry(unsent)}>
+        Try again
+      </Button>
+      <Button size="compact-sm" variant="default" onClick={() => outbox.discard(unsent)}>
+        Discard
+      </Button>
+    </div>
+  );
+}

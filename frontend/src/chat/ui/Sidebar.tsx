@@ -1,0 +1,95 @@
+import { IconPlus, IconSearch, IconSettings, IconUsers } from "@tabler/icons-react";
+import type { ReactElement, ReactNode } from "react";
+import type { DialogName } from "../dialogs/Dialogs";
+import type { Channel } from "../state/channels";
+import { AgentMark, Avatar, ChannelIcon, CommunityIcon } from "./Avatar";
+import { IconButton } from "./Form";
+import { useSession } from "./hooks";
+import { linkTo } from "./route";
+import { nameOf, othersIn } from "./words";
+
+interface Props {
+  current?: Channel;
+  onOpen(dialog: DialogName): void;
+}
+
+/** The community at a glance: one's channels, direct messages and self. */
+export function Sidebar({ current, onOpen }: Props): ReactElement {
+  const { relay, channels, people, me } = useSession();
+  const self = people.get(me.pubkey);
+  const online = people.all().filter((person) => person.presence === "online").length;
+  const links = (direct: boolean): ReactNode =>
+    channels
+      .joined()
+      .filter((channel) => (channel.type === "dm") === direct)
+      .map((channel) => (
+        <ChannelLink key={channel.id} channel={channel} current={channel === current} />
+      ));
+  return (
+    <nav className="sidebar" aria-label="Community">
+      <div className="bar">
+        <CommunityIcon icon={relay.icon} />
+        <b className="clip">{relay.name}</b>
+      </div>
+      <div className="sidebar-list">
+        <button type="button" className="choice" onClick={() => onOpen("search")}>
+          <IconSearch size={18} aria-hidden /> <span className="clip">Search</span>
+        </button>
+        <button type="button" className="choice" onClick={() => onOpen("people")}>
+          <IconUsers size={18} aria-hidden /> <span className="clip">People</span>
+          <small className="end">{online} online</small>
+        </button>
+        <div className="sidebar-heading">
+          <h2>Channels</h2>
+          <IconButton
+            icon={IconPlus}
+            label="Browse or create channels"
+            onClick={() => onOpen("channels")}
+          />
+        </div>
+        {links(false)}
+        <div className="sidebar-heading">
+          <h2>Direct messages</h2>
+          <IconButton icon={IconPlus} label="New direct message" onClick={() => onOpen("people")} />
+        </div>
+        {links(true)}
+      </div>
+      <button type="button" className="choice self" onClick={() => onOpen("account")}>
+        <Avatar person={self} size={30} showPresence />
+        <b className="clip">{self.name}</b>
+        <IconSettings className="end" size={18} role="img" aria-label="Your name and key" />
+      </button>
+    </nav>
+  );
+}
+
+function ChannelLink({ channel, current }: { channel: Channel; current: boolean }): ReactElement {
+  const session = useSession();
+  const unread = session.unread.in(channel.id);
+  const urgent = channel.type === "dm" || unread.some((event) => session.unread.mentionsMe(event));
+  const [person, another] = channel.type === "dm" ? othersIn(session, channel) : [];
+  return (
+    <a
+      className="choice"
+      href={linkTo({ channel: channel.id })}
+      aria-current={current ? "page" : undefined}
+      data-unread={unread.length > 0 || undefined}
+    >
+      <ChannelIcon channel={channel} />
+      <span className="clip">{nameOf(session, channel)}</span>
+      {person && !another && <AgentMark person={person} />}
+      <Count unread={unread.length} urgent={urgent} />
+    </a>
+  );
+}
+
+/** How many messages are unread, if any are. */
+export function Count({ unread, urgent }: { unread: number; urgent: boolean }): ReactNode {
+  if (unread === 0) return null;
+  return (
+    <span className="count end" data-urgent={urgent || undefined}>
+      {unread > 99 ? "99+" : unread}
+      <span className="unseen"> unread</span>
+    </span>
+  );
+}
