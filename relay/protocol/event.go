@@ -53,6 +53,13 @@ func ParseEvent(data []byte) (*Event, error) {
 	return decodeEvent(value)
 }
 
+// ParseStored decodes an event's own Raw. No limit applies: the relay's lists grow
+// with the community.
+func ParseStored(raw []byte) (*Event, error) {
+	e := &Event{Raw: raw}
+	return e, e.Event.UnmarshalJSON(raw)
+}
+
 var eventFields = [...]string{"id", "pubkey", "created_at", "kind", "tags", "content", "sig"}
 
 func decodeEvent(object gjson.Result) (*Event, error) {

@@ -47,6 +47,13 @@ func decodeFilter(object gjson.Result) (Filter, error) {
 			return Filter{}, fmt.Errorf("%s %w", name.Str, err)
 		}
 	}
+	values := len(f.IDs) + len(f.Authors) + len(f.Kinds)
+	for _, list := range f.Tags {
+		values += len(list)
+	}
+	if values > MaxFilterValues {
+		return Filter{}, fmt.Errorf("it lists %d values, maximum is %d", values, MaxFilterValues)
+	}
 	return f, nil
 }
 
@@ -142,4 +149,17 @@ func (f *Filter) LimitOr(fallback, most int) int {
 // Channels returns the #h values that are channel UUIDs.
 func (f *Filter) Channels() []string {
 	return slices.DeleteFunc(slices.Clone(f.Tags["h"]), func(h string) bool { return ChannelID(h) == "" })
+}
+
+// SoleChannel returns the channel that every filter is confined to, or "".
+func SoleChannel(filters []Filter) string {
+	sole := ""
+	for _, f := range filters {
+		h := f.Tags["h"]
+		if len(h) != 1 || sole != "" && h[0] != sole {
+			return ""
+		}
+		sole = h[0]
+	}
+	return ChannelID(sole)
 }

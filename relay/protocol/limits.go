@@ -6,7 +6,8 @@ const (
 	MaxBodyBytes        = 1 << 20
 	MaxContentBytes     = 256 << 10
 	MaxSlotBytes        = 1024   // of a d tag
-	MaxListItems        = 20_000 // tags of an event, values of a filter's field
+	MaxListItems        = 20_000 // of any array, such as an event's tags
+	MaxFilterValues     = 10_000 // in all the lists of one filter
 	MaxSubscriptions    = 1024
 	MaxSubscriptionID   = 256
 	MaxFilters          = 10  // of a REQ or COUNT
