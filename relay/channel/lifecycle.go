@@ -1,0 +1,186 @@
+package channel
+
+import (
+	"cmp"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/google/uuid"
+
+	"github.com/skep-relay/skep/relay/protocol"
+)
+
+// maxText bounds a name, description, topic or purpose, in bytes: the relay signs
+// them anew each time that someone joins.
+const maxText = 8192
+
+// CleanName returns a channel's name without the # and spaces that people type around it.
+func CleanName(name string) string {
+	return strings.TrimSpace(strings.TrimLeftFunc(name, func(r rune) bool { return r == '#' || unicode.IsSpace(r) }))
+}
+
+// Create carries out kind 9007.
+func (r Rules) Create() error {
+	e := r.Event
+	c := &Channel{
+		ID:        cmp.Or(e.NamedChannel(), uuid.NewString()),
+		Type:      cmp.Or(Type(e.Tag("channel_type")), Stream),
+		CreatedBy: r.Actor,
+		CreatedAt: r.Now.Unix(),
+	}
+	for _, name := range []string{"name", "visibility", "about", "ttl"} {
+		if value, found := e.Lookup(name); found || name == "name" {
+			if err := r.set(c, name, value); err != nil {
+				return err
+			}
+		}
+	}
+	// A DM is only made by 41010, which proves that its members are its party.
+	if c.Type != Stream && c.Type != Forum && c.Type != Workflow {
+		return protocol.Refuse(http.StatusBadRequest, "invalid channel_type: %s", c.Type)
+	}
+	if taken, err := r.Store.Get(c.ID); err != nil {
+		return err
+	} else if taken != nil {
+		return protocol.Duplicate("channel already exists")
+	}
+	e.Channel = c.ID // with or without an h tag, so that it gives no private name away
+	if err := r.Store.Put(c); err != nil {
+		return err
+	}
+	if err := r.Store.PutMember(c.ID, Member{Key: r.Actor, Role: Owner}); err != nil {
+		return err
+	}
+	r.Announce(c.ID, "channel_created", nil)
+	r.notify(protocol.KindJoinedNotice, c, r.Actor)
+	return r.Describe(c)
+}
+
+// set changes the field that a tag names.
+func (r Rules) set(c *Channel, name, value string) error {
+	if len(value) > maxText {
+		return protocol.Invalid("%s too long (%d bytes, max %d)", name, len(value), maxText)
+	}
+	switch name {
+	case "name":
+		if c.Name = CleanName(value); c.Name == "" {
+			return protocol.Invalid("channel name is required")
+		}
+	case "about":
+		c.About = value
+	case "topic":
+		c.Topic = value
+	case "purpose":
+		c.Purpose = value
+	case "visibility":
+		if c.Private = value == "private"; !c.Private && value != "open" {
+			return protocol.Refuse(http.StatusBadRequest, "invalid visibility: %s", value)
+		}
+	case "archived":
+		if c.Archived = value == "true"; !c.Archived && value != "false" {
+			return protocol.Invalid("invalid archived value: %s (must be true or false)", value)
+		}
+	case "ttl":
+		ttl, err := strconv.ParseInt(value, 10, 32)
+		if value != "" && (err != nil || ttl <= 0) {
+			return protocol.Invalid("invalid ttl value: %s (must be a positive number of seconds, or empty to clear)", value)
+		}
+		c.TTL = ttl
+	}
+	c.Deadline = r.Now.Unix() + c.TTL
+	return nil
+}
+
+var (
+	managersFields = []string{"name", "about", "archived", "visibility", "ttl"}
+	membersFields  = []string{"topic", "purpose"}
+)
+
+// Edit carries out kind 9002.
+func (r Rules) Edit() error {
+	c, rights, err := r.Rights()
+	if err != nil {
+		return err
+	}
+	var edits protocol.Tags
+	for _, tag := range r.Event.Tags {
+		switch {
+		case len(tag) < 2 || slices.ContainsFunc(edits, func(seen protocol.Tag) bool { return seen[0] == tag[0] }):
+		case slices.Contains(managersFields, tag[0]):
+			if !rights.Role.Elevated() && !rights.OwnsOwner {
+				return protocol.Invalid("actor not authorized for name/about/archived/visibility/ttl changes")
+			}
+			edits = append(edits, tag)
+		case slices.Contains(membersFields, tag[0]):
+			if rights.Role == None && !rights.OwnsOwner {
+				return protocol.Invalid("not a member")
+			}
+			edits = append(edits, tag)
+		}
+	}
+	if len(edits) == 0 {
+		return protocol.Invalid("kind:9002 must include at least one metadata tag (name, about, archived, topic, purpose, visibility, ttl)")
+	}
+	if c.Archived && r.Event.Tag("archived") != "false" {
+		return ErrArchived
+	}
+	return r.Amend(c, edits)
+}
+
+// Amend applies tags of kind 9002 to a channel, and tells those concerned. It asks
+// for no permission.
+func (r Rules) Amend(c *Channel, edits protocol.Tags) error {
+	wasArchived := c.Archived
+	for _, tag := range edits {
+		if err := r.set(c, tag[0], tag[1]); err != nil {
+			return err
+		}
+		r.announceEdit(c, tag[0], tag[1])
+	}
+	if wasArchived && !c.Archived { // agents subscribe again when they are told that they were added
+		if err := r.notifyMembers(protocol.KindJoinedNotice, c); err != nil {
+			return err
+		}
+	}
+	return r.save(c)
+}
+
+func (r Rules) announceEdit(c *Channel, name, value string) {
+	switch {
+	case name == "name" || name == "about":
+		r.Audit("channel_edited", c.ID, "%s: %s", name, value)
+	case name == "archived" && c.Archived:
+		r.Announce(c.ID, "channel_archived", nil)
+	case name == "archived":
+		r.Announce(c.ID, "channel_unarchived", nil)
+	case name == "ttl" && c.TTL == 0:
+		r.Announce(c.ID, "ttl_changed", Fields{"ttl_seconds": nil})
+	case name == "ttl":
+		r.Announce(c.ID, "ttl_changed", Fields{"ttl_seconds": c.TTL})
+	default:
+		r.Announce(c.ID, name+"_changed", Fields{name: value})
+	}
+}
+
+// Delete carries out kind 9008.
+func (r Rules) Delete() error {
+	c, rights, err := r.Rights()
+	switch {
+	case err != nil:
+		return err
+	case rights.Role != Owner && !rights.OwnsOwner:
+		return protocol.Invalid("only owner can delete group")
+	case c.Archived:
+		return ErrArchived
+	}
+	c.Deleted = true
+	r.Audit("channel_deleted", c.ID, "%s", c.Name)
+	r.ChannelChanged(c.ID)
+	if err := r.notifyMembers(protocol.KindLeftNotice, c); err != nil {
+		return err
+	}
+	return r.Store.Put(c)
+}

@@ -1,0 +1,121 @@
+package community
+
+import (
+	"net/http"
+	"slices"
+	"sync"
+
+	"github.com/skep-relay/skep/relay/protocol"
+)
+
+// ErrUnknownHost refuses a request whose Host is no community's.
+var ErrUnknownHost = protocol.Refuse(http.StatusNotFound, "relay: no community is configured for this host")
+
+// Site is a community as reached at one of its addresses.
+type Site struct {
+	*Community
+	Address
+	Local bool // the address is one of this computer's own, not one that was added
+}
+
+// Directory maps hosts to communities, in memory. The zero value is empty.
+type Directory struct {
+	mu       sync.RWMutex
+	all      []*Community
+	added    map[string]Site
+	loopback Address
+	lan      []Address
+}
+
+// Set replaces the communities, which come oldest first.
+func (d *Directory) Set(communities []Community) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.all, d.added = nil, map[string]Site{}
+	for _, c := range communities {
+		d.all = append(d.all, &c)
+		for _, address := range c.Hosts {
+			d.added[address.Host] = Site{Community: &c, Address: address}
+		}
+	}
+}
+
+// SetLoopback says where the relay listens on this computer, for links.
+func (d *Directory) SetLoopback(address Address) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.loopback = address
+}
+
+// SetLAN replaces this computer's addresses on the network, the best first.
+func (d *Directory) SetLAN(addresses []Address) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.lan = addresses
+}
+
+// All returns every community, oldest first.
+func (d *Directory) All() []*Community {
+	d.mu.RLock()
+	defer d.mu.RUnlock()
+	return d.all
+}
+
+// Get returns a community, or nil.
+func (d *Directory) Get(id ID) *Community {
+	for _, c := range d.All() {
+		if c.ID == id {
+			return c
+		}
+	}
+	return nil
+}
+
+// Lookup returns the site for a Host header. The loopback names count on any
+// port, so that a forwarded port works; no web page can make them its own.
+func (d *Directory) Lookup(host string) (Site, bool) {
+	d.mu.RLock()
+	defer d.mu.RUnlock()
+	address := Address{Host: NormalHost(host), Secure: d.loopback.Secure}
+	if site, found := d.added[address.Host]; found {
+		return site, true
+	}
+	onLAN := slices.ContainsFunc(d.lan, func(a Address) bool { return a.Host == address.Host })
+	if len(d.all) == 0 || !onLAN && !address.IsLoopback() {
+		return Site{}, false
+	}
+	return Site{Community: d.all[0], Address: address, Local: true}, true
+}
+
+// Addresses returns where a community can be reached, the widest reach first:
+// added addresses, the LAN, loopback.
+func (d *Directory) Addresses(id ID) []Address {
+	addresses := slices.Clone(d.Get(id).Hosts)
+	if id != First {
+		return addresses
+	}
+	d.mu.RLock()
+	defer d.mu.RUnlock()
+	addresses = slices.DeleteFunc(addresses, Address.IsLoopback)
+	return append(append(addresses, d.lan...), d.loopback)
+}
+
+// Preferred returns the address for links: the operator's choice while it is one
+// of the community's addresses, and otherwise the first of them.
+func (d *Directory) Preferred(id ID) Address {
+	addresses, chosen := d.Addresses(id), d.Get(id).Preferred
+	return addresses[max(0, slices.IndexFunc(addresses, func(a Address) bool { return a.Host == chosen }))]
+}
+
+// HasPublicURL reports whether any community has an added address, through which
+// a proxy or a tunnel may bring in callers that seem to come from loopback.
+func (d *Directory) HasPublicURL() bool {
+	d.mu.RLock()
+	defer d.mu.RUnlock()
+	for _, site := range d.added {
+		if !site.IsLoopback() {
+			return true
+		}
+	}
+	return false
+}

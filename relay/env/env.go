@@ -1,0 +1,36 @@
+// Package env is what the parts of one relay share.
+package env
+
+import (
+	"log/slog"
+	"time"
+
+	"github.com/jonboulle/clockwork"
+
+	"github.com/skep-relay/skep/relay/community"
+	"github.com/skep-relay/skep/relay/door"
+	"github.com/skep-relay/skep/relay/member"
+	"github.com/skep-relay/skep/relay/metrics"
+	"github.com/skep-relay/skep/relay/protocol"
+	"github.com/skep-relay/skep/relay/settings"
+	"github.com/skep-relay/skep/relay/store"
+)
+
+// Env is set up once; each of its parts is safe for concurrent use.
+type Env struct {
+	DB       store.DB
+	RelayKey *protocol.Signer // signs what the relay says
+	HostKey  *protocol.Signer // signs what the operator does
+	Clock    clockwork.Clock
+	Log      *slog.Logger
+	Metrics  *metrics.Metrics
+
+	Settings  settings.Live
+	Directory community.Directory
+	DoorLog   door.Log
+}
+
+// Door returns the membership rules in force at a time, over a transaction's standings.
+func (e *Env) Door(members member.Store, now time.Time) member.Door {
+	return member.Door{Store: members, Settings: e.Settings.Load(), HostKey: e.HostKey.Public(), Now: now}
+}

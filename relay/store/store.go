@@ -1,0 +1,61 @@
+// Package store is the seam between the relay and its database: a transaction is
+// a struct of the features' own small stores.
+package store
+
+import (
+	"context"
+
+	"github.com/skep-relay/skep/relay/audit"
+	"github.com/skep-relay/skep/relay/channel"
+	"github.com/skep-relay/skep/relay/community"
+	"github.com/skep-relay/skep/relay/history"
+	"github.com/skep-relay/skep/relay/invite"
+	"github.com/skep-relay/skep/relay/member"
+	"github.com/skep-relay/skep/relay/message"
+	"github.com/skep-relay/skep/relay/profile"
+)
+
+// Tx is one community's data inside one transaction. Its stores are bound to that
+// community and to the transaction's context, and are for one goroutine.
+type Tx struct {
+	Communities community.Store
+	Members     member.Store
+	Invites     invite.Store
+	Events      history.Store
+	Channels    channel.Store
+	Threads     message.Store
+	Handles     profile.Store
+	AuditLog    audit.Store
+}
+
+// DB is a database that the relay can run on.
+type DB interface {
+	// Read runs f on a snapshot. Connections are few: f must not wait for the
+	// network, or start another read.
+	Read(ctx context.Context, id community.ID, f func(Tx) error) error
+	// Begin starts a batch of writes. Only package ingest calls it, one at a time.
+	Begin(ctx context.Context) (Batch, error)
+}
+
+// Batch is one write transaction that many writes share, and so one sync to disk.
+type Batch interface {
+	// In returns a community's stores.
+	In(id community.ID) Tx
+	// Step runs a write that only fails before it has changed anything, which
+	// needs no savepoint. If it fails later after all, the batch is spoiled.
+	Step(f func() error) error
+	// Atomically runs a write whose changes are undone if it fails.
+	Atomically(f func() error) error
+	// Commit ends the batch. It returns nil only once all of it is on disk; a
+	// spoiled batch is rolled back.
+	Commit() error
+}
+
+// Get is Read for a function that returns a value.
+func Get[T any](ctx context.Context, db DB, id community.ID, f func(Tx) (T, error)) (value T, err error) {
+	err = db.Read(ctx, id, func(tx Tx) error {
+		value, err = f(tx)
+		return err
+	})
+	return value, err
+}
