@@ -1,0 +1,111 @@
+package ingest
+
+import (
+	"github.com/skep-relay/skep/relay/act"
+	"github.com/skep-relay/skep/relay/audit"
+	"github.com/skep-relay/skep/relay/channel"
+	"github.com/skep-relay/skep/relay/community"
+	"github.com/skep-relay/skep/relay/invite"
+	"github.com/skep-relay/skep/relay/member"
+	"github.com/skep-relay/skep/relay/message"
+	"github.com/skep-relay/skep/relay/store"
+)
+
+// Tx is one write in progress: who is acting, and their community's stores. It is
+// valid only inside the function that it is given to.
+type Tx struct {
+	*act.Act
+	store.Tx
+
+	pipeline  *Pipeline
+	directory []community.Community // read at the end, if the write changed it
+}
+
+func (p *Pipeline) begin(batch store.Batch, id community.ID, actor string) *Tx {
+	return &Tx{pipeline: p, Tx: batch.In(id), Act: &act.Act{
+		Community: p.env.Directory.Get(id),
+		Settings:  p.env.Settings.Load(),
+		RelayKey:  p.env.RelayKey.Public(),
+		HostKey:   p.env.HostKey.Public(),
+		Now:       p.env.Clock.Now(),
+		Actor:     actor,
+		Effects:   act.Effects{Change: act.Change{Community: id}},
+	}}
+}
+
+// Door returns the membership rules as of this write.
+func (tx *Tx) Door() member.Door { return tx.pipeline.env.Door(tx.Members, tx.Now) }
+
+// Roster returns the rules for members.
+func (tx *Tx) Roster() member.Roster { return member.Roster{Act: tx.Act, Store: tx.Members} }
+
+// Desk returns the rules for invites and the join policy.
+func (tx *Tx) Desk() invite.Desk {
+	return invite.Desk{Act: tx.Act, Store: tx.Invites, Roster: tx.Roster(), Seal: tx.pipeline.seal}
+}
+
+// ChannelRules returns the rules for channels.
+func (tx *Tx) ChannelRules() channel.Rules {
+	return channel.Rules{Act: tx.Act, Store: tx.Channels, Standings: tx.Members, Events: tx.Events}
+}
+
+// MessageRules returns the rules for what is said in channels.
+func (tx *Tx) MessageRules() message.Rules {
+	return message.Rules{Rules: tx.ChannelRules(), Threads: tx.Threads}
+}
+
+// EditCommunity changes the community's name, icon or hosts.
+func (tx *Tx) EditCommunity(change func(*community.Community) error) error {
+	tx.Change.Directory = true
+	return community.Update(tx.Communities, func(c *community.Community) error {
+		err := change(c)
+		tx.Audit("community_changed", c.UUID, "name %q, addresses %v, preferred %q", c.Name, c.Hosts, c.Preferred)
+		return err
+	})
+}
+
+// settle applies the effects that the write's rules recorded.
+func (tx *Tx) settle() (err error) {
+	for _, step := range []func() error{tx.clearDeparted, tx.reviewInvites, tx.signDrafts, tx.writeAudits} {
+		if err := step(); err != nil {
+			return err
+		}
+	}
+	if tx.Change.Directory {
+		tx.directory, err = tx.Communities.All()
+	}
+	return err
+}
+
+func (tx *Tx) clearDeparted() error {
+	for _, key := range tx.Departed {
+		if err := tx.Invites.ForgetAcceptances(key); err != nil {
+			return err
+		}
+		if tx.Settings.Open { // off the roster, they are still in the community
+			continue
+		}
+		if err := tx.ChannelRules().DropEverywhere(key); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (tx *Tx) reviewInvites() error {
+	for _, key := range tx.Change.Keys {
+		if err := tx.Desk().Review(key); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (tx *Tx) writeAudits() error {
+	for _, entry := range tx.Audits {
+		if err := audit.Record(tx.AuditLog, tx.Community.UUID, entry); err != nil {
+			return err
+		}
+	}
+	return nil
+}

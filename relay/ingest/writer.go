@@ -1,0 +1,153 @@
+package ingest
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"runtime/debug"
+	"time"
+
+	"github.com/skep-relay/skep/relay/act"
+	"github.com/skep-relay/skep/relay/protocol"
+	"github.com/skep-relay/skep/relay/store"
+)
+
+// maxBatch bounds how long the first write of a batch waits for the last.
+const maxBatch = 512
+
+// ErrClosed refuses a write that comes after Close.
+var ErrClosed = protocol.Refuse(http.StatusServiceUnavailable, "error: relay restarting")
+
+// job is one write that waits for its turn.
+type job struct {
+	run func(store.Batch) (*Tx, error)
+	// plain promises that run refuses before it changes anything, if at all.
+	plain bool
+	// done is called once, on the writer's goroutine, and must not block.
+	done func(reply string, err error)
+
+	tx  *Tx
+	err error
+}
+
+// enqueue hands a job to the writer, and starts the writer if it is at rest.
+func (p *Pipeline) enqueue(j *job) {
+	p.mu.Lock()
+	closed := p.closed
+	if !closed {
+		p.queue = append(p.queue, j)
+		if !p.writing {
+			p.writing = true
+			p.writer.Go(p.write)
+		}
+	}
+	p.mu.Unlock()
+	if closed {
+		j.done("", ErrClosed)
+	}
+}
+
+// await enqueues a job, unless ctx has ended, and waits for it whatever ctx does
+// then: the caller must learn whether the write happened.
+func (p *Pipeline) await(ctx context.Context, j *job) (string, error) {
+	type result struct {
+		reply string
+		err   error
+	}
+	done := make(chan result, 1)
+	j.done = func(reply string, err error) { done <- result{reply, err} }
+	if err := ctx.Err(); err != nil {
+		return "", err
+	}
+	p.enqueue(j)
+	r := <-done
+	return r.reply, r.err
+}
+
+// write commits whatever is waiting until nothing is. There is no timer: a lone
+// write goes at once, and batches form by themselves while the disk is busy.
+func (p *Pipeline) write() {
+	for {
+		p.mu.Lock()
+		n := min(len(p.queue), maxBatch)
+		jobs := p.queue[:n]
+		if p.queue, p.writing = p.queue[n:], n > 0; len(p.queue) == 0 {
+			p.queue = nil
+		}
+		p.mu.Unlock()
+		if n == 0 {
+			return
+		}
+		p.finish(jobs, p.commit(jobs))
+	}
+}
+
+// commit runs jobs in one transaction. Nothing cancels it: SQLite would roll back
+// a cancelled statement's transaction, and with it other callers' writes.
+func (p *Pipeline) commit(jobs []*job) error {
+	defer func(start time.Time) {
+		p.env.Metrics.CommitSeconds.Observe(time.Since(start).Seconds())
+		p.env.Metrics.CommitWrites.Observe(float64(len(jobs)))
+	}(time.Now())
+	batch, err := p.env.DB.Begin(context.Background())
+	if err != nil {
+		return err
+	}
+	for _, j := range jobs {
+		step := batch.Atomically
+		if j.plain {
+			step = batch.Step
+		}
+		j.err = step(func() error { return j.attempt(batch) })
+	}
+	return batch.Commit()
+}
+
+// attempt turns a panic into the failure of one write, since the relay may share
+// its process with the operator's window.
+func (j *job) attempt(batch store.Batch) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic in a write: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	j.tx, err = j.run(batch)
+	return err
+}
+
+// finish updates shared state, delivers, and only then answers. If the commit
+// failed even a refusal is void, as it may rest on a write that was undone.
+func (p *Pipeline) finish(jobs []*job, commitErr error) {
+	var changes []act.Change
+	for _, j := range jobs {
+		if commitErr != nil {
+			j.err = fmt.Errorf("committing: %w", commitErr)
+		}
+		if j.err != nil {
+			continue
+		}
+		if j.tx.Change.Directory {
+			p.env.Directory.Set(j.tx.directory)
+		}
+		changes = append(changes, j.tx.Change)
+	}
+	p.hub.Apply(context.Background(), changes)
+	for _, j := range jobs {
+		if j.err != nil {
+			j.done("", j.err)
+			continue
+		}
+		for _, f := range j.tx.Followup {
+			f()
+		}
+		j.done(j.tx.Reply, nil)
+	}
+}
+
+// Close refuses new writes, and returns once those that were waiting are done.
+func (p *Pipeline) Close() {
+	p.mu.Lock()
+	p.closed = true
+	p.mu.Unlock()
+	p.writer.Wait()
+}
