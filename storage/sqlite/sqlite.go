@@ -1,0 +1,76 @@
+// Package sqlite keeps a relay's data in one SQLite file.
+package sqlite
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/pressly/goose/v3"
+	_ "modernc.org/sqlite" // registers the driver
+
+	"github.com/skep-relay/skep/storage/sqlstore"
+)
+
+var dialect = &sqlstore.Dialect{
+	BeginRead:  "BEGIN",
+	BeginWrite: "BEGIN IMMEDIATE",
+	PutText:    "INSERT OR REPLACE INTO search (rowid, words) VALUES (?, ?)",
+	DropText:   "DELETE FROM search WHERE rowid = ?",
+	Matching:   "search CROSS JOIN events e WHERE search MATCH ? AND e.seq = search.rowid",
+	MatchOrder: " ORDER BY search.rowid DESC",
+	Document:   document,
+	Expression: expression,
+}
+
+var writePragmas = []string{
+	"journal_mode(WAL)",
+	// A commit returns only once it is on the disk itself; on macOS that takes fullfsync.
+	"synchronous(FULL)", "fullfsync(1)",
+	"foreign_keys(1)",
+	"journal_size_limit(67108864)", // a log that has grown is cut back to 64 MiB
+}
+
+// Open opens the database at a path, creating or migrating it as needed. One from a
+// newer Skep is a *sqlstore.TooNewError.
+func Open(ctx context.Context, path string) (*sqlstore.DB, error) {
+	// SQLite would make the file readable by all. Its log copies the file's mode.
+	file, err := os.OpenFile(filepath.Clean(path), os.O_CREATE|os.O_EXCL, 0o600)
+	if err == nil {
+		err = file.Close()
+	}
+	if err != nil && !errors.Is(err, os.ErrExist) {
+		return nil, err
+	}
+	write, err := connect(path, writePragmas...)
+	if err != nil {
+		return nil, err
+	}
+	if err := sqlstore.Migrate(ctx, write, goose.DialectSQLite3, "sqlite"); err != nil {
+		return nil, errors.Join(fmt.Errorf("opening %s: %w", path, err), write.Close())
+	}
+	read, err := connect(path, "query_only(1)")
+	if err != nil {
+		return nil, errors.Join(err, write.Close())
+	}
+	return sqlstore.New(read, write, dialect), nil
+}
+
+func connect(path string, pragmas ...string) (*sql.DB, error) {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return nil, err
+	}
+	// A URL, because a bare path with ? or # in it would name another file.
+	dsn := url.URL{
+		Scheme:   "file",
+		Path:     "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"),
+		RawQuery: url.Values{"_pragma": append([]string{"busy_timeout(5000)"}, pragmas...)}.Encode(),
+	}
+	return sql.Open("sqlite", dsn.String())
+}

@@ -1,0 +1,132 @@
+// Package sqlstore is the relay's stores in SQL, written once for every engine. What
+// differs between engines is in a Dialect, and in their schemas.
+package sqlstore
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+
+	"github.com/skep-relay/skep/relay/community"
+	"github.com/skep-relay/skep/relay/query"
+	"github.com/skep-relay/skep/relay/search"
+	"github.com/skep-relay/skep/relay/store"
+)
+
+// Dialect is what an engine does in its own way.
+type Dialect struct {
+	BeginRead  string // starts a transaction with one snapshot
+	BeginWrite string // starts one that has the write lock
+
+	PutText  string // indexes a seq by a Document, in place of any other
+	DropText string // takes a seq out of the index
+	// Matching joins the index with events e for an Expression, up to and including
+	// the start of a WHERE clause. MatchOrder puts the highest seq first.
+	Matching, MatchOrder string
+	Document             func(words []string) string
+	Expression           func(search.Query) string
+}
+
+// Readers is the size of the read pool: room for every scan of history, and two
+// more that scans can never take.
+const Readers = query.MaxScans + 2
+
+// DB is a store.DB on SQL connections.
+type DB struct {
+	readers, writer *pool
+}
+
+var _ store.DB = (*DB)(nil)
+
+// New returns a DB that reads through one handle and writes through the other, and
+// closes both when it is closed.
+func New(read, write *sql.DB, dialect *Dialect) *DB {
+	return &DB{readers: newPool(read, dialect, Readers), writer: newPool(write, dialect, 1)}
+}
+
+func bind(h handle) store.Tx {
+	return store.Tx{
+		Communities: communities{h},
+		Members:     members{h},
+		Invites:     invites{h},
+		Events:      events{h},
+		Channels:    channels{h},
+		Threads:     threads{h},
+		Handles:     handles{h},
+		AuditLog:    auditLog{h},
+	}
+}
+
+// Read implements store.DB.
+func (db *DB) Read(ctx context.Context, id community.ID, f func(store.Tx) error) error {
+	s, err := db.readers.begin(ctx, db.readers.dialect.BeginRead)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = db.readers.end(s, "ROLLBACK") }() // there is nothing to lose
+	return f(bind(handle{s, id}))
+}
+
+// Ping reports whether the database answers.
+func (db *DB) Ping(ctx context.Context) error {
+	return db.Read(ctx, community.First, func(tx store.Tx) error {
+		_, err := tx.Communities.Get()
+		return err
+	})
+}
+
+// Begin implements store.DB.
+func (db *DB) Begin(ctx context.Context) (store.Batch, error) {
+	s, err := db.writer.begin(ctx, db.writer.dialect.BeginWrite)
+	if err != nil {
+		return nil, err
+	}
+	return &batch{s, db.writer}, nil
+}
+
+// Close waits for the transactions that are open, and closes the database. The writer
+// goes last, so that SQLite folds its log into the file.
+func (db *DB) Close() error {
+	return errors.Join(db.readers.close(), db.writer.close())
+}
+
+type batch struct {
+	*session
+	pool *pool
+}
+
+func (b *batch) In(id community.ID) store.Tx { return bind(handle{b.session, id}) }
+
+func (b *batch) Step(f func() error) error {
+	before := b.changes
+	err := f()
+	if err != nil && b.changes != before && b.failure == nil {
+		b.failure = fmt.Errorf("a write failed halfway: %w", err)
+	}
+	return err
+}
+
+func (b *batch) Atomically(f func() error) error {
+	if err := b.control("SAVEPOINT write"); err != nil {
+		return err
+	}
+	err := cmp.Or(f(), b.failure)
+	if err != nil {
+		// If the engine has ended the whole transaction this fails, and spoils the batch.
+		b.failure = nil
+		if b.control("ROLLBACK TO write") != nil {
+			b.failure = err
+		}
+	}
+	return cmp.Or(err, b.control("RELEASE write"))
+}
+
+func (b *batch) Commit() error {
+	if failure := b.failure; failure != nil {
+		_ = b.pool.end(b.session, "ROLLBACK") // the engine may have done so already
+		return failure
+	}
+	return b.pool.end(b.session, "COMMIT")
+}

@@ -1,0 +1,111 @@
+package sqlstore
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+
+	"github.com/skep-relay/skep/relay/history"
+	"github.com/skep-relay/skep/relay/protocol"
+	"github.com/skep-relay/skep/relay/search"
+)
+
+type events struct{ handle }
+
+const eventByID = ` FROM events WHERE community = :community AND id = ?`
+
+// tagKey stands for a tag in the index. A hash has one small size and is plain bytes,
+// whatever people put in their tags.
+func tagKey(letter, value string) []byte {
+	sum := sha256.Sum256([]byte(letter + value))
+	return sum[:16]
+}
+
+// slotKey is never empty, which a driver might take for NULL.
+func slotKey(d string) []byte { return []byte("d" + d) }
+
+func (s events) Insert(e *history.Entry) (bool, error) {
+	var slot any
+	if d, replaceable := e.Slot(); replaceable {
+		slot = slotKey(d)
+	}
+	id := unhex(e.ID)
+	seq, err := first(s.handle, column[int64], `INSERT INTO events
+		(community, id, pubkey, kind, created_at, slot, channel, audience, expires_at, root, depth, broadcast, deleted, raw)
+		VALUES (:community, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, FALSE, ?) ON CONFLICT (community, id) DO NOTHING RETURNING seq`,
+		id, unhex(e.PubKey), e.Kind, e.Time(), slot, e.Channel, int64(e.Audience), e.Expiry(),
+		e.Thread.Root, e.Thread.Depth, e.Thread.Broadcast, e.Raw)
+	if seq == nil {
+		return false, err
+	}
+	e.Seq = *seq
+	s.changes++
+	for letter, value := range e.Indexed() {
+		err := s.exec(`INSERT INTO event_tags (community, tag, kind, created_at, id, seq) VALUES (:community, ?, ?, ?, ?, ?)
+			ON CONFLICT DO NOTHING`, tagKey(letter, value), e.Kind, e.Time(), id, e.Seq)
+		if err != nil {
+			return false, err
+		}
+	}
+	return true, nil
+}
+
+func (s events) Known(id string) (bool, error) {
+	return one(s.handle, column[bool], `SELECT TRUE`+eventByID, unhex(id))
+}
+
+func (s events) Raw(id string) ([]byte, error) {
+	return one(s.handle, column[[]byte], `SELECT raw`+eventByID+` AND NOT deleted`, unhex(id))
+}
+
+func (s events) Get(id string) (*history.Entry, error) {
+	var raw []byte
+	entry, err := first(s.handle, func(e *history.Entry) []any {
+		return []any{&e.Seq, &e.Channel, &e.Audience, &e.Thread.Root, &e.Thread.Depth, &e.Thread.Broadcast, &raw}
+	}, `SELECT seq, channel, audience, root, depth, broadcast, raw`+eventByID+` AND NOT deleted`, unhex(id))
+	if entry == nil {
+		return nil, err
+	}
+	if entry.Event, err = protocol.ParseStored(raw); err != nil {
+		return nil, fmt.Errorf("stored event %s: %w", id, err)
+	}
+	return entry, nil
+}
+
+func (s events) Delete(e *history.Entry) error {
+	return cmp.Or(s.unindex(e), s.exec(`UPDATE events SET deleted = TRUE, raw = ? WHERE community = :community AND seq = ?`, []byte("null"), e.Seq))
+}
+
+func (s events) unindex(e *history.Entry) error {
+	for letter, value := range e.Indexed() {
+		err := s.exec(`DELETE FROM event_tags WHERE community = :community AND tag = ? AND kind = ? AND created_at = ? AND id = ?`,
+			tagKey(letter, value), e.Kind, e.Time(), unhex(e.ID))
+		if err != nil {
+			return err
+		}
+	}
+	return s.everywhere().exec(s.dialect.DropText, e.Seq)
+}
+
+func (s events) Occupant(kind int, author, d string) (*history.Occupant, error) {
+	return first(s.handle, func(o *history.Occupant) []any { return []any{hexed{&o.ID}, &o.Time, &o.Deleted} },
+		`SELECT id, created_at, deleted FROM events WHERE community = :community AND kind = ? AND pubkey = ? AND slot = ?`,
+		kind, unhex(author), slotKey(d))
+}
+
+// Vacate forgets a replaced event wholly, since any copy of it would lose to its
+// successor. A deleted one stays known.
+func (s events) Vacate(o *history.Occupant) error {
+	entry, err := s.Get(o.ID)
+	if err != nil {
+		return err
+	}
+	if entry == nil {
+		return s.exec(`UPDATE events SET slot = NULL WHERE community = :community AND id = ?`, unhex(o.ID))
+	}
+	return cmp.Or(s.unindex(entry), s.exec(`DELETE`+eventByID, unhex(o.ID)))
+}
+
+func (s events) SetText(e *history.Entry, text string) error {
+	return s.everywhere().exec(s.dialect.PutText, e.Seq, s.dialect.Document(search.Words(text)))
+}

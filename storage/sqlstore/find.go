@@ -1,0 +1,162 @@
+package sqlstore
+
+import (
+	"slices"
+
+	"github.com/skep-relay/skep/relay/history"
+)
+
+const (
+	// inlineBytes is the size up to which a hit brings its JSON along.
+	inlineBytes = 4 << 10
+	// fewKinds is how many kinds are tried blindly. For more, it is cheaper to ask which there are.
+	fewKinds = 3
+
+	selectHit = `SELECT e.seq, e.id, e.created_at, CASE WHEN length(e.raw) <= ? THEN e.raw END FROM `
+	// The sum keeps SQLite from planning the statement anew for each limit.
+	limitRows = ` LIMIT ? + 0`
+)
+
+func hitRow(h *history.Hit) []any { return []any{&h.Seq, hexed{&h.ID}, &h.Time, &h.Raw} }
+
+// Find reads one range of an index for each value and kind, each already in order and
+// cut at the limit, and merges them. So its cost follows the limit, not the history.
+func (s events) Find(q history.Query) ([]history.Hit, error) {
+	if q.Text != nil {
+		return s.search(q)
+	}
+	src, rest := chooseSource(q.Filter)
+	q.Filter = rest
+	statement, args := rangeQuery(src, q)
+	m := newMerge(q)
+	for _, value := range src.values {
+		kinds, err := s.kindsUnder(src, value, q.Filter.Kinds)
+		if err != nil {
+			return nil, err
+		}
+		for _, kind := range kinds {
+			hits, err := all(s.handle, hitRow, statement,
+				slices.Concat([]any{m.inline}, src.args(value), kind, []any{m.since, m.until}, args, []any{m.want})...)
+			if err != nil {
+				return nil, err
+			}
+			m.add(hits)
+		}
+	}
+	hits := m.trim()
+	return hits[min(q.Skip, len(hits)):], nil
+}
+
+// rangeQuery returns the statement for one range, and the arguments that all share.
+func rangeQuery(src source, q history.Query) (string, []any) {
+	ofKind, order := "", ` ORDER BY @.created_at DESC, @.id`
+	if src.column != "id" {
+		ofKind, q.Filter.Kinds = ` AND @.kind = ?`, nil
+	}
+	if q.Ascending {
+		order = ` ORDER BY @.created_at, @.id`
+	}
+	w := conditions(q)
+	if q.After != nil {
+		w.and(`(@.created_at <> ? OR @.id > ?)`, q.After.Time, unhex(q.After.ID))
+	}
+	return src.sql(selectHit + src.from + src.under() + ofKind + ` AND @.created_at BETWEEN ? AND ?` + w.text + order + limitRows), w.args
+}
+
+// kindsUnder returns the kind argument of each range to read under a value. An id has
+// one range, which takes none.
+func (s events) kindsUnder(src source, value any, wanted []int) (ranges [][]any, err error) {
+	if src.column == "id" {
+		return [][]any{nil}, nil
+	}
+	kinds := wanted
+	if wanted == nil || len(wanted) > fewKinds {
+		kinds, err = all(s.handle, column[int], src.kindsQuery(), src.args(value)...)
+	}
+	for _, kind := range kinds {
+		if wanted == nil || slices.Contains(wanted, kind) {
+			ranges = append(ranges, []any{kind})
+		}
+	}
+	return ranges, err
+}
+
+// merge keeps the first hits of many ranges. Once it has enough, it narrows the times
+// that the remaining ranges need to cover.
+type merge struct {
+	want, inline int
+	ascending    bool
+	since, until int64
+	hits         []history.Hit
+}
+
+func newMerge(q history.Query) *merge {
+	m := &merge{want: q.Skip + q.Max, inline: inlineBytes, ascending: q.Ascending}
+	if m.since, m.until = span(q); q.Skip > 0 { // most rows are only there to be skipped
+		m.inline = 0
+	}
+	return m
+}
+
+func (m *merge) add(hits []history.Hit) {
+	if m.hits = append(m.hits, hits...); len(hits) == 0 || len(m.hits) < m.want || len(m.trim()) < m.want {
+		return
+	}
+	if last := m.hits[m.want-1].Time; m.ascending {
+		m.until = last
+	} else {
+		m.since = last
+	}
+}
+
+func (m *merge) trim() []history.Hit {
+	order := history.Newest
+	if m.ascending {
+		order = history.Oldest
+	}
+	slices.SortFunc(m.hits, func(a, b history.Hit) int { return order(a.Position, b.Position) })
+	m.hits = slices.CompactFunc(m.hits, func(a, b history.Hit) bool { return a.Seq == b.Seq })
+	m.hits = m.hits[:min(len(m.hits), m.want)]
+	return m.hits
+}
+
+// matching returns the tables and conditions of a query with Text.
+func (s events) matching(q history.Query) where {
+	since, until := span(q)
+	w := conditions(q)
+	w.and(`e.community = :community AND e.created_at BETWEEN ? AND ?`, since, until)
+	return where{s.dialect.Matching + w.text, append([]any{s.dialect.Expression(*q.Text)}, w.args...)}
+}
+
+func (s events) search(q history.Query) ([]history.Hit, error) {
+	if len(*q.Text) == 0 {
+		return nil, nil
+	}
+	w := s.matching(q)
+	return all(s.handle, hitRow, selectHit+w.text+s.dialect.MatchOrder+limitRows+` OFFSET ?`,
+		slices.Concat([]any{inlineBytes}, w.args, []any{q.Max, q.Skip})...)
+}
+
+func (s events) Count(q history.Query) (int, error) {
+	if q.Text != nil {
+		if len(*q.Text) == 0 {
+			return 0, nil
+		}
+		w := s.matching(q)
+		return one(s.handle, column[int], `SELECT count(*) FROM `+w.text, w.args...)
+	}
+	src, rest := chooseSource(q.Filter)
+	kinds := rest.Kinds
+	rest.Kinds = nil
+	q.Filter = rest
+	since, until := span(q)
+	w := conditions(q)
+	w.and(`@.created_at BETWEEN ? AND ?`, since, until)
+	if src.column != "" {
+		w.in(`@.`+src.column+` IN (%s)`, src.values)
+	}
+	if kinds != nil {
+		w.in(`@.kind IN (%s)`, kindArguments(kinds))
+	}
+	return one(s.handle, column[int], src.sql(`SELECT count(DISTINCT e.seq) FROM `+src.from+w.text), w.args...)
+}

@@ -1,0 +1,67 @@
+package sqlstore
+
+import "github.com/skep-relay/skep/relay/invite"
+
+type invites struct{ handle }
+
+const (
+	inviteColumns = `id, hash, label, address, created_by, created_at, expires_at, max_uses, uses, revoked_at`
+	selectInvite  = `SELECT ` + inviteColumns + ` FROM invites WHERE community = :community`
+	policyColumns = `terms, privacy, require_age`
+)
+
+var (
+	putInvite = upsert("invites", inviteColumns, 1)
+	putPolicy = upsert("join_policies", policyColumns, 0)
+)
+
+func inviteRow(i *invite.Invite) []any {
+	return []any{&i.ID, &i.Hash, &i.Label, &i.Address, &i.CreatedBy, &i.CreatedAt, &i.ExpiresAt, &i.MaxUses, &i.Uses, &i.RevokedAt}
+}
+
+func policyRow(p *invite.Policy) []any { return []any{&p.Terms, &p.Privacy, &p.RequireAge} }
+
+func acceptanceRow(a *invite.Acceptance) []any { return []any{&a.Key, &a.Version, &a.AcceptedAt} }
+
+func (s invites) Put(i invite.Invite) error { return s.exec(putInvite, inviteRow(&i)...) }
+
+func (s invites) ByID(id string) (*invite.Invite, error) {
+	return first(s.handle, inviteRow, selectInvite+` AND id = ?`, id)
+}
+
+func (s invites) ByHash(hash []byte) (*invite.Invite, error) {
+	return first(s.handle, inviteRow, selectInvite+` AND hash = ?`, hash)
+}
+
+func (s invites) All() ([]invite.Invite, error) {
+	return all(s.handle, inviteRow, selectInvite+` ORDER BY created_at DESC, id DESC`)
+}
+
+func (s invites) RevokeBy(key string, now int64) error {
+	return s.exec(`UPDATE invites SET revoked_at = ? WHERE community = :community AND created_by = ?
+		AND revoked_at = 0 AND expires_at > ? AND (max_uses IS NULL OR uses < max_uses)`, now, key, now)
+}
+
+func (s invites) Prune(before int64) error {
+	return s.exec(`DELETE FROM invites WHERE community = :community AND expires_at < ?`, before)
+}
+
+func (s invites) Policy() (invite.Policy, error) {
+	return one(s.handle, policyRow, `SELECT `+policyColumns+` FROM join_policies WHERE community = :community`)
+}
+
+func (s invites) PutPolicy(p invite.Policy) error { return s.exec(putPolicy, policyRow(&p)...) }
+
+func (s invites) Accept(a invite.Acceptance) error {
+	return s.exec(`INSERT INTO policy_acceptances (community, pubkey, version, accepted_at) VALUES (:community, ?, ?, ?)
+		ON CONFLICT DO NOTHING`, acceptanceRow(&a)...)
+}
+
+func (s invites) Acceptances() ([]invite.Acceptance, error) {
+	return all(s.handle, acceptanceRow,
+		`SELECT pubkey, version, accepted_at FROM policy_acceptances WHERE community = :community ORDER BY accepted_at DESC, pubkey`)
+}
+
+func (s invites) ForgetAcceptances(key string) error {
+	return s.exec(`DELETE FROM policy_acceptances WHERE community = :community AND pubkey = ?`, key)
+}

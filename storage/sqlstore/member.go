@@ -1,0 +1,50 @@
+package sqlstore
+
+import "github.com/skep-relay/skep/relay/member"
+
+type members struct{ handle }
+
+const (
+	standingColumns = `pubkey, role, added_by, invite, joined_at, owner, scopes, allowlisted, paused, retired,
+		ban_until, ban_reason, timeout_until, timeout_reason, restricted_by, restricted_at`
+	selectStanding = `SELECT ` + standingColumns + ` FROM standings WHERE community = :community`
+)
+
+var putStanding = upsert("standings", standingColumns, 1)
+
+func standingRow(s *member.Standing) []any {
+	return []any{
+		&s.Key, &s.Role, &s.AddedBy, &s.Invite, &s.JoinedAt, &s.Owner, spaced(&s.Scopes), &s.Allowlisted, &s.Paused, &s.Retired,
+		&s.Ban.Until, &s.Ban.Reason, &s.Timeout.Until, &s.Timeout.Reason, &s.RestrictedBy, &s.RestrictedAt,
+	}
+}
+
+func (s members) Get(key string) (member.Standing, error) {
+	standing, err := one(s.handle, standingRow, selectStanding+` AND pubkey = ?`, key)
+	standing.Key = key
+	return standing, err
+}
+
+func (s members) Put(standing member.Standing) error {
+	return s.exec(putStanding, standingRow(&standing)...)
+}
+
+func (s members) Roster() ([]member.Standing, error) {
+	return all(s.handle, standingRow, selectStanding+` AND role <> '' ORDER BY joined_at, pubkey`)
+}
+
+func (s members) Agents(owner string) ([]member.Standing, error) {
+	return all(s.handle, standingRow, selectStanding+` AND owner = ? ORDER BY pubkey`, owner)
+}
+
+func (s members) All() ([]member.Standing, error) {
+	return all(s.handle, standingRow, selectStanding+` ORDER BY role = '', joined_at, pubkey`)
+}
+
+func (s members) Obeyed(command string, now, until int64) (bool, error) {
+	if err := s.exec(`DELETE FROM obeyed_commands WHERE community = :community AND until < ?`, now); err != nil {
+		return false, err
+	}
+	fresh, err := s.change(`INSERT INTO obeyed_commands (community, id, until) VALUES (:community, ?, ?) ON CONFLICT DO NOTHING`, command, until)
+	return !fresh && err == nil, err
+}

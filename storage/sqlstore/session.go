@@ -1,0 +1,168 @@
+package sqlstore
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/hashicorp/golang-lru/v2/simplelru"
+
+	"github.com/skep-relay/skep/relay/community"
+)
+
+const maxStatements = 256
+
+// session is a connection and its prepared statements, lent to one transaction at a time.
+type session struct {
+	conn       *sql.Conn
+	dialect    *Dialect
+	statements *simplelru.LRU[statementKey, *sql.Stmt]
+
+	// ctx is checked between statements, and never given to one: SQLite answers a
+	// cancelled statement by rolling back its whole transaction.
+	ctx context.Context
+	// failure is the transaction's first error. Nothing runs after it, since the engine
+	// may have ended the transaction, and would commit each later statement alone.
+	failure error
+	changes int // counts the statements that changed a row
+}
+
+type statementKey struct {
+	community community.ID
+	text      string
+}
+
+// unbound marks the few statements that are about no one community.
+const unbound community.ID = -1
+
+func newSession(conn *sql.Conn, dialect *Dialect) *session {
+	statements, _ := simplelru.NewLRU(maxStatements, func(_ statementKey, stmt *sql.Stmt) { _ = stmt.Close() })
+	return &session{conn: conn, dialect: dialect, statements: statements}
+}
+
+// control runs a statement about the transaction itself.
+func (s *session) control(text string) error { return handle{s, unbound}.exec(text) }
+
+// handle is a session that is bound to a community. Each statement that it runs must
+// say :community, which stands for that community's ID: no query can forget it.
+type handle struct {
+	*session
+	community community.ID
+}
+
+func (h handle) everywhere() handle { return handle{h.session, unbound} }
+
+// run prepares a statement if need be, and gives it to f.
+func (h handle) run(text string, f func(*sql.Stmt) error) error {
+	if h.failure != nil {
+		return h.failure
+	}
+	if err := h.ctx.Err(); err != nil {
+		return err
+	}
+	stmt, err := h.prepare(text)
+	if err == nil {
+		err = f(stmt)
+	}
+	if err != nil {
+		h.failure = fmt.Errorf("%.60s: %w", strings.Join(strings.Fields(text), " "), err)
+	}
+	return h.failure
+}
+
+func (h handle) prepare(text string) (*sql.Stmt, error) {
+	key := statementKey{h.community, text}
+	if stmt, found := h.statements.Get(key); found {
+		return stmt, nil
+	}
+	if h.community != unbound && !strings.Contains(text, ":community") {
+		panic("sqlstore: a statement forgets its community: " + text)
+	}
+	text = strings.ReplaceAll(text, ":community", strconv.FormatInt(int64(h.community), 10))
+	stmt, err := h.conn.PrepareContext(context.Background(), text)
+	if err == nil {
+		h.statements.Add(key, stmt)
+	}
+	return stmt, err
+}
+
+// exec runs a statement that returns no rows.
+func (h handle) exec(text string, args ...any) error {
+	_, err := h.change(text, args...)
+	return err
+}
+
+// change is exec, and reports whether any row was changed.
+func (h handle) change(text string, args ...any) (changed bool, err error) {
+	err = h.run(text, func(stmt *sql.Stmt) error {
+		result, err := stmt.ExecContext(context.Background(), args...)
+		if err != nil {
+			return err
+		}
+		n, err := result.RowsAffected()
+		if changed = n > 0; changed {
+			h.changes++
+		}
+		return err
+	})
+	return changed, err
+}
+
+// row returns where each column of a query goes in a T.
+type row[T any] func(*T) []any
+
+// column is the row of a query with one column.
+func column[T any](value *T) []any { return []any{value} }
+
+// all returns every row of a query.
+func all[T any](h handle, into row[T], text string, args ...any) (values []T, err error) {
+	err = h.run(text, func(stmt *sql.Stmt) error {
+		rows, err := stmt.QueryContext(context.Background(), args...)
+		if err != nil {
+			return err
+		}
+		defer rows.Close()
+		var value, zero T
+		for fields := into(&value); rows.Next(); value = zero {
+			if err := rows.Scan(fields...); err != nil {
+				return err
+			}
+			values = append(values, value)
+		}
+		return rows.Err()
+	})
+	return values, err
+}
+
+// first returns the first row of a query, or nil.
+func first[T any](h handle, into row[T], text string, args ...any) (*T, error) {
+	values, err := all(h, into, text, args...)
+	if len(values) == 0 || err != nil {
+		return nil, err
+	}
+	return &values[0], nil
+}
+
+// one returns the first row of a query, or the zero T.
+func one[T any](h handle, into row[T], text string, args ...any) (value T, err error) {
+	found, err := first(h, into, text, args...)
+	if found != nil {
+		value = *found
+	}
+	return value, err
+}
+
+// upsert returns a statement that saves a row of a community's table. The columns are
+// those of its arguments, and the first keys of them identify the row.
+func upsert(table, columns string, keys int) string {
+	names := strings.Fields(strings.ReplaceAll(columns, ",", " "))
+	updates := make([]string, 0, len(names))
+	for _, name := range names[keys:] {
+		updates = append(updates, name+" = excluded."+name)
+	}
+	return fmt.Sprintf("INSERT INTO %s (community, %s) VALUES (:community%s) ON CONFLICT (%s) DO UPDATE SET %s",
+		table, columns, strings.Repeat(", ?", len(names)),
+		strings.Join(append([]string{"community"}, names[:keys]...), ", "), strings.Join(updates, ", "))
+}

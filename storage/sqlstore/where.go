@@ -1,0 +1,109 @@
+package sqlstore
+
+import (
+	"maps"
+	"math"
+	"math/bits"
+	"slices"
+	"strings"
+
+	"github.com/skep-relay/skep/relay/history"
+)
+
+// where is conditions on events e, each starting with AND, and their arguments.
+// Callers' values only ever become arguments.
+type where struct {
+	text string
+	args []any
+}
+
+func (w *where) and(condition string, args ...any) {
+	w.text += " AND " + condition
+	w.args = append(w.args, args...)
+}
+
+// in adds a condition whose one %s stands for a list. The list is padded to a power
+// of two, so that a few prepared statements serve every length.
+func (w *where) in(condition string, values []any) {
+	if len(values) == 0 {
+		w.and("FALSE")
+		return
+	}
+	size := 1 << bits.Len(uint(len(values)-1))
+	padded := append(slices.Clone(values), slices.Repeat(values[:1], size-len(values))...)
+	w.and(strings.Replace(condition, "%s", "?"+strings.Repeat(", ?", size-1), 1), padded...)
+}
+
+func arguments[T, A any](values []T, convert func(T) A) []any {
+	args := make([]any, len(values))
+	for i, value := range values {
+		args[i] = convert(value)
+	}
+	return args
+}
+
+func kindArguments(kinds []int) []any {
+	return arguments(kinds, func(kind int) int64 { return int64(kind) })
+}
+
+func tagArguments(letter string, values []string) []any {
+	return arguments(values, func(value string) []byte { return tagKey(letter, value) })
+}
+
+// hasTag is a scalar subquery, not EXISTS, so that no planner turns it into a join and
+// starts from there.
+const hasTag = `(SELECT 1 FROM event_tags t WHERE t.community = :community AND t.tag IN (%s)
+	AND t.kind = e.kind AND t.created_at = e.created_at AND t.id = e.id LIMIT 1) = 1`
+
+// conditions returns all that a query asks for, except its times and its cursor.
+func conditions(q history.Query) where {
+	w, f := where{text: " AND NOT e.deleted"}, q.Filter
+	if f.IDs != nil {
+		w.in(`e.id IN (%s)`, arguments(f.IDs, unhex))
+	}
+	if f.Authors != nil {
+		w.in(`e.pubkey IN (%s)`, arguments(f.Authors, unhex))
+	}
+	if f.Kinds != nil {
+		w.in(`e.kind IN (%s)`, kindArguments(f.Kinds))
+	}
+	for _, letter := range slices.Sorted(maps.Keys(f.Tags)) {
+		if f.Tags[letter] != nil {
+			w.in(hasTag, tagArguments(letter, f.Tags[letter]))
+		}
+	}
+	if q.Timeline {
+		w.and(`(e.depth = 0 OR e.broadcast)`)
+	}
+	if q.Root != "" {
+		w.and(`e.root = ? AND e.depth <= ?`, q.Root, min(q.MaxDepth, math.MaxInt32))
+	}
+	if q.Reader != "" {
+		w.visibleTo(q.Reader, q.Now)
+	}
+	return w
+}
+
+// visibleTo is the stored half of the visibility rule; the hub's deliver is the other.
+func (w *where) visibleTo(reader string, now int64) {
+	w.and(`(e.expires_at = 0 OR e.expires_at > ?)`, now)
+	w.and(`(e.audience = 0 OR (e.audience & 1) <> 0 AND e.pubkey = ? OR (e.audience & 2) <> 0 AND `+
+		strings.Replace(hasTag, "%s", "?", 1)+`)`, unhex(reader), tagKey("p", reader))
+	w.and(`(e.channel = '' OR EXISTS (SELECT 1 FROM channels c
+		WHERE c.community = :community AND c.id = e.channel AND NOT c.deleted AND (NOT c.private OR EXISTS (
+			SELECT 1 FROM channel_members m WHERE m.community = :community AND m.channel = c.id AND m.pubkey = ?))))`, reader)
+}
+
+// span returns the times that a query covers, inclusive.
+func span(q history.Query) (since, until int64) {
+	since, until = q.Filter.Since, math.MaxInt64
+	if q.Filter.Until != nil {
+		until = *q.Filter.Until
+	}
+	if q.After != nil && q.Ascending {
+		since = max(since, q.After.Time)
+	} else if q.After != nil {
+		until = min(until, q.After.Time)
+	}
+	return since, until
+}
