@@ -1,0 +1,113 @@
+// Package gate is what stands between a request and the relay, the same for every
+// transport: which community, from where, is the key admitted, is its token unused,
+// is it within quota. Each step fails closed, and each refusal reaches the door log.
+package gate
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/http"
+	"net/netip"
+
+	"github.com/skep-relay/skep/relay/admission"
+	"github.com/skep-relay/skep/relay/auth"
+	"github.com/skep-relay/skep/relay/community"
+	"github.com/skep-relay/skep/relay/door"
+	"github.com/skep-relay/skep/relay/env"
+	"github.com/skep-relay/skep/relay/ingest"
+	"github.com/skep-relay/skep/relay/member"
+	"github.com/skep-relay/skep/relay/protocol"
+	"github.com/skep-relay/skep/relay/store"
+)
+
+// Gate holds what the checks need.
+type Gate struct {
+	Env      *env.Env
+	Pipeline *ingest.Pipeline
+	Limiter  admission.Limiter
+	Replay   auth.ReplayStore
+}
+
+// Visit is one request, or one socket.
+type Visit struct {
+	gate *Gate
+
+	Site      community.Site // its Community is nil if the host is unknown
+	Peer      netip.Addr     // the caller, behind any trusted proxy
+	Origin    string
+	Transport string // "http" or "websocket"
+
+	host string
+	// direct is set for a program on this computer. Tunnels arrive from loopback too,
+	// so nothing is direct once there is a public URL or a forwarding header.
+	direct bool
+}
+
+// Arrive finds out where a request comes from, and which community it is for.
+func (g *Gate) Arrive(r *http.Request) *Visit {
+	v := &Visit{gate: g, Origin: r.Header.Get("Origin"), Transport: "http"}
+	v.Peer, v.host = source(r, g.Env.Settings.Load().TrustedProxies)
+	v.Site, _ = g.Env.Directory.Lookup(v.host)
+	v.Site.Secure = v.Site.Secure || r.TLS != nil && v.Site.Local
+	v.direct = v.Peer.IsLoopback() && !forwarded(r) && !g.Env.Directory.HasPublicURL()
+	return v
+}
+
+// CheckHost refuses a request for a host that is no community's.
+func (v *Visit) CheckHost() error {
+	if v.Site.Community != nil {
+		return nil
+	}
+	host := community.NormalHost(v.host)
+	return community.ErrUnknownHost.About(host).
+		Because(protocol.CauseUnknownHost, "It asked for %.200s, which is not one of this relay's addresses.", host)
+}
+
+// ShownAddress returns the address that a reply may name as the one called. A proxy
+// that rewrites Host must not make the relay give its inner address away.
+func (v *Visit) ShownAddress() community.Address {
+	if v.Site.Local && v.Peer.IsLoopback() && !v.direct {
+		return v.gate.Env.Directory.Preferred(v.Site.ID)
+	}
+	return v.Site.Address
+}
+
+// Admit decides whether a proven key may come in, and records an agent's owner.
+func (v *Visit) Admit(ctx context.Context, id auth.Identity) (member.Pass, error) {
+	e := v.gate.Env
+	pass, err := store.Get(ctx, e.DB, v.Site.ID, func(tx store.Tx) (member.Pass, error) {
+		return e.Door(tx.Members, e.Clock.Now()).Admit(id)
+	})
+	if err != nil || !pass.NewOwner {
+		return pass, err
+	}
+	return pass, v.gate.Pipeline.Do(ctx, v.Site.ID, id.Key, func(tx *ingest.Tx) error {
+		return tx.Roster().RecordOwner(pass.Owners[0])
+	})
+}
+
+// ErrInternal is all that a client learns of an error that is not a refusal.
+var ErrInternal = protocol.Refuse(http.StatusInternalServerError, "error: internal server error")
+
+// Report notes an error once, where the operator will look for it, and returns what
+// the client may be told.
+func (v *Visit) Report(err error) *protocol.Refusal {
+	e, refusal := v.gate.Env, protocol.AsRefusal(err)
+	if refusal == nil {
+		if !errors.Is(err, context.Canceled) {
+			e.Log.Error("request failed", "transport", v.Transport, "error", err)
+		}
+		return ErrInternal
+	}
+	if refusal.Cause != "" {
+		knock := door.Knock{
+			Cause: refusal.Cause, Key: refusal.Key, Subject: refusal.Subject, Address: v.Peer.String(), Origin: v.Origin,
+			Community: cmp.Or(v.Site.Community, &community.Community{}).ID,
+		}
+		e.DoorLog.Record(knock, refusal.Detail, e.Clock.Now())
+		e.Metrics.Refusals.WithLabelValues(string(refusal.Cause)).Inc()
+		e.Log.Debug("refused", "cause", refusal.Cause, "key", refusal.Key, "from", knock.Address, "detail", refusal.Detail)
+	}
+	return refusal
+}

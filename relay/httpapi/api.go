@@ -1,0 +1,111 @@
+// Package httpapi is the relay's HTTP transport: a table of routes, each of which
+// decodes a request, calls the gates and a feature, and encodes the answer.
+package httpapi
+
+import (
+	"context"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/skep-relay/skep/relay/env"
+	"github.com/skep-relay/skep/relay/gate"
+	"github.com/skep-relay/skep/relay/hub"
+	"github.com/skep-relay/skep/relay/ingest"
+	"github.com/skep-relay/skep/relay/query"
+	"github.com/skep-relay/skep/relay/socket"
+)
+
+// API is what the routes need.
+type API struct {
+	Env      *env.Env
+	Gate     *gate.Gate
+	Pipeline *ingest.Pipeline
+	Hub      *hub.Hub
+	Query    *query.Service
+	Sockets  *socket.Server
+	Version  string
+	// Probes check the services that the relay stands on, by name, for readiness.
+	Probes map[string]func(context.Context) error
+}
+
+// route is a row of the route table.
+type route struct {
+	pattern string // as for http.ServeMux
+	handle  func(*call) error
+
+	anyHost   bool // it needs no community, or answers an unknown host itself
+	anyOrigin bool // it tells a web page nothing that is not public
+	plain     bool // its errors are plain text, not JSON
+}
+
+func (a *API) routes() []route {
+	return slices.Concat(
+		infoRoutes(),
+		bridgeRoutes(),
+		inviteRoutes(),
+		policyRoutes(),
+	)
+}
+
+// Patterns lists the routes, so that a test can show that none is unguarded.
+func (a *API) Patterns() []string {
+	var patterns []string
+	for _, r := range a.routes() {
+		patterns = append(patterns, r.pattern)
+	}
+	return patterns
+}
+
+// Handler returns the routes as one handler.
+func (a *API) Handler() http.Handler {
+	mux := http.NewServeMux()
+	for _, r := range a.routes() {
+		mux.HandleFunc(r.pattern, func(w http.ResponseWriter, req *http.Request) {
+			c := &call{API: a, Visit: a.Gate.Arrive(req), w: w, r: req}
+			if err := c.serve(r); err != nil {
+				c.fail(err, r.plain)
+			}
+		})
+	}
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("X-Content-Type-Options", "nosniff")
+		if r.Method == http.MethodOptions {
+			preflight(w, r)
+			return
+		}
+		mux.ServeHTTP(w, r)
+	})
+}
+
+func (c *call) serve(r route) error {
+	if !r.anyOrigin {
+		if err := c.CheckOrigin(); err != nil {
+			return err
+		}
+	}
+	if header := c.w.Header(); r.anyOrigin || c.AnyOrigin() {
+		header.Set("Access-Control-Allow-Origin", "*")
+	} else if header.Add("Vary", "Origin"); c.Origin != "" {
+		header.Set("Access-Control-Allow-Origin", c.Origin)
+	}
+	c.w.Header().Set("Access-Control-Expose-Headers", "Retry-After")
+	if !r.anyHost {
+		if err := c.CheckHost(); err != nil {
+			return err
+		}
+	}
+	return r.handle(c)
+}
+
+// preflight lets a browser send anything. Origin is checked on the request itself,
+// where the refusal can be explained; no route reads cookies.
+func preflight(w http.ResponseWriter, r *http.Request) {
+	header := w.Header()
+	header.Set("Access-Control-Allow-Origin", "*")
+	header.Set("Access-Control-Allow-Methods", "*")
+	// A * here would not cover Authorization.
+	header.Set("Access-Control-Allow-Headers", strings.Join(r.Header.Values("Access-Control-Request-Headers"), ", "))
+	header.Set("Access-Control-Max-Age", "600")
+	w.WriteHeader(http.StatusNoContent)
+}

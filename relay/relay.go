@@ -1,0 +1,116 @@
+// Package relay is a Nostr relay that speaks Buzz's protocol, as an http.Handler. It
+// knows no SQL, Redis or window: whoever opens it supplies the stores and listens.
+package relay
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"time"
+
+	"github.com/jonboulle/clockwork"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/skep-relay/skep/relay/admission"
+	"github.com/skep-relay/skep/relay/auth"
+	"github.com/skep-relay/skep/relay/community"
+	"github.com/skep-relay/skep/relay/env"
+	"github.com/skep-relay/skep/relay/gate"
+	"github.com/skep-relay/skep/relay/httpapi"
+	"github.com/skep-relay/skep/relay/hub"
+	"github.com/skep-relay/skep/relay/ingest"
+	"github.com/skep-relay/skep/relay/metrics"
+	"github.com/skep-relay/skep/relay/protocol"
+	"github.com/skep-relay/skep/relay/query"
+	"github.com/skep-relay/skep/relay/settings"
+	"github.com/skep-relay/skep/relay/socket"
+	"github.com/skep-relay/skep/relay/store"
+)
+
+// Config is what a relay is made of.
+type Config struct {
+	DB       store.DB
+	Limiter  admission.Limiter
+	Replay   auth.ReplayStore
+	RelayKey *protocol.Signer
+	HostKey  *protocol.Signer
+	Settings settings.Settings
+	Clock    clockwork.Clock
+	Log      *slog.Logger
+	Version  string
+
+	// Probes check the services behind the stores, by name, for /_readiness.
+	Probes map[string]func(context.Context) error
+	// PingEvery is the sockets' heartbeat; 0 means 30 seconds.
+	PingEvery time.Duration
+}
+
+// Relay serves the protocol. Its fields are for the operator's side, which reads
+// through DB and writes through Pipeline.Operate.
+type Relay struct {
+	*env.Env
+	http.Handler
+
+	Pipeline *ingest.Pipeline
+	Hub      *hub.Hub
+	API      *httpapi.API
+}
+
+// Open makes a relay, and in an empty database its first community. It starts nothing:
+// without Run the relay still reads and writes, but does no timed work.
+func Open(ctx context.Context, cfg Config) (*Relay, error) {
+	e := &env.Env{DB: cfg.DB, RelayKey: cfg.RelayKey, HostKey: cfg.HostKey, Clock: cfg.Clock, Log: cfg.Log, Metrics: metrics.New()}
+	e.Settings.Store(&cfg.Settings)
+	r := &Relay{Env: e, Hub: hub.New(e)}
+	r.Pipeline = ingest.New(e, r.Hub)
+	reads := query.New(e, r.Hub)
+	r.API = &httpapi.API{
+		Env: e, Pipeline: r.Pipeline, Hub: r.Hub, Query: reads, Version: cfg.Version, Probes: cfg.Probes,
+		Gate:    &gate.Gate{Env: e, Pipeline: r.Pipeline, Limiter: cfg.Limiter, Replay: cfg.Replay},
+		Sockets: &socket.Server{Env: e, Pipeline: r.Pipeline, Hub: r.Hub, Query: reads, PingEvery: cmp.Or(cfg.PingEvery, 30*time.Second)},
+	}
+	r.Handler = r.API.Handler()
+	if err := r.load(ctx); err != nil {
+		return nil, fmt.Errorf("loading communities: %w", err)
+	}
+	return r, nil
+}
+
+func (r *Relay) load(ctx context.Context) error {
+	all, err := store.Get(ctx, r.DB, 0, func(tx store.Tx) ([]community.Community, error) { return tx.Communities.All() })
+	if err != nil {
+		return err
+	}
+	if r.Directory.Set(all); len(all) == 0 {
+		return r.Pipeline.Found(ctx, func(*ingest.Tx) error { return nil })
+	}
+	return nil
+}
+
+// Configure puts new settings in force. Sockets that they shut out are closed.
+func (r *Relay) Configure(ctx context.Context, s settings.Settings) {
+	r.Settings.Store(&s)
+	r.Hub.Readmit(context.WithoutCancel(ctx))
+}
+
+// Run does the relay's timed work until ctx ends.
+func (r *Relay) Run(ctx context.Context) error {
+	group, ctx := errgroup.WithContext(ctx)
+	for _, work := range r.timedWork() {
+		group.Go(func() error { return work(ctx) })
+	}
+	return group.Wait()
+}
+
+// Drain refuses new sockets and closes the open ones with code 1012. Call it before
+// shutting the listeners down, so that readiness fails first.
+func (r *Relay) Drain() { r.API.Sockets.Close() }
+
+// Close drains, and returns once the last write is on disk. Run must have returned,
+// and the listeners be shut down; the database may be closed next.
+func (r *Relay) Close() {
+	r.Drain()
+	r.Pipeline.Close()
+}

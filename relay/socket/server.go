@@ -1,0 +1,144 @@
+// Package socket is the relay's WebSocket transport: it decodes frames, calls the
+// gates, the pipeline and the read path, and encodes what they answer.
+package socket
+
+import (
+	"context"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/coder/websocket"
+
+	"github.com/skep-relay/skep/relay/env"
+	"github.com/skep-relay/skep/relay/gate"
+	"github.com/skep-relay/skep/relay/hub"
+	"github.com/skep-relay/skep/relay/ingest"
+	"github.com/skep-relay/skep/relay/protocol"
+	"github.com/skep-relay/skep/relay/query"
+)
+
+// MaxWaiting is how many sockets one address may hold that have not authenticated.
+const MaxWaiting = 128
+
+// ErrRestarting refuses a socket once shutdown has begun.
+var ErrRestarting = protocol.Refuse(http.StatusServiceUnavailable, "relay restarting")
+
+// Server holds a relay's sockets. Set its exported fields before the first Accept.
+type Server struct {
+	Env      *env.Env
+	Hub      *hub.Hub
+	Pipeline *ingest.Pipeline
+	Query    *query.Service
+	// PingEvery is the pace of the heartbeat, in real time: it is about the network.
+	PingEvery time.Duration
+
+	running sync.WaitGroup // one for each socket that has a place
+
+	mu      sync.Mutex // guards what follows
+	open    int
+	conns   map[*conn]struct{}
+	waiting map[string]int // unauthenticated sockets, by network
+	closed  bool
+}
+
+// Accept upgrades a request and serves its socket in the background. An error means
+// that nothing has been written yet.
+func (s *Server) Accept(w http.ResponseWriter, r *http.Request, visit *gate.Visit) error {
+	visit.Transport = "websocket"
+	if err := visit.Knock(r.Context()); err != nil {
+		return err
+	}
+	if err := s.reserve(visit.Network()); err != nil {
+		return err
+	}
+	ctx, cancel := context.WithCancel(context.Background())
+	c := &conn{server: s, visit: visit, cancel: cancel, lane: s.Pipeline.Lane()}
+	// The gate has checked Origin by the relay's rule, which is not this library's.
+	ws, err := websocket.Accept(hijacker{w, &c.out.wire}, r, &websocket.AcceptOptions{InsecureSkipVerify: true})
+	if err != nil {
+		s.release(c)
+		return nil //nolint:nilerr // Accept has answered the request
+	}
+	ws.SetReadLimit(int64(s.Env.Settings.Load().MaxFrameBytes))
+	c.out.init(ws, c.tooSlow)
+	s.track(c)
+	go func() {
+		defer s.release(c)
+		c.serve(ctx)
+	}()
+	return nil
+}
+
+func (s *Server) reserve(network string) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	switch most := s.Env.Settings.Load().MaxConnections; {
+	case s.closed:
+		return ErrRestarting
+	case s.open >= most:
+		return protocol.Refuse(http.StatusServiceUnavailable, "rate-limited: too many connections").
+			Because(protocol.CauseQuota, "The relay already holds its limit of %d sockets.", most)
+	case s.waiting[network] >= MaxWaiting:
+		return protocol.Refuse(http.StatusTooManyRequests, "rate-limited: too many unauthenticated connections").
+			Because(protocol.CauseQuota, "Its address holds %d sockets that have not authenticated.", MaxWaiting)
+	}
+	if s.conns == nil {
+		s.conns, s.waiting = map[*conn]struct{}{}, map[string]int{}
+	}
+	s.open++
+	s.waiting[network]++
+	s.running.Add(1)
+	s.Env.Metrics.Connections.Inc()
+	return nil
+}
+
+func (s *Server) track(c *conn) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.conns[c] = struct{}{}
+	if s.closed {
+		c.restart()
+	}
+}
+
+// settled stops counting a socket as unauthenticated.
+func (s *Server) settled(c *conn) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	network := c.visit.Network()
+	if s.waiting[network]--; s.waiting[network] == 0 {
+		delete(s.waiting, network)
+	}
+}
+
+func (s *Server) release(c *conn) {
+	c.cancel()
+	if c.session == nil {
+		s.settled(c)
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	delete(s.conns, c)
+	s.open--
+	s.Env.Metrics.Connections.Dec()
+	s.running.Done()
+}
+
+// Closed reports whether Close has been called.
+func (s *Server) Closed() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.closed
+}
+
+// Close ends every socket with code 1012, and returns when their goroutines have.
+func (s *Server) Close() {
+	s.mu.Lock()
+	s.closed = true
+	for c := range s.conns {
+		c.restart()
+	}
+	s.mu.Unlock()
+	s.running.Wait()
+}
