@@ -4,25 +4,44 @@ import (
 	"context"
 	"time"
 
+	"github.com/skep-relay/skep/relay/community"
 	"github.com/skep-relay/skep/relay/ingest"
+	"github.com/skep-relay/skep/relay/store"
 )
 
 // timedWork lists what Run runs. Each returns nil when its context ends.
 func (r *Relay) timedWork() []func(context.Context) error {
 	return []func(context.Context) error{
 		r.sweep("archiving idle channels", time.Minute, func(tx *ingest.Tx) error { return tx.ChannelRules().ArchiveOverdue() }),
+		r.repeat("sending reminders", time.Second, r.sendReminders),
 	}
+}
+
+// sendReminders looks before it writes, so that an idle relay leaves the writer alone.
+func (r *Relay) sendReminders(ctx context.Context, id community.ID) error {
+	due, err := store.Get(ctx, r.DB, id, func(tx store.Tx) ([]string, error) { return tx.Reminders.Due(r.Clock.Now().Unix(), 1) })
+	if len(due) == 0 {
+		return err
+	}
+	return r.Pipeline.Do(ctx, id, r.RelayKey.Public(), func(tx *ingest.Tx) error { return tx.ReminderRules().SendDue() })
 }
 
 // sweep returns work that runs f in each community at intervals, as a write by the
 // relay. If f finds nothing to change, nothing touches the disk.
 func (r *Relay) sweep(what string, every time.Duration, f func(*ingest.Tx) error) func(context.Context) error {
+	return r.repeat(what, every, func(ctx context.Context, id community.ID) error {
+		return r.Pipeline.Do(ctx, id, r.RelayKey.Public(), f)
+	})
+}
+
+// repeat returns work that runs f for each community, at once and then at intervals.
+func (r *Relay) repeat(what string, every time.Duration, f func(context.Context, community.ID) error) func(context.Context) error {
 	return func(ctx context.Context) error {
 		ticker := r.Clock.NewTicker(every)
 		defer ticker.Stop()
 		for {
 			for _, c := range r.Directory.All() {
-				if err := r.Pipeline.Do(ctx, c.ID, r.RelayKey.Public(), f); err != nil && ctx.Err() == nil {
+				if err := f(ctx, c.ID); err != nil && ctx.Err() == nil {
 					r.Log.Error(what+" failed", "error", err)
 				}
 			}

@@ -56,6 +56,8 @@ func kindTable() map[int]*kind {
 		rosterKinds(),
 		channelKinds(),
 		messageKinds(),
+		agentKinds(),
+		moderationKinds(),
 	) {
 		for _, number := range row.Kinds {
 			if table[number] != nil {

@@ -13,6 +13,7 @@ import (
 	"github.com/skep-relay/skep/relay/member"
 	"github.com/skep-relay/skep/relay/message"
 	"github.com/skep-relay/skep/relay/profile"
+	"github.com/skep-relay/skep/relay/reminder"
 )
 
 // Tx is one community's data inside one transaction. Its stores are bound to that
@@ -26,6 +27,7 @@ type Tx struct {
 	Threads     message.Store
 	Handles     profile.Store
 	AuditLog    audit.Store
+	Reminders   reminder.Store
 }
 
 // DB is a database that the relay can run on.

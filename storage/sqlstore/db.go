@@ -56,6 +56,7 @@ func bind(h handle) store.Tx {
 		Threads:     threads{h},
 		Handles:     handles{h},
 		AuditLog:    auditLog{h},
+		Reminders:   reminders{h},
 	}
 }
 

@@ -1,0 +1,2 @@
+// Package moderation is what members tell those in charge, and what those do about it.
+package moderation
