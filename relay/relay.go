@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io/fs"
 	"log/slog"
 	"net/http"
 	"time"
@@ -27,6 +28,7 @@ import (
 	"github.com/skep-relay/skep/relay/settings"
 	"github.com/skep-relay/skep/relay/socket"
 	"github.com/skep-relay/skep/relay/store"
+	"github.com/skep-relay/skep/relay/web"
 )
 
 // Config is what a relay is made of.
@@ -41,6 +43,8 @@ type Config struct {
 	Log      *slog.Logger
 	Version  string
 
+	// Chat is the built browser chat, or nil in a build without it.
+	Chat fs.FS
 	// Probes check the services behind the stores, by name, for /_readiness.
 	Probes map[string]func(context.Context) error
 	// PingEvery is the sockets' heartbeat; 0 means 30 seconds.
@@ -69,6 +73,7 @@ func Open(ctx context.Context, cfg Config) (*Relay, error) {
 	r.API = &httpapi.API{
 		Env: e, Pipeline: r.Pipeline, Hub: r.Hub, Query: reads, Version: cfg.Version, Probes: cfg.Probes,
 		Gate:    &gate.Gate{Env: e, Pipeline: r.Pipeline, Limiter: cfg.Limiter, Replay: cfg.Replay},
+		Chat:    &web.Chat{Files: cfg.Chat},
 		Sockets: &socket.Server{Env: e, Pipeline: r.Pipeline, Hub: r.Hub, Query: reads, PingEvery: cmp.Or(cfg.PingEvery, 30*time.Second)},
 	}
 	r.Handler = r.API.Handler()

@@ -14,6 +14,7 @@ import (
 	"github.com/skep-relay/skep/relay/ingest"
 	"github.com/skep-relay/skep/relay/query"
 	"github.com/skep-relay/skep/relay/socket"
+	"github.com/skep-relay/skep/relay/web"
 )
 
 // API is what the routes need.
@@ -24,6 +25,7 @@ type API struct {
 	Hub      *hub.Hub
 	Query    *query.Service
 	Sockets  *socket.Server
+	Chat     *web.Chat
 	Version  string
 	// Probes check the services that the relay stands on, by name, for readiness.
 	Probes map[string]func(context.Context) error
@@ -45,6 +47,8 @@ func (a *API) routes() []route {
 		bridgeRoutes(),
 		inviteRoutes(),
 		policyRoutes(),
+		ticketRoutes(),
+		pageRoutes(),
 	)
 }
 

@@ -35,6 +35,10 @@ func (c *call) root() error {
 		return err
 	}
 	if !strings.EqualFold(c.r.Header.Get("Upgrade"), "websocket") {
+		if c.Chat.Built() && strings.Contains(c.r.Header.Get("Accept"), "text/html") {
+			http.Redirect(c.w, c.r, "/chat/", http.StatusFound)
+			return nil
+		}
 		return c.info()
 	}
 	if err := c.CheckOrigin(); err != nil {

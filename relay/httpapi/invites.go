@@ -113,31 +113,40 @@ func (c *call) revokeInvite() error {
 }
 
 func (c *call) claimInvite() error {
-	if err := c.MayKnock(c.ctx()); err != nil {
+	var outcome invite.Outcome
+	err := c.claim(func(id auth.Identity, claim invite.Claim) (err error) {
+		outcome, err = c.Claim(c.ctx(), id, claim)
 		return err
-	}
-	outcome, err := c.claim()
+	})
 	if err != nil {
-		_ = c.Knock(c.ctx()) // it is refused anyway; this slows the next guess
 		return err
 	}
 	return c.ok(map[string]any{"status": outcome, "community_id": c.Site.UUID, "host": c.ShownAddress().Host, "role": member.Member})
 }
 
-func (c *call) claim() (invite.Outcome, error) {
+// claim has a newcomer's signed code honoured, within the limits on guessing.
+func (c *call) claim(honour func(auth.Identity, invite.Claim) error) (err error) {
+	if err := c.MayKnock(c.ctx()); err != nil {
+		return err
+	}
+	defer func() {
+		if err != nil {
+			_ = c.Knock(c.ctx()) // it is refused anyway; this slows the next guess
+		}
+	}()
 	p, err := c.prove(payloadRequired)
 	if err != nil {
-		return "", err
+		return err
 	}
 	if err := c.consume(p, member.Pass{}); err != nil {
-		return "", err
+		return err
 	}
 	if err := c.MayClaim(c.ctx(), p.Key); err != nil {
-		return "", err
+		return err
 	}
 	var claim invite.Claim
 	if err := decode(p.body, &claim, "claim"); err != nil {
-		return "", err
+		return err
 	}
-	return c.Claim(c.ctx(), p.Identity, claim)
+	return honour(p.Identity, claim)
 }

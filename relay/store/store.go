@@ -14,6 +14,7 @@ import (
 	"github.com/skep-relay/skep/relay/message"
 	"github.com/skep-relay/skep/relay/profile"
 	"github.com/skep-relay/skep/relay/reminder"
+	"github.com/skep-relay/skep/relay/ticket"
 )
 
 // Tx is one community's data inside one transaction. Its stores are bound to that
@@ -22,6 +23,7 @@ type Tx struct {
 	Communities community.Store
 	Members     member.Store
 	Invites     invite.Store
+	Tickets     ticket.Store
 	Events      history.Store
 	Channels    channel.Store
 	Threads     message.Store

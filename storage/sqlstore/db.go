@@ -51,6 +51,7 @@ func bind(h handle) store.Tx {
 		Communities: communities{h},
 		Members:     members{h},
 		Invites:     invites{h},
+		Tickets:     tickets{h},
 		Events:      events{h},
 		Channels:    channels{h},
 		Threads:     threads{h},

@@ -10,6 +10,9 @@ import { Threshold } from "./Threshold";
 import { readTicket } from "./ticket";
 import { Welcome } from "./Welcome";
 
+// The relay puts it in the page: its NIP-11 document has only the name of the software.
+const communityName = document.title;
+
 // A link that is opened in a tab which already shows the chat changes only the fragment.
 addEventListener("hashchange", () => {
   if (readTicket()) location.reload();
@@ -23,9 +26,9 @@ export function App(): ReactElement {
 
   useEffect(() => {
     relayInfo()
-      .then((info) => {
+      .then((nip11) => {
+        const info = { ...nip11, name: communityName };
         const account = loadAccount();
-        document.title = info.name;
         setRelay(info);
         if (account && !readTicket()) setSession(begin(account, info));
       })

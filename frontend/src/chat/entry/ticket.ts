@@ -27,6 +27,6 @@ export async function present(me: Account, ticket?: Ticket): Promise<Arrival> {
     await post(me, "/api/invites/claim", { code, policy_receipt: receipt });
     return {};
   }
-  const reply = await post<{ former_pubkey?: string }>(me, "/api/passes/claim", { code });
-  return { formerKey: reply.former_pubkey };
+  const reply = await post<{ former_pubkey: string | null }>(me, "/api/tickets/claim", { code });
+  return { formerKey: reply.former_pubkey ?? undefined };
 }

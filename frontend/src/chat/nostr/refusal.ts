@@ -18,6 +18,7 @@ const sentences: Record<string, string> = {
   invite_invalid: "This invite no longer works. Ask whoever sent it for a new one.",
   invite_expired: "This invite has expired. Ask whoever sent it for a new one.",
   invite_exhausted: "This invite has been used up. Ask whoever sent it for a new one.",
+  ticket_invalid: "This link works once, for 15 minutes. Ask for a new one.",
   join_policy_required: "Please accept this community’s terms first.",
 };
 

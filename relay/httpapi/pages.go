@@ -1,0 +1,69 @@
+package httpapi
+
+import (
+	"net/http"
+	"net/url"
+
+	"github.com/skep-relay/skep/relay/invite"
+	"github.com/skep-relay/skep/relay/profile"
+	"github.com/skep-relay/skep/relay/store"
+	"github.com/skep-relay/skep/relay/web"
+)
+
+// pageRoutes are what a guest opens in a browser. They need no signature.
+func pageRoutes() []route {
+	return []route{
+		{pattern: "GET /invite/{code}", handle: (*call).invitePage, plain: true},
+		// A page that sends no referrer posts its form from the origin "null".
+		{pattern: "POST /invite/{code}", handle: (*call).invitePage, plain: true, anyOrigin: true},
+		{pattern: "GET /chat/{file...}", handle: (*call).chat, plain: true},
+	}
+}
+
+func (c *call) chat() error {
+	return c.Chat.Serve(c.w, c.r, c.r.PathValue("file"), c.Site)
+}
+
+// invitePage shows an invite, or follows the way in that was chosen on it. Neither
+// spends a seat.
+func (c *call) invitePage() error {
+	page := web.InvitePage{Community: c.Site.Community, Address: c.ShownAddress(), Code: c.r.PathValue("code"), HasChat: c.Chat.Built()}
+	if err := c.lookUp(&page); err != nil {
+		page.Refusal = c.Report(err)
+	}
+	if page.Refusal != nil || c.r.Method != http.MethodPost {
+		return page.Serve(c.w)
+	}
+	body, err := c.body()
+	if err != nil {
+		return err
+	}
+	form, _ := url.ParseQuery(string(body)) // a field that cannot be read is not ticked
+	return page.Submit(c.w, form, invite.NewSeal(c.Env.RelayKey).Receipt(page.Code, page.Policy, c.Env.Clock.Now()))
+}
+
+// lookUp fills in what the stores know of the page's invite. Guessing costs what it
+// costs at the claim.
+func (c *call) lookUp(page *web.InvitePage) error {
+	if err := c.MayKnock(c.ctx()); err != nil {
+		return err
+	}
+	err := c.read(func(tx store.Tx) (err error) {
+		if page.Policy, err = tx.Invites.Policy(); err != nil {
+			return err
+		}
+		known, err := tx.Invites.ByHash(invite.Hash(page.Code))
+		if known != nil {
+			page.Inviter, err = profile.Name(tx.Events, known.CreatedBy)
+		}
+		if err != nil {
+			return err
+		}
+		_, err = invite.Find(tx.Invites, invite.NewSeal(c.Env.RelayKey), c.Site.UUID, page.Code, c.Env.Clock.Now())
+		return err
+	})
+	if err != nil {
+		_ = c.Knock(c.ctx()) // it is refused anyway; this slows the next guess
+	}
+	return err
+}
