@@ -73,7 +73,7 @@ func TestBadValuesNameTheirSource(t *testing.T) {
 		"SKEP_PUBLIC_URL":               "https://example.com/relay",
 		"SKEP_TRUSTED_PROXIES":          "127.0.0.1, proxy",
 		"SKEP_CORS_ORIGINS":             "example.com",
-		"SKEP_NAME":                     "two\nlines",
+		"SKEP_EXTRA_KINDS":              "70000",
 		"RELAY_OWNER_PUBKEY":            "CHANGE_ME",
 		"BUZZ_RELAY_PRIVATE_KEY":        secret[1:],
 	}) {
@@ -119,14 +119,14 @@ BUZZ_RATE_LIMIT_HUMAN_API_CALLS_PER_MIN=18446744073709551615
 }
 
 func TestSettingsFile(t *testing.T) {
-	for _, text := range asSaved("Open: Yes\nname: 007\nmetrics:\ntrusted-proxies: [127.0.0.1, 10.1.2.3/8]\n") {
+	for _, text := range asSaved("Open: Yes\nlisten: 007\nmetrics:\ntrusted-proxies: [127.0.0.1, 10.1.2.3/8]\n") {
 		c := load(t, config.Sources{}, text)
 		require.True(t, config.Open.Get(c))
-		require.Equal(t, "007", config.Name.Get(c))
+		require.Equal(t, "localhost:007", config.Listen.Get(c))
 		require.Equal(t, []string{"127.0.0.1/32", "10.0.0.0/8"}, config.TrustedProxies.Get(c))
 	}
 	for text, want := range (vars{
-		"name: a\nopne: true":     `line 2: there is no setting "opne"`,
+		"listen: 1\nopne: true":   `line 2: there is no setting "opne"`,
 		"open: maybe":             "line 1: open must be true or false",
 		"open: [true]":            "open must be a bool",
 		"open: true\nOPEN: false": "set twice",
@@ -142,10 +142,10 @@ func TestChangesAreSavedAndPinsAreNot(t *testing.T) {
 	_, err := c.With(vars{"open": "false"})
 	require.ErrorIs(t, err, config.ErrPinned)
 
-	renamed, err := c.With(vars{"name": "null: #1", "open": "true"})
+	live, err := c.With(vars{"allowlist": "on", "open": "true"})
 	require.NoError(t, err)
-	require.False(t, c.NeedsReopen(renamed))
-	next, err := renamed.With(vars{"messages-per-min": "", "cors-origins": "https://a.example/"})
+	require.False(t, c.NeedsReopen(live))
+	next, err := live.With(vars{"metrics": "[::1]:9102", "messages-per-min": "", "cors-origins": "https://a.example/"})
 	require.NoError(t, err)
 	require.True(t, c.NeedsReopen(next))
 
@@ -153,7 +153,7 @@ func TestChangesAreSavedAndPinsAreNot(t *testing.T) {
 	require.NoError(t, next.Save(path))
 	again, err := load(t, config.Sources{}, "").WithFile(path)
 	require.NoError(t, err)
-	require.Equal(t, "null: #1", config.Name.Get(again))
+	require.Equal(t, "[::1]:9102", config.Metrics.Get(again))
 	require.Equal(t, []string{"https://a.example"}, config.CORSOrigins.Get(again))
 	require.Equal(t, 60, config.MessagesPerMin.Get(again))
 	require.False(t, config.Open.Get(again))

@@ -11,12 +11,10 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
+	"github.com/skep-relay/skep/relay/community"
 	"github.com/skep-relay/skep/relay/protocol"
 )
-
-const maxNameLength = 100
 
 // Bool reads true, yes, on or 1, and false, no, off or 0, in any letter case.
 func Bool(text string) (bool, error) {
@@ -87,9 +85,17 @@ func Address(text string) (string, error) {
 	return address, nil
 }
 
-func parseName(text string) (string, error) {
-	if utf8.RuneCountInString(text) > maxNameLength || !utf8.ValidString(text) || strings.ContainsFunc(text, unicode.IsControl) {
-		return "", fmt.Errorf("must be one line of at most %d characters", maxNameLength)
+func parseKind(text string) (string, error) {
+	kind, err := strconv.ParseUint(text, 10, 16)
+	if err != nil {
+		return "", fmt.Errorf("must hold numbers from 0 to 65535, not %q", text)
+	}
+	return strconv.FormatUint(kind, 10), nil
+}
+
+func parseSocketURL(text string) (string, error) {
+	if u, err := url.Parse(text); err != nil || u.Host == "" || u.Scheme != "ws" && u.Scheme != "wss" {
+		return "", fmt.Errorf("must be a ws or wss URL, not %q", text)
 	}
 	return text, nil
 }
@@ -110,34 +116,29 @@ func parseSecretKey(text string) (string, error) {
 	return signer.Secret(), nil
 }
 
-// parsePublicURL returns an http or https URL with nothing after the host.
+// parsePublicURL insists on a scheme, since signatures cover it.
 func parsePublicURL(text string) (string, error) {
-	u, err := url.Parse(strings.ToLower(strings.TrimRight(text, "/")))
-	if err != nil || !slices.Contains([]string{"http", "https", "ws", "wss"}, u.Scheme) || !isOrigin(u) {
+	address, err := community.ParseAddress(text)
+	if err != nil || !strings.Contains(text, "://") {
 		return "", fmt.Errorf("must be a URL with no path, like https://relay.example.com, not %q", text)
 	}
-	return strings.Replace(u.Scheme, "ws", "http", 1) + "://" + u.Host, nil
+	return address.HTTP(), nil
 }
 
 // parseRelayURL reads Buzz's RELAY_URL, which is set even where nothing is public.
 func parseRelayURL(text string) (string, error) {
-	public, err := parsePublicURL(text)
-	if u, _ := url.Parse(public); err == nil && (u.Hostname() == "localhost" || net.ParseIP(u.Hostname()).IsLoopback()) {
+	if address, err := community.ParseAddress(text); err == nil && address.IsLoopback() {
 		return "", nil
 	}
-	return public, err
+	return parsePublicURL(text)
 }
 
 func parseOrigin(text string) (string, error) {
 	origin := strings.ToLower(strings.TrimRight(text, "/"))
-	if u, err := url.Parse(origin); err != nil || !isOrigin(u) {
+	if u, err := url.Parse(origin); origin != "*" && (err != nil || u.Host == "" || origin != u.Scheme+"://"+u.Host) {
 		return "", fmt.Errorf("must hold origins like https://app.example.com, not %q", text)
 	}
 	return origin, nil
-}
-
-func isOrigin(u *url.URL) bool {
-	return u.Scheme != "" && u.Hostname() != "" && u.User == nil && u.Path == "" && u.RawQuery == "" && u.Fragment == ""
 }
 
 // parseNetwork returns an address or a network in CIDR form.

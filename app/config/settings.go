@@ -1,25 +1,25 @@
 package config
 
-// Who the relay is and whom it lets in.
+import "github.com/skep-relay/skep/relay/settings"
+
+var defaults = settings.Default()
+
+// Whom the relay lets in.
 var (
-	Name = Define(Setting[string]{
-		Name: "name", Default: "Skep", Parse: parseName, Live: true,
-		Help: "The name that clients and the invite page show.",
-	})
 	Owner = Define(Setting[string]{
-		Name: "owner", Parse: parseKey, Buzz: "RELAY_OWNER_PUBKEY", Live: true,
-		Help: "The owner of the first community, as an npub or hex key.",
+		Name: "owner", Parse: parseKey, Buzz: "RELAY_OWNER_PUBKEY", AtLaunch: true,
+		Help: "An npub or hex key that each start makes the first community's owner.",
 	})
 	Open = Define(Setting[bool]{
-		Name: "open", Parse: Bool, Buzz: buzzMembership, FromBuzz: parseNegated,
+		Name: "open", Live: true, Parse: Bool, Buzz: buzzMembership, FromBuzz: parseNegated,
 		Help: "Let in any key that can reach the relay, not only members.",
 	})
 	AgentsViaOwner = Define(Setting[bool]{
-		Name: "agents-via-owner", Parse: Bool, Buzz: "BUZZ_ALLOW_NIP_OA_AUTH",
+		Name: "agents-via-owner", Live: true, Parse: Bool, Buzz: "BUZZ_ALLOW_NIP_OA_AUTH",
 		Help: "Let in an agent when the owner who vouches for it is a member.",
 	})
 	Allowlist = Define(Setting[bool]{
-		Name: "allowlist", Parse: Bool, Buzz: "BUZZ_PUBKEY_ALLOWLIST",
+		Name: "allowlist", Live: true, Parse: Bool, Buzz: "BUZZ_PUBKEY_ALLOWLIST",
 		Help: "Refuse every key that is not on the allowlist, members too.",
 	})
 )
@@ -31,16 +31,20 @@ var (
 		Help: "The relay's address; localhost means 127.0.0.1 and ::1.",
 	})
 	PublicURL = Define(Setting[string]{
-		Name: "public-url", Parse: parsePublicURL, Buzz: "RELAY_URL", FromBuzz: parseRelayURL,
+		Name: "public-url", Live: true, Parse: parsePublicURL, Buzz: "RELAY_URL", FromBuzz: parseRelayURL,
 		Help: "The URL of a proxy or tunnel that leads to the first community.",
 	})
 	TrustedProxies = Define(Setting[[]string]{
-		Name: "trusted-proxies", Parse: ListOf(parseNetwork),
+		Name: "trusted-proxies", Live: true, Parse: ListOf(parseNetwork),
 		Help: "Addresses or networks whose X-Forwarded-For header is believed.",
 	})
 	CORSOrigins = Define(Setting[[]string]{
-		Name: "cors-origins", Parse: ListOf(parseOrigin), Buzz: "BUZZ_CORS_ORIGINS",
+		Name: "cors-origins", Live: true, Parse: ListOf(parseOrigin), Buzz: "BUZZ_CORS_ORIGINS",
 		Help: "Origins of the web pages that may use the relay.",
+	})
+	PairingURL = Define(Setting[string]{
+		Name: "pairing-url", Live: true, Parse: parseSocketURL, Buzz: "BUZZ_PAIRING_RELAY_URL",
+		Help: "A ws or wss URL at which clients pair devices, in place of this relay.",
 	})
 	TLSCert = Define(Setting[string]{
 		Name: "tls-cert", Parse: Path,
@@ -55,28 +59,40 @@ var (
 // How much anyone may say.
 var (
 	MessagesPerMin = Define(Setting[int]{
-		Name: "messages-per-min", Default: 60, Parse: Positive, Buzz: "BUZZ_RATE_LIMIT_HUMAN_MESSAGES_PER_MIN",
+		Name: "messages-per-min", Live: true, Default: defaults.Limits.HumanMessagesPerMin, Parse: Positive,
+		Buzz: "BUZZ_RATE_LIMIT_HUMAN_MESSAGES_PER_MIN",
 		Help: "Stored events that one person may send in a minute.",
 	})
 	AgentMessagesPerMin = Define(Setting[int]{
-		Name: "agent-messages-per-min", Default: 120, Parse: Positive, Buzz: "BUZZ_RATE_LIMIT_AGENT_STANDARD_MESSAGES_PER_MIN",
+		Name: "agent-messages-per-min", Live: true, Default: defaults.Limits.AgentMessagesPerMin, Parse: Positive,
+		Buzz: "BUZZ_RATE_LIMIT_AGENT_STANDARD_MESSAGES_PER_MIN",
 		Help: "Stored events that one agent may send in a minute.",
 	})
 	APICallsPerMin = Define(Setting[int]{
-		Name: "api-calls-per-min", Default: 300, Parse: Positive, Buzz: "BUZZ_RATE_LIMIT_HUMAN_API_CALLS_PER_MIN",
+		Name: "api-calls-per-min", Live: true, Default: defaults.Limits.APICallsPerMin, Parse: Positive,
+		Buzz: "BUZZ_RATE_LIMIT_HUMAN_API_CALLS_PER_MIN",
 		Help: "HTTP calls that one key may make in a minute.",
 	})
 	WSEventsPerSec = Define(Setting[int]{
-		Name: "ws-events-per-sec", Default: 10, Parse: Positive, Buzz: "BUZZ_RATE_LIMIT_HUMAN_WS_EVENTS_PER_SEC",
+		Name: "ws-events-per-sec", Live: true, Default: defaults.Limits.WSEventsPerSec, Parse: Positive,
+		Buzz: "BUZZ_RATE_LIMIT_HUMAN_WS_EVENTS_PER_SEC",
 		Help: "Subscriptions, typing and presence events that one key may send in a second.",
 	})
 	ConnectionsPerMin = Define(Setting[int]{
-		Name: "connections-per-min", Default: 300, Parse: Positive,
+		Name: "connections-per-min", Live: true, Default: defaults.Limits.ConnectionsPerMin, Parse: Positive,
 		Help: "New connections and failed claims that one address may make in a minute.",
 	})
 	MaxConnections = Define(Setting[int]{
-		Name: "max-connections", Default: 10000, Parse: Positive, Buzz: "BUZZ_MAX_CONNECTIONS",
+		Name: "max-connections", Live: true, Default: defaults.MaxConnections, Parse: Positive, Buzz: "BUZZ_MAX_CONNECTIONS",
 		Help: "Sockets that may be open at once.",
+	})
+	MaxFrameBytes = Define(Setting[int]{
+		Name: "max-frame-bytes", Default: defaults.MaxFrameBytes, Parse: Positive, Buzz: "BUZZ_MAX_FRAME_BYTES",
+		Help: "The size of the largest WebSocket message.",
+	})
+	ExtraKinds = Define(Setting[[]string]{
+		Name: "extra-kinds", Live: true, Parse: ListOf(parseKind),
+		Help: "Further event kinds to accept, as events that every member can read.",
 	})
 )
 

@@ -21,6 +21,8 @@ type Site struct {
 // Directory maps hosts to communities, in memory. The zero value is empty.
 type Directory struct {
 	mu       sync.RWMutex
+	stored   []Community
+	public   Address
 	all      []*Community
 	added    map[string]Site
 	loopback Address
@@ -31,8 +33,26 @@ type Directory struct {
 func (d *Directory) Set(communities []Community) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
+	d.stored = communities
+	d.index()
+}
+
+// SetPublic gives the first community an address that comes from the settings,
+// ahead of its stored ones. The zero Address takes it away.
+func (d *Directory) SetPublic(address Address) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.public = address
+	d.index()
+}
+
+func (d *Directory) index() {
 	d.all, d.added = nil, map[string]Site{}
-	for _, c := range communities {
+	for _, c := range d.stored {
+		if c.ID == First && d.public.Host != "" {
+			others := slices.DeleteFunc(slices.Clone(c.Hosts), func(a Address) bool { return a.Host == d.public.Host })
+			c.Hosts = slices.Insert(others, 0, d.public)
+		}
 		d.all = append(d.all, &c)
 		for _, address := range c.Hosts {
 			d.added[address.Host] = Site{Community: &c, Address: address}

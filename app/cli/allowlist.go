@@ -1,0 +1,43 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/skep-relay/skep/app/control"
+)
+
+func allowlistCommand(a *app) *cobra.Command {
+	return group("allowlist", `Edit the keys that may connect while the setting "allowlist" is on`,
+		&cobra.Command{
+			Use: "add KEY", Short: "Put a key on the allowlist", Args: exactly(1),
+			RunE: a.run(func(c *call) error {
+				p, err := c.Allow(c.ctx, c.args[0])
+				if err != nil {
+					return err
+				}
+				return c.say(p, "%s is on the allowlist.", p.Npub)
+			}),
+		},
+		&cobra.Command{
+			Use: "remove KEY", Short: "Take a key off the allowlist", Args: exactly(1),
+			RunE: a.run(func(c *call) error {
+				if err := c.Disallow(c.ctx, c.args[0]); err != nil {
+					return err
+				}
+				return c.done("%s is off the allowlist.", c.args[0])
+			}),
+		},
+		&cobra.Command{
+			Use: "list", Short: "List the allowlist", Args: exactly(0),
+			RunE: a.run(func(c *call) error {
+				people, err := c.Allowlist(c.ctx)
+				if err != nil {
+					return err
+				}
+				return table(c.printer, people, "The allowlist is empty.", "KEY NAME", func(p control.Person) []string {
+					return []string{p.Npub, p.Name}
+				})
+			}),
+		},
+	)
+}

@@ -1,0 +1,159 @@
+// Package cli is the command line. Its commands are clients of the control API,
+// and behave alike whether or not a daemon runs.
+//
+// Each group of commands has one file, and a line in the list in commands.go.
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/skep-relay/skep/app/config"
+	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/app/daemon"
+	"github.com/skep-relay/skep/app/datadir"
+	"github.com/skep-relay/skep/app/version"
+)
+
+// Window shows the desktop app for a server that has not started, until the
+// user quits.
+type Window func(context.Context, *control.Server) error
+
+// Main runs the process's command line and returns its exit code.
+func Main(window Window) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // A second signal ends the process at once.
+
+	cobra.MousetrapHelpText = "" // On Windows a double-click must open the window.
+	if err := newRoot(window).ExecuteContext(ctx); err != nil {
+		fmt.Fprintln(os.Stderr, "skep:", err)
+		return 1
+	}
+	return 0
+}
+
+// app holds the flags that every command takes.
+type app struct {
+	data      string
+	envFile   string
+	community string
+	json      bool
+}
+
+func newRoot(window Window) *cobra.Command {
+	a := &app{}
+	root := &cobra.Command{
+		Use:   "skep",
+		Short: "A private Nostr team relay",
+		Long:  "Skep is a private Nostr team relay. With no command it opens its window.",
+		Example: `  skep serve --console
+  skep invite create --label "new laptop"
+  skep member list`,
+		Version:       version.String(),
+		SilenceUsage:  true,
+		SilenceErrors: true,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			server, err := a.newServer(cmd)
+			if err != nil {
+				return err
+			}
+			return errors.Join(window(cmd.Context(), server), server.Close())
+		},
+	}
+	addSettingFlags(root)
+	root.Flags().VisitAll(hide) // "skep serve --help" lists them.
+	flags := root.PersistentFlags()
+	flags.StringVar(&a.data, "data", "", "the data `folder` (default: SKEP_DATA, or this user's application data)")
+	flags.StringVar(&a.envFile, "env-file", "", "read variables, Skep's or Buzz's, from a .env `file`")
+	flags.StringVar(&a.community, "community", "", "act on the community with this `host` (default: the first)")
+	flags.BoolVar(&a.json, "json", false, "print JSON")
+	root.SetFlagErrorFunc(usageError)
+	for _, command := range commands {
+		root.AddCommand(command(a))
+	}
+	return root
+}
+
+// options gathers what a daemon needs from the flags and the environment.
+func (a *app) options(cmd *cobra.Command) (daemon.Options, error) {
+	dir, err := a.dataDir()
+	if err != nil {
+		return daemon.Options{}, err
+	}
+	cfg, err := config.Load(config.Sources{Flags: settingFlags(cmd), Getenv: os.Getenv, EnvFile: a.envFile})
+	return daemon.Options{Dir: dir, Config: cfg, Log: cmd.ErrOrStderr()}, err
+}
+
+func (a *app) dataDir() (string, error) {
+	if dir := cmp.Or(a.data, os.Getenv("SKEP_DATA")); dir != "" {
+		return filepath.Abs(dir)
+	}
+	return datadir.Default()
+}
+
+func (a *app) newServer(cmd *cobra.Command) (*control.Server, error) {
+	opts, err := a.options(cmd)
+	if err != nil {
+		return nil, err
+	}
+	return control.New(daemon.New(opts)), nil
+}
+
+// call is one run of a command that talks to the control API.
+type call struct {
+	*control.Client
+	printer
+	ctx  context.Context
+	args []string
+}
+
+// run makes a cobra RunE of work, with a client that is open while work runs.
+func (a *app) run(work func(c *call) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		opts, err := a.options(cmd)
+		if err != nil {
+			return err
+		}
+		client, err := control.Connect(cmd.Context(), opts)
+		if err != nil {
+			return err
+		}
+		client.Community = a.community
+		return errors.Join(work(&call{client, a.printer(cmd), cmd.Context(), args}), client.Close())
+	}
+}
+
+// group returns a command that only holds others.
+func group(name, short string, commands ...*cobra.Command) *cobra.Command {
+	cmd := &cobra.Command{
+		Use: name, Short: short,
+		// Without these, cobra answers a misspelt subcommand with help and success.
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
+	cmd.AddCommand(commands...)
+	return cmd
+}
+
+// exactly is cobra.ExactArgs with an error that shows what is wanted.
+func exactly(n int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) != n {
+			return fmt.Errorf("usage: %s", cmd.UseLine())
+		}
+		return nil
+	}
+}
+
+func usageError(cmd *cobra.Command, err error) error {
+	return fmt.Errorf("%w\nSee \"%s --help\".", err, cmd.CommandPath()) //nolint:staticcheck,revive // shown as it is, never wrapped
+}

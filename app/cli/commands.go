@@ -1,0 +1,20 @@
+package cli
+
+import "github.com/spf13/cobra"
+
+// commands are the children of "skep".
+var commands = []func(*app) *cobra.Command{
+	serveCommand,
+	statusCommand,
+	consoleCommand,
+	setupCommand,
+	inviteCommand,
+	memberCommand,
+	allowlistCommand,
+	policyCommand,
+	communityCommand,
+	hostCommand,
+	iconCommand,
+	settingsCommand,
+	versionCommand,
+}

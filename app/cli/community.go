@@ -1,0 +1,47 @@
+package cli
+
+import (
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"github.com/skep-relay/skep/app/control"
+)
+
+func communityCommand(a *app) *cobra.Command {
+	var in control.NewCommunity
+	add := &cobra.Command{
+		Use: "add HOST", Short: "Start another community, with its own members and history", Args: exactly(1),
+		Example: "  skep community add https://team.example.com --owner npub1…",
+		RunE: a.run(func(c *call) error {
+			in.Host = c.args[0]
+			added, err := c.AddCommunity(c.ctx, in)
+			if err != nil {
+				return err
+			}
+			return c.say(added, "Added a community at %s. Other commands reach it with --community %s.", added.URL, added.Host)
+		}),
+	}
+	add.Flags().StringVar(&in.Name, "name", "", "its name (default: its host)")
+	add.Flags().StringVar(&in.Owner, "owner", "", "its owner's public `key` (default: this computer's)")
+	return group("community", "Add, rename and list communities", add, &cobra.Command{
+		Use: "rename NAME", Short: "Give a community another name", Args: exactly(1),
+		RunE: a.run(func(c *call) error {
+			if err := c.Rename(c.ctx, c.args[0]); err != nil {
+				return err
+			}
+			return c.done("Renamed.")
+		}),
+	}, &cobra.Command{
+		Use: "list", Short: "List communities", Args: exactly(0),
+		RunE: a.run(func(c *call) error {
+			list, err := c.Communities(c.ctx)
+			if err != nil {
+				return err
+			}
+			return table(c.printer, list, "", "HOST URL MEMBERS NAME", func(c control.Community) []string {
+				return []string{c.Host, c.URL, strconv.Itoa(c.Members), c.Name}
+			})
+		}),
+	})
+}

@@ -1,0 +1,59 @@
+package cli
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/skep-relay/skep/app/control"
+)
+
+func hostCommand(a *app) *cobra.Command {
+	var preferred bool
+	add := &cobra.Command{
+		Use: "add URL", Short: "Answer at one more address, such as a proxy's", Args: exactly(1),
+		Example: "  skep host add https://relay.example.com --preferred",
+		RunE: a.run(func(c *call) error {
+			hosts, err := c.AddHost(c.ctx, control.NewHost{URL: c.args[0], Preferred: preferred})
+			if err != nil {
+				return err
+			}
+			return printHosts(c, hosts)
+		}),
+	}
+	add.Flags().BoolVar(&preferred, "preferred", false, "use it in invite links")
+	return group("host", "Edit the addresses that a community answers to", add,
+		&cobra.Command{
+			Use: "remove HOST", Short: "Stop answering at an address", Args: exactly(1),
+			RunE: a.run(func(c *call) error {
+				if err := c.RemoveHost(c.ctx, c.args[0]); err != nil {
+					return err
+				}
+				return c.done("Removed %s.", c.args[0])
+			}),
+		},
+		&cobra.Command{
+			Use: "list", Short: "List a community's addresses", Args: exactly(0),
+			RunE: a.run(func(c *call) error {
+				hosts, err := c.Hosts(c.ctx)
+				if err != nil {
+					return err
+				}
+				return printHosts(c, hosts)
+			}),
+		},
+	)
+}
+
+func printHosts(c *call, hosts []control.Host) error {
+	return table(c.printer, hosts, "", "HOST URL NOTES", func(h control.Host) []string {
+		var notes []string
+		if h.Preferred {
+			notes = append(notes, "preferred")
+		}
+		if h.Automatic {
+			notes = append(notes, "automatic")
+		}
+		return []string{h.Host, h.URL, strings.Join(notes, ", ")}
+	})
+}

@@ -1,0 +1,105 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/relay/invite"
+)
+
+func inviteCommand(a *app) *cobra.Command {
+	return group("invite", "Make, list and revoke invites",
+		createInviteCommand(a),
+		&cobra.Command{
+			Use: "list", Short: "List invites and who joined by them", Args: exactly(0),
+			RunE: a.run(listInvites),
+		},
+		&cobra.Command{
+			Use: "revoke ID", Short: "Stop an invite; those who joined by it stay", Args: exactly(1),
+			RunE: a.run(func(c *call) error {
+				if err := c.RevokeInvite(c.ctx, c.args[0]); err != nil {
+					return err
+				}
+				return c.done("Revoked invite %s.", c.args[0])
+			}),
+		},
+	)
+}
+
+func createInviteCommand(a *app) *cobra.Command {
+	var in invite.Terms
+	var ttl, maxUses string
+	cmd := &cobra.Command{
+		Use: "create", Short: "Make an invite and print its link, once", Args: exactly(0),
+		Example: `  skep invite create --label "new laptop"
+  skep invite create --ttl 7d --max-uses 20`,
+		RunE: a.run(func(c *call) error {
+			lifetime, err := parseDuration(ttl)
+			if err != nil {
+				return fmt.Errorf("--ttl %w", err)
+			}
+			in.TTLSeconds = new(int64(lifetime.Seconds()))
+			if !strings.EqualFold(maxUses, "unlimited") {
+				n, err := strconv.Atoi(maxUses)
+				if err != nil {
+					return errors.New(`--max-uses must be a number or "unlimited"`)
+				}
+				in.MaxUses = &n
+			}
+			minted, err := c.CreateInvite(c.ctx, in)
+			if err != nil {
+				return err
+			}
+			return c.say(minted, "%s\nUses: %s. Expires: %s. ID: %s. This link is not shown again.",
+				minted.URL, limit(minted.MaxUses), when(minted.ExpiresAt), minted.ID)
+		}),
+	}
+	cmd.Flags().StringVar(&ttl, "ttl", "72h", "how long it works: a `duration` from 1m to 30d")
+	cmd.Flags().StringVar(&maxUses, "max-uses", "1", "how many may join: a `number`, or unlimited")
+	cmd.Flags().StringVar(&in.Label, "label", "", "a `note` for the list of invites")
+	return cmd
+}
+
+// parseDuration is time.ParseDuration, and whole days too.
+func parseDuration(text string) (time.Duration, error) {
+	text = strings.ToLower(strings.TrimSpace(text))
+	if days, ok := strings.CutSuffix(text, "d"); ok {
+		if n, err := strconv.ParseUint(days, 10, 16); err == nil {
+			return time.Duration(n) * 24 * time.Hour, nil
+		}
+	}
+	d, err := time.ParseDuration(text)
+	if err != nil {
+		return 0, fmt.Errorf("must be a duration like 30m, 72h or 7d, not %q", text)
+	}
+	return d, nil
+}
+
+func listInvites(c *call) error {
+	invites, err := c.Invites(c.ctx)
+	if err != nil {
+		return err
+	}
+	const empty = `No invites. Make one with "skep invite create".`
+	return table(c.printer, invites, empty, "ID STATE USES EXPIRES LABEL JOINED", func(i control.Invite) []string {
+		var joined []string
+		for _, p := range i.Joined {
+			joined = append(joined, cmp.Or(p.Name, p.Npub))
+		}
+		return []string{i.ID, string(i.State), fmt.Sprintf("%d/%s", i.Uses, limit(i.MaxUses)), when(i.ExpiresAt), i.Label, strings.Join(joined, ", ")}
+	})
+}
+
+func limit(n *int) string {
+	if n == nil {
+		return "unlimited"
+	}
+	return strconv.Itoa(*n)
+}

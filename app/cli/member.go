@@ -1,0 +1,119 @@
+package cli
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/skep-relay/skep/app/control"
+)
+
+func memberCommand(a *app) *cobra.Command {
+	return group("member", "Add, list and remove members; a KEY is an npub or hex",
+		addMemberCommand(a),
+		removeMemberCommand(a),
+		&cobra.Command{
+			Use: "list", Short: "List members, oldest first", Args: exactly(0),
+			RunE: a.run(listMembers),
+		},
+		&cobra.Command{
+			Use: "role KEY ROLE", Short: "Make a member an owner, admin or member", Args: exactly(2),
+			Long: "Make a member an owner, admin or member. There is one owner: the last one becomes an admin.",
+			RunE: a.run(func(c *call) error {
+				m, err := c.SetRole(c.ctx, c.args[0], c.args[1])
+				if err != nil {
+					return err
+				}
+				return c.say(m, "The role of %s is now %s.", m.Npub, m.Role)
+			}),
+		},
+		scopesCommand(a),
+	)
+}
+
+func addMemberCommand(a *app) *cobra.Command {
+	var role string
+	cmd := &cobra.Command{
+		Use: "add KEY", Short: "Admit a key with no invite", Args: exactly(1),
+		RunE: a.run(func(c *call) error {
+			m, err := c.AddMember(c.ctx, control.NewMember{Key: c.args[0], Role: role})
+			if err != nil {
+				return err
+			}
+			return c.say(m, "Added %s as %s.", m.Npub, m.Role)
+		}),
+	}
+	cmd.Flags().StringVar(&role, "role", "member", "member or admin")
+	return cmd
+}
+
+func removeMemberCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use: "remove KEY", Short: "Remove a member and close their connections", Args: exactly(1),
+		RunE: a.run(func(c *call) error {
+			if err := c.RemoveMember(c.ctx, c.args[0]); err != nil {
+				return err
+			}
+			return c.done("Removed %s.", c.args[0])
+		}),
+	}
+}
+
+func listMembers(c *call) error {
+	members, err := c.Members(c.ctx)
+	if err != nil {
+		return err
+	}
+	return table(c.printer, members, "No members.", "KEY ROLE SINCE SCOPES NAME", func(m control.Member) []string {
+		if m.Host {
+			m.Name = strings.TrimSpace(m.Name + " (this computer)")
+		}
+		return []string{m.Npub, m.Role, when(m.CreatedAt), scopeText(m.Scopes), m.Name}
+	})
+}
+
+func scopesCommand(a *app) *cobra.Command {
+	var all, none bool
+	cmd := &cobra.Command{
+		Use: "scopes KEY [SCOPE…]", Short: "Show what a key may do, or narrow it to some scopes", Args: cobra.MinimumNArgs(1),
+		Example: `  skep member scopes npub1… messages:read channels:read
+  skep member scopes npub1… --all`,
+		RunE: a.run(func(c *call) (err error) {
+			key, names := c.args[0], c.args[1:]
+			var got control.Scopes
+			switch {
+			case (all || none) && len(names) > 0:
+				return errors.New("give scopes, --all or --none, but only one of them")
+			case all:
+				got, err = c.SetScopes(c.ctx, key, nil)
+			case none || len(names) > 0:
+				got, err = c.SetScopes(c.ctx, key, names)
+			default:
+				got, err = c.Scopes(c.ctx, key)
+			}
+			if err != nil {
+				return err
+			}
+			text := "Scopes: " + scopeText(got.Scopes)
+			if len(got.Unknown) > 0 {
+				text += "\nKept, but unknown to this Skep, so granting nothing: " + strings.Join(got.Unknown, ", ")
+			}
+			return c.say(got, "%s", text)
+		}),
+	}
+	cmd.Flags().BoolVar(&all, "all", false, "give the key every scope again")
+	cmd.Flags().BoolVar(&none, "none", false, "take every scope away")
+	cmd.MarkFlagsMutuallyExclusive("all", "none")
+	return cmd
+}
+
+func scopeText(scopes []string) string {
+	switch {
+	case scopes == nil:
+		return "all"
+	case len(scopes) == 0:
+		return "none"
+	}
+	return strings.Join(scopes, ",")
+}

@@ -1,0 +1,107 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"unicode/utf8"
+
+	"github.com/spf13/cobra"
+
+	"github.com/skep-relay/skep/app/config"
+	"github.com/skep-relay/skep/app/control"
+)
+
+func policyCommand(a *app) *cobra.Command {
+	return group("policy", "Set what newcomers must accept before they join",
+		setPolicyCommand(a),
+		&cobra.Command{
+			Use: "show", Short: "Print the join policy", Args: exactly(0),
+			RunE: a.run(showPolicy),
+		},
+		&cobra.Command{
+			Use: "clear", Short: "Let newcomers join without accepting anything", Args: exactly(0),
+			RunE: a.run(func(c *call) error {
+				if err := c.ClearPolicy(c.ctx); err != nil {
+					return err
+				}
+				return c.done("There is no join policy now.")
+			}),
+		},
+		&cobra.Command{
+			Use: "acceptances", Short: "List who accepted which version", Args: exactly(0),
+			RunE: a.run(listAcceptances),
+		},
+	)
+}
+
+func setPolicyCommand(a *app) *cobra.Command {
+	var terms, privacy string
+	var requireAge bool
+	cmd := &cobra.Command{
+		Use: "set", Short: "Make a new version of the join policy", Args: exactly(0),
+		Long:    "Make a new version of the join policy. Parts that you do not name stay as they are, and so do members.",
+		Example: "  skep policy set --terms terms.md --privacy privacy.md --require-age",
+	}
+	changed := cmd.Flags().Changed
+	cmd.RunE = a.run(func(c *call) error {
+		if !changed("terms") && !changed("privacy") && !changed("require-age") {
+			return errors.New("give --terms, --privacy or --require-age")
+		}
+		policy, err := c.Policy(c.ctx)
+		if err == nil && changed("terms") {
+			policy.Terms, err = readMarkdown(terms)
+		}
+		if err == nil && changed("privacy") {
+			policy.Privacy, err = readMarkdown(privacy)
+		}
+		if err != nil {
+			return err
+		}
+		if changed("require-age") {
+			policy.RequireAge = requireAge
+		}
+		if policy, err = c.SetPolicy(c.ctx, policy); err != nil {
+			return err
+		}
+		return c.say(policy, "The join policy's version is now %s.", cmp.Or(policy.Version, "none, as it is empty"))
+	})
+	cmd.Flags().StringVar(&terms, "terms", "", "a Markdown `file` with the terms; \"\" drops them")
+	cmd.Flags().StringVar(&privacy, "privacy", "", "a Markdown `file` with the privacy notice; \"\" drops it")
+	cmd.Flags().BoolVar(&requireAge, "require-age", false, "ask newcomers to state that they are of age")
+	return cmd
+}
+
+// readMarkdown checks the encoding here, because JSON would replace bad bytes.
+func readMarkdown(path string) (string, error) {
+	if path == "" {
+		return "", nil
+	}
+	text, err := config.ReadText(path)
+	if err == nil && !utf8.ValidString(text) {
+		err = fmt.Errorf("%s is not UTF-8: save it again in that encoding", path)
+	}
+	return text, err
+}
+
+func showPolicy(c *call) error {
+	p, err := c.Policy(c.ctx)
+	if err != nil {
+		return err
+	}
+	if p.Version == "" {
+		return c.say(p, `There is no join policy. Make one with "skep policy set".`)
+	}
+	return c.say(p, "Version: %s\nAge statement required: %t\n\nTerms:\n%s\n\nPrivacy notice:\n%s",
+		p.Version, p.RequireAge, cmp.Or(p.Terms, "(none)"), cmp.Or(p.Privacy, "(none)"))
+}
+
+func listAcceptances(c *call) error {
+	list, err := c.Acceptances(c.ctx)
+	if err != nil {
+		return err
+	}
+	return table(c.printer, list, "Nobody has accepted a join policy.", "KEY VERSION ACCEPTED NAME", func(a control.Acceptance) []string {
+		return []string{a.Npub, fmt.Sprintf("%.12s", a.Version), when(a.AcceptedAt), a.Name}
+	})
+}

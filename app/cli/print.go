@@ -1,0 +1,74 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"strings"
+	"text/tabwriter"
+	"time"
+	"unicode"
+
+	"github.com/spf13/cobra"
+)
+
+// printer writes a command's result, for a person or with --json for a script.
+type printer struct {
+	out  io.Writer
+	json bool
+}
+
+func (a *app) printer(cmd *cobra.Command) printer { return printer{cmd.OutOrStdout(), a.json} }
+
+// say prints result as JSON, or else the formatted text and a newline. Pass
+// text that users wrote through plain.
+func (p printer) say(result any, format string, args ...any) error {
+	if p.json {
+		return json.NewEncoder(p.out).Encode(result)
+	}
+	_, err := fmt.Fprintf(p.out, format+"\n", args...)
+	return err
+}
+
+// done is say for a command that has no result.
+func (p printer) done(format string, args ...any) error { return p.say(struct{}{}, format, args...) }
+
+// table prints list as JSON, or else as columns under a header whose names are
+// separated by spaces, or the text empty if there is nothing to list.
+func table[T any](p printer, list []T, empty, header string, row func(T) []string) error {
+	if p.json || len(list) == 0 {
+		return p.say(list, "%s", empty)
+	}
+	rows := [][]string{strings.Fields(header)}
+	for _, item := range list {
+		rows = append(rows, row(item))
+	}
+	return p.say(nil, "%s", columns(rows))
+}
+
+// columns aligns rows of cells.
+func columns(rows [][]string) string {
+	var text strings.Builder
+	w := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	for _, row := range rows {
+		for i, cell := range row {
+			row[i] = plain(cell)
+		}
+		fmt.Fprintln(w, strings.TrimRight(strings.Join(row, "\t"), "\t"))
+	}
+	_ = w.Flush() // a Builder cannot fail
+	return strings.TrimSuffix(text.String(), "\n")
+}
+
+// plain makes one line of text that cannot steer a terminal.
+func plain(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
+			return ' '
+		}
+		return r
+	}, text)
+}
+
+// when shows a Unix time on the local clock.
+func when(unix int64) string { return time.Unix(unix, 0).Format("2006-01-02 15:04") }

@@ -1,0 +1,90 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/app/daemon"
+)
+
+func serveCommand(a *app) *cobra.Command {
+	var withConsole bool
+	cmd := &cobra.Command{
+		Use:   "serve",
+		Short: "Run the relay, with no window, until SIGINT or SIGTERM",
+		Example: `  skep serve --console
+  skep serve --owner npub1… --public-url https://relay.example.com
+  skep serve --env-file .env`,
+		Args: exactly(0),
+		RunE: func(cmd *cobra.Command, _ []string) (err error) {
+			opts, err := a.options(cmd)
+			if err != nil {
+				return err
+			}
+			ctx, d := cmd.Context(), daemon.New(opts)
+			server := control.New(d)
+			defer func() { err = errors.Join(err, server.Close()) }()
+			if err := server.Start(ctx); err != nil {
+				return err
+			}
+			// A signal that comes now is a request to stop, not a failure to greet.
+			if err := a.greet(context.WithoutCancel(ctx), cmd, server.Client(), withConsole); err != nil {
+				return err
+			}
+			select {
+			case <-ctx.Done():
+				return nil
+			case err := <-d.Failed():
+				return err
+			}
+		},
+	}
+	addSettingFlags(cmd)
+	cmd.Flags().BoolVar(&withConsole, "console", false, "also print a link to the browser console")
+	return cmd
+}
+
+// greet says that the relay is ready, and what to do next.
+func (a *app) greet(ctx context.Context, cmd *cobra.Command, client *control.Client, withConsole bool) error {
+	var ready struct {
+		control.Status
+		ConsoleURL string `json:"console_url,omitempty"`
+	}
+	var err error
+	if ready.Status, err = client.Status(ctx); err != nil {
+		return err
+	}
+	text := describe(ready.Status) + "\n\nTo invite someone:\n  " + a.commandLine("invite create")
+	if withConsole {
+		link, err := client.ConsoleLink(ctx)
+		if err != nil {
+			return err
+		}
+		ready.ConsoleURL = link.URL
+		text += "\n\n" + describeLink(link) + "\nFor a fresh link:\n  " + a.commandLine("console")
+	}
+	return a.printer(cmd).say(ready, "%s", text)
+}
+
+// commandLine returns a command that reaches this process's relay when it is
+// pasted into another shell in the same folder.
+func (a *app) commandLine(command string) string {
+	words := []string{shellWord(os.Args[0]), command}
+	if a.data != "" {
+		words = append(words, "--data", shellWord(a.data))
+	}
+	return strings.Join(words, " ")
+}
+
+func shellWord(word string) string {
+	if strings.ContainsAny(word, " \t\n\"'$&;|<>()*?#`!") {
+		return fmt.Sprintf("'%s'", strings.ReplaceAll(word, "'", `'\''`))
+	}
+	return word
+}

@@ -1,0 +1,99 @@
+package cli
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/app/version"
+	"github.com/skep-relay/skep/relay/protocol"
+)
+
+func statusCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:   "status",
+		Short: "Show whether the relay runs, and who can reach it",
+		Args:  exactly(0),
+		RunE: a.run(func(c *call) error {
+			status, err := c.Status(c.ctx)
+			if err != nil {
+				return err
+			}
+			return c.say(status, "%s", describe(status))
+		}),
+	}
+}
+
+func describe(s control.Status) string {
+	access, owner := "private: members only", s.OwnerNpub
+	if s.Open {
+		access = "open: any key that can reach it"
+	} else if s.AgentsViaOwner {
+		access = "private: members and their agents"
+	}
+	if s.OwnerPubkey == s.HostPubkey {
+		owner = `this computer, until you name one with "skep setup --owner"`
+	}
+	rows := [][]string{{"  Access", access}}
+	if s.State == control.Running {
+		rows = append(rows, []string{"  Listening on", strings.Join(s.Listen, ", ")}, []string{"  Connections", strconv.Itoa(s.Connections)})
+	}
+	if s.OwnerPubkey != "" {
+		rows = append(rows, []string{"  Owner", owner}, []string{"  Members", strconv.Itoa(s.Members)})
+	}
+	if s.RelayPubkey != "" {
+		rows = append(rows, []string{"  Relay key", protocol.Npub(s.RelayPubkey)}, []string{"  Keys kept in", s.KeyLocation})
+	}
+	rows = append(rows, []string{"  Data folder", s.DataDir})
+
+	text := s.Name + " is " + string(s.State)
+	if s.State == control.Running {
+		text += " at " + s.URL
+	}
+	text += "\n" + columns(rows)
+	if s.Problem != nil {
+		text += "\n\n" + s.Problem.Error()
+	}
+	for _, notice := range s.Notices {
+		text += "\nNote: " + notice
+	}
+	return text
+}
+
+func setupCommand(a *app) *cobra.Command {
+	var in control.Setup
+	var agents bool
+	cmd := &cobra.Command{
+		Use:     "setup",
+		Short:   "Answer the first run's questions: name, owner and agents",
+		Example: `  skep setup --name "The Hive" --owner npub1…`,
+		Args:    exactly(0),
+	}
+	cmd.RunE = a.run(func(c *call) error {
+		if cmd.Flags().Changed("agents-via-owner") {
+			in.AgentsViaOwner = &agents
+		}
+		status, err := c.Setup(c.ctx, in)
+		if err != nil {
+			return err
+		}
+		return c.say(status, "%s", describe(status))
+	})
+	cmd.Flags().StringVar(&in.Name, "name", "", "the name that clients show")
+	cmd.Flags().StringVar(&in.Owner, "owner", "", "the owner's public `key`")
+	cmd.Flags().BoolVar(&agents, "agents-via-owner", false, "let in the agents of members")
+	return cmd
+}
+
+func versionCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:   "version",
+		Short: "Print the version",
+		Args:  exactly(0),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return a.printer(cmd).say(map[string]string{"version": version.String()}, "skep %s", version.String())
+		},
+	}
+}

@@ -1,0 +1,140 @@
+package control
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"time"
+
+	"github.com/skep-relay/skep/app/daemon"
+	"github.com/skep-relay/skep/app/datadir"
+	"github.com/skep-relay/skep/app/keychain"
+	"github.com/skep-relay/skep/app/problem"
+)
+
+const (
+	// folderWait is how long to wait for a folder whose holder does not answer:
+	// another command, or a daemon that is starting or stopping.
+	folderWait  = 15 * time.Second
+	folderRetry = 50 * time.Millisecond
+)
+
+// Client calls the API. A refusal comes back as an *Error.
+type Client struct {
+	// Community is a host or id that picks a community; "" is the first.
+	Community string
+
+	transport http.RoundTripper
+	close     func() error
+}
+
+// Connect returns a client of the daemon that runs on opts.Dir. If none does,
+// it opens the folder itself, until Close. It never makes a new folder.
+func Connect(ctx context.Context, opts daemon.Options) (*Client, error) {
+	if _, err := keychain.ReadRecord(opts.Dir); errors.Is(err, fs.ErrNotExist) {
+		return nil, &problem.Error{
+			Kind:    problem.Other,
+			Message: fmt.Sprintf("There is no Skep in %s.", opts.Dir),
+			Fix:     `Start one there with "skep serve", or name its folder with --data.`,
+		}
+	}
+	opts.Offline = true
+	s := New(daemon.New(opts))
+	deadline := time.After(folderWait)
+	for {
+		err := s.Start(ctx)
+		if err == nil || problem.From(err).Kind != problem.FolderInUse {
+			// Any other problem is the answer to the calls that it stands in the way of.
+			return &Client{transport: direct{s}, close: s.Close}, nil
+		}
+		if c := Attach(ctx, opts.Dir); c != nil {
+			return c, s.Close()
+		}
+		select {
+		case <-time.After(folderRetry):
+		case <-deadline:
+			return nil, errors.Join(err, s.Close())
+		case <-ctx.Done():
+			return nil, errors.Join(ctx.Err(), s.Close())
+		}
+	}
+}
+
+// Attach returns a client of the process that is known to hold the folder at
+// dir, or nil if that process has no door open.
+func Attach(ctx context.Context, dir string) *Client {
+	conn, err := datadir.Dial(ctx, dir)
+	if err != nil {
+		return nil
+	}
+	_ = conn.Close()
+	return &Client{transport: &http.Transport{
+		DialContext:       func(ctx context.Context, _, _ string) (net.Conn, error) { return datadir.Dial(ctx, dir) },
+		DisableKeepAlives: true,
+	}}
+}
+
+// Client returns a client that calls s directly.
+func (s *Server) Client() *Client { return &Client{transport: direct{s}} }
+
+// direct calls a handler in this process.
+type direct struct{ http.Handler }
+
+func (d direct) RoundTrip(r *http.Request) (*http.Response, error) {
+	w := httptest.NewRecorder()
+	d.ServeHTTP(w, r)
+	return w.Result(), nil
+}
+
+// Close gives up the data folder, if the client had opened it.
+func (c *Client) Close() error {
+	if c.close == nil {
+		return nil
+	}
+	return c.close()
+}
+
+// Do calls a route, given by its path after Prefix. In and out may be nil.
+func (c *Client) Do(ctx context.Context, method, path string, in, out any) error {
+	var body bytes.Buffer
+	if in != nil {
+		if err := json.NewEncoder(&body).Encode(in); err != nil {
+			return err
+		}
+	}
+	req, err := http.NewRequestWithContext(ctx, method, "http://skep"+Prefix+path, &body)
+	if err != nil {
+		return err
+	}
+	if c.Community != "" {
+		query := req.URL.Query()
+		query.Set("community", c.Community)
+		req.URL.RawQuery = query.Encode()
+	}
+	resp, err := c.transport.RoundTrip(req)
+	if err != nil {
+		return fmt.Errorf("the running Skep did not answer: %w", err)
+	}
+	defer resp.Body.Close()
+	if resp.StatusCode != http.StatusOK {
+		refusal := &Error{Status: resp.StatusCode, Text: resp.Status}
+		_ = json.NewDecoder(resp.Body).Decode(refusal) // the status stands in for a reply that is not ours
+		return refusal
+	}
+	if out == nil {
+		return nil
+	}
+	return json.NewDecoder(resp.Body).Decode(out)
+}
+
+func request[Out any](ctx context.Context, c *Client, method, path string, in any) (Out, error) {
+	var out Out
+	err := c.Do(ctx, method, path, in, &out)
+	return out, err
+}

@@ -1,0 +1,86 @@
+package control
+
+import (
+	"context"
+	"net/http"
+	"net/url"
+
+	"github.com/skep-relay/skep/relay/ingest"
+	"github.com/skep-relay/skep/relay/invite"
+	"github.com/skep-relay/skep/relay/store"
+)
+
+var inviteRoutes = []route{
+	{"GET /invites", listInvites},
+	{"POST /invites", createInvite},
+	{"DELETE /invites/{id}", revokeInvite},
+}
+
+// Invite is an invite, without its code.
+type Invite struct {
+	ID            string       `json:"id"`
+	Label         string       `json:"label"`
+	CreatedBy     string       `json:"created_by"`
+	CreatedAt     int64        `json:"created_at"`
+	ExpiresAt     int64        `json:"expires_at"`
+	MaxUses       *int         `json:"max_uses"`
+	Uses          int          `json:"uses"`
+	UsesRemaining *int         `json:"uses_remaining"`
+	State         invite.State `json:"state"`
+	// Joined holds those who joined by it and are still members.
+	Joined []Person `json:"joined"`
+}
+
+// Invites lists the community's invites, newest first.
+func (c *Client) Invites(ctx context.Context) ([]Invite, error) {
+	return request[[]Invite](ctx, c, http.MethodGet, "/invites", nil)
+}
+
+func listInvites(c *call) (any, error) {
+	return c.read(func(tx store.Tx) (any, error) {
+		roster, err := tx.Members.Roster()
+		if err != nil {
+			return nil, err
+		}
+		keys := map[string][]string{}
+		for _, m := range roster {
+			keys[m.Invite] = append(keys[m.Invite], m.Key)
+		}
+		invites, err := tx.Invites.All()
+		if err != nil {
+			return nil, err
+		}
+		return collect(invites, func(i invite.Invite) (Invite, error) {
+			joined, err := collect(keys[i.ID], func(key string) (Person, error) { return person(tx, key) })
+			return Invite{
+				ID: i.ID, Label: i.Label, CreatedBy: i.CreatedBy, CreatedAt: i.CreatedAt, ExpiresAt: i.ExpiresAt,
+				MaxUses: i.MaxUses, Uses: i.Uses, UsesRemaining: i.Remaining(), State: i.State(c.Clock.Now()), Joined: joined,
+			}, err
+		})
+	})
+}
+
+// CreateInvite mints an invite. Nothing else ever returns its code.
+func (c *Client) CreateInvite(ctx context.Context, terms invite.Terms) (invite.Minted, error) {
+	return request[invite.Minted](ctx, c, http.MethodPost, "/invites", terms)
+}
+
+func createInvite(c *call) (any, error) {
+	terms := invite.Terms{MaxUses: new(1)} // Only a null, said outright, lifts the limit.
+	if err := decodeInto(c.r, &terms); err != nil {
+		return nil, err
+	}
+	return c.write(func(tx *ingest.Tx) (any, error) { return tx.Desk().Mint(terms, c.address().HTTP()) })
+}
+
+// RevokeInvite ends an invite, given by its id or code.
+func (c *Client) RevokeInvite(ctx context.Context, id string) error {
+	return c.Do(ctx, http.MethodDelete, "/invites/"+url.PathEscape(id), nil, nil)
+}
+
+func revokeInvite(c *call) (any, error) {
+	return c.write(func(tx *ingest.Tx) (any, error) {
+		_, err := tx.Desk().Revoke(c.r.PathValue("id"))
+		return nil, err
+	})
+}

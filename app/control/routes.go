@@ -1,0 +1,61 @@
+package control
+
+import (
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/skep-relay/skep/app/daemon"
+)
+
+// route is a call that needs the relay. Its pattern is a method and a path
+// after Prefix.
+type route struct {
+	pattern string
+	handle  func(*call) (any, error)
+}
+
+func routes() []route {
+	return slices.Concat(
+		inviteRoutes,
+		memberRoutes,
+		scopeRoutes,
+		allowlistRoutes,
+		policyRoutes,
+		communityRoutes,
+		hostRoutes,
+	)
+}
+
+func (s *Server) addRoutes() {
+	// These work while the relay is down, or reopen it.
+	s.handle("GET /status", s.status)
+	s.handle("POST /retry", s.retry)
+	s.handle("POST /setup", s.setup)
+	s.handle("POST /console", s.newConsoleLink)
+	s.handle("GET /settings", s.listSettings)
+	s.handle("PATCH /settings", s.changeSettings)
+
+	for _, route := range routes() {
+		s.handle(route.pattern, func(r *http.Request) (any, error) { return s.withRelay(r, route.handle) })
+	}
+	s.mux.Handle("/", s.answer(func(r *http.Request) (any, error) {
+		return nil, refuse(http.StatusNotFound, "the running Skep does not know %s %s: it may be another version", r.Method, r.URL.Path)
+	}))
+}
+
+func (s *Server) handle(pattern string, handle func(*http.Request) (any, error)) {
+	s.mux.Handle(strings.Replace(pattern, " ", " "+Prefix, 1), s.answer(handle))
+}
+
+// withRelay runs handle in the community that r picks.
+func (s *Server) withRelay(r *http.Request, handle func(*call) (any, error)) (out any, err error) {
+	err = s.daemon.Use(func(in *daemon.Instance) error {
+		c := &call{Instance: in, r: r, ctx: r.Context()}
+		if c.community, err = pickCommunity(in, r.URL.Query().Get("community")); err == nil {
+			out, err = handle(c)
+		}
+		return err
+	})
+	return out, err
+}

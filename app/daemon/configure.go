@@ -1,0 +1,136 @@
+package daemon
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/netip"
+	"strconv"
+
+	"github.com/skep-relay/skep/app/config"
+	"github.com/skep-relay/skep/relay/admission"
+	"github.com/skep-relay/skep/relay/community"
+	"github.com/skep-relay/skep/relay/ingest"
+	"github.com/skep-relay/skep/relay/invite"
+	"github.com/skep-relay/skep/relay/settings"
+)
+
+// Configure changes saved settings, as config.Config.With takes them, and puts
+// them in force. If the relay cannot run with them, the old ones stay. It also
+// works after a failed start, once the data folder is the daemon's.
+func (d *Daemon) Configure(ctx context.Context, changes map[string]string) error {
+	d.life.Lock()
+	defer d.life.Unlock()
+	if d.folder == nil {
+		return ErrNotRunning
+	}
+	// Reading the file again keeps what was edited by hand since the start.
+	path := d.folder.Path(config.FileName)
+	next, err := d.Config.WithFile(path)
+	if err == nil {
+		next, err = next.With(changes)
+	}
+	if err != nil {
+		return &SettingsError{err}
+	}
+	// A caller that hangs up must not leave the relay half changed.
+	ctx = context.WithoutCancel(ctx)
+	old := d.Settings()
+	if err = d.apply(ctx, next); err == nil {
+		err = next.Save(path)
+	}
+	if err != nil {
+		if err := d.apply(ctx, old); err != nil {
+			d.fail(err)
+		}
+	}
+	return err
+}
+
+func (d *Daemon) apply(ctx context.Context, next *config.Config) error {
+	reopen := d.instance == nil || d.Settings().NeedsReopen(next)
+	d.adopt(next)
+	switch {
+	case !d.Running():
+		return nil
+	case reopen:
+		if err := d.shut(); err != nil {
+			return err
+		}
+		return d.open(ctx)
+	}
+	d.instance.Configure(ctx, relaySettings(next))
+	return d.instance.setPublicURL(next)
+}
+
+// relaySettings picks what the relay itself obeys. Config has checked the values.
+func relaySettings(cfg *config.Config) settings.Settings {
+	s := settings.Default()
+	s.Open = config.Open.Get(cfg)
+	s.Agents = config.AgentsViaOwner.Get(cfg)
+	s.Allowlist = config.Allowlist.Get(cfg)
+	s.Limits = admission.Limits{
+		HumanMessagesPerMin: config.MessagesPerMin.Get(cfg),
+		AgentMessagesPerMin: config.AgentMessagesPerMin.Get(cfg),
+		APICallsPerMin:      config.APICallsPerMin.Get(cfg),
+		WSEventsPerSec:      config.WSEventsPerSec.Get(cfg),
+		ConnectionsPerMin:   config.ConnectionsPerMin.Get(cfg),
+	}
+	s.MaxConnections = config.MaxConnections.Get(cfg)
+	s.MaxFrameBytes = config.MaxFrameBytes.Get(cfg)
+	s.Origins = config.CORSOrigins.Get(cfg)
+	s.PairingURL = config.PairingURL.Get(cfg)
+	for _, network := range config.TrustedProxies.Get(cfg) {
+		s.TrustedProxies = append(s.TrustedProxies, netip.MustParsePrefix(network))
+	}
+	for _, text := range config.ExtraKinds.Get(cfg) {
+		kind, _ := strconv.Atoi(text)
+		s.ExtraKinds = append(s.ExtraKinds, kind)
+	}
+	return s
+}
+
+func (in *Instance) setPublicURL(cfg *config.Config) error {
+	var address community.Address
+	if url := config.PublicURL.Get(cfg); url != "" {
+		var err error
+		if address, err = community.ParseAddress(url); err != nil {
+			return err
+		}
+		if site, known := in.Directory.Lookup(address.Host); known && site.ID != community.First {
+			return &SettingsError{fmt.Errorf("public-url %s is the address of another community", url)}
+		}
+	}
+	in.Directory.SetPublic(address)
+	return nil
+}
+
+// PolicyPinnedBy names a variable that gives the first community's join policy,
+// or returns "" if none does.
+func PolicyPinnedBy(cfg *config.Config) string {
+	return cmp.Or(config.Terms.PinnedBy(cfg), config.Privacy.PinnedBy(cfg), config.RequireAge.PinnedBy(cfg))
+}
+
+// impose gives the first community the owner and join policy that cfg names.
+func (in *Instance) impose(ctx context.Context, cfg *config.Config) error {
+	return in.Pipeline.Operate(ctx, community.First, func(tx *ingest.Tx) error {
+		if owner := config.Owner.Get(cfg); owner != "" {
+			if err := tx.Roster().SetOwner(owner); err != nil {
+				return err
+			}
+		}
+		if PolicyPinnedBy(cfg) == "" {
+			return nil
+		}
+		_, err := tx.Desk().SetPolicy(invite.Policy{
+			Terms: config.Terms.Get(cfg), Privacy: config.Privacy.Get(cfg), RequireAge: config.RequireAge.Get(cfg),
+		})
+		return err
+	})
+}
+
+// SettingsError is Configure's refusal of a name or value.
+type SettingsError struct{ error }
+
+// Unwrap returns the reason.
+func (e *SettingsError) Unwrap() error { return e.error }

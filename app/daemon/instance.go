@@ -1,0 +1,147 @@
+package daemon
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/skep-relay/skep/app/config"
+	"github.com/skep-relay/skep/app/datadir"
+	"github.com/skep-relay/skep/app/keychain"
+	"github.com/skep-relay/skep/app/version"
+	"github.com/skep-relay/skep/frontend"
+	"github.com/skep-relay/skep/relay"
+)
+
+// parts fill in what the relay is made of, in order, also when it is offline.
+// One that opens something passes its closing to OnClose.
+var parts = []func(context.Context, *Instance, *relay.Config) error{
+	openDatabase,
+	openGateStores,
+	embedChat,
+}
+
+// services start, in order, once the relay is open, unless it is offline. One
+// returns when it is ready, leaving its long work to Go.
+var services = []func(*Instance) error{
+	serveMetrics,
+	serveRelay,
+	runTimedWork,
+}
+
+// Instance is one opening of the relay, with its stores and listeners.
+type Instance struct {
+	*relay.Relay
+	Folder    *datadir.Dir
+	Keys      *keychain.Keys
+	StartedAt time.Time
+	// Listening holds the relay's bound addresses; it is empty when offline.
+	Listening []string
+	// MetricsURL is where metrics are served, or "".
+	MetricsURL string
+
+	daemon  *Daemon
+	closers []func() error
+	ctx     context.Context // of the work given to Go
+	stop    context.CancelFunc
+	work    sync.WaitGroup
+}
+
+// Config returns the settings in force. Live ones may change at any time.
+func (in *Instance) Config() *config.Config { return in.daemon.Settings() }
+
+// Offline reports whether the relay is open for one command only.
+func (in *Instance) Offline() bool { return in.daemon.Offline }
+
+// OnClose adds a step to closing. Steps run last first, after all work has ended.
+func (in *Instance) OnClose(step func() error) { in.closers = append(in.closers, step) }
+
+// Go runs work until its context ends, which is the first step of closing. An
+// error before then brings the relay down.
+func (in *Instance) Go(work func(context.Context) error) {
+	in.work.Go(func() {
+		if err := work(in.ctx); err != nil && in.ctx.Err() == nil {
+			in.Log.Error("the relay is going down", "error", err)
+			in.daemon.fail(err)
+			in.stop()
+		}
+	})
+}
+
+// open makes the daemon's instance. The caller holds d.life.
+func (d *Daemon) open(ctx context.Context) error {
+	in := &Instance{Folder: d.folder, Keys: d.keys, StartedAt: d.Clock.Now(), daemon: d}
+	in.ctx, in.stop = context.WithCancel(context.Background())
+	if err := in.open(ctx); err != nil {
+		return errors.Join(err, in.close())
+	}
+	d.instance = in
+	return nil
+}
+
+func (in *Instance) open(ctx context.Context) (err error) {
+	cfg := in.Config()
+	made := relay.Config{
+		RelayKey: in.Keys.Relay, HostKey: in.Keys.Host, Settings: relaySettings(cfg),
+		Clock: in.daemon.Clock, Log: in.daemon.Logger(), Version: version.String(),
+		Probes: map[string]func(context.Context) error{},
+	}
+	for _, part := range parts {
+		if err := part(ctx, in, &made); err != nil {
+			return err
+		}
+	}
+	if in.Relay, err = relay.Open(ctx, made); err != nil {
+		return err
+	}
+	in.OnClose(func() error {
+		in.Close()
+		return nil
+	})
+	in.setOwnAddress(config.Listen.Get(cfg))
+	if err := errors.Join(in.setPublicURL(cfg), in.impose(ctx, cfg)); err != nil || in.Offline() {
+		return err
+	}
+	for _, start := range services {
+		if err := start(in); err != nil {
+			return err
+		}
+	}
+	in.Log.Info("relay started", "version", made.Version, "listen", in.Listening, "open", made.Settings.Open,
+		"relay_key", in.Keys.Record.RelayPubkey, "key_store", in.Keys.Record.Store)
+	return nil
+}
+
+// shut closes the daemon's instance, if it has one. The caller holds d.life.
+func (d *Daemon) shut() error {
+	in := d.instance
+	if in == nil {
+		return nil
+	}
+	d.instance = nil
+	defer in.Log.Info("relay stopped")
+	return in.close()
+}
+
+func (in *Instance) close() (err error) {
+	in.stop()
+	in.work.Wait()
+	for _, step := range slices.Backward(in.closers) {
+		err = errors.Join(err, step())
+	}
+	return err
+}
+
+func embedChat(_ context.Context, _ *Instance, cfg *relay.Config) error {
+	if files, built := frontend.Chat(); built {
+		cfg.Chat = files
+	}
+	return nil
+}
+
+func runTimedWork(in *Instance) error {
+	in.Go(in.Run)
+	return nil
+}

@@ -1,0 +1,56 @@
+package daemon
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+
+	"github.com/skep-relay/skep/app/datadir"
+	"github.com/skep-relay/skep/relay"
+	"github.com/skep-relay/skep/storage/memory"
+	"github.com/skep-relay/skep/storage/sqlite"
+)
+
+const (
+	databaseName = "skep.db"
+	replayName   = "used-tokens"
+)
+
+func openDatabase(ctx context.Context, in *Instance, cfg *relay.Config) error {
+	db, err := sqlite.Open(ctx, in.Folder.Path(databaseName))
+	if err != nil {
+		return err
+	}
+	in.OnClose(db.Close)
+	cfg.DB, cfg.Probes["database"] = db, db.Ping
+	return nil
+}
+
+// openGateStores keeps quotas and used tokens in this process. The tokens are
+// saved at closing, so that a restart is no chance to use one again.
+func openGateStores(_ context.Context, in *Instance, cfg *relay.Config) error {
+	replay := memory.NewReplay(cfg.Clock)
+	cfg.Limiter, cfg.Replay = memory.NewLimiter(cfg.Clock), replay
+	if in.Offline() {
+		return nil
+	}
+	path := in.Folder.Path(replayName)
+	saved, err := os.ReadFile(path)
+	if err == nil {
+		err = replay.Load(bytes.NewReader(saved))
+	}
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		// A crash loses the table too, and a token is good for two minutes at most.
+		cfg.Log.Warn("the tokens used before the restart are forgotten", "error", err)
+	}
+	in.OnClose(func() error {
+		var table bytes.Buffer
+		if err := replay.Save(&table); err != nil {
+			return err
+		}
+		return datadir.WriteFile(path, table.Bytes())
+	})
+	return nil
+}
