@@ -21,8 +21,12 @@ import (
 	"github.com/skep-relay/skep/relay/gate"
 	"github.com/skep-relay/skep/relay/httpapi"
 	"github.com/skep-relay/skep/relay/hub"
+	"github.com/skep-relay/skep/relay/huddle"
 	"github.com/skep-relay/skep/relay/ingest"
+	"github.com/skep-relay/skep/relay/media"
+	"github.com/skep-relay/skep/relay/media/library"
 	"github.com/skep-relay/skep/relay/metrics"
+	"github.com/skep-relay/skep/relay/pair"
 	"github.com/skep-relay/skep/relay/protocol"
 	"github.com/skep-relay/skep/relay/query"
 	"github.com/skep-relay/skep/relay/settings"
@@ -34,6 +38,7 @@ import (
 // Config is what a relay is made of.
 type Config struct {
 	DB       store.DB
+	Blobs    media.Blobs
 	Limiter  admission.Limiter
 	Replay   auth.ReplayStore
 	RelayKey *protocol.Signer
@@ -74,6 +79,9 @@ func Open(ctx context.Context, cfg Config) (*Relay, error) {
 		Env: e, Pipeline: r.Pipeline, Hub: r.Hub, Query: reads, Version: cfg.Version, Probes: cfg.Probes,
 		Gate:    &gate.Gate{Env: e, Pipeline: r.Pipeline, Limiter: cfg.Limiter, Replay: cfg.Replay},
 		Chat:    &web.Chat{Files: cfg.Chat},
+		Files:   library.New(e, r.Pipeline, cfg.Blobs),
+		Huddles: huddle.NewServer(e, r.Hub, r.Pipeline),
+		Pairing: pair.NewServer(cfg.Clock),
 		Sockets: &socket.Server{Env: e, Pipeline: r.Pipeline, Hub: r.Hub, Query: reads, PingEvery: cmp.Or(cfg.PingEvery, 30*time.Second)},
 	}
 	r.Handler = r.API.Handler()

@@ -11,7 +11,10 @@ import (
 	"github.com/skep-relay/skep/relay/env"
 	"github.com/skep-relay/skep/relay/gate"
 	"github.com/skep-relay/skep/relay/hub"
+	"github.com/skep-relay/skep/relay/huddle"
 	"github.com/skep-relay/skep/relay/ingest"
+	"github.com/skep-relay/skep/relay/media/library"
+	"github.com/skep-relay/skep/relay/pair"
 	"github.com/skep-relay/skep/relay/query"
 	"github.com/skep-relay/skep/relay/socket"
 	"github.com/skep-relay/skep/relay/web"
@@ -26,6 +29,9 @@ type API struct {
 	Query    *query.Service
 	Sockets  *socket.Server
 	Chat     *web.Chat
+	Files    *library.Library
+	Huddles  *huddle.Server
+	Pairing  *pair.Server
 	Version  string
 	// Probes check the services that the relay stands on, by name, for readiness.
 	Probes map[string]func(context.Context) error
@@ -47,6 +53,8 @@ func (a *API) routes() []route {
 		bridgeRoutes(),
 		inviteRoutes(),
 		policyRoutes(),
+		fileRoutes(),
+		sideRoutes(),
 		ticketRoutes(),
 		pageRoutes(),
 	)

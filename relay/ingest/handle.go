@@ -66,6 +66,9 @@ func (tx *Tx) check(row *kind) (home *channel.Channel, err error) {
 	if err := tx.run(row.Check); err != nil {
 		return nil, err
 	}
+	if err := tx.checkFiles(); err != nil {
+		return nil, err
+	}
 	if row.Threaded {
 		err = tx.MessageRules().PlaceInThread()
 	}
@@ -108,6 +111,9 @@ func (tx *Tx) keep(row *kind) error {
 		if err := tx.Events.SetText(entry, entry.Content); err != nil {
 			return err
 		}
+	}
+	if err := tx.shareFiles(); err != nil {
+		return err
 	}
 	if err := tx.MessageRules().CountReply(); err != nil {
 		return err

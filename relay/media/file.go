@@ -29,6 +29,8 @@ type File struct {
 	// Uploader and UploadedAt, in Unix seconds, are those of the first upload.
 	Uploader   string
 	UploadedAt int64
+	// Filename is what a message first called it, or "".
+	Filename string
 }
 
 // Usage is how much a community keeps, thumbnails apart.
@@ -43,10 +45,12 @@ type Store interface {
 	Get(sha256 string) (File, error)
 	// Add records a file that is not there yet.
 	Add(File) error
+	// SetFilename names a file that has no name yet.
+	SetFilename(sha256, filename string) error
 	// Delete removes a file with its holders and shares.
 	Delete(sha256 string) error
-	// List returns a page of files.
-	List(Page) ([]File, error)
+	// List returns up to limit files, the first in an order.
+	List(order Order, limit int) ([]File, error)
 	// Usage adds up all files.
 	Usage() (Usage, error)
 
@@ -55,16 +59,20 @@ type Store interface {
 	// IsHolder reports whether a key has uploaded the file.
 	IsHolder(sha256, key string) (bool, error)
 	// AddShare notes that an event in a channel, or in none (""), links to the file.
+	// For a file that is not there it does nothing.
 	AddShare(sha256, channel string) error
 	// Shares returns the channels given to AddShare.
 	Shares(sha256 string) ([]string, error)
 }
 
-// Page picks files from a list that has the newest, or else the largest, first.
-type Page struct {
-	Largest       bool
-	Offset, Limit int
-}
+// Order says which files a list puts first.
+type Order string
+
+// The orders.
+const (
+	Newest  Order = "newest"
+	Largest Order = "largest"
+)
 
 // Descriptor is Blossom's blob descriptor, with the fields that Buzz adds.
 type Descriptor struct {

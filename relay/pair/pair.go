@@ -19,7 +19,6 @@ const Kind = 24134
 
 // A pairing takes three events each way, so these leave no room to use it as a relay.
 const (
-	maxSockets    = 128
 	maxFrameBytes = 4096
 	maxFrames     = 32 // from one socket
 	maxSent       = 6  // events from one socket

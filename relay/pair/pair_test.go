@@ -5,33 +5,29 @@ import (
 	"encoding/base64"
 	"fmt"
 	"net/http"
-	"net/http/httptest"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/coder/websocket"
-	"github.com/jonboulle/clockwork"
 	"github.com/stretchr/testify/require"
 
 	"github.com/skep-relay/skep/relay/pair"
 	"github.com/skep-relay/skep/relay/protocol"
+	"github.com/skep-relay/skep/relay/relaytest"
 )
 
 type fixture struct {
 	*testing.T
 	ctx   context.Context
-	clock *clockwork.FakeClock
-	url   string
+	relay *relaytest.Server
 }
 
+// start runs a private relay, of which no device is a member.
 func start(t *testing.T) fixture {
-	clock := clockwork.NewFakeClock()
-	server := httptest.NewServer(pair.NewServer(clock))
-	t.Cleanup(server.Close)
-	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	ctx, cancel := context.WithTimeout(t.Context(), relaytest.Patience)
 	t.Cleanup(cancel)
-	return fixture{t, ctx, clock, server.URL}
+	return fixture{t, ctx, relaytest.Start(t)}
 }
 
 type device struct {
@@ -41,9 +37,8 @@ type device struct {
 }
 
 func (f fixture) dial() device {
-	conn, _, err := websocket.Dial(f.ctx, f.url, nil)
-	require.NoError(f, err)
-	f.Cleanup(func() { conn.CloseNow() })
+	conn, _ := f.relay.Upgrade("/pair", nil)
+	require.NotNil(f, conn)
 	return device{f, protocol.NewSigner(), conn}
 }
 
@@ -73,7 +68,9 @@ func draft(to device, n int) protocol.Draft {
 	return protocol.Draft{Kind: pair.Kind, Tags: protocol.Tags{{"p", to.Public()}}, Content: base64.StdEncoding.EncodeToString(payload)}
 }
 
-func (d device) event(to device, n int) *protocol.Event { return d.Sign(draft(to, n), d.clock.Now()) }
+func (d device) event(to device, n int) *protocol.Event {
+	return d.Sign(draft(to, n), d.relay.Clock.Now())
+}
 
 func TestAnEventReachesItsAddresseeOnceAndIsNotKept(t *testing.T) {
 	f := start(t)
@@ -104,7 +101,7 @@ func TestItIsNoRelay(t *testing.T) {
 	changed := func(change func(*protocol.Draft)) *protocol.Event {
 		changed := draft(to, 1)
 		change(&changed)
-		return d.Sign(changed, f.clock.Now())
+		return d.Sign(changed, f.relay.Clock.Now())
 	}
 	forged := d.event(to, 1).Event
 	forged.Sig = d.event(to, 2).Sig
@@ -117,7 +114,7 @@ func TestItIsNoRelay(t *testing.T) {
 		"kind must be 24134":             {"EVENT", changed(func(d *protocol.Draft) { d.Kind = 9 })},
 		"exactly one p tag":              {"EVENT", changed(func(d *protocol.Draft) { d.Tags = append(d.Tags, protocol.Tag{"t", "x"}) })},
 		"not NIP-44":                     {"EVENT", changed(func(d *protocol.Draft) { d.Content = "plain" })},
-		"freshness":                      {"EVENT", d.Sign(draft(to, 1), f.clock.Now().Add(-3*time.Minute))},
+		"freshness":                      {"EVENT", d.Sign(draft(to, 1), f.relay.Clock.Now().Add(-3*time.Minute))},
 		"signature":                      {"EVENT", forged},
 	} {
 		require.Contains(t, d.ask(frame...), want)
@@ -145,15 +142,14 @@ func TestSocketsAreSmallFewAndBrief(t *testing.T) {
 		f.dial()
 	}
 	large := f.dial()
-	_, refusal, err := websocket.Dial(f.ctx, f.url, nil)
-	require.Error(t, err)
-	require.Equal(t, http.StatusServiceUnavailable, refusal.StatusCode)
+	_, refusal := f.relay.Upgrade("/pair", nil)
+	require.Equal(t, http.StatusTooManyRequests, refusal.StatusCode)
 
 	require.NoError(t, large.conn.Write(f.ctx, websocket.MessageText, []byte(strings.Repeat(" ", 4097))))
-	_, _, err = large.conn.Read(f.ctx)
+	_, _, err := large.conn.Read(f.ctx)
 	require.Equal(t, websocket.StatusMessageTooBig, websocket.CloseStatus(err))
 
-	f.clock.Advance(2 * time.Minute)
+	f.relay.Clock.Advance(2 * time.Minute)
 	_, _, err = brief.conn.Read(f.ctx)
 	require.Equal(t, websocket.StatusNormalClosure, websocket.CloseStatus(err))
 }

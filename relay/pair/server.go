@@ -3,7 +3,6 @@ package pair
 import (
 	"context"
 	"errors"
-	"net/http"
 	"slices"
 	"sync"
 
@@ -13,16 +12,15 @@ import (
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
-// Server is the pairing WebSocket. A socket ends with its request's context.
+// Server joins the sockets of devices that wait for each other.
 type Server struct {
 	clock   clockwork.Clock
-	sockets chan struct{} // holds a token for each open socket
-	waiting sync.Map      // key → *device
+	waiting sync.Map // key → *device
 }
 
 // NewServer returns a Server at which nobody waits.
 func NewServer(clock clockwork.Clock) *Server {
-	return &Server{clock: clock, sockets: make(chan struct{}, maxSockets)}
+	return &Server{clock: clock}
 }
 
 // device is one socket.
@@ -38,21 +36,8 @@ type device struct {
 	received     []string // event ids
 }
 
-// ServeHTTP runs one socket to its end.
-func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	select {
-	case s.sockets <- struct{}{}:
-		defer func() { <-s.sockets }()
-	default:
-		http.Error(w, "too many pairings at once", http.StatusServiceUnavailable)
-		return
-	}
-	// Apps dial from origins of their own, and a page would find nothing here to read.
-	conn, err := websocket.Accept(w, r, &websocket.AcceptOptions{InsecureSkipVerify: true})
-	if err != nil {
-		return
-	}
-	defer conn.CloseNow()
+// Serve runs one socket until it should be closed.
+func (s *Server) Serve(conn *websocket.Conn) {
 	conn.SetReadLimit(maxFrameBytes)
 	expiry := s.clock.AfterFunc(lifetime, func() { _ = conn.Close(websocket.StatusNormalClosure, "pairing timed out") })
 	defer expiry.Stop()
@@ -60,7 +45,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	d := &device{conn: conn}
 	defer s.unsubscribe(d)
 	for range maxFrames {
-		kind, data, err := conn.Read(r.Context())
+		kind, data, err := conn.Read(context.Background())
 		if err != nil || kind != websocket.MessageText || s.handle(d, data) != nil {
 			return
 		}

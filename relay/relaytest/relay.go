@@ -25,6 +25,7 @@ import (
 	"github.com/skep-relay/skep/relay/protocol"
 	"github.com/skep-relay/skep/relay/settings"
 	"github.com/skep-relay/skep/relay/store"
+	"github.com/skep-relay/skep/storage/blob"
 	"github.com/skep-relay/skep/storage/memory"
 	"github.com/skep-relay/skep/storage/sqlite"
 )
@@ -80,6 +81,9 @@ func Start(t testing.TB, options ...Option) *Server {
 	in.config.Settings.Limits = admission.Limits{
 		HumanMessagesPerMin: plenty, AgentMessagesPerMin: plenty, APICallsPerMin: plenty, WSEventsPerSec: plenty, ConnectionsPerMin: plenty,
 	}
+	blobs, err := blob.OpenDisk(filepath.Join(in.Dir, "files"))
+	require.NoError(t, err)
+	in.config.Blobs = blobs
 	for _, option := range options {
 		option(&in.config, in.Dir)
 	}

@@ -19,6 +19,7 @@ type Settings struct {
 	Limits         admission.Limits
 	MaxConnections int
 	MaxFrameBytes  int
+	Files          Files
 
 	Origins        []string       // web origins that may call the relay
 	TrustedProxies []netip.Prefix // peers whose forwarding headers count
@@ -30,6 +31,7 @@ type Settings struct {
 func Default() Settings {
 	return Settings{
 		Limits:         admission.DefaultLimits,
+		Files:          Files{Reads: ReadsAuto, UploadsPerMin: 30},
 		MaxConnections: 10_000,
 		MaxFrameBytes:  protocol.MaxFrameBytes,
 	}

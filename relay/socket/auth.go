@@ -96,6 +96,6 @@ func (c *conn) enter(ctx context.Context) (err error) {
 		return err
 	}
 	c.deadline.Stop()
-	c.server.settled(c)
+	c.server.settled(c.visit)
 	return nil
 }

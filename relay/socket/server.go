@@ -24,6 +24,12 @@ const MaxWaiting = 128
 // ErrRestarting refuses a socket once shutdown has begun.
 var ErrRestarting = protocol.Refuse(http.StatusServiceUnavailable, "relay restarting")
 
+// The gate has checked Origin by the relay's rule, which is not this library's.
+var originChecked = &websocket.AcceptOptions{InsecureSkipVerify: true}
+
+// restarter is a socket of any kind. Its restart must not block.
+type restarter interface{ restart() }
+
 // Server holds a relay's sockets. Set its exported fields before the first Accept.
 type Server struct {
 	Env      *env.Env
@@ -37,7 +43,7 @@ type Server struct {
 
 	mu      sync.Mutex // guards what follows
 	open    int
-	conns   map[*conn]struct{}
+	conns   map[restarter]struct{}
 	waiting map[string]int // unauthenticated sockets, by network
 	closed  bool
 }
@@ -45,17 +51,12 @@ type Server struct {
 // Accept upgrades a request and serves its socket in the background. An error means
 // that nothing has been written yet.
 func (s *Server) Accept(w http.ResponseWriter, r *http.Request, visit *gate.Visit) error {
-	visit.Transport = "websocket"
-	if err := visit.Knock(r.Context()); err != nil {
-		return err
-	}
-	if err := s.reserve(visit.Network()); err != nil {
+	if err := s.letIn(r.Context(), visit); err != nil {
 		return err
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	c := &conn{server: s, visit: visit, cancel: cancel, lane: s.Pipeline.Lane()}
-	// The gate has checked Origin by the relay's rule, which is not this library's.
-	ws, err := websocket.Accept(hijacker{w, &c.out.wire}, r, &websocket.AcceptOptions{InsecureSkipVerify: true})
+	ws, err := websocket.Accept(hijacker{w, &c.out.wire}, r, originChecked)
 	if err != nil {
 		s.release(c)
 		return nil //nolint:nilerr // Accept has answered the request
@@ -68,6 +69,14 @@ func (s *Server) Accept(w http.ResponseWriter, r *http.Request, visit *gate.Visi
 		c.serve(ctx)
 	}()
 	return nil
+}
+
+func (s *Server) letIn(ctx context.Context, visit *gate.Visit) error {
+	visit.Transport = "websocket"
+	if err := visit.Knock(ctx); err != nil {
+		return err
+	}
+	return s.reserve(visit.Network())
 }
 
 func (s *Server) reserve(network string) error {
@@ -84,7 +93,7 @@ func (s *Server) reserve(network string) error {
 			Because(protocol.CauseQuota, "Its address holds %d sockets that have not authenticated.", MaxWaiting)
 	}
 	if s.conns == nil {
-		s.conns, s.waiting = map[*conn]struct{}{}, map[string]int{}
+		s.conns, s.waiting = map[restarter]struct{}{}, map[string]int{}
 	}
 	s.open++
 	s.waiting[network]++
@@ -93,7 +102,7 @@ func (s *Server) reserve(network string) error {
 	return nil
 }
 
-func (s *Server) track(c *conn) {
+func (s *Server) track(c restarter) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.conns[c] = struct{}{}
@@ -103,10 +112,10 @@ func (s *Server) track(c *conn) {
 }
 
 // settled stops counting a socket as unauthenticated.
-func (s *Server) settled(c *conn) {
+func (s *Server) settled(visit *gate.Visit) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	network := c.visit.Network()
+	network := visit.Network()
 	if s.waiting[network]--; s.waiting[network] == 0 {
 		delete(s.waiting, network)
 	}
@@ -115,8 +124,12 @@ func (s *Server) settled(c *conn) {
 func (s *Server) release(c *conn) {
 	c.cancel()
 	if c.session == nil {
-		s.settled(c)
+		s.settled(c.visit)
 	}
+	s.forget(c)
+}
+
+func (s *Server) forget(c restarter) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	delete(s.conns, c)

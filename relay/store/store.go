@@ -10,6 +10,7 @@ import (
 	"github.com/skep-relay/skep/relay/community"
 	"github.com/skep-relay/skep/relay/history"
 	"github.com/skep-relay/skep/relay/invite"
+	"github.com/skep-relay/skep/relay/media"
 	"github.com/skep-relay/skep/relay/member"
 	"github.com/skep-relay/skep/relay/message"
 	"github.com/skep-relay/skep/relay/profile"
@@ -28,6 +29,7 @@ type Tx struct {
 	Channels    channel.Store
 	Threads     message.Store
 	Handles     profile.Store
+	Files       media.Store
 	AuditLog    audit.Store
 	Reminders   reminder.Store
 }

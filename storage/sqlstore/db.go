@@ -56,6 +56,7 @@ func bind(h handle) store.Tx {
 		Channels:    channels{h},
 		Threads:     threads{h},
 		Handles:     handles{h},
+		Files:       files{h},
 		AuditLog:    auditLog{h},
 		Reminders:   reminders{h},
 	}

@@ -1,4 +1,4 @@
-// Package mediatest makes the pictures and videos that tests upload.
+// Package mediatest makes pictures and videos for tests, and uploads them.
 package mediatest
 
 import (

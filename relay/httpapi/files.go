@@ -1,0 +1,155 @@
+package httpapi
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/skep-relay/skep/relay/admission"
+	"github.com/skep-relay/skep/relay/auth"
+	"github.com/skep-relay/skep/relay/media"
+	"github.com/skep-relay/skep/relay/media/library"
+	"github.com/skep-relay/skep/relay/member"
+	"github.com/skep-relay/skep/relay/protocol"
+)
+
+func fileRoutes() []route {
+	return []route{
+		{pattern: "PUT /upload", handle: func(c *call) error { return inBlossomWords(c.upload(false)) }},
+		{pattern: "PUT /media/upload", handle: func(c *call) error { return inBlossomWords(c.upload(true)) }},
+		{pattern: "GET /media/{name}", handle: func(c *call) error { return inBlossomWords(c.download()) }},
+	}
+}
+
+// inBlossomWords gives the gates' refusals the texts that Buzz has for them on these routes.
+func inBlossomWords(err error) error {
+	switch refusal := protocol.AsRefusal(err); {
+	case refusal == nil:
+	case errors.Is(refusal, member.ErrNotMember):
+		return refusal.Reworded(http.StatusForbidden, "relay membership required")
+	case refusal.Cause == protocol.CauseScopeMissing:
+		return refusal.Reworded(http.StatusForbidden, "insufficient scope")
+	case refusal.Cause == protocol.CauseQuota:
+		return refusal.Reworded(http.StatusTooManyRequests, "upload rate limit exceeded")
+	}
+	return err
+}
+
+// blossomMember admits the signer of the request's Blossom token.
+func (c *call) blossomMember(verb media.Verb, sha256 string, scope auth.Scope) (member.Pass, error) {
+	request := media.Request{Verb: verb, SHA256: sha256, Host: c.Site.Host}
+	key, err := media.Authenticate(c.r.Header.Get("Authorization"), request, c.Env.Clock.Now())
+	if err != nil {
+		return member.Pass{}, err
+	}
+	pass, err := c.Admit(c.ctx(), c.identify(key))
+	if err != nil {
+		return member.Pass{}, err
+	}
+	return pass, pass.Require(scope)
+}
+
+func (c *call) upload(onlyMedia bool) error {
+	sha256 := c.r.Header.Get("X-SHA-256")
+	pass, err := c.blossomMember(media.Upload, sha256, auth.FilesWrite)
+	if err != nil {
+		return err
+	}
+	if err := pass.MayWrite(c.Env.Clock.Now()); err != nil {
+		return err
+	}
+	rate := admission.Rate{Burst: c.Env.Settings.Load().Files.UploadsPerMin, Per: time.Minute}
+	if err := c.Take(c.ctx(), admission.Bucket{Type: "upload", Community: c.Site.UUID, Subject: pass.Key, Rate: rate}, pass.Key); err != nil {
+		return err
+	}
+	file, err := c.Files.Add(c.ctx(), library.Upload{
+		Community: c.Site.Community, Caller: pass.Identity, OnlyMedia: onlyMedia,
+		SHA256: sha256, Size: c.r.ContentLength, Body: &steadyBody{call: c},
+	})
+	if err != nil {
+		return err
+	}
+	return c.ok(file.Describe(c.Env.Directory.Preferred(c.Site.ID).HTTP()))
+}
+
+// steadyBody is a request's body, which may take any time so long as it keeps coming.
+type steadyBody struct {
+	call *call
+	owed int // bytes that must come before the deadline moves
+}
+
+func (b *steadyBody) Read(p []byte) (int, error) {
+	const stride = 32 << 10
+	control := http.NewResponseController(b.call.w)
+	if b.owed <= 0 {
+		b.owed = stride
+		_ = control.SetReadDeadline(time.Now().Add(patience)) // not every ResponseWriter has deadlines
+	}
+	n, err := b.call.r.Body.Read(p)
+	b.owed -= n
+	if errors.Is(err, io.EOF) {
+		_ = control.SetReadDeadline(time.Time{})
+	} else if err != nil {
+		err = protocol.Refuse(http.StatusBadRequest, "the request body did not arrive whole")
+	}
+	return n, err
+}
+
+func (c *call) download() (err error) {
+	name, valid := media.ParseName(c.r.PathValue("name"))
+	if !valid {
+		return media.ErrNotFound
+	}
+	var reader member.Pass
+	caches := "public"
+	if c.Files.ReadsNeedMembership(c.Site.Community) {
+		if reader, err = c.blossomMember(media.Get, name.SHA256, auth.FilesRead); err != nil {
+			return err
+		}
+		caches = "private"
+	}
+	content, kind, err := c.Files.Open(c.ctx(), c.Site.Community, name, reader.Key)
+	if err != nil {
+		return err
+	}
+	defer content.Close()
+	header := c.w.Header()
+	header.Set("Content-Type", kind.MIME)
+	header.Set("Cache-Control", caches+", max-age=31536000, immutable")
+	// The browser chat keeps its keys on this origin. A file that is opened as a page
+	// gets no script and, by the sandbox, an origin of its own.
+	header.Set("Content-Security-Policy", "default-src 'none'; sandbox")
+	header.Set("Content-Disposition", "attachment")
+	if kind.IsImage() || kind.IsVideo() {
+		header.Set("Content-Security-Policy", "default-src 'none'")
+		header.Set("Content-Disposition", "inline")
+	}
+	limitRange(c.r.Header)
+	http.ServeContent(steadyWriter{c.w, c}, c.r, "", time.Time{}, content)
+	return nil
+}
+
+// limitRange answers ranges as Buzz Desktop expects, whose proxy holds each reply in
+// memory and reads no multipart: a long range is cut, and several get the whole file.
+func limitRange(header http.Header) {
+	const longest = 16 << 20
+	var first, last int64
+	ranges := header.Get("Range")
+	bounds, _ := fmt.Sscanf(ranges, "bytes=%d-%d", &first, &last)
+	if strings.Contains(ranges, ",") {
+		header.Del("Range")
+	} else if first >= 0 && (bounds == 1 && strings.HasSuffix(ranges, "-") || bounds == 2 && last-first >= longest) {
+		header.Set("Range", fmt.Sprintf("bytes=%d-%d", first, first+longest-1))
+	}
+}
+
+// steadyWriter is a ResponseWriter that gives up on a client that stops reading.
+type steadyWriter struct {
+	http.ResponseWriter
+	body io.Writer
+}
+
+func (w steadyWriter) Write(p []byte) (int, error) { return w.body.Write(p) }

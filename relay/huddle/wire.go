@@ -1,0 +1,54 @@
+package huddle
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/skep-relay/skep/relay/protocol"
+)
+
+// request is a client's control message: "auth" with the rest, or "leave".
+type request struct {
+	Type    string          `json:"type"`
+	Event   *protocol.Event `json:"event"`
+	Parent  string          `json:"parent_channel_id"`
+	Version int             `json:"protocol_version"`
+}
+
+// news is "joined", with everyone present, or "left".
+type news struct {
+	Type string `json:"type"`
+	Peer
+	Peers []Peer `json:"peers,omitempty"`
+}
+
+func (n news) message() message { return message{data: []byte(protocol.JSON(n))} }
+
+// noticeError is why a socket ends, as its client is told.
+type noticeError struct {
+	Type      string `json:"type"`
+	Code      string `json:"code,omitempty"`
+	Message   string `json:"message"`
+	Current   int    `json:"current_version,omitempty"`
+	Pinned    int    `json:"pinned_version,omitempty"`
+	Requested int    `json:"requested_version,omitempty"`
+}
+
+func (f *noticeError) Error() string { return f.Message }
+
+var (
+	errNotMember = &noticeError{Message: "not a member"}
+	errFull      = &noticeError{Code: "room_full", Message: fmt.Sprintf("this huddle is full: it holds %d people", maxPeers)}
+	errEnded     = &noticeError{Code: "room_ended", Message: "huddle has ended"}
+
+	// errGone ends a socket that there is no point in telling.
+	errGone = errors.New("the peer has left, or does not keep up")
+)
+
+func checkVersion(version int) error {
+	if version < 1 || version > latestVersion {
+		return &noticeError{Code: "unsupported_version", Current: latestVersion,
+			Message: fmt.Sprintf("huddle audio protocol v%d not supported; relay max is v%d", version, latestVersion)}
+	}
+	return nil
+}

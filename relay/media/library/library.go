@@ -1,0 +1,111 @@
+// Package library takes files in, hands them out and deletes them, and keeps their
+// rows and their bytes in step: bytes are stored before their row and removed after it.
+package library
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"sync"
+
+	"github.com/skep-relay/skep/relay/community"
+	"github.com/skep-relay/skep/relay/env"
+	"github.com/skep-relay/skep/relay/ingest"
+	"github.com/skep-relay/skep/relay/media"
+	"github.com/skep-relay/skep/relay/media/inspect"
+	"github.com/skep-relay/skep/relay/store"
+)
+
+// Library is the files of every community. It is safe for concurrent use.
+type Library struct {
+	env      *env.Env
+	pipeline *ingest.Pipeline
+	blobs    media.Blobs
+
+	slots    slots
+	decoding chan struct{} // holds a token while an image is in memory
+	locks    [16]sync.Mutex
+}
+
+// New returns a library that keeps bytes in blobs.
+func New(e *env.Env, pipeline *ingest.Pipeline, blobs media.Blobs) *Library {
+	return &Library{env: e, pipeline: pipeline, blobs: blobs, decoding: make(chan struct{}, 1)}
+}
+
+// lock keeps apart those who add and delete the same file.
+func (l *Library) lock(sha256 string) (unlock func()) {
+	mu := &l.locks[int(sha256[0])%len(l.locks)]
+	mu.Lock()
+	return mu.Unlock
+}
+
+func fileKey(c *community.Community, sha256 string) string { return c.UUID + "/" + sha256 }
+
+func thumbnailKey(c *community.Community, sha256 string) string {
+	return fileKey(c, sha256) + ".thumb.jpg"
+}
+
+// ReadsNeedMembership reports whether a link alone is not enough to read a community's files.
+func (l *Library) ReadsNeedMembership(c *community.Community) bool {
+	settings := l.env.Settings.Load()
+	return settings.Files.Reads.NeedMembership(!settings.Open, len(c.Hosts) > 0)
+}
+
+// Open returns a file or its thumbnail, or media.ErrNotFound. Reader is the member
+// who asks, or "" where the link is the key.
+func (l *Library) Open(ctx context.Context, c *community.Community, name media.Name, reader string) (io.ReadSeekCloser, inspect.Type, error) {
+	file, err := store.Get(ctx, l.env.DB, c.ID, func(tx store.Tx) (media.File, error) { return find(tx, name, reader) })
+	if err != nil {
+		return nil, inspect.Type{}, err
+	}
+	key, kind := fileKey(c, name.SHA256), file.Type
+	if name.IsThumbnail() {
+		key, kind = thumbnailKey(c, name.SHA256), inspect.JPEG
+	}
+	content, err := l.blobs.Open(ctx, key)
+	if errors.Is(err, fs.ErrNotExist) {
+		l.env.Log.Warn("a file's bytes are missing; uploading it again restores them", "blob", key)
+		err = media.ErrNotFound
+	}
+	return content, kind, err
+}
+
+func find(tx store.Tx, name media.Name, reader string) (media.File, error) {
+	file, err := tx.Files.Get(name.SHA256)
+	allowed := err == nil && name.Fits(file)
+	if allowed && reader != "" {
+		allowed, err = media.Sharing{Files: tx.Files, Channels: tx.Channels}.MayRead(name.SHA256, reader)
+	}
+	if err == nil && !allowed {
+		err = media.ErrNotFound
+	}
+	return file, err
+}
+
+// Delete removes a file as the operator, or returns media.ErrNotFound. The messages
+// that link to it stay. The hash must be one that protocol.IsID accepts.
+func (l *Library) Delete(ctx context.Context, c *community.Community, sha256 string) error {
+	defer l.lock(sha256)()
+	ctx = context.WithoutCancel(ctx)
+	err := l.pipeline.Operate(ctx, c.ID, func(tx *ingest.Tx) error {
+		file, err := tx.Files.Get(sha256)
+		if err != nil {
+			return err
+		}
+		tx.Audit("file_deleted", sha256, "%s of %d bytes, uploaded by %s", file.MIME, file.Size, file.Uploader)
+		return tx.Files.Delete(sha256)
+	})
+	if err != nil {
+		return err
+	}
+	return l.deleteBytes(ctx, c, sha256)
+}
+
+func (l *Library) deleteBytes(ctx context.Context, c *community.Community, sha256 string) error {
+	if err := errors.Join(l.blobs.Delete(ctx, fileKey(c, sha256)), l.blobs.Delete(ctx, thumbnailKey(c, sha256))); err != nil {
+		return fmt.Errorf("deleting a file's bytes: %w", err)
+	}
+	return nil
+}

@@ -1,0 +1,23 @@
+package settings
+
+// Files are the operator's choices about files.
+type Files struct {
+	Reads         Reads
+	QuotaBytes    int64 // for each community; 0 is no limit
+	UploadsPerMin int   // by one key
+}
+
+// Reads says what it takes to read a file.
+type Reads string
+
+// The choices.
+const (
+	ReadsByMembers Reads = "members" // a member's signed token
+	ReadsByLink    Reads = "link"    // the hash in its link
+	ReadsAuto      Reads = "auto"    // by members once a private community has a public URL
+)
+
+// NeedMembership reports whether a community's files are only for its members.
+func (r Reads) NeedMembership(private, hasPublicURL bool) bool {
+	return r == ReadsByMembers || r == ReadsAuto && private && hasPublicURL
+}

@@ -1,0 +1,62 @@
+package sqlstore
+
+import "github.com/skep-relay/skep/relay/media"
+
+type files struct{ handle }
+
+const fileColumns = "sha256, mime, ext, size, width, height, duration, blurhash, uploader, uploaded_at, filename"
+
+func fileRow(f *media.File) []any {
+	return []any{&f.SHA256, &f.MIME, &f.Ext, &f.Size, &f.Width, &f.Height, &f.Duration, &f.Blurhash, &f.Uploader, &f.UploadedAt, &f.Filename}
+}
+
+func (s files) Get(sha256 string) (media.File, error) {
+	file, err := one(s.handle, fileRow, `SELECT `+fileColumns+` FROM files WHERE community = :community AND sha256 = ?`, sha256)
+	if err == nil && file.SHA256 == "" {
+		err = media.ErrNotFound
+	}
+	return file, err
+}
+
+func (s files) Add(f media.File) error {
+	return s.exec(`INSERT INTO files (community, `+fileColumns+`) VALUES (:community, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		f.SHA256, f.MIME, f.Ext, f.Size, f.Width, f.Height, f.Duration, f.Blurhash, f.Uploader, f.UploadedAt, f.Filename)
+}
+
+func (s files) SetFilename(sha256, filename string) error {
+	return s.exec(`UPDATE files SET filename = ? WHERE community = :community AND sha256 = ? AND filename = ''`, filename, sha256)
+}
+
+func (s files) Delete(sha256 string) error {
+	return s.exec(`DELETE FROM files WHERE community = :community AND sha256 = ?`, sha256)
+}
+
+func (s files) List(order media.Order, limit int) ([]media.File, error) {
+	by := "uploaded_at"
+	if order == media.Largest {
+		by = "size"
+	}
+	return all(s.handle, fileRow, `SELECT `+fileColumns+` FROM files WHERE community = :community ORDER BY `+by+` DESC, sha256 LIMIT ?`, limit)
+}
+
+func (s files) Usage() (media.Usage, error) {
+	return one(s.handle, func(u *media.Usage) []any { return []any{&u.Files, &u.Bytes} },
+		`SELECT count(*), coalesce(sum(size), 0) FROM files WHERE community = :community`)
+}
+
+func (s files) AddHolder(sha256, key string) error {
+	return s.exec(`INSERT INTO file_holders (community, sha256, pubkey) VALUES (:community, ?, ?) ON CONFLICT DO NOTHING`, sha256, key)
+}
+
+func (s files) IsHolder(sha256, key string) (bool, error) {
+	return one(s.handle, column[bool], `SELECT EXISTS (SELECT 1 FROM file_holders WHERE community = :community AND sha256 = ? AND pubkey = ?)`, sha256, key)
+}
+
+func (s files) AddShare(sha256, channel string) error {
+	return s.exec(`INSERT INTO file_shares (community, sha256, channel)
+		SELECT community, sha256, ? FROM files WHERE community = :community AND sha256 = ? ON CONFLICT DO NOTHING`, channel, sha256)
+}
+
+func (s files) Shares(sha256 string) ([]string, error) {
+	return all(s.handle, column[string], `SELECT channel FROM file_shares WHERE community = :community AND sha256 = ? ORDER BY channel`, sha256)
+}
