@@ -7,6 +7,7 @@ var commands = []func(*app) *cobra.Command{
 	serveCommand,
 	statusCommand,
 	consoleCommand,
+	chatCommand,
 	setupCommand,
 	inviteCommand,
 	memberCommand,

@@ -29,6 +29,7 @@ func memberCommand(a *app) *cobra.Command {
 			}),
 		},
 		scopesCommand(a),
+		rejoinCommand(a),
 	)
 }
 

@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { OpenChatButton } from "../chat/OpenChat";
 import { NewInviteButton } from "../invites/NewInvite";
 import { Page } from "../ui/Page";
 import { Attention } from "./Attention";
@@ -9,7 +10,15 @@ import { ThisComputer } from "./ThisComputer";
 /** Says at a glance what needs attention, whether the relay runs and who can reach it. */
 export function Overview(): ReactNode {
   return (
-    <Page title="Overview" actions={<NewInviteButton />}>
+    <Page
+      title="Overview"
+      actions={
+        <>
+          <OpenChatButton />
+          <NewInviteButton />
+        </>
+      }
+    >
       <Attention />
       <Summary />
       <Figures />

@@ -1,5 +1,6 @@
 import { Badge, Group, Menu, Text } from "@mantine/core";
 import type { ReactNode } from "react";
+import { RejoinLinkItem } from "../chat/RejoinLink";
 import { copyText } from "../desktop";
 import { type Column, DataTable, RowMenu } from "../ui/DataTable";
 import { openDialog } from "../ui/dialogs";
@@ -65,6 +66,7 @@ function MemberMenu({ member }: { member: Member }): ReactNode {
           <Menu.Item onClick={() => openDialog(`Role of ${name}`, <ChangeRole member={member} />)}>
             Change role…
           </Menu.Item>
+          <RejoinLinkItem member={member} />
           <Menu.Divider />
           <Menu.Item
             color="red"

@@ -1,0 +1,54 @@
+import { Group, Menu, QRCode, Stack, Text } from "@mantine/core";
+import type { ReactNode } from "react";
+import { api } from "../api/client";
+import type { Member } from "../people/member";
+import { CopyField, SecretPanel } from "../ui/copy";
+import { ActionForm, openDialog } from "../ui/dialogs";
+import { nameOf } from "../ui/keys";
+
+/** The item of a member's menu that makes a link for somebody who has lost their key. */
+export function RejoinLinkItem({ member }: { member: Member }): ReactNode {
+  const form = (
+    <ActionForm
+      submit="Make link"
+      action={() => api.post<{ url: string }>(`/members/${member.pubkey}/rejoin`)}
+      result={({ url }) => <RejoinLink url={url} />}
+    >
+      <Text size="sm">
+        For somebody who has lost their key. Whoever opens the link gets this member’s name, role,
+        channels, scopes and any timeout under a new key.
+      </Text>
+      <Text size="sm">
+        The old key is then retired, with its agents, and its direct messages stay behind.
+      </Text>
+    </ActionForm>
+  );
+  return (
+    <Menu.Item onClick={() => openDialog(`Rejoin link for ${nameOf(member)}`, form)}>
+      Rejoin link…
+    </Menu.Item>
+  );
+}
+
+function RejoinLink({ url }: { url: string }): ReactNode {
+  return (
+    <SecretPanel what="the link">
+      <Group wrap="nowrap" align="flex-start">
+        <QRCode
+          value={url}
+          size={172}
+          flex="none"
+          bg="white"
+          bdrs="md"
+          aria-label="QR code of the link"
+        />
+        <Stack gap="xs" flex={1}>
+          <CopyField label="Rejoin link" value={url} />
+          <Text size="sm" c="dimmed">
+            It works once, for 15 minutes. Send it to this member alone.
+          </Text>
+        </Stack>
+      </Group>
+    </SecretPanel>
+  );
+}
