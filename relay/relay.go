@@ -5,6 +5,7 @@ package relay
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"log/slog"
@@ -19,6 +20,7 @@ import (
 	"github.com/skep-relay/skep/relay/community"
 	"github.com/skep-relay/skep/relay/env"
 	"github.com/skep-relay/skep/relay/gate"
+	"github.com/skep-relay/skep/relay/git/hosting"
 	"github.com/skep-relay/skep/relay/httpapi"
 	"github.com/skep-relay/skep/relay/hub"
 	"github.com/skep-relay/skep/relay/huddle"
@@ -47,6 +49,7 @@ type Config struct {
 	Clock    clockwork.Clock
 	Log      *slog.Logger
 	Version  string
+	GitDir   string // the folder of repositories, which need not exist yet
 
 	// Chat is the built browser chat, or nil in a build without it.
 	Chat fs.FS
@@ -70,6 +73,9 @@ type Relay struct {
 // Open makes a relay, and in an empty database its first community. It starts nothing:
 // without Run the relay still reads and writes, but does no timed work.
 func Open(ctx context.Context, cfg Config) (*Relay, error) {
+	if cfg.GitDir == "" { // which would mean the working directory
+		return nil, errors.New("relay: Config.GitDir is not set")
+	}
 	e := &env.Env{DB: cfg.DB, RelayKey: cfg.RelayKey, HostKey: cfg.HostKey, Clock: cfg.Clock, Log: cfg.Log, Metrics: metrics.New()}
 	e.Settings.Store(&cfg.Settings)
 	r := &Relay{Env: e, Hub: hub.New(e)}
@@ -82,6 +88,7 @@ func Open(ctx context.Context, cfg Config) (*Relay, error) {
 		Files:   library.New(e, r.Pipeline, cfg.Blobs),
 		Huddles: huddle.NewServer(e, r.Hub, r.Pipeline),
 		Pairing: pair.NewServer(cfg.Clock),
+		Git:     hosting.New(e, r.Pipeline, cfg.GitDir),
 		Sockets: &socket.Server{Env: e, Pipeline: r.Pipeline, Hub: r.Hub, Query: reads, PingEvery: cmp.Or(cfg.PingEvery, 30*time.Second)},
 	}
 	r.Handler = r.API.Handler()

@@ -13,6 +13,7 @@ import (
 func (r *Relay) timedWork() []func(context.Context) error {
 	return []func(context.Context) error{
 		r.sweep("archiving idle channels", time.Minute, func(tx *ingest.Tx) error { return tx.ChannelRules().ArchiveOverdue() }),
+		r.API.Git.Run,
 		r.repeat("sending reminders", time.Second, r.sendReminders),
 	}
 }

@@ -86,7 +86,7 @@ func (in *Instance) open(ctx context.Context) (err error) {
 	made := relay.Config{
 		RelayKey: in.Keys.Relay, HostKey: in.Keys.Host, Settings: relaySettings(cfg),
 		Clock: in.daemon.Clock, Log: in.daemon.Logger(), Version: version.String(),
-		Probes: map[string]func(context.Context) error{},
+		Probes: map[string]func(context.Context) error{}, GitDir: in.Folder.Path("git"),
 	}
 	for _, part := range parts {
 		if err := part(ctx, in, &made); err != nil {

@@ -13,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/skep-relay/skep/relay/protocol"
+	"github.com/skep-relay/skep/relay/auth"
 )
 
 // MinVersion is the oldest git that lets a helper choose the scheme of the
@@ -111,10 +111,9 @@ func (r request) token(now time.Time, identify func(url string) (Identity, error
 	if err != nil {
 		return "", err
 	}
-	tags := protocol.Tags{{"u", url}, {"method", r.method()}}
+	draft := auth.Token(r.method(), url, nil)
 	if identity.Attestation != nil {
-		tags = append(tags, identity.Attestation)
+		draft.Tags = append(draft.Tags, identity.Attestation)
 	}
-	event := identity.Key.Sign(protocol.Draft{Kind: protocol.KindHTTPAuth, Tags: tags}, now)
-	return base64.StdEncoding.EncodeToString(event.Raw), nil
+	return base64.StdEncoding.EncodeToString(identity.Key.Sign(draft, now).Raw), nil
 }

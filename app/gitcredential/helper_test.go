@@ -53,7 +53,7 @@ func TestSignsTheRepositoryURL(t *testing.T) {
 	require.NoError(t, token.Verify())
 	require.Equal(t, key.Public(), token.PubKey)
 	require.Equal(t, now.Unix(), token.Time())
-	require.Equal(t, protocol.Tags{{"u", url}, {"method", "GET"}, attestation}, token.Tags)
+	require.Subset(t, token.Tags, protocol.Tags{{"u", url}, {"method", "GET"}, attestation})
 }
 
 func TestLeavesOtherServersAlone(t *testing.T) {

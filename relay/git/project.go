@@ -1,9 +1,6 @@
 package git
 
 import (
-	"strconv"
-	"strings"
-
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
@@ -57,11 +54,4 @@ func checkProjectMembers(members protocol.Tags) error {
 		seen[address] = true
 	}
 	return nil
-}
-
-// parseAddress splits the value of an a tag that names a repository.
-func parseAddress(address string) (owner, name string, ok bool) {
-	rest, ok := strings.CutPrefix(address, strconv.Itoa(KindAnnouncement)+":")
-	owner, name, _ = strings.Cut(rest, ":")
-	return owner, name, ok && protocol.IsID(owner) && name != ""
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/skep-relay/skep/relay/env"
 	"github.com/skep-relay/skep/relay/gate"
+	"github.com/skep-relay/skep/relay/git/hosting"
 	"github.com/skep-relay/skep/relay/hub"
 	"github.com/skep-relay/skep/relay/huddle"
 	"github.com/skep-relay/skep/relay/ingest"
@@ -32,6 +33,7 @@ type API struct {
 	Files    *library.Library
 	Huddles  *huddle.Server
 	Pairing  *pair.Server
+	Git      *hosting.Service
 	Version  string
 	// Probes check the services that the relay stands on, by name, for readiness.
 	Probes map[string]func(context.Context) error
@@ -53,6 +55,7 @@ func (a *API) routes() []route {
 		bridgeRoutes(),
 		inviteRoutes(),
 		policyRoutes(),
+		gitRoutes(),
 		fileRoutes(),
 		sideRoutes(),
 		ticketRoutes(),

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/skep-relay/skep/relay/git"
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
@@ -34,11 +35,14 @@ func newSubscription(session *Session, id string, filters []protocol.Filter, siz
 	return sub
 }
 
-// matches applies the filters as live delivery does: a channel's events go only to
-// filters that name it. Buzz's clients count on that.
+// confined reports whether live delivery takes a record only to filters that name its
+// channel. Buzz's clients count on that, but take a repository's events for global.
+func confined(r protocol.Record) bool { return r.Channel != "" && !git.LooksGlobal(r.Event) }
+
+// matches applies the filters as live delivery does.
 func (s *subscription) matches(r protocol.Record) bool {
 	for i := range s.filters {
-		if f := &s.filters[i]; (r.Channel == "" || f.Tags["h"] != nil) && f.Matches(r) {
+		if f := &s.filters[i]; (!confined(r) || f.Tags["h"] != nil) && f.Matches(r) {
 			return true
 		}
 	}
@@ -117,7 +121,7 @@ func (x index) match(r protocol.Record, round uint64) []*subscription {
 			sub.round = round
 		}
 	}
-	if r.Channel != "" {
+	if confined(r) {
 		try("h", r.Channel)
 		return found
 	}

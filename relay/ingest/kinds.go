@@ -56,6 +56,7 @@ func kindTable() map[int]*kind {
 		rosterKinds(),
 		channelKinds(),
 		messageKinds(),
+		gitKinds(),
 		agentKinds(),
 		moderationKinds(),
 	) {
@@ -100,6 +101,18 @@ func (k *kind) scope(e *protocol.Event) auth.Scope {
 // using makes a rule of a feature's method.
 func using[T any](bind func(*Tx) T, method func(T) error) rule {
 	return func(tx *Tx) error { return method(bind(tx)) }
+}
+
+// inTurn makes one rule of several, which ends at the first refusal.
+func inTurn(rules ...rule) rule {
+	return func(tx *Tx) error {
+		for _, r := range rules {
+			if err := r(tx); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
 }
 
 func inNamedChannel(tx *Tx) error {

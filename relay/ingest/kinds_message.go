@@ -16,7 +16,7 @@ func messageKinds() []kind {
 			Kinds: []int{protocol.KindMessage, protocol.KindMessageV2, protocol.KindForumPost, protocol.KindForumComment, 11},
 			Scope: write, Place: inNamedChannel, Threaded: true, Searchable: true,
 		},
-		{Kinds: []int{1111}, Scope: write, Place: inNamedChannelIfAny, Searchable: true},
+		{Kinds: []int{1111}, Scope: write, Place: inNamedChannelOrWithRepository, Searchable: true},
 		{Kinds: []int{protocol.KindDiff}, Scope: write, Place: inNamedChannel, Threaded: true, Searchable: true, Check: do(message.Rules.CheckDiff)},
 		{Kinds: []int{protocol.KindForumVote}, Scope: write, Place: inNamedChannel, Check: do(message.Rules.CheckVote)},
 		// Pins, bookmarks, scheduled messages and reminders of a message.
@@ -29,7 +29,7 @@ func messageKinds() []kind {
 			Kinds: []int{protocol.KindEdit}, Scope: write, Place: inNamedChannel, OwnAccess: true,
 			Check: do(message.Rules.CheckEdit), Stored: do(message.Rules.IndexEdit),
 		},
-		{Kinds: []int{protocol.KindDeletion}, Scope: write, Place: do(message.Rules.PlaceDeletion), Command: do(message.Rules.Retract)},
+		{Kinds: []int{protocol.KindDeletion}, Scope: write, Place: do(message.Rules.PlaceDeletion), Command: inTurn(retractRepository, do(message.Rules.Retract))},
 		{Kinds: []int{protocol.KindDeleteEvent}, Scope: write, Place: inNamedChannel, OwnAccess: true, Command: do(message.Rules.DeleteEvent)},
 	}
 }

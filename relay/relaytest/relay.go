@@ -77,6 +77,7 @@ func Start(t testing.TB, options ...Option) *Server {
 		RelayKey: protocol.NewSigner(), HostKey: protocol.NewSigner(), Settings: settings.Default(), Version: "test",
 		Log: slog.New(slog.NewTextHandler(in.Logs, &slog.HandlerOptions{Level: slog.LevelDebug})),
 	}
+	in.config.GitDir = filepath.Join(in.Dir, "git")
 	const plenty = 1_000_000
 	in.config.Settings.Limits = admission.Limits{
 		HumanMessagesPerMin: plenty, AgentMessagesPerMin: plenty, APICallsPerMin: plenty, WSEventsPerSec: plenty, ConnectionsPerMin: plenty,

@@ -19,6 +19,7 @@ type Settings struct {
 	Limits         admission.Limits
 	MaxConnections int
 	MaxFrameBytes  int
+	Git            GitLimits
 	Files          Files
 
 	Origins        []string       // web origins that may call the relay
@@ -34,6 +35,7 @@ func Default() Settings {
 		Files:          Files{Reads: ReadsAuto, UploadsPerMin: 30},
 		MaxConnections: 10_000,
 		MaxFrameBytes:  protocol.MaxFrameBytes,
+		Git:            DefaultGitLimits,
 	}
 }
 

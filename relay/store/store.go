@@ -8,6 +8,7 @@ import (
 	"github.com/skep-relay/skep/relay/audit"
 	"github.com/skep-relay/skep/relay/channel"
 	"github.com/skep-relay/skep/relay/community"
+	"github.com/skep-relay/skep/relay/git"
 	"github.com/skep-relay/skep/relay/history"
 	"github.com/skep-relay/skep/relay/invite"
 	"github.com/skep-relay/skep/relay/media"
@@ -31,7 +32,9 @@ type Tx struct {
 	Handles     profile.Store
 	Files       media.Store
 	AuditLog    audit.Store
-	Reminders   reminder.Store
+
+	Repositories git.Store
+	Reminders    reminder.Store
 }
 
 // DB is a database that the relay can run on.

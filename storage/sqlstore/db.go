@@ -58,7 +58,9 @@ func bind(h handle) store.Tx {
 		Handles:     handles{h},
 		Files:       files{h},
 		AuditLog:    auditLog{h},
-		Reminders:   reminders{h},
+
+		Repositories: repositories{h},
+		Reminders:    reminders{h},
 	}
 }
 

@@ -23,19 +23,16 @@ const (
 
 // Folder is the home of all repositories. One process uses it at a time.
 type Folder struct {
-	dir     string
-	maxSize int64
+	dir   string
+	swept sync.Once
 
 	mu      sync.Mutex
 	program Program                // zero until git has been found
 	open    map[string]*Repository // by id, so that users of one share its lock
 }
 
-// NewFolder returns the Folder at dir, in which a repository may grow to
-// maxSize bytes. Neither dir nor git has to exist yet.
-func NewFolder(dir string, maxSize int64) *Folder {
-	return &Folder{dir: dir, maxSize: maxSize, open: map[string]*Repository{}}
-}
+// NewFolder returns the Folder at dir. Neither dir nor git has to exist yet.
+func NewFolder(dir string) *Folder { return &Folder{dir: dir, open: map[string]*Repository{}} }
 
 // Program returns the git in use, or an error that wraps [ErrNoGit]. Git is
 // looked for when first needed, because macOS answers the attempt with an offer
@@ -55,10 +52,11 @@ func (f *Folder) Open(ctx context.Context, id string) (*Repository, error) {
 	if err != nil {
 		return nil, err
 	}
+	_ = f.Sweep() // What is left only takes space.
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if f.open[id] == nil {
-		r := &Repository{dir: f.Path(id), maxSize: f.maxSize}
+		r := &Repository{dir: f.Path(id)}
 		r.git = runner{program: program.Path, dir: r.dir}
 		if err := r.prepare(); err != nil {
 			return nil, err
@@ -87,8 +85,12 @@ func (f *Folder) Remove(id string) error {
 	return os.RemoveAll(f.Path(id))
 }
 
-// Sweep deletes the pushes that a crash cut off. Call it before any push.
-func (f *Folder) Sweep() error { return os.RemoveAll(filepath.Join(f.dir, scratch)) }
+// Sweep deletes the pushes that a crash cut off. It runs once, at the latest when a
+// repository is first opened, so it never meets a push in progress.
+func (f *Folder) Sweep() (err error) {
+	f.swept.Do(func() { err = os.RemoveAll(filepath.Join(f.dir, scratch)) })
+	return err
+}
 
 // sizeOf adds up the files below dir.
 func sizeOf(dir string) (size int64, err error) {

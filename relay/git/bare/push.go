@@ -24,6 +24,8 @@ type Push struct {
 	Updates []git.Update
 	// Pack holds the new objects. It is not read if all updates delete.
 	Pack io.Reader
+	// MaxSize is how many bytes the repository may take with them.
+	MaxSize int64
 	// Allow is asked twice: before Pack is read, and just before refs move,
 	// when forced updates are known and access may have been lost.
 	Allow func(context.Context, []git.Update) error
@@ -58,7 +60,7 @@ func (r *Repository) Push(ctx context.Context, p Push) error {
 	if err != nil {
 		return err
 	}
-	if err := r.makeRoom(ctx, q); err != nil {
+	if err := r.makeRoom(ctx, q.size, p.MaxSize); err != nil {
 		return err
 	}
 	if err := q.rehearse(ctx, p.Updates); err != nil {
@@ -84,12 +86,12 @@ func (r *Repository) admit(ctx context.Context, p Push) (git.Refs, error) {
 	return refs.Apply(p.Updates)
 }
 
-// makeRoom fails unless the objects in q fit. It gives up history that no ref
+// makeRoom fails unless size more bytes fit. It gives up history that no ref
 // reaches, which git would keep for two weeks, before it gives up the push.
-func (r *Repository) makeRoom(ctx context.Context, q *quarantine) error {
+func (r *Repository) makeRoom(ctx context.Context, size, limit int64) error {
 	fits := func() error {
 		used, err := sizeOf(r.dir)
-		if err == nil && q.size > 0 && used+q.size > r.maxSize {
+		if err == nil && size > 0 && used+size > limit {
 			return ErrTooLarge
 		}
 		return err

@@ -14,9 +14,8 @@ import (
 
 // Repository is one bare repository. It is safe for concurrent use.
 type Repository struct {
-	dir     string
-	maxSize int64
-	git     runner
+	dir string
+	git runner
 
 	mu sync.Mutex // held while refs or objects change
 }

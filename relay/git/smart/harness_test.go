@@ -21,6 +21,7 @@ import (
 	"github.com/skep-relay/skep/relay/git/bare"
 	"github.com/skep-relay/skep/relay/git/gittest"
 	"github.com/skep-relay/skep/relay/protocol"
+	"github.com/skep-relay/skep/relay/settings"
 )
 
 const (
@@ -47,10 +48,13 @@ func newHost(t *testing.T) *host {
 }
 
 func (h *host) restart() {
-	server := NewServer(bare.NewFolder(h.dir, maxSize), maxPush, slog.New(slog.DiscardHandler))
+	server := NewServer(bare.NewFolder(h.dir), slog.New(slog.DiscardHandler))
 	web := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		service := Service(cmp.Or(r.URL.Query().Get("service"), path.Base(r.URL.Path)))
-		err := server.Serve(w, r, Grant{Repository: "id", Service: service, Allow: keepTrunk, Moved: h.moved})
+		err := server.Serve(w, r, Grant{
+			Repository: "id", Service: service, Allow: keepTrunk, Moved: h.moved,
+			Limits: settings.GitLimits{PushBytes: maxPush, RepositoryBytes: maxSize},
+		})
 		if refusal := protocol.AsRefusal(err); refusal != nil {
 			http.Error(w, refusal.Text, refusal.Status)
 		} else if err != nil {

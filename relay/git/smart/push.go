@@ -37,7 +37,7 @@ func openPush(ctx context.Context, w io.Writer, repo *bare.Repository) error {
 }
 
 func (s *Server) push(ctx context.Context, x *exchange, repo *bare.Repository, grant Grant) error {
-	body, err := x.body(s.maxPush)
+	body, err := x.body(int64(grant.Limits.PushBytes))
 	if err != nil {
 		return err
 	}
@@ -48,7 +48,9 @@ func (s *Server) push(ctx context.Context, x *exchange, repo *bare.Repository, g
 	if len(asked.updates) == 0 {
 		return nil // Git tries its credentials with an empty push before a large one.
 	}
-	outcome := repo.Push(ctx, bare.Push{Updates: asked.updates, Pack: body, Allow: grant.Allow, Moved: grant.Moved})
+	outcome := repo.Push(ctx, bare.Push{
+		Updates: asked.updates, Pack: body, MaxSize: int64(grant.Limits.RepositoryBytes), Allow: grant.Allow, Moved: grant.Moved,
+	})
 	if outcome == nil {
 		select {
 		case s.pushed <- repo:

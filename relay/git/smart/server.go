@@ -19,6 +19,7 @@ import (
 	"github.com/skep-relay/skep/relay/git"
 	"github.com/skep-relay/skep/relay/git/bare"
 	"github.com/skep-relay/skep/relay/protocol"
+	"github.com/skep-relay/skep/relay/settings"
 )
 
 // Service is one of git's two services.
@@ -41,6 +42,7 @@ var errBusy = &protocol.Refusal{Status: http.StatusServiceUnavailable, Text: "gi
 type Grant struct {
 	Repository string // its id
 	Service    Service
+	Limits     settings.GitLimits
 	// Allow and Moved are those of a [bare.Push].
 	Allow func(context.Context, []git.Update) error
 	Moved func(context.Context, git.State)
@@ -48,35 +50,24 @@ type Grant struct {
 
 // Server answers git's requests from the repositories in a folder.
 type Server struct {
-	folder  *bare.Folder
-	maxPush int64
-	log     *slog.Logger
-	slots   chan struct{}         // one for each request in progress
-	pushed  chan *bare.Repository // for Run to tidy
+	folder *bare.Folder
+	log    *slog.Logger
+	slots  chan struct{} // one for each request in progress
+	pushed chan *bare.Repository
 }
 
-// NewServer returns a Server that takes pushes of up to maxPush bytes.
-func NewServer(folder *bare.Folder, maxPush int64, log *slog.Logger) *Server {
+// NewServer returns a Server for the repositories in folder.
+func NewServer(folder *bare.Folder, log *slog.Logger) *Server {
 	return &Server{
-		folder: folder, maxPush: maxPush, log: log,
+		folder: folder, log: log,
 		slots:  make(chan struct{}, maxOperations),
 		pushed: make(chan *bare.Repository, maxOperations),
 	}
 }
 
-// Run tidies repositories after pushes, until ctx ends.
-func (s *Server) Run(ctx context.Context) {
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case repo := <-s.pushed:
-			if err := repo.Tidy(ctx); err != nil && ctx.Err() == nil {
-				s.log.Warn("cannot tidy a repository", "error", err)
-			}
-		}
-	}
-}
+// Pushed yields repositories that have just taken a push, and may want tidying.
+// It is never closed, and no push waits for its reader.
+func (s *Server) Pushed() <-chan *bare.Repository { return s.pushed }
 
 // Serve answers a POST with the granted service, and a GET with its opening.
 // If it returns an error, it has written nothing.

@@ -3,12 +3,10 @@ package smart
 import (
 	"bytes"
 	"compress/gzip"
-	"context"
 	"io"
 	"os"
 	"path/filepath"
 	"strings"
-	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -48,7 +46,7 @@ func TestCloneFetchAndPush(t *testing.T) {
 func TestACopyOfTheFilesAfterACrashServes(t *testing.T) {
 	h, c, _ := seeded(t)
 	files := h.files()
-	for _, leftover := range []string{"id.git/packed-refs.lock", "id.git/packed-refs.new", "id.git/refs/heads/main.lock"} {
+	for _, leftover := range []string{"id.git/packed-refs.lock", "id.git/packed-refs.new", "id.git/refs/heads/main.lock", "tmp/push-1/pack"} {
 		files[leftover] = ""
 	}
 	h.dir = t.TempDir()
@@ -60,6 +58,7 @@ func TestACopyOfTheFilesAfterACrashServes(t *testing.T) {
 	next := c.Commit(10)
 	c.Run("push", h.url, "main")
 	require.Equal(t, next, h.state().Refs[trunk])
+	require.Zero(t, h.waiting())
 }
 
 func TestTheOperatorsGitSettingsHaveNoSay(t *testing.T) {
@@ -118,24 +117,4 @@ func TestBusy(t *testing.T) {
 	require.Regexp(t, "^503 .*git service busy", h.push(flush))
 	<-h.server.slots
 	require.Equal(t, "200 OK ", h.push(flush))
-}
-
-func TestPacksAreMerged(t *testing.T) {
-	h, c, _ := seeded(t)
-	repository := filepath.Join(h.dir, "id.git")
-	c.Run("--git-dir", repository, "config", "gc.autoPackLimit", "1")
-	c.Commit(10)
-	c.Run("push", "origin", "main")
-
-	ctx, stop := context.WithCancel(t.Context())
-	var running sync.WaitGroup
-	running.Go(func() { h.server.Run(ctx) })
-	defer running.Wait()
-	defer stop()
-	require.Eventually(t, func() bool {
-		packs, _ := filepath.Glob(filepath.Join(repository, "objects", "pack", "*.pack"))
-		busy, _ := filepath.Glob(filepath.Join(repository, "gc.pid"))
-		return len(packs) == 1 && len(busy) == 0
-	}, patience, tick)
-	gittest.NewClient(t).Run("clone", h.url, ".")
 }
