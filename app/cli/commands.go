@@ -16,6 +16,7 @@ var commands = []func(*app) *cobra.Command{
 	communityCommand,
 	hostCommand,
 	iconCommand,
+	fileCommand,
 	settingsCommand,
 	versionCommand,
 }

@@ -24,6 +24,7 @@ func routes() []route {
 		policyRoutes,
 		communityRoutes,
 		hostRoutes,
+		fileRoutes,
 		chatRoutes,
 	)
 }

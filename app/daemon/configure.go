@@ -79,6 +79,7 @@ func relaySettings(cfg *config.Config) settings.Settings {
 	s.MaxConnections = config.MaxConnections.Get(cfg)
 	s.MaxFrameBytes = config.MaxFrameBytes.Get(cfg)
 	s.Git = settings.GitLimits{PushBytes: config.GitMaxPushBytes.Get(cfg), RepositoryBytes: config.GitMaxRepoBytes.Get(cfg)}
+	s.Files = config.Files(cfg)
 	s.Origins = config.CORSOrigins.Get(cfg)
 	s.PairingURL = config.PairingURL.Get(cfg)
 	for _, network := range config.TrustedProxies.Get(cfg) {

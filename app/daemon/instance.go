@@ -20,6 +20,7 @@ import (
 var parts = []func(context.Context, *Instance, *relay.Config) error{
 	openDatabase,
 	openGateStores,
+	openFiles,
 	embedChat,
 }
 

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"slices"
 	"sync"
 
 	"github.com/skep-relay/skep/relay/community"
@@ -50,7 +51,11 @@ func thumbnailKey(c *community.Community, sha256 string) string {
 // ReadsNeedMembership reports whether a link alone is not enough to read a community's files.
 func (l *Library) ReadsNeedMembership(c *community.Community) bool {
 	settings := l.env.Settings.Load()
-	return settings.Files.Reads.NeedMembership(!settings.Open, len(c.Hosts) > 0)
+	public := slices.ContainsFunc(l.env.Directory.Addresses(c.ID), func(address community.Address) bool {
+		site, _ := l.env.Directory.Lookup(address.Host)
+		return !site.Local && !address.IsLoopback()
+	})
+	return settings.Files.Reads.NeedMembership(!settings.Open, public)
 }
 
 // Open returns a file or its thumbnail, or media.ErrNotFound. Reader is the member
