@@ -1,0 +1,53 @@
+package gate_test
+
+import (
+	"github.com/skep-relay/skep/relay/ingest"
+	"github.com/skep-relay/skep/relay/invite"
+	. "github.com/skep-relay/skep/relay/relaytest"
+)
+
+// features are the options that give the relay every route.
+var features = []Option{AdmitAgents}
+
+// routes has a row for each of the relay's routes, by its pattern.
+var routes = map[string]route{
+	"GET /{$}":                    {ask: get("/"), want: anyone(200)},
+	"GET /info":                   {ask: get("/info"), want: anyone(200)},
+	"GET /health":                 {ask: get("/health"), want: anyone(200)},
+	"GET /_liveness":              {ask: get("/_liveness"), want: anyone(200)},
+	"GET /_readiness":             {ask: get("/_readiness"), want: anyone(200)},
+	"GET /.well-known/nostr.json": {ask: get("/.well-known/nostr.json?name=x"), want: anyone(200)},
+
+	"POST /events": {ask: func(c caller) int { return c.call("POST", "/events", c.sign(1, "hello")) }, want: members(200)},
+	"POST /query":  {ask: post("/query", L{F{"kinds": L{1}}}), want: members(200)},
+	"POST /count":  {ask: post("/count", L{F{"kinds": L{1}}}), want: members(200)},
+
+	"POST /api/invites": {ask: post("/api/invites", F{}), want: managers(200)},
+	"GET /api/invites":  {ask: get("/api/invites"), want: managers(200)},
+	"POST /api/invites/revoke": {
+		ask:  func(c caller) int { return c.call("POST", "/api/invites/revoke", F{"code": c.Invite(F{})}) },
+		want: managers(200),
+	},
+	"POST /api/invites/claim": {
+		ask:  func(c caller) int { return c.call("POST", "/api/invites/claim", F{"code": c.Invite(F{})}) },
+		want: each[int]{401, 200, 200, 200, 200, 200, 200, 200},
+	},
+
+	"GET /api/join-policy":         {ask: get("/api/join-policy"), want: anyone(200)},
+	"GET /api/join-policy/terms":   {setUp: setPolicy, ask: get("/api/join-policy/terms"), want: anyone(200)},
+	"GET /api/join-policy/privacy": {setUp: setPolicy, ask: get("/api/join-policy/privacy"), want: anyone(200)},
+	"POST /api/invites/accept-policy": {
+		setUp: setPolicy,
+		ask:   post("/api/invites/accept-policy", F{"code": "any", "policy_version": policy.Version()}),
+		want:  anyone(200),
+	},
+}
+
+var policy = invite.Policy{Terms: "Be kind.", Privacy: "We keep messages."}
+
+func setPolicy(s *Server) {
+	s.Operate(func(tx *ingest.Tx) error {
+		_, err := tx.Desk().SetPolicy(policy)
+		return err
+	})
+}
