@@ -1,13 +1,17 @@
 package gate_test
 
 import (
+	"strings"
+	"testing/fstest"
+
+	"github.com/skep-relay/skep/relay"
 	"github.com/skep-relay/skep/relay/ingest"
 	"github.com/skep-relay/skep/relay/invite"
 	. "github.com/skep-relay/skep/relay/relaytest"
 )
 
 // features are the options that give the relay every route.
-var features = []Option{AdmitAgents}
+var features = []Option{AdmitAgents, withChat}
 
 // routes has a row for each of the relay's routes, by its pattern.
 var routes = map[string]route{
@@ -41,6 +45,25 @@ var routes = map[string]route{
 		ask:   post("/api/invites/accept-policy", F{"code": "any", "policy_version": policy.Version()}),
 		want:  anyone(200),
 	},
+
+	"GET /chat/{file...}": {ask: get("/chat/"), want: anyone(200)},
+	"GET /invite/{code}":  {ask: func(c caller) int { return c.call("GET", "/invite/"+c.Invite(F{}), nil) }, want: anyone(200)},
+	"POST /invite/{code}": {ask: func(c caller) int { return c.call("POST", "/invite/"+c.Invite(F{}), "") }, want: anyone(200)},
+	"POST /api/tickets/claim": {
+		ask:  func(c caller) int { return c.call("POST", "/api/tickets/claim", F{"code": adminTicket(c.Server)}) },
+		want: each[int]{401, 200, 200, 200, 200, 200, 200, 200},
+	},
+}
+
+func withChat(cfg *relay.Config, _ string) { cfg.Chat = fstest.MapFS{"index.html": {}} }
+
+func adminTicket(s *Server) (code string) {
+	s.Operate(func(tx *ingest.Tx) error {
+		link, err := tx.Booth().AdminLink("")
+		code = link.URL[strings.LastIndex(link.URL, "=")+1:]
+		return err
+	})
+	return code
 }
 
 var policy = invite.Policy{Terms: "Be kind.", Privacy: "We keep messages."}
