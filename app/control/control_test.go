@@ -1,0 +1,108 @@
+package control_test
+
+import (
+	"errors"
+	"net/http"
+	"sync"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/skep-relay/skep/app/apptest"
+	"github.com/skep-relay/skep/app/config"
+	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/app/daemon"
+	"github.com/skep-relay/skep/relay/invite"
+	"github.com/skep-relay/skep/relay/protocol"
+	. "github.com/skep-relay/skep/relay/relaytest"
+)
+
+func TestGuestIsListedNarrowedAndRemoved(t *testing.T) {
+	t.Parallel()
+	skep, guest, ctx := apptest.Start(t), protocol.NewSigner(), t.Context()
+	wire := skep.Wire()
+	policy, err := skep.SetPolicy(ctx, control.Policy{Terms: "Be kind."})
+	require.NoError(t, err)
+	var minted invite.Minted
+	require.NoError(t, skep.Do(ctx, http.MethodPost, "/invites", nil, &minted))
+	require.Equal(t, new(1), minted.MaxUses)
+
+	receipt := wire.Post(nil, "/api/invites/accept-policy", F{"code": minted.Code, "policy_version": policy.Version}).Get("receipt")
+	require.Equal(t, 200, wire.Post(guest, "/api/invites/claim", F{"code": minted.Code, "policy_receipt": receipt.String()}).Status)
+	client := wire.Connect(guest)
+	client.Publish(0, `{"name":"guest"}`)
+
+	person := control.Person{Pubkey: guest.Public(), Npub: protocol.Npub(guest.Public()), Name: "guest"}
+	invites, err := skep.Invites(ctx)
+	require.NoError(t, err)
+	require.Equal(t, invite.Exhausted, invites[0].State)
+	require.Equal(t, []control.Person{person}, invites[0].Joined)
+	accepted, err := skep.Acceptances(ctx)
+	require.NoError(t, err)
+	require.Equal(t, []control.Acceptance{{Person: person, Version: policy.Version, AcceptedAt: skep.Clock.Now().Unix()}}, accepted)
+
+	scopes, err := skep.SetScopes(ctx, person.Npub, []string{"Messages:Read, channels:read", "messages:read"})
+	require.NoError(t, err)
+	require.Equal(t, control.Scopes{Scopes: []string{"channels:read", "messages:read"}}, scopes)
+	require.False(t, client.Try(1, "read-only").Accepted)
+
+	require.NoError(t, skep.RemoveMember(ctx, person.Npub))
+	client.Ended()
+}
+
+func TestBadInputChangesNothing(t *testing.T) {
+	t.Parallel()
+	skep, ctx := apptest.Start(t), t.Context()
+	for _, c := range []struct {
+		method, path string
+		body         any
+		status       int
+	}{
+		{"POST", "/invites", F{"maxuses": 5}, 400},
+		{"POST", "/invites", F{"ttl_secs": "long"}, 400},
+		{"POST", "/setup", F{"name": "Hive", "owner": "nobody", "agents_via_owner": true}, 400},
+		{"POST", "/communities", F{"host": "team.example.com", "owner": "nobody"}, 400},
+		{"PATCH", "/settings", F{"open": true, "allowlist": "maybe"}, 400},
+		{"PATCH", "/settings", F{"open": true, "tls-cert": "alone.pem"}, 400},
+		{"PATCH", "/settings", F{"open": true, "listen": "1"}, 409},
+		{"GET", "/members?community=nowhere", nil, 404},
+		{"GET", "/nothing", nil, 404},
+	} {
+		var refusal *control.Error
+		require.ErrorAs(t, skep.Do(ctx, c.method, c.path, c.body, nil), &refusal, c)
+		require.Equal(t, c.status, refusal.Status, "%v: %v", c, refusal)
+	}
+	status, err := skep.Status(ctx)
+	require.NoError(t, err)
+	require.Equal(t, control.Running, status.State)
+	require.False(t, status.SetupDone || status.Open || status.AgentsViaOwner)
+	communities, err := skep.Communities(ctx)
+	require.NoError(t, err)
+	require.Len(t, communities, 1)
+}
+
+func TestCommandsTakeTurnsWithNoDaemon(t *testing.T) {
+	t.Parallel()
+	skep := apptest.Start(t)
+	skep.Stop()
+	cfg, err := config.Load(config.Sources{})
+	require.NoError(t, err)
+
+	var commands sync.WaitGroup
+	for range 3 {
+		commands.Go(func() {
+			client, err := control.Connect(t.Context(), daemon.Options{Dir: skep.Dir, Config: cfg, Log: t.Output()})
+			if assert.NoError(t, err) {
+				_, err = client.CreateInvite(t.Context(), invite.Terms{})
+				assert.NoError(t, errors.Join(err, client.Close()))
+			}
+		})
+	}
+	commands.Wait()
+
+	require.NoError(t, skep.Restart())
+	invites, err := skep.Invites(t.Context())
+	require.NoError(t, err)
+	require.Len(t, invites, 3)
+}
