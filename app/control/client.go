@@ -10,19 +10,12 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
-	"time"
+	"strings"
 
 	"github.com/skep-relay/skep/app/daemon"
 	"github.com/skep-relay/skep/app/datadir"
 	"github.com/skep-relay/skep/app/keychain"
 	"github.com/skep-relay/skep/app/problem"
-)
-
-const (
-	// folderWait is how long to wait for a folder whose holder does not answer:
-	// another command, or a daemon that is starting or stopping.
-	folderWait  = 15 * time.Second
-	folderRetry = 50 * time.Millisecond
 )
 
 // Client calls the API. A refusal comes back as an *Error.
@@ -46,38 +39,18 @@ func Connect(ctx context.Context, opts daemon.Options) (*Client, error) {
 	}
 	opts.Offline = true
 	s := New(daemon.New(opts))
-	deadline := time.After(folderWait)
-	for {
-		err := s.Start(ctx)
-		if err == nil || problem.From(err).Kind != problem.FolderInUse {
-			// Any other problem is the answer to the calls that it stands in the way of.
-			return &Client{transport: direct{s}, close: s.Close}, nil
-		}
-		if c := Attach(ctx, opts.Dir); c != nil {
-			return c, s.Close()
-		}
-		select {
-		case <-time.After(folderRetry):
-		case <-deadline:
-			return nil, errors.Join(err, s.Close())
-		case <-ctx.Done():
-			return nil, errors.Join(ctx.Err(), s.Close())
-		}
+	err := s.Start(ctx)
+	if err == nil || !inUse(err) {
+		// Any other problem is the answer to the calls that it stands in the way of.
+		return &Client{transport: direct{s}, close: s.Close}, nil
 	}
-}
-
-// Attach returns a client of the process that is known to hold the folder at
-// dir, or nil if that process has no door open.
-func Attach(ctx context.Context, dir string) *Client {
-	conn, err := datadir.Dial(ctx, dir)
-	if err != nil {
-		return nil
+	if !hasDoor(ctx, opts.Dir) {
+		return nil, errors.Join(err, s.Close())
 	}
-	_ = conn.Close()
 	return &Client{transport: &http.Transport{
-		DialContext:       func(ctx context.Context, _, _ string) (net.Conn, error) { return datadir.Dial(ctx, dir) },
+		DialContext:       func(ctx context.Context, _, _ string) (net.Conn, error) { return datadir.Dial(ctx, opts.Dir) },
 		DisableKeepAlives: true,
-	}}
+	}}, s.Close()
 }
 
 // Client returns a client that calls s directly.
@@ -102,6 +75,9 @@ func (c *Client) Close() error {
 
 // Do calls a route, given by its path after Prefix. In and out may be nil.
 func (c *Client) Do(ctx context.Context, method, path string, in, out any) error {
+	if strings.Contains(path+"/", "//") {
+		return errors.New("a key, id or name is empty")
+	}
 	var body bytes.Buffer
 	if in != nil {
 		if err := json.NewEncoder(&body).Encode(in); err != nil {

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -101,6 +102,10 @@ func TestCommandsTakeTurnsWithNoDaemon(t *testing.T) {
 	}
 	commands.Wait()
 
+	// A start waits for a command too.
+	command, err := control.Connect(t.Context(), daemon.Options{Dir: skep.Dir, Config: cfg, Log: t.Output()})
+	require.NoError(t, err)
+	time.AfterFunc(100*time.Millisecond, func() { assert.NoError(t, command.Close()) })
 	require.NoError(t, skep.Restart())
 	invites, err := skep.Invites(t.Context())
 	require.NoError(t, err)

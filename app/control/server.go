@@ -18,6 +18,7 @@ import (
 
 	"github.com/skep-relay/skep/app/daemon"
 	"github.com/skep-relay/skep/app/datadir"
+	"github.com/skep-relay/skep/app/problem"
 )
 
 // Prefix starts the path of every route.
@@ -26,6 +27,10 @@ const Prefix = "/control/v1"
 const (
 	headerTimeout   = 10 * time.Second
 	shutdownTimeout = 5 * time.Second
+	// folderWait is how long to wait for a folder whose holder has no door open:
+	// a command, or a daemon that is starting or stopping.
+	folderWait  = 15 * time.Second
+	folderRetry = 50 * time.Millisecond
 )
 
 // Server is the API of one daemon. As an http.Handler it has no door of its
@@ -60,18 +65,35 @@ func (s *Server) Start(ctx context.Context) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(s.lifetime, cancel)()
-	if s.daemon.Offline {
-		return s.daemon.Start(ctx, nil)
-	}
-	return s.daemon.Start(ctx, func(folder *datadir.Dir) error {
-		l, err := folder.Listen()
-		if err != nil {
+	deadline := time.Now().Add(folderWait)
+	for {
+		err := s.daemon.Start(ctx, s.openSocket)
+		if !inUse(err) || hasDoor(ctx, s.daemon.Dir) || time.Now().After(deadline) || ctx.Err() != nil {
 			return err
 		}
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		return s.openDoor(l, s)
-	})
+		time.Sleep(folderRetry)
+	}
+}
+
+func inUse(err error) bool { return err != nil && problem.From(err).Kind == problem.FolderInUse }
+
+// hasDoor reports whether the process that holds a folder answers commands.
+func hasDoor(ctx context.Context, dir string) bool {
+	conn, err := datadir.Dial(ctx, dir)
+	return err == nil && conn.Close() == nil
+}
+
+func (s *Server) openSocket(folder *datadir.Dir) error {
+	if s.daemon.Offline {
+		return nil
+	}
+	l, err := folder.Listen()
+	if err != nil {
+		return err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.openDoor(l, s)
 }
 
 // openDoor serves l until Close. The caller holds s.mu.

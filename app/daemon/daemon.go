@@ -85,9 +85,9 @@ func (d *Daemon) Problem() *problem.Error { return d.problem.Load() }
 // Failed delivers the error if the relay, once started, goes down by itself.
 func (d *Daemon) Failed() <-chan error { return d.failed }
 
-// Start takes the data folder and opens the relay. It calls taken, if not nil,
-// as soon as the folder is this daemon's. After an error Start may be called
-// again, and goes on from the step that failed.
+// Start takes the data folder and opens the relay. It calls taken as soon as
+// the folder is this daemon's. After an error Start may be called again, and
+// goes on from the step that failed.
 func (d *Daemon) Start(ctx context.Context, taken func(*datadir.Dir) error) error {
 	d.life.Lock()
 	defer d.life.Unlock()
@@ -110,10 +110,8 @@ func (d *Daemon) start(ctx context.Context, taken func(*datadir.Dir) error) erro
 		if err != nil {
 			return err
 		}
-		if taken != nil {
-			if err := taken(folder); err != nil {
-				return errors.Join(err, folder.Close())
-			}
+		if err := taken(folder); err != nil {
+			return errors.Join(err, folder.Close())
 		}
 		d.folder = folder
 	}
