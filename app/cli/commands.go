@@ -11,6 +11,7 @@ var commands = []func(*app) *cobra.Command{
 	setupCommand,
 	inviteCommand,
 	memberCommand,
+	channelCommand,
 	allowlistCommand,
 	policyCommand,
 	communityCommand,

@@ -49,18 +49,6 @@ func addMemberCommand(a *app) *cobra.Command {
 	return cmd
 }
 
-func removeMemberCommand(a *app) *cobra.Command {
-	return &cobra.Command{
-		Use: "remove KEY", Short: "Remove a member and close their connections", Args: exactly(1),
-		RunE: a.run(func(c *call) error {
-			if err := c.RemoveMember(c.ctx, c.args[0]); err != nil {
-				return err
-			}
-			return c.done("Removed %s.", c.args[0])
-		}),
-	}
-}
-
 func listMembers(c *call) error {
 	members, err := c.Members(c.ctx)
 	if err != nil {

@@ -18,7 +18,6 @@ var memberRoutes = []route{
 	{"GET /members", listMembers},
 	{"POST /members", withBody(addMember)},
 	{"PUT /members/{key}/role", withKey(setRole)},
-	{"DELETE /members/{key}", withKey(removeMember)},
 }
 
 // Member is a key on the roster.
@@ -124,13 +123,4 @@ func (c *call) giveRole(key, name string, newcomer bool) (any, error) {
 		}
 		return c.member(tx.Tx, s)
 	})
-}
-
-// RemoveMember takes a key off the roster, and closes its sockets.
-func (c *Client) RemoveMember(ctx context.Context, key string) error {
-	return c.Do(ctx, http.MethodDelete, memberPath(key), nil, nil)
-}
-
-func removeMember(c *call, key string) (any, error) {
-	return c.write(func(tx *ingest.Tx) (any, error) { return nil, tx.Roster().Remove(key) })
 }

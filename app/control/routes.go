@@ -19,6 +19,9 @@ func routes() []route {
 	return slices.Concat(
 		inviteRoutes,
 		memberRoutes,
+		removalRoutes,
+		agentRoutes,
+		channelRoutes,
 		scopeRoutes,
 		allowlistRoutes,
 		policyRoutes,

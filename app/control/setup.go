@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/skep-relay/skep/app/config"
+	"github.com/skep-relay/skep/app/daemon"
 	"github.com/skep-relay/skep/relay/community"
 	"github.com/skep-relay/skep/relay/ingest"
 	"github.com/skep-relay/skep/relay/protocol"
@@ -53,6 +54,9 @@ func (c *call) furnish(tx *ingest.Tx, name, owner string) error {
 	if err := tx.EditCommunity(func(edited *community.Community) error { return edited.Rename(name) }); err != nil {
 		return err
 	}
+	if err := daemon.FoundGeneral(tx); err != nil {
+		return err
+	}
 	if strings.TrimSpace(owner) != "" {
 		key, err := protocol.ParseKey(owner)
 		if err != nil {
@@ -71,5 +75,5 @@ func (c *call) setOwner(tx *ingest.Tx, key string) error {
 		return refuse(http.StatusConflict, "the owner cannot be changed here: %s names one",
 			cmp.Or(config.Owner.PinnedBy(c.Config()), `the setting "owner"`))
 	}
-	return tx.Roster().SetOwner(key)
+	return daemon.NameOwner(tx, key)
 }

@@ -113,11 +113,16 @@ func PolicyPinnedBy(cfg *config.Config) string {
 	return cmp.Or(config.Terms.PinnedBy(cfg), config.Privacy.PinnedBy(cfg), config.RequireAge.PinnedBy(cfg))
 }
 
-// impose gives the first community the owner and join policy that cfg names.
+// impose gives the first community its first channel, and the owner and join
+// policy that cfg names.
 func (in *Instance) impose(ctx context.Context, cfg *config.Config) error {
 	return in.Pipeline.Operate(ctx, community.First, func(tx *ingest.Tx) error {
+		// Here too, because a headless Skep may never be asked the first run's questions.
+		if err := FoundGeneral(tx); err != nil {
+			return err
+		}
 		if owner := config.Owner.Get(cfg); owner != "" {
-			if err := tx.Roster().SetOwner(owner); err != nil {
+			if err := NameOwner(tx, owner); err != nil {
 				return err
 			}
 		}

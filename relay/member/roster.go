@@ -61,11 +61,30 @@ func (r Roster) Remove(key string) error {
 	case key == r.HostKey:
 		return errHostKey
 	}
-	seen := map[string]bool{key: true}
-	for leaving := []Standing{s}; len(leaving) > 0; leaving = leaving[1:] {
-		agents, err := r.depart(leaving[0])
-		if err != nil {
+	leaving, err := Departing(r.Store, key)
+	if err != nil {
+		return err
+	}
+	for _, s := range leaving {
+		if err := r.depart(s); err != nil {
 			return err
+		}
+	}
+	return r.Publish()
+}
+
+// Departing returns who goes when a key is removed: the key itself, then its
+// agents and theirs, but for those that manage the community.
+func Departing(store Store, key string) ([]Standing, error) {
+	s, err := store.Get(key)
+	if err != nil {
+		return nil, err
+	}
+	leaving, seen := []Standing{s}, map[string]bool{key: true}
+	for i := 0; i < len(leaving); i++ {
+		agents, err := store.Agents(leaving[i].Key)
+		if err != nil {
+			return nil, err
 		}
 		for _, agent := range agents {
 			if !agent.Role.Manages() && !seen[agent.Key] {
@@ -73,22 +92,19 @@ func (r Roster) Remove(key string) error {
 			}
 		}
 	}
-	return r.Publish()
+	return leaving, nil
 }
 
-// depart takes one key off the roster, and returns its agents. Its scopes and
-// restrictions stay, so that leaving and joining again sheds none of them.
-func (r Roster) depart(s Standing) ([]Standing, error) {
+// depart takes one key off the roster. Its scopes and restrictions stay, so that
+// leaving and joining again sheds none of them.
+func (r Roster) depart(s Standing) error {
 	if s.Role != None {
 		r.Audit("member_removed", s.Key, "was %s", s.Role)
 		r.announce(protocol.KindMemberRemoved, s.Key)
 	}
 	r.Departed = append(r.Departed, s.Key)
 	s.Role, s.AddedBy, s.Invite, s.JoinedAt = None, "", "", 0
-	if err := r.put(s); err != nil {
-		return nil, err
-	}
-	return r.Store.Agents(s.Key)
+	return r.put(s)
 }
 
 // SetRole makes a member an admin, or an admin a member.

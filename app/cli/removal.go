@@ -1,0 +1,113 @@
+package cli
+
+import (
+	"bufio"
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/mattn/go-isatty"
+	"github.com/spf13/cobra"
+
+	"github.com/skep-relay/skep/app/control"
+)
+
+// thisComputer stands for the host key where an heir is asked for.
+const thisComputer = "host"
+
+func removeMemberCommand(a *app) *cobra.Command {
+	var heir string
+	var dryRun, yes bool
+	cmd := &cobra.Command{
+		Use: "remove KEY", Short: "Remove a member and close their connections", Args: exactly(1),
+		Long: `Remove a member and close their connections.
+
+Their agents lose access with them, their hooks stop, and channels that only they
+own are left without an owner. These are listed first and, in a terminal, you are
+offered a handover: the channels go to an heir, and the hooks to this computer.`,
+		Example: `  skep member remove npub1… --dry-run
+  skep member remove npub1… --hand-over-to host`,
+		RunE: a.run(func(c *call) error {
+			d, err := c.Dependents(c.ctx, c.args[0])
+			if err != nil {
+				return err
+			}
+			text := describeDependents(d)
+			if dryRun {
+				return c.say(d, "%s", cmp.Or(text, "Nothing depends on them."))
+			}
+			if text != "" {
+				fmt.Fprintln(os.Stderr, text)
+			}
+			// A script is never held up: a removal that waits leaves the door open.
+			if text != "" && heir == "" && !yes && isatty.IsTerminal(os.Stdin.Fd()) {
+				if heir, err = askForHeir(d); err != nil {
+					return err
+				}
+			}
+			return removeMember(c, d, heir)
+		}),
+	}
+	cmd.Flags().StringVar(&heir, "hand-over-to", "", "give their channels to this `key`, or to \"host\" for this computer, which takes their hooks")
+	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "only list what depends on them")
+	cmd.Flags().BoolVar(&yes, "yes", false, "ask nothing")
+	return cmd
+}
+
+func describeDependents(d control.Dependents) string {
+	var rows [][]string
+	for _, agent := range d.Agents {
+		rows = append(rows, []string{"  agent", agent.Npub, agent.Name})
+	}
+	for _, hook := range d.Hooks {
+		rows = append(rows, []string{"  hook", hook.ID, hook.Name})
+	}
+	for _, ch := range d.Channels {
+		rows = append(rows, []string{"  channel", ch.ID, "#" + ch.Name})
+	}
+	if len(rows) == 0 {
+		return ""
+	}
+	return "These depend on them:\n" + columns(rows)
+}
+
+// askForHeir returns whom to hand over to, or "" to remove without a handover.
+func askForHeir(d control.Dependents) (string, error) {
+	inheritance := len(d.Hooks)+len(d.Channels) > 0
+	question := "Remove them, and their agents? [y/N] "
+	if inheritance {
+		question = `Hand over to whom? Give a key, "host" for this computer or "nobody"; nothing cancels: `
+	}
+	fmt.Fprint(os.Stderr, question)
+	line, _ := bufio.NewReader(os.Stdin).ReadString('\n') // the end of input is no answer
+	switch answer := strings.ToLower(strings.TrimSpace(line)); {
+	case inheritance && answer == "nobody", !inheritance && (answer == "y" || answer == "yes"):
+		return "", nil
+	case inheritance && answer != "":
+		return answer, nil
+	}
+	return "", errors.New("nobody was removed")
+}
+
+func removeMember(c *call, d control.Dependents, heir string) error {
+	key := c.args[0]
+	if heir == "" {
+		if err := c.RemoveMember(c.ctx, key); err != nil {
+			return err
+		}
+		return c.say(d, "Removed %s.", key)
+	}
+	if strings.EqualFold(strings.TrimSpace(heir), thisComputer) {
+		status, err := c.Status(c.ctx)
+		if err != nil {
+			return err
+		}
+		heir = status.HostPubkey
+	}
+	if err := c.RemoveAndHandOver(c.ctx, key, heir); err != nil {
+		return err
+	}
+	return c.say(d, "Removed %s, and handed over their hooks and channels.", key)
+}

@@ -1,0 +1,48 @@
+package control
+
+import (
+	"context"
+	"net/http"
+	"slices"
+
+	"github.com/skep-relay/skep/relay/member"
+	"github.com/skep-relay/skep/relay/store"
+)
+
+var agentRoutes = []route{
+	{"GET /agents", listAgents},
+}
+
+// Agent is a key that an owner has vouched for.
+type Agent struct {
+	Person
+	Owner Person `json:"owner"`
+	// Member is whether it is on the roster itself. If not, it gets in only
+	// through its owner.
+	Member bool `json:"member"`
+}
+
+func describeAgents(tx store.Tx, agents []member.Standing) ([]Agent, error) {
+	return collect(agents, func(s member.Standing) (agent Agent, err error) {
+		agent.Member = s.Role != member.None
+		if agent.Person, err = person(tx, s.Key); err == nil {
+			agent.Owner, err = person(tx, s.Owner)
+		}
+		return agent, err
+	})
+}
+
+// Agents lists the keys whose owner is known, those on the roster first.
+func (c *Client) Agents(ctx context.Context) ([]Agent, error) {
+	return request[[]Agent](ctx, c, http.MethodGet, "/agents", nil)
+}
+
+func listAgents(c *call) (any, error) {
+	return c.read(func(tx store.Tx) (any, error) {
+		all, err := tx.Members.All()
+		if err != nil {
+			return nil, err
+		}
+		return describeAgents(tx, slices.DeleteFunc(all, func(s member.Standing) bool { return s.Owner == "" }))
+	})
+}

@@ -1,0 +1,86 @@
+package control
+
+import (
+	"context"
+	"net/http"
+	"strings"
+
+	"github.com/skep-relay/skep/relay/channel"
+	"github.com/skep-relay/skep/relay/ingest"
+	"github.com/skep-relay/skep/relay/member"
+	"github.com/skep-relay/skep/relay/protocol"
+	"github.com/skep-relay/skep/relay/store"
+)
+
+// Seat is a key's place in a channel.
+type Seat struct {
+	Person
+	Role string `json:"role"`
+}
+
+// ChannelMembers lists a channel's members in the order in which they joined.
+func (c *Client) ChannelMembers(ctx context.Context, nameOrID string) ([]Seat, error) {
+	return request[[]Seat](ctx, c, http.MethodGet, channelPath(nameOrID)+"/members", nil)
+}
+
+func listSeats(c *call) (any, error) {
+	return c.read(func(tx store.Tx) (any, error) {
+		ch, err := findChannel(tx, c.r.PathValue("channel"))
+		if err != nil {
+			return nil, err
+		}
+		seats, err := tx.Channels.Members(ch.ID)
+		if err != nil {
+			return nil, err
+		}
+		return collect(seats, func(seat channel.Member) (Seat, error) {
+			p, err := person(tx, seat.Key)
+			return Seat{p, string(seat.Role)}, err
+		})
+	})
+}
+
+// AddToChannel adds a key to a channel, or changes its role there. With no role,
+// a newcomer is a member and anyone else keeps theirs.
+func (c *Client) AddToChannel(ctx context.Context, nameOrID, key, role string) (Channel, error) {
+	return request[Channel](ctx, c, http.MethodPut, channelPath(nameOrID)+memberPath(key), roleChange{role})
+}
+
+func giveSeat(c *call, key string) (any, error) {
+	in, err := decode[roleChange](c.r)
+	if err != nil {
+		return nil, err
+	}
+	tags := protocol.Tags{{"p", key}}
+	if role := channel.Role(strings.ToLower(strings.TrimSpace(in.Role))); role.Valid() {
+		tags = append(tags, protocol.Tag{"role", string(role)})
+	} else if role != channel.None {
+		return nil, refuse(http.StatusBadRequest, "a role in a channel is owner, admin, member, guest or bot, not %q", in.Role)
+	}
+	return c.changeChannel(func(tx *ingest.Tx, ch *channel.Channel) (Channel, error) {
+		if err := requireInsider(tx, key); err != nil {
+			return Channel{}, err
+		}
+		return commandChannel(tx, ch.ID, protocol.KindPutUser, tags...)
+	})
+}
+
+// requireInsider refuses a key that could not use a seat, because it cannot get in.
+func requireInsider(tx *ingest.Tx, key string) error {
+	s, err := tx.Members.Get(key)
+	if err == nil && s.Role == member.None && s.Owner == "" && !tx.Settings.Open {
+		return refuse(http.StatusNotFound, "%s is not a member of the community: add or invite them first", protocol.Npub(key))
+	}
+	return err
+}
+
+// RemoveFromChannel takes a key out of a channel, unless it is the last owner.
+func (c *Client) RemoveFromChannel(ctx context.Context, nameOrID, key string) (Channel, error) {
+	return request[Channel](ctx, c, http.MethodDelete, channelPath(nameOrID)+memberPath(key), nil)
+}
+
+func takeSeat(c *call, key string) (any, error) {
+	return c.changeChannel(func(tx *ingest.Tx, ch *channel.Channel) (Channel, error) {
+		return commandChannel(tx, ch.ID, protocol.KindRemoveUser, protocol.Tag{"p", key})
+	})
+}
