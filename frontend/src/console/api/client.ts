@@ -34,7 +34,9 @@ async function signIn(): Promise<void> {
   history.replaceState(null, "", location.pathname);
   // A spent link is no error while this tab is signed in; if it is not, the next call says so.
   const session = await send<{ bearer: string }>("POST", "/session", { token }).catch(() => null);
-  if (session) sessionStorage.setItem("bearer", session.bearer);
+  if (!session) return;
+  sessionStorage.setItem("bearer", session.bearer);
+  sessionStorage.removeItem("community");
 }
 
 const signedIn = signIn();

@@ -70,7 +70,7 @@ export function Channels(): ReactNode {
             searchText={({ name, about }) => `#${name} ${about}`}
             empty={
               <Empty icon={IconHash} title="No channels yet">
-                Start with one named general. Buzz opens it first.
+                People need one to talk in.
               </Empty>
             }
           />
@@ -104,8 +104,13 @@ function ChannelMenu({ channel: { id, name, archived } }: { channel: Channel }):
 
 function NewChannel(): ReactNode {
   const form = useForm({ initialValues: { name: "", about: "", private: false } });
+  const create = async (): Promise<void> => {
+    const channel = await api.post<Channel>("/channels", form.values);
+    // Nobody can find a private channel until they are added, so that comes next.
+    if (channel.private) navigate(`channels/${channel.id}`);
+  };
   return (
-    <ActionForm submit="Create channel" action={() => api.post("/channels", form.values)}>
+    <ActionForm submit="Create channel" action={create}>
       <TextInput
         label="Name"
         leftSection={<IconHash size={16} />}

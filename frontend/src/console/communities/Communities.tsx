@@ -15,7 +15,11 @@ import { type Community, isChosen, useCommunities } from "./community";
 const columns: Column<Community>[] = [
   {
     title: "Community",
-    cell: ({ host, members }) => <Titled title={host}>{count(members, "member")}</Titled>,
+    cell: ({ name, host, members }) => (
+      <Titled title={name || host}>
+        {host} · {count(members, "member")}
+      </Titled>
+    ),
   },
   {
     width: 130,
@@ -53,7 +57,7 @@ export function Communities(): ReactNode {
             rows={rows}
             rowKey={(row) => row.id}
             columns={columns}
-            searchText={(row) => row.host}
+            searchText={({ name, host }) => `${name} ${host}`}
           />
         )}
       </Loaded>
@@ -63,15 +67,15 @@ export function Communities(): ReactNode {
 }
 
 function NewCommunity(): ReactNode {
-  const form = useForm({ initialValues: { host: "", owner: "" } });
+  const form = useForm({ initialValues: { name: "", host: "", owner: "" } });
   return (
     <ActionForm submit="Create community" action={() => api.post("/communities", form.values)}>
+      <TextInput label="Name" required data-autofocus {...form.getInputProps("name")} />
       <TextInput
         label="Address"
         description="A name that leads to this computer, and that no other community uses."
         placeholder="https://team.example.com"
         required
-        data-autofocus
         {...form.getInputProps("host")}
       />
       <KeyInput

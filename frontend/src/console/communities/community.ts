@@ -5,6 +5,7 @@ import { useGet } from "../api/hooks";
 /** One of the isolated communities in this Skep. */
 export interface Community {
   id: string;
+  name: string;
   /** Its preferred address. */
   host: string;
   url: string;

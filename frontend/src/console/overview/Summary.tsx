@@ -2,7 +2,7 @@ import { Badge, Box, Card, Group, Stack, Text, Title } from "@mantine/core";
 import { IconLock, IconLockOpen } from "@tabler/icons-react";
 import type { ReactNode } from "react";
 import { useStatus, useStatusQuery } from "../api/status";
-import { CommunityIcon } from "../settings/IconRow";
+import { CommunityIcon } from "../settings/Identity";
 import { CopyField } from "../ui/copy";
 
 /** The community, who gets in, and its address. */

@@ -48,11 +48,8 @@ function RemoveForm({
     },
   ].filter((group) => group.names.length > 0);
   const inheritance = hooks.length + channels.length > 0;
-  const path = `/members/${member.pubkey}`;
-  const remove = async (): Promise<void> => {
-    if (inheritance && handOver) await api.post(`${path}/handover`, { to: heir });
-    await api.delete(path);
-  };
+  const query = inheritance && handOver ? `?heir=${heir}` : "";
+  const remove = (): Promise<unknown> => api.delete(`/members/${member.pubkey}${query}`);
   return (
     <ActionForm submit="Remove member" danger action={remove}>
       <Text size="sm">

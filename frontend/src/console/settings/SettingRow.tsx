@@ -1,11 +1,11 @@
-import { Badge, Box, Button, Group, Stack, Switch, Text, TextInput } from "@mantine/core";
+import { Badge, Box, Button, Group, Stack, Switch, Text } from "@mantine/core";
 import { IconPin } from "@tabler/icons-react";
-import { useMutation } from "@tanstack/react-query";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { useAction } from "../api/hooks";
 import { confirm } from "../ui/dialogs";
 import { sentence } from "../ui/format";
 import { Loaded } from "../ui/states";
+import { SavedField } from "./SavedField";
 import { labelOf, type Setting, saveSetting, useSettings, type Value, warnings } from "./setting";
 
 interface LabelledProps {
@@ -90,51 +90,27 @@ function Toggle({ setting: { name, value, pinned_by } }: { setting: Setting }): 
 }
 
 function Field({ setting }: { setting: Setting }): ReactNode {
-  const [typed, setTyped] = useState<string | null>(null);
-  // A masked password must never be saved back, so a secret's field starts empty.
-  const saved = setting.secret ? "" : toText(setting.value);
-  const save = useMutation({
-    mutationFn: (text: string) => saveSetting(setting.name, fromText(setting, text)),
-    onSuccess: () => setTyped(null),
-  });
-  const changed = typed !== null && typed !== saved;
-  const clearable = setting.secret && Boolean(setting.value) && !setting.pinned_by && !changed;
+  const { name, type, value, secret, pinned_by, reopens } = setting;
+  const clear = useAction(() => saveSetting(name, null));
   return (
-    <form
-      onSubmit={(event) => {
-        event.preventDefault();
-        if (changed) save.mutate(typed);
-      }}
-    >
-      <Stack gap={6} w={setting.type === "int" ? 140 : 240} align="flex-end">
-        <TextInput
-          w="100%"
-          aria-label={labelOf(setting.name)}
-          type={setting.type === "int" ? "number" : "text"}
-          autoComplete="off"
-          spellCheck={false}
-          placeholder={toText(setting.secret ? setting.value : setting.default) || "Not set"}
-          readOnly={setting.pinned_by !== ""}
-          variant={setting.pinned_by ? "filled" : "default"}
-          value={typed ?? saved}
-          error={save.error && sentence(save.error.message)}
-          onChange={(event) => {
-            setTyped(event.currentTarget.value);
-            save.reset();
-          }}
-        />
-        {changed && (
-          <Button type="submit" size="xs" loading={save.isPending}>
-            Save
-          </Button>
-        )}
-        {clearable && (
-          <Button size="xs" variant="default" onClick={() => save.mutate("")}>
-            Clear
-          </Button>
-        )}
-      </Stack>
-    </form>
+    <Stack gap={6} align="flex-end">
+      <SavedField
+        aria-label={labelOf(name)}
+        type={type === "int" ? "number" : "text"}
+        w={type === "int" ? 140 : 240}
+        // A masked password must never be saved back, so a secret's field starts empty.
+        saved={secret ? "" : toText(value)}
+        placeholder={toText(secret ? value : setting.default) || "Not set"}
+        readOnly={pinned_by !== ""}
+        consequence={reopens ? "Apps reconnect." : undefined}
+        save={(typed) => saveSetting(name, fromText(setting, typed))}
+      />
+      {secret && value && !pinned_by && (
+        <Button size="xs" variant="default" onClick={() => clear.mutate()}>
+          Clear
+        </Button>
+      )}
+    </Stack>
   );
 }
 

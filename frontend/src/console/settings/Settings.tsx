@@ -3,7 +3,7 @@ import { Fragment, type ReactNode } from "react";
 import { useStatus } from "../api/status";
 import { Page, Panel } from "../ui/Page";
 import { Loaded } from "../ui/states";
-import { IconRow } from "./IconRow";
+import { Identity } from "./Identity";
 import { SettingRow } from "./SettingRow";
 import { type Setting, sections, useSettings } from "./setting";
 
@@ -13,8 +13,9 @@ export function Settings(): ReactNode {
   return (
     <Page
       title="Settings"
-      lead="Changes take effect at once. All but the icon hold for every community."
+      lead="Changes take effect at once. All but the name and icon hold for every community."
     >
+      {running && <Identity />}
       <Loaded query={useSettings()}>
         {(settings) =>
           bySection(settings).map(([title, rows]) => (
@@ -25,7 +26,6 @@ export function Settings(): ReactNode {
                   <SettingRow setting={setting} />
                 </Fragment>
               ))}
-              {title === "Identity" && running && <IconRow />}
             </Panel>
           ))
         }

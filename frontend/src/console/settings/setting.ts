@@ -17,11 +17,12 @@ export interface Setting {
   pinned_by: string;
   /** Its value comes with the password masked. */
   secret: boolean;
+  /** A change makes every client reconnect. */
+  reopens: boolean;
 }
 
 /** The sections of the Settings screen, with each setting's label. The rest go under Advanced. */
 export const sections: Record<string, Record<string, string>> = {
-  Identity: { name: "Name" },
   Access: {
     open: "Open to everyone",
     "agents-via-owner": "Let members bring their agents",

@@ -2,7 +2,10 @@ import { Button, Divider, FileButton, Group, Image } from "@mantine/core";
 import type { ReactNode } from "react";
 import { api } from "../api/client";
 import { useAction, useGet } from "../api/hooks";
+import { useStatus } from "../api/status";
 import { Logo } from "../frame/Logo";
+import { Panel } from "../ui/Page";
+import { SavedField } from "./SavedField";
 import { Labelled } from "./SettingRow";
 
 /** At this size even a PNG that does not compress fits the relay's limit for icons. */
@@ -19,36 +22,50 @@ export function CommunityIcon({ size }: { size: number }): ReactNode {
   return <Image src={icon} alt="The community's icon" w={size} h={size} radius="md" />;
 }
 
-/** Sets the community's icon from a picture on this computer. */
-export function IconRow(): ReactNode {
+/** The chosen community's name and icon. */
+export function Identity(): ReactNode {
+  const { name } = useStatus();
+  return (
+    <Panel title="Identity">
+      <Labelled label="Name" help="What apps and invites call this community.">
+        <SavedField
+          aria-label="Name"
+          saved={name}
+          save={(typed) => api.put("/name", { name: typed })}
+        />
+      </Labelled>
+      <Divider />
+      <IconRow />
+    </Panel>
+  );
+}
+
+function IconRow(): ReactNode {
   const icon = useIcon();
   const save = useAction(async (file: File | null) =>
     api.put("/icon", { icon: file ? await toIcon(file) : "" }),
   );
   return (
-    <>
-      <Divider />
-      <Labelled label="Icon" help="Shown in apps and on invites.">
-        <Group gap="xs" wrap="nowrap">
-          <CommunityIcon size={36} />
-          <FileButton
-            accept="image/png,image/jpeg,image/webp,image/gif"
-            onChange={(file) => file && save.mutate(file)}
-          >
-            {(button) => (
-              <Button variant="default" size="xs" loading={save.isPending} {...button}>
-                Choose picture…
-              </Button>
-            )}
-          </FileButton>
-          {icon && (
-            <Button variant="default" size="xs" onClick={() => save.mutate(null)}>
-              Remove
+    <Labelled label="Icon" help="Shown in apps and on invites.">
+      <Group gap="xs" wrap="nowrap">
+        <CommunityIcon size={36} />
+        <FileButton
+          accept="image/png,image/jpeg,image/webp,image/gif"
+          onChange={(file) => file && save.mutate(file)}
+        >
+          {(button) => (
+            <Button variant="default" size="xs" loading={save.isPending} {...button}>
+              Choose picture…
             </Button>
           )}
-        </Group>
-      </Labelled>
-    </>
+        </FileButton>
+        {icon && (
+          <Button variant="default" size="xs" onClick={() => save.mutate(null)}>
+            Remove
+          </Button>
+        )}
+      </Group>
+    </Labelled>
   );
 }
 
