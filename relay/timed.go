@@ -7,11 +7,13 @@ import (
 	"github.com/skep-relay/skep/relay/community"
 	"github.com/skep-relay/skep/relay/ingest"
 	"github.com/skep-relay/skep/relay/store"
+	"github.com/skep-relay/skep/relay/workflow/engine"
 )
 
 // timedWork lists what Run runs. Each returns nil when its context ends.
 func (r *Relay) timedWork() []func(context.Context) error {
 	return []func(context.Context) error{
+		engine.New(r.Env, r.Pipeline).Run,
 		r.sweep("archiving idle channels", time.Minute, func(tx *ingest.Tx) error { return tx.ChannelRules().ArchiveOverdue() }),
 		r.API.Git.Run,
 		r.repeat("sending reminders", time.Second, r.sendReminders),

@@ -37,7 +37,8 @@ type Effects struct {
 	Reply    string // the text of the OK
 	Drafts   []Draft
 	Audits   []audit.Entry
-	Departed []string // keys that left the community, whose traces other features clear
+	Departed []string         // keys that left the community, whose traces other features clear
+	Erased   []*history.Entry // events taken out of history, which other features may rest on
 	Change   Change
 	Followup []func()
 }

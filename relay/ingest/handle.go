@@ -118,7 +118,10 @@ func (tx *Tx) keep(row *kind) error {
 	if err := tx.MessageRules().CountReply(); err != nil {
 		return err
 	}
-	return tx.run(row.Stored)
+	if err := tx.run(row.Stored); err != nil {
+		return err
+	}
+	return tx.WorkflowRules().Notice()
 }
 
 func (tx *Tx) run(r rule) error {

@@ -56,6 +56,7 @@ func kindTable() map[int]*kind {
 		rosterKinds(),
 		channelKinds(),
 		messageKinds(),
+		workflowKinds(),
 		gitKinds(),
 		agentKinds(),
 		moderationKinds(),

@@ -19,11 +19,15 @@ import (
 	"github.com/skep-relay/skep/relay/invite"
 	"github.com/skep-relay/skep/relay/protocol"
 	"github.com/skep-relay/skep/relay/store"
+	"github.com/skep-relay/skep/relay/workflow"
 )
 
 // Pipeline takes writes from any goroutine. It runs a goroutine of its own only
 // while there are writes to do.
 type Pipeline struct {
+	// Workflows wakes their engine when a write queues a run.
+	Workflows *workflow.Runtime
+
 	env   *env.Env
 	hub   *hub.Hub
 	seal  invite.Seal
@@ -38,7 +42,7 @@ type Pipeline struct {
 
 // New returns a pipeline that delivers through the hub.
 func New(e *env.Env, h *hub.Hub) *Pipeline {
-	return &Pipeline{env: e, hub: h, seal: invite.NewSeal(e.RelayKey), kinds: kindTable()}
+	return &Pipeline{env: e, hub: h, seal: invite.NewSeal(e.RelayKey), kinds: kindTable(), Workflows: workflow.NewRuntime(e.Log)}
 }
 
 // Submission is an event from an authenticated caller.

@@ -66,7 +66,7 @@ func (tx *Tx) EditCommunity(change func(*community.Community) error) error {
 
 // settle applies the effects that the write's rules recorded.
 func (tx *Tx) settle() (err error) {
-	for _, step := range []func() error{tx.clearDeparted, tx.reviewInvites, tx.signDrafts, tx.writeAudits} {
+	for _, step := range []func() error{tx.clearDeparted, tx.followErasures, tx.reviewInvites, tx.signDrafts, tx.writeAudits} {
 		if err := step(); err != nil {
 			return err
 		}

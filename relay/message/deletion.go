@@ -140,6 +140,7 @@ func (r Rules) Erase(target *history.Entry) error {
 			return err
 		}
 	}
+	r.Erased = append(r.Erased, target)
 	if target.Kind == protocol.KindEdit {
 		return r.reindex(target.Tag("e"))
 	}

@@ -26,6 +26,9 @@ type Settings struct {
 	TrustedProxies []netip.Prefix // peers whose forwarding headers count
 	ExtraKinds     []int          // further kinds to accept as plain global events
 	PairingURL     string         // NIP-11's pairing_relay_url
+
+	WebhookCallsPerMin int      // to each webhook
+	WorkflowHosts      []string // local hosts that workflows may call, as host or host:port
 }
 
 // Default returns the settings of a private relay with Buzz's limits.
@@ -35,7 +38,9 @@ func Default() Settings {
 		Files:          Files{Reads: ReadsAuto, UploadsPerMin: 30},
 		MaxConnections: 10_000,
 		MaxFrameBytes:  protocol.MaxFrameBytes,
-		Git:            DefaultGitLimits,
+
+		WebhookCallsPerMin: 60,
+		Git:                DefaultGitLimits,
 	}
 }
 

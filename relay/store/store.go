@@ -17,6 +17,7 @@ import (
 	"github.com/skep-relay/skep/relay/profile"
 	"github.com/skep-relay/skep/relay/reminder"
 	"github.com/skep-relay/skep/relay/ticket"
+	"github.com/skep-relay/skep/relay/workflow"
 )
 
 // Tx is one community's data inside one transaction. Its stores are bound to that
@@ -31,6 +32,7 @@ type Tx struct {
 	Threads     message.Store
 	Handles     profile.Store
 	Files       media.Store
+	Workflows   workflow.Store
 	AuditLog    audit.Store
 
 	Repositories git.Store

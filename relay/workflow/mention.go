@@ -5,7 +5,13 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/skep-relay/skep/relay/profile"
+	"github.com/skep-relay/skep/relay/protocol"
 )
+
+// maxMentions bounds how many @ of one message are looked up.
+const maxMentions = 500
 
 // directory maps a channel's display names, in lower case, to keys. A name
 // that several members share maps to "".
@@ -25,11 +31,11 @@ func (d directory) add(name, key string) {
 // order. The longest name wins, and a shared name tags nobody.
 func (d directory) mentions(text string) (keys []string) {
 	text = strings.ToLower(text)
-	previous, end := ' ', 0
+	previous, end, tried := ' ', 0, 0
 	for i, r := range text {
-		if r == '@' && i >= end && (unicode.IsSpace(previous) || previous == '(') {
+		if r == '@' && i >= end && tried < maxMentions && (unicode.IsSpace(previous) || previous == '(') {
 			name := d.longestAt(text[i+1:])
-			end = i + 1 + len(name)
+			end, tried = i+1+len(name), tried+1
 			if key := d[name]; key != "" && !slices.Contains(keys, key) {
 				keys = append(keys, key)
 			}
@@ -51,4 +57,37 @@ func (d directory) longestAt(text string) (longest string) {
 		}
 	}
 	return longest
+}
+
+func (r Rules) directory(channelID string) (directory, error) {
+	members, err := r.Messages.Store.Members(channelID)
+	if err != nil {
+		return nil, err
+	}
+	d := directory{}
+	for _, m := range members {
+		name, err := profile.Name(r.Messages.Events, m.Key)
+		if err != nil {
+			return nil, err
+		}
+		d.add(name, m.Key)
+	}
+	return d, nil
+}
+
+// person returns the key that text stands for: a key, or the name of one of the
+// channel's members, with or without an @.
+func (r Rules) person(channelID, text string) (string, error) {
+	if key, err := protocol.ParseKey(text); err == nil {
+		return key, nil
+	}
+	d, err := r.directory(channelID)
+	if err != nil {
+		return "", err
+	}
+	key := d[strings.ToLower(strings.TrimPrefix(strings.TrimSpace(text), "@"))]
+	if key == "" {
+		return "", failure("it names neither a public key nor exactly one member of the channel")
+	}
+	return key, nil
 }

@@ -57,6 +57,7 @@ func bind(h handle) store.Tx {
 		Threads:     threads{h},
 		Handles:     handles{h},
 		Files:       files{h},
+		Workflows:   workflows{h},
 		AuditLog:    auditLog{h},
 
 		Repositories: repositories{h},

@@ -21,7 +21,7 @@ const (
 	MaxSize = 4096
 	// MaxWork is how many bytes of text one evaluation may pass to operators
 	// and functions. With no loops in the language, it bounds time and memory.
-	MaxWork = 16 << 20
+	MaxWork = 8 << 20
 )
 
 // Variables gives a variable's value: a string, int, float64 or bool.

@@ -1,0 +1,81 @@
+package workflow
+
+import (
+	"errors"
+
+	"github.com/skep-relay/skep/relay/auth"
+	"github.com/skep-relay/skep/relay/channel"
+	"github.com/skep-relay/skep/relay/member"
+	"github.com/skep-relay/skep/relay/protocol"
+)
+
+// State says whether a workflow runs.
+type State string
+
+// The states.
+const (
+	Active      State = "active"
+	Disabled    State = "disabled"
+	NoAuthority State = "no_authority" // its owner could not save it now
+)
+
+// Authority judges workflows by what their owners may do at one moment. Nothing is
+// remembered, so a workflow runs again as soon as its owner is back.
+type Authority struct {
+	Door     member.Door
+	Channels channel.Store
+}
+
+// State returns a workflow's state and, unless it is Active, the reason as a clause.
+func (a Authority) State(w *Workflow) (state State, reason string, err error) {
+	switch {
+	case w.Suspended:
+		return Disabled, "the operator has disabled it", nil
+	case !w.Enabled:
+		return Disabled, "its definition says enabled: false", nil
+	}
+	if reason, err = a.lacking(w); reason != "" || err != nil {
+		return NoAuthority, reason, err
+	}
+	return Active, "", nil
+}
+
+func (a Authority) lacking(w *Workflow) (string, error) {
+	pass, err := a.admit(w.Owner)
+	switch {
+	case errors.Is(err, member.ErrBanned):
+		return "its owner is banned", nil
+	case protocol.AsRefusal(err) != nil:
+		return "its owner may no longer enter the relay", nil
+	case err != nil:
+		return "", err
+	case !pass.Scopes.Has(auth.MessagesWrite):
+		return "its owner lacks the scope " + string(auth.MessagesWrite), nil
+	case pass.MayWrite(a.Door.Now) != nil:
+		return "its owner is paused or timed out", nil
+	}
+	if c, err := channel.Live(a.Channels, w.Channel); c == nil {
+		return "its channel was deleted", err
+	}
+	switch role, err := a.Channels.Role(w.Channel, w.Owner); {
+	case role == channel.None:
+		return "its owner is no longer in the channel", err
+	case w.CallsOut && !role.Elevated():
+		return "it calls a URL, and its owner is no longer an owner or admin of the channel", nil
+	}
+	return "", nil
+}
+
+// admit asks the door about a key that is not here to show its owner's tag; the
+// recorded owner stands in for that.
+func (a Authority) admit(key string) (member.Pass, error) {
+	standing, err := a.Door.Store.Get(key)
+	if err != nil {
+		return member.Pass{}, err
+	}
+	id := auth.Identity{Key: key}
+	if standing.Owner != "" {
+		id.Attestation = &auth.Attestation{Owner: standing.Owner, Before: auth.Forever}
+	}
+	return a.Door.Admit(id)
+}
