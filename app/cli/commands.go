@@ -14,6 +14,8 @@ var commands = []func(*app) *cobra.Command{
 	channelCommand,
 	allowlistCommand,
 	policyCommand,
+	repoCommand,
+	gitCredentialCommand,
 	communityCommand,
 	hostCommand,
 	iconCommand,

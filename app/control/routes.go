@@ -27,6 +27,7 @@ func routes() []route {
 		policyRoutes,
 		communityRoutes,
 		hostRoutes,
+		repositoryRoutes,
 		fileRoutes,
 		chatRoutes,
 	)

@@ -60,7 +60,7 @@ func (r Rules) Place() error {
 // PlaceState is Place for a client's own kind 30618, which names a repository by d.
 func (r Rules) PlaceState() error {
 	name, _ := r.Event.Slot()
-	return r.placeWith(named(r.Store, name))
+	return r.placeWith(Named(r.Store, name))
 }
 
 func (r Rules) placeWith(repo *Repository, err error) error {

@@ -72,8 +72,8 @@ func ValidName(name string) bool {
 	return namePattern.MatchString(name) && !strings.Contains(name, "..")
 }
 
-// named is ByName for any text.
-func named(store Store, name string) (*Repository, error) {
+// Named is Store.ByName for any text, even one that a database would reject.
+func Named(store Store, name string) (*Repository, error) {
 	if !ValidName(name) {
 		return nil, nil
 	}
@@ -82,7 +82,7 @@ func named(store Store, name string) (*Repository, error) {
 
 // owned returns the repository of that name if it is owner's, or nil.
 func owned(store Store, owner, name string) (*Repository, error) {
-	repo, err := named(store, name)
+	repo, err := Named(store, name)
 	if repo == nil || repo.Owner != owner {
 		return nil, err
 	}

@@ -97,7 +97,7 @@ func (r Rules) Retract(announcement *protocol.Event) error {
 
 // Delete deletes a repository and its announcement. It asks for no permission.
 func (r Rules) Delete(name string) error {
-	repo, err := named(r.Store, name)
+	repo, err := Named(r.Store, name)
 	if repo == nil {
 		return cmp.Or[error](err, protocol.Refuse(http.StatusNotFound, "there is no repository named %q", name))
 	}

@@ -1,4 +1,5 @@
 import {
+  IconGitBranch,
   IconHash,
   IconHexagons,
   IconHome,
@@ -14,6 +15,7 @@ import { Invites } from "./invites/Invites";
 import { Overview } from "./overview/Overview";
 import { People } from "./people/People";
 import { Policy } from "./policy/Policy";
+import { Repositories } from "./repositories/Repositories";
 import { Settings } from "./settings/Settings";
 import { Stopped } from "./start/Stopped";
 
@@ -31,6 +33,7 @@ export const screens: Screen[] = [
   { path: "invites", title: "Invites", icon: IconTicket, page: Invites },
   { path: "people", title: "People", icon: IconUsers, page: People },
   { path: "channels", title: "Channels", icon: IconHash, page: Channels },
+  { path: "repositories", title: "Repositories", icon: IconGitBranch, page: Repositories },
   { path: "policy", title: "Join policy", icon: IconLicense, page: Policy },
   { path: "communities", title: "Communities", icon: IconHexagons, page: Communities },
   settings,

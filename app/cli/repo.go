@@ -1,0 +1,107 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"github.com/spf13/cobra"
+
+	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/app/gitcredential"
+)
+
+func repoCommand(a *app) *cobra.Command {
+	return group("repo", "Make, list and delete git repositories",
+		createRepoCommand(a),
+		&cobra.Command{
+			Use: "list", Short: "List repositories with their size and address", Args: exactly(0),
+			RunE: a.run(listRepos),
+		},
+		deleteRepoCommand(a),
+	)
+}
+
+func createRepoCommand(a *app) *cobra.Command {
+	var in control.NewRepository
+	cmd := &cobra.Command{
+		Use: "create NAME --channel CHANNEL", Short: "Make an empty repository for a channel's members", Args: exactly(1),
+		Example: "  skep repo create website --channel general",
+		RunE: a.run(func(c *call) error {
+			in.Name = c.args[0]
+			repo, err := c.CreateRepository(c.ctx, in)
+			if err != nil {
+				return err
+			}
+			return c.say(repo, "Created %s. Members of #%s clone it with:\n%s", repo.Name, plain(repo.ChannelName), repo.CloneCommand)
+		}),
+	}
+	cmd.Flags().StringVar(&in.Channel, "channel", "", "the `name` or id of the channel whose members may use it")
+	cobra.CheckErr(cmd.MarkFlagRequired("channel"))
+	return cmd
+}
+
+func listRepos(c *call) error {
+	repos, err := c.Repositories(c.ctx)
+	if err != nil {
+		return err
+	}
+	const empty = `No repositories. Make one with "skep repo create".`
+	err = table(c.printer, repos, empty, "NAME CHANNEL SIZE PUSHED URL", func(r control.Repository) []string {
+		pushed := "never"
+		if r.PushedAt != 0 {
+			pushed = when(r.PushedAt)
+		}
+		return []string{r.Name, cmp.Or(r.ChannelName, "none"), humanize.Bytes(uint64(r.Size)), pushed, r.CloneURL}
+	})
+	if err != nil || c.json || len(repos) == 0 {
+		return err
+	}
+	git, err := c.Git(c.ctx)
+	if err != nil {
+		return err
+	}
+	if git.Problem != "" {
+		return c.done("\nNobody can clone or push: %s.", git.Problem)
+	}
+	return c.done("\nTo clone, with git %s or newer and your nsec in ~/.nostr-key:\n%s\n%s",
+		git.ClientVersion, git.KeyCommand, gitcredential.CloneCommand("URL"))
+}
+
+func deleteRepoCommand(a *app) *cobra.Command {
+	var sure bool
+	cmd := &cobra.Command{
+		Use: "delete NAME", Short: "Delete a repository and all its history", Args: exactly(1),
+		RunE: a.run(func(c *call) error {
+			if !sure {
+				return errors.New("this cannot be undone; add --yes to go ahead")
+			}
+			if err := c.DeleteRepository(c.ctx, c.args[0]); err != nil {
+				return err
+			}
+			return c.done("Deleted %s.", c.args[0])
+		}),
+	}
+	cmd.Flags().BoolVar(&sure, "yes", false, "confirm that the history is to be lost")
+	return cmd
+}
+
+func gitCredentialCommand(*app) *cobra.Command {
+	return &cobra.Command{
+		Use: "git-credential ACTION", Short: "Sign git in to a relay; git runs this for you", Args: exactly(1),
+		Long: fmt.Sprintf(`A credential helper for git %s or newer. It needs no data folder.
+
+It signs with the key in NOSTR_PRIVATE_KEY or BUZZ_PRIVATE_KEY, or else in the
+file that git's setting nostr.keyfile names. An agent's owner tag comes from
+BUZZ_AUTH_TAG or nostr.authtag.`, gitcredential.MinVersion),
+		Example: "  " + gitcredential.KeyCommand + "\n  " + gitcredential.CloneCommand("URL"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if args[0] != "get" { // A token is not worth storing, and git may add actions.
+				return nil
+			}
+			return gitcredential.Get(cmd.InOrStdin(), cmd.OutOrStdout(), time.Now(), gitcredential.Identify)
+		},
+	}
+}
