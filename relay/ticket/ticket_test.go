@@ -98,7 +98,7 @@ func TestWhomNoRejoinLinkIsFor(t *testing.T) {
 	s.Amend(banned, ban)
 	for key, reason := range map[string]string{
 		s.Owner.Public():              "the owner",
-		s.HostKey.Public():      "the host key",
+		s.HostKey.Public():            "the host key",
 		banned.Public():               "a banned key",
 		protocol.NewSigner().Public(): "member not found",
 	} {

@@ -1,0 +1,171 @@
+package relay_test
+
+import (
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/uuid"
+	"github.com/stretchr/testify/require"
+	"github.com/tidwall/gjson"
+
+	"github.com/skep-relay/skep/relay/protocol"
+	. "github.com/skep-relay/skep/relay/relaytest"
+)
+
+// room is the model of a channel: all that decides who may do and see what in it.
+type room struct {
+	id                            string
+	exists, private, archived, dm bool
+	roles                         map[*Client]string
+	messages                      map[string]*Client // authors, by event id
+}
+
+func (r *room) open(c *Client) bool     { return r.exists && (!r.private || r.roles[c] != "") }
+func (r *room) writable(c *Client) bool { return r.open(c) && !r.archived }
+func (r *room) runs(c *Client) bool {
+	return r.exists && (r.roles[c] == "owner" || r.roles[c] == "admin")
+}
+
+func (r *room) needs(c *Client) bool {
+	others := maps.Clone(r.roles)
+	delete(others, c)
+	return r.roles[c] == "owner" && !slices.Contains(slices.Collect(maps.Values(others)), "owner")
+}
+
+type model struct {
+	*testing.T
+	*rand.Rand
+	server  *Server
+	clients []*Client
+	rooms   []*room
+	said    string // the message that the last step sent, if any
+}
+
+func pick[T any](m *model, from []T) T { return from[m.IntN(len(from))] }
+
+// try sends a command, requires the outcome that the model predicts, and returns that.
+func (m *model) try(want bool, c *Client, kind int, tags ...string) bool {
+	ok := c.Try(kind, "", tags...)
+	require.Equal(m, want, ok.Accepted, "kind %d %v: %s", kind, tags, ok.Text)
+	return want
+}
+
+// step sends one random command, allowed or not, and applies it to the model.
+func (m *model) step() {
+	c, other, r := pick(m, m.clients), pick(m, m.clients), pick(m, m.rooms)
+	h, p := "h|"+r.id, "p|"+other.Key.Public()
+	m.said = ""
+	switch m.IntN(14) {
+	case 0, 1:
+		if m.try(r.writable(c) && !r.dm, c, 9000, h, p) && r.roles[other] == "" {
+			r.roles[other] = "member"
+		}
+	case 2:
+		role := pick(m, []string{"owner", "admin"})
+		if m.try(r.writable(c) && !r.dm && (r.roles[other] == role || r.runs(c) && !r.needs(other)), c, 9000, h, p, "role|"+role) {
+			r.roles[other] = role
+		}
+	case 3, 4:
+		if m.try(r.writable(c) && (r.runs(c) || c == other) && r.roles[other] != "" && !r.needs(other), c, 9001, h, p) {
+			delete(r.roles, other)
+		}
+	case 5:
+		if m.try(r.writable(c), c, 9021, h) && r.roles[c] == "" {
+			r.roles[c] = "member"
+		}
+	case 6, 7:
+		if m.try(r.runs(c) && !r.archived, c, 9002, h, "visibility|"+map[bool]string{true: "open", false: "private"}[r.private]) {
+			r.private = !r.private
+		}
+	case 8:
+		if archive := m.IntN(3) == 0; m.try(r.runs(c) && (!archive || !r.archived), c, 9002, h, fmt.Sprint("archived|", archive)) {
+			r.archived = archive
+		}
+	case 9:
+		m.delete(c, r)
+	default:
+		e := m.server.Sign(c.Key, Draft(9, fmt.Sprint("word ", m.Int()), h))
+		require.Equal(m, r.writable(c), c.Submit(e).Accepted)
+		if r.writable(c) {
+			r.messages[e.ID], m.said = c, e.ID
+		}
+	}
+}
+
+// delete tries to delete one of a room's messages or, now and then, the room.
+func (m *model) delete(c *Client, r *room) {
+	if m.IntN(6) == 0 && m.try(r.writable(c) && r.roles[c] == "owner", c, 9008, "h|"+r.id) {
+		r.exists = false
+	}
+	if len(r.messages) == 0 {
+		return
+	}
+	id, kind := pick(m, slices.Sorted(maps.Keys(r.messages))), pick(m, []int{5, 9005})
+	if m.try(r.writable(c) && (r.messages[id] == c || kind == 9005 && r.runs(c)), c, kind, "h|"+r.id, "e|"+id) {
+		delete(r.messages, id)
+	}
+}
+
+// check requires each way of reading to show a key just what the model allows it.
+func (m *model) check(c *Client) {
+	var messages, live, channels []string
+	for _, r := range m.rooms {
+		if r.open(c) {
+			messages, channels = slices.AppendSeq(messages, maps.Keys(r.messages)), append(channels, r.id)
+		}
+	}
+	if slices.Contains(messages, m.said) {
+		live = []string{m.said}
+	}
+	require.Equal(m, live, IDs(c.Live("all")), "live")
+	require.ElementsMatch(m, messages, IDs(c.Query(F{"kinds": L{9}})), "history")
+	require.ElementsMatch(m, messages, IDs(c.Query(F{"kinds": L{9}, "search": "word"})), "search")
+	require.Equal(m, len(messages), c.Count(F{"kinds": L{9}}), "count")
+	var listed []string
+	for _, e := range c.Query(F{"kinds": L{protocol.KindChannelMembers}}) {
+		listed = append(listed, e.Tag("d"))
+	}
+	require.ElementsMatch(m, channels, listed, "discovery")
+}
+
+func newModel(t *testing.T, seed uint64) *model {
+	m := &model{T: t, Rand: rand.New(rand.NewPCG(seed, 0)), server: Start(t)}
+	for range 4 {
+		m.clients = append(m.clients, m.server.Connect(m.server.Member()))
+	}
+	first, second := m.clients[0], m.clients[1]
+	dm := gjson.Get(strings.TrimPrefix(first.Try(41010, "", "p|"+second.Key.Public()).Text, "response:"), "channel_id").Str
+	m.rooms = []*room{
+		{id: first.CreateChannel("open"), exists: true, roles: map[*Client]string{first: "owner"}},
+		{id: second.CreateChannel("private", first.Key), exists: true, private: true, roles: map[*Client]string{second: "owner", first: "member"}},
+		{id: dm, exists: true, private: true, dm: true, roles: map[*Client]string{first: "member", second: "member"}},
+	}
+	ids := L{uuid.NewString()}
+	for _, r := range m.rooms {
+		r.messages, ids = map[string]*Client{}, append(ids, r.id)
+	}
+	for _, c := range m.clients {
+		c.Subscribe("all", F{"kinds": L{9}, "#h": ids})
+	}
+	return m
+}
+
+func TestEveryKeySeesWhatTheModelAllows(t *testing.T) {
+	t.Parallel()
+	for seed := range uint64(3) {
+		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
+			t.Parallel()
+			m := newModel(t, seed)
+			for range 80 {
+				m.step()
+				for _, c := range m.clients {
+					m.check(c)
+				}
+			}
+		})
+	}
+}

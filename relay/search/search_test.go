@@ -1,0 +1,117 @@
+package search_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/skep-relay/skep/relay/protocol"
+	. "github.com/skep-relay/skep/relay/relaytest"
+)
+
+func find(c *Client, text string) []string {
+	return Contents(c.Query(F{"kinds": L{9}, "search": text}))
+}
+
+func TestWhatPeopleTypeIsText(t *testing.T) {
+	t.Parallel()
+	s := Start(t)
+	c := s.Connect(s.Owner)
+	channel := "h|" + c.CreateChannel("open")
+	const (
+		deploy   = "Deploy the relay on Friday"
+		rollback = "rollback: the deploy broke foo-bar NEAR col:x"
+		japanese = "明日の会議は東京で"
+		german   = "Größe der STRASSE 🐝"
+		thai     = "สวัสดีครับทุกคน"
+	)
+	for _, text := range []string{deploy, rollback, japanese, german, thai} {
+		c.Publish(9, text, channel)
+	}
+	for query, want := range map[string][]string{
+		"DEPLOY":                  {deploy, rollback},
+		"deploy friday":           {deploy},
+		"deplo":                   nil,
+		"deploy*":                 {deploy, rollback},
+		`"the deploy"`:            {rollback},
+		`"deploy the`:             {deploy},
+		"friday or rollback":      {deploy, rollback},
+		"friday relay OR nothing": {deploy},
+		"deploy -friday":          {rollback},
+		`deploy -"the relay"`:     {rollback},
+		"-deploy -東京 -der":        {thai},
+		"foo-bar":                 {rollback},
+		"bar-foo":                 nil,
+		"NEAR col:x":              {rollback},
+		"^(deploy) AND {words}:":  nil,
+		"dep\x00loy ' ; -- §":     nil,
+		"会議":                      {japanese},
+		"京":                       {japanese},
+		"議会":                      nil,
+		"ทุกคน":                   {thai},
+		"grösse straße":           {german},
+		"🐝":                       {german},
+		"ｄｅｐｌｏｙ ｒｅｌａｙ":            {deploy},
+		"  ":                      nil,
+		`"" - or`:                 nil,
+	} {
+		require.ElementsMatch(t, want, find(c, query), query)
+	}
+	prefix := F{"kinds": L{9}, "search": "the fri", "search_mode": "prefix"}
+	require.Equal(t, []string{deploy}, Contents(s.Query(s.Owner, prefix)))
+	require.Equal(t, 2, c.Count(F{"kinds": L{9}, "search": "deploy"}))
+}
+
+func TestSearchRanksThenPages(t *testing.T) {
+	t.Parallel()
+	s := Start(t)
+	c := s.Connect(s.Owner)
+	channel := "h|" + c.CreateChannel("open")
+	for _, text := range []string{"bee old", "bee bee bee", "bee new"} {
+		c.Publish(9, text, channel)
+		s.Clock.Advance(time.Second)
+	}
+	require.Equal(t, []string{"bee bee bee", "bee new", "bee old"}, find(c, "bee"))
+	require.Equal(t, []string{"bee old"}, Contents(s.Query(s.Owner, F{"kinds": L{9}, "search": "bee", "limit": 2, "page": 2})))
+
+	c.Subscribe("search", F{"kinds": L{9}, "search": "bee"})
+	c.Publish(9, "bee later", channel)
+	require.Empty(t, c.Live("search"), "a search never goes live")
+	_, closed := c.Req("mixed", F{"kinds": L{9}, "search": "bee"}, F{"kinds": L{9}})
+	require.Equal(t, "error: mixed search and non-search filters not supported", closed)
+}
+
+func TestSearchFollowsEditsAndDeletions(t *testing.T) {
+	t.Parallel()
+	s := Start(t)
+	c := s.Connect(s.Owner)
+	channel := "h|" + c.CreateChannel("open")
+	message := c.Publish(9, "first", channel)
+	found := func() (texts []string) {
+		for _, text := range []string{"first", "second", "third"} {
+			if len(find(c, text)) > 0 {
+				texts = append(texts, text)
+			}
+		}
+		return texts
+	}
+	c.Publish(protocol.KindEdit, "second", channel, "e|"+message.ID)
+	s.Clock.Advance(time.Second)
+	last := c.Publish(protocol.KindEdit, "third", channel, "e|"+message.ID)
+	require.Equal(t, []string{"third"}, found())
+	c.Publish(protocol.KindDeletion, "", "e|"+last.ID)
+	require.Equal(t, []string{"second"}, found())
+	s.Restart()
+	c = s.Connect(s.Owner)
+	require.Equal(t, []string{"second"}, found())
+	c.Publish(protocol.KindDeletion, "", "e|"+message.ID)
+	require.Empty(t, found())
+	require.Empty(t, c.Query(F{"kinds": L{protocol.KindEdit}}), "the edits go with their message")
+
+	c.Publish(0, `{"name":"oldname"}`)
+	s.Clock.Advance(time.Second)
+	c.Publish(0, `{"name":"newname"}`)
+	require.Empty(t, c.Query(F{"kinds": L{0}, "search": "oldname"}))
+	require.Len(t, c.Query(F{"kinds": L{0}, "search": "newname"}), 1)
+}
