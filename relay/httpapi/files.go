@@ -38,23 +38,22 @@ func inBlossomWords(err error) error {
 	return err
 }
 
-// blossomMember admits the signer of the request's Blossom token.
-func (c *call) blossomMember(verb media.Verb, sha256 string, scope auth.Scope) (member.Pass, error) {
+// blossomMember admits the signer of the request's Blossom token, and says when they signed.
+func (c *call) blossomMember(verb media.Verb, sha256 string, scope auth.Scope) (pass member.Pass, signedAt time.Time, err error) {
 	request := media.Request{Verb: verb, SHA256: sha256, Host: c.Site.Host}
-	key, err := media.Authenticate(c.r.Header.Get("Authorization"), request, c.Env.Clock.Now())
+	token, err := media.Authenticate(c.r.Header.Get("Authorization"), request, c.Env.Clock.Now())
 	if err != nil {
-		return member.Pass{}, err
+		return pass, signedAt, err
 	}
-	pass, err := c.Admit(c.ctx(), c.identify(key))
-	if err != nil {
-		return member.Pass{}, err
+	if pass, err = c.Admit(c.ctx(), c.identify(token.PubKey)); err == nil {
+		err = pass.Require(scope)
 	}
-	return pass, pass.Require(scope)
+	return pass, token.CreatedAt.Time(), err
 }
 
 func (c *call) upload(onlyMedia bool) error {
 	sha256 := c.r.Header.Get("X-SHA-256")
-	pass, err := c.blossomMember(media.Upload, sha256, auth.FilesWrite)
+	pass, signedAt, err := c.blossomMember(media.Upload, sha256, auth.FilesWrite)
 	if err != nil {
 		return err
 	}
@@ -66,7 +65,7 @@ func (c *call) upload(onlyMedia bool) error {
 		return err
 	}
 	file, err := c.Files.Add(c.ctx(), library.Upload{
-		Community: c.Site.Community, Caller: pass.Identity, OnlyMedia: onlyMedia,
+		Community: c.Site.Community, Caller: pass.Identity, SignedAt: signedAt, OnlyMedia: onlyMedia,
 		SHA256: sha256, Size: c.r.ContentLength, Body: &steadyBody{call: c},
 	})
 	if err != nil {
@@ -106,7 +105,7 @@ func (c *call) download() (err error) {
 	var reader member.Pass
 	caches := "public"
 	if c.Files.ReadsNeedMembership(c.Site.Community) {
-		if reader, err = c.blossomMember(media.Get, name.SHA256, auth.FilesRead); err != nil {
+		if reader, _, err = c.blossomMember(media.Get, name.SHA256, auth.FilesRead); err != nil {
 			return err
 		}
 		caches = "private"
@@ -128,6 +127,9 @@ func (c *call) download() (err error) {
 		header.Set("Content-Disposition", "inline")
 	}
 	limitRange(c.r.Header)
+	if size, err := content.Seek(0, io.SeekEnd); err == nil && c.r.Header.Get("Range") != "" {
+		header.Set("Content-Range", fmt.Sprintf("bytes */%d", size)) // ServeContent leaves it out for a malformed range
+	}
 	http.ServeContent(steadyWriter{c.w, c}, c.r, "", time.Time{}, content)
 	return nil
 }

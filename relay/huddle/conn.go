@@ -79,16 +79,16 @@ func (c *conn) pump(work func()) {
 
 // stay announces the peer, and looks after the venue for as long as it is there.
 func (c *conn) stay() error {
-	err := c.write(func(tx *ingest.Tx) error {
-		c.venue.tell(tx, KindJoined)
-		return c.venue.touch(tx)
-	})
 	var halfLife <-chan time.Time
 	if c.venue.ttl > 0 {
 		ticker := c.server.env.Clock.NewTicker(time.Duration(c.venue.ttl) * time.Second / 2)
 		defer ticker.Stop()
 		halfLife = ticker.Chan()
 	}
+	err := c.write(func(tx *ingest.Tx) error {
+		c.venue.tell(tx, KindJoined)
+		return c.venue.touch(tx)
+	})
 	for err == nil {
 		select {
 		case <-c.changed:

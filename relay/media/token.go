@@ -26,11 +26,16 @@ const (
 
 const (
 	maxTokenAge   = time.Hour
-	maxTokenAhead = time.Minute
+	maxTokenAhead = 5 * time.Second
+	// MaxUploadTokenAge is the stricter age for an upload of anything but video.
+	MaxUploadTokenAge = 10 * time.Minute
 )
 
 // ErrAuthentication is the one text that a client gets for any fault in its token.
 var ErrAuthentication = protocol.Refuse(http.StatusUnauthorized, "authentication failed")
+
+// ErrStaleToken refuses a token that is not for this time.
+var ErrStaleToken = ErrAuthentication.Because(protocol.CauseClockSkew, "Its Blossom token has expired, or its clock is wrong.")
 
 // Request is what a token must have been signed for.
 type Request struct {
@@ -40,16 +45,16 @@ type Request struct {
 }
 
 // Authenticate checks the Blossom token in an Authorization header, and returns
-// its signer. A token may be used again: it can only repeat what it did.
-func Authenticate(header string, req Request, now time.Time) (key string, err error) {
+// it. A token may be used again: it can only repeat what it did.
+func Authenticate(header string, req Request, now time.Time) (*protocol.Event, error) {
 	token := parseToken(header)
 	if token == nil || token.Kind != KindToken || token.Verify() != nil {
-		return "", ErrAuthentication.Because(protocol.CauseBadAuth, "It asked to %s a file without a signed Blossom token.", req.Verb)
+		return nil, ErrAuthentication.Because(protocol.CauseBadAuth, "It asked to %s a file without a signed Blossom token.", req.Verb)
 	}
 	if refusal := checkToken(token, req, now); refusal != nil {
-		return "", refusal.By(token.PubKey)
+		return nil, refusal.By(token.PubKey)
 	}
-	return token.PubKey, nil
+	return token, nil
 }
 
 // parseToken takes both alphabets of base64: BUD-11 has one, and older clients the other.
@@ -73,7 +78,7 @@ func checkToken(token *protocol.Event, req Request, now time.Time) *protocol.Ref
 	case strings.TrimSpace(token.Content) == "" || !slices.Equal(token.Values("t"), []string{string(req.Verb)}):
 		return ErrAuthentication.Because(protocol.CauseBadAuth, "Its Blossom token does not say that it is to %s a file.", req.Verb)
 	case expiration <= now.Unix() || age > maxTokenAge || age < -maxTokenAhead:
-		return ErrAuthentication.Because(protocol.CauseClockSkew, "Its Blossom token has expired, or its clock is wrong.")
+		return ErrStaleToken
 	case len(servers) > 0 && !namesHost:
 		return ErrAuthentication.Because(protocol.CauseWrongURL, "Its Blossom token is for another server than %s.", req.Host)
 	case req.Verb == Upload && !namesFile:

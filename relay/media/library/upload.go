@@ -10,6 +10,7 @@ import (
 	"io"
 	"io/fs"
 	"net/http"
+	"time"
 
 	"github.com/skep-relay/skep/relay/auth"
 	"github.com/skep-relay/skep/relay/community"
@@ -27,6 +28,7 @@ const CauseFileQuota protocol.Cause = "file_quota"
 type Upload struct {
 	Community *community.Community
 	Caller    auth.Identity
+	SignedAt  time.Time
 	SHA256    string // what the caller signed for
 	Size      int64  // what the caller announced, or -1
 	Body      io.Reader
@@ -70,6 +72,8 @@ func (l *Library) screen(ctx context.Context, u Upload, body *bufio.Reader) (ins
 	switch {
 	case err != nil:
 		return kind, err
+	case !kind.IsVideo() && l.env.Clock.Since(u.SignedAt) > media.MaxUploadTokenAge:
+		return kind, media.ErrStaleToken.By(u.Caller.Key)
 	case u.OnlyMedia && !kind.IsImage() && !kind.IsVideo():
 		return kind, inspect.Disallowed(kind.MIME)
 	case u.Size > kind.MaxSize():
