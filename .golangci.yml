@@ -38,6 +38,9 @@ linters:
         # Rows of a table share one signature, and names document it.
         - name: unused-parameter
           disabled: true
+        - name: dot-imports
+          arguments:
+            - allowedPackages: [github.com/skep-relay/skep/relay/relaytest]
   exclusions:
     presets:
       - std-error-handling

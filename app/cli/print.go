@@ -54,10 +54,14 @@ func columns(rows [][]string) string {
 		for i, cell := range row {
 			row[i] = plain(cell)
 		}
-		fmt.Fprintln(w, strings.TrimRight(strings.Join(row, "\t"), "\t"))
+		fmt.Fprintln(w, strings.Join(row, "\t"))
 	}
 	_ = w.Flush() // a Builder cannot fail
-	return strings.TrimSuffix(text.String(), "\n")
+	var lines []string
+	for line := range strings.Lines(text.String()) {
+		lines = append(lines, strings.TrimRight(line, " \n"))
+	}
+	return strings.Join(lines, "\n")
 }
 
 // plain makes one line of text that cannot steer a terminal.

@@ -66,8 +66,10 @@ func (r Row) Variable() string {
 // table is complete once the package is initialised.
 var table []Row
 
-// Table returns every setting.
-func Table() []Row { return slices.Clone(table) }
+// Table returns every setting, in order of name.
+func Table() []Row {
+	return slices.SortedFunc(slices.Values(table), func(a, b Row) int { return strings.Compare(a.Name, b.Name) })
+}
 
 // Define adds a row to the table. Call it only to initialise a variable of
 // this package.
