@@ -29,6 +29,7 @@ linters:
       exclude-functions:
         - (*database/sql.Tx).Rollback
         - (*github.com/coder/websocket.Conn).CloseNow
+        - (*github.com/skep-relay/skep/relay/relaytest.Client).Ended
     nolintlint:
       require-explanation: true
       require-specific: true

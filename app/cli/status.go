@@ -56,10 +56,7 @@ func describe(s control.Status) string {
 	if s.Problem != nil {
 		text += "\n\n" + s.Problem.Error()
 	}
-	for _, notice := range s.Notices {
-		text += "\nNote: " + notice
-	}
-	return text
+	return strings.Join(append([]string{text}, s.Notices...), "\nNote: ")
 }
 
 func setupCommand(a *app) *cobra.Command {

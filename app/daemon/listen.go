@@ -11,8 +11,8 @@ import (
 	"github.com/skep-relay/skep/app/problem"
 )
 
-// wsaAddrInUse is what Windows returns in place of EADDRINUSE.
-const wsaAddrInUse = syscall.Errno(10048)
+// errAddrInUseWindows is what Windows returns in place of EADDRINUSE.
+const errAddrInUseWindows = syscall.Errno(10048)
 
 // Listen binds an address that came from the named setting, until the instance
 // closes. Port 0 gives the same port each time that the relay is reopened.
@@ -68,7 +68,7 @@ func addrOf(l net.Listener) netip.AddrPort {
 	return netip.AddrPortFrom(addr.Addr().Unmap(), addr.Port())
 }
 
-func inUse(err error) bool { return errors.Is(err, syscall.EADDRINUSE) || errors.Is(err, wsaAddrInUse) }
+func inUse(err error) bool { return errors.Is(err, syscall.EADDRINUSE) || errors.Is(err, errAddrInUseWindows) }
 
 func listenProblem(setting, address string, err error) error {
 	fix := fmt.Sprintf("pick another address with the setting %q (--%s PORT).", setting, setting)
