@@ -34,8 +34,8 @@ export function Account(): ReactElement {
 function Name(): ReactElement {
   const session = useSession();
   const action = useAction();
-  const { pubkey } = session.me;
-  const current = session.people.profile(pubkey) ? session.people.get(pubkey).name : "";
+  const self = session.people.get(session.me.pubkey);
+  const current = self.named ? self.name : "";
   const [name, setName] = useState(current);
   return (
     <Form onSubmit={() => action.run(() => rename(session, name.trim()))}>
@@ -59,6 +59,9 @@ function Name(): ReactElement {
     </Form>
   );
 }
+
+// A link to this address would lead another device to itself.
+const onLoopback = /^(localhost|127\.[\d.]+|\[::1\])$/.test(location.hostname);
 
 function Backup({ secret }: { secret: string }): ReactElement {
   const action = useAction();
@@ -87,13 +90,20 @@ function Backup({ secret }: { secret: string }): ReactElement {
       {locked ? (
         <>
           <p className="dim">
-            Keep the file, or scan the code on your other device. Both need your password.
+            {onLoopback
+              ? "Keep the file. On another device, open the community’s shared address and choose “I already have a key”."
+              : "Keep the file, or scan the code on your other device. Both need your password."}
           </p>
           <Button autoFocus onClick={() => download(locked.key)}>
             Download key file
           </Button>
-          <img className="qr" src={locked.code} alt="QR code of the link for another device" />
-          <Copyable label="Link for another device" value={locked.link} />
+          {!onLoopback && (
+            <>
+              {" "}
+              <img className="qr" src={locked.code} alt="QR code of the link for another device" />
+              <Copyable label="Link for another device" value={locked.link} />
+            </>
+          )}
         </>
       ) : (
         <Form onSubmit={() => action.run(lock)}>

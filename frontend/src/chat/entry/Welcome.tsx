@@ -1,6 +1,6 @@
 import { Button, TextInput } from "@mantine/core";
 import { generateSecretKey } from "nostr-tools/pure";
-import { type ReactElement, useState } from "react";
+import { type ReactElement, useEffect, useEffectEvent, useState } from "react";
 import type { RelayInfo } from "../nostr/http";
 import { extensionIdentity, identityOf } from "../nostr/identity";
 import { explain, Refusal } from "../nostr/refusal";
@@ -38,6 +38,12 @@ export function Welcome({ relay, onEnter }: Props): ReactElement {
   };
   const enterByExtension = async (): Promise<void> =>
     enter({ ...(await extensionIdentity()), saved: true, arriving: { name: name.trim() } });
+
+  // Only a rejoin link, which retires a key, needs a yes from somebody who has been here.
+  const hurry = useEffectEvent(() => {
+    if (known && (ticket?.type === "invite" || ticket?.type === "admin")) action.run(enterAsNew);
+  });
+  useEffect(() => hurry(), []);
 
   if (importing) {
     const locked = ticket?.type === "key" ? ticket.code : undefined;

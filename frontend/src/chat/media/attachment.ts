@@ -54,3 +54,9 @@ export function withoutAttachments(content: string, attachments: Attachment[]): 
 export function mediaPath(url = ""): string | undefined {
   return /^(?:https?:\/\/[^/]+)?(\/media\/[0-9a-f]{64}(?:\.\w+){0,2})$/.exec(url)?.[1];
 }
+
+/** The same file, named under the address at which this page reaches the relay. */
+export function atThisOrigin(file: Attachment): Attachment {
+  const here = (url?: string): string | undefined => url && location.origin + mediaPath(url);
+  return { ...file, url: here(file.url) ?? "", thumb: here(file.thumb) };
+}

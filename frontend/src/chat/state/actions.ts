@@ -1,3 +1,4 @@
+import { type Attachment, atThisOrigin } from "../media/attachment";
 import { now } from "../nostr/clock";
 import {
   type Filter,
@@ -10,6 +11,7 @@ import {
 } from "../nostr/events";
 import { query } from "../nostr/http";
 import { uuid } from "../nostr/random";
+import { Refusal } from "../nostr/refusal";
 import * as templates from "../nostr/templates";
 import type { Arrival } from "./account";
 import type { Channel } from "./channels";
@@ -40,8 +42,19 @@ export async function edit(
   const mentions = writing.mentions.filter(
     (pubkey) => !tagValues(message.event, "p").includes(pubkey),
   );
-  const template = templates.edit(channelOf(message), message.event.id, { ...writing, mentions });
-  await session.connection.publish(template, Math.max(now(), message.revision.created_at + 1));
+  const at = Math.max(now(), message.revision.created_at + 1);
+  const publish = (attachments: Attachment[]): Promise<unknown> => {
+    const edited = { ...writing, mentions, attachments };
+    return session.connection.publish(
+      templates.edit(channelOf(message), message.event.id, edited),
+      at,
+    );
+  };
+  await publish(writing.attachments).catch((error) => {
+    // The files may be named under an address that the relay no longer has.
+    if (!(error instanceof Refusal && error.message.includes("imeta"))) throw error;
+    return publish(writing.attachments.map(atThisOrigin));
+  });
 }
 
 /** Deletes one's own message. */
@@ -100,9 +113,8 @@ export async function openDM(session: Session, pubkeys: string[]): Promise<strin
 
 /** Gives a key that was just let in its name and, if it is in no channel, a seat in `general`. */
 export async function arrive(session: Session, { name, formerKey }: Arrival): Promise<void> {
-  const known =
-    formerKey && session.people.profile(formerKey) && session.people.get(formerKey).name;
-  const chosen = name || known;
+  const former = formerKey ? session.people.get(formerKey) : undefined;
+  const chosen = name || (former?.named && former.name);
   if (chosen) await rename(session, chosen, formerKey);
   if (session.channels.joined().length > 0) return;
   const general = session.channels.general();

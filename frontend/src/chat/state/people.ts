@@ -7,6 +7,7 @@ export interface Person {
   pubkey: string;
   /** Never empty: a key with no profile goes by the start of its npub. */
   name: string;
+  named: boolean;
   picture: string;
   agent: boolean;
   presence: "online" | "away" | "offline";
@@ -26,6 +27,7 @@ export class People extends Observable {
     return {
       pubkey,
       name: profile?.name || shortKey(pubkey),
+      named: !!profile?.name,
       picture: profile?.picture ?? "",
       agent: this.#agents.has(pubkey),
       presence: status === "away" || status === "offline" ? status : "online",
@@ -38,7 +40,7 @@ export class People extends Observable {
   }
 
   /**
-   * The members by name. An open relay lists none, and an agent may be admitted through its owner,
+   * The members by name, the nameless last. An open relay lists none, and an agent may be admitted through its owner,
    * so there a profile is enough.
    */
   all(): Person[] {
@@ -47,7 +49,7 @@ export class People extends Observable {
       : this.#profiles.keys();
     return [...new Set(keys)]
       .map((key) => this.get(key))
-      .sort((a, b) => a.name.localeCompare(b.name));
+      .sort((a, b) => Number(b.named) - Number(a.named) || a.name.localeCompare(b.name));
   }
 
   /** Takes a profile, the roster, a presence update or a channel's member list. */

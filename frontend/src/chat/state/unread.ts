@@ -18,13 +18,16 @@ interface Mark {
   ids: string[];
 }
 
-/** The messages that this browser has not shown: others' top-level ones, and all that mention its key. */
+// Past this many in one channel, the count only says "99+".
+const most = 100;
+
+/** What this browser has not shown: others' top-level messages, and all that mention its key. */
 export class Unread extends Observable {
   readonly #me: string;
   readonly #marks: Shelf<Mark>;
   /** What came before the first visit is history, not news. */
   readonly #firstVisit: Mark;
-  readonly #events = new Map<string, NostrEvent>();
+  readonly #events = new Map<string, NostrEvent[]>();
 
   constructor(me: string) {
     super();
@@ -32,12 +35,14 @@ export class Unread extends Observable {
     this.#marks = new Shelf(me, "read");
     this.#firstVisit = this.#marks.get("*") ?? { at: now(), ids: [] };
     this.#marks.put("*", this.#firstVisit);
-    this.#marks.onChange(() => this.#dropRead());
+    this.#marks.onChange(() => {
+      for (const [channel, events] of this.#events) this.#keep(channel, events);
+    });
   }
 
   /** The unread messages of a channel. */
   in(channel: string): NostrEvent[] {
-    return [...this.#events.values()].filter((event) => tagValue(event, "h") === channel);
+    return this.#events.get(channel) ?? [];
   }
 
   /** Whether a message calls for this key. */
@@ -47,50 +52,39 @@ export class Unread extends Observable {
 
   /** The filter that finds what a channel got since it was last read. */
   filterFor(channel: string): Filter {
-    return {
-      kinds: [...messageKinds, ...deletionKinds],
-      "#h": [channel],
-      since: this.#markOf(channel).at,
-      limit: 100,
-    };
+    const kinds = [...messageKinds, ...deletionKinds];
+    return { kinds, "#h": [channel], since: this.#markOf(channel).at, limit: most };
   }
 
   /** Takes an event of any kind. */
   add(event: NostrEvent): void {
-    if (deletionKinds.includes(event.kind)) {
-      if (this.#events.delete(tagValue(event, "e") ?? "")) this.changed();
-      return;
-    }
+    const channel = tagValue(event, "h") ?? "";
+    const without = (id?: string): NostrEvent[] => this.in(channel).filter((it) => it.id !== id);
+    if (deletionKinds.includes(event.kind)) this.#keep(channel, without(tagValue(event, "e")));
     if (!messageKinds.includes(event.kind) || event.pubkey === this.#me) return;
-    if (this.#isRead(event) || !(isTopLevel(event) || this.mentionsMe(event))) return;
-    this.#events.set(event.id, event);
-    this.changed();
+    if (isTopLevel(event) || this.mentionsMe(event))
+      this.#keep(channel, [...without(event.id), event]);
   }
 
   /** Notes that all of a channel has been seen. */
   markRead(channel: string): void {
     const events = this.in(channel);
     if (events.length === 0) return;
-    const old = this.#markOf(channel);
     // A message dated in the future must not make those that come before that time look read.
     const at = Math.min(now(), Math.max(...events.map((event) => event.created_at)));
-    const ids = events.filter((event) => event.created_at >= at).map((event) => event.id);
-    this.#marks.put(channel, { at, ids: [...old.ids.slice(-50), ...ids] });
-    this.#dropRead();
+    const ids = [...this.#markOf(channel).ids, ...events.map((event) => event.id)].slice(-most);
+    this.#marks.put(channel, { at, ids });
+    this.#keep(channel, []);
   }
 
-  #markOf(channel = ""): Mark {
+  #markOf(channel: string): Mark {
     return this.#marks.get(channel) ?? this.#firstVisit;
   }
 
-  #isRead(event: NostrEvent): boolean {
-    const mark = this.#markOf(tagValue(event, "h"));
-    return event.created_at < mark.at || mark.ids.includes(event.id);
-  }
-
-  #dropRead(): void {
-    for (const event of this.#events.values())
-      if (this.#isRead(event)) this.#events.delete(event.id);
+  #keep(channel: string, events: NostrEvent[]): void {
+    const { at, ids } = this.#markOf(channel);
+    const unread = events.filter((event) => event.created_at >= at && !ids.includes(event.id));
+    this.#events.set(channel, unread.slice(-most));
     this.changed();
   }
 }

@@ -21,7 +21,7 @@ export function Chat(): ReactElement {
   const people = useWatch(session.people);
   const unread = useWatch(session.unread);
   const [dialog, setDialog] = useState<DialogName | undefined>(
-    people.profile(session.me.pubkey) ? undefined : "account",
+    people.get(session.me.pubkey).named ? undefined : "account",
   );
   const channel = channels.get(route.channel);
   const thread = channel && route.thread;
@@ -143,7 +143,7 @@ function KeyReminder({ onSave }: { onSave(): void }): ReactNode {
     <div className="reminder">
       <IconKey size={17} aria-hidden />
       <span>
-        Your key is only in this browser.{" "}
+        Your key lives only here.{" "}
         <button type="button" className="link" onClick={onSave}>
           Save it
         </button>

@@ -25,7 +25,9 @@ export function useMentionList(
   // A name in full, with its space, is finished.
   const finished = typed?.endsWith(" ") && people.some(({ name }) => `${name} ` === typed);
   const offered = typed !== undefined && !finished && draft.writing.text.includes(`@${typed}`);
-  const options = offered ? people.filter(({ name }) => fits(name, typed)).slice(0, 6) : [];
+  const options = offered
+    ? people.filter(({ name, named }) => named && fits(name, typed)).slice(0, 6)
+    : [];
   const active = options.at(steps % options.length);
 
   const refresh = (): void => {
