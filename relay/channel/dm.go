@@ -55,7 +55,7 @@ func (r Rules) OpenDM() error {
 	if created {
 		return nil
 	}
-	return r.setHidden(c, false)
+	return r.setHidden(c, r.Actor, false)
 }
 
 // WidenDM carries out kind 41011. The larger party gets a DM of its own, so that
@@ -100,7 +100,7 @@ func (r Rules) HideDM() error {
 		return err
 	}
 	r.Reply = "{}"
-	return r.setHidden(c, true)
+	return r.setHidden(c, r.Actor, true)
 }
 
 func (r Rules) ownDM() (*Channel, error) {
@@ -136,10 +136,20 @@ func (r Rules) EnsureDM(party []string) (c *Channel, created bool, err error) {
 			return nil, false, err
 		}
 		r.systemMessage(c.ID, Fields{"type": "dm_created", "actor": party[0], "participants": party})
+		r.listDM(c, party)
 	}
 	return c, created, r.seatParty(c, party)
 }
 
+// listDM signs the event by which Buzz's CLI lists a key's DMs. It is global, since
+// in the channel its p tags would wake the agents that listen there for mentions.
+func (r Rules) listDM(c *Channel, party []string) {
+	tags := protocol.Tags{{"d", c.ID}}
+	for _, key := range party {
+		tags = append(tags, protocol.Tag{"p", key})
+	}
+	r.Emit(act.Draft{Audience: protocol.Addressees, Draft: protocol.Draft{Kind: protocol.KindDMCreated, Tags: tags}})
+}
 func (r Rules) seatParty(c *Channel, party []string) error {
 	members, err := r.Store.Members(c.ID)
 	if len(members) == len(party) || err != nil {
@@ -157,13 +167,22 @@ func (r Rules) seatParty(c *Channel, party []string) error {
 	return r.Describe(c)
 }
 
-// setHidden puts a DM away for the actor, or back, and signs their new list.
-func (r Rules) setHidden(c *Channel, hidden bool) error {
-	if err := r.Store.PutMember(c.ID, Member{Key: r.Actor, Role: Plain, Hidden: hidden}); err != nil {
+// Unhide brings a DM back for a participant, if they had put it away.
+func (r Rules) Unhide(c *Channel, key string) error {
+	hidden, err := r.Store.Hidden(key)
+	if !slices.Contains(hidden, c.ID) {
 		return err
 	}
-	ids, err := r.Store.Hidden(r.Actor)
-	tags := protocol.Tags{{"d", r.Actor}, {"p", r.Actor}}
+	return r.setHidden(c, key, false)
+}
+
+// setHidden puts a DM away for a participant, or back, and signs their new list.
+func (r Rules) setHidden(c *Channel, key string, hidden bool) error {
+	if err := r.Store.PutMember(c.ID, Member{Key: key, Role: Plain, Hidden: hidden}); err != nil {
+		return err
+	}
+	ids, err := r.Store.Hidden(key)
+	tags := protocol.Tags{{"d", key}, {"p", key}}
 	for _, id := range ids {
 		tags = append(tags, protocol.Tag{"h", id})
 	}

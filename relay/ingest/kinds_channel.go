@@ -34,7 +34,7 @@ func channelKinds() []kind {
 		{Kinds: []int{protocol.KindJoinedNotice, protocol.KindLeftNotice}, Refusal: protocol.Invalid("membership notifications are relay-signed only")},
 		{Refusal: errRelayOnly, Kinds: []int{
 			protocol.KindChannelMetadata, protocol.KindChannelAdmins, protocol.KindChannelMembers, protocol.KindSystemMessage,
-			protocol.KindHiddenDMs, protocol.KindThreadSummary, protocol.KindWindowBounds, 40901, protocol.KindPresenceSnapshot,
+			protocol.KindDMCreated, protocol.KindHiddenDMs, protocol.KindThreadSummary, protocol.KindWindowBounds, 40901, protocol.KindPresenceSnapshot,
 		}},
 	}
 }

@@ -59,9 +59,10 @@ const (
 	KindForumComment = 45003
 
 	// Direct messages.
-	KindOpenDM  = 41010
-	KindWidenDM = 41011
-	KindHideDM  = 41012
+	KindDMCreated = 41001 // signed by the relay
+	KindOpenDM    = 41010
+	KindWidenDM   = 41011
+	KindHideDM    = 41012
 
 	// Signed by the relay about channels.
 	KindHiddenDMs        = 30622
