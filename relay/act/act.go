@@ -112,6 +112,15 @@ func (a *Act) Drift() int64 {
 	return max(drift, -drift)
 }
 
+// CheckFresh refuses a command whose time is outside the CommandWindow.
+func (a *Act) CheckFresh() error {
+	if a.Drift() > CommandWindow {
+		return protocol.Invalid("event timestamp out of range: created_at=%d, now=%d, delta=%ds (max ±120s)",
+			a.Event.Time(), a.Now.Unix(), a.Event.Time()-a.Now.Unix())
+	}
+	return nil
+}
+
 func appendNew(list []string, item string) []string {
 	if slices.Contains(list, item) {
 		return list

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -22,7 +23,7 @@ const (
 
 // Archive carries out kinds 9035 and 9036. A request that changes nothing is only stored.
 func (r Rules) Archive() error {
-	if err := r.checkRequest(); err != nil {
+	if err := cmp.Or(r.CheckFresh(), r.checkRequest()); err != nil {
 		return err
 	}
 	target, archiving := r.Event.Tag("p"), r.Event.Kind == KindArchive
@@ -52,9 +53,6 @@ func (r Rules) checkRequest() error {
 	e := r.Event
 	successors := e.Named("replaced-by")
 	switch {
-	case r.Drift() > act.CommandWindow:
-		return protocol.Invalid("event timestamp out of range: created_at=%d, now=%d, delta=%ds (max ±120s)",
-			e.Time(), r.Now.Unix(), e.Time()-r.Now.Unix())
 	case len(e.Named("-")) != 1:
 		return protocol.Invalid(`request must include exactly one NIP-70 protected event tag ["-"] (got %d)`, len(e.Named("-")))
 	case len(e.Named("p")) != 1 || !protocol.IsID(e.Tag("p")):

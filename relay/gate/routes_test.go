@@ -37,6 +37,10 @@ var routes = map[string]route{
 		want: each[int]{401, 200, 200, 200, 200, 200, 200, 200},
 	},
 
+	"GET /moderation/reports":    {ask: get("/moderation/reports"), want: managers(200)},
+	"GET /moderation/audit":      {ask: get("/moderation/audit"), want: managers(200)},
+	"GET /moderation/restricted": {ask: get("/moderation/restricted"), want: managers(200)},
+
 	"GET /api/join-policy":         {ask: get("/api/join-policy"), want: anyone(200)},
 	"GET /api/join-policy/terms":   {setUp: setPolicy, ask: get("/api/join-policy/terms"), want: anyone(200)},
 	"GET /api/join-policy/privacy": {setUp: setPolicy, ask: get("/api/join-policy/privacy"), want: anyone(200)},

@@ -55,6 +55,7 @@ func (a *API) routes() []route {
 		bridgeRoutes(),
 		inviteRoutes(),
 		policyRoutes(),
+		moderationRoutes(),
 		hookRoutes(),
 		gitRoutes(),
 		fileRoutes(),

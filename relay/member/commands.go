@@ -36,9 +36,8 @@ func (r Roster) Once(command func() error) error {
 
 // command makes the checks that kinds 9030 to 9033 share, and then runs one.
 func (r Roster) command(run func(actor Role, target string) error) error {
-	if r.Drift() > act.CommandWindow {
-		return protocol.Invalid("event timestamp out of range: created_at=%d, now=%d, delta=%ds (max ±120s)",
-			r.Event.Time(), r.Now.Unix(), r.Event.Time()-r.Now.Unix())
+	if err := r.CheckFresh(); err != nil {
+		return err
 	}
 	target := r.Event.Tag("p")
 	if r.Event.Kind != protocol.KindSetIcon && !protocol.IsID(target) {

@@ -14,6 +14,7 @@ import (
 	"github.com/skep-relay/skep/relay/media"
 	"github.com/skep-relay/skep/relay/member"
 	"github.com/skep-relay/skep/relay/message"
+	"github.com/skep-relay/skep/relay/moderation"
 	"github.com/skep-relay/skep/relay/profile"
 	"github.com/skep-relay/skep/relay/reminder"
 	"github.com/skep-relay/skep/relay/ticket"
@@ -37,6 +38,7 @@ type Tx struct {
 
 	Repositories git.Store
 	Reminders    reminder.Store
+	Moderation   moderation.Store
 }
 
 // DB is a database that the relay can run on.

@@ -62,6 +62,7 @@ func bind(h handle) store.Tx {
 
 		Repositories: repositories{h},
 		Reminders:    reminders{h},
+		Moderation:   moderationRecords{h},
 	}
 }
 
