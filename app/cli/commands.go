@@ -12,6 +12,7 @@ var commands = []func(*app) *cobra.Command{
 	inviteCommand,
 	memberCommand,
 	channelCommand,
+	webhookCommand,
 	allowlistCommand,
 	policyCommand,
 	repoCommand,

@@ -11,6 +11,7 @@ import (
 	"github.com/skep-relay/skep/relay/member"
 	"github.com/skep-relay/skep/relay/protocol"
 	"github.com/skep-relay/skep/relay/store"
+	"github.com/skep-relay/skep/relay/workflow"
 )
 
 var removalRoutes = []route{
@@ -49,10 +50,18 @@ func listDependents(c *call, key string) (any, error) {
 		if err != nil {
 			return nil, err
 		}
+		hooks := []Named{}
+		for _, s := range leaving {
+			owned, err := tx.Workflows.OwnedBy(s.Key)
+			if err != nil {
+				return nil, err
+			}
+			hooks = append(hooks, listOf(owned, func(w workflow.Workflow) Named { return Named{w.ID, w.Name} })...)
+		}
 		orphans, err := orphanedBy(tx, leaving)
 		return Dependents{
 			Agents:   agents,
-			Hooks:    []Named{},
+			Hooks:    hooks,
 			Channels: listOf(orphans, func(ch *channel.Channel) Named { return Named{ch.ID, ch.Name} }),
 		}, err
 	})
@@ -122,6 +131,11 @@ func handOver(tx *ingest.Tx, key, heir string) error {
 	orphans, err := orphanedBy(tx.Tx, leaving)
 	if err != nil {
 		return err
+	}
+	for _, s := range leaving {
+		if err := tx.WorkflowRules().HandOver(s.Key); err != nil {
+			return err
+		}
 	}
 	for _, ch := range orphans {
 		// Not by a command, which an archived channel would refuse.

@@ -22,6 +22,7 @@ func routes() []route {
 		removalRoutes,
 		agentRoutes,
 		channelRoutes,
+		workflowRoutes,
 		scopeRoutes,
 		allowlistRoutes,
 		policyRoutes,

@@ -80,6 +80,8 @@ func relaySettings(cfg *config.Config) settings.Settings {
 	s.MaxFrameBytes = config.MaxFrameBytes.Get(cfg)
 	s.Git = settings.GitLimits{PushBytes: config.GitMaxPushBytes.Get(cfg), RepositoryBytes: config.GitMaxRepoBytes.Get(cfg)}
 	s.Files = config.Files(cfg)
+	s.WebhookCallsPerMin = config.WebhookCallsPerMin.Get(cfg)
+	s.WorkflowHosts = config.WorkflowHosts.Get(cfg)
 	s.Origins = config.CORSOrigins.Get(cfg)
 	s.PairingURL = config.PairingURL.Get(cfg)
 	for _, network := range config.TrustedProxies.Get(cfg) {

@@ -7,6 +7,7 @@ import {
   IconSettings,
   IconTicket,
   IconUsers,
+  IconWebhook,
 } from "@tabler/icons-react";
 import { Channels } from "./channels/Channels";
 import { Communities } from "./communities/Communities";
@@ -18,6 +19,7 @@ import { Policy } from "./policy/Policy";
 import { Repositories } from "./repositories/Repositories";
 import { Settings } from "./settings/Settings";
 import { Stopped } from "./start/Stopped";
+import { Webhooks } from "./webhooks/Webhooks";
 
 const overview: Screen = { path: "overview", title: "Overview", icon: IconHome, page: Overview };
 const settings: Screen = {
@@ -33,6 +35,7 @@ export const screens: Screen[] = [
   { path: "invites", title: "Invites", icon: IconTicket, page: Invites },
   { path: "people", title: "People", icon: IconUsers, page: People },
   { path: "channels", title: "Channels", icon: IconHash, page: Channels },
+  { path: "webhooks", title: "Webhooks", icon: IconWebhook, page: Webhooks },
   { path: "repositories", title: "Repositories", icon: IconGitBranch, page: Repositories },
   { path: "policy", title: "Join policy", icon: IconLicense, page: Policy },
   { path: "communities", title: "Communities", icon: IconHexagons, page: Communities },

@@ -1,0 +1,45 @@
+package cli
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/skep-relay/skep/app/control"
+)
+
+func testWorkflow(c *call) error {
+	started, err := c.TestWorkflow(c.ctx, c.args[0])
+	if err != nil {
+		return err
+	}
+	return c.say(started, "Queued run %s. It goes ahead while Skep is running.", started.RunID)
+}
+
+func listRuns(c *call) error {
+	runs, err := c.Runs(c.ctx, c.args[0])
+	if err != nil {
+		return err
+	}
+	return table(c.printer, runs, "No runs yet.", "RUN STARTED ORIGIN STATUS STEPS NOTE", func(run control.Run) []string {
+		var steps []string
+		for _, step := range run.Steps {
+			steps = append(steps, step.ID+" "+string(step.Status))
+		}
+		note := run.Error
+		if run.Approval != nil {
+			note = run.Approval.Message
+		}
+		return []string{run.ID, when(run.CreatedAt), run.Origin, string(run.Status), strings.Join(steps, ", "), note}
+	})
+}
+
+func decideCommand(a *app, use, short string, approved bool) *cobra.Command {
+	in := control.Decision{Approved: approved}
+	cmd := &cobra.Command{
+		Use: use + " RUN", Short: short, Args: exactly(1),
+		RunE: a.run(func(c *call) error { return c.doneUnless(c.Decide(c.ctx, c.args[0], in), "The run has its answer.") }),
+	}
+	cmd.Flags().StringVar(&in.Note, "note", "", "a `note` for the channel and for later steps")
+	return cmd
+}

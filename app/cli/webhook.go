@@ -1,0 +1,189 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/skep-relay/skep/app/control"
+)
+
+func webhookCommand(a *app) *cobra.Command {
+	onID := func(use, short string, work func(*call) error) *cobra.Command {
+		return &cobra.Command{Use: use + " ID", Short: short, Args: exactly(1), RunE: a.run(work)}
+	}
+	cmd := group("webhook", "Let scripts and services post to a channel, and manage workflows",
+		createWebhookCommand(a),
+		&cobra.Command{Use: "list", Short: "List webhooks and other workflows", Args: exactly(0), RunE: a.run(listWorkflows)},
+		onID("rotate", "Replace the secret and print the new one, once", func(c *call) error {
+			return c.reveal(c.RotateWebhook(c.ctx, c.args[0]))
+		}),
+		onID("test", "Start a run; a webhook posts a test message", testWorkflow),
+		onID("runs", "List recent runs with their steps", listRuns),
+		onID("disable", "Stop it until it is enabled", func(c *call) error {
+			return c.doneUnless(c.EnableWorkflow(c.ctx, c.args[0], false), "It is disabled.")
+		}),
+		onID("enable", "Let it run again", func(c *call) error {
+			return c.doneUnless(c.EnableWorkflow(c.ctx, c.args[0], true), "It is enabled.")
+		}),
+		onID("take-over", "Make this computer its owner; the URL and secret stay", func(c *call) error {
+			return c.doneUnless(c.TakeOverWorkflow(c.ctx, c.args[0]), "This computer owns it.")
+		}),
+		onID("delete", "Delete it and its runs; its messages stay", func(c *call) error {
+			return c.doneUnless(c.DeleteWorkflow(c.ctx, c.args[0]), "It is deleted.")
+		}),
+		onID("show", "Print its definition in YAML", showWorkflow),
+		addWorkflowCommand(a),
+		&cobra.Command{
+			Use: "edit ID FILE", Short: "Replace its definition; this computer becomes its owner", Args: exactly(2),
+			RunE: a.run(editWorkflow),
+		},
+		checkWorkflowCommand(a),
+		decideCommand(a, "approve", "Let a run that waits for approval go on", true),
+		decideCommand(a, "deny", "Cancel a run that waits for approval", false),
+	)
+	cmd.Aliases = []string{"workflow"}
+	return cmd
+}
+
+func (c *call) doneUnless(err error, text string) error {
+	if err != nil {
+		return err
+	}
+	return c.done("%s", text)
+}
+
+// reveal prints what was saved, and its secret if it has a new one.
+func (c *call) reveal(saved control.Saved, err error) error {
+	switch {
+	case err != nil:
+		return err
+	case saved.Secret == "":
+		return c.say(saved, "Saved workflow %s.", saved.ID)
+	}
+	reach := ""
+	if !saved.Public {
+		reach = "\nThis relay has no public URL, so cloud services such as GitHub cannot reach it."
+	}
+	return c.say(saved, "ID:     %s\nURL:    %s\nSecret: %s\n\n%s\n\nThe secret is not shown again.%s",
+		saved.ID, saved.URL, saved.Secret, saved.Curl, reach)
+}
+
+func channelFlag(cmd *cobra.Command, into *string) {
+	cmd.Flags().StringVar(into, "channel", "", "the channel's `name` or id; this computer joins it")
+	_ = cmd.MarkFlagRequired("channel") // it fails only for a flag that is not defined
+}
+
+func createWebhookCommand(a *app) *cobra.Command {
+	var in control.NewWebhook
+	cmd := &cobra.Command{
+		Use: "create NAME", Short: "Make a webhook and print its URL and secret, once", Args: exactly(1),
+		Example: `  skep webhook create Deploys --channel general
+  skep webhook create GitHub --channel dev --text '{{trigger.sender.login}} pushed to {{trigger.repository.name}}'`,
+		RunE: a.run(func(c *call) error {
+			in.Name = c.args[0]
+			return c.reveal(c.CreateWebhook(c.ctx, in))
+		}),
+	}
+	channelFlag(cmd, &in.Channel)
+	cmd.Flags().StringVar(&in.Text, "text", "", "the message's `template` (default: the caller's text, or a summary)")
+	return cmd
+}
+
+func addWorkflowCommand(a *app) *cobra.Command {
+	var channel string
+	cmd := &cobra.Command{
+		Use: "add FILE", Short: "Make a workflow from a definition in YAML", Args: exactly(1),
+		RunE: a.run(func(c *call) error {
+			yaml, _, err := readDefinition(c.args[0])
+			if err != nil {
+				return err
+			}
+			return c.reveal(c.CreateWorkflow(c.ctx, channel, yaml))
+		}),
+	}
+	channelFlag(cmd, &channel)
+	return cmd
+}
+
+func editWorkflow(c *call) error {
+	yaml, _, err := readDefinition(c.args[1])
+	if err != nil {
+		return err
+	}
+	return c.reveal(c.EditWorkflow(c.ctx, c.args[0], yaml))
+}
+
+func checkWorkflowCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use: "check FILE", Short: "Check a definition, and print when a schedule would fire", Args: exactly(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			_, checked, err := readDefinition(args[0])
+			if err != nil {
+				return err
+			}
+			text := "The definition is valid."
+			for _, at := range checked.NextTimes {
+				text += time.Unix(at, 0).UTC().Format("\nFires Monday 2006-01-02 15:04:05 MST")
+			}
+			return a.printer(cmd).say(checked, "%s", text)
+		},
+	}
+}
+
+// readDefinition returns a file's YAML, or all its faults as a compiler would list them.
+func readDefinition(path string) (string, control.Checked, error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return "", control.Checked{}, err
+	}
+	checked := control.Check(string(data), time.Now())
+	for _, p := range checked.Problems {
+		err = errors.Join(err, fmt.Errorf("%s:%d:%d: %s", path, p.Line, p.Column, plain(p.Message)))
+	}
+	return string(data), checked, err
+}
+
+func showWorkflow(c *call) error {
+	w, err := c.Workflow(c.ctx, c.args[0])
+	if err != nil {
+		return err
+	}
+	// A definition that parsed holds no control character that could steer a terminal.
+	return c.say(w, "%s", strings.TrimSuffix(w.YAML, "\n"))
+}
+
+func listWorkflows(c *call) error {
+	workflows, err := c.Workflows(c.ctx)
+	if err != nil {
+		return err
+	}
+	const empty = `No webhooks. Make one with "skep webhook create NAME --channel general".`
+	return table(c.printer, workflows, empty, "ID NAME TRIGGER CHANNEL OWNER STATE LAST-RUN NOTE", func(w control.Workflow) []string {
+		last := "never"
+		if w.LastRunAt != nil {
+			last = when(*w.LastRunAt) + " " + string(w.LastRunStatus)
+		}
+		owner := cmp.Or(w.Owner.Name, w.Owner.Npub[:16]+"…")
+		return []string{w.ID, w.Name, string(w.Trigger), w.ChannelName, owner, string(w.State), last, workflowNote(w)}
+	})
+}
+
+func workflowNote(w control.Workflow) string {
+	switch {
+	case w.Reason != "":
+		return w.Reason
+	case w.SecretInURLAt != nil:
+		return "called with ?secret=, which proxies log"
+	case w.Waiting > 0:
+		return fmt.Sprintf("%d waiting for approval", w.Waiting)
+	case len(w.NextTimes) > 0:
+		return "next " + when(w.NextTimes[0])
+	}
+	return ""
+}

@@ -1,0 +1,135 @@
+package control_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/uuid"
+	"github.com/stretchr/testify/require"
+
+	"github.com/skep-relay/skep/app/apptest"
+	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/relay/protocol"
+	. "github.com/skep-relay/skep/relay/relaytest"
+	"github.com/skep-relay/skep/relay/workflow"
+)
+
+// awaitRuns waits until a workflow has n runs, all of them in a status.
+func awaitRuns(t *testing.T, skep *apptest.Skep, id string, n int, status workflow.Status) (runs []control.Run) {
+	t.Helper()
+	require.Eventually(t, func() bool {
+		runs, _ = skep.Runs(t.Context(), id)
+		matching := 0
+		for _, run := range runs {
+			if run.Status == status {
+				matching++
+			}
+		}
+		return matching == n
+	}, Patience, 5*time.Millisecond)
+	return runs
+}
+
+func TestASecretIsOnlyInTheReplyThatMadeIt(t *testing.T) {
+	t.Parallel()
+	skep, ctx := apptest.Start(t, "log-level=debug"), t.Context()
+	wire, reader := skep.Wire(), protocol.NewSigner()
+	_, err := skep.AddMember(ctx, control.NewMember{Key: reader.Public()})
+	require.NoError(t, err)
+	hook, err := skep.CreateWebhook(ctx, control.NewWebhook{Name: "Deploys", Channel: "general"})
+	require.NoError(t, err)
+	require.Contains(t, hook.Curl, hook.Secret)
+	require.False(t, hook.Public)
+
+	found := map[string]string{"the GitHub step": hook.GitHubStep}
+	for i, call := range []struct {
+		path, body string
+		status     int
+	}{
+		{hook.ID + "?secret=" + hook.Secret, `{"text":"hi"}`, 202},
+		{hook.ID + "?secret=" + hook.Secret, `not JSON`, 400},
+		{hook.ID + "?secret=" + hook.Secret + "x", "", 401},
+		{hook.Secret, "", 404},
+	} {
+		reply := wire.Post(nil, "/hooks/"+call.path, call.body)
+		require.Equal(t, call.status, reply.Status)
+		found[fmt.Sprint("reply ", i)] = reply.Body
+	}
+	awaitRuns(t, skep, hook.ID, 1, workflow.Completed)
+	listed, err := skep.Workflow(ctx, hook.ID)
+	require.NoError(t, err)
+	require.NotNil(t, listed.SecretInURLAt)
+	edited, err := skep.EditWorkflow(ctx, hook.ID, listed.YAML+"description: edited\n")
+	require.NoError(t, err)
+	found["an edit"] = protocol.JSON(edited)
+
+	for _, path := range control.Readable() {
+		var reply json.RawMessage
+		err := skep.Do(ctx, http.MethodGet, strings.ReplaceAll(path, "{id}", hook.ID), nil, &reply)
+		found[path] = fmt.Sprint(string(reply), err)
+	}
+	require.Contains(t, found["/workflows/{id}/runs"], "completed")
+	events := wire.Query(reader, F{"kinds": append([]int{9, 30620, 40099}, workflow.RunKinds...)})
+	require.Contains(t, Contents(events), "hi")
+	metrics, err := wire.Metrics.Registry.Gather()
+	require.NoError(t, err)
+	found["events"], found["metrics"], found["the door log"] = protocol.JSON(events), fmt.Sprint(metrics), fmt.Sprint(wire.DoorLog.Entries())
+	found["the log"] = skep.Log.String()
+	require.NoError(t, filepath.WalkDir(skep.Dir, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || !entry.Type().IsRegular() {
+			return err
+		}
+		data, err := os.ReadFile(path)
+		found[entry.Name()] = string(data)
+		return err
+	}))
+	require.Contains(t, found["skep.db"]+found["skep.db-wal"], hook.ID)
+
+	raw := uuid.MustParse(hook.Secret)
+	for place, text := range found {
+		require.False(t, strings.Contains(text, hook.Secret) || strings.Contains(text, string(raw[:])), "the secret is in %s", place)
+	}
+}
+
+func TestAMembersWorkflowIsApprovedAndHandedOver(t *testing.T) {
+	t.Parallel()
+	skep, ctx := apptest.Start(t), t.Context()
+	wire, key, id := skep.Wire(), protocol.NewSigner(), uuid.NewString()
+	_, err := skep.AddMember(ctx, control.NewMember{Key: key.Public()})
+	require.NoError(t, err)
+	member := wire.Connect(key)
+	member.Publish(workflow.KindDefinition,
+		"{name: Release, trigger: {on: webhook}, steps: [{id: ask, action: request_approval, from: "+key.Public()+", message: Ship it}]}",
+		"d|"+id, "h|"+member.CreateChannel("private"))
+
+	started, err := skep.TestWorkflow(ctx, id)
+	require.NoError(t, err)
+	require.Equal(t, key.Public(), awaitRuns(t, skep, id, 1, workflow.WaitingApproval)[0].Approval.Approver.Pubkey)
+	require.NoError(t, skep.Decide(ctx, started.RunID, control.Decision{Approved: true}))
+	require.Equal(t, "granted by the operator", awaitRuns(t, skep, id, 1, workflow.Completed)[0].Steps[0].Detail)
+
+	dependents, err := skep.Dependents(ctx, key.Public())
+	require.NoError(t, err)
+	require.Equal(t, []control.Named{{ID: id, Name: "Release"}}, dependents.Hooks)
+	require.NoError(t, skep.RemoveAndHandOver(ctx, key.Public(), wire.HostKey.Public()))
+	listed, err := skep.Workflow(ctx, id)
+	require.NoError(t, err)
+	require.Equal(t, workflow.Active, listed.State)
+	require.Equal(t, wire.HostKey.Public(), listed.Owner.Pubkey)
+}
+
+func TestAPublicURLReachesTheGitHubStep(t *testing.T) {
+	t.Parallel()
+	skep := apptest.Start(t, "public-url=https://relay.example.org")
+	hook, err := skep.CreateWebhook(t.Context(), control.NewWebhook{Name: "CI", Channel: "general"})
+	require.NoError(t, err)
+	require.True(t, hook.Public)
+	require.Contains(t, hook.GitHubStep, "https://relay.example.org/hooks/"+hook.ID)
+}

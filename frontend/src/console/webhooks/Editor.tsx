@@ -1,0 +1,136 @@
+import { Button, Group, Stack, Text } from "@mantine/core";
+import { useDebouncedValue } from "@mantine/hooks";
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import { api } from "../api/client";
+import { useAction } from "../api/hooks";
+import { useStatus } from "../api/status";
+import { ChannelSelect } from "../channels/ChannelSelect";
+import { navigate } from "../route";
+import { openDialog } from "../ui/dialogs";
+import { useDraft } from "../ui/draft";
+import { Page } from "../ui/Page";
+import { Notice } from "../ui/states";
+import { HookSecret, secretDialogWidth } from "./NewWebhook";
+import type { Saved, Workflow } from "./workflow";
+import { type Problem, YamlField } from "./YamlField";
+
+const example = `name: Stand-up reminder
+trigger:
+  on: schedule
+  cron: "0 9 * * MON-FRI" # UTC
+steps:
+  - id: remind
+    action: send_message
+    text: Time for the stand-up.
+`;
+
+const utc = new Intl.DateTimeFormat("en-GB", {
+  dateStyle: "full",
+  timeStyle: "short",
+  timeZone: "UTC",
+});
+const local = new Intl.DateTimeFormat("en-GB", {
+  weekday: "short",
+  hour: "2-digit",
+  minute: "2-digit",
+});
+
+/** When a schedule fires next, in the schedule's own zone and in this computer's. */
+export function NextTimes({ times }: { times: number[] }): ReactNode {
+  return (
+    <div>
+      <Text size="sm" fw={550}>
+        {times.length > 0 ? "Next runs" : "This schedule never fires."}
+      </Text>
+      {times.map((at) => (
+        <Text key={at} size="sm" c="dimmed">
+          {utc.format(at * 1000)} UTC ({local.format(at * 1000)} here)
+        </Text>
+      ))}
+    </div>
+  );
+}
+
+/** The screen that makes a workflow from YAML. */
+export function NewWorkflow(): ReactNode {
+  const { draft, edit, discard } = useDraft("workflow", { channel: "", yaml: example });
+  const save = useAction(async () => {
+    const saved = await api.post<Saved>("/workflows", draft);
+    discard();
+    navigate(`webhooks/${saved.id}`);
+    showSecret(saved);
+  });
+  return (
+    <Page title="New workflow" lead="A trigger, and steps that run in order.">
+      <ChannelSelect
+        description="This computer joins the channel, and its members see that."
+        value={draft.channel}
+        onChange={(event) => edit({ channel: event.currentTarget.value })}
+      />
+      <CheckedYaml yaml={draft.yaml} onChange={(yaml) => edit({ yaml })} />
+      <Group justify="flex-end" gap="xs">
+        <Button variant="default" component="a" href="#/webhooks" onClick={discard}>
+          Cancel
+        </Button>
+        <Button disabled={!draft.channel} loading={save.isPending} onClick={() => save.mutate()}>
+          Create workflow
+        </Button>
+      </Group>
+    </Page>
+  );
+}
+
+/** The editor of a saved workflow's YAML. */
+export function EditWorkflow({ workflow }: { workflow: Workflow }): ReactNode {
+  const { id, yaml, owner } = workflow;
+  const { draft, changed, edit, discard } = useDraft(`workflow:${id}`, { yaml });
+  const save = useAction(() => api.put<Saved>(`/workflows/${id}`, draft).then(showSecret));
+  const ours = useStatus().host_pubkey === owner.pubkey;
+  return (
+    <Stack gap="sm">
+      <CheckedYaml yaml={draft.yaml} onChange={(yaml) => edit({ yaml })} />
+      {changed && !ours && (
+        <Notice>Only its owner can sign a change, so saving makes this computer the owner.</Notice>
+      )}
+      <Group justify="flex-end" gap="xs">
+        <Button variant="default" disabled={!changed} onClick={discard}>
+          Discard
+        </Button>
+        <Button
+          disabled={!changed}
+          loading={save.isPending}
+          onClick={() => save.mutate(undefined, { onSuccess: discard })}
+        >
+          Save
+        </Button>
+      </Group>
+    </Stack>
+  );
+}
+
+function showSecret(saved: Saved): void {
+  if (saved.secret) openDialog("Its URL and secret", <HookSecret {...saved} />, secretDialogWidth);
+}
+
+interface Checked {
+  problems: Problem[];
+  trigger: string;
+  next_times: number[];
+}
+
+function CheckedYaml(props: { yaml: string; onChange: (yaml: string) => void }): ReactNode {
+  const [yaml] = useDebouncedValue(props.yaml, 300);
+  const { data } = useQuery({
+    queryKey: ["check", yaml],
+    queryFn: () => api.post<Checked>("/workflows/check", { yaml }),
+    placeholderData: keepPreviousData,
+    gcTime: 0,
+  });
+  return (
+    <>
+      <YamlField {...props} problems={data?.problems ?? []} />
+      {data?.trigger === "schedule" && <NextTimes times={data.next_times} />}
+    </>
+  );
+}

@@ -1,0 +1,86 @@
+import { Badge, Button, Card, Group, Stack, Text } from "@mantine/core";
+import { IconHistory } from "@tabler/icons-react";
+import type { ReactNode } from "react";
+import { api } from "../api/client";
+import { useAction, useGet } from "../api/hooks";
+import { capital, fromNow } from "../ui/format";
+import { nameOf } from "../ui/keys";
+import { Empty, Loaded, Notice } from "../ui/states";
+import { Time } from "../ui/Time";
+import type { Run, Workflow } from "./workflow";
+
+const colours: Record<string, string> = {
+  completed: "green",
+  failed: "red",
+  waiting_approval: "honey",
+};
+
+function words(name: string): string {
+  return capital(name.replaceAll("_", " "));
+}
+
+/** A workflow's recent runs with their steps; those that wait for approval come first. */
+export function Runs({ workflow }: { workflow: Workflow }): ReactNode {
+  return (
+    <Loaded query={useGet<Run[]>(`/workflows/${workflow.id}/runs`, 2)}>
+      {(runs) =>
+        runs.length === 0 ? (
+          <Empty icon={IconHistory} title="No runs yet">
+            Start one from the menu beside the name.
+          </Empty>
+        ) : (
+          <Stack gap="xs">
+            {runs.map((run) => (
+              <RunCard key={run.id} run={run} />
+            ))}
+          </Stack>
+        )
+      }
+    </Loaded>
+  );
+}
+
+function RunCard({ run }: { run: Run }): ReactNode {
+  return (
+    <Card component="article" py="sm">
+      <Stack gap={6}>
+        <Group justify="space-between">
+          <Text size="sm" fw={550}>
+            {words(run.origin)}, <Time at={run.created_at} />
+          </Text>
+          <Badge color={colours[run.status] ?? "gray"}>{words(run.status)}</Badge>
+        </Group>
+        {run.steps.map(({ id, action, status, detail }) => (
+          <Text key={id} size="xs" c="dimmed" style={{ overflowWrap: "anywhere" }}>
+            <b>{id}</b> · {action} · {status} {detail && `· ${detail}`}
+          </Text>
+        ))}
+        {run.error && <Notice tone="info">{capital(run.error)}</Notice>}
+        <Approval run={run} />
+      </Stack>
+    </Card>
+  );
+}
+
+function Approval({ run: { id, approval } }: { run: Run }): ReactNode {
+  const decide = useAction((approved: boolean) => api.post(`/runs/${id}/decision`, { approved }));
+  if (!approval) return null;
+  const buttons = (
+    <>
+      <Button size="xs" variant="default" onClick={() => decide.mutate(false)}>
+        Deny
+      </Button>
+      <Button size="xs" onClick={() => decide.mutate(true)}>
+        Approve
+      </Button>
+    </>
+  );
+  return (
+    <Notice action={buttons}>
+      <b>{approval.message}</b>
+      <br />
+      Asked of {approval.approver ? nameOf(approval.approver) : "any member"}; expires{" "}
+      {fromNow(approval.expires_at)}.
+    </Notice>
+  );
+}

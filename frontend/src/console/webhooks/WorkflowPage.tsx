@@ -1,0 +1,60 @@
+import { Anchor, Card, Group, Stack, Tabs } from "@mantine/core";
+import type { ReactNode } from "react";
+import { useGet } from "../api/hooks";
+import { CopyField } from "../ui/copy";
+import { KeyLabel } from "../ui/keys";
+import { Page } from "../ui/Page";
+import { Loaded } from "../ui/states";
+import { EditWorkflow, NextTimes } from "./Editor";
+import { Runs } from "./Runs";
+import { StateBadge, Warnings } from "./state";
+import { WorkflowMenu } from "./WorkflowMenu";
+import { triggerWords, type Workflow } from "./workflow";
+
+/** One workflow, with its recent runs and its definition. */
+export function WorkflowPage({ id }: { id: string }): ReactNode {
+  return (
+    <Loaded query={useGet<Workflow>(`/workflows/${id}`, 3)}>
+      {(workflow) => <Details workflow={workflow} />}
+    </Loaded>
+  );
+}
+
+function Details({ workflow }: { workflow: Workflow }): ReactNode {
+  const { name, trigger, channel_name, owner, url, next_times, state } = workflow;
+  const lead = (
+    <>
+      {triggerWords[trigger]} in #{channel_name} ·{" "}
+      <Anchor href="#/webhooks" inherit underline="always">
+        All webhooks
+      </Anchor>
+    </>
+  );
+  return (
+    <Page title={name} lead={lead} actions={<WorkflowMenu workflow={workflow} />}>
+      <Warnings workflow={workflow} />
+      <Card>
+        <Stack gap="xs">
+          <Group justify="space-between" wrap="nowrap">
+            <KeyLabel {...owner} />
+            <StateBadge workflow={workflow} />
+          </Group>
+          {url && <CopyField label="URL" value={url} />}
+          {trigger === "schedule" && state === "active" && <NextTimes times={next_times} />}
+        </Stack>
+      </Card>
+      <Tabs defaultValue="runs" keepMounted={false}>
+        <Tabs.List mb="sm">
+          <Tabs.Tab value="runs">Recent runs</Tabs.Tab>
+          <Tabs.Tab value="definition">Definition</Tabs.Tab>
+        </Tabs.List>
+        <Tabs.Panel value="runs">
+          <Runs workflow={workflow} />
+        </Tabs.Panel>
+        <Tabs.Panel value="definition">
+          <EditWorkflow workflow={workflow} />
+        </Tabs.Panel>
+      </Tabs>
+    </Page>
+  );
+}

@@ -1,0 +1,51 @@
+import { Badge, Button } from "@mantine/core";
+import type { ReactNode } from "react";
+import { count, fromNow } from "../ui/format";
+import { Notice } from "../ui/states";
+import { rotate, takeOver } from "./WorkflowMenu";
+import type { Workflow } from "./workflow";
+
+/** Whether a workflow runs, and whether its last run went well. */
+export function StateBadge({ workflow }: { workflow: Workflow }): ReactNode {
+  if (workflow.state === "disabled") return <Badge color="gray">Disabled</Badge>;
+  if (workflow.state === "no_authority") return <Badge color="red">Stopped</Badge>;
+  if (workflow.last_run_status === "failed") return <Badge color="red">Run failed</Badge>;
+  return <Badge color="green">Active</Badge>;
+}
+
+/** What needs the operator's attention about a workflow, each with its button. */
+export function Warnings(props: { workflow: Workflow; inList?: boolean }): ReactNode {
+  const { workflow, inList } = props;
+  const { id, name, state, reason, secret_in_url_at, waiting } = workflow;
+  const button = (words: string, onClick: (w: Workflow) => void): ReactNode => (
+    <Button size="xs" variant="default" onClick={() => onClick(workflow)}>
+      {words}
+    </Button>
+  );
+  const review = (
+    <Button size="xs" variant="default" component="a" href={`#/webhooks/${id}`}>
+      Review
+    </Button>
+  );
+  return (
+    <>
+      {state === "no_authority" && (
+        <Notice action={button("Take over", takeOver)}>
+          <b>{name}</b> has stopped: {reason}.
+        </Notice>
+      )}
+      {state === "disabled" && !inList && <Notice tone="info">It does not run: {reason}.</Notice>}
+      {secret_in_url_at !== null && (
+        <Notice action={button("Rotate", rotate)}>
+          <b>{name}</b> was called with ?secret= in its URL {fromNow(secret_in_url_at)}, and proxies
+          log URLs. If the caller can, have it send the X-Webhook-Secret header, then rotate.
+        </Notice>
+      )}
+      {waiting > 0 && inList && (
+        <Notice action={review}>
+          <b>{name}</b> has {count(waiting, "run")} waiting for approval.
+        </Notice>
+      )}
+    </>
+  );
+}
