@@ -18,6 +18,7 @@ export default defineConfig({
   timeout: 120_000,
   expect: { timeout: 20_000 },
   use: {
+    actionTimeout: 30_000,
     viewport: { width: 800, height: 600 },
     reducedMotion: "reduce",
     screenshot: "only-on-failure",

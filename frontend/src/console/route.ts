@@ -5,6 +5,9 @@ function onHashChange(notify: () => void): () => void {
   return () => window.removeEventListener("hashchange", notify);
 }
 
+// A new page starts at its top, as it would if it had been loaded.
+window.addEventListener("hashchange", () => window.scrollTo(0, 0));
+
 /**
  * The segments of the address: ["people", "agents"] at #/people/agents. Routes
  * live in the fragment because the window serves index.html at its root alone.

@@ -11,7 +11,7 @@ export function CommunitySwitcher(): ReactNode {
     <NativeSelect
       aria-label="Community"
       size="xs"
-      data={communities.map(({ id, name, host }) => ({ value: id, label: name || host }))}
+      data={communities.map(({ id, host }) => ({ value: id, label: host }))}
       value={communities.find(isChosen)?.id}
       onChange={(event) => chooseCommunity(event.currentTarget.value)}
     />

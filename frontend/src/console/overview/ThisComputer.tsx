@@ -1,4 +1,4 @@
-import { DataList } from "@mantine/core";
+import { DataList, Text } from "@mantine/core";
 import { npubEncode } from "nostr-tools/nip19";
 import type { ReactNode } from "react";
 import { useStatus } from "../api/status";
@@ -13,7 +13,11 @@ export function ThisComputer(): ReactNode {
     Started: fromNow(status.started_at),
     "Data folder": status.data_dir,
     "Keys kept in": status.key_location,
-    "Relay's public key": npubEncode(status.relay_pubkey),
+    "Relay's public key": (
+      <Text inherit ff="monospace" fz="xs" lh="20px">
+        {npubEncode(status.relay_pubkey)}
+      </Text>
+    ),
     Version: status.version,
   };
   return (

@@ -47,7 +47,10 @@ function RemoveForm({
       fate: "They have no other owner.",
     },
   ].filter((group) => group.names.length > 0);
-  const inheritance = hooks.length + channels.length > 0;
+  const estate = Object.entries({ hooks, channels }).flatMap(([what, list]) =>
+    list.length ? what : [],
+  );
+  const inheritance = estate.length > 0;
   const query = inheritance && handOver ? `?heir=${heir}` : "";
   const remove = (): Promise<unknown> => api.delete(`/members/${member.pubkey}${query}`);
   return (
@@ -73,8 +76,10 @@ function RemoveForm({
       )}
       {inheritance && (
         <Checkbox
-          label="Hand over their hooks and channels"
-          description="Hooks go to this computer, and keep their address and secret."
+          label={`Hand over their ${estate.join(" and ")}`}
+          description={
+            hooks.length > 0 && "Hooks go to this computer, with the same URL and secret."
+          }
           checked={handOver}
           onChange={(event) => setHandOver(event.currentTarget.checked)}
         />

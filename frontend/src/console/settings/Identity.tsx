@@ -27,7 +27,7 @@ export function Identity(): ReactNode {
   const { name } = useStatus();
   return (
     <Panel title="Identity">
-      <Labelled label="Name" help="What apps and invites call this community.">
+      <Labelled label="Name" help="Shown on invites and in the chat.">
         <SavedField
           aria-label="Name"
           saved={name}

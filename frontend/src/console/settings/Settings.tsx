@@ -11,10 +11,7 @@ import { type Setting, sections, useSettings } from "./setting";
 export function Settings(): ReactNode {
   const running = useStatus().state === "running";
   return (
-    <Page
-      title="Settings"
-      lead="Changes take effect at once. All but the name and icon hold for every community."
-    >
+    <Page title="Settings" lead="All but the name and icon hold for every community.">
       {running && <Identity />}
       <Loaded query={useSettings()}>
         {(settings) =>

@@ -1,0 +1,66 @@
+import { createHash } from "node:crypto";
+import { schnorr } from "@noble/curves/secp256k1.js";
+import { checkLook } from "../look";
+import { Key } from "../nostr";
+import { expect, test } from "../skep";
+import { admit, choose, row, submit } from "./steps";
+
+test("a private channel is created, given a member and archived", async ({ page, skep }) => {
+  const member = new Key();
+  await admit(skep, member, "Designer");
+  await skep.openConsole(page, "channels");
+  await expect(row(page, "#general")).toContainText("Open");
+  await page.getByRole("button", { name: "New channel" }).click();
+  await page.getByRole("textbox", { name: "Name" }).fill("plans");
+  await page.getByRole("switch", { name: "Private" }).check();
+  await submit(page, "Create channel");
+  await expect(page.getByRole("heading", { name: "#plans" })).toBeVisible();
+
+  const tags = [["h", page.url().split("/").pop()]];
+  const post = (content) => member.publish(skep.httpUrl, { kind: 9, content, tags });
+  await expect(post("too soon")).rejects.toThrow(/not a channel member/);
+  await page.getByRole("button", { name: "Add member" }).click();
+  await page.getByPlaceholder("Name or npub").fill(member.npub);
+  await page.getByRole("option", { name: "Designer" }).click();
+  await submit(page, "Add to channel");
+  await post("hello");
+  await choose(page, "Designer", "Make admin");
+  await expect(row(page, "Designer")).toContainText("Admin");
+  await checkLook(page, "channel-members");
+
+  await page.getByRole("link", { name: "Back" }).click();
+  await choose(page, "#plans", "Archive");
+  await submit(page, "Archive channel");
+  await expect(post("too late")).rejects.toThrow(/archived/);
+  await checkLook(page, "channels");
+});
+
+test.describe("with agents let in", () => {
+  test.use({ flags: ["--agents-via-owner"] });
+
+  test("a removal shows what depends on the member, and hands it over", async ({ page, skep }) => {
+    const [leaver, heir, agent] = [new Key(), new Key(), new Key()];
+    await admit(skep, leaver, "Leaver");
+    await admit(skep, heir, "Heir");
+    await leaver.publish(skep.httpUrl, { kind: 9007, tags: [["name", "design"]] });
+    const vouched = createHash("sha256").update(`nostr:agent-auth:${agent.pubkey}:`).digest();
+    const signature = Buffer.from(schnorr.sign(vouched, leaver.secret)).toString("hex");
+    const socket = await agent.connect(skep.url, ["auth", leaver.pubkey, "", signature]);
+    await socket.publish(agent.sign({ kind: 0, content: '{"name":"Build bot"}' }));
+
+    await skep.openConsole(page, "people/agents");
+    await expect(row(page, "Build bot")).toContainText("Leaver");
+    await checkLook(page, "agents");
+    await page.getByRole("tab", { name: "Members" }).click();
+    await choose(page, "Leaver", "Remove");
+    await expect(page.getByRole("dialog")).toContainText(/Build bot.*#design/);
+    await checkLook(page, "remove-member");
+    await page.getByPlaceholder("Name or npub").fill("heir");
+    await page.getByRole("option", { name: "Heir" }).click();
+    await submit(page, "Remove member");
+
+    const seats = await skep.cli("channel", "members", "design");
+    expect(seats).toMatchObject([{ pubkey: heir.pubkey, role: "owner" }]);
+    await expect.poll(() => socket.connected).toBe(false);
+  });
+});

@@ -1,0 +1,78 @@
+import { nsecEncode } from "nostr-tools/nip19";
+import { checkLook } from "../look";
+import { Key } from "../nostr";
+import { expect, test } from "../skep";
+import { admit, choose, row, submit } from "./steps";
+
+test("a member is added, promoted, narrowed and removed", async ({ page, skep }) => {
+  const member = new Key();
+  const name = "<b>Member</b>";
+  await skep.openConsole(page, "people");
+  await page.getByRole("button", { name: "Add member" }).click();
+  const dialog = page.getByRole("dialog");
+  await dialog.getByLabel("Public key").fill(nsecEncode(member.secret));
+  await expect(dialog).toContainText("That is a secret key");
+  await dialog.getByLabel("Public key").fill("npub1nonsense");
+  await page.keyboard.press("Enter");
+  await expect(dialog.getByRole("alert")).toContainText(/key|npub/);
+  await checkLook(page, "add-member");
+  await dialog.getByLabel("Public key").fill(member.pubkey.toUpperCase());
+  await submit(page, "Add member");
+
+  const socket = await member.connect(skep.url);
+  await socket.publish(member.sign({ kind: 0, content: JSON.stringify({ name }) }));
+  await page.reload();
+  await choose(page, name, "Change role");
+  await page.getByRole("radio", { name: "Admin" }).check();
+  await submit(page, "Change role");
+  await expect(row(page, name)).toContainText("Admin");
+
+  await choose(page, name, "Set scopes");
+  await dialog.getByText("Read only").click();
+  await checkLook(page, "scopes");
+  await submit(page, "Save scopes");
+  await expect(row(page, name)).toContainText("Limited");
+  await expect(member.publish(skep.httpUrl, { kind: 1 })).rejects.toThrow(/insufficient scope/);
+  await checkLook(page, "people");
+
+  const again = await member.connect(skep.url);
+  await choose(page, name, "Remove");
+  await submit(page, "Remove member");
+  await expect(row(page, name)).toHaveCount(0);
+  await expect.poll(() => again.connected).toBe(false);
+});
+
+test("the allowlist keeps out a member who is not on it", async ({ page, skep }) => {
+  const [listed, unlisted] = [new Key(), new Key()];
+  await admit(skep, listed, "Listed");
+  await admit(skep, unlisted, "Unlisted");
+  await skep.openConsole(page, "people/allowlist");
+  await page.getByRole("button", { name: "Add key" }).click();
+  await page.getByLabel("Public key").fill(listed.npub);
+  await submit(page, "Add key");
+  await page.getByRole("switch", { name: "Enforce the allowlist" }).press("Space");
+  await submit(page, "Turn on");
+  await expect(row(page, "Listed")).toBeVisible();
+  await checkLook(page, "allowlist");
+
+  const { url } = await skep.control("GET", "/status");
+  (await listed.connect(url)).close();
+  await expect(unlisted.connect(url)).rejects.toThrow();
+});
+
+test("a roster of 5,000 is paged and searched", async ({ page, skep }) => {
+  const members = Array.from({ length: 5000 }, (_, n) => ({
+    pubkey: n.toString(16).padStart(4, "0").repeat(16),
+    npub: "",
+    name: `Member ${n}`,
+    role: "member",
+    created_at: 1_700_000_000,
+  }));
+  await page.route("**/control/v1/members", (route) => route.fulfill({ json: members }));
+  await skep.openConsole(page, "people");
+  await page.getByRole("button", { name: "Next page" }).click();
+  await expect(page.getByText("26–50 of 5,000")).toBeVisible();
+  await expect(page.getByRole("row")).toHaveCount(26);
+  await page.getByRole("searchbox").fill(" MEMBER 4999");
+  await expect(page.getByRole("row")).toHaveText([/Role/, /Member 4999/]);
+});

@@ -1,0 +1,23 @@
+/** Steps that several of the console's tests take. */
+import { expect } from "../skep";
+
+/** The row of the page's tables that holds the text. */
+export const row = (page, text: string) => page.getByRole("row").filter({ hasText: text });
+
+/** Chooses an item of a row's menu. */
+export async function choose(page, rowText: string, item: string) {
+  await row(page, rowText).getByRole("button", { name: "Actions for" }).click();
+  await page.getByRole("menuitem", { name: item }).click();
+}
+
+/** Presses a button of the dialog, and waits for the dialog to close. */
+export async function submit(page, button: string) {
+  await page.getByRole("dialog").getByRole("button", { name: button }).click();
+  await expect(page.getByRole("dialog")).toHaveCount(0);
+}
+
+/** Admits a key and gives it a profile name. */
+export async function admit(skep, key, name: string) {
+  await skep.control("POST", "/members", { key: key.pubkey, role: "member" });
+  await key.publish(skep.httpUrl, { kind: 0, content: JSON.stringify({ name }) });
+}

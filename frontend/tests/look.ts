@@ -1,0 +1,28 @@
+import AxeBuilder from "@axe-core/playwright";
+import { expect, type Page } from "@playwright/test";
+
+/**
+ * Checks what the page shows now, in the light theme and the dark: axe finds
+ * nothing, and nothing scrolls sideways. With SKEP_SCREENSHOTS set to a folder,
+ * it also saves NAME-light.png and NAME-dark.png there.
+ */
+export async function checkLook(page: Page, name: string) {
+  await expect(page.getByRole("status", { name: "Loading" })).toHaveCount(0);
+  for (const colorScheme of ["dark", "light"] as const) {
+    await page.emulateMedia({ colorScheme });
+    await expect(page.locator("html")).toHaveAttribute("data-mantine-color-scheme", colorScheme);
+    await page.waitForFunction(() => document.getAnimations().length === 0);
+    const folder = process.env.SKEP_SCREENSHOTS;
+    if (folder) await page.screenshot({ path: `${folder}/${name}-${colorScheme}.png` });
+
+    // Legacy mode spares a second page, which only frames from other origins need.
+    const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ["violations"] });
+    // The themes differ in colour alone, so the other rules need run only once.
+    if (colorScheme === "dark") axe.withRules("color-contrast");
+    const { violations } = await axe.analyze();
+    const found = violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}`));
+    expect(found, `${name}, ${colorScheme}`).toEqual([]);
+  }
+  const overflow = await page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
+  expect(overflow, `${name} scrolls sideways`).toBeLessThanOrEqual(0);
+}
