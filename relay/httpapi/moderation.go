@@ -19,7 +19,7 @@ func moderationRoutes() []route {
 			return tx.Moderation.Actions(c.listLimit())
 		})},
 		{pattern: "GET /moderation/restricted", handle: forModerators(restrictedJSON, func(c *call, tx store.Tx) ([]member.Standing, error) {
-			return moderation.Restricted(tx.Members, c.Env.Clock.Now())
+			return moderation.Restricted(tx.Members, c.Env.Clock.Now(), moderation.Ban, moderation.Timeout)
 		})},
 	}
 }

@@ -22,16 +22,24 @@ const (
 
 // Sanction is a way to restrict a key, and with it the key's agents.
 type Sanction struct {
-	name  string // of the action; "un" before it names the lifting
+	Name string // of the action; "un" before it names the lifting
+	// Of returns the part of a standing that holds it.
+	Of func(*member.Standing) *member.Restriction
+
 	state string // what a key is while under it
 	means string // for the notice
-	of    func(*member.Standing) *member.Restriction
 }
 
 // The sanctions. A ban shuts a key out; a timeout lets it read, but not write.
 var (
-	Ban     = Sanction{"ban", "banned", "You are banned from", func(s *member.Standing) *member.Restriction { return &s.Ban }}
-	Timeout = Sanction{"timeout", "timed out", "You can read but not write in", func(s *member.Standing) *member.Restriction { return &s.Timeout }}
+	Ban = Sanction{
+		Name: "ban", state: "banned", means: "You are banned from",
+		Of: func(s *member.Standing) *member.Restriction { return &s.Ban },
+	}
+	Timeout = Sanction{
+		Name: "timeout", state: "timed out", means: "You can read but not write in",
+		Of: func(s *member.Standing) *member.Restriction { return &s.Timeout },
+	}
 )
 
 // lastSecond is the latest time that RFC 3339 can write.
@@ -41,7 +49,7 @@ const lastSecond = 253402300799
 // tells it so. Only a ban may last until auth.Forever.
 func (r Rules) Impose(sanction Sanction, key string, terms member.Restriction) error {
 	switch endless := terms.Until == auth.Forever; {
-	case endless && sanction.name == Timeout.name:
+	case endless && sanction.Name == Timeout.Name:
 		return protocol.Invalid("timeout requires an expiration tag")
 	case !endless && terms.Until > lastSecond:
 		return protocol.Invalid("expiration out of range: %d", terms.Until)
@@ -51,7 +59,7 @@ func (r Rules) Impose(sanction Sanction, key string, terms member.Restriction) e
 	if _, err := r.subject(key); err != nil {
 		return err
 	}
-	id, err := r.restrict(sanction, key, sanction.name, terms)
+	id, err := r.restrict(sanction, key, sanction.Name, terms)
 	if err != nil {
 		return err
 	}
@@ -59,7 +67,7 @@ func (r Rules) Impose(sanction Sanction, key string, terms member.Restriction) e
 	if terms.Until != auth.Forever {
 		until = "until " + time.Unix(terms.Until, 0).UTC().Format("2 January 2006, 15:04 MST")
 	}
-	r.Audit(sanction.name+"_imposed", key, "%s, reason %q", until, terms.Reason)
+	r.Audit(sanction.Name+"_imposed", key, "%s, reason %q", until, terms.Reason)
 	return r.notify(key, id, sanction.means+" "+r.communityName()+" "+until+".", terms.Reason)
 }
 
@@ -69,11 +77,11 @@ func (r Rules) Lift(sanction Sanction, key string) error {
 	if err != nil {
 		return err
 	}
-	if !sanction.of(&standing).Active(r.Now) {
+	if !sanction.Of(&standing).Active(r.Now) {
 		return protocol.Invalid("member is not %s", sanction.state)
 	}
-	r.Audit(sanction.name+"_lifted", key, "")
-	_, err = r.restrict(sanction, key, "un"+sanction.name, member.Restriction{})
+	r.Audit(sanction.Name+"_lifted", key, "")
+	_, err = r.restrict(sanction, key, "un"+sanction.Name, member.Restriction{})
 	return err
 }
 
@@ -104,7 +112,7 @@ func (r Rules) restrict(sanction Sanction, key, action string, terms member.Rest
 		return "", err
 	}
 	return id, r.roster().Amend(key, func(s *member.Standing) {
-		*sanction.of(s), s.RestrictedBy, s.RestrictedAt = terms, r.Actor, r.Now.Unix()
+		*sanction.Of(s), s.RestrictedBy, s.RestrictedAt = terms, r.Actor, r.Now.Unix()
 	})
 }
 
@@ -132,19 +140,21 @@ func (r Rules) RestrictCommand() error {
 	})
 }
 
-// Restricted returns the keys that are banned or timed out, the latest change first.
-// A restriction of theirs that has run out is left empty.
-func Restricted(standings member.Store, now time.Time) ([]member.Standing, error) {
+// Restricted returns the keys that are under any of the sanctions, the latest change
+// first. Any other restriction of theirs is left empty.
+func Restricted(standings member.Store, now time.Time, sanctions ...Sanction) ([]member.Standing, error) {
 	all, err := standings.All()
 	var restricted []member.Standing
 	for _, s := range all {
-		for _, terms := range []*member.Restriction{&s.Ban, &s.Timeout} {
-			if !terms.Active(now) {
-				*terms = member.Restriction{}
+		current := s
+		current.Ban, current.Timeout = member.Restriction{}, member.Restriction{}
+		for _, sanction := range sanctions {
+			if terms := *sanction.Of(&s); terms.Active(now) {
+				*sanction.Of(&current) = terms
 			}
 		}
-		if s.Ban.Active(now) || s.Timeout.Active(now) {
-			restricted = append(restricted, s)
+		if current.Ban.Active(now) || current.Timeout.Active(now) {
+			restricted = append(restricted, current)
 		}
 	}
 	slices.SortStableFunc(restricted, func(a, b member.Standing) int { return cmp.Compare(b.RestrictedAt, a.RestrictedAt) })

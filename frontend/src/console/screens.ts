@@ -2,6 +2,7 @@ import {
   IconGitBranch,
   IconHash,
   IconHexagons,
+  IconHistory,
   IconHome,
   IconLicense,
   IconSettings,
@@ -9,6 +10,7 @@ import {
   IconUsers,
   IconWebhook,
 } from "@tabler/icons-react";
+import { Audit } from "./audit/Audit";
 import { Channels } from "./channels/Channels";
 import { Communities } from "./communities/Communities";
 import type { Screen } from "./frame/Frame";
@@ -39,6 +41,7 @@ export const screens: Screen[] = [
   { path: "repositories", title: "Repositories", icon: IconGitBranch, page: Repositories },
   { path: "policy", title: "Join policy", icon: IconLicense, page: Policy },
   { path: "communities", title: "Communities", icon: IconHexagons, page: Communities },
+  { path: "audit", title: "Audit log", icon: IconHistory, page: Audit },
   settings,
 ];
 

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { OpenChatButton } from "../chat/OpenChat";
 import { NewInviteButton } from "../invites/NewInvite";
+import { OpenReportsNotice } from "../moderation/Reports";
 import { Page } from "../ui/Page";
 import { Attention } from "./Attention";
 import { Figures } from "./Figures";
@@ -20,6 +21,7 @@ export function Overview(): ReactNode {
       }
     >
       <Attention />
+      <OpenReportsNotice />
       <Summary />
       <Figures />
       <ThisComputer />

@@ -2,6 +2,7 @@ import { Badge, Group, Menu, Text } from "@mantine/core";
 import type { ReactNode } from "react";
 import { RejoinLinkItem } from "../chat/RejoinLink";
 import { copyText } from "../desktop";
+import { RestrictedBadge, RestrictItems } from "../moderation/Restrictions";
 import { type Column, DataTable, RowMenu } from "../ui/DataTable";
 import { openDialog } from "../ui/dialogs";
 import { capital } from "../ui/format";
@@ -18,10 +19,11 @@ const columns: Column<Member>[] = [
   {
     title: "Role",
     width: 176,
-    cell: ({ role, scopes }) => (
+    cell: ({ pubkey, role, scopes }) => (
       <Group gap={4}>
         <Badge color={role === "member" ? "gray" : "honey"}>{capital(role)}</Badge>
         {scopes && <Badge variant="default">Limited</Badge>}
+        <RestrictedBadge pubkey={pubkey} />
       </Group>
     ),
   },
@@ -68,6 +70,7 @@ function MemberMenu({ member }: { member: Member }): ReactNode {
           </Menu.Item>
           <RejoinLinkItem member={member} />
           <Menu.Divider />
+          <RestrictItems person={member} />
           <Menu.Item
             color="red"
             onClick={() => openDialog(`Remove ${name}?`, <RemoveMember member={member} />)}

@@ -1,6 +1,9 @@
 import { Button, Tabs } from "@mantine/core";
 import { IconPlus } from "@tabler/icons-react";
 import type { ComponentType, ReactNode } from "react";
+import { Feedback } from "../moderation/Feedback";
+import { Reports } from "../moderation/Reports";
+import { Restrictions } from "../moderation/Restrictions";
 import { navigate, useRoute } from "../route";
 import { openDialog } from "../ui/dialogs";
 import { Page } from "../ui/Page";
@@ -13,6 +16,9 @@ const tabs: { path: string; title: string; panel: ComponentType }[] = [
   { path: "members", title: "Members", panel: Members },
   { path: "agents", title: "Agents", panel: Agents },
   { path: "allowlist", title: "Allowlist", panel: Allowlist },
+  { path: "bans", title: "Bans", panel: Restrictions },
+  { path: "reports", title: "Reports", panel: Reports },
+  { path: "feedback", title: "Feedback", panel: Feedback },
 ];
 
 /** Everyone who gets in, or is kept out, a tab for each kind. */

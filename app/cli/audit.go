@@ -1,0 +1,58 @@
+package cli
+
+import (
+	"cmp"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/relay/protocol"
+)
+
+func auditCommand(a *app) *cobra.Command {
+	cmd := listAuditCommand(a)
+	cmd.Use, cmd.Short = "audit", "List or verify the record of who changed what"
+	cmd.AddCommand(listAuditCommand(a), verifyAuditCommand(a))
+	return cmd
+}
+
+func listAuditCommand(a *app) *cobra.Command {
+	var before, limit int
+	cmd := &cobra.Command{
+		Use: "list", Short: "List the audit log, newest first", Args: cobra.NoArgs,
+		RunE: a.run(func(c *call) error {
+			entries, err := c.Audit(c.ctx, before, limit)
+			if err != nil {
+				return err
+			}
+			return table(c.printer, entries, "No entries.", "NO TIME BY ACTION OBJECT DETAIL", func(e control.AuditEntry) []string {
+				by := "operator"
+				if !e.Operator {
+					by = protocol.Npub(e.Actor)
+				}
+				return []string{strconv.FormatInt(e.Seq, 10), when(e.Time), by, e.Action, cmp.Or(e.ObjectName, e.Object), e.Detail}
+			})
+		}),
+	}
+	cmd.Flags().IntVar(&limit, "limit", 50, "the most entries to list")
+	cmd.Flags().IntVar(&before, "before", 0, "list the entries before this `number`")
+	return cmd
+}
+
+func verifyAuditCommand(a *app) *cobra.Command {
+	var checkpoint string
+	cmd := &cobra.Command{
+		Use: "verify", Short: "Check that no entry was changed or taken out", Args: exactly(0),
+		RunE: a.run(func(c *call) error {
+			v, err := c.VerifyAudit(c.ctx, checkpoint)
+			if err != nil {
+				return err
+			}
+			return c.say(v, "The audit log is whole: %d entries.\nCheckpoint: %s\nKeep it on another computer, and give it to --checkpoint next time.",
+				v.Entries, v.Checkpoint)
+		}),
+	}
+	cmd.Flags().StringVar(&checkpoint, "checkpoint", "", "also require this `checkpoint`, from an earlier check")
+	return cmd
+}

@@ -1,0 +1,104 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/relay/moderation"
+)
+
+func reportCommand(a *app) *cobra.Command {
+	return group("report", "Read and resolve what members have reported", listReportsCommand(a), resolveReportCommand(a))
+}
+
+func listReportsCommand(a *app) *cobra.Command {
+	var all bool
+	cmd := &cobra.Command{
+		Use: "list", Short: "List the open reports, newest first", Args: exactly(0),
+		RunE: a.run(func(c *call) error {
+			status, empty := moderation.Open, "No open reports."
+			if all {
+				status, empty = "", "No reports."
+			}
+			reports, err := c.Reports(c.ctx, status)
+			if err != nil {
+				return err
+			}
+			return paragraphs(c.printer, reports, empty, describeReport)
+		}),
+	}
+	cmd.Flags().BoolVar(&all, "all", false, "list the closed ones too")
+	return cmd
+}
+
+func describeReport(r control.Report) [][]string {
+	rows := [][]string{
+		{"Report", r.ID},
+		{"Status", fmt.Sprintf("%s, sent %s", r.Status, when(r.CreatedAt))},
+		{"From", r.Reporter.Npub + " " + r.Reporter.Name},
+		{"About", r.Accused.Npub + " " + r.Accused.Name},
+		{"For", strings.TrimSuffix(r.Type+": "+r.Note, ": ")},
+	}
+	if r.Channel != "" {
+		rows = append(rows, []string{"Channel", r.Channel})
+	}
+	switch {
+	case r.About == moderation.AboutFile:
+		rows = append(rows, []string{"File", r.Target})
+	case r.Text != nil:
+		rows = append(rows, []string{"Message", *r.Text})
+	case r.About == moderation.AboutEvent:
+		rows = append(rows, []string{"Message", "(deleted)"})
+	}
+	return rows
+}
+
+func resolveReportCommand(a *app) *cobra.Command {
+	var flags penaltyFlags
+	cmd := &cobra.Command{
+		Use: "resolve ID dismiss|delete|timeout|ban", Short: "Carry out a decision, and tell the reporter", Args: exactly(2),
+		RunE: a.run(func(c *call) error {
+			decision := strings.ToLower(strings.TrimSpace(c.args[1]))
+			penalty, err := flags.penalty(decision)
+			if err != nil {
+				return err
+			}
+			if err := c.ResolveReport(c.ctx, c.args[0], control.Resolution{Decision: moderation.Decision(decision), Penalty: penalty}); err != nil {
+				return err
+			}
+			return c.done("Closed report %s: %s.", c.args[0], decision)
+		}),
+	}
+	flags.addTo(cmd)
+	return cmd
+}
+
+func feedbackCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use: "feedback", Short: "Read what members sent from their app's feedback form", Args: exactly(0),
+		RunE: a.run(func(c *call) error {
+			list, err := c.Feedback(c.ctx)
+			if err != nil {
+				return err
+			}
+			return paragraphs(c.printer, list, "No feedback.", func(f control.Feedback) [][]string {
+				return [][]string{{"From", f.From.Npub + " " + f.From.Name}, {"Sent", when(f.CreatedAt) + " " + f.Category}, {"Text", f.Text}}
+			})
+		}),
+	}
+}
+
+// paragraphs is table for items with too much text for a row: each is a block of labelled lines.
+func paragraphs[T any](p printer, list []T, empty string, lines func(T) [][]string) error {
+	if len(list) == 0 {
+		return p.say(list, "%s", empty)
+	}
+	blocks := make([]string, len(list))
+	for i, item := range list {
+		blocks[i] = columns(lines(item))
+	}
+	return p.say(list, "%s", strings.Join(blocks, "\n\n"))
+}

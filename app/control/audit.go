@@ -1,0 +1,114 @@
+package control
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/skep-relay/skep/relay/audit"
+	"github.com/skep-relay/skep/relay/member"
+	"github.com/skep-relay/skep/relay/profile"
+	"github.com/skep-relay/skep/relay/protocol"
+	"github.com/skep-relay/skep/relay/store"
+)
+
+var auditRoutes = []route{
+	{"GET /audit", listAudit},
+	{"GET /audit/verification", verifyAudit},
+}
+
+const maxAuditPage = 10_000
+
+// AuditEntry is an entry of the audit log, with today's names for what it names.
+type AuditEntry struct {
+	audit.Entry
+	ActorName string `json:"actor_name"`
+	// ObjectName is a channel's name, a known key's name or else its npub, or "".
+	ObjectName string `json:"object_name"`
+}
+
+// Audit lists up to limit entries, newest first: those before a number, or with 0 the latest.
+func (c *Client) Audit(ctx context.Context, before, limit int) ([]AuditEntry, error) {
+	return request[[]AuditEntry](ctx, c, http.MethodGet, fmt.Sprintf("/audit?before=%d&limit=%d", before, limit), nil)
+}
+
+func listAudit(c *call) (any, error) {
+	query := c.r.URL.Query()
+	before, beforeErr := strconv.ParseInt(cmp.Or(query.Get("before"), "0"), 10, 64)
+	limit, limitErr := strconv.Atoi(query.Get("limit"))
+	if beforeErr != nil || limitErr != nil || before < 0 || limit < 1 || limit > maxAuditPage {
+		return nil, refuse(http.StatusBadRequest, "limit must be from 1 to %d, and before the number of an entry", maxAuditPage)
+	}
+	return c.read(func(tx store.Tx) (any, error) {
+		entries, err := audit.Before(tx.AuditLog, before, limit)
+		if err != nil {
+			return nil, err
+		}
+		known, err := tx.Members.All()
+		if err != nil {
+			return nil, err
+		}
+		return collect(entries, func(e audit.Entry) (AuditEntry, error) { return nameAuditEntry(tx, known, e) })
+	})
+}
+
+func nameAuditEntry(tx store.Tx, known []member.Standing, e audit.Entry) (out AuditEntry, err error) {
+	out.Entry = e
+	if out.ActorName, err = profile.Name(tx.Events, e.Actor); err != nil {
+		return out, err
+	}
+	// A key looks like an event's id or a file's hash.
+	if !slices.ContainsFunc(known, func(s member.Standing) bool { return s.Key == e.Object }) {
+		out.ObjectName, err = channelName(tx, protocol.ChannelID(e.Object))
+		return out, err
+	}
+	who, err := person(tx, e.Object)
+	out.ObjectName = cmp.Or(who.Name, who.Npub)
+	return out, err
+}
+
+// Verification says that the audit log is whole.
+type Verification struct {
+	Entries int64 `json:"entries"`
+	// Checkpoint names the last entry and its hash. Kept elsewhere, it shows later
+	// whether the log was cut short or written anew.
+	Checkpoint string `json:"checkpoint"`
+}
+
+// VerifyAudit checks every entry's hash, and that the log still holds an earlier
+// checkpoint, unless that is "". A log that fails is a 409.
+func (c *Client) VerifyAudit(ctx context.Context, checkpoint string) (Verification, error) {
+	return request[Verification](ctx, c, http.MethodGet, "/audit/verification?checkpoint="+url.QueryEscape(checkpoint), nil)
+}
+
+func verifyAudit(c *call) (any, error) {
+	return c.read(func(tx store.Tx) (any, error) {
+		last, err := audit.Verify(tx.AuditLog, c.community.UUID)
+		if text := strings.TrimSpace(c.r.URL.Query().Get("checkpoint")); text != "" && err == nil {
+			err = checkCheckpoint(tx.AuditLog, strings.ToLower(text))
+		}
+		if broken, ok := errors.AsType[*audit.BrokenError](err); ok {
+			err = refuse(http.StatusConflict, "%v", broken)
+		}
+		return Verification{Entries: last.Seq, Checkpoint: fmt.Sprintf("%d:%s", last.Seq, last.Hash)}, err
+	})
+}
+
+func checkCheckpoint(log audit.Store, checkpoint string) error {
+	number, hash, _ := strings.Cut(checkpoint, ":")
+	seq, err := strconv.ParseInt(number, 10, 64)
+	if err != nil || seq < 1 || !protocol.IsID(hash) {
+		return refuse(http.StatusBadRequest, "a checkpoint is an entry's number, a colon and its hash, as an earlier check printed it")
+	}
+	entries, err := log.After(seq-1, 1)
+	if err == nil && (len(entries) == 0 || entries[0].Hash != hash) {
+		return &audit.BrokenError{Seq: seq}
+	}
+	return err
+}

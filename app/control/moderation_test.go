@@ -1,0 +1,122 @@
+package control_test
+
+import (
+	"database/sql"
+	"net/http"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/skep-relay/skep/app/apptest"
+	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/relay/media/mediatest"
+	"github.com/skep-relay/skep/relay/moderation"
+	"github.com/skep-relay/skep/relay/protocol"
+	"github.com/skep-relay/skep/relay/relaytest"
+)
+
+// dispute is two members in a DM, where one has reported what the other wrote.
+type dispute struct {
+	*apptest.Skep
+	wire             *relaytest.Server
+	reporter, author *relaytest.Client
+	message          *protocol.Event
+}
+
+func startDispute(t *testing.T) dispute {
+	d := dispute{Skep: apptest.Start(t, "open=true")}
+	d.wire = d.Wire()
+	d.reporter, d.author = d.wire.Connect(protocol.NewSigner()), d.wire.Connect(protocol.NewSigner())
+	d.author.Publish(protocol.KindOpenDM, "", "p|"+d.reporter.Key.Public())
+	dm := "h|" + d.author.Query(relaytest.F{"kinds": []int{protocol.KindDMCreated}})[0].Tag("d")
+	d.message = d.author.Publish(9, "hello", dm)
+	d.author.Publish(protocol.KindEdit, "buy now", dm, "e|"+d.message.ID)
+	d.reporter.Publish(protocol.KindReport, "an advert", "p|"+d.author.Key.Public(), "e|"+d.message.ID+"|spam")
+	return d
+}
+
+func (d dispute) latest(t *testing.T, status moderation.Status) control.Report {
+	reports, err := d.Reports(t.Context(), status)
+	require.NoError(t, err)
+	require.NotEmpty(t, reports)
+	return reports[0]
+}
+
+func TestOperatorDeletesAReportedMessage(t *testing.T) {
+	d := startDispute(t)
+	report := d.latest(t, moderation.Open)
+	require.Equal(t, "buy now", *report.Text, "the message as it reads after its edit")
+	require.Equal(t, d.author.Key.Public(), report.Accused.Pubkey)
+	d.reporter.Subscribe("deletions", relaytest.F{"kinds": []int{5}, "#h": []string{d.message.Tag("h")}})
+
+	require.NoError(t, d.ResolveReport(t.Context(), report.ID, control.Resolution{Decision: moderation.DecideDelete}))
+
+	require.Equal(t, d.message.ID, d.reporter.Live("deletions")[0].Tag("e"))
+	require.Empty(t, d.author.Query(relaytest.F{"kinds": []int{9, protocol.KindEdit}}))
+	require.Nil(t, d.latest(t, moderation.Resolved).Text)
+	require.Equal(t, []string{"A moderator has acted on your report."}, relaytest.Contents(d.reporter.Query(relaytest.F{"kinds": []int{9}})))
+	require.ErrorContains(t, d.ResolveReport(t.Context(), report.ID, control.Resolution{Decision: moderation.DecideBan}), "not open")
+}
+
+func TestOperatorsDecisionAndResolutionStandOrFallTogether(t *testing.T) {
+	d := startDispute(t)
+	id := d.latest(t, moderation.Open).ID
+	require.ErrorContains(t, d.ResolveReport(t.Context(), id, control.Resolution{Decision: moderation.DecideTimeout}), "expiration")
+	require.ErrorContains(t, d.ResolveReport(t.Context(), id, control.Resolution{Decision: moderation.DecideKick}), "must be dismiss")
+	require.Equal(t, id, d.latest(t, moderation.Open).ID)
+
+	require.NoError(t, d.ResolveReport(t.Context(), id, control.Resolution{Decision: moderation.DecideBan, Penalty: control.Penalty{Reason: "adverts"}}))
+
+	d.author.Ended()
+	bans, err := d.Restricted(t.Context(), moderation.Ban)
+	require.NoError(t, err)
+	require.Equal(t, []control.Restriction{{Person: d.latest(t, moderation.Resolved).Accused, Reason: "adverts"}}, bans)
+	entries, err := d.Audit(t.Context(), 0, 2)
+	require.NoError(t, err)
+	require.Equal(t, []string{"report_resolved", "ban_imposed"}, []string{entries[0].Action, entries[1].Action})
+	require.True(t, entries[0].Operator && entries[1].Operator)
+}
+
+func TestOperatorDeletesAReportedFile(t *testing.T) {
+	d := startDispute(t)
+	picture := mediatest.PNG(8, 8)
+	require.Equal(t, http.StatusOK, mediatest.Upload(d.wire, d.author.Key, picture).Status)
+	tags := []string{"p|" + d.author.Key.Public(), "x|" + mediatest.Hash(picture) + "|malware"}
+	d.reporter.Publish(protocol.KindReport, "", tags...)
+
+	require.NoError(t, d.ResolveReport(t.Context(), d.latest(t, moderation.Open).ID, control.Resolution{Decision: moderation.DecideDelete}))
+
+	require.Equal(t, relaytest.Rejected("invalid: report target blob not found"), d.reporter.Try(protocol.KindReport, "", tags...))
+}
+
+func TestOperatorReadsFeedback(t *testing.T) {
+	d := startDispute(t)
+	sent := d.author.Publish(moderation.KindFeedback, "search is quick", "category|praise")
+	list, err := d.Feedback(t.Context())
+	require.NoError(t, err)
+	from := control.Person{Pubkey: sent.PubKey, Npub: protocol.Npub(sent.PubKey)}
+	require.Equal(t, []control.Feedback{{ID: sent.ID, CreatedAt: sent.Time(), From: from, Category: "praise", Text: sent.Content}}, list)
+}
+
+func TestVerifyingFindsAnAlteredAuditLog(t *testing.T) {
+	for statement, needsCheckpoint := range map[string]bool{
+		`UPDATE audit_log SET detail = 'as admin' WHERE seq = 2`:             false,
+		`DELETE FROM audit_log WHERE seq = 2`:                                false,
+		`DELETE FROM audit_log WHERE seq = (SELECT max(seq) FROM audit_log)`: true,
+	} {
+		skep := apptest.Start(t)
+		whole, err := skep.VerifyAudit(t.Context(), "")
+		require.NoError(t, err)
+		db, err := sql.Open("sqlite", filepath.Join(skep.Dir, "skep.db")+"?_pragma=busy_timeout(60000)")
+		require.NoError(t, err)
+		_, err = db.ExecContext(t.Context(), statement)
+		require.NoError(t, err)
+		require.NoError(t, db.Close())
+
+		_, err = skep.VerifyAudit(t.Context(), "")
+		require.Equal(t, needsCheckpoint, err == nil, statement)
+		_, err = skep.VerifyAudit(t.Context(), whole.Checkpoint)
+		require.ErrorContains(t, err, "the audit log was altered", statement)
+	}
+}

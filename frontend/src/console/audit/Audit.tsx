@@ -1,0 +1,135 @@
+import { Button, Stack, Text, TextInput } from "@mantine/core";
+import { useInputState } from "@mantine/hooks";
+import { IconShieldCheck } from "@tabler/icons-react";
+import type { ReactNode } from "react";
+import { api } from "../api/client";
+import { useGet } from "../api/hooks";
+import { CopyField } from "../ui/copy";
+import { type Column, DataTable } from "../ui/DataTable";
+import { ActionForm, closeDialog, openDialog } from "../ui/dialogs";
+import { capital } from "../ui/format";
+import { KeyLabel } from "../ui/keys";
+import { Page } from "../ui/Page";
+import { Loaded } from "../ui/states";
+import { Time } from "../ui/Time";
+
+interface Entry {
+  seq: number;
+  time: number;
+  action: string;
+  actor: string;
+  actor_name: string;
+  object: string;
+  object_name: string;
+  detail: string;
+}
+
+interface Verification {
+  entries: number;
+  checkpoint: string;
+}
+
+const shown = 1000;
+
+function title({ action }: Entry): string {
+  return capital(action.replaceAll("_", " "));
+}
+
+const columns: Column<Entry>[] = [
+  {
+    title: "What",
+    cell: (entry) => (
+      <>
+        <Text size="sm" lh={1.3} truncate title={entry.object}>
+          <Text span inherit fw={550}>
+            {title(entry)}
+          </Text>{" "}
+          {entry.object_name || entry.object}
+        </Text>
+        <Text size="xs" c="dimmed" truncate title={entry.detail}>
+          {entry.detail}
+        </Text>
+      </>
+    ),
+  },
+  { title: "By", width: 195, cell: (e) => <KeyLabel pubkey={e.actor} name={e.actor_name} /> },
+  {
+    title: "When",
+    width: 128,
+    cell: (entry) => (
+      <Text size="sm" c="dimmed">
+        <Time at={entry.time} />
+      </Text>
+    ),
+  },
+];
+
+/** The latest entries of the audit log, and a check of the whole. */
+export function Audit(): ReactNode {
+  const entries = useGet<Entry[]>(`/audit?limit=${shown}`);
+  const verify = (
+    <Button
+      leftSection={<IconShieldCheck size={16} />}
+      onClick={() => openDialog("Verify the audit log", <Verify />)}
+    >
+      Verify
+    </Button>
+  );
+  const cut = entries.data?.length === shown ? " For older entries, run skep audit --before." : "";
+  return (
+    <Page title="Audit log" lead={`Who changed what, newest first.${cut}`} actions={verify}>
+      <Loaded query={entries}>
+        {(rows) => (
+          <DataTable
+            label="Audit log"
+            rows={rows}
+            rowKey={(entry) => `${entry.seq}`}
+            columns={columns}
+            searchText={(e) => [title(e), ...Object.values(e)].join(" ")}
+          />
+        )}
+      </Loaded>
+    </Page>
+  );
+}
+
+function Verify(): ReactNode {
+  const [checkpoint, setCheckpoint] = useInputState("");
+  return (
+    <ActionForm
+      submit="Verify"
+      action={() =>
+        api.get<Verification>(`/audit/verification?${new URLSearchParams({ checkpoint })}`)
+      }
+      result={(verification) => <Whole {...verification} />}
+    >
+      <Text size="sm">
+        Each entry’s hash covers the one before it, so an entry that was changed or taken out shows.
+      </Text>
+      <TextInput
+        label="Earlier checkpoint"
+        description="Optional. With it, a log that was cut short or written anew shows too."
+        value={checkpoint}
+        onChange={setCheckpoint}
+      />
+    </ActionForm>
+  );
+}
+
+function Whole({ entries, checkpoint }: Verification): ReactNode {
+  return (
+    <Stack>
+      <Text size="sm" role="status">
+        The audit log is whole: {entries.toLocaleString("en")} entries.
+      </Text>
+      <CopyField
+        label="Checkpoint"
+        value={checkpoint}
+        hint="Keep it on another computer, for the next check."
+      />
+      <Button ml="auto" autoFocus onClick={closeDialog}>
+        Done
+      </Button>
+    </Stack>
+  );
+}

@@ -1,0 +1,56 @@
+import { Text } from "@mantine/core";
+import { IconMessageReport } from "@tabler/icons-react";
+import type { ReactNode } from "react";
+import { useGet } from "../api/hooks";
+import { type Column, DataTable } from "../ui/DataTable";
+import { capital } from "../ui/format";
+import { KeyLabel, type Person, personText } from "../ui/keys";
+import { Empty, Loaded } from "../ui/states";
+import { Time } from "../ui/Time";
+import { Said } from "./Said";
+
+interface Item {
+  id: string;
+  created_at: number;
+  from: Person;
+  category: string;
+  text: string;
+}
+
+const columns: Column<Item>[] = [
+  { title: "From", width: 205, cell: (item) => <KeyLabel {...item.from} /> },
+  {
+    title: "Feedback",
+    cell: (item) => (
+      <>
+        <Said>{item.text}</Said>
+        <Text size="xs" c="dimmed">
+          {item.category && `${capital(item.category.replace("-", " "))}, `}
+          <Time at={item.created_at} />
+        </Text>
+      </>
+    ),
+  },
+];
+
+/** What members have sent from their app's feedback form. */
+export function Feedback(): ReactNode {
+  return (
+    <Loaded query={useGet<Item[]>("/feedback")}>
+      {(items) => (
+        <DataTable
+          label="Feedback"
+          rows={items}
+          rowKey={(item) => item.id}
+          columns={columns}
+          searchText={(item) => `${personText(item.from)} ${item.category} ${item.text}`}
+          empty={
+            <Empty icon={IconMessageReport} title="No feedback">
+              What members send from Buzz’s feedback form comes here, and goes nowhere else.
+            </Empty>
+          }
+        />
+      )}
+    </Loaded>
+  );
+}

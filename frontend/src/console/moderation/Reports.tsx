@@ -1,0 +1,144 @@
+import { Badge, Button, DataList, Radio, Stack, Text } from "@mantine/core";
+import { IconFlag } from "@tabler/icons-react";
+import { type ReactNode, useState } from "react";
+import { api } from "../api/client";
+import { useGet } from "../api/hooks";
+import { type Column, DataTable, Titled } from "../ui/DataTable";
+import { ActionForm, openDialog } from "../ui/dialogs";
+import { capital, count } from "../ui/format";
+import { KeyLabel, nameOf, type Person, personText } from "../ui/keys";
+import { Empty, Loaded, Notice } from "../ui/states";
+import { Time } from "../ui/Time";
+import { effects, usePenalty } from "./penalty";
+import { Said } from "./Said";
+
+interface Report {
+  id: string;
+  created_at: number;
+  status: "open" | "resolved" | "dismissed";
+  type: string;
+  note: string;
+  reporter: Person;
+  accused: Person;
+  about: "event" | "pubkey" | "blob";
+  target: string;
+  channel: string;
+  /** Null unless the report is about a message that is still there. */
+  text: string | null;
+}
+
+const subjects = { event: "message", pubkey: "person", blob: "file" };
+
+const columns: Column<Report>[] = [
+  { title: "About", width: 205, cell: (report) => <KeyLabel {...report.accused} /> },
+  {
+    title: "Report",
+    cell: (report) => (
+      <Titled title={`${capital(report.type)} (${subjects[report.about]})`}>
+        <Time at={report.created_at} />, from {nameOf(report.reporter)}
+      </Titled>
+    ),
+  },
+  {
+    width: 124,
+    cell: (report) =>
+      report.status === "open" ? (
+        <Button size="xs" onClick={() => openDialog("Review a report", <Review report={report} />)}>
+          Review
+        </Button>
+      ) : (
+        <Badge color="gray">{capital(report.status)}</Badge>
+      ),
+  },
+];
+
+/** What members have reported, the open reports first. */
+export function Reports(): ReactNode {
+  // The list of all is cut to the latest, which an old open report may not be among.
+  const open = useOpenReports();
+  return (
+    <Loaded query={useGet<Report[]>("/reports")}>
+      {(latest) => (
+        <DataTable
+          label="Reports"
+          rows={[...open, ...latest.filter((r) => !open.some(({ id }) => id === r.id))]}
+          rowKey={(report) => report.id}
+          columns={columns}
+          searchText={(r) => `${personText(r.accused)} ${personText(r.reporter)} ${r.type}`}
+          empty={
+            <Empty icon={IconFlag} title="No reports">
+              When a member reports a message, a file or a person in their app, it waits here.
+            </Empty>
+          }
+        />
+      )}
+    </Loaded>
+  );
+}
+
+function useOpenReports(): Report[] {
+  return useGet<Report[]>("/reports?status=open").data ?? [];
+}
+
+/** Tells the Overview of reports that nobody has dealt with. */
+export function OpenReportsNotice(): ReactNode {
+  const waiting = useOpenReports().length;
+  const review = (
+    <Button size="xs" variant="default" component="a" href="#/people/reports">
+      Review
+    </Button>
+  );
+  return waiting > 0 && <Notice action={review}>{count(waiting, "report")} to review.</Notice>;
+}
+
+function Review({ report }: { report: Report }): ReactNode {
+  const [decision, decide] = useState("dismiss");
+  const sanction = decision === "ban" || decision === "timeout" ? decision : undefined;
+  const penalty = usePenalty(sanction, sanction ? "both of them" : "the reporter");
+  const accused = nameOf(report.accused);
+  return (
+    <ActionForm
+      submit="Close report"
+      danger={decision !== "dismiss"}
+      action={() => api.post(`/reports/${report.id}/resolution`, { decision, ...penalty.body })}
+    >
+      <Particulars report={report} />
+      <Radio.Group label="Decision" value={decision} onChange={decide}>
+        <Stack gap={6} mt={6}>
+          <Radio value="dismiss" label="Take no action" />
+          {report.about !== "pubkey" && (
+            <Radio value="delete" label={`Delete the ${subjects[report.about]}`} />
+          )}
+          <Radio value="timeout" label={`Time out ${accused}`} />
+          <Radio value="ban" label={`Ban ${accused}`} />
+        </Stack>
+      </Radio.Group>
+      {sanction && <Text size="sm">{effects[sanction]}</Text>}
+      {penalty.fields}
+    </ActionForm>
+  );
+}
+
+function Particulars({ report }: { report: Report }): ReactNode {
+  const facts = {
+    From: nameOf(report.reporter),
+    [capital(report.type)]: report.note || "No note",
+    Channel: report.channel,
+    Message: report.about === "event" ? (report.text ?? "It has been deleted.") : "",
+    File: report.about === "blob" ? report.target : "",
+  };
+  return (
+    <DataList labelWidth={100}>
+      {Object.entries(facts)
+        .filter(([, text]) => text)
+        .map(([label, text]) => (
+          <DataList.Item key={label}>
+            <DataList.ItemLabel>{label}</DataList.ItemLabel>
+            <DataList.ItemValue flex={1} miw={0}>
+              <Said>{text}</Said>
+            </DataList.ItemValue>
+          </DataList.Item>
+        ))}
+    </DataList>
+  );
+}
