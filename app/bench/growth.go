@@ -1,0 +1,194 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"github.com/skep-relay/skep/relay/protocol"
+)
+
+// archive is a private relay that is being filled with a team's history.
+type archive struct {
+	*team
+	stored int
+	roots  []*protocol.Event // of threads, one in each channel
+}
+
+const (
+	channels      = 200
+	threadReplies = 20
+)
+
+// measureGrowth compares what people do at a tenth of a history and at all of it, and
+// then tries the full relay with a hostile key, with many sockets, and idle.
+func measureGrowth(ctx context.Context, skep target, messages int) error {
+	var results table
+	err := skep.use(ctx, func(r *relay) error {
+		t, err := r.team(8, channels)
+		if err != nil {
+			return err
+		}
+		a := &archive{team: t}
+		for _, size := range []int{messages / 10, messages} {
+			if err := cmp.Or(a.fill(size), a.restart()); err != nil {
+				return err
+			}
+			samples, err := a.everyday()
+			if results.add(fmt.Sprint(size, " messages"), samples...); err != nil {
+				return err
+			}
+		}
+		if err := a.neighbour(&results); err != nil {
+			return err
+		}
+		return cmp.Or(a.restart(), a.idle(&results))
+	})
+	if err == nil {
+		err = skep.use(ctx, func(r *relay) error {
+			samples, err := hold(r, 10_000)
+			results.add("an empty relay", samples...)
+			return err
+		})
+	}
+	return errors.Join(err, results.print(os.Stdout))
+}
+
+func (a *archive) restart() error {
+	a.stop()
+	return a.start()
+}
+
+// fill publishes messages up to a total. One in twenty mentions the first key, and each
+// channel gets one thread.
+func (a *archive) fill(total int) error {
+	clients, err := a.sockets(len(a.keys))
+	if err != nil {
+		return err
+	}
+	if a.roots == nil {
+		a.roots = a.messages(a.keys[0], channels)
+		events := slices.Clone(a.roots)
+		for i := range channels * threadReplies {
+			events = append(events, a.message(a.keys[0], i, time.Now(), protocol.Tag{"e", a.roots[i%channels].ID, "", "reply"}))
+		}
+		a.stored, err = len(events), clients[0].publish(events...)
+	}
+	for a.stored < total && err == nil {
+		signed := make([][]*protocol.Event, len(clients))
+		for end := min(total, a.stored+20_000); a.stored < end; a.stored++ {
+			var tags []protocol.Tag
+			if a.stored%20 == 0 {
+				tags = append(tags, protocol.Tag{"p", a.keys[0].Public()})
+			}
+			i := a.stored / channels % len(clients)
+			signed[i] = append(signed[i], a.message(a.keys[i], a.stored, time.Now(), tags...))
+		}
+		err = together(clients, func(i int, c *client) error { return c.publish(signed[i]...) })
+	}
+	return cmp.Or(err, a.ask(1, filter{"kinds": []int{9}, "search": word(0), "limit": 1})) // which waits for the index
+}
+
+// ask sends a query as the first key, and requires that many events.
+func (a *archive) ask(want int, filters ...filter) error {
+	answer, err := a.post(a.keys[0], "/query", filters)
+	if got := int(answer.Get("#").Int()); err == nil && got != want {
+		return fmt.Errorf("want %d events, got %d", want, got)
+	}
+	return err
+}
+
+// timeline is the kinds that Buzz Desktop asks for when it opens a channel.
+var timeline = []int{9, 40002, 40008, 40099, 45001, 45003, 48100}
+
+func (a *archive) openChannel(i int) error {
+	return a.ask(51, filter{
+		"kinds": timeline, "#h": []string{a.topics[i%channels]}, "limit": 50, "top_level": true, "include_aux": true,
+	})
+}
+
+func (a *archive) listChannels(int) error {
+	latest := make([]filter, channels)
+	for i, id := range a.topics {
+		latest[i] = filter{"kinds": []int{9, 40002}, "#h": []string{id}, "limit": 1}
+	}
+	return cmp.Or(
+		a.ask(channels, filter{"kinds": []int{39002}, "#p": []string{a.keys[0].Public()}}),
+		a.ask(channels, filter{"kinds": []int{39000}, "#d": a.topics}),
+		a.ask(channels, latest...),
+	)
+}
+
+func (a *archive) everyday() ([]sample, error) {
+	samples := []sample{{name: "Start-up", value: a.startup.Seconds() * 1000, unit: "ms", memoryMB: a.usage().memoryMB}}
+	for _, w := range []struct {
+		name  string
+		calls int
+		do    func(i int) error
+	}{
+		{"Open a channel", 200, a.openChannel},
+		{"Open a thread", 200, func(i int) error {
+			return a.ask(threadReplies, filter{"kinds": timeline, "#e": []string{a.roots[i].ID}, "depth_limit": 64})
+		}},
+		{"Mentions", 200, func(int) error { return a.ask(20, filter{"kinds": timeline, "feed_types": []string{"mentions"}}) }},
+		{"Search", 50, func(i int) error {
+			return a.ask(20, filter{"kinds": timeline, "search": word(uint64(i)), "limit": 20})
+		}},
+		{"Channel list", 30, a.listChannels},
+	} {
+		s, err := a.latency(w.name, w.calls, w.do)
+		if samples = append(samples, s); err != nil {
+			return nil, err
+		}
+	}
+	return samples, nil
+}
+
+// neighbour measures one key's latency while another, on eight sockets, asks for what
+// makes the relay read all of its history and find nothing.
+func (a *archive) neighbour(results *table) error {
+	const name = "Open a channel, as a neighbour"
+	quiet, err := a.latency(name, 1000, a.openChannel)
+	results.add("a quiet key", quiet)
+	hostile := make([]*client, 8)
+	for i := 0; i < len(hostile) && err == nil; i++ {
+		hostile[i], err = a.dial(a.keys[1])
+	}
+	if err != nil {
+		return err
+	}
+	worst := []filter{
+		{"kinds": []int{9}, "#h": a.topics, "authors": []string{a.owner.Public()}},
+		{"kinds": []int{1}, "search": "-nothing"},
+	}
+	var done atomic.Bool
+	go together(hostile, func(i int, c *client) (err error) { //nolint:errcheck // it ends when the relay restarts
+		for !done.Load() && err == nil {
+			err = c.subscribe(0, worst[i%len(worst)])
+		}
+		return err
+	})
+	defer done.Store(true)
+	loud, err := a.latency(name, 1000, a.openChannel)
+	results.add("a hostile key", loud)
+	return err
+}
+
+// idle watches a relay that has nothing to do, once it has settled.
+func (a *archive) idle(results *table) error {
+	const watch = time.Minute
+	time.Sleep(5 * time.Second)
+	before := a.usage()
+	time.Sleep(watch)
+	after := a.usage()
+	results.add("the full relay",
+		sample{name: "Idle CPU", unit: "% of a core", value: 100 * float64(after.cpu-before.cpu) / float64(watch), memoryMB: after.memoryMB},
+		sample{name: "Idle writes", unit: "bytes", value: float64(after.written - before.written), memoryMB: after.memoryMB},
+	)
+	return a.ctx.Err()
+}

@@ -1,0 +1,82 @@
+// Command bench is a load generator for Nostr relays on loopback. It signs before it
+// times, checks every OK and delivery, and reads the server's CPU time and memory from
+// /proc. docs/performance.md has the method and the current figures.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"os/signal"
+	"regexp"
+	"strings"
+)
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	err := run(ctx)
+	stop()
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(1)
+	}
+}
+
+func run(ctx context.Context) error {
+	var peers []target
+	skep := flag.String("skep", "bin/skep", "the Skep `binary`, or \"\" to measure peers alone")
+	rounds := flag.Int("rounds", 3, "how often to run each work on each relay")
+	only := flag.String("only", "", "run only the works whose name matches this `regexp`")
+	private := flag.Bool("private", true, "also run Skep as a private relay, with kind 9 in a private channel")
+	growth := flag.Int("growth", 0, "instead, compare Skep at a tenth of this many stored `messages` and at all of them")
+	flag.Func("peer", "another relay, as `NAME=ws://127.0.0.1:PORT`, with #PID if you want its CPU time, or as NAME=COMMAND with {dir} and {port} in it; may be repeated", func(text string) error {
+		name, where, found := strings.Cut(text, "=")
+		if !found {
+			return errors.New("want NAME=URL or NAME=COMMAND")
+		}
+		peers = append(peers, peer(name, where))
+		return nil
+	})
+	flag.Parse()
+	if *growth > 0 {
+		return measureGrowth(ctx, skepTarget(*skep, true), *growth)
+	}
+	wanted, err := regexp.Compile("(?i)" + *only)
+	if err != nil {
+		return err
+	}
+	targets := peers
+	if *skep != "" {
+		targets = append(targets, skepTarget(*skep, false))
+	}
+	if *skep != "" && *private {
+		targets = append(targets, skepTarget(*skep, true))
+	}
+	return compare(ctx, targets, wanted, *rounds)
+}
+
+// compare runs each work on each target in turn, round after round, so that whatever
+// else the machine is doing falls on all of them alike.
+func compare(ctx context.Context, targets []target, wanted *regexp.Regexp, rounds int) error {
+	var results table
+	for range rounds {
+		for _, w := range works {
+			if !wanted.MatchString(w.name) {
+				continue
+			}
+			for _, t := range targets {
+				err := t.use(ctx, func(r *relay) error {
+					samples, err := w.run(r)
+					results.add(t.name, samples...)
+					return err
+				})
+				if err != nil {
+					return fmt.Errorf("%s on %s: %w", w.name, t.name, err)
+				}
+			}
+		}
+	}
+	return results.print(os.Stdout)
+}

@@ -1,0 +1,69 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"text/tabwriter"
+	"time"
+)
+
+// sample is one measurement, and what it cost the server.
+type sample struct {
+	name     string
+	value    float64
+	unit     string
+	cpu      time.Duration
+	memoryMB float64
+}
+
+// table collects samples by their name and by what they were taken of.
+type table struct {
+	rows, columns []string
+	cells         map[[2]string][]sample
+}
+
+func (t *table) add(column string, samples ...sample) {
+	if t.cells == nil {
+		t.cells = map[[2]string][]sample{}
+	}
+	if !slices.Contains(t.columns, column) {
+		t.columns = append(t.columns, column)
+	}
+	for _, s := range samples {
+		if !slices.Contains(t.rows, s.name) {
+			t.rows = append(t.rows, s.name)
+		}
+		t.cells[[2]string{s.name, column}] = append(t.cells[[2]string{s.name, column}], s)
+	}
+}
+
+// print writes each cell's median sample, and its ratio to the first in its row.
+func (t *table) print(to io.Writer) error {
+	w := tabwriter.NewWriter(to, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(w, "Work\tOf\tMedian\tRatio\tServer CPU\tServer memory")
+	for _, row := range t.rows {
+		base := 0.0
+		for _, column := range t.columns {
+			if samples := t.cells[[2]string{row, column}]; len(samples) > 0 {
+				s := median(samples, func(a, b sample) int { return cmp.Compare(a.value, b.value) })
+				base = cmp.Or(base, s.value)
+				fmt.Fprintf(w, "%s\t%s\t%.*f %s\t%.2f×\t%.2f s\t%.0f MB\n",
+					row, column, decimals(s.value), s.value, s.unit, s.value/cmp.Or(base, 1), s.cpu.Seconds(), s.memoryMB)
+			}
+		}
+	}
+	return w.Flush()
+}
+
+func decimals(value float64) int {
+	if value < 100 {
+		return 2
+	}
+	return 0
+}
+
+func median[T any](values []T, compare func(a, b T) int) T {
+	return slices.SortedFunc(slices.Values(values), compare)[len(values)/2]
+}

@@ -1,0 +1,122 @@
+package main
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"time"
+
+	"github.com/google/uuid"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/skep-relay/skep/relay/protocol"
+)
+
+// team is keys that may talk on a relay, and the topics that they talk in: t tags on
+// kind 1, or on a private relay private channels with kind 9.
+type team struct {
+	*relay
+	keys   []*protocol.Signer
+	topics []string
+	kind   int
+	letter string
+}
+
+func (r *relay) team(keys, topics int) (*team, error) {
+	t := &team{relay: r, kind: protocol.KindNote, letter: "t"}
+	for range keys {
+		t.keys = append(t.keys, protocol.NewSigner())
+	}
+	for range topics {
+		t.topics = append(t.topics, uuid.NewString())
+	}
+	if !r.private {
+		return t, nil
+	}
+	t.kind, t.letter = protocol.KindMessage, "h"
+	return t, t.invite()
+}
+
+// invite brings the keys in by an invite, and adds each to every channel.
+func (t *team) invite() error {
+	minted, err := t.post(t.owner, "/api/invites", filter{})
+	for i := 0; i < len(t.keys) && err == nil; i++ {
+		_, err = t.post(t.keys[i], "/api/invites/claim", filter{"code": minted.Get("code").Str})
+	}
+	if err != nil {
+		return err
+	}
+	var commands []*protocol.Event
+	command := func(kind int, tags ...protocol.Tag) {
+		commands = append(commands, t.owner.Sign(protocol.Draft{Kind: kind, Tags: tags}, time.Now()))
+	}
+	for _, id := range t.topics {
+		command(protocol.KindCreateChannel, protocol.Tag{"h", id}, protocol.Tag{"name", id}, protocol.Tag{"visibility", "private"})
+		for _, key := range t.keys {
+			command(protocol.KindPutUser, protocol.Tag{"h", id}, protocol.Tag{"p", key.Public()})
+		}
+	}
+	owner, err := t.dial(t.owner)
+	if err != nil {
+		return err
+	}
+	return owner.publish(commands...)
+}
+
+// sockets opens sockets, for each key in turn.
+func (t *team) sockets(count int) (clients []*client, err error) {
+	clients = make([]*client, count)
+	for i := 0; i < count && err == nil; i++ {
+		clients[i], err = t.dial(t.keys[i%len(t.keys)])
+	}
+	return clients, err
+}
+
+// listeners opens sockets that are subscribed to the first topic, which is still empty.
+func (t *team) listeners(count int) ([]*client, error) {
+	clients, err := t.sockets(count)
+	for i := 0; i < count && err == nil; i++ {
+		err = clients[i].subscribe(0, t.about(0, 1))
+	}
+	return clients, err
+}
+
+func (t *team) about(topic, limit int) filter {
+	return filter{"kinds": []int{t.kind}, "#" + t.letter: []string{t.topics[topic%len(t.topics)]}, "limit": limit}
+}
+
+// messages signs messages of 300 bytes, for each topic in turn.
+func (t *team) messages(key *protocol.Signer, count int) []*protocol.Event {
+	events := make([]*protocol.Event, count)
+	for i := range events {
+		events[i] = t.message(key, i, time.Now())
+	}
+	return events
+}
+
+func (t *team) message(key *protocol.Signer, topic int, at time.Time, tags ...protocol.Tag) *protocol.Event {
+	tags = append(tags, protocol.Tag{t.letter, t.topics[topic%len(t.topics)]})
+	return key.Sign(protocol.Draft{Kind: t.kind, Tags: tags, Content: prose(300)}, at)
+}
+
+// vocabulary draws word numbers as a language does: a few often, and most seldom.
+var vocabulary = rand.NewZipf(rand.New(rand.NewPCG(1, 1)), 1.1, 2, 20_000)
+
+func word(number uint64) string { return fmt.Sprintf("w%03dx", number) }
+
+func prose(size int) string {
+	var text strings.Builder
+	for text.Len() < size {
+		text.WriteString(word(vocabulary.Uint64()) + " ")
+	}
+	return text.String()[:size]
+}
+
+// together runs f for each client at once.
+func together(clients []*client, f func(i int, c *client) error) error {
+	var group errgroup.Group
+	for i, c := range clients {
+		group.Go(func() error { return f(i, c) })
+	}
+	return group.Wait()
+}
