@@ -80,7 +80,7 @@ func Open(ctx context.Context, cfg Config) (*Relay, error) {
 	e.Settings.Store(&cfg.Settings)
 	r := &Relay{Env: e, Hub: hub.New(e)}
 	r.Pipeline = ingest.New(e, r.Hub)
-	reads := query.New(e, r.Hub)
+	reads := query.New(e, r.Hub, r.Pipeline)
 	r.API = &httpapi.API{
 		Env: e, Pipeline: r.Pipeline, Hub: r.Hub, Query: reads, Version: cfg.Version, Probes: cfg.Probes,
 		Gate:    &gate.Gate{Env: e, Pipeline: r.Pipeline, Limiter: cfg.Limiter, Replay: cfg.Replay},

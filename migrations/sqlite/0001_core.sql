@@ -115,6 +115,13 @@ CREATE TABLE event_tags (
 -- Its rowid is an event's seq. Skep splits the words itself; FTS5 only cuts at spaces.
 CREATE VIRTUAL TABLE search USING fts5 (words, content = '', contentless_delete = 1, tokenize = 'ascii');
 
+-- Text waits here, as durable as its event, to be indexed in bulk.
+CREATE TABLE search_queue (
+    seq       INTEGER PRIMARY KEY,
+    community INTEGER NOT NULL,
+    text      BLOB NOT NULL
+) STRICT;
+
 CREATE TABLE channels (
     community  INTEGER NOT NULL REFERENCES communities,
     id         TEXT NOT NULL,

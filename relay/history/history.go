@@ -96,8 +96,14 @@ type Store interface {
 	// Raw returns the JSON of a hit, or nil if it has been deleted since.
 	Raw(id string) ([]byte, error)
 
-	// SetText makes search find an entry by this text, and by no earlier one.
+	// SetText makes search find an entry by this text, and by no earlier one, once
+	// Index has got to it.
 	SetText(entry *Entry, text string) error
+	// Unindexed returns the highest Seq whose text waits for Index, or 0.
+	Unindexed() (int64, error)
+	// Index indexes some of the texts that wait, up to a Seq, and reports whether
+	// that was all of them.
+	Index(upTo int64) (done bool, err error)
 }
 
 // Save stores an entry, in place of the one that it replaces. It reports false,

@@ -18,14 +18,20 @@ import (
 
 // Service answers reads.
 type Service struct {
-	env   *env.Env
-	hub   *hub.Hub
-	turns *turns
+	env     *env.Env
+	hub     *hub.Hub
+	indexer Indexer
+	turns   *turns
+}
+
+// Indexer brings the search index up to date with what has been committed.
+type Indexer interface {
+	Index(ctx context.Context, id community.ID) error
 }
 
 // New returns a service that reads presence from the hub.
-func New(e *env.Env, h *hub.Hub) *Service {
-	return &Service{env: e, hub: h, turns: newTurns()}
+func New(e *env.Env, h *hub.Hub, indexer Indexer) *Service {
+	return &Service{env: e, hub: h, indexer: indexer, turns: newTurns()}
 }
 
 // Reader is an admitted key's view of a community.
@@ -54,6 +60,17 @@ func (r Reader) read(ctx context.Context, f func(store.Tx) error) error {
 	return r.env.DB.Read(ctx, r.community, f)
 }
 
+// ask runs f on the reader's own form of a query. A search first waits for the index,
+// which lags behind the OK.
+func (r Reader) ask(ctx context.Context, q history.Query, f func(history.Store, history.Query) error) error {
+	if q.Text != nil {
+		if err := r.indexer.Index(ctx, r.community); err != nil {
+			return err
+		}
+	}
+	return r.read(ctx, func(tx store.Tx) error { return f(tx.Events, r.own(q)) })
+}
+
 func (r Reader) own(q history.Query) history.Query {
 	q.Reader, q.Now = r.pass.Key, r.env.Clock.Now().Unix()
 	return q
@@ -63,8 +80,8 @@ func (r Reader) find(ctx context.Context, q history.Query) (hits []history.Hit, 
 	if q.Max == 0 {
 		return nil, nil
 	}
-	err = r.read(ctx, func(tx store.Tx) error {
-		hits, err = tx.Events.Find(r.own(q))
+	err = r.ask(ctx, q, func(events history.Store, q history.Query) error {
+		hits, err = events.Find(q)
 		return err
 	})
 	return hits, err
@@ -131,8 +148,8 @@ func (r Reader) Count(ctx context.Context, filters []protocol.Filter) (int, erro
 	}
 	total := 0
 	for _, f := range filters {
-		err := r.read(ctx, func(tx store.Tx) error {
-			n, err := tx.Events.Count(r.own(history.Query{Filter: f, Text: textOf(f)}))
+		err := r.ask(ctx, history.Query{Filter: f, Text: textOf(f)}, func(events history.Store, q history.Query) error {
+			n, err := events.Count(q)
 			total += n
 			return err
 		})

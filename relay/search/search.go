@@ -28,8 +28,12 @@ var unspaced = []*unicode.RangeTable{
 // Words splits text into runs of letters, digits and marks, in folded case. Emoji
 // are words too.
 func Words(text string) []string {
-	text = cases.Fold().String(norm.NFKC.String(text))
-	var words []string
+	if strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII }) {
+		text = cases.Fold().String(norm.NFKC.String(text))
+	} else { // the same, several times faster
+		text = strings.ToLower(text)
+	}
+	words := make([]string, 0, len(text)/6)
 	start := 0
 	flush := func(end int) {
 		if start < end {
@@ -38,7 +42,7 @@ func Words(text string) []string {
 	}
 	for i, r := range text {
 		alone := r > unicode.MaxASCII && (unicode.Is(unicode.So, r) || unicode.In(r, unspaced...) && !unicode.IsPunct(r))
-		inWord := unicode.IsLetter(r) || unicode.IsNumber(r) || unicode.IsMark(r) && !unicode.Is(unicode.Variation_Selector, r)
+		inWord := unicode.IsLetter(r) || unicode.IsNumber(r) || r > unicode.MaxASCII && unicode.IsMark(r) && !unicode.Is(unicode.Variation_Selector, r)
 		if inWord && !alone {
 			continue
 		}

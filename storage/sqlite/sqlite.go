@@ -33,6 +33,8 @@ var writePragmas = []string{
 	// A commit returns only once it is on the disk itself; on macOS that takes fullfsync.
 	"synchronous(FULL)", "fullfsync(1)",
 	"foreign_keys(1)",
+	"cache_size(-8192)",            // 8 MiB, which holds the pages of a full batch
+	"wal_autocheckpoint(4000)",     // a checkpoint costs two more syncs, and copies a page once however often it changed
 	"journal_size_limit(67108864)", // a log that has grown is cut back to 64 MiB
 }
 

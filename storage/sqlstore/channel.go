@@ -29,7 +29,7 @@ func (s channels) list(condition string, args ...any) ([]*channel.Channel, error
 }
 
 func (s channels) Get(id string) (*channel.Channel, error) {
-	return first(s.handle, channelRow, selectChannel+` AND id = ?`, id)
+	return firstOf(recall(s.handle, channelRow, selectChannel+` AND id = ?`, id))
 }
 
 func (s channels) Put(c *channel.Channel) error { return s.exec(putChannel, channelRow(c)...) }
@@ -53,7 +53,7 @@ func (s channels) Overdue(now int64) ([]*channel.Channel, error) {
 }
 
 func (s channels) Role(id, key string) (channel.Role, error) {
-	return one(s.handle, column[channel.Role], `SELECT role`+ofMembers+` AND channel = ? AND pubkey = ?`, id, key)
+	return oneOf(recall(s.handle, column[channel.Role], `SELECT role`+ofMembers+` AND channel = ? AND pubkey = ?`, id, key))
 }
 
 func (s channels) Members(id string) ([]channel.Member, error) {

@@ -7,7 +7,6 @@ import (
 
 	"github.com/skep-relay/skep/relay/history"
 	"github.com/skep-relay/skep/relay/protocol"
-	"github.com/skep-relay/skep/relay/search"
 )
 
 type events struct{ handle }
@@ -29,25 +28,37 @@ func (s events) Insert(e *history.Entry) (bool, error) {
 	if d, replaceable := e.Slot(); replaceable {
 		slot = slotKey(d)
 	}
-	id := unhex(e.ID)
-	seq, err := first(s.handle, column[int64], `INSERT INTO events
-		(community, id, pubkey, kind, created_at, slot, channel, audience, expires_at, root, depth, broadcast, deleted, raw)
-		VALUES (:community, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, FALSE, ?) ON CONFLICT (community, id) DO NOTHING RETURNING seq`,
-		id, unhex(e.PubKey), e.Kind, e.Time(), slot, e.Channel, int64(e.Audience), e.Expiry(),
-		e.Thread.Root, e.Thread.Depth, e.Thread.Broadcast, e.Raw)
-	if seq == nil {
+	seq, err := s.nextSeq()
+	if err != nil {
 		return false, err
 	}
-	e.Seq = *seq
-	s.changes++
+	id := unhex(e.ID)
+	fresh, err := s.add(`INSERT INTO events
+		(community, seq, id, pubkey, kind, created_at, slot, channel, audience, expires_at, root, depth, broadcast, deleted, raw)
+		VALUES (:community, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, FALSE, ?) ON CONFLICT (community, id) DO NOTHING`,
+		seq, id, unhex(e.PubKey), e.Kind, e.Time(), slot, e.Channel, int64(e.Audience), e.Expiry(),
+		e.Thread.Root, e.Thread.Depth, e.Thread.Broadcast, e.Raw)
+	if !fresh {
+		return false, err
+	}
+	e.Seq = seq
 	for letter, value := range e.Indexed() {
-		err := s.exec(`INSERT INTO event_tags (community, tag, kind, created_at, id, seq) VALUES (:community, ?, ?, ?, ?, ?)
+		_, err := s.add(`INSERT INTO event_tags (community, tag, kind, created_at, id, seq) VALUES (:community, ?, ?, ?, ?, ?)
 			ON CONFLICT DO NOTHING`, tagKey(letter, value), e.Kind, e.Time(), id, e.Seq)
 		if err != nil {
 			return false, err
 		}
 	}
 	return true, nil
+}
+
+// nextSeq numbers events itself. RETURNING would cost SQLite a journal for each statement.
+func (s events) nextSeq() (_ int64, err error) {
+	if s.lastSeq == 0 {
+		s.lastSeq, err = one(s.everywhere(), column[int64], `SELECT coalesce(max(seq), 0) FROM events`)
+	}
+	s.lastSeq++
+	return s.lastSeq, err
 }
 
 func (s events) Known(id string) (bool, error) {
@@ -84,7 +95,7 @@ func (s events) unindex(e *history.Entry) error {
 			return err
 		}
 	}
-	return s.everywhere().exec(s.dialect.DropText, e.Seq)
+	return s.dropText(e.Seq)
 }
 
 func (s events) Occupant(kind int, author, d string) (*history.Occupant, error) {
@@ -104,8 +115,4 @@ func (s events) Vacate(o *history.Occupant) error {
 		return s.exec(`UPDATE events SET slot = NULL WHERE community = :community AND id = ?`, unhex(o.ID))
 	}
 	return cmp.Or(s.unindex(entry), s.exec(`DELETE`+eventByID, unhex(o.ID)))
-}
-
-func (s events) SetText(e *history.Entry, text string) error {
-	return s.everywhere().exec(s.dialect.PutText, e.Seq, s.dialect.Document(search.Words(text)))
 }

@@ -25,8 +25,10 @@ func (s events) Find(q history.Query) ([]history.Hit, error) {
 	if q.Text != nil {
 		return s.search(q)
 	}
-	src, rest := chooseSource(q.Filter)
-	q.Filter = rest
+	src, err := s.chooseSource(&q)
+	if err != nil {
+		return nil, err
+	}
 	statement, args := rangeQuery(src, q)
 	m := newMerge(q)
 	for _, value := range src.values {
@@ -56,7 +58,7 @@ func rangeQuery(src source, q history.Query) (string, []any) {
 	if q.Ascending {
 		order = ` ORDER BY @.created_at, @.id`
 	}
-	w := conditions(q)
+	w := conditions(q, src.channels)
 	if q.After != nil {
 		w.and(`(@.created_at <> ? OR @.id > ?)`, q.After.Time, unhex(q.After.ID))
 	}
@@ -120,23 +122,6 @@ func (m *merge) trim() []history.Hit {
 	return m.hits
 }
 
-// matching returns the tables and conditions of a query with Text.
-func (s events) matching(q history.Query) where {
-	since, until := span(q)
-	w := conditions(q)
-	w.and(`e.community = :community AND e.created_at BETWEEN ? AND ?`, since, until)
-	return where{s.dialect.Matching + w.text, append([]any{s.dialect.Expression(*q.Text)}, w.args...)}
-}
-
-func (s events) search(q history.Query) ([]history.Hit, error) {
-	if len(*q.Text) == 0 {
-		return nil, nil
-	}
-	w := s.matching(q)
-	return all(s.handle, hitRow, selectHit+w.text+s.dialect.MatchOrder+limitRows+` OFFSET ?`,
-		slices.Concat([]any{inlineBytes}, w.args, []any{q.Max, q.Skip})...)
-}
-
 func (s events) Count(q history.Query) (int, error) {
 	if q.Text != nil {
 		if len(*q.Text) == 0 {
@@ -145,12 +130,14 @@ func (s events) Count(q history.Query) (int, error) {
 		w := s.matching(q)
 		return one(s.handle, column[int], `SELECT count(*) FROM `+w.text, w.args...)
 	}
-	src, rest := chooseSource(q.Filter)
-	kinds := rest.Kinds
-	rest.Kinds = nil
-	q.Filter = rest
+	src, err := s.chooseSource(&q)
+	if err != nil {
+		return 0, err
+	}
+	kinds := q.Filter.Kinds
+	q.Filter.Kinds = nil
 	since, until := span(q)
-	w := conditions(q)
+	w := conditions(q, src.channels)
 	w.and(`@.created_at BETWEEN ? AND ?`, since, until)
 	if src.column != "" {
 		w.in(`@.`+src.column+` IN (%s)`, src.values)

@@ -20,7 +20,7 @@ func standingRow(s *member.Standing) []any {
 }
 
 func (s members) Get(key string) (member.Standing, error) {
-	standing, err := one(s.handle, standingRow, selectStanding+` AND pubkey = ?`, key)
+	standing, err := oneOf(recall(s.handle, standingRow, selectStanding+` AND pubkey = ?`, key))
 	standing.Key = key
 	return standing, err
 }

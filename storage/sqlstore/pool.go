@@ -36,7 +36,7 @@ func (p *pool) begin(ctx context.Context, statement string) (*session, error) {
 		p.free.Release(1)
 		return nil, fmt.Errorf("connecting to the database: %w", err)
 	}
-	s.ctx = ctx
+	s.ctx, s.lastSeq = ctx, 0
 	if err := s.control(statement); err != nil {
 		s.discard()
 		p.free.Release(1)

@@ -26,7 +26,10 @@ type session struct {
 	// failure is the transaction's first error. Nothing runs after it, since the engine
 	// may have ended the transaction, and would commit each later statement alone.
 	failure error
-	changes int // counts the statements that changed a row
+	changes int   // counts the statements that changed a row
+	lastSeq int64 // the highest given to an event, or 0 if the transaction has not looked
+	// memo holds the answers of recall, until anything but an event is written.
+	memo map[memoKey]any
 }
 
 type statementKey struct {
@@ -39,7 +42,7 @@ const unbound community.ID = -1
 
 func newSession(conn *sql.Conn, dialect *Dialect) *session {
 	statements, _ := simplelru.NewLRU(maxStatements, func(_ statementKey, stmt *sql.Stmt) { _ = stmt.Close() })
-	return &session{conn: conn, dialect: dialect, statements: statements}
+	return &session{conn: conn, dialect: dialect, statements: statements, memo: map[memoKey]any{}}
 }
 
 // control runs a statement about the transaction itself.
@@ -96,6 +99,12 @@ func (h handle) exec(text string, args ...any) error {
 
 // change is exec, and reports whether any row was changed.
 func (h handle) change(text string, args ...any) (changed bool, err error) {
+	clear(h.memo)
+	return h.add(text, args...)
+}
+
+// add is change for the tables of events, which recall must never be used on.
+func (h handle) add(text string, args ...any) (changed bool, err error) {
 	err = h.run(text, func(stmt *sql.Stmt) error {
 		result, err := stmt.ExecContext(context.Background(), args...)
 		if err != nil {
@@ -108,61 +117,4 @@ func (h handle) change(text string, args ...any) (changed bool, err error) {
 		return err
 	})
 	return changed, err
-}
-
-// row returns where each column of a query goes in a T.
-type row[T any] func(*T) []any
-
-// column is the row of a query with one column.
-func column[T any](value *T) []any { return []any{value} }
-
-// all returns every row of a query.
-func all[T any](h handle, into row[T], text string, args ...any) (values []T, err error) {
-	err = h.run(text, func(stmt *sql.Stmt) error {
-		rows, err := stmt.QueryContext(context.Background(), args...)
-		if err != nil {
-			return err
-		}
-		defer rows.Close()
-		var value, zero T
-		for fields := into(&value); rows.Next(); value = zero {
-			if err := rows.Scan(fields...); err != nil {
-				return err
-			}
-			values = append(values, value)
-		}
-		return rows.Err()
-	})
-	return values, err
-}
-
-// first returns the first row of a query, or nil.
-func first[T any](h handle, into row[T], text string, args ...any) (*T, error) {
-	values, err := all(h, into, text, args...)
-	if len(values) == 0 || err != nil {
-		return nil, err
-	}
-	return &values[0], nil
-}
-
-// one returns the first row of a query, or the zero T.
-func one[T any](h handle, into row[T], text string, args ...any) (value T, err error) {
-	found, err := first(h, into, text, args...)
-	if found != nil {
-		value = *found
-	}
-	return value, err
-}
-
-// upsert returns a statement that saves a row of a community's table. The columns are
-// those of its arguments, and the first keys of them identify the row.
-func upsert(table, columns string, keys int) string {
-	names := strings.Fields(strings.ReplaceAll(columns, ",", " "))
-	updates := make([]string, 0, len(names))
-	for _, name := range names[keys:] {
-		updates = append(updates, name+" = excluded."+name)
-	}
-	return fmt.Sprintf("INSERT INTO %s (community, %s) VALUES (:community%s) ON CONFLICT (%s) DO UPDATE SET %s",
-		table, columns, strings.Repeat(", ?", len(names)),
-		strings.Join(append([]string{"community"}, names[:keys]...), ", "), strings.Join(updates, ", "))
 }

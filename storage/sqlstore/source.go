@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/skep-relay/skep/relay/history"
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
@@ -16,19 +17,26 @@ type source struct {
 	from   string // the tables, and the start of WHERE
 	column string // the one that the index has before kind, or ""
 	values []any  // the ones to look under
+	// channels is set if the values are channels that the reader has access to.
+	channels bool
 }
 
-// chooseSource returns the narrowest index for a filter, and what is left of the filter
-// to check on each row.
-func chooseSource(f protocol.Filter) (source, protocol.Filter) {
-	src := source{table: "events", alias: "e", from: `events e WHERE e.community = :community`}
-	switch letter := narrowestTag(f); {
+// chooseSource returns the narrowest index for a query, and leaves in its filter only
+// what is still to check on each row.
+func (s events) chooseSource(q *history.Query) (src source, err error) {
+	f := &q.Filter
+	src = source{table: "events", alias: "e", from: `events e WHERE e.community = :community`}
+	switch letter := narrowestTag(*f); {
 	case f.IDs != nil:
 		src.column, src.values, f.IDs = "id", arguments(f.IDs, unhex), nil
 	case letter != "":
 		src = source{
 			table: "event_tags", alias: "d", column: "tag", values: tagArguments(letter, f.Tags[letter]),
 			from: `event_tags d CROSS JOIN events e WHERE d.community = :community AND e.seq = d.seq`,
+		}
+		if ids := f.Channels(); letter == "h" && len(ids) == len(f.Tags["h"]) {
+			ids, err = s.readable(ids, q.Reader)
+			src.values, src.channels = tagArguments(letter, ids), true
 		}
 		f.Tags = maps.Clone(f.Tags)
 		delete(f.Tags, letter)
@@ -37,7 +45,25 @@ func chooseSource(f protocol.Filter) (source, protocol.Filter) {
 	default:
 		src.values = []any{nil}
 	}
-	return src, f
+	return src, err
+}
+
+// readable returns the channels that a reader has access to. Asking once for each spares
+// asking for each event, and reading a channel only to withhold all of it.
+func (s events) readable(ids []string, reader string) (kept []string, _ error) {
+	if reader == "" {
+		return ids, nil
+	}
+	for _, id := range ids {
+		may, err := one(s.handle, column[bool], readableChannel+`?`, reader, id)
+		if err != nil {
+			return nil, err
+		}
+		if may {
+			kept = append(kept, id)
+		}
+	}
+	return kept, nil
 }
 
 // narrowestTag returns the letter of the tag to start from, or "" if the authors are

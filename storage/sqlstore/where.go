@@ -55,8 +55,9 @@ func tagArguments(letter string, values []string) []any {
 const hasTag = `(SELECT 1 FROM event_tags t WHERE t.community = :community AND t.tag IN (%s)
 	AND t.kind = e.kind AND t.created_at = e.created_at AND t.id = e.id LIMIT 1) = 1`
 
-// conditions returns all that a query asks for, except its times and its cursor.
-func conditions(q history.Query) where {
+// conditions returns all that a query asks for, except its times and its cursor, and
+// except access to channels if that has been checked for each.
+func conditions(q history.Query, channelChecked bool) where {
 	w, f := where{text: " AND NOT e.deleted"}, q.Filter
 	if f.IDs != nil {
 		w.in(`e.id IN (%s)`, arguments(f.IDs, unhex))
@@ -79,20 +80,24 @@ func conditions(q history.Query) where {
 		w.and(`e.root = ? AND e.depth <= ?`, q.Root, min(q.MaxDepth, math.MaxInt32))
 	}
 	if q.Reader != "" {
-		w.visibleTo(q.Reader, q.Now)
+		w.visibleTo(q.Reader, q.Now, channelChecked)
 	}
 	return w
 }
 
 // visibleTo is the stored half of the visibility rule; the hub's deliver is the other.
-func (w *where) visibleTo(reader string, now int64) {
+func (w *where) visibleTo(reader string, now int64, channelChecked bool) {
 	w.and(`(e.expires_at = 0 OR e.expires_at > ?)`, now)
 	w.and(`(e.audience = 0 OR (e.audience & 1) <> 0 AND e.pubkey = ? OR (e.audience & 2) <> 0 AND `+
 		strings.Replace(hasTag, "%s", "?", 1)+`)`, unhex(reader), tagKey("p", reader))
-	w.and(`(e.channel = '' OR EXISTS (SELECT 1 FROM channels c
-		WHERE c.community = :community AND c.id = e.channel AND NOT c.deleted AND (NOT c.private OR EXISTS (
-			SELECT 1 FROM channel_members m WHERE m.community = :community AND m.channel = c.id AND m.pubkey = ?))))`, reader)
+	if !channelChecked {
+		w.and(`(e.channel = '' OR EXISTS (`+readableChannel+`e.channel))`, reader)
+	}
 }
+
+// readableChannel selects a channel if a key has access to it. The channel's id follows.
+const readableChannel = `SELECT TRUE FROM channels c WHERE c.community = :community AND NOT c.deleted AND (NOT c.private OR EXISTS (
+	SELECT 1 FROM channel_members m WHERE m.community = :community AND m.channel = c.id AND m.pubkey = ?)) AND c.id = `
 
 // span returns the times that a query covers, inclusive.
 func span(q history.Query) (since, until int64) {

@@ -1,0 +1,72 @@
+package sqlstore
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/skep-relay/skep/relay/history"
+	"github.com/skep-relay/skep/relay/search"
+)
+
+// One call of Index stops at whichever of these it reaches first. Other writes wait for
+// it, and a smaller step would leave the index in more pieces to merge.
+const (
+	indexRows  = 1000
+	indexBytes = 1 << 20
+)
+
+const ofQueue = ` FROM search_queue WHERE community = :community`
+
+func (s events) SetText(e *history.Entry, text string) error {
+	_, err := s.add(`INSERT INTO search_queue (community, seq, text) VALUES (:community, ?, ?)
+		ON CONFLICT (seq) DO UPDATE SET text = excluded.text`, e.Seq, []byte(" "+text)) // never empty, as for slotKey
+	return err
+}
+
+func (s events) dropText(seq int64) error {
+	return cmp.Or(s.exec(`DELETE`+ofQueue+` AND seq = ?`, seq), s.everywhere().exec(s.dialect.DropText, seq))
+}
+
+func (s events) Unindexed() (int64, error) {
+	return one(s.handle, column[int64], `SELECT seq`+ofQueue+` ORDER BY seq DESC LIMIT 1`)
+}
+
+func (s events) Index(upTo int64) (bool, error) {
+	type waiting struct {
+		seq  int64
+		size int
+		text []byte
+	}
+	sizes, err := all(s.handle, func(w *waiting) []any { return []any{&w.seq, &w.size} },
+		`SELECT seq, length(text)`+ofQueue+` AND seq <= ? ORDER BY seq`+limitRows, upTo, indexRows)
+	if len(sizes) == 0 {
+		return true, err
+	}
+	var last int64
+	for total := 0; len(sizes) > 0 && total < indexBytes; sizes = sizes[1:] {
+		last, total = sizes[0].seq, total+sizes[0].size
+	}
+	texts, err := all(s.handle, func(w *waiting) []any { return []any{&w.seq, &w.text} },
+		`SELECT seq, text`+ofQueue+` AND seq <= ? ORDER BY seq`, last)
+	for i := 0; i < len(texts) && err == nil; i++ {
+		err = s.everywhere().exec(s.dialect.PutText, texts[i].seq, s.dialect.Document(search.Words(string(texts[i].text))))
+	}
+	return last == upTo, cmp.Or(err, s.exec(`DELETE`+ofQueue+` AND seq <= ?`, last))
+}
+
+// matching returns the tables and conditions of a query with Text.
+func (s events) matching(q history.Query) where {
+	since, until := span(q)
+	w := conditions(q, false)
+	w.and(`e.community = :community AND e.created_at BETWEEN ? AND ?`, since, until)
+	return where{s.dialect.Matching + w.text, append([]any{s.dialect.Expression(*q.Text)}, w.args...)}
+}
+
+func (s events) search(q history.Query) ([]history.Hit, error) {
+	if len(*q.Text) == 0 {
+		return nil, nil
+	}
+	w := s.matching(q)
+	return all(s.handle, hitRow, selectHit+w.text+s.dialect.MatchOrder+limitRows+` OFFSET ?`,
+		slices.Concat([]any{inlineBytes}, w.args, []any{q.Max, q.Skip})...)
+}
