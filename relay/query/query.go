@@ -64,8 +64,9 @@ func (r Reader) read(ctx context.Context, f func(store.Tx) error) error {
 // which lags behind the OK.
 func (r Reader) ask(ctx context.Context, q history.Query, f func(history.Store, history.Query) error) error {
 	if q.Text != nil {
-		if err := r.indexer.Index(ctx, r.community); err != nil {
-			return err
+		// On a full disk the index stays behind, and reads must go on.
+		if err := r.indexer.Index(ctx, r.community); err != nil && ctx.Err() == nil {
+			r.env.Log.Warn("searching without the latest messages", "error", err)
 		}
 	}
 	return r.read(ctx, func(tx store.Tx) error { return f(tx.Events, r.own(q)) })

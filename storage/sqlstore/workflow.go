@@ -75,7 +75,7 @@ func (s workflows) OwnedBy(key string) ([]workflow.Workflow, error) {
 }
 
 func (s workflows) Listening(channel string, on definition.On) ([]workflow.Workflow, error) {
-	return all(s.handle, workflowRow, selectWorkflow+` AND channel = ? AND fires_on = ?`, channel, string(on))
+	return recall(s.handle, workflowRow, selectWorkflow+` AND channel = ? AND fires_on = ?`, channel, string(on))
 }
 
 func (s workflows) CountIn(channel string) (int, error) {
