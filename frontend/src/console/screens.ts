@@ -1,4 +1,5 @@
 import {
+  IconFiles,
   IconGitBranch,
   IconHash,
   IconHexagons,
@@ -13,6 +14,7 @@ import {
 import { Audit } from "./audit/Audit";
 import { Channels } from "./channels/Channels";
 import { Communities } from "./communities/Communities";
+import { Files } from "./files/Files";
 import type { Screen } from "./frame/Frame";
 import { Invites } from "./invites/Invites";
 import { Overview } from "./overview/Overview";
@@ -38,6 +40,7 @@ export const screens: Screen[] = [
   { path: "people", title: "People", icon: IconUsers, page: People },
   { path: "channels", title: "Channels", icon: IconHash, page: Channels },
   { path: "webhooks", title: "Webhooks", icon: IconWebhook, page: Webhooks },
+  { path: "files", title: "Files", icon: IconFiles, page: Files },
   { path: "repositories", title: "Repositories", icon: IconGitBranch, page: Repositories },
   { path: "policy", title: "Join policy", icon: IconLicense, page: Policy },
   { path: "communities", title: "Communities", icon: IconHexagons, page: Communities },

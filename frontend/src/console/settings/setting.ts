@@ -38,6 +38,11 @@ export const sections: Record<string, Record<string, string>> = {
     "max-connections": "Connections at once",
     redis: "Redis URL",
   },
+  Files: {
+    "file-reads": "Who may read files",
+    "file-quota-mb": "Quota in megabytes",
+    "uploads-per-min": "Uploads a minute",
+  },
   Network: {
     listen: "Listen on",
     "public-url": "Public URL",

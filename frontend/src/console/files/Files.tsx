@@ -1,0 +1,105 @@
+import { Button, Group, SegmentedControl } from "@mantine/core";
+import { IconFiles } from "@tabler/icons-react";
+import { type ReactNode, useState } from "react";
+import { api } from "../api/client";
+import { CopyButton } from "../ui/copy";
+import { type Column, DataTable, Titled } from "../ui/DataTable";
+import { confirm } from "../ui/dialogs";
+import { byteSize, count } from "../ui/format";
+import { KeyLabel, personText } from "../ui/keys";
+import { Page, Section } from "../ui/Page";
+import { Empty, Loaded } from "../ui/states";
+import { Time } from "../ui/Time";
+import { type Order, type StoredFile, useFiles, useUsage } from "./file";
+import { Storage } from "./Storage";
+
+const columns: Column<StoredFile>[] = [
+  {
+    title: "File",
+    cell: (file) => (
+      <Titled title={titleOf(file)}>
+        {byteSize(file.size)}, <Time at={file.uploaded} />
+      </Titled>
+    ),
+  },
+  { title: "Uploaded by", cell: (file) => <KeyLabel {...file.uploader} /> },
+  {
+    width: 128,
+    cell: (file) => (
+      <Group gap={6} wrap="nowrap" justify="flex-end">
+        <CopyButton label={`link to ${titleOf(file)}`} value={file.url} />
+        <Button size="xs" variant="default" px="xs" onClick={() => remove(file)}>
+          Delete
+        </Button>
+      </Group>
+    ),
+  },
+];
+
+const orders: { value: Order; label: string }[] = [
+  { value: "newest", label: "Newest" },
+  { value: "largest", label: "Largest" },
+];
+
+/** Shows what uploads take on disk, and deletes them. */
+export function Files(): ReactNode {
+  const [order, setOrder] = useState<Order>("newest");
+  const usage = useUsage();
+  const files = useFiles(order);
+  const listed = files.data?.length;
+  const partial = listed && usage.data && listed < usage.data.files;
+  return (
+    <Page title="Files" lead="Pictures, videos and attachments that members have uploaded.">
+      <Loaded query={usage}>{(data) => <Storage usage={data} />}</Loaded>
+      <Section
+        title="Uploads"
+        lead={partial ? `The ${order} ${count(listed, "file")}.` : undefined}
+        actions={
+          <SegmentedControl
+            size="xs"
+            aria-label="Order"
+            data={orders}
+            value={order}
+            onChange={setOrder}
+          />
+        }
+      >
+        <Loaded query={files}>{(rows) => <FileTable files={rows} />}</Loaded>
+      </Section>
+    </Page>
+  );
+}
+
+function FileTable({ files }: { files: StoredFile[] }): ReactNode {
+  return (
+    <DataTable
+      label="Files"
+      rows={files}
+      rowKey={(file) => file.sha256}
+      columns={columns}
+      searchText={(file) =>
+        [file.filename, file.type, file.url, personText(file.uploader)].join(" ")
+      }
+      empty={
+        <Empty icon={IconFiles} title="No files yet">
+          They appear here when someone attaches one to a message.
+        </Empty>
+      }
+    />
+  );
+}
+
+/** A file that no message has named is known by the start of its hash, and its extension. */
+function titleOf({ filename, sha256, url }: StoredFile): string {
+  return filename || sha256.slice(0, 12) + url.slice(url.lastIndexOf("."));
+}
+
+function remove(file: StoredFile): void {
+  confirm({
+    title: "Delete this file?",
+    body: `${titleOf(file)} is erased from this computer for good. Messages that link to it stay, and so do copies that people have already loaded.`,
+    submit: "Delete file",
+    danger: true,
+    action: () => api.delete(`/files/${file.sha256}`),
+  });
+}

@@ -1,0 +1,59 @@
+import { Card, Divider, NativeSelect, Progress, Stack, Text } from "@mantine/core";
+import type { ReactNode } from "react";
+import { useAction } from "../api/hooks";
+import { Labelled, SettingByName } from "../settings/SettingRow";
+import { saveSetting, useSettings } from "../settings/setting";
+import { byteSize, count } from "../ui/format";
+import type { Usage } from "./file";
+
+/** Disk use against the quota, and the two settings that govern files. */
+export function Storage({ usage }: { usage: Usage }): ReactNode {
+  const { files, bytes, quota_bytes: quota } = usage;
+  return (
+    <Card>
+      <Stack gap="sm">
+        <Text fw={600}>
+          {byteSize(bytes)}
+          {quota !== null && ` of ${byteSize(quota)}`} in {count(files, "file")}
+        </Text>
+        {quota !== null && (
+          <Progress
+            aria-label="Share of the quota in use"
+            value={Math.min(100, (100 * bytes) / quota)}
+            color={bytes >= 0.9 * quota ? "red" : undefined}
+          />
+        )}
+        <Divider />
+        <SettingByName name="file-quota-mb" />
+        <Readers membersOnly={usage.reads_need_membership} />
+      </Stack>
+    </Card>
+  );
+}
+
+const readers = [
+  { value: "auto", label: "Automatic" },
+  { value: "members", label: "Members" },
+  { value: "link", label: "Anyone with the link" },
+];
+
+function Readers({ membersOnly }: { membersOnly: boolean }): ReactNode {
+  const setting = useSettings().data?.find(({ name }) => name === "file-reads");
+  const save = useAction((value: string) => saveSetting("file-reads", value));
+  if (!setting) return null;
+  const label = "Who may read files";
+  const now = membersOnly ? "Only members can now." : "Anyone with a file's link can now.";
+  const rule = "Automatic means members once a private community has a public URL.";
+  return (
+    <Labelled label={label} help={`${now} ${rule}`} pinnedBy={setting.pinned_by}>
+      <NativeSelect
+        aria-label={label}
+        w={190}
+        data={readers}
+        value={save.isPending ? save.variables : String(setting.value)}
+        disabled={setting.pinned_by !== ""}
+        onChange={(event) => save.mutate(event.currentTarget.value)}
+      />
+    </Labelled>
+  );
+}
