@@ -22,9 +22,12 @@ test("a member is added, promoted, narrowed and removed", async ({ page, skep })
   const socket = await member.connect(skep.url);
   await socket.publish(member.sign({ kind: 0, content: JSON.stringify({ name }) }));
   await page.reload();
-  await choose(page, name, "Change role");
-  await page.getByRole("radio", { name: "Admin" }).check();
-  await submit(page, "Change role");
+  const menu = row(page, name).getByRole("button", { name: "Actions for" });
+  await menu.press("Enter");
+  await page.getByRole("menuitem", { name: "Change role" }).press("Enter");
+  await page.getByRole("radio", { name: "Member" }).press("ArrowDown");
+  await page.keyboard.press("Enter");
+  await expect(menu).toBeFocused();
   await expect(row(page, name)).toContainText("Admin");
 
   await choose(page, name, "Set scopes");

@@ -33,4 +33,12 @@ test("a failed start shows its way out, and is tried again", async ({ page, skep
   await checkLook(page, "stopped");
   await page.getByRole("button", { name: "Try again" }).click();
   await expect(page.getByRole("heading", { name: "Apiary is running" })).toBeVisible();
+
+  // Changing a setting tries again too.
+  retried = false;
+  await expect(page.getByRole("heading", { name: "not running" })).toBeVisible();
+  await page.getByRole("link", { name: "Settings" }).click();
+  await page.getByLabel("Log level").fill("warn");
+  await page.keyboard.press("Enter");
+  await expect(page.getByRole("navigation")).toContainText("Running");
 });

@@ -4,8 +4,8 @@ import { IconHash, IconLock, IconPlus } from "@tabler/icons-react";
 import type { ReactNode } from "react";
 import { api } from "../api/client";
 import { useAction } from "../api/hooks";
-import { copyText } from "../desktop";
 import { navigate, useRoute } from "../route";
+import { CopyItem } from "../ui/copy";
 import { type Column, DataTable, RowMenu, Titled } from "../ui/DataTable";
 import { ActionForm, confirm, openDialog } from "../ui/dialogs";
 import { count } from "../ui/format";
@@ -94,7 +94,7 @@ function ChannelMenu({ channel: { id, name, archived } }: { channel: Channel }):
   return (
     <RowMenu of={`#${name}`}>
       <Menu.Item onClick={() => navigate(`channels/${id}`)}>Show members</Menu.Item>
-      <Menu.Item onClick={() => copyText(id)}>Copy id</Menu.Item>
+      <CopyItem label="Id" value={id} />
       <Menu.Item onClick={archived ? () => restore.mutate() : archive}>
         {archived ? "Unarchive" : "Archive…"}
       </Menu.Item>

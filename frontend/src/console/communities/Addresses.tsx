@@ -3,7 +3,7 @@ import { useForm } from "@mantine/form";
 import type { ReactNode } from "react";
 import { api } from "../api/client";
 import { useAction, useGet } from "../api/hooks";
-import { copyText } from "../desktop";
+import { CopyItem } from "../ui/copy";
 import { type Column, DataTable, RowMenu, Titled } from "../ui/DataTable";
 import { ActionForm, confirm, openDialog } from "../ui/dialogs";
 import { Section } from "../ui/Page";
@@ -67,7 +67,7 @@ function AddressMenu({ address }: { address: Address }): ReactNode {
     });
   return (
     <RowMenu of={host}>
-      <Menu.Item onClick={() => copyText(url)}>Copy address</Menu.Item>
+      <CopyItem label="Address" value={url} />
       {!preferred && <Menu.Item onClick={() => prefer.mutate()}>Use in links</Menu.Item>}
       {!automatic && (
         <Menu.Item color="red" onClick={remove}>

@@ -1,9 +1,9 @@
-import { Badge, Card, Menu, Stack } from "@mantine/core";
+import { Badge, Card, Stack } from "@mantine/core";
 import { IconRobot } from "@tabler/icons-react";
 import type { ReactNode } from "react";
 import { useGet } from "../api/hooks";
-import { copyText } from "../desktop";
 import { SettingByName } from "../settings/SettingRow";
+import { CopyItem } from "../ui/copy";
 import { type Column, DataTable, RowMenu } from "../ui/DataTable";
 import { KeyLabel, nameOf, type Person, personText } from "../ui/keys";
 import { Empty, Loaded } from "../ui/states";
@@ -27,7 +27,7 @@ const columns: Column<Agent>[] = [
   {
     cell: (agent) => (
       <RowMenu of={nameOf(agent)}>
-        <Menu.Item onClick={() => copyText(agent.npub)}>Copy public key</Menu.Item>
+        <CopyItem label="Public key" value={agent.npub} />
         <ScopesItem person={agent} />
       </RowMenu>
     ),

@@ -1,8 +1,8 @@
 import { Badge, Group, Menu, Text } from "@mantine/core";
 import type { ReactNode } from "react";
 import { RejoinLinkItem } from "../chat/RejoinLink";
-import { copyText } from "../desktop";
 import { RestrictedBadge, RestrictItems } from "../moderation/Restrictions";
+import { CopyItem } from "../ui/copy";
 import { type Column, DataTable, RowMenu } from "../ui/DataTable";
 import { openDialog } from "../ui/dialogs";
 import { capital } from "../ui/format";
@@ -61,7 +61,7 @@ function MemberMenu({ member }: { member: Member }): ReactNode {
   const ordinary = !member.host && member.role !== "owner";
   return (
     <RowMenu of={name}>
-      <Menu.Item onClick={() => copyText(member.npub)}>Copy public key</Menu.Item>
+      <CopyItem label="Public key" value={member.npub} />
       {!member.host && <ScopesItem person={member} />}
       {ordinary && (
         <>

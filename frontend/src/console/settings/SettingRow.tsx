@@ -2,6 +2,7 @@ import { Badge, Box, Button, Group, Stack, Switch, Text } from "@mantine/core";
 import { IconPin } from "@tabler/icons-react";
 import type { ReactNode } from "react";
 import { useAction } from "../api/hooks";
+import { useStatus } from "../api/status";
 import { confirm } from "../ui/dialogs";
 import { sentence } from "../ui/format";
 import { Loaded } from "../ui/states";
@@ -91,6 +92,7 @@ function Toggle({ setting: { name, value, pinned_by } }: { setting: Setting }): 
 
 function Field({ setting }: { setting: Setting }): ReactNode {
   const { name, type, value, secret, pinned_by, reopens } = setting;
+  const running = useStatus().state === "running";
   const clear = useAction(() => saveSetting(name, null));
   return (
     <Stack gap={6} align="flex-end">
@@ -102,7 +104,7 @@ function Field({ setting }: { setting: Setting }): ReactNode {
         saved={secret ? "" : toText(value)}
         placeholder={toText(secret ? value : setting.default) || "Not set"}
         readOnly={pinned_by !== ""}
-        consequence={reopens ? "Apps reconnect." : undefined}
+        consequence={reopens && running ? "Apps reconnect." : undefined}
         save={(typed) => saveSetting(name, fromText(setting, typed))}
       />
       {secret && value && !pinned_by && (

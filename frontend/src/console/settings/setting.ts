@@ -1,6 +1,7 @@
 import type { UseQueryResult } from "@tanstack/react-query";
 import { api } from "../api/client";
 import { useGet } from "../api/hooks";
+import type { Status } from "../api/status";
 import { capital } from "../ui/format";
 
 /** What a setting can hold. */
@@ -72,6 +73,8 @@ export function useSettings(): UseQueryResult<Setting[]> {
 }
 
 /** Changes one setting at once. Null puts its default back. */
-export function saveSetting(name: string, value: Value | null): Promise<unknown> {
-  return api.patch("/settings", { [name]: value });
+export async function saveSetting(name: string, value: Value | null): Promise<void> {
+  await api.patch("/settings", { [name]: value });
+  // The old value may be what kept the relay from starting.
+  if ((await api.get<Status>("/status")).state === "stopped") await api.post("/retry", {});
 }

@@ -1,4 +1,4 @@
-import { ActionIcon, Button, Group, Input, Stack, Tooltip } from "@mantine/core";
+import { ActionIcon, Button, Group, Input, Menu, Stack, Tooltip } from "@mantine/core";
 import { useTimeout } from "@mantine/hooks";
 import { notifications } from "@mantine/notifications";
 import { IconCheck, IconCopy } from "@tabler/icons-react";
@@ -14,22 +14,38 @@ interface Props {
   value: string;
 }
 
+function copy(value: string, done: () => void): void {
+  copyText(value).then(done, () =>
+    notifications.show({ color: "red", message: "Could not copy." }),
+  );
+}
+
+/** A menu item that copies a value. Its label is a noun, such as "Public key". */
+export function CopyItem({ label, value }: Props): ReactNode {
+  return (
+    <Menu.Item
+      onClick={() => copy(value, () => notifications.show({ message: `${label} copied.` }))}
+    >
+      Copy {label.toLowerCase()}
+    </Menu.Item>
+  );
+}
+
 /** A small button that copies a value and says that it did. */
 export function CopyButton({ label, value }: Props): ReactNode {
   const [copied, setCopied] = useState(false);
   const forget = useTimeout(() => setCopied(false), 2000);
-  const copy = (): Promise<unknown> =>
-    copyText(value).then(
-      () => {
-        setCopied(true);
-        forget.start();
-      },
-      () =>
-        notifications.show({ color: "red", message: "Could not copy. Select the text instead." }),
-    );
+  const confirmCopy = (): void => {
+    setCopied(true);
+    forget.start();
+  };
   return (
     <Tooltip label={copied ? "Copied" : "Copy"} opened={copied || undefined}>
-      <ActionIcon variant="default" aria-label={`Copy ${label.toLowerCase()}`} onClick={copy}>
+      <ActionIcon
+        variant="default"
+        aria-label={`Copy ${label.toLowerCase()}`}
+        onClick={() => copy(value, confirmCopy)}
+      >
         {copied ? <IconCheck size={16} /> : <IconCopy size={16} />}
       </ActionIcon>
     </Tooltip>
