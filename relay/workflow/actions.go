@@ -70,7 +70,7 @@ func (j job) sendMessage(step filled) (err error) {
 
 // sendDM writes in the owner's DM with the recipient; the owner hears from the relay.
 func (j job) sendDM(step filled) error {
-	to, err := j.person(j.w.Channel, step.target)
+	to, err := j.person(j.w.Channel, "to", step.target)
 	if err := cmp.Or(checkText(step.text), err); err != nil {
 		return err
 	}

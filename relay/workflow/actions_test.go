@@ -57,9 +57,9 @@ func TestAFailedRunSaysWhichStepAndWhy(t *testing.T) {
 		say("x") + ", channel: " + f.lead.CreateChannel("open"):              "channel must be the workflow's own",
 		say("x") + `, if: 'trigger_absent == ""'`:                            "condition error: unknown variable trigger_absent",
 		"action: add_reaction, emoji: x":                                     "there is no message to react to",
-		"action: send_dm, text: x, to: nobody":                               "it names neither a public key",
+		"action: send_dm, text: x, to: nobody":                               "`to` is neither a public key",
 		"action: send_dm, text: x, to: " + protocol.NewSigner().Public():     "the recipient is not a member",
-		"action: request_approval, message: x, from: '{{trigger.emoji}}'":    "it names neither a public key",
+		"action: request_approval, message: x, from: '{{trigger.emoji}}'":    "`from` is neither a public key",
 		"action: request_approval, message: x, from: " + f.Member().Public(): "the approver cannot read the channel",
 	} {
 		id := f.save(f.lead, onHook, step, say("never")).ID

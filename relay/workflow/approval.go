@@ -38,7 +38,7 @@ func (j job) requestApproval(step filled) error {
 	j.run.Approval = &Approval{Approver: approver, Message: question, ExpiresAt: j.run.DueAt}
 
 	// Buzz's apps show the content as it is, in the inbox of whoever is tagged.
-	request := j.draft(KindApprovalAsk, fmt.Sprintf(
+	request := j.draft(KindApprovalRequested, fmt.Sprintf(
 		"%s\n\nTo approve: `buzz workflows approve --token %s`\nTo deny, add `--approved false`.", question, token))
 	request.Tags = append(request.Tags, protocol.Tag{"p", cmp.Or(approver, j.w.Owner)}, protocol.Tag{"token", token})
 	if approver != "" {
@@ -54,7 +54,7 @@ func (j job) approver(step filled) (string, error) {
 	if written := strings.TrimSpace(string(step.Target)); written == "" || strings.EqualFold(written, "any") {
 		return "", nil
 	}
-	key, err := j.person(j.w.Channel, step.target)
+	key, err := j.person(j.w.Channel, "from", step.target)
 	if err != nil {
 		return "", err
 	}
@@ -103,9 +103,9 @@ func (r Rules) decide(run *Run, approved bool, note string) (job, error) {
 	if err != nil {
 		return j, err
 	}
-	kind, state := KindApprovalNo, denied
+	kind, state := KindApprovalDenied, denied
 	if approved {
-		kind, state = KindApprovalYes, granted
+		kind, state = KindApprovalGranted, granted
 	}
 	run.Approval.State, note = state, template.Truncate(note, maxQuestion)
 	j.report(kind, map[string]any{"step_id": run.open().ID, "status": state, "approver": r.Actor, "note": note})

@@ -75,9 +75,9 @@ func (r Rules) directory(channelID string) (directory, error) {
 	return d, nil
 }
 
-// person returns the key that text stands for: a key, or the name of one of the
-// channel's members, with or without an @.
-func (r Rules) person(channelID, text string) (string, error) {
+// person returns the key that a step's field stands for: a key, or the name of one of
+// the channel's members, with or without an @.
+func (r Rules) person(channelID, field, text string) (string, error) {
 	if key, err := protocol.ParseKey(text); err == nil {
 		return key, nil
 	}
@@ -87,7 +87,7 @@ func (r Rules) person(channelID, text string) (string, error) {
 	}
 	key := d[strings.ToLower(strings.TrimPrefix(strings.TrimSpace(text), "@"))]
 	if key == "" {
-		return "", failure("it names neither a public key nor exactly one member of the channel")
+		return "", failure("`%s` is neither a public key nor the name of exactly one member of the channel", field)
 	}
 	return key, nil
 }

@@ -31,7 +31,7 @@ func TestSaveRefusals(t *testing.T) {
 		"invalid: bad workflow_id format":                   f.member.Try(30620, yaml, h, "d|mine"),
 		"forbidden: not a member of this channel":           outsider.Try(30620, yaml, d, "h|"+f.lead.CreateChannel("open")),
 		"invalid: a workflow cannot have an expiration tag": f.member.Try(30620, yaml, d, h, "expiration|9999999999"),
-		"restricted: relay-only kind":                       f.member.Try(workflow.KindApprovalAsk, "", h),
+		"restricted: relay-only kind":                       f.member.Try(workflow.KindApprovalRequested, "", h),
 
 		"forbidden: workflow belongs to a different owner or channel": f.member.Try(30620, yaml, taken, h),
 		"invalid: workflow YAML parse error: invalid definition: at least one step is required": f.member.Try(30620,

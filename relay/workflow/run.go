@@ -20,23 +20,25 @@ const (
 
 // The kinds in which the relay reports on runs.
 const (
-	KindTriggered    = 46001
-	KindStepStarted  = 46002
-	KindStepEnded    = 46003
-	KindStepFailed   = 46004
-	KindCompleted    = 46005
-	KindFailed       = 46006
-	KindCancelled    = 46007
-	KindApprovalAsk  = 46010
-	KindApprovalYes  = 46011
-	KindApprovalNo   = 46012
-	maxReportedError = 500 // characters
+	KindTriggered         = 46001
+	KindStepStarted       = 46002
+	KindStepEnded         = 46003
+	KindStepFailed        = 46004
+	KindCompleted         = 46005
+	KindFailed            = 46006
+	KindCancelled         = 46007
+	KindApprovalRequested = 46010
+	KindApprovalGranted   = 46011
+	KindApprovalDenied    = 46012
 )
+
+// maxReportedError bounds a run's error, in characters.
+const maxReportedError = 500
 
 // RunKinds lists those kinds.
 var RunKinds = []int{
 	KindTriggered, KindStepStarted, KindStepEnded, KindStepFailed, KindCompleted, KindFailed, KindCancelled,
-	KindApprovalAsk, KindApprovalYes, KindApprovalNo,
+	KindApprovalRequested, KindApprovalGranted, KindApprovalDenied,
 }
 
 // Status is how far a run or a step has come.

@@ -29,7 +29,7 @@ export const defaults = createTheme({
         centered: true,
         radius: "lg",
         padding: "lg",
-        yOffset: "md",
+        yOffset: 16, // not a size name, which would leave a tall dialog unable to scroll
         // A stray click must not cost typed text or a secret that is shown once.
         closeOnClickOutside: false,
         closeButtonProps: { "aria-label": "Close" },
