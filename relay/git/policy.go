@@ -28,7 +28,7 @@ type Policy struct {
 	barred error
 }
 
-// Allow returns [Denials] unless every update is allowed. The texts are Buzz's.
+// Allow returns [DeniedError] unless every update is allowed. The texts are Buzz's.
 func (p Policy) Allow(updates []Update) error { return deny(updates, p.allow) }
 
 func (p Policy) allow(u Update) error {

@@ -38,7 +38,7 @@ func TestDefaultRoles(t *testing.T) {
 	} {
 		require.NoError(t, Policy{role: needed}.Allow([]Update{update}))
 		want := "requires " + needed.String() + " role (you have " + (needed - 1).String() + "), using built-in defaults"
-		require.Equal(t, Denials{update.Ref: want}, Policy{role: needed - 1}.Allow([]Update{update}))
+		require.Equal(t, DeniedError{update.Ref: want}, Policy{role: needed - 1}.Allow([]Update{update}))
 	}
 }
 
@@ -70,7 +70,7 @@ func TestProtectionsAddUpAndOnlyTighten(t *testing.T) {
 		if c.want == "" {
 			require.NoError(t, err, c)
 		} else {
-			require.Equal(t, Denials{c.update.Ref: c.want}, err)
+			require.Equal(t, DeniedError{c.update.Ref: c.want}, err)
 		}
 	}
 }

@@ -49,14 +49,14 @@ func (u Update) Creates() bool { return u.Old == NoObject && !u.Deletes() }
 // Deletes reports whether the ref is to be removed.
 func (u Update) Deletes() bool { return u.New == NoObject }
 
-// Denials refuses a whole push. It holds a reason for each ref at fault.
-type Denials map[string]string
+// DeniedError refuses a whole push. It holds a reason for each ref at fault.
+type DeniedError map[string]string
 
-func (d Denials) Error() string { return fmt.Sprint("push denied: ", map[string]string(d)) }
+func (d DeniedError) Error() string { return fmt.Sprint("push denied: ", map[string]string(d)) }
 
-// deny returns the [Denials] of the updates that fail check, or nil if none does.
+// deny returns the [DeniedError] of the updates that fail check, or nil if none does.
 func deny(updates []Update, check func(Update) error) error {
-	denials := Denials{}
+	denials := DeniedError{}
 	for _, u := range updates {
 		if err := check(u); err != nil {
 			denials[u.Ref] = err.Error()
@@ -72,7 +72,7 @@ func deny(updates []Update, check func(Update) error) error {
 type Refs map[string]string
 
 // Apply returns the refs as they would be after updates. It fails with
-// [ErrSuperseded], or with [Denials] if a new ref cannot be stored.
+// [ErrSuperseded], or with [DeniedError] if a new ref cannot be stored.
 func (r Refs) Apply(updates []Update) (Refs, error) {
 	next := Refs{}
 	maps.Copy(next, r)

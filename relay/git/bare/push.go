@@ -34,7 +34,7 @@ type Push struct {
 }
 
 // Push carries out p. A push that is refused or cut off leaves no trace. The
-// error is Allow's, [git.Denials], [git.ErrSuperseded], [ErrTooLarge], an
+// error is Allow's, [git.DeniedError], [git.ErrSuperseded], [ErrTooLarge], an
 // [*UnfitError] or a fault of this computer.
 func (r *Repository) Push(ctx context.Context, p Push) error {
 	if _, err := r.admit(ctx, p); err != nil {

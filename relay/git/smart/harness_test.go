@@ -68,7 +68,7 @@ func (h *host) restart() {
 func keepTrunk(_ context.Context, updates []git.Update) error {
 	for _, u := range updates {
 		if u.Ref == trunk && u.Forced {
-			return git.Denials{u.Ref: "no forcing"}
+			return git.DeniedError{u.Ref: "no forcing"}
 		}
 	}
 	return nil

@@ -104,7 +104,7 @@ func readCommands(r io.Reader) (c commands, _ error) {
 // reply words the outcome of a push as git's report. An outcome that has no
 // place in a report comes back as the error.
 func (c commands) reply(outcome error) (string, error) {
-	denials, denied := errors.AsType[git.Denials](outcome)
+	denials, denied := errors.AsType[git.DeniedError](outcome)
 	unfit, isUnfit := errors.AsType[*bare.UnfitError](outcome)
 	var message, reason string
 	switch {

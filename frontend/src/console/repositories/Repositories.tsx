@@ -20,17 +20,17 @@ const columns: Column<Repository>[] = [
       <Titled title={name}>{channel_id ? `#${channel_name}` : "No channel"}</Titled>
     ),
   },
-  { title: "Owner", cell: ({ owner }) => <KeyLabel {...owner} /> },
+  { title: "Owner", width: 190, cell: ({ owner }) => <KeyLabel {...owner} /> },
   {
     title: "Size",
-    width: 112,
+    width: 104,
     cell: ({ size, pushed_at }) => (
       <Titled title={pushed_at ? byteSize(size) : "Empty"}>
         {pushed_at ? <Time at={pushed_at} /> : "No push yet"}
       </Titled>
     ),
   },
-  { width: 112, cell: (repository) => <Actions repository={repository} /> },
+  { width: 122, cell: (repository) => <Actions repository={repository} /> },
 ];
 
 /** Lists, makes and deletes git repositories. */
@@ -46,7 +46,9 @@ export function Repositories(): ReactNode {
   );
   return (
     <Page title="Repositories" lead="Git hosting for a channel's members." actions={create}>
-      {problem && <Notice>{sentence(problem)} Install it, and this works at once.</Notice>}
+      {problem && (
+        <Notice>{sentence(problem)} On Windows, restart Skep after installing it.</Notice>
+      )}
       <Loaded query={useRepositories()}>
         {(repositories) => (
           <DataTable
