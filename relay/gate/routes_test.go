@@ -54,6 +54,8 @@ var routes = map[string]route{
 	"POST /git/{owner}/{repo}/git-upload-pack":  gitRoute("POST", "/git-upload-pack", "0000"),
 	"POST /git/{owner}/{repo}/git-receive-pack": gitRoute("POST", "/git-receive-pack", "0000"),
 
+	"POST /hooks/{id}": hookRoute(),
+
 	"GET /chat/{file...}": {ask: get("/chat/"), want: anyone(200)},
 	"GET /invite/{code}":  {ask: func(c caller) int { return c.call("GET", "/invite/"+c.Invite(F{}), nil) }, want: anyone(200)},
 	"POST /invite/{code}": {ask: func(c caller) int { return c.call("POST", "/invite/"+c.Invite(F{}), "") }, want: anyone(200)},
