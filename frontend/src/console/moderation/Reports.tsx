@@ -1,4 +1,4 @@
-import { Badge, Button, DataList, Radio, Stack, Text } from "@mantine/core";
+import { Badge, Button, DataList, Radio, SimpleGrid, Text } from "@mantine/core";
 import { IconFlag } from "@tabler/icons-react";
 import { type ReactNode, useState } from "react";
 import { api } from "../api/client";
@@ -104,14 +104,14 @@ function Review({ report }: { report: Report }): ReactNode {
     >
       <Particulars report={report} />
       <Radio.Group label="Decision" value={decision} onChange={decide}>
-        <Stack gap={6} mt={6}>
+        <SimpleGrid cols={2} verticalSpacing={6} mt={6}>
           <Radio value="dismiss" label="Take no action" />
           {report.about !== "pubkey" && (
             <Radio value="delete" label={`Delete the ${subjects[report.about]}`} />
           )}
           <Radio value="timeout" label={`Time out ${accused}`} />
           <Radio value="ban" label={`Ban ${accused}`} />
-        </Stack>
+        </SimpleGrid>
       </Radio.Group>
       {sanction && <Text size="sm">{effects[sanction]}</Text>}
       {penalty.fields}
