@@ -113,7 +113,7 @@ func (c *conn) depart(seat *seat) {
 		return nil
 	})
 	if err != nil {
-		c.side.Visit.Report(err)
+		_ = c.side.Visit.Report(err)
 	}
 }
 

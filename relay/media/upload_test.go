@@ -16,7 +16,7 @@ import (
 	"github.com/skep-relay/skep/relay/auth"
 	"github.com/skep-relay/skep/relay/ingest"
 	"github.com/skep-relay/skep/relay/media"
-	. "github.com/skep-relay/skep/relay/media/mediatest"
+	"github.com/skep-relay/skep/relay/media/mediatest"
 	"github.com/skep-relay/skep/relay/member"
 	"github.com/skep-relay/skep/relay/protocol"
 	. "github.com/skep-relay/skep/relay/relaytest"
@@ -43,7 +43,7 @@ func awaitStored(s *Server, n int) {
 func halfSent(s *Server, key *protocol.Signer, fill string) (finish func(whole bool) int) {
 	file := bytes.Repeat([]byte(fill), 100_000)
 	body, feed := io.Pipe()
-	req, status := UploadRequest(s, key, file), make(chan int, 1)
+	req, status := mediatest.UploadRequest(s, key, file), make(chan int, 1)
 	req.Body, req.GetBody = body, nil
 	drafts := len(stored(s))
 	go func() {
@@ -65,28 +65,28 @@ func halfSent(s *Server, key *protocol.Signer, fill string) (finish func(whole b
 }
 
 func TestAnUploadIsDescribedAndSurvivesARestart(t *testing.T) {
-	s, picture := Start(t), PNG(640, 480)
-	link := s.URL("/media/" + Hash(picture))
-	first := Upload(s, s.Member(), picture)
+	s, picture := Start(t), mediatest.PNG(640, 480)
+	link := s.URL("/media/" + mediatest.Hash(picture))
+	first := mediatest.Upload(s, s.Member(), picture)
 	require.JSONEq(t, protocol.JSON(F{
-		"url": link + ".png", "thumb": link + ".thumb.jpg", "sha256": Hash(picture), "size": len(picture), "type": "image/png",
+		"url": link + ".png", "thumb": link + ".thumb.jpg", "sha256": mediatest.Hash(picture), "size": len(picture), "type": "image/png",
 		"uploaded": s.Clock.Now().Unix(), "dim": "640x480", "blurhash": first.Get("blurhash").Str,
 	}), first.Body)
 
 	s.Restart()
 	s.Clock.Advance(time.Hour)
-	require.Equal(t, string(picture), s.Get(nil, "/media/"+Hash(picture)).Body)
-	require.Equal(t, first.Body, Upload(s, s.Member(), picture).Body)
+	require.Equal(t, string(picture), s.Get(nil, "/media/"+mediatest.Hash(picture)).Body)
+	require.Equal(t, first.Body, mediatest.Upload(s, s.Member(), picture).Body)
 	require.Len(t, stored(s), 2)
 
-	video := Upload(s, s.Owner, MP4())
+	video := mediatest.Upload(s, s.Owner, mediatest.MP4())
 	require.Equal(t, `["320x240",2]`, video.Get("[dim,duration,thumb,blurhash]").Raw)
 }
 
 func TestTokens(t *testing.T) {
 	s, file := Start(t), []byte("notes")
-	x := "x|" + Hash(file)
-	good := Token(s, media.Upload, x)
+	x := "x|" + mediatest.Hash(file)
+	good := mediatest.Token(s, media.Upload, x)
 	expiration := "expiration|" + good.Tags[0][1]
 	signed := func(draft protocol.Draft, age time.Duration) *protocol.Event {
 		return s.Owner.Sign(draft, s.Clock.Now().Add(-age))
@@ -99,30 +99,30 @@ func TestTokens(t *testing.T) {
 		"no content":    signed(Draft(media.KindToken, " ", "t|upload", expiration, x), 0),
 		"no expiration": signed(Draft(media.KindToken, "a test", "t|upload", x), 0),
 		"expired":       signed(Draft(media.KindToken, "a test", "t|upload", fmt.Sprint("expiration|", s.Clock.Now().Unix()), x), 0),
-		"another verb":  signed(Token(s, media.Get, x), 0),
-		"another file":  signed(Token(s, media.Upload, "x|"+Hash(nil), "server|"+s.Host), 0),
-		"another host":  signed(Token(s, media.Upload, x, "server|other.example"), 0),
+		"another verb":  signed(mediatest.Token(s, media.Get, x), 0),
+		"another file":  signed(mediatest.Token(s, media.Upload, "x|"+mediatest.Hash(nil), "server|"+s.Host), 0),
+		"another host":  signed(mediatest.Token(s, media.Upload, x, "server|other.example"), 0),
 		"old":           signed(good, 601*time.Second),
 		"early":         signed(good, -6*time.Second),
 	} {
-		refusal := s.Send(Authorize(UploadRequest(s, s.Owner, file), token)).Refusal()
+		refusal := s.Send(mediatest.Authorize(mediatest.UploadRequest(s, s.Owner, file), token)).Refusal()
 		require.Equal(t, Refused{Status: 401, Text: "authentication failed"}, refusal, name)
 	}
 	for _, header := range []string{"Authorization", "X-SHA-256"} {
-		req := UploadRequest(s, s.Owner, file)
+		req := mediatest.UploadRequest(s, s.Owner, file)
 		req.Header.Del(header)
 		require.Equal(t, 401, s.Send(req).Status, header)
 	}
 	swapped := s.Request(nil, http.MethodPut, "/upload", "other bytes")
-	swapped.Header = UploadRequest(s, s.Owner, file).Header
+	swapped.Header = mediatest.UploadRequest(s, s.Owner, file).Header
 	require.Equal(t, 401, s.Send(swapped).Status)
 	require.Empty(t, stored(s))
 
-	padded := UploadRequest(s, s.Owner, file)
-	padded.Header.Set("Authorization", auth.Header(signed(Token(s, media.Upload, x, "server|HTTP://"+s.Host+"/"), 0)))
+	padded := mediatest.UploadRequest(s, s.Owner, file)
+	padded.Header.Set("Authorization", auth.Header(signed(mediatest.Token(s, media.Upload, x, "server|HTTP://"+s.Host+"/"), 0)))
 	require.Equal(t, 200, s.Send(padded).Status)
-	slow := signed(Token(s, media.Upload, "x|"+Hash(MP4())), time.Hour)
-	require.Equal(t, 200, s.Send(Authorize(UploadRequest(s, s.Owner, MP4()), slow)).Status)
+	slow := signed(mediatest.Token(s, media.Upload, "x|"+mediatest.Hash(mediatest.MP4())), time.Hour)
+	require.Equal(t, 200, s.Send(mediatest.Authorize(mediatest.UploadRequest(s, s.Owner, mediatest.MP4()), slow)).Status)
 }
 
 func TestWhoMayUpload(t *testing.T) {
@@ -130,14 +130,14 @@ func TestWhoMayUpload(t *testing.T) {
 	try := func(change func(*member.Standing)) Refused {
 		key := s.Member()
 		s.Amend(key, change)
-		return s.Send(UploadRequest(s, key, []byte("notes"))).Refusal()
+		return s.Send(mediatest.UploadRequest(s, key, []byte("notes"))).Refusal()
 	}
 	require.Equal(t, Refused{Status: 403, Text: "insufficient scope"}, try(func(m *member.Standing) { m.Scopes = auth.Scopes{auth.FilesRead} }))
 	require.Contains(t, try(func(m *member.Standing) { m.Ban.Until = auth.Forever }).Text, "banned")
 	require.Contains(t, try(func(m *member.Standing) { m.Timeout.Until = s.Clock.Now().Unix() + 60 }).Text, "timed out")
 
 	agent := protocol.NewSigner()
-	req := UploadRequest(s, agent, []byte("notes"))
+	req := mediatest.UploadRequest(s, agent, []byte("notes"))
 	require.Equal(t, Refused{Status: 403, Text: "relay membership required"}, s.Send(req).Refusal())
 	require.Empty(t, stored(s))
 	req.Header.Set("X-Auth-Tag", protocol.JSON(auth.Attest(s.Owner, agent.Public(), "")))
@@ -147,20 +147,20 @@ func TestWhoMayUpload(t *testing.T) {
 func TestRefusedFilesLeaveNothing(t *testing.T) {
 	s := Start(t)
 	send := func(path string, file []byte) Refused {
-		req := UploadRequest(s, s.Owner, file)
+		req := mediatest.UploadRequest(s, s.Owner, file)
 		req.URL.Path = path
 		return s.Send(req).Refusal()
 	}
 	require.Equal(t, Refused{Status: 415, Text: "disallowed content type: text/html"}, send("/upload", []byte("<html><p>")))
 	require.Equal(t, Refused{Status: 415, Text: "disallowed content type: application/pdf"}, send("/media/upload", []byte("%PDF-1.4")))
-	require.Equal(t, Refused{Status: 413, Text: "image dimensions too large"}, send("/upload", PNGBomb(60_000, 60_000)))
+	require.Equal(t, Refused{Status: 413, Text: "image dimensions too large"}, send("/upload", mediatest.PNGBomb(60_000, 60_000)))
 
-	large := append(GIF(1, 1), make([]byte, 10<<20)...)
-	unannounced := UploadRequest(s, s.Owner, large)
+	large := append(mediatest.GIF(1, 1), make([]byte, 10<<20)...)
+	unannounced := mediatest.UploadRequest(s, s.Owner, large)
 	unannounced.ContentLength = -1
 	require.Equal(t, Refused{Status: 413, Text: "file too large: 10485761 bytes (max 10485760)"}, s.Send(unannounced).Refusal())
 	require.Empty(t, stored(s))
-	require.Equal(t, 200, send("/media/upload", GIF(1, 1)).Status)
+	require.Equal(t, 200, send("/media/upload", mediatest.GIF(1, 1)).Status)
 }
 
 func TestAnUploadThatFailsMidwayLeavesNothing(t *testing.T) {
@@ -178,11 +178,11 @@ func TestAnUploadThatFailsMidwayLeavesNothing(t *testing.T) {
 func TestUploadsAreCounted(t *testing.T) {
 	s := Start(t, With(func(s *settings.Settings) { s.Files.UploadsPerMin = 4 }))
 	first, second := halfSent(s, s.Owner, "a"), halfSent(s, s.Owner, "b")
-	require.Equal(t, Refused{Status: 429, Text: "upload concurrency limit reached"}, s.Send(UploadRequest(s, s.Owner, nil)).Refusal())
-	Upload(s, s.Member(), nil)
+	require.Equal(t, Refused{Status: 429, Text: "upload concurrency limit reached"}, s.Send(mediatest.UploadRequest(s, s.Owner, nil)).Refusal())
+	mediatest.Upload(s, s.Member(), nil)
 	require.Equal(t, []int{200, 200}, []int{first(true), second(true)})
-	Upload(s, s.Owner, nil)
-	require.Equal(t, Refused{Status: 429, Text: "upload rate limit exceeded"}, s.Send(UploadRequest(s, s.Owner, nil)).Refusal())
+	mediatest.Upload(s, s.Owner, nil)
+	require.Equal(t, Refused{Status: 429, Text: "upload rate limit exceeded"}, s.Send(mediatest.UploadRequest(s, s.Owner, nil)).Refusal())
 }
 
 func TestTheQuotaHoldsForRacingUploads(t *testing.T) {
@@ -191,24 +191,24 @@ func TestTheQuotaHoldsForRacingUploads(t *testing.T) {
 	require.Equal(t, []int{200, 413}, []int{first(true), second(true)})
 	require.Len(t, stored(s), 1)
 
-	refusal := s.Send(UploadRequest(s, s.Owner, []byte("sixsix"))).Refusal()
+	refusal := s.Send(mediatest.UploadRequest(s, s.Owner, []byte("sixsix"))).Refusal()
 	require.Equal(t, Refused{Status: 413, Text: "file quota exceeded: this community has 5 bytes left"}, refusal)
-	Upload(s, s.Owner, []byte("five5"))
-	Upload(s, s.Member(), []byte("five5")) // a file that is there takes no room
+	mediatest.Upload(s, s.Owner, []byte("five5"))
+	mediatest.Upload(s, s.Member(), []byte("five5")) // a file that is there takes no room
 	other := s.AddCommunity("other.example")
-	Upload(other, other.Owner, []byte("sixsix"))
+	mediatest.Upload(other, other.Owner, []byte("sixsix"))
 }
 
 func TestVideoIsStreamed(t *testing.T) {
-	s, video := Start(t), append(MP4(), make([]byte, 32<<20)...)
-	req := UploadRequest(s, s.Owner, video)
+	s, video := Start(t), append(mediatest.MP4(), make([]byte, 32<<20)...)
+	req := mediatest.UploadRequest(s, s.Owner, video)
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
 	require.Equal(t, 200, s.Send(req).Status)
 	runtime.ReadMemStats(&after)
 	require.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(4<<20))
 
-	get := s.Request(nil, http.MethodGet, "/media/"+Hash(video), nil)
+	get := s.Request(nil, http.MethodGet, "/media/"+mediatest.Hash(video), nil)
 	get.Header.Set("Range", "bytes=1-")
 	require.Equal(t, fmt.Sprintf("bytes 1-%d/%d", 16<<20, len(video)), s.Send(get).Header.Get("Content-Range"))
 }
