@@ -1,0 +1,49 @@
+package redis
+
+import (
+	"context"
+	"time"
+
+	goredis "github.com/redis/go-redis/v9"
+
+	"github.com/skep-relay/skep/relay/admission"
+)
+
+// Limiter is an admission.Limiter. It stores each bucket as the time when it will be full.
+type Limiter struct{ *Client }
+
+var _ admission.Limiter = Limiter{}
+
+// Take implements admission.Limiter.
+func (l Limiter) Take(ctx context.Context, bucket admission.Bucket) (time.Duration, error) {
+	return l.try(ctx, bucket, true)
+}
+
+// Peek implements admission.Limiter.
+func (l Limiter) Peek(ctx context.Context, bucket admission.Bucket) (time.Duration, error) {
+	return l.try(ctx, bucket, false)
+}
+
+// tryScript counts in microseconds, which Lua's numbers hold exactly. A bucket is never
+// emptier than empty, even if the clock was set back.
+var tryScript = goredis.NewScript(`
+local now, interval, depth = tonumber(ARGV[1]), tonumber(ARGV[2]), tonumber(ARGV[3])
+local full = tonumber(redis.call('GET', KEYS[1])) or now
+local owed = math.min(math.max(full - now, 0), depth) + interval
+if owed > depth then
+	return owed - depth
+end
+if ARGV[4] == '1' then
+	redis.call('SET', KEYS[1], string.format('%.0f', now + owed), 'PX', math.ceil(depth / 1000))
+end
+return 0`)
+
+func (l Limiter) try(ctx context.Context, bucket admission.Bucket, take bool) (time.Duration, error) {
+	var wait int64
+	err := l.do(ctx, func(ctx context.Context) (err error) {
+		wait, err = tryScript.Run(ctx, l.pool, []string{bucket.Name()},
+			l.clock.Now().UnixMicro(), bucket.Rate.Interval().Microseconds(), bucket.Rate.Depth().Microseconds(), take).Int64()
+		return err
+	})
+	return time.Duration(wait) * time.Microsecond, err
+}
