@@ -53,6 +53,7 @@ test-setup:
 
 test-go: test-setup frontend
 	git=$$(sh build/recent-git.sh) && SKEP_TEST_GIT="$$git" go test -race -tags "$(TAGS)" ./...
+	go test -race -tags "$(TAGS) testauth" -run XPubkey ./relay/auth
 
 test-browser: test-setup desktop
 	cd frontend && SKEP_BIN="$(CURDIR)/bin/skep$(EXE)" CHROMIUM="$${CHROMIUM:-$$(command -v chromium)}" npm test

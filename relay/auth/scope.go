@@ -1,7 +1,9 @@
 package auth
 
 import (
+	"net/http"
 	"slices"
+	"strings"
 
 	"github.com/skep-relay/skep/relay/protocol"
 )
@@ -49,6 +51,26 @@ func (s Scopes) Within(limit Scopes) Scopes {
 		return limit
 	}
 	return slices.DeleteFunc(slices.Clone(s), func(scope Scope) bool { return !limit.Has(scope) })
+}
+
+// Tidy returns scopes that a person typed without outer spaces or repeats, and the known
+// ones in their own letter case. It refuses a name that is really a list, or empty.
+func (s Scopes) Tidy() (Scopes, error) {
+	tidy := slices.Clone(s)[:0] // nil stays nil
+	for _, typed := range s {
+		name := strings.TrimSpace(string(typed))
+		if len(strings.Fields(name)) != 1 || strings.Contains(name, ",") {
+			return nil, protocol.Refuse(http.StatusBadRequest, "%q is not a scope: give one like messages:read", typed)
+		}
+		scope := Scope(name)
+		if lower := Scope(strings.ToLower(name)); KnownScopes.Has(lower) {
+			scope = lower
+		}
+		if !slices.Contains(tidy, scope) {
+			tidy = append(tidy, scope)
+		}
+	}
+	return tidy, nil
 }
 
 // MissingScope refuses a key that lacks a scope.

@@ -71,12 +71,15 @@ func ParseAddress(text string) (Address, error) {
 	return Address{Host: NormalHost(host), Secure: secure}, err
 }
 
+// hostNames is idna.Lookup, but for also refusing empty and overlong labels.
+var hostNames = idna.New(idna.MapForLookup(), idna.BidiRule(), idna.VerifyDNSLength(true))
+
 // wireHost returns what a client would send as Host for the URL.
 func wireHost(u *url.URL) (string, error) {
-	host := u.Hostname()
+	host := strings.TrimSuffix(u.Hostname(), ".")
 	if ip, err := netip.ParseAddr(host); err == nil && ip.Is6() {
 		host = "[" + ip.String() + "]"
-	} else if host, err = idna.Lookup.ToASCII(host); err != nil {
+	} else if host, err = hostNames.ToASCII(host); err != nil {
 		return "", fmt.Errorf("%q is not a host name", u.Hostname())
 	}
 	if u.Port() == "" {

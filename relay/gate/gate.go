@@ -42,15 +42,20 @@ type Visit struct {
 	// direct is set for a program on this computer. Tunnels arrive from loopback too,
 	// so nothing is direct once there is a public URL or a forwarding header.
 	direct bool
+	// relayed is set if a proxy or a tunnel may have passed the request on.
+	relayed bool
 }
 
 // Arrive finds out where a request comes from, and which community it is for.
 func (g *Gate) Arrive(r *http.Request) *Visit {
 	v := &Visit{gate: g, Origin: r.Header.Get("Origin"), Transport: "http"}
-	v.Peer, v.host = source(r, g.Env.Settings.Load().TrustedProxies)
+	remote, _ := netip.ParseAddrPort(r.RemoteAddr)
+	hop, trusted := plain(remote.Addr()), proxies(g.Env.Settings.Load().TrustedProxies)
+	v.Peer, v.host = trusted.source(r, hop)
 	v.Site, _ = g.Env.Directory.Lookup(v.host)
 	v.Site.Secure = v.Site.Secure || r.TLS != nil && v.Site.Local
-	v.direct = v.Peer.IsLoopback() && !forwarded(r) && !g.Env.Directory.HasPublicURL()
+	v.direct = hop.IsLoopback() && !forwarded(r) && !g.Env.Directory.HasPublicURL()
+	v.relayed = !v.direct && (hop.IsLoopback() || trusted.have(hop))
 	return v
 }
 
@@ -67,24 +72,39 @@ func (v *Visit) CheckHost() error {
 // ShownAddress returns the address that a reply may name as the one called. A proxy
 // that rewrites Host must not make the relay give its inner address away.
 func (v *Visit) ShownAddress() community.Address {
-	if v.Site.Local && v.Peer.IsLoopback() && !v.direct {
+	if v.relayed && (v.Site.Local || v.Site.IsLoopback()) {
 		return v.gate.Env.Directory.Preferred(v.Site.ID)
 	}
 	return v.Site.Address
 }
 
-// Admit decides whether a proven key may come in, and records an agent's owner.
+// Admit decides whether a proven key may come in. It changes nothing.
 func (v *Visit) Admit(ctx context.Context, id auth.Identity) (member.Pass, error) {
 	e := v.gate.Env
-	pass, err := store.Get(ctx, e.DB, v.Site.ID, func(tx store.Tx) (member.Pass, error) {
+	return store.Get(ctx, e.DB, v.Site.ID, func(tx store.Tx) (member.Pass, error) {
 		return e.Door(tx.Members, e.Clock.Now()).Admit(id)
 	})
-	if err != nil || !pass.NewOwner {
-		return pass, err
+}
+
+// RecordOwner notes whose agent an admitted key is, if that is news. Call it only for a
+// proof that cannot have been used before: anyone can vouch for any key, so whoever had
+// captured a token could make themselves its signer's owner.
+func (v *Visit) RecordOwner(ctx context.Context, pass member.Pass) error {
+	if !pass.NewOwner {
+		return nil
 	}
-	return pass, v.gate.Pipeline.Do(ctx, v.Site.ID, id.Key, func(tx *ingest.Tx) error {
+	return v.gate.Pipeline.Do(ctx, v.Site.ID, pass.Key, func(tx *ingest.Tx) error {
 		return tx.Roster().RecordOwner(pass.Owners[0])
 	})
+}
+
+// Introduce is Admit and RecordOwner, for a key that has answered a challenge.
+func (v *Visit) Introduce(ctx context.Context, id auth.Identity) error {
+	pass, err := v.Admit(ctx, id)
+	if err != nil {
+		return err
+	}
+	return v.RecordOwner(ctx, pass)
 }
 
 // ErrInternal is all that a client learns of an error that is not a refusal.

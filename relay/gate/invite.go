@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 
@@ -53,7 +54,7 @@ func (v *Visit) Manage(ctx context.Context, id auth.Identity, f func(*ingest.Tx)
 		if err != nil {
 			return err
 		}
-		if err := pass.Require(auth.AdminUsers); err != nil {
+		if err := cmp.Or(pass.Require(auth.AdminUsers), pass.MayAct()); err != nil {
 			return err
 		}
 		return f(tx)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/skep-relay/skep/relay/auth"
@@ -96,10 +97,14 @@ func post(path string, body any) func(caller) int {
 
 func TestEveryRouteAgainstEveryCaller(t *testing.T) {
 	t.Parallel()
-	require.ElementsMatch(t, Start(t, features...).API.Patterns(), slices.Collect(maps.Keys(routes)), "each route needs a row in routes_test.go")
+	patterns := Start(t, features...).API.Patterns()
+	for _, pattern := range patterns {
+		assert.True(t, routes[pattern].ask != nil, "%s needs a row in routes_test.go", pattern)
+	}
 	for pattern, row := range routes {
 		t.Run(pattern, func(t *testing.T) {
 			t.Parallel()
+			require.Contains(t, patterns, pattern)
 			s := Start(t, features...)
 			if row.setUp != nil {
 				row.setUp(s)

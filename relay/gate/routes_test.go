@@ -54,6 +54,13 @@ var routes = map[string]route{
 	"POST /git/{owner}/{repo}/git-upload-pack":  gitRoute("POST", "/git-upload-pack", "0000"),
 	"POST /git/{owner}/{repo}/git-receive-pack": gitRoute("POST", "/git-receive-pack", "0000"),
 
+	"PUT /upload":       {ask: upload("/upload"), want: members(200)},
+	"PUT /media/upload": {ask: upload("/media/upload"), want: members(200)},
+	"GET /media/{name}": {setUp: guardPicture, ask: download, want: members(200)},
+
+	"GET /pair":                   {ask: pair, want: anyone(101)},
+	"GET /huddle/{channel}/audio": {ask: huddle, want: each[int]{403, 403, 403, 403, 403, 101, 101, 101}},
+
 	"POST /hooks/{id}": hookRoute(),
 
 	"PUT /upload":                 uploadRoute("/upload"),

@@ -8,24 +8,28 @@ import (
 	"strings"
 )
 
-// source returns who is calling and which host they asked for. Forwarding headers
-// count only from a trusted proxy, and only as far back as the chain is trusted:
-// whatever is further left is the caller's own claim.
-func source(r *http.Request, proxies []netip.Prefix) (peer netip.Addr, host string) {
-	trusted := func(a netip.Addr) bool {
-		return slices.ContainsFunc(proxies, func(p netip.Prefix) bool { return p.Contains(a) })
-	}
-	remote, _ := netip.ParseAddrPort(r.RemoteAddr)
-	peer = remote.Addr().Unmap().WithZone("")
-	if !trusted(peer) {
+// proxies are the networks whose forwarding headers count.
+type proxies []netip.Prefix
+
+func (p proxies) have(a netip.Addr) bool {
+	return slices.ContainsFunc(p, func(network netip.Prefix) bool { return network.Contains(a) })
+}
+
+func plain(a netip.Addr) netip.Addr { return a.Unmap().WithZone("") }
+
+// source returns who is behind a request that came from peer, and which host they asked
+// for. Forwarding headers count only as far back as the chain is trusted: whatever is
+// further left is the caller's own claim.
+func (p proxies) source(r *http.Request, peer netip.Addr) (caller netip.Addr, host string) {
+	if !p.have(peer) {
 		return peer, r.Host
 	}
 	for _, hop := range slices.Backward(listed(r, "X-Forwarded-For")) {
 		from, err := netip.ParseAddr(hop)
-		if err != nil || !trusted(peer) {
+		if err != nil || !p.have(peer) {
 			break
 		}
-		peer = from.Unmap().WithZone("")
+		peer = plain(from)
 	}
 	hosts := listed(r, "X-Forwarded-Host")
 	return peer, cmp.Or(hosts[len(hosts)-1], r.Host)

@@ -90,5 +90,8 @@ func (c *call) member(rule strictness) (member.Pass, []byte, error) {
 	if err == nil {
 		err = c.Spend(c.ctx(), pass, admission.API)
 	}
+	if err == nil {
+		err = c.RecordOwner(c.ctx(), pass)
+	}
 	return pass, p.body, err
 }

@@ -33,7 +33,7 @@ func (c *conn) authenticate() (request, error) {
 	if err != nil {
 		return hello, err
 	}
-	if _, err := visit.Admit(c.ctx, caller); err != nil { // so that an agent's owner is recorded
+	if err := visit.Introduce(c.ctx, caller); err != nil {
 		return hello, err
 	}
 	c.key = caller.Key

@@ -21,8 +21,11 @@ func (tx *Tx) authorize(caller auth.Identity, row *kind, e *protocol.Event) erro
 	if err != nil {
 		return err
 	}
-	if err := pass.Require(row.scope(e)); err != nil || row.DuringTimeout {
+	if err := pass.Require(row.scope(e)); err != nil {
 		return err
+	}
+	if row.DuringTimeout {
+		return pass.MayAct()
 	}
 	return pass.MayWrite(tx.Now)
 }

@@ -20,7 +20,7 @@ type kind struct {
 	SocketOnly    bool
 	AnySigner     bool  // need not be signed by the caller
 	Backdated     int64 // seconds that it may be older than other events
-	DuringTimeout bool  // a key that is timed out or paused may still send it
+	DuringTimeout bool  // a key that is timed out may still send it
 
 	// Place sets the event's channel; without it the event is global. The actor
 	// needs access to that channel, and it must not be archived, unless OwnAccess

@@ -102,7 +102,9 @@ func (d Desk) Revoke(idOrCode string) (*Invite, error) {
 	if err := d.Authorize("revoke"); err != nil {
 		return nil, err
 	}
-	idOrCode = strings.TrimSpace(idOrCode)
+	if idOrCode = strings.TrimSpace(idOrCode); idOrCode == "" {
+		return nil, protocol.Refuse(http.StatusBadRequest, "give the invite's id or its code")
+	}
 	invite, err := d.Store.ByHash(Hash(idOrCode))
 	if invite == nil && err == nil {
 		invite, err = d.Store.ByID(strings.ToLower(idOrCode))
@@ -120,11 +122,25 @@ func (d Desk) Revoke(idOrCode string) (*Invite, error) {
 	return invite, d.Store.Put(*invite)
 }
 
-// Review revokes a key's open invites if it could no longer mint them.
+// Review revokes a key's open invites if it could no longer mint them. A ban shuts out
+// its agents too, and so ends theirs.
 func (d Desk) Review(key string) error {
 	s, err := d.Roster.Store.Get(key)
-	if err != nil || s.Role.Manages() && !s.Ban.Active(d.Now) {
+	makers := []member.Standing{s}
+	switch {
+	case err != nil:
 		return err
+	case s.Ban.Active(d.Now):
+		if makers, err = member.Departing(d.Roster.Store, key); err != nil {
+			return err
+		}
+	case s.Role.Manages():
+		return nil
 	}
-	return d.Store.RevokeBy(key, d.Now.Unix())
+	for _, maker := range makers {
+		if err := d.Store.RevokeBy(maker.Key, d.Now.Unix()); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -55,17 +55,23 @@ func (p Pass) Require(scope auth.Scope) error {
 	return nil
 }
 
-// MayWrite refuses a key that is paused or timed out, or whose owner is.
-func (p Pass) MayWrite(now time.Time) error {
-	switch {
-	case p.paused:
+// MayAct refuses a key that is paused, or whose owner is. It guards the writes that a
+// timeout spares.
+func (p Pass) MayAct() error {
+	if p.paused {
 		return protocol.Restricted("the operator has paused this key").By(p.Key).
 			Because(protocol.CausePaused, "It tried to write while paused.")
-	case now.Unix() < p.timeoutUntil:
-		return protocol.Restricted("you are timed out until %d", p.timeoutUntil).By(p.Key).
-			Because(protocol.CauseTimedOut, "It tried to write during a timeout.")
 	}
 	return nil
+}
+
+// MayWrite refuses a key that is paused or timed out, or whose owner is.
+func (p Pass) MayWrite(now time.Time) error {
+	if err := p.MayAct(); err != nil || now.Unix() >= p.timeoutUntil {
+		return err
+	}
+	return protocol.Restricted("you are timed out until %d", p.timeoutUntil).By(p.Key).
+		Because(protocol.CauseTimedOut, "It tried to write during a timeout.")
 }
 
 // Door applies the membership rules at one moment.

@@ -131,5 +131,5 @@ func (r Roster) LeaveCommand() error {
 		return protocol.Invalid("relay owner cannot leave")
 	}
 	r.Reply = "info: you have left this relay"
-	return r.Remove(r.Actor)
+	return r.Once(func() error { return r.Remove(r.Actor) })
 }

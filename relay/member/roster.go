@@ -1,9 +1,6 @@
 package member
 
 import (
-	"net/http"
-	"strings"
-
 	"github.com/skep-relay/skep/relay/act"
 	"github.com/skep-relay/skep/relay/auth"
 	"github.com/skep-relay/skep/relay/protocol"
@@ -48,7 +45,7 @@ func (r Roster) enrol(key string, role Role, by, invite string) (bool, error) {
 	return true, r.Publish()
 }
 
-// Remove takes a key off the roster, and with it the plain members that are its agents.
+// Remove takes a key off the roster, and with it its agents.
 func (r Roster) Remove(key string) error {
 	s, err := r.Store.Get(key)
 	switch {
@@ -74,7 +71,7 @@ func (r Roster) Remove(key string) error {
 }
 
 // Departing returns who goes when a key is removed: the key itself, then its
-// agents and theirs, but for those that manage the community.
+// agents and theirs, whatever their roles.
 func Departing(store Store, key string) ([]Standing, error) {
 	s, err := store.Get(key)
 	if err != nil {
@@ -87,7 +84,7 @@ func Departing(store Store, key string) ([]Standing, error) {
 			return nil, err
 		}
 		for _, agent := range agents {
-			if !agent.Role.Manages() && !seen[agent.Key] {
+			if !seen[agent.Key] {
 				seen[agent.Key], leaving = true, append(leaving, agent)
 			}
 		}
@@ -164,10 +161,9 @@ func (r Roster) SetOwner(key string) error {
 
 // SetScopes narrows what a key may do; nil restores everything.
 func (r Roster) SetScopes(key string, scopes auth.Scopes) error {
-	for _, scope := range scopes {
-		if len(strings.Fields(string(scope))) != 1 {
-			return protocol.Refuse(http.StatusBadRequest, "%q is not a scope: give one like messages:read", scope)
-		}
+	scopes, err := scopes.Tidy()
+	if err != nil {
+		return err
 	}
 	r.Audit("scopes_changed", key, "%s", protocol.JSON(scopes))
 	return r.Amend(key, func(s *Standing) { s.Scopes = scopes })

@@ -51,7 +51,7 @@ func Rejected(text string) OK { return OK{Text: text} }
 // Upgrade opens a bare WebSocket, or returns the reply that refused it.
 func (s *Server) Upgrade(path string, header http.Header) (*websocket.Conn, *http.Response) {
 	s.T.Helper()
-	ws, resp, err := websocket.Dial(context.Background(), "ws://"+s.Host+path, &websocket.DialOptions{HTTPClient: s.HTTP, HTTPHeader: header})
+	ws, resp, err := websocket.Dial(context.Background(), s.address().WS()+path, &websocket.DialOptions{HTTPClient: s.HTTP, HTTPHeader: header})
 	require.NotNil(s.T, resp, err)
 	if ws != nil {
 		ws.SetReadLimit(-1)
@@ -150,7 +150,7 @@ func (c *Client) OK(id string) OK {
 // Auth answers the challenge.
 func (c *Client) Auth(key *protocol.Signer, tags ...protocol.Tag) OK {
 	c.server.T.Helper()
-	e := c.server.Sign(key, auth.Answer(c.Challenge, "ws://"+c.server.Host, tags...))
+	e := c.server.Sign(key, auth.Answer(c.Challenge, c.server.address().WS(), tags...))
 	c.Key = key
 	c.Send("AUTH", e)
 	return c.OK(e.ID)

@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/skep-relay/skep/relay/auth"
+	"github.com/skep-relay/skep/relay/community"
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
@@ -34,7 +35,11 @@ type Refused struct {
 }
 
 // URL returns the relay's http URL for a path.
-func (s *Server) URL(path string) string { return "http://" + s.Host + path }
+func (s *Server) URL(path string) string { return s.address().HTTP() + path }
+
+func (s *Server) address() community.Address {
+	return community.Address{Host: s.Host, Secure: s.Secure}
+}
 
 // Request makes a request, signed by key unless that is nil. A body that is a string or
 // bytes is sent as it is, and any other as JSON.

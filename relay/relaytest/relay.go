@@ -39,6 +39,7 @@ type Server struct {
 	*instance
 	T         testing.TB
 	Host      string // what requests send as Host; all of them go to the one listener
+	Secure    bool   // whether requests use TLS, which then is for a proxy to end
 	Community community.ID
 	Owner     *protocol.Signer
 }

@@ -87,8 +87,8 @@ func describeFailure(refusal *protocol.Refusal) (reason, text string, final bool
 
 // enter authenticates the socket as the key that it has proved, if that is admitted.
 func (c *conn) enter(ctx context.Context) (err error) {
-	if c.proven.Attestation != nil { // so that its owner is recorded
-		if _, err := c.visit.Admit(ctx, c.proven); err != nil {
+	if c.proven.Attestation != nil {
+		if err := c.visit.Introduce(ctx, c.proven); err != nil {
 			return err
 		}
 	}

@@ -114,6 +114,7 @@ func (c *conn) subscribe(ctx context.Context, req protocol.Frame, size int) erro
 		return c.out.pushWhenRoom(frame{head, raw})
 	}
 	if len(req.Filters) == 1 && slices.Equal(req.Filters[0].Kinds, []int{protocol.KindInviteOffer}) {
+		c.session.Unsubscribe(req.ID)
 		return c.offerInvite(ctx, pass, emit)
 	}
 	reader := c.server.Query.Reader(c.visit.Site.ID, pass)

@@ -31,8 +31,12 @@ func (c *conn) handleJoin(ctx context.Context, e *protocol.Event) {
 }
 
 func (c *conn) join(ctx context.Context, e *protocol.Event) (outcome invite.Outcome, err error) {
-	if e.PubKey != c.proven.Key {
+	switch {
+	case e.PubKey == c.proven.Key:
+	case c.session == nil:
 		return "", errNotAuthenticated
+	default:
+		return "", protocol.Invalid("event pubkey does not match authenticated identity")
 	}
 	if err := c.visit.MayKnock(ctx); err != nil {
 		return "", err

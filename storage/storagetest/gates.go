@@ -3,8 +3,6 @@ package storagetest
 
 import (
 	"math"
-	"sync"
-	"sync/atomic"
 	"testing"
 	"time"
 
@@ -14,6 +12,7 @@ import (
 
 	"github.com/skep-relay/skep/relay/admission"
 	"github.com/skep-relay/skep/relay/auth"
+	"github.com/skep-relay/skep/relay/relaytest"
 )
 
 // Limiter checks an empty limiter that tells the time by clock.
@@ -72,7 +71,7 @@ func Limiter(t *testing.T, limiter admission.Limiter, clock *clockwork.FakeClock
 		require.Equal(t, time.Second, take(t, bucket(t, 3600)))
 	})
 	t.Run("racers get exactly the burst", func(t *testing.T) {
-		require.Equal(t, 3, winners(40, func() bool { return take(t, bucket(t, 3)) == 0 }))
+		require.Equal(t, 3, relaytest.Race(40, func() bool { return take(t, bucket(t, 3)) == 0 })[true])
 	})
 }
 
@@ -101,20 +100,6 @@ func Replay(t *testing.T, store auth.ReplayStore, age func(time.Duration)) {
 		require.True(t, mark(t, use))
 	})
 	t.Run("one racer is first", func(t *testing.T) {
-		require.Equal(t, 1, winners(20, func() bool { return mark(t, auth.Use{Community: "here", Token: "raced"}) }))
+		require.Equal(t, 1, relaytest.Race(20, func() bool { return mark(t, auth.Use{Community: "here", Token: "raced"}) })[true])
 	})
-}
-
-func winners(racers int, run func() bool) int {
-	var won atomic.Int32
-	var group sync.WaitGroup
-	for range racers {
-		group.Go(func() {
-			if run() {
-				won.Add(1)
-			}
-		})
-	}
-	group.Wait()
-	return int(won.Load())
 }
