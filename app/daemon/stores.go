@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 
+	"github.com/skep-relay/skep/app/config"
 	"github.com/skep-relay/skep/app/datadir"
 	"github.com/skep-relay/skep/relay"
 	"github.com/skep-relay/skep/storage/memory"
@@ -28,9 +29,13 @@ func openDatabase(ctx context.Context, in *Instance, cfg *relay.Config) error {
 	return nil
 }
 
-// openGateStores keeps quotas and used tokens in this process. The tokens are
-// saved at closing, so that a restart is no chance to use one again.
-func openGateStores(_ context.Context, in *Instance, cfg *relay.Config) error {
+// openGateStores keeps quotas and used tokens in Redis, if the settings name one.
+// Otherwise they are in this process, and the tokens are saved at closing, so that
+// a restart is no chance to use one again.
+func openGateStores(ctx context.Context, in *Instance, cfg *relay.Config) error {
+	if url := config.Redis.Get(in.Config()); url != "" && !in.Offline() {
+		return openRedis(ctx, in, cfg, url)
+	}
 	replay := memory.NewReplay(cfg.Clock)
 	cfg.Limiter, cfg.Replay = memory.NewLimiter(cfg.Clock), replay
 	if in.Offline() {
