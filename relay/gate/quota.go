@@ -78,13 +78,13 @@ func (v *Visit) MayKnock(ctx context.Context) error {
 // stranger nor one member's flood can leave the others without room.
 func (v *Visit) Consume(ctx context.Context, token *protocol.Event, pass member.Pass) error {
 	use := auth.Use{Community: v.Site.UUID, Token: token.ID}
-	if pass.Decision == member.OnRoster || pass.Decision == member.ViaOwner {
+	if pass.Key != "" { // so that an outage gives whoever is admitted a 503, which clients retry
 		bucket := v.keyBucket(pass, admission.API)
 		wait, err := v.gate.Limiter.Peek(ctx, bucket)
 		if err != nil {
 			return v.verdict(bucket, pass.Key, 0, err)
 		}
-		use.Trusted = wait == 0
+		use.Trusted = wait == 0 && pass.Decision != member.OpenRelay
 	}
 	first, err := v.gate.Replay.Mark(ctx, use, auth.ReplayTTL)
 	switch {

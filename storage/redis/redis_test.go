@@ -112,8 +112,8 @@ func TestGatesRefuseWithoutRedisAndRecover(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			server := redistest.Start(t)
-			s := Start(t, onRedis(t, server.URL))
-			query := func() Response { return s.Post(s.Owner, "/query", L{F{"kinds": L{1}}}) }
+			s := Start(t, Open, onRedis(t, server.URL))
+			query := func() Response { return s.Post(protocol.NewSigner(), "/query", L{F{"kinds": L{1}}}) }
 			await := func() {
 				require.Eventually(t, func() bool { return query().Status == http.StatusOK }, Patience, 50*time.Millisecond)
 			}
