@@ -3,6 +3,9 @@ import { Kind } from "../nostr/events";
 import { authorization, request } from "../nostr/http";
 import type { Identity } from "../nostr/identity";
 
+// Remembered, so that the operator's door log does not get a refusal for every picture.
+let readsAreSigned = false;
+
 /** The Blossom header that permits one action on the file with that hash. */
 export function blossomAuthorization(
   me: Identity,
@@ -23,8 +26,8 @@ export function blossomAuthorization(
  * reads signed, an object URL, which the caller revokes.
  */
 export async function addressOf(me: Identity, path: string): Promise<string> {
-  const probe = await fetch(path, { method: "HEAD" });
-  if (probe.status !== 401) return path;
+  if (!readsAreSigned && (await fetch(path, { method: "HEAD" })).status !== 401) return path;
+  readsAreSigned = true;
   const hash = path.replace(/^\/media\/|\..*/g, "");
   const response = await request(path, { headers: await blossomAuthorization(me, "get", hash) });
   const file = await response.blob();

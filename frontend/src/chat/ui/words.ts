@@ -71,10 +71,17 @@ export function fits(name: string, typed: string): boolean {
 /** What a notice of the relay says; empty for those that are not worth a line. */
 export function noticeText(people: People, event: NostrEvent): string {
   const fields = fieldsOf(event.content);
-  const actor = people.get(text(fields.actor)).name;
+  // The operator acts through the host key, which has no name.
+  const doer = people.get(text(fields.actor));
+  const actor = doer.named ? doer.name : "Somebody";
   const target = people.get(text(fields.target)).name;
   const sentences: Record<string, string> = {
-    member_joined: fields.actor === fields.target ? `${actor} joined` : `${actor} added ${target}`,
+    member_joined:
+      fields.actor === fields.target
+        ? `${target} joined`
+        : doer.named
+          ? `${actor} added ${target}`
+          : `${target} was added`,
     member_left: `${actor} left`,
     member_removed: `${actor} removed ${target}`,
     message_deleted: `${actor} removed a message`,

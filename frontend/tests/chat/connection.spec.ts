@@ -1,0 +1,80 @@
+import { expect, field, message, say, test } from "./guest";
+
+/** Puts a line between page and relay that can go deaf, as a socket does when its device sleeps. */
+async function tapLine(page) {
+  const line = { deaf: false };
+  await page.routeWebSocket(/./, (socket) => {
+    const relay = socket.connectToServer();
+    relay.onMessage((frame) => line.deaf || socket.send(frame));
+  });
+  return line;
+}
+
+test("after sleep it catches up with no gap and no duplicate", async ({ page, guest, scout }) => {
+  await page.clock.install();
+  const line = await tapLine(page);
+  const [edited, deleted] = [await scout.send(9, "first draft"), await scout.send(9, "a mistake")];
+  await guest("Sleeper", page);
+  await expect(message(page, "a mistake")).toBeVisible();
+
+  line.deaf = true;
+  await say(page, "sent, but never acknowledged");
+  await expect.poll(() => scout.read({ kinds: [9] })).toHaveLength(3);
+  await scout.send(40003, "second draft", [["e", edited.id]]);
+  await scout.send(5, "", [["e", deleted.id]]);
+  await scout.send(9, "an answer", [["e", edited.id, "", "reply"]]);
+  await scout.send(9, "dated in the past", [], { created_at: edited.created_at - 600 });
+  line.deaf = false;
+  await page.clock.fastForward(20_000);
+
+  await expect(page.getByRole("article")).toHaveText([
+    /dated in the past/,
+    /second draft.*1 reply/s,
+    /never acknowledged/,
+  ]);
+  await expect(page.locator("[data-unsent]")).toHaveCount(0);
+  expect(await scout.read({ kinds: [9] })).toHaveLength(4);
+});
+
+test("typed and unsent text outlives the relay and the page", async ({
+  skep,
+  guest,
+  scout,
+  lan,
+}) => {
+  const page = await guest("Keeper");
+  await skep.stop();
+  await expect(page.getByText("Reconnecting…")).toBeVisible();
+  for (const text of ["one", "two", "three"]) await say(page, text);
+  await expect(page.getByText("Will be sent when the connection is back")).toHaveCount(3);
+  await field(page).fill("half a thought");
+  await page.goto("about:blank");
+
+  await skep.start("--listen", `127.0.0.1:${new URL(lan.origin).port}`);
+  await page.goto(lan.origin);
+  await expect(field(page)).toHaveValue("half a thought");
+  await expect
+    .poll(async () => (await scout.read({ kinds: [9] })).map((event) => event.content))
+    .toEqual(["three", "two", "one"]);
+  await expect(page.getByRole("article")).toHaveCount(3);
+});
+
+test("a refused message waits with its reason, and a removed guest is told", async ({
+  skep,
+  guest,
+}) => {
+  const page = await guest("Keeper");
+  const { pubkey } = (await skep.control("GET", "/members")).find(({ name }) => name === "Keeper");
+  await skep.control("PUT", `/members/${pubkey}/scopes`, {
+    scopes: ["messages:read", "channels:read", "users:read"],
+  });
+  await say(page, "let me speak");
+  await expect(message(page, "let me speak")).toContainText("Not sent. Insufficient scope");
+
+  await skep.control("PUT", `/members/${pubkey}/scopes`, { scopes: null });
+  await page.getByRole("button", { name: "Try again" }).click();
+  await expect(message(page, "let me speak")).not.toHaveAttribute("data-unsent");
+
+  await skep.control("DELETE", `/members/${pubkey}`);
+  await expect(page.getByRole("heading", { name: "You aren’t in Apiary" })).toBeVisible();
+});

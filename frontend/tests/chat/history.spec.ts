@@ -1,0 +1,57 @@
+import { expect, message, test } from "./guest";
+
+const size = 260;
+
+test.use({ flags: ["--messages-per-min=1000000", "--ws-events-per-sec=100000"] });
+
+test("a long channel opens at its end, and pages back without a gap", async ({
+  skep,
+  guest,
+  scout,
+}) => {
+  const relay = await scout.key.connect(skep.url);
+  for (let first = 0; first < size; first += 20) {
+    // Messages share their second, so that pages end in the middle of one.
+    const created_at = Math.floor(Date.now() / 1000 - (600 * (size - first)) / size) - 5;
+    const note = (n) => ({
+      kind: 9,
+      created_at,
+      tags: [["h", scout.channel]],
+      content: `note ${n}. ${"Some **words**. ".repeat(n % 17)}`,
+    });
+    await Promise.all(
+      Array.from({ length: 20 }, (_, n) => relay.publish(scout.key.sign(note(first + n)))),
+    );
+  }
+  relay.close();
+  const page = await guest("Reader");
+  await expect(page.getByText("Reader joined")).toBeInViewport();
+
+  const { seen, mostRows } = await page.getByRole("log").evaluate(scrollBack, size);
+  expect(seen).toBe(size);
+  expect(mostRows).toBeLessThan(80);
+
+  // What arrives while one reads further up does not move the page.
+  const reading = page.getByRole("article").nth(10);
+  const [text, place] = [await reading.locator(".prose").innerText(), await reading.boundingBox()];
+  await scout.send(9, "the very latest");
+  await expect(page.getByRole("button", { name: "New messages" })).toBeVisible();
+  expect(await message(page, text).boundingBox()).toEqual(place);
+  await page.getByRole("button", { name: "New messages" }).click();
+  await expect(message(page, "the very latest")).toBeInViewport();
+});
+
+// Runs in the page: scrolls up, frame by frame, until that many different messages have passed.
+async function scrollBack(list: HTMLElement, wanted: number) {
+  const seen = new Set();
+  let mostRows = 0;
+  while (seen.size < wanted) {
+    const rows = [...list.querySelectorAll("article .prose")];
+    for (const row of rows) seen.add(row.textContent);
+    mostRows = Math.max(mostRows, rows.length);
+    list.scrollTop -= 400;
+    await new Promise(requestAnimationFrame);
+  }
+  await new Promise((done) => setTimeout(done, 300)); // The list measures its last rows.
+  return { seen: seen.size, mostRows };
+}
