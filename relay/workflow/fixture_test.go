@@ -91,6 +91,9 @@ func (f *team) settle() {
 		due, err := s.NextDue()
 		return err == nil && (due == 0 || due > f.Clock.Now().Unix())
 	})
+	// A write is visible just before it is delivered, and a query in between gets its
+	// events twice. The next write waits for that delivery.
+	f.Operate(func(*ingest.Tx) error { return nil })
 }
 
 func (f *team) await(done func(workflow.Store) bool) {

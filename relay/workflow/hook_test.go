@@ -170,7 +170,6 @@ func TestBodies(t *testing.T) {
 	f.call(plain, `{"status":"firing"}`)
 	f.call(custom, `{"repository":{"name":"skep"},"author":"forged","channel_id":"forged"}`)
 	f.settle()
-	f.Operate(func(*ingest.Tx) error { return nil }) // follows the last delivery
 	require.Equal(t, []string{"hi", "a & b", "Webhook received:\n- status: firing", "skep [] " + f.channel + " {{trigger.none}}"},
 		Contents(f.lead.Live("live")))
 }
