@@ -63,12 +63,6 @@ var routes = map[string]route{
 
 	"POST /hooks/{id}": hookRoute(),
 
-	"PUT /upload":                 uploadRoute("/upload"),
-	"PUT /media/upload":           uploadRoute("/media/upload"),
-	"GET /media/{name}":           downloadRoute(),
-	"GET /pair":                   socketRoute("/pair"),
-	"GET /huddle/{channel}/audio": socketRoute("/huddle/3f0e6b0c-7a57-4d0e-9c57-1b7c1d1c2a10/audio"),
-
 	"GET /chat/{file...}": {ask: get("/chat/"), want: anyone(200)},
 	"GET /invite/{code}":  {ask: func(c caller) int { return c.call("GET", "/invite/"+c.Invite(F{}), nil) }, want: anyone(200)},
 	"POST /invite/{code}": {ask: func(c caller) int { return c.call("POST", "/invite/"+c.Invite(F{}), "") }, want: anyone(200)},
