@@ -3,6 +3,7 @@ module github.com/skep-relay/skep
 go 1.26.0
 
 require (
+	fyne.io/systray v1.12.2 // indirect
 	git.sr.ht/~jackmordaunt/go-toast/v2 v2.0.3 // indirect
 	github.com/ImVexed/fasturl v0.0.0-20230304231329-4e41488060f3 // indirect
 	github.com/abema/go-mp4 v1.7.1 // indirect

@@ -24,8 +24,8 @@ import (
 )
 
 // Window shows the desktop app for a server that has not started, until the
-// user quits.
-type Window func(context.Context, *control.Server) error
+// user quits. In the background it starts out of sight.
+type Window func(ctx context.Context, server *control.Server, background bool) error
 
 // Main runs the process's command line and returns its exit code.
 func Main(window Window) int {
@@ -51,6 +51,7 @@ type app struct {
 
 func newRoot(window Window) *cobra.Command {
 	a := &app{}
+	var background bool
 	root := &cobra.Command{
 		Use:   "skep",
 		Short: "A private Nostr team relay",
@@ -66,11 +67,12 @@ func newRoot(window Window) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return errors.Join(window(cmd.Context(), server), server.Close())
+			return errors.Join(window(cmd.Context(), server, background), server.Close())
 		},
 	}
 	addSettingFlags(root)
 	root.Flags().VisitAll(hide) // "skep serve --help" lists them.
+	root.Flags().BoolVar(&background, "background", false, "start in the tray, with the window closed")
 	flags := root.PersistentFlags()
 	flags.StringVar(&a.data, "data", "", "the data `folder` (default: SKEP_DATA, or this user's application data)")
 	flags.StringVar(&a.envFile, "env-file", "", "read variables, Skep's or Buzz's, from a .env `file`")

@@ -95,15 +95,6 @@ func (s *Server) openSession(r *http.Request) (any, error) {
 	return map[string]string{"bearer": bearer}, nil
 }
 
-// Window is the window's door: the console and the API, with no token, as only
-// the window's own page can reach the handler.
-func (s *Server) Window() http.Handler {
-	mux := http.NewServeMux()
-	mux.Handle("/", consolePages())
-	mux.Handle(Prefix+"/", s)
-	return mux
-}
-
 // ErrNoConsole says that the binary was built without the frontend.
 var ErrNoConsole = errors.New(`this build of Skep has no console: build it with "make run"`)
 

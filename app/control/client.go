@@ -47,10 +47,15 @@ func Connect(ctx context.Context, opts daemon.Options) (*Client, error) {
 	if !hasDoor(ctx, opts.Dir) {
 		return nil, errors.Join(err, s.Close())
 	}
-	return &Client{transport: &http.Transport{
-		DialContext:       func(ctx context.Context, _, _ string) (net.Conn, error) { return datadir.Dial(ctx, opts.Dir) },
+	return &Client{transport: socketTransport(opts.Dir)}, s.Close()
+}
+
+// socketTransport reaches the process that has the folder dir open.
+func socketTransport(dir string) http.RoundTripper {
+	return &http.Transport{
+		DialContext:       func(ctx context.Context, _, _ string) (net.Conn, error) { return datadir.Dial(ctx, dir) },
 		DisableKeepAlives: true,
-	}}, s.Close()
+	}
 }
 
 // Client returns a client that calls s directly.

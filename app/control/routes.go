@@ -46,6 +46,9 @@ func (s *Server) addRoutes() {
 	s.handle("POST /console", s.newConsoleLink)
 	s.handle("GET /settings", s.listSettings)
 	s.handle("PATCH /settings", s.changeSettings)
+	s.handle("POST /redis/ping", s.pingRedis)
+	s.handle("POST /window/show", s.showWindow)
+	s.handle("POST /window/await", s.awaitLaunch)
 
 	for _, route := range routes() {
 		s.handle(route.pattern, func(r *http.Request) (any, error) { return s.withRelay(r, route.handle) })

@@ -39,6 +39,7 @@ type Server struct {
 	daemon   *daemon.Daemon
 	mux      *http.ServeMux
 	sessions *sessions
+	launches chan struct{} // from a second launch to the window that waits for one
 
 	// lifetime ends at Close, and with it any start that waits for a prompt.
 	lifetime context.Context
@@ -51,7 +52,7 @@ type Server struct {
 
 // New returns the API of d.
 func New(d *daemon.Daemon) *Server {
-	s := &Server{daemon: d, mux: http.NewServeMux(), sessions: newSessions(d.Clock)}
+	s := &Server{daemon: d, mux: http.NewServeMux(), sessions: newSessions(d.Clock), launches: make(chan struct{})}
 	s.lifetime, s.end = context.WithCancel(context.Background())
 	s.addRoutes()
 	return s

@@ -1,4 +1,5 @@
-// Package desktop is the window: the console, in the same process as the relay.
-// Only a build with the tag "desktop" has it, so that others need neither cgo
-// nor a graphical system.
+// Package desktop is the window, which shows the console, and its place on the
+// desktop: the tray icon, notifications and the start at login. Only a build
+// with the tag "desktop" has them, so that others need neither cgo nor a
+// graphical system.
 package desktop

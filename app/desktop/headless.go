@@ -10,7 +10,7 @@ import (
 )
 
 // Open says that this build has no window.
-func Open(context.Context, *control.Server) error {
+func Open(context.Context, *control.Server, bool) error {
 	return &problem.Error{
 		Kind:    problem.Other,
 		Message: "This build of Skep has no window.",

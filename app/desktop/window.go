@@ -6,12 +6,14 @@ import (
 	"context"
 	"os"
 	"runtime"
+	"sync/atomic"
 
 	"github.com/wailsapp/wails/v2"
 	"github.com/wailsapp/wails/v2/pkg/options"
 	"github.com/wailsapp/wails/v2/pkg/options/assetserver"
 	"github.com/wailsapp/wails/v2/pkg/options/linux"
 	"github.com/wailsapp/wails/v2/pkg/options/mac"
+	ui "github.com/wailsapp/wails/v2/pkg/runtime"
 
 	"github.com/skep-relay/skep/app/control"
 	"github.com/skep-relay/skep/app/problem"
@@ -19,10 +21,28 @@ import (
 	"github.com/skep-relay/skep/frontend"
 )
 
+// On macOS the Dock stands in for the tray, and brings a closed window back.
+const hasDock = runtime.GOOS == "darwin"
+
+// window is the running app.
+type window struct {
+	server *control.Server
+	client *control.Client
+	// life ends at SIGINT or SIGTERM, and when the app quits.
+	life context.Context
+	end  context.CancelFunc
+	// ui is what Wails' calls take. It is set before anything below run uses it.
+	ui context.Context
+
+	hidden    atomic.Bool
+	explained atomic.Bool // the user has been told that closing does not quit
+}
+
 // Open shows the window and starts the relay behind it, so that the window can
-// say why a start failed. It returns when the window closes, as it does on
-// SIGINT and SIGTERM. Call it from the main goroutine.
-func Open(ctx context.Context, server *control.Server) error {
+// say why a start failed. In the background, only the tray icon shows. If the
+// folder has a window already, that one is shown instead. Open returns when the
+// user quits, or ctx ends. Call it from the main goroutine.
+func Open(ctx context.Context, server *control.Server, background bool) error {
 	if runtime.GOOS == "linux" && os.Getenv("DISPLAY") == "" && os.Getenv("WAYLAND_DISPLAY") == "" {
 		return &problem.Error{
 			Kind:    problem.Other,
@@ -33,19 +53,65 @@ func Open(ctx context.Context, server *control.Server) error {
 	if _, ok := frontend.Console(); !ok {
 		return control.ErrNoConsole
 	}
-	go func() {
-		if err := server.Start(ctx); err != nil {
-			server.Logger().Error("the relay did not start", "error", err)
-		}
-	}()
+	if server.ShowOtherWindow(ctx) {
+		server.Logger().Info("Skep is already open, so its window is shown")
+		return nil
+	}
+	w := &window{server: server, client: server.WindowClient()}
+	w.life, w.end = context.WithCancel(ctx)
+	defer w.end()
+	w.hidden.Store(background && !hasDock)
+	go w.startRelay()
+	defer stopTray()
 	return wails.Run(&options.App{
-		Title:       "Skep",
-		Width:       1100,
-		Height:      760,
-		MinWidth:    800,
-		MinHeight:   600,
-		AssetServer: &assetserver.Options{Handler: server.Window()},
-		Linux:       &linux.Options{ProgramName: "skep", Icon: build.Icon, WebviewGpuPolicy: linux.WebviewGpuPolicyNever},
-		Mac:         &mac.Options{About: &mac.AboutInfo{Title: "Skep", Icon: build.Icon}},
+		Title:             "Skep",
+		Width:             1100,
+		Height:            760,
+		MinWidth:          800,
+		MinHeight:         600,
+		StartHidden:       w.hidden.Load(),
+		HideWindowOnClose: hasDock,
+		OnStartup:         w.run,
+		OnBeforeClose:     w.beforeClose,
+		AssetServer:       &assetserver.Options{Handler: w.handler()},
+		Linux:             &linux.Options{ProgramName: "skep", Icon: build.Icon, WebviewGpuPolicy: linux.WebviewGpuPolicyNever},
+		Mac:               &mac.Options{About: &mac.AboutInfo{Title: "Skep", Icon: build.Icon}},
 	})
+}
+
+func (w *window) startRelay() {
+	err := w.server.Start(w.life)
+	if w.server.Attached(w.life) {
+		w.server.Logger().Info("showing the Skep that already runs on this folder")
+	} else if err != nil {
+		w.server.Logger().Error("the relay did not start", "error", err)
+	}
+}
+
+// run keeps the desktop in step with the relay until the app quits.
+func (w *window) run(ctx context.Context) {
+	w.ui = ctx
+	go w.answerLaunches()
+	w.watch()
+}
+
+// answerLaunches shows the window each time that Skep is launched again. Each
+// wait is short, because the folder may change hands meanwhile.
+func (w *window) answerLaunches() {
+	for w.life.Err() == nil {
+		wait, cancel := context.WithTimeout(w.life, pollEvery)
+		if w.client.AwaitLaunch(wait) == nil {
+			w.show()
+		} else {
+			<-wait.Done()
+		}
+		cancel()
+	}
+}
+
+func (w *window) show() {
+	w.hidden.Store(false)
+	ui.Show(w.ui)
+	ui.WindowShow(w.ui)
+	ui.WindowUnminimise(w.ui)
 }

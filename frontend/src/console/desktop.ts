@@ -6,6 +6,10 @@ declare global {
     runtime?: {
       ClipboardSetText(text: string): Promise<boolean>;
       BrowserOpenURL(url: string): void;
+      WindowMinimise(): void;
+      EventsEmit(name: string): void;
+      /** Returns what stops the listening. */
+      EventsOn(name: "ask-quit", listener: (closing: boolean) => void): () => void;
     };
   }
 }

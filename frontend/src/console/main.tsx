@@ -10,6 +10,8 @@ import { cssVariables, theme } from "../shared/theme";
 import { App } from "./App";
 import { queryClient } from "./api/hooks";
 import { openLinksOutside } from "./desktop";
+import { QuitQuestion } from "./frame/QuitQuestion";
+import { Boundary } from "./ui/Boundary";
 import { defaults } from "./ui/defaults";
 
 document.addEventListener("click", openLinksOutside);
@@ -21,9 +23,12 @@ createRoot(document.getElementById("root") as HTMLElement).render(
     defaultColorScheme="auto"
   >
     <QueryClientProvider client={queryClient}>
-      <ModalsProvider>
-        <App />
-      </ModalsProvider>
+      <Boundary>
+        <ModalsProvider>
+          <App />
+        </ModalsProvider>
+      </Boundary>
+      <QuitQuestion />
       <Notifications />
     </QueryClientProvider>
   </MantineProvider>,

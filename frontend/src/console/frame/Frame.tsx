@@ -4,6 +4,7 @@ import type { ComponentType, ReactNode } from "react";
 import { useStatus, useStatusQuery } from "../api/status";
 import { CommunitySwitcher } from "../communities/CommunitySwitcher";
 import { useRoute } from "../route";
+import { Boundary } from "../ui/Boundary";
 import { Failure } from "../ui/states";
 import classes from "./frame.module.css";
 import { Logo } from "./Logo";
@@ -54,7 +55,7 @@ export function Frame({ screens }: { screens: Screen[] }): ReactNode {
       <main className={classes.main}>
         <Stack maw={860} mx="auto">
           <Failure error={error} />
-          {current && <current.page />}
+          <Boundary key={current?.path}>{current && <current.page />}</Boundary>
         </Stack>
       </main>
     </div>

@@ -8,10 +8,12 @@ interface Props extends TextInputProps {
   save: (typed: string) => Promise<unknown>;
   /** A few words beside the button, on what saving does. */
   consequence?: string;
+  /** Further buttons, given what the field holds. */
+  tools?: (text: string) => ReactNode;
 }
 
 /** A field that is a form of its own: once edited, it offers to save. */
-export function SavedField({ saved, save, consequence, ...input }: Props): ReactNode {
+export function SavedField({ saved, save, consequence, tools, ...input }: Props): ReactNode {
   const [typed, setTyped] = useState<string | null>(null);
   const saving = useMutation({ mutationFn: save });
   const changed = typed !== null && typed !== saved;
@@ -36,6 +38,7 @@ export function SavedField({ saved, save, consequence, ...input }: Props): React
         }}
         {...input}
       />
+      {tools?.(typed ?? saved)}
       {changed && (
         <Group justify="flex-end" gap="xs" mt={6} wrap="nowrap">
           <Text size="xs" c="dimmed">

@@ -1,4 +1,4 @@
-import { Badge, Box, Button, Group, Stack, Switch, Text } from "@mantine/core";
+import { Badge, Box, Group, Switch, Text } from "@mantine/core";
 import { IconPin } from "@tabler/icons-react";
 import type { ReactNode } from "react";
 import { useAction } from "../api/hooks";
@@ -7,6 +7,7 @@ import { confirm } from "../ui/dialogs";
 import { sentence } from "../ui/format";
 import { Loaded } from "../ui/states";
 import { SavedField } from "./SavedField";
+import { SecretTools } from "./SecretTools";
 import { labelOf, type Setting, saveSetting, useSettings, type Value, warnings } from "./setting";
 
 interface LabelledProps {
@@ -93,26 +94,21 @@ function Toggle({ setting: { name, value, pinned_by } }: { setting: Setting }): 
 function Field({ setting }: { setting: Setting }): ReactNode {
   const { name, type, value, secret, pinned_by, reopens } = setting;
   const running = useStatus().state === "running";
-  const clear = useAction(() => saveSetting(name, null));
   return (
-    <Stack gap={6} align="flex-end">
-      <SavedField
-        aria-label={labelOf(name)}
-        type={type === "int" ? "number" : "text"}
-        w={type === "int" ? 140 : 240}
-        // A masked password must never be saved back, so a secret's field starts empty.
-        saved={secret ? "" : toText(value)}
-        placeholder={toText(secret ? value : setting.default) || "Not set"}
-        readOnly={pinned_by !== ""}
-        consequence={reopens && running ? "Apps reconnect." : undefined}
-        save={(typed) => saveSetting(name, fromText(setting, typed))}
-      />
-      {secret && value && !pinned_by && (
-        <Button size="xs" variant="default" onClick={() => clear.mutate()}>
-          Clear
-        </Button>
-      )}
-    </Stack>
+    <SavedField
+      aria-label={labelOf(name)}
+      type={type === "int" ? "number" : "text"}
+      w={type === "int" ? 140 : 240}
+      // A masked password must never be saved back, so a secret's field starts empty.
+      saved={secret ? "" : toText(value)}
+      placeholder={toText(secret ? value : setting.default) || "Not set"}
+      readOnly={pinned_by !== ""}
+      consequence={reopens && running ? "Apps reconnect." : undefined}
+      save={(typed) => saveSetting(name, fromText(setting, typed))}
+      tools={(typed) =>
+        secret && (typed || value) && <SecretTools key={typed} setting={setting} typed={typed} />
+      }
+    />
   );
 }
 

@@ -3,6 +3,7 @@ import { Fragment, type ReactNode } from "react";
 import { useStatus } from "../api/status";
 import { Page, Panel } from "../ui/Page";
 import { Loaded } from "../ui/states";
+import { Desktop } from "./Desktop";
 import { Identity } from "./Identity";
 import { SettingRow } from "./SettingRow";
 import { type Setting, sections, useSettings } from "./setting";
@@ -13,6 +14,7 @@ export function Settings(): ReactNode {
   return (
     <Page title="Settings" lead="All but the name and icon hold for every community.">
       {running && <Identity />}
+      {window.runtime && <Desktop />}
       <Loaded query={useSettings()}>
         {(settings) =>
           bySection(settings).map(([title, rows]) => (

@@ -1,0 +1,33 @@
+// Package autostart has the system run Skep when the user logs in. A user has
+// one such entry, kept where the system's own settings show it.
+package autostart
+
+import (
+	"errors"
+	"io/fs"
+)
+
+// Command is a program's absolute path, and its arguments.
+type Command []string
+
+// Enabled reports whether the entry exists and runs this very command. One that
+// was made for another data folder, or before the program moved, does not count.
+func (c Command) Enabled() (bool, error) {
+	entry, err := read()
+	return entry == c.entry(), err
+}
+
+// Set makes c the command that runs at login or, if on is false, removes the entry.
+func (c Command) Set(on bool) error {
+	if on {
+		return write(c.entry())
+	}
+	return remove()
+}
+
+func unlessAbsent(err error) error {
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return err
+}

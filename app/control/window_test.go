@@ -1,0 +1,60 @@
+package control_test
+
+import (
+	"io"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/skep-relay/skep/app/apptest"
+	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/app/daemon"
+	"github.com/skep-relay/skep/relay/invite"
+)
+
+// launch is another Skep on the same folder, not yet started.
+func launch(t *testing.T, skep *apptest.Skep) *control.Server {
+	server := control.New(daemon.New(daemon.Options{Dir: skep.Dir, Config: skep.Daemon.Config, Log: io.Discard}))
+	t.Cleanup(func() { require.NoError(t, server.Close()) })
+	return server
+}
+
+func TestWindowAttachesToARunningSkep(t *testing.T) {
+	ctx, skep := t.Context(), apptest.Start(t)
+	server := launch(t, skep)
+	require.Error(t, server.Start(ctx))
+	window := server.WindowClient()
+	status := func() control.Status {
+		status, err := window.Status(ctx)
+		require.NoError(t, err)
+		return status
+	}
+	minted, err := window.CreateInvite(ctx, invite.Terms{})
+	require.NoError(t, err)
+	invites, err := skep.Invites(ctx)
+	require.NoError(t, err)
+	require.Equal(t, minted.ID, invites[0].ID)
+
+	skep.Stop()
+	require.Contains(t, status().Problem.Message, "has stopped")
+	require.NoError(t, skep.Restart(), "the window left the folder alone")
+	require.Equal(t, skep.URL, status().URL)
+
+	skep.Stop()
+	require.NoError(t, window.Do(ctx, "POST", "/retry", nil, nil))
+	require.Equal(t, control.Running, status().State)
+	require.False(t, server.Attached(ctx))
+}
+
+func TestSecondLaunchFindsAnAttachedWindow(t *testing.T) {
+	ctx, skep := t.Context(), apptest.Start(t)
+	first, second := launch(t, skep), launch(t, skep)
+	require.False(t, first.ShowOtherWindow(ctx))
+	require.Error(t, first.Start(ctx))
+
+	shown := make(chan error, 1)
+	go func() { shown <- first.WindowClient().AwaitLaunch(ctx) }()
+	require.Eventually(t, func() bool { return second.ShowOtherWindow(ctx) }, apptest.Patience, time.Millisecond)
+	require.NoError(t, <-shown)
+}

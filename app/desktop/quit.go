@@ -1,0 +1,58 @@
+//go:build desktop
+
+package desktop
+
+import (
+	"context"
+	"time"
+
+	ui "github.com/wailsapp/wails/v2/pkg/runtime"
+
+	"github.com/skep-relay/skep/app/control"
+)
+
+// pageWait is how long the page gets to put up its question. One that has
+// crashed must not keep the user from quitting.
+const pageWait = 10 * time.Second
+
+// beforeClose reports whether to go on running. Wails calls it for the window's
+// close button, for a signal and for quit alike.
+func (w *window) beforeClose(context.Context) (stay bool) {
+	if w.life.Err() != nil || !w.hosting() {
+		return false
+	}
+	if !trayShown() {
+		go w.askToQuit(!hasDock)
+		return true
+	}
+	w.hidden.Store(true)
+	ui.WindowHide(w.ui)
+	if !w.explained.Swap(true) {
+		go w.notify("Skep is still running", "People can go on chatting. To quit, use its icon in the tray.")
+	}
+	return true
+}
+
+// hosting reports whether quitting would take a community offline.
+func (w *window) hosting() bool {
+	status, err := w.server.Client().Status(w.life)
+	return err == nil && status.State == control.Running && status.SetupDone
+}
+
+// askToQuit has the page say what quitting costs, if it costs anything. The
+// page also offers to minimise when the user only meant to close the window.
+func (w *window) askToQuit(closing bool) {
+	if !w.hosting() {
+		w.quit()
+		return
+	}
+	unanswered := time.AfterFunc(pageWait, w.quit)
+	ui.EventsOnce(w.ui, "quit-asked", func(...any) { unanswered.Stop() })
+	w.show()
+	ui.EventsEmit(w.ui, "ask-quit", closing)
+}
+
+func (w *window) quit() {
+	w.end()
+	ui.Quit(w.ui)
+}

@@ -1,0 +1,68 @@
+//go:build desktop
+
+package desktop
+
+import (
+	"context"
+	"fmt"
+	"net/url"
+
+	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/relay/community"
+)
+
+// describeState is the tray's first line.
+func describeState(status control.Status) string {
+	switch {
+	case status.State == control.Starting:
+		return "Starting"
+	case status.State != control.Running:
+		return "Not running"
+	case !status.SetupDone:
+		return "Waiting to be set up"
+	case status.Open:
+		return fmt.Sprintf("Running, open to everyone, %d connected", status.Connections)
+	}
+	return fmt.Sprintf("Running, private, %d connected", status.Connections)
+}
+
+// describeLink says whom a one-use invite's link is good for.
+func describeLink(link string) string {
+	if u, err := url.Parse(link); err == nil && (community.Address{Host: u.Host}).IsLoopback() {
+		return "It works only on this computer. To invite someone on another, open Skep and share it first."
+	}
+	return "The link lets one person in."
+}
+
+// arrivals notices who joins by an invite. Those whom an operator adds are no news.
+type arrivals struct {
+	client *control.Client
+	known  map[string]bool // the roster as last read; nil before that
+}
+
+// news tells of those who joined since the last call, or returns "".
+func (a *arrivals) news(ctx context.Context, status control.Status) string {
+	if status.State != control.Running || status.Members == len(a.known) {
+		return ""
+	}
+	members, err := a.client.Members(ctx)
+	if err != nil {
+		return ""
+	}
+	var joined []string
+	before := a.known
+	a.known = make(map[string]bool, len(members))
+	for _, m := range members {
+		a.known[m.Pubkey] = true
+		if before != nil && !before[m.Pubkey] && m.AddedBy == "invite" {
+			joined = append(joined, m.Npub)
+		}
+	}
+	switch len(joined) {
+	case 0:
+		return ""
+	case 1:
+		return fmt.Sprintf("%.12s… used an invite and is now a member.", joined[0])
+	}
+	return fmt.Sprintf("%d people used an invite and are now members.", len(joined))
+}

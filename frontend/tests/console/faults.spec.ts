@@ -1,0 +1,12 @@
+import { expect, test } from "../skep";
+
+test("a screen that throws leaves the others working", async ({ page, skep }) => {
+  await page.route("**/control/v1/invites", (route) => route.fulfill({ json: [null] }));
+  await skep.openConsole(page, "invites");
+  await expect(page.getByRole("alert")).toContainText("This screen could not be shown");
+
+  await page.getByRole("link", { name: "Settings" }).click();
+  await page.getByLabel("Redis URL").fill("localhost");
+  await page.getByRole("button", { name: "Test connection" }).click();
+  await expect(page.getByText("It must be a URL like")).toBeVisible();
+});
