@@ -18,6 +18,10 @@ var (
 		Name: "agents-via-owner", Live: true, Parse: Bool, Buzz: "BUZZ_ALLOW_NIP_OA_AUTH",
 		Help: "Let in an agent when the owner who vouches for it is a member.",
 	})
+	AgentsPaused = Define(Setting[bool]{
+		Name: "agents-paused", Live: true, Parse: Bool,
+		Help: "Refuse what any agent writes. Agents stay connected, and can read.",
+	})
 	Allowlist = Define(Setting[bool]{
 		Name: "allowlist", Live: true, Parse: Bool, Buzz: "BUZZ_PUBKEY_ALLOWLIST",
 		Help: "Refuse every key that is not on the allowlist, members too.",

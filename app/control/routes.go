@@ -21,6 +21,7 @@ func routes() []route {
 		memberRoutes,
 		removalRoutes,
 		agentRoutes,
+		pauseRoutes,
 		channelRoutes,
 		workflowRoutes,
 		scopeRoutes,
@@ -41,6 +42,8 @@ func routes() []route {
 func (s *Server) addRoutes() {
 	// These work while the relay is down, or reopen it.
 	s.handle("GET /status", s.status)
+	s.handle("GET /attention", s.attention)
+	s.handle("GET /doctor", s.doctor)
 	s.handle("POST /retry", s.retry)
 	s.handle("POST /setup", s.setup)
 	s.handle("POST /console", s.newConsoleLink)

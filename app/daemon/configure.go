@@ -68,6 +68,7 @@ func relaySettings(cfg *config.Config) settings.Settings {
 	s := settings.Default()
 	s.Open = config.Open.Get(cfg)
 	s.Agents = config.AgentsViaOwner.Get(cfg)
+	s.AgentsPaused = config.AgentsPaused.Get(cfg)
 	s.Allowlist = config.Allowlist.Get(cfg)
 	s.Limits = admission.Limits{
 		HumanMessagesPerMin: config.MessagesPerMin.Get(cfg),

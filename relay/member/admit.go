@@ -1,6 +1,7 @@
 package member
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
 	"time"
@@ -14,6 +15,8 @@ import (
 var (
 	ErrNotMember = protocol.Restricted("not a relay member")
 	ErrBanned    = protocol.Refuse(http.StatusForbidden, "blocked: you are banned from this community")
+
+	errPaused = protocol.Restricted("the operator has paused this key")
 )
 
 // Decision is the way by which a key came in. The fourth decision is a refusal.
@@ -37,7 +40,8 @@ type Pass struct {
 	NewOwner bool        // the first of them is not recorded yet
 	Expires  int64       // when the tag that it came in by runs out, or auth.Forever
 
-	paused       bool
+	pausedKey    string // the nearest of itself and its owners that is paused
+	agentsPaused bool
 	timeoutUntil int64
 }
 
@@ -55,12 +59,15 @@ func (p Pass) Require(scope auth.Scope) error {
 	return nil
 }
 
-// MayAct refuses a key that is paused, or whose owner is. It guards the writes that a
-// timeout spares.
+// MayAct refuses a key that is paused: by itself, through an owner, or with all agents.
+// It guards the writes that a timeout spares.
 func (p Pass) MayAct() error {
-	if p.paused {
-		return protocol.Restricted("the operator has paused this key").By(p.Key).
-			Because(protocol.CausePaused, "It tried to write while paused.")
+	switch {
+	case p.pausedKey != "":
+		who := map[bool]string{true: "it", false: "its owner"}[p.pausedKey == p.Key]
+		return errPaused.By(p.Key).About(p.pausedKey).Because(protocol.CausePaused, "It tried to write while %s was paused.", who)
+	case p.agentsPaused && p.IsAgent():
+		return errPaused.By(p.Key).Because(protocol.CausePaused, "It tried to write while all agents were paused.")
 	}
 	return nil
 }
@@ -89,7 +96,7 @@ func (d Door) Screen(id auth.Identity) (Pass, error) {
 	if err != nil {
 		return Pass{}, err
 	}
-	pass := Pass{Identity: id, Role: self.Role, Expires: auth.Forever}
+	pass := Pass{Identity: id, Role: self.Role, Expires: auth.Forever, agentsPaused: d.Settings.AgentsPaused}
 	if err := d.inherit(&pass, self); err != nil {
 		return Pass{}, err
 	}
@@ -161,7 +168,9 @@ func (d Door) inherit(pass *Pass, standing Standing) (err error) {
 			return ErrBanned.By(pass.Key).About(standing.Key).Because(protocol.CauseBanned, "%s", detail)
 		}
 		pass.Scopes = pass.Scopes.Within(standing.Scopes)
-		pass.paused = pass.paused || standing.Paused
+		if standing.Paused {
+			pass.pausedKey = cmp.Or(pass.pausedKey, standing.Key)
+		}
 		pass.timeoutUntil = max(pass.timeoutUntil, standing.Timeout.Until)
 		if standing.Owner == "" || pass.RestsOn(standing.Owner) {
 			return nil

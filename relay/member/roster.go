@@ -175,6 +175,12 @@ func (r Roster) SetAllowlisted(key string, listed bool) error {
 	return r.Amend(key, func(s *Standing) { s.Allowlisted = listed })
 }
 
+// SetPaused stops a key and its agents from writing, or lets them again.
+func (r Roster) SetPaused(key string, paused bool) error {
+	r.Audit(map[bool]string{true: "key_paused", false: "key_resumed"}[paused], key, "")
+	return r.Amend(key, func(s *Standing) { s.Paused = paused })
+}
+
 // RecordOwner notes whose agent the actor is, unless that is known or the actor is
 // the community's owner, who answers to nobody.
 func (r Roster) RecordOwner(owner string) error {

@@ -16,6 +16,8 @@ type Settings struct {
 	Agents    bool // admit agents through owners who are on the roster
 	Allowlist bool // also require each key to be on the allowlist
 
+	AgentsPaused bool // no key that has an owner may write
+
 	Limits         admission.Limits
 	MaxConnections int
 	MaxFrameBytes  int

@@ -27,6 +27,7 @@ export const sections: Record<string, Record<string, string>> = {
   Access: {
     open: "Open to everyone",
     "agents-via-owner": "Let members bring their agents",
+    "agents-paused": "Pause all agents",
     allowlist: "Enforce the allowlist",
   },
   Limits: {

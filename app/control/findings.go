@@ -1,0 +1,76 @@
+package control
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+)
+
+// Severity says how much a finding matters.
+type Severity string
+
+// The severities, the worst first.
+const (
+	// Fault is something that does not work now. It makes "skep doctor" fail.
+	Fault Severity = "fault"
+	// Warning is a risk that the operator should decide on.
+	Warning Severity = "warning"
+	// Note is worth knowing, and stays off the Overview.
+	Note Severity = "note"
+	// Fine is the good answer to a question that "skep doctor" asks.
+	Fine Severity = "ok"
+)
+
+var severities = []Severity{Fault, Warning, Note, Fine}
+
+// Finding is one answer of a check.
+type Finding struct {
+	// Check names the check that found it.
+	Check    string   `json:"check"`
+	Severity Severity `json:"severity"`
+	// Text is a sentence or two that stand on their own.
+	Text string `json:"text"`
+	Fix  *Fix   `json:"fix"`
+}
+
+// Fix is the way out of a finding or a refusal: a button in the console and a
+// command in a terminal. The button makes the call if there is one, and otherwise
+// opens the screen. With neither there is only the command.
+type Fix struct {
+	// Label is the button's words, starting with a verb.
+	Label string `json:"label"`
+	// Command does the same in a terminal. No text of a stranger may be in it unquoted.
+	Command string `json:"command"`
+	// Confirm says what will follow. If it is set, the button asks first.
+	Confirm string `json:"confirm"`
+
+	// Method, Path (after Prefix) and Body are a call of this API.
+	Method string `json:"method"`
+	Path   string `json:"path"`
+	Body   any    `json:"body"`
+
+	// Screen is a route of the console, such as "invites".
+	Screen string `json:"screen"`
+}
+
+// Apply makes a fix's call, as its button does.
+func (c *Client) Apply(ctx context.Context, fix Fix) error {
+	return c.Do(ctx, fix.Method, fix.Path, fix.Body, nil)
+}
+
+func found(severity Severity, format string, args ...any) Finding {
+	return Finding{Severity: severity, Text: fmt.Sprintf(format, args...)}
+}
+
+// with returns the finding with a fix, which may be nil.
+func (f Finding) with(fix *Fix) Finding {
+	f.Fix = fix
+	return f
+}
+
+func worstFirst(findings []Finding) {
+	slices.SortStableFunc(findings, func(a, b Finding) int {
+		return cmp.Compare(slices.Index(severities, a.Severity), slices.Index(severities, b.Severity))
+	})
+}
