@@ -6,7 +6,6 @@ linters:
     - bodyclose
     - copyloopvar
     - durationcheck
-    - errname
     - errorlint
     - gocheckcompilerdirectives
     - gocritic
@@ -29,6 +28,7 @@ linters:
       exclude-functions:
         - (*database/sql.Tx).Rollback
         - (*github.com/coder/websocket.Conn).CloseNow
+        - (*github.com/skep-relay/skep/relay/gate.Visit).Report
         - (*github.com/skep-relay/skep/relay/relaytest.Client).Ended
     nolintlint:
       require-explanation: true
@@ -50,6 +50,9 @@ linters:
     rules:
       - path: _test\.go
         linters: [bodyclose]
+      - path: _test\.go
+        linters: [modernize]
+        text: stringsbuilder
 
 formatters:
   enable:

@@ -35,11 +35,12 @@ func ingestAndHistory(r *relay) ([]sample, error) {
 	for i, c := range clients {
 		signed[i] = t.messages(c.key, events/sockets)
 	}
-	samples := make([]sample, 1)
-	ingest := func() (err error) {
-		samples[0], err = r.rate("Ingest", events, func() error {
+	var samples []sample
+	ingest := func() error {
+		s, err := r.rate("Ingest", events, func() error {
 			return together(clients, func(i int, c *client) error { return c.publish(signed[i]...) })
 		})
+		samples = append(samples, s)
 		return err
 	}
 	if !r.searches {

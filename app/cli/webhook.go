@@ -127,11 +127,11 @@ func checkWorkflowCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			text := "The definition is valid."
+			lines := []string{"The definition is valid."}
 			for _, at := range checked.NextTimes {
-				text += time.Unix(at, 0).UTC().Format("\nFires Monday 2006-01-02 15:04:05 MST")
+				lines = append(lines, time.Unix(at, 0).UTC().Format("Fires Monday 2006-01-02 15:04:05 MST"))
 			}
-			return a.printer(cmd).say(checked, "%s", text)
+			return a.printer(cmd).say(checked, "%s", strings.Join(lines, "\n"))
 		},
 	}
 }

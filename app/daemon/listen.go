@@ -68,7 +68,9 @@ func addrOf(l net.Listener) netip.AddrPort {
 	return netip.AddrPortFrom(addr.Addr().Unmap(), addr.Port())
 }
 
-func inUse(err error) bool { return errors.Is(err, syscall.EADDRINUSE) || errors.Is(err, errAddrInUseWindows) }
+func inUse(err error) bool {
+	return errors.Is(err, syscall.EADDRINUSE) || errors.Is(err, errAddrInUseWindows)
+}
 
 func listenProblem(setting, address string, err error) error {
 	fix := fmt.Sprintf("pick another address with the setting %q (--%s PORT).", setting, setting)

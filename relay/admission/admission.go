@@ -37,7 +37,8 @@ func (r Rate) Interval() time.Duration {
 
 // Depth returns the time that an empty bucket takes to fill: Per, less rounding.
 func (r Rate) Depth() time.Duration {
-	return r.Interval() * min(time.Duration(r.Burst), r.Per/r.Interval())
+	tokens := min(int64(r.Burst), int64(r.Per/r.Interval()))
+	return time.Duration(tokens) * r.Interval()
 }
 
 // ClaimRate is the limit on one key's invite claims.
@@ -111,9 +112,9 @@ var ErrUnavailable = protocol.Refuse(http.StatusServiceUnavailable, "rate-limite
 // Exceeded refuses a caller whose bucket is empty. Buzz's clients parse the wait
 // out of the text.
 func Exceeded(bucket Bucket, wait time.Duration) *protocol.Refusal {
-	seconds := (wait + time.Second - 1) / time.Second
+	seconds := int64((wait + time.Second - 1) / time.Second)
 	refusal := protocol.Refuse(http.StatusTooManyRequests, "rate-limited: quota exceeded; retry in %ds", seconds)
-	refusal.RetryAfter = seconds * time.Second
+	refusal.RetryAfter = time.Duration(seconds) * time.Second
 	return refusal.About(string(bucket.Type)).Because(protocol.CauseQuota,
 		"It went over the %s limit of %d in %.0f seconds.", bucket.Type, bucket.Rate.Burst, bucket.Rate.Per.Seconds())
 }

@@ -40,8 +40,8 @@ func TestEachCheckOfAToken(t *testing.T) {
 		post         = "method|POST"
 		hashOfBraces = "44136fa355b3678a1146ad16f7e8649e94fb4fc21fe77e8310c060f61caaff8a"
 	)
-	at := func(skew time.Duration, kind int, tags ...string) *protocol.Event {
-		return s.Owner.Sign(Draft(kind, "", tags...), s.Clock.Now().Add(skew*time.Second))
+	at := func(skew, kind int, tags ...string) *protocol.Event {
+		return s.Owner.Sign(Draft(kind, "", tags...), s.Clock.Now().Add(time.Duration(skew)*time.Second))
 	}
 	token := func(tags ...string) string { return auth.Header(at(0, 27235, tags...)) }
 	encoded := func(data string) string { return "Nostr " + base64.StdEncoding.EncodeToString([]byte(data)) }

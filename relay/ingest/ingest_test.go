@@ -25,8 +25,8 @@ func TestEventsAreScreened(t *testing.T) {
 	t.Parallel()
 	s := Start(t)
 	c := s.Connect(s.Owner)
-	at := func(seconds time.Duration) *protocol.Event {
-		return s.Owner.Sign(Draft(1, ""), s.Clock.Now().Add(seconds*time.Second))
+	at := func(seconds int) *protocol.Event {
+		return s.Owner.Sign(Draft(1, ""), s.Clock.Now().Add(time.Duration(seconds)*time.Second))
 	}
 	signed := func(kind int, content string, tags ...string) *protocol.Event {
 		return s.Sign(s.Owner, Draft(kind, content, tags...))
@@ -73,8 +73,8 @@ func TestEachClassOfKindIsKeptAsNIP01Says(t *testing.T) {
 	c, reader := s.Connect(s.Owner), s.Connect(s.Member())
 	all := F{"kinds": L{1, 10002, 20002, 30023}}
 	reader.Subscribe("live", all)
-	version := func(kind int, age time.Duration, content string, tags ...string) *protocol.Event {
-		return s.Owner.Sign(Draft(kind, content, tags...), s.Clock.Now().Add(-age*time.Second))
+	version := func(kind, age int, content string, tags ...string) *protocol.Event {
+		return s.Owner.Sign(Draft(kind, content, tags...), s.Clock.Now().Add(time.Duration(-age)*time.Second))
 	}
 	twins := []*protocol.Event{version(10002, 1, "a"), version(10002, 1, "b"), version(10002, 1, "c")}
 	slices.SortFunc(twins, func(a, b *protocol.Event) int { return strings.Compare(a.ID, b.ID) })

@@ -12,9 +12,10 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// Tag and Tags are NIP-01's tag arrays.
 type (
-	Tag  = nostr.Tag
+	// Tag is one of NIP-01's tag arrays.
+	Tag = nostr.Tag
+	// Tags are an event's tags.
 	Tags = nostr.Tags
 )
 

@@ -46,13 +46,13 @@ func (a Authority) lacking(w *Workflow) (string, error) {
 	case errors.Is(err, member.ErrBanned):
 		return "its owner is banned", nil
 	case protocol.AsRefusal(err) != nil:
-		return "its owner may no longer enter the relay", nil
+		return "its owner may no longer enter the relay", nil //nolint:nilerr // the refusal is the answer
 	case err != nil:
 		return "", err
 	case !pass.Scopes.Has(auth.MessagesWrite):
 		return "its owner lacks the scope " + string(auth.MessagesWrite), nil
 	case pass.MayWrite(a.Door.Now) != nil:
-		return "its owner is paused or timed out", nil
+		return "its owner is paused or timed out", nil //nolint:nilerr // the refusal is the answer
 	}
 	if c, err := channel.Live(a.Channels, w.Channel); c == nil {
 		return "its channel was deleted", err
