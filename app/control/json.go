@@ -13,6 +13,7 @@ import (
 	"github.com/skep-relay/skep/app/config"
 	"github.com/skep-relay/skep/app/daemon"
 	"github.com/skep-relay/skep/app/problem"
+	"github.com/skep-relay/skep/relay/disk"
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
@@ -89,6 +90,8 @@ func (s *Server) writeError(w http.ResponseWriter, r *http.Request, err error) {
 	reply := Error{Status: http.StatusInternalServerError, Text: err.Error()}
 	if e, ok := errors.AsType[*Error](err); ok {
 		reply.Status = e.Status
+	} else if disk.IsFull(err) {
+		reply = Error{Status: disk.ErrFull.Status, Text: "the disk is full: free some space, and try again (" + err.Error() + ")"}
 	} else if refusal, ok := errors.AsType[*protocol.Refusal](err); ok {
 		reply = Error{Status: max(refusal.Status, http.StatusBadRequest), Text: strings.TrimPrefix(refusal.Text, "invalid: ")}
 	} else if _, ok := errors.AsType[*problem.Error](err); ok || errors.Is(err, config.ErrPinned) {

@@ -34,3 +34,11 @@ CREATE TABLE file_shares (
     PRIMARY KEY (community, sha256, channel),
     FOREIGN KEY (community, sha256) REFERENCES files ON DELETE CASCADE
 ) STRICT, WITHOUT ROWID;
+
+-- Files that are on their way in or out, so that their bytes may be there with no row.
+CREATE TABLE loose_files (
+    community INTEGER NOT NULL REFERENCES communities,
+    sha256    TEXT NOT NULL,
+    since     INTEGER NOT NULL,
+    PRIMARY KEY (community, sha256)
+) STRICT, WITHOUT ROWID;

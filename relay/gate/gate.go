@@ -13,6 +13,7 @@ import (
 	"github.com/skep-relay/skep/relay/admission"
 	"github.com/skep-relay/skep/relay/auth"
 	"github.com/skep-relay/skep/relay/community"
+	"github.com/skep-relay/skep/relay/disk"
 	"github.com/skep-relay/skep/relay/door"
 	"github.com/skep-relay/skep/relay/env"
 	"github.com/skep-relay/skep/relay/ingest"
@@ -114,6 +115,9 @@ var ErrInternal = protocol.Refuse(http.StatusInternalServerError, "error: intern
 // the client may be told.
 func (v *Visit) Report(err error) *protocol.Refusal {
 	e, refusal := v.gate.Env, protocol.AsRefusal(err)
+	if disk.IsFull(err) {
+		refusal = disk.ErrFull
+	}
 	if refusal == nil {
 		if !errors.Is(err, context.Canceled) {
 			e.Log.Error("request failed", "transport", v.Transport, "error", err)

@@ -49,6 +49,7 @@ type Hub struct {
 type room struct {
 	sessions map[string]map[*Session]struct{} // by key
 	presence map[string]presence              // only of keys that have a session
+	weights  map[string]int                   // of each key's subscriptions
 	index    index
 }
 
@@ -61,7 +62,7 @@ func New(e *env.Env) *Hub {
 func (h *Hub) room(id community.ID) *room {
 	r := h.rooms[id]
 	if r == nil {
-		r = &room{sessions: map[string]map[*Session]struct{}{}, presence: map[string]presence{}, index: index{}}
+		r = &room{sessions: map[string]map[*Session]struct{}{}, presence: map[string]presence{}, weights: map[string]int{}, index: index{}}
 		h.rooms[id] = r
 	}
 	return r

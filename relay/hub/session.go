@@ -27,8 +27,11 @@ type Session struct {
 	expiry        clockwork.Timer
 }
 
-// maxWeight bounds the memory that one session's filters hold, in bytes.
-const maxWeight = 4 << 20
+// The memory that filters may hold, in bytes: those of one session, and of all of a key's.
+const (
+	maxWeight    = 4 << 20
+	maxKeyWeight = 32 << 20
+)
 
 // The refusals of a subscription.
 var (
@@ -118,6 +121,7 @@ func (s *Session) leave() {
 	if len(room.sessions[key]) == 0 {
 		delete(room.sessions, key)
 		delete(room.presence, key)
+		delete(room.weights, key)
 	}
 }
 
@@ -129,17 +133,19 @@ func (s *Session) Subscribe(id string, filters []protocol.Filter, size int) erro
 	s.hub.mu.Lock()
 	defer s.hub.mu.Unlock()
 	s.remove(s.subscriptions[id])
+	room, key := s.hub.room(s.community), s.Pass().Key
 	switch {
 	case s.subscriptions == nil:
 		return member.ErrNotMember
 	case !s.Pass().Scopes.Has(auth.MessagesRead):
 		return ErrNoScope
-	case len(s.subscriptions) >= protocol.MaxSubscriptions || s.weight+sub.weight > maxWeight:
+	case len(s.subscriptions) >= protocol.MaxSubscriptions || s.weight+sub.weight > maxWeight || room.weights[key]+sub.weight > maxKeyWeight:
 		return ErrTooMany
 	}
 	s.subscriptions[id] = sub
 	s.weight += sub.weight
-	s.hub.room(s.community).index.add(sub)
+	room.weights[key] += sub.weight
+	room.index.add(sub)
 	s.hub.env.Metrics.Subscriptions.Inc()
 	return nil
 }
@@ -157,7 +163,9 @@ func (s *Session) remove(sub *subscription) {
 	}
 	delete(s.subscriptions, sub.id)
 	s.weight -= sub.weight
-	s.hub.room(s.community).index.remove(sub)
+	room := s.hub.room(s.community)
+	room.weights[s.Pass().Key] -= sub.weight
+	room.index.remove(sub)
 	s.hub.env.Metrics.Subscriptions.Dec()
 }
 

@@ -63,6 +63,13 @@ type Store interface {
 	AddShare(sha256, channel string) error
 	// Shares returns the channels given to AddShare.
 	Shares(sha256 string) ([]string, error)
+
+	// SetLoose notes that a file's bytes may be stored without its row, from a time on.
+	SetLoose(sha256 string, since int64) error
+	// ClearLoose drops that note.
+	ClearLoose(sha256 string) error
+	// Loose returns the hashes that were noted before a time.
+	Loose(before int64) ([]string, error)
 }
 
 // Order says which files a list puts first.

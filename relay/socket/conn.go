@@ -68,6 +68,7 @@ func (c *conn) serve(ctx context.Context) {
 		if err != nil {
 			return
 		}
+		c.out.awaitRoom()                           // a peer that takes no answers gets no more of them
 		if !c.expelled.Load() && !c.out.closing() { // or else read on, for the peer's Close frame
 			c.handle(ctx, data)
 		}

@@ -14,7 +14,7 @@ const (
 	// MaxBacklog is how many bytes may wait for a reader. One that falls further
 	// behind is closed, so that it reconnects and catches up; nothing is skipped.
 	MaxBacklog = 8 << 20
-	// historyBacklog is where history pauses, to leave the rest to live events.
+	// historyBacklog is where history and answers pause, to leave the rest to live events.
 	historyBacklog = 256 << 10
 	burstBytes     = 64 << 10
 	// frameWeight is about what a queued frame costs besides its bytes.
@@ -71,16 +71,20 @@ func (o *outbox) push(f frame) {
 
 // pushWhenRoom is push for history, which can wait for its reader.
 func (o *outbox) pushWhenRoom(f frame) error {
-	o.mu.Lock()
-	for o.backlog > historyBacklog && o.farewell == nil {
-		o.drained.Wait()
-	}
-	o.mu.Unlock()
+	o.awaitRoom()
 	if o.closing() {
 		return context.Canceled
 	}
 	o.push(f)
 	return nil
+}
+
+func (o *outbox) awaitRoom() {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	for o.backlog > historyBacklog && o.farewell == nil {
+		o.drained.Wait()
+	}
 }
 
 func (o *outbox) closing() bool {

@@ -60,3 +60,15 @@ func (s files) AddShare(sha256, channel string) error {
 func (s files) Shares(sha256 string) ([]string, error) {
 	return all(s.handle, column[string], `SELECT channel FROM file_shares WHERE community = :community AND sha256 = ? ORDER BY channel`, sha256)
 }
+
+var putLoose = upsert("loose_files", "sha256, since", 1)
+
+func (s files) SetLoose(sha256 string, since int64) error { return s.exec(putLoose, sha256, since) }
+
+func (s files) ClearLoose(sha256 string) error {
+	return s.exec(`DELETE FROM loose_files WHERE community = :community AND sha256 = ?`, sha256)
+}
+
+func (s files) Loose(before int64) ([]string, error) {
+	return all(s.handle, column[string], `SELECT sha256 FROM loose_files WHERE community = :community AND since < ?`, before)
+}

@@ -1,11 +1,11 @@
 // Package library takes files in, hands them out and deletes them, and keeps their
 // rows and their bytes in step: bytes are stored before their row and removed after it.
+// In between the file is noted as loose, so that what a crash leaves can be found.
 package library
 
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"slices"
@@ -87,30 +87,4 @@ func find(tx store.Tx, name media.Name, reader string) (media.File, error) {
 		err = media.ErrNotFound
 	}
 	return file, err
-}
-
-// Delete removes a file as the operator, or returns media.ErrNotFound. The messages
-// that link to it stay. The hash must be one that protocol.IsID accepts.
-func (l *Library) Delete(ctx context.Context, c *community.Community, sha256 string) error {
-	defer l.lock(sha256)()
-	ctx = context.WithoutCancel(ctx)
-	err := l.pipeline.Operate(ctx, c.ID, func(tx *ingest.Tx) error {
-		file, err := tx.Files.Get(sha256)
-		if err != nil {
-			return err
-		}
-		tx.Audit("file_deleted", sha256, "%s of %d bytes, uploaded by %s", file.MIME, file.Size, file.Uploader)
-		return tx.Files.Delete(sha256)
-	})
-	if err != nil {
-		return err
-	}
-	return l.deleteBytes(ctx, c, sha256)
-}
-
-func (l *Library) deleteBytes(ctx context.Context, c *community.Community, sha256 string) error {
-	if err := errors.Join(l.blobs.Delete(ctx, fileKey(c, sha256)), l.blobs.Delete(ctx, thumbnailKey(c, sha256))); err != nil {
-		return fmt.Errorf("deleting a file's bytes: %w", err)
-	}
-	return nil
 }

@@ -2,6 +2,7 @@ package library
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -131,9 +132,15 @@ func (l *Library) inspect(ctx context.Context, file *io.SectionReader, kind insp
 // keep stores the bytes and then the row, or neither.
 func (l *Library) keep(ctx context.Context, u Upload, draft media.Draft, report inspect.Report) (file media.File, err error) {
 	defer l.lock(u.SHA256)()
-	_, err = store.Get(ctx, l.env.DB, u.Community.ID, func(tx store.Tx) (media.File, error) { return tx.Files.Get(u.SHA256) })
-	isNew := errors.Is(err, media.ErrNotFound)
-	if err != nil && !isNew {
+	isNew := false
+	err = l.pipeline.Do(ctx, u.Community.ID, u.Caller.Key, func(tx *ingest.Tx) error {
+		_, err := tx.Files.Get(u.SHA256)
+		if isNew = errors.Is(err, media.ErrNotFound); isNew {
+			return tx.Files.SetLoose(u.SHA256, tx.Now.Unix())
+		}
+		return err
+	})
+	if err != nil {
 		return file, err
 	}
 	if err = l.storeBytes(ctx, u, draft, report.Thumbnail); err == nil {
@@ -186,7 +193,7 @@ func (l *Library) record(tx *ingest.Tx, u Upload, report inspect.Report) (media.
 			Width: report.Width, Height: report.Height, Duration: report.Duration, Blurhash: report.Blurhash,
 		}
 		if err = l.checkQuota(tx.Files, u); err == nil {
-			err = tx.Files.Add(file)
+			err = cmp.Or(tx.Files.Add(file), tx.Files.ClearLoose(u.SHA256))
 		}
 	}
 	if err != nil {
