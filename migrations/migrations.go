@@ -6,5 +6,5 @@ import "embed"
 
 // FS holds the folders.
 //
-//go:embed sqlite
+//go:embed sqlite postgres
 var FS embed.FS

@@ -20,6 +20,9 @@ const (
 )
 
 func openDatabase(ctx context.Context, in *Instance, cfg *relay.Config) error {
+	if url := config.Database.Get(in.Config()); url != "" {
+		return openPostgres(ctx, in, cfg, url)
+	}
 	db, err := sqlite.Open(ctx, in.Folder.Path(databaseName))
 	if err != nil {
 		return err

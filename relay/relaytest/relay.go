@@ -1,4 +1,4 @@
-// Package relaytest runs a real relay for tests: a SQLite file, a loopback listener and
+// Package relaytest runs a real relay for tests: a database, a loopback listener and
 // a clock that the test moves. Its clients speak only the wire.
 package relaytest
 
@@ -27,7 +27,6 @@ import (
 	"github.com/skep-relay/skep/relay/store"
 	"github.com/skep-relay/skep/storage/blob"
 	"github.com/skep-relay/skep/storage/memory"
-	"github.com/skep-relay/skep/storage/sqlite"
 )
 
 // Patience is how long a test waits for what must happen. It is never waited out in a
@@ -52,9 +51,10 @@ type instance struct {
 	Logs  *LogBuffer   // all that the relay has logged, at every level
 	HTTP  *http.Client // dials the listener, whatever the URL's host
 
-	config relay.Config
-	addr   string
-	stop   func()
+	config       relay.Config
+	addr         string
+	openDatabase func() (database, error)
+	stop         func()
 }
 
 // Option changes a relay before it starts. The folder is its data folder.
@@ -94,6 +94,7 @@ func Start(t testing.TB, options ...Option) *Server {
 			return new(net.Dialer).DialContext(ctx, network, in.addr)
 		},
 	}}
+	in.openDatabase = newDatabase(t, in.Dir, in.config.RelayKey.Public())
 	in.start(t)
 	t.Cleanup(func() { in.stop() })
 	s := &Server{instance: in, T: t, Host: in.addr, Community: community.First, Owner: protocol.NewSigner()}
@@ -103,7 +104,7 @@ func Start(t testing.TB, options ...Option) *Server {
 
 func (in *instance) start(t testing.TB) {
 	t.Helper()
-	db, err := sqlite.Open(context.Background(), filepath.Join(in.Dir, "skep.db"))
+	db, err := in.openDatabase()
 	require.NoError(t, err)
 	in.config.DB = db
 	in.Relay, err = relay.Open(context.Background(), in.config)

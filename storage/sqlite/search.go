@@ -13,6 +13,10 @@ const anything = "§"
 
 func document(words []string) string { return anything + " " + strings.Join(words, " ") }
 
+func matching(query search.Query) (string, []any) {
+	return "search CROSS JOIN events e WHERE search MATCH ? AND e.seq = search.rowid", []any{expression(query)}
+}
+
 // expression writes a query for FTS5. Its words hold no quote or other ASCII
 // punctuation, so inside quotes they are only ever words.
 func expression(query search.Query) string {

@@ -22,10 +22,9 @@ var dialect = &sqlstore.Dialect{
 	BeginWrite: "BEGIN IMMEDIATE",
 	PutText:    "INSERT OR REPLACE INTO search (rowid, words) VALUES (?, ?)",
 	DropText:   "DELETE FROM search WHERE rowid = ?",
-	Matching:   "search CROSS JOIN events e WHERE search MATCH ? AND e.seq = search.rowid",
+	Matching:   matching,
 	MatchOrder: " ORDER BY search.rowid DESC",
 	Document:   document,
-	Expression: expression,
 }
 
 var writePragmas = []string{

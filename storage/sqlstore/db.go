@@ -22,11 +22,11 @@ type Dialect struct {
 
 	PutText  string // indexes a seq by a Document, in place of any other
 	DropText string // takes a seq out of the index
-	// Matching joins the index with events e for an Expression, up to and including
-	// the start of a WHERE clause. MatchOrder puts the highest seq first.
-	Matching, MatchOrder string
-	Document             func(words []string) string
-	Expression           func(search.Query) string
+	Document func(words []string) string
+	// Matching joins the index with events e for a query that is not empty, up to and
+	// including the start of a WHERE clause. MatchOrder puts the highest seq first.
+	Matching   func(search.Query) (from string, args []any)
+	MatchOrder string
 }
 
 // Readers is the size of the read pool: room for every scan of history, and two
@@ -107,19 +107,20 @@ type batch struct {
 func (b *batch) In(id community.ID) store.Tx { return bind(handle{b.session, id}) }
 
 func (b *batch) Step(f func() error) error {
-	before := b.changes
+	b.results = b.results[:0]
 	err := f()
-	if err != nil && b.changes != before && b.failure == nil {
+	if err != nil && b.changed() && b.failure == nil {
 		b.failure = fmt.Errorf("a write failed halfway: %w", err)
 	}
 	return err
 }
 
 func (b *batch) Atomically(f func() error) error {
+	b.results = b.results[:0]
 	if err := b.control("SAVEPOINT write"); err != nil {
 		return err
 	}
-	err := cmp.Or(f(), b.failure)
+	err := cmp.Or(f(), b.settle())
 	if err != nil {
 		// If the engine has ended the whole transaction this fails, and spoils the batch.
 		b.failure = nil

@@ -43,7 +43,7 @@ func (s events) Insert(e *history.Entry) (bool, error) {
 	}
 	e.Seq = seq
 	for letter, value := range e.Indexed() {
-		_, err := s.add(`INSERT INTO event_tags (community, tag, kind, created_at, id, seq) VALUES (:community, ?, ?, ?, ?, ?)
+		err := s.post(`INSERT INTO event_tags (community, tag, kind, created_at, id, seq) VALUES (:community, ?, ?, ?, ?, ?)
 			ON CONFLICT DO NOTHING`, tagKey(letter, value), e.Kind, e.Time(), id, e.Seq)
 		if err != nil {
 			return false, err

@@ -19,12 +19,12 @@ func (e *TooNewError) Error() string {
 }
 
 // Migrate brings a database up to the schema in a folder of package migrations.
-func Migrate(ctx context.Context, db *sql.DB, engine goose.Dialect, folder string) error {
+func Migrate(ctx context.Context, db *sql.DB, engine goose.Dialect, folder string, options ...goose.ProviderOption) error {
 	files, err := fs.Sub(migrations.FS, folder)
 	if err != nil {
 		return err
 	}
-	provider, err := goose.NewProvider(engine, db, files)
+	provider, err := goose.NewProvider(engine, db, files, options...)
 	if err != nil {
 		return err
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"database/sql/driver"
+	"errors"
 	"fmt"
 	"sync"
 
@@ -31,34 +32,39 @@ func (p *pool) begin(ctx context.Context, statement string) (*session, error) {
 	if err := p.free.Acquire(ctx, 1); err != nil {
 		return nil, err
 	}
-	s, err := p.take(ctx)
-	if err != nil {
-		p.free.Release(1)
-		return nil, fmt.Errorf("connecting to the database: %w", err)
-	}
-	s.ctx, s.lastSeq = ctx, 0
-	if err := s.control(statement); err != nil {
+	for {
+		s, reused, err := p.take(ctx)
+		if err != nil {
+			p.free.Release(1)
+			return nil, fmt.Errorf("connecting to the database: %w", err)
+		}
+		s.ctx, s.lastSeq = ctx, 0
+		if err = s.control(statement); err == nil {
+			return s, nil
+		}
 		s.discard()
-		p.free.Release(1)
-		return nil, err
+		// A server that has restarted has dropped the connections that lay idle.
+		if !reused || !errors.Is(err, driver.ErrBadConn) {
+			p.free.Release(1)
+			return nil, err
+		}
 	}
-	return s, nil
 }
 
-func (p *pool) take(ctx context.Context) (*session, error) {
+func (p *pool) take(ctx context.Context) (_ *session, reused bool, _ error) {
 	p.mu.Lock()
 	if last := len(p.idle) - 1; last >= 0 {
 		defer p.mu.Unlock()
 		s := p.idle[last]
 		p.idle = p.idle[:last]
-		return s, nil
+		return s, true, nil
 	}
 	p.mu.Unlock()
 	conn, err := p.db.Conn(ctx)
 	if err != nil {
-		return nil, err
+		return nil, false, err
 	}
-	return newSession(conn, p.dialect), nil
+	return newSession(conn, p.dialect), false, nil
 }
 
 // end finishes a session's transaction and takes it back. If that fails, nothing is
@@ -70,6 +76,7 @@ func (p *pool) end(s *session, statement string) error {
 		s.discard()
 		return err
 	}
+	s.results = nil
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.idle = append(p.idle, s)

@@ -18,9 +18,8 @@ const (
 const ofQueue = ` FROM search_queue WHERE community = :community`
 
 func (s events) SetText(e *history.Entry, text string) error {
-	_, err := s.add(`INSERT INTO search_queue (community, seq, text) VALUES (:community, ?, ?)
+	return s.post(`INSERT INTO search_queue (community, seq, text) VALUES (:community, ?, ?)
 		ON CONFLICT (seq) DO UPDATE SET text = excluded.text`, e.Seq, []byte(" "+text)) // never empty, as for slotKey
-	return err
 }
 
 func (s events) dropText(seq int64) error {
@@ -59,7 +58,8 @@ func (s events) matching(q history.Query) where {
 	since, until := span(q)
 	w := conditions(q, false)
 	w.and(`e.community = :community AND e.created_at BETWEEN ? AND ?`, since, until)
-	return where{s.dialect.Matching + w.text, append([]any{s.dialect.Expression(*q.Text)}, w.args...)}
+	from, args := s.dialect.Matching(*q.Text)
+	return where{from + w.text, append(args, w.args...)}
 }
 
 func (s events) search(q history.Query) ([]history.Hit, error) {

@@ -1,9 +1,11 @@
 package sqlstore
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -26,8 +28,8 @@ type session struct {
 	// failure is the transaction's first error. Nothing runs after it, since the engine
 	// may have ended the transaction, and would commit each later statement alone.
 	failure error
-	changes int   // counts the statements that changed a row
-	lastSeq int64 // the highest given to an event, or 0 if the transaction has not looked
+	results []sql.Result // of the current write's statements
+	lastSeq int64        // the highest given to an event, or 0 if the transaction has not looked
 	// memo holds the answers of recall, until anything but an event is written.
 	memo map[memoKey]any
 }
@@ -45,8 +47,11 @@ func newSession(conn *sql.Conn, dialect *Dialect) *session {
 	return &session{conn: conn, dialect: dialect, statements: statements, memo: map[memoKey]any{}}
 }
 
-// control runs a statement about the transaction itself.
-func (s *session) control(text string) error { return handle{s, unbound}.exec(text) }
+// control runs a statement about the transaction itself, and waits for it.
+func (s *session) control(text string) error {
+	_, err := handle{s, unbound}.change(text)
+	return err
+}
 
 // handle is a session that is bound to a community. Each statement that it runs must
 // say :community, which stands for that community's ID: no query can forget it.
@@ -91,30 +96,52 @@ func (h handle) prepare(text string) (*sql.Stmt, error) {
 	return stmt, err
 }
 
-// exec runs a statement that returns no rows.
+// exec runs a statement that returns no rows. An engine across a network may hold it
+// back until an answer is next needed, and only then report its failure.
 func (h handle) exec(text string, args ...any) error {
-	_, err := h.change(text, args...)
-	return err
+	clear(h.memo)
+	return h.post(text, args...)
 }
 
-// change is exec, and reports whether any row was changed.
+// post is exec for the tables of events, which recall must never be used on.
+func (h handle) post(text string, args ...any) error {
+	return h.run(text, func(stmt *sql.Stmt) error {
+		result, err := stmt.ExecContext(context.Background(), args...)
+		if err == nil {
+			h.results = append(h.results, result)
+		}
+		return err
+	})
+}
+
+// change is exec, and waits to report whether any row was changed.
 func (h handle) change(text string, args ...any) (changed bool, err error) {
 	clear(h.memo)
 	return h.add(text, args...)
 }
 
-// add is change for the tables of events, which recall must never be used on.
+// add is to post as change is to exec.
 func (h handle) add(text string, args ...any) (changed bool, err error) {
-	err = h.run(text, func(stmt *sql.Stmt) error {
-		result, err := stmt.ExecContext(context.Background(), args...)
-		if err != nil {
-			return err
-		}
-		n, err := result.RowsAffected()
-		if changed = n > 0; changed {
-			h.changes++
-		}
-		return err
-	})
-	return changed, err
+	if err := h.post(text, args...); err != nil {
+		return false, err
+	}
+	return h.affected(h.results[len(h.results)-1]), h.failure
+}
+
+// affected waits for a statement and all before it, and reports whether it changed a row.
+func (s *session) affected(result sql.Result) bool {
+	n, err := result.RowsAffected()
+	s.failure = cmp.Or(s.failure, err)
+	return n > 0
+}
+
+// changed reports whether the current write has changed a row.
+func (s *session) changed() bool { return slices.ContainsFunc(s.results, s.affected) }
+
+// settle waits for the current write's statements, and returns the transaction's failure.
+func (s *session) settle() error {
+	if last := len(s.results) - 1; last >= 0 {
+		s.affected(s.results[last])
+	}
+	return s.failure
 }

@@ -112,6 +112,6 @@ func (src source) kindsQuery() string {
 		next += ` AND NOT @.deleted`
 	}
 	return src.sql(`WITH RECURSIVE kinds (kind) AS (
-		SELECT -1 UNION ALL SELECT (` + next + ` AND @.kind > kinds.kind) FROM kinds WHERE kinds.kind IS NOT NULL
+		SELECT CAST(-1 AS BIGINT) UNION ALL SELECT (` + next + ` AND @.kind > kinds.kind) FROM kinds WHERE kinds.kind IS NOT NULL
 	) SELECT kind FROM kinds WHERE kind >= 0`)
 }

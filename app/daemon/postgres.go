@@ -1,0 +1,18 @@
+package daemon
+
+import (
+	"context"
+
+	"github.com/skep-relay/skep/relay"
+	"github.com/skep-relay/skep/storage/postgres"
+)
+
+func openPostgres(ctx context.Context, in *Instance, cfg *relay.Config, url string) error {
+	db, err := postgres.Open(ctx, url, in.Keys.Relay.Public())
+	if err != nil {
+		return err
+	}
+	in.OnClose(db.Close)
+	cfg.DB, cfg.Probes["database"] = db, db.Ping
+	return nil
+}

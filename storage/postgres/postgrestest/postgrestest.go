@@ -1,0 +1,124 @@
+// Package postgrestest runs a real PostgreSQL for tests, on loopback, as root or not.
+package postgrestest
+
+import (
+	"bufio"
+	"context"
+	"crypto/rand"
+	_ "embed" // for the script
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"os/exec"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/stretchr/testify/require"
+)
+
+// Password is what a server asks for.
+const Password = "password-of-the-test-postgres"
+
+//go:embed server.sh
+var script string
+
+// Server is a PostgreSQL that a test may crash.
+type Server struct {
+	URL string // with the password
+
+	t        testing.TB
+	cmd      *exec.Cmd
+	commands io.WriteCloser
+	answers  *bufio.Scanner
+	errors   strings.Builder
+}
+
+var shared = sync.OnceValues(launch)
+
+// URL returns an empty schema, in a server that all tests of the process share and that
+// ends with it. The test fails if PostgreSQL is not installed.
+func URL(t testing.TB) string {
+	t.Helper()
+	s, err := shared()
+	require.NoError(t, err)
+	schema := "test_" + strings.ToLower(rand.Text())
+	Exec(t, s.URL, "CREATE SCHEMA "+schema)
+	return s.URL + "&search_path=" + schema
+}
+
+// Connect returns a connection that ends with the test.
+func Connect(t testing.TB, url string) *pgx.Conn {
+	t.Helper()
+	conn, err := pgx.Connect(t.Context(), url)
+	require.NoError(t, err)
+	t.Cleanup(func() { _ = conn.Close(context.Background()) })
+	return conn
+}
+
+// Exec runs statements, and requires success.
+func Exec(t testing.TB, url, statements string) {
+	t.Helper()
+	conn := Connect(t, url)
+	_, err := conn.Exec(t.Context(), statements)
+	require.NoError(t, errors.Join(err, conn.Close(t.Context())))
+}
+
+// Start runs a server of the test's own, which costs far more than URL.
+func Start(t testing.TB) *Server {
+	t.Helper()
+	s, err := launch()
+	require.NoError(t, err)
+	s.t = t
+	t.Cleanup(func() { require.NoError(t, s.end()) })
+	return s
+}
+
+// Stop crashes the server: it drops its connections and saves nothing more.
+func (s *Server) Stop() {
+	s.t.Helper()
+	require.NoError(s.t, s.tell("stop"))
+}
+
+// Resume starts a stopped server again, with its data and at its address.
+func (s *Server) Resume() {
+	s.t.Helper()
+	require.NoError(s.t, s.tell("start"))
+}
+
+func launch() (*Server, error) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return nil, err
+	}
+	address := listener.Addr().String()
+	_, port, _ := net.SplitHostPort(address)
+	s := &Server{
+		URL: "postgres://skep:" + Password + "@" + address + "/postgres?sslmode=disable",
+		cmd: exec.Command("sh", "-c", script, "sh", port, Password),
+	}
+	s.cmd.Stderr = &s.errors
+	s.commands, _ = s.cmd.StdinPipe() // pipes fail only once the command has started
+	answers, _ := s.cmd.StdoutPipe()
+	s.answers = bufio.NewScanner(answers)
+	// The port stays taken while the server's folder is made.
+	if err := errors.Join(s.cmd.Start(), s.tell("wait"), listener.Close()); err != nil {
+		return nil, err
+	}
+	return s, s.tell("start")
+}
+
+func (s *Server) tell(command string) error {
+	if _, err := fmt.Fprintln(s.commands, command); err == nil && s.answers.Scan() {
+		return nil
+	}
+	err := s.end()
+	return fmt.Errorf("running PostgreSQL, which make test installs: %w\n%s", err, &s.errors)
+}
+
+func (s *Server) end() error {
+	_ = s.commands.Close()
+	return s.cmd.Wait()
+}
