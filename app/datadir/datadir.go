@@ -67,6 +67,9 @@ func Open(path string) (*Dir, error) {
 		_ = d.lock.Unlock()
 		return nil, unwritable(path, err)
 	}
+	if err := d.FinishSwap(); err != nil {
+		return nil, errors.Join(err, d.Close())
+	}
 	return d, nil
 }
 

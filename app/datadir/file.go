@@ -2,6 +2,7 @@ package datadir
 
 import (
 	"errors"
+	"io"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -10,22 +11,42 @@ import (
 // WriteFile replaces the file at path with one that only the user can read.
 // After a crash the file is the old one or the new one, whole.
 func WriteFile(path string, data []byte) error {
+	return WriteFrom(path, func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	})
+}
+
+// WriteFrom is WriteFile for content that is streamed. If write fails, nothing changes.
+func WriteFrom(path string, write func(io.Writer) error) error {
 	tmp, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".*.tmp")
 	if err != nil {
 		return err
 	}
 	defer os.Remove(tmp.Name())
-	_, err = tmp.Write(data)
-	if err := errors.Join(err, tmp.Sync(), tmp.Close()); err != nil {
+	if err = write(tmp); err == nil {
+		err = tmp.Sync()
+	}
+	if err := errors.Join(err, tmp.Close()); err != nil {
 		return err
 	}
-	if err := os.Rename(tmp.Name(), path); err != nil {
+	return Move(tmp.Name(), path)
+}
+
+// Move renames a file or folder, and returns once its new name is on disk.
+func Move(from, to string) error {
+	if err := os.Rename(from, to); err != nil {
 		return err
 	}
+	return SyncFolder(filepath.Dir(to))
+}
+
+// SyncFolder makes a folder's entries durable.
+func SyncFolder(path string) error {
 	if runtime.GOOS == "windows" {
 		return nil // Windows cannot sync a folder.
 	}
-	folder, err := os.Open(filepath.Dir(path))
+	folder, err := os.Open(path)
 	if err != nil {
 		return err
 	}

@@ -17,10 +17,10 @@ import (
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
-const (
-	relayName = "relay"
-	hostName  = "host"
-)
+const hostName = "host"
+
+// Files are patterns for the files that this package keeps in a data folder.
+var Files = []string{recordName, "relay.key", "relay-????????.key", "host.key"}
 
 // Keys are a data folder's keys, and the record of them.
 type Keys struct {
@@ -81,23 +81,38 @@ func (f folder) create(ctx context.Context) (*Keys, error) {
 			"Put that file back from a backup, or give the relay's secret key in SKEP_RELAY_KEY.")
 	}
 	keys := &Keys{Relay: cmp.Or(f.RelayKey, protocol.NewSigner()), Host: protocol.NewSigner()}
-	keys.Record = Record{
-		RelayPubkey: keys.Relay.Public(), HostPubkey: keys.Host.Public(),
-		Store: cmp.Or(f.Store, InKeychain), Entry: rand.Text(), Supplied: f.RelayKey != nil,
+	return keys, f.install(ctx, keys)
+}
+
+// Install puts keys that come from elsewhere in a folder that has none, where Open
+// would put new ones. It fills in what their Record lacks.
+func Install(ctx context.Context, dir *datadir.Dir, keys *Keys, opts Options) error {
+	if opts.RelayKey != nil && opts.RelayKey.Public() != keys.Relay.Public() {
+		return keyProblem(
+			fmt.Sprintf("SKEP_RELAY_KEY or BUZZ_RELAY_PRIVATE_KEY gives the key %s, but this relay is %s.",
+				protocol.Npub(opts.RelayKey.Public()), protocol.Npub(keys.Relay.Public())),
+			"Unset or correct the variable.")
 	}
+	return folder{dir, opts}.install(ctx, keys)
+}
+
+func (f folder) install(ctx context.Context, keys *Keys) error {
+	r := &keys.Record
+	r.RelayPubkey, r.HostPubkey = keys.Relay.Public(), keys.Host.Public()
+	r.Store, r.Entry, r.Supplied = cmp.Or(f.Store, InKeychain), rand.Text(), f.RelayKey != nil
 	err := f.save(ctx, keys)
 	if errors.Is(err, ErrNoKeychain) && f.Store == "" {
 		keys.Record.Store = InFiles
 		err = f.save(ctx, keys)
 	}
-	return keys, unsaved(keys.Record.Store, err)
+	return unsaved(keys.Record.Store, err)
 }
 
 // save writes the record last, so that it never points at keys that a crash lost.
 func (f folder) save(ctx context.Context, keys *Keys) error {
 	vault := f.vault(keys.Record)
 	if !keys.Record.Supplied {
-		if err := vault.Set(ctx, relayName, keys.Relay.Secret()); err != nil {
+		if err := vault.Set(ctx, keys.Record.relayName(), keys.Relay.Secret()); err != nil {
 			return err
 		}
 	}
@@ -123,7 +138,7 @@ func (f folder) move(ctx context.Context, keys *Keys) error {
 		return unsaved(f.Store, err)
 	}
 	old := files{f.dir}
-	return errors.Join(os.RemoveAll(old.path(relayName)), os.RemoveAll(old.path(hostName)))
+	return errors.Join(os.RemoveAll(old.path(keys.Record.relayName())), os.RemoveAll(old.path(hostName)))
 }
 
 func (f folder) load(ctx context.Context, record Record) (keys *Keys, err error) {
@@ -139,7 +154,7 @@ func (f folder) load(ctx context.Context, record Record) (keys *Keys, err error)
 			fmt.Sprintf("The key of the relay in %s comes from a variable, which is not set.", f.dir.Path()),
 			"Set SKEP_RELAY_KEY or BUZZ_RELAY_PRIVATE_KEY, or pass the --env-file that holds it.")
 	case keys.Relay == nil:
-		if keys.Relay, err = f.loadKey(ctx, record, relayName, record.RelayPubkey); err != nil {
+		if keys.Relay, err = f.loadKey(ctx, record, record.relayName(), record.RelayPubkey); err != nil {
 			return nil, err
 		}
 	}

@@ -31,6 +31,19 @@ type Record struct {
 	Entry string `json:"entry"`
 	// Supplied means that a variable gives the relay key, which is not stored.
 	Supplied bool `json:"relay_key_supplied,omitempty"`
+	// Former holds the public keys that the relay had before this one, oldest first.
+	Former []string `json:"former_relay_pubkeys,omitempty"`
+	// HasDatabase means that a database was made in the folder, so that its absence is a loss.
+	HasDatabase bool `json:"has_database,omitempty"`
+}
+
+// relayName is the relay key's name in a vault. Each later key has a name of its own, so
+// that it is stored beside the one in use, and writing the record decides between them.
+func (r Record) relayName() string {
+	if len(r.Former) == 0 {
+		return "relay"
+	}
+	return fmt.Sprintf("relay-%.8s", r.RelayPubkey)
 }
 
 // ReadRecord reads the record of the data folder at path. Its error matches

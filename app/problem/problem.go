@@ -13,6 +13,7 @@ const (
 	FolderInUse      Kind = "folder_in_use"
 	FolderUnwritable Kind = "folder_unwritable"
 	Keychain         Kind = "keychain"
+	DatabaseDamaged  Kind = "database_damaged"
 	Other            Kind = "other"
 )
 

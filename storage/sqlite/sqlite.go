@@ -63,15 +63,20 @@ func Open(ctx context.Context, path string) (*sqlstore.DB, error) {
 }
 
 func connect(path string, pragmas ...string) (*sql.DB, error) {
-	path, err := filepath.Abs(path)
+	name, err := dsn(path, pragmas...)
 	if err != nil {
 		return nil, err
 	}
-	// A URL, because a bare path with ? or # in it would name another file.
-	dsn := url.URL{
+	return sql.Open("sqlite", name)
+}
+
+// dsn is a URL, because a bare path with ? or # in it would name another file.
+func dsn(path string, pragmas ...string) (string, error) {
+	path, err := filepath.Abs(path)
+	name := url.URL{
 		Scheme:   "file",
 		Path:     "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"),
 		RawQuery: url.Values{"_pragma": append([]string{"busy_timeout(5000)"}, pragmas...)}.Encode(),
 	}
-	return sql.Open("sqlite", dsn.String())
+	return name.String(), err
 }

@@ -1,0 +1,158 @@
+// Package backup holds the copies of a Skep: the archive of all that it has, and the
+// snapshots of its database.
+//
+// An archive is a gzipped tar file, encrypted by age with a passphrase. Its first
+// entry is the Manifest; the others have the names that they have in a data folder.
+package backup
+
+import (
+	"archive/tar"
+	"compress/gzip"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"time"
+)
+
+const (
+	// format rises when an earlier Skep could not restore all of an archive.
+	format       = 1
+	manifestName = "backup.json"
+	maxManifest  = 1 << 20
+)
+
+// carried matches what an archive may hold. That leaves out unfinished uploads and
+// pushes, and all by which a repository could make git run a program or read elsewhere.
+var carried = regexp.MustCompile(`^(skep\.db|settings\.yaml` +
+	`|files(/[^./][^/]*)*` +
+	`|git(/[^/]+\.git(/(HEAD|packed-refs|refs(/.+)?|objects(/(pack|[0-9a-f]{2})(/[^/]+)?)?))?)?)$`)
+
+// Manifest says whose archive it is.
+type Manifest struct {
+	Format  int    `json:"format"`
+	Version string `json:"version"` // of the Skep that made it
+	MadeAt  int64  `json:"made_at"`
+
+	RelaySecret        string   `json:"relay_secret"`
+	HostSecret         string   `json:"host_secret"`
+	FormerRelayPubkeys []string `json:"former_relay_pubkeys,omitempty"`
+}
+
+// Writer streams an archive. What it has written is of no use until Close has succeeded.
+type Writer struct {
+	tar      *tar.Writer
+	layers   []io.Closer
+	madeAt   time.Time
+	progress io.Writer
+}
+
+// NewWriter starts an archive on dst. The content of each file also goes to
+// progress, whose error ends the work.
+func NewWriter(dst io.Writer, passphrase Passphrase, m Manifest, progress io.Writer) (*Writer, error) {
+	m.Format = format
+	manifest, err := json.MarshalIndent(m, "", "  ")
+	if err != nil {
+		return nil, err
+	}
+	sealed, err := encrypt(dst, passphrase)
+	if err != nil {
+		return nil, err
+	}
+	zipped, _ := gzip.NewWriterLevel(sealed, gzip.BestSpeed) // only an unknown level is an error
+	w := &Writer{tar: tar.NewWriter(zipped), madeAt: time.Unix(m.MadeAt, 0), progress: progress}
+	w.layers = []io.Closer{w.tar, zipped, sealed}
+	if err := w.begin(manifestName, int64(len(manifest))); err != nil {
+		return nil, err
+	}
+	_, err = w.tar.Write(manifest)
+	return w, err
+}
+
+func (w *Writer) begin(name string, size int64) error {
+	return w.tar.WriteHeader(&tar.Header{Name: name, Size: size, Mode: 0o600, ModTime: w.madeAt})
+}
+
+// Add stores the file or folder at from under a name, as far as an archive carries it.
+// What is not there, or vanishes meanwhile, is passed over.
+func (w *Writer) Add(name, from string) error {
+	return walk(name, from, func(name, from string, info fs.FileInfo) error {
+		if info.IsDir() {
+			return w.tar.WriteHeader(&tar.Header{Name: name + "/", Typeflag: tar.TypeDir, Mode: 0o700, ModTime: w.madeAt})
+		}
+		file, err := os.Open(from)
+		if err != nil {
+			return unlessGone(err)
+		}
+		defer file.Close()
+		if info, err = file.Stat(); err != nil { // It may have been replaced since the walk saw it.
+			return err
+		}
+		if err := w.begin(name, info.Size()); err != nil {
+			return err
+		}
+		_, err = io.CopyN(io.MultiWriter(w.tar, w.progress), file, info.Size())
+		return err
+	})
+}
+
+// Size returns how many bytes Add would send to progress.
+func Size(name, from string) (size int64, err error) {
+	err = walk(name, from, func(_, _ string, info fs.FileInfo) error {
+		if !info.IsDir() {
+			size += info.Size()
+		}
+		return nil
+	})
+	return size, err
+}
+
+// walk visits what an archive carries of a file or folder. It follows links, by which
+// people move a large folder to another disk.
+func walk(name, from string, visit func(name, from string, info fs.FileInfo) error) error {
+	if !carried.MatchString(name) {
+		return nil
+	}
+	info, err := os.Stat(from)
+	if err != nil {
+		if link, _ := os.Readlink(from); link != "" {
+			return fmt.Errorf("%s leads to %s, which cannot be reached: %w", from, link, err)
+		}
+		return unlessGone(err)
+	}
+	if !info.IsDir() && !info.Mode().IsRegular() {
+		return fmt.Errorf("%s is neither a file nor a folder", from)
+	}
+	if err := visit(name, from, info); err != nil || !info.IsDir() {
+		return err
+	}
+	entries, err := os.ReadDir(from)
+	for _, entry := range entries {
+		if err := walk(path.Join(name, entry.Name()), filepath.Join(from, entry.Name()), visit); err != nil {
+			return err
+		}
+	}
+	return unlessGone(err)
+}
+
+func unlessGone(err error) error {
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return err
+}
+
+// Close ends the archive.
+func (w *Writer) Close() error {
+	for _, layer := range w.layers {
+		if err := layer.Close(); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,121 @@
+package datadir
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+)
+
+const (
+	asideName = "set-aside"
+	// swapName is a folder that holds new entries, and the plan for them, from
+	// the moment that a swap is decided until it is done.
+	swapName = "skep.swap"
+	planName = "plan.json"
+)
+
+type plan struct {
+	Aside string   `json:"aside"` // a folder in asideName
+	Out   []string `json:"out"`
+	In    []string `json:"in"`
+}
+
+// Scratch makes an empty folder on the data folder's disk. If its maker does not
+// remove it, the next Close or Open does.
+func (d *Dir) Scratch() (string, error) { return os.MkdirTemp(d.Path(runName), "") }
+
+// Has reports whether the folder has an entry that matches any of the patterns.
+func (d *Dir) Has(patterns ...string) bool { return len(present(d.path, patterns)) > 0 }
+
+// Swap sets aside the entries that match any of the patterns, and moves in those of
+// the scratch folder staged that do, which must be synced. It returns the folder
+// that has the old entries, or "" if there were none. After a crash either nothing
+// has changed, or the next Open finishes the swap.
+func (d *Dir) Swap(staged string, patterns []string, now time.Time) (aside string, err error) {
+	p := plan{Out: present(d.path, patterns), In: present(staged, patterns)}
+	if len(p.Out) > 0 {
+		if err := os.MkdirAll(d.Path(asideName), 0o700); err != nil {
+			return "", err
+		}
+		if aside, err = os.MkdirTemp(d.Path(asideName), now.Format("2006-01-02-")); err != nil {
+			return "", err
+		}
+		p.Aside = filepath.Base(aside)
+	}
+	data, err := json.Marshal(p)
+	if err != nil {
+		return "", err
+	}
+	if err := errors.Join(SyncFolder(d.path), WriteFile(filepath.Join(staged, planName), data)); err != nil {
+		return "", err
+	}
+	if err := Move(staged, d.Path(swapName)); err != nil {
+		return "", err
+	}
+	return aside, d.FinishSwap()
+}
+
+// FinishSwap carries out what is left of a swap that was decided, if there is one.
+func (d *Dir) FinishSwap() error {
+	if err := d.followPlan(); err != nil {
+		return fmt.Errorf("a restore is half done, and goes on at the next start: %w", err)
+	}
+	return os.RemoveAll(d.Path(swapName))
+}
+
+func (d *Dir) followPlan() error {
+	data, err := os.ReadFile(d.Path(swapName, planName))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	var p plan
+	if err == nil {
+		err = json.Unmarshal(data, &p)
+	}
+	if err != nil {
+		return err
+	}
+	for _, name := range p.Out {
+		// Once the old entry is aside, the one by that name here is the new one.
+		if aside := d.Path(asideName, p.Aside, name); !exists(aside) && exists(d.Path(name)) {
+			if err := Move(d.Path(name), aside); err != nil {
+				return err
+			}
+		}
+	}
+	for _, name := range p.In {
+		if staged := d.Path(swapName, name); exists(staged) {
+			if err := Move(staged, d.Path(name)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// present returns the names of the entries of dir that match any of the patterns.
+func present(dir string, patterns []string) (names []string) {
+	for _, pattern := range patterns {
+		found, _ := fs.Glob(os.DirFS(dir), pattern) // only a malformed pattern is an error
+		names = append(names, found...)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return !errors.Is(err, fs.ErrNotExist)
+}
+
+// RemoveUnused removes a closed data folder if nothing but its lock was ever put there.
+func RemoveUnused(path string) {
+	if entries, err := os.ReadDir(path); err == nil && len(entries) == 1 && entries[0].Name() == lockName {
+		_ = os.RemoveAll(path) // If it stays, it does no harm.
+	}
+}

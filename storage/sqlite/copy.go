@@ -1,0 +1,154 @@
+package sqlite
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/pressly/goose/v3"
+	driver "modernc.org/sqlite"
+	code "modernc.org/sqlite/lib"
+
+	"github.com/skep-relay/skep/migrations"
+	"github.com/skep-relay/skep/storage/sqlstore"
+)
+
+// smallestPage is the least that a database's file can hold.
+const smallestPage = 512
+
+// DamagedError says that a file is not, or is no longer, a sound database.
+type DamagedError struct{ Detail string }
+
+func (e *DamagedError) Error() string { return "the database is damaged: " + e.Detail }
+
+// Damage returns the damage that err tells of, or nil if it has another cause.
+func Damage(err error) *DamagedError {
+	if e, ok := errors.AsType[*driver.Error](err); ok {
+		switch e.Code() & 0xff { // the rest refines the code
+		case code.SQLITE_CORRUPT:
+			return &DamagedError{"its content is malformed"}
+		case code.SQLITE_NOTADB:
+			return &DamagedError{"the file is not a database"}
+		}
+	}
+	damage, _ := errors.AsType[*DamagedError](err)
+	return damage
+}
+
+// Files are the names of a database's file and of those that belong to it.
+func Files(name string) []string {
+	return []string{name, name + "-wal", name + "-shm", name + "-journal"}
+}
+
+// inspect runs f on a read-only connection, which never makes, mends or migrates a database.
+func inspect(path string, f func(*sql.DB) error) error {
+	// SQLite takes a file this short for a new database, and deletes its log.
+	switch info, err := os.Stat(path); {
+	case errors.Is(err, fs.ErrNotExist):
+		return &DamagedError{"the file is missing"}
+	case err != nil:
+		return err
+	case info.Size() < smallestPage:
+		return &DamagedError{"the file is empty"}
+	}
+	name, err := dsn(path)
+	if err != nil {
+		return err
+	}
+	db, err := sql.Open("sqlite", name+"&mode=ro")
+	if err != nil {
+		return err
+	}
+	return errors.Join(f(db), db.Close())
+}
+
+// Outdated reports whether Open would migrate a database that has been in use. It fails
+// for one that is from a newer Skep, or has the Damage of having lost its schema.
+func Outdated(ctx context.Context, path string) (outdated bool, err error) {
+	err = inspect(path, func(db *sql.DB) error {
+		var found int64
+		err := db.QueryRowContext(ctx, `SELECT count(*) FROM sqlite_schema WHERE name = 'goose_db_version'`).Scan(&found)
+		if err == nil && found > 0 {
+			err = db.QueryRowContext(ctx, `SELECT coalesce(max(version_id), 0) FROM goose_db_version`).Scan(&found)
+		}
+		if err != nil {
+			return err
+		}
+		known, err := newestFormat()
+		switch {
+		case err != nil:
+		case found == 0:
+			err = &DamagedError{"the file holds none of Skep's tables"}
+		case found > known:
+			err = &sqlstore.TooNewError{Found: found, Known: known}
+		}
+		outdated = found < known
+		return err
+	})
+	return outdated, err
+}
+
+// newestFormat returns the number of the last migration.
+func newestFormat() (int64, error) {
+	names, err := fs.Glob(migrations.FS, "sqlite/*.sql")
+	if err != nil {
+		return 0, err
+	}
+	return goose.NumericComponent(names[len(names)-1])
+}
+
+// Check reads a whole database, which may be in use, and fails if it finds Damage.
+func Check(ctx context.Context, path string) error {
+	return inspect(path, func(db *sql.DB) error {
+		var verdict, table string
+		if err := db.QueryRowContext(ctx, `PRAGMA integrity_check(1)`).Scan(&verdict); err != nil {
+			return err
+		}
+		if verdict != "ok" {
+			return &DamagedError{verdict[strings.LastIndex(verdict, "\n")+1:]} // a heading may come first
+		}
+		err := db.QueryRowContext(ctx, `SELECT "table" FROM pragma_foreign_key_check`).Scan(&table)
+		if errors.Is(err, sql.ErrNoRows) {
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+		return &DamagedError{fmt.Sprintf("a row of %s refers to one that is gone", table)}
+	})
+}
+
+// Copy writes a database, as it is at one moment, to a new file. Writers do not wait
+// for it. The copy is checked and on disk when Copy returns.
+func Copy(ctx context.Context, from, to string) error {
+	file, err := os.OpenFile(to, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600) //nolint:gosec // the caller's own path
+	if err != nil {
+		return err
+	}
+	err = inspect(from, func(db *sql.DB) error {
+		_, err := db.ExecContext(ctx, `VACUUM INTO ?`, to)
+		return err
+	})
+	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
+		return err
+	}
+	return Check(ctx, to)
+}
+
+// ChangedAt returns the time of the last write to a database's files.
+func ChangedAt(path string) (time.Time, error) {
+	file, err := os.Stat(path)
+	if err != nil {
+		return time.Time{}, err
+	}
+	// Opening the database makes an empty log, which is no change.
+	if log, err := os.Stat(path + "-wal"); err == nil && log.Size() > 0 && log.ModTime().After(file.ModTime()) {
+		return log.ModTime(), nil
+	}
+	return file.ModTime(), nil
+}
