@@ -14,6 +14,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/skep-relay/skep/relay/disk"
 )
 
 // MinVersion is the oldest git that can serve: the first to sync refs to disk.
@@ -115,6 +117,13 @@ type exitError struct{ command, stderr string }
 
 func (e *exitError) Error() string { return "git " + e.command + ": " + e.stderr }
 
+var noSpacePattern = regexp.MustCompile(`(?m)(: No space left on device|: Dis[kc] quota exceeded|\. Out of diskspace)$`)
+
+// Is recognises a full disk by git's words for it, which LC_ALL keeps in English.
+func (e *exitError) Is(target error) bool {
+	return target == disk.ErrNoSpace && noSpacePattern.MatchString(e.stderr)
+}
+
 // UnfitError says what git found wrong with a request, in words fit for its sender.
 type UnfitError struct{ Detail string }
 
@@ -124,7 +133,7 @@ func (e *UnfitError) Error() string { return e.Detail }
 // data folder is. Other errors, and nil, pass through.
 func (r runner) unfit(err error) error {
 	exit, ok := errors.AsType[*exitError](err)
-	if !ok {
+	if !ok || disk.IsFull(err) {
 		return err
 	}
 	return &UnfitError{Detail: strings.ReplaceAll(exit.stderr, filepath.ToSlash(filepath.Dir(r.dir)), "")}

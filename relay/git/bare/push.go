@@ -29,8 +29,11 @@ type Push struct {
 	// Allow is asked twice: before Pack is read, and just before refs move,
 	// when forced updates are known and access may have been lost.
 	Allow func(context.Context, []git.Update) error
-	// Moved is told the new state once it is on disk, in the order of the pushes.
-	Moved func(context.Context, git.State)
+	// By is the pusher's key.
+	By string
+	// Moved is told the new state once it is on disk, in the order of the pushes. If it
+	// fails, or a crash comes first, the push stands and [Repository.Resume] is due.
+	Moved Announce
 }
 
 // Push carries out p. A push that is refused or cut off leaves no trace. The
@@ -66,11 +69,14 @@ func (r *Repository) Push(ctx context.Context, p Push) error {
 	if err := q.rehearse(ctx, p.Updates); err != nil {
 		return err
 	}
-	state, err := r.commit(ctx, q, p.Updates, refs)
+	if err := r.commit(ctx, q, p); err != nil {
+		return err
+	}
+	state, err := r.settle(ctx, refs)
 	if err != nil {
 		return err
 	}
-	p.Moved(ctx, state)
+	_ = r.announce(ctx, p.Moved, p.By, state)
 	return nil
 }
 
@@ -106,13 +112,19 @@ func (r *Repository) makeRoom(ctx context.Context, size, limit int64) error {
 }
 
 // commit stores the objects and then the refs, each synced to disk.
-func (r *Repository) commit(ctx context.Context, q *quarantine, updates []git.Update, refs git.Refs) (git.State, error) {
+func (r *Repository) commit(ctx context.Context, q *quarantine, p Push) error {
+	if err := r.markUnfinished(p.By); err != nil {
+		return err
+	}
 	if err := q.release(filepath.Join(r.dir, "objects", "pack")); err != nil {
-		return git.State{}, err
+		return err
 	}
-	if _, err := r.git.output(ctx, transaction(updates, "commit"), "update-ref", "--no-deref", "--stdin"); err != nil {
-		return git.State{}, err
-	}
+	_, err := r.git.output(ctx, transaction(p.Updates, "commit"), "update-ref", "--no-deref", "--stdin")
+	return err
+}
+
+// settle puts the repository at rest after its refs have moved.
+func (r *Repository) settle(ctx context.Context, refs git.Refs) (git.State, error) {
 	if _, err := r.git.output(ctx, "", "pack-refs", "--all"); err != nil {
 		return git.State{}, err
 	}

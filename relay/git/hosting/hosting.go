@@ -13,6 +13,7 @@ import (
 	"github.com/skep-relay/skep/relay/git/bare"
 	"github.com/skep-relay/skep/relay/git/smart"
 	"github.com/skep-relay/skep/relay/ingest"
+	"github.com/skep-relay/skep/relay/protocol"
 	"github.com/skep-relay/skep/relay/store"
 )
 
@@ -57,13 +58,18 @@ func (s *Service) Authorize(ctx context.Context, req Request) (smart.Grant, erro
 			}
 			return policy.Allow(updates)
 		},
-		Moved: func(ctx context.Context, state git.State) {
-			err := s.pipeline.Do(ctx, req.Community, req.Caller.Key, func(tx *ingest.Tx) error { return tx.GitRules().Pushed(repo, state) })
-			if err != nil { // The push itself has succeeded, and the next will announce it too.
-				s.env.Log.Error("announcing a push failed", "repository", repo.Name, "error", err)
-			}
-		},
+		By:    req.Caller.Key,
+		Moved: s.announcer(req.Community, repo),
 	}, nil
+}
+
+func (s *Service) announcer(id community.ID, repo *git.Repository) bare.Announce {
+	return func(ctx context.Context, by string, state git.State) error {
+		if !protocol.IsID(by) {
+			by = repo.Owner
+		}
+		return s.pipeline.Do(ctx, id, by, func(tx *ingest.Tx) error { return tx.GitRules().Pushed(repo, state) })
+	}
 }
 
 func (s *Service) decide(ctx context.Context, req Request) (repo *git.Repository, policy git.Policy, err error) {

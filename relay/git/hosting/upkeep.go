@@ -2,9 +2,12 @@ package hosting
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/skep-relay/skep/relay/community"
+	"github.com/skep-relay/skep/relay/disk"
+	"github.com/skep-relay/skep/relay/git"
 	"github.com/skep-relay/skep/relay/ingest"
 	"github.com/skep-relay/skep/relay/store"
 )
@@ -12,8 +15,8 @@ import (
 // purgeEvery is how long a deleted repository's folder may outlast it.
 const purgeEvery = time.Minute
 
-// Run clears up after a crash, and then tidies repositories after pushes and
-// removes the folders of deleted ones, until ctx ends.
+// Run clears up after a crash, and then tidies repositories after pushes, announces
+// those that went unannounced, and removes the folders of deleted ones, until ctx ends.
 func (s *Service) Run(ctx context.Context) error {
 	warn := func(what string, err error) {
 		if err != nil && ctx.Err() == nil {
@@ -23,6 +26,9 @@ func (s *Service) Run(ctx context.Context) error {
 	warn("removing unfinished pushes", s.Folder.Sweep())
 	ticker := s.env.Clock.NewTicker(purgeEvery)
 	defer ticker.Stop()
+	for _, c := range s.env.Directory.All() {
+		warn("announcing a push", s.resume(ctx, c.ID))
+	}
 	for {
 		select {
 		case <-ctx.Done():
@@ -32,14 +38,38 @@ func (s *Service) Run(ctx context.Context) error {
 		case <-ticker.Chan():
 			for _, c := range s.env.Directory.All() {
 				warn("removing a deleted repository", s.purge(ctx, c.ID))
+				warn("announcing a push", s.resume(ctx, c.ID))
 			}
 		}
 	}
 }
 
+// resume brings the ref-state events up to date that a crash or a failed write left behind.
+func (s *Service) resume(ctx context.Context, id community.ID) error {
+	all, failures := store.Get(ctx, s.env.DB, id, func(tx store.Tx) ([]git.Repository, error) { return tx.Repositories.All() })
+	for _, repo := range all {
+		if s.Folder.Unfinished(repo.ID) {
+			opened, err := s.Folder.Open(ctx, repo.ID)
+			if err == nil {
+				err = opened.Resume(ctx, s.announcer(id, &repo))
+			}
+			failures = errors.Join(failures, err)
+		}
+	}
+	return failures
+}
+
 // Delete deletes a repository as the operator, folder and all.
 func (s *Service) Delete(ctx context.Context, id community.ID, name string) error {
-	if err := s.pipeline.Operate(ctx, id, func(tx *ingest.Tx) error { return tx.GitRules().Delete(name) }); err != nil {
+	deleteRow := func(tx *ingest.Tx) error { return tx.GitRules().Delete(name) }
+	err := s.pipeline.Operate(ctx, id, deleteRow)
+	if disk.IsFull(err) { // Deleting is the way out of that, so the folder goes first.
+		repo, _ := store.Get(ctx, s.env.DB, id, func(tx store.Tx) (*git.Repository, error) { return git.Named(tx.Repositories, name) })
+		if repo != nil && s.Folder.Remove(repo.ID) == nil {
+			err = s.pipeline.Operate(ctx, id, deleteRow)
+		}
+	}
+	if err != nil {
 		return err
 	}
 	return s.purge(ctx, id)

@@ -74,10 +74,11 @@ func keepTrunk(_ context.Context, updates []git.Update) error {
 	return nil
 }
 
-func (h *host) moved(_ context.Context, state git.State) {
+func (h *host) moved(_ context.Context, _ string, state git.State) error {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.states = append(h.states, state)
+	return nil
 }
 
 func (h *host) state() git.State {

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/skep-relay/skep/relay/disk"
 	"github.com/skep-relay/skep/relay/git"
 	"github.com/skep-relay/skep/relay/git/bare"
 )
@@ -49,7 +50,8 @@ func (s *Server) push(ctx context.Context, x *exchange, repo *bare.Repository, g
 		return nil // Git tries its credentials with an empty push before a large one.
 	}
 	outcome := repo.Push(ctx, bare.Push{
-		Updates: asked.updates, Pack: body, MaxSize: int64(grant.Limits.RepositoryBytes), Allow: grant.Allow, Moved: grant.Moved,
+		Updates: asked.updates, Pack: body, MaxSize: int64(grant.Limits.RepositoryBytes),
+		By: grant.By, Allow: grant.Allow, Moved: grant.Moved,
 	})
 	if outcome == nil {
 		select {
@@ -112,6 +114,8 @@ func (c commands) reply(outcome error) (string, error) {
 		message, reason = "error: push denied by policy (HTTP 403)\n", "another ref of this push was refused"
 	case isUnfit:
 		message, reason = unfit.Detail+"\n", "the relay's git refused this push"
+	case disk.IsFull(outcome): // Git would not show the text of an HTTP refusal.
+		message, reason = disk.ErrFull.Text+"\n", "no room for this push"
 	case outcome != nil:
 		return "", outcome
 	}

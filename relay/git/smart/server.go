@@ -43,9 +43,10 @@ type Grant struct {
 	Repository string // its id
 	Service    Service
 	Limits     settings.GitLimits
-	// Allow and Moved are those of a [bare.Push].
+	// The rest are those of a [bare.Push].
+	By    string
 	Allow func(context.Context, []git.Update) error
-	Moved func(context.Context, git.State)
+	Moved bare.Announce
 }
 
 // Server answers git's requests from the repositories in a folder.
