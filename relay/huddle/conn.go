@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/coder/websocket"
+	"github.com/jonboulle/clockwork"
 
 	"github.com/skep-relay/skep/relay/auth"
 	"github.com/skep-relay/skep/relay/hub"
@@ -18,6 +19,8 @@ import (
 
 const (
 	maxMessageBytes = 8192
+	// MaxFramesPerSec is five times what a speaker sends, so that audio held up by the network can catch up.
+	MaxFramesPerSec = 250
 	// noticeTimeout is how long a peer has to take the challenge, or the reason for its end.
 	noticeTimeout = 5 * time.Second
 )
@@ -123,18 +126,34 @@ func (c *conn) write(f func(*ingest.Tx) error) error {
 
 // receive and send do not pass ctx to the socket, which would drop it before sayWhy.
 func (c *conn) receive(room *room, seat *seat) {
+	pace := pace{clock: c.server.env.Clock}
 	for {
 		kind, data, err := c.side.Read(context.Background())
 		var asked request
 		switch {
 		case err != nil || c.ctx.Err() != nil:
 			return
-		case kind == websocket.MessageBinary && c.maySpeak():
+		case kind == websocket.MessageBinary && pace.allows() && c.maySpeak():
 			room.speak(seat, data)
 		case kind == websocket.MessageText && json.Unmarshal(data, &asked) == nil && asked.Type == "leave":
 			return
 		}
 	}
+}
+
+// pace counts a speaker's frames in each second.
+type pace struct {
+	clock  clockwork.Clock
+	second int64
+	frames int
+}
+
+func (p *pace) allows() bool {
+	if now := p.clock.Now().Unix(); now != p.second {
+		p.second, p.frames = now, 0
+	}
+	p.frames++
+	return p.frames <= MaxFramesPerSec
 }
 
 // maySpeak is false for a key that is timed out or may only read. It can still listen.

@@ -46,6 +46,7 @@ func TestAStalledPeerDelaysNobody(t *testing.T) {
 	const frames, burst = 4000, 50 // 16 MB, more than a socket's buffers hold
 	padding := strings.Repeat(".", 4000)
 	for sent := 0; sent < frames; sent += burst {
+		f.Clock.Advance(time.Second)
 		for n := range burst {
 			a.say(fmt.Sprint(sent+n, padding))
 		}
@@ -63,6 +64,20 @@ func TestAStalledPeerDelaysNobody(t *testing.T) {
 		}
 	}
 	require.Less(t, heard, frames, "it lost audio, and not the news")
+}
+
+func TestAudioPastTheRateIsDropped(t *testing.T) {
+	f := start(t)
+	loud, b := f.join(f.starter.Key), f.join(f.second)
+	for range huddle.MaxFramesPerSec {
+		loud.say("heard")
+		require.Equal(t, "0:heard", b.hear())
+	}
+	loud.say("dropped")
+	b.say("the others are not held to it")
+	require.Equal(t, "1:the others are not held to it", loud.hear())
+	loud.leave()
+	require.Equal(t, "left", b.control().Get("type").Str)
 }
 
 func TestWhoIsRefused(t *testing.T) {
