@@ -83,6 +83,7 @@ func serveMetrics(in *Instance) error {
 func (in *Instance) serve(ctx context.Context, l net.Listener, handler http.Handler, drain func()) error {
 	server := &http.Server{
 		Handler: handler, ReadHeaderTimeout: headerTimeout, IdleTimeout: idleTimeout, MaxHeaderBytes: maxHeaderBytes,
+		ConnState: limitSilent(),
 		// Any passer-by can cause these lines, with a failed TLS handshake.
 		ErrorLog: slog.NewLogLogger(in.Log.Handler(), slog.LevelDebug),
 	}

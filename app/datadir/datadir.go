@@ -4,6 +4,7 @@ package datadir
 
 import (
 	"cmp"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"os"
@@ -13,6 +14,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/skep-relay/skep/app/problem"
+	"github.com/skep-relay/skep/relay/disk"
 )
 
 const (
@@ -20,6 +22,10 @@ const (
 	// runName is a folder that only the user can enter, and that exists while
 	// the data folder is open.
 	runName = "skep.run"
+	// reserveName is a file that exists while the folder is closed, and keeps hold of the
+	// room that opening takes, so that Skep starts on a disk that has filled up meanwhile.
+	reserveName  = "skep.reserve"
+	reserveBytes = 256 << 10
 )
 
 // Dir is an open data folder.
@@ -61,6 +67,7 @@ func Open(path string) (*Dir, error) {
 			Fix:     `Use that one ("skep status" and "skep console" reach it), stop it, or pick another folder with --data.`,
 		}
 	}
+	_ = os.Remove(d.Path(reserveName)) // A crash leaves none, but leaves the room taken.
 	// The lock file may be left from an earlier run, so having it proves
 	// nothing about writing. What a crashed run left behind is of no use.
 	if err := errors.Join(os.RemoveAll(d.Path(runName)), os.Mkdir(d.Path(runName), 0o700)); err != nil {
@@ -74,13 +81,17 @@ func Open(path string) (*Dir, error) {
 }
 
 func unwritable(path string, err error) error {
+	fix := "Make it a folder that your user may write to, or pick another with --data."
+	if disk.IsFull(err) {
+		fix = "Free some space on its disk."
+	}
 	if pathErr, ok := errors.AsType[*os.PathError](err); ok {
 		err = pathErr.Err
 	}
 	return &problem.Error{
 		Kind:    problem.FolderUnwritable,
 		Message: fmt.Sprintf("Skep cannot write to the data folder %s: %v.", path, err),
-		Fix:     "Make it a folder that your user may write to, or pick another with --data.",
+		Fix:     fix,
 	}
 }
 
@@ -91,5 +102,9 @@ func (d *Dir) Path(name ...string) string {
 
 // Close lets another process open the folder.
 func (d *Dir) Close() error {
-	return errors.Join(os.RemoveAll(d.Path(runName)), d.lock.Unlock())
+	err := os.RemoveAll(d.Path(runName))
+	filler := make([]byte, reserveBytes)
+	_, _ = rand.Read(filler)                             // Zeros would take no room where files are compressed.
+	_ = os.WriteFile(d.Path(reserveName), filler, 0o600) // As much as fits will do.
+	return errors.Join(err, d.lock.Unlock())
 }

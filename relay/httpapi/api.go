@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/skep-relay/skep/relay/admission"
 	"github.com/skep-relay/skep/relay/env"
 	"github.com/skep-relay/skep/relay/gate"
 	"github.com/skep-relay/skep/relay/git/hosting"
@@ -37,6 +38,8 @@ type API struct {
 	Version  string
 	// Probes check the services that the relay stands on, by name, for readiness.
 	Probes map[string]func(context.Context) error
+
+	arriving *admission.Lobby
 }
 
 // route is a row of the route table.
@@ -76,6 +79,7 @@ func (a *API) Patterns() []string {
 
 // Handler returns the routes as one handler.
 func (a *API) Handler() http.Handler {
+	a.arriving = admission.NewLobby(MaxArrivingBytes)
 	mux := http.NewServeMux()
 	for _, r := range a.routes() {
 		mux.HandleFunc(r.pattern, func(w http.ResponseWriter, req *http.Request) {
@@ -85,7 +89,7 @@ func (a *API) Handler() http.Handler {
 			}
 		})
 	}
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	return timeBodies(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("X-Content-Type-Options", "nosniff")
 		if r.Method == http.MethodOptions {
 			preflight(w, r)

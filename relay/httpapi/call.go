@@ -31,20 +31,6 @@ func (c *call) ctx() context.Context { return c.r.Context() }
 // read runs f on a snapshot of the request's community.
 func (c *call) read(f func(store.Tx) error) error { return c.Env.DB.Read(c.ctx(), c.Site.ID, f) }
 
-// body reads a body of up to protocol.MaxBodyBytes. An empty one is not nil.
-func (c *call) body() ([]byte, error) {
-	control := http.NewResponseController(c.w)
-	_ = control.SetReadDeadline(time.Now().Add(patience)) // not every ResponseWriter has deadlines
-	body, err := io.ReadAll(http.MaxBytesReader(c.w, c.r.Body, protocol.MaxBodyBytes))
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		return nil, protocol.Refuse(http.StatusRequestEntityTooLarge, "request body too large (max %d bytes)", protocol.MaxBodyBytes)
-	} else if err != nil {
-		return nil, protocol.Refuse(http.StatusBadRequest, "the request body did not arrive whole")
-	}
-	_ = control.SetReadDeadline(time.Time{})
-	return body, nil
-}
-
 // decode reads a JSON body into a value; what names it in the refusal.
 func decode(body []byte, into any, what string) error {
 	if err := json.Unmarshal(body, into); err != nil {

@@ -28,6 +28,11 @@ func (r Reader) Query(ctx context.Context, requests []Request, emit Emit) error 
 	if !slices.ContainsFunc(filters, asksForMoreThanPresence) {
 		return r.presence(filters, emit)
 	}
+	release, err := r.answers.take(ctx, r.pass.Key)
+	if err != nil {
+		return err
+	}
+	defer release()
 	slices.SortStableFunc(requests, func(a, b Request) int { return cmp.Compare(a.mode(), b.mode()) })
 	found := map[int64]bool{}
 	for _, request := range requests {

@@ -5,6 +5,7 @@ package query
 
 import (
 	"context"
+	"math"
 
 	"github.com/skep-relay/skep/relay/community"
 	"github.com/skep-relay/skep/relay/env"
@@ -21,7 +22,8 @@ type Service struct {
 	env     *env.Env
 	hub     *hub.Hub
 	indexer Indexer
-	turns   *turns
+	scans   *turns
+	answers *turns
 }
 
 // Indexer brings the search index up to date with what has been committed.
@@ -31,7 +33,7 @@ type Indexer interface {
 
 // New returns a service that reads presence from the hub.
 func New(e *env.Env, h *hub.Hub, indexer Indexer) *Service {
-	return &Service{env: e, hub: h, indexer: indexer, turns: newTurns()}
+	return &Service{env: e, hub: h, indexer: indexer, scans: newTurns(1, MaxScans), answers: newTurns(MaxAnswers, math.MaxInt64)}
 }
 
 // Reader is an admitted key's view of a community.
@@ -52,7 +54,7 @@ type Emit func(raw []byte) error
 
 // read runs f in the reader's turn.
 func (r Reader) read(ctx context.Context, f func(store.Tx) error) error {
-	release, err := r.turns.take(ctx, r.pass.Key)
+	release, err := r.scans.take(ctx, r.pass.Key)
 	if err != nil {
 		return err
 	}
@@ -121,6 +123,11 @@ func unseen(hits []history.Hit, seen map[int64]bool) []history.Hit {
 // History emits the stored events of a REQ that CheckSubscription has passed: filter
 // by filter, each the newest first, without repeats.
 func (r Reader) History(ctx context.Context, filters []protocol.Filter, emit Emit) error {
+	release, err := r.answers.take(ctx, r.pass.Key)
+	if err != nil {
+		return err
+	}
+	defer release()
 	seen := map[int64]bool{}
 	for _, f := range filters {
 		find, q := r.find, history.Query{Filter: f, Text: textOf(f), Max: f.LimitOr(protocol.MaxLimit, protocol.MaxLimit)}

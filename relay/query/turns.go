@@ -11,9 +11,14 @@ import (
 // be larger, so that the gates and live delivery never wait behind them.
 const MaxScans = 6
 
-// turns lets each key run one query at a time, so that no key can fill the pool.
+// MaxAnswers is how many answers one key may have on their way. Each can hold a page
+// of events for as long as its reader stalls.
+const MaxAnswers = 16
+
+// turns lets each key do only so many of a thing at once, so that no key can take all there is.
 type turns struct {
-	all *semaphore.Weighted
+	each int64
+	all  *semaphore.Weighted
 
 	mu    sync.Mutex
 	lines map[string]*line // only of keys with a query running
@@ -24,8 +29,8 @@ type line struct {
 	waiting int // guarded by turns.mu
 }
 
-func newTurns() *turns {
-	return &turns{all: semaphore.NewWeighted(MaxScans), lines: map[string]*line{}}
+func newTurns(each, all int64) *turns {
+	return &turns{each: each, all: semaphore.NewWeighted(all), lines: map[string]*line{}}
 }
 
 func (t *turns) take(ctx context.Context, key string) (release func(), err error) {
@@ -48,7 +53,7 @@ func (t *turns) join(key string) *line {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.lines[key] == nil {
-		t.lines[key] = &line{turn: semaphore.NewWeighted(1)}
+		t.lines[key] = &line{turn: semaphore.NewWeighted(t.each)}
 	}
 	t.lines[key].waiting++
 	return t.lines[key]
