@@ -2,6 +2,12 @@ package config
 
 import "github.com/skep-relay/skep/relay/settings"
 
+// GitDir is where repositories are, if not in the data folder.
+var GitDir = Define(Setting[string]{
+	Name: "git-dir", Parse: Path,
+	Help: "A folder for repositories, in place of git/ in the data folder. Replicas must share it.",
+})
+
 // How much disk repositories may take.
 var (
 	GitMaxPushBytes = Define(Setting[int]{

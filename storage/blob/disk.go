@@ -1,4 +1,4 @@
-// Package blob keeps the bytes of uploaded files.
+// Package blob keeps the bytes of uploaded files, on disk or in an S3-compatible store.
 package blob
 
 import (
@@ -39,7 +39,9 @@ func OpenDisk(dir string) (*Disk, error) {
 }
 
 // Create implements media.Blobs.
-func (d *Disk) Create() (media.Draft, error) {
+func (d *Disk) Create() (media.Draft, error) { return d.newDraft() }
+
+func (d *Disk) newDraft() (*draft, error) {
 	file, err := os.CreateTemp(filepath.Join(d.dir, Incoming), "")
 	if err != nil {
 		return nil, err
