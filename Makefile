@@ -52,7 +52,7 @@ test-setup:
 	@sh build/setup.sh desktop test
 
 test-go: test-setup frontend
-	git=$$(sh build/recent-git.sh) && SKEP_TEST_GIT="$$git" go test -race -tags "$(TAGS)" ./...
+	git=$$(sh build/recent-git.sh) && weed=$$(sh build/seaweedfs.sh) && SKEP_TEST_GIT="$$git" SKEP_TEST_WEED="$$weed" go test -race -tags "$(TAGS)" ./...
 	go test -race -tags "$(TAGS) testauth" -run XPubkey ./relay/auth
 
 test-browser: test-setup desktop
