@@ -9,6 +9,7 @@ var commands = []func(*app) *cobra.Command{
 	consoleCommand,
 	chatCommand,
 	setupCommand,
+	shareCommand,
 	inviteCommand,
 	memberCommand,
 	channelCommand,

@@ -57,8 +57,8 @@ func createInviteCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return c.say(minted, "%s\nUses: %s. Expires: %s. ID: %s. This link is not shown again.",
-				minted.URL, limit(minted.MaxUses), when(minted.ExpiresAt), minted.ID)
+			return c.say(minted, "%s\nUses: %s. Expires: %s. ID: %s. This link is not shown again.%s",
+				minted.URL, limit(minted.MaxUses), when(minted.ExpiresAt), minted.ID, linkHint(c, minted.URL))
 		}),
 	}
 	cmd.Flags().StringVar(&ttl, "ttl", "72h", "how long it works: a `duration` from 1m to 30d")
@@ -93,7 +93,11 @@ func listInvites(c *call) error {
 		for _, p := range i.Joined {
 			joined = append(joined, cmp.Or(p.Name, p.Npub))
 		}
-		return []string{i.ID, string(i.State), fmt.Sprintf("%d/%s", i.Uses, limit(i.MaxUses)), when(i.ExpiresAt), i.Label, strings.Join(joined, ", ")}
+		state := string(i.State)
+		if i.DeadAddress {
+			state += ", but " + i.Address + " is dead"
+		}
+		return []string{i.ID, state, fmt.Sprintf("%d/%s", i.Uses, limit(i.MaxUses)), when(i.ExpiresAt), i.Label, strings.Join(joined, ", ")}
 	})
 }
 

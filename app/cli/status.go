@@ -38,7 +38,11 @@ func describe(s control.Status) string {
 	}
 	rows := [][]string{{"  Access", access}}
 	if s.State == control.Running {
-		rows = append(rows, []string{"  Listening on", strings.Join(s.Listen, ", ")}, []string{"  Connections", strconv.Itoa(s.Connections)})
+		shared := `no; "skep share on" lets this network reach it`
+		if s.Shared {
+			shared = `yes; "skep share" says where`
+		}
+		rows = append(rows, []string{"  Shared", shared}, []string{"  Listening on", strings.Join(s.Listen, ", ")}, []string{"  Connections", strconv.Itoa(s.Connections)})
 	}
 	if s.OwnerPubkey != "" {
 		rows = append(rows, []string{"  Owner", owner}, []string{"  Members", strconv.Itoa(s.Members)})

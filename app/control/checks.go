@@ -22,10 +22,14 @@ type check struct {
 // their faults and warnings.
 var quickChecks = []check{
 	{"settings", checkSettings},
+	{"sharing", checkSharing},
+	{"invite-addresses", checkInviteAddresses},
 }
 
 // slowChecks run only when the operator asks the doctor.
-var slowChecks = []check{}
+var slowChecks = []check{
+	{"firewall", checkFirewall},
+}
 
 // Attention returns the faults and warnings of the quick checks, the worst first.
 func (c *Client) Attention(ctx context.Context) ([]Finding, error) {

@@ -75,6 +75,9 @@ func addHost(c *call, in NewHost) (any, error) {
 	if err != nil {
 		return nil, err
 	}
+	if in.Preferred && address.IsLoopback() && len(c.Directory.LAN()) > 0 {
+		return nil, refuse(http.StatusConflict, "links cannot name %s while the relay is shared: no other computer could open them", address.Host)
+	}
 	if _, err := c.edit(func(edited *community.Community) error {
 		if !c.automatic(address) {
 			edited.AddHost(address)
@@ -100,7 +103,7 @@ func removeHost(c *call) (any, error) {
 		return nil, invalid(err)
 	}
 	if c.automatic(address) {
-		return nil, refuse(http.StatusConflict, "%s follows from a setting, such as listen or public-url: change that", address.Host)
+		return nil, refuse(http.StatusConflict, "%s follows from sharing or from a setting, such as listen or public-url: change that", address.Host)
 	}
 	return c.edit(func(edited *community.Community) error { return edited.RemoveHost(address.Host) })
 }

@@ -27,6 +27,10 @@ type Invite struct {
 	Uses          int          `json:"uses"`
 	UsesRemaining *int         `json:"uses_remaining"`
 	State         invite.State `json:"state"`
+	// Address is where its link leads. DeadAddress marks an open invite whose address
+	// is not the community's now.
+	Address     string `json:"address"`
+	DeadAddress bool   `json:"dead_address"`
 	// Joined holds those who joined by it and are still members.
 	Joined []Person `json:"joined"`
 }
@@ -55,6 +59,7 @@ func listInvites(c *call) (any, error) {
 			return Invite{
 				ID: i.ID, Label: i.Label, CreatedBy: i.CreatedBy, CreatedAt: i.CreatedAt, ExpiresAt: i.ExpiresAt,
 				MaxUses: i.MaxUses, Uses: i.Uses, UsesRemaining: i.Remaining(), State: i.State(c.Clock.Now()), Joined: joined,
+				Address: i.Address, DeadAddress: c.deadAddress(i),
 			}, err
 		})
 	})

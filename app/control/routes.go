@@ -33,6 +33,7 @@ func routes() []route {
 		policyRoutes,
 		communityRoutes,
 		hostRoutes,
+		sharingRoutes,
 		repositoryRoutes,
 		fileRoutes,
 		chatRoutes,

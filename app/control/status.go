@@ -48,6 +48,10 @@ type Status struct {
 	MetricsURL string   `json:"metrics_url"`
 	Listen     []string `json:"listen"`
 	StartedAt  int64    `json:"started_at"`
+	// Shared means that other computers can connect. NewNetwork means that they cannot
+	// here until the operator says so.
+	Shared     bool `json:"shared"`
+	NewNetwork bool `json:"new_network"`
 
 	RelayPubkey string `json:"relay_pubkey"`
 	HostPubkey  string `json:"host_pubkey"`
@@ -89,6 +93,7 @@ func (s *Server) status(r *http.Request) (any, error) {
 func (s *Status) fill(c *call) (any, error) {
 	if !c.Offline() {
 		s.State, s.Listen, s.MetricsURL, s.StartedAt = Running, c.Listening, c.MetricsURL, c.StartedAt.Unix()
+		s.Shared, s.NewNetwork = c.Shared(), c.LAN.State().Asking
 	}
 	s.SetupDone, s.Name = c.community.Name != "", cmp.Or(c.community.Name, s.Name)
 	s.URL, s.HTTPURL = c.address().WS(), c.address().HTTP()

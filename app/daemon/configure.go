@@ -60,6 +60,7 @@ func (d *Daemon) apply(ctx context.Context, next *config.Config) error {
 		return d.open(ctx)
 	}
 	d.instance.Configure(ctx, relaySettings(next))
+	d.instance.LAN.Refresh()
 	return d.instance.setPublicURL(next)
 }
 

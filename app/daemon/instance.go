@@ -10,6 +10,7 @@ import (
 	"github.com/skep-relay/skep/app/config"
 	"github.com/skep-relay/skep/app/datadir"
 	"github.com/skep-relay/skep/app/keychain"
+	"github.com/skep-relay/skep/app/lan"
 	"github.com/skep-relay/skep/app/version"
 	"github.com/skep-relay/skep/frontend"
 	"github.com/skep-relay/skep/relay"
@@ -29,6 +30,7 @@ var parts = []func(context.Context, *Instance, *relay.Config) error{
 var services = []func(*Instance) error{
 	serveMetrics,
 	serveRelay,
+	share,
 	runTimedWork,
 }
 
@@ -42,6 +44,8 @@ type Instance struct {
 	Listening []string
 	// MetricsURL is where metrics are served, or "".
 	MetricsURL string
+	// LAN shares the relay on the local network.
+	LAN *lan.Sharer
 
 	daemon  *Daemon
 	closers []func() error
@@ -102,8 +106,11 @@ func (in *Instance) open(ctx context.Context) (err error) {
 		return nil
 	})
 	in.setOwnAddress(config.Listen.Get(cfg))
-	if err := errors.Join(in.setPublicURL(cfg), in.impose(ctx, cfg)); err != nil || in.Offline() {
+	if err := errors.Join(in.setPublicURL(cfg), in.impose(ctx, cfg)); err != nil {
 		return err
+	}
+	if in.Offline() {
+		return share(in)
 	}
 	for _, start := range services {
 		if err := start(in); err != nil {

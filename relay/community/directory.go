@@ -74,6 +74,13 @@ func (d *Directory) SetLAN(addresses []Address) {
 	d.lan = addresses
 }
 
+// LAN returns what SetLAN was last given.
+func (d *Directory) LAN() []Address {
+	d.mu.RLock()
+	defer d.mu.RUnlock()
+	return d.lan
+}
+
 // All returns every community, oldest first.
 func (d *Directory) All() []*Community {
 	d.mu.RLock()
@@ -121,10 +128,12 @@ func (d *Directory) Addresses(id ID) []Address {
 }
 
 // Preferred returns the address for links: the operator's choice while it is one
-// of the community's addresses, and otherwise the first of them.
+// of the community's addresses, and otherwise the first of them. It is never loopback
+// while the relay is on a network.
 func (d *Directory) Preferred(id ID) Address {
 	addresses, chosen := d.Addresses(id), d.Get(id).Preferred
-	return addresses[max(0, slices.IndexFunc(addresses, func(a Address) bool { return a.Host == chosen }))]
+	shared := len(d.LAN()) > 0
+	return addresses[max(0, slices.IndexFunc(addresses, func(a Address) bool { return a.Host == chosen && !(shared && a.IsLoopback()) }))]
 }
 
 // HasPublicURL reports whether any community has an added address, through which

@@ -1,0 +1,134 @@
+package cli
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/skep-relay/skep/app/config"
+	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/app/lan"
+	"github.com/skep-relay/skep/relay/community"
+)
+
+func shareCommand(a *app) *cobra.Command {
+	answer := func(shared bool) func(*cobra.Command, []string) error {
+		return a.run(func(c *call) error {
+			sharing, err := c.Share(c.ctx, control.ShareAnswer{Network: strings.Join(c.args, ""), Shared: shared})
+			if err != nil {
+				return err
+			}
+			return printSharing(c, sharing)
+		})
+	}
+	cmd := group("share", "Show or change where others can reach the relay",
+		&cobra.Command{
+			Use: "on [NETWORK]", Short: "Share on this network, now and whenever this computer is back on it",
+			Example: "  skep share on\n  skep share on docker0", Args: cobra.MaximumNArgs(1), RunE: answer(true),
+		},
+		&cobra.Command{
+			Use: "off [NETWORK]", Short: "Stop sharing here, or on a network that is named", Args: cobra.MaximumNArgs(1), RunE: answer(false),
+		},
+		&cobra.Command{
+			Use: "public URL", Short: "Set the public URL, and test that it leads back to this relay", Args: exactly(1),
+			Example: "  skep share public https://chat.example.org",
+			RunE: a.run(func(c *call) error {
+				if _, err := c.ChangeSettings(c.ctx, map[string]any{config.PublicURL.Name: c.args[0]}); err != nil {
+					return err
+				}
+				if err := testAddress(c, ""); err != nil {
+					return fmt.Errorf("the public URL is saved, but %w", err)
+				}
+				return nil
+			}),
+		},
+		&cobra.Command{
+			Use: "test [URL]", Short: "Test that the public URL, or another address, leads back to this relay", Args: cobra.MaximumNArgs(1),
+			RunE: a.run(func(c *call) error { return testAddress(c, strings.Join(c.args, "")) }),
+		},
+	)
+	cmd.RunE = a.run(func(c *call) error {
+		sharing, err := c.Sharing(c.ctx)
+		if err != nil {
+			return err
+		}
+		return printSharing(c, sharing)
+	})
+	return cmd
+}
+
+func testAddress(c *call, address string) error {
+	reach, err := c.TestAddress(c.ctx, address)
+	if err != nil {
+		return err
+	}
+	text := reach.URL + " leads back to this relay."
+	if !reach.Secure {
+		text += "\n" + unencrypted
+	}
+	return c.say(reach, "%s", text)
+}
+
+const unencrypted = "Traffic there is not encrypted, and Buzz's phone app takes only wss:// on a public name."
+
+func printSharing(c *call, s control.Sharing) error {
+	status, err := c.Status(c.ctx)
+	if err != nil {
+		return err
+	}
+	lines := []string{`Not shared. To share on this network: skep share on`}
+	switch {
+	case s.Shared && status.State != control.Running:
+		lines = []string{"Shared once the relay runs. Links use " + s.URL}
+	case s.Shared:
+		lines = []string{"Shared. Links use " + s.URL}
+	case s.Asking:
+		lines = []string{`Not shared: this network is new. Answer with "skep share on" or "skep share off".`}
+	}
+	if rows := networkRows(s); len(rows) > 0 {
+		lines = append(lines, columns(slices.Insert(rows, 0, strings.Fields("INTERFACE ADDRESS SHARED NETWORK"))))
+	}
+	if s.ListensWidely {
+		lines = append(lines, "The setting listen lets other computers connect, shared or not.")
+	}
+	if s.Shared && !s.Encrypted {
+		lines = append(lines, unencrypted)
+	}
+	if s.Shared && !s.KeepAwake {
+		lines = append(lines, "Nobody can chat while this computer sleeps. To keep it awake when plugged in: skep settings set keep-awake on")
+	}
+	return c.say(s, "%s", strings.Join(append(lines, s.Problems...), "\n"))
+}
+
+// networkRows lists the present networks, then the remembered ones that are not.
+func networkRows(s control.Sharing) (rows [][]string) {
+	word := map[bool]string{true: "yes", false: "no"}
+	for _, n := range s.Networks {
+		rows = append(rows, []string{n.Interface, n.Address.String(), word[n.Shared], n.ID})
+	}
+	for _, id := range slices.Sorted(maps.Keys(s.Remembered)) {
+		if !slices.ContainsFunc(s.Networks, func(n lan.Network) bool { return n.ID == id }) {
+			rows = append(rows, []string{"-", "-", word[s.Remembered[id]], id})
+		}
+	}
+	return rows
+}
+
+// linkHint says, on a line of its own, what to do if an invite's link would not open
+// for its guest.
+func linkHint(c *call, link string) string {
+	base, code, _ := strings.Cut(link, "/invite/")
+	address, _ := community.ParseAddress(base)
+	if address.IsLoopback() {
+		return "\n" + `It works only on this computer. To invite someone on another, run "skep share on" and make a new one.`
+	}
+	s, _ := c.Sharing(c.ctx) // The link is shown once, so nothing may keep it from being printed.
+	i := slices.IndexFunc(s.Networks, func(n lan.Network) bool { return n.Shared && n.Problem == "" && !n.Virtual })
+	if i < 0 || address.Name() != s.Name {
+		return ""
+	}
+	return fmt.Sprintf("\nFor a device that cannot find .local names: %s/invite/%s", strings.Replace(base, s.Name, s.Networks[i].Address.String(), 1), code)
+}

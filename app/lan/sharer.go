@@ -1,0 +1,279 @@
+package lan
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"maps"
+	"net"
+	"net/netip"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/jonboulle/clockwork"
+)
+
+// LookEvery is how often the networks are looked at, while any is to be shared on.
+const LookEvery = 3 * time.Second
+
+// Settings are those that a Sharer obeys.
+type Settings struct {
+	// Everywhere shares on every network, whatever was answered for it.
+	Everywhere bool
+	// Name is the first choice of a name, without .local.
+	Name      string
+	KeepAwake bool
+}
+
+// Options are what a Sharer is given.
+type Options struct {
+	// Path is the file that remembers the operator's answers.
+	Path string
+	// Own is where the relay listens anyway. Sharing uses its port.
+	Own netip.AddrPort
+	// Scheme is ws or wss.
+	Scheme   string
+	Settings func() Settings
+	// Serve starts answering on a listener, until that is closed. If it is nil, the
+	// Sharer only works out where it would share.
+	Serve func(net.Listener)
+	// Publish is told the names and addresses that lead to the relay, the best first.
+	Publish func(hosts []string)
+	Clock   clockwork.Clock
+	Log     *slog.Logger
+}
+
+// State is where the relay is shared.
+type State struct {
+	// Shared means on at least one network.
+	Shared bool `json:"shared"`
+	// Asking means that the first of Networks is new to an operator who shares elsewhere.
+	Asking bool `json:"asking"`
+	// Name is the .local name, or "" while none is announced.
+	Name string `json:"name"`
+	// Reached means that another computer has connected at a present address.
+	Reached bool `json:"reached"`
+	// Networks holds those that the computer is on, the best first.
+	Networks []Network `json:"networks"`
+	// Remembered holds the operator's answers, by network ID.
+	Remembered map[string]bool `json:"remembered"`
+	// Problems says in whole sentences what does not work.
+	Problems []string `json:"problems"`
+}
+
+// Sharer keeps listeners, the .local name and the relay's hosts in step with the
+// networks that the computer is on, and with what the operator said of each.
+type Sharer struct {
+	opts   Options
+	ticker clockwork.Ticker // runs only while there is a network to look out for
+	state  atomic.Pointer[State]
+
+	mu        sync.Mutex
+	answers   answers // replaced, never changed
+	listeners map[netip.Addr]*listener
+	announcer announcer
+	vigil     vigil
+	hosts     []string
+	lookedAt  time.Time
+	ticking   bool
+	ended     bool
+}
+
+// NewSharer reads the operator's answers. Nothing is shared before Refresh.
+func NewSharer(opts Options) (*Sharer, error) {
+	known, err := readAnswers(opts.Path)
+	if err != nil {
+		return nil, err
+	}
+	s := &Sharer{
+		opts: opts, ticker: opts.Clock.NewTicker(LookEvery), answers: known, listeners: map[netip.Addr]*listener{},
+		announcer: announcer{port: opts.Own.Port(), scheme: opts.Scheme},
+	}
+	s.ticker.Stop()
+	s.state.Store(&State{})
+	return s, nil
+}
+
+// State returns what the last look found, without waiting for one in progress.
+func (s *Sharer) State() State { return *s.state.Load() }
+
+// Run follows the networks until ctx ends. It leaves the listeners to their servers,
+// which let requests finish.
+func (s *Sharer) Run(ctx context.Context) error {
+	for {
+		select {
+		case <-s.ticker.Chan():
+			s.Refresh()
+		case <-ctx.Done():
+			s.mu.Lock()
+			defer s.mu.Unlock()
+			s.ended = true
+			s.ticker.Stop()
+			s.announcer.stop()
+			s.vigil.keep(false)
+			return nil
+		}
+	}
+}
+
+// Refresh looks at the networks and the settings now, and acts on any change.
+func (s *Sharer) Refresh() State {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.refresh()
+}
+
+// Answer remembers whether to share on a network, and acts on it. The network is named
+// by interface or ID; "" is the best one for a yes, and all present ones for a no. It
+// returns the IDs of those that it answered for.
+func (s *Sharer) Answer(network string, share bool) ([]string, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	present, err := identify()
+	if err != nil {
+		return nil, err
+	}
+	ids, err := s.answers.pick(present, network, share)
+	if err != nil {
+		return nil, err
+	}
+	next := answers{}
+	maps.Copy(next, s.answers)
+	for _, id := range ids {
+		next[id] = share
+	}
+	if err := next.save(s.opts.Path); err != nil {
+		return nil, err
+	}
+	s.answers = next
+	s.refresh()
+	return ids, nil
+}
+
+func (s *Sharer) refresh() State {
+	if s.ended {
+		return s.State()
+	}
+	settings := s.opts.Settings()
+	watching := settings.Everywhere || s.answers.anyYes()
+	s.pace(watching)
+	look := scan
+	if watching {
+		look = identify
+	}
+	state := State{Networks: []Network{}, Remembered: map[string]bool{}, Problems: []string{}}
+	maps.Copy(state.Remembered, s.answers)
+	if networks, err := look(); err == nil {
+		state.Networks = networks
+	} else if watching {
+		state.Problems = append(state.Problems, fmt.Sprintf("Skep cannot tell which network this is, so it is not shared: %v.", err))
+	}
+	for i := range state.Networks {
+		state.Networks[i].Shared = settings.Everywhere || s.answers[state.Networks[i].ID]
+	}
+	if len(state.Networks) > 0 {
+		first := state.Networks[0]
+		_, answered := s.answers[first.ID]
+		state.Asking = watching && !first.Shared && !first.Virtual && !answered
+	}
+	s.share(&state, settings)
+	s.tell(state)
+	s.state.Store(&state)
+	return state
+}
+
+// pace runs the ticker while watching, and notices that the computer has slept.
+func (s *Sharer) pace(watching bool) {
+	switch {
+	case watching && !s.ticking:
+		s.ticker.Reset(LookEvery)
+	case !watching:
+		s.ticker.Stop()
+	}
+	// By the wall clock, as the monotonic one stands still in sleep. An interface may come
+	// back from it looking the same, but out of its multicast group.
+	now := s.opts.Clock.Now().Round(0)
+	if now.Sub(s.lookedAt) > 5*LookEvery {
+		s.announcer.stop()
+	}
+	s.ticking, s.lookedAt = watching, now
+}
+
+// share does what state's networks ask for, and fills in the rest of state.
+func (s *Sharer) share(state *State, settings Settings) {
+	for address, l := range s.listeners {
+		if l.closed.Load() || !slices.ContainsFunc(state.Networks, func(n Network) bool { return n.Shared && n.Address == address }) {
+			l.hangUp()
+			delete(s.listeners, address)
+		} else if l.reached.Load() {
+			state.Reached = true
+		}
+	}
+	var serving []Network
+	var hosts []string
+	for i, n := range state.Networks {
+		if !n.Shared {
+			continue
+		}
+		if err := s.listenAt(n.Address); err != nil {
+			state.Networks[i].Problem = fmt.Sprintf("Skep cannot share on %s: %v.", n.Interface, err)
+			state.Problems = append(state.Problems, state.Networks[i].Problem)
+			continue
+		}
+		serving, hosts = append(serving, n), append(hosts, n.Address.String())
+	}
+	state.Shared = len(serving) > 0
+	if s.opts.Serve != nil {
+		s.attend(state, settings, serving)
+	} else if state.Shared {
+		state.Name = settings.Name + ".local"
+	}
+	if state.Name != "" {
+		hosts = slices.Insert(hosts, 0, state.Name)
+	}
+	if !slices.Equal(hosts, s.hosts) {
+		s.hosts = hosts
+		s.opts.Publish(hosts)
+		s.opts.Log.Info("sharing changed", "shared", state.Shared, "hosts", hosts)
+	}
+}
+
+func (s *Sharer) listenAt(address netip.Addr) error {
+	own := s.opts.Own.Addr()
+	if s.opts.Serve == nil || s.listeners[address] != nil || own == address || own.IsUnspecified() {
+		return nil
+	}
+	l, err := listen(netip.AddrPortFrom(address, s.opts.Own.Port()))
+	if err == nil {
+		s.listeners[address] = l
+		s.opts.Serve(l)
+	}
+	return err
+}
+
+// attend answers to the name on the networks that are served, and stays awake for them.
+func (s *Sharer) attend(state *State, settings Settings, serving []Network) {
+	if err := s.announcer.announce(settings.Name, serving); err != nil {
+		state.Problems = append(state.Problems, fmt.Sprintf("Skep has no .local name, so links use a number that may change: %v.", err))
+	} else if s.announcer.conn != nil {
+		state.Name = s.announcer.name()
+	}
+	if s.vigil.keep(state.Shared && settings.KeepAwake && pluggedIn()); s.vigil.problem != "" {
+		state.Problems = append(state.Problems, s.vigil.problem)
+	}
+}
+
+// tell logs what is new in state and needs the operator.
+func (s *Sharer) tell(state State) {
+	before := s.State()
+	for _, problem := range state.Problems {
+		if !slices.Contains(before.Problems, problem) {
+			s.opts.Log.Warn("sharing has a problem", "problem", problem)
+		}
+	}
+	if state.Asking && !before.Asking {
+		s.opts.Log.Warn(`not shared on this new network; answer with "skep share on" or "skep share off"`, "network", state.Networks[0].ID)
+	}
+}
