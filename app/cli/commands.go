@@ -6,6 +6,11 @@ import "github.com/spf13/cobra"
 var commands = []func(*app) *cobra.Command{
 	serveCommand,
 	statusCommand,
+	doctorCommand,
+	doorCommand,
+	onlineCommand,
+	pauseCommand,
+	resumeCommand,
 	consoleCommand,
 	chatCommand,
 	setupCommand,

@@ -3,11 +3,9 @@ package control
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net/http"
 	"slices"
 
-	"github.com/skep-relay/skep/app/config"
 	"github.com/skep-relay/skep/app/daemon"
 )
 
@@ -21,6 +19,14 @@ type check struct {
 // quickChecks run every few seconds while the Overview is on screen, which shows
 // their faults and warnings.
 var quickChecks = []check{
+	{"relay", checkRunning},
+	{"private", checkPrivate},
+	{"agents", checkAgents},
+	{"invites", inspect(checkInvites)},
+	{"webhooks", inspect(checkHooks)},
+	{"keys", checkKeyStore},
+	{"redis", checkRedis},
+	{"disk", checkDisk},
 	{"settings", checkSettings},
 	{"sharing", checkSharing},
 	{"invite-addresses", checkInviteAddresses},
@@ -28,6 +34,7 @@ var quickChecks = []check{
 
 // slowChecks run only when the operator asks the doctor.
 var slowChecks = []check{
+	{"paused", inspect(checkPaused)},
 	{"firewall", checkFirewall},
 }
 
@@ -62,6 +69,7 @@ func (s *Server) examine(r *http.Request, checks []check) ([]Finding, error) {
 			}
 			for _, finding := range findings {
 				finding.Check = check.name
+				c.aim(finding.Fix)
 				all = append(all, finding)
 			}
 		}
@@ -72,19 +80,4 @@ func (s *Server) examine(r *http.Request, checks []check) ([]Finding, error) {
 	}
 	worstFirst(all)
 	return all, err
-}
-
-// switchFix turns a setting on or off. It is nil if a flag or variable decides.
-func (c *call) switchFix(setting *config.Setting[bool], on bool, label, confirm string) *Fix {
-	if setting.PinnedBy(c.Config()) != "" {
-		return nil
-	}
-	return &Fix{
-		Label: label, Confirm: confirm, Command: fmt.Sprintf("skep settings set %s %t", setting.Name, on),
-		Method: http.MethodPatch, Path: "/settings", Body: map[string]any{setting.Name: on},
-	}
-}
-
-func checkSettings(c *call) ([]Finding, error) {
-	return listOf(c.Config().Notices(), func(notice string) Finding { return found(Warning, "%s", notice) }), nil
 }

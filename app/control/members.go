@@ -28,7 +28,8 @@ type Member struct {
 	AddedBy   string `json:"added_by"`
 	CreatedAt int64  `json:"created_at"`
 	// Host marks this computer's own key.
-	Host bool `json:"host"`
+	Host   bool `json:"host"`
+	Paused bool `json:"paused"`
 	// Scopes is nil unless the key has been narrowed.
 	Scopes []string `json:"scopes"`
 }
@@ -49,7 +50,7 @@ func (c *call) member(tx store.Tx, s member.Standing) (Member, error) {
 	p, err := person(tx, s.Key)
 	return Member{
 		Person: p, Role: string(s.Role), AddedBy: s.AddedBy, CreatedAt: s.JoinedAt,
-		Host: s.Key == c.HostKey.Public(), Scopes: scopeNames(s.Scopes),
+		Host: s.Key == c.HostKey.Public(), Paused: s.Paused, Scopes: scopeNames(s.Scopes),
 	}, err
 }
 

@@ -2,10 +2,13 @@ package control
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"log/slog"
 	"net/http"
 	"strings"
+
+	"github.com/jonboulle/clockwork"
 
 	"github.com/skep-relay/skep/app/config"
 	"github.com/skep-relay/skep/storage/redis"
@@ -23,13 +26,22 @@ func (s *Server) pingRedis(r *http.Request) (any, error) {
 	if url == "" {
 		return nil, refuse(http.StatusBadRequest, "there is no Redis URL to test")
 	}
-	client, err := redis.Open(url, s.daemon.Clock, slog.New(slog.DiscardHandler))
-	if err != nil {
+	if err := redis.CheckURL(url); err != nil {
 		return nil, refuse(http.StatusBadRequest, "it %v", err)
 	}
-	defer client.Close()
-	if err := client.Ping(r.Context()); err != nil {
-		return nil, refuse(http.StatusBadGateway, "the test failed: %v", errors.Unwrap(err))
+	if err := ping(r.Context(), url, s.daemon.Clock); err != nil {
+		return nil, refuse(http.StatusBadGateway, "the test failed: %v", err)
 	}
 	return nil, nil
+}
+
+// ping asks a Redis on a connection of its own, so that the relay need not be running.
+func ping(ctx context.Context, url string, clock clockwork.Clock) error {
+	client, err := redis.Open(url, clock, slog.New(slog.DiscardHandler))
+	if err != nil {
+		return err
+	}
+	defer client.Close()
+	err = client.Ping(ctx)
+	return cmp.Or(errors.Unwrap(err), err)
 }

@@ -22,6 +22,8 @@ func routes() []route {
 		removalRoutes,
 		agentRoutes,
 		pauseRoutes,
+		activityRoutes,
+		doorRoutes,
 		channelRoutes,
 		workflowRoutes,
 		scopeRoutes,
@@ -45,6 +47,7 @@ func (s *Server) addRoutes() {
 	s.handle("GET /status", s.status)
 	s.handle("GET /attention", s.attention)
 	s.handle("GET /doctor", s.doctor)
+	s.handle("POST /keychain", s.moveToKeychain)
 	s.handle("POST /retry", s.retry)
 	s.handle("POST /setup", s.setup)
 	s.handle("POST /console", s.newConsoleLink)

@@ -1,4 +1,6 @@
 /** A person or agent with an ordinary Nostr library, and no knowledge of Skep's insides. */
+import { createHash } from "node:crypto";
+import { schnorr } from "@noble/curves/secp256k1.js";
 import { expect } from "@playwright/test";
 import { npubEncode } from "nostr-tools/nip19";
 import { getToken } from "nostr-tools/nip98";
@@ -21,6 +23,12 @@ export class Key {
       { content: "", tags: [], created_at: Math.floor(Date.now() / 1000), ...event },
       this.secret,
     );
+
+  /** The NIP-OA tag by which this key says that another is its agent. */
+  vouchFor(agent: Key) {
+    const hash = createHash("sha256").update(`nostr:agent-auth:${agent.pubkey}:`).digest();
+    return ["auth", this.pubkey, "", Buffer.from(schnorr.sign(hash, this.secret)).toString("hex")];
+  }
 
   /** Posts JSON with a NIP-98 token, and returns the status and the reply. */
   async post(url: string, body: object, headers = {}) {

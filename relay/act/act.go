@@ -107,16 +107,16 @@ const AlreadyProcessed = "duplicate: already processed"
 const CommandWindow = 120
 
 // Drift returns how many seconds the event's time is from the relay's, either way.
-func (a *Act) Drift() int64 {
-	drift := a.Event.Time() - a.Now.Unix()
-	return max(drift, -drift)
-}
+func (a *Act) Drift() int64 { return max(a.Ahead(), -a.Ahead()) }
+
+// Ahead is Drift with a sign: it is negative for an event that is dated in the past.
+func (a *Act) Ahead() int64 { return a.Event.Time() - a.Now.Unix() }
 
 // CheckFresh refuses a command whose time is outside the CommandWindow.
 func (a *Act) CheckFresh() error {
 	if a.Drift() > CommandWindow {
 		return protocol.Invalid("event timestamp out of range: created_at=%d, now=%d, delta=%ds (max ±120s)",
-			a.Event.Time(), a.Now.Unix(), a.Event.Time()-a.Now.Unix())
+			a.Event.Time(), a.Now.Unix(), a.Ahead()).ClockOff(a.Ahead())
 	}
 	return nil
 }

@@ -39,7 +39,7 @@ func (r Rules) RelayFrame() error {
 
 func (r Rules) checkFrame() error {
 	if r.Drift() > frameWindow {
-		return protocol.Invalid("observer frame timestamp outside ±5 minute freshness window")
+		return protocol.Invalid("observer frame timestamp outside ±5 minute freshness window").ClockOff(r.Ahead())
 	}
 	if size := len(r.Event.Content); size < leastFrameBytes || size > mostFrameBytes {
 		return protocol.Invalid("observer content must be NIP-44 encrypted")

@@ -46,14 +46,6 @@ func skew(e *protocol.Event, now time.Time) (seconds int64, tooFar bool) {
 	return seconds, max(seconds, -seconds) > int64(Tolerance/time.Second)
 }
 
-func blameClock(refusal *protocol.Refusal, seconds int64) *protocol.Refusal {
-	direction := "ahead of"
-	if seconds < 0 {
-		seconds, direction = -seconds, "behind"
-	}
-	return refusal.Because(protocol.CauseClockSkew, "Its clock is %d seconds %s this computer's.", seconds, direction)
-}
-
 // blameURL leaves out all of a signed URL but its origin: the rest is the
 // caller's text, and could hold an invite code.
 func blameURL(refusal *protocol.Refusal, signed, arrived string) *protocol.Refusal {
@@ -61,7 +53,11 @@ func blameURL(refusal *protocol.Refusal, signed, arrived string) *protocol.Refus
 	if from == to {
 		return refusal.Because(protocol.CauseWrongURL, "It signed for another path than the one it called on %s.", to)
 	}
-	return refusal.About(from).Because(protocol.CauseWrongURL, "It signed for %.200s but arrived at %s.", from, to)
+	// A proxy that ends TLS changes the scheme alone, which adding the signed address cures.
+	if scheme, host, _ := strings.Cut(from, "://"); defaultPorts[scheme] == "443" && strings.HasSuffix(to, "://"+host) {
+		refusal = refusal.About(from)
+	}
+	return refusal.Because(protocol.CauseWrongURL, "It signed for %.200s but arrived at %s.", from, to)
 }
 
 func origin(text string) string {

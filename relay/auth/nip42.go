@@ -37,7 +37,7 @@ func VerifyChallenge(e *protocol.Event, challenge, relayURL string, now time.Tim
 		return Identity{}, blameURL(refusal, signed, relayURL)
 	}
 	if seconds, tooFar := skew(e, now); tooFar {
-		return Identity{}, blameClock(refusal, seconds)
+		return Identity{}, refusal.ClockOff(seconds)
 	}
 	return Identify(e.PubKey, OwnerTag(e)), nil
 }

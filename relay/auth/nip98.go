@@ -24,7 +24,8 @@ type Request struct {
 }
 
 // ErrNoToken refuses a request without a NIP-98 header.
-var ErrNoToken = protocol.Refuse(http.StatusUnauthorized, "missing Nostr auth")
+var ErrNoToken = protocol.Refuse(http.StatusUnauthorized, "missing Nostr auth").
+	Because(protocol.CauseNoAuth, "It called over HTTP without a NIP-98 token.")
 
 func badToken(format string, args ...any) *protocol.Refusal {
 	return protocol.Refuse(http.StatusUnauthorized, format, args...).
@@ -74,7 +75,7 @@ func VerifyToken(token *protocol.Event, req Request, now time.Time) error {
 
 func checkClaims(token *protocol.Event, req Request, now time.Time) *protocol.Refusal {
 	if seconds, tooFar := skew(token, now); tooFar {
-		return blameClock(badToken(failed+"event timestamp outside ±60s window (delta: %ds)", max(seconds, -seconds)), seconds)
+		return badToken(failed+"event timestamp outside ±60s window (delta: %ds)", max(seconds, -seconds)).ClockOff(seconds)
 	}
 	signed, hasURL := token.Lookup("u")
 	method, hasMethod := token.Lookup("method")

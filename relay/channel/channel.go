@@ -115,13 +115,13 @@ func Access(store Store, id, key string) (*Channel, error) {
 	case err != nil:
 		return nil, err
 	case c == nil:
-		return nil, ErrNoAccess
+		return nil, ErrNoAccess.Because(protocol.CauseNotInChannel, "It asked for a channel that does not exist, or no longer does.")
 	case !c.Private:
 		return c, nil
 	}
 	role, err := store.Role(id, key)
 	if err == nil && role == None {
-		err = ErrNoAccess
+		err = ErrNoAccess.About(id).Because(protocol.CauseNotInChannel, "It is not a member of the private channel %.80q.", c.Name)
 	}
 	if err != nil {
 		return nil, err

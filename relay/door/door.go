@@ -45,7 +45,7 @@ type Log struct {
 
 // Record notes a refusal.
 func (l *Log) Record(knock Knock, detail string, at time.Time) {
-	knock.Origin, knock.Subject = clip(knock.Origin), clip(knock.Subject)
+	knock = knock.clipped()
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.causes == nil {
@@ -63,6 +63,20 @@ func (l *Log) Record(knock Knock, detail string, at time.Time) {
 	}
 	entry.Detail, entry.Last = clip(detail), at
 	entry.Count++
+}
+
+// Forget drops the entry of a knock, if there is one.
+func (l *Log) Forget(knock Knock) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if entries := l.causes[knock.Cause]; entries != nil {
+		entries.Remove(knock.clipped())
+	}
+}
+
+func (k Knock) clipped() Knock {
+	k.Origin, k.Subject = clip(k.Origin), clip(k.Subject)
+	return k
 }
 
 func clip(text string) string { return fmt.Sprintf("%.400s", text) }

@@ -14,6 +14,7 @@ import (
 	"github.com/skep-relay/skep/relay/protocol"
 	"github.com/skep-relay/skep/relay/settings"
 	"github.com/skep-relay/skep/relay/store"
+	"github.com/skep-relay/skep/relay/traffic"
 )
 
 // Env is set up once; each of its parts is safe for concurrent use.
@@ -28,6 +29,8 @@ type Env struct {
 	Settings  settings.Live
 	Directory community.Directory
 	DoorLog   door.Log
+	Loops     door.Loops
+	Traffic   traffic.Meter
 }
 
 // Door returns the membership rules in force at a time, over a transaction's standings.

@@ -4,17 +4,15 @@
 package gate
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"net/http"
 	"net/netip"
+	"strings"
+	"sync/atomic"
 
 	"github.com/skep-relay/skep/relay/admission"
 	"github.com/skep-relay/skep/relay/auth"
 	"github.com/skep-relay/skep/relay/community"
-	"github.com/skep-relay/skep/relay/disk"
-	"github.com/skep-relay/skep/relay/door"
 	"github.com/skep-relay/skep/relay/env"
 	"github.com/skep-relay/skep/relay/ingest"
 	"github.com/skep-relay/skep/relay/member"
@@ -40,6 +38,9 @@ type Visit struct {
 	Transport string // "http" or "websocket"
 
 	host string
+	// secure is set if the caller seems to have used TLS. It is only a hint for the door log.
+	secure bool
+	key    atomic.Pointer[string] // that the caller has proved
 	// direct is set for a program on this computer. Tunnels arrive from loopback too,
 	// so nothing is direct once there is a public URL or a forwarding header.
 	direct bool
@@ -55,6 +56,7 @@ func (g *Gate) Arrive(r *http.Request) *Visit {
 	v.Peer, v.host = trusted.source(r, hop)
 	v.Site, _ = g.Env.Directory.Lookup(v.host)
 	v.Site.Secure = v.Site.Secure || r.TLS != nil && v.Site.Local
+	v.secure = r.TLS != nil || strings.EqualFold(r.Header.Get("X-Forwarded-Proto"), "https")
 	v.direct = hop.IsLoopback() && !forwarded(r) && !g.Env.Directory.HasPublicURL()
 	v.relayed = !v.direct && (hop.IsLoopback() || trusted.have(hop))
 	return v
@@ -66,7 +68,7 @@ func (v *Visit) CheckHost() error {
 		return nil
 	}
 	host := community.NormalHost(v.host)
-	return community.ErrUnknownHost.About(host).
+	return community.ErrUnknownHost.About(community.Address{Host: host, Secure: v.secure}.HTTP()).
 		Because(protocol.CauseUnknownHost, "It asked for %.200s, which is not one of this relay's addresses.", host)
 }
 
@@ -81,6 +83,7 @@ func (v *Visit) ShownAddress() community.Address {
 
 // Admit decides whether a proven key may come in. It changes nothing.
 func (v *Visit) Admit(ctx context.Context, id auth.Identity) (member.Pass, error) {
+	v.Proved(id.Key)
 	e := v.gate.Env
 	return store.Get(ctx, e.DB, v.Site.ID, func(tx store.Tx) (member.Pass, error) {
 		return e.Door(tx.Members, e.Clock.Now()).Admit(id)
@@ -106,32 +109,4 @@ func (v *Visit) Introduce(ctx context.Context, id auth.Identity) error {
 		return err
 	}
 	return v.RecordOwner(ctx, pass)
-}
-
-// ErrInternal is all that a client learns of an error that is not a refusal.
-var ErrInternal = protocol.Refuse(http.StatusInternalServerError, "error: internal server error")
-
-// Report notes an error once, where the operator will look for it, and returns what
-// the client may be told.
-func (v *Visit) Report(err error) *protocol.Refusal {
-	e, refusal := v.gate.Env, protocol.AsRefusal(err)
-	if disk.IsFull(err) {
-		refusal = disk.ErrFull
-	}
-	if refusal == nil {
-		if !errors.Is(err, context.Canceled) {
-			e.Log.Error("request failed", "transport", v.Transport, "error", err)
-		}
-		return ErrInternal
-	}
-	if refusal.Cause != "" {
-		knock := door.Knock{
-			Cause: refusal.Cause, Key: refusal.Key, Subject: refusal.Subject, Address: v.Peer.String(), Origin: v.Origin,
-			Community: cmp.Or(v.Site.Community, &community.Community{}).ID,
-		}
-		e.DoorLog.Record(knock, refusal.Detail, e.Clock.Now())
-		e.Metrics.Refusals.WithLabelValues(string(refusal.Cause)).Inc()
-		e.Log.Debug("refused", "cause", refusal.Cause, "key", refusal.Key, "from", knock.Address, "detail", refusal.Detail)
-	}
-	return refusal
 }

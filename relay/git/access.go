@@ -11,10 +11,6 @@ import (
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
-// CauseNotInChannel is the door log's cause for a key that has no seat in a
-// repository's channel.
-const CauseNotInChannel protocol.Cause = "not_in_repository_channel"
-
 // ErrNotFound is also the answer to a key that may not read, so that it learns nothing.
 var ErrNotFound = protocol.Refuse(http.StatusNotFound, "repository not found")
 
@@ -45,6 +41,8 @@ func (a Access) Open(key, owner, name string) (*Repository, Policy, error) {
 		// Buzz's clients look for the start of this text, and for its token.
 		return nil, Policy{}, protocol.Refuse(http.StatusNotFound,
 			"run: buzz repos bind --id %s --channel <channel-uuid> (no_channel_binding: repository has no channel binding)", name)
+	case announcement != nil:
+		return nil, Policy{}, ErrNotFound.Because(protocol.CauseForbidden, "It asked for the repository %s, which its owner has not bound to a channel.", name)
 	}
 	return nil, Policy{}, ErrNotFound
 }
@@ -62,7 +60,7 @@ func (a Access) policy(key string, announcement *history.Entry) (p Policy, err e
 	if seat == channel.None {
 		name, _ := announcement.Slot()
 		return p, cmp.Or[error](err, ErrNotFound.By(key).About(home.ID).
-			Because(CauseNotInChannel, "It asked for the repository %s, but is not a member of its channel.", name))
+			Because(protocol.CauseNotInChannel, "It asked for the repository %s, but is not a member of its channel.", name))
 	}
 	author, err := a.Standings.Get(announcement.PubKey)
 	if err != nil {

@@ -1,8 +1,12 @@
 package httpapi
 
 import (
+	"context"
 	"encoding/base64"
+	"errors"
+	"maps"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/skep-relay/skep/relay/admission"
@@ -12,6 +16,11 @@ import (
 	"github.com/skep-relay/skep/relay/git/smart"
 	"github.com/skep-relay/skep/relay/protocol"
 )
+
+// Git signs only once it has been refused, so this stays in the door log only if no
+// signed request follows.
+var errGitUnsigned = protocol.Refuse(http.StatusUnauthorized, "missing Authorization header").About("git").
+	Because(protocol.CauseNoAuth, "Its git did not sign the request. That takes git 2.46 or later, and a Nostr credential helper.")
 
 func gitRoutes() []route {
 	const root = "/git/{owner}/{repo}/"
@@ -58,6 +67,15 @@ func (c *call) serveGit(service smart.Service) error {
 	if err != nil {
 		return err
 	}
+	allow := grant.Allow
+	grant.Allow = func(ctx context.Context, updates []git.Update) error {
+		err := allow(ctx, updates)
+		if denied, is := errors.AsType[git.DeniedError](err); is { // which git hears in a 200
+			ref := slices.Min(slices.Collect(maps.Keys(denied)))
+			c.Report(protocol.Refusal{}.Because(protocol.CauseForbidden, "Its push to %.100s of the repository %s was denied: %s.", ref, name, denied[ref]))
+		}
+		return err
+	}
 	return c.Git.Server.Serve(c.w, c.r, grant)
 }
 
@@ -67,8 +85,9 @@ func (c *call) serveGit(service smart.Service) error {
 func (c *call) proveGit(root string) (auth.Identity, error) {
 	encoded, found := strings.CutPrefix(c.r.Header.Get("Authorization"), "Nostr ")
 	if !found {
-		return auth.Identity{}, protocol.Refuse(http.StatusUnauthorized, "missing Authorization header")
+		return auth.Identity{}, errGitUnsigned
 	}
+	c.Withdraw(errGitUnsigned)
 	c.Env.Metrics.AuthAttempts.WithLabelValues("nip98").Inc()
 	if data, err := base64.RawURLEncoding.DecodeString(encoded); err == nil { // Buzz takes both alphabets here.
 		encoded = base64.StdEncoding.EncodeToString(data)

@@ -48,7 +48,8 @@ func (c *call) hook() error {
 func (c *call) admitHook() (d workflow.Delivery, err error) {
 	id, err := uuid.Parse(c.r.PathValue("id"))
 	if err != nil {
-		return d, protocol.Refuse(http.StatusBadRequest, "invalid workflow UUID")
+		return d, protocol.Refuse(http.StatusBadRequest, "invalid workflow UUID").
+			Because(workflow.CauseHookUnknown, "It called a webhook at a URL that is cut short or mistyped.")
 	}
 	if refusal := protocol.AsRefusal(c.CheckHost()); refusal != nil {
 		return d, refusal.Reworded(workflow.ErrNoHook.Status, workflow.ErrNoHook.Text)

@@ -15,7 +15,10 @@ import (
 // authenticate challenges the peer, and joins the hub as the key that it proves.
 func (c *conn) authenticate() (request, error) {
 	clock, visit := c.server.env.Clock, c.side.Visit
-	deadline := clock.AfterFunc(socket.AuthDeadline, func() { c.side.CloseNow() })
+	deadline := clock.AfterFunc(socket.AuthDeadline, func() {
+		visit.Report(protocol.Refusal{}.Because(protocol.CauseAuthTimeout, "It opened a huddle and never answered the challenge."))
+		c.side.CloseNow()
+	})
 	defer deadline.Stop()
 	challenge := auth.NewChallenge()
 	if err := c.writeJSON(map[string]string{"type": "challenge", "challenge": challenge}); err != nil {

@@ -21,6 +21,7 @@ func (tx *Tx) authorize(caller auth.Identity, row *kind, e *protocol.Event) erro
 	if err != nil {
 		return err
 	}
+	tx.byAgent = pass.IsAgent()
 	if err := pass.Require(row.scope(e)); err != nil {
 		return err
 	}

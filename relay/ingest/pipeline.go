@@ -78,6 +78,7 @@ func (p *Pipeline) prepare(s Submission) (*job, error) {
 		if err := tx.handle(row, s.Event); err != nil {
 			return nil, err
 		}
+		tx.counts = row.Keep != notStored && tx.Event.Channel != ""
 		return tx, tx.settle()
 	}}, nil
 }

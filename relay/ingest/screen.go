@@ -34,8 +34,7 @@ func (p *Pipeline) screen(s Submission) (*kind, error) {
 	d, _ := e.Slot()
 	switch {
 	case !protocol.IsEphemeral(e.Kind) && (ahead > maxDrift || -ahead > maxDrift+row.Backdated):
-		return nil, protocol.Invalid("event timestamp too far from server time").By(s.Caller.Key).
-			Because(protocol.CauseClockSkew, "It sent an event dated %d seconds from this computer's clock.", max(ahead, -ahead))
+		return nil, protocol.Invalid("event timestamp too far from server time").By(s.Caller.Key).ClockOff(ahead)
 	case len(e.Content) > protocol.MaxContentBytes:
 		return nil, errTooLong(e)
 	case e.PubKey != s.Caller.Key && (!row.AnySigner || e.Protected()):

@@ -18,6 +18,8 @@ type Tx struct {
 	store.Tx
 
 	pipeline  *Pipeline
+	byAgent   bool                  // the actor sent an event, and has an owner
+	counts    bool                  // that event was stored in a channel
 	directory []community.Community // read at the end, if the write changed it
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/skep-relay/skep/relay/act"
 	"github.com/skep-relay/skep/relay/protocol"
 	"github.com/skep-relay/skep/relay/store"
+	"github.com/skep-relay/skep/relay/traffic"
 )
 
 // maxBatch bounds how long the first write of a batch waits for the last.
@@ -136,6 +137,9 @@ func (p *Pipeline) finish(jobs []*job, commitErr error) {
 		if j.err != nil {
 			j.done("", j.err)
 			continue
+		}
+		if tx := j.tx; tx.counts {
+			p.env.Traffic.Count(traffic.Sender{Community: tx.Change.Community, Key: tx.Actor, Agent: tx.byAgent}, tx.Now)
 		}
 		for _, f := range j.tx.Followup {
 			f()

@@ -34,8 +34,10 @@ const (
 // ErrAuthentication is the one text that a client gets for any fault in its token.
 var ErrAuthentication = protocol.Refuse(http.StatusUnauthorized, "authentication failed")
 
-// ErrStaleToken refuses a token that is not for this time.
-var ErrStaleToken = ErrAuthentication.Because(protocol.CauseClockSkew, "Its Blossom token has expired, or its clock is wrong.")
+// StaleToken refuses a token that was signed too long ago.
+func StaleToken(age time.Duration) *protocol.Refusal {
+	return ErrAuthentication.Because(protocol.CauseClockSkew, "Its Blossom token has expired: it is %.0f seconds old, or its clock is that far behind.", age.Seconds())
+}
 
 // Request is what a token must have been signed for.
 type Request struct {
@@ -77,8 +79,10 @@ func checkToken(token *protocol.Event, req Request, now time.Time) *protocol.Ref
 	switch {
 	case strings.TrimSpace(token.Content) == "" || !slices.Equal(token.Values("t"), []string{string(req.Verb)}):
 		return ErrAuthentication.Because(protocol.CauseBadAuth, "Its Blossom token does not say that it is to %s a file.", req.Verb)
-	case expiration <= now.Unix() || age > maxTokenAge || age < -maxTokenAhead:
-		return ErrStaleToken
+	case age < -maxTokenAhead:
+		return ErrAuthentication.ClockOff(token.Time() - now.Unix())
+	case expiration <= now.Unix() || age > maxTokenAge:
+		return StaleToken(age)
 	case len(servers) > 0 && !namesHost:
 		return ErrAuthentication.Because(protocol.CauseWrongURL, "Its Blossom token is for another server than %s.", req.Host)
 	case req.Verb == Upload && !namesFile:

@@ -122,7 +122,7 @@ func (r Roster) LeaveCommand() error {
 	case r.Settings.Open:
 		return protocol.Invalid("relay membership is not enabled")
 	case r.Drift() > act.CommandWindow:
-		return protocol.Invalid("leave request timestamp out of range (delta=%ds, max ±120s)", r.Event.Time()-r.Now.Unix())
+		return protocol.Invalid("leave request timestamp out of range (delta=%ds, max ±120s)", r.Ahead()).ClockOff(r.Ahead())
 	case !r.Event.Protected():
 		return protocol.Invalid(`leave request must include NIP-70 protected event tag ["-"]`)
 	case s.Role == None:

@@ -29,6 +29,7 @@ const (
 	CauseUnknownHost     Cause = "unknown_host"
 	CauseForeignOrigin   Cause = "foreign_origin"
 	CauseBadAuth         Cause = "bad_auth"
+	CauseNoAuth          Cause = "no_auth"
 	CauseAuthTimeout     Cause = "auth_timeout"
 	CauseClockSkew       Cause = "clock_skew"
 	CauseWrongURL        Cause = "wrong_url"
@@ -42,6 +43,8 @@ const (
 	CauseTimedOut        Cause = "timed_out"
 	CauseScopeMissing    Cause = "scope_missing"
 	CauseRoleMissing     Cause = "role_missing"
+	CauseNotInChannel    Cause = "not_in_channel"
+	CauseForbidden       Cause = "forbidden"
 	CauseQuota           Cause = "quota"
 	CauseUnavailable     Cause = "store_unavailable"
 	CauseInviteInvalid   Cause = "invite_invalid"
@@ -50,6 +53,7 @@ const (
 	CauseInviteRevoked   Cause = "invite_revoked"
 	CausePolicyRequired  Cause = "policy_required"
 	CauseSlowReader      Cause = "slow_reader"
+	CauseLoop            Cause = "reconnect_loop"
 )
 
 // Refuse makes a refusal with an HTTP status and a text.
@@ -84,6 +88,16 @@ func (r *Refusal) Is(target error) bool {
 func (r Refusal) Because(cause Cause, format string, args ...any) *Refusal {
 	r.Cause, r.Detail = cause, fmt.Sprintf(format, args...)
 	return &r
+}
+
+// ClockOff returns a copy that blames the caller's clock, which is that many seconds
+// ahead of the relay's, or behind it if they are negative.
+func (r Refusal) ClockOff(seconds int64) *Refusal {
+	direction := "ahead of"
+	if seconds < 0 {
+		seconds, direction = -seconds, "behind"
+	}
+	return r.Because(CauseClockSkew, "Its clock is %d seconds %s this computer's.", seconds, direction)
 }
 
 // By returns a copy that names the refused key.

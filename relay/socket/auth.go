@@ -22,7 +22,8 @@ func authRequired(text string) *protocol.Refusal {
 	return protocol.Refuse(http.StatusUnauthorized, "auth-required: %s", text)
 }
 
-var errNotAuthenticated = authRequired("not authenticated")
+var errNotAuthenticated = authRequired("not authenticated").
+	Because(protocol.CauseNoAuth, "It used a socket without answering the NIP-42 challenge.")
 
 // greet sends the challenge, and starts the time that the peer has to answer it.
 func (c *conn) greet() {
@@ -50,9 +51,11 @@ func (c *conn) handleAuth(ctx context.Context, e *protocol.Event) {
 	}
 	env := c.server.Env
 	env.Metrics.AuthAttempts.WithLabelValues("nip42").Inc()
+	c.visit.Withdraw(errNotAuthenticated) // many clients sign in only once they have been refused
 	id, err := auth.VerifyChallenge(e, c.challenge, c.visit.Site.WS(), env.Clock.Now())
 	if err == nil {
 		c.proven = id
+		c.visit.Proved(id.Key)
 		err = c.enter(ctx)
 	}
 	if err == nil {

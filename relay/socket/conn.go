@@ -49,6 +49,7 @@ type conn struct {
 func (c *conn) serve(ctx context.Context) {
 	c.heartbeat = time.AfterFunc(math.MaxInt64, func() { c.beat(ctx) })
 	c.heartbeat.Reset(c.server.PingEvery) // only now that beat can find its timer
+	opened := c.server.Env.Clock.Now()
 	c.greet()
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -58,6 +59,7 @@ func (c *conn) serve(ctx context.Context) {
 		c.deadline.Stop()
 		c.lane.Wait()
 		if c.session != nil {
+			c.visit.Left(c.session.Pass().Key, opened)
 			c.session.Leave()
 		}
 		c.out.close(gone, closeGrace)
@@ -65,6 +67,9 @@ func (c *conn) serve(ctx context.Context) {
 	}()
 	for {
 		_, data, err := c.out.ws.Read(context.Background())
+		if errors.Is(err, websocket.ErrMessageTooBig) {
+			c.visit.Report(protocol.Refusal{}.Because(protocol.CauseQuota, "It sent a message larger than max-frame-bytes, and was closed."))
+		}
 		if err != nil {
 			return
 		}

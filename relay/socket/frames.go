@@ -25,7 +25,10 @@ func (c *conn) handle(ctx context.Context, data []byte) {
 	case frame.Type == protocol.FrameEvent && frame.Event.Kind == protocol.KindJoinRelay:
 		c.handleJoin(ctx, frame.Event)
 	case c.session == nil:
-		if err = errNotAuthenticated; frame.Type == protocol.FrameReq {
+		if err = errNotAuthenticated; c.refused.Load() { // the door log has the better reason already
+			err = protocol.Refuse(0, "%s", errNotAuthenticated.Text)
+		}
+		if frame.Type == protocol.FrameReq {
 			c.send(protocol.Notice("auth-required: authenticate before subscribing"))
 		}
 	default:

@@ -55,7 +55,7 @@ func (c *conn) join(ctx context.Context, e *protocol.Event) (outcome invite.Outc
 
 func checkJoin(e *protocol.Event, now time.Time) error {
 	if drift := e.Time() - now.Unix(); max(drift, -drift) > act.CommandWindow {
-		return protocol.Invalid("join request timestamp out of range (delta=%ds, max ±120s)", drift)
+		return protocol.Invalid("join request timestamp out of range (delta=%ds, max ±120s)", drift).ClockOff(drift)
 	}
 	if !e.Protected() {
 		return protocol.Invalid(`join request must include NIP-70 protected event tag ["-"]`)

@@ -95,7 +95,7 @@ func (b Booth) Claim(code string) (former string, err error) {
 	case err != nil:
 		return "", err
 	case self.Ban.Active(b.Now):
-		return "", member.ErrBanned.Because(protocol.CauseBanned, "It is banned.")
+		return "", member.ErrBanned.About(b.Actor).Because(protocol.CauseBanned, "It is banned.")
 	case self.Retired:
 		return "", protocol.Restricted("this key was retired")
 	case ticket.Replaces == "":

@@ -1,4 +1,5 @@
 import {
+  IconDoor,
   IconFiles,
   IconGitBranch,
   IconHash,
@@ -7,6 +8,7 @@ import {
   IconHome,
   IconLicense,
   IconSettings,
+  IconStethoscope,
   IconTicket,
   IconUsers,
   IconWebhook,
@@ -14,6 +16,8 @@ import {
 import { Audit } from "./audit/Audit";
 import { Channels } from "./channels/Channels";
 import { Communities } from "./communities/Communities";
+import { DoorLog } from "./door/DoorLog";
+import { Doctor } from "./door/Findings";
 import { Files } from "./files/Files";
 import type { Screen } from "./frame/Frame";
 import { Invites } from "./invites/Invites";
@@ -44,6 +48,8 @@ export const screens: Screen[] = [
   { path: "repositories", title: "Repositories", icon: IconGitBranch, page: Repositories },
   { path: "policy", title: "Join policy", icon: IconLicense, page: Policy },
   { path: "communities", title: "Communities", icon: IconHexagons, page: Communities },
+  { path: "door", title: "Door log", icon: IconDoor, page: DoorLog },
+  { path: "doctor", title: "Doctor", icon: IconStethoscope, page: Doctor },
   { path: "audit", title: "Audit log", icon: IconHistory, page: Audit },
   settings,
 ];

@@ -1,5 +1,3 @@
-import { createHash } from "node:crypto";
-import { schnorr } from "@noble/curves/secp256k1.js";
 import { checkLook } from "../look";
 import { Key } from "../nostr";
 import { expect, test } from "../skep";
@@ -43,9 +41,7 @@ test.describe("with agents let in", () => {
     await admit(skep, leaver, "Leaver");
     await admit(skep, heir, "Heir");
     await leaver.publish(skep.httpUrl, { kind: 9007, tags: [["name", "design"]] });
-    const vouched = createHash("sha256").update(`nostr:agent-auth:${agent.pubkey}:`).digest();
-    const signature = Buffer.from(schnorr.sign(vouched, leaver.secret)).toString("hex");
-    const socket = await agent.connect(skep.url, ["auth", leaver.pubkey, "", signature]);
+    const socket = await agent.connect(skep.url, leaver.vouchFor(agent));
     await socket.publish(agent.sign({ kind: 0, content: '{"name":"Build bot"}' }));
 
     await skep.openConsole(page, "people/agents");

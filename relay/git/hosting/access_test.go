@@ -98,7 +98,7 @@ func TestWhoMayRead(t *testing.T) {
 	guest, outsider := m.seat("guest"), m.Member()
 	c := gittest.NewClient(t)
 	c.Refused("repository not found", m.as(outsider, "clone", m.URL(m.path), ".")...)
-	require.Contains(t, m.Causes(), git.CauseNotInChannel)
+	require.Contains(t, m.Causes(), protocol.CauseNotInChannel)
 	c.Refused("restricted: not a relay member", m.as(protocol.NewSigner(), "clone", m.URL(m.path), ".")...)
 	c.Run(m.as(guest, "clone", m.URL(m.path), ".")...)
 	require.Equal(t, commit, c.Run("rev-parse", "HEAD"))

@@ -36,7 +36,8 @@ const (
 	maxDuration   = 30 * time.Minute
 )
 
-var errBusy = &protocol.Refusal{Status: http.StatusServiceUnavailable, Text: "git service busy", RetryAfter: 5 * time.Second}
+var errBusy = protocol.Refusal{Status: http.StatusServiceUnavailable, Text: "git service busy", RetryAfter: 5 * time.Second}.
+	Because(protocol.CauseQuota, "The relay was serving its limit of %d git requests.", maxOperations)
 
 // Grant is the permission to use one service of one repository.
 type Grant struct {
@@ -92,7 +93,7 @@ func (s *Server) Serve(w http.ResponseWriter, r *http.Request, grant Grant) erro
 		s.log.Warn("git reply ended early", "repository", grant.Repository, "error", err)
 		return nil
 	case errors.Is(err, bare.ErrNoGit):
-		return protocol.Refuse(http.StatusServiceUnavailable, "%s", err)
+		return protocol.Refuse(http.StatusServiceUnavailable, "%s", err).Because(protocol.CauseForbidden, "It asked for a repository, but git is not installed on this computer.")
 	case unfit:
 		return malformed(err)
 	}

@@ -74,7 +74,7 @@ func (l *Library) screen(ctx context.Context, u Upload, body *bufio.Reader) (ins
 	case err != nil:
 		return kind, err
 	case !kind.IsVideo() && l.env.Clock.Since(u.SignedAt) > media.MaxUploadTokenAge:
-		return kind, media.ErrStaleToken.By(u.Caller.Key)
+		return kind, media.StaleToken(l.env.Clock.Since(u.SignedAt)).By(u.Caller.Key)
 	case u.OnlyMedia && !kind.IsImage() && !kind.IsVideo():
 		return kind, inspect.Disallowed(kind.MIME)
 	case u.Size > kind.MaxSize():

@@ -1,9 +1,11 @@
 import type { ReactNode } from "react";
 import { OpenChatButton } from "../chat/OpenChat";
+import { TurnedAwayNotice } from "../door/DoorLog";
+import { Attention } from "../door/Findings";
 import { NewInviteButton } from "../invites/NewInvite";
 import { OpenReportsNotice } from "../moderation/Reports";
 import { Page } from "../ui/Page";
-import { Attention } from "./Attention";
+import { Activity } from "./Activity";
 import { Figures } from "./Figures";
 import { Summary } from "./Summary";
 import { ThisComputer } from "./ThisComputer";
@@ -22,7 +24,9 @@ export function Overview(): ReactNode {
     >
       <Attention />
       <OpenReportsNotice />
+      <TurnedAwayNotice />
       <Summary />
+      <Activity />
       <Figures />
       <ThisComputer />
     </Page>

@@ -1,4 +1,4 @@
-import { Badge, Box, Card, Group, Stack, Text, Title } from "@mantine/core";
+import { Badge, Box, Button, Card, Group, Stack, Text, Title } from "@mantine/core";
 import { IconLock, IconLockOpen } from "@tabler/icons-react";
 import type { ReactNode } from "react";
 import { useStatus, useStatusQuery } from "../api/status";
@@ -28,7 +28,22 @@ export function Summary(): ReactNode {
             {open ? "Open" : "Private"}
           </Badge>
         </Group>
-        <CopyField label="Relay address" value={url} />
+        <Group wrap="nowrap" align="flex-end" gap="xs">
+          <Box flex={1} miw={0}>
+            <CopyField
+              label="Relay address"
+              hint="In Buzz Desktop, members paste it under “Join a community”."
+              value={url}
+            />
+          </Box>
+          <Button
+            variant="default"
+            component="a"
+            href={`buzz://connect?relay=${encodeURIComponent(url)}`}
+          >
+            Open in Buzz
+          </Button>
+        </Group>
       </Stack>
     </Card>
   );

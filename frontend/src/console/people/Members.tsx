@@ -10,6 +10,7 @@ import { KeyLabel, nameOf, personText } from "../ui/keys";
 import { Loaded } from "../ui/states";
 import { Time } from "../ui/Time";
 import { type Member, useMembers } from "./member";
+import { PausedBadge, PauseItem } from "./pause";
 import { RemoveMember } from "./RemoveMember";
 import { ChangeRole } from "./roles";
 import { ScopesItem } from "./Scopes";
@@ -19,10 +20,11 @@ const columns: Column<Member>[] = [
   {
     title: "Role",
     width: 176,
-    cell: ({ pubkey, role, scopes }) => (
+    cell: ({ pubkey, role, scopes, paused }) => (
       <Group gap={4}>
         <Badge color={role === "member" ? "gray" : "honey"}>{capital(role)}</Badge>
         {scopes && <Badge variant="default">Limited</Badge>}
+        <PausedBadge pubkey={pubkey} paused={paused} />
         <RestrictedBadge pubkey={pubkey} />
       </Group>
     ),
@@ -63,6 +65,7 @@ function MemberMenu({ member }: { member: Member }): ReactNode {
     <RowMenu of={name}>
       <CopyItem label="Public key" value={member.npub} />
       {!member.host && <ScopesItem person={member} />}
+      {!member.host && <PauseItem {...member} />}
       {ordinary && (
         <>
           <Menu.Item onClick={() => openDialog(`Role of ${name}`, <ChangeRole member={member} />)}>

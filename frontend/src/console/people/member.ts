@@ -8,6 +8,7 @@ export interface Member extends Person {
   created_at: number;
   /** This computer's own key, which cannot be changed or removed. */
   host: boolean;
+  paused: boolean;
   /** Null unless the key is narrowed. */
   scopes: string[] | null;
 }

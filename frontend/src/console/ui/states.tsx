@@ -1,5 +1,11 @@
 import { Alert, Button, Card, EmptyState, Group, Skeleton, Stack, Text } from "@mantine/core";
-import { type Icon, IconAlertCircle, IconAlertTriangle, IconInfoCircle } from "@tabler/icons-react";
+import {
+  type Icon,
+  IconAlertCircle,
+  IconAlertTriangle,
+  IconCircleCheck,
+  IconInfoCircle,
+} from "@tabler/icons-react";
 import type { UseQueryResult } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { sentence } from "./format";
@@ -50,6 +56,7 @@ export function Empty({ icon: Glyph, title, children, action }: EmptyProps): Rea
 
 const tones = {
   info: { color: "gray", icon: <IconInfoCircle />, role: "note" },
+  fine: { color: "green", icon: <IconCircleCheck />, role: "note" },
   warning: { color: "honey", icon: <IconAlertTriangle />, role: "note" },
   error: { color: "red", icon: <IconAlertCircle />, role: "alert" },
 };

@@ -1,0 +1,107 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/skep-relay/skep/app/control"
+)
+
+func doctorCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use: "doctor", Short: "Say what is wrong, who was turned away and why, and the fixes", Args: exactly(0),
+		Long: "Say what is wrong, who was turned away and why, and the fixes.\nIt changes nothing, and fails if it finds a fault.",
+		RunE: a.run(doctor),
+	}
+}
+
+func doctor(c *call) error {
+	findings, err := c.Doctor(c.ctx)
+	if err != nil {
+		return err
+	}
+	faulty := slices.ContainsFunc(findings, func(f control.Finding) bool { return f.Severity == control.Fault })
+	log, err := c.DoorLog(c.ctx)
+	if err != nil && !faulty { // A relay that cannot open has no log, and a finding says why.
+		return err
+	}
+	var lines []string
+	for _, f := range findings {
+		lines = append(lines, fmt.Sprintf("%-8s %s", f.Severity, plain(f.Text)))
+		lines = appendFix(lines, "         ", f.Fix)
+	}
+	if len(log) > 0 {
+		lines = append(lines, "", describeDoorLog(log, 5))
+	}
+	report := map[string]any{"findings": findings, "door": append([]control.Refusals{}, log...)}
+	if err := c.say(report, "%s", strings.Join(lines, "\n")); err != nil || !faulty {
+		return err
+	}
+	return errors.New("the doctor found a fault")
+}
+
+func appendFix(lines []string, indent string, fix *control.Fix) []string {
+	if fix == nil || fix.Command == "" {
+		return lines
+	}
+	return append(lines, indent+"Fix: "+plain(fix.Command))
+}
+
+func doorCommand(a *app) *cobra.Command {
+	return group("door", "Show who was turned away, and why",
+		&cobra.Command{
+			Use: "list", Short: "Print the whole door log", Args: exactly(0),
+			RunE: a.run(func(c *call) error {
+				log, err := c.DoorLog(c.ctx)
+				if err != nil {
+					return err
+				}
+				return c.say(log, "%s", describeDoorLog(log, -1))
+			}),
+		},
+		&cobra.Command{
+			Use: "clear", Short: "Empty the door log", Args: exactly(0),
+			RunE: a.run(func(c *call) error { return c.doneUnless(c.ClearDoorLog(c.ctx), "The door log is empty.") }),
+		},
+	)
+}
+
+// describeDoorLog shows the latest entries of each cause, or all of them if most is negative.
+func describeDoorLog(log []control.Refusals, most int) string {
+	if len(log) == 0 {
+		return "Nobody has been turned away since the relay started."
+	}
+	lines := []string{"Turned away at the door. Anyone can add a line here: check who it is before you run a fix."}
+	for _, group := range log {
+		lines = append(lines, "", group.Title+". "+group.Advice)
+		for i, e := range group.Entries {
+			if i == most {
+				lines = append(lines, fmt.Sprintf(`  "skep door list" has %d more.`, len(group.Entries)-i))
+				break
+			}
+			lines = append(lines, "  "+plain(describeCaller(e)), "    "+plain(e.Detail))
+			if lines = appendFix(lines, "    ", e.Fix); e.Cured {
+				lines = append(lines, "    This has been fixed since.")
+			}
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+func describeCaller(e control.Refusal) string {
+	text := fmt.Sprintf("%s  %dx from %s", when(e.LastAt), e.Count, e.Address)
+	if e.Who != nil {
+		text += "  " + e.Who.Npub
+	}
+	if e.Who != nil && e.Who.Name != "" {
+		text += fmt.Sprintf(" %.60q", e.Who.Name)
+	}
+	if e.Origin != "" {
+		text += fmt.Sprintf("  Origin %q", e.Origin)
+	}
+	return text
+}

@@ -1,0 +1,12 @@
+//go:build unix
+
+package datadir
+
+import "golang.org/x/sys/unix"
+
+// Free returns the bytes that this user may still write on the folder's disk.
+func (d *Dir) Free() (uint64, error) {
+	var disk unix.Statfs_t
+	err := unix.Statfs(d.Path(), &disk)
+	return uint64(disk.Bavail) * uint64(disk.Bsize), err //nolint:gosec,unconvert // their types differ between systems
+}

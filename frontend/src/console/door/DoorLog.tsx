@@ -1,0 +1,154 @@
+import { Badge, Box, Button, Card, DataList, Divider, Group, Stack, Text } from "@mantine/core";
+import { IconDoor } from "@tabler/icons-react";
+import { Fragment, type ReactNode, useState } from "react";
+import { api } from "../api/client";
+import { confirm } from "../ui/dialogs";
+import { count, shortNpub } from "../ui/format";
+import { Page, Section } from "../ui/Page";
+import { Empty, Loaded, Notice } from "../ui/states";
+import { Time } from "../ui/Time";
+import { FixButton } from "./FixButton";
+import { type Refusal, type Refusals, useDoorLog } from "./refusal";
+
+/** Who was turned away, the real reason, and the fix. */
+export function DoorLog(): ReactNode {
+  const log = useDoorLog();
+  const clear = (
+    <Button variant="default" disabled={!log.data?.length} onClick={askToClear}>
+      Clear
+    </Button>
+  );
+  return (
+    <Page
+      title="Door log"
+      lead="Who was turned away since the relay started, and the real reason."
+      actions={clear}
+    >
+      <Loaded query={log}>
+        {(groups) =>
+          groups.length > 0 ? (
+            groups.map((group) => <Cause key={group.cause} {...group} />)
+          ) : (
+            <Empty icon={IconDoor} title="Nobody was turned away">
+              If someone cannot get in and does not show here, they are not reaching this computer:
+              check the address that they use, sharing and the firewall.
+            </Empty>
+          )
+        }
+      </Loaded>
+    </Page>
+  );
+}
+
+function askToClear(): void {
+  confirm({
+    title: "Clear the door log?",
+    body: "Whoever is turned away again will show again.",
+    submit: "Clear",
+    danger: true,
+    action: () => api.delete("/door"),
+  });
+}
+
+const shownAtFirst = 3;
+
+function Cause({ title, advice, entries }: Refusals): ReactNode {
+  const [all, showAll] = useState(false);
+  // By first sight, so that a caller who keeps trying moves no button under the pointer.
+  const newest = entries.toSorted((a, b) => b.first_at - a.first_at || id(a).localeCompare(id(b)));
+  const shown = all ? newest : newest.slice(0, shownAtFirst);
+  return (
+    <Section title={title} lead={advice}>
+      <Card py="sm">
+        <Stack gap="sm">
+          {shown.map((entry, index) => (
+            <Fragment key={id(entry)}>
+              {index > 0 && <Divider />}
+              <Entry {...entry} />
+            </Fragment>
+          ))}
+          {shown.length < entries.length && (
+            <Button size="xs" variant="default" onClick={() => showAll(true)}>
+              Show all {entries.length}
+            </Button>
+          )}
+        </Stack>
+      </Card>
+    </Section>
+  );
+}
+
+function id({ who, address, origin, detail, first_at }: Refusal): string {
+  return [who?.pubkey, address, origin, first_at, detail].join(" ");
+}
+
+function Entry(entry: Refusal): ReactNode {
+  const { who, address, origin, detail, last_at, cured, fix } = entry;
+  return (
+    <Group wrap="nowrap">
+      <Box flex={1} miw={0}>
+        <Text size="sm" fw={550} truncate>
+          {who?.name && <bdi>{who.name} </bdi>}
+          {who ? shortNpub(who.pubkey) : "Someone"} at {address}
+        </Text>
+        <Text size="sm">{detail}</Text>
+        <Text size="xs" c="dimmed" truncate>
+          {count(entry.count, "time")}, last <Time at={last_at} />
+          {origin && ` · from the page ${origin}`}
+        </Text>
+      </Box>
+      <Box flex="none">
+        {cured && <Badge color="green">Fixed</Badge>}
+        {fix && (
+          <FixButton fix={fix}>
+            <Caller {...entry} />
+          </FixButton>
+        )}
+      </Box>
+    </Group>
+  );
+}
+
+/** All that is known of a caller, for the operator to judge before they grant anything. */
+function Caller({ who, address, origin }: Refusal): ReactNode {
+  const facts = {
+    Key: who?.npub ?? "None was proved",
+    Address: address,
+    Origin: origin || "None: not a web page",
+  };
+  return (
+    <>
+      <DataList labelWidth={70} gap="xs">
+        {Object.entries(facts).map(([label, value]) => (
+          <DataList.Item key={label}>
+            <DataList.ItemLabel>{label}</DataList.ItemLabel>
+            <DataList.ItemValue miw={0}>{value}</DataList.ItemValue>
+          </DataList.Item>
+        ))}
+      </DataList>
+      <Notice>
+        Anyone who can reach the relay can put a line in this log, and so can any web page open on
+        this computer. Go on only if you know who this is.
+      </Notice>
+    </>
+  );
+}
+
+/** Points from the Overview to those who have just been turned away, and still would be. */
+export function TurnedAwayNotice(): ReactNode {
+  const since = Date.now() / 1000 - 15 * 60;
+  const fresh = (entry: Refusal): boolean => !entry.cured && entry.last_at > since;
+  const titles = (useDoorLog().data ?? []).filter((g) => g.entries.some(fresh)).map((g) => g.title);
+  const open = (
+    <Button size="xs" variant="default" component="a" href="#/door">
+      Open door log
+    </Button>
+  );
+  return (
+    titles.length > 0 && (
+      <Notice tone="info" action={open}>
+        Turned away in the last 15 minutes: {titles.join(", ").toLowerCase()}.
+      </Notice>
+    )
+  );
+}

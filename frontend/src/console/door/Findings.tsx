@@ -1,0 +1,63 @@
+import { Button, Code, Stack } from "@mantine/core";
+import { IconStethoscope } from "@tabler/icons-react";
+import { useQuery } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import { api } from "../api/client";
+import { useGet } from "../api/hooks";
+import { Page } from "../ui/Page";
+import { Failure, Loaded, Notice } from "../ui/states";
+import { type Fix, FixButton } from "./FixButton";
+
+/** One answer of a check. */
+interface Finding {
+  check: string;
+  severity: keyof typeof tones;
+  text: string;
+  fix: Fix | null;
+}
+
+const tones = { fault: "error", warning: "warning", note: "info", ok: "fine" } as const;
+
+function Findings({ of }: { of: Finding[] }): ReactNode {
+  return of.map(({ severity, text, fix }) => (
+    <Notice key={text + fix?.path} tone={tones[severity]} action={fix && <FixButton fix={fix} />}>
+      {text} {fix && !fix.method && !fix.screen && <Code>{fix.command}</Code>}
+    </Notice>
+  ));
+}
+
+/** What the operator should know before anything else. */
+export function Attention(): ReactNode {
+  const { data, error } = useGet<Finding[]>("/attention");
+  return data ? <Findings of={data} /> : <Failure error={error} />;
+}
+
+/** Every check, as `skep doctor` prints them. Some are slow, so they are not polled. */
+export function Doctor(): ReactNode {
+  const query = useQuery({
+    queryKey: ["/doctor"],
+    queryFn: () => api.get<Finding[]>("/doctor"),
+    refetchOnWindowFocus: false,
+  });
+  const again = (
+    <Button
+      variant="default"
+      leftSection={<IconStethoscope size={16} />}
+      loading={query.isFetching}
+      onClick={() => query.refetch()}
+    >
+      Check again
+    </Button>
+  );
+  return (
+    <Page title="Doctor" lead="What is wrong, and what to know before going live." actions={again}>
+      <Loaded query={query}>
+        {(findings) => (
+          <Stack gap="xs">
+            <Findings of={findings} />
+          </Stack>
+        )}
+      </Loaded>
+    </Page>
+  );
+}

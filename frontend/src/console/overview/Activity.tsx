@@ -1,0 +1,124 @@
+import { Badge, Button, Group, Text } from "@mantine/core";
+import { IconPlayerPause, IconPlayerPlay, IconUsers } from "@tabler/icons-react";
+import type { ReactNode } from "react";
+import { api } from "../api/client";
+import { useAction, useGet } from "../api/hooks";
+import { useStatus } from "../api/status";
+import { usePause } from "../people/pause";
+import { type Column, DataTable } from "../ui/DataTable";
+import { count } from "../ui/format";
+import { KeyLabel, nameOf, type Person, personText } from "../ui/keys";
+import { Panel, Section } from "../ui/Page";
+import { Empty, Loaded } from "../ui/states";
+import { TrafficChart } from "./TrafficChart";
+
+interface Online extends Person {
+  agent: boolean;
+  last_minute: number;
+  last_hour: number;
+  paused: boolean;
+}
+
+interface Report {
+  people: number;
+  agents: number;
+  /** The busiest of them. */
+  online: Online[];
+  agents_paused: boolean;
+  by_people: number[];
+  by_agents: number[];
+}
+
+/** The last hour's traffic, and who is online. */
+export function Activity(): ReactNode {
+  return (
+    <Loaded query={useGet<Report>("/activity", 5)}>
+      {(report) => (
+        <>
+          <Panel title="Messages in the last hour">
+            <TrafficChart people={report.by_people} agents={report.by_agents} />
+          </Panel>
+          <WhoIsOnline {...report} />
+        </>
+      )}
+    </Loaded>
+  );
+}
+
+function WhoIsOnline({ people, agents, online, agents_paused }: Report): ReactNode {
+  const pauseAll = useAction(() => api.patch("/settings", { "agents-paused": !agents_paused }));
+  const Glyph = agents_paused ? IconPlayerPlay : IconPlayerPause;
+  const everyone = `${people === 1 ? "1 person" : `${people.toLocaleString("en")} people`} and ${count(agents, "agent")}.`;
+  const columns: Column<Online>[] = [
+    { title: "Who", cell: (key) => <KeyLabel {...key} /> },
+    {
+      title: "Is",
+      width: 88,
+      cell: ({ agent, paused }) => (
+        <Group gap={4}>
+          <Badge color={agent ? "honey" : "gray"}>{agent ? "Agent" : "Person"}</Badge>
+          {(paused || (agent && agents_paused)) && <Badge color="red">Paused</Badge>}
+        </Group>
+      ),
+    },
+    {
+      title: "Messages",
+      width: 112,
+      cell: (key) => (
+        <>
+          <Text size="sm">{key.last_minute} a minute</Text>
+          <Text size="xs" c="dimmed">
+            {key.last_hour.toLocaleString("en")} this hour
+          </Text>
+        </>
+      ),
+    },
+    { width: 104, cell: (key) => <PauseButton {...key} /> },
+  ];
+  return (
+    <Section
+      title="Online"
+      lead={online.length < people + agents ? `${everyone} These are the busiest.` : everyone}
+      actions={
+        <Button
+          size="xs"
+          variant="default"
+          leftSection={<Glyph size={14} />}
+          loading={pauseAll.isPending}
+          onClick={() => pauseAll.mutate()}
+        >
+          {agents_paused ? "Resume all agents" : "Pause all agents"}
+        </Button>
+      }
+    >
+      <DataTable
+        label="Online"
+        rows={online}
+        rowKey={(key) => key.pubkey}
+        columns={columns}
+        searchText={personText}
+        empty={
+          <Empty icon={IconUsers} title="Nobody is online">
+            People and agents show here while they are connected or writing.
+          </Empty>
+        }
+      />
+    </Section>
+  );
+}
+
+function PauseButton(key: Online): ReactNode {
+  const { verb, toggle } = usePause(key);
+  if (key.pubkey === useStatus().host_pubkey) return null;
+  return (
+    <Button
+      size="xs"
+      variant="default"
+      aria-label={`${verb} ${nameOf(key)}`}
+      loading={toggle.isPending}
+      onClick={() => toggle.mutate()}
+    >
+      {verb}
+    </Button>
+  );
+}
