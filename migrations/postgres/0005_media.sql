@@ -32,3 +32,10 @@ CREATE TABLE file_shares (
     PRIMARY KEY (community, sha256, channel),
     FOREIGN KEY (community, sha256) REFERENCES files ON DELETE CASCADE
 );
+
+CREATE TABLE loose_files (
+    community BIGINT NOT NULL REFERENCES communities,
+    sha256    TEXT COLLATE "C" NOT NULL,
+    since     BIGINT NOT NULL,
+    PRIMARY KEY (community, sha256)
+);

@@ -65,6 +65,9 @@ func TestMinting(t *testing.T) {
 		require.Equal(t, Refused{Status: 403, Text: "only relay owners and admins can create invites"}, s.Post(key, "/api/invites", "{").Refusal())
 	}
 
+	if OnPostgres() {
+		return
+	}
 	s.Stop()
 	stored, err := os.ReadFile(filepath.Join(s.Dir, "skep.db"))
 	require.NoError(t, err)

@@ -51,7 +51,7 @@ func Open(ctx context.Context, url, relayKey string) (*DB, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := claim(ctx, config, relayKey, served); err != nil {
+	if err := alone(ctx, config, func(conn *pgx.Conn) error { return claim(ctx, conn, relayKey, served) }); err != nil {
 		return nil, err
 	}
 	return open(config), nil

@@ -70,27 +70,31 @@ func inspect(path string, f func(*sql.DB) error) error {
 // Outdated reports whether Open would migrate a database that has been in use. It fails
 // for one that is from a newer Skep, or has the Damage of having lost its schema.
 func Outdated(ctx context.Context, path string) (outdated bool, err error) {
-	err = inspect(path, func(db *sql.DB) error {
-		var found int64
-		err := db.QueryRowContext(ctx, `SELECT count(*) FROM sqlite_schema WHERE name = 'goose_db_version'`).Scan(&found)
-		if err == nil && found > 0 {
-			err = db.QueryRowContext(ctx, `SELECT coalesce(max(version_id), 0) FROM goose_db_version`).Scan(&found)
-		}
-		if err != nil {
-			return err
-		}
-		known, err := newestFormat()
-		switch {
-		case err != nil:
-		case found == 0:
-			err = &DamagedError{"the file holds none of Skep's tables"}
-		case found > known:
-			err = &sqlstore.TooNewError{Found: found, Known: known}
-		}
-		outdated = found < known
+	err = inspect(path, func(db *sql.DB) (err error) {
+		outdated, err = isOutdated(ctx, db)
 		return err
 	})
 	return outdated, err
+}
+
+func isOutdated(ctx context.Context, db *sql.DB) (bool, error) {
+	var found int64
+	err := db.QueryRowContext(ctx, `SELECT count(*) FROM sqlite_schema WHERE name = 'goose_db_version'`).Scan(&found)
+	if err == nil && found > 0 {
+		err = db.QueryRowContext(ctx, `SELECT coalesce(max(version_id), 0) FROM goose_db_version`).Scan(&found)
+	}
+	if err != nil {
+		return false, err
+	}
+	known, err := newestFormat()
+	switch {
+	case err != nil:
+	case found == 0:
+		err = &DamagedError{"the file holds none of Skep's tables"}
+	case found > known:
+		err = &sqlstore.TooNewError{Found: found, Known: known}
+	}
+	return found < known, err
 }
 
 // newestFormat returns the number of the last migration.

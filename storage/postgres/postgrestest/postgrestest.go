@@ -33,7 +33,7 @@ type Server struct {
 	cmd      *exec.Cmd
 	commands io.WriteCloser
 	answers  *bufio.Scanner
-	errors   strings.Builder
+	stderr   io.Reader
 }
 
 var shared = sync.OnceValues(launch)
@@ -99,8 +99,8 @@ func launch() (*Server, error) {
 		URL: "postgres://skep:" + Password + "@" + address + "/postgres?sslmode=disable",
 		cmd: exec.Command("sh", "-c", script, "sh", port, Password),
 	}
-	s.cmd.Stderr = &s.errors
 	s.commands, _ = s.cmd.StdinPipe() // pipes fail only once the command has started
+	s.stderr, _ = s.cmd.StderrPipe()
 	answers, _ := s.cmd.StdoutPipe()
 	s.answers = bufio.NewScanner(answers)
 	// The port stays taken while the server's folder is made.
@@ -114,8 +114,8 @@ func (s *Server) tell(command string) error {
 	if _, err := fmt.Fprintln(s.commands, command); err == nil && s.answers.Scan() {
 		return nil
 	}
-	err := s.end()
-	return fmt.Errorf("running PostgreSQL, which make test installs: %w\n%s", err, &s.errors)
+	said, _ := io.ReadAll(s.stderr)
+	return fmt.Errorf("running PostgreSQL, which make test installs: %w\n%s", s.end(), said)
 }
 
 func (s *Server) end() error {
