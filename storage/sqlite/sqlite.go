@@ -20,12 +20,15 @@ import (
 var dialect = &sqlstore.Dialect{
 	BeginRead:  "BEGIN",
 	BeginWrite: "BEGIN IMMEDIATE",
+	IsFull:     isFull,
 	PutText:    "INSERT OR REPLACE INTO search (rowid, words) VALUES (?, ?)",
 	DropText:   "DELETE FROM search WHERE rowid = ?",
 	Matching:   matching,
 	MatchOrder: " ORDER BY search.rowid DESC",
 	Document:   document,
 }
+
+const busyTimeout = "busy_timeout(5000)"
 
 var writePragmas = []string{
 	"journal_mode(WAL)",
@@ -59,7 +62,9 @@ func Open(ctx context.Context, path string) (*sqlstore.DB, error) {
 	if err != nil {
 		return nil, errors.Join(err, write.Close())
 	}
-	return sqlstore.New(read, write, dialect), nil
+	db := sqlstore.New(read, write, dialect)
+	db.Upkeep = limitLog(db, path, MaxLog)
+	return db, nil
 }
 
 func connect(path string, pragmas ...string) (*sql.DB, error) {
@@ -76,7 +81,7 @@ func dsn(path string, pragmas ...string) (string, error) {
 	name := url.URL{
 		Scheme:   "file",
 		Path:     "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"),
-		RawQuery: url.Values{"_pragma": append([]string{"busy_timeout(5000)"}, pragmas...)}.Encode(),
+		RawQuery: url.Values{"_pragma": append([]string{busyTimeout}, pragmas...)}.Encode(),
 	}
 	return name.String(), err
 }

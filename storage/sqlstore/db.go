@@ -19,6 +19,8 @@ import (
 type Dialect struct {
 	BeginRead  string // starts a transaction with one snapshot
 	BeginWrite string // starts one that has the write lock
+	// IsFull, if set, tells the engine's error for a full disk.
+	IsFull func(error) bool
 
 	PutText  string // indexes a seq by a Document, in place of any other
 	DropText string // takes a seq out of the index
@@ -35,6 +37,9 @@ const Readers = query.MaxScans + 2
 
 // DB is a store.DB on SQL connections.
 type DB struct {
+	// Upkeep, if set, is called before each batch of writes.
+	Upkeep func()
+
 	readers, writer *pool
 }
 
@@ -86,6 +91,9 @@ func (db *DB) Ping(ctx context.Context) error {
 
 // Begin implements store.DB.
 func (db *DB) Begin(ctx context.Context) (store.Batch, error) {
+	if db.Upkeep != nil {
+		db.Upkeep()
+	}
 	s, err := db.writer.begin(ctx, db.writer.dialect.BeginWrite)
 	if err != nil {
 		return nil, err

@@ -12,6 +12,7 @@ import (
 	"github.com/hashicorp/golang-lru/v2/simplelru"
 
 	"github.com/skep-relay/skep/relay/community"
+	"github.com/skep-relay/skep/relay/disk"
 )
 
 const maxStatements = 256
@@ -73,6 +74,9 @@ func (h handle) run(text string, f func(*sql.Stmt) error) error {
 	stmt, err := h.prepare(text)
 	if err == nil {
 		err = f(stmt)
+	}
+	if err != nil && h.dialect.IsFull != nil && h.dialect.IsFull(err) {
+		err = disk.ErrNoSpace
 	}
 	if err != nil {
 		h.failure = fmt.Errorf("%.60s: %w", strings.Join(strings.Fields(text), " "), err)
