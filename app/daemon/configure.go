@@ -19,6 +19,9 @@ import (
 // them in force. If the relay cannot run with them, the old ones stay. It also
 // works after a failed start, once the data folder is the daemon's.
 func (d *Daemon) Configure(ctx context.Context, changes map[string]string) error {
+	if err := d.chore.idle(); err != nil { // Waiting for the lock would hold up every other call.
+		return err
+	}
 	d.life.Lock()
 	defer d.life.Unlock()
 	if d.folder == nil {

@@ -8,12 +8,12 @@ import (
 	"errors"
 	"io"
 	"log/slog"
-	"os"
 	"sync"
 	"sync/atomic"
 
 	"github.com/jonboulle/clockwork"
 
+	"github.com/skep-relay/skep/app/backup"
 	"github.com/skep-relay/skep/app/config"
 	"github.com/skep-relay/skep/app/datadir"
 	"github.com/skep-relay/skep/app/keychain"
@@ -45,6 +45,7 @@ type Daemon struct {
 	Options
 	level  slog.LevelVar
 	failed chan error
+	chore  chore
 
 	// life is held for writing to start and stop, and for reading by Use.
 	life     sync.RWMutex
@@ -115,6 +116,9 @@ func (d *Daemon) start(ctx context.Context, taken func(*datadir.Dir) error) erro
 		}
 		d.folder = folder
 	}
+	if err := d.folder.FinishSwap(); err != nil {
+		return err
+	}
 	cfg, err := d.Config.WithFile(d.folder.Path(config.FileName))
 	if err != nil {
 		return err
@@ -131,14 +135,20 @@ func (d *Daemon) start(ctx context.Context, taken func(*datadir.Dir) error) erro
 }
 
 func (d *Daemon) openKeys(ctx context.Context, cfg *config.Config) (*keychain.Keys, error) {
-	_, err := os.Stat(d.folder.Path(databaseName))
-	opts := keychain.Options{Keychain: d.Keychain, Store: keychain.Store(config.KeyStore.Get(cfg)), HasData: err == nil}
-	if secret := config.RelayKey.Get(cfg); secret != "" {
-		if opts.RelayKey, err = protocol.ParseSecret(secret); err != nil {
-			return nil, err
-		}
+	opts, err := d.keyOptions(cfg)
+	if err != nil {
+		return nil, err
 	}
+	opts.HasData = d.folder.Has(databaseName, backup.SnapshotFolder)
 	return keychain.Open(ctx, d.folder, opts)
+}
+
+func (d *Daemon) keyOptions(cfg *config.Config) (opts keychain.Options, err error) {
+	opts = keychain.Options{Keychain: d.Keychain, Store: keychain.Store(config.KeyStore.Get(cfg))}
+	if secret := config.RelayKey.Get(cfg); secret != "" {
+		opts.RelayKey, err = protocol.ParseSecret(secret)
+	}
+	return opts, err
 }
 
 // adopt puts cfg in force.

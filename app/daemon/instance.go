@@ -5,12 +5,14 @@ import (
 	"errors"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/skep-relay/skep/app/config"
 	"github.com/skep-relay/skep/app/datadir"
 	"github.com/skep-relay/skep/app/keychain"
 	"github.com/skep-relay/skep/app/lan"
+	"github.com/skep-relay/skep/app/problem"
 	"github.com/skep-relay/skep/app/version"
 	"github.com/skep-relay/skep/frontend"
 	"github.com/skep-relay/skep/relay"
@@ -32,6 +34,7 @@ var services = []func(*Instance) error{
 	serveRelay,
 	share,
 	runTimedWork,
+	takeDailySnapshots,
 }
 
 // Instance is one opening of the relay, with its stores and listeners.
@@ -46,6 +49,12 @@ type Instance struct {
 	MetricsURL string
 	// LAN shares the relay on the local network.
 	LAN *lan.Sharer
+	// DatabaseFile is the path of the SQLite database, or "" on PostgreSQL.
+	DatabaseFile string
+
+	firstRun        bool // the database was made by this opening
+	snapshotting    sync.Mutex
+	snapshotFailure atomic.Pointer[problem.Error]
 
 	daemon  *Daemon
 	closers []func() error
@@ -80,7 +89,7 @@ func (d *Daemon) open(ctx context.Context) error {
 	in := &Instance{Folder: d.folder, Keys: d.keys, StartedAt: d.Clock.Now(), daemon: d}
 	in.ctx, in.stop = context.WithCancel(context.Background())
 	if err := in.open(ctx); err != nil {
-		return errors.Join(err, in.close())
+		return errors.Join(in.ExplainDamage(err), in.close())
 	}
 	d.instance = in
 	return nil
@@ -91,7 +100,7 @@ func (in *Instance) open(ctx context.Context) (err error) {
 	made := relay.Config{
 		RelayKey: in.Keys.Relay, HostKey: in.Keys.Host, Settings: relaySettings(cfg),
 		Clock: in.daemon.Clock, Log: in.daemon.Logger(), Version: version.String(),
-		Probes: map[string]func(context.Context) error{}, GitDir: in.Folder.Path("git"),
+		Probes: map[string]func(context.Context) error{}, GitDir: in.Folder.Path(gitFolder),
 	}
 	for _, part := range parts {
 		if err := part(ctx, in, &made); err != nil {
@@ -106,7 +115,7 @@ func (in *Instance) open(ctx context.Context) (err error) {
 		return nil
 	})
 	in.setOwnAddress(config.Listen.Get(cfg))
-	if err := errors.Join(in.setPublicURL(cfg), in.impose(ctx, cfg)); err != nil {
+	if err := errors.Join(in.setPublicURL(cfg), in.succeedFormerKeys(ctx), in.impose(ctx, cfg)); err != nil {
 		return err
 	}
 	if in.Offline() {

@@ -11,7 +11,6 @@ import (
 	"github.com/skep-relay/skep/app/datadir"
 	"github.com/skep-relay/skep/relay"
 	"github.com/skep-relay/skep/storage/memory"
-	"github.com/skep-relay/skep/storage/sqlite"
 )
 
 const (
@@ -23,11 +22,10 @@ func openDatabase(ctx context.Context, in *Instance, cfg *relay.Config) error {
 	if url := config.Database.Get(in.Config()); url != "" {
 		return openPostgres(ctx, in, cfg, url)
 	}
-	db, err := sqlite.Open(ctx, in.Folder.Path(databaseName))
+	db, err := in.openSQLite(ctx)
 	if err != nil {
 		return err
 	}
-	in.OnClose(db.Close)
 	cfg.DB, cfg.Probes["database"] = db, db.Ping
 	return nil
 }

@@ -55,15 +55,18 @@ func (tx *Tx) retire(former string) error {
 
 // resign puts the same statement by the relay's key in the place of an entry.
 func (tx *Tx) resign(old *history.Entry) error {
+	if err := tx.Events.Delete(old); err != nil {
+		return err
+	}
 	at := old.Time()
-	if _, replaceable := old.Slot(); replaceable {
+	if d, replaceable := old.Slot(); replaceable {
+		if newer, err := tx.Events.Occupant(old.Kind, tx.RelayKey, d); newer != nil || err != nil {
+			return err
+		}
 		at = max(tx.Now.Unix(), at+1) // A client that holds both believes the later.
 	}
 	record := old.Record
 	record.Event = tx.pipeline.env.RelayKey.Sign(protocol.Draft{Kind: old.Kind, Tags: old.Tags, Content: old.Content}, time.Unix(at, 0))
-	if err := tx.Events.Delete(old); err != nil {
-		return err
-	}
 	_, err := history.Save(tx.Events, &history.Entry{Record: record})
 	return err
 }

@@ -1,0 +1,115 @@
+package daemon
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path"
+	"path/filepath"
+
+	"github.com/skep-relay/skep/app/backup"
+	"github.com/skep-relay/skep/app/config"
+	"github.com/skep-relay/skep/app/problem"
+	"github.com/skep-relay/skep/app/version"
+	"github.com/skep-relay/skep/relay/community"
+	"github.com/skep-relay/skep/relay/ingest"
+	"github.com/skep-relay/skep/storage/sqlite"
+)
+
+const gitFolder = "git"
+
+// CanBackUp refuses a relay that keeps some of its data outside the data folder.
+func (in *Instance) CanBackUp() error {
+	if in.DatabaseFile == "" {
+		return errElsewhere("back up", config.Database)
+	}
+	return allInFolder("back up", in.Config())
+}
+
+// allInFolder refuses settings under which an archive would be only a part of a relay.
+func allInFolder(verb string, cfg *config.Config) error {
+	for _, setting := range []*config.Setting[string]{config.Database, config.S3, config.GitDir} {
+		if setting.Get(cfg) != "" {
+			return errElsewhere(verb, setting)
+		}
+	}
+	return nil
+}
+
+func errElsewhere(verb string, setting *config.Setting[string]) error {
+	return &problem.Error{
+		Kind:    problem.Other,
+		Message: fmt.Sprintf("Skep cannot %s this relay, because the setting %q keeps data outside the data folder.", verb, setting.Name),
+		Fix:     "Copy each store with its own tools, such as pg_dump, and keep the data folder and the keys with the copies.",
+	}
+}
+
+// Backup streams an archive of the whole Skep to dst, while the relay goes on.
+func (d *Daemon) Backup(ctx context.Context, dst io.Writer, passphrase backup.Passphrase) error {
+	return d.chore.do("a backup", func() error {
+		return d.Use(func(in *Instance) error {
+			if err := cmp.Or(in.CanBackUp(), passphrase.Check()); err != nil {
+				return err
+			}
+			return in.ExplainDamage(in.backUp(ctx, dst, passphrase))
+		})
+	})
+}
+
+// backUp copies the database first. Bytes are stored before the rows that name them,
+// so the files and repositories, copied later, hold all that the copy refers to.
+func (in *Instance) backUp(ctx context.Context, dst io.Writer, passphrase backup.Passphrase) error {
+	scratch, err := in.Folder.Scratch()
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(scratch)
+	// Both secret keys leave with an archive, however it ends.
+	if err := in.Pipeline.Operate(ctx, community.First, func(tx *ingest.Tx) error {
+		tx.Audit("backup_started", "", "")
+		return nil
+	}); err != nil {
+		return err
+	}
+	manifest := backup.Manifest{
+		Version: version.String(), MadeAt: in.Clock.Now().Unix(),
+		RelaySecret: in.Keys.Relay.Secret(), HostSecret: in.Keys.Host.Secret(), FormerRelayPubkeys: in.Keys.Record.Former,
+	}
+	chore, database := &in.daemon.chore, filepath.Join(scratch, databaseName)
+	chore.step("Copying the database", 0)
+	if err := sqlite.Copy(ctx, in.DatabaseFile, database); err != nil {
+		return err
+	}
+	plain := []string{database, in.Folder.Path(config.FileName), in.Folder.Path(FilesFolder)}
+	total, err := sizeOf(append(plain, in.Folder.Path(gitFolder)))
+	if err != nil {
+		return err
+	}
+	chore.step("Writing the backup", total)
+	archive, err := backup.NewWriter(dst, passphrase, manifest, meter{ctx, chore})
+	if err != nil {
+		return err
+	}
+	for _, from := range plain {
+		if err := archive.Add(filepath.Base(from), from); err != nil {
+			return err
+		}
+	}
+	if err := in.API.Git.Folder.Each(ctx, func(dir string) error {
+		return archive.Add(path.Join(gitFolder, filepath.Base(dir)), dir)
+	}); err != nil {
+		return err
+	}
+	return archive.Close()
+}
+
+func sizeOf(paths []string) (total int64, err error) {
+	for _, from := range paths {
+		size, sizeErr := backup.Size(filepath.Base(from), from)
+		total, err = total+size, errors.Join(err, sizeErr)
+	}
+	return total, err
+}

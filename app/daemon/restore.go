@@ -1,0 +1,196 @@
+package daemon
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/skep-relay/skep/app/backup"
+	"github.com/skep-relay/skep/app/config"
+	"github.com/skep-relay/skep/app/datadir"
+	"github.com/skep-relay/skep/app/keychain"
+	"github.com/skep-relay/skep/app/problem"
+	"github.com/skep-relay/skep/relay/protocol"
+	"github.com/skep-relay/skep/storage/sqlite"
+)
+
+// contents are patterns for all that makes a data folder one relay's. Whatever else
+// people keep there, a restore leaves where it is.
+var contents = slices.Concat(sqlite.Files(databaseName), keychain.Files,
+	[]string{config.FileName, FilesFolder, gitFolder, backup.SnapshotFolder, backup.LastName})
+
+// Archive is a backup to be restored.
+type Archive struct {
+	io.Reader
+	// Size is its length in bytes, or 0 if that is not known.
+	Size       int64
+	Passphrase backup.Passphrase
+	// Replace allows a restore where there is data already, which is set aside.
+	Replace bool
+}
+
+// Restored says what came back.
+type Restored struct {
+	// MadeAt is when the backup or snapshot was made.
+	MadeAt int64 `json:"made_at"`
+	// SetAside is the folder that has what was replaced, or "".
+	SetAside string `json:"set_aside"`
+}
+
+// Restore makes the data folder that of the relay in an archive, and starts it unless
+// the daemon is offline. Nothing changes until all of the archive has proved sound.
+// It works after a failed start, and for an offline daemon with no start at all.
+func (d *Daemon) Restore(ctx context.Context, archive Archive) (Restored, error) {
+	if err := allInFolder("restore", d.Config); err != nil { // Saved settings are replaced, but flags and variables stay.
+		return Restored{}, err
+	}
+	return d.replace(ctx, contents, func(folder *datadir.Dir, scratch string) (madeAt int64, err error) {
+		if !archive.Replace && folder.Has(contents...) {
+			return 0, ErrHasData(d.Dir)
+		}
+		d.chore.step("Reading the backup", archive.Size)
+		r, err := backup.NewReader(io.TeeReader(archive, meter{ctx, &d.chore}), archive.Passphrase)
+		if err != nil {
+			return 0, err
+		}
+		if err := r.Extract(scratch); err != nil {
+			return 0, err
+		}
+		d.chore.step("Checking the database", 0)
+		if err := checkRestorable(ctx, filepath.Join(scratch, databaseName)); err != nil {
+			return 0, fmt.Errorf("in the backup, %w", err)
+		}
+		made := backup.Made{MadeAt: r.Manifest.MadeAt, Size: archive.Size}
+		return made.MadeAt, cmp.Or(made.Note(scratch), d.installKeys(ctx, scratch, r.Manifest))
+	})
+}
+
+// ErrHasData refuses a restore into the folder dir that was not asked to replace its data.
+func ErrHasData(dir string) error {
+	return &problem.Error{
+		Kind:    problem.Other,
+		Message: fmt.Sprintf("There is a Skep in %s already.", dir),
+		Fix:     "Add --replace to set its data aside, or name another folder with --data.",
+	}
+}
+
+func checkRestorable(ctx context.Context, database string) error {
+	if _, err := sqlite.Outdated(ctx, database); err != nil {
+		return err
+	}
+	return sqlite.Check(ctx, database)
+}
+
+// installKeys puts an archive's keys where the settings that come with them say.
+func (d *Daemon) installKeys(ctx context.Context, scratch string, m backup.Manifest) error {
+	relay, relayErr := protocol.ParseSecret(m.RelaySecret)
+	host, hostErr := protocol.ParseSecret(m.HostSecret)
+	if relayErr != nil || hostErr != nil || slices.ContainsFunc(m.FormerRelayPubkeys, func(key string) bool {
+		return !protocol.IsID(key) || key == relay.Public() || key == host.Public()
+	}) {
+		return fmt.Errorf("%w: its keys are not valid", backup.ErrNotBackup)
+	}
+	cfg, err := d.Config.WithFile(filepath.Join(scratch, config.FileName))
+	if err != nil {
+		return fmt.Errorf("the backup's settings are not understood: %w", err)
+	}
+	if err := allInFolder("restore", cfg); err != nil {
+		return err
+	}
+	opts, err := d.keyOptions(cfg)
+	if err != nil {
+		return err
+	}
+	staged, err := datadir.Open(scratch)
+	if err != nil {
+		return err
+	}
+	keys := &keychain.Keys{Relay: relay, Host: host, Record: keychain.Record{Former: m.FormerRelayPubkeys, HasDatabase: true}}
+	return errors.Join(keychain.Install(ctx, staged, keys, opts), staged.Close())
+}
+
+// RestoreSnapshot puts a copy of a snapshot in the place of the database, which is set
+// aside. It works after a failed start.
+func (d *Daemon) RestoreSnapshot(ctx context.Context, s backup.Snapshot) (Restored, error) {
+	if config.Database.Get(d.Settings()) != "" {
+		return Restored{}, errElsewhere("restore", config.Database)
+	}
+	return d.replace(ctx, sqlite.Files(databaseName), func(_ *datadir.Dir, scratch string) (int64, error) {
+		d.chore.step("Copying the snapshot", 0)
+		_, err := sqlite.Outdated(ctx, s.Path)
+		if err == nil {
+			err = sqlite.Copy(ctx, s.Path, filepath.Join(scratch, databaseName))
+		}
+		if err != nil {
+			return 0, fmt.Errorf("the snapshot %s cannot be used: %w", s.Name, err)
+		}
+		return s.TakenAt, nil
+	})
+}
+
+// replace has stage fill a scratch folder while the relay goes on. Then it stops the
+// relay, swaps the entries that match the patterns, and starts it again.
+func (d *Daemon) replace(ctx context.Context, patterns []string, stage func(*datadir.Dir, string) (int64, error)) (r Restored, err error) {
+	err = d.chore.do("a restore", func() error {
+		folder, err := d.heldFolder()
+		if err != nil {
+			return err
+		}
+		scratch, err := folder.Scratch()
+		if err != nil {
+			return err
+		}
+		defer os.RemoveAll(scratch)
+		if r.MadeAt, err = stage(folder, scratch); err != nil {
+			return err
+		}
+		d.chore.step("Starting the relay", 0)
+		return d.whileShut(ctx, func() (err error) {
+			d.keys = nil
+			r.SetAside, err = folder.Swap(scratch, patterns, d.Clock.Now())
+			return err
+		})
+	})
+	return r, err
+}
+
+func (d *Daemon) heldFolder() (_ *datadir.Dir, err error) {
+	d.life.Lock()
+	defer d.life.Unlock()
+	if d.folder == nil && d.Offline {
+		d.folder, err = datadir.Open(d.Dir)
+	} else if d.folder == nil {
+		err = ErrNotRunning
+	}
+	return d.folder, err
+}
+
+// whileShut closes the relay for a change that it cannot be open for. Unless the daemon
+// is offline it then starts again, and if that fails it has gone down by itself.
+func (d *Daemon) whileShut(ctx context.Context, change func() error) error {
+	d.life.Lock()
+	defer d.life.Unlock()
+	if d.folder == nil {
+		return ErrNotRunning
+	}
+	if err := d.shut(); err != nil { // A damaged database may not even close.
+		d.Logger().Warn("the relay did not close cleanly", "error", err)
+	}
+	changeErr := change()
+	if d.Offline {
+		return changeErr
+	}
+	// A caller that hangs up must not leave the relay down.
+	if err := d.start(context.WithoutCancel(ctx), nil); err != nil {
+		d.fail(err)
+		return changeErr
+	}
+	d.problem.Store(nil)
+	d.running.Store(true)
+	return changeErr
+}
