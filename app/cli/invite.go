@@ -36,10 +36,13 @@ func inviteCommand(a *app) *cobra.Command {
 func createInviteCommand(a *app) *cobra.Command {
 	var in invite.Terms
 	var ttl, maxUses string
+	var forAgents bool
+	var agent control.AgentTerms
 	cmd := &cobra.Command{
 		Use: "create", Short: "Make an invite and print its link, once", Args: exactly(0),
 		Example: `  skep invite create --label "new laptop"
-  skep invite create --ttl 7d --max-uses 20`,
+  skep invite create --ttl 7d --max-uses 20
+  skep invite create --agent --channel builds`,
 		RunE: a.run(func(c *call) error {
 			lifetime, err := parseDuration(ttl)
 			if err != nil {
@@ -53,7 +56,15 @@ func createInviteCommand(a *app) *cobra.Command {
 				}
 				in.MaxUses = &n
 			}
-			minted, err := c.CreateInvite(c.ctx, in)
+			var minted invite.Minted
+			switch {
+			case forAgents:
+				minted, err = c.CreateAgentInvite(c.ctx, in, agent)
+			case agent.Channels != nil || agent.Scopes != nil:
+				err = errors.New("--channel and --scope go with --agent")
+			default:
+				minted, err = c.CreateInvite(c.ctx, in)
+			}
 			if err != nil {
 				return err
 			}
@@ -64,6 +75,8 @@ func createInviteCommand(a *app) *cobra.Command {
 	cmd.Flags().StringVar(&ttl, "ttl", "72h", "how long it works: a `duration` from 1m to 30d")
 	cmd.Flags().StringVar(&maxUses, "max-uses", "1", "how many may join: a `number`, or unlimited")
 	cmd.Flags().StringVar(&in.Label, "label", "", "a `note` for the list of invites")
+	cmd.Flags().BoolVar(&forAgents, "agent", false, `admit agents, by "skep join", and not people`)
+	addAgentFlags(cmd, &agent)
 	return cmd
 }
 
@@ -88,7 +101,7 @@ func listInvites(c *call) error {
 		return err
 	}
 	const empty = `No invites. Make one with "skep invite create".`
-	return table(c.printer, invites, empty, "ID STATE USES EXPIRES LABEL JOINED", func(i control.Invite) []string {
+	return table(c.printer, invites, empty, "ID STATE USES EXPIRES LABEL FOR JOINED", func(i control.Invite) []string {
 		var joined []string
 		for _, p := range i.Joined {
 			joined = append(joined, cmp.Or(p.Name, p.Npub))
@@ -97,7 +110,11 @@ func listInvites(c *call) error {
 		if i.DeadAddress {
 			state += ", but " + i.Address + " is dead"
 		}
-		return []string{i.ID, state, fmt.Sprintf("%d/%s", i.Uses, limit(i.MaxUses)), when(i.ExpiresAt), i.Label, strings.Join(joined, ", ")}
+		audience := "people"
+		if i.Agent {
+			audience = "agents"
+		}
+		return []string{i.ID, state, fmt.Sprintf("%d/%s", i.Uses, limit(i.MaxUses)), when(i.ExpiresAt), i.Label, audience, strings.Join(joined, ", ")}
 	})
 }
 

@@ -42,7 +42,7 @@ type resolved struct {
 
 // Load reads the flags and variables. Call WithFile to add the saved settings.
 func Load(src Sources) (*Config, error) {
-	envFile, err := readEnvFile(src.EnvFile)
+	envFile, err := ReadEnvFile(src.EnvFile)
 	if err != nil {
 		return nil, err
 	}

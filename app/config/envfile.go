@@ -11,7 +11,8 @@ import (
 
 const buzzMembership = "BUZZ_REQUIRE_RELAY_MEMBERSHIP"
 
-func readEnvFile(path string) (map[string]string, error) {
+// ReadEnvFile returns the variables in a .env file, or none if the path is "".
+func ReadEnvFile(path string) (map[string]string, error) {
 	if path == "" {
 		return nil, nil
 	}

@@ -11,6 +11,8 @@ import (
 
 var agentRoutes = []route{
 	{"GET /agents", listAgents},
+	{"POST /agents", withBody(addAgent)},
+	{"DELETE /agents/{key}", withKey(removeAgent)},
 }
 
 // Agent is a key that an owner has vouched for.
@@ -20,11 +22,18 @@ type Agent struct {
 	// Member is whether it is on the roster itself. If not, it gets in only
 	// through its owner.
 	Member bool `json:"member"`
+	// Hosted is whether its owner is this computer's own key.
+	Hosted bool `json:"hosted"`
+	// Paused is whether it is paused, by itself or with all agents.
+	Paused bool `json:"paused"`
 }
 
-func describeAgents(tx store.Tx, agents []member.Standing) ([]Agent, error) {
+func isAgent(s member.Standing) bool { return s.Owner != "" && !s.Retired }
+
+func (c *call) describeAgents(tx store.Tx, agents []member.Standing) ([]Agent, error) {
 	return collect(agents, func(s member.Standing) (agent Agent, err error) {
 		agent.Member = s.Role != member.None
+		agent.Hosted, agent.Paused = s.Owner == c.HostKey.Public(), s.Paused || c.Settings.Load().AgentsPaused
 		if agent.Person, err = person(tx, s.Key); err == nil {
 			agent.Owner, err = person(tx, s.Owner)
 		}
@@ -43,6 +52,6 @@ func listAgents(c *call) (any, error) {
 		if err != nil {
 			return nil, err
 		}
-		return describeAgents(tx, slices.DeleteFunc(all, func(s member.Standing) bool { return s.Owner == "" }))
+		return c.describeAgents(tx, slices.DeleteFunc(all, func(s member.Standing) bool { return !isAgent(s) }))
 	})
 }

@@ -31,6 +31,8 @@ type Invite struct {
 	// is not the community's now.
 	Address     string `json:"address"`
 	DeadAddress bool   `json:"dead_address"`
+	// Agent is whether it admits agents, and not people.
+	Agent bool `json:"agent"`
 	// Joined holds those who joined by it and are still members.
 	Joined []Person `json:"joined"`
 }
@@ -60,6 +62,7 @@ func listInvites(c *call) (any, error) {
 				ID: i.ID, Label: i.Label, CreatedBy: i.CreatedBy, CreatedAt: i.CreatedAt, ExpiresAt: i.ExpiresAt,
 				MaxUses: i.MaxUses, Uses: i.Uses, UsesRemaining: i.Remaining(), State: i.State(c.Clock.Now()), Joined: joined,
 				Address: i.Address, DeadAddress: c.deadAddress(i),
+				Agent: i.ForAgents(),
 			}, err
 		})
 	})
@@ -70,12 +73,29 @@ func (c *Client) CreateInvite(ctx context.Context, terms invite.Terms) (invite.M
 	return request[invite.Minted](ctx, c, http.MethodPost, "/invites", terms)
 }
 
+type newInvite struct {
+	invite.Terms
+	Agent *AgentTerms `json:"agent"`
+}
+
+// CreateAgentInvite is CreateInvite for an invite that admits agents.
+func (c *Client) CreateAgentInvite(ctx context.Context, terms invite.Terms, agent AgentTerms) (invite.Minted, error) {
+	return request[invite.Minted](ctx, c, http.MethodPost, "/invites", newInvite{terms, &agent})
+}
+
 func createInvite(c *call) (any, error) {
-	terms := invite.Terms{MaxUses: new(1)} // Only a null, said outright, lifts the limit.
-	if err := decodeInto(c.r, &terms); err != nil {
+	in := newInvite{Terms: invite.Terms{MaxUses: new(1)}} // Only a null, said outright, lifts the limit.
+	if err := decodeInto(c.r, &in); err != nil {
 		return nil, err
 	}
-	return c.write(func(tx *ingest.Tx) (any, error) { return tx.Desk().Mint(terms, c.address().HTTP()) })
+	return c.write(func(tx *ingest.Tx) (_ any, err error) {
+		if in.Agent != nil {
+			if in.Terms.Agent, err = in.Agent.grant(tx.Tx); err != nil {
+				return nil, err
+			}
+		}
+		return tx.Desk().Mint(in.Terms, c.address().HTTP())
+	})
 }
 
 // RevokeInvite ends an invite, given by its id or code.

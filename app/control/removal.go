@@ -46,7 +46,7 @@ func listDependents(c *call, key string) (any, error) {
 		if err != nil {
 			return nil, err
 		}
-		agents, err := describeAgents(tx, leaving[1:])
+		agents, err := c.describeAgents(tx, leaving[1:])
 		if err != nil {
 			return nil, err
 		}

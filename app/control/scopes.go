@@ -59,11 +59,16 @@ func setScopes(c *call, key string) (any, error) {
 	if err := decodeInto(c.r, &in); err != nil {
 		return nil, err
 	}
-	var scopes auth.Scopes
-	if in.Scopes != nil {
-		names := strings.Fields(strings.ToLower(strings.ReplaceAll(strings.Join(in.Scopes, " "), ",", " ")))
-		slices.Sort(names)
-		scopes = listOf(slices.Compact(names), func(name string) auth.Scope { return auth.Scope(name) })
-	}
+	scopes := parseScopes(in.Scopes)
 	return c.write(func(tx *ingest.Tx) (any, error) { return describeScopes(scopes), tx.Roster().SetScopes(key, scopes) })
+}
+
+// parseScopes reads scopes as people type them. Nil stays nil.
+func parseScopes(typed []string) auth.Scopes {
+	if typed == nil {
+		return nil
+	}
+	names := strings.Fields(strings.ToLower(strings.ReplaceAll(strings.Join(typed, " "), ",", " ")))
+	slices.Sort(names)
+	return listOf(slices.Compact(names), func(name string) auth.Scope { return auth.Scope(name) })
 }

@@ -65,6 +65,8 @@ CREATE TABLE invites (
     max_uses   BIGINT CHECK (max_uses BETWEEN 1 AND 10000),
     uses       BIGINT NOT NULL CHECK (uses >= 0 AND (max_uses IS NULL OR uses <= max_uses)),
     revoked_at BIGINT NOT NULL,
+    scopes     TEXT COLLATE "C", -- of the agents that it admits, separated by spaces; NULL if it is for people
+    channels   TEXT COLLATE "C", -- the ids of the channels that they join, likewise
     PRIMARY KEY (community, id),
     UNIQUE (community, hash)
 );

@@ -59,6 +59,8 @@ CREATE TABLE invites (
     max_uses   INTEGER CHECK (max_uses BETWEEN 1 AND 10000), -- NULL is no limit
     uses       INTEGER NOT NULL CHECK (uses >= 0 AND (max_uses IS NULL OR uses <= max_uses)),
     revoked_at INTEGER NOT NULL,
+    scopes     TEXT, -- of the agents that it admits, separated by spaces; NULL if it is for people
+    channels   TEXT, -- the ids of the channels that they join, likewise
     PRIMARY KEY (community, id),
     UNIQUE (community, hash)
 ) STRICT;

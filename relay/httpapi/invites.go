@@ -114,14 +114,24 @@ func (c *call) revokeInvite() error {
 
 func (c *call) claimInvite() error {
 	var outcome invite.Outcome
+	var standing member.Standing
 	err := c.claim(func(id auth.Identity, claim invite.Claim) (err error) {
-		outcome, err = c.Claim(c.ctx(), id, claim)
-		return err
+		if outcome, err = c.Claim(c.ctx(), id, claim); err != nil {
+			return err
+		}
+		return c.read(func(tx store.Tx) error {
+			standing, err = tx.Members.Get(id.Key)
+			return err
+		})
 	})
 	if err != nil {
 		return err
 	}
-	return c.ok(map[string]any{"status": outcome, "community_id": c.Site.UUID, "host": c.ShownAddress().Host, "role": member.Member})
+	reply := map[string]any{"status": outcome, "community_id": c.Site.UUID, "host": c.ShownAddress().Host, "role": member.Member}
+	if standing.Owner == c.Env.HostKey.Public() {
+		reply["auth_tag"] = auth.Attest(c.Env.HostKey, standing.Key, "")
+	}
+	return c.ok(reply)
 }
 
 // claim has a newcomer's signed code honoured, within the limits on guessing.

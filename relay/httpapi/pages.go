@@ -31,7 +31,7 @@ func (c *call) invitePage() error {
 	if err := c.lookUp(&page); err != nil {
 		page.Refusal = c.Report(err)
 	}
-	if page.Refusal != nil || c.r.Method != http.MethodPost {
+	if page.Refusal != nil || page.ForAgents || c.r.Method != http.MethodPost {
 		return page.Serve(c.w)
 	}
 	body, err := c.body()
@@ -54,6 +54,7 @@ func (c *call) lookUp(page *web.InvitePage) error {
 		}
 		known, err := tx.Invites.ByHash(invite.Hash(page.Code))
 		if known != nil {
+			page.ForAgents = known.ForAgents()
 			page.Inviter, err = profile.Name(tx.Events, known.CreatedBy)
 		}
 		if err != nil {

@@ -43,7 +43,7 @@ func (tx *Tx) Roster() member.Roster { return member.Roster{Act: tx.Act, Store: 
 
 // Desk returns the rules for invites and the join policy.
 func (tx *Tx) Desk() invite.Desk {
-	return invite.Desk{Act: tx.Act, Store: tx.Invites, Roster: tx.Roster(), Seal: tx.pipeline.seal}
+	return invite.Desk{Act: tx.Act, Store: tx.Invites, Roster: tx.Roster(), Channels: tx.ChannelRules(), Seal: tx.pipeline.seal}
 }
 
 // ChannelRules returns the rules for channels.

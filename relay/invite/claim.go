@@ -59,6 +59,11 @@ func (d Desk) seat(code string) (Outcome, error) {
 	if _, err := d.Roster.Welcome(d.Actor, invite.ID); err != nil || invite.ID == "" {
 		return Joined, err
 	}
+	if invite.ForAgents() {
+		if err := d.Enlist(d.Actor, invite.Agent); err != nil {
+			return "", err
+		}
+	}
 	invite.Uses++
 	return Joined, d.Store.Put(*invite)
 }

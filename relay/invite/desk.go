@@ -10,6 +10,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/skep-relay/skep/relay/act"
+	"github.com/skep-relay/skep/relay/channel"
 	"github.com/skep-relay/skep/relay/member"
 	"github.com/skep-relay/skep/relay/protocol"
 )
@@ -17,9 +18,10 @@ import (
 // Desk mints, revokes and honours invites.
 type Desk struct {
 	*act.Act
-	Store  Store
-	Roster member.Roster
-	Seal   Seal
+	Store    Store
+	Roster   member.Roster
+	Channels channel.Rules
+	Seal     Seal
 }
 
 // The bounds of an invite.
@@ -37,6 +39,9 @@ type Terms struct {
 	TTLSeconds *int64 `json:"ttl_secs"` // nil for DefaultTTL
 	MaxUses    *int   `json:"max_uses"` // nil for no limit
 	Label      string `json:"label"`
+	// Agent makes it an invite for agents. Only the operator gives the host key's word,
+	// so the wire cannot set it.
+	Agent Grant `json:"-"`
 }
 
 // Minted is a new invite, and the only place where its code ever appears.
@@ -87,7 +92,7 @@ func (d Desk) Mint(terms Terms, address string) (Minted, error) {
 	code := newCode()
 	invite := Invite{
 		ID: uuid.Must(uuid.NewV7()).String(), Hash: Hash(code), Label: label, Address: address, MaxUses: terms.MaxUses,
-		CreatedBy: d.Actor, CreatedAt: d.Now.Unix(), ExpiresAt: d.Now.Unix() + ttl,
+		CreatedBy: d.Actor, CreatedAt: d.Now.Unix(), ExpiresAt: d.Now.Unix() + ttl, Agent: terms.Agent,
 	}
 	d.Audit("invite_created", invite.ID, "%s", label)
 	return Minted{

@@ -25,7 +25,11 @@ type Invite struct {
 	MaxUses   *int // nil for no limit
 	Uses      int
 	RevokedAt int64
+	Agent     Grant // zero if it is for people
 }
+
+// ForAgents reports whether those who claim it become the host key's agents.
+func (i *Invite) ForAgents() bool { return i.Agent.Scopes != nil }
 
 // State says whether an invite can be claimed, or why not.
 type State string

@@ -101,6 +101,8 @@ func (r Roster) depart(s Standing) error {
 	}
 	r.Departed = append(r.Departed, s.Key)
 	s.Role, s.AddedBy, s.Invite, s.JoinedAt = None, "", "", 0
+	// The host key never leaves, so its tag would let its agent straight back in.
+	s.Retired = s.Retired || s.Owner == r.HostKey
 	return r.put(s)
 }
 

@@ -5,6 +5,8 @@ import (
 	"cmp"
 	"encoding/json"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
 
@@ -49,6 +51,23 @@ func Name(events history.Store, key string) (string, error) {
 	if entry == nil {
 		return "", err
 	}
-	names := gjson.GetMany(entry.Content, "display_name", "name")
-	return cmp.Or(strings.TrimSpace(names[0].Str), strings.TrimSpace(names[1].Str)), nil
+	return NameIn(entry.Event), nil
+}
+
+// NameIn returns the name in a profile, or "".
+func NameIn(e *protocol.Event) string {
+	names := gjson.GetMany(e.Content, "display_name", "name")
+	return cmp.Or(strings.TrimSpace(names[0].Str), strings.TrimSpace(names[1].Str))
+}
+
+// MaxName bounds a name that Skep itself puts in a profile, in characters.
+const MaxName = 64
+
+// CleanName returns a name as someone typed it for a new profile, or says what is wrong.
+func CleanName(typed string) (string, error) {
+	name := strings.Join(strings.Fields(strings.TrimLeft(typed, "@ \t\ufeff")), " ")
+	if name == "" || utf8.RuneCountInString(name) > MaxName || strings.ContainsFunc(name, unicode.IsControl) {
+		return "", protocol.Invalid("a name is one line of 1 to %d characters", MaxName)
+	}
+	return name, nil
 }

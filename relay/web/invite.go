@@ -44,6 +44,8 @@ type InvitePage struct {
 	Inviter   string // the name of whoever made the invite, if they have one
 	Policy    invite.Policy
 	HasChat   bool
+	// ForAgents leaves only the command, since a person who came this way would be an agent.
+	ForAgents bool
 	// Refusal is why the invite cannot be used, or nil.
 	Refusal *protocol.Refusal
 	// Unaccepted is set after a form that did not accept the present policy.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/skep-relay/skep/relay/channel"
+	"github.com/skep-relay/skep/relay/profile"
 	"github.com/skep-relay/skep/relay/protocol"
 	"github.com/skep-relay/skep/relay/workflow/definition"
 )
@@ -55,13 +56,13 @@ func (j job) sendMessage(step filled) (err error) {
 	if err := checkText(step.text); err != nil {
 		return err
 	}
-	var names directory
+	var names profile.Directory
 	if strings.Contains(step.text, "@") {
 		if names, err = j.directory(j.w.Channel); err != nil {
 			return err
 		}
 	}
-	e, err := j.post(j.w.Channel, step.text, names.mentions(step.text))
+	e, err := j.post(j.w.Channel, step.text, names.Mentions(step.text))
 	if err != nil {
 		return err
 	}

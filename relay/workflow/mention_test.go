@@ -5,15 +5,17 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+
+	"github.com/skep-relay/skep/relay/profile"
 )
 
 func TestMentions(t *testing.T) {
-	d := directory{}
+	d := profile.Directory{}
 	for _, member := range [][2]string{
 		{"Build", "build"}, {"Build Bot", "bot"}, {"Équipe", "team"}, {" ", "blank"},
 		{"Build Twin", "twin1"}, {"build twin", "twin2"},
 	} {
-		d.add(member[0], member[1])
+		d.Add(member[0], member[1])
 	}
 	for text, want := range map[string]string{
 		"@build bot, then (@BUILD) and @Build": "bot build",
@@ -22,6 +24,6 @@ func TestMentions(t *testing.T) {
 		"@Build Twin":                          "",
 		"me@Build @Builder @Build_ @ @":        "",
 	} {
-		require.Equal(t, want, strings.Join(d.mentions(text), " "), text)
+		require.Equal(t, want, strings.Join(d.Mentions(text), " "), text)
 	}
 }

@@ -5,7 +5,7 @@ import "github.com/skep-relay/skep/relay/invite"
 type invites struct{ handle }
 
 const (
-	inviteColumns = `id, hash, label, address, created_by, created_at, expires_at, max_uses, uses, revoked_at`
+	inviteColumns = `id, hash, label, address, created_by, created_at, expires_at, max_uses, uses, revoked_at, scopes, channels`
 	selectInvite  = `SELECT ` + inviteColumns + ` FROM invites WHERE community = :community`
 	policyColumns = `terms, privacy, require_age`
 )
@@ -16,7 +16,10 @@ var (
 )
 
 func inviteRow(i *invite.Invite) []any {
-	return []any{&i.ID, &i.Hash, &i.Label, &i.Address, &i.CreatedBy, &i.CreatedAt, &i.ExpiresAt, &i.MaxUses, &i.Uses, &i.RevokedAt}
+	return []any{
+		&i.ID, &i.Hash, &i.Label, &i.Address, &i.CreatedBy, &i.CreatedAt, &i.ExpiresAt, &i.MaxUses, &i.Uses, &i.RevokedAt,
+		spaced(&i.Agent.Scopes), spaced(&i.Agent.Channels),
+	}
 }
 
 func policyRow(p *invite.Policy) []any { return []any{&p.Terms, &p.Privacy, &p.RequireAge} }

@@ -1,0 +1,141 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/skep-relay/skep/app/client"
+	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/relay/protocol"
+)
+
+func agentCommand(a *app) *cobra.Command {
+	return group("agent", "Add, list, pause and remove agents; an AGENT is a name or a key",
+		addAgentCommand(a),
+		&cobra.Command{Use: "list", Short: "List agents and their owners", Args: exactly(0), RunE: a.run(listAgents)},
+		changeAgentCommand(a, "pause", "Stop an agent from writing; it can still read", "Paused", pauseAgent(true)),
+		changeAgentCommand(a, "resume", "Let a paused agent write again", "Resumed", pauseAgent(false)),
+		changeAgentCommand(a, "remove", "Shut an agent out for good, and close its connections", "Removed",
+			func(c *call, key string) error { return c.RemoveAgent(c.ctx, key) }),
+	)
+}
+
+func addAgentFlags(cmd *cobra.Command, terms *control.AgentTerms) {
+	cmd.Flags().StringSliceVar(&terms.Channels, "channel", nil, "the `channels` that the agent joins as a bot (default general)")
+	cmd.Flags().StringSliceVar(&terms.Scopes, "scope", nil, "give the agent only these `scopes` (default: all but the admin ones)")
+}
+
+// kitFlags say how an agent's identity is printed.
+type kitFlags struct {
+	respondTo string
+	mcp       bool
+}
+
+func (k *kitFlags) add(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&k.respondTo, "respond-to", "anyone", "`whom` Buzz's harness answers: anyone, owner-only, nobody, or keys with commas between")
+	cmd.Flags().BoolVar(&k.mcp, "mcp", false, "print an MCP client's configuration in place of shell lines")
+}
+
+// print leaves stdout to what a program reads, and puts the news on stderr.
+func (k *kitFlags) print(p printer, result any, kit client.Kit, news string) error {
+	if !p.json {
+		fmt.Fprintln(os.Stderr, news, "Keep these lines secret. They are not shown again.")
+	}
+	if k.mcp {
+		return p.say(result, "%s", kit.MCP)
+	}
+	return p.say(result, "%s", kit.Shell)
+}
+
+func addAgentCommand(a *app) *cobra.Command {
+	var terms control.AgentTerms
+	var form kitFlags
+	cmd := &cobra.Command{
+		Use: "add NAME", Short: "Make an agent and print its variables, once", Args: exactly(1),
+		Example: `  skep agent add scout > scout.env
+  skep agent add reviewer --channel general,builds --mcp
+  skep agent add archivist --scope messages:read`,
+		RunE: a.run(func(c *call) error {
+			added, err := c.AddAgent(c.ctx, control.NewAgent{Name: c.args[0], AgentTerms: terms, RespondTo: form.respondTo})
+			if err != nil {
+				return err
+			}
+			news := fmt.Sprintf("Added %s as %s.", plain(added.Name), added.Npub)
+			if added.Local {
+				news += "\nThe relay is not shared, so its address works only on this computer."
+			}
+			return form.print(c.printer, added, added.Kit, news)
+		}),
+	}
+	addAgentFlags(cmd, &terms)
+	form.add(cmd)
+	return cmd
+}
+
+func listAgents(c *call) error {
+	agents, err := c.Agents(c.ctx)
+	if err != nil {
+		return err
+	}
+	const empty = `No agents. Make one with "skep agent add NAME".`
+	return table(c.printer, agents, empty, "NAME KEY STATE OWNER", func(agent control.Agent) []string {
+		state, owner := "active", cmp.Or(agent.Owner.Name, agent.Owner.Npub)
+		if agent.Paused {
+			state = "paused"
+		}
+		if agent.Hosted {
+			owner = "this computer"
+		}
+		return []string{agent.Name, agent.Npub, state, owner}
+	})
+}
+
+func pauseAgent(paused bool) func(*call, string) error {
+	return func(c *call, key string) error {
+		_, err := c.Pause(c.ctx, key, paused)
+		return err
+	}
+}
+
+func changeAgentCommand(a *app, verb, short, done string, change func(c *call, key string) error) *cobra.Command {
+	return &cobra.Command{
+		Use: verb + " AGENT", Short: short, Args: exactly(1),
+		RunE: a.run(func(c *call) error {
+			agent, err := findAgent(c, c.args[0])
+			if err != nil {
+				return err
+			}
+			if err := change(c, agent.Pubkey); err != nil {
+				return err
+			}
+			return c.say(agent.Person, "%s %s.", done, cmp.Or(plain(agent.Name), agent.Npub))
+		}),
+	}
+}
+
+// findAgent returns the one agent with a key or a name. Agents choose their own names, so
+// what reads as a key is never taken for one.
+func findAgent(c *call, nameOrKey string) (control.Agent, error) {
+	agents, err := c.Agents(c.ctx)
+	if err != nil {
+		return control.Agent{}, err
+	}
+	key, _ := protocol.ParseKey(nameOrKey)
+	name := strings.TrimPrefix(strings.TrimSpace(nameOrKey), "@")
+	agents = slices.DeleteFunc(agents, func(agent control.Agent) bool {
+		return agent.Pubkey != key && (key != "" || name == "" || !strings.EqualFold(agent.Name, name))
+	})
+	switch len(agents) {
+	case 0:
+		return control.Agent{}, errors.New(`no agent has that name or key; "skep agent list" shows them`)
+	case 1:
+		return agents[0], nil
+	}
+	return control.Agent{}, fmt.Errorf(`%d agents are named %q; give the key of one, from "skep agent list"`, len(agents), name)
+}

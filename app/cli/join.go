@@ -1,0 +1,131 @@
+package cli
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/jonboulle/clockwork"
+	"github.com/spf13/cobra"
+
+	"github.com/skep-relay/skep/app/client"
+	"github.com/skep-relay/skep/relay/profile"
+	"github.com/skep-relay/skep/relay/protocol"
+)
+
+// joining is one run of "skep join".
+type joining struct {
+	*app
+	name     string
+	accepted bool
+	form     kitFlags
+}
+
+func joinCommand(a *app) *cobra.Command {
+	j := &joining{app: a}
+	cmd := &cobra.Command{
+		Use: "join LINK", Short: "Claim an invite from this machine, and print the variables to use it with", Args: exactly(1),
+		Long: `Claim an invite for the key in BUZZ_PRIVATE_KEY, or else for a new one, and print the
+variables that "skep send", "tail", "mcp" and Buzz's tools read. It needs no data folder.`,
+		Example: `  skep join http://skep.local:3000/invite/v2.… --name scout > scout.env`,
+		RunE:    j.run,
+	}
+	cmd.Flags().StringVar(&j.name, "name", "", "the `name` that people see and mention (default: the key's own, or this machine's)")
+	cmd.Flags().BoolVar(&j.accepted, "accept-policy", false, "accept the join policy, with any statement of age, without being asked")
+	j.form.add(cmd)
+	return cmd
+}
+
+func (j *joining) run(cmd *cobra.Command, args []string) error {
+	ctx := cmd.Context()
+	relay, code, err := client.ParseLink(args[0])
+	if err != nil {
+		return err
+	}
+	audience, err := client.ParseAudience(j.form.respondTo)
+	if err != nil {
+		return err
+	}
+	name, err := profile.CleanName(cmp.Or(j.name, machineName()))
+	if err != nil {
+		return err
+	}
+	key, err := j.key()
+	if err != nil {
+		return err
+	}
+	c := client.New(client.Identity{Relay: relay, Key: key}, clockwork.NewRealClock())
+	if err := c.Join(ctx, code, func(p client.Policy) error { return j.accept(ctx, p) }); err != nil {
+		return err
+	}
+	// The seat is spent, so from here on nothing may keep the key from being printed.
+	if name, err = c.Introduce(ctx, name, j.name != ""); err != nil {
+		name = ""
+		fmt.Fprintln(os.Stderr, "skep: it has no name yet:", plain(err.Error()))
+	}
+	if c.Tag == nil { // an invite for agents names its own channels
+		if _, err := c.JoinChannel(ctx, defaultChannel); err != nil {
+			fmt.Fprintln(os.Stderr, "skep: it has not joined #general:", plain(err.Error()))
+		}
+	}
+	kit := c.Kit(audience)
+	result := struct {
+		Name string `json:"name"`
+		client.Kit
+	}{name, kit}
+	return j.form.print(j.printer(cmd), result, kit, fmt.Sprintf("Joined %s as %s.", relay, cmp.Or(plain(name), kit.Npub)))
+}
+
+func machineName() string {
+	host, _ := os.Hostname() // there is a name to fall back on
+	host, _, _ = strings.Cut(host, ".")
+	return cmp.Or(host, "agent")
+}
+
+func (j *joining) key() (*protocol.Signer, error) {
+	getenv, err := j.variables()
+	if err != nil {
+		return nil, err
+	}
+	if strings.TrimSpace(getenv(client.KeyVar)) == "" {
+		return protocol.NewSigner(), nil
+	}
+	key, err := protocol.ParseSecret(getenv(client.KeyVar))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", client.KeyVar, err)
+	}
+	return key, nil
+}
+
+// accept shows the policy, and returns nil only for the flag or a yes.
+func (j *joining) accept(ctx context.Context, p client.Policy) error {
+	for _, part := range [][2]string{{"Terms of service", p.Terms}, {"Privacy policy", p.Privacy}} {
+		if part[1] != "" {
+			fmt.Fprintf(os.Stderr, "%s:\n\n  %s\n\n", part[0], indented(part[1]))
+		}
+	}
+	if p.RequireAge {
+		fmt.Fprintln(os.Stderr, "By joining you state that you are 18 or older.")
+	}
+	if j.accepted {
+		return nil
+	}
+	fmt.Fprint(os.Stderr, "Accept this and join? [y/N] ")
+	answers := make(chan string, 1)
+	go func() {
+		line, _ := bufio.NewReader(os.Stdin).ReadString('\n') // the end of input is no answer
+		answers <- strings.ToLower(strings.TrimSpace(line))
+	}()
+	select {
+	case answer := <-answers:
+		if answer == "y" || answer == "yes" {
+			return nil
+		}
+	case <-ctx.Done():
+	}
+	return errors.New("the join policy was not accepted, and the invite is unused; answer yes, or give --accept-policy")
+}

@@ -1,0 +1,163 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/jonboulle/clockwork"
+	"github.com/mattn/go-isatty"
+	"github.com/spf13/cobra"
+
+	"github.com/skep-relay/skep/app/client"
+	"github.com/skep-relay/skep/app/config"
+	"github.com/skep-relay/skep/relay/protocol"
+)
+
+const defaultChannel = "general"
+
+// variables returns where an identity is read: --env-file if there is one, or else the
+// environment. Never both, or one agent's key could meet another's tag.
+func (a *app) variables() (getenv func(string) string, err error) {
+	if a.envFile == "" {
+		return os.Getenv, nil
+	}
+	vars, err := config.ReadEnvFile(a.envFile)
+	return func(name string) string { return vars[name] }, err
+}
+
+// asMember is run for a command that talks to a relay over the wire, and needs no data folder.
+func (a *app) asMember(work func(cmd *cobra.Command, c *client.Client, args []string) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		getenv, err := a.variables()
+		if err != nil {
+			return err
+		}
+		id, err := client.ReadIdentity(getenv)
+		if err != nil {
+			return err
+		}
+		return work(cmd, client.New(id, clockwork.NewRealClock()), args)
+	}
+}
+
+func sendCommand(a *app) *cobra.Command {
+	var channel, replyTo string
+	cmd := &cobra.Command{
+		Use: "send [TEXT…]", Short: "Say something, as the key in BUZZ_PRIVATE_KEY",
+		Long: "Say something, as the key in BUZZ_PRIVATE_KEY. With no TEXT, or with -, it is read from stdin.\nAn @Name mentions that member of the channel.",
+		Example: `  skep send "@scout the build is green"
+  make test 2>&1 | tail | skep send --channel builds --env-file ci.env`,
+		RunE: a.asMember(func(cmd *cobra.Command, c *client.Client, args []string) error {
+			text, err := messageText(args)
+			if err != nil {
+				return err
+			}
+			var sent client.Sent
+			if cmd.Flags().Changed("reply-to") {
+				sent, err = c.Reply(cmd.Context(), replyTo, text)
+			} else {
+				sent, err = c.Send(cmd.Context(), channel, text)
+			}
+			if err != nil {
+				return err
+			}
+			return a.printer(cmd).say(sent, "%s", sent.ID)
+		}),
+	}
+	cmd.Flags().StringVar(&channel, "channel", defaultChannel, "the channel's `name` or id")
+	cmd.Flags().StringVar(&replyTo, "reply-to", "", "answer the message with this `id`, in its thread")
+	cmd.MarkFlagsMutuallyExclusive("channel", "reply-to")
+	return cmd
+}
+
+func messageText(args []string) (string, error) {
+	if text := strings.Join(args, " "); len(args) > 0 && text != "-" {
+		return text, nil
+	}
+	if len(args) == 0 && isatty.IsTerminal(os.Stdin.Fd()) {
+		return "", errors.New("give the text, or pipe it in")
+	}
+	data, err := io.ReadAll(io.LimitReader(os.Stdin, protocol.MaxContentBytes+1))
+	if len(data) > protocol.MaxContentBytes {
+		return "", client.ErrTooLong
+	}
+	return strings.TrimRight(strings.ReplaceAll(strings.TrimPrefix(string(data), "\ufeff"), "\r\n", "\n"), "\n"), err
+}
+
+// tailing is one run of "skep tail".
+type tailing struct {
+	*app
+	channel, since string
+	mentions       bool
+	count          uint
+}
+
+func tailCommand(a *app) *cobra.Command {
+	t := &tailing{app: a}
+	cmd := &cobra.Command{
+		Use: "tail", Short: "Print messages as they come, as the key in BUZZ_PRIVATE_KEY", Args: exactly(0),
+		Long: "Print messages as they come, in the channels that the key in BUZZ_PRIVATE_KEY is in.\nAfter a lost connection it catches up, with no gap and no repeat.",
+		Example: `  skep tail --since 1h
+  skep tail --json --mentions | jq --unbuffered -r .content`,
+		RunE: a.asMember(t.run),
+	}
+	cmd.Flags().StringVar(&t.channel, "channel", "", "follow only the channel with this `name` or id")
+	cmd.Flags().BoolVar(&t.mentions, "mentions", false, "print only others' mentions of this key, and direct messages")
+	cmd.Flags().StringVar(&t.since, "since", "0", "start with the messages of the last `duration`, like 10m or 7d")
+	cmd.Flags().UintVar(&t.count, "count", 0, "stop after this `number` of messages")
+	return cmd
+}
+
+func (t *tailing) run(cmd *cobra.Command, c *client.Client, _ []string) error {
+	ctx, out := cmd.Context(), t.printer(cmd)
+	back, err := parseDuration(t.since)
+	if err != nil {
+		return fmt.Errorf("--since %w", err)
+	}
+	what := client.Following{Back: back.Abs(), Lost: func(err error) { fmt.Fprintf(os.Stderr, "skep: %s; connecting again\n", plain(err.Error())) }}
+	if t.channel != "" {
+		ch, err := c.FindChannel(ctx, t.channel)
+		if err != nil {
+			return err
+		}
+		what.Channel = ch.ID
+	}
+	feed := c.Follow(what)
+	defer feed.Close()
+	if err := feed.Open(ctx); err != nil {
+		return err
+	}
+	fmt.Fprintf(os.Stderr, "Listening to %s.\n", c.Relay)
+	for printed := uint(0); ; {
+		messages, err := feed.Next(ctx, 100, nil)
+		if err != nil && ctx.Err() == nil {
+			return err
+		} else if err != nil {
+			return nil //nolint:nilerr // a signal is how it ends
+		}
+		for _, m := range messages {
+			if t.mentions && !m.Mention {
+				continue
+			}
+			author := cmp.Or(m.Author, protocol.Npub(m.Pubkey))
+			err := out.say(m, "%s #%s %s: %s", when(m.CreatedAt), plain(m.Channel), plain(author), indented(m.Content))
+			if printed++; printed == t.count || err != nil {
+				return err
+			}
+		}
+	}
+}
+
+// indented is plain for text of several lines. None but the first starts at the margin,
+// so none can pose as the program's own.
+func indented(text string) string {
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		lines[i] = plain(line)
+	}
+	return strings.Join(lines, "\n  ")
+}

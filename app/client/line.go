@@ -1,0 +1,168 @@
+package client
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/jonboulle/clockwork"
+
+	"github.com/skep-relay/skep/relay/protocol"
+)
+
+// The ids of a feed's subscriptions.
+const (
+	seatsSub    = "seats"
+	messagesSub = "messages"
+)
+
+// beatEvery is how often a feed checks that the relay is still there.
+const beatEvery = 30 * time.Second
+
+var errChanged = errors.New("the client's channels have changed")
+
+// line is one connection of a feed.
+type line struct {
+	*socket
+	pulse clockwork.Timer
+	asked time.Time // when the beat that is not answered yet was sent, or zero
+	muted bool      // the relay refuses its presence
+}
+
+// seats is the filter for notices that the client joined or left a channel.
+func (f *Feed) seats() filter {
+	return filter{"kinds": []int{protocol.KindJoinedNotice, protocol.KindLeftNotice}, "#p": []string{f.client.Key.Public()}, "limit": 0}
+}
+
+// connect goes live first and reads the past second, at each step, so that neither a
+// channel nor a message can fall between the two.
+func (f *Feed) connect(ctx context.Context) (err error) {
+	s, err := f.client.dial(ctx)
+	if err != nil {
+		return err
+	}
+	f.line = &line{socket: s, pulse: f.client.clock.NewTimer(beatEvery)}
+	defer func() {
+		if err != nil {
+			f.Close()
+		}
+	}()
+	if err := f.subscribe(ctx, seatsSub, f.seats()); err != nil {
+		return err
+	}
+	channels := []string{f.Channel}
+	if f.Channel == "" {
+		if channels, err = f.client.joined(ctx); err != nil {
+			return err
+		}
+	}
+	if err := f.subscribe(ctx, messagesSub, filter{"kinds": messageKinds, "#h": channels, "limit": 0}); err != nil {
+		return err
+	}
+	past, err := f.client.all(ctx, filter{"kinds": messageKinds, "#h": channels, "since": f.horizon})
+	if err != nil {
+		return err
+	}
+	past = slices.DeleteFunc(past, f.skips)
+	if f.start != nil {
+		for _, e := range f.start.behind(past) {
+			f.seen[e.ID] = e.Time()
+		}
+		f.start = nil
+	}
+	for _, e := range slices.Backward(past) {
+		f.enqueue(e)
+	}
+	f.retry = 0
+	return f.beat(ctx)
+}
+
+// subscribe waits until a filter is live. It drops messages, which are read afterwards.
+func (f *Feed) subscribe(ctx context.Context, id string, wanted filter) error {
+	if err := f.line.send(ctx, "REQ", id, wanted); err != nil {
+		return err
+	}
+	end, err := f.line.await(ctx, func(m frame) bool { return m.is("EOSE", id) || m.is("CLOSED", id) || m.is("EVENT", seatsSub) })
+	switch {
+	case err != nil || end.is("EOSE", id):
+		return err
+	case end.is("CLOSED", id):
+		return refusedOnSocket(end.Get("2").Str)
+	}
+	return errChanged
+}
+
+// beat asks for an answer, which comes behind every message that the relay has by now. It
+// also shows the client as online.
+func (f *Feed) beat(ctx context.Context) error {
+	l, c := f.line, f.client
+	if !l.asked.IsZero() {
+		return errHungUp
+	}
+	l.asked = c.clock.Now()
+	l.pulse.Reset(beatEvery)
+	if !l.muted {
+		if err := l.send(ctx, "EVENT", c.sign(protocol.Draft{Kind: protocol.KindPresence, Content: "online"})); err != nil {
+			return err
+		}
+	}
+	return l.send(ctx, "REQ", seatsSub, f.seats())
+}
+
+// listen takes frames until most messages are pending, or some are and no frame is ready.
+func (f *Feed) listen(ctx context.Context, most int, giveUp <-chan struct{}) (err error) {
+	for err == nil && len(f.pending) < most {
+		select {
+		case m, open := <-f.line.frames:
+			err = f.take(m, open)
+			continue
+		default:
+		}
+		if len(f.pending) > 0 {
+			return nil
+		}
+		select {
+		case m, open := <-f.line.frames:
+			err = f.take(m, open)
+		case <-f.line.pulse.Chan():
+			err = f.beat(ctx)
+		case <-giveUp:
+			return nil
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+	return err
+}
+
+func (f *Feed) take(m frame, open bool) error {
+	switch kind := m.Get("0").Str; {
+	case !open:
+		return errHungUp
+	case m.is("EVENT", messagesSub):
+		e, err := protocol.ParseEvent([]byte(m.Get("2").Raw))
+		if err != nil {
+			return err
+		}
+		f.enqueue(e)
+	case m.is("EOSE", seatsSub):
+		f.advance(f.line.asked.Add(-lateness).Unix())
+		f.line.asked = time.Time{}
+	case kind == "OK":
+		f.line.muted = !m.Get("2").Bool()
+	case kind == "CLOSED", m.is("EVENT", seatsSub):
+		return errChanged // if that is a refusal, the next connection gets it too
+	}
+	return nil
+}
+
+// advance moves the horizon, but not past a pending message, which a cursor must still cover.
+func (f *Feed) advance(horizon int64) {
+	for _, e := range f.pending {
+		horizon = min(horizon, e.Time())
+	}
+	f.horizon = max(f.horizon, horizon)
+	maps.DeleteFunc(f.seen, func(_ string, at int64) bool { return at < f.horizon })
+}
