@@ -21,6 +21,7 @@ var commands = []func(*app) *cobra.Command{
 	joinCommand,
 	sendCommand,
 	tailCommand,
+	mcpCommand,
 	channelCommand,
 	webhookCommand,
 	allowlistCommand,

@@ -65,7 +65,7 @@ func (j *joining) run(cmd *cobra.Command, args []string) error {
 	// The seat is spent, so from here on nothing may keep the key from being printed.
 	if name, err = c.Introduce(ctx, name, j.name != ""); err != nil {
 		name = ""
-		fmt.Fprintln(os.Stderr, "skep: it has no name yet:", plain(err.Error()))
+		fmt.Fprintln(os.Stderr, "skep: its profile was not published:", plain(err.Error()))
 	}
 	if c.Tag == nil { // an invite for agents names its own channels
 		if _, err := c.JoinChannel(ctx, defaultChannel); err != nil {

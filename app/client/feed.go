@@ -15,7 +15,7 @@ const (
 	lateness = 17 * time.Minute
 
 	firstRetry = 250 * time.Millisecond
-	lastRetry  = 15 * time.Second
+	lastRetry  = 2 * time.Second
 )
 
 // Following says what a feed delivers.
@@ -102,6 +102,7 @@ func (f *Feed) Next(ctx context.Context, most int, giveUp <-chan struct{}) ([]Me
 	for {
 		messages, err := f.next(ctx, most, giveUp)
 		if err == nil {
+			f.retry = 0
 			return messages, nil
 		} else if ctx.Err() != nil {
 			return nil, ctx.Err()
@@ -109,8 +110,10 @@ func (f *Feed) Next(ctx context.Context, most int, giveUp <-chan struct{}) ([]Me
 		wasLive := f.line != nil
 		if f.Close(); isFinal(err) {
 			return nil, err
+		} else if errors.Is(err, errChanged) {
+			continue
 		}
-		if f.Lost != nil && wasLive && !errors.Is(err, errChanged) {
+		if f.Lost != nil && wasLive {
 			f.Lost(err)
 		}
 		wait := max(f.retry, retryAfter(err))
@@ -121,9 +124,6 @@ func (f *Feed) Next(ctx context.Context, most int, giveUp <-chan struct{}) ([]Me
 		select {
 		case <-f.client.clock.After(wait):
 		case <-giveUp:
-			if errors.Is(err, errChanged) {
-				return nil, nil
-			}
 			return nil, err
 		case <-ctx.Done():
 		}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -83,7 +84,7 @@ func (c *Client) Introduce(ctx context.Context, name string, rename bool) (strin
 	fields, at := map[string]any{}, c.clock.Now()
 	for _, old := range earlier {
 		if known := profile.NameIn(old); known != "" && !rename {
-			if name = known; c.Tag == nil {
+			if name = known; c.Tag == nil || slices.Equal(auth.OwnerTag(old), c.Tag) {
 				return name, nil
 			}
 		}

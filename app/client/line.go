@@ -18,8 +18,13 @@ const (
 	messagesSub = "messages"
 )
 
-// beatEvery is how often a feed checks that the relay is still there.
-const beatEvery = 30 * time.Second
+const (
+	// beatEvery is how often a feed checks that the relay is still there. A connection to
+	// a laptop that has slept, or changed its address, dies with no sign.
+	beatEvery = 5 * time.Second
+	// showEvery is how often it says that the client is online.
+	showEvery = 30 * time.Second
+)
 
 var errChanged = errors.New("the client's channels have changed")
 
@@ -28,6 +33,7 @@ type line struct {
 	*socket
 	pulse clockwork.Timer
 	asked time.Time // when the beat that is not answered yet was sent, or zero
+	shown time.Time // when it last sent its presence
 	muted bool      // the relay refuses its presence
 }
 
@@ -75,7 +81,6 @@ func (f *Feed) connect(ctx context.Context) (err error) {
 	for _, e := range slices.Backward(past) {
 		f.enqueue(e)
 	}
-	f.retry = 0
 	return f.beat(ctx)
 }
 
@@ -103,7 +108,8 @@ func (f *Feed) beat(ctx context.Context) error {
 	}
 	l.asked = c.clock.Now()
 	l.pulse.Reset(beatEvery)
-	if !l.muted {
+	if !l.muted && l.asked.Sub(l.shown) >= showEvery {
+		l.shown = l.asked
 		if err := l.send(ctx, "EVENT", c.sign(protocol.Draft{Kind: protocol.KindPresence, Content: "online"})); err != nil {
 			return err
 		}

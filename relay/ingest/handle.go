@@ -22,7 +22,7 @@ func (tx *Tx) authorize(caller auth.Identity, row *kind, e *protocol.Event) erro
 		return err
 	}
 	tx.byAgent = pass.IsAgent()
-	if err := pass.Require(row.scope(e)); err != nil {
+	if err := tx.requireScope(pass, row, e); err != nil {
 		return err
 	}
 	if row.DuringTimeout {
