@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net"
 	"slices"
+	"time"
 
 	"github.com/pion/mdns/v2"
 	"golang.org/x/net/dns/dnsmessage"
@@ -13,8 +14,8 @@ import (
 const (
 	// Service is the DNS-SD type under which a shared relay is found.
 	Service = "_skep._tcp"
-	// ttlSeconds is how long a guest's system may keep an address that has changed.
-	ttlSeconds = 10
+	// TTL is how long a guest's system may keep an address that has changed.
+	TTL = 10 * time.Second
 	// probeTime is how long another owner of a name gets to speak up (RFC 6762, 8.1).
 	probeTime = 3 * askEvery
 	// maxTwins bounds the search for a free name, against a peer that claims them all.
@@ -71,7 +72,7 @@ func (a *announcer) announce(wanted string, networks []Network) error {
 		}
 	}
 	conn, err := openMDNS(links,
-		mdns.WithLocalNames(a.name()), mdns.WithResponseTTL(ttlSeconds), mdns.WithCacheRefresh(false),
+		mdns.WithLocalNames(a.name()), mdns.WithResponseTTL(uint32(TTL.Seconds())), mdns.WithCacheRefresh(false),
 		// No AAAA, since the relay does not listen at those addresses.
 		mdns.WithRecordTypes(dnsmessage.TypeA, dnsmessage.TypePTR, dnsmessage.TypeSRV, dnsmessage.TypeTXT),
 		mdns.WithService(mdns.ServiceInstance{
