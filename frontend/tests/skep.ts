@@ -10,7 +10,7 @@ import { test as base, expect } from "@playwright/test";
 
 export { expect };
 
-const binary = process.env.SKEP_BIN ?? resolve(import.meta.dirname, "../../bin/skep");
+export const binary = process.env.SKEP_BIN ?? resolve(import.meta.dirname, "../../bin/skep");
 
 /** A running `skep serve`. */
 export class Skep {

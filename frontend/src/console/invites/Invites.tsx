@@ -18,18 +18,27 @@ const columns: Column<Invite>[] = [
     title: "Invite",
     cell: (invite) => (
       <Titled title={invite.label || "No label"}>
-        {invite.state === "open" ? "Expires " : "Made "}
-        <Time at={invite.state === "open" ? invite.expires_at : invite.created_at} />
+        {invite.dead_address ? (
+          `${new URL(invite.address).host} does not lead here now`
+        ) : (
+          <>
+            {invite.state === "open" ? "Expires " : "Made "}
+            <Time at={invite.state === "open" ? invite.expires_at : invite.created_at} />
+          </>
+        )}
       </Titled>
     ),
   },
   { title: "Joined", cell: (invite) => <Joined invite={invite} /> },
   {
     title: "State",
-    width: 92,
-    cell: ({ state }) => (
-      <Badge color={state === "open" ? "green" : "gray"}>{stateWords[state]}</Badge>
-    ),
+    width: 100,
+    cell: ({ state, dead_address }) =>
+      dead_address ? (
+        <Badge color="honey">Dead link</Badge>
+      ) : (
+        <Badge color={state === "open" ? "green" : "gray"}>{stateWords[state]}</Badge>
+      ),
   },
   {
     width: 96,

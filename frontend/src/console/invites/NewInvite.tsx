@@ -12,6 +12,7 @@ import { useForm } from "@mantine/form";
 import { IconPlus } from "@tabler/icons-react";
 import type { ReactNode } from "react";
 import { api } from "../api/client";
+import { LinkByNumber, OfferToShare } from "../sharing/InviteReach";
 import { CopyField, SecretPanel } from "../ui/copy";
 import { ActionForm, openDialog } from "../ui/dialogs";
 import { count, fromNow } from "../ui/format";
@@ -58,6 +59,7 @@ function NewInvite(): ReactNode {
       action={mint}
       result={(minted) => <InviteLink {...minted} />}
     >
+      <OfferToShare />
       <TextInput
         label="Label"
         description="A note to yourself on who it is for. Guests do not see it."
@@ -109,6 +111,7 @@ function InviteLink({ url, expires_at, max_uses }: Minted): ReactNode {
           </Text>
         </Stack>
       </Group>
+      <LinkByNumber link={url} />
     </SecretPanel>
   );
 }

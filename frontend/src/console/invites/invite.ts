@@ -12,6 +12,10 @@ export interface Invite {
   max_uses: number | null;
   uses: number;
   state: "open" | "expired" | "exhausted" | "revoked";
+  /** Where its link leads. */
+  address: string;
+  /** It is open, but that address is not the community's now. */
+  dead_address: boolean;
   joined: Person[];
 }
 

@@ -4,6 +4,7 @@ import { TurnedAwayNotice } from "../door/DoorLog";
 import { Attention } from "../door/Findings";
 import { NewInviteButton } from "../invites/NewInvite";
 import { OpenReportsNotice } from "../moderation/Reports";
+import { SharingCard } from "../sharing/SharingCard";
 import { Page } from "../ui/Page";
 import { Activity } from "./Activity";
 import { Figures } from "./Figures";
@@ -26,6 +27,7 @@ export function Overview(): ReactNode {
       <OpenReportsNotice />
       <TurnedAwayNotice />
       <Summary />
+      <SharingCard />
       <Activity />
       <Figures />
       <ThisComputer />

@@ -1,6 +1,8 @@
 import { Divider } from "@mantine/core";
 import { Fragment, type ReactNode } from "react";
 import { useStatus } from "../api/status";
+import { Anywhere } from "../sharing/Anywhere";
+import { Networks } from "../sharing/Networks";
 import { Page, Panel } from "../ui/Page";
 import { Loaded } from "../ui/states";
 import { Desktop } from "./Desktop";
@@ -17,16 +19,27 @@ export function Settings(): ReactNode {
       {window.runtime && <Desktop />}
       <Loaded query={useSettings()}>
         {(settings) =>
-          bySection(settings).map(([title, rows]) => (
-            <Panel key={title} title={title}>
-              {rows.map((setting, index) => (
-                <Fragment key={setting.name}>
-                  {index > 0 && <Divider />}
-                  <SettingRow setting={setting} />
-                </Fragment>
-              ))}
-            </Panel>
-          ))
+          // A running relay has a step of its own for the public URL.
+          bySection(settings.filter(({ name }) => !running || name !== "public-url")).map(
+            ([title, rows]) => (
+              <Fragment key={title}>
+                <Panel title={title}>
+                  {rows.map((setting, index) => (
+                    <Fragment key={setting.name}>
+                      {index > 0 && <Divider />}
+                      <SettingRow setting={setting} />
+                    </Fragment>
+                  ))}
+                </Panel>
+                {running && title === "Sharing" && (
+                  <>
+                    <Networks />
+                    <Anywhere />
+                  </>
+                )}
+              </Fragment>
+            ),
+          )
         }
       </Loaded>
     </Page>

@@ -30,6 +30,11 @@ export const sections: Record<string, Record<string, string>> = {
     "agents-paused": "Pause all agents",
     allowlist: "Enforce the allowlist",
   },
+  Sharing: {
+    lan: "Share on every network",
+    "lan-name": "Name on the network",
+    "keep-awake": "Keep this computer awake",
+  },
   Limits: {
     "messages-per-min": "Messages a minute, per person",
     "agent-messages-per-min": "Messages a minute, per agent",
@@ -59,6 +64,7 @@ export const sections: Record<string, Record<string, string>> = {
 /** Switches that change who gets in ask before they go on, with these words. */
 export const warnings: Record<string, string> = {
   open: "Anyone who can reach the relay will be able to read open channels and write, with no invite.",
+  lan: "Skep will be reachable on every network that this computer joins, a café’s too, with no question asked.",
   allowlist: "Only keys on the allowlist will get in, whether or not they are members.",
 };
 
