@@ -21,7 +21,7 @@ import (
 	. "github.com/skep-relay/skep/relay/relaytest"
 )
 
-// The first server is the recipe in docs/access.md. The second forgets to pass Host on.
+// The first server is the recipe in docs/sharing.md. The second forgets to pass Host on.
 const nginxConf = `
 daemon off; master_process off; pid nginx.pid; events {}
 http {

@@ -26,6 +26,7 @@ func (w *window) watch() {
 	}
 	showState := w.startTray()
 	arrivals := arrivals{client: w.client}
+	asked := false
 	ticker := time.NewTicker(pollEvery)
 	defer ticker.Stop()
 	for lastWell := time.Now(); ; {
@@ -34,6 +35,10 @@ func (w *window) watch() {
 			if news := arrivals.news(w.life, status); news != "" {
 				go w.notify("Someone joined", news)
 			}
+			if status.NewNetwork && !asked {
+				go w.notify("Skep is not shared on this network", "It is a new one. Open Skep to share here too.")
+			}
+			asked = status.NewNetwork
 			// Stay out of sight only while there is a way back, and nothing to mend.
 			if !w.hidden.Load() || status.State == control.Running && trayShown() {
 				lastWell = time.Now()
