@@ -2,6 +2,7 @@
 # make test   the Go, browser and window tests
 # make lint   golangci-lint, Biome and tsc
 # make cross  check that the builds for Windows, macOS and no cgo compile
+# make install, make package: see build/package.mk
 # Each installs what it needs first: see build/setup.sh.
 
 SYSTEM := $(shell go env GOOS)
@@ -73,4 +74,6 @@ cross:
 	CGO_ENABLED=0 GOOS=windows GOARCH=amd64 go build -tags desktop,production -ldflags "-H windowsgui" -o bin/cross/skep.exe .
 
 clean:
-	rm -rf bin frontend/node_modules
+	rm -rf bin dist build/bin frontend/node_modules
+
+include build/package.mk

@@ -7,6 +7,7 @@ import (
 	"os"
 	"strings"
 
+	systemd "github.com/coreos/go-systemd/v22/daemon"
 	"github.com/spf13/cobra"
 
 	"github.com/skep-relay/skep/app/control"
@@ -36,6 +37,10 @@ func serveCommand(a *app) *cobra.Command {
 			// A signal that comes now is a request to stop, not a failure to greet.
 			if err := a.greet(context.WithoutCancel(ctx), cmd, server.Client(), withConsole); err != nil {
 				return err
+			}
+			// "systemctl start" waits for this. A command that came sooner would take the folder.
+			if _, err := systemd.SdNotify(true, systemd.SdNotifyReady); err != nil {
+				d.Logger().Warn("systemd was not told that the relay is ready", "error", err)
 			}
 			select {
 			case <-ctx.Done():
