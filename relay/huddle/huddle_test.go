@@ -111,8 +111,16 @@ func TestARoomHasOneVersionAnd25Seats(t *testing.T) {
 	require.Equal(t, "unsupported_version", f.dial(f.second, F{"protocol_version": 3}).first.Get("code").Str)
 	f.join(f.second)
 	require.Equal(t, `["upgrade_required",2]`, f.dial(f.third, F{"protocol_version": 1}).first.Get("[code,pinned_version]").Raw)
-	for range 24 {
-		f.join(f.third)
+	for range 4 {
+		f.join(f.second)
+	}
+	require.Equal(t, "your key is in this huddle 5 times already", f.dial(f.second, nil).refusal())
+	for range 4 {
+		key := f.Member()
+		f.starter.Publish(protocol.KindPutUser, "", "h|"+f.parent, "p|"+key.Public())
+		for range 5 {
+			f.join(key)
+		}
 	}
 	require.Equal(t, "room_full", f.dial(f.starter.Key, nil).first.Get("code").Str)
 }

@@ -9,7 +9,9 @@ import (
 )
 
 const (
-	maxPeers      = 25
+	maxPeers = 25
+	// maxSeatsByKey leaves room for a second device, and for sockets that died unnoticed.
+	maxSeatsByKey = 5
 	maxAudioBytes = 4096
 	// audioBacklog is how many messages may wait for a peer before it loses audio.
 	// Beyond it there is room only for news of the roster, which must not be lost.
@@ -60,6 +62,10 @@ func (r *room) join(key string, version int, evict func(error)) (*seat, error) {
 	}
 	if len(r.seats) == maxPeers {
 		return nil, errFull
+	}
+	own := slices.DeleteFunc(slices.Clone(r.seats), func(other *seat) bool { return other.Key != key })
+	if len(own) == maxSeatsByKey {
+		return nil, errFullForKey
 	}
 	s := &seat{Peer: Peer{Key: key}, outbox: make(chan message, outboxSize), evict: evict}
 	for slices.ContainsFunc(r.seats, func(other *seat) bool { return other.Index == s.Index }) {

@@ -37,9 +37,10 @@ type noticeError struct {
 func (f *noticeError) Error() string { return f.Message }
 
 var (
-	errNotMember = &noticeError{Message: "not a member"}
-	errFull      = &noticeError{Code: "room_full", Message: fmt.Sprintf("this huddle is full: it holds %d people", maxPeers)}
-	errEnded     = &noticeError{Code: "room_ended", Message: "huddle has ended"}
+	errNotMember  = &noticeError{Message: "not a member"}
+	errFull       = &noticeError{Code: "room_full", Message: fmt.Sprintf("this huddle is full: it holds %d people", maxPeers)}
+	errFullForKey = &noticeError{Code: "room_full", Message: fmt.Sprintf("your key is in this huddle %d times already", maxSeatsByKey)}
+	errEnded      = &noticeError{Code: "room_ended", Message: "huddle has ended"}
 
 	// errGone ends a socket that there is no point in telling.
 	errGone = errors.New("the peer has left, or does not keep up")

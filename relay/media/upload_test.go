@@ -175,6 +175,20 @@ func TestAnUploadThatFailsMidwayLeavesNothing(t *testing.T) {
 	require.Empty(t, stored(s))
 }
 
+func TestATimeoutOrALostScopeOvertakesAnUpload(t *testing.T) {
+	s := Start(t)
+	for _, change := range []func(*member.Standing){
+		func(m *member.Standing) { m.Timeout.Until = s.Clock.Now().Unix() + 60 },
+		func(m *member.Standing) { m.Scopes = auth.Scopes{auth.FilesRead} },
+	} {
+		key := s.Member()
+		finish := halfSent(s, key, "a")
+		s.Amend(key, change)
+		require.Equal(t, 403, finish(true))
+		require.Empty(t, stored(s))
+	}
+}
+
 func TestUploadsAreCounted(t *testing.T) {
 	s := Start(t, With(func(s *settings.Settings) { s.Files.UploadsPerMin = 4 }))
 	first, second := halfSent(s, s.Owner, "a"), halfSent(s, s.Owner, "b")

@@ -16,6 +16,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/skep-relay/skep/relay/admission"
 	"github.com/skep-relay/skep/relay/git"
 	"github.com/skep-relay/skep/relay/git/bare"
 	"github.com/skep-relay/skep/relay/protocol"
@@ -32,20 +33,21 @@ const (
 )
 
 const (
-	maxOperations = 20
-	maxDuration   = 30 * time.Minute
+	maxOperations      = 20
+	maxOperationsByKey = 10
+	maxDuration        = 30 * time.Minute
 )
 
 var errBusy = protocol.Refusal{Status: http.StatusServiceUnavailable, Text: "git service busy", RetryAfter: 5 * time.Second}.
-	Because(protocol.CauseQuota, "The relay was serving its limit of %d git requests.", maxOperations)
+	Because(protocol.CauseQuota, "The relay was serving its limit of %d git requests, or of %d for this key.", maxOperations, maxOperationsByKey)
 
 // Grant is the permission to use one service of one repository.
 type Grant struct {
 	Repository string // its id
 	Service    Service
 	Limits     settings.GitLimits
+	By         string // the caller's key
 	// The rest are those of a [bare.Push].
-	By    string
 	Allow func(context.Context, []git.Update) error
 	Moved bare.Announce
 }
@@ -54,7 +56,7 @@ type Grant struct {
 type Server struct {
 	folder *bare.Folder
 	log    *slog.Logger
-	slots  chan struct{} // one for each request in progress
+	slots  admission.Slots
 	pushed chan *bare.Repository
 }
 
@@ -62,7 +64,7 @@ type Server struct {
 func NewServer(folder *bare.Folder, log *slog.Logger) *Server {
 	return &Server{
 		folder: folder, log: log,
-		slots:  make(chan struct{}, maxOperations),
+		slots:  admission.Slots{Max: maxOperations, MaxByKey: maxOperationsByKey},
 		pushed: make(chan *bare.Repository, maxOperations),
 	}
 }
@@ -74,12 +76,10 @@ func (s *Server) Pushed() <-chan *bare.Repository { return s.pushed }
 // Serve answers a POST with the granted service, and a GET with its opening.
 // If it returns an error, it has written nothing.
 func (s *Server) Serve(w http.ResponseWriter, r *http.Request, grant Grant) error {
-	select {
-	case s.slots <- struct{}{}:
-		defer func() { <-s.slots }()
-	default:
+	if !s.slots.Take(grant.By) {
 		return errBusy
 	}
+	defer s.slots.Release(grant.By)
 	ctx, cancel := context.WithTimeout(r.Context(), maxDuration)
 	defer cancel()
 

@@ -111,10 +111,15 @@ func TestBusy(t *testing.T) {
 	t.Parallel()
 	gittest.Require(t)
 	h := newHost(t)
-	for range maxOperations {
-		h.server.slots <- struct{}{}
+	fill := func(key string) {
+		for h.server.slots.Take(key) {
+			continue
+		}
 	}
+	fill("greedy")
+	require.Equal(t, "200 OK ", h.push(flush), "one key leaves room for the others")
+	fill("another")
 	require.Regexp(t, "^503 .*git service busy", h.push(flush))
-	<-h.server.slots
+	h.server.slots.Release("greedy")
 	require.Equal(t, "200 OK ", h.push(flush))
 }

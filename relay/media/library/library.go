@@ -11,6 +11,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/skep-relay/skep/relay/admission"
 	"github.com/skep-relay/skep/relay/community"
 	"github.com/skep-relay/skep/relay/env"
 	"github.com/skep-relay/skep/relay/ingest"
@@ -25,14 +26,17 @@ type Library struct {
 	pipeline *ingest.Pipeline
 	blobs    media.Blobs
 
-	slots    slots
+	slots    admission.Slots
 	decoding chan struct{} // holds a token while an image is in memory
 	locks    [16]sync.Mutex
 }
 
 // New returns a library that keeps bytes in blobs.
 func New(e *env.Env, pipeline *ingest.Pipeline, blobs media.Blobs) *Library {
-	return &Library{env: e, pipeline: pipeline, blobs: blobs, decoding: make(chan struct{}, 1)}
+	return &Library{
+		env: e, pipeline: pipeline, blobs: blobs,
+		slots: admission.Slots{Max: maxUploads, MaxByKey: maxUploadsByKey}, decoding: make(chan struct{}, 1),
+	}
 }
 
 // lock keeps apart those who add and delete the same file.

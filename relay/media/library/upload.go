@@ -25,6 +25,14 @@ import (
 // CauseFileQuota is the door log's cause for an upload that found no room.
 const CauseFileQuota protocol.Cause = "file_quota"
 
+// Uploads that may run at once.
+const (
+	maxUploads      = 8
+	maxUploadsByKey = 2
+)
+
+var errBusy = protocol.Refuse(http.StatusTooManyRequests, "upload concurrency limit reached")
+
 // Upload is a file on its way from an authenticated caller.
 type Upload struct {
 	Community *community.Community
@@ -39,10 +47,10 @@ type Upload struct {
 // Add streams an upload to storage, and returns once it is durable. A file that
 // is there already is returned as it was. A failure leaves nothing behind.
 func (l *Library) Add(ctx context.Context, u Upload) (media.File, error) {
-	if err := l.slots.take(u.Caller.Key); err != nil {
-		return media.File{}, err
+	if !l.slots.Take(u.Caller.Key) {
+		return media.File{}, errBusy
 	}
-	defer l.slots.release(u.Caller.Key)
+	defer l.slots.Release(u.Caller.Key)
 	body := bufio.NewReaderSize(u.Body, inspect.HeadSize)
 	kind, err := l.screen(ctx, u, body)
 	if err != nil {
@@ -181,9 +189,13 @@ func (l *Library) commit(ctx context.Context, draft media.Draft, key string) err
 	return stored.Close()
 }
 
-// record admits the caller again, since an upload can outlast their membership.
+// record admits the caller again, since an upload can outlast their right to make it.
 func (l *Library) record(tx *ingest.Tx, u Upload, report inspect.Report) (media.File, error) {
-	if _, err := tx.Door().Admit(u.Caller); err != nil {
+	pass, err := tx.Door().Admit(u.Caller)
+	if err == nil {
+		err = cmp.Or(pass.Require(auth.FilesWrite), pass.MayWrite(tx.Now))
+	}
+	if err != nil {
 		return media.File{}, err
 	}
 	file, err := tx.Files.Get(u.SHA256)
