@@ -66,7 +66,7 @@ func TestTheRelayKnowsNoDatabaseOrWindow(t *testing.T) {
 	t.Parallel()
 	deps := goList(t, "-deps", module+"relay")
 	require.Contains(t, deps, module+"relay/protocol")
-	for _, unwanted := range []string{"modernc.org/sqlite", "github.com/jackc/pgx", "github.com/redis/", "github.com/wailsapp/"} {
+	for _, unwanted := range []string{"modernc.org/sqlite", "github.com/jackc/pgx", "github.com/gomodule/redigo", "github.com/wailsapp/"} {
 		require.False(t, slices.ContainsFunc(deps, func(dep string) bool { return strings.HasPrefix(dep, unwanted) }), unwanted)
 	}
 }

@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	goredis "github.com/redis/go-redis/v9"
+	redigo "github.com/gomodule/redigo/redis"
 
 	"github.com/skep-relay/skep/relay/admission"
 )
@@ -26,7 +26,7 @@ func (l Limiter) Peek(ctx context.Context, bucket admission.Bucket) (time.Durati
 
 // tryScript counts in microseconds, which Lua's numbers hold exactly. A bucket is never
 // emptier than empty, even if the clock was set back.
-var tryScript = goredis.NewScript(`
+var tryScript = redigo.NewScript(1, `
 local now, interval, depth = tonumber(ARGV[1]), tonumber(ARGV[2]), tonumber(ARGV[3])
 local full = tonumber(redis.call('GET', KEYS[1])) or now
 local owed = math.min(math.max(full - now, 0), depth) + interval
@@ -39,11 +39,9 @@ end
 return 0`)
 
 func (l Limiter) try(ctx context.Context, bucket admission.Bucket, take bool) (time.Duration, error) {
-	var wait int64
-	err := l.do(ctx, func(ctx context.Context) (err error) {
-		wait, err = tryScript.Run(ctx, l.pool, []string{bucket.Name()},
-			l.clock.Now().UnixMicro(), bucket.Rate.Interval().Microseconds(), bucket.Rate.Depth().Microseconds(), take).Int64()
-		return err
-	})
+	wait, err := redigo.Int64(l.do(ctx, func(ctx context.Context, conn redigo.Conn) (any, error) {
+		return tryScript.DoContext(ctx, conn, bucket.Name(),
+			l.clock.Now().UnixMicro(), bucket.Rate.Interval().Microseconds(), bucket.Rate.Depth().Microseconds(), take)
+	}))
 	return time.Duration(wait) * time.Microsecond, err
 }

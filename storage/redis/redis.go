@@ -4,17 +4,13 @@ package redis
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"log/slog"
-	"net/url"
 	"sync"
 	"time"
 
+	redigo "github.com/gomodule/redigo/redis"
 	"github.com/jonboulle/clockwork"
-	goredis "github.com/redis/go-redis/v9"
-	"github.com/redis/go-redis/v9/logging"
-	"github.com/redis/go-redis/v9/maintnotifications"
 )
 
 const (
@@ -23,6 +19,8 @@ const (
 	// rest is how long calls fail at once after one has timed out. Without it each of a
 	// socket's queued frames, and each gate of a request, would wait its own turn.
 	rest = time.Second
+	// connections is the size of the pool.
+	connections = 32
 )
 
 // Client is a pool of connections to one Redis.
@@ -30,47 +28,43 @@ type Client struct {
 	// Timeout may be changed before the first call.
 	Timeout time.Duration
 
-	pool  *goredis.Client
-	clock clockwork.Clock
-	log   *slog.Logger
+	endpoint endpoint
+	pool     *redigo.Pool
+	clock    clockwork.Clock
+	log      *slog.Logger
 
 	mu      sync.Mutex // guards what follows
 	failure error      // of the latest call
-	resting time.Time  // until when, in real time: it is about the network
+	failed  time.Time  // when a call last failed, in real time: it is about the network
+	resting time.Time  // until when
 }
-
-// The library would write to stderr on each failed dial; do logs each outage once.
-var silence = sync.OnceFunc(logging.Disable)
 
 // Open returns a client for a redis, rediss or unix URL. It connects when first used,
 // and again after any failure. Neither its errors nor its log hold the password.
 func Open(address string, clock clockwork.Clock, log *slog.Logger) (*Client, error) {
-	options, err := parse(address)
+	e, err := parse(address)
 	if err != nil {
 		return nil, err
 	}
-	silence()
-	// A command that is sent twice would spend two tokens, or find its own mark.
-	options.MaxRetries, options.DialerRetries = -1, 1
-	options.ContextTimeoutEnabled, options.ReadTimeout, options.WriteTimeout = true, -1, -1
-	options.MaintNotificationsConfig = &maintnotifications.Config{Mode: maintnotifications.ModeDisabled}
-	return &Client{Timeout: DefaultTimeout, pool: goredis.NewClient(options), clock: clock, log: log.With("address", options.Addr)}, nil
+	c := &Client{Timeout: DefaultTimeout, endpoint: e, clock: clock, log: log.With("address", e.address)}
+	c.pool = &redigo.Pool{DialContext: c.dial, TestOnBorrowContext: c.test, MaxIdle: connections, MaxActive: connections, Wait: true}
+	return c, nil
 }
 
-// CheckURL returns the error that Open would.
-func CheckURL(address string) error {
-	_, err := parse(address)
-	return err
+func (c *Client) dial(ctx context.Context) (redigo.Conn, error) {
+	return redigo.DialContext(ctx, c.endpoint.network, c.endpoint.address, c.endpoint.options...)
 }
 
-// parse does not pass on the library's errors, which quote the URL.
-func parse(address string) (*goredis.Options, error) {
-	options, err := goredis.ParseURL(address)
-	// A # in a password ends the host early, and makes the password's start the port.
-	if u, _ := url.Parse(address); err != nil || u.Fragment != "" || u.Opaque != "" {
-		return nil, errors.New("must be a URL like redis://:password@localhost:6379/0, with any punctuation in the password percent-encoded")
+// test tries a connection that Redis may have dropped while it lay idle. The command
+// itself is never sent again: it would spend two tokens, or find its own mark.
+func (c *Client) test(ctx context.Context, conn redigo.Conn, used time.Time) (err error) {
+	c.mu.Lock()
+	failed := c.failed
+	c.mu.Unlock()
+	if used.Before(failed) || time.Since(used) > time.Second {
+		_, err = redigo.DoContext(conn, ctx, "PING")
 	}
-	return options, nil
+	return err
 }
 
 // Close ends the connections.
@@ -78,22 +72,33 @@ func (c *Client) Close() error { return c.pool.Close() }
 
 // Ping reports whether Redis answers.
 func (c *Client) Ping(ctx context.Context) error {
-	return c.do(ctx, func(ctx context.Context) error { return c.pool.Ping(ctx).Err() })
+	_, err := c.command(ctx, "PING")
+	return err
+}
+
+func (c *Client) command(ctx context.Context, name string, args ...any) (any, error) {
+	return c.do(ctx, func(ctx context.Context, conn redigo.Conn) (any, error) {
+		return redigo.DoContext(conn, ctx, name, args...)
+	})
 }
 
 // do runs a command within Timeout. It outlives a caller who hangs up, so that an
 // error always says something about Redis.
-func (c *Client) do(ctx context.Context, command func(context.Context) error) error {
+func (c *Client) do(ctx context.Context, command func(context.Context, redigo.Conn) (any, error)) (reply any, _ error) {
 	c.mu.Lock()
 	failure, resting := c.failure, time.Now().Before(c.resting)
 	c.mu.Unlock()
 	if failure != nil && resting {
-		return failure
+		return nil, failure
 	}
 	deadline := time.Now().Add(c.Timeout)
 	ctx, cancel := context.WithDeadline(context.WithoutCancel(ctx), deadline)
 	defer cancel()
-	err := command(ctx)
+	conn, err := c.pool.GetContext(ctx)
+	if err == nil {
+		reply, err = command(ctx, conn)
+		_ = conn.Close()
+	}
 
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -105,9 +110,9 @@ func (c *Client) do(ctx context.Context, command func(context.Context) error) er
 	}
 	if c.failure = nil; err != nil {
 		c.failure = fmt.Errorf("asking Redis: %w", err)
-		if now := time.Now(); !now.Before(deadline) {
-			c.resting = now.Add(rest)
+		if c.failed = time.Now(); !c.failed.Before(deadline) {
+			c.resting = c.failed.Add(rest)
 		}
 	}
-	return c.failure
+	return reply, c.failure
 }

@@ -12,9 +12,9 @@ import (
 	"testing"
 	"time"
 
+	redigo "github.com/gomodule/redigo/redis"
 	"github.com/jonboulle/clockwork"
 	"github.com/prometheus/client_golang/prometheus/testutil"
-	goredis "github.com/redis/go-redis/v9"
 	"github.com/stretchr/testify/require"
 
 	"github.com/skep-relay/skep/relay"
@@ -28,14 +28,13 @@ import (
 )
 
 // open returns a client of a new server, and a second one to look into it with.
-func open(t *testing.T, clock clockwork.Clock) (*redis.Client, *goredis.Client) {
+func open(t *testing.T, clock clockwork.Clock) (*redis.Client, redigo.Conn) {
 	url := redistest.Start(t).URL
 	client, err := redis.Open(url, clock, slog.New(slog.DiscardHandler))
 	require.NoError(t, err)
 	client.Timeout = Patience
-	options, err := goredis.ParseURL(url)
+	inspector, err := redigo.DialURL(url)
 	require.NoError(t, err)
-	inspector := goredis.NewClient(options)
 	t.Cleanup(func() { _, _ = client.Close(), inspector.Close() })
 	return client, inspector
 }
@@ -51,9 +50,10 @@ func TestReplayContract(t *testing.T) {
 	t.Parallel()
 	client, inspector := open(t, clockwork.NewFakeClock())
 	storagetest.Replay(t, redis.Replay{Client: client}, func(age time.Duration) {
-		for _, key := range inspector.Keys(t.Context(), "*").Val() {
-			require.NoError(t, inspector.PExpire(t.Context(), key, inspector.PTTL(t.Context(), key).Val()-age).Err())
-		}
+		_, err := inspector.Do("EVAL", `for _, key in ipairs(redis.call('KEYS', '*')) do
+			redis.call('PEXPIRE', key, redis.call('PTTL', key) - ARGV[1])
+		end`, 0, age.Milliseconds())
+		require.NoError(t, err)
 	})
 }
 
@@ -72,7 +72,9 @@ func TestKeysHaveBuzzsNamesAndExpire(t *testing.T) {
 	for key, seconds := range map[string]float64{
 		"buzz:uuid:nip98:short": 120, "buzz:uuid:nip98:long": 3600, "buzz:uuid:ratelimit:key:msg": 600, "buzz:ratelimit:ip:192.0.2.1:conn": 600,
 	} {
-		require.InDelta(t, seconds-15, inspector.TTL(t.Context(), key).Val().Seconds(), 15, key)
+		left, err := redigo.Int(inspector.Do("TTL", key))
+		require.NoError(t, err)
+		require.InDelta(t, seconds-15, left, 15, key)
 	}
 }
 
@@ -86,6 +88,7 @@ func TestABadURLIsRefusedWithoutQuotingIt(t *testing.T) {
 		require.NotContains(t, redis.CheckURL(url).Error(), "secret")
 	}
 	require.NoError(t, redis.CheckURL("rediss://user:se%23cret@redis.example:6380/2"))
+	require.NoError(t, redis.CheckURL("unix://:secret@/run/redis.sock?db=2"))
 }
 
 func onRedis(t *testing.T, url string) Option {

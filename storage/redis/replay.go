@@ -20,9 +20,6 @@ var _ auth.ReplayStore = Replay{}
 
 // Mark implements auth.ReplayStore, with ttl clamped to between two minutes and an hour.
 func (r Replay) Mark(ctx context.Context, use auth.Use, ttl time.Duration) (first bool, err error) {
-	err = r.do(ctx, func(ctx context.Context) (err error) {
-		first, err = r.pool.SetNX(ctx, use.Name(), 1, min(max(ttl, minTTL), maxTTL)).Result()
-		return err
-	})
-	return first, err
+	set, err := r.command(ctx, "SET", use.Name(), 1, "NX", "PX", min(max(ttl, minTTL), maxTTL).Milliseconds())
+	return err == nil && set != nil, err
 }
