@@ -126,11 +126,8 @@ func (r Rules) EnsureDM(party []string) (c *Channel, created bool, err error) {
 	}
 	if created = c == nil; created {
 		c = &Channel{
-			ID: uuid.NewString(), Type: DM, Name: "DM", Private: true,
+			ID: uuid.NewString(), Type: DM, Name: dmName(len(party)), Private: true,
 			Party: Party(party), CreatedBy: party[0], CreatedAt: r.Now.Unix(),
-		}
-		if len(party) > 2 {
-			c.Name = fmt.Sprintf("Group DM (%d)", len(party))
 		}
 		if err := r.Store.Put(c); err != nil {
 			return nil, false, err
@@ -139,6 +136,13 @@ func (r Rules) EnsureDM(party []string) (c *Channel, created bool, err error) {
 		r.listDM(c, party)
 	}
 	return c, created, r.seatParty(c, party)
+}
+
+func dmName(participants int) string {
+	if participants > 2 {
+		return fmt.Sprintf("Group DM (%d)", participants)
+	}
+	return "DM"
 }
 
 // listDM signs the event by which Buzz's CLI lists a key's DMs. It is global, since

@@ -176,6 +176,10 @@ func (r Rules) Delete() error {
 	case c.Archived:
 		return ErrArchived
 	}
+	return r.drop(c)
+}
+
+func (r Rules) drop(c *Channel) error {
 	c.Deleted = true
 	r.Audit("channel_deleted", c.ID, "%s", c.Name)
 	r.ChannelChanged(c.ID)

@@ -70,12 +70,16 @@ func (r Rules) checkAuthor(author string) error {
 func (r Rules) PlaceDeletion() error {
 	target, err := r.DeletionTarget()
 	if target != nil && err == nil {
-		r.Event.Channel = target.Channel
-		if target.Audience != protocol.Everyone && target.Kind != protocol.KindPersona && target.Kind != protocol.KindTeamCatalog {
-			r.Event.Audience = protocol.Author | protocol.Addressees
-		}
+		r.placeWithDeleted(target)
 	}
 	return err
+}
+
+func (r Rules) placeWithDeleted(target *history.Entry) {
+	r.Event.Channel = target.Channel
+	if target.Audience != protocol.Everyone && target.Kind != protocol.KindPersona && target.Kind != protocol.KindTeamCatalog {
+		r.Event.Audience = protocol.Author | protocol.Addressees
+	}
 }
 
 // Retract carries out kind 5.

@@ -42,23 +42,27 @@ type Store interface {
 	Repliers(root string, most int) ([]string, error)
 }
 
-// PlaceInThread checks a reply's ancestry and notes its place. Only marked e tags
-// count, and a root without a reply marker makes no reply: Buzz departs from NIP-10 there.
-func (r Rules) PlaceInThread() error {
-	var root, parentID string
-	for tag := range r.Event.Tags.FindAll("e") {
+// Ancestors returns the ids that a reply names. Only marked e tags count, and a root
+// without a parent makes no reply: Buzz departs from NIP-10 there.
+func Ancestors(e *protocol.Event) (root, parent string) {
+	for tag := range e.Tags.FindAll("e") {
 		switch {
 		case len(tag) < 4 || !protocol.IsID(tag[1]):
 		case tag[3] == "root":
 			root = tag[1]
 		case tag[3] == "reply":
-			parentID = tag[1]
+			parent = tag[1]
 		}
 	}
+	return cmp.Or(root, parent), parent
+}
+
+// PlaceInThread checks a reply's ancestry and notes its place.
+func (r Rules) PlaceInThread() error {
+	root, parentID := Ancestors(r.Event.Event)
 	if parentID == "" {
 		return nil
 	}
-	root = cmp.Or(root, parentID)
 	parent, err := r.visible(parentID)
 	switch {
 	case err != nil:
@@ -83,10 +87,13 @@ func (r Rules) PlaceInThread() error {
 }
 
 // CountReply adds a stored event to its thread's summary, if it is a reply.
-func (r Rules) CountReply() error {
+func (r Rules) CountReply() error { return r.CountReplyAt(r.Now.Unix()) }
+
+// CountReplyAt is CountReply for a reply that came at another time.
+func (r Rules) CountReplyAt(at int64) error {
 	return r.summarize(r.Event, +1, func(s *Summary) error {
-		if r.Event.Thread.Depth == 1 {
-			s.LastReplyAt = new(r.Now.Unix())
+		if r.Event.Thread.Depth == 1 && (s.LastReplyAt == nil || *s.LastReplyAt < at) {
+			s.LastReplyAt = &at
 		}
 		others := slices.DeleteFunc(s.Participants, func(key string) bool { return key == r.Event.PubKey })
 		s.Participants = append([]string{r.Event.PubKey}, others[:min(len(others), maxParticipants-1)]...)

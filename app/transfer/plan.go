@@ -1,0 +1,162 @@
+package transfer
+
+import (
+	"cmp"
+	"encoding/hex"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/skep-relay/skep/relay/git"
+	"github.com/skep-relay/skep/relay/history"
+	"github.com/skep-relay/skep/relay/ingest"
+	"github.com/skep-relay/skep/relay/protocol"
+)
+
+// stage orders events ahead of their time.
+type stage uint8
+
+const (
+	rosters     stage = iota
+	channels          // ordered by channel, not by time
+	hiddenDMs         // they name channels
+	foundations       // profiles name agents' owners, and a repository places its issues
+	messages
+	deletions // last, so that a reply to what they delete finds its thread
+)
+
+func stageOf(e *protocol.Event) stage {
+	switch e.Kind {
+	case protocol.KindProfile, git.KindAnnouncement:
+		return foundations
+	case protocol.KindDeletion, protocol.KindDeleteEvent, protocol.KindSystemMessage:
+		return deletions
+	}
+	return messages
+}
+
+func stageOfList(e *protocol.Event) stage {
+	switch {
+	case e.Kind == protocol.KindHiddenDMs:
+		return hiddenDMs
+	case ingest.ListedChannel(e) != "":
+		return channels
+	}
+	return rosters
+}
+
+// item is what stays in memory of one line.
+type item struct {
+	span
+	line  int
+	time  int64
+	id    shortID
+	stage stage
+}
+
+// shortID only orders events, so a collision costs a skipped line at worst.
+type shortID [16]byte
+
+func shorten(id string) (short shortID) {
+	if protocol.IsID(id) {
+		_, _ = hex.Decode(short[:], []byte(id[:2*len(short)]))
+	}
+	return short
+}
+
+type slot struct {
+	d    string
+	kind int
+}
+
+type list struct {
+	item
+	position history.Position
+}
+
+// plan puts a file's events in the order in which a relay can take them.
+type plan struct {
+	spool    *spool
+	source   string
+	items    []item
+	lists    map[slot]list // the latest that the source really signed
+	outdated int           // the other versions of those
+}
+
+func newPlan(spool *spool, source string) *plan {
+	return &plan{spool: spool, source: source, lists: map[slot]list{}}
+}
+
+func (p *plan) add(line int, e *protocol.Event) error {
+	at, err := p.spool.put(e)
+	it := item{span: at, line: line, time: e.Time(), id: shorten(e.ID), stage: stageOf(e)}
+	if !ingest.IsList(e) || e.PubKey != p.source || e.Verify() != nil {
+		p.items = append(p.items, it)
+		return err
+	}
+	it.stage = stageOfList(e)
+	key, next := slot{e.Tag("d"), e.Kind}, list{it, history.Position{Time: e.Time(), ID: e.ID}}
+	other, found := p.lists[key]
+	if found {
+		p.outdated++
+	}
+	if !found || history.Newest(next.position, other.position) < 0 {
+		p.lists[key] = next
+	}
+	return err
+}
+
+// walk visits the lists, and then the rest by stage and time.
+func (p *plan) walk(visit func(line int, e *protocol.Event) error) error {
+	for _, key := range slices.SortedFunc(maps.Keys(p.lists), func(a, b slot) int {
+		return cmp.Or(cmp.Compare(p.lists[a].stage, p.lists[b].stage), strings.Compare(a.d, b.d), a.kind-b.kind)
+	}) {
+		e, err := p.spool.get(p.lists[key].span)
+		if err == nil {
+			err = visit(p.lists[key].line, e)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	slices.SortFunc(p.items, func(a, b item) int {
+		return cmp.Or(cmp.Compare(a.stage, b.stage), cmp.Compare(a.time, b.time), a.line-b.line)
+	})
+	return p.walkItems(visit)
+}
+
+// walkItems puts what an event cites ahead of it: a reply may share its parent's second,
+// or come from a clock that is behind.
+func (p *plan) walkItems(visit func(line int, e *protocol.Event) error) error {
+	byID := make(map[shortID]int, len(p.items))
+	for i, it := range slices.Backward(p.items) {
+		byID[it.id] = i
+	}
+	opened, done := make([]bool, len(p.items)), make([]bool, len(p.items))
+	for first := range p.items {
+		for stack := []int{first}; len(stack) > 0; {
+			top := stack[len(stack)-1]
+			if done[top] {
+				stack = stack[:len(stack)-1]
+				continue
+			}
+			e, err := p.spool.get(p.items[top].span)
+			if err != nil {
+				return err
+			}
+			opened[top] = true
+			height := len(stack)
+			for _, id := range append(e.Values("e"), e.Values("E")...) {
+				if cited, found := byID[shorten(id)]; found && !opened[cited] {
+					stack = append(stack, cited)
+				}
+			}
+			if done[top] = len(stack) == height; done[top] {
+				if err := visit(p.items[top].line, e); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,128 @@
+package ingest
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"github.com/skep-relay/skep/relay/act"
+	"github.com/skep-relay/skep/relay/agent"
+	"github.com/skep-relay/skep/relay/channel"
+	"github.com/skep-relay/skep/relay/git"
+	"github.com/skep-relay/skep/relay/history"
+	"github.com/skep-relay/skep/relay/message"
+	"github.com/skep-relay/skep/relay/protocol"
+)
+
+// relayNotices are the rows of what a relay says has happened, which stays as it signed it.
+var relayNotices = map[int]*kind{
+	protocol.KindSystemMessage: {Place: inNamedChannel, Command: using((*Tx).MessageRules, message.Rules.FollowNotice)},
+	protocol.KindJoinedNotice:  {Audience: protocol.Addressees},
+	protocol.KindLeftNotice:    {Audience: protocol.Addressees},
+	protocol.KindMemberAdded:   {},
+	protocol.KindMemberRemoved: {},
+	agent.KindArchived:         {},
+	agent.KindUnarchived:       {},
+}
+
+// importRow returns a kind's row as it applies to the past. A command is skipped unless it
+// is named here, so a new one is never carried out by mistake.
+func (p *Pipeline) importRow(e *protocol.Event, source string) *kind {
+	skip := func(reason string, args ...any) *kind { return &kind{Refusal: protocol.Invalid(reason, args...)} }
+	live, notice := p.row(e.Kind), relayNotices[e.Kind]
+	row := *live
+	switch {
+	case notice != nil && e.PubKey == source:
+		return notice
+	case notice != nil || IsList(e):
+		return skip("only the source relay may sign this, and %s was not given as its key", protocol.Npub(e.PubKey))
+	case live == unknownKind:
+		return skip("kind %d is not accepted; the setting extra-kinds can allow it", e.Kind)
+	case live.Refusal != nil || protocol.IsEphemeral(e.Kind) || e.Kind == git.KindState:
+		return skip("kind %d does not carry over", e.Kind)
+	case e.Kind == protocol.KindDeletion || e.Kind == protocol.KindDeleteEvent:
+		return &kind{Command: func(tx *Tx) error { return tx.retractImported(source) }}
+	case e.Kind == git.KindAnnouncement: // the repository, empty, keeps its issues in its channel
+	case live.Command != nil:
+		return skip("a command, which is not carried out again")
+	case e.Kind == protocol.KindEdit:
+		row.Check = func(tx *Tx) error { return tx.MessageRules().CheckImportedEdit(source) }
+		row.Stored = using((*Tx).MessageRules, message.Rules.IndexImportedEdit)
+	case e.Kind == protocol.KindProfile:
+		row.Stored = inTurn(row.Stored, using((*Tx).agentRules, agent.Rules.AdoptOwner))
+	case e.Kind == protocol.KindReminder:
+		if due, _ := strconv.ParseInt(e.Tag("not_before"), 10, 64); due <= p.env.Clock.Now().Unix() {
+			row.Stored = nil // it has rung
+		}
+	case git.LooksGlobal(e):
+		row.Place = inTurn(row.Place, using((*Tx).GitRules, git.Rules.PlaceImported))
+	}
+	return &row
+}
+
+func (tx *Tx) retractImported(source string) error {
+	if err := tx.MessageRules().RetractImported(source); err != nil {
+		return err
+	}
+	if tx.Erased[0].Kind == git.KindAnnouncement {
+		return protocol.Invalid("an import deletes no repository")
+	}
+	return nil
+}
+
+// adoptEvent is handle for an imported event.
+func (tx *Tx) adoptEvent(row *kind, e *protocol.Event, closed []string) error {
+	if known, err := tx.Events.Known(e.ID); known || err != nil {
+		return cmp.Or(err, row.repeat())
+	}
+	if row.Refusal != nil {
+		return row.Refusal
+	}
+	tx.Event = &history.Entry{Record: protocol.Record{Event: e, Audience: row.Audience}}
+	if err := tx.placeImported(row, closed); err != nil {
+		return err
+	}
+	if err := tx.run(row.Command); err != nil {
+		return err
+	}
+	if saved, err := history.Save(tx.Events, tx.Event); !saved {
+		return cmp.Or(err, row.repeat())
+	}
+	return tx.follow(row)
+}
+
+// placeImported makes the checks that change nothing. They see every channel, as the
+// operator does, since who had access then is not known.
+func (tx *Tx) placeImported(row *kind, closed []string) error {
+	tx.Operator = true
+	defer func() { tx.Operator = false }()
+	if err := tx.run(row.Place); err != nil {
+		return err
+	}
+	if id := tx.Event.Channel; id != "" {
+		if c, err := channel.Live(tx.Channels, id); err != nil {
+			return err
+		} else if c == nil || slices.Contains(closed, id) {
+			return protocol.Invalid("its channel %s was not imported", id)
+		}
+	}
+	if err := tx.run(row.Check); err != nil || !row.Threaded {
+		return err
+	}
+	return tx.MessageRules().PlaceImportedReply()
+}
+
+// follow does for a stored event what keep does, short of telling anyone.
+func (tx *Tx) follow(row *kind) error {
+	if row.Searchable {
+		if err := tx.Events.SetText(tx.Event, tx.Event.Content); err != nil {
+			return err
+		}
+	}
+	if err := cmp.Or(tx.shareFiles(), tx.run(row.Stored)); err != nil {
+		return err
+	}
+	return tx.MessageRules().CountReplyAt(tx.Event.Time())
+}
+
+func isTransient(draft act.Draft) bool { return draft.Transient }
