@@ -1,6 +1,7 @@
 package socket
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -8,6 +9,7 @@ import (
 	"math"
 	"runtime/debug"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -52,9 +54,6 @@ func (c *conn) serve(ctx context.Context) {
 	opened := c.server.Env.Clock.Now()
 	c.greet()
 	defer func() {
-		if cause := recover(); cause != nil {
-			c.visit.Report(fmt.Errorf("panic in a socket: %v\n%s", cause, debug.Stack()))
-		}
 		c.heartbeat.Stop()
 		c.deadline.Stop()
 		c.lane.Wait()
@@ -73,11 +72,27 @@ func (c *conn) serve(ctx context.Context) {
 		if err != nil {
 			return
 		}
-		c.out.awaitRoom()                           // a peer that takes no answers gets no more of them
-		if !c.expelled.Load() && !c.out.closing() { // or else read on, for the peer's Close frame
-			c.handle(ctx, data)
+		c.out.awaitRoom() // a peer that takes no answers gets no more of them
+		switch {
+		case c.expelled.Load() || c.out.closing(): // read on, for the peer's Close frame
+		case bytes.HasPrefix(data, []byte(`["EVENT"`)):
+			c.attempt(ctx, data)
+		default: // it may reach the database, and an idle socket would keep that deep a stack
+			var aside sync.WaitGroup
+			aside.Go(func() { c.attempt(ctx, data) })
+			aside.Wait()
 		}
 	}
+}
+
+// attempt handles a frame. A panic ends this socket and no other.
+func (c *conn) attempt(ctx context.Context, data []byte) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			c.hangUp(c.visit.Report(fmt.Errorf("panic in a socket: %v\n%s", cause, debug.Stack())))
+		}
+	}()
+	c.handle(ctx, data)
 }
 
 // beat pings the peer and drops it if two beats pass with no answer. Ping has a
