@@ -125,7 +125,7 @@ func (a *archive) listChannels(int) error {
 }
 
 func (a *archive) everyday() ([]sample, error) {
-	samples := []sample{{name: "Start-up", value: a.startup.Seconds() * 1000, unit: "ms", memoryMB: a.usage().memoryMB}}
+	samples := []sample{{name: "Start-up", value: a.startup.Seconds() * 1000, unit: "ms", memory: a.usage().memory}}
 	for _, w := range []struct {
 		name  string
 		calls int
@@ -187,8 +187,8 @@ func (a *archive) idle(results *table) error {
 	time.Sleep(watch)
 	after := a.usage()
 	results.add("the full relay",
-		sample{name: "Idle CPU", unit: "% of a core", value: 100 * float64(after.cpu-before.cpu) / float64(watch), memoryMB: after.memoryMB},
-		sample{name: "Idle writes", unit: "bytes", value: float64(after.written - before.written), memoryMB: after.memoryMB},
+		sample{name: "Idle CPU", unit: "% of a core", value: 100 * float64(after.cpu-before.cpu) / float64(watch), memory: after.memory},
+		sample{name: "Idle writes", unit: "bytes", value: float64(after.written - before.written), memory: after.memory},
 	)
 	return a.ctx.Err()
 }

@@ -30,6 +30,7 @@ func run(ctx context.Context) error {
 	rounds := flag.Int("rounds", 3, "how often to run each work on each relay")
 	only := flag.String("only", "", "run only the works whose name matches this `regexp`")
 	private := flag.Bool("private", true, "also run Skep as a private relay, with kind 9 in a private channel")
+	postgres := flag.String("postgres", "", "also run Skep on the PostgreSQL at this `URL`, in schemas that are made and dropped")
 	growth := flag.Int("growth", 0, "instead, compare Skep at a tenth of this many stored `messages` and at all of them")
 	flag.Func("peer", "another relay, as `NAME=ws://127.0.0.1:PORT`, with #PID if you want its CPU time, or as NAME=COMMAND with {dir} and {port} in it; may be repeated", func(text string) error {
 		name, where, found := strings.Cut(text, "=")
@@ -53,6 +54,11 @@ func run(ctx context.Context) error {
 	}
 	if *skep != "" && *private {
 		targets = append(targets, skepTarget(*skep, true))
+	}
+	if *skep != "" && *postgres != "" {
+		onPostgres := skepTarget(*skep, false)
+		onPostgres.name, onPostgres.postgres = "skep, postgres", *postgres
+		targets = append(targets, onPostgres)
 	}
 	return compare(ctx, targets, wanted, *rounds)
 }

@@ -11,11 +11,11 @@ import (
 
 // sample is one measurement, and what it cost the server.
 type sample struct {
-	name     string
-	value    float64
-	unit     string
-	cpu      time.Duration
-	memoryMB float64
+	name   string
+	value  float64
+	unit   string
+	cpu    time.Duration
+	memory memory
 }
 
 // table collects samples by their name and by what they were taken of.
@@ -42,15 +42,15 @@ func (t *table) add(column string, samples ...sample) {
 // print writes each cell's median sample, and its ratio to the first in its row.
 func (t *table) print(to io.Writer) error {
 	w := tabwriter.NewWriter(to, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(w, "Work\tOf\tMedian\tRatio\tServer CPU\tServer memory")
+	fmt.Fprintln(w, "Work\tOf\tMedian\tRatio\tServer CPU\tResident\tAnonymous")
 	for _, row := range t.rows {
 		base := 0.0
 		for _, column := range t.columns {
 			if samples := t.cells[[2]string{row, column}]; len(samples) > 0 {
 				s := median(samples, func(a, b sample) int { return cmp.Compare(a.value, b.value) })
 				base = cmp.Or(base, s.value)
-				fmt.Fprintf(w, "%s\t%s\t%.*f %s\t%.2f×\t%.2f s\t%.0f MB\n",
-					row, column, decimals(s.value), s.value, s.unit, s.value/cmp.Or(base, 1), s.cpu.Seconds(), s.memoryMB)
+				fmt.Fprintf(w, "%s\t%s\t%.*f %s\t%.2f×\t%.2f s\t%.0f MB\t%.0f MB\n",
+					row, column, decimals(s.value), s.value, s.unit, s.value/cmp.Or(base, 1), s.cpu.Seconds(), s.memory.resident, s.memory.anonymous)
 			}
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"os"
 	"os/exec"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -25,6 +26,7 @@ type target struct {
 	name     string
 	url      string   // with the server's process id as its fragment, if that is known
 	command  []string // with {dir}, {port} and {owner} to fill in
+	postgres string   // a server to keep the data in, if not in {dir}
 	private  bool     // keys must be invited, and talk in a private channel
 	searches bool     // it has NIP-50
 }
@@ -81,6 +83,14 @@ func (t target) use(ctx context.Context, f func(*relay) error) (err error) {
 		return err
 	}
 	defer os.RemoveAll(r.dir)
+	if t.postgres != "" {
+		database, drop, err := newSchema(ctx, t.postgres)
+		if err != nil {
+			return err
+		}
+		defer drop()
+		r.command = append(slices.Clone(t.command), "--database="+database)
+	}
 	defer r.stop()
 	if err := r.start(); err != nil {
 		return err
@@ -128,10 +138,14 @@ func (r *relay) stop() {
 
 // usage is what the server has used so far. It is zero where /proc does not say.
 type usage struct {
-	cpu      time.Duration
-	memoryMB float64 // resident
-	written  uint64  // bytes, to storage
+	cpu     time.Duration
+	memory  memory
+	written uint64 // bytes, to storage
 }
+
+// memory is in MB. Resident includes pages of files, the program's among them, which the
+// system shares and may drop; anonymous is the rest.
+type memory struct{ resident, anonymous float64 }
 
 func (r *relay) usage() usage {
 	proc, err := procfs.NewProc(r.pid)
@@ -141,7 +155,7 @@ func (r *relay) usage() usage {
 	status, _ := proc.NewStatus()
 	io, _ := proc.IO()
 	threads, _ := procfs.AllThreads(r.pid)
-	u := usage{memoryMB: float64(status.VmRSS) / 1e6, written: io.WriteBytes}
+	u := usage{memory: memory{float64(status.VmRSS) / 1e6, float64(status.RssAnon) / 1e6}, written: io.WriteBytes}
 	for _, thread := range threads { // finer than the process's count of clock ticks
 		stat, _ := thread.Schedstat()
 		u.cpu += time.Duration(stat.RunningNanoseconds)
@@ -156,7 +170,7 @@ func (r *relay) measure(name, unit string, f func() error, value func(time.Durat
 		return sample{}, fmt.Errorf("%s: %w", name, err)
 	}
 	took, after := time.Since(began), r.usage()
-	return sample{name: name, unit: unit, value: value(took), cpu: after.cpu - before.cpu, memoryMB: after.memoryMB}, nil
+	return sample{name: name, unit: unit, value: value(took), cpu: after.cpu - before.cpu, memory: after.memory}, nil
 }
 
 // rate measures how many of something f does in a second.

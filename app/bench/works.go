@@ -127,6 +127,6 @@ func hold(r *relay, sockets int) ([]sample, error) {
 	s, err := r.measure(fmt.Sprint("Memory with ", sockets, " sockets"), "MB", func() error {
 		_, err := t.listeners(sockets)
 		return err
-	}, func(time.Duration) float64 { return r.usage().memoryMB })
+	}, func(time.Duration) float64 { return r.usage().memory.resident })
 	return []sample{s}, err
 }
