@@ -85,7 +85,9 @@ func (c *Client) Do(ctx context.Context, method, path string, in, out any) error
 	}
 	var body bytes.Buffer
 	if in != nil {
-		if err := json.NewEncoder(&body).Encode(in); err != nil {
+		encoder := json.NewEncoder(&body)
+		encoder.SetEscapeHTML(false) // which could swell an imported event past maxBody
+		if err := encoder.Encode(in); err != nil {
 			return err
 		}
 	}

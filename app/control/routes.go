@@ -38,6 +38,7 @@ func routes() []route {
 		sharingRoutes,
 		repositoryRoutes,
 		fileRoutes,
+		transferRoutes,
 		chatRoutes,
 	)
 }

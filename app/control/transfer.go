@@ -1,0 +1,102 @@
+package control
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/skep-relay/skep/app/transfer"
+	"github.com/skep-relay/skep/relay/disk"
+	"github.com/skep-relay/skep/relay/history"
+	"github.com/skep-relay/skep/relay/ingest"
+	"github.com/skep-relay/skep/relay/protocol"
+	"github.com/skep-relay/skep/relay/store"
+)
+
+// Each call moves one step, so that a slow pipe holds neither a snapshot nor the relay open.
+var transferRoutes = []route{
+	{"POST /export", withBody(exportPage)},
+	{"POST /import", withBody(importStep)},
+}
+
+// Selection is what to export. The zero value is every event.
+type Selection struct {
+	Channel string `json:"channel"` // an id or a name
+	Since   int64  `json:"since"`
+	// Format is "jsonl", the default, or "md" for a channel's transcript.
+	Format string `json:"format"`
+	// After is the "next" of the page before.
+	After *history.Position `json:"after"`
+}
+
+// Export writes a selection to w, oldest first.
+func (c *Client) Export(ctx context.Context, what Selection, w io.Writer) error {
+	for {
+		page, err := request[transfer.Page](ctx, c, http.MethodPost, "/export", what)
+		if err != nil {
+			return err
+		}
+		if _, err := io.WriteString(w, page.Text); err != nil || page.Next == nil {
+			return err
+		}
+		what.After = page.Next
+	}
+}
+
+func exportPage(c *call, in Selection) (any, error) {
+	switch in.Format = cmp.Or(in.Format, "jsonl"); {
+	case in.Format != "jsonl" && in.Format != "md":
+		return nil, refuse(http.StatusBadRequest, "the format is jsonl or md, not %q", in.Format)
+	case in.Format == "md" && in.Channel == "":
+		return nil, refuse(http.StatusBadRequest, "a transcript is of one channel: name it")
+	case in.After != nil && !protocol.IsID(in.After.ID):
+		return nil, refuse(http.StatusBadRequest, `"after" must be the "next" of a page`)
+	}
+	x := transfer.Export{Since: in.Since, Now: c.Clock.Now().Unix(), After: in.After}
+	page, err := c.read(func(tx store.Tx) (_ any, err error) {
+		if in.Channel != "" {
+			if x.Channel, err = findChannel(tx, in.Channel); err != nil {
+				return nil, err
+			}
+		}
+		if in.Format == "md" {
+			return x.Transcript(tx, c.RelayKey.Public(), time.Local)
+		}
+		return x.Lines(tx)
+	})
+	if err != nil || in.After != nil {
+		return page, err
+	}
+	return page, auditExport(c, x, in.Format)
+}
+
+// auditExport lets a full disk pass: an export may be the way off it.
+func auditExport(c *call, x transfer.Export, format string) error {
+	_, err := c.write(func(tx *ingest.Tx) (any, error) {
+		object := tx.Community.UUID
+		if x.Channel != nil {
+			object = x.Channel.ID
+		}
+		tx.Audit("events_exported", object, "as %s", format)
+		return nil, nil
+	})
+	if disk.IsFull(err) {
+		return nil
+	}
+	return err
+}
+
+// Import takes one step of an import; a transfer.Importer makes them of a file.
+func (c *Client) Import(ctx context.Context, step ingest.Import) ([]ingest.Outcome, error) {
+	return request[[]ingest.Outcome](ctx, c, http.MethodPost, "/import", step)
+}
+
+func importStep(c *call, in ingest.Import) (any, error) {
+	if in.Source != "" && !protocol.IsID(in.Source) || slices.Contains(in.Events, nil) {
+		return nil, refuse(http.StatusBadRequest, `"source_key" must be a key in hex, and "events" a list of events`)
+	}
+	return c.Pipeline.Import(c.ctx, c.community.ID, in)
+}
