@@ -1,11 +1,11 @@
 import { Loader, Modal } from "@mantine/core";
 import { IconDownload, IconFile, IconPlayerPlayFilled } from "@tabler/icons-react";
 import { type CSSProperties, type ReactElement, type ReactNode, useEffect, useState } from "react";
+import { byteSize } from "../../shared/bytes";
 import { type Attachment, mediaPath } from "../media/attachment";
 import { addressOf, saveAs } from "../media/download";
 import { Problem } from "./Form";
 import { useAction, useSession } from "./hooks";
-import { fileSize } from "./words";
 
 /** An address for the uploaded file that a URL names: undefined until known, empty if there is none. */
 export function useMedia(url?: string): string | undefined {
@@ -128,7 +128,7 @@ function FileCard({ file }: { file: Attachment }): ReactElement {
         <IconFile size={26} stroke={1.5} aria-hidden />
         <span className="file-name">
           <b className="clip">{name}</b>
-          {file.size && <small>{fileSize(Number(file.size))}</small>}
+          {Number(file.size) > 0 && <small>{byteSize(Number(file.size))}</small>}
         </span>
         {action.busy ? (
           <Loader size={18} />

@@ -29,11 +29,6 @@ export function count(n: number, one: string, many = `${one}s`): string {
   return `${n} ${n === 1 ? one : many}`;
 }
 
-/** A size in bytes, rounded. */
-export function fileSize(bytes: number): string {
-  return bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
-}
-
 /** The names of those keys, as in a sentence. */
 export function namesOf(people: People, pubkeys: string[]): string {
   return list.format(pubkeys.map((pubkey) => people.get(pubkey).name));

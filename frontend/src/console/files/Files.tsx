@@ -1,11 +1,12 @@
 import { Button, Group, SegmentedControl } from "@mantine/core";
 import { IconFiles } from "@tabler/icons-react";
 import { type ReactNode, useState } from "react";
+import { byteSize } from "../../shared/bytes";
 import { api } from "../api/client";
 import { CopyButton } from "../ui/copy";
 import { type Column, DataTable, Titled } from "../ui/DataTable";
 import { confirm } from "../ui/dialogs";
-import { byteSize, count } from "../ui/format";
+import { count } from "../ui/format";
 import { KeyLabel, personText } from "../ui/keys";
 import { Page, Section } from "../ui/Page";
 import { Empty, Loaded } from "../ui/states";

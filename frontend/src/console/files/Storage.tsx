@@ -1,9 +1,10 @@
 import { Card, Divider, NativeSelect, Progress, Stack, Text } from "@mantine/core";
 import type { ReactNode } from "react";
+import { byteSize } from "../../shared/bytes";
 import { useAction } from "../api/hooks";
 import { Labelled, SettingByName } from "../settings/SettingRow";
 import { saveSetting, useSettings } from "../settings/setting";
-import { byteSize, count } from "../ui/format";
+import { count } from "../ui/format";
 import type { Usage } from "./file";
 
 /** Disk use against the quota, and the two settings that govern files. */

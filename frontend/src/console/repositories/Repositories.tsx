@@ -1,10 +1,11 @@
 import { Button, Group, Menu } from "@mantine/core";
 import { IconGitBranch, IconPlus } from "@tabler/icons-react";
 import type { ReactNode } from "react";
+import { byteSize } from "../../shared/bytes";
 import { api } from "../api/client";
 import { type Column, DataTable, RowMenu, Titled } from "../ui/DataTable";
 import { confirm, openDialog } from "../ui/dialogs";
-import { byteSize, sentence } from "../ui/format";
+import { sentence } from "../ui/format";
 import { KeyLabel, personText } from "../ui/keys";
 import { Page } from "../ui/Page";
 import { Empty, Loaded, Notice } from "../ui/states";

@@ -5,15 +5,6 @@ export function count(n: number, noun: string): string {
   return `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
 }
 
-const byteUnits = ["B", "kB", "MB", "GB", "TB"];
-
-/** A number of bytes in the units that the command line prints: "840 kB", "1.2 GB". */
-export function byteSize(bytes: number): string {
-  const power = Math.min(Math.floor(Math.log10(Math.max(bytes, 1)) / 3), byteUnits.length - 1);
-  const amount = bytes / 1000 ** power;
-  return `${amount.toFixed(power > 0 && amount < 10 ? 1 : 0)} ${byteUnits[power]}`;
-}
-
 /** The text with a capital first letter. */
 export function capital(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
