@@ -100,6 +100,11 @@ func addAgent(c *call, in NewAgent) (any, error) {
 		if _, err := tx.Roster().Add(key, member.Member); err != nil {
 			return nil, err
 		}
+		if tx.Settings.Allowlist { // nobody could have listed a key that is only now made
+			if err := tx.Roster().SetAllowlisted(key, true); err != nil {
+				return nil, err
+			}
+		}
 		if _, err := tx.Handle(id.Key.Sign(id.Profile(name), tx.Now)); err != nil {
 			return nil, err
 		}

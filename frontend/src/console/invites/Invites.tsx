@@ -22,6 +22,7 @@ const columns: Column<Invite>[] = [
           `${new URL(invite.address).host} does not lead here now`
         ) : (
           <>
+            {invite.agent && "For agents · "}
             {invite.state === "open" ? "Expires " : "Made "}
             <Time at={invite.state === "open" ? invite.expires_at : invite.created_at} />
           </>
@@ -93,7 +94,9 @@ function Joined({ invite }: { invite: Invite }): ReactNode {
   );
   const who = first && (
     <Anchor component="button" inherit onClick={() => openDialog("Who joined", everyone)}>
-      {joined.length === 1 ? nameOf(first) : `${joined.length} people`}
+      {joined.length === 1
+        ? nameOf(first)
+        : `${joined.length} ${invite.agent ? "agents" : "people"}`}
     </Anchor>
   );
   return (

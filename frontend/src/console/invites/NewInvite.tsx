@@ -4,6 +4,7 @@ import {
   NativeSelect,
   NumberInput,
   QRCode,
+  SegmentedControl,
   Stack,
   Text,
   TextInput,
@@ -11,6 +12,8 @@ import {
 import { useForm } from "@mantine/form";
 import { IconPlus } from "@tabler/icons-react";
 import type { ReactNode } from "react";
+import { defaultTerms } from "../agents/agent";
+import { TermsFields } from "../agents/TermsFields";
 import { api } from "../api/client";
 import { LinkByNumber, OfferToShare } from "../sharing/InviteReach";
 import { CopyField, SecretPanel } from "../ui/copy";
@@ -44,22 +47,36 @@ export function NewInviteButton(): ReactNode {
 
 function NewInvite(): ReactNode {
   const form = useForm({
-    initialValues: { label: "", lifetime: `${3 * day}`, audience: "one", uses: 10 },
+    initialValues: {
+      guests: "People",
+      label: "",
+      lifetime: `${3 * day}`,
+      audience: "one",
+      uses: 10,
+      terms: defaultTerms,
+    },
   });
-  const { label, lifetime, audience, uses } = form.values;
+  const { guests, label, lifetime, audience, uses, terms } = form.values;
+  const agents = guests === "Agents";
   const mint = (): Promise<Minted> =>
     api.post("/invites", {
       label,
       ttl_secs: Number(lifetime),
       max_uses: { one: 1, several: Number(uses) }[audience] ?? null,
+      agent: agents ? terms : null,
     });
   return (
     <ActionForm
       submit="Create invite"
       action={mint}
-      result={(minted) => <InviteLink {...minted} />}
+      result={(minted) => (agents ? <JoinCommand {...minted} /> : <InviteLink {...minted} />)}
     >
-      <OfferToShare />
+      <SegmentedControl
+        aria-label="For"
+        data={["People", "Agents"]}
+        {...form.getInputProps("guests")}
+      />
+      <OfferToShare what={agents ? "the command" : "the link"} />
       <TextInput
         label="Label"
         description="A note to yourself on who it is for. Guests do not see it."
@@ -71,8 +88,8 @@ function NewInvite(): ReactNode {
         <NativeSelect
           label="Admits"
           data={[
-            { value: "one", label: "One person" },
-            { value: "several", label: "Several people" },
+            { value: "one", label: agents ? "One agent" : "One person" },
+            { value: "several", label: `Several ${guests.toLowerCase()}` },
             { value: "anyone", label: "Any number" },
           ]}
           {...form.getInputProps("audience")}
@@ -87,6 +104,9 @@ function NewInvite(): ReactNode {
           />
         )}
       </Group>
+      {agents && (
+        <TermsFields value={terms} onChange={(next) => form.setFieldValue("terms", next)} />
+      )}
     </ActionForm>
   );
 }
@@ -112,6 +132,22 @@ function InviteLink({ url, expires_at, max_uses }: Minted): ReactNode {
         </Stack>
       </Group>
       <LinkByNumber link={url} />
+    </SecretPanel>
+  );
+}
+
+function JoinCommand({ url, expires_at, max_uses }: Minted): ReactNode {
+  return (
+    <SecretPanel what="the command">
+      <CopyField
+        label="Command"
+        hint="Run it on the agent’s machine. It makes the key there, and prints the variables to use."
+        value={`skep join ${url}`}
+      />
+      <Text size="sm" c="dimmed">
+        It admits {max_uses ? count(max_uses, "agent") : "any number of agents"} and expires{" "}
+        {fromNow(expires_at)}. Add --name to choose what people call one.
+      </Text>
     </SecretPanel>
   );
 }

@@ -16,6 +16,8 @@ export interface Invite {
   address: string;
   /** It is open, but that address is not the community's now. */
   dead_address: boolean;
+  /** It admits agents, and not people. */
+  agent: boolean;
   joined: Person[];
 }
 

@@ -1,6 +1,8 @@
 import { Button, Tabs } from "@mantine/core";
 import { IconPlus } from "@tabler/icons-react";
 import type { ComponentType, ReactNode } from "react";
+import { AddAgentButton } from "../agents/AddAgent";
+import { Agents } from "../agents/Agents";
 import { Feedback } from "../moderation/Feedback";
 import { Reports } from "../moderation/Reports";
 import { Restrictions } from "../moderation/Restrictions";
@@ -8,7 +10,6 @@ import { navigate, useRoute } from "../route";
 import { openDialog } from "../ui/dialogs";
 import { Page } from "../ui/Page";
 import { AddMember } from "./AddMember";
-import { Agents } from "./Agents";
 import { Allowlist } from "./Allowlist";
 import { Members } from "./Members";
 
@@ -33,7 +34,7 @@ export function People(): ReactNode {
     </Button>
   );
   return (
-    <Page title="People" actions={add}>
+    <Page title="People" actions={path === "agents" ? <AddAgentButton /> : add}>
       <Tabs
         value={tabs.find((tab) => tab.path === path)?.path ?? "members"}
         onChange={(next) => navigate(`people/${next}`)}

@@ -1,12 +1,12 @@
 import { Checkbox, DataList, Text } from "@mantine/core";
 import { type ReactNode, useState } from "react";
+import type { Agent } from "../agents/agent";
 import { api } from "../api/client";
 import { useGet } from "../api/hooks";
 import { useStatus } from "../api/status";
 import { ActionForm } from "../ui/dialogs";
 import { nameOf } from "../ui/keys";
 import { Loaded } from "../ui/states";
-import type { Agent } from "./Agents";
 import { MemberSelect } from "./MemberSelect";
 import type { Member } from "./member";
 

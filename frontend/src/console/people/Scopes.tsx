@@ -1,4 +1,4 @@
-import { Checkbox, Menu, SegmentedControl, SimpleGrid, Text } from "@mantine/core";
+import { Checkbox, Menu, SegmentedControl, SimpleGrid, Stack, Text } from "@mantine/core";
 import { type ReactNode, useState } from "react";
 import { api } from "../api/client";
 import { useGet } from "../api/hooks";
@@ -38,33 +38,52 @@ function Scopes({ path }: { path: string }): ReactNode {
 function ScopesForm(props: { path: string; known: string[]; saved: Granted }): ReactNode {
   const { path, known, saved } = props;
   const [scopes, setScopes] = useState(saved);
-  const reading = known.filter((name) => name.endsWith(":read"));
-  const presets: Record<string, Granted> = {
-    Everything: null,
-    "Read only": reading,
-    Custom: known,
-  };
-  const readOnly = scopes?.length === reading.length && reading.every((s) => scopes.includes(s));
-  // Scopes that this version does not know are offered too, so that saving keeps them.
-  const offered = [...new Set([...known, ...(saved ?? [])])];
   return (
     <ActionForm submit="Save scopes" action={() => api.put(path, { scopes })}>
       <Text size="sm" c="dimmed">
         Scopes narrow what this key and its agents may do. They never add to a role.
       </Text>
+      <ScopeChoice whole="Everything" known={known} value={scopes} onChange={setScopes} />
+    </ActionForm>
+  );
+}
+
+interface ChoiceProps {
+  /** What to call having them all, which is the value null. */
+  whole: string;
+  known: string[];
+  value: Granted;
+  onChange: (scopes: Granted) => void;
+}
+
+/** Picks scopes: by a preset, or one by one. */
+export function ScopeChoice({ whole, known, value, onChange }: ChoiceProps): ReactNode {
+  const reading = known.filter((name) => name.endsWith(":read"));
+  const readOnly = value?.length === reading.length && reading.every((s) => value.includes(s));
+  const [preset, setPreset] = useState(value === null ? whole : readOnly ? "Read only" : "Custom");
+  // Scopes that this version does not know are offered too, so that saving keeps them.
+  const [unknown] = useState(value?.filter((name) => !known.includes(name)) ?? []);
+  const presets = { [whole]: null, "Read only": reading, Custom: value ?? known };
+  return (
+    <Stack gap="sm">
       <SegmentedControl
         aria-label="Preset"
         data={Object.keys(presets)}
-        value={scopes === null ? "Everything" : readOnly ? "Read only" : "Custom"}
-        onChange={(preset) => setScopes(presets[preset] ?? null)}
+        value={preset}
+        onChange={(next) => {
+          setPreset(next);
+          onChange(presets[next] ?? null);
+        }}
       />
-      <Checkbox.Group aria-label="Scopes" value={scopes ?? known} onChange={setScopes}>
-        <SimpleGrid cols={2} verticalSpacing={8}>
-          {offered.map((name) => (
-            <Checkbox key={name} value={name} label={name} />
-          ))}
-        </SimpleGrid>
-      </Checkbox.Group>
-    </ActionForm>
+      {preset === "Custom" && (
+        <Checkbox.Group aria-label="Scopes" value={value ?? known} onChange={onChange}>
+          <SimpleGrid cols={2} verticalSpacing={8}>
+            {[...known, ...unknown].map((name) => (
+              <Checkbox key={name} value={name} label={name} />
+            ))}
+          </SimpleGrid>
+        </Checkbox.Group>
+      )}
+    </Stack>
   );
 }

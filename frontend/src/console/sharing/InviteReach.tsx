@@ -1,13 +1,14 @@
-/** What the invite dialog says about who can open a link. */
+/** What a dialog says about who can reach the address that it hands out. */
 import { Button } from "@mantine/core";
 import type { ReactNode } from "react";
 import { useAction } from "../api/hooks";
 import { CopyField } from "../ui/copy";
+import { capital } from "../ui/format";
 import { Notice } from "../ui/states";
 import { isLoopback, share, thisNetwork, useSharing } from "./sharing";
 
-/** Before minting: offers to share, if the link would work only on this computer. */
-export function OfferToShare(): ReactNode {
+/** Before minting: offers to share, if what is made would work only on this computer. */
+export function OfferToShare({ what = "the link" }: { what?: string }): ReactNode {
   const sharing = useSharing().data;
   const turnOn = useAction((network: string) => share(network, true));
   if (!sharing) return null;
@@ -15,7 +16,8 @@ export function OfferToShare(): ReactNode {
     return (
       sharing.url.startsWith("http:") && (
         <Notice tone="info">
-          The link leads to {sharing.url}, which is not encrypted. Buzz’s phone app cannot use it.
+          {capital(what)} will use {sharing.url}, which is not encrypted.
+          {what === "the link" && " Buzz’s phone app cannot use it."}
         </Notice>
       )
     );
@@ -27,7 +29,7 @@ export function OfferToShare(): ReactNode {
   );
   return (
     <Notice action={button}>
-      {here?.problem || "Skep is not shared, so the link will work only on this computer."}
+      {here?.problem || `Skep is not shared, so ${what} will work only on this computer.`}
     </Notice>
   );
 }

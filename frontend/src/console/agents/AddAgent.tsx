@@ -1,0 +1,91 @@
+import { Button, MultiSelect, Tabs, TextInput } from "@mantine/core";
+import { useForm } from "@mantine/form";
+import { IconPlus } from "@tabler/icons-react";
+import type { ReactNode } from "react";
+import { api } from "../api/client";
+import { useMembers } from "../people/member";
+import { OfferToShare } from "../sharing/InviteReach";
+import { CopyField, SecretPanel } from "../ui/copy";
+import { ActionForm, openDialog } from "../ui/dialogs";
+import { shortNpub } from "../ui/format";
+import { defaultTerms } from "./agent";
+import { TermsFields } from "./TermsFields";
+
+/** A new agent's identity, in the two forms that hold its secret key. */
+interface Kit {
+  shell: string;
+  mcp: string;
+}
+
+/** Opens the dialog that makes an agent. */
+export function AddAgentButton(): ReactNode {
+  return (
+    <Button
+      leftSection={<IconPlus size={16} />}
+      onClick={() => openDialog("Add an agent", <AddAgent />, 640)}
+    >
+      Add agent
+    </Button>
+  );
+}
+
+function AddAgent(): ReactNode {
+  const form = useForm({
+    initialValues: { name: "", terms: defaultTerms, audience: [] as string[] },
+  });
+  const { name, terms, audience } = form.values;
+  const members = (useMembers().data ?? []).filter((member) => !member.host);
+  const add = (): Promise<Kit> =>
+    api.post("/agents", { name, ...terms, respond_to: audience.join(",") });
+  return (
+    <ActionForm submit="Add agent" action={add} result={(kit) => <KitPanel {...kit} />}>
+      <OfferToShare what="the agent" />
+      <TextInput
+        label="Name"
+        description="People call it with @ and this name."
+        required
+        autoComplete="off"
+        data-autofocus
+        {...form.getInputProps("name")}
+      />
+      <TermsFields value={terms} onChange={(next) => form.setFieldValue("terms", next)} />
+      <MultiSelect
+        label="Answers"
+        description="Only Buzz’s harness heeds this. It always answers this computer’s other agents."
+        placeholder={audience.length === 0 ? "Anyone" : undefined}
+        searchable
+        hidePickedOptions
+        limit={25}
+        data={members.map((m) => ({ value: m.pubkey, label: `${m.name} ${shortNpub(m.pubkey)}` }))}
+        {...form.getInputProps("audience")}
+      />
+    </ActionForm>
+  );
+}
+
+function KitPanel({ shell, mcp }: Kit): ReactNode {
+  return (
+    <SecretPanel what="the agent’s key, in either form,">
+      <Tabs defaultValue="shell">
+        <Tabs.List mb="sm">
+          <Tabs.Tab value="shell">Shell or Buzz’s harness</Tabs.Tab>
+          <Tabs.Tab value="mcp">MCP client</Tabs.Tab>
+        </Tabs.List>
+        <Tabs.Panel value="shell">
+          <CopyField
+            label="Variables"
+            hint="Paste them into a shell, then run skep send, skep tail or buzz-acp."
+            value={shell}
+          />
+        </Tabs.Panel>
+        <Tabs.Panel value="mcp">
+          <CopyField
+            label="Configuration"
+            hint="If skep is not on that client’s PATH, put its full path in “command”."
+            value={mcp}
+          />
+        </Tabs.Panel>
+      </Tabs>
+    </SecretPanel>
+  );
+}

@@ -1,0 +1,38 @@
+import { Input, MultiSelect } from "@mantine/core";
+import type { ReactNode } from "react";
+import { useGet } from "../api/hooks";
+import { useChannels } from "../channels/channel";
+import { ScopeChoice } from "../people/Scopes";
+import type { AgentTerms } from "./agent";
+
+interface Props {
+  value: AgentTerms;
+  onChange: (terms: AgentTerms) => void;
+}
+
+/** The fields for a new agent's channels and scopes. */
+export function TermsFields({ value, onChange }: Props): ReactNode {
+  const channels = (useChannels().data ?? []).filter((c) => !c.archived);
+  const general = channels.filter((c) => c.name.toLowerCase() === "general" && !c.private);
+  const scopes = useGet<string[]>("/scopes").data ?? [];
+  return (
+    <>
+      <MultiSelect
+        label="Channels"
+        searchable
+        hidePickedOptions
+        data={channels.map((c) => ({ value: c.id, label: `#${c.name}` }))}
+        value={value.channels ?? (general.length === 1 ? general.map((c) => c.id) : [])}
+        onChange={(picked) => onChange({ ...value, channels: picked })}
+      />
+      <Input.Wrapper label="May" labelElement="div">
+        <ScopeChoice
+          whole="Read and write"
+          known={scopes.filter((name) => !name.startsWith("admin:"))}
+          value={value.scopes}
+          onChange={(picked) => onChange({ ...value, scopes: picked })}
+        />
+      </Input.Wrapper>
+    </>
+  );
+}
