@@ -85,7 +85,7 @@ test("the keyboard alone edits, reacts, searches and opens a thread", async ({ g
   await expect(page.getByRole("complementary")).toBeHidden();
 });
 
-test("channels, direct messages, typing, presence and unread marks", async ({ guest }) => {
+test("channels, direct messages, typing, presence and unread marks", async ({ guest, scout }) => {
   const [keeper, helper] = [await guest("Keeper"), await guest("Helper")];
   const create = async (name, closed) => {
     await keeper.getByLabel("Browse or create channels").click();
@@ -123,6 +123,17 @@ test("channels, direct messages, typing, presence and unread marks", async ({ gu
   await say(helper, "Just between us");
   await keeper.getByRole("link", { name: "Helper 1 unread" }).click();
   await expect(message(keeper, "Just between us")).toBeVisible();
+
+  await helper.getByLabel("New direct message").click();
+  await helper.getByRole("button", { name: "Message several at once" }).click();
+  for (const name of [/Keeper/, /Scout/]) await helper.getByRole("button", { name }).click();
+  await checkLook(helper, "chat-group");
+  await helper.getByRole("button", { name: "Start", exact: true }).click();
+  await expect(helper.getByRole("heading", { name: /Scout/, level: 1 })).toContainText("Keeper");
+  await say(helper, "Among the three of us");
+  await expect(keeper.getByRole("link", { name: /Scout.* 1 unread/ })).toBeVisible();
+  const heard = await scout.read({ kinds: [9], "#h": undefined, "#p": [scout.key.pubkey] });
+  expect(heard.map((event) => event.content)).toEqual(["Among the three of us"]);
 });
 
 test("script, HTML and javascript: links stay text", async ({ skep, guest, scout }) => {

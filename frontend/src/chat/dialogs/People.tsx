@@ -1,29 +1,62 @@
-import { TextInput } from "@mantine/core";
-import { IconSearch } from "@tabler/icons-react";
-import { type ReactElement, useEffect, useState } from "react";
+import { Button, TextInput } from "@mantine/core";
+import { IconCheck, IconSearch } from "@tabler/icons-react";
+import { type ReactElement, type ReactNode, useEffect, useState } from "react";
 import type { Place } from "../nostr/templates";
 import { openDM } from "../state/actions";
 import type { Person } from "../state/people";
 import { AgentMark, Avatar } from "../ui/Avatar";
 import { Problem } from "../ui/Form";
 import { useAction, useSession } from "../ui/hooks";
-import { fits } from "../ui/words";
+import { fits, namesOf } from "../ui/words";
 
-/** Everybody in the community. Picking somebody opens a direct message. */
+// A direct message holds nine, with oneself.
+const mostOthers = 8;
+
+/** Everybody in the community. Picking somebody opens a direct message, or adds them to a group. */
 export function People({ onShow }: { onShow(place: Place): void }): ReactElement {
   const session = useSession();
   const action = useAction();
   useEffect(() => void session.beat(), [session]);
-  const message = async ({ pubkey }: Person): Promise<void> =>
-    onShow({ channel: await openDM(session, [pubkey]) });
+  const [group, setGroup] = useState<string[]>();
+  const message = (pubkeys: string[]): void =>
+    void action.run(async () => onShow({ channel: await openDM(session, pubkeys) }));
+  const pick = ({ pubkey }: Person): void => {
+    if (!group) message([pubkey]);
+    else if (group.includes(pubkey)) setGroup(group.filter((key) => key !== pubkey));
+    else if (group.length < mostOthers) setGroup([...group, pubkey]);
+  };
   return (
     <>
       <Problem>{action.problem}</Problem>
       <PeopleList
         people={session.people.all()}
-        verb="Message"
-        onPick={(person) => action.run(() => message(person))}
-      />
+        verb={group ? (group.length < mostOthers ? "Add" : "") : "Message"}
+        picked={group}
+        onPick={pick}
+      >
+        {group ? (
+          <div className="apart">
+            <span className="dim clip" role="status">
+              {namesOf(session.people, group) || `Choose up to ${mostOthers}.`}
+            </span>
+            <Button
+              size="xs"
+              flex="none"
+              disabled={group.length === 0}
+              loading={action.busy}
+              onClick={() => message(group)}
+            >
+              Start
+            </Button>
+          </div>
+        ) : (
+          <div className="apart">
+            <button type="button" className="link" onClick={() => setGroup([])}>
+              Message several at once
+            </button>
+          </div>
+        )}
+      </PeopleList>
     </>
   );
 }
@@ -32,13 +65,17 @@ interface ListProps {
   people: Person[];
   /** What picking somebody does. */
   verb?: string;
+  /** The keys picked so far, where several can be. */
+  picked?: string[];
   onPick?(person: Person): void;
+  /** What stands between the search field and the list. */
+  children?: ReactNode;
 }
 
 const longest = 100;
 
 /** People to look through, those who are there first. */
-export function PeopleList({ people, verb, onPick }: ListProps): ReactElement {
+export function PeopleList({ people, verb, picked, onPick, children }: ListProps): ReactElement {
   const { me } = useSession();
   const [typed, setTyped] = useState("");
   const rank = ({ presence }: Person): number => ["online", "away", "offline"].indexOf(presence);
@@ -53,21 +90,28 @@ export function PeopleList({ people, verb, onPick }: ListProps): ReactElement {
         value={typed}
         onChange={(event) => setTyped(event.target.value)}
       />
+      {children}
       <div>
         {found.slice(0, longest).map((person) => {
           const self = person.pubkey === me.pubkey;
+          const chosen = picked?.includes(person.pubkey);
           return (
             <button
               key={person.pubkey}
               type="button"
               className="choice"
               disabled={self || !onPick}
+              aria-pressed={chosen}
               onClick={() => onPick?.(person)}
             >
               <Avatar person={person} size={32} showPresence />
               <b className="clip">{person.name}</b>
               <AgentMark person={person} />
-              <small className="end">{self ? "You" : verb}</small>
+              {chosen ? (
+                <IconCheck className="end" size={18} aria-hidden />
+              ) : (
+                <small className="end">{self ? "You" : verb}</small>
+              )}
             </button>
           );
         })}
