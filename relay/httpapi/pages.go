@@ -3,8 +3,10 @@ package httpapi
 import (
 	"net/http"
 	"net/url"
+	"slices"
 
 	"github.com/skep-relay/skep/relay/invite"
+	"github.com/skep-relay/skep/relay/member"
 	"github.com/skep-relay/skep/relay/profile"
 	"github.com/skep-relay/skep/relay/store"
 	"github.com/skep-relay/skep/relay/web"
@@ -55,7 +57,7 @@ func (c *call) lookUp(page *web.InvitePage) error {
 		known, err := tx.Invites.ByHash(invite.Hash(page.Code))
 		if known != nil {
 			page.ForAgents = known.ForAgents()
-			page.Inviter, err = profile.Name(tx.Events, known.CreatedBy)
+			page.Inviter, err = c.inviter(tx, known.CreatedBy)
 		}
 		if err != nil {
 			return err
@@ -67,4 +69,18 @@ func (c *call) lookUp(page *web.InvitePage) error {
 		_ = c.Knock(c.ctx()) // it is refused anyway; this slows the next guess
 	}
 	return err
+}
+
+// inviter returns the name of an invite's maker. The host key has none, and stands for the owner.
+func (c *call) inviter(tx store.Tx, key string) (string, error) {
+	if key == c.Env.HostKey.Public() {
+		roster, err := tx.Members.Roster()
+		if err != nil {
+			return "", err
+		}
+		if i := slices.IndexFunc(roster, func(s member.Standing) bool { return s.Role == member.Owner }); i >= 0 {
+			key = roster[i].Key
+		}
+	}
+	return profile.Name(tx.Events, key)
 }

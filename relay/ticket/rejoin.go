@@ -40,6 +40,9 @@ func (b Booth) rejoin(self member.Standing, former string) error {
 	if err := b.moveSeats(former); err != nil {
 		return err
 	}
+	if err := b.copyAcceptances(former); err != nil {
+		return err
+	}
 	if old.Role != member.None {
 		if _, err := b.Add(self.Key, old.Role); err != nil {
 			return err
@@ -64,6 +67,21 @@ func inherit(s *member.Standing, old member.Standing) {
 	if old.Timeout.Until > s.Timeout.Until {
 		s.Timeout, s.RestrictedBy, s.RestrictedAt = old.Timeout, old.RestrictedBy, old.RestrictedAt
 	}
+}
+
+// copyAcceptances keeps the evidence that this person accepted the join policy, with its dates.
+func (b Booth) copyAcceptances(former string) error {
+	all, err := b.Invites.Acceptances()
+	for _, a := range all {
+		if a.Key != former {
+			continue
+		}
+		a.Key = b.Actor
+		if err := b.Invites.Accept(a); err != nil {
+			return err
+		}
+	}
+	return err
 }
 
 // moveSeats hands a key's roles in channels to the actor. The channels hear of no

@@ -51,6 +51,7 @@ var ErrInvalid = protocol.Refuse(http.StatusForbidden, "ticket_invalid").
 type Booth struct {
 	member.Roster
 	Tickets  Store
+	Invites  invite.Store
 	Channels channel.Rules
 }
 

@@ -1,6 +1,7 @@
 package ticket_test
 
 import (
+	"fmt"
 	"net/http"
 	"strings"
 	"testing"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/skep-relay/skep/relay/auth"
 	"github.com/skep-relay/skep/relay/ingest"
+	"github.com/skep-relay/skep/relay/invite"
 	"github.com/skep-relay/skep/relay/member"
 	"github.com/skep-relay/skep/relay/protocol"
 	. "github.com/skep-relay/skep/relay/relaytest"
@@ -79,6 +81,25 @@ func TestRejoinMovesEverythingButDirectMessages(t *testing.T) {
 	require.Equal(t, http.StatusForbidden, s.Claim(lost, s.Invite(F{})).Status, "no invite brings the old key back")
 	require.Equal(t, invalid, claim(s, protocol.NewSigner(), code).Refusal(), "it works once")
 	require.NotContains(t, s.Logs.String(), code)
+}
+
+func TestRejoinKeepsThePolicysAcceptance(t *testing.T) {
+	s := Start(t)
+	lost, other, fresh := s.Member(), s.Member(), protocol.NewSigner()
+	accepted := func(key *protocol.Signer, at int64) invite.Acceptance {
+		return invite.Acceptance{Key: key.Public(), Version: fmt.Sprint("version of ", at), AcceptedAt: at}
+	}
+	for _, a := range []invite.Acceptance{accepted(lost, 2), accepted(other, 1)} {
+		s.Operate(func(tx *ingest.Tx) error { return tx.Invites.Accept(a) })
+	}
+
+	require.Equal(t, http.StatusOK, claim(s, fresh, mustIssue(s, lost.Public())).Status)
+
+	s.Read(func(tx store.Tx) error {
+		all, err := tx.Invites.Acceptances()
+		require.Equal(t, []invite.Acceptance{accepted(fresh, 2), accepted(other, 1)}, all)
+		return err
+	})
 }
 
 func TestRejoinRetiresAKeyOnAnOpenRelay(t *testing.T) {

@@ -92,6 +92,20 @@ func TestOnlyAnAcceptedPolicyGivesAReceipt(t *testing.T) {
 	require.Equal(t, "joined", s.Post(protocol.NewSigner(), "/api/invites/claim", claim).Get("status").Str)
 }
 
+func TestTheOperatorsInviteNamesTheOwner(t *testing.T) {
+	s := Start(t)
+	s.Connect(s.Owner).Publish(0, `{"name":"Beekeeper"}`)
+	var minted invite.Minted
+	s.Operate(func(tx *ingest.Tx) (err error) {
+		minted, err = tx.Desk().Mint(invite.Terms{}, s.URL(""))
+		return err
+	})
+	require.Contains(t, s.Get(nil, "/invite/"+minted.Code).Body, "<bdi>Beekeeper</bdi> has invited you")
+
+	s.Clock.Advance(time.Unix(minted.ExpiresAt, 0).Sub(s.Clock.Now()))
+	require.Contains(t, s.Get(nil, "/invite/"+minted.Code).Body, "Ask <bdi>Beekeeper</bdi>")
+}
+
 func TestADeadInviteSaysWhomToAsk(t *testing.T) {
 	s := Start(t)
 	s.Connect(s.Owner).Publish(0, `{"name":"Beekeeper"}`)
