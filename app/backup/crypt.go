@@ -3,8 +3,12 @@ package backup
 import (
 	"bufio"
 	"errors"
+	"fmt"
 	"io"
+	"os"
+	"path/filepath"
 	"runtime/debug"
+	"slices"
 	"strings"
 
 	"filippo.io/age"
@@ -31,6 +35,12 @@ var (
 	ErrAltered      = errors.New("the backup is altered or damaged: it is not as it was written")
 	ErrNotBackup    = errors.New("the file is not a backup of Skep")
 )
+
+// IsUnusable reports whether err is one of those reasons.
+func IsUnusable(err error) bool {
+	return slices.ContainsFunc([]error{ErrNoPassphrase, ErrPassphrase, ErrCut, ErrAltered, ErrNotBackup},
+		func(reason error) bool { return errors.Is(err, reason) })
+}
 
 // Passphrase is what a person typed or pasted. Space around it does not count, nor
 // how a keyboard composes its accents.
@@ -99,7 +109,7 @@ func decrypt(src io.Reader, passphrase Passphrase) (*decrypter, error) {
 	identity.SetMaxWorkFactor(maxWorkFactor)
 	d := &decrypter{source: &source{Reader: src}}
 	file := bufio.NewReader(d.source)
-	if start, _ := file.Peek(len(ageIntro)); !strings.HasPrefix(ageIntro, string(start)) {
+	if !beginsAsAge(file) {
 		return nil, ErrNotBackup
 	}
 	defer debug.FreeOSMemory()
@@ -120,6 +130,26 @@ func (d *decrypter) Read(p []byte) (int, error) {
 		return n, d.failure
 	}
 	return n, err
+}
+
+// CheckReplaceable refuses to have an archive written over a file that is not one,
+// such as the database itself.
+func CheckReplaceable(path string) error {
+	file, err := os.Open(filepath.Clean(path))
+	if err != nil {
+		return unlessGone(err)
+	}
+	defer file.Close()
+	if !beginsAsAge(bufio.NewReader(file)) {
+		return fmt.Errorf("%s is not a backup, so it is not replaced: pick another name", path)
+	}
+	return nil
+}
+
+// beginsAsAge also holds for a file that ends before that could be told.
+func beginsAsAge(file *bufio.Reader) bool {
+	start, _ := file.Peek(len(ageIntro))
+	return strings.HasPrefix(ageIntro, string(start))
 }
 
 // source notes whether its reader has wanted more than there was.

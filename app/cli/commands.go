@@ -37,6 +37,10 @@ var commands = []func(*app) *cobra.Command{
 	hostCommand,
 	iconCommand,
 	fileCommand,
+	backupCommand,
+	restoreCommand,
+	snapshotCommand,
+	relayKeyCommand,
 	settingsCommand,
 	versionCommand,
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -28,10 +29,10 @@ func (f *settingFlag) Set(text string) error {
 	return nil
 }
 
-// addSettingFlags gives cmd a flag for every setting.
-func addSettingFlags(cmd *cobra.Command) {
+// addSettingFlags gives cmd a flag for every setting, or only for those named.
+func addSettingFlags(cmd *cobra.Command, only ...string) {
 	for _, row := range config.Table() {
-		if row.EnvOnly {
+		if row.EnvOnly || len(only) > 0 && !slices.Contains(only, row.Name) {
 			continue
 		}
 		help := row.Help

@@ -27,6 +27,7 @@ var quickChecks = []check{
 	{"keys", checkKeyStore},
 	{"redis", checkRedis},
 	{"disk", checkDisk},
+	{"backup", checkBackups},
 	{"settings", checkSettings},
 	{"sharing", checkSharing},
 	{"invite-addresses", checkInviteAddresses},
@@ -36,6 +37,9 @@ var quickChecks = []check{
 var slowChecks = []check{
 	{"paused", inspect(checkPaused)},
 	{"firewall", checkFirewall},
+	{"database", checkDatabase},
+	{"files", checkFiles},
+	{"repositories", checkRepositories},
 }
 
 // Attention returns the faults and warnings of the quick checks, the worst first.
@@ -76,7 +80,7 @@ func (s *Server) examine(r *http.Request, checks []check) ([]Finding, error) {
 		return nil, nil
 	})
 	if p := s.daemon.Problem(); p != nil && errors.Is(err, daemon.ErrNotRunning) {
-		return []Finding{{Check: "relay", Severity: Fault, Text: p.Message + " " + p.Fix}}, nil
+		return []Finding{{Check: "relay", Severity: Fault, Text: problemText(p)}}, nil
 	}
 	worstFirst(all)
 	return all, err

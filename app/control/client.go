@@ -6,10 +6,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
+	"maps"
 	"net"
 	"net/http"
-	"net/http/httptest"
 	"strings"
 
 	"github.com/skep-relay/skep/app/daemon"
@@ -61,15 +62,6 @@ func socketTransport(dir string) http.RoundTripper {
 // Client returns a client that calls s directly.
 func (s *Server) Client() *Client { return &Client{transport: direct{s}} }
 
-// direct calls a handler in this process.
-type direct struct{ http.Handler }
-
-func (d direct) RoundTrip(r *http.Request) (*http.Response, error) {
-	w := httptest.NewRecorder()
-	d.ServeHTTP(w, r)
-	return w.Result(), nil
-}
-
 // Close gives up the data folder, if the client had opened it.
 func (c *Client) Close() error {
 	if c.close == nil {
@@ -80,9 +72,6 @@ func (c *Client) Close() error {
 
 // Do calls a route, given by its path after Prefix. In and out may be nil.
 func (c *Client) Do(ctx context.Context, method, path string, in, out any) error {
-	if strings.Contains(path+"/", "//") {
-		return errors.New("a key, id or name is empty")
-	}
 	var body bytes.Buffer
 	if in != nil {
 		encoder := json.NewEncoder(&body)
@@ -91,10 +80,28 @@ func (c *Client) Do(ctx context.Context, method, path string, in, out any) error
 			return err
 		}
 	}
-	req, err := http.NewRequestWithContext(ctx, method, "http://skep"+Prefix+path, &body)
+	resp, err := c.open(ctx, method, path, nil, &body)
 	if err != nil {
 		return err
 	}
+	defer resp.Body.Close()
+	if out == nil {
+		return nil
+	}
+	return json.NewDecoder(resp.Body).Decode(out)
+}
+
+// open calls a route with any body. Unless it is refused, the caller closes the reply's.
+func (c *Client) open(ctx context.Context, method, path string, header http.Header, body io.Reader) (*http.Response, error) {
+	if strings.Contains(path+"/", "//") {
+		return nil, errors.New("a key, id or name is empty")
+	}
+	req, err := http.NewRequestWithContext(ctx, method, "http://skep"+Prefix+path, body)
+	if err != nil {
+		return nil, err
+	}
+	maps.Copy(req.Header, header)
+	req.Header.Set("TE", "trailers")
 	if c.Community != "" {
 		query := req.URL.Query()
 		query.Set("community", c.Community)
@@ -102,18 +109,16 @@ func (c *Client) Do(ctx context.Context, method, path string, in, out any) error
 	}
 	resp, err := c.transport.RoundTrip(req)
 	if err != nil {
-		return fmt.Errorf("the running Skep did not answer: %w", err)
+		return nil, fmt.Errorf("the running Skep did not answer: %w", err)
 	}
-	defer resp.Body.Close()
 	if resp.StatusCode != http.StatusOK {
+		defer resp.Body.Close()
 		refusal := &Error{Status: resp.StatusCode, Text: resp.Status}
 		_ = json.NewDecoder(resp.Body).Decode(refusal) // the status stands in for a reply that is not ours
-		return refusal
+		return nil, refusal
 	}
-	if out == nil {
-		return nil
-	}
-	return json.NewDecoder(resp.Body).Decode(out)
+	resp.Body = trailed{resp.Body, resp}
+	return resp, nil
 }
 
 func request[Out any](ctx context.Context, c *Client, method, path string, in any) (Out, error) {

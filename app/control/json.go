@@ -77,6 +77,8 @@ func (s *Server) answer(handle func(*http.Request) (any, error)) http.Handler {
 		switch out := out.(type) {
 		case nil:
 			writeJSON(w, http.StatusOK, struct{}{})
+		case streamed:
+			s.writeStream(w, r, out)
 		case http.Handler:
 			out.ServeHTTP(w, r)
 		default:

@@ -57,6 +57,7 @@ func (s *Server) addRoutes() {
 	s.handle("POST /redis/ping", s.pingRedis)
 	s.handle("POST /window/show", s.showWindow)
 	s.handle("POST /window/await", s.awaitLaunch)
+	s.addBackupRoutes()
 
 	for _, route := range routes() {
 		s.handle(route.pattern, func(r *http.Request) (any, error) { return s.withRelay(r, route.handle) })
@@ -77,7 +78,7 @@ func (s *Server) withRelay(r *http.Request, handle func(*call) (any, error)) (ou
 		if c.community, err = pickCommunity(in, r.URL.Query().Get("community")); err == nil {
 			out, err = handle(c)
 		}
-		return err
+		return in.ExplainDamage(err)
 	})
 	return out, err
 }

@@ -22,11 +22,14 @@ import (
 const gitFolder = "git"
 
 // CanBackUp refuses a relay that keeps some of its data outside the data folder.
+func (d *Daemon) CanBackUp() error { return allInFolder("back up", d.Settings()) }
+
+// CanBackUp is the daemon's, and also holds while a change of database awaits the next start.
 func (in *Instance) CanBackUp() error {
 	if in.DatabaseFile == "" {
 		return errElsewhere("back up", config.Database)
 	}
-	return allInFolder("back up", in.Config())
+	return in.daemon.CanBackUp()
 }
 
 // allInFolder refuses settings under which an archive would be only a part of a relay.
@@ -39,11 +42,18 @@ func allInFolder(verb string, cfg *config.Config) error {
 	return nil
 }
 
+// copiedBy says how to copy what a setting keeps outside the data folder.
+var copiedBy = map[*config.Setting[string]]string{
+	config.Database: "the database with pg_dump",
+	config.S3:       "the bucket with its store's own tools",
+	config.GitDir:   "that folder while Skep is stopped",
+}
+
 func errElsewhere(verb string, setting *config.Setting[string]) error {
 	return &problem.Error{
 		Kind:    problem.Other,
 		Message: fmt.Sprintf("Skep cannot %s this relay, because the setting %q keeps data outside the data folder.", verb, setting.Name),
-		Fix:     "Copy each store with its own tools, such as pg_dump, and keep the data folder and the keys with the copies.",
+		Fix:     "Copy " + copiedBy[setting] + ", and the data folder with its keys: docs/backup.md has the steps.",
 	}
 }
 

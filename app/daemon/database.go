@@ -61,6 +61,11 @@ func (in *Instance) ExplainDamage(err error) error {
 	return p
 }
 
+// CheckDatabase reads all of the SQLite database, and explains any damage.
+func (in *Instance) CheckDatabase(ctx context.Context) error {
+	return in.ExplainDamage(sqlite.Check(ctx, in.DatabaseFile))
+}
+
 // Snapshot takes a snapshot of the database now.
 func (in *Instance) Snapshot(ctx context.Context, reason backup.Reason) (backup.Snapshot, error) {
 	if in.DatabaseFile == "" {

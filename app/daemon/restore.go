@@ -40,6 +40,9 @@ type Restored struct {
 	MadeAt int64 `json:"made_at"`
 	// SetAside is the folder that has what was replaced, or "".
 	SetAside string `json:"set_aside"`
+	// Running means that the relay has started on it. Problem is why it failed to, or nil.
+	Running bool           `json:"running"`
+	Problem *problem.Error `json:"problem"`
 }
 
 // Restore makes the data folder that of the relay in an archive, and starts it unless
@@ -49,9 +52,9 @@ func (d *Daemon) Restore(ctx context.Context, archive Archive) (Restored, error)
 	if err := allInFolder("restore", d.Config); err != nil { // Saved settings are replaced, but flags and variables stay.
 		return Restored{}, err
 	}
-	return d.replace(ctx, contents, func(folder *datadir.Dir, scratch string) (madeAt int64, err error) {
-		if !archive.Replace && folder.Has(contents...) {
-			return 0, ErrHasData(d.Dir)
+	return d.replace(ctx, contents, func(scratch string) (madeAt int64, err error) {
+		if err := CheckVacant(d.Dir); err != nil && !archive.Replace {
+			return 0, err
 		}
 		d.chore.step("Reading the backup", archive.Size)
 		r, err := backup.NewReader(io.TeeReader(archive, meter{ctx, &d.chore}), archive.Passphrase)
@@ -70,8 +73,11 @@ func (d *Daemon) Restore(ctx context.Context, archive Archive) (Restored, error)
 	})
 }
 
-// ErrHasData refuses a restore into the folder dir that was not asked to replace its data.
-func ErrHasData(dir string) error {
+// CheckVacant refuses a folder in which a restore would have to set data aside.
+func CheckVacant(dir string) error {
+	if !datadir.Has(dir, contents...) {
+		return nil
+	}
 	return &problem.Error{
 		Kind:    problem.Other,
 		Message: fmt.Sprintf("There is a Skep in %s already.", dir),
@@ -120,7 +126,7 @@ func (d *Daemon) RestoreSnapshot(ctx context.Context, s backup.Snapshot) (Restor
 	if config.Database.Get(d.Settings()) != "" {
 		return Restored{}, errElsewhere("restore", config.Database)
 	}
-	return d.replace(ctx, sqlite.Files(databaseName), func(_ *datadir.Dir, scratch string) (int64, error) {
+	return d.replace(ctx, sqlite.Files(databaseName), func(scratch string) (int64, error) {
 		d.chore.step("Copying the snapshot", 0)
 		_, err := sqlite.Outdated(ctx, s.Path)
 		if err == nil {
@@ -135,7 +141,7 @@ func (d *Daemon) RestoreSnapshot(ctx context.Context, s backup.Snapshot) (Restor
 
 // replace has stage fill a scratch folder while the relay goes on. Then it stops the
 // relay, swaps the entries that match the patterns, and starts it again.
-func (d *Daemon) replace(ctx context.Context, patterns []string, stage func(*datadir.Dir, string) (int64, error)) (r Restored, err error) {
+func (d *Daemon) replace(ctx context.Context, patterns []string, stage func(scratch string) (madeAt int64, err error)) (r Restored, err error) {
 	err = d.chore.do("a restore", func() error {
 		folder, err := d.heldFolder()
 		if err != nil {
@@ -146,16 +152,19 @@ func (d *Daemon) replace(ctx context.Context, patterns []string, stage func(*dat
 			return err
 		}
 		defer os.RemoveAll(scratch)
-		if r.MadeAt, err = stage(folder, scratch); err != nil {
+		if r.MadeAt, err = stage(scratch); err != nil {
 			return err
 		}
-		d.chore.step("Starting the relay", 0)
+		d.chore.step("Putting it in place", 0)
 		return d.whileShut(ctx, func() (err error) {
 			d.keys = nil
 			r.SetAside, err = folder.Swap(scratch, patterns, d.Clock.Now())
 			return err
 		})
 	})
+	if !d.Offline {
+		r.Running, r.Problem = d.Running(), d.Problem()
+	}
 	return r, err
 }
 

@@ -30,7 +30,10 @@ type plan struct {
 func (d *Dir) Scratch() (string, error) { return os.MkdirTemp(d.Path(runName), "") }
 
 // Has reports whether the folder has an entry that matches any of the patterns.
-func (d *Dir) Has(patterns ...string) bool { return len(present(d.path, patterns)) > 0 }
+func (d *Dir) Has(patterns ...string) bool { return Has(d.path, patterns...) }
+
+// Has is Dir.Has for a folder that need not be open, or exist.
+func Has(path string, patterns ...string) bool { return len(present(path, patterns)) > 0 }
 
 // Swap sets aside the entries that match any of the patterns, and moves in those of
 // the scratch folder staged that do, which must be synced. It returns the folder
@@ -113,9 +116,9 @@ func exists(path string) bool {
 	return !errors.Is(err, fs.ErrNotExist)
 }
 
-// RemoveUnused removes a closed data folder if nothing but its lock was ever put there.
+// RemoveUnused removes a closed data folder if it has only what opening and closing leave.
 func RemoveUnused(path string) {
-	if entries, err := os.ReadDir(path); err == nil && len(entries) == 1 && entries[0].Name() == lockName {
+	if slices.Equal(present(path, []string{"*"}), []string{lockName, reserveName}) {
 		_ = os.RemoveAll(path) // If it stays, it does no harm.
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"strings"
 )
 
@@ -39,4 +40,10 @@ func (f *Folder) hold(ctx context.Context, id string, visit func(dir string) err
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	return visit(r.dir)
+}
+
+// HasObjects reports whether a repository holds anything. It needs no git.
+func (f *Folder) HasObjects(id string) bool {
+	size, _ := sizeOf(filepath.Join(f.Path(id), "objects")) // What cannot be read is as good as gone.
+	return size > 0
 }

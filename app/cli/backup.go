@@ -1,0 +1,185 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+	"github.com/spf13/cobra"
+
+	"github.com/skep-relay/skep/app/backup"
+	"github.com/skep-relay/skep/app/config"
+	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/app/daemon"
+)
+
+func backupCommand(a *app) *cobra.Command {
+	var replace bool
+	cmd := &cobra.Command{
+		Use: "backup FILE", Short: "Write all of this Skep to one encrypted file", Args: exactly(1),
+		Long: `Write all of this Skep to one encrypted file: the database, uploads, repositories,
+settings and both keys. The relay goes on meanwhile.
+
+The passphrase is asked for, or read from ` + passphraseVariable + `.
+Nothing can open the file without it.`,
+		Example: `  skep backup /media/stick/skep-backup.age`,
+		RunE: a.run(func(c *call) error {
+			if err := checkDestination(c.args[0], replace); err != nil {
+				return err
+			}
+			backups, err := c.Backups(c.ctx)
+			if err != nil {
+				return err
+			}
+			if backups.Unavailable != nil {
+				return backups.Unavailable
+			}
+			passphrase, err := newPassphrase(c.ctx)
+			if err != nil {
+				return err
+			}
+			stop := c.showProgress()
+			made, err := c.BackUp(c.ctx, c.args[0], passphrase)
+			if stop(); err != nil {
+				return err
+			}
+			return c.say(made, "Wrote %s (%s).\nKeep it away from this computer, and its passphrase somewhere else.", made.Path, byteSize(made.Size))
+		}),
+	}
+	cmd.Flags().BoolVar(&replace, "replace", false, "replace the file if there is one, once the new backup is whole")
+	return cmd
+}
+
+func byteSize(n int64) string { return humanize.Bytes(uint64(max(n, 0))) }
+
+func checkDestination(path string, replace bool) error {
+	switch info, err := os.Stat(path); {
+	case path == "-" || err == nil && !info.Mode().IsRegular():
+		return fmt.Errorf("%s is not a file: name one, such as skep-backup.age", path)
+	case errors.Is(err, fs.ErrNotExist):
+		return nil
+	case err == nil && !replace:
+		return fmt.Errorf("%s exists already: pick another name, or add --replace", path)
+	default:
+		return err
+	}
+}
+
+func restoreCommand(a *app) *cobra.Command {
+	var replace bool
+	cmd := &cobra.Command{
+		Use: "restore FILE", Short: "Bring back the relay that is in a backup", Args: exactly(1),
+		Long: `Bring back the relay that is in a backup, with its keys, invites and webhooks.
+Nothing changes until all of the file has proved sound.
+
+The passphrase is asked for, or read from ` + passphraseVariable + `.`,
+		Example: `  skep restore skep-backup.age
+  skep restore skep-backup.age --replace`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			opts, err := a.options(cmd)
+			if err != nil {
+				return err
+			}
+			// These two are known before anyone has typed a passphrase.
+			if _, err := os.Stat(args[0]); err != nil {
+				return err
+			}
+			if !replace {
+				if err := daemon.CheckVacant(opts.Dir); err != nil {
+					return err
+				}
+			}
+			passphrase, err := readPassphrase(cmd.Context(), "Passphrase: ")
+			if err != nil {
+				return err
+			}
+			c := &call{Client: control.ConnectToRestore(cmd.Context(), opts), printer: a.printer(cmd), ctx: cmd.Context()}
+			stop := c.showProgress()
+			restored, err := c.Restore(c.ctx, args[0], passphrase, replace)
+			stop()
+			if err := errors.Join(err, c.Close()); err != nil {
+				return err
+			}
+			return a.sayRestored(c, restored, fmt.Sprintf("Restored the backup of %s into %s.", when(restored.MadeAt), opts.Dir))
+		},
+	}
+	cmd.Flags().BoolVar(&replace, "replace", false, "set aside the relay that is in the data folder")
+	addSettingFlags(cmd, config.KeyStore.Name)
+	return cmd
+}
+
+func (a *app) sayRestored(c *call, r daemon.Restored, text string) error {
+	if r.SetAside != "" {
+		text += "\nWhat was there is set aside in " + r.SetAside + "."
+	}
+	switch {
+	case r.Problem != nil:
+		text += "\nThe relay did not start again: " + r.Problem.Error()
+	case r.Running:
+		text += "\nThe relay is running."
+	default:
+		text += "\nTo start it, open Skep or run:\n  " + a.commandLine("serve")
+	}
+	return c.say(r, "%s", text)
+}
+
+func snapshotCommand(a *app) *cobra.Command {
+	return group("snapshot", "List, take and go back to copies of the database",
+		&cobra.Command{
+			Use: "list", Short: "List the snapshots, newest first", Args: exactly(0),
+			RunE: a.run(func(c *call) error {
+				backups, err := c.Backups(c.ctx)
+				if err != nil {
+					return err
+				}
+				return table(c.printer, backups.Snapshots, "There is no snapshot yet.", "NAME TAKEN SIZE", func(s backup.Snapshot) []string {
+					return []string{s.Name, when(s.TakenAt), byteSize(s.Size)}
+				})
+			}),
+		},
+		&cobra.Command{
+			Use: "create", Short: "Take a snapshot now", Args: exactly(0),
+			RunE: a.run(func(c *call) error {
+				s, err := c.TakeSnapshot(c.ctx)
+				if err != nil {
+					return err
+				}
+				return c.say(s, "Took the snapshot %s (%s).", s.Name, byteSize(s.Size))
+			}),
+		},
+		&cobra.Command{
+			Use: "restore [NAME]", Short: "Go back to a snapshot, the latest if none is named", Args: cobra.MaximumNArgs(1),
+			Long: `Go back to a snapshot, the latest if none is named. The database is set aside.
+All that came later is undone: messages, but also bans, removals and revoked invites.`,
+			RunE: a.run(func(c *call) error {
+				name, err := snapshotName(c)
+				if err != nil {
+					return err
+				}
+				stop := c.showProgress()
+				restored, err := c.RestoreSnapshot(c.ctx, name)
+				if stop(); err != nil {
+					return err
+				}
+				return a.sayRestored(c, restored, "The database is back at "+when(restored.MadeAt)+".")
+			}),
+		},
+	)
+}
+
+// snapshotName takes a snapshot's name or its path, and nothing for the latest.
+func snapshotName(c *call) (string, error) {
+	if len(c.args) > 0 {
+		return strings.TrimSuffix(filepath.Base(strings.TrimSpace(c.args[0])), ".db"), nil
+	}
+	backups, err := c.Backups(c.ctx)
+	if err != nil || len(backups.Snapshots) == 0 {
+		return "", cmp.Or(err, errors.New("there is no snapshot"))
+	}
+	return backups.Snapshots[0].Name, nil
+}

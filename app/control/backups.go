@@ -1,0 +1,150 @@
+package control
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"path/filepath"
+
+	"github.com/skep-relay/skep/app/backup"
+	"github.com/skep-relay/skep/app/daemon"
+	"github.com/skep-relay/skep/app/datadir"
+	"github.com/skep-relay/skep/app/problem"
+)
+
+// addBackupRoutes adds the calls on the data folder as a whole. Those that list and
+// restore work while the relay is down.
+func (s *Server) addBackupRoutes() {
+	s.handle("GET /backups", s.listBackups)
+	s.handle("POST /backups", s.backUp)
+	s.handle("PUT /backups/last", s.noteBackup)
+	s.handle("GET /backups/progress", func(*http.Request) (any, error) { return s.daemon.Progress(), nil })
+	s.handle("POST /restore", s.restore)
+	s.handle("POST /snapshots", func(r *http.Request) (any, error) { return s.withRelay(r, takeSnapshot) })
+	s.handle("POST /snapshots/{name}/restore", s.restoreSnapshot)
+	s.handle("POST /relay-key/rotate", s.rotateRelayKey)
+}
+
+// Backups are the copies that a Skep knows of.
+type Backups struct {
+	// Last is the last full backup, or nil.
+	Last *backup.Made `json:"last"`
+	// Unavailable says why Skep cannot back this relay up, or is nil.
+	Unavailable *problem.Error `json:"unavailable"`
+	// Snapshots are those of the database, newest first.
+	Snapshots []backup.Snapshot `json:"snapshots"`
+}
+
+// Backups returns the last backup and the snapshots.
+func (c *Client) Backups(ctx context.Context) (Backups, error) {
+	return request[Backups](ctx, c, http.MethodGet, "/backups", nil)
+}
+
+func (s *Server) listBackups(*http.Request) (any, error) {
+	snapshots, err := backup.Snapshots(s.daemon.Dir)
+	return Backups{Last: backup.Last(s.daemon.Dir), Unavailable: problem.From(s.daemon.CanBackUp()), Snapshots: snapshots}, err
+}
+
+// Progress returns that of the backup or restore under way.
+func (c *Client) Progress(ctx context.Context) (daemon.Progress, error) {
+	return request[daemon.Progress](ctx, c, http.MethodGet, "/backups/progress", nil)
+}
+
+type backupOrder struct {
+	Passphrase backup.Passphrase `json:"passphrase"`
+}
+
+// BackUp writes an archive of the whole Skep to a file, which appears whole or not at
+// all, and may replace only another archive. The caller writes it, since the daemon may
+// be another user's.
+func (c *Client) BackUp(ctx context.Context, path string, passphrase backup.Passphrase) (made backup.Made, err error) {
+	if made.Path, err = filepath.Abs(path); err != nil {
+		return made, err
+	}
+	if err := backup.CheckReplaceable(made.Path); err != nil {
+		return made, err
+	}
+	err = datadir.WriteFrom(made.Path, func(file io.Writer) (err error) {
+		made.Size, err = c.streamBackup(ctx, file, passphrase)
+		return err
+	})
+	if failed, ok := errors.AsType[*os.PathError](err); ok { // It names a temporary file.
+		err = fmt.Errorf("cannot write %s: %w", made.Path, failed.Err)
+	}
+	if err != nil {
+		return made, err
+	}
+	noted, err := request[backup.Made](ctx, c, http.MethodPut, "/backups/last", savedBackup{made.Path, made.Size})
+	if err != nil {
+		return made, fmt.Errorf("the backup %s is whole, but Skep could not note that it was made: %w", made.Path, err)
+	}
+	return noted, nil
+}
+
+func (c *Client) streamBackup(ctx context.Context, dst io.Writer, passphrase backup.Passphrase) (int64, error) {
+	order, err := json.Marshal(backupOrder{passphrase})
+	if err != nil {
+		return 0, err
+	}
+	resp, err := c.open(ctx, http.MethodPost, "/backups", nil, bytes.NewReader(order))
+	if err != nil {
+		return 0, err
+	}
+	defer resp.Body.Close()
+	return io.Copy(dst, resp.Body)
+}
+
+func (s *Server) backUp(r *http.Request) (any, error) {
+	in, err := decode[backupOrder](r)
+	if err != nil {
+		return nil, err
+	}
+	if err := in.Passphrase.Check(); err != nil {
+		return nil, invalid(err)
+	}
+	return streamed(func(w io.Writer) error { return s.daemon.Backup(r.Context(), w, in.Passphrase) }), nil
+}
+
+// savedBackup is a caller's word that it has stored all of an archive.
+type savedBackup struct {
+	Path string `json:"path"`
+	Size int64  `json:"size"`
+}
+
+func (s *Server) noteBackup(r *http.Request) (any, error) {
+	in, err := decode[savedBackup](r)
+	if err != nil {
+		return nil, err
+	}
+	return s.withRelay(r, func(c *call) (any, error) {
+		made := backup.Made{MadeAt: c.Clock.Now().Unix(), Path: in.Path, Size: in.Size}
+		return made, made.Note(c.Folder.Path())
+	})
+}
+
+// TakeSnapshot copies the database into the data folder's snapshots.
+func (c *Client) TakeSnapshot(ctx context.Context) (backup.Snapshot, error) {
+	return request[backup.Snapshot](ctx, c, http.MethodPost, "/snapshots", nil)
+}
+
+func takeSnapshot(c *call) (any, error) { return c.Snapshot(c.ctx, backup.Manual) }
+
+// RelayKey is the relay's public key.
+type RelayKey struct {
+	RelayPubkey string `json:"relay_pubkey"`
+}
+
+// RotateRelayKey gives the relay a new key, and has it sign the relay's state anew.
+func (c *Client) RotateRelayKey(ctx context.Context) (RelayKey, error) {
+	return request[RelayKey](ctx, c, http.MethodPost, "/relay-key/rotate", nil)
+}
+
+func (s *Server) rotateRelayKey(r *http.Request) (any, error) {
+	pubkey, err := s.daemon.RotateRelayKey(r.Context())
+	return RelayKey{pubkey}, err
+}
