@@ -70,10 +70,8 @@ func (x Export) page(tx store.Tx, kinds []int, text *strings.Builder, write func
 // get returns an event that has not expired, or nil.
 func (x Export) get(tx store.Tx, id string) (*history.Entry, error) {
 	e, err := tx.Events.Get(id)
-	if e == nil || x.expired(e) {
+	if e == nil || e.Expired(x.Now) {
 		return nil, err
 	}
 	return e, nil
 }
-
-func (x Export) expired(e *history.Entry) bool { return e.Expiry() != 0 && e.Expiry() <= x.Now }

@@ -62,6 +62,8 @@ func TestPrivateHistoryFindsNoOtherReaders(t *testing.T) {
 	}
 	message := f.add(ann, 9, "secret", "h|"+unlisted)
 	f.add(ann, 7, "+", "e|"+message.ID)
+	f.add(ann, 1, "secret", "h|"+unlisted)
+	f.add(ann, 30023, "secret", "h|"+unlisted)
 	f.add(ann, 5, "secret", "e|"+message.ID)
 	f.add(ann, 30617, "", "d|vault", "buzz-channel|"+unlisted)
 	f.add(ann, 1621, "secret", "a|30617:"+ann.Public()+":vault")

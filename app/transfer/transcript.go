@@ -111,7 +111,7 @@ func (t *transcript) message(e *history.Entry, bullet, indent string) error {
 	content := e.Content
 	if edit, err := message.NewestEdit(t.tx.Events, e.ID); err != nil {
 		return err
-	} else if edit != nil && !t.expired(edit) {
+	} else if edit != nil && !edit.Expired(t.Now) {
 		content = edit.Content
 		t.text.WriteString(" (edited)")
 	}

@@ -31,9 +31,10 @@ func (r Rules) Create() error {
 		CreatedBy: r.Actor,
 		CreatedAt: r.Now.Unix(),
 	}
+	tags := append(withVisibility(e.Event), protocol.Tag{"name", ""})
 	for _, name := range []string{"name", "visibility", "about", "ttl"} {
-		if value, found := e.Lookup(name); found || name == "name" {
-			if err := r.set(c, name, value); err != nil {
+		if tag := tags.Find(name); tag != nil {
+			if err := r.set(c, name, tag[1]); err != nil {
 				return err
 			}
 		}
@@ -57,6 +58,19 @@ func (r Rules) Create() error {
 	r.Announce(c.ID, "channel_created", nil)
 	r.notify(protocol.KindJoinedNotice, c, r.Actor)
 	return r.Describe(c)
+}
+
+// withVisibility returns a command's tags, with NIP-29's flags in Buzz's spelling. The first
+// tag of a name counts, so "private" wins over whatever else is said.
+func withVisibility(e *protocol.Event) protocol.Tags {
+	tags := slices.Clone(e.Tags)
+	if len(e.Named("private")) > 0 {
+		return slices.Insert(tags, 0, protocol.Tag{"visibility", "private"})
+	}
+	if len(e.Named("public")) > 0 {
+		return append(tags, protocol.Tag{"visibility", "open"})
+	}
+	return tags
 }
 
 // set changes the field that a tag names.
@@ -106,7 +120,7 @@ func (r Rules) Edit() error {
 		return err
 	}
 	var edits protocol.Tags
-	for _, tag := range r.Event.Tags {
+	for _, tag := range withVisibility(r.Event.Event) {
 		switch {
 		case len(tag) < 2 || slices.ContainsFunc(edits, func(seen protocol.Tag) bool { return seen[0] == tag[0] }):
 		case slices.Contains(managersFields, tag[0]):

@@ -58,7 +58,7 @@ func (h *Hub) deliver(ctx context.Context, id community.ID, record protocol.Reco
 	if record.Kind == protocol.KindPresence && record.Channel == "" {
 		room.notePresence(record.Event, now)
 	}
-	if expiry := record.Expiry(); expiry != 0 && expiry <= now.Unix() {
+	if record.Expired(now.Unix()) {
 		return
 	}
 	h.round++

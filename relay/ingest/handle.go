@@ -50,8 +50,13 @@ func (tx *Tx) handle(row *kind, e *protocol.Event) error {
 	if err := tx.run(row.Command); err != nil {
 		return err
 	}
-	if err := tx.keep(row); err != nil || home == nil || row.Keep == notStored {
+	if err := tx.keep(row); err != nil || tx.Event.Channel == "" || row.Keep == notStored {
 		return err
+	}
+	if home == nil {
+		if home, err = channel.Live(tx.Channels, tx.Event.Channel); home == nil {
+			return err
+		}
 	}
 	return tx.ChannelRules().Touch(home)
 }

@@ -99,7 +99,11 @@ func (tx *Tx) placeImported(row *kind, closed []string) error {
 	if err := tx.run(row.Place); err != nil {
 		return err
 	}
-	if id := tx.Event.Channel; id != "" {
+	id := tx.Event.Channel
+	if id == "" && (tx.Event.Kind == kindArticle || git.LooksGlobal(tx.Event.Event)) {
+		id = tx.Event.NamedChannel() // if it is not here, it may be private
+	}
+	if id != "" {
 		if c, err := channel.Live(tx.Channels, id); err != nil {
 			return err
 		} else if c == nil || slices.Contains(closed, id) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/skep-relay/skep/relay/auth"
+	"github.com/skep-relay/skep/relay/channel"
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
@@ -121,6 +122,25 @@ func inNamedChannel(tx *Tx) error {
 		return protocol.Invalid("channel-scoped events must include an h tag")
 	}
 	return nil
+}
+
+// orInOwnPrivateChannel keeps an event that would be global in the private channel that it
+// names, if its author is a member: NIP-29 clients post notes and articles to groups so.
+// Any other h tag is ignored, as Buzz ignores them all.
+func orInOwnPrivateChannel(tx *Tx) error {
+	id := tx.Event.NamedChannel()
+	if id == "" || tx.Event.Channel != "" {
+		return nil
+	}
+	c, err := channel.Live(tx.Channels, id)
+	if c == nil || !c.Private {
+		return err
+	}
+	role, err := tx.Channels.Role(id, tx.Actor)
+	if role != channel.None || tx.Operator {
+		tx.Event.Channel = id
+	}
+	return err
 }
 
 func inNamedChannelIfAny(tx *Tx) error {

@@ -21,7 +21,12 @@ func gitKinds() []kind {
 	}
 }
 
-func withRepositoryIfAny(tx *Tx) error { return tx.GitRules().Place() }
+func withRepositoryIfAny(tx *Tx) error {
+	if err := tx.GitRules().Place(); err != nil {
+		return err
+	}
+	return orInOwnPrivateChannel(tx)
+}
 
 func inNamedChannelOrWithRepository(tx *Tx) error {
 	if tx.Event.NamedChannel() != "" {

@@ -29,7 +29,10 @@ func messageKinds() []kind {
 			Kinds: []int{protocol.KindEdit}, Scope: write, Place: inNamedChannel, OwnAccess: true,
 			Check: do(message.Rules.CheckEdit), Stored: do(message.Rules.IndexEdit),
 		},
-		{Kinds: []int{protocol.KindDeletion}, Scope: write, Place: do(message.Rules.PlaceDeletion), Command: inTurn(retractRepository, retract)},
+		{
+			Kinds: []int{protocol.KindDeletion}, Scope: write,
+			Place: inTurn(do(message.Rules.PlaceDeletion), orInOwnPrivateChannel), Command: inTurn(retractRepository, retract),
+		},
 		{Kinds: []int{protocol.KindDeleteEvent}, Scope: write, Place: inNamedChannel, OwnAccess: true, Command: do(message.Rules.DeleteEvent)},
 	}
 }

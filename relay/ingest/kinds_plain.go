@@ -10,12 +10,14 @@ import (
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
+const kindArticle = 30023 // NIP-23
+
 // plainKinds are the global kinds of ordinary Nostr.
 func plainKinds() []kind {
 	return []kind{
 		// Notes and articles. A note may be a comment on a repository's issue or patch.
 		{Kinds: []int{protocol.KindNote}, Scope: auth.MessagesWrite, Place: withRepositoryIfAny, Searchable: true},
-		{Kinds: []int{30023}, Scope: auth.MessagesWrite, Searchable: true},
+		{Kinds: []int{kindArticle}, Scope: auth.MessagesWrite, Place: orInOwnPrivateChannel, Searchable: true},
 		// Contacts, mutes, pins, relays, bookmarks, NIP-29 groups, emoji and NIP-17 relays;
 		// sets of follows, bookmarks and emoji; app data and statuses.
 		{Kinds: []int{3, 10000, 10001, 10002, 10003, 10009, 10030, 10050, 30000, 30003, 30030, 30078, 30315}, Scope: auth.UsersWrite},

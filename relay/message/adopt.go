@@ -91,7 +91,7 @@ func (r Rules) RetractImported(source string) error {
 	if moderates := r.Event.Kind == protocol.KindDeleteEvent && role.Elevated(); !self && !owner && !moderates {
 		return protocol.Invalid("its signer may not delete that event")
 	}
-	r.placeWithDeleted(target)
+	r.placeWith(target)
 	return r.Erase(target)
 }
 

@@ -70,12 +70,12 @@ func (r Rules) checkAuthor(author string) error {
 func (r Rules) PlaceDeletion() error {
 	target, err := r.DeletionTarget()
 	if target != nil && err == nil {
-		r.placeWithDeleted(target)
+		r.placeWith(target)
 	}
 	return err
 }
 
-func (r Rules) placeWithDeleted(target *history.Entry) {
+func (r Rules) placeWith(target *history.Entry) {
 	r.Event.Channel = target.Channel
 	if target.Audience != protocol.Everyone && target.Kind != protocol.KindPersona && target.Kind != protocol.KindTeamCatalog {
 		r.Event.Audience = protocol.Author | protocol.Addressees

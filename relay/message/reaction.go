@@ -20,7 +20,7 @@ func ReactionTarget(e *protocol.Event) string {
 
 func emoji(e *protocol.Event) string { return cmp.Or(e.Content, "+") }
 
-// PlaceReaction puts a reaction where its target is.
+// PlaceReaction puts a reaction where its target is, and shows it to no more readers.
 func (r Rules) PlaceReaction() error {
 	id := ReactionTarget(r.Event.Event)
 	if id == "" {
@@ -33,7 +33,7 @@ func (r Rules) PlaceReaction() error {
 	if target == nil {
 		return protocol.Invalid("reaction target event not found")
 	}
-	r.Event.Channel = target.Channel
+	r.placeWith(target)
 	return nil
 }
 
@@ -48,7 +48,7 @@ func (r Rules) CheckReaction() error {
 		Kinds: []int{protocol.KindReaction}, Authors: []string{e.PubKey}, Tags: map[string][]string{"e": {target}},
 	}, protocol.MaxLimit)
 	for _, other := range earlier {
-		if ReactionTarget(other.Event) == target && emoji(other.Event) == emoji(e) {
+		if ReactionTarget(other.Event) == target && emoji(other.Event) == emoji(e) && !other.Expired(r.Now.Unix()) {
 			return protocol.Duplicate("reaction already exists")
 		}
 	}

@@ -38,6 +38,12 @@ func (e *Event) Expiry() int64 {
 	return max(at, 1)
 }
 
+// Expired reports whether the event is hidden at a Unix time.
+func (e *Event) Expired(now int64) bool {
+	at := e.Expiry()
+	return at != 0 && at <= now
+}
+
 // Addresses reports whether the record's audience includes a key.
 func (r Record) Addresses(key string) bool {
 	return r.Audience == Everyone ||
