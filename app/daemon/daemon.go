@@ -124,6 +124,9 @@ func (d *Daemon) start(ctx context.Context, taken func(*datadir.Dir) error) erro
 		return err
 	}
 	d.adopt(cfg)
+	if err := d.matchDatabase(ctx, cfg); err != nil {
+		return err
+	}
 	if d.keys == nil {
 		keys, err := d.openKeys(ctx, cfg)
 		if err != nil {

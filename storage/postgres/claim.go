@@ -68,24 +68,24 @@ func Owner(ctx context.Context, url string) (key string, _ error) {
 
 // claim brings a database up to the schema, as a relay's and in a state.
 func claim(ctx context.Context, conn *pgx.Conn, relayKey string, next state) error {
-		owner, now, err := inspect(ctx, conn)
-		switch {
-		case err != nil:
-			return err
-		case owner != "" && owner != relayKey:
-			return &KeyError{Owner: owner}
-		case now == copying && next == served:
-			return ErrHalfCopied
-		case now == served && next != served:
-			return ErrServed
-		}
-		db := stdlib.OpenDB(*conn.Config())
-		err = sqlstore.Migrate(ctx, db, goose.DialectPostgres, "postgres", goose.WithTableName(versionTable))
-		if err = errors.Join(err, db.Close()); err != nil || now == next {
-			return err
-		}
-		_, err = conn.Exec(ctx, `INSERT INTO skep_relay (pubkey, state) VALUES ($1, $2) ON CONFLICT ((TRUE)) DO UPDATE SET state = $2`, relayKey, next)
+	owner, now, err := inspect(ctx, conn)
+	switch {
+	case err != nil:
 		return err
+	case owner != "" && owner != relayKey:
+		return &KeyError{Owner: owner}
+	case now == copying && next == served:
+		return ErrHalfCopied
+	case now == served && next != served:
+		return ErrServed
+	}
+	db := stdlib.OpenDB(*conn.Config())
+	err = sqlstore.Migrate(ctx, db, goose.DialectPostgres, "postgres", goose.WithTableName(versionTable))
+	if err = errors.Join(err, db.Close()); err != nil || now == next {
+		return err
+	}
+	_, err = conn.Exec(ctx, `INSERT INTO skep_relay (pubkey, state) VALUES ($1, $2) ON CONFLICT ((TRUE)) DO UPDATE SET state = $2`, relayKey, next)
+	return err
 }
 
 // alone runs f on a connection of its own while no other replica is starting on the

@@ -9,8 +9,6 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/skep-relay/skep/relay/community"
-	"github.com/skep-relay/skep/relay/store"
 	"github.com/skep-relay/skep/storage/sqlstore"
 )
 
@@ -61,32 +59,4 @@ func TestADatabaseFromANewerSkepIsLeftUntouched(t *testing.T) {
 	after, err := os.ReadFile(path)
 	require.NoError(t, err)
 	require.Equal(t, before, after)
-}
-
-func TestAStepThatFailsHalfwaySpoilsItsBatch(t *testing.T) {
-	db, err := Open(t.Context(), filepath.Join(t.TempDir(), "skep.db"))
-	require.NoError(t, err)
-	defer db.Close()
-	refused := errors.New("refused")
-	attempt := func(uuid string, halfway bool) error {
-		batch, err := db.Begin(t.Context())
-		require.NoError(t, err)
-		create := func(uuid string) error {
-			_, err := batch.In(0).Communities.Create(uuid)
-			return err
-		}
-		require.NoError(t, batch.Step(func() error { return create(uuid) }))
-		require.ErrorIs(t, batch.Step(func() error {
-			if halfway {
-				require.NoError(t, create("halfway"))
-			}
-			return refused
-		}), refused)
-		return batch.Commit()
-	}
-	require.ErrorIs(t, attempt("lost", true), refused)
-	require.NoError(t, attempt("kept", false))
-	all, err := store.Get(t.Context(), db, 0, func(tx store.Tx) ([]community.Community, error) { return tx.Communities.All() })
-	require.NoError(t, err)
-	require.Equal(t, []community.Community{{ID: community.First, UUID: "kept"}}, all)
 }

@@ -1,0 +1,44 @@
+package daemon
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/skep-relay/skep/app/config"
+	"github.com/skep-relay/skep/app/keychain"
+	"github.com/skep-relay/skep/app/problem"
+	"github.com/skep-relay/skep/relay/protocol"
+	"github.com/skep-relay/skep/storage/postgres"
+)
+
+// matchDatabase refuses two starts on PostgreSQL that would be hard to undo: one that
+// leaves the folder's data behind, and one that makes a new key for an old relay.
+func (d *Daemon) matchDatabase(ctx context.Context, cfg *config.Config) error {
+	url := config.Database.Get(cfg)
+	if url == "" {
+		return nil
+	}
+	owner, err := postgres.Owner(ctx, url)
+	switch {
+	case err != nil:
+		return err
+	case owner == "" && d.folder.Has(databaseName):
+		return &problem.Error{
+			Kind:    problem.Other,
+			Message: fmt.Sprintf("The %s is empty, and this relay's data is in %s.", postgres.Name(url), d.Dir),
+			Fix:     `Copy it there with "skep migrate --to URL". For a new relay, pick another folder with --data.`,
+		}
+	case owner != "" && !d.folder.Has(keychain.Files...) && !isSecretOf(config.RelayKey.Get(cfg), owner):
+		return &problem.Error{
+			Kind:    problem.Other,
+			Message: fmt.Sprintf("The %s belongs to the relay %s, whose key this Skep does not have.", postgres.Name(url), protocol.Npub(owner)),
+			Fix:     "Give its secret key in SKEP_RELAY_KEY, or copy keys.json and *.key from its data folder.",
+		}
+	}
+	return nil
+}
+
+func isSecretOf(secret, pubkey string) bool {
+	signer, err := protocol.ParseSecret(secret)
+	return err == nil && signer.Public() == pubkey
+}

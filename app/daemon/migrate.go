@@ -1,0 +1,174 @@
+package daemon
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/skep-relay/skep/app/config"
+	"github.com/skep-relay/skep/app/datadir"
+	"github.com/skep-relay/skep/app/keychain"
+	"github.com/skep-relay/skep/app/problem"
+	"github.com/skep-relay/skep/relay/audit"
+	"github.com/skep-relay/skep/relay/community"
+	"github.com/skep-relay/skep/relay/store"
+	"github.com/skep-relay/skep/storage/blob"
+	"github.com/skep-relay/skep/storage/postgres"
+	"github.com/skep-relay/skep/storage/sqlite"
+)
+
+// Migration is a copy of a stopped Skep's data to PostgreSQL and, if the settings name a
+// bucket, of its files to S3. It changes none of the source and reads no secret key.
+type Migration struct {
+	// Dir and Config are as in Options.
+	Dir    string
+	Config *config.Config
+	// To is the database's URL.
+	To string
+	// AllowBrokenAudit lets an audit log that fails its check be copied as it is.
+	AllowBrokenAudit bool
+	// Progress is told of each row and each file, by one goroutine at a time.
+	Progress func(Progress)
+}
+
+// Migrated says what was copied, and what is left to carry over.
+type Migrated struct {
+	// Database names the target, without its password.
+	Database string `json:"database"`
+	// Rows has the count of each table, which is the same on both sides.
+	Rows map[string]int64 `json:"rows"`
+	// AuditVerified is false only if a broken log was allowed.
+	AuditVerified bool `json:"audit_verified"`
+	// Files counts the uploads and their thumbnails. Bucket is where they went, or "".
+	Files  int    `json:"files"`
+	Bucket string `json:"bucket"`
+	// GitDir is where the repositories still are.
+	GitDir string          `json:"git_dir"`
+	Keys   keychain.Record `json:"-"`
+}
+
+// Run makes the copy. Until it succeeds no relay starts on the target, and until one has
+// started there it may be run again.
+func (m Migration) Run(ctx context.Context) (done Migrated, err error) {
+	done.Database = postgres.Name(m.To)
+	if _, err := os.Stat(m.Dir); err != nil { // Open would make it.
+		return done, errNothingToMigrate(m.Dir)
+	}
+	if datadir.InUse(m.Dir) {
+		return done, &problem.Error{
+			Kind:    problem.FolderInUse,
+			Message: fmt.Sprintf("Skep is running on %s, and a copy would miss what is written from now on.", m.Dir),
+			Fix:     "Stop it, or quit it from the tray, and try again.",
+		}
+	}
+	folder, err := datadir.Open(m.Dir)
+	if err != nil {
+		return done, err
+	}
+	defer func() { err = errors.Join(err, folder.Close()) }()
+	if !folder.Has(databaseName) {
+		return done, errNothingToMigrate(m.Dir)
+	}
+	if done.Keys, err = keychain.ReadRecord(m.Dir); err != nil {
+		return done, err
+	}
+	if m.Config, err = m.Config.WithFile(folder.Path(config.FileName)); err != nil {
+		return done, err
+	}
+	if url := config.Database.Get(m.Config); url != "" && postgres.Name(url) != done.Database {
+		return done, &problem.Error{
+			Kind:    problem.Other,
+			Message: fmt.Sprintf("This Skep is set to run on the %s, so the data folder's own database may be out of date.", postgres.Name(url)),
+			Fix:     `Move between PostgreSQL servers with pg_dump. To copy the folder's data all the same, unset "database".`,
+		}
+	}
+	done.GitDir = cmp.Or(config.GitDir.Get(m.Config), folder.Path(gitFolder))
+	err = m.copy(ctx, folder, &done)
+	return done, err
+}
+
+func errNothingToMigrate(dir string) error {
+	return &problem.Error{
+		Kind: problem.Other, Message: fmt.Sprintf("There is no %s in %s.", databaseName, dir), Fix: "Name the data folder with --data.",
+	}
+}
+
+func (m Migration) copy(ctx context.Context, folder *datadir.Dir, done *Migrated) error {
+	bucket, err := m.openBucket(ctx, folder)
+	if err != nil {
+		return err
+	}
+	source, err := sqlite.OpenDump(ctx, folder.Path(databaseName))
+	if err != nil {
+		return fmt.Errorf("opening %s: %w", folder.Path(databaseName), err)
+	}
+	defer source.Close()
+	return postgres.Import(ctx, m.To, done.Keys.RelayPubkey, func(target *postgres.Target) (err error) {
+		if done.Rows, err = target.Copy(ctx, source, m.step("Copying the database")); err != nil {
+			return unfinished(err)
+		}
+		if done.AuditVerified, err = m.verifyAudit(ctx, target); err != nil {
+			return err
+		}
+		if bucket == nil {
+			sizes, err := blob.Sizes(folder.Path(FilesFolder))
+			done.Files = len(sizes)
+			return err
+		}
+		done.Bucket = config.S3.Get(m.Config)
+		done.Files, err = bucket.CopyFrom(ctx, folder.Path(FilesFolder), m.step("Copying the files"))
+		return unfinished(err)
+	})
+}
+
+func (m Migration) step(name string) func(done, total int64) {
+	return func(done, total int64) { m.Progress(Progress{Step: name, Done: done, Total: total}) }
+}
+
+func unfinished(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("the copy is unfinished and the data folder is as it was, so this can be run again: %w", err)
+}
+
+// openBucket returns the bucket that the settings name, once it has answered, or nil.
+func (m Migration) openBucket(ctx context.Context, folder *datadir.Dir) (*blob.S3, error) {
+	bucket, err := config.Bucket(m.Config)
+	if bucket == nil {
+		return nil, err
+	}
+	drafts, err := folder.Scratch()
+	if err != nil {
+		return nil, err
+	}
+	s3, err := blob.OpenS3(*bucket, drafts)
+	if err == nil {
+		err = s3.Ping(ctx)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("nothing was copied, because %s cannot be used: %w", bucket.URL, err)
+	}
+	return s3, nil
+}
+
+// verifyAudit checks each community's chain as the target reads it back.
+func (m Migration) verifyAudit(ctx context.Context, db store.DB) (whole bool, _ error) {
+	all, err := store.Get(ctx, db, community.First, func(tx store.Tx) ([]community.Community, error) { return tx.Communities.All() })
+	for i := 0; i < len(all) && err == nil; i++ {
+		_, err = store.Get(ctx, db, all[i].ID, func(tx store.Tx) (audit.Entry, error) { return audit.Verify(tx.AuditLog, all[i].UUID) })
+		if broken, is := errors.AsType[*audit.BrokenError](err); is && m.AllowBrokenAudit {
+			return false, nil
+		} else if is {
+			return false, &problem.Error{
+				Kind:    problem.Other,
+				Message: fmt.Sprintf("In the copy of community %s, %v.", all[i].UUID, broken),
+				Fix:     `If "skep audit verify" says the same of the source, add --allow-broken-audit to copy the log as it is.`,
+			}
+		}
+		m.Progress(Progress{Step: "Checking the audit log", Done: int64(i + 1), Total: int64(len(all))})
+	}
+	return err == nil, unfinished(err)
+}
