@@ -41,6 +41,7 @@ var commands = []func(*app) *cobra.Command{
 	restoreCommand,
 	snapshotCommand,
 	relayKeyCommand,
+	migrateCommand,
 	settingsCommand,
 	versionCommand,
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/skep-relay/skep/app/cli"
 	"github.com/skep-relay/skep/app/desktop"
 	"github.com/skep-relay/skep/relay/protocol"
+	"github.com/skep-relay/skep/storage/postgres/postgrestest"
 )
 
 func TestMain(m *testing.M) {
@@ -31,7 +32,7 @@ func TestScripts(t *testing.T) {
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"serve": serve, "halt": halt, "key": key, "field": field,
+			"serve": serve, "halt": halt, "key": key, "field": field, "postgres": postgres(t),
 		},
 	})
 }
@@ -95,4 +96,12 @@ func field(ts *testscript.TestScript, _ bool, args []string) {
 		ts.Fatalf("stdout has no %s", args[1])
 	}
 	ts.Setenv(args[0], value.String())
+}
+
+// postgres NAME sets $NAME to the URL of an empty database, and $NAME_PASSWORD.
+func postgres(t *testing.T) func(*testscript.TestScript, bool, []string) {
+	return func(ts *testscript.TestScript, _ bool, args []string) {
+		ts.Setenv(args[0], postgrestest.URL(t))
+		ts.Setenv(args[0]+"_PASSWORD", postgrestest.Password)
+	}
 }

@@ -77,13 +77,13 @@ func settle(t *testing.T) *team {
 		k.Clock.Advance(time.Duration(i%2) * time.Second)
 		said = append(said, ada.Publish(protocol.KindMessage, fmt.Sprintf("deploy %d of the café 東京 🐝 \x00", i), "h|"+[]string{k.open, k.private}[i%2]))
 	}
-	k.root = said[0].ID.Hex()
+	k.root = said[0].ID
 	bob.Publish(protocol.KindMessage, "the deploy failed", "h|"+k.open, "e|"+k.root+"||reply", "p|"+k.ada.Public())
 	bob.Publish(protocol.KindReaction, "+", "h|"+k.open, "e|"+k.root)
 	bob.Publish(protocol.KindReport, "", "e|"+k.root+"|spam", "p|"+k.ada.Public())
 	require.NotEmpty(t, ada.Query(F{"kinds": L{9}, "search": "deploy"}), "which indexes what the next two change")
-	ada.Publish(protocol.KindEdit, "rolled back", "h|"+k.open, "e|"+said[2].ID.Hex())
-	ada.Publish(protocol.KindDeletion, "", "h|"+k.open, "e|"+said[4].ID.Hex())
+	ada.Publish(protocol.KindEdit, "rolled back", "h|"+k.open, "e|"+said[2].ID)
+	ada.Publish(protocol.KindDeletion, "", "h|"+k.open, "e|"+said[4].ID)
 	k.url = "/media/" + mediatest.Upload(wire, k.ada, mediatest.PNG(8, 8)).Get("sha256").Str
 
 	_, err := k.Impose(ctx, moderation.Ban, wire.Member().Public(), control.Penalty{Reason: "a\x00b\x01c"})
