@@ -38,7 +38,13 @@ type Skep struct {
 // Each flag is "name=value".
 func Start(t testing.TB, flags ...string) *Skep {
 	t.Helper()
-	s := &Skep{t: t, Dir: t.TempDir(), Clock: clockwork.NewFakeClockAt(time.Now()), Log: &relaytest.LogBuffer{}}
+	return StartOn(t, t.TempDir(), clockwork.NewFakeClockAt(time.Now()), flags...)
+}
+
+// StartOn is Start for a given data folder and clock.
+func StartOn(t testing.TB, dir string, clock *clockwork.FakeClock, flags ...string) *Skep {
+	t.Helper()
+	s := &Skep{t: t, Dir: dir, Clock: clock, Log: &relaytest.LogBuffer{}}
 	t.Cleanup(s.Stop)
 	require.NoError(t, s.Restart(flags...))
 	return s
