@@ -18,6 +18,9 @@ func (w *window) handler() http.Handler {
 	mux.Handle("/", w.server.Window())
 	mux.Handle("GET "+prefix, w.server.JSON(w.describe))
 	mux.Handle("PUT "+prefix+"/start-at-login", w.server.JSON(w.setStartAtLogin))
+	mux.Handle("POST "+prefix+"/backup", w.server.JSON(w.backUp))
+	mux.Handle("POST "+prefix+"/choose-backup", w.server.JSON(w.chooseBackup))
+	mux.Handle("POST "+prefix+"/restore", w.server.JSON(w.restore))
 	mux.Handle("POST "+prefix+"/ask-quit", w.trigger(func() { w.askToQuit(false) }))
 	mux.Handle("POST "+prefix+"/quit", w.trigger(w.quit))
 	return mux

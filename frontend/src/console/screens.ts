@@ -1,4 +1,5 @@
 import {
+  IconArchive,
   IconDoor,
   IconFiles,
   IconGitBranch,
@@ -14,6 +15,7 @@ import {
   IconWebhook,
 } from "@tabler/icons-react";
 import { Audit } from "./audit/Audit";
+import { Backup } from "./backup/Backup";
 import { Channels } from "./channels/Channels";
 import { Communities } from "./communities/Communities";
 import { DoorLog } from "./door/DoorLog";
@@ -30,6 +32,7 @@ import { Stopped } from "./start/Stopped";
 import { Webhooks } from "./webhooks/Webhooks";
 
 const overview: Screen = { path: "overview", title: "Overview", icon: IconHome, page: Overview };
+const backup: Screen = { path: "backup", title: "Backup", icon: IconArchive, page: Backup };
 const settings: Screen = {
   path: "settings",
   title: "Settings",
@@ -51,8 +54,9 @@ export const screens: Screen[] = [
   { path: "door", title: "Door log", icon: IconDoor, page: DoorLog },
   { path: "doctor", title: "Doctor", icon: IconStethoscope, page: Doctor },
   { path: "audit", title: "Audit log", icon: IconHistory, page: Audit },
+  backup,
   settings,
 ];
 
-/** What works without a running relay. A wrong setting may be what stopped it. */
-export const screensWhileStopped: Screen[] = [{ ...overview, page: Stopped }, settings];
+/** What works without a running relay. A wrong setting or lost data may be what stopped it. */
+export const screensWhileStopped: Screen[] = [{ ...overview, page: Stopped }, backup, settings];

@@ -10,21 +10,29 @@ export class ApiError extends Error {
   }
 }
 
-async function send<T>(method: string, path: string, body?: unknown): Promise<T> {
+/** A call whose body or reply is not JSON. In the window no body is a File: that crashes WebKitGTK. */
+export async function exchange(
+  method: string,
+  path: string,
+  body: string | File,
+  moreHeaders: Record<string, string> = {},
+): Promise<Response> {
   const url = new URL(`/control/v1${path}`, location.href);
   const community = chosenCommunity();
   if (community) url.searchParams.set("community", community);
-  const headers = new Headers({ "Content-Type": "application/json" });
+  const headers = new Headers({ "Content-Type": "application/json", ...moreHeaders });
   const bearer = sessionStorage.getItem("bearer");
   if (bearer) headers.set("Authorization", `Bearer ${bearer}`);
 
-  // The body is always a string: a Blob crashes WebKitGTK under Wails.
-  const response = await fetch(url, { method, headers, body: JSON.stringify(body) }).catch(() => {
+  const response = await fetch(url, { method, headers, body }).catch(() => {
     throw new Error("Skep is not answering. Check that it is still running.");
   });
-  const reply = await response.json();
-  if (!response.ok) throw new ApiError(response.status, reply.error);
-  return reply;
+  if (!response.ok) throw new ApiError(response.status, (await response.json()).error);
+  return response;
+}
+
+async function send<T>(method: string, path: string, body?: unknown): Promise<T> {
+  return (await exchange(method, path, JSON.stringify(body))).json();
 }
 
 /** Trades the one-time token of a `skep console` link for a bearer token. The window needs none. */
@@ -36,7 +44,7 @@ async function signIn(): Promise<void> {
   const session = await send<{ bearer: string }>("POST", "/session", { token }).catch(() => null);
   if (!session) return;
   sessionStorage.setItem("bearer", session.bearer);
-  sessionStorage.removeItem("community");
+  forgetCommunity();
 }
 
 const signedIn = signIn();
@@ -63,6 +71,11 @@ export const api = {
 /** The id of the community that calls are about, or null for the first one. */
 export function chosenCommunity(): string | null {
   return sessionStorage.getItem("community");
+}
+
+/** Goes back to the first community, when the chosen one may be no more. */
+export function forgetCommunity(): void {
+  sessionStorage.removeItem("community");
 }
 
 /** Starts the console afresh on another community, so that nothing of the last one lingers. */

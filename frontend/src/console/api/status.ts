@@ -3,7 +3,13 @@ import { useGet } from "./hooks";
 
 /** Why the relay did not start, and the way out. */
 export interface Problem {
-  kind: "port_taken" | "folder_in_use" | "folder_unwritable" | "keychain" | "other";
+  kind:
+    | "port_taken"
+    | "folder_in_use"
+    | "folder_unwritable"
+    | "keychain"
+    | "database_damaged"
+    | "other";
   message: string;
   fix: string;
 }

@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { LastBackup } from "../backup/Backup";
 import { OpenChatButton } from "../chat/OpenChat";
 import { TurnedAwayNotice } from "../door/DoorLog";
 import { Attention } from "../door/Findings";
@@ -30,6 +31,7 @@ export function Overview(): ReactNode {
       <SharingCard />
       <Activity />
       <Figures />
+      <LastBackup />
       <ThisComputer />
     </Page>
   );

@@ -4,11 +4,12 @@ import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { api } from "../api/client";
 import { useStatus } from "../api/status";
+import { openRestore } from "../backup/forms";
 import { KeyInput } from "../ui/keys";
 import { Failure } from "../ui/states";
 import { Splash } from "./Splash";
 
-/** Asks the three things that a new community needs. */
+/** Asks the three things that a new community needs, or brings back an old one. */
 export function FirstRun(): ReactNode {
   const { agents_via_owner } = useStatus();
   const form = useForm({ initialValues: { name: "", owner: "", agents_via_owner } });
@@ -40,6 +41,9 @@ export function FirstRun(): ReactNode {
           </Button>
         </Stack>
       </Card>
+      <Button variant="subtle" mx="auto" onClick={() => openRestore({ firstRun: true })}>
+        Restore from a backup
+      </Button>
     </Splash>
   );
 }

@@ -38,6 +38,11 @@ export function Stopped(): ReactNode {
             >
               Try again
             </Button>
+            {(problem?.kind === "database_damaged" || problem?.kind === "keychain") && (
+              <Button variant="default" component="a" href="#/backup">
+                Backups and snapshots
+              </Button>
+            )}
             {retry.isSuccess && (
               <Text size="sm" c="dimmed" role="status">
                 It still could not start.

@@ -1,0 +1,176 @@
+import { Button, Card, Divider, Group, Stack, Text } from "@mantine/core";
+import { useForm } from "@mantine/form";
+import { IconDatabase } from "@tabler/icons-react";
+import type { ReactNode } from "react";
+import { byteSize } from "../../shared/bytes";
+import { api } from "../api/client";
+import { useAction } from "../api/hooks";
+import { useStatus } from "../api/status";
+import { Labelled } from "../settings/SettingRow";
+import { DataTable } from "../ui/DataTable";
+import { ActionForm, confirm, openDialog } from "../ui/dialogs";
+import { capital } from "../ui/format";
+import { KeyInput } from "../ui/keys";
+import { Page, Panel, Section } from "../ui/Page";
+import { Empty, Loaded } from "../ui/states";
+import { Time } from "../ui/Time";
+import { type Snapshot, useBackups } from "./backup";
+import { openBackUp, openGoBack, openRestore } from "./forms";
+
+/** Backups, snapshots, and the ways out of a lost or leaked key. */
+export function Backup(): ReactNode {
+  const running = useStatus().state === "running";
+  const backups = useBackups();
+  return (
+    <Page
+      title="Backup"
+      lead="Backups and snapshots cover every community."
+      actions={
+        !backups.data?.unavailable && (
+          <Button variant="default" onClick={() => openRestore({ firstRun: false })}>
+            Restore from a backup
+          </Button>
+        )
+      }
+    >
+      <LastBackup />
+      <Section
+        title="Snapshots"
+        lead="Copies of the database on this disk, made daily and before an upgrade."
+        actions={running && <TakeSnapshot />}
+      >
+        <Loaded query={backups}>{({ snapshots }) => <Snapshots rows={snapshots} />}</Loaded>
+      </Section>
+      {running && <Keys />}
+    </Page>
+  );
+}
+
+/** Says when the last full backup was made, and offers the next. */
+export function LastBackup(): ReactNode {
+  const running = useStatus().state === "running";
+  const { data } = useBackups();
+  if (!data) return null;
+  const { last, unavailable } = data;
+  let title: ReactNode = "No full backup yet";
+  let detail = "If this computer is lost, so is the history.";
+  if (unavailable) {
+    title = "Back up with your stores' own tools";
+    detail = `${unavailable.message} ${unavailable.fix}`;
+  } else if (last) {
+    title = (
+      <>
+        Last full backup: <Time at={last.made_at} />
+      </>
+    );
+    detail = [byteSize(last.size), last.path].filter(Boolean).join(", in ");
+  }
+  return (
+    <Card component="section" aria-label="Last backup">
+      <Group wrap="nowrap" justify="space-between">
+        <Stack gap={0} miw={0}>
+          <Text size="sm" fw={550}>
+            {title}
+          </Text>
+          <Text size="sm" c="dimmed">
+            {detail}
+          </Text>
+        </Stack>
+        {running && !unavailable && (
+          <Button variant={last ? "default" : "light"} flex="none" onClick={openBackUp}>
+            Back up now
+          </Button>
+        )}
+      </Group>
+    </Card>
+  );
+}
+
+function TakeSnapshot(): ReactNode {
+  const take = useAction(() => api.post("/snapshots", {}));
+  return (
+    <Button size="xs" variant="default" loading={take.isPending} onClick={() => take.mutate()}>
+      Take one now
+    </Button>
+  );
+}
+
+function Snapshots({ rows }: { rows: Snapshot[] }): ReactNode {
+  return (
+    <DataTable
+      label="Snapshots"
+      rows={rows}
+      rowKey={({ name }) => name}
+      empty={
+        <Empty icon={IconDatabase} title="No snapshot yet">
+          Unless the database is on PostgreSQL, the first comes within an hour.
+        </Empty>
+      }
+      columns={[
+        { title: "Taken", cell: ({ taken_at }) => <Time at={taken_at} /> },
+        { title: "Kind", cell: ({ reason }) => capital(reason) },
+        { title: "Size", cell: ({ size }) => byteSize(size) },
+        {
+          width: 120,
+          cell: (snapshot) => (
+            <Button size="xs" variant="default" onClick={() => openGoBack(snapshot)}>
+              Go back
+            </Button>
+          ),
+        },
+      ]}
+    />
+  );
+}
+
+function Keys(): ReactNode {
+  const rotate = (): void =>
+    confirm({
+      title: "Give the relay a new key?",
+      body:
+        "This voids the old key wherever a client has pinned it, invite codes that a Buzz relay made " +
+        "with it, and policy acceptances in progress. Webhooks' owners can no longer edit what was " +
+        "posted before. Members, channels, Skep's own invites and webhook secrets stay. Everyone " +
+        "reconnects. Earlier backups hold the old key, so make a new one.",
+      submit: "Rotate the key",
+      danger: true,
+      action: () => api.post("/relay-key/rotate", {}),
+    });
+  return (
+    <Panel title="Lost and leaked keys">
+      <Labelled label="The owner's key is lost" help="Another key takes over this community.">
+        <Button
+          size="xs"
+          variant="default"
+          onClick={() => openDialog("Name a new owner", <NewOwner />)}
+        >
+          Name a new owner
+        </Button>
+      </Labelled>
+      <Divider />
+      <Labelled label="The relay's key has leaked" help="The relay signs its lists with a new one.">
+        <Button size="xs" variant="default" onClick={rotate}>
+          Rotate the key
+        </Button>
+      </Labelled>
+    </Panel>
+  );
+}
+
+function NewOwner(): ReactNode {
+  const form = useForm({ initialValues: { owner: "" } });
+  return (
+    <ActionForm submit="Make owner" action={() => api.post("/setup", form.values)}>
+      <KeyInput
+        description="It need not be a member yet."
+        required
+        data-autofocus
+        {...form.getInputProps("owner")}
+      />
+      <Text size="sm">
+        The present owner becomes an admin. Remove that key under People, which offers to hand its
+        channels and webhooks over.
+      </Text>
+    </ActionForm>
+  );
+}

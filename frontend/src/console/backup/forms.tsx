@@ -1,0 +1,185 @@
+import {
+  Button,
+  FileInput,
+  Group,
+  InputBase,
+  PasswordInput,
+  Progress,
+  Stack,
+  Text,
+} from "@mantine/core";
+import { useForm } from "@mantine/form";
+import { useIsMutating } from "@tanstack/react-query";
+import { type ReactNode, useState } from "react";
+import { byteSize } from "../../shared/bytes";
+import { useAction, useGet } from "../api/hooks";
+import { ActionForm, closeDialog, openDialog } from "../ui/dialogs";
+import { Notice } from "../ui/states";
+import {
+  type Archive,
+  backUp,
+  chooseArchive,
+  goBack,
+  type Made,
+  type Restored,
+  restore,
+  type Snapshot,
+} from "./backup";
+
+/** Asks for a passphrase, and makes a backup. */
+export function openBackUp(): void {
+  openDialog("Back up", <BackUpForm />);
+}
+
+function BackUpForm(): ReactNode {
+  const form = useForm({ initialValues: { passphrase: "", again: "" } });
+  const action = async (): Promise<Made> => {
+    const { passphrase, again } = form.values;
+    if (passphrase.trim() !== again.trim()) throw new Error("The two passphrases differ.");
+    return backUp(passphrase);
+  };
+  const result = ({ path, size }: Made): ReactNode => (
+    <Outcome>
+      The backup ({byteSize(size)}) is {path ? `in ${path}` : "among your downloads"}. Keep it away
+      from this computer, and its passphrase somewhere else.
+    </Outcome>
+  );
+  return (
+    <ActionForm submit="Back up" action={action} result={result}>
+      <Text size="sm">
+        One encrypted file gets the messages, uploads, repositories, settings and keys of every
+        community. People can go on chatting meanwhile.
+      </Text>
+      <PasswordInput
+        label="Passphrase"
+        description="Nothing can open the backup without it, and Skep does not keep it."
+        autoComplete="new-password"
+        required
+        data-autofocus
+        {...form.getInputProps("passphrase")}
+      />
+      <PasswordInput
+        label="Once more"
+        autoComplete="new-password"
+        required
+        {...form.getInputProps("again")}
+      />
+      <WhileBusy />
+    </ActionForm>
+  );
+}
+
+/** Asks for an archive and its passphrase, and restores it. On first run there is nothing to lose. */
+export function openRestore({ firstRun }: { firstRun: boolean }): void {
+  openDialog("Restore from a backup", <RestoreForm firstRun={firstRun} />);
+}
+
+function RestoreForm({ firstRun }: { firstRun: boolean }): ReactNode {
+  const [archive, setArchive] = useState<Archive | null>(null);
+  const [passphrase, setPassphrase] = useState("");
+  return (
+    <ActionForm
+      submit={firstRun ? "Restore" : "Set aside and restore"}
+      danger={!firstRun}
+      action={() => restore(archive, passphrase)}
+      result={describeRestored}
+    >
+      {firstRun ? (
+        <Text size="sm">
+          The same relay comes back, with its history, members, invites and webhooks. Stop it on the
+          old computer, if it still runs there.
+        </Text>
+      ) : (
+        <Notice>
+          The backup takes the place of every community here, and everyone reconnects. What is here
+          now is set aside in the data folder.
+        </Notice>
+      )}
+      <ArchiveField archive={archive} onChange={setArchive} />
+      <PasswordInput
+        label="Passphrase"
+        autoComplete="off"
+        required
+        value={passphrase}
+        onChange={(event) => setPassphrase(event.currentTarget.value)}
+      />
+      <WhileBusy />
+    </ActionForm>
+  );
+}
+
+function ArchiveField(props: {
+  archive: Archive | null;
+  onChange: (archive: Archive | null) => void;
+}): ReactNode {
+  const { archive, onChange } = props;
+  const choose = useAction(async () => onChange((await chooseArchive()) || archive));
+  const label = { label: "Backup file", required: true };
+  if (!window.runtime) return <FileInput {...label} placeholder="Choose…" onChange={onChange} />;
+  return (
+    <InputBase {...label} component="button" type="button" pointer onClick={() => choose.mutate()}>
+      <Text inherit span truncate="start" display="block" c={archive ? undefined : "dimmed"}>
+        {String(archive ?? "Choose…")}
+      </Text>
+    </InputBase>
+  );
+}
+
+/** Asks before going back to a snapshot. */
+export function openGoBack(snapshot: Snapshot): void {
+  openDialog(
+    "Go back to this snapshot?",
+    <ActionForm submit="Go back" danger action={() => goBack(snapshot)} result={describeRestored}>
+      <Text size="sm">
+        All that came after {moment(snapshot.taken_at)} is undone: messages, but also bans, removals
+        and revoked invites. The present database is set aside in the data folder.
+      </Text>
+    </ActionForm>,
+  );
+}
+
+function moment(at: number): string {
+  return new Date(at * 1000).toLocaleString("en", { dateStyle: "medium", timeStyle: "short" });
+}
+
+function describeRestored({ made_at, set_aside }: Restored): ReactNode {
+  return (
+    <Outcome>
+      Skep is as it was on {moment(made_at)}.{set_aside && ` What was here is in ${set_aside}.`}
+    </Outcome>
+  );
+}
+
+function Outcome({ children }: { children: ReactNode }): ReactNode {
+  return (
+    <Stack>
+      <Notice tone="fine">{children}</Notice>
+      <Group justify="flex-end">
+        <Button onClick={closeDialog}>Done</Button>
+      </Group>
+    </Stack>
+  );
+}
+
+function WhileBusy(): ReactNode {
+  return useIsMutating() > 0 && <ProgressBar />;
+}
+
+function ProgressBar(): ReactNode {
+  const { data } = useGet<{ step: string; done: number; total: number }>("/backups/progress", 0.3);
+  if (!data?.step) return null;
+  const { step, done, total } = data;
+  return (
+    <Stack gap={4}>
+      <Text size="sm" c="dimmed">
+        {step}
+        {total > 0 ? `: ${byteSize(Math.min(done, total))} of ${byteSize(total)}` : "…"}
+      </Text>
+      <Progress
+        aria-label={step}
+        value={total > 0 ? (100 * done) / total : 100}
+        animated={!total}
+      />
+    </Stack>
+  );
+}

@@ -1,0 +1,71 @@
+import { checkLook } from "../look";
+import { expect, Skep, test } from "../skep";
+
+const passphrase = "crème brûlée 100%";
+
+test("a downloaded backup comes back on another first run", async ({ page, skep }, info) => {
+  const dialog = page.getByRole("dialog");
+  const field = dialog.getByLabel(/^Passphrase/);
+  await skep.openConsole(page);
+  const last = page.getByRole("region", { name: "Last backup" });
+  await expect(last).toContainText("No full backup yet");
+  await last.getByRole("button", { name: "Back up now" }).click();
+  await field.fill(passphrase);
+  await dialog.getByLabel(/^Once more/).fill("creme");
+  await page.keyboard.press("Enter");
+  await expect(dialog).toContainText("The two passphrases differ.");
+  await checkLook(page, "back-up");
+  await dialog.getByLabel(/^Once more/).fill(passphrase);
+  const download = page.waitForEvent("download");
+  await page.keyboard.press("Enter");
+  const archive = info.outputPath("backup.age");
+  await (await download).saveAs(archive);
+  await dialog.getByRole("button", { name: "Done" }).click();
+  await expect(last).toContainText("Last full backup: just now");
+
+  const other = new Skep(`${skep.data}-other`);
+  try {
+    await other.start();
+    await other.openConsole(page);
+    await page.getByRole("button", { name: "Restore from a backup" }).click();
+    await dialog.locator("input[type=file]").setInputFiles(archive);
+    await field.fill("creme");
+    await page.keyboard.press("Enter");
+    await expect(dialog).toContainText("The passphrase is wrong; nothing was changed.");
+    await checkLook(page, "restore");
+    await field.fill(passphrase);
+    await page.keyboard.press("Enter");
+    await dialog.getByRole("button", { name: "Done" }).click();
+    await expect(page.getByRole("heading", { name: "Apiary is running" })).toBeVisible();
+  } finally {
+    await other.stop();
+  }
+});
+
+test("a snapshot undoes a new owner, and the relay's key is rotated", async ({ page, skep }) => {
+  const dialog = page.getByRole("dialog");
+  const status = () => skep.control("GET", "/status");
+  const before = await status();
+  const heir = "3bf0c63fcb93463407af97a5e5ee64fa883d107ef9e558472c4eb9aaaefa459d";
+  await skep.openConsole(page, "backup");
+  await page.getByRole("button", { name: "Take one now" }).click();
+  await expect(page.getByRole("table", { name: "Snapshots" })).toContainText("Manual");
+  await checkLook(page, "backup");
+
+  await page.getByRole("button", { name: "Name a new owner" }).click();
+  await dialog.getByRole("textbox").fill(heir);
+  await dialog.getByRole("button", { name: "Make owner" }).click();
+  await expect(dialog).toBeHidden();
+  expect((await status()).owner_pubkey).toBe(heir);
+
+  await page.getByRole("button", { name: "Go back" }).click();
+  await dialog.getByRole("button", { name: "Go back" }).click();
+  await dialog.getByRole("button", { name: "Done" }).click();
+  expect((await status()).owner_pubkey).toBe(before.owner_pubkey);
+
+  await page.getByRole("button", { name: "Rotate the key" }).click();
+  await expect(dialog).toContainText("This voids");
+  await dialog.getByRole("button", { name: "Rotate the key" }).click();
+  await expect(dialog).toBeHidden();
+  expect((await status()).relay_pubkey).not.toBe(before.relay_pubkey);
+});
