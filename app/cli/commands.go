@@ -37,6 +37,8 @@ var commands = []func(*app) *cobra.Command{
 	hostCommand,
 	iconCommand,
 	fileCommand,
+	exportCommand,
+	importCommand,
 	backupCommand,
 	restoreCommand,
 	snapshotCommand,

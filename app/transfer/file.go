@@ -99,6 +99,8 @@ func isPadding(r rune) bool { return unicode.IsSpace(r) || r == '\ufeff' }
 
 func parseLine(text []byte) (*protocol.Event, error) {
 	switch e, err := protocol.ParseEvent(text); {
+	case text[0] == '[':
+		return nil, errors.New(`a JSON array; "jq -c '.[]'" puts each event on a line of its own`)
 	case err != nil:
 		return nil, fmt.Errorf("not one event: %w", err)
 	case len(e.Raw) > MaxLineBytes:

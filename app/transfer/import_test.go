@@ -187,7 +187,7 @@ func TestEachBadLineIsReportedAndTheRestTaken(t *testing.T) {
 	want := map[int]string{}
 	for reason, line := range map[string]string{
 		"JSON parse error":          string(good.Raw[:100]),
-		"must be a JSON object":     "[" + string(good.Raw) + "]",
+		"a JSON array":              "[" + string(good.Raw) + "]",
 		"not valid UTF-8":           "\xff",
 		"longer than":               strings.Repeat("x", 2*transfer.MaxLineBytes),
 		"invalid event id":          strings.Replace(string(good.Raw), "good", "evil", 1),
