@@ -74,10 +74,14 @@ test("the keyboard alone edits, reacts, searches and opens a thread", async ({ g
   await press("Enter");
   await expect(page.getByRole("button", { name: "👍 1", pressed: true })).toBeVisible();
 
+  await scout.send(9, "- fondant for **hive 2**\n- costs ||a lot||", [], {
+    created_at: Math.floor(Date.now() / 1000) - 60,
+  });
   await press("Control+k");
   await expect(page.getByRole("searchbox")).toBeFocused();
   await page.keyboard.type("fond");
   await expect(page.getByRole("button", { name: /fondant is ordered/ })).toBeVisible();
+  await expect(page.getByRole("dialog")).toContainText("fondant for hive 2 costs (spoiler)");
   await checkLook(page, "chat-search");
   await press("Tab", "Enter");
   await expect(page.getByRole("textbox", { name: "Reply" })).toBeFocused();
@@ -118,6 +122,7 @@ test("channels, direct messages, typing, presence and unread marks", async ({ gu
   await expect(helper.getByText("Keeper is typing…")).toBeVisible();
 
   await helper.getByRole("button", { name: "People 2 online" }).click();
+  await expect(helper.getByRole("dialog").locator("b")).toHaveText(["Helper", "Keeper", "Scout"]);
   await helper.getByRole("button", { name: "online Keeper Message" }).click();
   await expect(helper.getByRole("heading", { name: "Keeper" })).toBeVisible();
   await say(helper, "Just between us");

@@ -79,7 +79,12 @@ export function PeopleList({ people, verb, picked, onPick, children }: ListProps
   const { me } = useSession();
   const [typed, setTyped] = useState("");
   const rank = ({ presence }: Person): number => ["online", "away", "offline"].indexOf(presence);
-  const found = people.filter(({ name }) => fits(name, typed)).sort((a, b) => rank(a) - rank(b));
+  // A nameless key that is not here, such as the host key, is only offered to whoever looks for it.
+  const offered = (person: Person): boolean =>
+    !onPick || !!typed.trim() || person.named || person.presence !== "offline";
+  const found = people
+    .filter((person) => offered(person) && fits(person.name, typed))
+    .sort((a, b) => rank(a) - rank(b));
   return (
     <>
       <TextInput

@@ -1,6 +1,6 @@
 import { TextInput } from "@mantine/core";
 import { IconSearch } from "@tabler/icons-react";
-import { type ReactElement, type ReactNode, useEffect, useState } from "react";
+import { type ReactElement, type ReactNode, useEffect, useMemo, useState } from "react";
 import { authorOf, tagValue, threadOf } from "../nostr/events";
 import { explain } from "../nostr/refusal";
 import type { Place } from "../nostr/templates";
@@ -9,6 +9,7 @@ import type { Message } from "../state/ledger";
 import { Avatar, ChannelIcon } from "../ui/Avatar";
 import { Form, Problem } from "../ui/Form";
 import { useSession } from "../ui/hooks";
+import { plainText } from "../ui/parse";
 import { dayOf, fits, nameOf, titleOf } from "../ui/words";
 
 interface Found {
@@ -92,6 +93,7 @@ function Hit(props: { message: Message; words: string; onShow(place: Place): voi
   const session = useSession();
   const channel = session.channels.get(tagValue(event, "h"));
   const author = session.people.get(authorOf(event, session.relay.self));
+  const plain = useMemo(() => plainText(text), [text]);
   if (!channel) return null;
   return (
     <button
@@ -107,7 +109,7 @@ function Hit(props: { message: Message; words: string; onShow(place: Place): voi
             {titleOf(session, channel)} · {dayOf(event.created_at)}
           </small>
         </span>
-        <span className="excerpt">{excerpt(text, props.words)}</span>
+        <span className="excerpt">{excerpt(plain, props.words)}</span>
       </span>
     </button>
   );

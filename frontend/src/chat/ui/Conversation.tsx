@@ -17,6 +17,7 @@ import { Composer } from "./Composer";
 import { Problem } from "./Form";
 import { useAction, useSession, useVisible, useWatch } from "./hooks";
 import { MessageList } from "./MessageList";
+import { plainText } from "./parse";
 import { type Row, rowsOf } from "./rows";
 import { useScroller } from "./useScroller";
 import { namesOf, titleOf } from "./words";
@@ -116,13 +117,14 @@ function Activity({ place, latest }: { place: Place; latest?: Row }): ReactEleme
   const who = keys.length > 3 ? "Several people" : namesOf(people, keys);
   const said =
     latest && messageKinds.includes(latest.message.event.kind) ? latest.message : undefined;
+  const words = useMemo(() => plainText(said?.text ?? "").slice(0, 300), [said?.text]);
   return (
     <>
       <p className="typing clip">
         {keys.length > 0 && `${who} ${keys.length > 1 ? "are" : "is"} typing…`}
       </p>
       <p className="unseen" aria-live="polite">
-        {said && `${people.get(authorOf(said.event, relay.self)).name}: ${said.text.slice(0, 300)}`}
+        {said && `${people.get(authorOf(said.event, relay.self)).name}: ${words}`}
       </p>
     </>
   );

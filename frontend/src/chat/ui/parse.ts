@@ -34,6 +34,16 @@ export function parse(markdown: string): Node[] {
   return top;
 }
 
+/** The words of a message on one line, without its markup or what its spoilers hide. */
+export function plainText(markdown: string): string {
+  const words = ({ token, children }: Node): string => {
+    if (token.type === "spoiler") return "(spoiler)";
+    const inside = token.content + children.map(words).join("");
+    return token.block || token.tag === "br" ? `${inside} ` : inside;
+  };
+  return parse(markdown).map(words).join("").replace(/\s+/g, " ").trim();
+}
+
 // Turns each pair of `||` that stands outside all other markup into a spoiler.
 function withSpoilers(state: StateCore, inline: Token[]): Token[] {
   const make = (type: string, nesting: -1 | 0 | 1, content = ""): Token =>

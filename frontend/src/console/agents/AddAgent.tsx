@@ -65,7 +65,7 @@ function AddAgent(): ReactNode {
 
 function KitPanel({ shell, mcp }: Kit): ReactNode {
   return (
-    <SecretPanel what="the agent’s key, in either form,">
+    <SecretPanel what="one of these">
       <Tabs defaultValue="shell">
         <Tabs.List mb="sm">
           <Tabs.Tab value="shell">Shell or Buzz’s harness</Tabs.Tab>

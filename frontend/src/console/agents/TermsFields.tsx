@@ -25,7 +25,7 @@ export function TermsFields({ value, onChange }: Props): ReactNode {
         value={value.channels ?? (general.length === 1 ? general.map((c) => c.id) : [])}
         onChange={(picked) => onChange({ ...value, channels: picked })}
       />
-      <Input.Wrapper label="May" labelElement="div">
+      <Input.Wrapper label="Scopes" labelElement="div">
         <ScopeChoice
           whole="Read and write"
           known={scopes.filter((name) => !name.startsWith("admin:"))}
