@@ -207,6 +207,6 @@ func TestTheSchemaHoldsWhatTheRulesMiss(t *testing.T) {
 		func(tx store.Tx) error { return tx.Members.Put(member.Standing{Key: s.Owner.Public(), Role: "king"}) },
 	} {
 		err := s.Pipeline.Operate(t.Context(), s.Community, func(tx *ingest.Tx) error { return write(tx.Tx) })
-		require.ErrorContains(t, err, "CHECK constraint")
+		require.Regexp(t, "(?i)check constraint", err)
 	}
 }
