@@ -83,6 +83,8 @@ type Store interface {
 	Get(id string) (*Entry, error)
 	// Delete erases an entry's content, and keeps its id known.
 	Delete(entry *Entry) error
+	// Purge removes an entry, id and all. It is for one that nobody could send again.
+	Purge(entry *Entry) error
 
 	// Occupant returns what is in a slot, or nil.
 	Occupant(kind int, author, d string) (*Occupant, error)

@@ -116,3 +116,20 @@ func TestCallsNeedLeaveAndAnElevatedOwner(t *testing.T) {
 	seat("member")
 	require.Equal(t, missing, f.call(hook, "").Refusal())
 }
+
+func TestACallsMethodAndHeaders(t *testing.T) {
+	f := newTeam(t)
+	requests := make(chan string, 1)
+	server := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { requests <- r.Method + " " + r.Header.Get("B") }))
+	defer server.Close()
+	f.allow(server)
+	hook := f.save(f.lead, onHook, `action: call_webhook, url: '`+server.URL+`', method: put, headers: {A: '{{trigger.text}}', B: "{{trigger.text}}\n"}`)
+
+	f.call(hook, `{"text":"`+strings.Repeat("x", 33<<10)+`"}`)
+	require.Equal(t, "step s1: the headers exceed 65536 bytes", f.finished(hook.ID).Error)
+	require.Empty(t, requests)
+
+	f.call(hook, `{"text":"x"}`)
+	require.Empty(t, f.finished(hook.ID).Error)
+	require.Equal(t, "PUT x", <-requests)
+}

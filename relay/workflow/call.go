@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"net/http"
+	"strings"
 	"time"
 
 	"github.com/skep-relay/skep/relay/workflow/definition"
@@ -17,6 +18,8 @@ const (
 	maxAttempts = 3
 	// maxBodies bounds the response bodies that one run carries, in bytes.
 	maxBodies = 4 * outbound.MaxResponse
+	// maxHeaders bounds a call's filled headers together, each of which could repeat a whole body.
+	maxHeaders = 64 << 10
 )
 
 // Call is a step's request, claimed by one caller for the length of a Lease.
@@ -39,12 +42,16 @@ func (j job) call(step definition.Step, s *scope, mayCall bool) (*Call, error) {
 	}
 	// The key lets the service tell a call made again from a new one.
 	request := outbound.Request{Method: step.Method, Header: http.Header{"Idempotency-Key": {run.ID + ":" + step.ID}}}
+	room := maxHeaders
 	for name, t := range step.Headers {
 		value, err := t.Header(s.value)
 		if err != nil {
 			return nil, failure("%v", err)
 		}
-		request.Header.Set(name, value)
+		if room -= len(name) + len(value); room < 0 {
+			return nil, failure("the headers exceed %d bytes", maxHeaders)
+		}
+		request.Header.Set(name, strings.TrimSpace(value)) // a YAML block ends in a line break
 	}
 	var errURL, errBody error
 	request.URL, errURL = step.Target.URL(s.value)

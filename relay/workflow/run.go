@@ -173,7 +173,7 @@ func (r Rules) prune(run *Run) error {
 		return err
 	}
 	for _, report := range reports {
-		if err := r.Messages.Events.Delete(report); err != nil {
+		if err := r.Messages.Events.Purge(report); err != nil {
 			return err
 		}
 	}

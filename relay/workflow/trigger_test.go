@@ -10,6 +10,7 @@ import (
 
 	"github.com/skep-relay/skep/relay/ingest"
 	. "github.com/skep-relay/skep/relay/relaytest"
+	"github.com/skep-relay/skep/relay/store"
 	"github.com/skep-relay/skep/relay/workflow"
 )
 
@@ -109,12 +110,19 @@ func TestOldRunsArePruned(t *testing.T) {
 	f.Operate(func(tx *ingest.Tx) error { return tx.Workflows.KeepRuns(hook.ID, 2, tx.Now.Unix()) })
 	f.Pipeline.Workflows.Wake()
 	require.Equal(t, newest, f.runs(hook.ID))
-	require.Len(t, f.lead.Query(reports), 2)
+	kept := f.lead.Query(reports)
+	require.Len(t, kept, 2)
 
 	f.pass(workflow.KeepFor)
 	require.Empty(t, f.runs(hook.ID))
 	require.Empty(t, f.lead.Query(reports))
 	require.Len(t, f.posts(), 3)
+	f.Read(func(tx store.Tx) error {
+		known, err := tx.Events.Known(kept[0].ID)
+		require.False(t, known, "a report leaves no row behind")
+		return err
+	})
+	require.False(t, f.lead.Submit(kept[0]).Accepted, "and cannot be put back")
 }
 
 func TestUnfinishedRunsAreCapped(t *testing.T) {

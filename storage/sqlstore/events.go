@@ -87,6 +87,10 @@ func (s events) Delete(e *history.Entry) error {
 	return cmp.Or(s.unindex(e), s.exec(`UPDATE events SET deleted = TRUE, raw = ? WHERE community = :community AND seq = ?`, []byte("null"), e.Seq))
 }
 
+func (s events) Purge(e *history.Entry) error {
+	return cmp.Or(s.unindex(e), s.exec(`DELETE`+eventByID, unhex(e.ID)))
+}
+
 func (s events) unindex(e *history.Entry) error {
 	for letter, value := range e.Indexed() {
 		err := s.exec(`DELETE FROM event_tags WHERE community = :community AND tag = ? AND kind = ? AND created_at = ? AND id = ?`,
@@ -114,5 +118,5 @@ func (s events) Vacate(o *history.Occupant) error {
 	if entry == nil {
 		return s.exec(`UPDATE events SET slot = NULL WHERE community = :community AND id = ?`, unhex(o.ID))
 	}
-	return cmp.Or(s.unindex(entry), s.exec(`DELETE`+eventByID, unhex(o.ID)))
+	return s.Purge(entry)
 }

@@ -166,7 +166,7 @@ func (r *reader) call(m mapping, s *Step) {
 		r.invalid(m.at("url"), "url must be an http:// or https:// address")
 	}
 	method, _ := r.optional(m, "method")
-	if s.Method = cmp.Or(method, http.MethodPost); !httpToken.MatchString(s.Method) {
+	if s.Method = cmp.Or(strings.ToUpper(strings.TrimSpace(method)), http.MethodPost); !httpToken.MatchString(s.Method) {
 		r.invalid(m.at("method"), "'%s' is not an HTTP method", method)
 	}
 	s.Timeout = outbound.Timeout

@@ -22,9 +22,10 @@ const (
 
 // Payload is a decoded body. It is not safe for concurrent use.
 type Payload struct {
-	source string
-	root   any
-	texts  map[string]string // fields already rendered, since one may be large and asked for often
+	source  string
+	root    any
+	texts   map[string]string // fields already rendered, since one may be large and asked for often
+	summary string            // likewise
 }
 
 // Decode reads JSON, a form whose "payload" field holds JSON (as Slack's and
@@ -36,7 +37,7 @@ func Decode(body []byte) (*Payload, error) {
 	}
 	source := strings.TrimSpace(strings.TrimPrefix(string(body), "\ufeff"))
 	if strings.HasPrefix(source, "payload=") {
-		form, err := url.ParseQuery(source)
+		form, err := url.ParseQuery(strings.ReplaceAll(source, ";", "%3B")) // a form may hold one, though a query may not
 		if err != nil {
 			return nil, err
 		}

@@ -55,15 +55,22 @@ func TestRefusals(t *testing.T) {
 
 func TestSummary(t *testing.T) {
 	for body, want := range map[string]string{
-		`{"text":"hi","a":1}`: "hi",
-		`{"text":42}`:         "42",
-		``:                    "Webhook received, with no content.",
-		`[1,2]`:               "Webhook received: [1,2]",
-		`{"a":{},"text":" "}`: "Webhook received, with the fields a, text",
+		`{"text":"hi","a":1}`:    "hi",
+		`payload={"text":"a;b"}`: "a;b",
+		`{"text":42}`:            "42",
+		``:                       "Webhook received, with no content.",
+		`[1,2]`:                  "Webhook received: [1,2]",
+		`{"a":{},"text":" "}`:    "Webhook received, with the fields a, text",
 		`{"b":"x\ny","action":"opened","api_token":"t","repository":{"full_name":"o/r"}}`: "Webhook received:\n" +
 			"- action: opened\n- repository.full_name: o/r\n- b: x y",
 	} {
 		require.Equal(t, want, decode(t, body).Summary())
 	}
 	require.Less(t, len(decode(t, `{"a":"`+strings.Repeat("x", 9999)+`"}`).Summary()), 300)
+}
+
+// A template may name the summary thousands of times, inside a write.
+func TestTheSummaryIsMadeOnce(t *testing.T) {
+	p := decode(t, `{"a":1,"b":2}`)
+	require.Zero(t, testing.AllocsPerRun(3, func() { p.Summary() }))
 }

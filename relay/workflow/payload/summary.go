@@ -26,6 +26,13 @@ var credential = regexp.MustCompile(`(?i)secret|token|passw|authorization|api.?k
 // Summary returns the body's "text" field or, without one, a few readable
 // lines about the body. It is never blank.
 func (p *Payload) Summary() string {
+	if p.summary == "" {
+		p.summary = p.summarize()
+	}
+	return p.summary
+}
+
+func (p *Payload) summarize() string {
 	object, isObject := p.root.(map[string]any)
 	if message, _ := p.Field("text"); object["text"] != nil && strings.TrimSpace(message) != "" {
 		return message
