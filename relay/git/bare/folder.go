@@ -21,7 +21,7 @@ const (
 	scratch = "tmp"
 )
 
-// Folder is the home of all repositories. One process uses it at a time.
+// Folder is the home of all repositories. Replicas may share it.
 type Folder struct {
 	dir   string
 	swept sync.Once
@@ -78,18 +78,40 @@ func (f *Folder) Remove(id string) error {
 	r := f.open[id]
 	delete(f.open, id)
 	f.mu.Unlock()
-	if r != nil {
-		r.mu.Lock()
-		defer r.mu.Unlock()
+	if r == nil {
+		r = &Repository{dir: f.Path(id)}
 	}
-	return os.RemoveAll(f.Path(id))
+	if _, err := os.Lstat(r.dir); errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if err := r.locked(func() error { return os.RemoveAll(r.dir) }); err != nil {
+		return err
+	}
+	lock, _ := fileLock(r.dir)
+	_ = os.Remove(lock.Path()) // It is empty, and no id is used again.
+	return nil
 }
 
 // Sweep deletes the pushes that a crash cut off. It runs once, at the latest when a
-// repository is first opened, so it never meets a push in progress.
+// repository is first opened, and leaves them if another replica has a push in progress.
 func (f *Folder) Sweep() (err error) {
-	f.swept.Do(func() { err = os.RemoveAll(filepath.Join(f.dir, scratch)) })
+	f.swept.Do(func() { err = sweep(filepath.Join(f.dir, scratch)) })
 	return err
+}
+
+func sweep(dir string) error {
+	if _, err := os.Lstat(dir); errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	lock, err := fileLock(dir)
+	if err != nil {
+		return err
+	}
+	defer lock.Close()
+	if idle, err := lock.TryLock(); !idle {
+		return err
+	}
+	return os.RemoveAll(dir)
 }
 
 // sizeOf adds up the files below dir.

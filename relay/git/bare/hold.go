@@ -37,9 +37,7 @@ func (f *Folder) hold(ctx context.Context, id string, visit func(dir string) err
 	if err != nil {
 		return err
 	}
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return visit(r.dir)
+	return r.locked(func() error { return visit(r.dir) })
 }
 
 // HasObjects reports whether a repository holds anything. It needs no git.

@@ -53,11 +53,12 @@ func (r *Repository) Push(ctx context.Context, p Push) error {
 			return err
 		}
 	}
-
-	r.mu.Lock()
-	defer r.mu.Unlock()
 	// A git that is killed while it holds locks would leave them behind.
-	ctx = context.WithoutCancel(ctx)
+	return r.locked(func() error { return r.move(context.WithoutCancel(ctx), q, p) })
+}
+
+// move is the part of a push that changes the repository.
+func (r *Repository) move(ctx context.Context, q *quarantine, p Push) error {
 	p.Updates = q.markForced(ctx, p.Updates)
 	refs, err := r.admit(ctx, p)
 	if err != nil {

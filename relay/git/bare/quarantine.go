@@ -1,12 +1,16 @@
 package bare
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"io"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/gofrs/flock"
 
 	"github.com/skep-relay/skep/relay/git"
 )
@@ -24,26 +28,31 @@ type quarantine struct {
 	git  runner // sees the quarantine's objects and the repository's
 	pack string // the path of the pack, without extension; empty if there is none
 	size int64
+	lock *flock.Flock // shared with other pushes, against Sweep
 }
 
 func (r *Repository) newQuarantine() (*quarantine, error) {
 	parent := filepath.Join(filepath.Dir(r.dir), scratch)
-	if err := os.MkdirAll(parent, 0o700); err != nil {
-		return nil, err
-	}
-	dir, err := os.MkdirTemp(parent, "push-")
+	lock, err := fileLock(parent)
 	if err != nil {
 		return nil, err
 	}
+	var dir string
+	if err = cmp.Or(lock.RLock(), os.MkdirAll(parent, 0o700)); err == nil {
+		dir, err = os.MkdirTemp(parent, "push-")
+	}
+	if err != nil {
+		return nil, errors.Join(err, lock.Close())
+	}
 	// Relative paths need no quoting, wherever the data folder is.
-	return &quarantine{dir: dir, git: r.git.with(
+	return &quarantine{dir: dir, lock: lock, git: r.git.with(
 		"GIT_OBJECT_DIRECTORY=../"+scratch+"/"+filepath.Base(dir),
 		"GIT_ALTERNATE_OBJECT_DIRECTORIES=objects",
 	)}, nil
 }
 
 // discard deletes the quarantine. What cannot go now goes with [Folder.Sweep].
-func (q *quarantine) discard() { _ = os.RemoveAll(q.dir) }
+func (q *quarantine) discard() { _, _ = os.RemoveAll(q.dir), q.lock.Close() }
 
 // receive streams a pack to disk and checks its objects.
 func (q *quarantine) receive(ctx context.Context, pack io.Reader) error {

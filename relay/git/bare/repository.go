@@ -17,12 +17,12 @@ type Repository struct {
 	dir string
 	git runner
 
-	mu sync.Mutex // held while refs or objects change
+	mu sync.Mutex // see locked
 }
 
 // prepare creates whatever the repository lacks, such as the empty folders that
-// an archive may drop, and clears up after a crash. It does not call "git
-// init", which records facts about the file system that a move would falsify.
+// an archive may drop. It does not call "git init",
+// which records facts about the file system that a move would falsify.
 func (r *Repository) prepare() error {
 	for _, dir := range []string{"objects/pack", "refs"} {
 		if err := os.MkdirAll(filepath.Join(r.dir, dir), 0o700); err != nil {
@@ -33,7 +33,6 @@ func (r *Repository) prepare() error {
 		seed(filepath.Join(r.dir, "config"), "[core]\n\trepositoryformatversion = 0\n\tbare = true\n"),
 		seed(filepath.Join(r.dir, "HEAD"), "ref: "+git.DefaultBranch+"\n"),
 		syncDir(filepath.Dir(r.dir)),
-		removeLocks(r.dir),
 	)
 }
 
@@ -79,8 +78,8 @@ func (r *Repository) speaking(v2 bool) runner {
 
 // Tidy merges the packs that pushes leave, if there are many. Pushes wait for it.
 func (r *Repository) Tidy(ctx context.Context) error {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	_, err := r.git.output(ctx, "", "gc", "--auto", "--quiet")
-	return err
+	return r.locked(func() error {
+		_, err := r.git.output(ctx, "", "gc", "--auto", "--quiet")
+		return err
+	})
 }

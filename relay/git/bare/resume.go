@@ -38,15 +38,16 @@ func (f *Folder) Unfinished(id string) bool {
 
 // Resume announces the present state, if a push may have moved refs and failed to.
 func (r *Repository) Resume(ctx context.Context, announce Announce) error {
-	r.mu.Lock()
-	defer r.mu.Unlock()
+	return r.locked(func() error { return r.resume(context.WithoutCancel(ctx), announce) }) // as in Push
+}
+
+func (r *Repository) resume(ctx context.Context, announce Announce) error {
 	by, err := os.ReadFile(filepath.Join(r.dir, unfinishedName))
 	if os.IsNotExist(err) {
 		return nil
 	} else if err != nil {
 		return err
 	}
-	ctx = context.WithoutCancel(ctx) // as in Push
 	refs, err := r.Refs(ctx)
 	if err != nil {
 		return err

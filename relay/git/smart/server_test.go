@@ -38,7 +38,7 @@ func TestCloneFetchAndPush(t *testing.T) {
 	require.Equal(t, git.State{Refs: git.Refs{trunk: third, "refs/tags/v1": old.Run("rev-parse", "v1")}, Head: trunk}, h.state())
 
 	for name := range h.files() {
-		require.Regexp(t, `^id\.git/(HEAD|config|packed-refs|objects/pack/pack-[0-9a-f]{40}\.(pack|idx))$`, name)
+		require.Regexp(t, `^(id\.git/(HEAD|config|packed-refs|objects/pack/pack-[0-9a-f]{40}\.(pack|idx))|locks/(id\.git|tmp)\.turn)$`, name)
 	}
 	old.Run("--git-dir", filepath.Join(h.dir, "id.git"), "fsck", "--strict")
 }
