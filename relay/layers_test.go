@@ -20,7 +20,7 @@ var layers = [][]string{
 	{"relay"},
 	{"relay/httpapi", "relay/socket", "relay/huddle"},
 	{"relay/gate"},
-	{"relay/git/hosting", "relay/media/library", "relay/workflow/engine"}, // features' services, which write
+	{"relay/git/hosting", "relay/media/library", "relay/workflow/engine", "relay/replica"}, // features' services, which write
 	{"relay/ingest", "relay/query", "relay/hub"},
 	{"relay/env", "relay/store"},
 	{features},

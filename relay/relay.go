@@ -31,6 +31,7 @@ import (
 	"github.com/skep-relay/skep/relay/pair"
 	"github.com/skep-relay/skep/relay/protocol"
 	"github.com/skep-relay/skep/relay/query"
+	"github.com/skep-relay/skep/relay/replica"
 	"github.com/skep-relay/skep/relay/settings"
 	"github.com/skep-relay/skep/relay/socket"
 	"github.com/skep-relay/skep/relay/store"
@@ -55,6 +56,10 @@ type Config struct {
 	Chat fs.FS
 	// Probes check the services behind the stores, by name, for /_readiness.
 	Probes map[string]func(context.Context) error
+	// Replica is for a database that other processes may write to, and otherwise nil.
+	Replica *replica.Config
+	// FileLock, if set, keeps those processes from changing one file at the same time.
+	FileLock library.Lock
 	// PingEvery is the sockets' heartbeat; 0 means 30 seconds.
 	PingEvery time.Duration
 }
@@ -68,6 +73,8 @@ type Relay struct {
 	Pipeline *ingest.Pipeline
 	Hub      *hub.Hub
 	API      *httpapi.API
+	// Replica is nil unless Config has one. Run it before listening.
+	Replica *replica.Replica
 }
 
 // Open makes a relay, and in an empty database its first community. It starts nothing:
@@ -85,13 +92,17 @@ func Open(ctx context.Context, cfg Config) (*Relay, error) {
 		Env: e, Pipeline: r.Pipeline, Hub: r.Hub, Query: reads, Version: cfg.Version, Probes: cfg.Probes,
 		Gate:    &gate.Gate{Env: e, Pipeline: r.Pipeline, Limiter: cfg.Limiter, Replay: cfg.Replay},
 		Chat:    &web.Chat{Files: cfg.Chat},
-		Files:   library.New(e, r.Pipeline, cfg.Blobs),
+		Files:   library.New(e, r.Pipeline, cfg.Blobs, cfg.FileLock),
 		Huddles: huddle.NewServer(e, r.Hub, r.Pipeline),
 		Pairing: pair.NewServer(cfg.Clock),
 		Git:     hosting.New(e, r.Pipeline, cfg.GitDir),
 		Sockets: &socket.Server{Env: e, Pipeline: r.Pipeline, Hub: r.Hub, Query: reads, PingEvery: cmp.Or(cfg.PingEvery, 30*time.Second)},
 	}
 	r.Handler = r.API.Handler()
+	if cfg.Replica != nil {
+		r.Replica = replica.New(*cfg.Replica, replica.Relay{Env: e, Hub: r.Hub, HangUp: r.API.Sockets.HangUp, Wake: r.Pipeline.Workflows.Wake})
+		e.Peers, r.Pipeline.Committer = r.Replica, r.Replica
+	}
 	if err := r.load(ctx); err != nil {
 		return nil, fmt.Errorf("loading communities: %w", err)
 	}
@@ -103,10 +114,20 @@ func (r *Relay) load(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if r.Directory.Set(all); len(all) == 0 {
-		return r.Pipeline.Found(ctx, func(*ingest.Tx) error { return nil })
+	if r.Directory.Set(all); len(all) > 0 {
+		return r.CatchUp(ctx)
 	}
-	return nil
+	beaten := errors.New("another replica has made the first community")
+	err = r.Pipeline.Found(ctx, func(tx *ingest.Tx) error {
+		if tx.Community.ID != community.First {
+			return beaten
+		}
+		return nil
+	})
+	if errors.Is(err, beaten) {
+		return nil
+	}
+	return err
 }
 
 // Configure puts new settings in force. Sockets that they shut out are closed.

@@ -12,7 +12,7 @@ import (
 
 // timedWork lists what Run runs. Each returns nil when its context ends.
 func (r *Relay) timedWork() []func(context.Context) error {
-	return []func(context.Context) error{
+	work := []func(context.Context) error{
 		engine.New(r.Env, r.Pipeline).Run,
 		r.sweep("archiving idle channels", time.Minute, func(tx *ingest.Tx) error { return tx.ChannelRules().ArchiveOverdue() }),
 		r.API.Git.Run,
@@ -20,6 +20,21 @@ func (r *Relay) timedWork() []func(context.Context) error {
 		r.repeat("indexing for search", 5*time.Second, r.Pipeline.Index),
 		r.repeat("sending reminders", time.Second, r.sendReminders),
 	}
+	if r.Replica != nil {
+		work = append(work, r.repeat("telling other replicas who has left", time.Second, r.tellAbsent))
+	}
+	return work
+}
+
+func (r *Relay) tellAbsent(ctx context.Context, id community.ID) error {
+	absent := r.Hub.Absent(id)
+	if len(absent) == 0 {
+		return nil
+	}
+	return r.Pipeline.Do(ctx, id, r.RelayKey.Public(), func(tx *ingest.Tx) error {
+		tx.Change.Absent = absent
+		return nil
+	})
 }
 
 // sendReminders looks before it writes, so that an idle relay leaves the writer alone.

@@ -31,7 +31,8 @@ type Sources struct {
 type Config struct {
 	pinned  map[string]resolved // from flags and variables
 	saved   map[string]any      // from the settings file
-	values  map[string]resolved // saved, overlaid with pinned
+	shared  Shared              // from the database, or nil
+	values  map[string]resolved // saved and shared, overlaid with pinned
 	notices []string
 }
 
@@ -96,8 +97,13 @@ func (r Row) read(origin, text string, parse func(string) (any, error)) (any, er
 }
 
 func (c *Config) withSaved(saved map[string]any) *Config {
-	next := &Config{pinned: c.pinned, saved: saved, values: map[string]resolved{}, notices: c.notices}
+	next := &Config{pinned: c.pinned, saved: saved, shared: c.shared, values: map[string]resolved{}, notices: c.notices}
 	for name, value := range saved {
+		if c.shared == nil || !IsShared(name) {
+			next.values[name] = resolved{value: value}
+		}
+	}
+	for name, value := range c.shared {
 		next.values[name] = resolved{value: value}
 	}
 	maps.Copy(next.values, c.pinned)

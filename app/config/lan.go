@@ -10,15 +10,15 @@ import (
 // setting: app/lan remembers it.
 var (
 	LAN = Define(Setting[bool]{
-		Name: "lan", Live: true, Parse: Bool,
+		Name: "lan", Live: true, Local: true, Parse: Bool,
 		Help: "Share on every network that this computer joins, without asking.",
 	})
 	LANName = Define(Setting[string]{
-		Name: "lan-name", Live: true, Parse: parseLocalName,
+		Name: "lan-name", Live: true, Local: true, Parse: parseLocalName,
 		Help: "The .local name to answer to while shared, in place of one that Skep makes up.",
 	})
 	KeepAwake = Define(Setting[bool]{
-		Name: "keep-awake", Live: true, Parse: Bool,
+		Name: "keep-awake", Live: true, Local: true, Parse: Bool,
 		Help: "Keep this computer from sleeping while it is shared and plugged in.",
 	})
 )

@@ -23,6 +23,8 @@ type Setting[T Value] struct {
 	// Live means that a running relay takes a new value in its stride. Any
 	// other change reopens the relay, and clients reconnect.
 	Live bool
+	// Local marks a Live setting that is about this computer. Replicas share the others.
+	Local bool
 	// AtLaunch means that the value is read once, so the console omits it.
 	AtLaunch bool
 	// EnvOnly means no flag and no place in the settings file.
@@ -53,7 +55,7 @@ type Row struct {
 	Type    string
 	Default any
 
-	Live, AtLaunch, EnvOnly, Secret bool
+	Live, Local, AtLaunch, EnvOnly, Secret bool
 
 	parse, fromBuzz func(string) (any, error)
 }
@@ -79,7 +81,7 @@ func Define[T Value](s Setting[T]) *Setting[T] {
 	}
 	row := Row{
 		Name: s.Name, Help: s.Help, Buzz: s.Buzz, Default: s.Default,
-		Live: s.Live, AtLaunch: s.AtLaunch, EnvOnly: s.EnvOnly, Secret: s.Secret,
+		Live: s.Live, Local: s.Local, AtLaunch: s.AtLaunch, EnvOnly: s.EnvOnly, Secret: s.Secret,
 		parse:    func(text string) (any, error) { return s.Parse(text) },
 		fromBuzz: func(text string) (any, error) { return s.FromBuzz(text) },
 	}

@@ -107,7 +107,7 @@ var (
 		Help: "An address on which to serve Prometheus metrics at /metrics.",
 	})
 	LogLevel = Define(Setting[string]{
-		Name: "log-level", Default: "info", Parse: OneOf("debug", "info", "warn", "error"), Live: true,
+		Name: "log-level", Default: "info", Parse: OneOf("debug", "info", "warn", "error"), Live: true, Local: true,
 		Help: "The least important kind of log line to write: debug, info, warn or error.",
 	})
 	LogFormat = Define(Setting[string]{

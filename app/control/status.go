@@ -95,6 +95,7 @@ func (s *Status) fill(c *call) (any, error) {
 		s.State, s.Listen, s.MetricsURL, s.StartedAt = Running, c.Listening, c.MetricsURL, c.StartedAt.Unix()
 		s.Shared, s.NewNetwork = c.Shared(), c.LAN.State().Asking
 	}
+	s.HostPubkey = c.HostKey.Public() // on PostgreSQL it may be another data folder's
 	s.SetupDone, s.Name = c.community.Name != "", cmp.Or(c.community.Name, s.Name)
 	s.URL, s.HTTPURL = c.address().WS(), c.address().HTTP()
 	s.Connections = len(c.Hub.Sessions(c.community.ID))

@@ -3,6 +3,7 @@ package daemon
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"net/netip"
 	"strconv"
@@ -29,11 +30,14 @@ func (d *Daemon) Configure(ctx context.Context, changes map[string]string) error
 	}
 	// Reading the file again keeps what was edited by hand since the start.
 	path := d.folder.Path(config.FileName)
-	next, err := d.Config.WithFile(path)
-	if err == nil {
-		next, err = next.With(changes)
-	}
+	file, err := d.Config.WithFile(path)
 	if err != nil {
+		return &SettingsError{err}
+	}
+	own, shared := d.split(changes)
+	next, errOwn := file.With(own)
+	wanted, errShared := file.With(shared)
+	if err := cmp.Or(errOwn, errShared); err != nil {
 		return &SettingsError{err}
 	}
 	// A caller that hangs up must not leave the relay half changed.
@@ -41,6 +45,11 @@ func (d *Daemon) Configure(ctx context.Context, changes map[string]string) error
 	old := d.Settings()
 	if err = d.apply(ctx, next); err == nil {
 		err = next.Save(path)
+	}
+	if err == nil && len(shared) > 0 {
+		if err = d.saveShared(ctx, wanted, shared); err != nil {
+			err = errors.Join(err, file.Save(path))
+		}
 	}
 	if err != nil {
 		if err := d.apply(ctx, old); err != nil {
@@ -62,9 +71,22 @@ func (d *Daemon) apply(ctx context.Context, next *config.Config) error {
 		}
 		return d.open(ctx)
 	}
-	d.instance.Configure(ctx, relaySettings(next))
+	err := d.instance.obey(ctx)
 	d.instance.LAN.Refresh()
-	return d.instance.setPublicURL(next)
+	return err
+}
+
+// obey puts the daemon's settings in force in the open relay.
+func (in *Instance) obey(ctx context.Context) error {
+	in.obeying.Lock()
+	defer in.obeying.Unlock()
+	cfg := in.Config()
+	in.Configure(ctx, relaySettings(cfg))
+	address, err := in.publicAddress(cfg)
+	if err == nil {
+		in.Directory.SetPublic(address)
+	}
+	return err
 }
 
 // relaySettings picks what the relay itself obeys. Config has checked the values.
@@ -99,19 +121,17 @@ func relaySettings(cfg *config.Config) settings.Settings {
 	return s
 }
 
-func (in *Instance) setPublicURL(cfg *config.Config) error {
-	var address community.Address
-	if url := config.PublicURL.Get(cfg); url != "" {
-		var err error
-		if address, err = community.ParseAddress(url); err != nil {
-			return err
-		}
-		if site, known := in.Directory.Lookup(address.Host); known && site.ID != community.First {
-			return &SettingsError{fmt.Errorf("public-url %s is the address of another community", url)}
-		}
+// publicAddress returns the address in public-url, or the zero one.
+func (in *Instance) publicAddress(cfg *config.Config) (community.Address, error) {
+	url := config.PublicURL.Get(cfg)
+	if url == "" {
+		return community.Address{}, nil
 	}
-	in.Directory.SetPublic(address)
-	return nil
+	address, err := community.ParseAddress(url)
+	if site, known := in.Directory.Lookup(address.Host); err == nil && known && site.ID != community.First {
+		err = &SettingsError{fmt.Errorf("public-url %s is the address of another community", url)}
+	}
+	return address, err
 }
 
 // PolicyPinnedBy names a variable that gives the first community's join policy,

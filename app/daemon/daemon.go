@@ -54,6 +54,10 @@ type Daemon struct {
 	instance *Instance
 	bound    map[string]string // the port that each listen address got, so that port 0 stays put
 
+	// adopting is held to set config, and guards shared. Another replica may change that at any time.
+	adopting sync.Mutex
+	shared   config.Shared // nil unless the database holds the relay's settings
+
 	// These can be read while a start waits, as it may for a keychain prompt.
 	config  atomic.Pointer[config.Config]
 	log     atomic.Pointer[slog.Logger]
@@ -156,7 +160,9 @@ func (d *Daemon) keyOptions(cfg *config.Config) (opts keychain.Options, err erro
 
 // adopt puts cfg in force.
 func (d *Daemon) adopt(cfg *config.Config) {
-	d.config.Store(cfg)
+	d.adopting.Lock()
+	d.config.Store(cfg.WithShared(d.shared))
+	d.adopting.Unlock()
 	_ = d.level.UnmarshalText([]byte(config.LogLevel.Get(cfg))) // the setting holds only slog's names
 	opts := &slog.HandlerOptions{Level: &d.level}
 	if d.Offline {

@@ -16,6 +16,7 @@ import (
 	"github.com/skep-relay/skep/app/version"
 	"github.com/skep-relay/skep/frontend"
 	"github.com/skep-relay/skep/relay"
+	"github.com/skep-relay/skep/storage/postgres"
 )
 
 // parts fill in what the relay is made of, in order, also when it is offline.
@@ -30,6 +31,7 @@ var parts = []func(context.Context, *Instance, *relay.Config) error{
 // services start, in order, once the relay is open, unless it is offline. One
 // returns when it is ready, leaving its long work to Go.
 var services = []func(*Instance) error{
+	followReplicas,
 	serveMetrics,
 	serveRelay,
 	share,
@@ -52,6 +54,8 @@ type Instance struct {
 	// DatabaseFile is the path of the SQLite database, or "" on PostgreSQL.
 	DatabaseFile string
 
+	seat            *postgres.Seat // nil on SQLite, and offline
+	obeying         sync.Mutex
 	firstRun        bool // the database was made by this opening
 	snapshotting    sync.Mutex
 	snapshotFailure atomic.Pointer[problem.Error]
@@ -115,7 +119,7 @@ func (in *Instance) open(ctx context.Context) (err error) {
 		return nil
 	})
 	in.setOwnAddress(config.Listen.Get(cfg))
-	if err := errors.Join(in.setPublicURL(cfg), in.succeedFormerKeys(ctx), in.impose(ctx, cfg)); err != nil {
+	if err := errors.Join(in.obey(ctx), in.enrolHost(ctx), in.succeedFormerKeys(ctx), in.impose(ctx, cfg)); err != nil {
 		return err
 	}
 	if in.Offline() {
@@ -126,7 +130,7 @@ func (in *Instance) open(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	in.Log.Info("relay started", "version", made.Version, "listen", in.Listening, "open", made.Settings.Open,
+	in.Log.Info("relay started", "version", made.Version, "listen", in.Listening, "open", in.Settings.Load().Open,
 		"relay_key", in.Keys.Record.RelayPubkey, "key_store", in.Keys.Record.Store)
 	return nil
 }

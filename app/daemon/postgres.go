@@ -14,5 +14,5 @@ func openPostgres(ctx context.Context, in *Instance, cfg *relay.Config, url stri
 	}
 	in.OnClose(db.Close)
 	cfg.DB, cfg.Probes["database"] = db, db.Ping
-	return nil
+	return in.joinReplicas(ctx, db, cfg)
 }

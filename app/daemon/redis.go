@@ -2,6 +2,7 @@ package daemon
 
 import (
 	"context"
+	"errors"
 
 	"github.com/skep-relay/skep/relay"
 	"github.com/skep-relay/skep/storage/redis"
@@ -16,6 +17,15 @@ func openRedis(ctx context.Context, in *Instance, cfg *relay.Config, url string)
 	}
 	in.OnClose(client.Close)
 	cfg.Limiter, cfg.Replay, cfg.Probes["redis"] = redis.Limiter{Client: client}, redis.Replay{Client: client}, client.Ping
+	if cfg.Replica != nil {
+		cfg.Replica.Bus = redis.Bus{Client: client, Relay: cfg.RelayKey.Public()}
+		cfg.Probes["redis"] = func(ctx context.Context) error {
+			if !in.Replica.Listening() {
+				return errors.New("this replica does not hear the others")
+			}
+			return client.Ping(ctx)
+		}
+	}
 	_ = client.Ping(ctx) // the client logs a failure
 	return nil
 }

@@ -22,6 +22,7 @@ func openDatabase(ctx context.Context, in *Instance, cfg *relay.Config) error {
 	if url := config.Database.Get(in.Config()); url != "" {
 		return openPostgres(ctx, in, cfg, url)
 	}
+	in.daemon.adoptShared(nil)
 	db, err := in.openSQLite(ctx)
 	if err != nil {
 		return err
@@ -34,7 +35,7 @@ func openDatabase(ctx context.Context, in *Instance, cfg *relay.Config) error {
 // Otherwise they are in this process, and the tokens are saved at closing, so that
 // a restart is no chance to use one again.
 func openGateStores(ctx context.Context, in *Instance, cfg *relay.Config) error {
-	if url := config.Redis.Get(in.Config()); url != "" && !in.Offline() {
+	if url := config.Redis.Get(in.Config()); url != "" && (!in.Offline() || cfg.Replica != nil) {
 		return openRedis(ctx, in, cfg, url)
 	}
 	replay := memory.NewReplay(cfg.Clock)

@@ -2,10 +2,13 @@
 -- all text is COLLATE "C", so that both engines hold the same values in the same order.
 
 -- +goose Up
--- Whose database this is: one row. On SQLite the data folder knows.
+-- Whose database this is, and what its replicas share: one row. On SQLite the data folder knows.
 CREATE TABLE skep_relay (
-    pubkey TEXT COLLATE "C" NOT NULL,
-    state  TEXT COLLATE "C" NOT NULL CHECK (state IN ('copying', 'copied', 'served'))
+    pubkey   TEXT COLLATE "C" NOT NULL,
+    state    TEXT COLLATE "C" NOT NULL CHECK (state IN ('copying', 'copied', 'served')),
+    commits  BIGINT NOT NULL DEFAULT 0, -- counts those that every replica must hear of
+    host_key BYTEA,                     -- sealed with the relay's key
+    settings TEXT COLLATE "C"           -- a JSON object
 );
 CREATE UNIQUE INDEX skep_relay_has_one_row ON skep_relay ((TRUE));
 

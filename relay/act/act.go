@@ -60,6 +60,17 @@ type Change struct {
 	Channels  []string          // whose members or visibility changed
 	Evictions []Eviction
 	Directory bool // a community's name, icon or hosts changed
+
+	// What only other replicas need to be told.
+	Settings bool     // those that they share changed
+	Work     bool     // a worker has something new to do
+	Absent   []string // keys whose presence ended with their last socket on this replica
+	Replica  string   // where it was committed, or "" for here
+}
+
+// Felt reports whether the change bears on anything that a relay holds in memory.
+func (c Change) Felt() bool {
+	return len(c.Records)+len(c.Keys)+len(c.Channels)+len(c.Absent) > 0 || c.Directory || c.Settings || c.Work
 }
 
 // Eviction ends a key's subscriptions to a channel, even if it may still read it.
@@ -97,7 +108,7 @@ func (a *Act) Evict(channel, key string) {
 
 // AfterCommit runs f on the writer's goroutine once the act is on disk. It must
 // not block, and is lost in a crash: use it to wake a worker that reads rows.
-func (a *Act) AfterCommit(f func()) { a.Followup = append(a.Followup, f) }
+func (a *Act) AfterCommit(f func()) { a.Followup, a.Change.Work = append(a.Followup, f), true }
 
 // AlreadyProcessed is the reply to a command that was carried out before.
 const AlreadyProcessed = "duplicate: already processed"

@@ -2,6 +2,7 @@
 package env
 
 import (
+	"context"
 	"log/slog"
 	"time"
 
@@ -25,12 +26,28 @@ type Env struct {
 	Clock    clockwork.Clock
 	Log      *slog.Logger
 	Metrics  *metrics.Metrics
+	Peers    Peers // nil if no other process can write to DB
 
 	Settings  settings.Live
 	Directory community.Directory
 	DoorLog   door.Log
 	Loops     door.Loops
 	Traffic   traffic.Meter
+}
+
+// Peers are the other processes that write to the database.
+type Peers interface {
+	// CatchUp returns once all that they committed before the call is in force here.
+	CatchUp(ctx context.Context) error
+}
+
+// CatchUp must come before an answer that rests on what is held in memory: settings,
+// hosts or a socket's pass. It must not be called inside a transaction.
+func (e *Env) CatchUp(ctx context.Context) error {
+	if e.Peers == nil {
+		return nil
+	}
+	return e.Peers.CatchUp(ctx)
 }
 
 // Door returns the membership rules in force at a time, over a transaction's standings.

@@ -49,6 +49,7 @@ type route struct {
 
 	anyHost   bool // it needs no community, or answers an unknown host itself
 	anyOrigin bool // it tells a web page nothing that is not public
+	probe     bool // it is about this process, so it answers without the database
 	plain     bool // its errors are plain text, not JSON
 }
 
@@ -83,8 +84,15 @@ func (a *API) Handler() http.Handler {
 	mux := http.NewServeMux()
 	for _, r := range a.routes() {
 		mux.HandleFunc(r.pattern, func(w http.ResponseWriter, req *http.Request) {
+			var err error
+			if !r.probe {
+				err = a.Env.CatchUp(req.Context())
+			}
 			c := &call{API: a, Visit: a.Gate.Arrive(req), w: w, r: req}
-			if err := c.serve(r); err != nil {
+			if err == nil {
+				err = c.serve(r)
+			}
+			if err != nil {
 				c.fail(err, r.plain)
 			}
 		})

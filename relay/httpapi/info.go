@@ -16,12 +16,15 @@ func infoRoutes() []route {
 	public := func(pattern string, handle func(*call) error) route {
 		return route{pattern: pattern, handle: handle, anyHost: true, anyOrigin: true}
 	}
+	probe := func(pattern string, handle func(*call) error) route {
+		return route{pattern: pattern, handle: handle, anyHost: true, anyOrigin: true, probe: true}
+	}
 	return []route{
 		{pattern: "GET /{$}", handle: (*call).root, anyHost: true, anyOrigin: true, plain: true},
 		public("GET /info", (*call).info),
-		public("GET /health", (*call).alive),
-		public("GET /_liveness", (*call).alive),
-		public("GET /_readiness", (*call).ready),
+		probe("GET /health", (*call).alive),
+		probe("GET /_liveness", (*call).alive),
+		probe("GET /_readiness", (*call).ready),
 		public("GET /.well-known/nostr.json", (*call).handles),
 	}
 }

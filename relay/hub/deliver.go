@@ -55,9 +55,6 @@ func (h *Hub) roll(ctx context.Context, key rollKey) (*roll, error) {
 // deliver is the live half of the visibility rule; history.Query.Reader is the other.
 func (h *Hub) deliver(ctx context.Context, id community.ID, record protocol.Record) {
 	room, now := h.room(id), h.env.Clock.Now()
-	if record.Kind == protocol.KindPresence && record.Channel == "" {
-		room.notePresence(record.Event, now)
-	}
 	if record.Expired(now.Unix()) {
 		return
 	}

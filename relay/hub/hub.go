@@ -48,7 +48,8 @@ type Hub struct {
 // room is one community's part of the hub.
 type room struct {
 	sessions map[string]map[*Session]struct{} // by key
-	presence map[string]presence              // only of keys that have a session
+	presence map[string]presence              // only of keys that have a session, here or on another replica
+	absent   []string                         // keys whose presence has ended, which other replicas have yet to hear
 	weights  map[string]int                   // of each key's subscriptions
 	index    index
 }
@@ -105,11 +106,19 @@ func (h *Hub) Apply(ctx context.Context, changes []act.Change) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	for _, change := range changes {
+		h.notePresence(change)
 		for _, record := range change.Records {
 			h.deliver(ctx, change.Community, record)
 		}
 		h.evict(ctx, change)
 	}
+}
+
+// Forget drops what the hub has read from the database, after changes that it may have missed.
+func (h *Hub) Forget() {
+	h.admitting.Lock()
+	defer h.admitting.Unlock()
+	h.rolls.Purge()
 }
 
 // Readmit checks every session against the present settings.

@@ -120,7 +120,7 @@ func (s *Session) leave() {
 	delete(room.sessions[key], s)
 	if len(room.sessions[key]) == 0 {
 		delete(room.sessions, key)
-		delete(room.presence, key)
+		s.hub.endPresence(room, key)
 		delete(room.weights, key)
 	}
 }

@@ -27,6 +27,8 @@ import (
 type Pipeline struct {
 	// Workflows wakes their engine when a write queues a run.
 	Workflows *workflow.Runtime
+	// Committer may be replaced before the first write.
+	Committer Committer
 
 	env   *env.Env
 	hub   *hub.Hub
@@ -42,7 +44,7 @@ type Pipeline struct {
 
 // New returns a pipeline that delivers through the hub.
 func New(e *env.Env, h *hub.Hub) *Pipeline {
-	return &Pipeline{env: e, hub: h, seal: invite.NewSeal(e.RelayKey), kinds: kindTable(), Workflows: workflow.NewRuntime(e.Log)}
+	return &Pipeline{env: e, hub: h, seal: invite.NewSeal(e.RelayKey), kinds: kindTable(), Workflows: workflow.NewRuntime(e.Log), Committer: alone{e}}
 }
 
 // Submission is an event from an authenticated caller.

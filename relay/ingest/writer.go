@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/skep-relay/skep/relay/act"
+	"github.com/skep-relay/skep/relay/community"
+	"github.com/skep-relay/skep/relay/env"
 	"github.com/skep-relay/skep/relay/protocol"
 	"github.com/skep-relay/skep/relay/store"
 	"github.com/skep-relay/skep/relay/traffic"
@@ -18,6 +20,26 @@ const maxBatch = 512
 
 // ErrClosed refuses a write that comes after Close.
 var ErrClosed = protocol.Refuse(http.StatusServiceUnavailable, "error: relay restarting")
+
+// Committer begins and ends the writer's batches.
+type Committer interface {
+	Begin(ctx context.Context) (store.Batch, error)
+	// Commit ends a batch and, if that is on disk, calls apply to make its changes felt.
+	Commit(batch store.Batch, changes []act.Change, apply func()) error
+}
+
+// alone is the Committer of a relay that has its database to itself.
+type alone struct{ env *env.Env }
+
+func (a alone) Begin(ctx context.Context) (store.Batch, error) { return a.env.DB.Begin(ctx) }
+
+func (alone) Commit(batch store.Batch, _ []act.Change, apply func()) error {
+	err := batch.Commit()
+	if err == nil {
+		apply()
+	}
+	return err
+}
 
 // job is one write that waits for its turn.
 type job struct {
@@ -79,29 +101,42 @@ func (p *Pipeline) write() {
 		if n == 0 {
 			return
 		}
-		p.finish(jobs, p.commit(jobs))
+		p.answer(jobs, p.commit(jobs))
 	}
 }
 
-// commit runs jobs in one transaction. Nothing cancels it: SQLite would roll back
-// a cancelled statement's transaction, and with it other callers' writes.
+// commit runs jobs in one transaction, and delivers. Nothing cancels it: SQLite would roll
+// back a cancelled statement's transaction, and with it other callers' writes.
 func (p *Pipeline) commit(jobs []*job) error {
-	defer func(start time.Time) {
-		p.env.Metrics.CommitSeconds.Observe(time.Since(start).Seconds())
-		p.env.Metrics.CommitWrites.Observe(float64(len(jobs)))
-	}(time.Now())
-	batch, err := p.env.DB.Begin(context.Background())
+	start := time.Now()
+	batch, err := p.Committer.Begin(context.Background())
 	if err != nil {
 		return err
 	}
+	var (
+		changes   []act.Change
+		directory []community.Community
+	)
 	for _, j := range jobs {
 		step := batch.Atomically
 		if j.plain {
 			step = batch.Step
 		}
-		j.err = step(func() error { return j.attempt(batch) })
+		if j.err = step(func() error { return j.attempt(batch) }); j.err != nil {
+			continue
+		}
+		if changes = append(changes, j.tx.Change); j.tx.Change.Directory {
+			directory = j.tx.directory
+		}
 	}
-	return batch.Commit()
+	return p.Committer.Commit(batch, changes, func() {
+		p.env.Metrics.CommitSeconds.Observe(time.Since(start).Seconds())
+		p.env.Metrics.CommitWrites.Observe(float64(len(jobs)))
+		if directory != nil {
+			p.env.Directory.Set(directory)
+		}
+		p.hub.Apply(context.Background(), changes)
+	})
 }
 
 // attempt turns a panic into the failure of one write, since the relay may share
@@ -116,24 +151,13 @@ func (j *job) attempt(batch store.Batch) (err error) {
 	return err
 }
 
-// finish updates shared state, delivers, and only then answers. If the commit
-// failed even a refusal is void, as it may rest on a write that was undone.
-func (p *Pipeline) finish(jobs []*job, commitErr error) {
-	var changes []act.Change
+// answer tells each job how it went. If the commit failed even a refusal is void, as it
+// may rest on a write that was undone.
+func (p *Pipeline) answer(jobs []*job, commitErr error) {
 	for _, j := range jobs {
 		if commitErr != nil {
 			j.err = fmt.Errorf("committing: %w", commitErr)
 		}
-		if j.err != nil {
-			continue
-		}
-		if j.tx.Change.Directory {
-			p.env.Directory.Set(j.tx.directory)
-		}
-		changes = append(changes, j.tx.Change)
-	}
-	p.hub.Apply(context.Background(), changes)
-	for _, j := range jobs {
 		if j.err != nil {
 			j.done("", j.err)
 			continue

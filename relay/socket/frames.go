@@ -71,8 +71,8 @@ func (c *conn) handleAuthenticated(ctx context.Context, frame protocol.Frame, si
 		return err
 	}
 	c.lane.Wait() // a client reads what it has just written
-	if c.expelled.Load() {
-		return nil
+	if err := c.server.Env.CatchUp(ctx); err != nil || c.expelled.Load() {
+		return err
 	}
 	if frame.Type == protocol.FrameCount {
 		n, err := c.server.Query.Reader(c.visit.Site.ID, c.session.Pass()).Count(ctx, frame.Filters)

@@ -39,6 +39,19 @@ type Tx struct {
 	Repositories git.Store
 	Reminders    reminder.Store
 	Moderation   moderation.Store
+
+	Ledger Ledger
+}
+
+// Ledger is what replicas have in common, for all communities. Only a database that
+// can have replicas keeps one.
+type Ledger interface {
+	// Latest returns the number of the latest commit that they must hear of.
+	Latest() (int64, error)
+	SetLatest(number int64) error
+	// Settings returns the operator's settings, as text by name.
+	Settings() (map[string]string, error)
+	SetSettings(map[string]string) error
 }
 
 // DB is a database that the relay can run on.

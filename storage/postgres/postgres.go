@@ -7,6 +7,7 @@ import (
 	"errors"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/stdlib"
 
 	"github.com/skep-relay/skep/storage/sqlstore"
 )
@@ -39,7 +40,9 @@ const sessionSettings = `
 // DB is a relay's database. It connects again by itself after an outage.
 type DB struct {
 	*sqlstore.DB
-	probe *sql.DB
+	config *pgx.ConnConfig
+	// Each has connections of its own, so that none waits behind another.
+	probe, counter, locks *sql.DB
 }
 
 // Open opens the database at a URL for the relay with a public key, creating or migrating
@@ -59,7 +62,9 @@ func Open(ctx context.Context, url, relayKey string) (*DB, error) {
 
 func open(config *pgx.ConnConfig) *DB {
 	connect := func() *sql.DB { return sql.OpenDB(connector{config}) }
-	db := &DB{DB: sqlstore.New(connect(), connect(), dialect), probe: connect()}
+	db := &DB{DB: sqlstore.New(connect(), connect(), dialect), config: config, probe: connect()}
+	db.counter, db.locks = stdlib.OpenDB(*config), stdlib.OpenDB(*config)
+	db.counter.SetMaxOpenConns(2)
 	db.probe.SetMaxOpenConns(1)
 	return db
 }
@@ -68,4 +73,6 @@ func open(config *pgx.ConnConfig) *DB {
 func (db *DB) Ping(ctx context.Context) error { return db.probe.PingContext(ctx) }
 
 // Close waits for the transactions that are open, and closes every connection.
-func (db *DB) Close() error { return errors.Join(db.DB.Close(), db.probe.Close()) }
+func (db *DB) Close() error {
+	return errors.Join(db.DB.Close(), db.probe.Close(), db.counter.Close(), db.locks.Close())
+}

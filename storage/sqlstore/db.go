@@ -68,6 +68,8 @@ func bind(h handle) store.Tx {
 		Repositories: repositories{h},
 		Reminders:    reminders{h},
 		Moderation:   moderationRecords{h},
+
+		Ledger: ledger{h.session},
 	}
 }
 

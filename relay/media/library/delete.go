@@ -20,7 +20,11 @@ const LooseFor = time.Hour
 // Delete removes a file as the operator, or returns media.ErrNotFound. The messages
 // that link to it stay. The hash must be one that protocol.IsID accepts.
 func (l *Library) Delete(ctx context.Context, c *community.Community, sha256 string) error {
-	defer l.lock(sha256)()
+	unlock, err := l.lock(ctx, sha256)
+	if err != nil {
+		return err
+	}
+	defer unlock()
 	ctx = context.WithoutCancel(ctx)
 	deleteRow := func(tx *ingest.Tx) error {
 		file, err := tx.Files.Get(sha256)
@@ -30,7 +34,7 @@ func (l *Library) Delete(ctx context.Context, c *community.Community, sha256 str
 		tx.Audit("file_deleted", sha256, "%s of %d bytes, uploaded by %s", file.MIME, file.Size, file.Uploader)
 		return cmp.Or(tx.Files.Delete(sha256), tx.Files.SetLoose(sha256, tx.Now.Unix()))
 	}
-	err := l.pipeline.Operate(ctx, c.ID, deleteRow)
+	err = l.pipeline.Operate(ctx, c.ID, deleteRow)
 	// Deleting is the way out of a full disk, so there the bytes go first.
 	if disk.IsFull(err) && l.deleteBytes(ctx, c, sha256) == nil {
 		err = l.pipeline.Operate(ctx, c.ID, deleteRow)
@@ -55,8 +59,12 @@ func (l *Library) Sweep(ctx context.Context, id community.ID) error {
 }
 
 func (l *Library) settle(ctx context.Context, c *community.Community, sha256 string) error {
-	defer l.lock(sha256)()
-	_, err := store.Get(ctx, l.env.DB, c.ID, func(tx store.Tx) (media.File, error) { return tx.Files.Get(sha256) })
+	unlock, err := l.lock(ctx, sha256)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	_, err = store.Get(ctx, l.env.DB, c.ID, func(tx store.Tx) (media.File, error) { return tx.Files.Get(sha256) })
 	if errors.Is(err, media.ErrNotFound) {
 		err = l.deleteBytes(ctx, c, sha256)
 	}

@@ -6,6 +6,7 @@ package library
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"slices"
@@ -25,25 +26,36 @@ type Library struct {
 	env      *env.Env
 	pipeline *ingest.Pipeline
 	blobs    media.Blobs
+	shared   Lock
 
 	slots    admission.Slots
 	decoding chan struct{} // holds a token while an image is in memory
 	locks    [16]sync.Mutex
 }
 
-// New returns a library that keeps bytes in blobs.
-func New(e *env.Env, pipeline *ingest.Pipeline, blobs media.Blobs) *Library {
+// Lock waits until no other replica holds a name, and holds it until unlock.
+type Lock func(ctx context.Context, name string) (unlock func(), err error)
+
+// New returns a library that keeps bytes in blobs. Shared is nil if it has them to itself.
+func New(e *env.Env, pipeline *ingest.Pipeline, blobs media.Blobs, shared Lock) *Library {
 	return &Library{
-		env: e, pipeline: pipeline, blobs: blobs,
+		env: e, pipeline: pipeline, blobs: blobs, shared: shared,
 		slots: admission.Slots{Max: maxUploads, MaxByKey: maxUploadsByKey}, decoding: make(chan struct{}, 1),
 	}
 }
 
 // lock keeps apart those who add and delete the same file.
-func (l *Library) lock(sha256 string) (unlock func()) {
+func (l *Library) lock(ctx context.Context, sha256 string) (unlock func(), _ error) {
 	mu := &l.locks[int(sha256[0])%len(l.locks)]
-	mu.Lock()
-	return mu.Unlock
+	if mu.Lock(); l.shared == nil {
+		return mu.Unlock, nil
+	}
+	release, err := l.shared(context.WithoutCancel(ctx), sha256) // or the lock could end before the work
+	if err != nil {
+		mu.Unlock()
+		return nil, fmt.Errorf("locking a file: %w", err)
+	}
+	return func() { release(); mu.Unlock() }, nil
 }
 
 func fileKey(c *community.Community, sha256 string) string { return c.UUID + "/" + sha256 }

@@ -139,7 +139,11 @@ func (l *Library) inspect(ctx context.Context, file *io.SectionReader, kind insp
 
 // keep stores the bytes and then the row, or neither.
 func (l *Library) keep(ctx context.Context, u Upload, draft media.Draft, report inspect.Report) (file media.File, err error) {
-	defer l.lock(u.SHA256)()
+	unlock, err := l.lock(ctx, u.SHA256)
+	if err != nil {
+		return file, err
+	}
+	defer unlock()
 	isNew := false
 	err = l.pipeline.Do(ctx, u.Community.ID, u.Caller.Key, func(tx *ingest.Tx) error {
 		_, err := tx.Files.Get(u.SHA256)
