@@ -72,6 +72,9 @@ func (s *statement) Exec(args []driver.Value) (driver.Result, error) {
 func (s *statement) Query(args []driver.Value) (driver.Rows, error) {
 	r := new(rows)
 	s.queue(args).Query(func(from pgx.Rows) (err error) {
+		if err := from.Err(); err != nil { // such rows panic if asked for their fields
+			return err
+		}
 		for _, field := range from.FieldDescriptions() {
 			r.columns = append(r.columns, field.Name)
 		}
