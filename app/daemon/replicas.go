@@ -76,6 +76,9 @@ func followReplicas(in *Instance) error {
 		in.Log.Warn(`the database holds these settings, so their values in the file do not count; "skep settings set" changes them`,
 			"file", in.Folder.Path(config.FileName), "settings", names)
 	}
+	if cfg := in.Config(); config.Redis.Get(cfg) != "" && (config.S3.Get(cfg) == "" || config.GitDir.Get(cfg) == "") {
+		in.Log.Warn("other replicas reach this one's files only through s3, and its repositories only through a shared git-dir")
+	}
 	started := make(chan struct{})
 	in.Go(func(ctx context.Context) error { return explainOccupied(in.seat.Keep(ctx)) })
 	in.Go(func(ctx context.Context) error {

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 
@@ -14,6 +15,7 @@ import (
 	"github.com/skep-relay/skep/app/apptest"
 	"github.com/skep-relay/skep/app/config"
 	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/app/daemon"
 	"github.com/skep-relay/skep/relay/member"
 	"github.com/skep-relay/skep/relay/moderation"
 	"github.com/skep-relay/skep/relay/protocol"
@@ -174,4 +176,20 @@ func TestWithoutRedisARemovalStillEndsAccess(t *testing.T) {
 	redis.Resume()
 	require.Eventually(t, func() bool { return there.Get(nil, "/_readiness").Status == http.StatusOK }, Patience, 50*time.Millisecond)
 	require.Equal(t, Rejected(member.ErrNotMember.Text), there.Dial().Auth(guest.Key))
+}
+
+func TestAMigratedRelayNeedsOnlyItsKey(t *testing.T) {
+	t.Parallel()
+	flags := onPostgres(postgrestest.URL(t))
+	laptop := apptest.Start(t, flags[1])
+	set(t, laptop, "allowlist", true)
+	laptop.Stop()
+	none, err := config.Load(config.Sources{})
+	require.NoError(t, err)
+	_, err = daemon.Migration{Dir: laptop.Dir, Config: none, To: strings.TrimPrefix(flags[0], "database="), Progress: func(daemon.Progress) {}}.Run(t.Context())
+	require.NoError(t, err)
+
+	server := apptest.Start(t, flags...).Wire()
+	require.True(t, server.Settings.Load().Allowlist)
+	require.Equal(t, member.Admin, server.Standing(server.HostKey).Role)
 }

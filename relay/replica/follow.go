@@ -41,7 +41,7 @@ func (r *Replica) Run(ctx context.Context, started func()) {
 			defer cancel()
 			return r.cfg.Latest(ctx)
 		})
-		if err != nil && ctx.Err() == nil {
+		if err != nil && ctx.Err() == nil && r.cfg.Bus != nil { // the others may be going on without this one
 			r.lose(err.Error())
 		}
 	}

@@ -64,7 +64,7 @@ func open(config *pgx.ConnConfig) *DB {
 	connect := func() *sql.DB { return sql.OpenDB(connector{config}) }
 	db := &DB{DB: sqlstore.New(connect(), connect(), dialect), config: config, probe: connect()}
 	db.counter, db.locks = stdlib.OpenDB(*config), stdlib.OpenDB(*config)
-	db.counter.SetMaxOpenConns(2)
+	db.counter.SetMaxOpenConns(counters)
 	db.probe.SetMaxOpenConns(1)
 	return db
 }

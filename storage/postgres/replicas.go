@@ -12,9 +12,16 @@ import (
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
+// counters is how many connections Latest may use.
+const counters = 2
+
 // Latest returns the number of the latest commit that replicas must hear of.
 func (db *DB) Latest(ctx context.Context) (number int64, err error) {
-	err = db.counter.QueryRowContext(ctx, `SELECT commits FROM skep_relay`).Scan(&number)
+	for range counters + 1 { // a server that has restarted has dropped the connections that lay idle
+		if err = db.counter.QueryRowContext(ctx, `SELECT commits FROM skep_relay`).Scan(&number); err == nil {
+			break
+		}
+	}
 	return number, err
 }
 
