@@ -25,7 +25,7 @@ type database interface {
 // newDatabase returns the way to open, and to open again, a database of the test's own.
 func newDatabase(t testing.TB, dir, relayKey string) func() (database, error) {
 	if OnPostgres() {
-		url := postgrestest.URL(t)
+		url := postgrestest.Borrow(t)
 		return func() (database, error) { return postgres.Open(context.Background(), url, relayKey) }
 	}
 	return func() (database, error) { return sqlite.Open(context.Background(), filepath.Join(dir, "skep.db")) }

@@ -49,6 +49,39 @@ func URL(t testing.TB) string {
 	return s.URL + "&search_path=" + schema
 }
 
+// spare holds the URLs of schemas that have Skep's tables, and no rows.
+var spare = make(chan string, 64)
+
+// Borrow is URL for a test that only opens the schema as a relay's. It may have an earlier
+// test's tables, emptied, as making them costs more than most tests.
+func Borrow(t testing.TB) (url string) {
+	t.Helper()
+	select {
+	case url = <-spare:
+	default:
+		url = URL(t)
+	}
+	t.Cleanup(func() {
+		ctx := context.WithoutCancel(t.Context())
+		conn, err := pgx.Connect(ctx, url)
+		require.NoError(t, err)
+		_, err = conn.Exec(ctx, emptyTables)
+		require.NoError(t, errors.Join(err, conn.Close(ctx)))
+		select {
+		case spare <- url:
+		default:
+		}
+	})
+	return url
+}
+
+// emptyTables takes the role of a replica, which checks no foreign key.
+const emptyTables = `SET session_replication_role = replica; DO $$ DECLARE name text; BEGIN
+	FOR name IN SELECT tablename FROM pg_tables WHERE schemaname = current_schema() AND tablename <> 'skep_migrations' LOOP
+		EXECUTE format('DELETE FROM %I', name);
+	END LOOP;
+END $$`
+
 // Connect returns a connection that ends with the test.
 func Connect(t testing.TB, url string) *pgx.Conn {
 	t.Helper()
