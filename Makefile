@@ -1,5 +1,5 @@
 # make run    open the window or, with no display, serve; ARGS="--data DIR" adds flags
-# make test   the Go, browser and window tests
+# make test   the Go tests, on SQLite and on PostgreSQL, and the browser and window tests
 # make lint   golangci-lint, Biome and tsc
 # make cross  check that the builds for Windows, macOS and no cgo compile
 # make install, make package: see build/package.mk
@@ -22,7 +22,7 @@ ifeq ($(SYSTEM),darwin)
 export CGO_LDFLAGS += -framework UniformTypeIdentifiers
 endif
 
-.PHONY: run desktop headless frontend test test-setup test-go test-browser test-window lint cross clean
+.PHONY: run desktop headless frontend test test-setup test-go test-postgres test-browser test-window lint cross clean
 .NOTPARALLEL:
 
 ifneq ($(HAS_DISPLAY),)
@@ -47,14 +47,23 @@ frontend: frontend/node_modules/.package-lock.json
 frontend/node_modules/.package-lock.json: frontend/package-lock.json
 	cd frontend && npm ci --no-audit --no-fund
 
-test: test-go test-browser test-window
+test: test-go test-postgres test-browser test-window
 
 test-setup:
 	@sh build/setup.sh desktop test
 
+GO_TEST = git=$$(sh build/recent-git.sh) && weed=$$(sh build/seaweedfs.sh) && SKEP_TEST_GIT="$$git" SKEP_TEST_WEED="$$weed" go test -race -tags "$(TAGS)"
+
 test-go: test-setup frontend
-	git=$$(sh build/recent-git.sh) && weed=$$(sh build/seaweedfs.sh) && SKEP_TEST_GIT="$$git" SKEP_TEST_WEED="$$weed" go test -race -tags "$(TAGS)" ./...
+	$(GO_TEST) ./...
 	go test -race -tags "$(TAGS) testauth" -run XPubkey ./relay/auth
+
+# The wire tests again, on PostgreSQL: those of the packages that between them reach every
+# store or, with WIRE=./relay/..., all of them.
+WIRE = ./relay $(addprefix ./relay/,agent channel community git/hosting invite media member message moderation query reminder ticket workflow)
+
+test-postgres: test-setup frontend
+	export SKEP_TEST_ENGINE=postgres && $(GO_TEST) $(WIRE)
 
 test-browser: test-setup desktop
 	cd frontend && SKEP_BIN="$(CURDIR)/bin/skep$(EXE)" CHROMIUM="$${CHROMIUM:-$$(command -v chromium)}" npm test
