@@ -185,3 +185,14 @@ test("odd and outsized events leave the channel readable", async ({ skep, guest,
   await expect(message(page, "Still here")).toBeInViewport();
   await expect(message(page, "Still here")).not.toHaveAttribute("data-unsent");
 });
+
+test("the operator's webhook posts under the community's name", async ({ skep, guest }) => {
+  const page = await guest("Keeper");
+  const { url, secret } = await skep.cli("webhook", "create", "ci", "--channel", "general");
+  await fetch(skep.httpUrl + new URL(url).pathname, {
+    method: "POST",
+    headers: { "X-Webhook-Secret": secret },
+    body: '{"text":"All green"}',
+  });
+  await expect(message(page, "All green").locator("header")).toContainText("ApiaryAutomated");
+});

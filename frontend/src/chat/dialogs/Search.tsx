@@ -1,7 +1,7 @@
 import { TextInput } from "@mantine/core";
 import { IconSearch } from "@tabler/icons-react";
 import { type ReactElement, type ReactNode, useEffect, useMemo, useState } from "react";
-import { authorOf, tagValue, threadOf } from "../nostr/events";
+import { tagValue, threadOf } from "../nostr/events";
 import { explain } from "../nostr/refusal";
 import type { Place } from "../nostr/templates";
 import { search } from "../state/actions";
@@ -10,7 +10,7 @@ import { Avatar, ChannelIcon } from "../ui/Avatar";
 import { Form, Problem } from "../ui/Form";
 import { useSession } from "../ui/hooks";
 import { plainText } from "../ui/parse";
-import { dayOf, fits, nameOf, titleOf } from "../ui/words";
+import { dayOf, fits, nameOf, speakerOf, titleOf } from "../ui/words";
 
 interface Found {
   words: string;
@@ -92,7 +92,7 @@ function Hit(props: { message: Message; words: string; onShow(place: Place): voi
   const { event, text } = props.message;
   const session = useSession();
   const channel = session.channels.get(tagValue(event, "h"));
-  const author = session.people.get(authorOf(event, session.relay.self));
+  const author = speakerOf(session, event);
   const plain = useMemo(() => plainText(text), [text]);
   if (!channel) return null;
   return (

@@ -8,7 +8,7 @@ import {
   useRef,
   useState,
 } from "react";
-import { authorOf, messageKinds } from "../nostr/events";
+import { messageKinds } from "../nostr/events";
 import { join, type Place, typing } from "../nostr/templates";
 import { send } from "../state/actions";
 import type { Channel } from "../state/channels";
@@ -20,7 +20,7 @@ import { MessageList } from "./MessageList";
 import { plainText } from "./parse";
 import { type Row, rowsOf } from "./rows";
 import { useScroller } from "./useScroller";
-import { namesOf, titleOf } from "./words";
+import { namesOf, speakerOf, titleOf } from "./words";
 
 interface Props {
   channel: Channel;
@@ -112,7 +112,8 @@ function useTypingSignal(place: Place): () => void {
 
 // Who is typing and, for a screen reader, what was last said.
 function Activity({ place, latest }: { place: Place; latest?: Row }): ReactElement {
-  const { typing, people, relay } = useSession();
+  const session = useSession();
+  const { typing, people } = session;
   const keys = useWatch(typing).in(place);
   const who = keys.length > 3 ? "Several people" : namesOf(people, keys);
   const said =
@@ -124,7 +125,7 @@ function Activity({ place, latest }: { place: Place; latest?: Row }): ReactEleme
         {keys.length > 0 && `${who} ${keys.length > 1 ? "are" : "is"} typing…`}
       </p>
       <p className="unseen" aria-live="polite">
-        {said && `${people.get(authorOf(said.event, relay.self)).name}: ${words}`}
+        {said && `${speakerOf(session, said.event).name}: ${words}`}
       </p>
     </>
   );

@@ -1,7 +1,7 @@
 import { Button } from "@mantine/core";
 import { IconMessage, IconPencil, IconTrash } from "@tabler/icons-react";
 import { memo, type ReactElement, type ReactNode, useState } from "react";
-import { authorOf, tagValue, threadOf } from "../nostr/events";
+import { tagValue, threadOf } from "../nostr/events";
 import { edit, remove, toggleReaction } from "../state/actions";
 import type { Channel } from "../state/channels";
 import { Draft } from "../state/draft";
@@ -14,7 +14,7 @@ import { useAction, useSession, useWatch } from "./hooks";
 import { Markdown } from "./Markdown";
 import { ReactionPicker, Reactions } from "./Reactions";
 import { go, linkTo } from "./route";
-import { count, timeOf } from "./words";
+import { count, speakerOf, timeOf } from "./words";
 
 interface Props {
   channel: Channel;
@@ -33,7 +33,8 @@ export const MessageRow = memo(function MessageRow(props: Props): ReactElement {
   const { channel, message, unsent, continues, inThread, editing, onEdit } = props;
   const session = useSession();
   const { event } = message;
-  const author = useWatch(session.people).get(authorOf(event, session.relay.self));
+  useWatch(session.people);
+  const author = speakerOf(session, event);
   const action = useAction();
   // The tools are only made for a row that has been pointed at, which keeps scrolling cheap.
   const [touched, setTouched] = useState(false);

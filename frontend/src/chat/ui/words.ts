@@ -1,4 +1,4 @@
-import { fieldsOf, type NostrEvent, text } from "../nostr/events";
+import { authorOf, fieldsOf, type NostrEvent, text } from "../nostr/events";
 import type { Channel } from "../state/channels";
 import type { People, Person } from "../state/people";
 import type { Session } from "../state/session";
@@ -32,6 +32,12 @@ export function count(n: number, one: string, many = `${one}s`): string {
 /** The names of those keys, as in a sentence. */
 export function namesOf(people: People, pubkeys: string[]): string {
   return list.format(pubkeys.map((pubkey) => people.get(pubkey).name));
+}
+
+/** Whom a message is shown under. The operator's webhooks have no name but the community's. */
+export function speakerOf({ people, relay }: Session, event: NostrEvent): Person {
+  const person = people.get(authorOf(event, relay.self));
+  return event.pubkey === relay.self && !person.named ? { ...person, name: relay.name } : person;
 }
 
 /** The members of a channel other than oneself. */
