@@ -105,10 +105,10 @@ func TestTwoReplicasBehindNginx(t *testing.T) {
 	require.Len(t, members, 1+3)
 
 	_, guest := connect(s.Member())
+	asked := time.Now()
 	require.NoError(t, survivor.RemoveMember(t.Context(), guest.Key.Public()))
-	removed := time.Now()
 	require.Equal(t, member.ErrNotMember.Text, guest.Ended().Reason, "by the news of it, not for lack of news")
-	t.Logf("the other replica closed the socket %v after the removal", time.Since(removed))
+	t.Logf("the other replica closed the socket %v after the removal was asked for", time.Since(asked))
 
 	// Each fault strikes while four writers are at work.
 	var (

@@ -278,3 +278,11 @@ func (c *Client) Ended() websocket.CloseError {
 
 // Close ends the socket.
 func (c *Client) Close() { _ = c.ws.Close(websocket.StatusNormalClosure, "") }
+
+// Unread returns the messages of a type that have arrived and were not taken. It also
+// works once the socket has ended.
+func (c *Client) Unread(kind string) []Message {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return slices.DeleteFunc(slices.Clone(c.inbox), func(m Message) bool { return !m.is(kind, "") })
+}

@@ -29,11 +29,16 @@ func (r *Replica) Listening() bool { return r.listening.Load() }
 // hears the bus or has failed to.
 func (r *Replica) Run(ctx context.Context, started func()) {
 	var listener sync.WaitGroup
+	defer r.serving.Store(false)
 	defer listener.Wait()
-	if r.cfg.Bus == nil {
+	serve := sync.OnceFunc(func() {
+		r.serving.Store(true)
 		started()
+	})
+	if r.cfg.Bus == nil {
+		serve()
 	} else {
-		listener.Go(func() { r.listen(ctx, sync.OnceFunc(started)) })
+		listener.Go(func() { r.listen(ctx, serve) })
 	}
 	for pause(ctx) {
 		_, err := r.reach(ctx, func() (int64, error) {

@@ -61,6 +61,7 @@ type Replica struct {
 
 	applied   atomic.Int64 // the latest commit applied, or nowhere; set under mu
 	listening atomic.Bool  // set under mu
+	serving   atomic.Bool  // from the time that Run has started until it ends
 	begun     int64        // the counter as the open batch found it; the writer's own
 
 	mu    sync.Mutex     // guards what follows, and is held while a commit is applied
@@ -152,7 +153,9 @@ func (r *Replica) lose(why string) {
 // leave gives up the replica's place, and with it the sockets.
 func (r *Replica) leave(why string) {
 	if r.applied.Swap(nowhere) != nowhere {
-		r.relay.Log.Warn("this replica may have missed events, so its clients must reconnect", "cause", why)
+		if r.serving.Load() {
+			r.relay.Log.Warn("this replica may have missed events, so its clients must reconnect", "cause", why)
+		}
 		r.relay.HangUp()
 		r.signal()
 	}

@@ -145,13 +145,20 @@ func (s *Server) Closed() bool {
 	return s.closed
 }
 
-// Close ends every socket with code 1012, and returns when their goroutines have.
-func (s *Server) Close() {
+// HangUp ends the sockets that are open with code 1012, at which clients come back.
+func (s *Server) HangUp() {
 	s.mu.Lock()
-	s.closed = true
+	defer s.mu.Unlock()
 	for c := range s.conns {
 		c.restart()
 	}
+}
+
+// Close is HangUp for good, and returns when the sockets' goroutines have ended.
+func (s *Server) Close() {
+	s.mu.Lock()
+	s.closed = true
 	s.mu.Unlock()
+	s.HangUp()
 	s.running.Wait()
 }
