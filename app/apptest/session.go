@@ -26,25 +26,27 @@ const secretService = "org.freedesktop.secrets"
 type Session struct {
 	// Env is the whole environment of the session's programs.
 	Env []string
+	// Home is the user's folder, and Bus the test's own connection to the session bus.
+	Home string
+	Bus  *dbus.Conn
 
-	t   testing.TB
-	bus *dbus.Conn
+	t testing.TB
 }
 
 // NewSession starts a session that ends with the test.
 func NewSession(t testing.TB) *Session {
 	t.Helper()
 	home := t.TempDir()
-	s := &Session{t: t, Env: []string{"PATH=" + os.Getenv("PATH"), "HOME=" + home, "XDG_RUNTIME_DIR=" + home, "GORACE=atexit_sleep_ms=0"}}
+	s := &Session{t: t, Home: home, Env: []string{"PATH=" + os.Getenv("PATH"), "HOME=" + home, "XDG_RUNTIME_DIR=" + home, "GORACE=atexit_sleep_ms=0"}}
 	config := filepath.Join(home, "bus.conf")
 	require.NoError(t, os.WriteFile(config, []byte(busConfig), 0o600))
 	address := Line(t, Background(t, s.Command("dbus-daemon", "--config-file", config, "--print-address")))
 	s.Env = append(s.Env, "DBUS_SESSION_BUS_ADDRESS="+address)
 
 	var err error
-	s.bus, err = dbus.Connect(address)
+	s.Bus, err = dbus.Connect(address)
 	require.NoError(t, err)
-	t.Cleanup(func() { _ = s.bus.Close() })
+	t.Cleanup(func() { _ = s.Bus.Close() })
 	return s
 }
 
@@ -72,7 +74,7 @@ func (s *Session) LockKeychain() {
 }
 
 func (s *Session) secrets(method string, args ...any) *dbus.Call {
-	return s.bus.Object(secretService, "/org/freedesktop/secrets").Call("org.freedesktop.Secret.Service."+method, 0, args...)
+	return s.Bus.Object(secretService, "/org/freedesktop/secrets").Call("org.freedesktop.Secret.Service."+method, 0, args...)
 }
 
 // collection returns the default keyring, or "" until there is one.

@@ -3,52 +3,86 @@
 package desktop_test
 
 import (
-	"encoding/json"
-	"os"
-	"path/filepath"
 	"syscall"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/skep-relay/skep/app/apptest"
 	"github.com/skep-relay/skep/app/control"
 )
 
-// TestWindow drives the desktop build named by SKEP_DESKTOP_BIN, as "make
-// test-window" sets it. The browser tests cover the screens; this shows that
-// the real window loads them and reaches the relay in its process.
-func TestWindow(t *testing.T) {
-	skep, data := os.Getenv("SKEP_DESKTOP_BIN"), filepath.Join(t.TempDir(), "data")
-	require.FileExists(t, skep)
-	session := apptest.NewSession(t)
+// The browser tests cover the screens. These show that the real window loads them,
+// reaches the relay, and keeps its place on the desktop.
 
-	out, err := session.Command(skep, "--data", data).CombinedOutput()
+func TestFromFirstRunToQuit(t *testing.T) {
+	d := newDesk(t)
+	out, err := d.skep().CombinedOutput()
 	require.Error(t, err)
 	require.Contains(t, string(out), "no display")
 
-	session.StartKeychain()
-	session.StartDisplay()
-	window := session.Command(skep, "--data", data, "--listen", "127.0.0.1:0")
-	window.Stderr = t.Output()
-	apptest.Background(t, window)
+	d.StartKeychain()
+	d.logIn()
+	panel := d.startPanel()
+	window := d.start()
+	panel.awaitItem("Waiting to be set up")
 
 	// WebKit tells nobody when its page is ready, so answer the first run's
 	// question, in the field that has the focus, until the answer arrives.
-	var status control.Status
-	for deadline := time.Now().Add(2 * apptest.Patience); !status.SetupDone; time.Sleep(200 * time.Millisecond) {
-		require.True(t, time.Now().Before(deadline), "the first run was never answered: %+v", status)
-		_ = session.Command("xdotool", "search", "--onlyvisible", "--name", "^Skep$", "windowfocus", "key", "--window", "0", "z", "Return").Run()
-		if out, err := session.Command(skep, "status", "--json", "--data", data).Output(); err == nil {
-			require.NoError(t, json.Unmarshal(out, &status))
-		}
-	}
-	require.Contains(t, status.Name, "z")
-	require.Equal(t, control.Running, status.State)
-	require.EqualValues(t, "keychain", status.KeyStore)
+	d.await("the first run's answer", func() bool {
+		d.press("z", "Return")
+		return d.status().SetupDone
+	})
+	require.Contains(t, d.status().Name, "z")
+	require.EqualValues(t, "keychain", d.status().KeyStore)
 
+	d.closeWindow()
+	panel.awaitNotice("Skep is still running")
+	d.await("the window to close", func() bool { return !d.onWindow() })
+
+	panel.awaitItem("Private, only on this computer, 0 connected")
+	panel.choose("Copy a new invite")
+	panel.awaitNotice("Invite copied: It works only on this computer")
+	link := d.run(d.Command("xclip", "-out", "-selection", "clipboard"))
+	d.run(d.skep("join", link, "--name", "guest"))
+	panel.awaitNotice("Someone joined")
+	require.Error(t, d.skep("join", link, "--name", "another").Run(), "it admits one key")
+
+	d.run(d.skep())
+	d.await("a second launch to show the window", func() bool { return d.onWindow() })
+
+	// With no tray to go to, closing asks. The safe answer has the focus, and Quit is next.
+	panel.removeTray()
+	d.await("the answer to quit", func() bool {
+		d.closeWindow()
+		d.press("sleep", "0.5", "key", "Tab", "Return")
+		return !d.holdsFolder()
+	})
+	require.NoError(t, window.Wait())
+}
+
+func TestAWindowAttachesToServeAndLeavesItRunning(t *testing.T) {
+	d := newDesk(t)
+	serve := d.start("serve", "--key-store", "file", "--open")
+	d.run(d.skep("setup", "--name", "Apiary"))
+	d.logIn()
+	panel := d.startPanel()
+
+	window := d.start("--background")
+	panel.awaitItem("Open to everyone, only on this computer, 0 connected")
+	require.False(t, d.onWindow())
+	panel.choose("Open Skep")
+	d.await("the window", func() bool { return d.onWindow() })
+
+	panel.choose("Quit Skep")
+	require.NoError(t, window.Wait())
+	require.Equal(t, control.Running, d.status().State)
+
+	// On its own again, it stops at a signal without asking.
+	require.NoError(t, serve.Process.Signal(syscall.SIGTERM))
+	require.NoError(t, serve.Wait())
+	window = d.start("--background")
+	panel.awaitItem("Private, only on this computer, 0 connected")
 	require.NoError(t, window.Process.Signal(syscall.SIGTERM))
 	require.NoError(t, window.Wait())
-	require.NoDirExists(t, filepath.Join(data, "skep.run"), "the folder was not given up cleanly")
+	require.False(t, d.holdsFolder())
 }

@@ -20,18 +20,28 @@ func describeState(status control.Status) string {
 		return "Not running"
 	case !status.SetupDone:
 		return "Waiting to be set up"
-	case status.Open:
-		return fmt.Sprintf("Running, open to everyone, %d connected", status.Connections)
 	}
-	return fmt.Sprintf("Running, private, %d connected", status.Connections)
+	access, reach := "Private", "shared"
+	if status.Open {
+		access = "Open to everyone"
+	}
+	if isLocal(status.HTTPURL) && !status.Shared {
+		reach = "only on this computer"
+	}
+	return fmt.Sprintf("%s, %s, %d connected", access, reach, status.Connections)
 }
 
 // describeLink says whom a one-use invite's link is good for.
 func describeLink(link string) string {
-	if u, err := url.Parse(link); err == nil && (community.Address{Host: u.Host}).IsLoopback() {
+	if isLocal(link) {
 		return "It works only on this computer. To invite someone on another, open Skep and share it first."
 	}
 	return "The link lets one person in."
+}
+
+func isLocal(link string) bool {
+	u, err := url.Parse(link)
+	return err == nil && community.Address{Host: u.Host}.IsLoopback()
 }
 
 // arrivals notices who joins by an invite. Those whom an operator adds are no news.
@@ -49,20 +59,19 @@ func (a *arrivals) news(ctx context.Context, status control.Status) string {
 	if err != nil {
 		return ""
 	}
-	var joined []string
-	before := a.known
+	joined, before := 0, a.known
 	a.known = make(map[string]bool, len(members))
 	for _, m := range members {
 		a.known[m.Pubkey] = true
 		if before != nil && !before[m.Pubkey] && m.AddedBy == "invite" {
-			joined = append(joined, m.Npub)
+			joined++
 		}
 	}
-	switch len(joined) {
+	switch joined {
 	case 0:
 		return ""
 	case 1:
-		return fmt.Sprintf("%.12s… used an invite and is now a member.", joined[0])
+		return "A newcomer used an invite. You will find them under People."
 	}
-	return fmt.Sprintf("%d people used an invite and are now members.", len(joined))
+	return fmt.Sprintf("%d newcomers used an invite. You will find them under People.", joined)
 }
