@@ -70,10 +70,10 @@ func (c *Client) Communities(ctx context.Context) ([]Community, error) {
 }
 
 func (c *call) describeCommunity(of *community.Community) (Community, error) {
-	roster, err := store.Get(c.ctx, c.DB, of.ID, func(tx store.Tx) ([]member.Standing, error) { return tx.Members.Roster() })
+	census, err := store.Get(c.ctx, c.DB, of.ID, func(tx store.Tx) (member.Census, error) { return tx.Members.Census() })
 	address := c.Directory.Preferred(of.ID)
 	return Community{
-		ID: of.UUID, Name: of.Name, Host: address.Host, URL: address.WS(), Default: of.ID == community.First, Members: len(roster),
+		ID: of.UUID, Name: of.Name, Host: address.Host, URL: address.WS(), Default: of.ID == community.First, Members: census.Members,
 	}, err
 }
 

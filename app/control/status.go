@@ -5,14 +5,12 @@ import (
 	"context"
 	"errors"
 	"net/http"
-	"slices"
 
 	"github.com/skep-relay/skep/app/config"
 	"github.com/skep-relay/skep/app/daemon"
 	"github.com/skep-relay/skep/app/keychain"
 	"github.com/skep-relay/skep/app/problem"
 	"github.com/skep-relay/skep/app/version"
-	"github.com/skep-relay/skep/relay/member"
 	"github.com/skep-relay/skep/relay/protocol"
 	"github.com/skep-relay/skep/relay/store"
 )
@@ -100,11 +98,8 @@ func (s *Status) fill(c *call) (any, error) {
 	s.URL, s.HTTPURL = c.address().WS(), c.address().HTTP()
 	s.Connections = len(c.Hub.Sessions(c.community.ID))
 	return c.read(func(tx store.Tx) (any, error) {
-		roster, err := tx.Members.Roster()
-		s.Members = len(roster)
-		if i := slices.IndexFunc(roster, func(m member.Standing) bool { return m.Role == member.Owner }); i >= 0 {
-			s.OwnerPubkey, s.OwnerNpub = roster[i].Key, protocol.Npub(roster[i].Key)
-		}
+		census, err := tx.Members.Census()
+		s.Members, s.OwnerPubkey, s.OwnerNpub = census.Members, census.Owner, protocol.Npub(census.Owner)
 		return nil, err
 	})
 }

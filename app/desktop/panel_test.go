@@ -27,7 +27,7 @@ type panel struct {
 }
 
 func (d *desk) startPanel() *panel {
-	p := &panel{desk: d}
+	p := &panel{desk: d, icon: "no.icon.yet"}
 	_, err := prop.Export(d.Bus, "/StatusNotifierWatcher", prop.Map{trayService: {"IsStatusNotifierHostRegistered": {Value: true}}})
 	require.NoError(d.t, err)
 	require.NoError(d.t, d.Bus.ExportMethodTable(map[string]any{"RegisterStatusNotifierItem": p.register}, "/StatusNotifierWatcher", trayService))

@@ -53,12 +53,20 @@ type Restriction struct {
 // Active reports whether the restriction is in force.
 func (r Restriction) Active(now time.Time) bool { return now.Unix() < r.Until }
 
+// Census is the size of a roster, and its owner's key.
+type Census struct {
+	Members int
+	Owner   string
+}
+
 // Store keeps a community's standings.
 type Store interface {
 	Get(key string) (Standing, error)
 	Put(standing Standing) error
 	// Roster returns the keys that have a role, oldest first.
 	Roster() ([]Standing, error)
+	// Census sums up the roster without reading it out.
+	Census() (Census, error)
 	// Agents returns the keys that an owner is recorded for.
 	Agents(owner string) ([]Standing, error)
 	// All returns every standing that was ever put, the roster's first.

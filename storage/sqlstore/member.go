@@ -33,6 +33,12 @@ func (s members) Roster() ([]member.Standing, error) {
 	return all(s.handle, standingRow, selectStanding+` AND role <> '' ORDER BY joined_at, pubkey`)
 }
 
+func (s members) Census() (member.Census, error) {
+	return one(s.handle, func(c *member.Census) []any { return []any{&c.Members, &c.Owner} },
+		`SELECT count(*), coalesce(max(CASE WHEN role = 'owner' THEN pubkey END), '')
+		FROM standings WHERE community = :community AND role <> ''`)
+}
+
 func (s members) Agents(owner string) ([]member.Standing, error) {
 	return all(s.handle, standingRow, selectStanding+` AND owner = ? ORDER BY pubkey`, owner)
 }

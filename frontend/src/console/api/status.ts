@@ -30,6 +30,8 @@ export interface Status {
   http_url: string;
   listen: string[];
   started_at: number;
+  /** Other computers can connect, without a tunnel or proxy. */
+  shared: boolean;
   relay_pubkey: string;
   host_pubkey: string;
   owner_pubkey: string;

@@ -8,7 +8,6 @@ import { OpenReportsNotice } from "../moderation/Reports";
 import { SharingCard } from "../sharing/SharingCard";
 import { Page } from "../ui/Page";
 import { Activity } from "./Activity";
-import { Figures } from "./Figures";
 import { Summary } from "./Summary";
 import { ThisComputer } from "./ThisComputer";
 
@@ -30,7 +29,6 @@ export function Overview(): ReactNode {
       <Summary />
       <SharingCard />
       <Activity />
-      <Figures />
       <LastBackup />
       <ThisComputer />
     </Page>

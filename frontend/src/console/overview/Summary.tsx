@@ -3,14 +3,19 @@ import { IconLock, IconLockOpen } from "@tabler/icons-react";
 import type { ReactNode } from "react";
 import { useStatus, useStatusQuery } from "../api/status";
 import { CommunityIcon } from "../settings/Identity";
+import { isLoopback } from "../sharing/sharing";
 import { CopyField } from "../ui/copy";
+import { count } from "../ui/format";
 
-/** The community, who gets in, and its address. */
+/** The community, who can reach it and who gets in, and its address. */
 export function Summary(): ReactNode {
-  const { name, open, agents_via_owner, url } = useStatus();
+  const { name, open, agents_via_owner, url, shared, members } = useStatus();
   const { isError } = useStatusQuery();
   const Lock = open ? IconLockOpen : IconLock;
-  const members = agents_via_owner ? "members and their agents" : "members";
+  const reach = shared || !isLoopback(url) ? "Other computers" : "Only this computer";
+  const access = open
+    ? "Anyone who does can read and write."
+    : `Only members${agents_via_owner ? " and their agents" : ""} get in.`;
   return (
     <Card>
       <Stack>
@@ -21,12 +26,17 @@ export function Summary(): ReactNode {
               {name} is {isError ? "not answering" : "running"}
             </Title>
             <Text size="sm" c="dimmed">
-              {open ? "Anyone who can reach it can read and write." : `Only ${members} get in.`}
+              {reach} can reach it. {access}
             </Text>
           </Box>
-          <Badge size="lg" color={open ? "honey" : "green"} leftSection={<Lock size={14} />}>
-            {open ? "Open" : "Private"}
-          </Badge>
+          <Stack gap={4} align="center" flex="none">
+            <Badge size="lg" color={open ? "honey" : "green"} leftSection={<Lock size={14} />}>
+              {open ? "Open" : "Private"}
+            </Badge>
+            <Text size="xs" c="dimmed">
+              {count(members, "member")}
+            </Text>
+          </Stack>
         </Group>
         <Group wrap="nowrap" align="flex-end" gap="xs">
           <Box flex={1} miw={0}>

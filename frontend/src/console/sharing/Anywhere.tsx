@@ -1,7 +1,8 @@
-import { Button, Group, Text, TextInput } from "@mantine/core";
+import { Button, Code, Group, Text, TextInput } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { api } from "../api/client";
+import { useStatus } from "../api/status";
 import { useRoute } from "../route";
 import { type Setting, saveSetting, useSettings } from "../settings/setting";
 import { confirm } from "../ui/dialogs";
@@ -16,8 +17,9 @@ export function Anywhere(): ReactNode {
       lead="For people on other networks, and for Buzz’s phone app, which takes only wss:// on a public name."
     >
       <Text size="sm">
-        Point a tunnel or proxy at this relay, then give its address here. The manual’s page on
-        sharing has recipes for Tailscale, Cloudflare Tunnel, Caddy and nginx.
+        Point a tunnel or proxy at <Code>{useStatus().listen[0]}</Code> on this computer, then give
+        its address here. The manual’s page on sharing has recipes for Tailscale, Cloudflare Tunnel,
+        Caddy and nginx.
       </Text>
       <Loaded query={useSettings()}>
         {(settings) => {
