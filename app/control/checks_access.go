@@ -7,7 +7,6 @@ import (
 
 	"github.com/skep-relay/skep/app/config"
 	"github.com/skep-relay/skep/relay/invite"
-	"github.com/skep-relay/skep/relay/protocol"
 	"github.com/skep-relay/skep/relay/store"
 	"github.com/skep-relay/skep/relay/workflow"
 	"github.com/skep-relay/skep/relay/workflow/definition"
@@ -42,9 +41,18 @@ func checkAgents(c *call) ([]Finding, error) {
 func checkPaused(_ *call, tx store.Tx) (findings []Finding, _ error) {
 	all, err := tx.Members.All()
 	for _, s := range all {
-		if s.Paused {
-			findings = append(findings, found(Note, "%s is paused.", protocol.Npub(s.Key)).with(resumeFix(s.Key, "")))
+		if !s.Paused {
+			continue
 		}
+		who, err := person(tx, s.Key)
+		if err != nil {
+			return nil, err
+		}
+		name := "The key " + who.Npub
+		if who.Name != "" {
+			name = fmt.Sprintf("%.64q (%s)", who.Name, who.Npub)
+		}
+		findings = append(findings, found(Note, "%s is paused: it can read, but not write.", name).with(resumeFix(s.Key, "")))
 	}
 	return findings, err
 }

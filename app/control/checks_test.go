@@ -47,6 +47,12 @@ func TestDoctorFindsRisksAndItsButtonsEndThem(t *testing.T) {
 	p.set("agents-via-owner", true)
 	require.Contains(t, p.worst("agents").Text, "get in through their owners")
 
+	p.wire.Connect(p.key).Publish(protocol.KindProfile, `{"name":"Scout"}`)
+	p.do("PUT", "/members/"+p.key.Public()+"/paused", F{"paused": true})
+	paused := p.worst("paused")
+	require.Contains(t, paused.Text, `"Scout" (npub1`)
+	require.NoError(t, p.Apply(t.Context(), *paused.Fix))
+
 	p.do("POST", "/invites", F{"label": "fair", "max_uses": nil, "ttl_secs": 14 * 24 * 3600})
 	p.cure("invites", control.Warning, `"fair" lets in anyone`)
 	p.do("POST", "/invites", F{"max_uses": 3, "ttl_secs": 14 * 24 * 3600})

@@ -3,8 +3,8 @@ import { expect, type Page } from "@playwright/test";
 
 /**
  * Checks what the page shows now, in the light theme and the dark: axe finds
- * nothing, and nothing scrolls sideways. With SKEP_SCREENSHOTS set to a folder,
- * it also saves NAME-light.png and NAME-dark.png there.
+ * nothing, and nothing scrolls sideways or is cut off. With SKEP_SCREENSHOTS
+ * set to a folder, it also saves NAME-light.png and NAME-dark.png there.
  */
 export async function checkLook(page: Page, name: string) {
   await expect(page.getByRole("status", { name: "Loading" })).toHaveCount(0);
@@ -25,4 +25,8 @@ export async function checkLook(page: Page, name: string) {
   }
   const overflow = await page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
   expect(overflow, `${name} scrolls sideways`).toBeLessThanOrEqual(0);
+  const cut = await page
+    .locator("[role=note], [role=alert]")
+    .evaluateAll((all) => all.filter((e) => e.scrollWidth > e.clientWidth).map((e) => e.textContent));
+  expect(cut, `${name} has notices that are cut off`).toEqual([]);
 }

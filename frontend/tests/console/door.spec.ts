@@ -12,7 +12,7 @@ test("the door log says why, and its button lets the caller in", async ({ page, 
   expect((await query()).status).toBe(403);
 
   await page.reload();
-  await expect(page.getByRole("region", { name: "Not a member" })).toContainText("1 time");
+  await expect(page.getByRole("region", { name: "Not a member" })).toContainText("Once, just now");
   await checkLook(page, "door");
   await page.getByRole("button", { name: "Add as a member" }).click();
   for (const fact of [stranger.npub, "127.0.0.1", "https://page.example"])
@@ -39,8 +39,11 @@ test("the overview shows risks and traffic, and pauses agents", async ({ page, s
     "href",
     `buzz://connect?relay=${encodeURIComponent(skep.url)}`,
   );
+  await expect(page.getByText("Only this computer can reach it.")).toBeVisible();
+  await expect(page.getByText("2 members")).toBeVisible();
   await page.getByRole("button", { name: "Pause all agents" }).click();
   await expect(row(page, "Agent")).toContainText("Paused");
+  await expect(row(page, "Agent").getByRole("button")).toHaveCount(0);
   await expect(say("two")).rejects.toThrow("paused");
   await checkLook(page, "overview-online");
   await page.getByRole("button", { name: "Resume all agents" }).click();

@@ -93,7 +93,8 @@ function Entry(entry: Refusal): ReactNode {
         </Text>
         <Text size="sm">{detail}</Text>
         <Text size="xs" c="dimmed" truncate>
-          {count(entry.count, "time")}, last <Time at={last_at} />
+          {entry.count === 1 ? "Once," : `${count(entry.count, "time")}, the last`}{" "}
+          <Time at={last_at} />
           {origin && ` · from the page ${origin}`}
         </Text>
       </Box>

@@ -1,10 +1,10 @@
-import { Button, Code, Stack } from "@mantine/core";
-import { IconStethoscope } from "@tabler/icons-react";
+import { Button, Code, List, Stack } from "@mantine/core";
+import { IconCircleCheck, IconStethoscope } from "@tabler/icons-react";
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { api } from "../api/client";
 import { useGet } from "../api/hooks";
-import { Page } from "../ui/Page";
+import { Page, Panel } from "../ui/Page";
 import { Failure, Loaded, Notice } from "../ui/states";
 import { type Fix, FixButton } from "./FixButton";
 
@@ -54,10 +54,27 @@ export function Doctor(): ReactNode {
       <Loaded query={query}>
         {(findings) => (
           <Stack gap="xs">
-            <Findings of={findings} />
+            <Findings of={findings.filter(({ severity }) => severity !== "ok")} />
+            <InOrder of={findings.filter(({ severity }) => severity === "ok")} />
           </Stack>
         )}
       </Loaded>
     </Page>
+  );
+}
+
+/** The good answers, kept quiet so that the others stand out. */
+function InOrder({ of }: { of: Finding[] }): ReactNode {
+  const tick = <IconCircleCheck size={18} color="var(--mantine-color-green-7)" display="block" />;
+  return (
+    of.length > 0 && (
+      <Panel title="In order">
+        <List size="sm" spacing="xs" center icon={tick}>
+          {of.map(({ text }) => (
+            <List.Item key={text}>{text}</List.Item>
+          ))}
+        </List>
+      </Panel>
+    )
   );
 }

@@ -48,11 +48,12 @@ export function Activity(): ReactNode {
 function WhoIsOnline({ people, agents, online, agents_paused }: Report): ReactNode {
   const pauseAll = useAction(() => api.patch("/settings", { "agents-paused": !agents_paused }));
   const Glyph = agents_paused ? IconPlayerPlay : IconPlayerPause;
-  const everyone = `${people === 1 ? "1 person" : `${people.toLocaleString("en")} people`} and ${count(agents, "agent")}.`;
+  const humans = people === 1 ? "1 person" : `${people.toLocaleString("en")} people`;
+  const everyone = people + agents > 0 && `${humans} and ${count(agents, "agent")}.`;
   const columns: Column<Online>[] = [
     { title: "Who", cell: (key) => <KeyLabel {...key} /> },
     {
-      title: "Is",
+      title: "Type",
       width: 88,
       cell: ({ agent, paused }) => (
         <Group gap={4}>
@@ -73,7 +74,11 @@ function WhoIsOnline({ people, agents, online, agents_paused }: Report): ReactNo
         </>
       ),
     },
-    { width: 104, cell: (key) => <PauseButton {...key} /> },
+    {
+      width: 104,
+      // An agent that is paused with all the others has nothing of its own to switch.
+      cell: (key) => (key.paused || !(key.agent && agents_paused)) && <PauseButton {...key} />,
+    },
   ];
   return (
     <Section

@@ -8,6 +8,7 @@ import {
 } from "@tabler/icons-react";
 import type { UseQueryResult } from "@tanstack/react-query";
 import type { ReactNode } from "react";
+import { queryClient } from "../api/hooks";
 import { sentence } from "./format";
 
 interface LoadedProps<T> {
@@ -20,7 +21,8 @@ export function Loaded<T>({ query, children }: LoadedProps<T>): ReactNode {
   if (query.data !== undefined) return children(query.data);
   if (query.error) {
     const retry = (
-      <Button size="xs" variant="default" onClick={() => query.refetch()}>
+      // What failed for one part of a screen has mostly failed for all.
+      <Button size="xs" variant="default" onClick={() => queryClient.invalidateQueries()}>
         Try again
       </Button>
     );
@@ -73,7 +75,7 @@ export function Notice({ tone = "warning", children, action }: NoticeProps): Rea
   return (
     <Alert {...tones[tone]} py="sm" styles={{ wrapper: { alignItems: "center" } }}>
       <Group wrap="nowrap" justify="space-between">
-        <Text size="sm" miw={0}>
+        <Text size="sm" miw={0} style={{ overflowWrap: "anywhere" }}>
           {children}
         </Text>
         {action && <Group flex="none">{action}</Group>}
