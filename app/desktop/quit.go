@@ -52,7 +52,15 @@ func (w *window) askToQuit(closing bool) {
 	ui.EventsEmit(w.ui, "ask-quit", closing)
 }
 
-func (w *window) quit() {
-	w.end()
-	ui.Quit(w.ui)
+// leave ends Wails' loop. It asks until that has happened, because a request is
+// lost if it comes before the loop has begun, as a signal at start-up does.
+func (w *window) leave() {
+	for {
+		ui.Quit(w.ui)
+		select {
+		case <-w.left:
+			return
+		case <-time.After(time.Second):
+		}
+	}
 }

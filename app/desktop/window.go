@@ -30,7 +30,9 @@ type window struct {
 	client *control.Client
 	// life ends at SIGINT or SIGTERM, and when the app quits.
 	life context.Context
-	end  context.CancelFunc
+	quit context.CancelFunc
+	// left is closed by Open when Wails' loop has ended.
+	left chan struct{}
 	// ui is what Wails' calls take. It is set before anything below run uses it.
 	ui context.Context
 
@@ -57,9 +59,10 @@ func Open(ctx context.Context, server *control.Server, background bool) error {
 		server.Logger().Info("Skep is already open, so its window is shown")
 		return nil
 	}
-	w := &window{server: server, client: server.WindowClient()}
-	w.life, w.end = context.WithCancel(ctx)
-	defer w.end()
+	w := &window{server: server, client: server.WindowClient(), left: make(chan struct{})}
+	w.life, w.quit = context.WithCancel(ctx)
+	defer w.quit()
+	defer close(w.left)
 	w.hidden.Store(background && !hasDock)
 	go w.startRelay()
 	defer stopTray()
@@ -93,6 +96,7 @@ func (w *window) run(ctx context.Context) {
 	w.ui = ctx
 	go w.answerLaunches()
 	w.watch()
+	w.leave()
 }
 
 // answerLaunches shows the window each time that Skep is launched again. Each

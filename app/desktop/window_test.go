@@ -77,11 +77,10 @@ func TestAWindowAttachesToServeAndLeavesItRunning(t *testing.T) {
 	require.NoError(t, window.Wait())
 	require.Equal(t, control.Running, d.status().State)
 
-	// On its own again, it stops at a signal without asking.
+	// On its own again, it stops at a signal without asking, even while it is starting.
 	require.NoError(t, serve.Process.Signal(syscall.SIGTERM))
 	require.NoError(t, serve.Wait())
 	window = d.start("--background")
-	panel.awaitItem("Private, only on this computer, 0 connected")
 	require.NoError(t, window.Process.Signal(syscall.SIGTERM))
 	require.NoError(t, window.Wait())
 	require.False(t, d.holdsFolder())

@@ -27,6 +27,8 @@ export async function checkLook(page: Page, name: string) {
   expect(overflow, `${name} scrolls sideways`).toBeLessThanOrEqual(0);
   const cut = await page
     .locator("[role=note], [role=alert]")
-    .evaluateAll((all) => all.filter((e) => e.scrollWidth > e.clientWidth).map((e) => e.textContent));
+    .evaluateAll((all) =>
+      all.filter((e) => e.scrollWidth > e.clientWidth).map((e) => e.textContent),
+    );
   expect(cut, `${name} has notices that are cut off`).toEqual([]);
 }
