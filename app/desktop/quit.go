@@ -56,11 +56,12 @@ func (w *window) askToQuit(closing bool) {
 // lost if it comes before the loop has begun, as a signal at start-up does.
 func (w *window) leave() {
 	for {
-		ui.Quit(w.ui)
 		select {
 		case <-w.left:
 			return
-		case <-time.After(time.Second):
+		default:
+			ui.Quit(w.ui)
+			time.Sleep(time.Second)
 		}
 	}
 }
