@@ -70,7 +70,7 @@ installer: frontend
 	sh build/licenses.sh $(STAGE)/Skep.exe >$(STAGE)/LICENSES.txt
 	cp build/windows/icon.ico build/windows/path.ps1 build/windows/installer.nsi $(STAGE)
 	makensis -V2 -WX -DVERSION=$(VERSION) -DNUMBERS=$(NUMBERS) $(STAGE)/installer.nsi
-	mv $(STAGE)/setup.exe dist/skep_$(VERSION)_windows_amd64_setup.exe
+	mv $(STAGE)/skep-setup.exe dist/skep_$(VERSION)_windows_amd64_setup.exe
 
 # The version and the licences go in after Wails has sealed the bundle, so it is sealed again.
 app: frontend

@@ -12,7 +12,7 @@ SetCompressor /SOLID lzma
 !define UNINSTALL_KEY "Software\Microsoft\Windows\CurrentVersion\Uninstall\Skep"
 
 Name "Skep"
-OutFile "setup.exe"
+OutFile "skep-setup.exe"
 InstallDir "$LOCALAPPDATA\Programs\Skep"
 InstallDirRegKey HKCU "${UNINSTALL_KEY}" "InstallLocation"
 
