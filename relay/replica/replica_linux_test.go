@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -47,6 +48,7 @@ type pair struct {
 	writer, reader *Server
 	bus            post
 	url            string
+	cutOff         atomic.Bool // from the database
 }
 
 func newPair(t *testing.T) *pair {
@@ -56,10 +58,16 @@ func newPair(t *testing.T) *pair {
 	open := func() *Server {
 		db, err := postgres.Open(t.Context(), p.url, relayKey.Public())
 		require.NoError(t, err)
+		latest := func(ctx context.Context) (int64, error) {
+			if p.cutOff.Load() {
+				<-ctx.Done()
+			}
+			return db.Latest(ctx)
+		}
 		r, err := relay.Open(t.Context(), relay.Config{
 			DB: db, Limiter: memory.NewLimiter(clock), Replay: memory.NewReplay(clock), RelayKey: relayKey, HostKey: hostKey,
 			Settings: settings.Default(), Clock: clock, Log: slog.New(slog.NewTextHandler(t.Output(), nil)), GitDir: t.TempDir(),
-			Replica: &replica.Config{Bus: &p.bus, Latest: db.Latest, Adopt: func(context.Context, map[string]string) error { return nil }},
+			Replica: &replica.Config{Bus: &p.bus, Latest: latest, Adopt: func(context.Context, map[string]string) error { return nil }},
 		})
 		require.NoError(t, err)
 		server := httptest.NewServer(r)
@@ -165,5 +173,15 @@ func TestADatabaseThatGoesBackClosesTheSockets(t *testing.T) {
 	_, guest, _ := p.secret()
 	postgrestest.Exec(t, p.url, "UPDATE skep_relay SET commits = 1")
 	require.Equal(t, websocket.StatusServiceRestart, guest.Ended().Code)
+	p.reader.Connect(guest.Key).Publish(1, "it goes on")
+}
+
+func TestAReplicaThatIsCutOffClosesTheSockets(t *testing.T) {
+	p := newPair(t)
+	_, guest, _ := p.secret()
+	p.cutOff.Store(true)
+	require.Equal(t, websocket.StatusServiceRestart, guest.Ended().Code)
+	require.Equal(t, http.StatusOK, p.reader.Get(nil, "/_liveness").Status)
+	p.cutOff.Store(false)
 	p.reader.Connect(guest.Key).Publish(1, "it goes on")
 }
