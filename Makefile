@@ -60,7 +60,7 @@ test-go: test-setup frontend
 
 # The wire tests again, on PostgreSQL: those of the packages that between them reach every
 # store or, with WIRE=./relay/..., all of them.
-WIRE = ./relay $(addprefix ./relay/,agent channel community git/hosting invite media member message moderation query reminder ticket workflow)
+WIRE = ./relay $(addprefix ./relay/,channel git/hosting invite media member message moderation query reminder ticket workflow)
 
 test-postgres: test-setup frontend
 	export SKEP_TEST_ENGINE=postgres && $(GO_TEST) $(WIRE)
