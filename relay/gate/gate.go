@@ -7,6 +7,7 @@ import (
 	"context"
 	"net/http"
 	"net/netip"
+	"slices"
 	"strings"
 	"sync/atomic"
 
@@ -46,6 +47,8 @@ type Visit struct {
 	direct bool
 	// relayed is set if a proxy or a tunnel may have passed the request on.
 	relayed bool
+	// misaddressed is set if the host is a loopback name that is not for this caller.
+	misaddressed bool
 }
 
 // Arrive finds out where a request comes from, and which community it is for.
@@ -59,7 +62,21 @@ func (g *Gate) Arrive(r *http.Request) *Visit {
 	v.secure = r.TLS != nil || strings.EqualFold(r.Header.Get("X-Forwarded-Proto"), "https")
 	v.direct = hop.IsLoopback() && !forwarded(r) && !g.Env.Directory.HasPublicURL()
 	v.relayed = !v.direct && (hop.IsLoopback() || trusted.have(hop))
+	if v.Site.Local && v.Site.IsLoopback() && !v.mayUseLoopback(hop.IsLoopback() || trusted.have(hop), forwarded(r)) {
+		v.Site, v.misaddressed = community.Site{}, true
+	}
 	return v
+}
+
+// mayUseLoopback reports whether a caller may reach the first community as "localhost",
+// which anyone can put in Host. Near is set for a connection from this computer or a
+// trusted proxy.
+//
+// On another computer that name is another relay's, and what was signed for it must not
+// count here. Nor may a proxy that publishes only other communities lead to the first.
+func (v *Visit) mayUseLoopback(near, forwarded bool) bool {
+	published := slices.ContainsFunc(v.Site.Hosts, func(a community.Address) bool { return !a.IsLoopback() })
+	return near && (published || !forwarded || !v.gate.Env.Directory.HasPublicURL())
 }
 
 // CheckHost refuses a request for a host that is no community's.
@@ -68,6 +85,10 @@ func (v *Visit) CheckHost() error {
 		return nil
 	}
 	host := community.NormalHost(v.host)
+	if v.misaddressed {
+		return community.ErrUnknownHost.Because(protocol.CauseUnknownHost, "It asked for %.200s from another computer. "+
+			"If its address is one that forwards the port, such as a container's host, add that to trusted-proxies.", host)
+	}
 	return community.ErrUnknownHost.About(community.Address{Host: host, Secure: v.secure}.HTTP()).
 		Because(protocol.CauseUnknownHost, "It asked for %.200s, which is not one of this relay's addresses.", host)
 }

@@ -2,6 +2,8 @@ package gate_test
 
 import (
 	"net/http"
+	"net/http/httptest"
+	"net/netip"
 	"slices"
 	"strings"
 	"testing"
@@ -20,6 +22,7 @@ func TestTheHostPicksTheCommunity(t *testing.T) {
 	t.Parallel()
 	s := Start(t)
 	s.Directory.SetLAN([]community.Address{{Host: "192.0.2.7:3000"}})
+	s.Directory.SetPublic(community.Address{Host: "first.example"})
 	other := s.AddCommunity("other.example")
 	s.Connect(s.Owner).Publish(9033, "", "icon|https://first")
 	other.Connect(other.Owner).Publish(9033, "", "icon|https://other")
@@ -42,6 +45,35 @@ func TestTheHostPicksTheCommunity(t *testing.T) {
 			_, resp := at.Upgrade("/", nil)
 			require.Equal(t, http.StatusNotFound, resp.StatusCode)
 		}
+	}
+}
+
+func TestLocalhostIsOnlyForThisComputer(t *testing.T) {
+	t.Parallel()
+	s := Start(t, With(func(s *settings.Settings) { s.TrustedProxies = []netip.Prefix{netip.MustParsePrefix("192.0.2.9/32")} }))
+	s.Directory.SetLAN([]community.Address{{Host: "192.0.2.7:3000"}})
+	// The handler is called directly, so that a request can seem to come from anywhere.
+	status := func(from, host, forwardedFor string) int {
+		req, reply := s.At(host).Request(s.Owner, http.MethodGet, "/api/invites", nil), httptest.NewRecorder()
+		if req.RemoteAddr = from + ":50000"; forwardedFor != "" {
+			req.Header.Set("X-Forwarded-For", forwardedFor)
+		}
+		s.ServeHTTP(reply, req)
+		return reply.Code
+	}
+	for _, host := range []string{"localhost:3000", "127.0.0.1:3000", "[::1]:3000"} {
+		require.Equal(t, http.StatusOK, status("127.0.0.1", host, ""))
+		require.Equal(t, http.StatusOK, status("192.0.2.9", host, ""), "through what forwards the port")
+		require.Equal(t, http.StatusNotFound, status("192.0.2.8", host, ""))
+		require.Equal(t, http.StatusNotFound, status("192.0.2.8", host, "127.0.0.1"))
+	}
+	require.Contains(t, s.DoorLog.Entries()[0].Detail, "trusted-proxies")
+	require.Equal(t, http.StatusOK, status("192.0.2.8", "192.0.2.7:3000", ""))
+
+	s.AddCommunity("other.example")
+	for _, proxy := range []string{"127.0.0.1", "192.0.2.9"} {
+		require.Equal(t, http.StatusNotFound, status(proxy, "localhost:3000", "192.0.2.8"), "the proxy is for the other community")
+		require.Equal(t, http.StatusOK, status(proxy, "localhost:3000", ""))
 	}
 }
 
