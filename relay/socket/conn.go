@@ -65,14 +65,13 @@ func (c *conn) serve(ctx context.Context) {
 		c.out.wait()
 	}()
 	for {
-		_, data, err := c.out.ws.Read(context.Background())
+		data, err := c.read()
 		if errors.Is(err, websocket.ErrMessageTooBig) {
 			c.visit.Report(protocol.Refusal{}.Because(protocol.CauseQuota, "It sent a message larger than max-frame-bytes, and was closed."))
 		}
 		if err != nil {
 			return
 		}
-		c.out.awaitRoom() // a peer that takes no answers gets no more of them
 		switch {
 		case c.expelled.Load() || c.out.closing(): // read on, for the peer's Close frame
 		case bytes.HasPrefix(data, []byte(`["EVENT"`)):

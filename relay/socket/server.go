@@ -10,6 +10,7 @@ import (
 
 	"github.com/coder/websocket"
 
+	"github.com/skep-relay/skep/relay/admission"
 	"github.com/skep-relay/skep/relay/env"
 	"github.com/skep-relay/skep/relay/gate"
 	"github.com/skep-relay/skep/relay/hub"
@@ -27,8 +28,11 @@ var ErrRestarting = protocol.Refuse(http.StatusServiceUnavailable, "relay restar
 // The gate has checked Origin by the relay's rule, which is not this library's.
 var originChecked = &websocket.AcceptOptions{InsecureSkipVerify: true}
 
-// restarter is a socket of any kind. Its restart must not block.
-type restarter interface{ restart() }
+// peer is a socket of any kind. Neither way of ending it may block.
+type peer interface {
+	restart()
+	drop()
+}
 
 // Server holds a relay's sockets. Set its exported fields before the first Accept.
 type Server struct {
@@ -41,10 +45,13 @@ type Server struct {
 
 	running sync.WaitGroup // one for each socket that has a place
 
+	strangers, arriving *admission.Lobby // made before the first socket runs
+
 	mu      sync.Mutex // guards what follows
 	open    int
-	conns   map[restarter]struct{}
-	waiting map[string]int // unauthenticated sockets, by network
+	conns   map[peer]struct{}
+	waiting map[string]int                   // unauthenticated sockets, by network
+	places  map[*gate.Visit]*admission.Place // of those sockets, among the strangers
 	closed  bool
 }
 
@@ -63,7 +70,7 @@ func (s *Server) Accept(w http.ResponseWriter, r *http.Request, visit *gate.Visi
 	}
 	ws.SetReadLimit(int64(s.Env.Settings.Load().MaxFrameBytes))
 	c.out.init(ws, c.tooSlow)
-	s.track(c)
+	s.track(c, visit)
 	go func() {
 		defer s.release(c)
 		c.serve(ctx)
@@ -93,7 +100,8 @@ func (s *Server) reserve(network string) error {
 			Because(protocol.CauseQuota, "Its address holds %d sockets that have not authenticated.", MaxWaiting)
 	}
 	if s.conns == nil {
-		s.conns, s.waiting = map[restarter]struct{}{}, map[string]int{}
+		s.conns, s.waiting, s.places = map[peer]struct{}{}, map[string]int{}, map[*gate.Visit]*admission.Place{}
+		s.openLobbies()
 	}
 	s.open++
 	s.waiting[network]++
@@ -102,10 +110,10 @@ func (s *Server) reserve(network string) error {
 	return nil
 }
 
-func (s *Server) track(c restarter) {
+func (s *Server) track(c peer, visit *gate.Visit) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.conns[c] = struct{}{}
+	s.conns[c], s.places[visit] = struct{}{}, s.strangers.Enter(1, c.drop)
 	if s.closed {
 		c.restart()
 	}
@@ -115,6 +123,10 @@ func (s *Server) track(c restarter) {
 func (s *Server) settled(visit *gate.Visit) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if place := s.places[visit]; place != nil { // A failed upgrade has none.
+		place.Leave()
+		delete(s.places, visit)
+	}
 	network := visit.Network()
 	if s.waiting[network]--; s.waiting[network] == 0 {
 		delete(s.waiting, network)
@@ -129,7 +141,7 @@ func (s *Server) release(c *conn) {
 	s.forget(c)
 }
 
-func (s *Server) forget(c restarter) {
+func (s *Server) forget(c peer) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	delete(s.conns, c)

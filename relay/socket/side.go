@@ -31,7 +31,7 @@ func (s *Server) AcceptSide(w http.ResponseWriter, r *http.Request, visit *gate.
 		side.release()
 		return nil //nolint:nilerr // Accept has answered the request
 	}
-	s.track(side)
+	s.track(side, visit)
 	go func() {
 		defer side.release()
 		defer side.CloseNow()
@@ -69,6 +69,8 @@ func (s *Side) Heartbeat(ctx context.Context) {
 func (s *Side) restart() {
 	go func() { _ = s.Close(websocket.StatusServiceRestart, ErrRestarting.Text) }()
 }
+
+func (s *Side) drop() { go s.CloseNow() }
 
 func (s *Side) release() {
 	s.Settle()
