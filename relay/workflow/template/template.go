@@ -107,7 +107,7 @@ func (t Template) render(values Values, escape escaper) (string, error) {
 		}
 		out.WriteString(literals[i])
 		out.WriteString(value)
-		if out.Len() > MaxOutput {
+		if out.Len()+len(literals[i+1]) > MaxOutput {
 			return "", fmt.Errorf("template error: the result exceeds %d bytes", MaxOutput)
 		}
 	}
