@@ -10,6 +10,7 @@ import (
 	"github.com/skep-relay/skep/app/config"
 	"github.com/skep-relay/skep/app/datadir"
 	"github.com/skep-relay/skep/relay"
+	"github.com/skep-relay/skep/relay/disk"
 	"github.com/skep-relay/skep/storage/memory"
 )
 
@@ -57,7 +58,12 @@ func openGateStores(ctx context.Context, in *Instance, cfg *relay.Config) error 
 		if err := replay.Save(&table); err != nil {
 			return err
 		}
-		return datadir.WriteFile(path, table.Bytes())
+		err := datadir.WriteFile(path, table.Bytes())
+		if disk.IsFull(err) { // That is no worse than a crash, and must not keep the relay from reopening.
+			cfg.Log.Warn("the used tokens are not saved", "error", err)
+			return nil
+		}
+		return err
 	})
 	return nil
 }
