@@ -41,7 +41,7 @@ func (l lock) awaitRelease(t *testing.T) {
 }
 
 func TestTheComputerStaysAwakeWhileSharedAndPluggedIn(t *testing.T) {
-	if !isolated(t) {
+	if !apptest.Isolated(t) {
 		return
 	}
 	require.NoError(t, syscall.Mount("tmpfs", "/sys/class", "tmpfs", 0, ""))

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"net"
-	"os"
 	"os/exec"
 	"runtime"
 	"strings"
@@ -19,41 +18,6 @@ import (
 
 // /proc/net shows the main thread's namespace, so no peer may ever be given that thread.
 func init() { runtime.LockOSThread() }
-
-// isolated reports whether the test runs with a network and mounts of its own. If not, it
-// runs the test again in a process that does, and the caller has nothing left to do.
-func isolated(t *testing.T) bool {
-	const marker = "SKEP_TEST_ISOLATED"
-	apptest.Program(t, "ip")
-	if os.Getenv(marker) == t.Name() {
-		ip(t, "link set lo up")
-		return true
-	}
-	t.Parallel()
-	const namespaces = syscall.CLONE_NEWNET | syscall.CLONE_NEWNS
-	for _, attr := range []*syscall.SysProcAttr{{Unshareflags: namespaces}, {
-		Cloneflags:  syscall.CLONE_NEWUSER | namespaces,
-		UidMappings: []syscall.SysProcIDMap{{HostID: os.Getuid(), Size: 1}},
-		GidMappings: []syscall.SysProcIDMap{{HostID: os.Getgid(), Size: 1}},
-	}} {
-		// Some systems grant a user namespace, but no rights in it.
-		try := exec.Command(apptest.Program(t, "ip"), "link", "add", "type", "veth")
-		if try.SysProcAttr = attr; try.Run() != nil {
-			continue
-		}
-		cmd := exec.Command(os.Args[0], "-test.run", "^"+t.Name()+"$", "-test.timeout", "5m")
-		cmd.SysProcAttr, cmd.Env = attr, append(os.Environ(), marker+"="+t.Name(), "GORACE=atexit_sleep_ms=0")
-		output, err := cmd.CombinedOutput()
-		require.NoError(t, err, "%s", output)
-		return false
-	}
-	const why = "this user cannot make network namespaces with veth links"
-	if os.Getenv("CI") == "" {
-		t.Skip(why)
-	}
-	t.Fatal(why)
-	return false
-}
 
 // ip runs commands of ip(8) in the namespace of the calling thread.
 func ip(t *testing.T, commands ...string) {

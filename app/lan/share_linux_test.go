@@ -121,7 +121,7 @@ func (p *peer) browse(patience time.Duration, enough int) (found []mdns.ServiceE
 func (p *peer) hearsNothing() bool { return len(p.browse(300*time.Millisecond, 1)) == 0 }
 
 func TestAGuestJoinsByNameAndFollowsTheHostToANewAddress(t *testing.T) {
-	if !isolated(t) {
+	if !apptest.Isolated(t) {
 		return
 	}
 	ctx, guest, key := t.Context(), home(t), protocol.NewSigner()
@@ -183,7 +183,7 @@ func TestAGuestJoinsByNameAndFollowsTheHostToANewAddress(t *testing.T) {
 }
 
 func TestTheSwitchIsRememberedForEachNetwork(t *testing.T) {
-	if !isolated(t) {
+	if !apptest.Isolated(t) {
 		return
 	}
 	ctx, router := t.Context(), home(t)
@@ -231,7 +231,7 @@ func TestTheSwitchIsRememberedForEachNetwork(t *testing.T) {
 }
 
 func TestABridgeIsSharedOnlyByChoiceAndIsNeverFirst(t *testing.T) {
-	if !isolated(t) {
+	if !apptest.Isolated(t) {
 		return
 	}
 	container := plug(t, "docker0", onBridge+"/16", "172.17.0.2/16")
@@ -254,7 +254,7 @@ func TestABridgeIsSharedOnlyByChoiceAndIsNeverFirst(t *testing.T) {
 }
 
 func TestTwoSkepsGetDifferentNames(t *testing.T) {
-	if !isolated(t) {
+	if !apptest.Isolated(t) {
 		return
 	}
 	guest := home(t)
@@ -275,7 +275,7 @@ func TestTwoSkepsGetDifferentNames(t *testing.T) {
 }
 
 func TestWhatIsInTheWayIsNamed(t *testing.T) {
-	if !isolated(t) {
+	if !apptest.Isolated(t) {
 		return
 	}
 	guest := home(t)

@@ -2,6 +2,7 @@ package relaytest
 
 import (
 	"strings"
+	"time"
 
 	"github.com/skep-relay/skep/relay/protocol"
 )
@@ -23,7 +24,15 @@ func Draft(kind int, content string, tags ...string) protocol.Draft {
 
 // Sign signs a draft at the relay's time.
 func (s *Server) Sign(key *protocol.Signer, draft protocol.Draft) *protocol.Event {
-	return key.Sign(draft, s.Clock.Now())
+	return key.Sign(draft, s.Now())
+}
+
+// Now returns the relay's time.
+func (s *Server) Now() time.Time {
+	if s.Clock == nil {
+		return time.Now()
+	}
+	return s.Clock.Now()
 }
 
 // Contents returns the content of each event.
