@@ -56,7 +56,7 @@ GO_TEST = git=$$(sh build/recent-git.sh) && weed=$$(sh build/seaweedfs.sh) && SK
 
 test-go: test-setup frontend
 	go build -tags "$(TAGS)" -o bin/test/skep$(EXE) .
-	$(GO_TEST) ./...
+	export SKEP_BIN="$(CURDIR)/bin/test/skep$(EXE)" && $(GO_TEST) ./...
 	go test -race -tags "$(TAGS) testauth" -run XPubkey ./relay/auth
 
 # The wire tests again, on PostgreSQL: those of the packages that between them reach every

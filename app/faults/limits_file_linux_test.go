@@ -26,6 +26,7 @@ var fileLimits = []limit{
 			require.Equal(s.T, http.StatusRequestEntityTooLarge, upload.status())
 		}
 	}, slow: func(s *skep) {
+		s.HTTP.Timeout = 10 * Patience
 		for mib, start := range map[int][]byte{500: mediatest.MP4(), 100: []byte("text")} {
 			file := make([]byte, mib<<20)
 			copy(file, start)

@@ -9,6 +9,8 @@ import (
 	"encoding/hex"
 	"fmt"
 	"net/http"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -75,10 +77,12 @@ var gitLimits = []limit{
 		s.edge(256, "at most 256 bytes", func(n int) string { return r.push("refs/tags/a/" + filler(n-len("refs/tags/a/"))) })
 	}, slow: func(s *skep) {
 		r := s.newRepository()
-		r.Commit(10)
-		for refs := range slices.Chunk(each(10_000, func(i int) string { return "refs/tags/" + word(i) }), 500) {
-			require.Empty(s.T, r.push(refs...))
-		}
+		commit := r.Commit(10)
+		require.Empty(s.T, r.push("refs/heads/main"))
+		stored, _ := filepath.Glob(filepath.Join(s.dir, "git", "*.git"))
+		refs := each(10_000-2, func(i int) string { return fmt.Sprintf("%s refs/tags/%05d\n", commit, i) })
+		require.NoError(s.T, os.WriteFile(filepath.Join(stored[0], "packed-refs"), []byte(strings.Join(refs, "")), 0o600))
+		require.Empty(s.T, r.push("refs/tags/last"))
 		require.Contains(s.T, r.push("refs/tags/more"), "10000")
 	}},
 	{row: "Git | Repositories of a key; protections of a repository; wildcards of a pattern | 100; 50; 3", try: func(s *skep) {

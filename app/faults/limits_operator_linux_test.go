@@ -73,6 +73,18 @@ var operatorLimits = []limit{
 			require.ErrorContains(s.T, err, "does not answer")
 		})
 	}},
+	{row: "Agent | A name given to `agent add` or `join` | 64 characters, on one line", try: func(s *skep) {
+		s.edge(64, "64 characters", func(n int) string {
+			_, err := s.operator.AddAgent(s.T.Context(), control.NewAgent{Name: bees(n)})
+			return failure(err)
+		})
+	}},
+	{row: "Agent | An MCP read or search; one wait | 200 messages; 3600 s", untried: "the limits of the MCP tools"},
+	{
+		row:       "Replicas | Waiting for the message of another's commit | 2 s",
+		elsewhere: []string{"relay/replica/replica_test.go: TestALostRemovalServesNothingAndClosesTheSockets"},
+	},
+	{row: "Replicas | Waiting for the database's count of commits | 5 s", untried: "a replica's wait for its database"},
 	{row: "Chat | A rejoin link, or the operator's link | 15 minutes, once", elsewhere: []string{"relay/ticket/ticket_test.go: TestALinkStopsWorking"}},
 	{row: "Chat | A message's text | 64 KiB", untried: "the chat's own limits"},
 	{row: "Chat | A picture | 16 megapixels", untried: "the chat's own limits"},

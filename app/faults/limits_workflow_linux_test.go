@@ -105,7 +105,10 @@ var workflowLimits = []limit{
 		require.InDelta(s.T, 4000, strings.Count(asked, bees(1)), 1)
 		require.NotContains(s.T, asked, bees(4001))
 	}},
-	{row: "Workflows | A call; its response; a run's responses | 10 s; 1 MiB; 4 MiB", try: func(s *skep) {
+	{row: "Workflows | A call; its headers; its response; a run's responses | 10 s; 64 KiB; 1 MiB; 4 MiB", try: func(s *skep) {
+		s.edge(63, "headers exceeded", func(kib int) string {
+			return s.outcome("", s.allowed(s.service(func(w http.ResponseWriter, _ *http.Request) { w.Header().Set("X-Filler", filler(kib<<10)) })))
+		})
 		s.edge(1<<20, "response exceeds", func(n int) string { return s.outcome("", s.callStep(n)) })
 	}, slow: func(s *skep) {
 		s.edge(4, "responses exceed", func(n int) string { return s.outcome("", slices.Repeat([]string{s.callStep(1 << 20)}, n)...) })
