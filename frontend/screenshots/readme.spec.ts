@@ -41,6 +41,8 @@ test("pictures for the README", async ({ page, skep, guest }) => {
   }
   const visitor = await guest("Guest");
   await say(visitor, "Hello from a browser.");
+  await visitor.setViewportSize({ width: 960, height: 600 });
+  await save(visitor, "chat");
   await skep.openConsole(page);
   await expect(page.getByRole("row").filter({ hasText: "Guest" })).toBeVisible();
   await save(page, "overview");
@@ -53,7 +55,7 @@ test("pictures for the README", async ({ page, skep, guest }) => {
   await expect(post(agents[1], reviewer, "Reviewed.")).rejects.toThrow();
   await expect(late.connect(skep.url)).rejects.toThrow();
   await expect(new Key().connect(skep.url)).rejects.toThrow();
-  await page.setViewportSize({ width: 960, height: 660 });
+  await page.setViewportSize({ width: 960, height: 600 });
   await page.getByRole("link", { name: "Door log", exact: true }).click();
   await expect(page.getByText("Not a member", { exact: true })).toBeVisible();
   await save(page, "door-log");

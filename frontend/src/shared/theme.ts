@@ -10,6 +10,8 @@ export const theme = createTheme({
   cursorType: "pointer",
   respectReducedMotion: true,
   fontFamily: "system-ui, -apple-system, 'Segoe UI', Roboto, 'Noto Sans', sans-serif",
+  // Mantine's own list names Courier New, for which WebKitGTK finds a faint stand-in.
+  fontFamilyMonospace: "Menlo, Consolas, 'DejaVu Sans Mono', monospace",
   headings: { fontWeight: "650" },
   // biome-ignore format: a palette reads best as a row
   colors: {

@@ -30,7 +30,7 @@ const columns: Column<Invite>[] = [
       </Titled>
     ),
   },
-  { title: "Joined", cell: (invite) => <Joined invite={invite} /> },
+  { title: "Joined", width: 140, cell: (invite) => <Joined invite={invite} /> },
   {
     title: "State",
     width: 100,

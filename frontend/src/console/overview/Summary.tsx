@@ -26,7 +26,9 @@ export function Summary(): ReactNode {
               {name} is {isError ? "not answering" : "running"}
             </Title>
             <Text size="sm" c="dimmed">
-              {reach} can reach it. {access}
+              {reach} can reach it.
+              <br />
+              {access}
             </Text>
           </Box>
           <Stack gap={4} align="center" flex="none">

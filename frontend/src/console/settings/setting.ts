@@ -50,12 +50,25 @@ export const sections: Record<string, Record<string, string>> = {
     "file-quota-mb": "Quota in megabytes",
     "uploads-per-min": "Uploads a minute",
   },
-  Network: {
+  Git: {
+    "git-max-push-bytes": "Largest push, in bytes",
+    "git-max-repo-bytes": "Largest repository, in bytes",
+    "git-dir": "Folder for repositories",
+  },
+  "Uploads in S3": {
+    s3: "Bucket URL",
+    "s3-region": "Region",
+    "s3-access-key": "Access key",
+    "s3-secret-key": "Secret key",
+    "s3-virtual-host": "Bucket in the host name",
+  },
+  Connections: {
     listen: "Listen on",
     "public-url": "Public URL",
     "trusted-proxies": "Trusted proxies",
     "cors-origins": "Allowed web origins",
     "workflow-hosts": "Local hosts that workflows may call",
+    "pairing-url": "Pairing URL",
     "tls-cert": "TLS certificate",
     "tls-key": "TLS key",
   },

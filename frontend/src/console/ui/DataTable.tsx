@@ -8,6 +8,7 @@ import {
   TextInput,
   VisuallyHidden,
 } from "@mantine/core";
+import { useDebouncedState } from "@mantine/hooks";
 import { IconChevronLeft, IconChevronRight, IconDots, IconSearch } from "@tabler/icons-react";
 import { type ReactNode, useState } from "react";
 import classes from "./ui.module.css";
@@ -36,7 +37,8 @@ interface Props<Row> {
 /** A list of any length, a page at a time. */
 export function DataTable<Row>(props: Props<Row>): ReactNode {
   const { label, rows, searchText, empty } = props;
-  const [search, setSearch] = useState("");
+  // The rows follow a moment after the keys, so that typing never waits for them.
+  const [search, setSearch] = useDebouncedState("", 150);
   const [wantedPage, setPage] = useState(0);
   if (rows.length === 0) return empty;
 
@@ -55,7 +57,7 @@ export function DataTable<Row>(props: Props<Row>): ReactNode {
               placeholder="Search"
               leftSection={<IconSearch size={16} />}
               flex={1}
-              value={search}
+              defaultValue={search}
               onChange={(event) => {
                 setSearch(event.currentTarget.value);
                 setPage(0);
