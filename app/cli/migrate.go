@@ -44,6 +44,7 @@ The data folder stays as it is. The copy can be made again until a relay has sta
 	}
 	addSettingFlags(cmd)
 	cmd.Flags().VisitAll(func(flag *pflag.Flag) { flag.Hidden = !strings.HasPrefix(flag.Name, config.S3.Name) })
+	cmd.Flags().Lookup(config.S3.Name).Usage = "also copy the uploads to this bucket, as https://HOST/BUCKET"
 	cmd.Flags().StringVar(&m.To, "to", "", "the `URL` of the database; PGPASSWORD may give its password")
 	cmd.Flags().BoolVar(&m.AllowBrokenAudit, "allow-broken-audit", false, "copy an audit log that fails its check")
 	return cmd

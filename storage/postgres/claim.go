@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/pressly/goose/v3"
 
@@ -18,6 +19,9 @@ import (
 
 // versionTable is made before any other, and so marks a database as Skep's.
 const versionTable = "skep_migrations"
+
+// insufficientPrivilege is the SQLSTATE for a user that may not make tables.
+const insufficientPrivilege = "42501"
 
 // state is how far a database has come. Until it is served, a copy may replace all of it.
 type state string
@@ -98,6 +102,9 @@ func alone(ctx context.Context, config *pgx.ConnConfig, f func(*pgx.Conn) error)
 	}
 	if err == nil {
 		err = f(conn)
+	}
+	if refusal, is := errors.AsType[*pgconn.PgError](err); is && refusal.Code == insufficientPrivilege {
+		err = fmt.Errorf("%w: make the user %q the database's owner", refusal, config.User)
 	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", name(config), err)

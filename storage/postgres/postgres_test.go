@@ -2,6 +2,7 @@ package postgres_test
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -101,6 +102,13 @@ func TestMigrationsRunOnceWhenManyStartTogether(t *testing.T) {
 	url := postgrestest.URL(t)
 	require.Equal(t, map[error]int{nil: 4}, relaytest.Race(4, func() error { return touch(t, url, relayKey) }))
 	require.Empty(t, lines(t, url, `SELECT version_id::text FROM skep_migrations GROUP BY version_id HAVING count(*) > 1`))
+}
+
+func TestAUserWhoMayNotMakeTablesIsToldWhatToDo(t *testing.T) {
+	url := postgrestest.URL(t)
+	guest := lines(t, url, `SELECT current_schema()`)[0]
+	postgrestest.Exec(t, url, fmt.Sprintf(`CREATE USER %s PASSWORD '%s'; GRANT USAGE ON SCHEMA %[1]s TO %[1]s`, guest, postgrestest.Password))
+	require.ErrorContains(t, touch(t, url+"&user="+guest, relayKey), "the database's owner")
 }
 
 func TestNoErrorRepeatsAPassword(t *testing.T) {
