@@ -52,7 +52,7 @@ test: test-go test-postgres test-browser test-window
 test-setup:
 	@sh build/setup.sh desktop test
 
-GO_TEST = git=$$(sh build/recent-git.sh) && weed=$$(sh build/seaweedfs.sh) && SKEP_TEST_GIT="$$git" SKEP_TEST_WEED="$$weed" SKEP_BIN="$(CURDIR)/bin/test/skep$(EXE)" go test -race -tags "$(TAGS)"
+GO_TEST = git=$$(sh build/recent-git.sh) && weed=$$(sh build/seaweedfs.sh) && SKEP_TEST_GIT="$$git" SKEP_TEST_WEED="$$weed" go test -race -tags "$(TAGS)"
 
 test-go: test-setup frontend
 	go build -tags "$(TAGS)" -o bin/test/skep$(EXE) .

@@ -37,7 +37,7 @@ var fileLimits = []limit{
 		s.edge(65_535, "413", func(n int) string { return s.upload(mediatest.PNG(n, 1)) })
 		require.Contains(s.T, s.upload(mediatest.PNGBomb(5000, 5001)), "413")
 	}, slow: func(s *skep) {
-		for _, file := range costliestPictures(s, 5000) {
+		for _, file := range pictures(s, 5000) {
 			require.Empty(s.T, s.upload(file))
 		}
 	}},
@@ -129,8 +129,8 @@ func (s *skep) upload(file []byte) string {
 	return answer(s.Send(mediatest.UploadRequest(s.Server, s.Owner, file)))
 }
 
-// costliestPictures returns square pictures of the sorts that take the most memory to decode.
-func costliestPictures(s *skep, side int) [][]byte {
+// pictures returns square pictures of each encoder; the PNG has eight bytes a pixel.
+func pictures(s *skep, side int) [][]byte {
 	var deep bytes.Buffer
 	require.NoError(s.T, png.Encode(&deep, image.NewNRGBA64(image.Rect(0, 0, side, side))))
 	return [][]byte{deep.Bytes(), mediatest.JPEG(side, side), mediatest.GIF(side, side)}

@@ -25,7 +25,7 @@ type limit struct {
 	// slow is alone with no rate limits, for what takes long. It runs only under SKEP_TEST_SLOW.
 	slow func(*skep)
 	// elsewhere is "FILE: NAME" of each test of what cannot be reached from outside the
-	// program: it takes a clock that can be moved, a browser or a network.
+	// program: it takes a clock that can be moved, or other services.
 	elsewhere []string
 	// untried is what no test takes to its edge. docs/reliability.md must own up to it in these words.
 	untried string

@@ -82,9 +82,12 @@ var operatorLimits = []limit{
 	{row: "Agent | An MCP read or search; one wait | 200 messages; 3600 s", untried: "the limits of the MCP tools"},
 	{
 		row:       "Replicas | Waiting for the message of another's commit | 2 s",
-		elsewhere: []string{"relay/replica/replica_test.go: TestALostRemovalServesNothingAndClosesTheSockets"},
+		elsewhere: []string{"relay/replica/replica_linux_test.go: TestALostRemovalServesNothingAndClosesTheSockets"},
 	},
-	{row: "Replicas | Waiting for the database's count of commits | 5 s", untried: "a replica's wait for its database"},
+	{
+		row:       "Replicas | Waiting for the database's count of commits | 5 s",
+		elsewhere: []string{"relay/replica/replica_linux_test.go: TestAReplicaThatIsCutOffClosesTheSockets"},
+	},
 	{row: "Chat | A rejoin link, or the operator's link | 15 minutes, once", elsewhere: []string{"relay/ticket/ticket_test.go: TestALinkStopsWorking"}},
 	{row: "Chat | A message's text | 64 KiB", untried: "the chat's own limits"},
 	{row: "Chat | A picture | 16 megapixels", untried: "the chat's own limits"},
