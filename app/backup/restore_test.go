@@ -204,7 +204,7 @@ func TestAFailedBackupLeavesTheLastOne(t *testing.T) {
 	require.Equal(t, last, must(skep.Backups(ctx)).Last)
 }
 
-func TestOneChoreAtATimeShowsItsProgress(t *testing.T) {
+func TestOneChoreAtATimeShowsItsProgressAndCanBeStopped(t *testing.T) {
 	t.Parallel()
 	skep, ctx := apptest.Start(t), t.Context()
 	whole := must(os.ReadFile(backUp(t, skep)))
@@ -222,8 +222,11 @@ func TestOneChoreAtATimeShowsItsProgress(t *testing.T) {
 	require.ErrorContains(t, err, "busy with a restore")
 	skep.Wire().Connect(skep.Wire().Member()).Publish(protocol.KindNote, "the relay goes on")
 
+	require.NoError(t, skep.Do(ctx, "DELETE", "/backups/progress", nil, nil))
+	go func() { _, _ = feed.Write(whole[1000:]) }()
+	require.ErrorContains(t, <-result, "told to stop")
 	require.NoError(t, feed.Close())
-	require.ErrorIs(t, <-result, backup.ErrCut)
+	require.NoDirExists(t, filepath.Join(skep.Dir, "set-aside"))
 	require.Zero(t, must(skep.Progress(ctx)))
 }
 

@@ -12,7 +12,7 @@ import (
 	"github.com/skep-relay/skep/app/backup"
 )
 
-const passphraseVariable = "SKEP_BACKUP_PASSPHRASE" //nolint:gosec // a name, not a secret
+const passphraseVariable = "SKEP_BACKUP_PASSPHRASE"
 
 // newPassphrase is readPassphrase for a new backup, so one that is typed is asked for twice.
 func newPassphrase(ctx context.Context) (backup.Passphrase, error) {
@@ -32,7 +32,7 @@ func readPassphrase(ctx context.Context, prompt string) (backup.Passphrase, erro
 	if given := backup.Passphrase(os.Getenv(passphraseVariable)); given != "" {
 		return given, given.Check()
 	}
-	stdin := int(os.Stdin.Fd()) //nolint:gosec // a descriptor fits
+	stdin := int(os.Stdin.Fd())
 	state, err := term.GetState(stdin)
 	if err != nil {
 		return "", fmt.Errorf("there is no terminal to ask for the passphrase: set %s", passphraseVariable)

@@ -24,6 +24,7 @@ func (s *Server) addBackupRoutes() {
 	s.handle("POST /backups", s.backUp)
 	s.handle("PUT /backups/last", s.noteBackup)
 	s.handle("GET /backups/progress", func(*http.Request) (any, error) { return s.daemon.Progress(), nil })
+	s.handle("DELETE /backups/progress", s.cancelChore)
 	s.handle("POST /restore", s.restore)
 	s.handle("POST /snapshots", func(r *http.Request) (any, error) { return s.withRelay(r, takeSnapshot) })
 	s.handle("POST /snapshots/{name}/restore", s.restoreSnapshot)
@@ -53,6 +54,12 @@ func (s *Server) listBackups(*http.Request) (any, error) {
 // Progress returns that of the backup or restore under way.
 func (c *Client) Progress(ctx context.Context) (daemon.Progress, error) {
 	return request[daemon.Progress](ctx, c, http.MethodGet, "/backups/progress", nil)
+}
+
+// cancelChore is for the window, whose calls cannot be hung up.
+func (s *Server) cancelChore(*http.Request) (any, error) {
+	s.daemon.Cancel()
+	return nil, nil
 }
 
 type backupOrder struct {

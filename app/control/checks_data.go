@@ -69,7 +69,7 @@ func checkFiles(c *call) (findings []Finding, _ error) {
 	}
 	for _, file := range missing[:min(len(missing), missingShown)] {
 		findings = append(findings, found(Fault, "The uploaded file %.80q (%s) is missing, or not whole. Put it back from a backup, or forget it.",
-			cmp.Or(file.Filename, file.SHA256), humanize.Bytes(uint64(max(file.Size, 0)))).with(&Fix{
+			cmp.Or(file.Filename, file.SHA256), humanize.Bytes(uint64(file.Size))).with(&Fix{
 			Label: "Forget it", Command: "skep file delete " + file.SHA256, Confirm: "Links to it stay broken until someone uploads it again.",
 			Method: http.MethodDelete, Path: "/files/" + file.SHA256,
 		}))

@@ -19,7 +19,7 @@ import (
 )
 
 // passphraseHeader carries a restore's passphrase, percent-encoded: the body is the archive.
-const passphraseHeader = "Skep-Passphrase" //nolint:gosec // a name, not a secret
+const passphraseHeader = "Skep-Passphrase"
 
 // ConnectToRestore is Connect for a folder that may not exist yet, or whose keys or
 // database may be lost. Unless a daemon runs there, the client can only restore.
@@ -42,7 +42,7 @@ func ConnectToRestore(ctx context.Context, opts daemon.Options) *Client {
 // Restore makes the data folder that of the relay in the archive at a path. Data that is
 // there already is a refusal, unless replace allows it to be set aside.
 func (c *Client) Restore(ctx context.Context, path string, passphrase backup.Passphrase, replace bool) (out daemon.Restored, err error) {
-	file, err := os.Open(path) //nolint:gosec // the operator's own choice
+	file, err := os.Open(path)
 	if err != nil {
 		return out, err
 	}

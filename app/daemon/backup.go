@@ -59,7 +59,7 @@ func errElsewhere(verb string, setting *config.Setting[string]) error {
 
 // Backup streams an archive of the whole Skep to dst, while the relay goes on.
 func (d *Daemon) Backup(ctx context.Context, dst io.Writer, passphrase backup.Passphrase) error {
-	return d.chore.do("a backup", func() error {
+	return d.chore.do(ctx, "a backup", func(ctx context.Context) error {
 		return d.Use(func(in *Instance) error {
 			if err := cmp.Or(in.CanBackUp(), passphrase.Check()); err != nil {
 				return err

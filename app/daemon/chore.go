@@ -2,6 +2,7 @@ package daemon
 
 import (
 	"context"
+	"io"
 	"sync"
 
 	"github.com/skep-relay/skep/app/problem"
@@ -21,6 +22,7 @@ type chore struct {
 	mu       sync.Mutex
 	name     string
 	progress Progress
+	cancel   context.CancelFunc
 }
 
 // Progress returns that of the backup or restore under way. It never waits.
@@ -30,12 +32,23 @@ func (d *Daemon) Progress() Progress {
 	return d.chore.progress
 }
 
+// Cancel ends the backup or restore under way, unless that has begun to change the folder.
+func (d *Daemon) Cancel() {
+	d.chore.mu.Lock()
+	defer d.chore.mu.Unlock()
+	if d.chore.name != "" {
+		d.chore.cancel()
+	}
+}
+
 // do runs work, unless other work is under way.
-func (c *chore) do(name string, work func() error) error {
+func (c *chore) do(ctx context.Context, name string, work func(context.Context) error) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
 	c.mu.Lock()
 	other := c.name
 	if other == "" {
-		c.name = name
+		c.name, c.cancel = name, cancel
 	}
 	c.mu.Unlock()
 	if other != "" {
@@ -46,7 +59,11 @@ func (c *chore) do(name string, work func() error) error {
 		defer c.mu.Unlock()
 		c.name, c.progress = "", Progress{}
 	}()
-	return work()
+	err := work(ctx)
+	if err != nil && ctx.Err() != nil {
+		return &problem.Error{Kind: problem.Other, Message: "Skep was told to stop " + name + "."}
+	}
+	return err
 }
 
 // idle refuses while work is under way.
@@ -80,4 +97,20 @@ func (m meter) Write(p []byte) (int, error) {
 	defer m.chore.mu.Unlock()
 	m.chore.progress.Done += int64(len(p))
 	return len(p), m.ctx.Err()
+}
+
+// metered is a reader with a meter. An io.TeeReader would not do: io.ReadFull drops an
+// error that comes with enough bytes.
+type metered struct {
+	source io.Reader
+	meter  meter
+}
+
+func (m metered) Read(p []byte) (int, error) {
+	if err := m.meter.ctx.Err(); err != nil {
+		return 0, err
+	}
+	n, err := m.source.Read(p)
+	_, _ = m.meter.Write(p[:n]) // The next read tells of its error.
+	return n, err
 }

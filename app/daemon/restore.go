@@ -52,12 +52,12 @@ func (d *Daemon) Restore(ctx context.Context, archive Archive) (Restored, error)
 	if err := allInFolder("restore", d.Config); err != nil { // Saved settings are replaced, but flags and variables stay.
 		return Restored{}, err
 	}
-	return d.replace(ctx, contents, func(scratch string) (madeAt int64, err error) {
+	return d.replace(ctx, contents, func(ctx context.Context, scratch string) (madeAt int64, err error) {
 		if err := CheckVacant(d.Dir); err != nil && !archive.Replace {
 			return 0, err
 		}
 		d.chore.step("Reading the backup", archive.Size)
-		r, err := backup.NewReader(io.TeeReader(archive, meter{ctx, &d.chore}), archive.Passphrase)
+		r, err := backup.NewReader(metered{archive, meter{ctx, &d.chore}}, archive.Passphrase)
 		if err != nil {
 			return 0, err
 		}
@@ -126,7 +126,7 @@ func (d *Daemon) RestoreSnapshot(ctx context.Context, s backup.Snapshot) (Restor
 	if config.Database.Get(d.Settings()) != "" {
 		return Restored{}, errElsewhere("restore", config.Database)
 	}
-	return d.replace(ctx, sqlite.Files(databaseName), func(scratch string) (int64, error) {
+	return d.replace(ctx, sqlite.Files(databaseName), func(ctx context.Context, scratch string) (int64, error) {
 		d.chore.step("Copying the snapshot", 0)
 		_, err := sqlite.Outdated(ctx, s.Path)
 		if err == nil {
@@ -139,10 +139,13 @@ func (d *Daemon) RestoreSnapshot(ctx context.Context, s backup.Snapshot) (Restor
 	})
 }
 
+// A stager fills a scratch folder, and returns the time that its content is from.
+type stager func(ctx context.Context, scratch string) (madeAt int64, err error)
+
 // replace has stage fill a scratch folder while the relay goes on. Then it stops the
 // relay, swaps the entries that match the patterns, and starts it again.
-func (d *Daemon) replace(ctx context.Context, patterns []string, stage func(scratch string) (madeAt int64, err error)) (r Restored, err error) {
-	err = d.chore.do("a restore", func() error {
+func (d *Daemon) replace(ctx context.Context, patterns []string, stage stager) (r Restored, err error) {
+	err = d.chore.do(ctx, "a restore", func(ctx context.Context) error {
 		folder, err := d.heldFolder()
 		if err != nil {
 			return err
@@ -152,8 +155,8 @@ func (d *Daemon) replace(ctx context.Context, patterns []string, stage func(scra
 			return err
 		}
 		defer os.RemoveAll(scratch)
-		if r.MadeAt, err = stage(scratch); err != nil {
-			return err
+		if r.MadeAt, err = stage(ctx, scratch); err != nil || ctx.Err() != nil {
+			return cmp.Or(err, ctx.Err())
 		}
 		d.chore.step("Putting it in place", 0)
 		return d.whileShut(ctx, func() (err error) {

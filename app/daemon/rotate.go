@@ -14,7 +14,7 @@ func (d *Daemon) RotateRelayKey(ctx context.Context) (pubkey string, err error) 
 	if err := d.Use((*Instance).canRotate); err != nil {
 		return "", err
 	}
-	err = d.chore.do("a new relay key", func() error {
+	err = d.chore.do(ctx, "a new relay key", func(ctx context.Context) error {
 		return d.whileShut(ctx, func() error {
 			if d.keys == nil {
 				return ErrNotRunning

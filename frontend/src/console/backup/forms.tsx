@@ -9,10 +9,11 @@ import {
   Text,
 } from "@mantine/core";
 import { useForm } from "@mantine/form";
-import { useIsMutating } from "@tanstack/react-query";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useEffect, useRef, useState } from "react";
 import { byteSize } from "../../shared/bytes";
+import { api } from "../api/client";
 import { useAction, useGet } from "../api/hooks";
+import { useStatus } from "../api/status";
 import { ActionForm, closeDialog, openDialog } from "../ui/dialogs";
 import { Notice } from "../ui/states";
 import {
@@ -33,10 +34,11 @@ export function openBackUp(): void {
 
 function BackUpForm(): ReactNode {
   const form = useForm({ initialValues: { passphrase: "", again: "" } });
+  const { run, progress } = useChore();
   const action = async (): Promise<Made> => {
     const { passphrase, again } = form.values;
     if (passphrase.trim() !== again.trim()) throw new Error("The two passphrases differ.");
-    return backUp(passphrase);
+    return run(backUp(passphrase));
   };
   const result = ({ path, size }: Made): ReactNode => (
     <Outcome>
@@ -64,7 +66,7 @@ function BackUpForm(): ReactNode {
         required
         {...form.getInputProps("again")}
       />
-      <WhileBusy />
+      {progress}
     </ActionForm>
   );
 }
@@ -77,11 +79,12 @@ export function openRestore({ firstRun }: { firstRun: boolean }): void {
 function RestoreForm({ firstRun }: { firstRun: boolean }): ReactNode {
   const [archive, setArchive] = useState<Archive | null>(null);
   const [passphrase, setPassphrase] = useState("");
+  const { run, progress } = useChore();
   return (
     <ActionForm
       submit={firstRun ? "Restore" : "Set aside and restore"}
       danger={!firstRun}
-      action={() => restore(archive, passphrase)}
+      action={() => run(restore(archive, passphrase))}
       result={describeRestored}
     >
       {firstRun ? (
@@ -103,7 +106,7 @@ function RestoreForm({ firstRun }: { firstRun: boolean }): ReactNode {
         value={passphrase}
         onChange={(event) => setPassphrase(event.currentTarget.value)}
       />
-      <WhileBusy />
+      {progress}
     </ActionForm>
   );
 }
@@ -118,8 +121,8 @@ function ArchiveField(props: {
   if (!window.runtime) return <FileInput {...label} placeholder="Choose…" onChange={onChange} />;
   return (
     <InputBase {...label} component="button" type="button" pointer onClick={() => choose.mutate()}>
-      <Text inherit span truncate="start" display="block" c={archive ? undefined : "dimmed"}>
-        {String(archive ?? "Choose…")}
+      <Text inherit span truncate display="block" c={archive ? undefined : "dimmed"}>
+        {archive ? String(archive).split(/[\\/]/).pop() : "Choose…"}
       </Text>
     </InputBase>
   );
@@ -142,10 +145,16 @@ function moment(at: number): string {
   return new Date(at * 1000).toLocaleString("en", { dateStyle: "medium", timeStyle: "short" });
 }
 
-function describeRestored({ made_at, set_aside }: Restored): ReactNode {
+function describeRestored(restored: Restored): ReactNode {
+  return <RestoredOutcome {...restored} />;
+}
+
+function RestoredOutcome({ made_at, set_aside }: Restored): ReactNode {
+  const { state, setup_done } = useStatus();
   return (
     <Outcome>
       Skep is as it was on {moment(made_at)}.{set_aside && ` What was here is in ${set_aside}.`}
+      {state === "running" && !setup_done && " Its community has no name yet, so give it one."}
     </Outcome>
   );
 }
@@ -161,8 +170,25 @@ function Outcome({ children }: { children: ReactNode }): ReactNode {
   );
 }
 
-function WhileBusy(): ReactNode {
-  return useIsMutating() > 0 && <ProgressBar />;
+/** Shows the progress of a dialog's long work, and stops the work if the dialog is closed. */
+function useChore(): { run: <T>(work: Promise<T>) => Promise<T>; progress: ReactNode } {
+  const [busy, setBusy] = useState(false);
+  const underWay = useRef(false);
+  useEffect(
+    () => () => {
+      if (underWay.current) void api.delete("/backups/progress", {});
+    },
+    [],
+  );
+  const mark = (now: boolean): void => {
+    underWay.current = now;
+    setBusy(now);
+  };
+  const run = <T,>(work: Promise<T>): Promise<T> => {
+    mark(true);
+    return work.finally(() => mark(false));
+  };
+  return { run, progress: busy && <ProgressBar /> };
 }
 
 function ProgressBar(): ReactNode {
