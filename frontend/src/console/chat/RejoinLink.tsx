@@ -1,10 +1,11 @@
-import { Group, Menu, QRCode, Stack, Text } from "@mantine/core";
+import { Menu, Text } from "@mantine/core";
 import type { ReactNode } from "react";
 import { api } from "../api/client";
 import type { Member } from "../people/member";
-import { CopyField, SecretPanel } from "../ui/copy";
+import { SecretPanel } from "../ui/copy";
 import { ActionForm, openDialog } from "../ui/dialogs";
 import { nameOf } from "../ui/keys";
+import { QRLink } from "../ui/QRLink";
 
 /** The item of a member's menu that makes a link for somebody who has lost their key. */
 export function RejoinLinkItem({ member }: { member: Member }): ReactNode {
@@ -33,22 +34,9 @@ export function RejoinLinkItem({ member }: { member: Member }): ReactNode {
 function RejoinLink({ url }: { url: string }): ReactNode {
   return (
     <SecretPanel what="the link">
-      <Group wrap="nowrap" align="flex-start">
-        <QRCode
-          value={url}
-          size={172}
-          flex="none"
-          bg="white"
-          bdrs="md"
-          aria-label="QR code of the link"
-        />
-        <Stack gap="xs" flex={1}>
-          <CopyField label="Rejoin link" value={url} />
-          <Text size="sm" c="dimmed">
-            It works once, for 15 minutes. Send it to this member alone.
-          </Text>
-        </Stack>
-      </Group>
+      <QRLink label="Rejoin link" url={url}>
+        It works once, for 15 minutes. Send it to this member alone.
+      </QRLink>
     </SecretPanel>
   );
 }

@@ -3,9 +3,7 @@ import {
   Group,
   NativeSelect,
   NumberInput,
-  QRCode,
   SegmentedControl,
-  Stack,
   Text,
   TextInput,
 } from "@mantine/core";
@@ -19,6 +17,7 @@ import { LinkByNumber, OfferToShare } from "../sharing/InviteReach";
 import { CopyField, SecretPanel } from "../ui/copy";
 import { ActionForm, openDialog } from "../ui/dialogs";
 import { count, fromNow } from "../ui/format";
+import { QRLink } from "../ui/QRLink";
 
 const hour = 3600;
 const day = 24 * hour;
@@ -115,22 +114,9 @@ function InviteLink({ url, expires_at, max_uses }: Minted): ReactNode {
   const audience = max_uses === 1 ? "one person" : `${max_uses ?? "any number of"} people`;
   return (
     <SecretPanel what="the link">
-      <Group wrap="nowrap" align="flex-start">
-        <QRCode
-          value={url}
-          size={172}
-          flex="none"
-          bg="white"
-          bdrs="md"
-          aria-label="QR code of the link"
-        />
-        <Stack gap="xs" flex={1}>
-          <CopyField label="Invite link" value={url} />
-          <Text size="sm" c="dimmed">
-            It admits {audience} and expires {fromNow(expires_at)}.
-          </Text>
-        </Stack>
-      </Group>
+      <QRLink label="Invite link" url={url}>
+        It admits {audience} and expires {fromNow(expires_at)}.
+      </QRLink>
       <LinkByNumber link={url} />
     </SecretPanel>
   );
