@@ -90,6 +90,21 @@ func TestARestoreSetsARunningRelayAsideOnlyIfAsked(t *testing.T) {
 	aside.Wire().Connect(local)
 }
 
+func TestAnyCommandFinishesARestoreThatACrashCutOff(t *testing.T) {
+	t.Parallel()
+	skep := apptest.Start(t)
+	key := must(skep.Status(t.Context())).RelayPubkey
+	skep.Stop()
+	swap := filepath.Join(skep.Dir, "skep.swap")
+	require.NoError(t, os.Mkdir(swap, 0o700))
+	require.NoError(t, os.Rename(filepath.Join(skep.Dir, "keys.json"), filepath.Join(swap, "keys.json")))
+	require.NoError(t, os.WriteFile(filepath.Join(swap, "plan.json"), []byte(`{"in":["keys.json"]}`), 0o600))
+
+	client := must(control.Connect(t.Context(), daemon.Options{Dir: skep.Dir, Config: must(config.Load(config.Sources{})), Log: t.Output()}))
+	require.Equal(t, key, must(client.Status(t.Context())).RelayPubkey)
+	require.NoError(t, client.Close())
+}
+
 // requireRefused tries an archive on a folder that has a relay, and on one that does not exist.
 func requireRefused(t *testing.T, used string, archive []byte, passphrase backup.Passphrase, says string) {
 	t.Helper()

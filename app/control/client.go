@@ -31,7 +31,7 @@ type Client struct {
 // Connect returns a client of the daemon that runs on opts.Dir. If none does,
 // it opens the folder itself, until Close. It never makes a new folder.
 func Connect(ctx context.Context, opts daemon.Options) (*Client, error) {
-	if _, err := keychain.ReadRecord(opts.Dir); errors.Is(err, fs.ErrNotExist) {
+	if _, err := keychain.ReadRecord(opts.Dir); errors.Is(err, fs.ErrNotExist) && !datadir.Swapping(opts.Dir) {
 		return nil, &problem.Error{
 			Kind:    problem.Other,
 			Message: fmt.Sprintf("There is no Skep in %s.", opts.Dir),

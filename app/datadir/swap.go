@@ -63,6 +63,9 @@ func (d *Dir) Swap(staged string, patterns []string, now time.Time) (aside strin
 	return aside, d.FinishSwap()
 }
 
+// Swapping reports whether the folder at path is amid a swap, so that entries may be absent.
+func Swapping(path string) bool { return Has(path, swapName) }
+
 // FinishSwap carries out what is left of a swap that was decided, if there is one.
 func (d *Dir) FinishSwap() error {
 	if err := d.followPlan(); err != nil {
