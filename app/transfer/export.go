@@ -1,9 +1,11 @@
 package transfer
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/skep-relay/skep/relay/channel"
+	"github.com/skep-relay/skep/relay/git"
 	"github.com/skep-relay/skep/relay/history"
 	"github.com/skep-relay/skep/relay/protocol"
 	"github.com/skep-relay/skep/relay/store"
@@ -33,9 +35,36 @@ func (x Export) Lines(tx store.Tx) (Page, error) {
 				return err
 			}
 		}
-		text.Write(e.Raw)
-		return text.WriteByte('\n')
+		home, err := keptIn(tx, e)
+		if home == "" {
+			fmt.Fprintf(&text, "%s\n", e.Raw)
+		} else {
+			fmt.Fprintf(&text, "%s,%q:%q}\n", e.Raw[:len(e.Raw)-1], keptInField, home)
+		}
+		return err
 	})
+}
+
+// keptIn returns the private channel that holds an event about a repository, or "". The
+// event does not name it, and what put it there may have been unbound or deleted since.
+// For an announcement that names none, it is the channel that holds the repository.
+func keptIn(tx store.Tx, e *history.Entry) (string, error) {
+	id := e.Channel
+	if e.Kind == git.KindAnnouncement && id == "" {
+		repo, err := git.Named(tx.Repositories, e.Tag("d"))
+		if repo == nil {
+			return "", err
+		}
+		id = repo.Channel
+	}
+	if id == "" || !git.LooksGlobal(e.Event) {
+		return "", nil
+	}
+	c, err := channel.Live(tx.Channels, id)
+	if c == nil || !c.Private {
+		return "", err
+	}
+	return id, nil
 }
 
 func (x Export) filter(kinds []int) protocol.Filter {

@@ -11,6 +11,7 @@ import (
 	"os"
 	"unicode"
 
+	"github.com/tidwall/gjson"
 	textunicode "golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -19,6 +20,15 @@ import (
 
 // MaxLineBytes leaves room for the longest content, however it is escaped.
 const MaxLineBytes = 2 << 20
+
+// keptInField is the one field that a line may have beside the event's own.
+const keptInField = "kept_in"
+
+// parsed is what a line says.
+type parsed struct {
+	event  *protocol.Event
+	keptIn string // a channel's id, or ""
+}
 
 // spool keeps events on disk, so that they can be read back in another order.
 type spool struct {
@@ -67,11 +77,11 @@ func (s *spool) close() {
 
 var errLongLine = fmt.Errorf("the line is longer than %d bytes", MaxLineBytes)
 
-// eachLine visits the lines that are not blank, each with its event or else its fault.
-func eachLine(r io.Reader, visit func(number int, e *protocol.Event, fault error) error) error {
+// eachLine visits the lines that are not blank, each with what it says or else its fault.
+func eachLine(r io.Reader, visit func(number int, line parsed, fault error) error) error {
 	lines := bufio.NewReaderSize(transform.NewReader(r, textunicode.BOMOverride(transform.Nop)), MaxLineBytes+1)
 	for number, last := 1, false; !last; number++ {
-		var e *protocol.Event
+		var line parsed
 		var fault error
 		text, err := lines.ReadSlice('\n')
 		for errors.Is(err, bufio.ErrBufferFull) {
@@ -85,9 +95,9 @@ func eachLine(r io.Reader, visit func(number int, e *protocol.Event, fault error
 			if text = bytes.TrimFunc(text, isPadding); len(text) == 0 {
 				continue
 			}
-			e, fault = parseLine(text)
+			line, fault = parseLine(text)
 		}
-		if err := visit(number, e, fault); err != nil {
+		if err := visit(number, line, fault); err != nil {
 			return err
 		}
 	}
@@ -97,15 +107,19 @@ func eachLine(r io.Reader, visit func(number int, e *protocol.Event, fault error
 // isPadding includes the byte-order mark, which files that were joined have in the middle.
 func isPadding(r rune) bool { return unicode.IsSpace(r) || r == '\ufeff' }
 
-func parseLine(text []byte) (*protocol.Event, error) {
+func parseLine(text []byte) (parsed, error) {
+	home := gjson.GetBytes(text, keptInField)
+	keptIn := protocol.ChannelID(home.Str)
 	switch e, err := protocol.ParseEvent(text); {
 	case text[0] == '[':
-		return nil, errors.New(`a JSON array; "jq -c '.[]'" puts each event on a line of its own`)
+		return parsed{}, errors.New(`a JSON array; "jq -c '.[]'" puts each event on a line of its own`)
 	case err != nil:
-		return nil, fmt.Errorf("not one event: %w", err)
+		return parsed{}, fmt.Errorf("not one event: %w", err)
 	case len(e.Raw) > MaxLineBytes:
-		return nil, errLongLine
+		return parsed{}, errLongLine
+	case home.Exists() && keptIn == "":
+		return parsed{}, errors.New(keptInField + " must hold a channel's UUID")
 	default:
-		return e, nil
+		return parsed{e, keptIn}, nil
 	}
 }

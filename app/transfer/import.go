@@ -46,15 +46,18 @@ func (im Importer) Import(ctx context.Context, r io.Reader) (Report, error) {
 		return Report{}, err
 	}
 	defer spool.close()
-	run := &importing{Importer: im, ctx: ctx, report: Report{Skipped: []Skip{}}, reasons: map[string]string{}}
+	run := &importing{Importer: im, ctx: ctx, report: Report{Skipped: []Skip{}}, reasons: map[string]string{}, keptIn: map[int]string{}}
 	p := newPlan(spool, im.Source)
-	err = eachLine(r, func(number int, e *protocol.Event, fault error) error {
+	err = eachLine(r, func(number int, line parsed, fault error) error {
 		run.total++
 		if fault != nil {
 			run.skip(number, fault.Error())
 			return ctx.Err()
 		}
-		return cmp.Or(ctx.Err(), p.add(number, e))
+		if line.keptIn != "" {
+			run.keptIn[number] = line.keptIn
+		}
+		return cmp.Or(ctx.Err(), p.add(number, line.event))
 	})
 	if err == nil {
 		run.report.Known = p.outdated
@@ -74,6 +77,7 @@ type importing struct {
 	report  Report
 	total   int
 	reasons map[string]string // one copy of each
+	keptIn  map[int]string    // by line
 	closed  []string
 
 	// The step that is being filled.
@@ -116,7 +120,13 @@ func (run *importing) listedChannel(e *protocol.Event) string {
 }
 
 func (run *importing) flush() error {
-	outcomes, err := run.Send(run.ctx, ingest.Import{Source: run.Source, Events: run.events, Closed: run.closed})
+	step := ingest.Import{Source: run.Source, Events: run.events, Closed: run.closed, KeptIn: map[string]string{}}
+	for i, e := range run.events {
+		if id := run.keptIn[run.lines[i]]; id != "" {
+			step.KeptIn[e.ID] = id
+		}
+	}
+	outcomes, err := run.Send(run.ctx, step)
 	if err != nil {
 		return err
 	}

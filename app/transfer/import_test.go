@@ -188,6 +188,7 @@ func TestEachBadLineIsReportedAndTheRestTaken(t *testing.T) {
 	for reason, line := range map[string]string{
 		"JSON parse error":          string(good.Raw[:100]),
 		"a JSON array":              "[" + string(good.Raw) + "]",
+		"kept_in must hold":         `{"kept_in":"general",` + string(good.Raw[1:]),
 		"not valid UTF-8":           "\xff",
 		"longer than":               strings.Repeat("x", 2*transfer.MaxLineBytes),
 		"invalid event id":          strings.Replace(string(good.Raw), "good", "evil", 1),

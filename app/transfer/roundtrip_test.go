@@ -93,6 +93,53 @@ func TestEveryKeySeesTheSameAfterAMove(t *testing.T) {
 	require.Equal(t, dm, openDM(again, bob).Get("channel_id").Str)
 }
 
+func TestARepositorysPrivateEventsStayPrivate(t *testing.T) {
+	t.Parallel()
+	from, to := Start(t), Start(t)
+	ann, eve := from.Member(), from.Member()
+	a := from.Connect(ann)
+	private, open := a.CreateChannel("private"), a.CreateChannel("open")
+	address := func(name string) string { return "a|30617:" + ann.Public() + ":" + name }
+	announce := func(name string, tags ...string) {
+		from.Clock.Advance(time.Second)
+		a.Publish(30617, "", append(tags, "d|"+name)...)
+	}
+
+	announce("unbound", "buzz-channel|"+private)
+	a.Publish(1621, "secret", address("unbound"))
+	announce("unbound")
+
+	announce("bound", "buzz-channel|"+private)
+	deleted := a.Publish(1621, "deleted", address("bound"))
+	a.Publish(1111, "secret", "E|"+deleted.ID)
+	a.Publish(1632, "secret", "e|"+deleted.ID)
+	a.Publish(1, "secret", "e|"+deleted.ID)
+	a.Publish(5, "", "e|"+deleted.ID)
+
+	announce("reused", "buzz-channel|"+private)
+	a.Publish(1621, "secret", address("reused"))
+	a.Publish(5, "", address("reused"))
+	announce("reused", "buzz-channel|"+open)
+
+	announce("public")
+	a.Publish(1621, "for all", address("public"))
+
+	move(from, to)
+	work := F{"kinds": L{1, 1111, 1621, 1632, 30617}}
+	for _, key := range []*protocol.Signer{ann, eve} {
+		require.Equal(t, IDs(from.Query(key, work)), IDs(to.Query(key, work)))
+	}
+	require.Len(t, to.Query(ann, work), 10)
+	to.Connect(ann).Publish(1621, "a later secret", address("unbound"))
+	require.Equal(t, []string{"for all"}, Contents(to.Query(eve, F{"kinds": L{1, 1111, 1621, 1632}})))
+
+	// Where the channel does not come along, neither do they.
+	bare := Start(t)
+	load(bare, "", export(from))
+	require.Contains(t, export(bare), "for all")
+	require.NotContains(t, export(bare), "secret")
+}
+
 func tagsOf(events []*protocol.Event) (tags []protocol.Tags) {
 	for _, e := range events {
 		tags = append(tags, e.Tags)

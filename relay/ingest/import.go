@@ -22,6 +22,9 @@ type Import struct {
 	Events []*protocol.Event `json:"events"`
 	// Closed names the channels whose lists were skipped, which take no events.
 	Closed []string `json:"closed"`
+	// KeptIn has, by event id, the private channel in which the source kept an event about
+	// a repository. Its tags may no longer lead there.
+	KeptIn map[string]string `json:"kept_in"`
 }
 
 // Outcome is what became of an imported event. It is zero if the event was taken.
@@ -140,7 +143,7 @@ func (p *Pipeline) importJob(id community.ID, in Import, events []*protocol.Even
 			return tx, tx.settle()
 		}}
 	}
-	row := p.importRow(e, in.Source)
+	row := p.importRow(e, in.Source, in.KeptIn[e.ID])
 	return &job{plain: row.Command == nil, run: func(batch store.Batch) (*Tx, error) {
 		tx := p.begin(batch, id, e.PubKey)
 		if err := tx.adoptEvent(row, e, in.Closed); err != nil {

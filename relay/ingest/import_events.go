@@ -27,7 +27,7 @@ var relayNotices = map[int]*kind{
 
 // importRow returns a kind's row as it applies to the past. A command is skipped unless it
 // is named here, so a new one is never carried out by mistake.
-func (p *Pipeline) importRow(e *protocol.Event, source string) *kind {
+func (p *Pipeline) importRow(e *protocol.Event, source, keptIn string) *kind {
 	skip := func(reason string, args ...any) *kind { return &kind{Refusal: protocol.Invalid(reason, args...)} }
 	live, notice := p.row(e.Kind), relayNotices[e.Kind]
 	row := *live
@@ -42,6 +42,9 @@ func (p *Pipeline) importRow(e *protocol.Event, source string) *kind {
 		return skip("kind %d does not carry over", e.Kind)
 	case e.Kind == protocol.KindDeletion || e.Kind == protocol.KindDeleteEvent:
 		return &kind{Command: func(tx *Tx) error { return tx.retractImported(source) }}
+	case e.Kind == git.KindAnnouncement && keptIn != "" && len(e.Named("buzz-channel")) == 0:
+		// The repository stays in the channel that it was last bound to; only its announcement is global.
+		row.Place, row.Command = inChannel(keptIn), inTurn(row.Command, inNoChannel)
 	case e.Kind == git.KindAnnouncement: // the repository, empty, keeps its issues in its channel
 	case live.Command != nil:
 		return skip("a command, which is not carried out again")
@@ -54,10 +57,26 @@ func (p *Pipeline) importRow(e *protocol.Event, source string) *kind {
 		if due, _ := strconv.ParseInt(e.Tag("not_before"), 10, 64); due <= p.env.Clock.Now().Unix() {
 			row.Stored = nil // it has rung
 		}
+	case git.LooksGlobal(e) && keptIn != "":
+		row.Place = inChannel(keptIn)
 	case git.LooksGlobal(e):
 		row.Place = inTurn(row.Place, using((*Tx).GitRules, git.Rules.PlaceImported))
 	}
 	return &row
+}
+
+func inChannel(id string) rule {
+	return func(tx *Tx) error {
+		if tx.Event.Channel = protocol.ChannelID(id); tx.Event.Channel == "" {
+			return protocol.Invalid("kept_in must hold a channel's UUID")
+		}
+		return nil
+	}
+}
+
+func inNoChannel(tx *Tx) error {
+	tx.Event.Channel = ""
+	return nil
 }
 
 func (tx *Tx) retractImported(source string) error {
