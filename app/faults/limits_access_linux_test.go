@@ -18,7 +18,8 @@ import (
 var nothing = F{"kinds": L{protocol.KindNote}, "limit": 0}
 
 var accessLimits = []limit{
-	{row: "Access | Stored events, subscriptions, HTTP calls, connections and claims | See [rate limits](access.md#rate-limits)", alone: func(s *skep) {
+	{row: "Access | Stored events, subscriptions, HTTP calls, connections and claims | See [rate limits](access.md#rate-limits)", slow: func(s *skep) {
+		s = start(s.T) // with the default rates
 		c, guesser := s.member(), protocol.NewSigner()
 		s.bucket(60, time.Minute, "rate-limited:", func() string { return verdict(c.Try(protocol.KindNote, "")) })
 		s.bucket(50, 5*time.Second, "rate-limited:", func() string { return subscribe(c, "a", nothing) })

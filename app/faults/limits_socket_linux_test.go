@@ -62,7 +62,7 @@ var socketLimits = []limit{
 		behind, writer := s.connectMute(s.Owner, notes), s.Connect(s.Owner)
 		behind.next()
 		sent := 0
-		for ; s.metric(`skep_refusals_total{cause="slow_reader"}`) == 0; sent++ {
+		for ; s.metric(`skep_refusals_total{cause="slow_reader"}`) == 0 && sent <= 16; sent++ {
 			publishMiB(writer, 1)
 		}
 		require.InDelta(s.T, 12, sent, 4, "8 MiB, and what the kernel holds")

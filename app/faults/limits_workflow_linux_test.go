@@ -50,7 +50,8 @@ var workflowLimits = []limit{
 		s.edge(1<<20, "413", func(n int) string { return answer(s.call(h, padded("{}", n))) })
 		s.edge(128, "400", func(n int) string { return answer(s.call(h, nested(n))) })
 	}},
-	{row: "Workflows | Calls of one webhook (`webhook-calls-per-min`) | 60 a minute", alone: func(s *skep) {
+	{row: "Workflows | Calls of one webhook (`webhook-calls-per-min`) | 60 a minute", slow: func(s *skep) {
+		s = start(s.T) // with the default rates
 		h := s.newHook("action: delay, duration: 1h")
 		s.bucket(60, time.Minute, "429", func() string { return answer(s.call(h, "")) })
 	}},
