@@ -80,7 +80,7 @@ var gitLimits = []limit{
 		commit := r.Commit(10)
 		require.Empty(s.T, r.push("refs/heads/main"))
 		stored, _ := filepath.Glob(filepath.Join(s.dir, "git", "*.git"))
-		refs := each(10_000-2, func(i int) string { return fmt.Sprintf("%s refs/tags/%05d\n", commit, i) })
+		refs := each(10_000-1, func(i int) string { return fmt.Sprintf("%s refs/tags/%05d\n", commit, i) })
 		require.NoError(s.T, os.WriteFile(filepath.Join(stored[0], "packed-refs"), []byte(strings.Join(refs, "")), 0o600))
 		require.Empty(s.T, r.push("refs/tags/last"))
 		require.Contains(s.T, r.push("refs/tags/more"), "10000")

@@ -43,7 +43,8 @@ var sideLimits = []limit{
 		}
 		speaker.send(F{"type": "leave"})
 		heard := 0
-		for ; listener.next().Get("type").Str != "left"; heard++ { //nolint:revive // it only counts
+		for listener.next().Get("type").Str != "left" {
+			heard++
 		}
 		require.Greater(s.T, heard, 128)
 		require.Less(s.T, heard, frames)

@@ -160,7 +160,8 @@ func TestAFloodFromOneKey(t *testing.T) {
 		m, data := s.connectMute(flooder, nil), []byte(protocol.JSON(message))
 		defer m.CloseNow()
 		flood.Go(func() {
-			for m.Write(context.Background(), websocket.MessageText, data) == nil { //nolint:revive // as fast as it is taken
+			for err := error(nil); err == nil; {
+				err = m.Write(t.Context(), websocket.MessageText, data)
 			}
 		})
 	}
