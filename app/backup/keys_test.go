@@ -53,6 +53,10 @@ func TestANewRelayKeySignsTheStateAnew(t *testing.T) {
 	dir := t.TempDir()
 	must(restoreInto(t, dir, backUp(t, skep), passphrase, false))
 	m.requireAtHome(t, m.startOn(t, dir))
+
+	require.NoError(t, os.WriteFile(filepath.Join(skep.Dir, "settings.yaml"), []byte("open: [\n"), 0o600))
+	_, err := skep.RotateRelayKey(ctx)
+	require.ErrorContains(t, err, "did not start again")
 }
 
 func TestANewOwnerTakesOverFromALostKey(t *testing.T) {

@@ -103,14 +103,27 @@ func TakeSnapshot(ctx context.Context, dir *datadir.Dir, database string, reason
 		return Snapshot{}, err
 	}
 	taken, _ := readSnapshot(path)
-	return taken, prune(dir, taken)
+	return taken, prune(ctx, dir, taken)
 }
 
-func prune(dir *datadir.Dir, taken Snapshot) error {
+func prune(ctx context.Context, dir *datadir.Dir, taken Snapshot) error {
 	list, err := Snapshots(dir.Path())
-	others := slices.DeleteFunc(list, func(s Snapshot) bool { return s.Reason != taken.Reason || s.Name == taken.Name })
-	for _, s := range others[min(len(others), snapshotsKept-1):] {
-		err = errors.Join(err, os.Remove(s.Path))
+	kept := 1
+	for _, s := range list {
+		switch {
+		case s.Reason != taken.Reason || s.Name == taken.Name:
+		// An upgrade that fails at every start must not push out the snapshot that the old Skep can open.
+		case kept == snapshotsKept, s.Reason == Upgrade && sameFormat(ctx, s, taken):
+			err = errors.Join(err, os.Remove(s.Path))
+		default:
+			kept++
+		}
 	}
 	return err
+}
+
+func sameFormat(ctx context.Context, a, b Snapshot) bool {
+	one, oneErr := sqlite.Format(ctx, a.Path)
+	other, otherErr := sqlite.Format(ctx, b.Path)
+	return oneErr == nil && otherErr == nil && one == other
 }

@@ -77,6 +77,16 @@ func TestASnapshotComesBeforeAMigration(t *testing.T) {
 	require.Equal(t, backup.Upgrade, before.Reason)
 	require.True(t, must(sqlite.Outdated(t.Context(), before.Path)))
 	require.False(t, must(sqlite.Outdated(t.Context(), database)))
+
+	// Had it failed midway, each start would take another, of a format that the old Skep refuses.
+	for range 4 {
+		skep.Clock.Advance(time.Second)
+		require.NoError(t, skep.Daemon.Use(func(in *daemon.Instance) error {
+			_, err := in.Snapshot(t.Context(), backup.Upgrade)
+			return err
+		}))
+	}
+	require.Equal(t, []backup.Snapshot{before}, snapshots(t, skep)[1:])
 }
 
 func TestADamagedDatabaseIsKeptAndItsSnapshotNamed(t *testing.T) {

@@ -13,7 +13,8 @@ const rotationCosts = `A new relay key voids:
   - invite codes that a Buzz relay made with it, and policy acceptances in progress;
   - the link from what webhooks have posted to their owners, who can no longer edit it.
 Members, channels, Skep's own invites and webhook secrets stay. The relay's lists are
-signed anew, and everyone reconnects. Earlier backups hold the old key, so make a new one.`
+signed anew, and everyone reconnects. Earlier backups hold the old key, so make a new one.
+The host key stays, so this does not shut out someone who has opened a backup.`
 
 func relayKeyCommand(a *app) *cobra.Command {
 	var yes bool

@@ -9,6 +9,9 @@ import (
 // MoveToKeychain moves the keys from their files to the system keychain. If that
 // fails they stay where they are.
 func (d *Daemon) MoveToKeychain(ctx context.Context) error {
+	if err := d.chore.idle(); err != nil {
+		return err
+	}
 	d.life.Lock()
 	defer d.life.Unlock()
 	if d.instance == nil {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/skep-relay/skep/app/config"
 	"github.com/skep-relay/skep/app/problem"
+	"github.com/skep-relay/skep/relay/protocol"
 )
 
 // RotateRelayKey gives the relay a new key, and returns its public half. Recording the
@@ -27,6 +28,9 @@ func (d *Daemon) RotateRelayKey(ctx context.Context) (pubkey string, err error) 
 			return err
 		})
 	})
+	if p := d.Problem(); err == nil && p != nil {
+		err = fmt.Errorf("the relay's key is now %s, but the relay did not start again: %w", protocol.Npub(pubkey), p)
+	}
 	return pubkey, err
 }
 

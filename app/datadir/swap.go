@@ -86,6 +86,11 @@ func (d *Dir) followPlan() error {
 	if err != nil {
 		return err
 	}
+	if len(p.Out) > 0 { // An empty folder may have been lost to the crash, or tidied away.
+		if err := errors.Join(os.MkdirAll(d.Path(asideName, p.Aside), 0o700), SyncFolder(d.Path(asideName))); err != nil {
+			return err
+		}
+	}
 	for _, name := range p.Out {
 		// Once the old entry is aside, the one by that name here is the new one.
 		if aside := d.Path(asideName, p.Aside, name); !exists(aside) && exists(d.Path(name)) {

@@ -24,6 +24,9 @@ func TestOpenFinishesASwapFromWhereverACrashLeftIt(t *testing.T) {
 		for _, move := range moves[:done] {
 			require.NoError(t, os.Rename(filepath.Join(dir, move[0]), filepath.Join(dir, move[1])))
 		}
+		if done == 0 {
+			require.NoError(t, os.RemoveAll(filepath.Join(dir, "set-aside")))
+		}
 		folder, err := datadir.Open(dir)
 		require.NoError(t, err)
 		for name, want := range map[string]string{"db": "new", "keys": "new", "notes": "mine", "set-aside/1/db": "old", "set-aside/1/log": "old"} {

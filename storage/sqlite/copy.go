@@ -77,12 +77,25 @@ func Outdated(ctx context.Context, path string) (outdated bool, err error) {
 	return outdated, err
 }
 
-func isOutdated(ctx context.Context, db *sql.DB) (bool, error) {
-	var found int64
-	err := db.QueryRowContext(ctx, `SELECT count(*) FROM sqlite_schema WHERE name = 'goose_db_version'`).Scan(&found)
+// Format returns the number of the last migration that a database has had, or 0.
+func Format(ctx context.Context, path string) (found int64, err error) {
+	err = inspect(path, func(db *sql.DB) (err error) {
+		found, err = formatOf(ctx, db)
+		return err
+	})
+	return found, err
+}
+
+func formatOf(ctx context.Context, db *sql.DB) (found int64, err error) {
+	err = db.QueryRowContext(ctx, `SELECT count(*) FROM sqlite_schema WHERE name = 'goose_db_version'`).Scan(&found)
 	if err == nil && found > 0 {
 		err = db.QueryRowContext(ctx, `SELECT coalesce(max(version_id), 0) FROM goose_db_version`).Scan(&found)
 	}
+	return found, err
+}
+
+func isOutdated(ctx context.Context, db *sql.DB) (bool, error) {
+	found, err := formatOf(ctx, db)
 	if err != nil {
 		return false, err
 	}

@@ -131,7 +131,8 @@ function Keys(): ReactNode {
         "This voids the old key wherever a client has pinned it, invite codes that a Buzz relay made " +
         "with it, and policy acceptances in progress. Webhooks' owners can no longer edit what was " +
         "posted before. Members, channels, Skep's own invites and webhook secrets stay. Everyone " +
-        "reconnects. Earlier backups hold the old key, so make a new one.",
+        "reconnects. Earlier backups hold the old key, so make a new one. This computer's own key " +
+        "stays, so this does not shut out someone who has opened a backup.",
       submit: "Rotate the key",
       danger: true,
       action: () => api.post("/relay-key/rotate", {}),
