@@ -49,7 +49,7 @@ uninstall:
 	sh build/install.sh remove "$(DESTDIR)" "$(PREFIX)"
 	$(if $(filter darwin,$(SYSTEM)),rm -rf "$(DESTDIR)$(APPS)/Skep.app")
 
-package: $(if $(filter linux,$(SYSTEM)),deb) $(if $(filter darwin,$(SYSTEM)),dmg,installer) $(ARCHIVES) checksums
+package: $(if $(wildcard /etc/debian_version),deb) $(if $(filter darwin,$(SYSTEM)),dmg,installer) $(ARCHIVES) checksums
 
 checksums:
 	cd dist && $(if $(filter darwin,$(SYSTEM)),shasum -a 256,sha256sum) *_$(VERSION)_* >SHA256SUMS
