@@ -52,9 +52,12 @@ func TestFromFirstRunToQuit(t *testing.T) {
 
 	// With no tray to go to, closing asks. The safe answer has the focus, and Quit is next.
 	panel.removeTray()
+	d.closeWindow()
+	require.Equal(t, control.Running, d.status().State)
+	require.True(t, d.onWindow())
 	d.await("the answer to quit", func() bool {
-		d.closeWindow()
-		d.press("sleep", "0.5", "key", "Tab", "Return")
+		d.closeWindow() // again, in case the keys came before the question
+		d.onWindow("sleep", "0.5", "key", "--window", "0", "Tab", "Return")
 		return !d.holdsFolder()
 	})
 	require.NoError(t, window.Wait())
@@ -69,7 +72,7 @@ func TestAWindowAttachesToServeAndLeavesItRunning(t *testing.T) {
 
 	window := d.start("--background")
 	panel.awaitItem("Open to everyone, only on this computer, 0 connected")
-	require.False(t, d.onWindow())
+	d.await("the window to hide", func() bool { return !d.onWindow() }) // Wails shows it for a moment first.
 	panel.choose("Open Skep")
 	d.await("the window", func() bool { return d.onWindow() })
 
