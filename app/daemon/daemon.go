@@ -51,6 +51,7 @@ type Daemon struct {
 	life     sync.RWMutex
 	folder   *datadir.Dir
 	keys     *keychain.Keys
+	database string // the URL that the start has checked; a reopening keeps to it
 	instance *Instance
 	bound    map[string]string // the port that each listen address got, so that port 0 stays put
 
@@ -131,6 +132,7 @@ func (d *Daemon) start(ctx context.Context, taken func(*datadir.Dir) error) erro
 	if err := d.matchDatabase(ctx, cfg); err != nil {
 		return err
 	}
+	d.database = config.Database.Get(cfg)
 	if d.keys == nil {
 		keys, err := d.openKeys(ctx, cfg)
 		if err != nil {

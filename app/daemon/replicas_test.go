@@ -193,3 +193,13 @@ func TestAMigratedRelayNeedsOnlyItsKey(t *testing.T) {
 	require.True(t, server.Settings.Load().Allowlist)
 	require.Equal(t, member.Admin, server.Standing(server.HostKey).Role)
 }
+
+func TestANewDatabaseWaitsForTheNextStart(t *testing.T) {
+	t.Parallel()
+	laptop, url := apptest.Start(t), postgrestest.URL(t)
+	key := laptop.Wire().Member()
+	set(t, laptop, "database", url)
+	set(t, laptop, "metrics", "127.0.0.1:0") // which reopens the relay
+	laptop.Wire().Connect(key)
+	require.ErrorContains(t, laptop.Restart(), "is empty, and this relay's data is in")
+}

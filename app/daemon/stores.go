@@ -20,7 +20,7 @@ const (
 )
 
 func openDatabase(ctx context.Context, in *Instance, cfg *relay.Config) error {
-	if url := config.Database.Get(in.Config()); url != "" {
+	if url := in.daemon.database; url != "" {
 		return openPostgres(ctx, in, cfg, url)
 	}
 	in.daemon.adoptShared(nil)
