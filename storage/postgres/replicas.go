@@ -2,6 +2,7 @@ package postgres
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"time"
@@ -61,7 +62,8 @@ type Seat struct {
 // TakeSeat claims the database, for this relay alone or to be shared with other replicas.
 // It fails with ErrOccupied if that would break another's claim.
 func (db *DB) TakeSeat(ctx context.Context, shared bool) (*Seat, error) {
-	s := &Seat{config: db.config, shared: shared}
+	s := &Seat{config: db.config.Copy(), shared: shared}
+	s.config.RuntimeParams["application_name"] = "skep seat " + rand.Text()
 	return s, s.take(ctx)
 }
 
@@ -72,8 +74,10 @@ func (s *Seat) take(ctx context.Context) error {
 	}
 	lock := map[bool]string{true: "pg_advisory_lock_shared", false: "pg_advisory_lock"}[s.shared]
 	// The wait is for the server to notice that a relay has just ended, and the probes
-	// are for it to notice one whose computer has.
+	// are for it to notice one whose computer has. It may not have noticed yet that this
+	// seat's last connection is lost, which would then pass for another relay's.
 	_, err = conn.Exec(ctx, `SET lock_timeout = '1s'; SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3;
+		SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE application_name = current_setting('application_name') AND pid <> pg_backend_pid();
 		SELECT `+lock+`('skep_relay'::regclass::oid::int, 0)`)
 	if err == nil {
 		s.conn = conn

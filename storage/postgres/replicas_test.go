@@ -2,6 +2,9 @@ package postgres_test
 
 import (
 	"context"
+	"io"
+	"net"
+	"strings"
 	"testing"
 	"time"
 
@@ -51,4 +54,52 @@ func TestAWriterThatIsCutOffMidwayFailsAndGoesOn(t *testing.T) {
 	batch, err = db.Begin(t.Context())
 	require.NoError(t, err)
 	require.NoError(t, batch.Commit())
+}
+
+func TestASeatIsTakenBackFromAConnectionThatWasLost(t *testing.T) {
+	t.Parallel()
+	url, key := postgrestest.URL(t), protocol.NewSigner().Public()
+	server := postgrestest.Connect(t, url).PgConn().Conn().RemoteAddr().String()
+	router, err := net.Listen("tcp", "127.0.0.1:0")
+	require.NoError(t, err)
+	defer router.Close()
+	accepted := make(chan net.Conn, 100)
+	go func() { // Like a router that has forgotten a connection, it tells the server of no end.
+		for near, err := router.Accept(); err == nil; near, err = router.Accept() {
+			if far, err := net.Dial("tcp", server); err == nil {
+				defer far.Close()
+				accepted <- near
+				go func() { _, _ = io.Copy(far, near) }()
+				go func() { _, _ = io.Copy(near, far) }()
+			}
+		}
+	}()
+	db, err := postgres.Open(t.Context(), strings.Replace(url, server, router.Addr().String(), 1), key)
+	require.NoError(t, err)
+	defer db.Close()
+	seat, err := db.TakeSeat(t.Context(), false)
+	require.NoError(t, err)
+	defer seat.Close()
+
+	watcher := postgrestest.Connect(t, url)
+	holder := func() (pid int) {
+		_ = watcher.QueryRow(t.Context(), `SELECT pid FROM pg_locks
+			WHERE locktype = 'advisory' AND granted AND classid = 'skep_relay'::regclass`).Scan(&pid)
+		return pid
+	}
+	first := holder()
+	require.NotZero(t, first)
+	for len(accepted) > 0 {
+		require.NoError(t, (<-accepted).Close())
+	}
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	kept := make(chan error, 1)
+	go func() { kept <- seat.Keep(ctx) }()
+	require.Eventually(t, func() bool {
+		pid := holder()
+		return pid != 0 && pid != first || len(kept) > 0
+	}, time.Minute, 20*time.Millisecond)
+	stop()
+	require.NoError(t, <-kept)
 }
