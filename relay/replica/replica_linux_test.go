@@ -2,6 +2,7 @@ package replica_test
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"net/http"
 	"net/http/httptest"
@@ -15,6 +16,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/skep-relay/skep/relay"
+	"github.com/skep-relay/skep/relay/community"
 	"github.com/skep-relay/skep/relay/ingest"
 	"github.com/skep-relay/skep/relay/protocol"
 	. "github.com/skep-relay/skep/relay/relaytest"
@@ -29,10 +31,14 @@ import (
 type post struct {
 	sent    chan []byte
 	receive func([]byte)
+	stall   atomic.Pointer[sync.WaitGroup] // holds up the sender of the next message
 }
 
 func (p *post) Publish(_ context.Context, message []byte) error {
-	p.sent <- message
+	stall := p.stall.Swap(nil)
+	if p.sent <- message; stall != nil {
+		stall.Wait()
+	}
 	return nil
 }
 
@@ -49,6 +55,7 @@ type pair struct {
 	bus            post
 	url            string
 	cutOff         atomic.Bool // from the database
+	refused        atomic.Bool // by the database
 }
 
 func newPair(t *testing.T) *pair {
@@ -61,6 +68,9 @@ func newPair(t *testing.T) *pair {
 		latest := func(ctx context.Context) (int64, error) {
 			if p.cutOff.Load() {
 				<-ctx.Done()
+			}
+			if p.refused.Load() {
+				return 0, errors.New("refused")
 			}
 			return db.Latest(ctx)
 		}
@@ -184,4 +194,34 @@ func TestAReplicaThatIsCutOffClosesTheSockets(t *testing.T) {
 	require.Equal(t, http.StatusOK, p.reader.Get(nil, "/_liveness").Status)
 	p.cutOff.Store(false)
 	p.reader.Connect(guest.Key).Publish(1, "it goes on")
+}
+
+func TestASlowCommitDoesNotUndoALaterOne(t *testing.T) {
+	p := newPair(t)
+	_, guest, _ := p.secret()
+	rename := func(on *Server, name string) error {
+		return on.Pipeline.Operate(t.Context(), community.First, func(tx *ingest.Tx) error {
+			return tx.EditCommunity(func(c *community.Community) error {
+				c.Name = name
+				return nil
+			})
+		})
+	}
+	var stall sync.WaitGroup
+	stall.Add(1)
+	resume := sync.OnceFunc(stall.Done)
+	defer resume()
+	p.bus.stall.Store(&stall)
+	slow := make(chan error, 1)
+	go func() { slow <- rename(p.reader, "earlier") }()
+	<-p.bus.sent
+	p.refused.Store(true)
+	guest.Ended()
+	p.refused.Store(false)
+	require.NoError(t, rename(p.writer, "later"))
+	p.deliver(p.take()...)
+	require.NoError(t, p.reader.CatchUp(t.Context()))
+	resume()
+	require.NoError(t, <-slow)
+	require.Equal(t, "later", p.reader.Directory.Get(community.First).Name)
 }

@@ -42,7 +42,8 @@ func (r *Replica) Commit(batch store.Batch, changes []act.Change, apply func()) 
 	defer r.mu.Unlock()
 	r.own = 0
 	defer r.signal()
-	if err != nil {
+	// If the replica has read everything anew meanwhile, apply would bring back what is older.
+	if err != nil || r.applied.Load() >= number {
 		return err
 	}
 	if err := r.reload(changes...); err != nil {
