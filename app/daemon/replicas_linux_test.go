@@ -51,7 +51,9 @@ func startBalancer(t *testing.T, first, second string) string {
 		http { access_log off; client_body_temp_path .; proxy_temp_path .; fastcgi_temp_path .; uwsgi_temp_path .; scgi_temp_path .;
 		`+conf+`}`), 0o600))
 	nginx := exec.Command(apptest.Program(t, "nginx"), "-p", dir, "-c", "nginx.conf", "-e", "stderr")
-	nginx.Stderr = t.Output()
+	var log LogBuffer
+	nginx.Stderr = io.MultiWriter(&log, t.Output())
+	t.Cleanup(func() { require.NotContains(t, log.String(), "request:", "a path may hold an invite's code") })
 	apptest.Background(t, nginx)
 	AwaitListener(t, addr)
 	return addr
