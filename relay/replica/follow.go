@@ -6,12 +6,8 @@ import (
 	"time"
 )
 
-const (
-	// lookEvery is how soon an idle replica finds that the last message was lost.
-	lookEvery = 250 * time.Millisecond
-	// lookTimeout is how long the database may be silent before the sockets are closed.
-	lookTimeout = 5 * time.Second
-)
+// lookEvery is how soon an idle replica finds that the last message was lost.
+const lookEvery = 250 * time.Millisecond
 
 // Bus carries messages between replicas, quickly and at most once.
 type Bus interface {
@@ -41,11 +37,7 @@ func (r *Replica) Run(ctx context.Context, started func()) {
 		listener.Go(func() { r.listen(ctx, serve) })
 	}
 	for pause(ctx) {
-		_, err := r.reach(ctx, func() (int64, error) {
-			ctx, cancel := context.WithTimeout(ctx, lookTimeout)
-			defer cancel()
-			return r.cfg.Latest(ctx)
-		})
+		_, err := r.reach(ctx, func() (int64, error) { return r.counter.alone(ctx) })
 		if err != nil && ctx.Err() == nil && r.cfg.Bus != nil { // the others may be going on without this one
 			r.lose(err.Error())
 		}

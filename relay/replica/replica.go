@@ -38,6 +38,7 @@ type Config struct {
 	// Bus may be nil. Each commit by another process then counts as lost.
 	Bus Bus
 	// Latest returns the counter, as store.Ledger does, and gives up when ctx ends.
+	// Two calls must be able to run at once.
 	Latest func(ctx context.Context) (int64, error)
 	// Adopt puts the settings in force that the database holds.
 	Adopt func(ctx context.Context, settings map[string]string) error
@@ -55,9 +56,10 @@ type Relay struct {
 
 // Replica is one process's place in the order of commits.
 type Replica struct {
-	cfg   Config
-	relay Relay
-	id    string
+	cfg     Config
+	relay   Relay
+	id      string
+	counter *counter
 
 	applied   atomic.Int64 // the latest commit applied, or nowhere; set under mu
 	listening atomic.Bool  // set under mu
@@ -72,14 +74,14 @@ type Replica struct {
 
 // New returns a replica that knows nothing yet; its first CatchUp reads everything.
 func New(cfg Config, relay Relay) *Replica {
-	r := &Replica{cfg: cfg, relay: relay, id: rand.Text(), held: map[int64]news{}, moved: make(chan struct{})}
+	r := &Replica{cfg: cfg, relay: relay, id: rand.Text(), counter: newCounter(cfg.Latest), held: map[int64]news{}, moved: make(chan struct{})}
 	r.applied.Store(nowhere)
 	return r
 }
 
 // CatchUp returns once all that any replica committed before the call is in force here.
 func (r *Replica) CatchUp(ctx context.Context) error {
-	_, err := r.reach(ctx, func() (int64, error) { return r.cfg.Latest(ctx) })
+	_, err := r.reach(ctx, func() (int64, error) { return r.counter.shared(ctx) })
 	return err
 }
 
