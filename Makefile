@@ -2,6 +2,7 @@
 # make test   the Go tests, on SQLite and on PostgreSQL, and the browser and window tests
 # make lint   golangci-lint, Biome and tsc
 # make cross  check that the builds for Windows, macOS and no cgo compile
+# make bench  measure it, alone or beside other relays: see docs/performance.md
 # make install, make package: see build/package.mk
 # Each installs what it needs first: see build/setup.sh.
 
@@ -22,7 +23,7 @@ ifeq ($(SYSTEM),darwin)
 export CGO_LDFLAGS += -framework UniformTypeIdentifiers
 endif
 
-.PHONY: run desktop headless frontend test test-setup test-go test-postgres test-browser test-window lint cross clean
+.PHONY: run desktop headless frontend test test-setup test-go test-postgres test-browser test-window lint cross bench clean
 .NOTPARALLEL:
 
 ifneq ($(HAS_DISPLAY),)
@@ -52,12 +53,16 @@ test: test-go test-postgres test-browser test-window
 test-setup:
 	@sh build/setup.sh desktop test
 
-GO_TEST = git=$$(sh build/recent-git.sh) && weed=$$(sh build/seaweedfs.sh) && SKEP_TEST_GIT="$$git" SKEP_TEST_WEED="$$weed" go test -race -tags "$(TAGS)"
+# The race detector watches everything but SQLite's and secp256k1's inner loops, which it
+# would slow tenfold. make lint runs vet.
+RACE = -race -vet=off -gcflags='modernc.org/...=-race=false -d=checkptr=0' -gcflags='github.com/decred/...=-race=false'
+GO_TEST = git=$$(sh build/recent-git.sh) && weed=$$(sh build/seaweedfs.sh) && SKEP_TEST_GIT="$$git" SKEP_TEST_WEED="$$weed" go test $(RACE)
 
 test-go: test-setup frontend
 	go build -tags "$(TAGS)" -o bin/test/skep$(EXE) .
 	export SKEP_BIN="$(CURDIR)/bin/test/skep$(EXE)" && $(GO_TEST) ./...
-	go test -race -tags "$(TAGS) testauth" -run XPubkey ./relay/auth
+	go test $(RACE) -tags testauth -run XPubkey ./relay/auth
+	go test -vet=off -tags "$(TAGS)" ./relay/protocol
 
 # The wire tests again, on PostgreSQL: those of the packages that between them reach every
 # store or, with WIRE=./relay/..., all of them.
@@ -70,18 +75,22 @@ test-browser: test-setup desktop
 	cd frontend && SKEP_BIN="$(CURDIR)/bin/skep$(EXE)" CHROMIUM="$${CHROMIUM:-$$(command -v chromium)}" npm test
 
 test-window: test-setup desktop
-	SKEP_DESKTOP_BIN="$(CURDIR)/bin/skep$(EXE)" go test -count=1 -tags "$(TAGS) window" ./app/desktop
+	SKEP_DESKTOP_BIN="$(CURDIR)/bin/skep$(EXE)" go test -vet=off -count=1 -tags "$(TAGS) window" ./app/desktop
 
 lint: frontend/node_modules/.package-lock.json
 	@sh build/setup.sh desktop
-	sh build/golangci-lint.sh run --build-tags desktop,production,webkit2_41,window,testauth ./...
-	sh build/golangci-lint.sh run ./...
+	sh build/golangci-lint.sh run --build-tags "$(TAGS)" ./...
+	sh build/golangci-lint.sh run --build-tags "$(DESKTOP_TAGS) window" ./app/desktop
+	sh build/golangci-lint.sh run --build-tags "$(TAGS) testauth" ./relay/auth ./relay/httpapi
 	cd frontend && npm run lint && npm run typecheck
 
 cross:
 	CGO_ENABLED=0 go build -o bin/cross/skep .
 	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go build -o bin/cross/skep-darwin .
 	CGO_ENABLED=0 GOOS=windows GOARCH=amd64 go build -tags desktop,production -ldflags "-H windowsgui" -o bin/cross/skep.exe .
+
+bench: headless
+	go run -tags "$(TAGS)" ./app/bench -skep bin/skep$(EXE) $(ARGS)
 
 clean:
 	rm -rf bin dist build/bin frontend/node_modules
