@@ -74,6 +74,7 @@ func (s *Server) handle(pattern string, handle func(*http.Request) (any, error))
 // withRelay runs handle in the community that r picks.
 func (s *Server) withRelay(r *http.Request, handle func(*call) (any, error)) (out any, err error) {
 	err = s.daemon.Use(func(in *daemon.Instance) error {
+		_ = in.CatchUp(r.Context()) // What is in memory is still of use while the database is down.
 		c := &call{Instance: in, r: r, ctx: r.Context()}
 		if c.community, err = pickCommunity(in, r.URL.Query().Get("community")); err == nil {
 			out, err = handle(c)

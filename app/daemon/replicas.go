@@ -133,12 +133,12 @@ func (d *Daemon) saveShared(ctx context.Context, wanted *config.Config, changes 
 	if in == nil || in.Replica == nil {
 		return ErrNotRunning
 	}
-	if _, changed := changes[config.PublicURL.Name]; changed {
-		if _, err := in.publicAddress(wanted); err != nil {
-			return err
-		}
-	}
 	return in.Pipeline.Operate(ctx, community.First, func(tx *ingest.Tx) error {
+		if _, changed := changes[config.PublicURL.Name]; changed { // Only now are all replicas' hosts known.
+			if _, err := in.publicAddress(wanted); err != nil {
+				return err
+			}
+		}
 		saved, err := tx.Ledger.Settings()
 		if err != nil {
 			return err

@@ -173,6 +173,16 @@ func TestWithoutRedisARemovalStillEndsAccess(t *testing.T) {
 	require.JSONEq(t, `{"status":"not_ready","database":true,"redis":false}`, there.Get(nil, "/_readiness").Body)
 	require.NoError(t, a.RemoveMember(t.Context(), guest.Key.Public()))
 	require.Equal(t, websocket.StatusServiceRestart, guest.Ended().Code)
+
+	// The operator's side does not wait to be told either.
+	a.Wire().AddCommunity("one.example.com")
+	_, err := b.ChangeSettings(t.Context(), map[string]any{"public-url": "https://one.example.com"})
+	require.ErrorContains(t, err, "another community")
+	a.Wire().AddCommunity("two.example.com")
+	all, err := b.Communities(t.Context())
+	require.NoError(t, err)
+	require.Len(t, all, 3)
+
 	redis.Resume()
 	require.Eventually(t, func() bool { return there.Get(nil, "/_readiness").Status == http.StatusOK }, Patience, 50*time.Millisecond)
 	require.Equal(t, Rejected(member.ErrNotMember.Text), there.Dial().Auth(guest.Key))
