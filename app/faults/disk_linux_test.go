@@ -98,6 +98,9 @@ func TestAFullDiskRefusesWritesAndLosesNothing(t *testing.T) {
 		findings, err := s.operator.Attention(t.Context())
 		require.NoError(t, err)
 		require.Equal(t, "disk", findings[0].Check)
+		log, err := s.operator.DoorLog(t.Context())
+		require.NoError(t, err)
+		require.Equal(t, disk.CauseFull, log[0].Cause)
 	}
 
 	requireRefusals()

@@ -12,13 +12,12 @@ import { Key } from "../tests/nostr";
 const minutes = Number(process.env.MINUTES ?? 20);
 
 async function save(page, name: string) {
-  await expect(page.getByRole("status", { name: "Loading" })).toHaveCount(0);
   const file = resolve(import.meta.dirname, `../../docs/images/${name}.png`);
   const input = await page.screenshot({ animations: "disabled" });
   execFileSync("convert", ["-", "-strip", "+dither", "-colors", "255", `PNG8:${file}`], { input });
 }
 
-test("pictures for the README", async ({ page, skep, guest }) => {
+test("pictures for the README", async ({ page, skep, guest, device }) => {
   const [{ id: general }] = await skep.control("GET", "/channels");
   const post = (socket, key, content) =>
     socket.publish(key.sign({ kind: 9, content, tags: [["h", general]] }));
@@ -39,12 +38,13 @@ test("pictures for the README", async ({ page, skep, guest }) => {
     if (Math.random() < busy / 2) await post(agents[1], reviewer, `Reviewed change ${step}.`);
     await sleep(5000);
   }
-  const visitor = await guest("Guest");
+  const visitor = await guest("Guest", await device({ viewport: { width: 960, height: 600 } }));
   await say(visitor, "Hello from a browser.");
-  await visitor.setViewportSize({ width: 960, height: 600 });
+  await visitor.locator("[data-unsent]").waitFor({ state: "detached" });
   await save(visitor, "chat");
   await skep.openConsole(page);
   await expect(page.getByRole("row").filter({ hasText: "Guest" })).toBeVisible();
+  await expect(page.getByRole("status", { name: "Loading" })).toHaveCount(0);
   await save(page, "overview");
 
   const late = new Key();
