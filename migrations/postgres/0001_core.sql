@@ -117,9 +117,10 @@ CREATE TABLE event_tags (
     kind       BIGINT NOT NULL,
     created_at BIGINT NOT NULL,
     id         BYTEA NOT NULL,
-    seq        BIGINT NOT NULL
+    seq        BIGINT NOT NULL,
+    guard      BIGINT NOT NULL
 );
-CREATE UNIQUE INDEX event_tags_by_tag ON event_tags (community, tag, kind, created_at, id DESC) INCLUDE (seq);
+CREATE UNIQUE INDEX event_tags_by_tag ON event_tags (community, tag, kind, created_at, id DESC) INCLUDE (seq, guard);
 
 -- Skep splits the words itself, and puts a space on each side of each. The lexemes have no
 -- positions, of which a tsvector keeps too few: phrases are looked for in the words.

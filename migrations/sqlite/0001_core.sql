@@ -111,6 +111,7 @@ CREATE TABLE event_tags (
     created_at INTEGER NOT NULL,
     id         BLOB NOT NULL,
     seq        INTEGER NOT NULL,
+    guard      INTEGER NOT NULL, -- what may hide the event: 0 nothing, 1 its channel, 2 its audience or expiry too
     PRIMARY KEY (community, tag, kind, created_at, id DESC)
 ) STRICT, WITHOUT ROWID;
 

@@ -48,7 +48,8 @@ var _ store.DB = (*DB)(nil)
 // New returns a DB that reads through one handle and writes through the other, and
 // closes both when it is closed.
 func New(read, write *sql.DB, dialect *Dialect) *DB {
-	return &DB{readers: newPool(read, dialect, Readers), writer: newPool(write, dialect, 1)}
+	recent := newRecent()
+	return &DB{readers: newPool(read, dialect, recent, Readers), writer: newPool(write, dialect, recent, 1)}
 }
 
 func bind(h handle) store.Tx {

@@ -32,24 +32,28 @@ func (s events) Insert(e *history.Entry) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	id := unhex(e.ID)
 	fresh, err := s.add(`INSERT INTO events
 		(community, seq, id, pubkey, kind, created_at, slot, channel, audience, expires_at, root, depth, broadcast, deleted, raw)
 		VALUES (:community, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, FALSE, ?) ON CONFLICT (community, id) DO NOTHING`,
-		seq, id, unhex(e.PubKey), e.Kind, e.Time(), slot, e.Channel, int64(e.Audience), e.Expiry(),
+		seq, unhex(e.ID), unhex(e.PubKey), e.Kind, e.Time(), slot, e.Channel, int64(e.Audience), e.Expiry(),
 		e.Thread.Root, e.Thread.Depth, e.Thread.Broadcast, e.Raw)
 	if !fresh {
 		return false, err
 	}
 	e.Seq = seq
+	return true, s.tag(e)
+}
+
+// tag puts an entry in the index of tags.
+func (s events) tag(e *history.Entry) error {
 	for letter, value := range e.Indexed() {
-		err := s.post(`INSERT INTO event_tags (community, tag, kind, created_at, id, seq) VALUES (:community, ?, ?, ?, ?, ?)
-			ON CONFLICT DO NOTHING`, tagKey(letter, value), e.Kind, e.Time(), id, e.Seq)
+		err := s.post(`INSERT INTO event_tags (community, tag, kind, created_at, id, seq, guard) VALUES (:community, ?, ?, ?, ?, ?, ?)
+			ON CONFLICT DO NOTHING`, tagKey(letter, value), e.Kind, e.Time(), unhex(e.ID), e.Seq, guardOf(e))
 		if err != nil {
-			return false, err
+			return err
 		}
 	}
-	return true, nil
+	return nil
 }
 
 // nextSeq numbers events itself. RETURNING would cost SQLite a journal for each statement.
@@ -91,7 +95,9 @@ func (s events) Purge(e *history.Entry) error {
 	return cmp.Or(s.unindex(e), s.exec(`DELETE`+eventByID, unhex(e.ID)))
 }
 
-func (s events) unindex(e *history.Entry) error {
+func (s events) unindex(e *history.Entry) error { return cmp.Or(s.untag(e), s.dropText(e.Seq)) }
+
+func (s events) untag(e *history.Entry) error {
 	for letter, value := range e.Indexed() {
 		err := s.exec(`DELETE FROM event_tags WHERE community = :community AND tag = ? AND kind = ? AND created_at = ? AND id = ?`,
 			tagKey(letter, value), e.Kind, e.Time(), unhex(e.ID))
@@ -99,7 +105,7 @@ func (s events) unindex(e *history.Entry) error {
 			return err
 		}
 	}
-	return s.dropText(e.Seq)
+	return nil
 }
 
 func (s events) Occupant(kind int, author, d string) (*history.Occupant, error) {

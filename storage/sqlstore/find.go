@@ -7,24 +7,30 @@ import (
 )
 
 const (
-	// inlineBytes is the size up to which a hit brings its JSON along.
-	inlineBytes = 4 << 10
 	// fewKinds is how many kinds are tried blindly. For more, it is cheaper to ask which there are.
 	fewKinds = 3
 
-	selectHit = `SELECT e.seq, e.id, e.created_at, CASE WHEN length(e.raw) <= ? THEN e.raw END FROM `
 	// The sum keeps SQLite from planning the statement anew for each limit.
 	limitRows = ` LIMIT ? + 0`
 )
 
-func hitRow(h *history.Hit) []any { return []any{&h.Seq, hexed{&h.ID}, &h.Time, &h.Raw} }
+func hitRow(h *history.Hit) []any { return []any{&h.Seq, hexed{&h.ID}, &h.Time} }
 
-// Find reads one range of an index for each value and kind, each already in order and
-// cut at the limit, and merges them. So its cost follows the limit, not the history.
 func (s events) Find(q history.Query) ([]history.Hit, error) {
+	find := s.find
 	if q.Text != nil {
-		return s.search(q)
+		find = s.search
 	}
+	hits, err := find(q)
+	if err != nil {
+		return nil, err
+	}
+	return hits, s.load(hits)
+}
+
+// find reads one range of an index for each value and kind, each already in order and
+// cut at the limit, and merges them. So its cost follows the limit, not the history.
+func (s events) find(q history.Query) ([]history.Hit, error) {
 	src, err := s.chooseSource(&q)
 	if err != nil {
 		return nil, err
@@ -38,7 +44,7 @@ func (s events) Find(q history.Query) ([]history.Hit, error) {
 		}
 		for _, kind := range kinds {
 			hits, err := all(s.handle, hitRow, statement,
-				slices.Concat([]any{m.inline}, src.args(value), kind, []any{m.since, m.until}, args, []any{m.want})...)
+				slices.Concat(src.args(value), kind, []any{m.since, m.until}, args, []any{m.want})...)
 			if err != nil {
 				return nil, err
 			}
@@ -59,10 +65,17 @@ func rangeQuery(src source, q history.Query) (string, []any) {
 		order = ` ORDER BY @.created_at, @.id`
 	}
 	w := conditions(q, src.channels)
+	if src.table == "event_tags" {
+		w = where{
+			text: ` AND (d.guard <= ? OR (SELECT 1 FROM events e WHERE e.seq = d.seq` + w.text + `) = 1)`,
+			args: append([]any{highestOpenGuard(q, src.channels)}, w.args...),
+		}
+	}
 	if q.After != nil {
 		w.and(`(@.created_at <> ? OR @.id > ?)`, q.After.Time, unhex(q.After.ID))
 	}
-	return src.sql(selectHit + src.from + src.under() + ofKind + ` AND @.created_at BETWEEN ? AND ?` + w.text + order + limitRows), w.args
+	return src.sql(`SELECT @.seq, @.id, @.created_at FROM ` + src.table + ` @ WHERE @.community = :community` +
+		src.under() + ofKind + ` AND @.created_at BETWEEN ? AND ?` + w.text + order + limitRows), w.args
 }
 
 // kindsUnder returns the kind argument of each range to read under a value. An id has
@@ -86,17 +99,15 @@ func (s events) kindsUnder(src source, value any, wanted []int) (ranges [][]any,
 // merge keeps the first hits of many ranges. Once it has enough, it narrows the times
 // that the remaining ranges need to cover.
 type merge struct {
-	want, inline int
+	want         int
 	ascending    bool
 	since, until int64
 	hits         []history.Hit
 }
 
 func newMerge(q history.Query) *merge {
-	m := &merge{want: q.Skip + q.Max, inline: inlineBytes, ascending: q.Ascending}
-	if m.since, m.until = span(q); q.Skip > 0 { // most rows are only there to be skipped
-		m.inline = 0
-	}
+	m := &merge{want: q.Skip + q.Max, ascending: q.Ascending}
+	m.since, m.until = span(q)
 	return m
 }
 

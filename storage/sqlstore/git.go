@@ -43,11 +43,11 @@ func (s repositories) Forget(id string) error {
 }
 
 func (s repositories) MoveEvent(e *history.Entry, channel string) error {
+	moved := *e
+	moved.Channel = channel
 	return cmp.Or(
 		s.exec(`UPDATE events SET channel = ? WHERE community = :community AND seq = ?`, channel, e.Seq),
-		s.exec(`DELETE FROM event_tags WHERE community = :community AND tag = ? AND kind = ? AND created_at = ? AND id = ?`,
-			tagKey("h", e.Channel), e.Kind, e.Time(), unhex(e.ID)),
-		s.exec(`INSERT INTO event_tags (community, tag, kind, created_at, id, seq) VALUES (:community, ?, ?, ?, ?, ?)`,
-			tagKey("h", channel), e.Kind, e.Time(), unhex(e.ID), e.Seq),
+		events(s).untag(e),
+		events(s).tag(&moved),
 	)
 }

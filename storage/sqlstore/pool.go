@@ -16,6 +16,7 @@ import (
 type pool struct {
 	db      *sql.DB
 	dialect *Dialect
+	recent  *recent
 	size    int64
 	free    *semaphore.Weighted
 
@@ -23,8 +24,8 @@ type pool struct {
 	idle []*session // a stack, so that a quiet relay keeps using one connection
 }
 
-func newPool(db *sql.DB, dialect *Dialect, size int64) *pool {
-	return &pool{db: db, dialect: dialect, size: size, free: semaphore.NewWeighted(size)}
+func newPool(db *sql.DB, dialect *Dialect, recent *recent, size int64) *pool {
+	return &pool{db: db, dialect: dialect, recent: recent, size: size, free: semaphore.NewWeighted(size)}
 }
 
 // begin lends a session in a new transaction, until end.
@@ -64,7 +65,7 @@ func (p *pool) take(ctx context.Context) (_ *session, reused bool, _ error) {
 	if err != nil {
 		return nil, false, err
 	}
-	return newSession(conn, p.dialect), false, nil
+	return newSession(conn, p.dialect, p.recent), false, nil
 }
 
 // end finishes a session's transaction and takes it back. If that fails, nothing is

@@ -2,7 +2,6 @@ package sqlstore
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/skep-relay/skep/relay/history"
 	"github.com/skep-relay/skep/relay/search"
@@ -67,6 +66,6 @@ func (s events) search(q history.Query) ([]history.Hit, error) {
 		return nil, nil
 	}
 	w := s.matching(q)
-	return all(s.handle, hitRow, selectHit+w.text+s.dialect.MatchOrder+limitRows+` OFFSET ?`,
-		slices.Concat([]any{inlineBytes}, w.args, []any{q.Max, q.Skip})...)
+	return all(s.handle, hitRow, `SELECT e.seq, e.id, e.created_at FROM `+w.text+s.dialect.MatchOrder+limitRows+` OFFSET ?`,
+		append(w.args, q.Max, q.Skip)...)
 }

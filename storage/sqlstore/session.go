@@ -21,6 +21,7 @@ const maxStatements = 256
 type session struct {
 	conn       *sql.Conn
 	dialect    *Dialect
+	recent     *recent
 	statements *simplelru.LRU[statementKey, *sql.Stmt]
 
 	// ctx is checked between statements, and never given to one: SQLite answers a
@@ -43,9 +44,9 @@ type statementKey struct {
 // unbound marks the few statements that are about no one community.
 const unbound community.ID = -1
 
-func newSession(conn *sql.Conn, dialect *Dialect) *session {
+func newSession(conn *sql.Conn, dialect *Dialect, recent *recent) *session {
 	statements, _ := simplelru.NewLRU(maxStatements, func(_ statementKey, stmt *sql.Stmt) { _ = stmt.Close() })
-	return &session{conn: conn, dialect: dialect, statements: statements, memo: map[memoKey]any{}}
+	return &session{conn: conn, dialect: dialect, recent: recent, statements: statements, memo: map[memoKey]any{}}
 }
 
 // control runs a statement about the transaction itself, and waits for it.

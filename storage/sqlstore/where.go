@@ -55,10 +55,12 @@ func tagArguments(letter string, values []string) []any {
 const hasTag = `(SELECT 1 FROM event_tags t WHERE t.community = :community AND t.tag IN (%s)
 	AND t.kind = e.kind AND t.created_at = e.created_at AND t.id = e.id LIMIT 1) = 1`
 
+const notDeleted = " AND NOT e.deleted"
+
 // conditions returns all that a query asks for, except its times and its cursor, and
 // except access to channels if that has been checked for each.
 func conditions(q history.Query, channelChecked bool) where {
-	w, f := where{text: " AND NOT e.deleted"}, q.Filter
+	w, f := where{text: notDeleted}, q.Filter
 	if f.IDs != nil {
 		w.in(`e.id IN (%s)`, arguments(f.IDs, unhex))
 	}
@@ -92,6 +94,39 @@ func (w *where) visibleTo(reader string, now int64, channelChecked bool) {
 		strings.Replace(hasTag, "%s", "?", 1)+`)`, unhex(reader), tagKey("p", reader))
 	if !channelChecked {
 		w.and(`(e.channel = '' OR EXISTS (`+readableChannel+`e.channel))`, reader)
+	}
+}
+
+// The index of tags notes what in visibleTo could hide each event, so that most need not
+// be looked up to be found visible.
+const (
+	guardNone int64 = iota
+	guardChannel
+	guardAudience // or expiry
+)
+
+func guardOf(e *history.Entry) int64 {
+	switch {
+	case e.Audience != 0 || e.Expiry() != 0:
+		return guardAudience
+	case e.Channel != "":
+		return guardChannel
+	default:
+		return guardNone
+	}
+}
+
+// highestOpenGuard returns the guard up to which an event is sure to meet conditions, or
+// -1 if the query asks for more than that it be visible.
+func highestOpenGuard(q history.Query, channelChecked bool) int64 {
+	q.Reader = ""
+	switch {
+	case conditions(q, channelChecked).text != notDeleted:
+		return -1
+	case channelChecked:
+		return guardChannel
+	default:
+		return guardNone
 	}
 }
 
