@@ -113,7 +113,7 @@ func timeToOK(r *relay) ([]sample, error) {
 	if err != nil {
 		return nil, err
 	}
-	signed := t.messages(c.key, 1000)
+	signed := t.messages(c.key, 3000)
 	s, err := r.latency("Time to OK", len(signed), func(i int) error { return c.publish(signed[i]) })
 	return []sample{s}, err
 }

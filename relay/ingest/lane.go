@@ -13,12 +13,11 @@ const (
 	leastWeight = 4 << 10
 )
 
-// Lane carries one connection's events. They are verified in parallel, and take
-// effect in the order in which they were sent. Submit is for one goroutine.
+// Lane carries one connection's events, which take effect in the order in which they
+// were sent. Submit is for one goroutine.
 type Lane struct {
 	pipeline *Pipeline
 	room     *semaphore.Weighted
-	last     chan struct{} // closed once the latest event is queued or refused
 }
 
 // Lane returns an empty lane.
@@ -26,30 +25,21 @@ func (p *Pipeline) Lane() *Lane {
 	return &Lane{pipeline: p, room: semaphore.NewWeighted(laneBytes)}
 }
 
-// Submit starts a write, after waiting for room. Done gets its outcome on another
-// goroutine, and must not block.
+// Submit verifies an event and queues its write, after waiting for room. Done gets its
+// outcome, perhaps on another goroutine, and must not block.
 func (l *Lane) Submit(s Submission, done func(reply string, err error)) {
+	j, err := l.pipeline.prepare(s)
+	if err != nil {
+		done(l.pipeline.outcome("", err))
+		return
+	}
 	weight := int64(min(max(len(s.Event.Raw), leastWeight), laneBytes))
 	_ = l.room.Acquire(context.Background(), weight)
-	answer := func(reply string, err error) {
+	j.done = func(reply string, err error) {
 		done(l.pipeline.outcome(reply, err))
 		l.room.Release(weight)
 	}
-	previous, queued := l.last, make(chan struct{})
-	l.last = queued
-	go func() {
-		defer close(queued)
-		j, err := l.pipeline.prepare(s)
-		if previous != nil {
-			<-previous
-		}
-		if err != nil {
-			answer("", err)
-			return
-		}
-		j.done = answer
-		l.pipeline.enqueue(j)
-	}()
+	l.pipeline.enqueue(j)
 }
 
 // Wait returns once every event submitted so far has been answered.

@@ -47,7 +47,7 @@ type conn struct {
 }
 
 // serve reads frames until the socket ends. They are handled one at a time and in
-// order, except that events are verified and committed while reading goes on.
+// order, except that events are committed while reading goes on.
 func (c *conn) serve(ctx context.Context) {
 	c.heartbeat = time.AfterFunc(math.MaxInt64, func() { c.beat(ctx) })
 	c.heartbeat.Reset(c.server.PingEvery) // only now that beat can find its timer
