@@ -54,8 +54,12 @@ test-setup:
 	@sh build/setup.sh desktop test
 
 # The race detector watches everything but SQLite's and secp256k1's inner loops, which it
-# would slow tenfold. make lint runs vet.
-RACE = -race -vet=off -gcflags='modernc.org/...=-race=false -d=checkptr=0' -gcflags='github.com/decred/...=-race=false'
+# would slow tenfold. It must watch SQLite's driver, whose copies of generic code such as
+# sync.Map's the linker may pick for the whole program. make lint runs vet.
+RACE = -race -vet=off -gcflags='modernc.org/...=-race=false -d=checkptr=0' -gcflags='modernc.org/sqlite=-d=checkptr=0' \
+	-gcflags='github.com/decred/...=-race=false'
+# Otherwise every test program idles for a second before it exits.
+test-go test-postgres: export GORACE = atexit_sleep_ms=0
 GO_TEST = git=$$(sh build/recent-git.sh) && weed=$$(sh build/seaweedfs.sh) && SKEP_TEST_GIT="$$git" SKEP_TEST_WEED="$$weed" go test $(RACE)
 
 test-go: test-setup frontend

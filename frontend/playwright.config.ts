@@ -12,7 +12,7 @@ const chromium =
 
 export default defineConfig({
   testDir: "tests",
-  workers: 1,
+  workers: 2,
   forbidOnly: true,
   reporter: "list",
   timeout: 120_000,

@@ -100,9 +100,10 @@ func (a *app) stepsAfter(done daemon.Migrated, dir string) string {
 		steps = append(steps, fmt.Sprintf("Copy the repositories in %s to git/ there, or to the shared git-dir.", done.GitDir))
 	}
 	steps = append(steps, "Start Skep there in the same way.")
-	text := fmt.Sprintf("To go on from this computer, start Skep with %s.\nTo go on from another:\n", variables)
+	var text strings.Builder
+	fmt.Fprintf(&text, "To go on from this computer, start Skep with %s.\nTo go on from another:\n", variables)
 	for i, step := range steps {
-		text += fmt.Sprintf("  %d. %s\n", i+1, step)
+		fmt.Fprintf(&text, "  %d. %s\n", i+1, step)
 	}
-	return text + "What is written to the old database from now on does not reach the copy."
+	return text.String() + "What is written to the old database from now on does not reach the copy."
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 	"github.com/tidwall/gjson"
 
+	"github.com/skep-relay/skep/app/backup"
 	"github.com/skep-relay/skep/app/cli"
 	"github.com/skep-relay/skep/app/desktop"
 	"github.com/skep-relay/skep/relay/protocol"
@@ -16,6 +17,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
+	backup.WorkFactor = 4 // The console's test of backups pays the real cost.
 	testscript.Main(m, map[string]func(){"skep": func() { os.Exit(cli.Main(desktop.Open)) }})
 }
 

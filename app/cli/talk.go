@@ -137,7 +137,7 @@ func (t *tailing) run(cmd *cobra.Command, c *client.Client, _ []string) error {
 		if err != nil && ctx.Err() == nil {
 			return err
 		} else if err != nil {
-			return nil //nolint:nilerr // a signal is how it ends
+			return nil // a signal is how it ends
 		}
 		for _, m := range messages {
 			if t.mentions && !m.Mention {

@@ -72,15 +72,21 @@ func hostFix(address community.Address) *Fix {
 
 func allowOrigin(k knock) (*Fix, error) {
 	origin, allowed := strings.ToLower(k.Subject), config.CORSOrigins.Get(k.Config())
-	switch u, err := url.Parse(origin); {
+	switch {
 	case slices.Contains(allowed, origin):
 		return cured, nil
-	case err != nil || u.Host == "" || origin != u.Scheme+"://"+u.Host || strings.ContainsAny(origin, ",*"):
-		return nil, nil // "null", or what would pass for more than one origin
+	case !isOneOrigin(origin):
+		return nil, nil
 	}
 	origins := strings.Join(append(slices.Clip(allowed), origin), ",")
 	return settingFix(k.call, config.CORSOrigins, origins, "Allow this origin",
 		fmt.Sprintf("Pages on %s will be able to use the relay from the browser of anyone who can reach it.", origin)), nil
+}
+
+// isOneOrigin is false for "null", and for what would pass for more than one origin.
+func isOneOrigin(text string) bool {
+	u, err := url.Parse(text)
+	return err == nil && u.Host != "" && text == u.Scheme+"://"+u.Host && !strings.ContainsAny(text, ",*")
 }
 
 func addCaller(k knock) (*Fix, error) {

@@ -1,6 +1,7 @@
 package relaytest
 
 import (
+	"io"
 	"net"
 	"testing"
 	"time"
@@ -13,7 +14,17 @@ func FreeAddress(t testing.TB) string {
 	t.Helper()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	require.NoError(t, err)
-	require.NoError(t, listener.Close())
+	defer listener.Close()
+	// A connection that this side closes first lingers for a minute. Until then the system
+	// gives the port to nobody who asks for any port, yet a server that names it may listen.
+	client, err := net.Dial("tcp", listener.Addr().String())
+	require.NoError(t, err)
+	defer client.Close()
+	server, err := listener.Accept()
+	require.NoError(t, err)
+	require.NoError(t, server.Close())
+	_, err = client.Read(make([]byte, 1))
+	require.ErrorIs(t, err, io.EOF)
 	return listener.Addr().String()
 }
 

@@ -1,6 +1,7 @@
 package postgres
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -41,11 +42,11 @@ func Import(ctx context.Context, url, relayKey string, fill func(*Target) error)
 		}
 		target := &Target{open(config), conn}
 		if fillErr = errors.Join(fill(target), target.Close()); fillErr != nil {
-			return nil
+			return fillErr
 		}
 		return claim(ctx, conn, relayKey, copied)
 	})
-	return errors.Join(err, fillErr)
+	return cmp.Or(fillErr, err)
 }
 
 // table is one of the relay's tables, as the catalogue has it.

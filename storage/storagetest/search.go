@@ -64,12 +64,12 @@ func checkSearch(t *testing.T, db store.DB) {
 
 	queries := []search.Query{search.Parse(`"the cafe"`), search.Parse("-run"), search.Parse("-a or -the")}
 	for range 100 {
-		var text string
+		var text strings.Builder
 		for range 1 + random.IntN(3) {
-			text += fmt.Sprintf([]string{"%s ", "-%s ", `"%s" `, `-"%s" `, "or %s "}[random.IntN(5)], words(2))
+			fmt.Fprintf(&text, []string{"%s ", "-%s ", `"%s" `, `-"%s" `, "or %s "}[random.IntN(5)], words(2))
 		}
 		typed := []rune(words(2))
-		queries = append(queries, search.Parse(text), search.ParsePrefix(string(typed[:1+random.IntN(len(typed))])))
+		queries = append(queries, search.Parse(text.String()), search.ParsePrefix(string(typed[:1+random.IntN(len(typed))])))
 	}
 	documents := map[int64][]string{}
 	for seq, text := range texts {
