@@ -1,8 +1,9 @@
-import { Badge, Box, Button, Card, DataList, Divider, Group, Stack, Text } from "@mantine/core";
+import { Badge, Box, Button, Card, Divider, Group, Stack, Text } from "@mantine/core";
 import { IconDoor } from "@tabler/icons-react";
 import { Fragment, type ReactNode, useState } from "react";
 import { api } from "../api/client";
 import { confirm } from "../ui/dialogs";
+import { Facts } from "../ui/Facts";
 import { count, shortNpub } from "../ui/format";
 import { Page, Section } from "../ui/Page";
 import { Empty, Loaded, Notice } from "../ui/states";
@@ -119,14 +120,7 @@ function Caller({ who, address, origin }: Refusal): ReactNode {
   };
   return (
     <>
-      <DataList labelWidth={70} gap="xs">
-        {Object.entries(facts).map(([label, value]) => (
-          <DataList.Item key={label}>
-            <DataList.ItemLabel>{label}</DataList.ItemLabel>
-            <DataList.ItemValue miw={0}>{value}</DataList.ItemValue>
-          </DataList.Item>
-        ))}
-      </DataList>
+      <Facts facts={facts} labelWidth={70} />
       <Notice>
         Anyone who can reach the relay can put a line in this log, and so can any web page open on
         this computer. Go on only if you know who this is.

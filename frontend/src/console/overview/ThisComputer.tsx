@@ -1,7 +1,8 @@
-import { DataList, Text } from "@mantine/core";
+import { Text } from "@mantine/core";
 import { npubEncode } from "nostr-tools/nip19";
 import type { ReactNode } from "react";
 import { useStatus } from "../api/status";
+import { Facts } from "../ui/Facts";
 import { fromNow } from "../ui/format";
 import { Panel } from "../ui/Page";
 
@@ -22,14 +23,7 @@ export function ThisComputer(): ReactNode {
   };
   return (
     <Panel title="This computer">
-      <DataList labelWidth={130} gap="xs">
-        {Object.entries(facts).map(([label, value]) => (
-          <DataList.Item key={label}>
-            <DataList.ItemLabel>{label}</DataList.ItemLabel>
-            <DataList.ItemValue miw={0}>{value}</DataList.ItemValue>
-          </DataList.Item>
-        ))}
-      </DataList>
+      <Facts facts={facts} labelWidth={130} />
     </Panel>
   );
 }
