@@ -16,7 +16,7 @@ import (
 )
 
 // maxBatch bounds how long the first write of a batch waits for the last.
-const maxBatch = 512
+const maxBatch = 1024
 
 // ErrClosed refuses a write that comes after Close.
 var ErrClosed = protocol.Refuse(http.StatusServiceUnavailable, "error: relay restarting")

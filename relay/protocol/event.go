@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/nbd-wtf/go-nostr"
 	"github.com/tidwall/gjson"
@@ -30,7 +31,10 @@ type Event struct {
 	Raw []byte
 }
 
-func seal(e nostr.Event) *Event { return &Event{Event: e, Raw: []byte(e.String())} }
+func seal(e nostr.Event) *Event {
+	raw, _ := e.MarshalJSON() // strings and numbers always encode
+	return &Event{Event: e, Raw: slices.Clip(raw)}
+}
 
 // MarshalJSON returns Raw.
 func (e *Event) MarshalJSON() ([]byte, error) { return e.Raw, nil }
