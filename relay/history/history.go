@@ -64,7 +64,9 @@ type Query struct {
 type Hit struct {
 	Position
 	Seq int64
-	Raw []byte // nil for a large event, so that an answer stays small; see Store.Raw
+	// Raw is shared with other readers, and must not be changed. It is nil for a large
+	// event, so that an answer stays small; see Store.Raw.
+	Raw []byte
 }
 
 // Occupant is the event in a replaceable event's slot.
@@ -81,7 +83,8 @@ type Store interface {
 	Known(id string) (bool, error)
 	// Get returns an entry, or nil.
 	Get(id string) (*Entry, error)
-	// Delete erases an entry's content, and keeps its id known.
+	// Delete erases an entry's content, and keeps its id known. Like Purge, it needs the
+	// entry as it is stored now, to find all that is indexed for it.
 	Delete(entry *Entry) error
 	// Purge removes an entry, id and all. It is for one that nobody could send again.
 	Purge(entry *Entry) error

@@ -98,8 +98,12 @@ func TestEventsFollowTheBinding(t *testing.T) {
 	note := developer.Publish(protocol.KindNote, "about something else")
 	newcomer := m.Member()
 	require.Len(t, m.Query(newcomer, everything), discussed+1)
+	byTag := F{"kinds": everything["kinds"], "#a": L{strings.TrimPrefix(m.address(), "a|")}}
+	require.Len(t, m.Query(newcomer, byTag), 3)
 
 	m.announce("buzz-channel|" + m.channel)
+	require.Empty(t, m.Query(newcomer, byTag))
+	require.Len(t, developer.Query(byTag), 3)
 	require.Equal(t, []string{note.ID}, IDs(m.Query(newcomer, everything)))
 
 	next := author.CreateChannel("private", newcomer)
