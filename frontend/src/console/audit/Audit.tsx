@@ -4,25 +4,18 @@ import { IconShieldCheck } from "@tabler/icons-react";
 import type { ReactNode } from "react";
 import { api } from "../api/client";
 import { useGet } from "../api/hooks";
+import { useChannels } from "../channels/channel";
+import { useMembers } from "../people/member";
 import { CopyField } from "../ui/copy";
 import { type Column, DataTable } from "../ui/DataTable";
 import { ActionForm, closeDialog, openDialog } from "../ui/dialogs";
-import { capital } from "../ui/format";
-import { KeyLabel } from "../ui/keys";
+import { KeyLabel, nameOf } from "../ui/keys";
 import { Page } from "../ui/Page";
 import { Loaded } from "../ui/states";
 import { Time } from "../ui/Time";
+import { describe, type Entry, type Words } from "./words";
 
-interface Entry {
-  seq: number;
-  time: number;
-  action: string;
-  actor: string;
-  actor_name: string;
-  object: string;
-  object_name: string;
-  detail: string;
-}
+type Row = Entry & { words: Words };
 
 interface Verification {
   entries: number;
@@ -31,23 +24,19 @@ interface Verification {
 
 const shown = 1000;
 
-function title({ action }: Entry): string {
-  return capital(action.replaceAll("_", " "));
-}
-
-const columns: Column<Entry>[] = [
+const columns: Column<Row>[] = [
   {
     title: "What",
     cell: (entry) => (
       <>
-        <Text size="sm" lh={1.3} truncate title={entry.object}>
+        <Text size="sm" lh={1.3} lineClamp={2} title={entry.object}>
           <Text span inherit fw={550}>
-            {title(entry)}
+            {entry.words.title}
           </Text>{" "}
-          {entry.object_name || entry.object}
+          {entry.words.object}
         </Text>
-        <Text size="xs" c="dimmed" truncate title={entry.detail}>
-          {entry.detail}
+        <Text size="xs" c="dimmed" lineClamp={2} title={entry.words.detail}>
+          {entry.words.detail}
         </Text>
       </>
     ),
@@ -67,6 +56,12 @@ const columns: Column<Entry>[] = [
 /** The latest entries of the audit log, and a check of the whole. */
 export function Audit(): ReactNode {
   const entries = useGet<Entry[]>(`/audit?limit=${shown}`);
+  const names = new Map([
+    ...(useMembers().data ?? []).map(
+      (m) => [m.pubkey, m.host ? "This computer" : nameOf(m)] as const,
+    ),
+    ...(useChannels().data ?? []).map((c) => [c.id, `#${c.name}`] as const),
+  ]);
   const verify = (
     <Button
       leftSection={<IconShieldCheck size={16} />}
@@ -82,10 +77,10 @@ export function Audit(): ReactNode {
         {(rows) => (
           <DataTable
             label="Audit log"
-            rows={rows}
+            rows={rows.map((entry) => ({ ...entry, words: describe(entry, names) }))}
             rowKey={(entry) => `${entry.seq}`}
             columns={columns}
-            searchText={(e) => [title(e), ...Object.values(e)].join(" ")}
+            searchText={({ words, ...e }) => [words, e].flatMap(Object.values).join(" ")}
           />
         )}
       </Loaded>
