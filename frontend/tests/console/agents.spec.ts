@@ -60,6 +60,7 @@ test("an invite for an agent shows its command, and keeps its terms", async ({ p
   await page.getByRole("dialog").getByText("Agents", { exact: true }).click();
   await page.getByText("Read only").click();
   await checkLook(page, "agent-invite");
+  await expect(page.getByRole("button", { name: "Create invite" })).toBeInViewport({ ratio: 1 });
   await page.getByRole("button", { name: "Create invite" }).click();
   const command = await page.getByLabel("Command", { exact: true }).textContent();
   await submit(page, "Done");

@@ -37,7 +37,7 @@ export function NewInviteButton(): ReactNode {
   return (
     <Button
       leftSection={<IconPlus size={16} />}
-      onClick={() => openDialog("New invite", <NewInvite />)}
+      onClick={() => openDialog("New invite", <NewInvite />, 640)}
     >
       New invite
     </Button>
@@ -78,7 +78,7 @@ function NewInvite(): ReactNode {
       <OfferToShare what={agents ? "the command" : "the link"} />
       <TextInput
         label="Label"
-        description="A note to yourself on who it is for. Guests do not see it."
+        placeholder="A note to yourself on who it is for. Guests do not see it."
         data-autofocus
         {...form.getInputProps("label")}
       />

@@ -16,7 +16,7 @@ const colours: Record<string, string> = {
 };
 
 function words(name: string): string {
-  return capital(name.replaceAll("_", " "));
+  return capital(name === "waiting_approval" ? "waiting for approval" : name.replaceAll("_", " "));
 }
 
 /** A workflow's recent runs with their steps; those that wait for approval come first. */
@@ -52,7 +52,7 @@ function RunCard({ run }: { run: Run }): ReactNode {
         </Group>
         {run.steps.map(({ id, action, status, detail }) => (
           <Text key={id} size="xs" c="dimmed" style={{ overflowWrap: "anywhere" }}>
-            <b>{id}</b> · {action} · {status} {detail && `· ${detail}`}
+            <b>{id}</b> · {words(action)} · {words(status)} {detail && `· ${detail}`}
           </Text>
         ))}
         {run.error && <Notice tone="info">{capital(run.error)}</Notice>}
@@ -67,10 +67,15 @@ function Approval({ run: { id, approval } }: { run: Run }): ReactNode {
   if (!approval) return null;
   const buttons = (
     <>
-      <Button size="xs" variant="default" onClick={() => decide.mutate(false)}>
+      <Button
+        size="xs"
+        variant="default"
+        disabled={decide.isPending}
+        onClick={() => decide.mutate(false)}
+      >
         Deny
       </Button>
-      <Button size="xs" onClick={() => decide.mutate(true)}>
+      <Button size="xs" disabled={decide.isPending} onClick={() => decide.mutate(true)}>
         Approve
       </Button>
     </>

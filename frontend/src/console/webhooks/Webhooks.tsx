@@ -31,7 +31,7 @@ const columns: Column<Workflow>[] = [
       </Titled>
     ),
   },
-  { title: "Owner", width: 180, cell: (w) => <KeyLabel {...w.owner} /> },
+  { title: "Owner", width: 195, cell: (w) => <KeyLabel {...w.owner} /> },
   {
     title: "State, last run",
     width: 130,
