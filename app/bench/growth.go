@@ -10,6 +10,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
@@ -23,11 +25,16 @@ type archive struct {
 const (
 	channels      = 200
 	threadReplies = 20
+	// leastGrowth is a history whose tenth fills a page of 50 in each channel, besides its thread.
+	leastGrowth = 10 * channels * (1 + threadReplies + 50)
 )
 
 // measureGrowth compares what people do at a tenth of a history and at all of it, and
 // then tries the full relay with a hostile key, with many sockets, and idle.
 func measureGrowth(ctx context.Context, skep target, messages int) error {
+	if messages < leastGrowth {
+		return fmt.Errorf("-growth needs at least %d messages, to fill a page in each channel", leastGrowth)
+	}
 	var results table
 	err := skep.use(ctx, func(r *relay) error {
 		t, err := r.team(8, channels)
@@ -167,15 +174,21 @@ func (a *archive) neighbour(results *table) error {
 		{"kinds": []int{1}, "search": "-nothing"},
 	}
 	var done atomic.Bool
-	go together(hostile, func(i int, c *client) (err error) { //nolint:errcheck // it ends when the relay restarts
-		for !done.Load() && err == nil {
-			err = c.subscribe(0, worst[i%len(worst)])
-		}
-		return err
-	})
-	defer done.Store(true)
+	var load errgroup.Group
+	for i, c := range hostile {
+		load.Go(func() (err error) {
+			for !done.Load() && err == nil {
+				err = c.subscribe(0, worst[i%len(worst)])
+			}
+			return err
+		})
+	}
 	loud, err := a.latency(name, 1000, a.openChannel)
-	results.add("a hostile key", loud)
+	done.Store(true)
+	// A hostile key that was refused would have left a quiet relay to measure.
+	if err = cmp.Or(err, load.Wait()); err == nil {
+		results.add("a hostile key", loud)
+	}
 	return err
 }
 

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/google/uuid"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/skep-relay/skep/relay/protocol"
 )
@@ -112,11 +111,17 @@ func prose(size int) string {
 	return text.String()[:size]
 }
 
-// together runs f for each client at once.
+// together runs f for each client at once. It returns at the first failure, since the others
+// may be waiting for what will now never come. They end when the relay stops.
 func together(clients []*client, f func(i int, c *client) error) error {
-	var group errgroup.Group
+	outcomes := make(chan error, len(clients))
 	for i, c := range clients {
-		group.Go(func() error { return f(i, c) })
+		go func() { outcomes <- f(i, c) }()
 	}
-	return group.Wait()
+	for range clients {
+		if err := <-outcomes; err != nil {
+			return err
+		}
+	}
+	return nil
 }
