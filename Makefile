@@ -23,7 +23,7 @@ ifeq ($(SYSTEM),darwin)
 export CGO_LDFLAGS += -framework UniformTypeIdentifiers
 endif
 
-.PHONY: run desktop headless frontend test test-setup test-go test-postgres test-browser test-window lint cross bench clean
+.PHONY: run desktop headless frontend downloads test test-setup test-go test-postgres test-browser test-window lint cross bench clean
 .NOTPARALLEL:
 
 ifneq ($(HAS_DISPLAY),)
@@ -47,6 +47,13 @@ frontend: frontend/node_modules/.package-lock.json
 
 frontend/node_modules/.package-lock.json: frontend/package-lock.json
 	cd frontend && npm ci --no-audit --no-fund
+
+# What make test and make lint would otherwise fetch as they go.
+downloads: test-setup frontend/node_modules/.package-lock.json
+	go mod download
+	sh build/recent-git.sh
+	sh build/seaweedfs.sh
+	sh build/golangci-lint.sh version
 
 test: test-go test-postgres test-browser test-window
 
@@ -84,14 +91,16 @@ test-window: test-setup desktop
 lint: frontend/node_modules/.package-lock.json
 	@sh build/setup.sh desktop
 	sh build/golangci-lint.sh run --build-tags "$(TAGS)" ./...
-	sh build/golangci-lint.sh run --build-tags "$(DESKTOP_TAGS) window" ./app/desktop
-	sh build/golangci-lint.sh run --build-tags "$(TAGS) testauth" ./relay/auth ./relay/httpapi
+	sh build/golangci-lint.sh run --build-tags "$(DESKTOP_TAGS) window testauth" ./app/desktop ./relay/auth ./relay/httpapi
 	cd frontend && npm run lint && npm run typecheck
 
+# These are linked but never run, so they go unoptimised, which halves the work.
+CROSS = CGO_ENABLED=0 GOGC=400 go build -gcflags='all=-N -l -dwarf=false -c=1'
+
 cross:
-	CGO_ENABLED=0 go build -o bin/cross/skep .
-	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go build -o bin/cross/skep-darwin .
-	CGO_ENABLED=0 GOOS=windows GOARCH=amd64 go build -tags desktop,production -ldflags "-H windowsgui" -o bin/cross/skep.exe .
+	$(CROSS) -ldflags "-s -w" -o bin/cross/skep .
+	GOOS=darwin GOARCH=arm64 $(CROSS) -ldflags "-s -w" -o bin/cross/skep-darwin .
+	GOOS=windows GOARCH=amd64 $(CROSS) -ldflags "-s -w -H windowsgui" -tags desktop,production -o bin/cross/skep.exe .
 
 bench: headless
 	go run -tags "$(TAGS)" ./app/bench -skep bin/skep$(EXE) $(ARGS)

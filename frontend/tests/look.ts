@@ -15,8 +15,12 @@ export async function checkLook(page: Page, name: string) {
     const folder = process.env.SKEP_SCREENSHOTS;
     if (folder) await page.screenshot({ path: `${folder}/${name}-${colorScheme}.png` });
 
+    // Axe's source is large, so a page that has it is not sent it again.
+    const axeSource = (await page.evaluate(() => "axe" in window)) ? ";" : undefined;
     // Legacy mode spares a second page, which only frames from other origins need.
-    const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ["violations"] });
+    const axe = new AxeBuilder({ page, axeSource })
+      .setLegacyMode()
+      .options({ resultTypes: ["violations"] });
     // The themes differ in colour alone, so the other rules need run only once.
     if (colorScheme === "dark") axe.withRules("color-contrast");
     const { violations } = await axe.analyze();

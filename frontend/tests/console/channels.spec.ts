@@ -26,7 +26,7 @@ test("a private channel is created, given a member and archived", async ({ page,
   await expect(row(page, "Designer")).toContainText("Admin");
   await checkLook(page, "channel-members");
 
-  await page.getByRole("link", { name: "Back" }).click();
+  await page.getByRole("link", { name: "Back", exact: true }).click();
   await choose(page, "#plans", "Archive");
   await submit(page, "Archive channel");
   await expect(post("too late")).rejects.toThrow(/archived/);
