@@ -66,24 +66,25 @@ test-setup:
 RACE = -race -vet=off -gcflags='modernc.org/...=-race=false -d=checkptr=0' -gcflags='modernc.org/sqlite=-d=checkptr=0' \
 	-gcflags='github.com/decred/...=-race=false'
 # Otherwise every test program idles for a second before it exits.
-test-go test-postgres: export GORACE = atexit_sleep_ms=0
-GO_TEST = git=$$(sh build/recent-git.sh) && weed=$$(sh build/seaweedfs.sh) && SKEP_TEST_GIT="$$git" SKEP_TEST_WEED="$$weed" go test $(RACE)
+test-go: export GORACE = atexit_sleep_ms=0
+GO_TEST = git=$$(sh build/recent-git.sh) && weed=$$(sh build/seaweedfs.sh) && SKEP_TEST_GIT="$$git" SKEP_TEST_WEED="$$weed" go test
 
 test-go: test-setup frontend
 	go build -tags "$(TAGS)" -o bin/test/skep$(EXE) .
-	export SKEP_BIN="$(CURDIR)/bin/test/skep$(EXE)" && $(GO_TEST) ./...
+	export SKEP_BIN="$(CURDIR)/bin/test/skep$(EXE)" && $(GO_TEST) $(RACE) ./...
 	go test $(RACE) -tags testauth -run XPubkey ./relay/auth
 	go test -vet=off -tags "$(TAGS)" ./relay/protocol
 
 # The wire tests again, on PostgreSQL: those of the packages that between them reach every
-# store or, with WIRE=./relay/..., all of them.
+# store or, with WIRE=./relay/..., all of them. The race detector has seen this code on
+# SQLite, and on PostgreSQL in the tests of storage/postgres and relay/replica.
 WIRE = ./relay $(addprefix ./relay/,channel git/hosting invite media member message moderation query reminder ticket workflow)
 
 test-postgres: test-setup frontend
-	export SKEP_TEST_ENGINE=postgres && $(GO_TEST) $(WIRE)
+	export SKEP_TEST_ENGINE=postgres && $(GO_TEST) -vet=off -tags "$(TAGS)" $(WIRE)
 
 test-browser: test-setup desktop
-	cd frontend && SKEP_BIN="$(CURDIR)/bin/skep$(EXE)" CHROMIUM="$${CHROMIUM:-$$(command -v chromium)}" npm test
+	cd frontend && SKEP_BIN="$(CURDIR)/bin/skep$(EXE)" npm test
 
 test-window: test-setup desktop
 	SKEP_DESKTOP_BIN="$(CURDIR)/bin/skep$(EXE)" go test -vet=off -count=1 -tags "$(TAGS) window" ./app/desktop

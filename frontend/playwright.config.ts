@@ -2,12 +2,11 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { defineConfig } from "@playwright/test";
 
-/** The system's Chromium, so that the tests download no browser. */
+/** The system's Chromium, so that the tests download no browser. Its headless shell is the quickest. */
 const chromium =
   process.env.CHROMIUM ||
-  (process.env.PATH ?? "")
-    .split(delimiter)
-    .flatMap((dir) => ["chromium", "chromium-browser"].map((name) => join(dir, name)))
+  ["chromium-headless-shell", "chromium", "chromium-browser"]
+    .flatMap((name) => (process.env.PATH ?? "").split(delimiter).map((dir) => join(dir, name)))
     .find(existsSync);
 
 export default defineConfig({
