@@ -67,7 +67,9 @@ RACE = -race -vet=off -gcflags='modernc.org/...=-race=false -d=checkptr=0' -gcfl
 	-gcflags='github.com/decred/...=-race=false'
 # Otherwise every test program idles for a second before it exits.
 test-go: export GORACE = atexit_sleep_ms=0
-GO_TEST = git=$$(sh build/recent-git.sh) && weed=$$(sh build/seaweedfs.sh) && SKEP_TEST_GIT="$$git" SKEP_TEST_WEED="$$weed" go test
+# Tests spend part of their time waiting for servers, so two packages run for each processor.
+TESTS_AT_ONCE = $(shell expr 2 \* $$(getconf _NPROCESSORS_ONLN || nproc))
+GO_TEST = git=$$(sh build/recent-git.sh) && weed=$$(sh build/seaweedfs.sh) && SKEP_TEST_GIT="$$git" SKEP_TEST_WEED="$$weed" go test -p $(TESTS_AT_ONCE)
 
 test-go: test-setup frontend
 	go build -tags "$(TAGS)" -o bin/test/skep$(EXE) .
