@@ -30,14 +30,16 @@ async function laptop(page, skep) {
   const child = spawn("unshare", [...isolate, "sh", "-c", setUp, "sh", ...serve], { env });
   await once(child.stdout, "data");
   await run(binary, ["setup", "--data", data, "--name", "Apiary"]);
-  await skep.openConsole(page, "audit");
   await page.route("**/control/v1/**", async (route) => {
     const { pathname: path } = new URL(route.request().url());
+    if (path.endsWith("/session")) return route.continue();
     const socketPath = join(data, "skep.run", "control");
     const call = request({ socketPath, path, method: route.request().method() });
     const [reply] = await once(call.end(route.request().postData()), "response");
     await route.fulfill({ status: reply.statusCode, json: await json(reply) });
   });
+  // Only now, or the page would remember the first Skep's networks.
+  await skep.openConsole(page);
   const enter = ["--target", `${child.pid}`, "--user", "--net", "--preserve-credentials"];
   return {
     move: (script: string) => run("nsenter", [...enter, "sh", "-c", script], { env }),
@@ -54,7 +56,6 @@ test("an invite offers to share, and a new network asks", async ({ page, skep })
   expect(possible).not.toBeNull();
   const host = await laptop(page, skep);
   try {
-    await page.getByRole("link", { name: "Overview" }).click();
     const dialog = page.getByRole("dialog");
     const toggle = page.getByRole("switch", { name: "Share on this network" });
     await expect(toggle).not.toBeChecked();
