@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"strings"
 	"time"
 
 	"github.com/skep-relay/skep/relay/protocol"
@@ -46,8 +47,18 @@ func timeBodies(next http.HandlerFunc) http.HandlerFunc {
 		next(w, &watched)
 		if !body.ended {
 			readBy(w, lingering)
+			if r.Close {
+				closeGently(w)
+			}
 		}
 	}
+}
+
+// closeGently has net/http give the client a moment to read the reply, since closing on an
+// unread body resets the connection. For a client that itself asked to close, as nginx does,
+// net/http does so only once a MaxBytesReader has overflowed.
+func closeGently(w http.ResponseWriter) {
+	_, _ = io.ReadAll(http.MaxBytesReader(w, io.NopCloser(strings.NewReader("x")), 0))
 }
 
 func readBy(w http.ResponseWriter, wait time.Duration) {
