@@ -36,20 +36,31 @@ func TestEveryEarlierVersionsDataOpens(t *testing.T) {
 			dir, folder := t.TempDir(), must(zip.OpenReader(filepath.Join(fixture, "folder.zip")))
 			defer folder.Close()
 			require.NoError(t, os.CopyFS(dir, folder))
-			m.requireAtHome(t, m.startOn(t, dir))
+			m.requireWhole(t, m.startOn(t, dir))
 		})
 		t.Run(entry.Name()+"/backup", func(t *testing.T) {
 			dir := t.TempDir()
 			must(restoreInto(t, dir, filepath.Join(fixture, "backup.age"), passphrase, false))
-			m.requireAtHome(t, m.startOn(t, dir))
+			m.requireWhole(t, m.startOn(t, dir))
 		})
 	}
+}
+
+func (m team) requireWhole(t *testing.T, skep *apptest.Skep) {
+	if m.Everything == nil { // the first fixture has only a team
+		m.requireAtHome(t, skep)
+		return
+	}
+	m.Everything.requireShown(t, skep)
+	m.requireAtHome(t, skep)
+	m.Everything.requireInForce(t, skep, m)
 }
 
 func writeFixture(t *testing.T, fixture string) {
 	require.NoError(t, os.Mkdir(fixture, 0o750))
 	skep := apptest.Start(t)
 	m := settle(t, skep)
+	m.Everything = addEverything(t, skep, m)
 	require.NoError(t, os.WriteFile(filepath.Join(fixture, "team.json"), append(must(json.MarshalIndent(m, "", "  ")), '\n'), 0o600))
 	require.NoError(t, os.WriteFile(filepath.Join(fixture, "backup.age"), must(os.ReadFile(backUp(t, skep))), 0o600))
 	skep.Stop()

@@ -45,6 +45,8 @@ type team struct {
 	File         string `json:"file"`
 	Repository   string `json:"repository"`
 	Commit       string `json:"commit"`
+
+	Everything *everything `json:"everything,omitempty"`
 }
 
 func must[T any](value T, err error) T {
