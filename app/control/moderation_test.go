@@ -90,6 +90,19 @@ func TestOperatorDeletesAReportedFile(t *testing.T) {
 	require.Equal(t, relaytest.Rejected("invalid: report target blob not found"), d.reporter.Try(protocol.KindReport, "", tags...))
 }
 
+func TestAReportedFileIsHeldAgainstItsUploaderAlone(t *testing.T) {
+	d := startDispute(t)
+	picture, bystander := mediatest.PNG(8, 8), d.wire.Member()
+	require.Equal(t, http.StatusOK, mediatest.Upload(d.wire, d.author.Key, picture).Status)
+	d.reporter.Publish(protocol.KindReport, "", "p|"+bystander.Public(), "x|"+mediatest.Hash(picture)+"|malware")
+
+	ban := control.Resolution{Decision: moderation.DecideBan}
+	require.NoError(t, d.ResolveReport(t.Context(), d.latest(t, moderation.Open).ID, ban))
+
+	require.False(t, d.wire.Dial().Auth(d.author.Key).Accepted)
+	require.True(t, d.wire.Dial().Auth(bystander).Accepted)
+}
+
 func TestOperatorReadsFeedback(t *testing.T) {
 	d := startDispute(t)
 	sent := d.author.Publish(moderation.KindFeedback, "search is quick", "category|praise")

@@ -19,7 +19,7 @@ type Report struct {
 	Reporter  string
 	About     Subject
 	Target    string // an event's id, a key or a file's hash
-	Accused   string // of an event its true author, and otherwise the reporter's word
+	Accused   string // an event's true author, a file's uploader, or the key that is reported
 	Channel   string // that a reported event is in
 	Type      string
 	Note      string
@@ -67,7 +67,7 @@ func (r Rules) ReportCommand() error {
 	case AboutEvent:
 		err = r.findEvent(&report)
 	case AboutFile:
-		err = r.findFile(report.Target)
+		err = r.findFile(&report)
 	case AboutKey:
 	}
 	if err != nil {
@@ -125,14 +125,25 @@ func (r Rules) findEvent(report *Report) error {
 	return err
 }
 
-// findFile refuses a file that is not there, or not for the reporter to read.
-func (r Rules) findFile(sha256 string) error {
-	readable, err := media.Sharing{Files: r.Files, Channels: r.Store}.MayRead(sha256, r.Actor)
+// findFile notes who uploaded a reported file. To the reporter, one that they may not
+// read is not there.
+func (r Rules) findFile(report *Report) error {
+	readable, err := media.Sharing{Files: r.Files, Channels: r.Store}.MayRead(report.Target, r.Actor)
 	if err != nil {
 		return err
 	}
-	if _, err = r.Files.Get(sha256); !readable || errors.Is(err, media.ErrNotFound) {
+	file, err := r.Files.Get(report.Target)
+	if !readable || errors.Is(err, media.ErrNotFound) {
 		return protocol.Invalid("report target blob not found")
+	}
+	if err != nil {
+		return err
+	}
+
+	// Several keys may have uploaded it, and the reporter's word picks among those alone.
+	uploadedIt, err := r.Files.IsHolder(report.Target, report.Accused)
+	if !uploadedIt {
+		report.Accused = file.Uploader
 	}
 	return err
 }
