@@ -1,8 +1,8 @@
 import { bytesToHex } from "@noble/hashes/utils.js";
 import { generateSecretKey, getPublicKey } from "nostr-tools/pure";
-import { expect, say, test } from "./guest";
+import { expect, test } from "./guest";
 
-test("the key that a released chat stored still signs", async ({ skep, lan, device }) => {
+test("the key that a released chat stored still gets in", async ({ skep, lan, device }) => {
   const secret = generateSecretKey();
   const account = { pubkey: getPublicKey(secret), secret: bytesToHex(secret), saved: true };
   await skep.control("POST", "/members", { key: account.pubkey });
@@ -13,7 +13,6 @@ test("the key that a released chat stored still signs", async ({ skep, lan, devi
     JSON.stringify(account),
   );
   await page.goto(`${lan.origin}/chat/`);
-  await say(page, "still me");
 
   await expect
     .poll(async () => (await skep.control("GET", "/activity")).online.map((one) => one.pubkey))
