@@ -43,7 +43,7 @@ func skepTarget(binary string, private bool) target {
 	t := target{name: "skep", private: private, searches: true, command: []string{
 		binary, "serve", "--data={dir}", "--key-store=file", "--listen=127.0.0.1:{port}", "--owner={owner}",
 		"--messages-per-min=60000000", "--api-calls-per-min=60000000", "--ws-events-per-sec=1000000",
-		"--max-connections=11000", "--open=" + strconv.FormatBool(!private),
+		"--max-connections=110000", "--open=" + strconv.FormatBool(!private),
 	}}
 	if private {
 		t.name = "skep, private"

@@ -1,5 +1,5 @@
-// Package admission says how much a caller may do. Each limit is a token bucket;
-// a Limiter keeps the buckets.
+// Package admission says how much a caller may do and hold. A rate is a token bucket,
+// which a Limiter keeps; what members hold at once is counted by a Pool.
 package admission
 
 import (
@@ -41,6 +41,10 @@ func (r Rate) Depth() time.Duration {
 	return time.Duration(tokens) * r.Interval()
 }
 
+// AgentsTogether is how many times one agent's rate a member's agents have between them.
+// A member can make any number of agents, so a rate for each alone would bound nothing.
+const AgentsTogether = 10
+
 // ClaimRate is the limit on one key's invite claims.
 var ClaimRate = Rate{Burst: 10, Per: time.Minute}
 
@@ -58,6 +62,13 @@ func (b Bucket) Name() string {
 		return "buzz:ratelimit:ip:" + b.Subject + ":" + string(b.Type)
 	}
 	return "buzz:" + b.Community + ":ratelimit:" + b.Subject + ":" + string(b.Type)
+}
+
+// ForAgentsOf returns the bucket that all of a member's agents spend besides their own.
+func (b Bucket) ForAgentsOf(member string) Bucket {
+	b.Subject = "agents:" + member
+	b.Rate.Burst = min(b.Rate.Burst, math.MaxInt/AgentsTogether) * AgentsTogether
+	return b
 }
 
 // Limiter keeps buckets. Each method returns 0 if the bucket has a token, and

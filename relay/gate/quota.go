@@ -26,7 +26,33 @@ func (v *Visit) keyBucket(pass member.Pass, t admission.Type) admission.Bucket {
 
 // Spend takes a token from one of a key's buckets.
 func (v *Visit) Spend(ctx context.Context, pass member.Pass, t admission.Type) error {
-	return v.Take(ctx, v.keyBucket(pass, t), pass.Key)
+	return v.SpendFrom(ctx, pass, v.keyBucket(pass, t))
+}
+
+// SpendFrom takes a token from a key's bucket, and for an agent also from the one that
+// it shares with its member's other agents.
+func (v *Visit) SpendFrom(ctx context.Context, pass member.Pass, bucket admission.Bucket) error {
+	if err := v.Take(ctx, bucket, pass.Key); err != nil {
+		return err
+	}
+
+	if pass.Member() == pass.Key {
+		return nil
+	}
+	return v.Take(ctx, bucket.ForAgentsOf(pass.Member()), pass.Key)
+}
+
+// peek returns the wait that SpendFrom would meet.
+func (v *Visit) peek(ctx context.Context, pass member.Pass, bucket admission.Bucket) (time.Duration, error) {
+	wait, err := v.gate.Limiter.Peek(ctx, bucket)
+	if err != nil {
+		return 0, err
+	}
+
+	if wait > 0 || pass.Member() == pass.Key {
+		return wait, nil
+	}
+	return v.gate.Limiter.Peek(ctx, bucket.ForAgentsOf(pass.Member()))
 }
 
 // Take takes a token from any bucket. Key is the caller's, or "".
@@ -80,7 +106,7 @@ func (v *Visit) Consume(ctx context.Context, token *protocol.Event, pass member.
 	use := auth.Use{Community: v.Site.UUID, Token: token.ID}
 	if pass.Key != "" { // so that an outage gives whoever is admitted a 503, which clients retry
 		bucket := v.keyBucket(pass, admission.API)
-		wait, err := v.gate.Limiter.Peek(ctx, bucket)
+		wait, err := v.peek(ctx, pass, bucket)
 		if err != nil {
 			return v.verdict(bucket, pass.Key, 0, err)
 		}

@@ -61,11 +61,12 @@ func (c *call) upload(onlyMedia bool) error {
 		return err
 	}
 	rate := admission.Rate{Burst: c.Env.Settings.Load().Files.UploadsPerMin, Per: time.Minute}
-	if err := c.Take(c.ctx(), admission.Bucket{Type: "upload", Community: c.Site.UUID, Subject: pass.Key, Rate: rate}, pass.Key); err != nil {
+	bucket := admission.Bucket{Type: "upload", Community: c.Site.UUID, Subject: pass.Key, Rate: rate}
+	if err := c.SpendFrom(c.ctx(), pass, bucket); err != nil {
 		return err
 	}
 	file, err := c.Files.Add(c.ctx(), library.Upload{
-		Community: c.Site.Community, Caller: pass.Identity, SignedAt: signedAt, OnlyMedia: onlyMedia,
+		Community: c.Site.Community, Caller: pass.Identity, Member: pass.Member(), SignedAt: signedAt, OnlyMedia: onlyMedia,
 		SHA256: sha256, Size: c.r.ContentLength, Body: &steadyBody{call: c},
 	})
 	if err != nil {

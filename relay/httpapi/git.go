@@ -67,6 +67,7 @@ func (c *call) serveGit(service smart.Service) error {
 	if err != nil {
 		return err
 	}
+	grant.Member = pass.Member()
 	allow := grant.Allow
 	grant.Allow = func(ctx context.Context, updates []git.Update) error {
 		err := allow(ctx, updates)

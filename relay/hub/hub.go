@@ -11,6 +11,7 @@ import (
 	"github.com/hashicorp/golang-lru/v2/simplelru"
 
 	"github.com/skep-relay/skep/relay/act"
+	"github.com/skep-relay/skep/relay/admission"
 	"github.com/skep-relay/skep/relay/auth"
 	"github.com/skep-relay/skep/relay/community"
 	"github.com/skep-relay/skep/relay/env"
@@ -34,6 +35,8 @@ type Client interface {
 type Hub struct {
 	env *env.Env
 
+	sockets, filters admission.Pool // what each member holds: sessions, and bytes of subscriptions
+
 	// admitting is held to read while a session is admitted and added, and to write
 	// while changes are applied. So a session either is admitted after a change, or
 	// is there to be checked by it. It also guards rolls, and is taken before mu.
@@ -50,7 +53,6 @@ type room struct {
 	sessions map[string]map[*Session]struct{} // by key
 	presence map[string]presence              // only of keys that have a session, here or on another replica
 	absent   []string                         // keys whose presence has ended, which other replicas have yet to hear
-	weights  map[string]int                   // of each key's subscriptions
 	index    index
 }
 
@@ -63,7 +65,7 @@ func New(e *env.Env) *Hub {
 func (h *Hub) room(id community.ID) *room {
 	r := h.rooms[id]
 	if r == nil {
-		r = &room{sessions: map[string]map[*Session]struct{}{}, presence: map[string]presence{}, weights: map[string]int{}, index: index{}}
+		r = &room{sessions: map[string]map[*Session]struct{}{}, presence: map[string]presence{}, index: index{}}
 		h.rooms[id] = r
 	}
 	return r

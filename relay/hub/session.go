@@ -8,6 +8,7 @@ import (
 
 	"github.com/jonboulle/clockwork"
 
+	"github.com/skep-relay/skep/relay/admission"
 	"github.com/skep-relay/skep/relay/auth"
 	"github.com/skep-relay/skep/relay/community"
 	"github.com/skep-relay/skep/relay/member"
@@ -19,6 +20,7 @@ type Session struct {
 	hub       *Hub
 	community community.ID
 	client    Client
+	member    string // whose share it uses
 	pass      atomic.Pointer[member.Pass]
 
 	// Guarded by hub.mu.
@@ -27,11 +29,21 @@ type Session struct {
 	expiry        clockwork.Timer
 }
 
-// The memory that filters may hold, in bytes: those of one session, and of all of a key's.
-const (
-	maxWeight    = 4 << 20
-	maxKeyWeight = 32 << 20
-)
+// maxWeight is the memory that one session's filters may hold, in bytes.
+const maxWeight = 4 << 20
+
+// filterMemory bounds that of all sessions.
+var filterMemory = admission.Bound{All: 512 << 20, Each: 32 << 20}
+
+// socketShares gives a member a tenth of the relay's sockets, or 64 if that is more.
+func socketShares(maxConnections int) admission.Bound {
+	all := int64(maxConnections)
+	return admission.Bound{All: all, Each: max(all/10, 64)}
+}
+
+// ErrNoShare refuses a session to a member who holds its share of them.
+var ErrNoShare = protocol.Refuse(http.StatusTooManyRequests, "rate-limited: too many connections of one member").
+	Because(protocol.CauseQuota, "With its owner or its agents, it holds all the sockets that one member may.")
 
 // The refusals of a subscription.
 var (
@@ -47,7 +59,12 @@ func (h *Hub) Join(ctx context.Context, id community.ID, caller auth.Identity, c
 	if err != nil {
 		return nil, err
 	}
-	s := &Session{hub: h, community: id, client: client, subscriptions: map[string]*subscription{}}
+
+	if !h.sockets.Take(pass.Member(), 1, socketShares(h.env.Settings.Load().MaxConnections)) {
+		return nil, ErrNoShare.By(pass.Key)
+	}
+
+	s := &Session{hub: h, community: id, client: client, member: pass.Member(), subscriptions: map[string]*subscription{}}
 	s.setPass(pass)
 	h.mu.Lock()
 	defer h.mu.Unlock()
@@ -109,6 +126,9 @@ func (s *Session) Leave() {
 }
 
 func (s *Session) leave() {
+	if s.subscriptions != nil {
+		s.hub.sockets.Release(s.member, 1)
+	}
 	for _, sub := range s.subscriptions {
 		s.remove(sub)
 	}
@@ -121,7 +141,6 @@ func (s *Session) leave() {
 	if len(room.sessions[key]) == 0 {
 		delete(room.sessions, key)
 		s.hub.endPresence(room, key)
-		delete(room.weights, key)
 	}
 }
 
@@ -133,19 +152,22 @@ func (s *Session) Subscribe(id string, filters []protocol.Filter, size int) erro
 	s.hub.mu.Lock()
 	defer s.hub.mu.Unlock()
 	s.remove(s.subscriptions[id])
-	room, key := s.hub.room(s.community), s.Pass().Key
 	switch {
 	case s.subscriptions == nil:
 		return member.ErrNotMember
 	case !s.Pass().Scopes.Has(auth.MessagesRead):
 		return ErrNoScope
-	case len(s.subscriptions) >= protocol.MaxSubscriptions || s.weight+sub.weight > maxWeight || room.weights[key]+sub.weight > maxKeyWeight:
+	case len(s.subscriptions) >= protocol.MaxSubscriptions || s.weight+sub.weight > maxWeight:
 		return ErrTooMany
 	}
+
+	if !s.hub.filters.Take(s.member, int64(sub.weight), filterMemory) {
+		return ErrTooMany
+	}
+
 	s.subscriptions[id] = sub
 	s.weight += sub.weight
-	room.weights[key] += sub.weight
-	room.index.add(sub)
+	s.hub.room(s.community).index.add(sub)
 	s.hub.env.Metrics.Subscriptions.Inc()
 	return nil
 }
@@ -163,9 +185,8 @@ func (s *Session) remove(sub *subscription) {
 	}
 	delete(s.subscriptions, sub.id)
 	s.weight -= sub.weight
-	room := s.hub.room(s.community)
-	room.weights[s.Pass().Key] -= sub.weight
-	room.index.remove(sub)
+	s.hub.filters.Release(s.member, int64(sub.weight))
+	s.hub.room(s.community).index.remove(sub)
 	s.hub.env.Metrics.Subscriptions.Dec()
 }
 

@@ -61,7 +61,7 @@ func (c *conn) attend() error {
 	if err := c.admit(hello); err != nil {
 		return err
 	}
-	room, seat, err := c.server.join(c.id, c.key, hello.Version, c.stop)
+	room, seat, err := c.server.join(c.id, c.key, c.session.Pass().Member(), hello.Version, c.stop)
 	if err != nil {
 		return err
 	}

@@ -12,7 +12,9 @@ const (
 	maxPeers = 25
 	// maxSeatsByKey leaves room for a second device, and for sockets that died unnoticed.
 	maxSeatsByKey = 5
-	maxAudioBytes = 4096
+	// maxSeatsByMember keeps most of a room from one member and its agents.
+	maxSeatsByMember = maxPeers / 2
+	maxAudioBytes    = 4096
 	// audioBacklog is how many messages may wait for a peer before it loses audio.
 	// Beyond it there is room only for news of the roster, which must not be lost.
 	audioBacklog = 128
@@ -37,6 +39,7 @@ type message struct {
 // seat is one socket's place in a room.
 type seat struct {
 	Peer
+	member string // whose share of the room it uses
 	// outbox is one queue for audio and news, so that no frame is heard under
 	// an index that has passed to someone else. It is filled under room.mu.
 	outbox chan message
@@ -53,7 +56,7 @@ type room struct {
 }
 
 // join seats a key at the lowest free index and tells everyone, the joiner too.
-func (r *room) join(key string, version int, evict func(error)) (*seat, error) {
+func (r *room) join(key, member string, version int, evict func(error)) (*seat, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if version != r.version {
@@ -63,11 +66,14 @@ func (r *room) join(key string, version int, evict func(error)) (*seat, error) {
 	if len(r.seats) == maxPeers {
 		return nil, errFull
 	}
-	own := slices.DeleteFunc(slices.Clone(r.seats), func(other *seat) bool { return other.Key != key })
-	if len(own) == maxSeatsByKey {
+	if r.count(func(other *seat) bool { return other.Key == key }) == maxSeatsByKey {
 		return nil, errFullForKey
 	}
-	s := &seat{Peer: Peer{Key: key}, outbox: make(chan message, outboxSize), evict: evict}
+	if r.count(func(other *seat) bool { return other.member == member }) == maxSeatsByMember {
+		return nil, errFullForMember
+	}
+
+	s := &seat{Peer: Peer{Key: key}, member: member, outbox: make(chan message, outboxSize), evict: evict}
 	for slices.ContainsFunc(r.seats, func(other *seat) bool { return other.Index == s.Index }) {
 		s.Index++
 	}
@@ -78,6 +84,15 @@ func (r *room) join(key string, version int, evict func(error)) (*seat, error) {
 	}
 	r.announce(joined)
 	return s, nil
+}
+
+func (r *room) count(matches func(*seat) bool) (n int) {
+	for _, s := range r.seats {
+		if matches(s) {
+			n++
+		}
+	}
+	return n
 }
 
 // leave frees a seat and reports whether the room is now empty.

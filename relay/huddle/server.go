@@ -38,7 +38,7 @@ func (s *Server) Serve(side *socket.Side, channel string) {
 	c.serve()
 }
 
-func (s *Server) join(id roomID, key string, version int, evict func(error)) (*room, *seat, error) {
+func (s *Server) join(id roomID, key, member string, version int, evict func(error)) (*room, *seat, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	r := s.rooms[id]
@@ -46,7 +46,7 @@ func (s *Server) join(id roomID, key string, version int, evict func(error)) (*r
 		r = &room{version: version}
 		s.rooms[id] = r
 	}
-	seat, err := r.join(key, version, evict)
+	seat, err := r.join(key, member, version, evict)
 	return r, seat, err
 }
 

@@ -42,6 +42,10 @@ var (
 	errFullForKey = &noticeError{Code: "room_full", Message: fmt.Sprintf("your key is in this huddle %d times already", maxSeatsByKey)}
 	errEnded      = &noticeError{Code: "room_ended", Message: "huddle has ended"}
 
+	errFullForMember = &noticeError{
+		Code: "room_full", Message: fmt.Sprintf("one member and their agents may have %d seats in a huddle", maxSeatsByMember),
+	}
+
 	// errGone ends a socket that there is no point in telling.
 	errGone = errors.New("the peer has left, or does not keep up")
 )

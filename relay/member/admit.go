@@ -40,6 +40,7 @@ type Pass struct {
 	NewOwner bool        // the first of them is not recorded yet
 	Expires  int64       // when the tag that it came in by runs out, or auth.Forever
 
+	hostKey      string
 	pausedKey    string // the nearest of itself and its owners that is paused
 	agentsPaused bool
 	timeoutUntil int64
@@ -47,6 +48,18 @@ type Pass struct {
 
 // IsAgent reports whether the key has an owner.
 func (p Pass) IsAgent() bool { return len(p.Owners) > 0 }
+
+// Member returns the key whose share of the relay the pass uses: the last of its owners, or
+// its own. Each agent that the operator has added counts as a member of its own.
+func (p Pass) Member() string {
+	member := p.Key
+	for _, owner := range p.Owners {
+		if owner != p.hostKey {
+			member = owner
+		}
+	}
+	return member
+}
 
 // RestsOn reports whether a change to that key's standing could change the pass.
 func (p Pass) RestsOn(key string) bool { return key == p.Key || slices.Contains(p.Owners, key) }
@@ -97,6 +110,7 @@ func (d Door) Screen(id auth.Identity) (Pass, error) {
 		return Pass{}, err
 	}
 	pass := Pass{Identity: id, Role: self.Role, Expires: auth.Forever, agentsPaused: d.Settings.AgentsPaused}
+	pass.hostKey = d.HostKey
 	if err := d.inherit(&pass, self); err != nil {
 		return Pass{}, err
 	}

@@ -28,7 +28,7 @@ func (r Reader) Query(ctx context.Context, requests []Request, emit Emit) error 
 	if !slices.ContainsFunc(filters, asksForMoreThanPresence) {
 		return r.presence(filters, emit)
 	}
-	release, err := r.answers.take(ctx, r.pass.Key)
+	release, err := r.answers.take(ctx, r.pass.Member())
 	if err != nil {
 		return err
 	}

@@ -54,7 +54,7 @@ type Emit func(raw []byte) error
 
 // read runs f in the reader's turn.
 func (r Reader) read(ctx context.Context, f func(store.Tx) error) error {
-	release, err := r.scans.take(ctx, r.pass.Key)
+	release, err := r.scans.take(ctx, r.pass.Member())
 	if err != nil {
 		return err
 	}
@@ -123,7 +123,7 @@ func unseen(hits []history.Hit, seen map[int64]bool) []history.Hit {
 // History emits the stored events of a REQ that CheckSubscription has passed: filter
 // by filter, each the newest first, without repeats.
 func (r Reader) History(ctx context.Context, filters []protocol.Filter, emit Emit) error {
-	release, err := r.answers.take(ctx, r.pass.Key)
+	release, err := r.answers.take(ctx, r.pass.Member())
 	if err != nil {
 		return err
 	}

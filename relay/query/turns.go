@@ -11,17 +11,17 @@ import (
 // be larger, so that the gates and live delivery never wait behind them.
 const MaxScans = 6
 
-// MaxAnswers is how many answers one key may have on their way. Each can hold a page
+// MaxAnswers is how many answers one member may have on their way. Each can hold a page
 // of events for as long as its reader stalls.
 const MaxAnswers = 16
 
-// turns lets each key do only so many of a thing at once, so that no key can take all there is.
+// turns lets each member do only so many of a thing at once, so that none can take all there is.
 type turns struct {
 	each int64
 	all  *semaphore.Weighted
 
 	mu    sync.Mutex
-	lines map[string]*line // only of keys with a query running
+	lines map[string]*line // only of members with a query running
 }
 
 type line struct {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/skep-relay/skep/relay/auth"
+	"github.com/skep-relay/skep/relay/hub"
 	"github.com/skep-relay/skep/relay/member"
 	"github.com/skep-relay/skep/relay/protocol"
 )
@@ -82,6 +83,8 @@ func describeFailure(refusal *protocol.Refusal) (reason, text string, final bool
 		return "allowlist_denied", auth.ErrVerification.Text, false
 	case errors.Is(refusal, member.ErrNotMember):
 		return "not_relay_member", refusal.Text, false
+	case errors.Is(refusal, hub.ErrNoShare):
+		return "too_many_connections", refusal.Text, true
 	case errors.Is(refusal, member.ErrBanned):
 		return "banned", refusal.Text, true
 	}

@@ -19,9 +19,6 @@ import (
 	"github.com/skep-relay/skep/relay/query"
 )
 
-// MaxWaiting is how many sockets one address may hold that have not authenticated.
-const MaxWaiting = 128
-
 // ErrRestarting refuses a socket once shutdown has begun.
 var ErrRestarting = protocol.Refuse(http.StatusServiceUnavailable, "relay restarting")
 
@@ -50,8 +47,8 @@ type Server struct {
 	mu      sync.Mutex // guards what follows
 	open    int
 	conns   map[peer]struct{}
-	waiting map[string]int                   // unauthenticated sockets, by network
-	places  map[*gate.Visit]*admission.Place // of those sockets, among the strangers
+	waiting map[string]int           // unauthenticated sockets, by network
+	places  map[*gate.Visit]stranger // those sockets
 	closed  bool
 }
 
@@ -89,18 +86,15 @@ func (s *Server) letIn(ctx context.Context, visit *gate.Visit) error {
 func (s *Server) reserve(network string) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	switch most := s.Env.Settings.Load().MaxConnections; {
-	case s.closed:
+	if s.closed {
 		return ErrRestarting
-	case s.open >= most:
-		return protocol.Refuse(http.StatusServiceUnavailable, "rate-limited: too many connections").
-			Because(protocol.CauseQuota, "The relay already holds its limit of %d sockets.", most)
-	case s.waiting[network] >= MaxWaiting:
-		return protocol.Refuse(http.StatusTooManyRequests, "rate-limited: too many unauthenticated connections").
-			Because(protocol.CauseQuota, "Its address holds %d sockets that have not authenticated.", MaxWaiting)
 	}
+	if err := s.makeRoom(network); err != nil {
+		return err
+	}
+
 	if s.conns == nil {
-		s.conns, s.waiting, s.places = map[peer]struct{}{}, map[string]int{}, map[*gate.Visit]*admission.Place{}
+		s.conns, s.waiting, s.places = map[peer]struct{}{}, map[string]int{}, map[*gate.Visit]stranger{}
 		s.openLobbies()
 	}
 	s.open++
@@ -113,7 +107,8 @@ func (s *Server) reserve(network string) error {
 func (s *Server) track(c peer, visit *gate.Visit) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.conns[c], s.places[visit] = struct{}{}, s.strangers.Enter(1, c.drop)
+	s.conns[c] = struct{}{}
+	s.places[visit] = stranger{peer: c, place: s.strangers.Enter(1, c.drop), since: s.Env.Clock.Now()}
 	if s.closed {
 		c.restart()
 	}
@@ -123,8 +118,8 @@ func (s *Server) track(c peer, visit *gate.Visit) {
 func (s *Server) settled(visit *gate.Visit) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if place := s.places[visit]; place != nil { // A failed upgrade has none.
-		place.Leave()
+	if own, found := s.places[visit]; found { // A failed upgrade has none.
+		own.place.Leave()
 		delete(s.places, visit)
 	}
 	network := visit.Network()

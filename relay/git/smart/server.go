@@ -33,13 +33,15 @@ const (
 )
 
 const (
-	maxOperations      = 20
-	maxOperationsByKey = 10
-	maxDuration        = 30 * time.Minute
+	maxOperations     = 20
+	maxOperationsEach = 10
+	maxDuration       = 30 * time.Minute
 )
 
+var shares = admission.Bound{All: maxOperations, Each: maxOperationsEach}
+
 var errBusy = protocol.Refusal{Status: http.StatusServiceUnavailable, Text: "git service busy", RetryAfter: 5 * time.Second}.
-	Because(protocol.CauseQuota, "The relay was serving its limit of %d git requests, or of %d for this key.", maxOperations, maxOperationsByKey)
+	Because(protocol.CauseQuota, "The relay serves %d git requests at once, and its member's share was in use.", maxOperations)
 
 // Grant is the permission to use one service of one repository.
 type Grant struct {
@@ -47,6 +49,7 @@ type Grant struct {
 	Service    Service
 	Limits     settings.GitLimits
 	By         string // the caller's key
+	Member     string // whose share of the relay the request uses
 	// The rest are those of a [bare.Push].
 	Allow func(context.Context, []git.Update) error
 	Moved bare.Announce
@@ -56,7 +59,7 @@ type Grant struct {
 type Server struct {
 	folder *bare.Folder
 	log    *slog.Logger
-	slots  admission.Slots
+	slots  admission.Pool
 	pushed chan *bare.Repository
 }
 
@@ -64,7 +67,6 @@ type Server struct {
 func NewServer(folder *bare.Folder, log *slog.Logger) *Server {
 	return &Server{
 		folder: folder, log: log,
-		slots:  admission.Slots{Max: maxOperations, MaxByKey: maxOperationsByKey},
 		pushed: make(chan *bare.Repository, maxOperations),
 	}
 }
@@ -76,10 +78,10 @@ func (s *Server) Pushed() <-chan *bare.Repository { return s.pushed }
 // Serve answers a POST with the granted service, and a GET with its opening.
 // If it returns an error, it has written nothing.
 func (s *Server) Serve(w http.ResponseWriter, r *http.Request, grant Grant) error {
-	if !s.slots.Take(grant.By) {
+	if !s.slots.Take(grant.Member, 1, shares) {
 		return errBusy
 	}
-	defer s.slots.Release(grant.By)
+	defer s.slots.Release(grant.Member, 1)
 	ctx, cancel := context.WithTimeout(r.Context(), maxDuration)
 	defer cancel()
 

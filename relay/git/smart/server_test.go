@@ -112,14 +112,16 @@ func TestBusy(t *testing.T) {
 	gittest.Require(t)
 	h := newHost(t)
 	fill := func(key string) {
-		for h.server.slots.Take(key) {
+		for h.server.slots.Take(key, 1, shares) {
 			continue
 		}
 	}
 	fill("greedy")
 	require.Equal(t, "200 OK ", h.push(flush), "one key leaves room for the others")
-	fill("another")
+	for _, other := range []string{"b", "c", "d", "e"} {
+		fill(other)
+	}
 	require.Regexp(t, "^503 .*git service busy", h.push(flush))
-	h.server.slots.Release("greedy")
+	h.server.slots.Release("greedy", 1)
 	require.Equal(t, "200 OK ", h.push(flush))
 }

@@ -28,7 +28,8 @@ type Library struct {
 	blobs    media.Blobs
 	shared   Lock
 
-	slots    admission.Slots
+	uploads  admission.Pool // by member
+	byKey    admission.Pool
 	decoding chan struct{} // holds a token while an image is in memory
 	locks    [16]sync.Mutex
 }
@@ -38,10 +39,7 @@ type Lock func(ctx context.Context, name string) (unlock func(), err error)
 
 // New returns a library that keeps bytes in blobs. Shared is nil if it has them to itself.
 func New(e *env.Env, pipeline *ingest.Pipeline, blobs media.Blobs, shared Lock) *Library {
-	return &Library{
-		env: e, pipeline: pipeline, blobs: blobs, shared: shared,
-		slots: admission.Slots{Max: maxUploads, MaxByKey: maxUploadsByKey}, decoding: make(chan struct{}, 1),
-	}
+	return &Library{env: e, pipeline: pipeline, blobs: blobs, shared: shared, decoding: make(chan struct{}, 1)}
 }
 
 // lock keeps apart those who add and delete the same file.

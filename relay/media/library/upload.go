@@ -10,9 +10,11 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"math"
 	"net/http"
 	"time"
 
+	"github.com/skep-relay/skep/relay/admission"
 	"github.com/skep-relay/skep/relay/auth"
 	"github.com/skep-relay/skep/relay/community"
 	"github.com/skep-relay/skep/relay/ingest"
@@ -26,9 +28,9 @@ import (
 const CauseFileQuota protocol.Cause = "file_quota"
 
 // Uploads that may run at once.
-const (
-	maxUploads      = 8
-	maxUploadsByKey = 2
+var (
+	uploadsByMember = admission.Bound{All: 8, Each: 4}
+	uploadsByKey    = admission.Bound{All: math.MaxInt64, Each: 2}
 )
 
 var errBusy = protocol.Refuse(http.StatusTooManyRequests, "upload concurrency limit reached")
@@ -37,6 +39,7 @@ var errBusy = protocol.Refuse(http.StatusTooManyRequests, "upload concurrency li
 type Upload struct {
 	Community *community.Community
 	Caller    auth.Identity
+	Member    string // whose share of the relay it uses
 	SignedAt  time.Time
 	SHA256    string // what the caller signed for
 	Size      int64  // what the caller announced, or -1
@@ -47,10 +50,16 @@ type Upload struct {
 // Add streams an upload to storage, and returns once it is durable. A file that
 // is there already is returned as it was. A failure leaves nothing behind.
 func (l *Library) Add(ctx context.Context, u Upload) (media.File, error) {
-	if !l.slots.Take(u.Caller.Key) {
+	if !l.byKey.Take(u.Caller.Key, 1, uploadsByKey) {
 		return media.File{}, errBusy
 	}
-	defer l.slots.Release(u.Caller.Key)
+	defer l.byKey.Release(u.Caller.Key, 1)
+
+	if !l.uploads.Take(u.Member, 1, uploadsByMember) {
+		return media.File{}, errBusy
+	}
+	defer l.uploads.Release(u.Member, 1)
+
 	body := bufio.NewReaderSize(u.Body, inspect.HeadSize)
 	kind, err := l.screen(ctx, u, body)
 	if err != nil {
