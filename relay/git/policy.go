@@ -37,6 +37,8 @@ func (p Policy) allow(u Update) error {
 	switch {
 	case p.barred != nil:
 		return p.barred
+	case rules.unknownRule != nil: // in an old or imported announcement; it may forbid this
+		return rules.unknownRule
 	case rules.requirePatch:
 		return errors.New("direct push denied: require-patch is set, submit a NIP-34 patch")
 	case p.role < needed && protected:

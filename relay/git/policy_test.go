@@ -44,7 +44,8 @@ func TestDefaultRoles(t *testing.T) {
 
 func TestProtectionsAddUpAndOnlyTighten(t *testing.T) {
 	protections, err := parseProtections(tagged(
-		protect(mainBranch, "push:admin", "push:member", "a-later-rule"),
+		protect(mainBranch, "push:admin", "push:member"),
+		protect("refs/heads/typo", "no-force-pushes"),
 		protect("refs/heads/*", "no-force-push"),
 		protect("refs/heads/open/*", "push:member"),
 		protect("refs/tags/**", "no-delete"),
@@ -57,6 +58,7 @@ func TestProtectionsAddUpAndOnlyTighten(t *testing.T) {
 		want   string
 	}{
 		{Admin, advance(mainBranch), ""},
+		{Owner, force("refs/heads/typo"), `unknown buzz-protect rule "no-force-pushes": the rules are ` + knownRules},
 		{Member, advance(mainBranch), "requires admin role (you have member)"},
 		{Owner, force(mainBranch), "non-fast-forward update denied: no-force-push is set"},
 		{Admin, force("refs/heads/open/x"), ""},

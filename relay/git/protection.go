@@ -1,6 +1,7 @@
 package git
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -12,6 +13,8 @@ import (
 const (
 	maxProtections = 50
 	maxWildcards   = 3
+
+	knownRules = "no-force-push, no-delete, require-patch, push:member, push:admin and push:owner"
 )
 
 // protection is one buzz-protect tag, or the sum of those that match a ref.
@@ -21,6 +24,22 @@ type protection struct {
 	noForcePush  bool
 	noDelete     bool
 	requirePatch bool
+	unknownRule  error // names a rule that Skep does not know, if there is one
+}
+
+// CheckProtections refuses an announcement with a protection that Skep could not enforce.
+func CheckProtections(announcement *protocol.Event) error {
+	all, err := parseProtections(announcement)
+	if err != nil {
+		return protocol.Invalid("%s", err)
+	}
+
+	for _, p := range all {
+		if p.unknownRule != nil {
+			return protocol.Invalid("%s", p.unknownRule)
+		}
+	}
+	return nil
 }
 
 // parseProtections reads the buzz-protect tags of an announcement.
@@ -62,10 +81,10 @@ func parseProtection(values []string) (p protection, err error) {
 		case "require-patch":
 			p.requirePatch = true
 		default:
-			// Other rules are left for later versions, as Buzz's clients expect.
 			if strings.HasPrefix(rule, "push:") {
 				return p, fmt.Errorf("rule %q: the role must be member, admin or owner", rule)
 			}
+			p.unknownRule = fmt.Errorf("unknown buzz-protect rule %.60q: the rules are %s", rule, knownRules)
 		}
 	}
 	return p, nil
@@ -80,6 +99,7 @@ func protectionOf(ref string, all []protection) (sum protection, matched bool) {
 			sum.noForcePush = sum.noForcePush || p.noForcePush
 			sum.noDelete = sum.noDelete || p.noDelete
 			sum.requirePatch = sum.requirePatch || p.requirePatch
+			sum.unknownRule = cmp.Or(sum.unknownRule, p.unknownRule)
 		}
 	}
 	return sum, matched

@@ -41,9 +41,6 @@ func (r Rules) Announce() error {
 	if !ValidName(name) {
 		return protocol.Invalid("a repository's name (its d tag) is 1 to 64 of A-Z a-z 0-9 . _ - with no dot first and no two in a row")
 	}
-	if _, err := parseProtections(r.Event.Event); err != nil {
-		return protocol.Invalid("%s", err)
-	}
 	repo, err := r.Store.ByName(name)
 	switch {
 	case err != nil:

@@ -14,7 +14,10 @@ func (tx *Tx) GitRules() git.Rules {
 func gitKinds() []kind {
 	do := func(method func(git.Rules) error) rule { return using((*Tx).GitRules, method) }
 	return []kind{
-		{Kinds: []int{git.KindAnnouncement}, Scope: auth.ReposWrite, Place: do(git.Rules.PlaceAnnouncement), Command: do(git.Rules.Announce)},
+		{
+			Kinds: []int{git.KindAnnouncement}, Scope: auth.ReposWrite, Place: do(git.Rules.PlaceAnnouncement),
+			Check: func(tx *Tx) error { return git.CheckProtections(tx.Event.Event) }, Command: do(git.Rules.Announce),
+		},
 		{Kinds: []int{git.KindState}, Scope: auth.ReposWrite, Place: do(git.Rules.PlaceState)},
 		{Kinds: []int{git.KindProject}, Scope: auth.ReposWrite, Check: func(tx *Tx) error { return git.CheckProject(tx.Event.Event) }},
 		{Kinds: git.WorkKinds, Scope: auth.MessagesWrite, Place: withRepositoryIfAny},

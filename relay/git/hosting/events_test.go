@@ -32,6 +32,7 @@ func TestBadAnnouncementsAreRefused(t *testing.T) {
 		"is taken":             {{"d|site"}},
 		"a channel's UUID":     {{"d|new", "buzz-channel"}, {"d|new", "buzz-channel|general", "buzz-channel|" + m.channel}},
 		"not a channel member": {{"d|new", "buzz-channel|" + m.channel}, {"d|new", "buzz-channel|" + uuid.NewString()}},
+		`"no-force-pushes"`:    {{"d|new", "buzz-protect|refs/heads/main|no-delete|no-force-pushes"}},
 		"whole segment":        {{"d|new", "buzz-protect|refs/tags/v*|no-delete"}},
 	} {
 		for _, tags := range cases {

@@ -83,7 +83,7 @@ func TestEachPushReplacesTheRefState(t *testing.T) {
 	c.Run(m.as(m.Owner, "push", "origin", "main:refs/tags/v1+é", "main:refs/review/1")...)
 	live := m.lead.Live("states")
 	require.Len(t, live, 2)
-	require.Less(t, live[0].Time(), live[1].Time())
+	require.Equal(t, m.Now().Unix(), live[1].Time())
 	require.Equal(t, protocol.Tags{
 		{"d", "site"}, {"refs/heads/main", commit}, {"refs/tags/v1+é", commit}, head, {"p", m.Owner.Public()},
 	}, live[1].Tags)
