@@ -25,6 +25,10 @@ func CleanName(name string) string {
 // Create carries out kind 9007.
 func (r Rules) Create() error {
 	e := r.Event
+	if err := checkChosenID(e.Event); err != nil {
+		return err
+	}
+
 	c := &Channel{
 		ID:        cmp.Or(e.NamedChannel(), uuid.NewString()),
 		Type:      cmp.Or(Type(e.Tag("channel_type")), Stream),
@@ -58,6 +62,18 @@ func (r Rules) Create() error {
 	r.Announce(c.ID, "channel_created", nil)
 	r.notify(protocol.KindJoinedNotice, c, r.Actor)
 	return r.Describe(c)
+}
+
+// checkChosenID refuses an h tag that the channel's lists would not repeat, since its
+// creator would then look for the channel under the wrong id.
+func checkChosenID(e *protocol.Event) error {
+	id := e.NamedChannel()
+	for _, tag := range e.Named("h") {
+		if id == "" || len(tag) < 2 || !strings.EqualFold(tag[1], id) {
+			return protocol.Invalid("a channel's id (the h tag) must be one UUID, with its hyphens; leave it out to be given one")
+		}
+	}
+	return nil
 }
 
 // withVisibility returns a command's tags, with NIP-29's flags in Buzz's spelling. The first

@@ -1,6 +1,7 @@
 package channel_test
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -26,6 +27,21 @@ func TestNIP29sFlagsSetVisibility(t *testing.T) {
 	require.Equal(t, 1, visible())
 	owner.Publish(9002, "", "h|"+id, "name|renamed", "visibility|open", "private")
 	require.Zero(t, visible())
+}
+
+func TestAChannelIsNotMadeUnderAnotherID(t *testing.T) {
+	t.Parallel()
+	s, id := Start(t), uuid.NewString()
+	c := s.Connect(s.Member())
+	for _, ids := range [][]string{
+		{"h|pizza-lovers"}, {"h|"}, {"h"}, {"h|" + strings.ReplaceAll(id, "-", "")}, {"h|urn:uuid:" + id},
+		{"h|pizza-lovers", "h|" + id}, {"h|" + id, "h|" + uuid.NewString()},
+	} {
+		answer := c.Try(9007, "", append(ids, "name|pizza")...)
+		require.False(t, answer.Accepted, ids)
+		require.Contains(t, answer.Text, "must be one UUID")
+	}
+	require.Empty(t, c.Query(F{"kinds": L{39000}}))
 }
 
 func TestWhatNamesAPrivateChannelStaysInIt(t *testing.T) {
