@@ -20,7 +20,8 @@ func importCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "import [FILE]", Short: "Add another relay's events from JSON Lines", Args: cobra.MaximumNArgs(1),
 		Long: "Add another relay's events from JSON Lines, in a file or on standard input.\n" +
-			"With --source-key, channels, direct messages and members come too. Running it again is harmless.",
+			"With --source-key, channels, direct messages and members come too. Running it again is harmless.\n" +
+			"It fails if any line is skipped, after taking all the others.",
 		Example: `  skep import team.jsonl --source-key npub1…`,
 	}
 	cmd.Flags().StringVar(&source, "source-key", "", "the public `key` of the relay that the events come from")
@@ -71,12 +72,14 @@ func runImport(c *call, importer transfer.Importer, file io.Reader) error {
 	}
 	err = c.say(report, "%sImported %d, already here or outdated %d, skipped %d.", skips(report.Skipped), report.Imported, report.Known, len(report.Skipped))
 	switch {
-	case err != nil || report.Imported+report.Known > 0:
+	case err != nil:
 		return err
-	case len(report.Skipped) == 0:
+	case len(report.Skipped) > 0:
+		return errors.New("some lines were skipped, so the import is not complete")
+	case report.Imported+report.Known == 0:
 		return errors.New("the file is empty: did its export fail?")
 	}
-	return errors.New("every line was skipped")
+	return nil
 }
 
 // skips lists skipped lines, those with one reason together.

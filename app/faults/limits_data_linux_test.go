@@ -34,7 +34,7 @@ var dataLimits = []limit{
 		cmd := capped(s.dir, "import", "--json")
 		cmd.Stdin = strings.NewReader(line(0, 2<<20) + line(0, 2<<20+1) + line(900*time.Second, 1000) + line(900*time.Second+Patience, 1000))
 		report, err := cmd.Output()
-		require.NoError(s.T, err)
+		require.Error(s.T, err)
 		require.Equal(s.T, "[2,[2,4]]", gjson.GetBytes(report, "[imported,skipped.#.line]").Raw, string(report))
 	}},
 }

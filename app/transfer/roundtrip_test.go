@@ -57,7 +57,7 @@ func TestEveryKeySeesTheSameAfterAMove(t *testing.T) {
 	report := load(to, from.RelayKey.Public(), strings.Join(lines, ""))
 	require.Equal(t, len(lines), report.Imported+report.Known+len(report.Skipped))
 	for _, skip := range report.Skipped {
-		require.Contains(t, []int64{5, 9000, 9002, 9007, 30618, 41010, 41012}, gjson.Get(lines[skip.Line-1], "kind").Int(), skip.Reason)
+		require.EqualValues(t, 30618, gjson.Get(lines[skip.Line-1], "kind").Int(), skip.Reason)
 	}
 
 	for _, key := range []*protocol.Signer{ann, bob, eve} {
@@ -162,7 +162,7 @@ func TestImportingAgainChangesNothing(t *testing.T) {
 	before := export(to)
 	second := move(from, to)
 	require.Zero(t, second.Imported)
-	require.Equal(t, first.Imported, second.Known)
+	require.Equal(t, first.Imported+first.Known, second.Known)
 	require.Equal(t, before, export(to))
 
 	own := move(to, to)

@@ -25,12 +25,25 @@ var relayNotices = map[int]*kind{
 	agent.KindUnarchived:       {},
 }
 
+// listedCommands are those whose effect the source's lists show.
+var listedCommands = []int{
+	protocol.KindCreateChannel, protocol.KindEditChannel, protocol.KindPutUser, protocol.KindRemoveUser,
+	protocol.KindJoinChannel, protocol.KindLeaveChannel, protocol.KindOpenDM, protocol.KindWidenDM, protocol.KindHideDM,
+	agent.KindArchive, agent.KindUnarchive,
+}
+
+// outdatedCommand is their row. One is skipped only if its channel did not come along.
+var outdatedCommand = &kind{Place: inNamedChannelIfAny, Check: func(*Tx) error { return errNothingNew }}
+
 // importRow returns a kind's row as it applies to the past. A command is skipped unless it
 // is named here, so a new one is never carried out by mistake.
 func (p *Pipeline) importRow(e *protocol.Event, source, keptIn string) *kind {
 	skip := func(reason string, args ...any) *kind { return &kind{Refusal: protocol.Invalid(reason, args...)} }
 	live, notice := p.row(e.Kind), relayNotices[e.Kind]
 	row := *live
+	if e.Kind == git.KindAnnouncement {
+		row.Check = nil // a rule that is unknown here closes its refs, and loses no repository
+	}
 	switch {
 	case notice != nil && e.PubKey == source:
 		return notice
@@ -46,6 +59,8 @@ func (p *Pipeline) importRow(e *protocol.Event, source, keptIn string) *kind {
 		// The repository stays in the channel that it was last bound to; only its announcement is global.
 		row.Place, row.Command = inChannel(keptIn), inTurn(row.Command, inNoChannel)
 	case e.Kind == git.KindAnnouncement: // the repository, empty, keeps its issues in its channel
+	case source != "" && slices.Contains(listedCommands, e.Kind):
+		return outdatedCommand
 	case live.Command != nil:
 		return skip("a command, which is not carried out again")
 	case e.Kind == protocol.KindEdit:
@@ -82,6 +97,9 @@ func inNoChannel(tx *Tx) error {
 func (tx *Tx) retractImported(source string) error {
 	if err := tx.MessageRules().RetractImported(source); err != nil {
 		return err
+	}
+	if len(tx.Erased) == 0 { // an export leaves out what was deleted
+		return errNothingNew
 	}
 	if tx.Erased[0].Kind == git.KindAnnouncement {
 		return protocol.Invalid("an import deletes no repository")

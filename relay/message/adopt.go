@@ -71,11 +71,11 @@ func NewestEdit(events history.Store, id string) (*history.Entry, error) {
 }
 
 // RetractImported erases the target of a kind 5 or 9005, if its signer may, and puts
-// the deletion where the target was.
+// the deletion where the target was. It does nothing if the target is not here.
 func (r Rules) RetractImported(source string) error {
 	target, err := r.importedTarget()
-	if target == nil || err != nil {
-		return cmp.Or[error](err, protocol.Invalid("what it deletes is not here"))
+	if target == nil {
+		return err
 	}
 	if target.PubKey == r.RelayKey && (protocol.IsAddressable(target.Kind) || protocol.IsReplaceable(target.Kind)) {
 		return protocol.Invalid("the relay's lists cannot be deleted")
