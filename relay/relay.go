@@ -106,6 +106,13 @@ func Open(ctx context.Context, cfg Config) (*Relay, error) {
 	if err := r.load(ctx); err != nil {
 		return nil, fmt.Errorf("loading communities: %w", err)
 	}
+
+	// Only here: replicas whose clocks differ would go on correcting each other.
+	for _, c := range r.Directory.All() {
+		if err := r.Pipeline.RedateLists(ctx, c.ID); err != nil {
+			r.Log.Error("redating lists failed", "error", err)
+		}
+	}
 	return r, nil
 }
 

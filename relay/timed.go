@@ -18,6 +18,7 @@ func (r *Relay) timedWork() []func(context.Context) error {
 		r.API.Git.Run,
 		r.repeat("sweeping loose files", 10*time.Minute, r.API.Files.Sweep),
 		r.repeat("indexing for search", 5*time.Second, r.Pipeline.Index),
+		r.repeat("renewing lists", time.Second, r.Pipeline.RenewLists),
 		r.repeat("sending reminders", time.Second, r.sendReminders),
 	}
 	if r.Replica != nil {

@@ -40,7 +40,7 @@ func TestOnlyTheSourcesLatestListsCount(t *testing.T) {
 	f.add(s.Owner, protocol.KindAddMember, "", "p|"+stranger.Public())
 
 	report := f.into(s)
-	require.Equal(t, []int{3, 2, f.line() - genuine}, []int{report.Imported, report.Known, len(report.Skipped)})
+	require.Equal(t, []int{3, 4, f.line() - genuine - 2}, []int{report.Imported, report.Known, len(report.Skipped)})
 	why := reasons(report)
 	require.Contains(t, why[genuine+1], protocol.Npub(eve.Public())+" was not given as its key")
 	require.Contains(t, why[genuine+5], "invalid event id")
@@ -48,6 +48,25 @@ func TestOnlyTheSourcesLatestListsCount(t *testing.T) {
 	require.Equal(t, []string{"secret"}, said(s.Connect(ann), private))
 	require.Empty(t, s.Query(eve, F{"kinds": L{9, 39000, 39002, 40099}}))
 	require.Equal(t, member.None, s.Standing(stranger).Role)
+}
+
+func TestListsFromTheFutureAreImported(t *testing.T) {
+	t.Parallel()
+	s, f, ann, bob := Start(t), newFile(), protocol.NewSigner(), protocol.NewSigner()
+	f.now = s.Now().Add(961 * time.Second)
+	f.add(f.source, protocol.KindRoster, "", "member|"+ann.Public()+"|member", "member|"+bob.Public()+"|member")
+	private := f.channel("private", ann)
+	f.now = s.Now().Add(-time.Minute)
+	f.add(ann, 9, "hello", "h|"+private)
+	require.Equal(t, transfer.Report{Imported: 4, Skipped: []transfer.Skip{}}, f.into(s))
+	require.Equal(t, []string{"hello"}, said(s.Connect(ann), private))
+	require.Equal(t, member.Member, s.Standing(bob).Role)
+
+	// The source has healed, so its next export is dated earlier.
+	f.lines, f.now = nil, s.Now()
+	f.add(f.source, protocol.KindRoster, "", "member|"+ann.Public()+"|member")
+	require.Equal(t, 1, f.into(s).Imported)
+	require.Equal(t, member.None, s.Standing(bob).Role)
 }
 
 func TestPrivateHistoryFindsNoOtherReaders(t *testing.T) {
@@ -71,7 +90,7 @@ func TestPrivateHistoryFindsNoOtherReaders(t *testing.T) {
 	f.add(f.source, protocol.KindChannelMetadata, "", "d|"+unlisted, "name|half", "public")
 
 	report := f.into(s)
-	require.Len(t, report.Skipped, f.line())
+	require.Len(t, report.Skipped, f.line()-1, "all but the deletion, which has nothing to do")
 	require.Contains(t, reasons(report)[1], "exists here already, with other readers")
 	require.Contains(t, reasons(report)[f.line()], "needs both its lists")
 	require.NotContains(t, export(s), "secret")

@@ -79,8 +79,8 @@ type Eviction struct {
 	Key     string // "" for everyone
 }
 
-// Emit has the relay sign, store and deliver an event. A replaceable one is dated
-// after the one that it replaces.
+// Emit has the relay sign, store and deliver an event. A replaceable one always
+// takes the place of the one before.
 func (a *Act) Emit(draft Draft) { a.Drafts = append(a.Drafts, draft) }
 
 // Deliver sends a signed record to live subscribers, without storing it.

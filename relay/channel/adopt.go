@@ -48,6 +48,7 @@ func (r Rules) Adopt(lists Lists, again bool) (bool, error) {
 // readMetadata takes a channel for private unless it is said to be public.
 func (r Rules) readMetadata(e *protocol.Event) (*Channel, error) {
 	c := &Channel{ID: protocol.ChannelID(e.Tag("d")), Type: cmp.Or(Type(e.Tag("t")), Stream), CreatedBy: e.PubKey, CreatedAt: e.Time()}
+	c.CreatedAt = min(c.CreatedAt, r.Now.Unix())
 	c.Private = c.Type == DM || len(e.Named("private")) > 0 || len(e.Named("public")) == 0
 	switch {
 	case c.ID == "":

@@ -101,7 +101,8 @@ func (p *Pipeline) screenImported(e *protocol.Event) error {
 		return err
 	}
 	switch d, _ := e.Slot(); {
-	case e.Time() > p.env.Clock.Now().Unix()+maxDrift:
+	// A list is not stored, so its time does no harm. Buzz dates a busy one far ahead.
+	case e.Time() > p.env.Clock.Now().Unix()+maxDrift && !IsList(e):
 		return protocol.Invalid("it is dated in the future")
 	case len(e.Content) > protocol.MaxContentBytes:
 		return errTooLong(e)

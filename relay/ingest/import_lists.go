@@ -6,6 +6,8 @@ import (
 	"encoding/hex"
 	"slices"
 
+	"github.com/nbd-wtf/go-nostr"
+
 	"github.com/skep-relay/skep/relay/agent"
 	"github.com/skep-relay/skep/relay/channel"
 	"github.com/skep-relay/skep/relay/git"
@@ -89,7 +91,8 @@ func (tx *Tx) adoptChannel(events []*protocol.Event) error {
 // The receipt is a deleted event in the list's slot, which no read returns.
 func (tx *Tx) keepReceipt(list *protocol.Event) (bool, error) {
 	stub := &protocol.Event{Raw: []byte("null")}
-	stub.ID, stub.PubKey, stub.Kind, stub.CreatedAt = list.ID, receiptKey(list.PubKey), list.Kind, list.CreatedAt
+	stub.ID, stub.PubKey, stub.Kind = list.ID, receiptKey(list.PubKey), list.Kind
+	stub.CreatedAt = min(list.CreatedAt, nostr.Timestamp(tx.Now.Unix())) // or it would keep later exports out
 	stub.Tags = protocol.Tags{{"d", list.Tag("d")}}
 	receipt := &history.Entry{Record: protocol.Record{Event: stub}}
 	if saved, err := history.Save(tx.Events, receipt); !saved {

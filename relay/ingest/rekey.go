@@ -63,10 +63,14 @@ func (tx *Tx) resign(old *history.Entry) error {
 		if newer, err := tx.Events.Occupant(old.Kind, tx.RelayKey, d); newer != nil || err != nil {
 			return err
 		}
-		at = max(tx.Now.Unix(), at+1) // A client that holds both believes the later.
+		if at = tx.Now.Unix(); at <= old.Time() { // A client that holds both believes the later.
+			if err := tx.renewAfter(old.Kind, d, old.Time()); err != nil {
+				return err
+			}
+		}
 	}
 	record := old.Record
-	record.Event = tx.pipeline.env.RelayKey.Sign(protocol.Draft{Kind: old.Kind, Tags: old.Tags, Content: old.Content}, time.Unix(at, 0))
+	record.Event = tx.pipeline.env.RelayKey.Sign(draftOf(old).Draft, time.Unix(at, 0))
 	_, err := history.Save(tx.Events, &history.Entry{Record: record})
 	return err
 }

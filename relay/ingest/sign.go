@@ -10,22 +10,64 @@ import (
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
-// sign makes an event that is sure to be stored: a replaceable one is dated after
-// the one that it replaces, and any other gets a nonce if its twin was already
-// signed within this second.
+// hiddenDMsLead is by how many seconds a list of hidden DMs may be dated back. Buzz promises
+// that each is dated after the last, even within a second, and this leaves room for that.
+const hiddenDMsLead = 10
+
+func hasSlot(kind int) bool { return protocol.IsReplaceable(kind) || protocol.IsAddressable(kind) }
+
+// sign makes an event that is sure to be stored, and is never dated into the future.
 func (tx *Tx) sign(key *protocol.Signer, draft protocol.Draft) (*protocol.Event, error) {
-	if protocol.IsReplaceable(draft.Kind) || protocol.IsAddressable(draft.Kind) {
-		old, err := tx.Events.Occupant(draft.Kind, key.Public(), draft.Tags.GetD())
-		if old != nil && old.Time >= tx.Now.Unix() {
-			return key.Sign(draft, time.Unix(old.Time+1, 0)), nil
-		}
-		return key.Sign(draft, tx.Now), err
+	if !hasSlot(draft.Kind) {
+		return tx.signUnique(key, draft, tx.Now)
 	}
-	e := key.Sign(draft, tx.Now)
+
+	d := draft.Tags.GetD()
+	old, err := tx.Events.Occupant(draft.Kind, key.Public(), d)
+	if err != nil {
+		return nil, err
+	}
+
+	at := tx.timeFor(draft.Kind, old)
+	if old == nil || old.Time < at.Unix() {
+		return key.Sign(draft, at), nil
+	}
+
+	// By its time it need not win the slot, so the slot is cleared for it.
+	if err := tx.Events.Vacate(old); err != nil {
+		return nil, err
+	}
+	e, err := tx.signUnique(key, draft, at)
+	if err != nil {
+		return nil, err
+	}
+
+	if e.ID == old.ID || e.PubKey != tx.RelayKey { // nothing has changed, or it is no list
+		return e, nil
+	}
+	return e, tx.renewAfter(draft.Kind, d, old.Time)
+}
+
+// timeFor returns the time of an event that replaces old, which may be nil.
+func (tx *Tx) timeFor(kind int, old *history.Occupant) time.Time {
+	if kind != protocol.KindHiddenDMs {
+		return tx.Now
+	}
+
+	at := tx.Now.Unix() - hiddenDMsLead
+	if old != nil {
+		at = max(at, old.Time+1)
+	}
+	return time.Unix(min(at, tx.Now.Unix()), 0)
+}
+
+// signUnique adds a nonce to a draft whose twin was already signed within this second.
+func (tx *Tx) signUnique(key *protocol.Signer, draft protocol.Draft, at time.Time) (*protocol.Event, error) {
+	e := key.Sign(draft, at)
 	known, err := tx.Events.Known(e.ID)
 	if known {
 		draft.Tags = append(slices.Clip(draft.Tags), protocol.Tag{"nonce", rand.Text()})
-		e = key.Sign(draft, tx.Now)
+		e = key.Sign(draft, at)
 	}
 	return e, err
 }

@@ -76,7 +76,6 @@ func TestWhoMayCommandWhat(t *testing.T) {
 func TestTheRelayAnnouncesEachChange(t *testing.T) {
 	t.Parallel()
 	s := Start(t)
-	s.Clock.Advance(time.Minute)
 	owner, guest := s.Connect(s.Owner), protocol.NewSigner()
 	last := owner.Subscribe("live", F{"kinds": L{13534}}, F{"kinds": L{8000, 8001, 9030, 9031, 9032}, "limit": 0})[0]
 	for _, step := range []struct {
@@ -101,7 +100,7 @@ func TestTheRelayAnnouncesEachChange(t *testing.T) {
 				continue
 			}
 			require.Equal(t, step.row, e.Tags[3:], "after the mark, the host key and the owner")
-			require.Greater(t, e.Time(), last.Time(), "though the clock stands still")
+			require.Equal(t, s.Now().Unix(), e.Time())
 			last = e
 		}
 	}

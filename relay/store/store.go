@@ -29,6 +29,7 @@ type Tx struct {
 	Invites     invite.Store
 	Tickets     ticket.Store
 	Events      history.Store
+	Renewals    history.Renewals
 	Channels    channel.Store
 	Threads     message.Store
 	Handles     profile.Store

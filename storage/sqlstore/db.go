@@ -59,6 +59,7 @@ func bind(h handle) store.Tx {
 		Invites:     invites{h},
 		Tickets:     tickets{h},
 		Events:      events{h},
+		Renewals:    renewals{h},
 		Channels:    channels{h},
 		Threads:     threads{h},
 		Handles:     handles{h},
