@@ -25,6 +25,9 @@ const (
 	// chunkSize is how much age authenticates at a time.
 	chunkSize = 64 << 10
 	ageIntro  = "age-encryption.org/v1\n"
+	// scryptLine starts the second line, which goes on with a salt of saltLength and the work factor.
+	scryptLine = "-> scrypt "
+	saltLength = 22
 )
 
 // The reasons why an archive cannot be opened.
@@ -109,12 +112,22 @@ func decrypt(src io.Reader, passphrase Passphrase) (*decrypter, error) {
 	identity.SetMaxWorkFactor(maxWorkFactor)
 	d := &decrypter{source: &source{Reader: src}}
 	file := bufio.NewReader(d.source)
-	if !beginsAsAge(file) {
+	start, _ := file.Peek(len(ageIntro) + len(scryptLine))
+	hasPassphrase := strings.HasSuffix(string(start), scryptLine)
+	switch isAge := beginsAsAge(file); {
+	case !isAge && hasPassphrase:
+		return nil, ErrAltered
+	case !isAge:
 		return nil, ErrNotBackup
 	}
+
+	usual := hasUsualHeader(file)
 	defer debug.FreeOSMemory()
 	d.age, err = age.Decrypt(file, identity)
 	if _, ok := errors.AsType[*age.NoIdentityMatchError](err); ok {
+		if !usual {
+			return nil, ErrAltered
+		}
 		return nil, ErrPassphrase
 	}
 	if err != nil {
@@ -150,6 +163,14 @@ func CheckReplaceable(path string) error {
 func beginsAsAge(file *bufio.Reader) bool {
 	start, _ := file.Peek(len(ageIntro))
 	return strings.HasPrefix(ageIntro, string(start))
+}
+
+// hasUsualHeader reports whether a file asks for a passphrase as an archive does. Age takes
+// damage to that line for a wrong passphrase.
+func hasUsualHeader(file *bufio.Reader) bool {
+	before, after := ageIntro+scryptLine, fmt.Sprintf(" %d\n", WorkFactor)
+	start, _ := file.Peek(len(before) + saltLength + len(after))
+	return strings.HasPrefix(string(start), before) && strings.HasSuffix(string(start), after)
 }
 
 // source notes whether its reader has wanted more than there was.

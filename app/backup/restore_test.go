@@ -137,7 +137,7 @@ func TestAnUnusableArchiveChangesNothingAndSaysWhy(t *testing.T) {
 	for _, length := range []int{0, 10, 100, 160, 1000, end / 2, end - sealedChunk, end - 1} {
 		t.Run(fmt.Sprint("cut at ", length), func(t *testing.T) { requireRefused(t, skep.Dir, whole[:length], passphrase, "cut short") })
 	}
-	for _, at := range []int{130, 160, 1000, end / 2, end - 100, end - 1} {
+	for _, at := range []int{3, 27, 55, 130, 160, 1000, end / 2, end - 100, end - 1} {
 		altered := slices.Clone(whole)
 		altered[at] ^= 1
 		t.Run(fmt.Sprint("altered at ", at), func(t *testing.T) { requireRefused(t, skep.Dir, altered, passphrase, "altered") })

@@ -9,7 +9,6 @@ import (
 	"io"
 	"io/fs"
 	"maps"
-	"net"
 	"net/http"
 	"strings"
 
@@ -49,14 +48,6 @@ func Connect(ctx context.Context, opts daemon.Options) (*Client, error) {
 		return nil, errors.Join(err, s.Close())
 	}
 	return &Client{transport: socketTransport(opts.Dir)}, s.Close()
-}
-
-// socketTransport reaches the process that has the folder dir open.
-func socketTransport(dir string) http.RoundTripper {
-	return &http.Transport{
-		DialContext:       func(ctx context.Context, _, _ string) (net.Conn, error) { return datadir.Dial(ctx, dir) },
-		DisableKeepAlives: true,
-	}
 }
 
 // Client returns a client that calls s directly.

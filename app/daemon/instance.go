@@ -125,6 +125,9 @@ func (in *Instance) open(ctx context.Context) (err error) {
 	if in.Offline() {
 		return share(in)
 	}
+
+	// Whoever sees the relay answer may send a command at once. From here on that waits for the start.
+	in.daemon.running.Store(true)
 	for _, start := range services {
 		if err := start(in); err != nil {
 			return err

@@ -30,8 +30,8 @@ const (
 
 // Dir is an open data folder.
 type Dir struct {
-	path string
-	lock *flock.Flock
+	path  string
+	locks locks
 }
 
 // Default returns the place where this system keeps a user's application data.
@@ -55,8 +55,8 @@ func Open(path string) (*Dir, error) {
 	if err := os.MkdirAll(path, 0o700); err != nil {
 		return nil, unwritable(path, err)
 	}
-	d := &Dir{path: path, lock: flock.New(filepath.Join(path, lockName))}
-	locked, err := d.lock.TryLock()
+	d := &Dir{path: path, locks: locksOf(path, os.O_CREATE|os.O_RDONLY)}
+	locked, err := d.locks.take((*flock.Flock).TryLock)
 	if err != nil {
 		return nil, unwritable(path, err)
 	}
@@ -71,7 +71,7 @@ func Open(path string) (*Dir, error) {
 	// The lock file may be left from an earlier run, so having it proves
 	// nothing about writing. What a crashed run left behind is of no use.
 	if err := errors.Join(os.RemoveAll(d.Path(runName)), os.Mkdir(d.Path(runName), 0o700)); err != nil {
-		_ = d.lock.Unlock()
+		_ = d.locks.release()
 		return nil, unwritable(path, err)
 	}
 	if err := d.FinishSwap(); err != nil {
@@ -106,5 +106,5 @@ func (d *Dir) Close() error {
 	filler := make([]byte, reserveBytes)
 	_, _ = rand.Read(filler)                             // Zeros would take no room where files are compressed.
 	_ = os.WriteFile(d.Path(reserveName), filler, 0o600) // As much as fits will do.
-	return errors.Join(err, d.lock.Unlock())
+	return errors.Join(err, d.locks.release())
 }

@@ -20,7 +20,13 @@ func TestOneOwnerAtATime(t *testing.T) {
 	_, err = datadir.Open(path)
 	require.Equal(t, problem.FolderInUse, problem.From(err).Kind)
 
+	_ = os.Remove(filepath.Join(path, "skep.lock")) // Windows refuses.
+	_, err = datadir.Open(path)
+	require.Equal(t, problem.FolderInUse, problem.From(err).Kind)
+	require.True(t, datadir.InUse(path))
+
 	require.NoError(t, first.Close())
+	require.False(t, datadir.InUse(path))
 	second, err := datadir.Open(path)
 	require.NoError(t, err)
 	require.NoError(t, second.Close())

@@ -19,12 +19,17 @@ func WriteFile(path string, data []byte) error {
 
 // WriteFrom is WriteFile for content that is streamed. If write fails, nothing changes.
 func WriteFrom(path string, write func(io.Writer) error) error {
+	return WriteNear(path, func(w io.Writer) (string, error) { return path, write(w) })
+}
+
+// WriteNear is WriteFrom for a write that settles at its end on the file's path, in the same folder.
+func WriteNear(path string, write func(io.Writer) (path string, _ error)) error {
 	tmp, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".*.tmp")
 	if err != nil {
 		return err
 	}
 	defer os.Remove(tmp.Name())
-	if err = write(tmp); err == nil {
+	if path, err = write(tmp); err == nil {
 		err = tmp.Sync()
 	}
 	if err := errors.Join(err, tmp.Close()); err != nil {
