@@ -136,20 +136,14 @@ func (c *Client) RemoveAgent(ctx context.Context, key string) error {
 func removeAgent(c *call, key string) (any, error) {
 	return c.write(func(tx *ingest.Tx) (any, error) {
 		s, err := tx.Members.Get(key)
-		switch {
-		case err != nil:
-		case !isAgent(s):
-			err = refuse(http.StatusNotFound, "%s is not an agent here", protocol.Npub(key))
-		case s.Role != member.None:
-			err = tx.Roster().Remove(key)
-		}
 		if err != nil {
 			return nil, err
 		}
-		tx.Audit("agent_removed", key, "")
-		if err := tx.ChannelRules().DropEverywhere(key); err != nil {
-			return nil, err
+		if !isAgent(s) {
+			return nil, refuse(http.StatusNotFound, "%s is not an agent here", protocol.Npub(key))
 		}
-		return nil, tx.Roster().Amend(key, func(s *member.Standing) { s.Retired = true })
+
+		tx.Audit("agent_removed", key, "")
+		return nil, tx.Roster().Depart(member.Departure{From: key, Retire: true})
 	})
 }

@@ -4,11 +4,9 @@ import (
 	"context"
 	"net/http"
 	"net/url"
-	"slices"
 
 	"github.com/skep-relay/skep/relay/channel"
 	"github.com/skep-relay/skep/relay/ingest"
-	"github.com/skep-relay/skep/relay/member"
 	"github.com/skep-relay/skep/relay/protocol"
 	"github.com/skep-relay/skep/relay/store"
 	"github.com/skep-relay/skep/relay/workflow"
@@ -42,53 +40,18 @@ func (c *Client) Dependents(ctx context.Context, key string) (Dependents, error)
 
 func listDependents(c *call, key string) (any, error) {
 	return c.read(func(tx store.Tx) (any, error) {
-		leaving, err := member.Departing(tx.Members, key)
+		d, err := ingest.DependentsOf(tx, key)
 		if err != nil {
 			return nil, err
 		}
-		agents, err := c.describeAgents(tx, leaving[1:])
-		if err != nil {
-			return nil, err
-		}
-		hooks := []Named{}
-		for _, s := range leaving {
-			owned, err := tx.Workflows.OwnedBy(s.Key)
-			if err != nil {
-				return nil, err
-			}
-			hooks = append(hooks, listOf(owned, func(w workflow.Workflow) Named { return Named{w.ID, w.Name} })...)
-		}
-		orphans, err := orphanedBy(tx, leaving)
+
+		agents, err := c.describeAgents(tx, d.Agents)
 		return Dependents{
 			Agents:   agents,
-			Hooks:    hooks,
-			Channels: listOf(orphans, func(ch *channel.Channel) Named { return Named{ch.ID, ch.Name} }),
+			Hooks:    listOf(d.Workflows, func(w workflow.Workflow) Named { return Named{w.ID, w.Name} }),
+			Channels: listOf(d.Channels, func(ch *channel.Channel) Named { return Named{ch.ID, ch.Name} }),
 		}, err
 	})
-}
-
-func among(list []member.Standing, key string) bool {
-	return slices.ContainsFunc(list, func(s member.Standing) bool { return s.Key == key })
-}
-
-// orphanedBy returns the channels that some keys own, and nobody else does.
-func orphanedBy(tx store.Tx, leaving []member.Standing) ([]*channel.Channel, error) {
-	all, err := tx.Channels.All()
-	if err != nil {
-		return nil, err
-	}
-	var orphans []*channel.Channel
-	for _, ch := range slices.DeleteFunc(all, isDM) {
-		seats, err := tx.Channels.Members(ch.ID)
-		if err != nil {
-			return nil, err
-		}
-		owners := slices.DeleteFunc(seats, func(seat channel.Member) bool { return seat.Role != channel.Owner })
-		if len(owners) > 0 && !slices.ContainsFunc(owners, func(seat channel.Member) bool { return !among(leaving, seat.Key) }) {
-			orphans = append(orphans, ch)
-		}
-	}
-	return orphans, nil
 }
 
 // RemoveMember takes a key off the roster, and closes its sockets.
@@ -109,39 +72,10 @@ func removeMember(c *call, key string) (any, error) {
 			if err != nil {
 				return nil, invalid(err)
 			}
-			if err := handOver(tx, key, heir); err != nil {
+			if err := tx.HandOver(key, heir); err != nil {
 				return nil, err
 			}
 		}
 		return nil, tx.Roster().Remove(key)
 	})
-}
-
-func handOver(tx *ingest.Tx, key, heir string) error {
-	leaving, err := member.Departing(tx.Members, key)
-	if err != nil {
-		return err
-	}
-	if among(leaving, heir) {
-		return refuse(http.StatusBadRequest, "%s is leaving too: hand over to someone who stays", protocol.Npub(heir))
-	}
-	if err := requireInsider(tx, heir); err != nil {
-		return err
-	}
-	orphans, err := orphanedBy(tx.Tx, leaving)
-	if err != nil {
-		return err
-	}
-	for _, s := range leaving {
-		if err := tx.WorkflowRules().HandOver(s.Key); err != nil {
-			return err
-		}
-	}
-	for _, ch := range orphans {
-		// Not by a command, which an archived channel would refuse.
-		if err := tx.ChannelRules().Seat(ch, heir, channel.Owner); err != nil {
-			return err
-		}
-	}
-	return nil
 }

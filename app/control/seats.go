@@ -7,7 +7,6 @@ import (
 
 	"github.com/skep-relay/skep/relay/channel"
 	"github.com/skep-relay/skep/relay/ingest"
-	"github.com/skep-relay/skep/relay/member"
 	"github.com/skep-relay/skep/relay/protocol"
 	"github.com/skep-relay/skep/relay/store"
 )
@@ -58,20 +57,11 @@ func giveSeat(c *call, key string) (any, error) {
 		return nil, refuse(http.StatusBadRequest, "a role in a channel is owner, admin, member, guest or bot, not %q", in.Role)
 	}
 	return c.changeChannel(func(tx *ingest.Tx, ch *channel.Channel) (Channel, error) {
-		if err := requireInsider(tx, key); err != nil {
+		if err := tx.Roster().RequireInsider(key); err != nil {
 			return Channel{}, err
 		}
 		return commandChannel(tx, ch.ID, protocol.KindPutUser, tags...)
 	})
-}
-
-// requireInsider refuses a key that could not use a seat, because it cannot get in.
-func requireInsider(tx *ingest.Tx, key string) error {
-	s, err := tx.Members.Get(key)
-	if err == nil && s.Role == member.None && s.Owner == "" && !tx.Settings.Open {
-		return refuse(http.StatusNotFound, "%s is not a member of the community: add or invite them first", protocol.Npub(key))
-	}
-	return err
 }
 
 // RemoveFromChannel takes a key out of a channel, unless it is the last owner.

@@ -46,6 +46,9 @@ func (r Rules) OpenDM() error {
 	case len(party) > maxParty:
 		return protocol.Invalid("pubkeys may contain at most 8 other participants (9 total)")
 	}
+	if err := r.checkNewParty(party); err != nil {
+		return err
+	}
 	c, created, err := r.EnsureDM(party)
 	if err != nil {
 		return err
@@ -83,6 +86,9 @@ func (r Rules) WidenDM() error {
 		return protocol.Invalid("must specify at least 1 new participant in p tags")
 	case len(party) > maxParty:
 		return protocol.Invalid("DM supports at most 9 participants")
+	}
+	if err := r.checkNewParty(party); err != nil {
+		return err
 	}
 	c, _, err := r.EnsureDM(party)
 	if err != nil {

@@ -100,27 +100,6 @@ func (r Rules) unseat(c *Channel, key string) error {
 	return r.Store.RemoveMember(c.ID, key)
 }
 
-// DropEverywhere takes a key that left the community out of its channels, so that
-// a later invite does not reopen them. Its DMs stay its own.
-func (r Rules) DropEverywhere(key string) error {
-	channels, err := r.Store.Joined(key)
-	if err != nil {
-		return err
-	}
-	for _, c := range channels {
-		if c.Type == DM {
-			continue
-		}
-		if err := r.unseat(c, key); err != nil {
-			return err
-		}
-		if err := r.Describe(c); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 // Touch moves the deadline of a channel that has a TTL, because something was said in it.
 func (r Rules) Touch(c *Channel) error {
 	if c.TTL == 0 || c.Deadline == r.Now.Unix()+c.TTL {

@@ -75,6 +75,9 @@ func (tx *Tx) check(row *kind) (home *channel.Channel, err error) {
 	if err := tx.run(row.Check); err != nil {
 		return nil, err
 	}
+	if err := tx.checkRecipients(row, home); err != nil {
+		return nil, err
+	}
 	if err := tx.checkFiles(); err != nil {
 		return nil, err
 	}

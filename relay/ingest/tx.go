@@ -68,7 +68,7 @@ func (tx *Tx) EditCommunity(change func(*community.Community) error) error {
 
 // settle applies the effects that the write's rules recorded.
 func (tx *Tx) settle() (err error) {
-	for _, step := range []func() error{tx.clearDeparted, tx.followErasures, tx.reviewInvites, tx.signDrafts, tx.writeAudits} {
+	for _, step := range []func() error{tx.answerDepartures, tx.followErasures, tx.signDrafts, tx.writeAudits} {
 		if err := step(); err != nil {
 			return err
 		}
@@ -77,30 +77,6 @@ func (tx *Tx) settle() (err error) {
 		tx.directory, err = tx.Communities.All()
 	}
 	return err
-}
-
-func (tx *Tx) clearDeparted() error {
-	for _, key := range tx.Departed {
-		if err := tx.Invites.ForgetAcceptances(key); err != nil {
-			return err
-		}
-		if tx.Settings.Open { // off the roster, they are still in the community
-			continue
-		}
-		if err := tx.ChannelRules().DropEverywhere(key); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (tx *Tx) reviewInvites() error {
-	for _, key := range tx.Change.Keys {
-		if err := tx.Desk().Review(key); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 func (tx *Tx) writeAudits() error {

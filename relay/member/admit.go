@@ -160,7 +160,7 @@ func (d Door) voucher(id auth.Identity) (Standing, error) {
 	if id.Attestation == nil || !id.Attestation.ValidAt(d.Now) {
 		return Standing{}, nil
 	}
-	owner, err := d.Store.Get(id.Attestation.Owner)
+	owner, err := d.speakerFor(id)
 	if err != nil || owner.Role == None && !d.Settings.Open {
 		return Standing{}, err
 	}

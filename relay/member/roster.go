@@ -36,7 +36,8 @@ func (r Roster) enrol(key string, role Role, by, invite string) (bool, error) {
 	if s.Role != None || err != nil {
 		return false, err
 	}
-	s.Role, s.AddedBy, s.Invite, s.JoinedAt, s.Retired = role, by, invite, r.Now.Unix(), false
+	s.Role, s.AddedBy, s.Invite, s.JoinedAt = role, by, invite, r.Now.Unix()
+	s.Retired, s.Successor = false, ""
 	if err := r.put(s); err != nil {
 		return false, err
 	}
@@ -48,62 +49,13 @@ func (r Roster) enrol(key string, role Role, by, invite string) (bool, error) {
 // Remove takes a key off the roster, and with it its agents.
 func (r Roster) Remove(key string) error {
 	s, err := r.Store.Get(key)
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case s.Role == None:
+	}
+	if s.Role == None {
 		return notFound(key)
-	case s.Role == Owner:
-		return protocol.Invalid("cannot remove the relay owner")
-	case key == r.HostKey:
-		return errHostKey
 	}
-	leaving, err := Departing(r.Store, key)
-	if err != nil {
-		return err
-	}
-	for _, s := range leaving {
-		if err := r.depart(s); err != nil {
-			return err
-		}
-	}
-	return r.Publish()
-}
-
-// Departing returns who goes when a key is removed: the key itself, then its
-// agents and theirs, whatever their roles.
-func Departing(store Store, key string) ([]Standing, error) {
-	s, err := store.Get(key)
-	if err != nil {
-		return nil, err
-	}
-	leaving, seen := []Standing{s}, map[string]bool{key: true}
-	for i := 0; i < len(leaving); i++ {
-		agents, err := store.Agents(leaving[i].Key)
-		if err != nil {
-			return nil, err
-		}
-		for _, agent := range agents {
-			if !seen[agent.Key] {
-				seen[agent.Key], leaving = true, append(leaving, agent)
-			}
-		}
-	}
-	return leaving, nil
-}
-
-// depart takes one key off the roster. Its scopes and restrictions stay, so that
-// leaving and joining again sheds none of them.
-func (r Roster) depart(s Standing) error {
-	if s.Role != None {
-		r.Audit("member_removed", s.Key, "was %s", s.Role)
-		r.announce(protocol.KindMemberRemoved, s.Key)
-	}
-	r.Departed = append(r.Departed, s.Key)
-	s.Role, s.AddedBy, s.Invite, s.JoinedAt = None, "", "", 0
-	// The host key never leaves, so its tag would let its agent straight back in.
-	s.Retired = s.Retired || s.Owner == r.HostKey
-	return r.put(s)
+	return r.Depart(Departure{From: key})
 }
 
 // SetRole makes a member an admin, or an admin a member.

@@ -35,8 +35,9 @@ type Standing struct {
 	Owner       string      // who it is an agent of
 	Scopes      auth.Scopes // nil unless the operator narrowed it
 	Allowlisted bool
-	Paused      bool // it may read, but not write
-	Retired     bool // no owner's tag or invite lets it back in; only being added does
+	Paused      bool   // it may read, but not write
+	Retired     bool   // no owner's tag or invite lets it back in; only being added does
+	Successor   string // the key that took its place, if it was retired for that
 
 	Ban          Restriction
 	Timeout      Restriction
@@ -62,6 +63,8 @@ type Census struct {
 // Store keeps a community's standings.
 type Store interface {
 	Get(key string) (Standing, error)
+	// Known reports whether a standing was ever put for a key.
+	Known(key string) (bool, error)
 	Put(standing Standing) error
 	// Roster returns the keys that have a role, oldest first.
 	Roster() ([]Standing, error)

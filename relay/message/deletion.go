@@ -9,6 +9,7 @@ import (
 
 	"github.com/skep-relay/skep/relay/channel"
 	"github.com/skep-relay/skep/relay/history"
+	"github.com/skep-relay/skep/relay/member"
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
@@ -58,12 +59,21 @@ func (r Rules) addressed(address string) (*history.Entry, error) {
 	return target, nil
 }
 
+// checkAuthor lets the operator delete, and the author, its owner or the key that took its place.
 func (r Rules) checkAuthor(author string) error {
 	self, owner, err := r.tie(author)
-	if err == nil && !self && !owner && !r.Operator {
+	if err != nil {
+		return err
+	}
+	latest, err := member.Latest(r.Standings, author)
+	if err != nil {
+		return err
+	}
+
+	if !self && !owner && !r.Operator && latest.Key != r.Actor {
 		return protocol.Invalid("must be event author")
 	}
-	return err
+	return nil
 }
 
 // PlaceDeletion puts a kind 5 where its target is, and shows it to no more readers.

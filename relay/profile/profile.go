@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/skep-relay/skep/relay/history"
+	"github.com/skep-relay/skep/relay/member"
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
@@ -18,6 +19,8 @@ import (
 type Store interface {
 	// Holder returns the key that has a handle, or "".
 	Holder(handle string) (string, error)
+	// Of returns a key's handle, or "".
+	Of(key string) (string, error)
 	// Put gives a key a free handle in place of its old one; "" only frees that.
 	Put(key, handle string) error
 }
@@ -43,6 +46,25 @@ func Register(store Store, e *protocol.Event, isOwn func(domain string) bool) er
 		return err
 	}
 	return store.Put(e.PubKey, handle)
+}
+
+// Depart frees the handle of a key that has gone, or gives it to the key's successor.
+func Depart(store Store, gone member.Standing) error {
+	handle, err := store.Of(gone.Key)
+	if err != nil {
+		return err
+	}
+	if handle == "" {
+		return nil
+	}
+
+	if err := store.Put(gone.Key, ""); err != nil {
+		return err
+	}
+	if gone.Successor == "" {
+		return nil
+	}
+	return store.Put(gone.Successor, handle)
 }
 
 // Name returns the name in a key's profile, or "".

@@ -9,7 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/skep-relay/skep/relay/channel"
 	"github.com/skep-relay/skep/relay/invite"
 	"github.com/skep-relay/skep/relay/member"
 	"github.com/skep-relay/skep/relay/protocol"
@@ -18,19 +17,23 @@ import (
 // TTL is how long a ticket can be claimed.
 const TTL = 15 * time.Minute
 
+// repeatFor is how long the key that spent a ticket can ask for the reply again.
+const repeatFor = 7 * 24 * time.Hour
+
 // Ticket is what is kept of a link. Its code is not, only the hash.
 type Ticket struct {
 	Hash      []byte
 	Replaces  string // the key that a rejoin link retires; "" admits an admin
 	ExpiresAt int64
+	ClaimedBy string // the key that spent it, or ""
 }
 
 // Store keeps a community's tickets.
 type Store interface {
 	Put(ticket Ticket) error
-	// Take removes and returns the ticket with that hash, or returns nil.
-	Take(hash []byte) (*Ticket, error)
-	// Cancel removes the rejoin links for a key.
+	// Get returns the ticket with that hash, or nil.
+	Get(hash []byte) (*Ticket, error)
+	// Cancel removes the unclaimed rejoin links for a key.
 	Cancel(key string) error
 	// Prune removes the tickets that have expired by a time.
 	Prune(now int64) error
@@ -50,9 +53,7 @@ var ErrInvalid = protocol.Refuse(http.StatusForbidden, "ticket_invalid").
 // the ticket usable only because it is rolled back.
 type Booth struct {
 	member.Roster
-	Tickets  Store
-	Invites  invite.Store
-	Channels channel.Rules
+	Tickets Store
 }
 
 // AdminLink makes a link to the chat at address that admits whoever opens it as an admin.
@@ -64,7 +65,7 @@ func (b Booth) AdminLink(address string) (Link, error) {
 // RejoinLink makes a link to the chat at address that replaces a member's key. An
 // earlier link for that member stops working.
 func (b Booth) RejoinLink(key, address string) (Link, error) {
-	if _, err := b.replaceable(key); err != nil {
+	if err := b.checkReplaceable(key); err != nil {
 		return Link{}, err
 	}
 	if err := b.Tickets.Cancel(key); err != nil {
@@ -79,18 +80,20 @@ func (b Booth) issue(replaces, prefix string) (Link, error) {
 		return Link{}, err
 	}
 	code, expiry := rand.Text(), b.Now.Add(TTL).Unix()
-	return Link{prefix + code, expiry}, b.Tickets.Put(Ticket{invite.Hash(code), replaces, expiry})
+	return Link{prefix + code, expiry}, b.Tickets.Put(Ticket{Hash: invite.Hash(code), Replaces: replaces, ExpiresAt: expiry})
 }
 
-// Claim spends a ticket on the actor, and returns the key that it replaced, if any.
+// Claim spends a ticket on the actor, and returns the key that it replaced, if any. An
+// actor whose reply was lost gets the same one again, and nothing more happens.
 func (b Booth) Claim(code string) (former string, err error) {
-	ticket, err := b.Tickets.Take(invite.Hash(strings.TrimSpace(code)))
+	ticket, err := b.Tickets.Get(invite.Hash(strings.TrimSpace(code)))
 	if err != nil {
 		return "", err
 	}
-	if ticket == nil || ticket.ExpiresAt <= b.Now.Unix() {
+	if ticket == nil || ticket.ExpiresAt <= b.Now.Unix() || ticket.ClaimedBy != "" && ticket.ClaimedBy != b.Actor {
 		return "", ErrInvalid
 	}
+
 	self, err := b.Store.Get(b.Actor)
 	switch {
 	case err != nil:
@@ -99,7 +102,17 @@ func (b Booth) Claim(code string) (former string, err error) {
 		return "", member.ErrBanned.About(b.Actor).Because(protocol.CauseBanned, "It is banned.")
 	case self.Retired:
 		return "", protocol.Restricted("this key was retired")
-	case ticket.Replaces == "":
+	case ticket.ClaimedBy != "" && self.Role == member.None && !b.Settings.Open: // it was removed since
+		return "", ErrInvalid
+	case ticket.ClaimedBy != "":
+		return ticket.Replaces, nil
+	}
+
+	ticket.ClaimedBy, ticket.ExpiresAt = b.Actor, b.Now.Add(repeatFor).Unix()
+	if err := b.Tickets.Put(*ticket); err != nil {
+		return "", err
+	}
+	if ticket.Replaces == "" {
 		return "", b.admitAdmin(self)
 	}
 	return ticket.Replaces, b.rejoin(self, ticket.Replaces)

@@ -193,3 +193,26 @@ func TestTicketsAndTheAllowlist(t *testing.T) {
 	}
 	require.Equal(t, http.StatusForbidden, claim(s, protocol.NewSigner(), mustIssue(s, unlisted.Public())).Status)
 }
+
+func TestAClaimWhoseReplyWasLostCanBeRepeated(t *testing.T) {
+	s := Start(t)
+	lost, fresh, admin := s.Member(), protocol.NewSigner(), protocol.NewSigner()
+	rejoinCode, adminCode := mustIssue(s, lost.Public()), mustIssue(s, "")
+	first := claim(s, fresh, rejoinCode)
+	require.Equal(t, http.StatusOK, claim(s, admin, adminCode).Status)
+	s.Operate(func(tx *ingest.Tx) error { return tx.Roster().SetRole(admin.Public(), member.Member) })
+
+	s.Clock.Advance(time.Hour)
+	mustIssue(s, "") // which prunes
+	s.Restart()
+
+	again := claim(s, fresh, rejoinCode)
+	require.Equal(t, []any{http.StatusOK, first.Body}, []any{again.Status, again.Body})
+	require.Equal(t, invalid, claim(s, protocol.NewSigner(), rejoinCode).Refusal())
+
+	require.Equal(t, http.StatusOK, claim(s, admin, adminCode).Status)
+	require.Equal(t, member.Member, standing(s, admin).Role, "a repeat grants nothing")
+
+	s.Operate(func(tx *ingest.Tx) error { return tx.Roster().Remove(admin.Public()) })
+	require.Equal(t, invalid, claim(s, admin, adminCode).Refusal())
+}

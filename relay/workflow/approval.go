@@ -32,16 +32,22 @@ func (j job) requestApproval(step filled) error {
 	if err != nil {
 		return err
 	}
-	token, question := uuid.NewString(), template.Truncate(step.text, maxQuestion)
 	j.wait(step.Wait)
-	j.run.Status, j.run.open().Status, j.run.TokenHash = WaitingApproval, WaitingApproval, digest(token)
-	j.run.Approval = &Approval{Approver: approver, Message: question, ExpiresAt: j.run.DueAt}
+	j.run.Status, j.run.open().Status = WaitingApproval, WaitingApproval
+	j.run.Approval = &Approval{Approver: approver, Message: template.Truncate(step.text, maxQuestion), ExpiresAt: j.run.DueAt}
+	return j.ask()
+}
+
+// ask puts the run's question, with a new token.
+func (j job) ask() error {
+	token, approval := uuid.NewString(), j.run.Approval
+	j.run.TokenHash = digest(token)
 
 	// Buzz's apps show the content as it is, in the inbox of whoever is tagged.
 	request := j.draft(KindApprovalRequested, fmt.Sprintf(
-		"%s\n\nTo approve: `buzz workflows approve --token %s`\nTo deny, add `--approved false`.", question, token))
-	request.Tags = append(request.Tags, protocol.Tag{"p", cmp.Or(approver, j.w.Owner)}, protocol.Tag{"token", token})
-	if approver != "" {
+		"%s\n\nTo approve: `buzz workflows approve --token %s`\nTo deny, add `--approved false`.", approval.Message, token))
+	request.Tags = append(request.Tags, protocol.Tag{"p", cmp.Or(approval.Approver, j.w.Owner)}, protocol.Tag{"token", token})
+	if approval.Approver != "" {
 		request.Audience = protocol.Addressees
 	}
 	j.Emit(request)

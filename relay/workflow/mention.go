@@ -3,6 +3,7 @@ package workflow
 import (
 	"strings"
 
+	"github.com/skep-relay/skep/relay/member"
 	"github.com/skep-relay/skep/relay/profile"
 	"github.com/skep-relay/skep/relay/protocol"
 )
@@ -27,7 +28,8 @@ func (r Rules) directory(channelID string) (profile.Directory, error) {
 // the channel's members, with or without an @.
 func (r Rules) person(channelID, field, text string) (string, error) {
 	if key, err := protocol.ParseKey(text); err == nil {
-		return key, nil
+		latest, err := member.Latest(r.Door.Store, key) // a definition outlives the keys that it names
+		return latest.Key, err
 	}
 	d, err := r.directory(channelID)
 	if err != nil {

@@ -6,7 +6,7 @@ type members struct{ handle }
 
 const (
 	standingColumns = `pubkey, role, added_by, invite, joined_at, owner, scopes, allowlisted, paused, retired,
-		ban_until, ban_reason, timeout_until, timeout_reason, restricted_by, restricted_at`
+		ban_until, ban_reason, timeout_until, timeout_reason, restricted_by, restricted_at, successor`
 	selectStanding = `SELECT ` + standingColumns + ` FROM standings WHERE community = :community`
 )
 
@@ -15,7 +15,7 @@ var putStanding = upsert("standings", standingColumns, 1)
 func standingRow(s *member.Standing) []any {
 	return []any{
 		&s.Key, &s.Role, &s.AddedBy, &s.Invite, &s.JoinedAt, &s.Owner, spaced(&s.Scopes), &s.Allowlisted, &s.Paused, &s.Retired,
-		&s.Ban.Until, &s.Ban.Reason, &s.Timeout.Until, &s.Timeout.Reason, &s.RestrictedBy, &s.RestrictedAt,
+		&s.Ban.Until, &s.Ban.Reason, &s.Timeout.Until, &s.Timeout.Reason, &s.RestrictedBy, &s.RestrictedAt, &s.Successor,
 	}
 }
 
@@ -23,6 +23,11 @@ func (s members) Get(key string) (member.Standing, error) {
 	standing, err := oneOf(recall(s.handle, standingRow, selectStanding+` AND pubkey = ?`, key))
 	standing.Key = key
 	return standing, err
+}
+
+func (s members) Known(key string) (bool, error) {
+	standing, err := oneOf(recall(s.handle, standingRow, selectStanding+` AND pubkey = ?`, key))
+	return standing.Key != "", err
 }
 
 func (s members) Put(standing member.Standing) error {

@@ -4,25 +4,20 @@ import "github.com/skep-relay/skep/relay/ticket"
 
 type tickets struct{ handle }
 
-const ticketColumns = `hash, replaces, expires_at`
+const ticketColumns = `hash, replaces, expires_at, claimed_by`
 
 var putTicket = upsert("tickets", ticketColumns, 1)
 
-func ticketRow(t *ticket.Ticket) []any { return []any{&t.Hash, &t.Replaces, &t.ExpiresAt} }
+func ticketRow(t *ticket.Ticket) []any { return []any{&t.Hash, &t.Replaces, &t.ExpiresAt, &t.ClaimedBy} }
 
 func (s tickets) Put(t ticket.Ticket) error { return s.exec(putTicket, ticketRow(&t)...) }
 
-func (s tickets) Take(hash []byte) (*ticket.Ticket, error) {
-	const which = ` FROM tickets WHERE community = :community AND hash = ?`
-	found, err := first(s.handle, ticketRow, `SELECT `+ticketColumns+which, hash)
-	if found == nil || err != nil {
-		return nil, err
-	}
-	return found, s.exec(`DELETE`+which, hash)
+func (s tickets) Get(hash []byte) (*ticket.Ticket, error) {
+	return first(s.handle, ticketRow, `SELECT `+ticketColumns+` FROM tickets WHERE community = :community AND hash = ?`, hash)
 }
 
 func (s tickets) Cancel(key string) error {
-	return s.exec(`DELETE FROM tickets WHERE community = :community AND replaces = ?`, key)
+	return s.exec(`DELETE FROM tickets WHERE community = :community AND replaces = ? AND claimed_by = ''`, key)
 }
 
 func (s tickets) Prune(now int64) error {

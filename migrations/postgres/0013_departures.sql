@@ -1,0 +1,12 @@
+-- +goose Up
+ALTER TABLE standings ADD COLUMN successor TEXT COLLATE "C" NOT NULL DEFAULT ''; -- the key that took its place
+ALTER TABLE tickets ADD COLUMN claimed_by TEXT COLLATE "C" NOT NULL DEFAULT '';
+
+-- Keys that went before now left their NIP-05 names taken.
+DELETE FROM handles WHERE (community, pubkey) IN (
+    SELECT community, pubkey FROM standings
+    WHERE retired OR ban_until = 9223372036854775807
+        OR role = '' AND (community, pubkey) IN (SELECT community, object FROM audit_log WHERE action = 'member_removed')
+);
+
+ALTER TABLE skep_relay ADD COLUMN rotations TEXT COLLATE "C"; -- a JSON object: what replicas must know of former keys
