@@ -10,13 +10,13 @@ import (
 	"github.com/skep-relay/skep/app/config"
 	"github.com/skep-relay/skep/app/datadir"
 	"github.com/skep-relay/skep/relay"
-	"github.com/skep-relay/skep/relay/disk"
 	"github.com/skep-relay/skep/storage/memory"
 )
 
 const (
 	databaseName = "skep.db"
 	replayName   = "used-tokens"
+	leaseName    = "used-tokens.lease"
 )
 
 func openDatabase(ctx context.Context, in *Instance, cfg *relay.Config) error {
@@ -32,38 +32,45 @@ func openDatabase(ctx context.Context, in *Instance, cfg *relay.Config) error {
 	return nil
 }
 
-// openGateStores keeps quotas and used tokens in Redis, if the settings name one.
-// Otherwise they are in this process, and the tokens are saved at closing, so that
-// a restart is no chance to use one again.
+// openGateStores keeps quotas and used tokens in Redis, if the settings name one, and
+// otherwise in this process.
 func openGateStores(ctx context.Context, in *Instance, cfg *relay.Config) error {
 	if url := config.Redis.Get(in.Config()); url != "" && (!in.Offline() || cfg.Replica != nil) {
 		return openRedis(ctx, in, cfg, url)
 	}
-	replay := memory.NewReplay(cfg.Clock)
-	cfg.Limiter, cfg.Replay = memory.NewLimiter(cfg.Clock), replay
+
+	cfg.Limiter = memory.NewLimiter(cfg.Clock)
 	if in.Offline() {
+		cfg.Replay = memory.NewReplay(cfg.Clock)
 		return nil
 	}
-	path := in.Folder.Path(replayName)
+	return openUsedTokens(in, cfg)
+}
+
+// openUsedTokens sees to it that neither a restart nor a crash is a chance to use a token again.
+func openUsedTokens(in *Instance, cfg *relay.Config) error {
+	table, path := memory.NewReplay(cfg.Clock), in.Folder.Path(replayName)
 	saved, err := os.ReadFile(path)
 	if err == nil {
-		err = replay.Load(bytes.NewReader(saved))
+		err = table.Load(bytes.NewReader(saved))
 	}
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		// A crash loses the table too, and a token is good for two minutes at most.
-		cfg.Log.Warn("the tokens used before the restart are forgotten", "error", err)
+	lost := err != nil && !errors.Is(err, fs.ErrNotExist)
+	if lost {
+		cfg.Log.Warn("the used tokens cannot be read, so all from before this start are refused", "error", err)
 	}
-	in.OnClose(func() error {
-		var table bytes.Buffer
-		if err := replay.Save(&table); err != nil {
-			return err
-		}
-		err := datadir.WriteFile(path, table.Bytes())
-		if disk.IsFull(err) { // That is no worse than a crash, and must not keep the relay from reopening.
-			cfg.Log.Warn("the used tokens are not saved", "error", err)
-			return nil
-		}
+
+	replay, err := memory.OpenReplay(table, lost, in.Folder.Path(leaseName))
+	if err != nil {
 		return err
+	}
+	cfg.Replay = replay
+
+	in.OnClose(func() error {
+		err := datadir.WriteFrom(path, table.Save)
+		if err != nil { // That is no worse than a crash, and must not keep the relay from reopening.
+			cfg.Log.Warn("the used tokens are not saved", "error", err)
+		}
+		return replay.Close(err == nil)
 	})
-	return nil
+	return datadir.SyncFolder(in.Folder.Path())
 }

@@ -17,6 +17,8 @@ const ReplayTTL = 2*Tolerance + 2*time.Second
 type Use struct {
 	Community string // its UUID
 	Token     string // the event's id
+	Key       string // that signed it
+	SignedAt  int64  // its created_at
 	// Trusted is set for a member within quota. A store with bounded room keeps a
 	// share for these that no other use can fill.
 	Trusted bool
@@ -36,5 +38,8 @@ type ReplayStore interface {
 var (
 	ErrReplay = protocol.Refuse(http.StatusUnauthorized, "NIP-98: replay detected").
 			Because(protocol.CauseReplay, "It sent a token that was already used. A client must sign each request anew.")
+	// ErrSignedBeforeCrash is Mark's error for a token that a store can no longer vouch for.
+	ErrSignedBeforeCrash = ErrReplay.Because(protocol.CauseReplay,
+		"Its token is dated before the relay came back from a crash, so it may have been used. Its clock may be slow.")
 	ErrReplayUnavailable = protocol.Refuse(http.StatusUnauthorized, "NIP-98: replay check unavailable")
 )

@@ -2,6 +2,7 @@ package gate
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/skep-relay/skep/relay/admission"
@@ -103,7 +104,7 @@ func (v *Visit) MayKnock(ctx context.Context) error {
 // Only a member within quota gets the trusted share of the store. So neither a
 // stranger nor one member's flood can leave the others without room.
 func (v *Visit) Consume(ctx context.Context, token *protocol.Event, pass member.Pass) error {
-	use := auth.Use{Community: v.Site.UUID, Token: token.ID}
+	use := auth.Use{Community: v.Site.UUID, Token: token.ID, Key: token.PubKey, SignedAt: token.Time()}
 	if pass.Key != "" { // so that an outage gives whoever is admitted a 503, which clients retry
 		bucket := v.keyBucket(pass, admission.API)
 		wait, err := v.peek(ctx, pass, bucket)
@@ -114,6 +115,8 @@ func (v *Visit) Consume(ctx context.Context, token *protocol.Event, pass member.
 	}
 	first, err := v.gate.Replay.Mark(ctx, use, auth.ReplayTTL)
 	switch {
+	case errors.Is(err, auth.ErrSignedBeforeCrash):
+		return auth.ErrSignedBeforeCrash.By(token.PubKey)
 	case err != nil:
 		v.gate.Env.Metrics.AdmissionRejections.WithLabelValues(v.Transport, "unavailable").Inc()
 		return auth.ErrReplayUnavailable.By(token.PubKey).Because(protocol.CauseUnavailable, "Its token could not be checked for replay: %v.", err)

@@ -35,6 +35,11 @@ type Replay struct {
 
 type digest [16]byte
 
+func digestOf(use auth.Use) digest {
+	sum := sha256.Sum256([]byte(use.Name()))
+	return digest(sum[:])
+}
+
 type mark struct {
 	Digest digest
 	Until  int64 // Unix nanoseconds: tokens are judged by the wall clock, which runs on through sleep
@@ -49,13 +54,13 @@ func NewReplay(clock clockwork.Clock) *Replay {
 
 // Mark implements auth.ReplayStore.
 func (r *Replay) Mark(_ context.Context, use auth.Use, ttl time.Duration) (bool, error) {
-	sum, room := sha256.Sum256([]byte(use.Name())), OthersShare
+	room := OthersShare
 	if use.Trusted {
 		room = TrustedShare
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	now, d := r.clock.Now(), digest(sum[:])
+	now, d := r.clock.Now(), digestOf(use)
 	r.expire(now)
 	if _, seen := r.used[d]; seen {
 		return false, nil
@@ -76,6 +81,13 @@ func (r *Replay) expire(now time.Time) {
 		}
 		r.shares[trusted] = marks
 	}
+}
+
+func (r *Replay) isEmpty() bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.expire(r.clock.Now())
+	return len(r.used) == 0
 }
 
 // Save writes the table, so that a restart is no chance to use a token again.
