@@ -1,6 +1,7 @@
 package config_test
 
 import (
+	"cmp"
 	"math"
 	"os"
 	"path/filepath"
@@ -29,7 +30,7 @@ func load(t *testing.T, src config.Sources, settings string) *config.Config {
 	t.Helper()
 	c, err := config.Load(src)
 	require.NoError(t, err)
-	c, err = c.WithFile(write(t, settings))
+	c, err = c.WithFile(write(t, cmp.Or(settings, "{}")))
 	require.NoError(t, err)
 	return c
 }
@@ -127,6 +128,7 @@ func TestSettingsFile(t *testing.T) {
 	}
 	for text, want := range (vars{
 		"listen: 1\nopne: true":   `line 2: there is no setting "opne"`,
+		"\ufeff\r\n":              "is empty: put it back",
 		"open: maybe":             "line 1: open must be true or false",
 		"open: [true]":            "open must be a bool",
 		"open: true\nOPEN: false": "set twice",

@@ -1,8 +1,10 @@
 package config
 
 import (
+	"errors"
 	"fmt"
 	"os"
+	"strings"
 
 	"github.com/joho/godotenv"
 	"golang.org/x/text/encoding/unicode"
@@ -10,6 +12,8 @@ import (
 )
 
 const buzzMembership = "BUZZ_REQUIRE_RELAY_MEMBERSHIP"
+
+var errEmptyFile = errors.New("is empty")
 
 // ReadEnvFile returns the variables in a .env file, or none if the path is "".
 func ReadEnvFile(path string) (map[string]string, error) {
@@ -28,14 +32,22 @@ func ReadEnvFile(path string) (map[string]string, error) {
 	return vars, nil
 }
 
-// ReadText reads a text file that a person saved, heeding its byte order mark.
+// ReadText reads a text file that a person saved, heeding its byte order mark. An empty
+// one is an error: it is what a failed export leaves, and must not clear anything.
 func ReadText(path string) (string, error) {
 	data, err := os.ReadFile(path)
 	if err != nil {
 		return "", err
 	}
 	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), string(data))
-	return text, err
+	if err != nil {
+		return "", err
+	}
+
+	if strings.TrimSpace(text) == "" {
+		return "", fmt.Errorf("%s %w", path, errEmptyFile)
+	}
+	return text, nil
 }
 
 // buzzNotices says where Skep reads an env file otherwise than Buzz would.

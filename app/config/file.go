@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -19,13 +18,16 @@ const fileHeader = "# Skep rewrites this file when a setting is changed. \"skep 
 
 // WithFile returns c with the settings saved at path, which need not exist.
 func (c *Config) WithFile(path string) (*Config, error) {
-	data, err := os.ReadFile(path)
+	text, err := ReadText(path)
+	if errors.Is(err, errEmptyFile) { // The defaults would turn the allowlist off, and resume agents.
+		return nil, fmt.Errorf("%w: put it back, or delete it to have the default settings", err)
+	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
 	// Nodes keep scalars as typed, so that a hex key is never read as a number.
 	var nodes map[string]yaml.Node
-	if err := yaml.Unmarshal(data, &nodes); err != nil {
+	if err := yaml.Unmarshal([]byte(text), &nodes); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	saved := map[string]any{}

@@ -12,7 +12,6 @@ import (
 	"github.com/skep-relay/skep/relay/admission"
 	"github.com/skep-relay/skep/relay/community"
 	"github.com/skep-relay/skep/relay/ingest"
-	"github.com/skep-relay/skep/relay/invite"
 	"github.com/skep-relay/skep/relay/settings"
 )
 
@@ -156,11 +155,26 @@ func (in *Instance) impose(ctx context.Context, cfg *config.Config) error {
 		if PolicyPinnedBy(cfg) == "" {
 			return nil
 		}
-		_, err := tx.Desk().SetPolicy(invite.Policy{
-			Terms: config.Terms.Get(cfg), Privacy: config.Privacy.Get(cfg), RequireAge: config.RequireAge.Get(cfg),
-		})
-		return err
+		return imposePolicy(tx, cfg)
 	})
+}
+
+// imposePolicy sets the parts of the join policy that variables give. The others stay, so
+// that a variable filled from an empty file drops nothing.
+func imposePolicy(tx *ingest.Tx, cfg *config.Config) error {
+	policy, err := tx.Invites.Policy()
+	if err != nil {
+		return err
+	}
+
+	policy.Terms = cmp.Or(config.Terms.Get(cfg), policy.Terms)
+	policy.Privacy = cmp.Or(config.Privacy.Get(cfg), policy.Privacy)
+	if config.RequireAge.PinnedBy(cfg) != "" {
+		policy.RequireAge = config.RequireAge.Get(cfg)
+	}
+
+	_, err = tx.Desk().SetPolicy(policy)
+	return err
 }
 
 // SettingsError is Configure's refusal of a name or value.
