@@ -2,6 +2,7 @@ package control_test
 
 import (
 	"database/sql"
+	"fmt"
 	"net/http"
 	"path/filepath"
 	"testing"
@@ -76,6 +77,34 @@ func TestOperatorsDecisionAndResolutionStandOrFallTogether(t *testing.T) {
 	require.NoError(t, err)
 	require.Equal(t, []string{"report_resolved", "ban_imposed"}, []string{entries[0].Action, entries[1].Action})
 	require.True(t, entries[0].Operator && entries[1].Operator)
+}
+
+func TestAReportLengthensASanctionAndNeverShortensIt(t *testing.T) {
+	const hour, day, week = int64(3600), int64(86400), int64(604800)
+	for decision, sanction := range map[moderation.Decision]moderation.Sanction{
+		moderation.DecideBan: moderation.Ban, moderation.DecideTimeout: moderation.Timeout,
+	} {
+		d := startDispute(t)
+		key := d.author.Key.Public()
+		resolve := func(seconds int64) control.Restriction {
+			d.reporter.Publish(protocol.KindReport, fmt.Sprint(seconds), "p|"+key+"|spam")
+			resolution := control.Resolution{Decision: decision, Penalty: control.Penalty{Seconds: &seconds}}
+			require.NoError(t, d.ResolveReport(t.Context(), d.latest(t, moderation.Open).ID, resolution))
+			list, err := d.Restricted(t.Context(), sanction)
+			require.NoError(t, err)
+			return list[0]
+		}
+
+		first := resolve(day)
+		require.Equal(t, first, resolve(hour))
+		require.Equal(t, d.Clock.Now().Unix()+week, *resolve(week).Until)
+
+		if decision == moderation.DecideBan {
+			endless, err := d.Impose(t.Context(), sanction, key, control.Penalty{Reason: "for good"})
+			require.NoError(t, err)
+			require.Equal(t, endless, resolve(2*day))
+		}
+	}
 }
 
 func TestOperatorDeletesAReportedFile(t *testing.T) {

@@ -139,9 +139,9 @@ func (in Resolution) carryOut(tx *ingest.Tx, report *moderation.Report) (err err
 	case moderation.DecideDelete:
 		err = deleteReportedEvent(tx, report)
 	case moderation.DecideBan:
-		_, err = in.impose(tx, moderation.Ban, report.Accused)
+		err = in.extend(tx, moderation.Ban, report.Accused)
 	case moderation.DecideTimeout:
-		_, err = in.impose(tx, moderation.Timeout, report.Accused)
+		err = in.extend(tx, moderation.Timeout, report.Accused)
 	default:
 		err = refuse(http.StatusBadRequest, "the decision must be dismiss, delete, timeout or ban, not %q", in.Decision)
 	}

@@ -111,6 +111,14 @@ func (p Penalty) impose(tx *ingest.Tx, sanction moderation.Sanction, key string)
 	return restriction(tx.Tx, key, terms)
 }
 
+func (p Penalty) extend(tx *ingest.Tx, sanction moderation.Sanction, key string) error {
+	terms, err := p.terms(tx)
+	if err != nil {
+		return err
+	}
+	return tx.ModerationRules().Extend(sanction, key, terms)
+}
+
 // Lift ends a ban or a timeout.
 func (c *Client) Lift(ctx context.Context, sanction moderation.Sanction, key string) error {
 	return c.Do(ctx, http.MethodDelete, sanctionPath(sanction)+"/"+url.PathEscape(key), nil, nil)
