@@ -33,6 +33,18 @@ func communityCommand(a *app) *cobra.Command {
 			return c.done("Renamed.")
 		}),
 	}, &cobra.Command{
+		Use: "set-id ID_OR_INVITE", Short: "Keep the id that a community had on Buzz", Args: exactly(1),
+		Long: `Give a community the id that it had on Buzz, so that the v1 invites made there work here.
+Give the UUID, or any one of those invites. The relay's key must be the one that Buzz had.`,
+		Example: "  skep community set-id https://team.example.com/invite/eyJjIjoi…",
+		RunE: a.run(func(c *call) error {
+			changed, err := c.SetID(c.ctx, c.args[0])
+			if err != nil {
+				return err
+			}
+			return c.say(changed, "The community's id is now %s.", changed.ID)
+		}),
+	}, &cobra.Command{
 		Use: "list", Short: "List communities", Args: exactly(0),
 		RunE: a.run(func(c *call) error {
 			list, err := c.Communities(c.ctx)

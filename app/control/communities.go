@@ -16,6 +16,7 @@ import (
 var communityRoutes = []route{
 	{"GET /communities", func(c *call) (any, error) { return collect(c.Directory.All(), c.describeCommunity) }},
 	{"POST /communities", withBody(addCommunity)},
+	{"PUT /id", withBody(setID)},
 	{"PUT /name", withBody(rename)},
 	{"GET /icon", func(c *call) (any, error) { return Icon{c.community.Icon}, nil }},
 	{"PUT /icon", withBody(setIcon)},
@@ -52,7 +53,7 @@ type newName struct {
 // pickCommunity finds a community by its id or by any of its addresses.
 func pickCommunity(in *daemon.Instance, choice string) (*community.Community, error) {
 	for _, c := range in.Directory.All() {
-		if choice == "" || strings.EqualFold(choice, c.UUID) {
+		if choice == "" || strings.EqualFold(choice, c.PublicID()) {
 			return c, nil
 		}
 	}
@@ -73,7 +74,8 @@ func (c *call) describeCommunity(of *community.Community) (Community, error) {
 	census, err := store.Get(c.ctx, c.DB, of.ID, func(tx store.Tx) (member.Census, error) { return tx.Members.Census() })
 	address := c.Directory.Preferred(of.ID)
 	return Community{
-		ID: of.UUID, Name: of.Name, Host: address.Host, URL: address.WS(), Default: of.ID == community.First, Members: census.Members,
+		ID: of.PublicID(), Name: of.Name, Host: address.Host, URL: address.WS(),
+		Default: of.ID == community.First, Members: census.Members,
 	}, err
 }
 
@@ -115,6 +117,35 @@ func (c *Client) Rename(ctx context.Context, name string) error {
 
 func rename(c *call, in newName) (any, error) {
 	return c.write(func(tx *ingest.Tx) (any, error) { return nil, c.furnish(tx, in.Name, "") })
+}
+
+type newID struct {
+	// ID is a UUID, or a v1 invite code or link that holds one.
+	ID string `json:"id"`
+}
+
+// SetID gives the community the id that it had on Buzz, so that its v1 invites work here.
+func (c *Client) SetID(ctx context.Context, idOrInvite string) (Community, error) {
+	return request[Community](ctx, c, http.MethodPut, "/id", newID{idOrInvite})
+}
+
+func setID(c *call, in newID) (any, error) {
+	_, err := c.write(func(tx *ingest.Tx) (any, error) {
+		id, err := tx.Desk().Seal.CommunityID(in.ID)
+		if err != nil {
+			return nil, err
+		}
+
+		tx.Audit("community_id_set", id, "was %s", tx.Community.PublicID())
+		return nil, tx.EditCommunity(func(edited *community.Community) error {
+			edited.GivenID = id
+			return nil
+		})
+	})
+	if err != nil {
+		return nil, err
+	}
+	return c.describeCommunity(c.Directory.Get(c.community.ID))
 }
 
 // Icon returns the community's icon.

@@ -3,6 +3,7 @@
 package community
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
 	"strings"
@@ -12,7 +13,7 @@ import (
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
-// ID is a community's key in storage. Clients only ever see its UUID.
+// ID is a community's key in storage. Clients only ever see its PublicID.
 type ID int64
 
 // First is the community that a new relay starts with. It alone answers to the
@@ -23,12 +24,16 @@ const First ID = 1
 // a copy from the Store instead.
 type Community struct {
 	ID        ID
-	UUID      string
+	UUID      string // never changes: the audit chain, the files' folder and the .local name rest on it
+	GivenID   string // the id that it had on another relay, or ""
 	Name      string
 	Icon      string
 	Hosts     []Address // added by the operator, oldest first
 	Preferred string    // the host that the operator chose for links, or ""
 }
+
+// PublicID returns the id that clients, the operator and v1 invite codes know it by.
+func (c *Community) PublicID() string { return cmp.Or(c.GivenID, c.UUID) }
 
 // Store keeps communities.
 type Store interface {
@@ -38,7 +43,7 @@ type Store interface {
 	Create(uuid string) (ID, error)
 	// Get returns the community that the store is bound to.
 	Get() (Community, error)
-	// Put saves its name, icon, hosts and preferred host.
+	// Put saves its given id, name, icon, hosts and preferred host.
 	Put(c Community) error
 }
 
@@ -106,7 +111,7 @@ func (c *Community) hostIndex(host string) int {
 	return slices.IndexFunc(c.Hosts, func(a Address) bool { return a.Host == host })
 }
 
-// Update changes the store's community. It refuses a host that is another's.
+// Update changes the store's community. It refuses an id or a host that is another's.
 func Update(store Store, change func(*Community) error) error {
 	c, err := store.Get()
 	if err != nil {
@@ -118,6 +123,11 @@ func Update(store Store, change func(*Community) error) error {
 	all, err := store.All()
 	if err != nil {
 		return err
+	}
+	for _, other := range all {
+		if other.ID != c.ID && other.PublicID() == c.PublicID() {
+			return protocol.Refuse(http.StatusConflict, "%s is already the id of the community %q", c.PublicID(), other.Name)
+		}
 	}
 	for _, address := range c.Hosts {
 		if c.ID != First && address.IsLoopback() {

@@ -127,7 +127,9 @@ func (c *call) claimInvite() error {
 	if err != nil {
 		return err
 	}
-	reply := map[string]any{"status": outcome, "community_id": c.Site.UUID, "host": c.ShownAddress().Host, "role": member.Member}
+	reply := map[string]any{
+		"status": outcome, "community_id": c.Site.PublicID(), "host": c.ShownAddress().Host, "role": member.Member,
+	}
 	if standing.Owner == c.Env.HostKey.Public() {
 		reply["auth_tag"] = auth.Attest(c.Env.HostKey, standing.Key, "")
 	}

@@ -62,7 +62,7 @@ func (c *call) lookUp(page *web.InvitePage) error {
 		if err != nil {
 			return err
 		}
-		_, err = invite.Find(tx.Invites, invite.NewSeal(c.Env.RelayKey), c.Site.UUID, page.Code, c.Env.Clock.Now())
+		_, err = invite.Find(tx.Invites, invite.NewSeal(c.Env.RelayKey), c.Site.PublicID(), page.Code, c.Env.Clock.Now())
 		return err
 	})
 	if err != nil {

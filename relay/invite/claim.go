@@ -27,7 +27,7 @@ const (
 // to exactly one of those who race for it.
 func (d Desk) Claim(claim Claim) (Outcome, error) {
 	code := strings.TrimSpace(claim.Code)
-	if err := d.Seal.checkCode(code, d.Community.UUID, d.Now); err != nil {
+	if err := d.Seal.checkCode(code, d.Community.PublicID(), d.Now); err != nil {
 		return "", err
 	}
 	policy, err := d.Store.Policy()
@@ -45,7 +45,7 @@ func (d Desk) Claim(claim Claim) (Outcome, error) {
 }
 
 func (d Desk) seat(code string) (Outcome, error) {
-	invite, err := Find(d.Store, d.Seal, d.Community.UUID, code, d.Now)
+	invite, err := Find(d.Store, d.Seal, d.Community.PublicID(), code, d.Now)
 	if invite == nil {
 		return "", err
 	}
@@ -68,7 +68,7 @@ func (d Desk) seat(code string) (Outcome, error) {
 	return Joined, d.Store.Put(*invite)
 }
 
-// Find returns the invite behind a code of the community with that UUID, and spends
+// Find returns the invite behind a code of the community with that PublicID, and spends
 // nothing. If it cannot be claimed the error says why; beside ErrExhausted the
 // invite is still returned. A v1 code has no record, so its invite has no ID.
 func Find(store Store, seal Seal, community, code string, now time.Time) (*Invite, error) {

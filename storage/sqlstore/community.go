@@ -9,10 +9,10 @@ import (
 
 type communities struct{ handle }
 
-const selectCommunity = `SELECT id, uuid, name, icon, preferred FROM communities`
+const selectCommunity = `SELECT id, uuid, given_id, name, icon, preferred FROM communities`
 
 func communityRow(c *community.Community) []any {
-	return []any{&c.ID, &c.UUID, &c.Name, &c.Icon, &c.Preferred}
+	return []any{&c.ID, &c.UUID, &c.GivenID, &c.Name, &c.Icon, &c.Preferred}
 }
 
 func (s communities) All() ([]community.Community, error) {
@@ -50,7 +50,8 @@ func (s communities) Get() (community.Community, error) {
 
 func (s communities) Put(c community.Community) error {
 	err := cmp.Or(
-		s.exec(`UPDATE communities SET name = ?, icon = ?, preferred = ? WHERE id = :community`, c.Name, c.Icon, c.Preferred),
+		s.exec(`UPDATE communities SET given_id = ?, name = ?, icon = ?, preferred = ? WHERE id = :community`,
+			c.GivenID, c.Name, c.Icon, c.Preferred),
 		s.exec(`DELETE FROM hosts WHERE community = :community`),
 	)
 	for i := 0; i < len(c.Hosts) && err == nil; i++ {
