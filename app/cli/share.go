@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -21,7 +22,13 @@ func shareCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return printSharing(c, sharing)
+			if err := printSharing(c, sharing); err != nil {
+				return err
+			}
+			if shared && slices.ContainsFunc(sharing.Networks, func(n lan.Network) bool { return n.Problem != "" }) {
+				return errors.New("the answer is saved, but Skep cannot share on every network that it should")
+			}
+			return nil
 		})
 	}
 	cmd := group("share", "Show or change where others can reach the relay",
@@ -90,6 +97,9 @@ func printSharing(c *call, s control.Sharing) error {
 	}
 	if rows := networkRows(s); len(rows) > 0 {
 		lines = append(lines, columns(slices.Insert(rows, 0, strings.Fields("INTERFACE ADDRESS SHARED NETWORK"))))
+	}
+	if !s.Everywhere && slices.ContainsFunc(s.Networks, func(n lan.Network) bool { return n.Unknown }) {
+		lines = append(lines, "Behind an unknown router, a yes lasts until this computer leaves or sleeps, or Skep restarts.")
 	}
 	if s.ListensWidely {
 		lines = append(lines, "The setting listen lets other computers connect, shared or not.")

@@ -25,7 +25,11 @@ func checkSharing(c *call) (findings []Finding, _ error) {
 	switch {
 	case state.Asking:
 		here := state.Networks[0]
-		findings = append(findings, found(Warning, "This network is new (%s on %s), so Skep is not shared on it.", here.Address, here.Interface).with(&Fix{
+		text := "This network is new (%s on %s), so Skep is not shared on it."
+		if here.Unknown {
+			text = "Skep cannot tell which network this is (%s on %s), so it is not shared on it."
+		}
+		findings = append(findings, found(Warning, text, here.Address, here.Interface).with(&Fix{
 			Label: "Share here", Command: "skep share on",
 			Confirm: "Everyone on this network will be able to reach the relay, and to read its traffic if they try. Share only on a network that you trust.",
 			Method:  http.MethodPut, Path: "/sharing", Body: ShareAnswer{Network: here.ID, Shared: true},

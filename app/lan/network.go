@@ -19,6 +19,9 @@ type Network struct {
 	Address   netip.Addr `json:"address"`
 	// Virtual marks a VPN, or a bridge to containers or virtual machines.
 	Virtual bool `json:"virtual"`
+	// Unknown means that its router's hardware address cannot be read, so that any number
+	// of networks have this ID. A yes then lasts only while the computer stays there.
+	Unknown bool `json:"unknown"`
 	// Shared means that the relay is to be reached there, which Problem may prevent.
 	Shared  bool   `json:"shared"`
 	Problem string `json:"problem"`
@@ -33,6 +36,14 @@ type router struct {
 	hardware net.HardwareAddr
 }
 
+// known reports whether the hardware address was read. Systems give zeros for one that was not.
+func (r router) known() bool {
+	return slices.ContainsFunc(r.hardware, func(b byte) bool { return b != 0 })
+}
+
+// behindUnknown ends the ID of an unknown network.
+const behindUnknown = " behind an unknown router"
+
 // virtualNames start the names that Docker, hypervisors and VPNs give their interfaces.
 var virtualNames = []string{
 	"docker", "br-", "podman", "cni", "flannel", "cilium", "kube", "lxcbr", "lxdbr", "incusbr", "mpqemubr",
@@ -42,16 +53,23 @@ var virtualNames = []string{
 
 func newNetwork(link net.Interface, prefix netip.Prefix, via router) Network {
 	n := Network{Interface: link.Name, Address: prefix.Addr(), link: link, router: via}
-	n.ID = fmt.Sprintf("%s on %s", prefix.Masked(), link.Name)
-	if len(via.hardware) > 0 {
-		n.ID = fmt.Sprintf("%s behind %s", prefix.Masked(), via.hardware)
-	}
 	named := slices.ContainsFunc(virtualNames, func(start string) bool { return strings.HasPrefix(strings.ToLower(link.Name), start) })
 	tunnel := link.Flags&net.FlagPointToPoint != 0 || len(link.HardwareAddr) == 0
 	// A bridge with a router behind it is the real network, as under Hyper-V or OpenWrt.
 	n.Virtual = tunnel || named && !via.address.IsValid()
+
+	switch {
+	case via.known():
+		n.ID = fmt.Sprintf("%s behind %s", prefix.Masked(), via.hardware)
+	case via.address.IsValid() && !n.Virtual:
+		n.ID, n.Unknown = fmt.Sprintf("%s on %s%s", prefix.Masked(), link.Name, behindUnknown), true
+	default:
+		n.ID = fmt.Sprintf("%s on %s", prefix.Masked(), link.Name)
+	}
 	return n
 }
+
+func (n Network) samePlace(other Network) bool { return n.ID == other.ID && n.Address == other.Address }
 
 // rank is lowest for the network that people mean by "this network".
 func (n Network) rank() int {
@@ -101,7 +119,7 @@ func identify() ([]Network, error) {
 	networks, err := scan()
 	asked := false
 	for _, n := range networks {
-		if n.Virtual || !n.router.address.IsValid() || len(n.router.hardware) > 0 {
+		if !n.Unknown {
 			continue
 		}
 		const discard = 9

@@ -230,6 +230,43 @@ func TestTheSwitchIsRememberedForEachNetwork(t *testing.T) {
 	require.ErrorContains(t, err, "--lan shares on every network")
 }
 
+func TestAnUnknownNetworkIsSharedOnlyWhileTheComputerStays(t *testing.T) {
+	if !apptest.Isolated(t) {
+		return
+	}
+	const silentRouter = "route replace default via 192.168.1.254"
+	guest := plug(t, "wlan0", laptop+"/24", "192.168.1.1/24")
+	s := apptest.Start(t)
+	port := share(t, s, "", true).Port // with no router, which is another network
+	asking := func(status control.Status) bool { return status.NewNetwork && !status.Shared }
+
+	for _, arrive := range []func(){
+		func() { ip(t, silentRouter) },
+		func() { s.Clock.Advance(time.Hour) },
+		func() { require.NoError(t, s.Restart()) },
+		func() {
+			ip(t, "address flush dev wlan0")
+			awaitLook(t, s, func(status control.Status) bool { return !status.Shared })
+			ip(t, "address add "+laptop+"/24 dev wlan0", silentRouter)
+		},
+	} {
+		arrive()
+		awaitLook(t, s, asking)
+		require.False(t, guest.reaches(laptop, port))
+
+		question := finding(t, s, "sharing")
+		require.Contains(t, question.Text, "cannot tell which network")
+		require.NoError(t, s.Apply(t.Context(), *question.Fix))
+		sharing, err := s.Sharing(t.Context())
+		require.NoError(t, err)
+		port = sharing.Port
+		require.True(t, guest.reaches(laptop, port))
+	}
+
+	require.False(t, share(t, s, "", false).Asking)
+	require.False(t, guest.reaches(laptop, port))
+}
+
 func TestABridgeIsSharedOnlyByChoiceAndIsNeverFirst(t *testing.T) {
 	if !apptest.Isolated(t) {
 		return

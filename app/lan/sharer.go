@@ -8,11 +8,14 @@ import (
 	"net"
 	"net/netip"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/jonboulle/clockwork"
+
+	"github.com/skep-relay/skep/app/problem"
 )
 
 // LookEvery is how often the networks are looked at, while any is to be shared on.
@@ -49,7 +52,7 @@ type Options struct {
 type State struct {
 	// Shared means on at least one network.
 	Shared bool `json:"shared"`
-	// Asking means that the first of Networks is new to an operator who shares elsewhere.
+	// Asking means that the first of Networks is new, or unknown, to an operator who shares elsewhere.
 	Asking bool `json:"asking"`
 	// Name is the .local name, or "" while none is announced.
 	Name string `json:"name"`
@@ -71,7 +74,8 @@ type Sharer struct {
 	state  atomic.Pointer[State]
 
 	mu        sync.Mutex
-	answers   answers // replaced, never changed
+	answers   answers   // replaced, never changed
+	trusted   []Network // the unknown ones that had a yes since the computer came to them
 	listeners map[netip.Addr]*listener
 	announcer announcer
 	vigil     vigil
@@ -139,6 +143,16 @@ func (s *Sharer) Answer(network string, share bool) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
+	var trusted []Network
+	for _, n := range present {
+		if share && n.Unknown && slices.Contains(ids, n.ID) {
+			trusted = append(trusted, n)
+		}
+	}
+	if len(trusted) > 0 && s.opts.Serve == nil {
+		return nil, errUnknownWhileStopped
+	}
+
 	next := answers{}
 	maps.Copy(next, s.answers)
 	for _, id := range ids {
@@ -148,8 +162,21 @@ func (s *Sharer) Answer(network string, share bool) ([]string, error) {
 		return nil, err
 	}
 	s.answers = next
+	s.pace(true) // so that a sleep before this answer does not end it
+	s.trusted = append(s.trusted, trusted...)
 	s.refresh()
 	return ids, nil
+}
+
+var errUnknownWhileStopped = &problem.Error{
+	Kind:    problem.Other,
+	Message: "Skep cannot read this router's hardware address, so it would not know this network again.",
+	Fix:     `Start Skep, and then run "skep share on".`,
+}
+
+// allows reports whether the operator's yes holds for a network.
+func (s *Sharer) allows(n Network) bool {
+	return s.answers[n.ID] && (!n.Unknown || slices.ContainsFunc(s.trusted, n.samePlace))
 }
 
 func (s *Sharer) refresh() State {
@@ -165,18 +192,21 @@ func (s *Sharer) refresh() State {
 	}
 	state := State{Networks: []Network{}, Remembered: map[string]bool{}, Problems: []string{}}
 	maps.Copy(state.Remembered, s.answers)
+	maps.DeleteFunc(state.Remembered, func(id string, _ bool) bool { return strings.HasSuffix(id, behindUnknown) })
 	if networks, err := look(); err == nil {
 		state.Networks = networks
 	} else if watching {
 		state.Problems = append(state.Problems, fmt.Sprintf("Skep cannot tell which network this is, so it is not shared: %v.", err))
 	}
-	for i := range state.Networks {
-		state.Networks[i].Shared = settings.Everywhere || s.answers[state.Networks[i].ID]
+	s.trusted = slices.DeleteFunc(s.trusted, func(n Network) bool { return !slices.ContainsFunc(state.Networks, n.samePlace) })
+	for i, n := range state.Networks {
+		state.Networks[i].Shared = settings.Everywhere || s.allows(n)
 	}
 	if len(state.Networks) > 0 {
 		first := state.Networks[0]
-		_, answered := s.answers[first.ID]
-		state.Asking = watching && !first.Shared && !first.Virtual && !answered
+		yes, answered := s.answers[first.ID]
+		declined := answered && !yes
+		state.Asking = watching && !first.Shared && !first.Virtual && !declined
 	}
 	s.share(&state, settings)
 	s.tell(state)
@@ -193,10 +223,11 @@ func (s *Sharer) pace(watching bool) {
 		s.ticker.Stop()
 	}
 	// By the wall clock, as the monotonic one stands still in sleep. An interface may come
-	// back from it looking the same, but out of its multicast group.
+	// back from it looking the same, but out of its multicast group, or on another network.
 	now := s.opts.Clock.Now().Round(0)
 	if now.Sub(s.lookedAt) > 5*LookEvery {
 		s.announcer.stop()
+		s.trusted = nil
 	}
 	s.ticking, s.lookedAt = watching, now
 }
@@ -268,9 +299,9 @@ func (s *Sharer) attend(state *State, settings Settings, serving []Network) {
 // tell logs what is new in state and needs the operator.
 func (s *Sharer) tell(state State) {
 	before := s.State()
-	for _, problem := range state.Problems {
-		if !slices.Contains(before.Problems, problem) {
-			s.opts.Log.Warn("sharing has a problem", "problem", problem)
+	for _, text := range state.Problems {
+		if !slices.Contains(before.Problems, text) {
+			s.opts.Log.Warn("sharing has a problem", "problem", text)
 		}
 	}
 	if state.Asking && !before.Asking {

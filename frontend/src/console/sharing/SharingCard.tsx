@@ -50,8 +50,12 @@ function describe(sharing: Sharing): string {
   if (here.problem) return here.problem;
   const place = `${here.address} on ${here.interface}`;
   if (sharing.everywhere) return `Shared on every network, by --lan or Settings. Here: ${place}.`;
+  if (here.shared && here.unknown) {
+    return `Others reach it at ${place}, until this computer leaves or sleeps, or Skep restarts.`;
+  }
   if (here.shared) return `Others reach it at ${place}. On a new network Skep asks first.`;
   if (sharing.listens_widely) return "The setting “Listen on” lets others connect even while off.";
+  if (here.unknown) return "Skep cannot tell which network this is. Turn this on if you trust it.";
   if (sharing.asking) return "This network is new, so Skep is waiting for your answer.";
   return "Lets other computers on this Wi-Fi or cable connect. It is remembered for each network.";
 }

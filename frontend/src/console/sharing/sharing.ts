@@ -9,6 +9,8 @@ export interface Network {
   address: string;
   /** A VPN, or a bridge to containers or virtual machines. */
   virtual: boolean;
+  /** Its router cannot be told from others, so a yes lasts only while the computer stays. */
+  unknown: boolean;
   shared: boolean;
   problem: string;
 }
