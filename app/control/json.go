@@ -108,7 +108,7 @@ func (s *Server) writeError(w http.ResponseWriter, r *http.Request, err error) {
 	} else if !s.daemon.Offline {
 		s.daemon.Logger().Error("a control call failed", "route", r.Pattern, "error", err)
 	}
-	writeJSON(w, reply.Status, reply)
+	writeRefusal(w, r, reply)
 }
 
 func writeJSON(w http.ResponseWriter, status int, v any) {

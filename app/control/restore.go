@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"net/http"
 	"net/url"
@@ -65,9 +64,6 @@ func (c *Client) Restore(ctx context.Context, path string, passphrase backup.Pas
 }
 
 func (s *Server) restore(r *http.Request) (any, error) {
-	if r.Header.Get("Origin") != "" { // A browser that is still sending would not read a refusal.
-		defer func() { _, _ = io.Copy(io.Discard, r.Body) }()
-	}
 	passphrase, err := url.PathUnescape(r.Header.Get(passphraseHeader))
 	if err != nil {
 		return nil, refuse(http.StatusBadRequest, "the passphrase is not percent-encoded")
