@@ -119,7 +119,7 @@ func (a *app) sayRestored(c *call, r daemon.Restored, text string) error {
 	}
 	switch {
 	case r.Problem != nil:
-		text += "\nThe relay did not start again: " + r.Problem.Error()
+		return errors.Join(c.say(r, "%s", text), fmt.Errorf("the relay did not start again: %w", r.Problem))
 	case r.Running:
 		text += "\nThe relay is running."
 	default:

@@ -38,6 +38,7 @@ func listFilesCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
+			defer noteCut(len(files), most)
 			return table(c.printer, files, "No files have been uploaded.", "SHA256 SIZE UPLOADED NAME BY", func(f control.File) []string {
 				return []string{f.SHA256, humanize.Bytes(uint64(f.Size)), when(f.Uploaded), cmp.Or(f.Filename, f.Type), cmp.Or(f.Uploader.Name, f.Uploader.Npub)}
 			})

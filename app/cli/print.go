@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"os"
 	"strings"
 	"text/tabwriter"
 	"time"
@@ -44,6 +45,13 @@ func table[T any](p printer, list []T, empty, header string, row func(T) []strin
 		rows = append(rows, row(item))
 	}
 	return p.say(nil, "%s", columns(rows))
+}
+
+// noteCut says that a list may be only a part, if it is as long as it can be.
+func noteCut(listed, most int) {
+	if listed >= most {
+		fmt.Fprintf(os.Stderr, "The list stops at %d, and there may be more.\n", most)
+	}
 }
 
 // columns aligns rows of cells.

@@ -27,6 +27,7 @@ func listReportsCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
+			defer noteCut(len(reports), moderation.MaxListed)
 			return paragraphs(c.printer, reports, empty, describeReport)
 		}),
 	}
@@ -84,6 +85,7 @@ func feedbackCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
+			defer noteCut(len(list), moderation.MaxListed)
 			return paragraphs(c.printer, list, "No feedback.", func(f control.Feedback) [][]string {
 				return [][]string{{"From", f.From.Npub + " " + f.From.Name}, {"Sent", when(f.CreatedAt) + " " + f.Category}, {"Text", f.Text}}
 			})

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"strconv"
 	"strings"
 
@@ -80,7 +81,13 @@ func setupCommand(a *app) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return c.say(status, "%s", describe(status))
+		if err := c.say(status, "%s", describe(status)); err != nil {
+			return err
+		}
+		if in.AgentsViaOwner != nil && status.AgentsViaOwner != agents {
+			return errors.New("the rest is saved, but a flag or variable of the relay decides agents-via-owner")
+		}
+		return nil
 	})
 	cmd.Flags().StringVar(&in.Name, "name", "", "the name that clients show")
 	cmd.Flags().StringVar(&in.Owner, "owner", "", "the owner's public `key`")

@@ -134,9 +134,13 @@ func (t *tailing) run(cmd *cobra.Command, c *client.Client, _ []string) error {
 	fmt.Fprintf(os.Stderr, "Listening to %s.\n", c.Relay)
 	for printed := uint(0); ; {
 		messages, err := feed.Next(ctx, 100, nil)
-		if err != nil && ctx.Err() == nil {
+		switch {
+		case err == nil:
+		case ctx.Err() == nil:
 			return err
-		} else if err != nil {
+		case t.count > 0:
+			return fmt.Errorf("stopped after %d of %d messages", printed, t.count)
+		default:
 			return nil // a signal is how it ends
 		}
 		for _, m := range messages {

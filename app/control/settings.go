@@ -40,6 +40,13 @@ func (c *Client) ChangeSettings(ctx context.Context, changes map[string]any) ([]
 }
 
 func (s *Server) listSettings(*http.Request) (any, error) {
+	if err := s.daemon.CheckSettings(); err != nil {
+		return nil, err
+	}
+	return s.settings(), nil
+}
+
+func (s *Server) settings() []Setting {
 	cfg := s.daemon.Settings()
 	var list []Setting
 	for _, row := range config.Table() {
@@ -52,7 +59,7 @@ func (s *Server) listSettings(*http.Request) (any, error) {
 			Help: row.Help, PinnedBy: pinnedBy, Secret: row.Secret, Reopens: !row.Live,
 		})
 	}
-	return list, nil
+	return list
 }
 
 func (s *Server) changeSettings(r *http.Request) (any, error) {
@@ -63,11 +70,18 @@ func (s *Server) changeSettings(r *http.Request) (any, error) {
 	changes := map[string]string{}
 	for name, value := range in {
 		changes[name] = SettingText(value)
+		if !config.IsShared(name) {
+			continue
+		}
+		// It would go to the file, where a database that is out of reach overrules it later.
+		if err := s.daemon.CheckSettings(); err != nil {
+			return nil, err
+		}
 	}
 	if err := s.configure(r.Context(), changes); err != nil {
 		return nil, err
 	}
-	return s.listSettings(r)
+	return s.settings(), nil
 }
 
 // configure changes settings, and audits that if the relay is there to do so.
