@@ -95,6 +95,12 @@ test("an invite offers to share, and a new network asks", async ({ page, skep })
     await page.getByRole("switch", { name: "Share at 192.168.1.77 on wlan0" }).press("Space");
     await page.getByRole("link", { name: "Overview" }).click();
     await expect(toggle).toBeChecked();
+
+    await host.move("ip route replace default via 192.168.1.254"); // which never answers
+    await expect(toggle).not.toBeChecked();
+    await checkLook(page, "sharing-unknown");
+    await toggle.press("Space");
+    await expect(page.getByText("until this computer leaves or sleeps")).toBeVisible();
   } finally {
     await host.stop();
   }
