@@ -17,6 +17,8 @@ type Made struct {
 	// Path is "" if Skep was not told where the archive is, as after a download.
 	Path string `json:"path"`
 	Size int64  `json:"size"`
+	// Damage has a sentence for each thing that was found damaged in what it was made from.
+	Damage []string `json:"damage,omitempty"`
 }
 
 // Last returns the last backup of the data folder at dir, or nil if it knows of none.

@@ -92,7 +92,11 @@ func TakeSnapshot(ctx context.Context, dir *datadir.Dir, database string, reason
 		return Snapshot{}, err
 	}
 	draft := filepath.Join(scratch, "snapshot")
-	if err := sqlite.Copy(ctx, database, draft); err != nil {
+	copyDatabase := sqlite.CopySound
+	if reason == Upgrade { // A damaged event must not keep the relay from starting.
+		copyDatabase = sqlite.Copy
+	}
+	if err := copyDatabase(ctx, database, draft); err != nil {
 		return Snapshot{}, err
 	}
 	if err := errors.Join(os.Chtimes(draft, changedAt, changedAt), os.MkdirAll(dir.Path(SnapshotFolder), 0o700)); err != nil {

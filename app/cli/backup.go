@@ -48,11 +48,23 @@ Nothing can open the file without it.`,
 			if stop(); err != nil {
 				return err
 			}
-			return c.say(made, "Wrote %s (%s).\nKeep it away from this computer, and its passphrase somewhere else.", made.Path, byteSize(made.Size))
+			return sayMade(c, made)
 		}),
 	}
 	cmd.Flags().BoolVar(&replace, "replace", false, "replace the file if there is one, once the new backup is whole")
 	return cmd
+}
+
+func sayMade(c *call, made backup.Made) error {
+	const text = "Wrote %s (%s).\nKeep it away from this computer, and its passphrase somewhere else."
+	if err := c.say(made, text, made.Path, byteSize(made.Size)); err != nil {
+		return err
+	}
+	if len(made.Damage) > 0 {
+		return fmt.Errorf("the backup found damage, so it has replaced no other; see \"skep doctor\":\n  %s",
+			strings.Join(made.Damage, "\n  "))
+	}
+	return nil
 }
 
 func byteSize(n int64) string { return humanize.Bytes(uint64(max(n, 0))) }

@@ -42,6 +42,7 @@ var commands = []func(*app) *cobra.Command{
 	backupCommand,
 	restoreCommand,
 	snapshotCommand,
+	repairCommand,
 	relayKeyCommand,
 	migrateCommand,
 	settingsCommand,

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -39,7 +40,13 @@ The data folder stays as it is. The copy can be made again until a relay has sta
 			if err != nil {
 				return err
 			}
-			return a.printer(cmd).say(done, "%s\n\n%s", describeMigrated(done), a.stepsAfter(done, m.Dir))
+			if err := a.printer(cmd).say(done, "%s\n\n%s", describeMigrated(done), a.stepsAfter(done, m.Dir)); err != nil {
+				return err
+			}
+			if done.Damage != "" {
+				return errors.New(done.Damage)
+			}
+			return nil
 		},
 	}
 	addSettingFlags(cmd)

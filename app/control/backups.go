@@ -7,9 +7,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"net/http"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/skep-relay/skep/app/backup"
 	"github.com/skep-relay/skep/app/daemon"
@@ -23,9 +25,11 @@ func (s *Server) addBackupRoutes() {
 	s.handle("GET /backups", s.listBackups)
 	s.handle("POST /backups", s.backUp)
 	s.handle("PUT /backups/last", s.noteBackup)
+	s.handle("GET /backups/damage", func(r *http.Request) (any, error) { return s.withRelay(r, backupDamage) })
 	s.handle("GET /backups/progress", func(*http.Request) (any, error) { return s.daemon.Progress(), nil })
 	s.handle("DELETE /backups/progress", s.cancelChore)
 	s.handle("POST /restore", s.restore)
+	s.handle("POST /repair", s.repair)
 	s.handle("POST /snapshots", func(r *http.Request) (any, error) { return s.withRelay(r, takeSnapshot) })
 	s.handle("POST /snapshots/{name}/restore", s.restoreSnapshot)
 	s.handle("POST /relay-key/rotate", s.rotateRelayKey)
@@ -67,8 +71,8 @@ type backupOrder struct {
 }
 
 // BackUp writes an archive of the whole Skep to a file, which appears whole or not at
-// all, and may replace only another archive. The caller writes it, since the daemon may
-// be another user's.
+// all, and may replace only another archive. One made from damaged data replaces none, and
+// goes beside it. The caller writes it, since the daemon may be another user's.
 func (c *Client) BackUp(ctx context.Context, path string, passphrase backup.Passphrase) (made backup.Made, err error) {
 	if made.Path, err = filepath.Abs(path); err != nil {
 		return made, err
@@ -76,9 +80,16 @@ func (c *Client) BackUp(ctx context.Context, path string, passphrase backup.Pass
 	if err := backup.CheckReplaceable(made.Path); err != nil {
 		return made, err
 	}
-	err = datadir.WriteFrom(made.Path, func(file io.Writer) (err error) {
-		made.Size, err = c.streamBackup(ctx, file, passphrase)
-		return err
+	err = datadir.WriteNear(made.Path, func(file io.Writer) (_ string, err error) {
+		if made.Size, err = c.streamBackup(ctx, file, passphrase); err != nil {
+			return "", err
+		}
+
+		damage, err := request[[]string](ctx, c, http.MethodGet, "/backups/damage", nil)
+		if len(damage) > 0 {
+			made.Path, err = besideAnyOther(made.Path)
+		}
+		return made.Path, err
 	})
 	if failed, ok := errors.AsType[*os.PathError](err); ok { // It names a temporary file.
 		err = fmt.Errorf("cannot write %s: %w", made.Path, failed.Err)
@@ -92,6 +103,20 @@ func (c *Client) BackUp(ctx context.Context, path string, passphrase backup.Pass
 	}
 	return noted, nil
 }
+
+// besideAnyOther returns where an archive of damaged data goes. Each night's takes the place
+// of the last, or they would fill the disk.
+func besideAnyOther(path string) (string, error) {
+	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+		return path, nil
+	}
+
+	extension := filepath.Ext(path)
+	path = strings.TrimSuffix(path, extension) + ".damaged" + extension
+	return path, backup.CheckReplaceable(path)
+}
+
+func backupDamage(c *call) (any, error) { return append([]string{}, c.BackupDamage()...), nil }
 
 func (c *Client) streamBackup(ctx context.Context, dst io.Writer, passphrase backup.Passphrase) (int64, error) {
 	order, err := json.Marshal(backupOrder{passphrase})
@@ -129,7 +154,7 @@ func (s *Server) noteBackup(r *http.Request) (any, error) {
 		return nil, err
 	}
 	return s.withRelay(r, func(c *call) (any, error) {
-		made := backup.Made{MadeAt: c.Clock.Now().Unix(), Path: in.Path, Size: in.Size}
+		made := backup.Made{MadeAt: c.Clock.Now().Unix(), Path: in.Path, Size: in.Size, Damage: c.BackupDamage()}
 		return made, made.Note(c.Folder.Path())
 	})
 }
@@ -140,6 +165,13 @@ func (c *Client) TakeSnapshot(ctx context.Context) (backup.Snapshot, error) {
 }
 
 func takeSnapshot(c *call) (any, error) { return c.Snapshot(c.ctx, backup.Manual) }
+
+// Repair rebuilds the database from all that is sound in it, and sets the old one aside.
+func (c *Client) Repair(ctx context.Context) (daemon.Repaired, error) {
+	return request[daemon.Repaired](ctx, c, http.MethodPost, "/repair", nil)
+}
+
+func (s *Server) repair(r *http.Request) (any, error) { return s.daemon.Repair(r.Context()) }
 
 // RelayKey is the relay's public key.
 type RelayKey struct {

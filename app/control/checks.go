@@ -27,6 +27,7 @@ var quickChecks = []check{
 	{"keys", checkKeyStore},
 	{"redis", checkRedis},
 	{"disk", checkDisk},
+	{"damage", checkNoticedDamage},
 	{"backup", checkBackups},
 	{"settings", checkSettings},
 	{"sharing", checkSharing},

@@ -90,9 +90,18 @@ func (in *Instance) backUp(ctx context.Context, dst io.Writer, passphrase backup
 	}
 	chore, database := &in.daemon.chore, filepath.Join(scratch, databaseName)
 	chore.step("Copying the database", 0)
-	if err := sqlite.Copy(ctx, in.DatabaseFile, database); err != nil {
+	damage, err := in.copyDatabase(ctx, database)
+	if err != nil {
 		return err
 	}
+
+	chore.step("Checking uploads and repositories", 0)
+	more, err := in.damageBesideDatabase(ctx)
+	if err != nil {
+		return err
+	}
+	in.backupDamage.Store(new(append(damage, more...)))
+
 	plain := []string{database, in.Folder.Path(config.FileName), in.Folder.Path(FilesFolder)}
 	total, err := sizeOf(append(plain, in.Folder.Path(gitFolder)))
 	if err != nil {
@@ -114,6 +123,27 @@ func (in *Instance) backUp(ctx context.Context, dst io.Writer, passphrase backup
 		return err
 	}
 	return archive.Close()
+}
+
+// copyDatabase copies all that is sound of the database, and says what is not.
+func (in *Instance) copyDatabase(ctx context.Context, to string) (damage []string, _ error) {
+	err := sqlite.CopySound(ctx, in.DatabaseFile, to)
+	found := sqlite.Damage(err)
+	if found == nil {
+		return nil, err
+	}
+	in.noteDamage(found)
+
+	if err := os.RemoveAll(to); err != nil {
+		return nil, err
+	}
+	salvaged, err := salvage(ctx, in.Folder, to)
+	return []string{describeSalvaged(found, salvaged)}, err
+}
+
+// BackupDamage has a sentence for each thing that the latest Backup found damaged.
+func (in *Instance) BackupDamage() []string {
+	return *cmp.Or(in.backupDamage.Load(), new([]string))
 }
 
 func sizeOf(paths []string) (total int64, err error) {

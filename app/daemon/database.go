@@ -34,36 +34,24 @@ func (in *Instance) openSQLite(ctx context.Context) (*sqlstore.DB, error) {
 		}
 	}
 	db, err := sqlite.Open(ctx, path)
+	if sqlite.IsReadOnly(err) {
+		return nil, ErrReadOnly(path)
+	}
 	if err != nil {
 		return nil, err
 	}
 	in.OnClose(db.Close)
+	in.watchDamage(db)
 	return db, in.Keys.NoteDatabase(in.Folder)
 }
 
-// ExplainDamage turns an error that tells of a damaged database into a problem that
-// points to the latest snapshot. Any other error, and nil, passes through.
-func (in *Instance) ExplainDamage(err error) error {
-	damage := sqlite.Damage(err)
-	if damage == nil {
-		return err
+// ErrReadOnly is the problem of a database that Skep may only read.
+func ErrReadOnly(path string) *problem.Error {
+	return &problem.Error{
+		Kind:    problem.FolderUnwritable,
+		Message: fmt.Sprintf("The database %s is read-only.", path),
+		Fix:     fmt.Sprintf("Let Skep's user write to it, and to any %s-wal and %[1]s-shm beside it.", databaseName),
 	}
-	const fromBackup = `"skep restore FILE --replace"`
-	p := &problem.Error{
-		Kind:    problem.DatabaseDamaged,
-		Message: fmt.Sprintf("The database %s is damaged: %s. Skep has not replaced it.", in.DatabaseFile, damage.Detail),
-		Fix:     "There is no snapshot. Put the file back, or restore a backup with " + fromBackup + ".",
-	}
-	if snapshots, _ := backup.Snapshots(in.Folder.Path()); len(snapshots) > 0 {
-		p.Fix = fmt.Sprintf(`The latest snapshot is %s, of %s. Go back to it with "skep snapshot restore", or to a backup with %s.`,
-			snapshots[0].Path, time.Unix(snapshots[0].TakenAt, 0).Format("2006-01-02 15:04"), fromBackup)
-	}
-	return p
-}
-
-// CheckDatabase reads all of the SQLite database, and explains any damage.
-func (in *Instance) CheckDatabase(ctx context.Context) error {
-	return in.ExplainDamage(sqlite.Check(ctx, in.DatabaseFile))
 }
 
 // Snapshot takes a snapshot of the database now.

@@ -17,6 +17,7 @@ import (
 	"github.com/skep-relay/skep/frontend"
 	"github.com/skep-relay/skep/relay"
 	"github.com/skep-relay/skep/storage/postgres"
+	"github.com/skep-relay/skep/storage/sqlstore"
 )
 
 // parts fill in what the relay is made of, in order, also when it is offline.
@@ -59,6 +60,8 @@ type Instance struct {
 	firstRun        bool // the database was made by this opening
 	snapshotting    sync.Mutex
 	snapshotFailure atomic.Pointer[problem.Error]
+	damage          *sqlstore.Damage // nil until the database is open
+	backupDamage    atomic.Pointer[[]string]
 
 	daemon  *Daemon
 	closers []func() error

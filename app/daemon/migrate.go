@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 
 	"github.com/skep-relay/skep/app/config"
 	"github.com/skep-relay/skep/app/datadir"
@@ -44,6 +45,8 @@ type Migrated struct {
 	// Files counts the uploads and their thumbnails. Bucket is where they went, or "".
 	Files  int    `json:"files"`
 	Bucket string `json:"bucket"`
+	// Damage says what was found damaged in the source and what the copy lacks, or is "".
+	Damage string `json:"damage,omitempty"`
 	// GitDir is where the repositories still are.
 	GitDir string          `json:"git_dir"`
 	Keys   keychain.Record `json:"-"`
@@ -100,7 +103,7 @@ func (m Migration) copy(ctx context.Context, folder *datadir.Dir, done *Migrated
 	if err != nil {
 		return err
 	}
-	source, err := sqlite.OpenDump(ctx, folder.Path(databaseName))
+	source, err := openSound(ctx, folder, done)
 	if err != nil {
 		return fmt.Errorf("opening %s: %w", folder.Path(databaseName), err)
 	}
@@ -124,6 +127,35 @@ func (m Migration) copy(ctx context.Context, folder *datadir.Dir, done *Migrated
 		done.Files, err = bucket.CopyFrom(ctx, folder.Path(FilesFolder), m.step("Copying the files"))
 		return unfinished(err)
 	})
+}
+
+// openSound opens the folder's database or, if that is damaged, a copy of what is sound in it.
+func openSound(ctx context.Context, folder *datadir.Dir, done *Migrated) (*sqlite.Dump, error) {
+	source, err := sqlite.OpenDump(ctx, folder.Path(databaseName))
+	if err != nil {
+		return nil, err
+	}
+	if err = source.Check(ctx); err == nil {
+		return source, nil
+	}
+
+	_ = source.Close() // It was only read.
+	damage := sqlite.Damage(err)
+	if damage == nil {
+		return nil, err
+	}
+
+	scratch, err := folder.Scratch()
+	if err != nil {
+		return nil, err
+	}
+	path := filepath.Join(scratch, databaseName)
+	salvaged, err := salvage(ctx, folder, path)
+	if err != nil {
+		return nil, err
+	}
+	done.Damage = describeSalvaged(damage, salvaged)
+	return sqlite.OpenDump(ctx, path)
 }
 
 func (m Migration) step(name string) func(done, total int64) {

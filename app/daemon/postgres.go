@@ -13,6 +13,7 @@ func openPostgres(ctx context.Context, in *Instance, cfg *relay.Config, url stri
 		return err
 	}
 	in.OnClose(db.Close)
+	in.watchDamage(db.DB)
 	cfg.DB, cfg.Probes["database"] = db, db.Ping
 	return in.joinReplicas(ctx, db, cfg)
 }

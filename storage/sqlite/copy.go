@@ -4,15 +4,11 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
-	"strings"
 	"time"
 
 	"github.com/pressly/goose/v3"
-	driver "modernc.org/sqlite"
-	code "modernc.org/sqlite/lib"
 
 	"github.com/skep-relay/skep/migrations"
 	"github.com/skep-relay/skep/storage/sqlstore"
@@ -20,25 +16,6 @@ import (
 
 // smallestPage is the least that a database's file can hold.
 const smallestPage = 512
-
-// DamagedError says that a file is not, or is no longer, a sound database.
-type DamagedError struct{ Detail string }
-
-func (e *DamagedError) Error() string { return "the database is damaged: " + e.Detail }
-
-// Damage returns the damage that err tells of, or nil if it has another cause.
-func Damage(err error) *DamagedError {
-	if e, ok := errors.AsType[*driver.Error](err); ok {
-		switch e.Code() & 0xff { // the rest refines the code
-		case code.SQLITE_CORRUPT:
-			return &DamagedError{"its content is malformed"}
-		case code.SQLITE_NOTADB:
-			return &DamagedError{"the file is not a database"}
-		}
-	}
-	damage, _ := errors.AsType[*DamagedError](err)
-	return damage
-}
 
 // Files are the names of a database's file and of those that belong to it.
 func Files(name string) []string {
@@ -50,11 +27,11 @@ func inspect(path string, f func(*sql.DB) error) error {
 	// SQLite takes a file this short for a new database, and deletes its log.
 	switch info, err := os.Stat(path); {
 	case errors.Is(err, fs.ErrNotExist):
-		return &DamagedError{"the file is missing"}
+		return &DamagedError{Detail: "the file is missing"}
 	case err != nil:
 		return err
 	case info.Size() < smallestPage:
-		return &DamagedError{"the file is empty"}
+		return &DamagedError{Detail: "the file is empty"}
 	}
 	name, err := dsn(path)
 	if err != nil {
@@ -103,7 +80,7 @@ func isOutdated(ctx context.Context, db *sql.DB) (bool, error) {
 	switch {
 	case err != nil:
 	case found == 0:
-		err = &DamagedError{"the file holds none of Skep's tables"}
+		err = &DamagedError{Detail: "the file holds none of Skep's tables"}
 	case found > known:
 		err = &sqlstore.TooNewError{Found: found, Known: known}
 	}
@@ -117,27 +94,6 @@ func newestFormat() (int64, error) {
 		return 0, err
 	}
 	return goose.NumericComponent(names[len(names)-1])
-}
-
-// Check reads a whole database, which may be in use, and fails if it finds Damage.
-func Check(ctx context.Context, path string) error {
-	return inspect(path, func(db *sql.DB) error {
-		var verdict, table string
-		if err := db.QueryRowContext(ctx, `PRAGMA integrity_check(1)`).Scan(&verdict); err != nil {
-			return err
-		}
-		if verdict != "ok" {
-			return &DamagedError{verdict[strings.LastIndex(verdict, "\n")+1:]} // a heading may come first
-		}
-		err := db.QueryRowContext(ctx, `SELECT "table" FROM pragma_foreign_key_check`).Scan(&table)
-		if errors.Is(err, sql.ErrNoRows) {
-			return nil
-		}
-		if err != nil {
-			return err
-		}
-		return &DamagedError{fmt.Sprintf("a row of %s refers to one that is gone", table)}
-	})
 }
 
 // Copy writes a database, as it is at one moment, to a new file. Writers do not wait

@@ -13,7 +13,10 @@ import (
 var ErrOutdated = errors.New(`the database is from an earlier Skep: run "skep status", which upgrades it`)
 
 // Dump reads a database's tables for another engine, and writes nothing.
-type Dump struct{ db *sql.DB }
+type Dump struct {
+	db   *sql.DB
+	path string
+}
 
 // OpenDump opens a database that no process will write to until Close.
 func OpenDump(ctx context.Context, path string) (*Dump, error) {
@@ -40,8 +43,11 @@ func OpenDump(ctx context.Context, path string) (*Dump, error) {
 	if err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
-	return &Dump{db}, nil
+	return &Dump{db, path}, nil
 }
+
+// Check is CheckAll.
+func (d *Dump) Check(ctx context.Context) error { return checkAll(ctx, d.db, d.path) }
 
 // Counts returns how many rows each table has.
 func (d *Dump) Counts(ctx context.Context) (map[string]int64, error) {

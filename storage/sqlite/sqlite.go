@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -18,14 +17,15 @@ import (
 )
 
 var dialect = &sqlstore.Dialect{
-	BeginRead:  "BEGIN",
-	BeginWrite: "BEGIN IMMEDIATE",
-	IsFull:     isFull,
-	PutText:    "INSERT OR REPLACE INTO search (rowid, words) VALUES (?, ?)",
-	DropText:   "DELETE FROM search WHERE rowid = ?",
-	Matching:   matching,
-	MatchOrder: " ORDER BY search.rowid DESC",
-	Document:   document,
+	BeginRead:   "BEGIN",
+	BeginWrite:  "BEGIN IMMEDIATE",
+	IsFull:      isFull,
+	IsMalformed: isMalformed,
+	PutText:     "INSERT OR REPLACE INTO search (rowid, words) VALUES (?, ?)",
+	DropText:    "DELETE FROM search WHERE rowid = ?",
+	Matching:    matching,
+	MatchOrder:  " ORDER BY search.rowid DESC",
+	Document:    document,
 }
 
 const busyTimeout = "busy_timeout(5000)"
@@ -43,12 +43,7 @@ var writePragmas = []string{
 // Open opens the database at a path, creating or migrating it as needed. One from a
 // newer Skep is a *sqlstore.TooNewError.
 func Open(ctx context.Context, path string) (*sqlstore.DB, error) {
-	// SQLite would make the file readable by all. Its log copies the file's mode.
-	file, err := os.OpenFile(filepath.Clean(path), os.O_CREATE|os.O_EXCL, 0o600)
-	if err == nil {
-		err = file.Close()
-	}
-	if err != nil && !errors.Is(err, os.ErrExist) {
+	if err := create(path); err != nil {
 		return nil, err
 	}
 	write, err := connect(path, writePragmas...)
@@ -56,6 +51,10 @@ func Open(ctx context.Context, path string) (*sqlstore.DB, error) {
 		return nil, err
 	}
 	if err := sqlstore.Migrate(ctx, write, goose.DialectSQLite3, "sqlite"); err != nil {
+		return nil, errors.Join(fmt.Errorf("opening %s: %w", path, err), write.Close())
+	}
+	// SQLite opens a file that it may only read without a word.
+	if _, err := write.ExecContext(ctx, `BEGIN; PRAGMA user_version = 0; ROLLBACK`); err != nil {
 		return nil, errors.Join(fmt.Errorf("opening %s: %w", path, err), write.Close())
 	}
 	read, err := connect(path, "query_only(1)")

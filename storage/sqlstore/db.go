@@ -21,6 +21,8 @@ type Dialect struct {
 	BeginWrite string // starts one that has the write lock
 	// IsFull, if set, tells the engine's error for a full disk.
 	IsFull func(error) bool
+	// IsMalformed, if set, tells its error for a damaged page or row, after which a read can go on.
+	IsMalformed func(error) bool
 
 	PutText  string // indexes a seq by a Document, in place of any other
 	DropText string // takes a seq out of the index
@@ -48,9 +50,19 @@ var _ store.DB = (*DB)(nil)
 // New returns a DB that reads through one handle and writes through the other, and
 // closes both when it is closed.
 func New(read, write *sql.DB, dialect *Dialect) *DB {
-	recent := newRecent()
-	return &DB{readers: newPool(read, dialect, recent, Readers), writer: newPool(write, dialect, recent, 1)}
+	all := &shared{dialect: dialect, recent: newRecent(), damage: &Damage{}}
+	return &DB{readers: newPool(read, all, Readers), writer: newPool(write, all, 1)}
 }
+
+// shared is what all sessions of a DB have in common.
+type shared struct {
+	dialect *Dialect
+	recent  *recent
+	damage  *Damage
+}
+
+// Damage returns what reads have found to be damaged.
+func (db *DB) Damage() *Damage { return db.readers.damage }
 
 func bind(h handle) store.Tx {
 	return store.Tx{

@@ -33,10 +33,10 @@ func (s events) Insert(e *history.Entry) (bool, error) {
 		return false, err
 	}
 	fresh, err := s.add(`INSERT INTO events
-		(community, seq, id, pubkey, kind, created_at, slot, channel, audience, expires_at, root, depth, broadcast, deleted, raw)
-		VALUES (:community, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, FALSE, ?) ON CONFLICT (community, id) DO NOTHING`,
+		(community, seq, id, pubkey, kind, created_at, slot, channel, audience, expires_at, root, depth, broadcast, deleted, raw, checksum)
+		VALUES (:community, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, FALSE, ?, ?) ON CONFLICT (community, id) DO NOTHING`,
 		seq, unhex(e.ID), unhex(e.PubKey), e.Kind, e.Time(), slot, e.Channel, int64(e.Audience), e.Expiry(),
-		e.Thread.Root, e.Thread.Depth, e.Thread.Broadcast, e.Raw)
+		e.Thread.Root, e.Thread.Depth, e.Thread.Broadcast, e.Raw, checksum(e.ID, e.Raw))
 	if !fresh {
 		return false, err
 	}
@@ -69,16 +69,13 @@ func (s events) Known(id string) (bool, error) {
 	return one(s.handle, column[bool], `SELECT TRUE`+eventByID, unhex(id))
 }
 
-func (s events) Raw(id string) ([]byte, error) {
-	return one(s.handle, column[[]byte], `SELECT raw`+eventByID+` AND NOT deleted`, unhex(id))
-}
+func (s events) Raw(id string) ([]byte, error) { return s.sound(id, "") }
 
 func (s events) Get(id string) (*history.Entry, error) {
-	var raw []byte
-	entry, err := first(s.handle, func(e *history.Entry) []any {
-		return []any{&e.Seq, &e.Channel, &e.Audience, &e.Thread.Root, &e.Thread.Depth, &e.Thread.Broadcast, &raw}
-	}, `SELECT seq, channel, audience, root, depth, broadcast, raw`+eventByID+` AND NOT deleted`, unhex(id))
-	if entry == nil {
+	entry := &history.Entry{}
+	raw, err := s.sound(id, `seq, channel, audience, root, depth, broadcast, `,
+		&entry.Seq, &entry.Channel, &entry.Audience, &entry.Thread.Root, &entry.Thread.Depth, &entry.Thread.Broadcast)
+	if raw == nil {
 		return nil, err
 	}
 	if entry.Event, err = protocol.ParseStored(raw); err != nil {
@@ -120,6 +117,9 @@ func (s events) Vacate(o *history.Occupant) error {
 	entry, err := s.Get(o.ID)
 	if err != nil {
 		return err
+	}
+	if entry == nil && !o.Deleted {
+		return s.purgeDamaged(o.ID)
 	}
 	if entry == nil {
 		return s.exec(`UPDATE events SET slot = NULL WHERE community = :community AND id = ?`, unhex(o.ID))

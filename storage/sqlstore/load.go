@@ -22,25 +22,54 @@ const (
 	recentWeight = 256
 )
 
-// load gives the small ones among hits their JSON.
+// load gives the small ones among hits their JSON, unless that is damaged.
 func (s events) load(hits []history.Hit) error {
 	missing := s.recent.fill(hits)
 	for seqs := range slices.Chunk(slices.Sorted(maps.Keys(missing)), loadRows) {
-		w := where{args: []any{inlineBytes}}
-		w.in(`seq IN (%s)`, arguments(seqs, func(seq int64) int64 { return seq }))
-		// The sum keeps the planner from reading all of a community by its index of ids.
-		rows, err := all(s.handle, func(h *history.Hit) []any { return []any{&h.Seq, &h.Raw} },
-			`SELECT seq, raw FROM events WHERE community + 0 = :community AND NOT deleted AND length(raw) <= ?`+w.text, w.args...)
+		doubtful, err := s.loadSome(seqs, missing)
 		if err != nil {
 			return err
 		}
-		for _, row := range rows {
-			hit := missing[row.Seq]
-			hit.Raw = slices.Clip(row.Raw)
-			s.recent.add(*hit)
+
+		for _, seq := range doubtful {
+			if missing[seq].Raw, err = s.Raw(missing[seq].ID); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
+}
+
+// loadSome loads with one statement, and returns the seqs that need a closer look.
+func (s events) loadSome(seqs []int64, hits map[int64]*history.Hit) (doubtful []int64, _ error) {
+	type loaded struct {
+		seq int64
+		Stored
+	}
+	w := where{args: []any{inlineBytes}}
+	w.in(`seq IN (%s)`, arguments(seqs, func(seq int64) int64 { return seq }))
+
+	var rows []loaded
+	malformed, err := s.despiteDamage(func() (err error) {
+		// The sum keeps the planner from reading all of a community by its index of ids.
+		rows, err = all(s.handle, func(r *loaded) []any { return []any{&r.seq, &r.Raw, &r.Checksum} },
+			`SELECT seq, raw, checksum FROM events WHERE community + 0 = :community AND NOT deleted AND length(raw) <= ?`+w.text,
+			w.args...)
+		return err
+	})
+	if malformed {
+		return seqs, nil
+	}
+
+	for _, row := range rows {
+		if hit := hits[row.seq]; row.seems(hit.ID) && !s.damage.has(hit.ID) {
+			hit.Raw = slices.Clip(row.Raw)
+			s.recent.add(*hit)
+		} else {
+			doubtful = append(doubtful, row.seq)
+		}
+	}
+	return doubtful, err
 }
 
 // recent keeps the JSON of the events that were read last, since a team's clients all ask

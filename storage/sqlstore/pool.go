@@ -14,18 +14,17 @@ import (
 // pool lends sessions. database/sql has a pool too, but it cannot keep prepared
 // statements with their connection, and preparing costs more than most of ours.
 type pool struct {
-	db      *sql.DB
-	dialect *Dialect
-	recent  *recent
-	size    int64
-	free    *semaphore.Weighted
+	*shared
+	db   *sql.DB
+	size int64
+	free *semaphore.Weighted
 
 	mu   sync.Mutex
 	idle []*session // a stack, so that a quiet relay keeps using one connection
 }
 
-func newPool(db *sql.DB, dialect *Dialect, recent *recent, size int64) *pool {
-	return &pool{db: db, dialect: dialect, recent: recent, size: size, free: semaphore.NewWeighted(size)}
+func newPool(db *sql.DB, all *shared, size int64) *pool {
+	return &pool{shared: all, db: db, size: size, free: semaphore.NewWeighted(size)}
 }
 
 // begin lends a session in a new transaction, until end.
@@ -65,7 +64,7 @@ func (p *pool) take(ctx context.Context) (_ *session, reused bool, _ error) {
 	if err != nil {
 		return nil, false, err
 	}
-	return newSession(conn, p.dialect, p.recent), false, nil
+	return newSession(conn, p.shared), false, nil
 }
 
 // end finishes a session's transaction and takes it back. If that fails, nothing is

@@ -19,9 +19,8 @@ const maxStatements = 256
 
 // session is a connection and its prepared statements, lent to one transaction at a time.
 type session struct {
+	*shared
 	conn       *sql.Conn
-	dialect    *Dialect
-	recent     *recent
 	statements *simplelru.LRU[statementKey, *sql.Stmt]
 
 	// ctx is checked between statements, and never given to one: SQLite answers a
@@ -44,9 +43,9 @@ type statementKey struct {
 // unbound marks the few statements that are about no one community.
 const unbound community.ID = -1
 
-func newSession(conn *sql.Conn, dialect *Dialect, recent *recent) *session {
+func newSession(conn *sql.Conn, all *shared) *session {
 	statements, _ := simplelru.NewLRU(maxStatements, func(_ statementKey, stmt *sql.Stmt) { _ = stmt.Close() })
-	return &session{conn: conn, dialect: dialect, recent: recent, statements: statements, memo: map[memoKey]any{}}
+	return &session{shared: all, conn: conn, statements: statements, memo: map[memoKey]any{}}
 }
 
 // control runs a statement about the transaction itself, and waits for it.
@@ -78,6 +77,9 @@ func (h handle) run(text string, f func(*sql.Stmt) error) error {
 	}
 	if err != nil && h.dialect.IsFull != nil && h.dialect.IsFull(err) {
 		err = disk.ErrNoSpace
+	}
+	if h.isMalformed(err) {
+		h.damage.malformed.Store(true)
 	}
 	if err != nil {
 		h.failure = fmt.Errorf("%.60s: %w", strings.Join(strings.Fields(text), " "), err)

@@ -1,0 +1,162 @@
+package daemon
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/skep-relay/skep/app/backup"
+	"github.com/skep-relay/skep/app/config"
+	"github.com/skep-relay/skep/app/datadir"
+	"github.com/skep-relay/skep/app/problem"
+	"github.com/skep-relay/skep/storage/sqlite"
+	"github.com/skep-relay/skep/storage/sqlstore"
+)
+
+// watchDamage has the log name each damaged event that a read comes upon.
+func (in *Instance) watchDamage(db *sqlstore.DB) {
+	in.damage = db.Damage()
+	in.damage.Noticed = func(id string) {
+		in.daemon.Logger().Error("a damaged event is left out of every answer", "id", id)
+	}
+}
+
+// noteDamage tells reads of the events that a check of the open database has found damaged.
+func (in *Instance) noteDamage(found *sqlite.DamagedError) {
+	for _, id := range found.Events {
+		in.damage.Note(id)
+	}
+}
+
+// NoticedDamage returns what is known to be wrong with the database without reading it, or nil.
+func (in *Instance) NoticedDamage() error {
+	switch events := in.damage.Events(); {
+	case len(events) > 0:
+		return in.ExplainDamage(&sqlite.DamagedError{Detail: "answers leave out the events " + sqlite.NameEvents(events)})
+	case in.damage.Malformed():
+		return in.ExplainDamage(&sqlite.DamagedError{Detail: "requests have met malformed content"})
+	case in.DatabaseFile != "":
+		return in.ExplainDamage(sqlite.CheckLength(in.DatabaseFile))
+	}
+	return nil
+}
+
+// CheckDatabase reads all of the SQLite database, and explains any damage.
+func (in *Instance) CheckDatabase(ctx context.Context) error {
+	return in.ExplainDamage(sqlite.CheckAll(ctx, in.DatabaseFile))
+}
+
+// ExplainDamage turns an error that tells of a damaged database into a problem with the
+// ways out, and keeps the events that it names out of answers. Any other error, and nil,
+// passes through.
+func (in *Instance) ExplainDamage(err error) error {
+	damage := sqlite.Damage(err)
+	if damage == nil {
+		return err
+	}
+	in.noteDamage(damage)
+
+	if in.DatabaseFile == "" {
+		return &problem.Error{
+			Kind:    problem.Other,
+			Message: fmt.Sprintf("The database is damaged: %s.", damage.Detail),
+			Fix:     "Check PostgreSQL's disk, and restore the database from its own backups.",
+		}
+	}
+	return &problem.Error{
+		Kind:    problem.DatabaseDamaged,
+		Message: fmt.Sprintf("The database %s is damaged: %s. Skep has not replaced it.", in.DatabaseFile, damage.Detail),
+		Fix:     `Try "skep repair", which keeps all that is sound. ` + wayBack(in.Folder),
+	}
+}
+
+// wayBack points to the latest snapshot.
+func wayBack(folder *datadir.Dir) string {
+	const fromBackup = `"skep restore FILE --replace"`
+	snapshots, _ := backup.Snapshots(folder.Path())
+	if len(snapshots) == 0 {
+		return "There is no snapshot to go back to, but you can put the file back, or restore a backup with " + fromBackup + "."
+	}
+	return fmt.Sprintf(`The latest snapshot is %s, of %s. You can go back to it with "skep snapshot restore", or to a backup with %s.`,
+		snapshots[0].Path, time.Unix(snapshots[0].TakenAt, 0).Format("2006-01-02 15:04"), fromBackup)
+}
+
+// salvage writes what is sound of a folder's database to a new file, with the help of its snapshots.
+func salvage(ctx context.Context, folder *datadir.Dir, to string) (sqlite.Salvaged, error) {
+	snapshots, err := backup.Snapshots(folder.Path())
+	if err != nil {
+		return sqlite.Salvaged{}, err
+	}
+
+	spares := make([]string, len(snapshots))
+	for i, s := range snapshots {
+		spares[i] = s.Path
+	}
+	return sqlite.Salvage(ctx, folder.Path(databaseName), to, spares)
+}
+
+// describeSalvaged says what a copy that salvage has made lacks.
+func describeSalvaged(damage *sqlite.DamagedError, s sqlite.Salvaged) string {
+	text := fmt.Sprintf("The database is damaged: %s.", damage.Detail)
+	if len(s.Lost) == 0 {
+		return text + " The copy is mended, and lacks no event."
+	}
+	return text + " The copy leaves out the events " + sqlite.NameEvents(s.Lost) + "."
+}
+
+// Repaired says what a repair did.
+type Repaired struct {
+	sqlite.Salvaged
+	// SetAside is the folder that has the database as it was.
+	SetAside string `json:"set_aside"`
+	// Problem is why the relay failed to start again, or nil.
+	Problem *problem.Error `json:"problem"`
+}
+
+// Repair stops the relay, puts what is sound of the database in its place, and starts the
+// relay again. It works after a failed start.
+func (d *Daemon) Repair(ctx context.Context) (r Repaired, err error) {
+	if config.Database.Get(d.Settings()) != "" {
+		return r, errElsewhere("repair", config.Database)
+	}
+
+	err = d.chore.do(ctx, "a repair", func(ctx context.Context) error {
+		d.chore.step("Repairing the database", 0)
+		return d.whileShut(ctx, func() error { return d.repair(ctx, &r) })
+	})
+	if !d.Offline {
+		r.Problem = d.Problem()
+	}
+
+	r.Mended, r.Lost = append([]string{}, r.Mended...), append([]string{}, r.Lost...)
+	return r, err
+}
+
+// repair is for a caller who holds d.life, with the relay shut.
+func (d *Daemon) repair(ctx context.Context, r *Repaired) error {
+	scratch, err := d.folder.Scratch()
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(scratch)
+
+	_, err = sqlite.Outdated(ctx, d.folder.Path(databaseName))
+	if err == nil {
+		r.Salvaged, err = salvage(ctx, d.folder, filepath.Join(scratch, databaseName))
+	}
+	if damage := sqlite.Damage(err); damage != nil {
+		return &problem.Error{
+			Kind:    problem.DatabaseDamaged,
+			Message: fmt.Sprintf("The database cannot be repaired, and is as it was: %s.", damage.Detail),
+			Fix:     wayBack(d.folder),
+		}
+	}
+	if err != nil {
+		return err
+	}
+
+	r.SetAside, err = d.folder.Swap(scratch, sqlite.Files(databaseName), d.Clock.Now())
+	return err
+}
