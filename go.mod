@@ -7,6 +7,7 @@ require (
 	filippo.io/age v1.3.2
 	fyne.io/systray v1.12.2
 	github.com/abema/go-mp4 v1.7.1
+	github.com/agnivade/levenshtein v1.2.1
 	github.com/bbrks/go-blurhash v1.2.0
 	github.com/btcsuite/btcd/btcec/v2 v2.3.4
 	github.com/coder/websocket v1.8.15

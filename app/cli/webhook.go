@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/skep-relay/skep/app/control"
 )
@@ -127,9 +129,15 @@ func checkWorkflowCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
+
+			zone, err := time.LoadLocation(checked.Timezone)
+			if err != nil {
+				return err
+			}
+
 			lines := []string{"The definition is valid."}
 			for _, at := range checked.NextTimes {
-				lines = append(lines, time.Unix(at, 0).UTC().Format("Fires Monday 2006-01-02 15:04:05 MST"))
+				lines = append(lines, time.Unix(at, 0).In(zone).Format("Fires Monday 2006-01-02 15:04:05 MST"))
 			}
 			return a.printer(cmd).say(checked, "%s", strings.Join(lines, "\n"))
 		},
@@ -142,11 +150,17 @@ func readDefinition(path string) (string, control.Checked, error) {
 	if err != nil {
 		return "", control.Checked{}, err
 	}
-	checked := control.Check(string(data), time.Now())
+
+	yaml, _, err := transform.String(unicode.BOMOverride(transform.Nop), string(data))
+	if err != nil {
+		return "", control.Checked{}, err
+	}
+
+	checked := control.Check(yaml, time.Now())
 	for _, p := range checked.Problems {
 		err = errors.Join(err, fmt.Errorf("%s:%d:%d: %s", path, p.Line, p.Column, plain(p.Message)))
 	}
-	return string(data), checked, err
+	return yaml, checked, err
 }
 
 func showWorkflow(c *call) error {
@@ -178,6 +192,8 @@ func workflowNote(w control.Workflow) string {
 	switch {
 	case w.Reason != "":
 		return w.Reason
+	case len(w.Warnings) > 0:
+		return strings.Join(w.Warnings, "; ")
 	case w.SecretInURLAt != nil:
 		return "called with ?secret=, which proxies log"
 	case w.Waiting > 0:

@@ -72,5 +72,6 @@ var causes = map[protocol.Cause]cause{
 	workflow.CauseHookUnknown:     {"Webhook not known", "Give the caller the URL of a webhook that exists.", openScreen("Open Webhooks", "webhooks")},
 	workflow.CauseHookSecret:      {"Wrong webhook secret", "A secret is shown only once. If it is lost, rotate it and give the caller the new one.", rotateHook},
 	workflow.CauseHookDisabled:    {"Webhook disabled", "A disabled webhook answers as if it did not exist.", reviveHook},
+	workflow.CauseHookArchived:    {"Webhook's channel archived", "Nothing can be posted in an archived channel.", reviveHook},
 	workflow.CauseHookNoAuthority: {"Webhook lost its authority", "A webhook acts with its owner's rights, and stops when they do.", reviveHook},
 }

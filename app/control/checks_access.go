@@ -99,6 +99,12 @@ func checkHooks(c *call, tx store.Tx) (findings []Finding, _ error) {
 		if w.State == workflow.NoAuthority {
 			findings = append(findings, found(Fault, "The %s does not run: %s.", name, w.Reason).with(takeOverFix(w)))
 		}
+		if w.State == workflow.Archived {
+			findings = append(findings, found(Warning, "The %s does not run: %s.", name, w.Reason).with(unarchiveFix(w)))
+		}
+		for _, warning := range w.Warnings {
+			findings = append(findings, found(Warning, "The %s needs an edit: %s.", name, warning).with(editFix(w)))
+		}
 		if w.SecretInURLAt != nil {
 			findings = append(findings, found(Warning,
 				"A caller of the %s put the secret in the URL, where proxies log it (last on %s). Have it send the X-Webhook-Secret header, and rotate the secret.",

@@ -232,6 +232,8 @@ func reviveHook(k knock) (*Fix, error) {
 		return cured, nil
 	case w.State == workflow.NoAuthority:
 		return takeOverFix(w), nil
+	case w.State == workflow.Archived:
+		return unarchiveFix(w), nil
 	case w.Enabled: // but not in its definition
 		return &Fix{Label: "Open the webhook", Screen: "webhooks/" + w.ID}, nil
 	default:

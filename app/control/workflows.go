@@ -1,8 +1,10 @@
 package control
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"net/url"
 	"time"
@@ -20,6 +22,7 @@ var workflowRoutes = []route{
 	{"POST /workflows/check", withBody(checkWorkflow)},
 	{"GET /workflows/{id}", showWorkflow},
 	{"PUT /workflows/{id}", withBody(editWorkflow)},
+	{"POST /workflows/{id}/check", withBody(checkEdit)},
 	{"DELETE /workflows/{id}", deleteWorkflow},
 	{"PUT /workflows/{id}/enabled", withBody(enableWorkflow)},
 	{"POST /workflows/{id}/take-over", takeOverWorkflow},
@@ -50,6 +53,10 @@ type Workflow struct {
 	// SecretInURLAt is when a caller last sent ?secret=, since the last rotation.
 	SecretInURLAt *int64  `json:"secret_in_url_at"`
 	NextTimes     []int64 `json:"next_times"`
+	// Timezone is that of its schedule, or "".
+	Timezone string `json:"timezone"`
+	// Warnings say, as clauses, where it does not do what its YAML says.
+	Warnings []string `json:"warnings"`
 	// Waiting counts the runs that wait for an approval.
 	Waiting int `json:"waiting"`
 }
@@ -77,10 +84,28 @@ func (c *call) describeWorkflow(tx store.Tx, w workflow.Workflow) (Workflow, err
 	if w.SecretInURLAt != 0 {
 		out.SecretInURLAt = &w.SecretInURLAt
 	}
-	if d, err := c.Pipeline.Workflows.Parse(w.Source); err == nil && w.NextAt != 0 {
-		out.NextTimes = nextTimes(d.Trigger.Schedule, time.Unix(w.NextAt, 0))
+
+	d, err := c.Pipeline.Workflows.Parse(w.Source)
+	if err != nil {
+		out.Warnings = []string{err.Error()}
+		return out, nil //nolint:nilerr // the operator has to see it to mend it
+	}
+
+	out.Warnings, out.Timezone = w.Warnings(d), timezone(&w, d)
+	if w.NextAt != 0 {
+		out.NextTimes = nextTimes(w.Schedule(d), time.Unix(w.NextAt, 0))
 	}
 	return out, nil
+}
+
+func timezone(w *workflow.Workflow, d *definition.Definition) string {
+	if w.Schedule(d) == nil {
+		return ""
+	}
+	if w.KeepsBuzzTimes(d) {
+		return "UTC"
+	}
+	return cmp.Or(d.Trigger.Timing.Timezone, "UTC")
 }
 
 func nextTimes(s schedule.Schedule, first time.Time) []int64 {
@@ -178,24 +203,40 @@ type Checked struct {
 	Problems  []definition.Problem `json:"problems"`
 	Trigger   definition.On        `json:"trigger"`
 	NextTimes []int64              `json:"next_times"`
+	Timezone  string               `json:"timezone"`
 }
 
-// Check judges a definition as of a time, and needs no relay.
-func Check(yaml string, now time.Time) Checked {
+// Check judges a new definition as of a time, and needs no relay.
+func Check(yaml string, now time.Time) Checked { return checkAs(&workflow.Workflow{}, yaml, now) }
+
+func checkAs(w *workflow.Workflow, yaml string, now time.Time) Checked {
 	out := Checked{Problems: []definition.Problem{}, NextTimes: []int64{}}
 	d, err := definition.Parse(yaml)
 	if problems, faulty := errors.AsType[definition.Problems](err); faulty {
 		out.Problems = problems
 		return out
 	}
-	if out.Trigger = d.Trigger.On; d.Trigger.Schedule != nil {
-		out.NextTimes = nextTimes(d.Trigger.Schedule, d.Trigger.Schedule.Next(now))
+
+	out.Trigger, out.Timezone = d.Trigger.On, timezone(w, d)
+	if s := w.Schedule(d); s != nil {
+		out.NextTimes = nextTimes(s, s.Next(now))
 	}
 	return out
 }
 
 func checkWorkflow(c *call, in workflowSource) (any, error) {
 	return Check(in.YAML, c.Clock.Now()), nil
+}
+
+// checkEdit judges a definition as a workflow's next, whose schedule may keep its times.
+func checkEdit(c *call, in workflowSource) (any, error) {
+	return c.read(func(tx store.Tx) (any, error) {
+		w, err := workflow.Find(tx.Workflows, c.r.PathValue("id"))
+		if err != nil {
+			return nil, err
+		}
+		return checkAs(w, in.YAML, c.Clock.Now()), nil
+	})
 }
 
 type enabling struct {
@@ -218,4 +259,16 @@ func (c *Client) DeleteWorkflow(ctx context.Context, id string) error {
 
 func deleteWorkflow(c *call) (any, error) {
 	return c.changeWorkflow(func(r workflow.Rules, w *workflow.Workflow) (any, error) { return nil, r.Delete(w) })
+}
+
+func unarchiveFix(w Workflow) *Fix {
+	return &Fix{
+		Label: "Unarchive", Command: "skep channel unarchive " + w.ChannelID,
+		Confirm: fmt.Sprintf("Its members will be able to write in #%s again.", w.ChannelName),
+		Method:  http.MethodPut, Path: channelPath(w.ChannelID) + "/archived", Body: archiving{false},
+	}
+}
+
+func editFix(w Workflow) *Fix {
+	return &Fix{Label: "Open the workflow", Command: "skep webhook show " + w.ID, Screen: "webhooks/" + w.ID}
 }

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync/atomic"
 	"time"
 
 	"github.com/stretchr/testify/require"
@@ -22,16 +21,22 @@ var workflowLimits = []limit{
 	{row: "Workflows | A definition | 64 KiB, 32 levels deep, 100 steps, 256 KiB with its aliases written out", try: func(s *skep) {
 		try, plain := s.saver(), definition(say("hi"))
 		s.edge(64<<10, "exceeds 65536", func(n int) string { return try(padded(plain, n)) })
-		s.edge(32, "nested more than 32", func(n int) string { return try(plain + "x: " + nested(n)) })
+		// No sound definition is that deep, so the one at the limit is refused for its key.
+		require.Contains(s.T, try(plain+"x: "+nested(32)), "unknown key")
+		require.Contains(s.T, try(plain+"x: "+nested(33)), "nested more than 32")
 		s.edge(100, "at most 100 steps", func(n int) string { return try(definition(slices.Repeat([]string{say("hi")}, n)...)) })
 		s.edge(7, "aliases expand", func(n int) string {
-			return try(plain + "x: [&x " + filler(32<<10) + strings.Repeat(", *x", n-1) + "]")
+			steps := slices.Repeat([]string{"action: send_message, text: *x"}, n)
+			steps[0] = "action: send_message, text: &x " + filler(32<<10)
+			return try(definition(steps...))
 		})
 	}},
 	{row: "Workflows | Workflows in a channel | 50", try: func(s *skep) {
 		try := s.saver()
 		s.count(50, "at most 50", func(int) string { return try(definition(say("hi"))) })
 	}},
+	{row: "Workflows | Workflows of a member and their agents; in a channel that they do not administer | 500; 25",
+		elsewhere: []string{"relay/workflow/share_test.go: TestAMemberHasAShareOfTheRoom"}},
 	{row: "Workflows | A delay or an approval's timeout | 720 h", try: func(s *skep) {
 		try := s.saver()
 		for _, step := range []string{"action: delay, duration: ", "action: request_approval, from: any, message: hi, timeout: "} {
@@ -59,6 +64,8 @@ var workflowLimits = []limit{
 		h := s.newHook("action: delay, duration: 1h")
 		s.count(1000, "429", func(int) string { return answer(s.call(h, "")) })
 	}},
+	{row: "Workflows | Unfinished runs of a member and their agents | 2000",
+		elsewhere: []string{"relay/workflow/share_test.go: TestAMemberHasAShareOfTheRuns"}},
 	{row: "Workflows | Finished runs of a workflow | 1000, for 30 days", slow: func(s *skep) {
 		h := s.newHook(say("hi"))
 		first := s.call(h, "").Get("run_id").Str
@@ -116,21 +123,8 @@ var workflowLimits = []limit{
 		step := s.allowed(silentServer(s))
 		s.lasts(10*time.Second, func() { require.NotEmpty(s.T, s.outcome("", step)) })
 	}},
-	{row: "Workflows | Calls under way | 16", slow: func(s *skep) {
-		var calls atomic.Int32
-		release := make(chan struct{})
-		h := s.newHook(s.allowed(s.service(func(http.ResponseWriter, *http.Request) {
-			calls.Add(1)
-			<-release
-		})))
-		crowd(17, func(int) { s.call(h, "") })
-		s.await("16 calls are under way", func() bool { return calls.Load() >= 16 })
-		time.Sleep(2 * time.Second)
-		held := calls.Load()
-		close(release)
-		s.finished(h)
-		require.Equal(s.T, []int32{16, 17}, []int32{held, calls.Load()})
-	}},
+	{row: "Workflows | Calls under way; of a member and their agents | 64; 8",
+		elsewhere: []string{"relay/workflow/share_test.go: TestHangingCallsDelayNoOtherMember"}},
 }
 
 // saver returns an attempt to save a workflow, always in the same new channel.
@@ -143,7 +137,7 @@ func (s *skep) saver() func(yaml string) string {
 // outcome runs steps on a webhook's body, and returns the run's error.
 func (s *skep) outcome(body any, steps ...string) string {
 	h := s.newHook(steps...)
-	require.Empty(s.T, answer(s.call(h, body)))
+	require.Contains(s.T, []int{http.StatusAccepted, http.StatusUnprocessableEntity}, s.call(h, body).Status)
 	return s.finished(h)[0].Error
 }
 

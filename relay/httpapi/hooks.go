@@ -32,15 +32,20 @@ func (c *call) hook() error {
 	if delivery.Payload, err = payload.Decode(body); err != nil {
 		return protocol.Refuse(http.StatusBadRequest, "invalid JSON body: %v", err)
 	}
-	var run string
+	var receipt workflow.Receipt
 	err = c.Pipeline.Do(c.ctx(), c.Site.ID, c.Env.RelayKey.Public(), func(tx *ingest.Tx) (err error) {
-		run, err = tx.WorkflowRules().Receive(delivery)
+		receipt, err = tx.WorkflowRules().Receive(delivery)
 		return err
 	})
 	if err != nil {
 		return err
 	}
-	return c.reply(http.StatusAccepted, map[string]any{"run_id": run, "status": workflow.Pending, "workflow_id": delivery.Hook})
+	if receipt.Failure != "" {
+		return protocol.Refuse(http.StatusUnprocessableEntity, "%s", receipt.Failure)
+	}
+	return c.reply(http.StatusAccepted, map[string]any{
+		"run_id": receipt.Run, "status": workflow.Pending, "workflow_id": delivery.Hook,
+	})
 }
 
 // admitHook checks a call on a snapshot first, so that only the secret's holders

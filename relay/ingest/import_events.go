@@ -12,6 +12,7 @@ import (
 	"github.com/skep-relay/skep/relay/history"
 	"github.com/skep-relay/skep/relay/message"
 	"github.com/skep-relay/skep/relay/protocol"
+	"github.com/skep-relay/skep/relay/workflow"
 )
 
 // relayNotices are the rows of what a relay says has happened, which stays as it signed it.
@@ -61,6 +62,8 @@ func (p *Pipeline) importRow(e *protocol.Event, source, keptIn string) *kind {
 	case e.Kind == git.KindAnnouncement: // the repository, empty, keeps its issues in its channel
 	case source != "" && slices.Contains(listedCommands, e.Kind):
 		return outdatedCommand
+	case e.Kind == workflow.KindDefinition:
+		return skip("%s", workflow.NotImported(e.Content))
 	case live.Command != nil:
 		return skip("a command, which is not carried out again")
 	case e.Kind == protocol.KindEdit:

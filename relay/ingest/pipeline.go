@@ -44,7 +44,7 @@ type Pipeline struct {
 
 // New returns a pipeline that delivers through the hub.
 func New(e *env.Env, h *hub.Hub) *Pipeline {
-	return &Pipeline{env: e, hub: h, seal: invite.NewSeal(e.RelayKey), kinds: kindTable(), Workflows: workflow.NewRuntime(e.Log), Committer: alone{e}}
+	return &Pipeline{env: e, hub: h, seal: invite.NewSeal(e.RelayKey), kinds: kindTable(), Workflows: workflow.NewRuntime(), Committer: alone{e}}
 }
 
 // Submission is an event from an authenticated caller.

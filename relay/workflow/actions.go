@@ -1,7 +1,6 @@
 package workflow
 
 import (
-	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -50,10 +49,7 @@ func (j job) post(channelID, text string, tagged []string) (*protocol.Event, err
 }
 
 func (j job) sendMessage(step filled) (err error) {
-	if step.target != "" && protocol.ChannelID(step.target) != j.w.Channel {
-		return failure("channel must be the workflow's own (%s)", j.w.Channel)
-	}
-	if err := checkText(step.text); err != nil {
+	if err := j.checkMessage(step); err != nil {
 		return err
 	}
 	var names profile.Directory
@@ -71,13 +67,8 @@ func (j job) sendMessage(step filled) (err error) {
 
 // sendDM writes in the owner's DM with the recipient; the owner hears from the relay.
 func (j job) sendDM(step filled) error {
-	to, err := j.person(j.w.Channel, "to", step.target)
-	if err := cmp.Or(checkText(step.text), err); err != nil {
-		return err
-	}
-	if _, err := j.authority().admit(to); protocol.AsRefusal(err) != nil {
-		return failure("the recipient is not a member of the relay")
-	} else if err != nil {
+	to, err := j.recipient(step)
+	if err != nil {
 		return err
 	}
 	party := slices.Compact([]string{j.w.Owner, to})
@@ -116,7 +107,7 @@ func (j job) setTopic(step filled) error {
 func (j job) addReaction(step filled) error {
 	target := j.run.Work.Trigger.MessageID
 	if target == "" {
-		return failure("there is no message to react to, as none triggered the run")
+		return errNoMessage
 	}
 	_, _, err := j.Publisher.AsRelay(protocol.Draft{Kind: protocol.KindReaction, Content: step.text, Tags: protocol.Tags{
 		{"e", target}, {"h", j.w.Channel}, {"actor", j.w.Owner}, {marker, "true"},

@@ -70,10 +70,6 @@ func TestAFailedRunSaysWhichStepAndWhy(t *testing.T) {
 		require.Contains(t, f.member.Query(F{"kinds": L{46003}, "#d": L{id}})[0].Content, want)
 		require.Len(t, f.member.Query(F{"kinds": L{46004, 46006}, "#d": L{id}}), 2)
 	}
-	id := f.save(f.lead, onHook, say("x")).ID
-	f.lead.Publish(9002, "", "h|"+f.channel, "archived|true")
-	f.trigger(id, "")
-	require.Equal(t, "step s1: channel is archived", f.finished(id).Error)
 	f.requireSaid()
 }
 

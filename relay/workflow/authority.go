@@ -7,6 +7,7 @@ import (
 	"github.com/skep-relay/skep/relay/channel"
 	"github.com/skep-relay/skep/relay/member"
 	"github.com/skep-relay/skep/relay/protocol"
+	"github.com/skep-relay/skep/relay/workflow/definition"
 )
 
 // State says whether a workflow runs.
@@ -17,6 +18,7 @@ const (
 	Active      State = "active"
 	Disabled    State = "disabled"
 	NoAuthority State = "no_authority" // its owner could not save it now
+	Archived    State = "archived"     // it writes in a channel that is archived
 )
 
 // Authority judges workflows by what their owners may do at one moment. Nothing is
@@ -37,7 +39,20 @@ func (a Authority) State(w *Workflow) (state State, reason string, err error) {
 	if reason, err = a.lacking(w); reason != "" || err != nil {
 		return NoAuthority, reason, err
 	}
+
+	c, err := a.Channels.Get(w.Channel)
+	if err != nil {
+		return "", "", err
+	}
+	if c.Archived && writesInChannel(w) {
+		return Archived, "its channel is archived", nil
+	}
 	return Active, "", nil
+}
+
+func writesInChannel(w *Workflow) bool {
+	d, err := definition.ParseStored(w.Source)
+	return err != nil || d.WritesInChannel()
 }
 
 func (a Authority) lacking(w *Workflow) (string, error) {

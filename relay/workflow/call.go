@@ -12,8 +12,7 @@ import (
 )
 
 const (
-	// Lease is how long a call may go unanswered before its caller is taken for dead,
-	// and it is made again.
+	// Lease is how long a call may go unanswered before its caller is taken for dead.
 	Lease       = 3 * outbound.Timeout
 	maxAttempts = 3
 	// maxBodies bounds the response bodies that one run carries, in bytes.
@@ -33,8 +32,11 @@ type Call struct {
 
 func (j job) call(step definition.Step, s *scope, mayCall bool) (*Call, error) {
 	run := j.run
+	if run.Work.Attempts > 0 && !repeatable(step) {
+		return nil, failure("the relay was interrupted during the call, which may have arrived and so is not made again")
+	}
 	if !mayCall {
-		run.DueAt = j.Now.Unix() + 1
+		run.WaitsToCall = true
 		return nil, j.save()
 	}
 	if run.Work.Attempts++; run.Work.Attempts > maxAttempts {
@@ -63,6 +65,22 @@ func (j job) call(step definition.Step, s *scope, mayCall bool) (*Call, error) {
 	return &Call{Request: request, Timeout: step.Timeout, run: run.ID, step: len(run.Trace), attempt: run.Work.Attempts}, j.save()
 }
 
+// repeatable reports whether a call does no more if it arrives twice: HTTP says so of its
+// method, or its author knows that the service heeds an Idempotency-Key.
+func repeatable(step definition.Step) bool {
+	for name := range step.Headers {
+		if strings.EqualFold(name, "Idempotency-Key") {
+			return true
+		}
+	}
+
+	switch step.Method {
+	case http.MethodGet, http.MethodHead, http.MethodOptions, http.MethodPut, http.MethodDelete:
+		return true
+	}
+	return false
+}
+
 // Complete records how a call went, unless its run has gone on without it.
 func (r Rules) Complete(c *Call, response outbound.Response, callErr error) error {
 	run, err := r.Store.Run(c.run)
@@ -70,7 +88,7 @@ func (r Rules) Complete(c *Call, response outbound.Response, callErr error) erro
 		return err
 	}
 	if callErr != nil && r.Now.Unix() >= run.DueAt {
-		return nil // the computer slept through the call, which is now due again
+		return nil // the computer slept through the call, and the run is due again
 	}
 	j, err := r.resume(run)
 	if err != nil {

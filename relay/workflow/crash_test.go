@@ -3,7 +3,7 @@ package workflow_test
 import (
 	"context"
 	"errors"
-	"net/http"
+	"net/http/httptest"
 	"strconv"
 	"sync"
 	"sync/atomic"
@@ -19,7 +19,6 @@ import (
 	"github.com/skep-relay/skep/relay/store"
 	"github.com/skep-relay/skep/relay/workflow"
 	"github.com/skep-relay/skep/relay/workflow/engine"
-	"github.com/skep-relay/skep/relay/workflow/outbound"
 )
 
 var errKilled = errors.New("killed")
@@ -74,6 +73,42 @@ func (f *team) queueQuietly(id string, n int) {
 	}))
 }
 
+// crashAfter lets an engine make some writes and die, and starts the relay again.
+func (f *team) crashAfter(writes int32, allowed *httptest.Server) {
+	db := &dying{DB: f.DB, dead: make(chan struct{})}
+	db.left.Store(writes)
+	ctx, cancel := context.WithCancel(f.T.Context())
+	go func() {
+		<-db.dead
+		cancel()
+	}()
+	require.NoError(f.T, f.replica(db).Run(ctx))
+
+	f.Stop()
+	f.Clock.Advance(workflow.Lease)
+	f.restart()
+	f.allow(allowed)
+}
+
+func TestAPostWhoseAnswerWasLostIsNotMadeAgain(t *testing.T) {
+	for fields, calls := range map[string]int{"": 1, ", method: patch": 1, ", headers: {idempotency-key: k}": 2} {
+		t.Run(fields, func(t *testing.T) {
+			f := newTeam(t)
+			server, requests := service(t, func() {})
+			f.allow(server)
+			id := f.save(f.lead, onHook, "action: call_webhook, url: '"+server.URL+"'"+fields).ID
+			f.queueQuietly(id, 1)
+
+			f.crashAfter(1, server)
+			run := f.finished(id)
+			require.Len(t, requests, calls)
+			if calls == 1 {
+				require.Contains(t, run.Error, "may have arrived")
+			}
+		})
+	}
+}
+
 func TestARunKilledAtAnyWritePostsEachMessageOnce(t *testing.T) {
 	const writes = 7 // one for each step, and a second for the call and for the delay
 	for survive := range int32(writes) {
@@ -81,23 +116,11 @@ func TestARunKilledAtAnyWritePostsEachMessageOnce(t *testing.T) {
 			f := newTeam(t)
 			server, requests := service(t, func() {})
 			f.allow(server)
-			id := f.save(f.lead, onHook, say("one"), "action: call_webhook, url: '"+server.URL+"'",
+			id := f.save(f.lead, onHook, say("one"), "action: call_webhook, method: PUT, url: '"+server.URL+"'",
 				say("two"), "action: delay, duration: 0", say("three")).ID
 			f.queueQuietly(id, 1)
 
-			db := &dying{DB: f.DB, dead: make(chan struct{})}
-			db.left.Store(survive)
-			ctx, cancel := context.WithCancel(t.Context())
-			go func() {
-				<-db.dead
-				cancel()
-			}()
-			require.NoError(t, f.replica(db).Run(ctx))
-
-			f.Stop()
-			f.Clock.Advance(workflow.Lease)
-			f.restart()
-			f.allow(server)
+			f.crashAfter(survive, server)
 			run := f.finished(id)
 			require.Equal(t, workflow.Completed, run.Status, run.Error)
 			f.requireSaid("one", "two", "three")
@@ -126,30 +149,6 @@ func TestEnginesThatShareADatabaseTakeEachStepOnce(t *testing.T) {
 	require.Len(t, f.posts(), 20)
 }
 
-func TestSlowCallsHoldUpNoMessage(t *testing.T) {
-	f := newTeam(t)
-	release := make(chan struct{})
-	server, requests := service(t, func() { <-release })
-	f.allow(server)
-	slow := f.save(f.lead, onHook, "action: call_webhook, url: '"+server.URL+"'")
-	for range engine.MaxCalls + 1 {
-		require.Equal(t, http.StatusAccepted, f.call(slow, "").Status)
-	}
-	f.call(f.save(f.lead, onHook, say("prompt")), "")
-	f.requireSaid("prompt")
-	require.LessOrEqual(t, len(requests), engine.MaxCalls)
-
-	close(release)
-	f.await(func(s workflow.Store) bool {
-		n, _ := s.Unfinished(slow.ID)
-		if n == 1 { // the one that found no free line
-			f.Clock.Advance(outbound.Timeout / 10)
-		}
-		return n == 0
-	})
-	require.GreaterOrEqual(t, len(requests), engine.MaxCalls+1)
-}
-
 // counting is a database that counts its transactions.
 type counting struct {
 	store.DB
@@ -171,7 +170,8 @@ func TestAnIdleEngineLeavesTheDatabaseAlone(t *testing.T) {
 	f.save(f.lead, "{on: schedule, interval: 24h}", say("tick"))
 	db := &counting{DB: f.DB}
 	clock := clockwork.NewFakeClockAt(f.Clock.Now())
-	e := &env.Env{DB: db, Clock: clock, RelayKey: f.RelayKey}
+	e := &env.Env{DB: db, Clock: clock, RelayKey: f.RelayKey, HostKey: f.HostKey}
+	e.Settings.Store(f.Settings.Load())
 	e.Directory.Set([]community.Community{*f.Directory.Get(f.Community)})
 	ctx, cancel := context.WithCancel(t.Context())
 	var running sync.WaitGroup

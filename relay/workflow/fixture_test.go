@@ -84,12 +84,12 @@ func (f *team) call(hook workflow.Saved, body string, headers ...string) Respons
 	return f.Send(req)
 }
 
-// settle waits until the engine has done all that is due.
+// settle waits until the engine has done all that is due, but for calls that wait for others.
 func (f *team) settle() {
 	f.T.Helper()
 	f.await(func(s workflow.Store) bool {
-		due, err := s.NextDue()
-		return err == nil && (due == 0 || due > f.Clock.Now().Unix())
+		due, err := s.Queues(f.Clock.Now().Unix())
+		return err == nil && !slices.ContainsFunc(due, func(q workflow.Queue) bool { return q.Of != workflow.Calls })
 	})
 	// A write is visible just before it is delivered, and a query in between gets its
 	// events twice. The next write waits for that delivery.

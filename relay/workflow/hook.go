@@ -16,6 +16,7 @@ const (
 	CauseHookSecret      protocol.Cause = "hook_wrong_secret"
 	CauseHookDisabled    protocol.Cause = "hook_disabled"
 	CauseHookNoAuthority protocol.Cause = "hook_no_authority"
+	CauseHookArchived    protocol.Cause = "hook_archived"
 )
 
 // ErrNoHook is the answer for a hook that is missing, disabled or without authority.
@@ -31,7 +32,7 @@ type Delivery struct {
 }
 
 // Admit returns the workflow that the delivery may start. A hook that cannot run looks
-// like a missing one, whatever the secret.
+// like a missing one, whatever the secret; only its own callers learn that its channel is archived.
 func (d Delivery) Admit(store Store, authority Authority) (*Workflow, error) {
 	w, err := store.Get(d.Hook)
 	if w == nil {
@@ -42,7 +43,7 @@ func (d Delivery) Admit(store Store, authority Authority) (*Workflow, error) {
 	switch cause := map[State]protocol.Cause{Disabled: CauseHookDisabled, NoAuthority: CauseHookNoAuthority}[state]; {
 	case err != nil:
 		return nil, err
-	case state != Active:
+	case cause != "":
 		return nil, ErrNoHook.About(w.ID).Because(cause, "It called the webhook %.80q, but %s.", w.Name, reason)
 	case w.On != definition.Webhook:
 		return nil, protocol.Refuse(http.StatusBadRequest, "workflow does not have a webhook trigger").About(w.ID).
@@ -54,31 +55,53 @@ func (d Delivery) Admit(store Store, authority Authority) (*Workflow, error) {
 		}
 		return nil, protocol.Refuse(http.StatusUnauthorized, "authentication failed").About(w.ID).
 			Because(CauseHookSecret, "It called the webhook %.80q with %s.", w.Name, secret)
+	case state == Archived:
+		return nil, protocol.Refuse(http.StatusConflict, "channel is archived").About(w.ID).
+			Because(CauseHookArchived, "It called the webhook %.80q, but %s.", w.Name, reason)
 	}
 	return w, w.verify()
 }
 
-// Receive admits a delivery and queues its run. It returns the run's id, which for a
-// repeated Key is that of the first.
-func (r Rules) Receive(d Delivery) (string, error) {
+// Receipt is what became of a delivery that was admitted.
+type Receipt struct {
+	Run string // for a repeated Key, that of the first
+	// Failure says why the run failed at once, or is "". The run is stored all the same,
+	// so that the hook's owner sees it too.
+	Failure string
+}
+
+// Receive admits a delivery and queues its run.
+func (r Rules) Receive(d Delivery) (Receipt, error) {
 	w, err := d.Admit(r.Store, r.authority())
 	if err != nil {
-		return "", err
+		return Receipt{}, err
 	}
+
 	if d.SecretInURL {
 		w.SecretInURLAt = r.Now.Unix()
 		if err := r.Store.Put(w); err != nil {
-			return "", err
+			return Receipt{}, err
 		}
 	}
+
 	var delivery string
 	if d.Key != "" {
 		delivery = digest(d.Key)
-		if first, err := r.Store.Delivered(w.ID, delivery); first != "" || err != nil {
-			return first, err
+		first, err := r.Store.Delivered(w.ID, delivery)
+		if err != nil {
+			return Receipt{}, err
+		}
+		if first != "" {
+			return Receipt{Run: first}, nil
 		}
 	}
+
 	j := r.newJob(w, string(w.On), Trigger{Body: d.Payload.JSON()})
+	if err := j.checkFirstStep(d.Payload); err != nil {
+		err = j.settle(err)
+		return Receipt{Run: j.run.ID, Failure: j.run.Error}, err
+	}
+
 	j.run.Delivery = delivery
-	return j.run.ID, j.queue()
+	return Receipt{Run: j.run.ID}, j.queue()
 }

@@ -63,7 +63,7 @@ func TestHookGate(t *testing.T) {
 	})
 	require.Equal(t, []int64{f.Clock.Now().Unix(), 0}, []int64{before, after})
 	require.Equal(t, wrongSecret, f.call(hook, "").Refusal())
-	require.Equal(t, http.StatusAccepted, f.call(rotated, "").Status)
+	require.Equal(t, http.StatusAccepted, f.call(rotated, `{"text":"hi"}`).Status)
 
 	f.operate(hook.ID, func(r workflow.Rules, w *workflow.Workflow) error {
 		w.Source = source(onHook, say("altered in the database"))
@@ -101,6 +101,50 @@ func TestAHookThatCannotRunLooksMissing(t *testing.T) {
 			require.Equal(t, workflow.Cancelled, f.finished(hook.ID).Status)
 		})
 	}
+}
+
+func TestAHookInAnArchivedChannelSaysSo(t *testing.T) {
+	f := newTeam(t)
+	hook := f.save(f.member, onHook, say("hi"))
+	dm := f.save(f.member, onHook, "action: send_dm, text: hi, to: "+f.lead.Key.Public())
+	f.lead.Publish(9002, "", "h|"+f.channel, "archived|true")
+
+	require.Equal(t, Refused{Status: 409, Text: "channel is archived"}, f.call(hook, "").Refusal())
+	require.Contains(t, f.Causes(), workflow.CauseHookArchived)
+	require.Equal(t, wrongSecret, f.call(workflow.Saved{ID: hook.ID}, "").Refusal())
+	require.Equal(t, Rejected("invalid: channel is archived"), f.member.Try(workflow.KindTrigger, "", "d|"+hook.ID))
+	require.Empty(t, f.runs(hook.ID))
+
+	require.Equal(t, http.StatusAccepted, f.call(dm, "").Status, "it does not need the channel")
+	require.Equal(t, workflow.Completed, f.finished(dm.ID).Status)
+
+	f.lead.Publish(9002, "", "h|"+f.channel, "archived|false")
+	require.Equal(t, http.StatusAccepted, f.call(hook, "").Status)
+	f.requireSaid("hi")
+}
+
+func TestACallThatCannotPostIsRefused(t *testing.T) {
+	f := newTeam(t)
+	big := `{"big":"` + strings.Repeat("x", protocol.MaxContentBytes+1) + `"}`
+	for step, want := range map[string]string{
+		say("{{trigger.text}}"):                                          "the message is empty",
+		say("{{trigger.big}}"):                                           "the message exceeds",
+		say("x") + ", channel: " + uuid.NewString():                      "channel must be the workflow's own",
+		say("x") + `, if: 'trigger_absent == ""'`:                        "condition error",
+		"action: add_reaction, emoji: x":                                 "there is no message to react to",
+		"action: send_dm, text: x, to: " + protocol.NewSigner().Public(): "the recipient is not a member",
+	} {
+		hook := f.save(f.lead, onHook, "if: false, "+say("skipped"), "action: delay, duration: 1h", step)
+		refused := f.call(hook, big).Refusal()
+		require.Equal(t, http.StatusUnprocessableEntity, refused.Status, step)
+		require.Contains(t, refused.Text, "step s3: "+want)
+		require.Equal(t, refused.Text, f.finished(hook.ID).Error)
+	}
+
+	hook := f.save(f.lead, onHook, say("{{trigger.text}}"))
+	require.Equal(t, http.StatusUnprocessableEntity, f.call(hook, "", "Idempotency-Key", "one").Status)
+	require.Equal(t, http.StatusAccepted, f.call(hook, `{"text":"mended"}`, "Idempotency-Key", "one").Status)
+	f.requireSaid("mended")
 }
 
 func TestAHookRunsAgainWhenItsOwnerIsBack(t *testing.T) {
@@ -168,6 +212,7 @@ func TestBodies(t *testing.T) {
 	f.call(plain, `{"text":"hi"}`)
 	f.call(plain, "payload="+url.QueryEscape(`{"text":"a & b"}`))
 	f.call(plain, `{"status":"firing"}`)
+	f.settle()
 	f.call(custom, `{"repository":{"name":"skep"},"author":"forged","channel_id":"forged"}`)
 	f.settle()
 	require.Equal(t, []string{"hi", "a & b", "Webhook received:\n- status: firing", "skep [] " + f.channel + " {{trigger.none}}"},

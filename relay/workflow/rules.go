@@ -3,7 +3,6 @@ package workflow
 import (
 	"cmp"
 	"net/http"
-	"reflect"
 	"strconv"
 	"strings"
 
@@ -61,10 +60,7 @@ func (r Rules) Save() error {
 	if err := r.supersede(w); err != nil {
 		return err
 	}
-	// An interval keeps its rhythm through edits to the steps.
-	if old, err := r.Runtime.Parse(w.Source); err != nil || !reflect.DeepEqual(old.Trigger.Schedule, d.Trigger.Schedule) {
-		w.NextAt = 0
-	}
+	r.retime(w, d)
 	w.Owner, w.Event, w.Source = r.Actor, r.Event.ID, r.Event.Content
 	w.Name, w.On, w.CallsOut, w.Enabled = cmp.Or(r.Event.Tag("name"), d.Name), d.Trigger.On, d.CallsOut(), d.Enabled
 	saved := Saved{ID: w.ID}
@@ -112,8 +108,17 @@ func (r Rules) checkSave() (*Workflow, *definition.Definition, error) {
 	case r.Event.Expiry() != 0: // it would go on running where nobody can see it
 		return nil, nil, protocol.Invalid("a workflow cannot have an expiration tag")
 	}
-	w, err := r.claim(id, channelID)
-	return w, d, err
+
+	w, err := r.claim(id, channelID, role)
+	if err != nil {
+		return nil, nil, err
+	}
+
+	// What is stored may be saved again as it is, as when it changes hands.
+	if len(d.Ignored) > 0 && r.Event.Content != w.Source {
+		return nil, nil, protocol.Invalid("workflow YAML parse error: %v", d.Ignored)
+	}
+	return w, d, nil
 }
 
 func (r Rules) uuidTag(name, meaning string) (string, error) {
@@ -129,7 +134,7 @@ func (r Rules) uuidTag(name, meaning string) (string, error) {
 }
 
 // claim returns the workflow that the actor may save under an id.
-func (r Rules) claim(id, channelID string) (*Workflow, error) {
+func (r Rules) claim(id, channelID string, role channel.Role) (*Workflow, error) {
 	w, err := r.Store.Get(id)
 	if err != nil {
 		return nil, err
@@ -143,11 +148,7 @@ func (r Rules) claim(id, channelID string) (*Workflow, error) {
 	if w != nil {
 		return w, nil
 	}
-	n, err := r.Store.CountIn(channelID)
-	if n >= MaxPerChannel {
-		return nil, protocol.Invalid("a channel has at most %d workflows", MaxPerChannel)
-	}
-	return &Workflow{ID: id, Channel: channelID}, err
+	return &Workflow{ID: id, Channel: channelID}, r.checkRoom(channelID, role)
 }
 
 // supersede deletes the last definition where storing the new one would not replace it:
@@ -159,16 +160,6 @@ func (r Rules) supersede(w *Workflow) error {
 		return err
 	}
 	return r.Messages.Events.Delete(old)
-}
-
-// plan sets when the workflow's schedule fires, unless that is settled.
-func (r Rules) plan(w *Workflow, d *definition.Definition) {
-	if d.Trigger.Schedule == nil || !w.Enabled || w.Suspended {
-		w.NextAt = 0
-	} else if w.NextAt == 0 {
-		w.NextAt = max(d.Trigger.Schedule.Next(r.Now).Unix(), 0)
-		r.AfterCommit(r.Runtime.Wake)
-	}
 }
 
 // RetractByName lets a kind 5 whose author has been checked address a workflow by its

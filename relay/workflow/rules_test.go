@@ -44,7 +44,7 @@ func TestSaveRefusals(t *testing.T) {
 	require.Empty(t, outsider.Query(F{"kinds": L{30620}}))
 
 	for range workflow.MaxPerChannel - 1 {
-		f.save(f.member, onHook, say("hi"))
+		f.save(f.lead, onHook, say("hi"))
 	}
 	require.Equal(t, Rejected("invalid: a channel has at most 50 workflows"), f.member.Try(30620, yaml, d, h))
 }

@@ -11,11 +11,12 @@ import (
 	"github.com/skep-relay/skep/relay/workflow/template"
 )
 
-// Limits on one workflow's runs.
+// Limits on runs: of one workflow, unless the name says otherwise.
 const (
-	MaxUnfinished = 1000
-	KeepMost      = 1000 // finished ones
-	KeepFor       = 30 * 24 * time.Hour
+	MaxUnfinished          = 1000
+	MaxUnfinishedPerMember = 2 * MaxUnfinished // with their agents
+	KeepMost               = 1000              // finished ones
+	KeepFor                = 30 * 24 * time.Hour
 )
 
 // The kinds in which the relay reports on runs.
@@ -71,6 +72,8 @@ type Run struct {
 	DueAt    int64 // when to go on or, once it is finished, to prune it
 	Error    string
 	Trace    []StepTrace // the steps so far; only the last can be open
+	// WaitsToCall is set while its open step waits for other calls to end.
+	WaitsToCall bool
 
 	TokenHash string    // of its latest approval's token
 	Approval  *Approval // its latest

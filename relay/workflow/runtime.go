@@ -1,8 +1,6 @@
 package workflow
 
 import (
-	"log/slog"
-
 	lru "github.com/hashicorp/golang-lru/v2"
 
 	"github.com/skep-relay/skep/relay/workflow/definition"
@@ -11,15 +9,14 @@ import (
 // Runtime is what one relay keeps in memory about workflows; losing it loses nothing.
 // It is safe for concurrent use.
 type Runtime struct {
-	log    *slog.Logger
 	parsed *lru.Cache[string, *definition.Definition] // by source
 	woken  chan struct{}                              // never closed
 }
 
 // NewRuntime returns an empty Runtime.
-func NewRuntime(log *slog.Logger) *Runtime {
+func NewRuntime() *Runtime {
 	parsed, _ := lru.New[string, *definition.Definition](512) // fails only for a size below 1
-	return &Runtime{log: log, parsed: parsed, woken: make(chan struct{}, 1)}
+	return &Runtime{parsed: parsed, woken: make(chan struct{}, 1)}
 }
 
 // Wake tells the engine that something may be due sooner than it thought. It never blocks.
@@ -33,12 +30,12 @@ func (rt *Runtime) Wake() {
 // Woken yields once for any number of calls of Wake.
 func (rt *Runtime) Woken() <-chan struct{} { return rt.woken }
 
-// Parse is definition.Parse, remembered.
+// Parse is definition.ParseStored, remembered.
 func (rt *Runtime) Parse(source string) (*definition.Definition, error) {
 	if d, ok := rt.parsed.Get(source); ok {
 		return d, nil
 	}
-	d, err := definition.Parse(source)
+	d, err := definition.ParseStored(source)
 	if err == nil {
 		rt.parsed.Add(source, d)
 	}

@@ -25,15 +25,19 @@ type Turn struct {
 	Call *Call  // to make once the write has committed, and to hand to Complete
 }
 
-// Advance does the one thing that has been due the longest, if any still is: it fires a
-// schedule, prunes a run or takes one a step further. Unless mayCall, a call is put off.
-func (r Rules) Advance(mayCall bool) (Turn, error) {
-	if w, err := r.Store.DueSchedule(r.Now.Unix()); err != nil {
-		return Turn{}, err
-	} else if w != nil {
+// Advance does the one thing that has been due the longest in a queue, if any still is: it
+// fires a schedule, prunes a run or takes one a step further. Unless mayCall, a run that
+// comes to a call moves to its owner's queue of Calls.
+func (r Rules) Advance(q Queue, mayCall bool) (Turn, error) {
+	if q.Of == Schedules {
+		w, err := r.Store.DueSchedule(q, r.Now.Unix())
+		if w == nil {
+			return Turn{}, err
+		}
 		return Turn{}, r.fire(w)
 	}
-	run, err := r.Store.DueRun(r.Now.Unix())
+
+	run, err := r.Store.DueRun(q, r.Now.Unix())
 	if run == nil {
 		return Turn{}, err
 	}
@@ -45,6 +49,7 @@ func (r Rules) Advance(mayCall bool) (Turn, error) {
 	if err != nil {
 		return turn, err
 	}
+	run.WaitsToCall = false
 	turn.Call, err = j.advance(mayCall)
 	return turn, j.settle(err)
 }
@@ -73,8 +78,8 @@ func (j job) settle(err error) error {
 	if refusal := protocol.AsRefusal(err); refusal != nil {
 		return j.finish(Failed, strings.TrimPrefix(refusal.Text, "invalid: "))
 	}
-	if fault, ok := errors.AsType[stepError](err); ok {
-		return j.finish(Failed, string(fault))
+	if _, ok := errors.AsType[stepError](err); ok {
+		return j.finish(Failed, err.Error())
 	}
 	return err
 }
@@ -95,7 +100,7 @@ func (j job) advance(mayCall bool) (*Call, error) {
 	}
 	// A run can wait for weeks, so its owner's authority is judged at every step.
 	judged := *j.w
-	judged.CallsOut = d.CallsOut()
+	judged.Source, judged.CallsOut = j.run.Work.Source, d.CallsOut()
 	if state, reason, err := j.authority().State(&judged); err != nil {
 		return nil, err
 	} else if state != Active {
@@ -114,7 +119,7 @@ func (j job) advance(mayCall bool) (*Call, error) {
 	case definition.RequestApproval:
 		j.run.Approval.State = expired
 		return nil, failure("nobody approved it in time")
-	default: // a call that found no free line, or whose answer was lost
+	default: // a call that waited for others, or whose answer was lost
 		return j.call(step, s, mayCall)
 	}
 }
@@ -122,14 +127,16 @@ func (j job) advance(mayCall bool) (*Call, error) {
 func (j job) begin(step definition.Step, s *scope, mayCall bool) (*Call, error) {
 	j.run.Status = Running
 	j.run.Trace = append(j.run.Trace, StepTrace{ID: step.ID, Action: step.Action, Status: Running})
-	if step.If != nil {
-		if holds, err := step.If.Holds(s.variable); err != nil {
-			return nil, failure("condition error: %v", err)
-		} else if !holds {
-			j.endStep(Skipped, "")
-			return nil, j.proceed()
-		}
+
+	holds, err := s.holds(step)
+	if err != nil {
+		return nil, err
 	}
+	if !holds {
+		j.endStep(Skipped, "")
+		return nil, j.proceed()
+	}
+
 	j.reportStep(KindStepStarted)
 	switch step.Action {
 	case definition.CallWebhook:
@@ -138,12 +145,34 @@ func (j job) begin(step definition.Step, s *scope, mayCall bool) (*Call, error) 
 		j.wait(step.Wait)
 		return nil, j.save()
 	}
+
+	f, err := s.fill(step)
+	if err != nil {
+		return nil, err
+	}
+	return nil, actions[step.Action](j, f)
+}
+
+// holds reports whether a step is to be taken.
+func (s *scope) holds(step definition.Step) (bool, error) {
+	if step.If == nil {
+		return true, nil
+	}
+
+	holds, err := step.If.Holds(s.variable)
+	if err != nil {
+		return false, failure("condition error: %v", err)
+	}
+	return holds, nil
+}
+
+func (s *scope) fill(step definition.Step) (filled, error) {
 	text, errText := step.Text.Text(s.value)
 	target, errTarget := step.Target.Text(s.value)
 	if err := cmp.Or(errText, errTarget); err != nil {
-		return nil, failure("%v", err)
+		return filled{}, failure("%v", err)
 	}
-	return nil, actions[step.Action](j, filled{step, text, strings.TrimSpace(target)})
+	return filled{step, text, strings.TrimSpace(target)}, nil
 }
 
 // wait makes the run due after no less than d.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/skep-relay/skep/relay/channel"
 	"github.com/skep-relay/skep/relay/message"
 	"github.com/skep-relay/skep/relay/protocol"
 	"github.com/skep-relay/skep/relay/workflow/definition"
@@ -18,9 +19,15 @@ import (
 // marker is the tag on what the relay says for a workflow. It triggers none.
 const marker = "buzz:workflow"
 
-var errCapacity = &protocol.Refusal{
-	Status: http.StatusTooManyRequests, RetryAfter: time.Minute,
-	Text: "rate-limited: capacity exceeded: the workflow has too many unfinished runs",
+var (
+	errWorkflowFull = capacityExceeded("the workflow has too many unfinished runs")
+	errOwnerFull    = capacityExceeded("its owner's workflows have too many unfinished runs")
+)
+
+func capacityExceeded(why string) *protocol.Refusal {
+	return &protocol.Refusal{
+		Status: http.StatusTooManyRequests, RetryAfter: time.Minute, Text: "rate-limited: capacity exceeded: " + why,
+	}
 }
 
 // newJob makes a pending run, which the caller stores.
@@ -35,12 +42,27 @@ func (r Rules) newJob(w *Workflow, origin string, t Trigger) job {
 	return j
 }
 
-// queue stores a new run, or returns errCapacity.
+// queue stores a new run, or refuses it for lack of room.
 func (j job) queue() error {
-	if n, err := j.Store.Unfinished(j.w.ID); err != nil {
+	n, err := j.Store.Unfinished(j.w.ID)
+	if err != nil {
 		return err
-	} else if n >= MaxUnfinished {
-		return errCapacity
+	}
+	if n >= MaxUnfinished {
+		return errWorkflowFull
+	}
+
+	member, err := j.authority().Member(j.w.Owner)
+	if err != nil {
+		return err
+	}
+
+	n, err = j.Store.UnfinishedOf(member, j.HostKey)
+	if err != nil {
+		return err
+	}
+	if n >= MaxUnfinishedPerMember {
+		return errOwnerFull
 	}
 	return j.save()
 }
@@ -48,7 +70,7 @@ func (j job) queue() error {
 // queueOrFail is queue for a trigger that has no caller to refuse.
 func (j job) queueOrFail() error {
 	err := j.queue()
-	if errors.Is(err, errCapacity) {
+	if errors.Is(err, errWorkflowFull) || errors.Is(err, errOwnerFull) {
 		return j.finish(Failed, "capacity exceeded")
 	}
 	return err
@@ -75,6 +97,8 @@ func (r Rules) Trigger() error {
 		return forbidden("not authorized to trigger this workflow")
 	case state == Disabled:
 		return forbidden("workflow is disabled or inactive")
+	case state == Archived:
+		return channel.ErrArchived
 	}
 	inputs, err := payload.Decode([]byte(r.Event.Content))
 	if err != nil {
@@ -120,15 +144,17 @@ func (r Rules) Notice() error {
 }
 
 func (r Rules) noticeFor(w *Workflow, t Trigger) error {
-	if match, err := r.matches(w, t); !match {
-		if err != nil { // the message is not at fault
-			r.Runtime.log.Warn("a workflow's filter failed", "workflow", w.ID, "error", err)
-		}
+	match, fault := r.matches(w, t)
+	if !match && fault == nil {
 		return nil
 	}
 	if state, _, err := r.authority().State(w); state != Active {
 		return err
 	}
+	if fault != nil { // the message is not at fault
+		return r.newJob(w, string(w.On), t).finish(Failed, "filter error: "+fault.Error())
+	}
+
 	switch echoes, err := r.countEcho(w); {
 	case err != nil:
 		return err

@@ -18,7 +18,7 @@ func TestEventsTrigger(t *testing.T) {
 	f := newTeam(t)
 	h := "h|" + f.channel
 	f.save(f.lead, `{on: message_posted, filter: 'str_contains(trigger_text, "P1")'}`, say("P1 from {{trigger.author}}"))
-	f.save(f.lead, `{on: message_posted, filter: 'str::substring(trigger_text, 99) == ""'}`, say("a filter that fails"))
+	faulty := f.save(f.lead, `{on: message_posted, filter: 'str::substring(trigger_text, 99) == ""'}`, say("a filter that fails"))
 	f.save(f.lead, `{on: reaction_added, emoji: "🚀"}`, say("{{trigger.emoji}} on {{trigger.message_id}}"))
 	f.save(f.lead, `{on: diff_posted}`, say("diff {{trigger.text | truncate(3)}}"))
 
@@ -29,7 +29,7 @@ func TestEventsTrigger(t *testing.T) {
 	f.member.Publish(7, "🚀", "e|"+posing.ID)
 	f.member.Publish(40008, "+++ a", h, "repo|https://example.com/r", "commit|abcdef0")
 	f.requireSaid("P1 from "+f.member.Key.Public(), "🚀 on "+posing.ID, "diff +++")
-	require.Contains(t, f.Logs.String(), "filter failed")
+	require.Contains(t, f.finished(faulty.ID).Error, "filter error: ")
 }
 
 func TestALoopWithAnAgentIsStopped(t *testing.T) {

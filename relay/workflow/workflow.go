@@ -23,8 +23,14 @@ const (
 	KindDeny       = 46031
 )
 
-// MaxPerChannel bounds the work that one message can cause.
-const MaxPerChannel = 50
+// Limits on saved workflows. A member's count includes those of their agents.
+const (
+	// MaxPerChannel bounds the work that one message can cause.
+	MaxPerChannel = 50
+	// MaxPerChannelMember is how many of those are for one member who is no admin there.
+	MaxPerChannelMember = MaxPerChannel / 2
+	MaxPerMember        = 500
+)
 
 // Workflow is a saved definition and its state.
 type Workflow struct {
@@ -45,6 +51,8 @@ type Workflow struct {
 	Hash          string // covers Source and SecretHash
 	SecretInURLAt int64  // when a caller last sent ?secret=, or 0
 	NextAt        int64  // when its schedule fires, or 0
+	// BuzzCron is set while its schedule is one that was saved when Skep read cron as Buzz does.
+	BuzzCron bool
 
 	Echoes   int // runs in a row that may be a loop; see MaxEchoes
 	EchoedAt int64
@@ -61,14 +69,19 @@ type Store interface {
 	// Listening returns a channel's workflows that have a trigger.
 	Listening(channel string, on definition.On) ([]Workflow, error)
 	CountIn(channel string) (int, error)
+	// ChannelsUsedBy returns the channel of each workflow of a member and their agents. The
+	// host key's agents are members of their own.
+	ChannelsUsedBy(member, host string) ([]string, error)
 	// Delete removes a workflow, and leaves its runs finished and due for pruning.
 	Delete(id string, now int64) error
 
-	// NextDue returns the earliest NextAt or DueAt, or 0 if there is none.
-	NextDue() (int64, error)
-	// DueSchedule and DueRun return what has been due the longest.
-	DueSchedule(now int64) (*Workflow, error)
-	DueRun(now int64) (*Run, error)
+	// NextDue returns the earliest NextAt or DueAt after now, or 0 if there is none.
+	NextDue(now int64) (int64, error)
+	// Queues returns those in which something is due, the one that has waited longest first.
+	Queues(now int64) ([]Queue, error)
+	// DueSchedule and DueRun return what has been due the longest in a queue.
+	DueSchedule(q Queue, now int64) (*Workflow, error)
+	DueRun(q Queue, now int64) (*Run, error)
 
 	PutRun(run *Run) error
 	Run(id string) (*Run, error)
@@ -80,6 +93,8 @@ type Store interface {
 	// Waiting returns those that wait for approval, oldest first and without their Work.
 	Waiting(workflow string) ([]Run, error)
 	Unfinished(workflow string) (int, error)
+	// UnfinishedOf counts over the same workflows as ChannelsUsedBy.
+	UnfinishedOf(member, host string) (int, error)
 	// KeepRuns leaves all but a workflow's newest finished runs due for pruning.
 	KeepRuns(workflow string, most int, now int64) error
 	DeleteRun(id string) error

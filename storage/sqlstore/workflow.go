@@ -14,15 +14,26 @@ type workflows struct{ handle }
 
 const (
 	workflowColumns = `id, channel, owner, event, name, fires_on, calls_out, enabled, suspended,
-		secret_hash, definition_hash, secret_in_url_at, next_at, echoes, echoed_at, source`
+		secret_hash, definition_hash, secret_in_url_at, next_at, echoes, echoed_at, source, buzz_cron`
 	selectWorkflow = `SELECT ` + workflowColumns + ` FROM workflows WHERE community = :community`
 
-	runColumns = `id, workflow, status, finished, due_at, created_at, origin, delivery, token_hash, error, approval, trace`
+	runColumns = `id, workflow, status, finished, due_at, created_at, origin, delivery, token_hash, error, approval, trace,
+		waits_to_call`
 	fromRuns   = ` FROM workflow_runs WHERE community = :community`
 	selectRun  = `SELECT ` + runColumns + `, work` + fromRuns
 	listRuns   = `SELECT ` + runColumns + `, 'null'` + fromRuns
 	forgetRuns = `UPDATE workflow_runs SET workflow = '', finished = TRUE, due_at = ?, token_hash = '', work = 'null'
 		WHERE community = :community AND workflow = ?`
+
+	// withTheirs names the workflows of a member and their agents. It takes the member's key,
+	// the host key, and the member's again.
+	withTheirs = `WITH RECURSIVE agents (pubkey) AS (
+			SELECT pubkey FROM standings WHERE community = :community AND owner = ? AND owner <> ?
+			UNION SELECT s.pubkey FROM agents a JOIN standings s ON s.community = :community AND s.owner = a.pubkey
+		), theirs AS (
+			SELECT id, channel FROM workflows
+			WHERE community = :community AND owner IN (SELECT pubkey FROM agents UNION SELECT CAST(? AS TEXT))
+		) `
 )
 
 var (
@@ -33,14 +44,14 @@ var (
 func workflowRow(w *workflow.Workflow) []any {
 	return []any{
 		&w.ID, &w.Channel, &w.Owner, &w.Event, &w.Name, &w.On, &w.CallsOut, &w.Enabled, &w.Suspended,
-		&w.SecretHash, &w.Hash, &w.SecretInURLAt, &w.NextAt, &w.Echoes, &w.EchoedAt, &w.Source,
+		&w.SecretHash, &w.Hash, &w.SecretInURLAt, &w.NextAt, &w.Echoes, &w.EchoedAt, &w.Source, &w.BuzzCron,
 	}
 }
 
 func runRow(r *workflow.Run) []any {
 	return []any{
 		&r.ID, &r.Workflow, &r.Status, &r.Finished, &r.DueAt, &r.CreatedAt, &r.Origin, &r.Delivery, &r.TokenHash, &r.Error,
-		inJSON{&r.Approval}, inJSON{&r.Trace}, inJSON{&r.Work},
+		inJSON{&r.Approval}, inJSON{&r.Trace}, &r.WaitsToCall, inJSON{&r.Work},
 	}
 }
 
@@ -82,18 +93,36 @@ func (s workflows) CountIn(channel string) (int, error) {
 	return one(s.handle, column[int], `SELECT count(*) FROM workflows WHERE community = :community AND channel = ?`, channel)
 }
 
+func (s workflows) ChannelsUsedBy(member, host string) ([]string, error) {
+	return all(s.handle, column[string], withTheirs+`SELECT channel FROM theirs`, member, host, member)
+}
+
 func (s workflows) Delete(id string, now int64) error {
 	return cmp.Or(s.exec(forgetRuns, now, id), s.exec(`DELETE FROM workflows WHERE community = :community AND id = ?`, id))
 }
 
-func (s workflows) DueSchedule(now int64) (*workflow.Workflow, error) {
-	return first(s.handle, workflowRow, selectWorkflow+` AND next_at > 0 AND next_at <= ? ORDER BY next_at LIMIT 1`, now)
+func (s workflows) DueSchedule(q workflow.Queue, now int64) (*workflow.Workflow, error) {
+	const due = selectWorkflow + ` AND owner = ? AND next_at > 0 AND next_at <= ? ORDER BY next_at LIMIT 1`
+	return first(s.handle, workflowRow, due, q.Owner, now)
 }
 
-func (s workflows) NextDue() (int64, error) {
+func (s workflows) NextDue(now int64) (int64, error) {
 	return one(s.handle, column[int64], `SELECT coalesce(min(due), 0) FROM (
-		SELECT min(next_at) AS due FROM workflows WHERE community = :community AND next_at > 0
-		UNION ALL SELECT min(due_at)`+fromRuns+`) AS times`)
+		SELECT min(next_at) AS due FROM workflows WHERE community = :community AND next_at > 0 AND next_at > ?
+		UNION ALL SELECT min(due_at)`+fromRuns+` AND due_at > ?) AS times`, now, now)
+}
+
+func (s workflows) Queues(now int64) ([]workflow.Queue, error) {
+	const queues = `SELECT owner, queue FROM (
+		SELECT w.owner, CASE WHEN r.waits_to_call THEN 'calls' ELSE 'steps' END AS queue, r.due FROM (
+			SELECT workflow, waits_to_call, min(due_at) AS due` + fromRuns + ` AND finished = FALSE AND due_at <= ?
+			GROUP BY waits_to_call, workflow
+		) AS r JOIN workflows w ON w.community = :community AND w.id = r.workflow
+		UNION ALL SELECT owner, 'schedules', next_at FROM workflows
+			WHERE community = :community AND next_at > 0 AND next_at <= ?
+		UNION ALL SELECT '', 'finished', min(due_at)` + fromRuns + ` AND finished = TRUE
+	) AS work WHERE due <= ? GROUP BY owner, queue ORDER BY min(due), queue, owner`
+	return all(s.handle, func(q *workflow.Queue) []any { return []any{&q.Owner, &q.Of} }, queues, now, now, now)
 }
 
 func (s workflows) PutRun(r *workflow.Run) error { return s.exec(putRun, runRow(r)...) }
@@ -110,8 +139,15 @@ func (s workflows) Delivered(id, delivery string) (string, error) {
 	return one(s.handle, column[string], `SELECT id`+fromRuns+` AND workflow = ? AND delivery <> '' AND delivery = ?`, id, delivery)
 }
 
-func (s workflows) DueRun(now int64) (*workflow.Run, error) {
-	return first(s.handle, runRow, selectRun+` AND due_at <= ? ORDER BY due_at, seq LIMIT 1`, now)
+func (s workflows) DueRun(q workflow.Queue, now int64) (*workflow.Run, error) {
+	const oldest = ` AND due_at <= ? ORDER BY due_at, seq LIMIT 1`
+	if q.Of == workflow.Finished {
+		return first(s.handle, runRow, selectRun+` AND finished = TRUE`+oldest, now)
+	}
+
+	const owned = ` AND finished = FALSE AND waits_to_call = ?
+		AND (SELECT owner FROM workflows w WHERE w.community = :community AND w.id = workflow) = ?`
+	return first(s.handle, runRow, selectRun+owned+oldest, q.Of == workflow.Calls, q.Owner, now)
 }
 
 func (s workflows) Runs(id string, most int) ([]workflow.Run, error) {
@@ -124,6 +160,12 @@ func (s workflows) Waiting(id string) ([]workflow.Run, error) {
 
 func (s workflows) Unfinished(id string) (int, error) {
 	return one(s.handle, column[int], `SELECT count(*)`+fromRuns+` AND workflow = ? AND finished = FALSE`, id)
+}
+
+func (s workflows) UnfinishedOf(member, host string) (int, error) {
+	const count = withTheirs + `SELECT coalesce(sum(
+		(SELECT count(*)` + fromRuns + ` AND workflow = theirs.id AND finished = FALSE)), 0) FROM theirs`
+	return one(s.handle, column[int], count, member, host, member)
 }
 
 func (s workflows) KeepRuns(id string, most int, now int64) error {

@@ -92,8 +92,10 @@ steps:
   expect(selected).toMatch(/^shout/);
   await checkLook(page, "workflow-editor");
 
-  await editor.fill(yaml.replace("message_posted", "schedule, cron: 0 9 * * 1"));
-  await expect(page.getByText(/^Sunday.*09:00 UTC/)).toHaveCount(3);
+  await editor.fill(
+    yaml.replace("message_posted", "schedule, cron: 0 9 * * 1, timezone: Asia/Tokyo"),
+  );
+  await expect(page.getByText(/^Monday.*09:00 Asia\/Tokyo/)).toHaveCount(3);
   await page.getByRole("button", { name: "Save" }).click();
   await expect(page.getByText("On a schedule in #general")).toBeVisible();
 });

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/skep-relay/skep/relay/workflow/condition"
@@ -53,14 +54,28 @@ type Definition struct {
 	Enabled     bool
 	Trigger     Trigger
 	Steps       []Step
+
+	// Ignored lists the faults that Parse refuses and ParseStored passes over.
+	Ignored Problems
 }
 
 // Trigger says when a workflow runs. Fields that do not apply are zero.
 type Trigger struct {
-	On       On
-	Filter   *condition.Condition
-	Emoji    *string // nil matches every reaction
+	On     On
+	Filter *condition.Condition
+	Emoji  *string // nil matches every reaction
+	Timing Timing
+
 	Schedule schedule.Schedule
+	// BuzzSchedule is what Buzz makes of a cron, if that differs: it numbers the weekdays of
+	// five fields from 1, wants both day fields to match, and knows no timezone.
+	BuzzSchedule schedule.Schedule
+}
+
+// Timing is a schedule as it is written.
+type Timing struct {
+	Cron, Timezone string
+	Interval       time.Duration
 }
 
 // Step is one action with its fields. Fields that do not apply are zero.
@@ -86,6 +101,13 @@ func (d *Definition) CallsOut() bool {
 	return slices.ContainsFunc(d.Steps, func(s Step) bool { return s.Action == CallWebhook })
 }
 
+// WritesInChannel reports whether any step needs a channel that is not archived.
+func (d *Definition) WritesInChannel() bool {
+	return slices.ContainsFunc(d.Steps, func(s Step) bool {
+		return s.Action == SendMessage || s.Action == SetChannelTopic || s.Action == AddReaction
+	})
+}
+
 // Problem is one fault in a definition. Line and Column count from 1.
 type Problem struct {
 	Line    int    `json:"line"`
@@ -108,17 +130,44 @@ func (ps Problems) Error() string {
 	return "invalid definition: " + ps[0].Message
 }
 
-// Parse reads source. Its error is always Problems.
+// Parse reads a new definition. Its error is always Problems.
 func Parse(source string) (*Definition, error) {
+	d, err := ParseStored(source)
+	if err != nil {
+		return nil, err
+	}
+	if len(d.Ignored) > 0 {
+		return nil, d.Ignored
+	}
+	return d, nil
+}
+
+// ParseStored is Parse for a definition that may have been saved when unknown keys were
+// ignored, and has to keep running.
+func ParseStored(source string) (*Definition, error) {
+	d, problems := read(source)
+	problems = explain(source, problems)
+	if d == nil {
+		return nil, problems
+	}
+
+	d.Ignored = problems
+	return d, nil
+}
+
+// read returns all of source's problems and, if it can run in spite of them, the definition.
+func read(source string) (*Definition, Problems) {
 	root, problem := load(source)
 	if problem != nil {
 		problem.Line, problem.Column, problem.malformed = cmp.Or(problem.Line, 1), cmp.Or(problem.Column, 1), true
 		return nil, Problems{*problem}
 	}
-	r := &reader{outputs: map[string]any{}, steps: map[string]bool{}}
+
+	r := &reader{lines: strings.Split(source, "\n"), outputs: map[string]any{}, steps: map[string]bool{}}
 	d := r.definition(r.mapping(root, "the definition"))
 	if len(r.problems) > 0 {
-		return nil, r.problems
+		// A misspelt key comes first, as it is the reason why another is missing.
+		return nil, slices.Concat(r.ignored, r.problems)
 	}
-	return d, nil
+	return d, r.ignored
 }

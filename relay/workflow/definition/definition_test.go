@@ -13,13 +13,12 @@ import (
 )
 
 const everyAction = `name: Release
-unknown: ignored
 trigger:
   on: message_posted
   filter: 'str_contains(trigger_text, "ship")'
 steps:
   - {id: ask, action: request_approval, from: any, message: &question "Ship {{trigger.text}}?"}
-  - {id: wait, action: delay, duration: 90}
+  - {id: wait, name: Pause, timeout_secs: 5, action: delay, duration: 90}
   - id: call
     if: steps_ask_output_approved
     action: call_webhook
@@ -76,6 +75,8 @@ func TestRefusalTexts(t *testing.T) {
 		{"{on: schedule}", say, "invalid definition: schedule trigger requires either 'cron' or 'interval'"},
 		{"{on: schedule, cron: '@daily', interval: 1h}", say, "cannot specify both 'cron' and 'interval'; use one or the other"},
 		{"{on: schedule, cron: soon}", say, "invalid definition: invalid cron expression 'soon': "},
+		{"{on: schedule, cron: '@daily', timezone: PST}", say, "invalid timezone 'PST'"},
+		{"{on: schedule, interval: 1h, timezone: UTC}", say, "`timezone` goes with `cron`"},
 		{"{on: schedule, interval: 1d}", say, "invalid interval '1d': expected a duration like '30m', '1h', or '60s'"},
 		{"{on: schedule, interval: 59s}", say, "interval must be at least 60s (cron loop ticks every 60 seconds)"},
 	} {
@@ -98,6 +99,35 @@ func TestProblemsPointAtTheirPlace(t *testing.T) {
 			places = append(places, fmt.Sprintf("%d:%d", p.Line, p.Column))
 		}
 		require.Equal(t, want, strings.Join(places, " "))
+	}
+}
+
+func TestTheCauseIsNamed(t *testing.T) {
+	const sound = "name: n\ntrigger:\n  on: message_posted\n  filter: trigger_text == \"\"\n" +
+		"steps:\n  - id: a\n    if: true\n    action: send_message\n    text: |\n      ```\n      \tcode\u00a0\n      ```\n"
+	_, err := definition.Parse(sound)
+	require.NoError(t, err)
+
+	for _, c := range []struct{ right, wrong, want string }{
+		{"filter:", "filters:", "4: unknown key `filters` (did you mean `filter`?)"},
+		{"if:", "iff:", "7: unknown key `iff` (did you mean `if`?)"},
+		{"if: true", "IF:", "7: unknown key `IF` (did you mean `if`?)"},
+		{"action:", "actoin:", "8: unknown key `actoin` (did you mean `action`?)"},
+		{"name: n", "name: n\nenable: false", "2: unknown key `enable` (did you mean `enabled`?)"},
+		{"message_posted", "reaction_added", "4: unknown key `filter` (the keys here are on, emoji)"},
+		{"if: true", "if: ! true", "7: YAML drops the !"},
+		{"  filter", "\tfilter", "4: a tab"},
+		{"    if", "  \tif", "7: a tab"},
+		{"  filter", "\u00a0\u00a0filter", "4: a no-break space"},
+		{"if: true", "if:\u00a0true", "7: a no-break space"},
+		{"message_posted", "message_posted\u00a0", "3: a no-break space"},
+		{sound, "```yaml\n" + sound + "```\n", "1: a Markdown fence"},
+		{sound, sound + "```\n", "13: a Markdown fence"},
+	} {
+		_, err := definition.Parse(strings.Replace(sound, c.right, c.wrong, 1))
+		var problems definition.Problems
+		require.ErrorAs(t, err, &problems, c.wrong)
+		require.Contains(t, fmt.Sprintf("%d: %s", problems[0].Line, problems[0].Message), c.want)
 	}
 }
 

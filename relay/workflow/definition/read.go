@@ -24,6 +24,8 @@ var (
 )
 
 func (r *reader) definition(m mapping) *Definition {
+	r.only(m, definitionKeys)
+
 	d := &Definition{Enabled: true}
 	name, ok := r.required(m, "name")
 	if d.Name = name; ok && strings.TrimSpace(name) == "" {
@@ -57,6 +59,8 @@ func (r *reader) definition(m mapping) *Definition {
 func (r *reader) trigger(m mapping) Trigger {
 	on, ok := r.required(m, "on")
 	t := Trigger{On: On(on)}
+	r.only(m, []string{"on"}, keysOf(triggerKeys, t.On))
+
 	switch t.On {
 	case MessagePosted, DiffPosted:
 		t.Filter = r.condition(m, "filter")
@@ -65,7 +69,7 @@ func (r *reader) trigger(m mapping) Trigger {
 			t.Emoji = &emoji
 		}
 	case Schedule:
-		t.Schedule = r.schedule(m)
+		r.schedule(m, &t)
 	case Webhook:
 	default:
 		if ok {
@@ -76,36 +80,74 @@ func (r *reader) trigger(m mapping) Trigger {
 	return t
 }
 
-func (r *reader) schedule(m mapping) schedule.Schedule {
+func (r *reader) schedule(m mapping, t *Trigger) {
 	cron, hasCron := r.optional(m, "cron")
 	interval, hasInterval := r.optional(m, "interval")
 	switch {
 	case hasCron && hasInterval:
 		r.invalid(m.at("interval"), "schedule trigger cannot specify both 'cron' and 'interval'; use one or the other")
 	case hasCron:
-		s, err := schedule.ParseCron(cron)
-		if err != nil {
-			r.invalid(m.at("cron"), "invalid cron expression '%s': %v", cron, err)
-		}
-		return s
+		r.cron(m, cron, t)
 	case hasInterval:
-		every, err := schedule.ParseDuration(interval)
-		if err != nil {
-			r.invalid(m.at("interval"), "invalid interval %v", err)
-		} else if every < time.Minute {
-			r.invalid(m.at("interval"), "interval must be at least 60s (cron loop ticks every 60 seconds)")
-		}
-		return schedule.Every(every)
+		r.interval(m, interval, t)
 	default:
 		r.invalid(m.node, "schedule trigger requires either 'cron' or 'interval'")
 	}
-	return nil
+}
+
+func (r *reader) interval(m mapping, text string, t *Trigger) {
+	if node := m.values["timezone"]; node != nil {
+		r.ignore(node, "`timezone` goes with `cron`, not with `interval`")
+	}
+
+	every, err := schedule.ParseDuration(text)
+	if err != nil {
+		r.invalid(m.at("interval"), "invalid interval %v", err)
+	} else if every < time.Minute {
+		r.invalid(m.at("interval"), "interval must be at least 60s (cron loop ticks every 60 seconds)")
+	}
+	t.Timing.Interval, t.Schedule = every, schedule.Every(every)
+}
+
+func (r *reader) cron(m mapping, expression string, t *Trigger) {
+	zone := r.zone(m)
+	ours, err := schedule.ParseCron(expression, zone)
+	if err != nil {
+		r.invalid(m.at("cron"), "invalid cron expression '%s': %v", expression, err)
+		return
+	}
+	t.Timing, t.Schedule = Timing{Cron: expression, Timezone: zone.String()}, ours
+
+	buzz, err := schedule.ParseCron(schedule.AsBuzzReads(expression), time.UTC)
+	if err != nil {
+		return // Buzz refuses it, so it has no other meaning
+	}
+	if zone != time.UTC || !buzz.SameDays(ours) {
+		t.BuzzSchedule = buzz
+	}
+}
+
+func (r *reader) zone(m mapping) *time.Location {
+	node := m.values["timezone"]
+	if node == nil {
+		return time.UTC
+	}
+
+	zone, err := schedule.ParseZone(node.Value)
+	if err != nil {
+		r.ignore(node, "invalid timezone %v", err)
+		return time.UTC
+	}
+	return zone
 }
 
 func (r *reader) step(m mapping) Step {
 	s := Step{ID: r.stepID(m), If: r.condition(m, "if")}
 	action, ok := r.required(m, "action")
-	switch s.Action = Action(action); s.Action {
+	s.Action = Action(action)
+	r.only(m, stepKeys, keysOf(actionKeys, s.Action))
+
+	switch s.Action {
 	case SendMessage:
 		s.Text, s.Target = r.requiredTemplate(m, "text"), r.template(m, "channel")
 	case SendDM:

@@ -41,6 +41,9 @@ func (r *reader) condition(m mapping, key string) *condition.Condition {
 	if !ok {
 		return nil
 	}
+	if r.startsWithTag(m.at(key)) {
+		r.ignore(m.at(key), "YAML drops the ! that starts `%s`; put quotes around the whole condition", key)
+	}
 	c, err := condition.Compile(source)
 	if err != nil {
 		r.invalid(m.at(key), "invalid `%s`: %v", key, err)

@@ -64,6 +64,7 @@ func resolve(node *yaml.Node) *yaml.Node {
 // mapping is a YAML mapping without its null values, which count as absent.
 type mapping struct {
 	node   *yaml.Node
+	keys   []*yaml.Node // in order, those of null values too
 	values map[string]*yaml.Node
 }
 
@@ -77,7 +78,9 @@ func (m mapping) at(key string) *yaml.Node {
 
 // reader walks the tree and gathers problems instead of stopping at the first.
 type reader struct {
+	lines    []string // of the source
 	problems Problems
+	ignored  Problems        // those that a stored definition runs with
 	steps    map[string]bool // the ids read so far
 	outputs  map[string]any  // a sample of each output of those steps, by variable name
 }
@@ -91,6 +94,21 @@ func (r *reader) malformed(at *yaml.Node, format string, args ...any) {
 	r.problems[len(r.problems)-1].malformed = true
 }
 
+func (r *reader) ignore(at *yaml.Node, format string, args ...any) {
+	message := fmt.Sprintf(format, args...)
+	r.ignored = append(r.ignored, Problem{Line: at.Line, Column: at.Column, Message: message, malformed: true})
+}
+
+// startsWithTag reports whether node is written after a "!", which YAML takes for its own.
+func (r *reader) startsWithTag(node *yaml.Node) bool {
+	if node.Line > len(r.lines) { // YAML knows more kinds of line break
+		return false
+	}
+
+	line := []rune(r.lines[node.Line-1])
+	return node.Column <= len(line) && line[node.Column-1] == '!'
+}
+
 // mapping reads node. If that is no mapping, the result has nil values and
 // raises no further problems.
 func (r *reader) mapping(node *yaml.Node, what string) mapping {
@@ -102,6 +120,7 @@ func (r *reader) mapping(node *yaml.Node, what string) mapping {
 	m := mapping{node: node, values: map[string]*yaml.Node{}}
 	for i := 0; i < len(node.Content); i += 2 {
 		key, value := resolve(node.Content[i]), resolve(node.Content[i+1])
+		m.keys = append(m.keys, key)
 		if m.values[key.Value] != nil {
 			r.malformed(key, "duplicate field `%s`", key.Value)
 		}

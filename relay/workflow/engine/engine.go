@@ -1,11 +1,15 @@
 // Package engine is the clock behind workflows: it makes the write for each step when
 // it is due, and the calls that lie between writes. All state is in the database and
 // each step is claimed inside its write, so any number of engines may share one.
+//
+// Members take turns, each with their agents, so that no one's backlog delays another's.
 package engine
 
 import (
+	"cmp"
 	"context"
-	"sync"
+	"errors"
+	"slices"
 	"time"
 
 	"github.com/skep-relay/skep/relay/community"
@@ -17,8 +21,6 @@ import (
 )
 
 const (
-	// MaxCalls is how many calls may be under way at once.
-	MaxCalls = 16
 	// retry is the pause after a write that failed.
 	retry = 5 * time.Second
 	// nap is the longest that a timer is trusted. Timers stand still while a laptop
@@ -30,23 +32,22 @@ const (
 type Engine struct {
 	env      *env.Env
 	pipeline *ingest.Pipeline
-	lines    chan struct{} // holds a token for each call under way; only Run's goroutine sends
-	calls    sync.WaitGroup
+	calls    calls
 }
 
 // New returns an engine that writes through the pipeline.
 func New(e *env.Env, p *ingest.Pipeline) *Engine {
-	return &Engine{env: e, pipeline: p, lines: make(chan struct{}, MaxCalls)}
+	return &Engine{env: e, pipeline: p, calls: calls{held: map[string]int{}}}
 }
 
 // Run works until ctx ends, and then waits for the calls under way, so that a clean
 // stop repeats none.
 func (e *Engine) Run(ctx context.Context) error {
-	defer e.calls.Wait()
+	defer e.calls.wait()
 	for ctx.Err() == nil {
 		var next time.Time
 		for _, c := range e.env.Directory.All() {
-			if due := e.turn(ctx, c.ID); !due.IsZero() && (next.IsZero() || due.Before(next)) {
+			if due := e.round(ctx, c.ID); !due.IsZero() && (next.IsZero() || due.Before(next)) {
 				next = due
 			}
 		}
@@ -55,40 +56,62 @@ func (e *Engine) Run(ctx context.Context) error {
 	return nil
 }
 
-// turn does one due thing in a community, and returns when to come back; zero for never.
-func (e *Engine) turn(ctx context.Context, id community.ID) time.Time {
-	due, err := store.Get(ctx, e.env.DB, id, func(tx store.Tx) (int64, error) { return tx.Workflows.NextDue() })
-	if err == nil && due == 0 {
-		return time.Time{}
+// round does one thing from each of a community's queues, and returns when to come back;
+// zero for never.
+func (e *Engine) round(ctx context.Context, id community.ID) time.Time {
+	now := e.env.Clock.Now().Round(0)
+	agenda, err := store.Get(ctx, e.env.DB, id, func(tx store.Tx) (workflow.Agenda, error) {
+		return workflow.Authority{Door: e.env.Door(tx.Members, now), Channels: tx.Channels}.Agenda(tx.Workflows)
+	})
+
+	var next time.Time
+	if agenda.Next != 0 {
+		next = time.Unix(agenda.Next, 0)
 	}
-	if err == nil && due <= e.env.Clock.Now().Unix() {
-		err = e.advance(ctx, id)
+
+	// When calls are scarce, the next goes to whoever has the fewest.
+	held := e.calls.byMember()
+	slices.SortStableFunc(agenda.Due, func(a, b workflow.Queue) int {
+		return cmp.Compare(held[a.Member], held[b.Member])
+	})
+
+	for _, q := range agenda.Due {
+		mayCall := e.calls.hasRoom(q.Member)
+		if q.Of == workflow.Calls && !mayCall {
+			continue // the end of a call wakes the engine
+		}
+		err = errors.Join(err, e.advance(ctx, id, q, mayCall))
+		next = now
 	}
-	if err != nil && ctx.Err() == nil {
-		e.env.Log.Error("running workflows failed", "error", err)
-		return e.env.Clock.Now().Add(retry).Round(0)
+
+	if err != nil {
+		if ctx.Err() == nil {
+			e.env.Log.Error("running workflows failed", "error", err)
+		}
+		return now.Add(retry)
 	}
-	return time.Unix(due, 0)
+	return next
 }
 
-func (e *Engine) advance(ctx context.Context, id community.ID) error {
+func (e *Engine) advance(ctx context.Context, id community.ID, q workflow.Queue, mayCall bool) error {
 	var turn workflow.Turn
 	err := e.write(ctx, id, func(rules workflow.Rules) (err error) {
-		turn, err = rules.Advance(len(e.lines) < MaxCalls)
+		turn, err = rules.Advance(q, mayCall)
 		return err
 	})
-	if err != nil && turn.Run != "" {
-		// If this fails too, the database is at fault and no run is held up by another.
-		_ = e.write(ctx, id, func(rules workflow.Rules) error { return rules.Postpone(turn.Run, 2*retry) })
+	if err != nil {
+		if turn.Run != "" {
+			// If this fails too, the database is at fault and no run is held up by another.
+			_ = e.write(ctx, id, func(rules workflow.Rules) error { return rules.Postpone(turn.Run, 2*retry) })
+		}
+		return err
 	}
-	if err == nil && turn.Call != nil {
-		e.lines <- struct{}{}
-		e.calls.Go(func() {
-			defer func() { <-e.lines }()
-			e.call(context.WithoutCancel(ctx), id, turn.Call)
-		})
+
+	if turn.Call != nil {
+		call := func() { e.call(context.WithoutCancel(ctx), id, turn.Call) }
+		e.calls.start(q.Member, call, e.pipeline.Workflows.Wake)
 	}
-	return err
+	return nil
 }
 
 func (e *Engine) call(ctx context.Context, id community.ID, call *workflow.Call) {
@@ -96,7 +119,7 @@ func (e *Engine) call(ctx context.Context, id community.ID, call *workflow.Call)
 	defer cancel()
 	response, callErr := outbound.Call(limited, call.Request, e.env.Settings.Load().WorkflowHosts)
 	if err := e.write(ctx, id, func(rules workflow.Rules) error { return rules.Complete(call, response, callErr) }); err != nil {
-		e.env.Log.Error("recording a workflow's call failed; it will be made again", "error", err)
+		e.env.Log.Error("recording a workflow's call failed", "error", err)
 	}
 }
 

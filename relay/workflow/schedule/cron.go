@@ -14,59 +14,129 @@ import (
 
 const firstYear, lastYear = 1970, 2100
 
+// star is the library's mark for "*". On either day field, it makes a day have to match both.
+const star = 1 << 63
+
 var (
 	parser    = cron.NewParser(cron.Second | cron.Minute | cron.Hour | cron.Dom | cron.Month | cron.Dow)
 	shorthand = map[string]string{
-		"@yearly": "0 0 1 1 *", "@monthly": "0 0 1 * *", "@weekly": "0 0 * * sun",
-		"@daily": "0 0 * * *", "@hourly": "0 * * * *",
+		"@yearly": "0 0 1 1 *", "@annually": "0 0 1 1 *", "@monthly": "0 0 1 * *", "@weekly": "0 0 * * sun",
+		"@daily": "0 0 * * *", "@midnight": "0 0 * * *", "@hourly": "0 * * * *",
 	}
 	longName   = regexp.MustCompile(`([a-z]{3})[a-z]+`)
-	stepOrDay  = regexp.MustCompile(`/?\d+`)
 	yearsRange = regexp.MustCompile(`^(?:\*|(\d{4})(?:-(\d{4}))?)(?:/([1-9]\d{0,3}))?$`)
 )
 
-type cronSchedule struct {
-	spec  *cron.SpecSchedule
+// Cron is a schedule by the calendar and the clock of one time zone. It fires at most once a minute.
+type Cron struct {
+	spec  *cron.SpecSchedule // in UTC, which stands for a clock that is never changed
 	years map[int]bool
+	zone  *time.Location
+	// timesOfDay is set if neither minute nor hour starts with "*".
+	timesOfDay bool
 }
 
-// ParseCron reads five fields, six that start with seconds, seven that end
-// with years, or a shorthand such as @hourly.
-func ParseCron(expression string) (Schedule, error) {
-	expression = strings.ToLower(strings.TrimSpace(expression))
-	fields := strings.Fields(cmp.Or(shorthand[expression], expression))
-	if len(fields) == 5 {
-		fields = append([]string{"0"}, fields...)
+// ParseCron reads five fields or a shorthand such as @hourly as crontab does. It reads
+// six that start with seconds, and seven that end with years, as Buzz does.
+func ParseCron(expression string, zone *time.Location) (*Cron, error) {
+	fields := split(expression)
+	if len(fields) != 5 {
+		return parseLong(fields, zone)
 	}
+
+	weekdays, err := crontabWeekdays(fields[4])
+	if err != nil {
+		return nil, err
+	}
+
+	c, err := parseLong([]string{"0", fields[0], fields[1], fields[2], fields[3], "*"}, zone)
+	if err != nil {
+		return nil, err
+	}
+
+	c.spec.Dow = weekdays
+	if !isWild(fields[2]) && !isWild(fields[4]) {
+		c.spec.Dom &^= star
+	}
+	return c, nil
+}
+
+// AsBuzzReads returns the expression that means here what this one means on Buzz, which
+// reads five fields like the longer forms.
+func AsBuzzReads(expression string) string {
+	fields := strings.Fields(expression)
+	if len(fields) != 5 {
+		return expression
+	}
+	return "0 " + strings.Join(fields, " ")
+}
+
+// SameDays reports whether c and other pick the same days of a month.
+func (c *Cron) SameDays(other *Cron) bool {
+	for day := 1; day <= 31; day++ {
+		for weekday := range 7 {
+			if c.picks(day, weekday) != other.picks(day, weekday) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func (c *Cron) picks(day, weekday int) bool {
+	byDay, byWeekday := c.spec.Dom&(1<<day) != 0, c.spec.Dow&(1<<weekday) != 0
+	if c.spec.Dom&star != 0 {
+		return byDay && byWeekday
+	}
+	return byDay || byWeekday
+}
+
+func split(expression string) []string {
+	expression = strings.ToLower(strings.TrimSpace(expression))
+	expression = cmp.Or(shorthand[expression], expression)
+	return strings.Fields(longName.ReplaceAllString(expression, "$1"))
+}
+
+func isWild(field string) bool { return field[0] == '*' || field[0] == '?' }
+
+func parseLong(fields []string, zone *time.Location) (*Cron, error) {
 	if len(fields) == 6 {
 		fields = append(fields, "*")
 	}
 	if len(fields) != 7 {
 		return nil, fmt.Errorf("expected 5, 6 or 7 fields, found %d", len(fields))
 	}
+
 	years, err := parseYears(fields[6])
 	if err != nil {
 		return nil, err
 	}
-	if fields[5], err = weekdaysFromZero(fields[5]); err != nil {
-		return nil, err
-	}
-	parsed, err := parser.Parse(longName.ReplaceAllString(strings.Join(fields[:6], " "), "$1"))
+
+	fields[5], err = buzzWeekdays(fields[5])
 	if err != nil {
 		return nil, err
 	}
+
+	parsed, err := parser.Parse(strings.Join(fields[:6], " "))
+	if err != nil {
+		return nil, err
+	}
+
 	spec := parsed.(*cron.SpecSchedule)
 	if spec.Second == 0 || spec.Minute == 0 || spec.Hour == 0 || spec.Dom == 0 || spec.Month == 0 || spec.Dow == 0 {
-		return nil, errors.New("a field is empty")
+		return nil, errEmptyField
 	}
+
 	spec.Location = time.UTC
 	spec.Second &= -spec.Second // only the first second of a minute
-	spec.Dom |= 1 << 63         // the library's mark for "*", which makes it require both day fields
-	return cronSchedule{spec, years}, nil
+	spec.Dom |= star
+	return &Cron{spec: spec, years: years, zone: zone, timesOfDay: !isWild(fields[1]) && !isWild(fields[2])}, nil
 }
 
-func (c cronSchedule) Next(t time.Time) time.Time {
-	t = t.UTC()
+var errEmptyField = errors.New("a field is empty")
+
+// nextReading returns the first reading of the clock after t that matches, or the zero time.
+func (c *Cron) nextReading(t time.Time) time.Time {
 	// The library knows no years, and gives up after five of them.
 	for year := t.Year(); year <= lastYear; year++ {
 		if c.years[year] {
@@ -77,21 +147,6 @@ func (c cronSchedule) Next(t time.Time) time.Time {
 		t = time.Date(year, time.December, 31, 23, 59, 59, 0, time.UTC)
 	}
 	return time.Time{}
-}
-
-// weekdaysFromZero renumbers the days in field for the library, whose Sunday is 0.
-func weekdaysFromZero(field string) (renumbered string, err error) {
-	renumbered = stepOrDay.ReplaceAllStringFunc(field, func(number string) string {
-		if number[0] == '/' {
-			return number
-		}
-		day, _ := strconv.Atoi(number) // an overflow is out of range too
-		if day < 1 || day > 7 {
-			err = fmt.Errorf("weekdays run from 1 (Sunday) to 7 (Saturday), found %s; names such as MON-FRI work too", number)
-		}
-		return strconv.Itoa(day - 1)
-	})
-	return renumbered, err
 }
 
 func parseYears(field string) (map[int]bool, error) {

@@ -1,6 +1,5 @@
-// Package schedule reads durations and cron expressions as Buzz does: in UTC,
-// with weekdays from 1 (Sunday) to 7 (Saturday), with day of month and weekday
-// both required to match, and firing at most once a minute.
+// Package schedule reads durations, cron expressions and time zones, and says when a
+// schedule fires.
 package schedule
 
 import (

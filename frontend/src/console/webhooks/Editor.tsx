@@ -15,21 +15,19 @@ import { HookSecret, secretDialogWidth } from "./NewWebhook";
 import type { Saved, Workflow } from "./workflow";
 import { type Problem, YamlField } from "./YamlField";
 
+const timezoneHere = Intl.DateTimeFormat().resolvedOptions().timeZone;
+
 const example = `name: Stand-up reminder
 trigger:
   on: schedule
-  cron: "0 9 * * MON-FRI" # UTC
+  cron: "0 9 * * MON-FRI"
+  timezone: ${timezoneHere.includes("/") ? timezoneHere : "UTC"}
 steps:
   - id: remind
     action: send_message
     text: Time for the stand-up.
 `;
 
-const utc = new Intl.DateTimeFormat("en-GB", {
-  dateStyle: "full",
-  timeStyle: "short",
-  timeZone: "UTC",
-});
 const local = new Intl.DateTimeFormat("en-GB", {
   weekday: "short",
   hour: "2-digit",
@@ -37,7 +35,12 @@ const local = new Intl.DateTimeFormat("en-GB", {
 });
 
 /** When a schedule fires next, in the schedule's own zone and in this computer's. */
-export function NextTimes({ times }: { times: number[] }): ReactNode {
+export function NextTimes({ times, timezone }: { times: number[]; timezone: string }): ReactNode {
+  const there = new Intl.DateTimeFormat("en-GB", {
+    dateStyle: "full",
+    timeStyle: "short",
+    timeZone: timezone,
+  });
   return (
     <div>
       <Text size="sm" fw={550}>
@@ -45,7 +48,7 @@ export function NextTimes({ times }: { times: number[] }): ReactNode {
       </Text>
       {times.map((at) => (
         <Text key={at} size="sm" c="dimmed">
-          {utc.format(at * 1000)} UTC ({local.format(at * 1000)} here)
+          {there.format(at * 1000)} {timezone} ({local.format(at * 1000)} here)
         </Text>
       ))}
     </div>
@@ -68,7 +71,7 @@ export function NewWorkflow(): ReactNode {
         value={draft.channel}
         onChange={(event) => edit({ channel: event.currentTarget.value })}
       />
-      <CheckedYaml yaml={draft.yaml} onChange={(yaml) => edit({ yaml })} />
+      <CheckedYaml path="/workflows/check" yaml={draft.yaml} onChange={(yaml) => edit({ yaml })} />
       <Group justify="flex-end" gap="xs">
         <Button variant="default" component="a" href="#/webhooks" onClick={discard}>
           Cancel
@@ -89,7 +92,11 @@ export function EditWorkflow({ workflow }: { workflow: Workflow }): ReactNode {
   const ours = useStatus().host_pubkey === owner.pubkey;
   return (
     <Stack gap="sm">
-      <CheckedYaml yaml={draft.yaml} onChange={(yaml) => edit({ yaml })} />
+      <CheckedYaml
+        path={`/workflows/${id}/check`}
+        yaml={draft.yaml}
+        onChange={(yaml) => edit({ yaml })}
+      />
       {changed && !ours && (
         <Notice>Only its owner can sign a change, so saving makes this computer the owner.</Notice>
       )}
@@ -117,20 +124,30 @@ interface Checked {
   problems: Problem[];
   trigger: string;
   next_times: number[];
+  timezone: string;
 }
 
-function CheckedYaml(props: { yaml: string; onChange: (yaml: string) => void }): ReactNode {
+function CheckedYaml({
+  path,
+  ...props
+}: {
+  path: string;
+  yaml: string;
+  onChange: (yaml: string) => void;
+}): ReactNode {
   const [yaml] = useDebouncedValue(props.yaml, 300);
   const { data } = useQuery({
-    queryKey: ["check", yaml],
-    queryFn: () => api.post<Checked>("/workflows/check", { yaml }),
+    queryKey: ["check", path, yaml],
+    queryFn: () => api.post<Checked>(path, { yaml }),
     placeholderData: keepPreviousData,
     gcTime: 0,
   });
   return (
     <>
       <YamlField {...props} problems={data?.problems ?? []} />
-      {data?.trigger === "schedule" && <NextTimes times={data.next_times} />}
+      {data?.trigger === "schedule" && (
+        <NextTimes times={data.next_times} timezone={data.timezone} />
+      )}
     </>
   );
 }

@@ -21,7 +21,7 @@ export function WorkflowPage({ id }: { id: string }): ReactNode {
 }
 
 function Details({ workflow }: { workflow: Workflow }): ReactNode {
-  const { name, trigger, channel_name, owner, url, next_times, state } = workflow;
+  const { name, trigger, channel_name, owner, url, next_times, timezone, state } = workflow;
   const lead = (
     <>
       {triggerWords[trigger]} in #{channel_name} ·{" "}
@@ -40,7 +40,9 @@ function Details({ workflow }: { workflow: Workflow }): ReactNode {
             <StateBadge workflow={workflow} />
           </Group>
           {url && <CopyField label="URL" value={url} />}
-          {trigger === "schedule" && state === "active" && <NextTimes times={next_times} />}
+          {trigger === "schedule" && state === "active" && (
+            <NextTimes times={next_times} timezone={timezone} />
+          )}
         </Stack>
       </Card>
       <Tabs defaultValue="runs" keepMounted={false}>

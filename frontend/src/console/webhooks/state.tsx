@@ -8,7 +8,7 @@ import type { Workflow } from "./workflow";
 /** Whether a workflow runs, and whether its last run went well. */
 export function StateBadge({ workflow }: { workflow: Workflow }): ReactNode {
   if (workflow.state === "disabled") return <Badge color="gray">Disabled</Badge>;
-  if (workflow.state === "no_authority") return <Badge color="red">Stopped</Badge>;
+  if (workflow.state !== "active") return <Badge color="red">Stopped</Badge>;
   if (workflow.last_run_status === "failed") return <Badge color="red">Run failed</Badge>;
   return <Badge color="green">Active</Badge>;
 }
@@ -16,7 +16,7 @@ export function StateBadge({ workflow }: { workflow: Workflow }): ReactNode {
 /** What needs the operator's attention about a workflow, each with its button. */
 export function Warnings(props: { workflow: Workflow; inList?: boolean }): ReactNode {
   const { workflow, inList } = props;
-  const { id, name, state, reason, secret_in_url_at, waiting } = workflow;
+  const { id, name, state, reason, secret_in_url_at, waiting, warnings } = workflow;
   const button = (words: string, onClick: (w: Workflow) => void): ReactNode => (
     <Button size="xs" variant="default" onClick={() => onClick(workflow)}>
       {words}
@@ -32,6 +32,16 @@ export function Warnings(props: { workflow: Workflow; inList?: boolean }): React
       {state === "no_authority" && (
         <Notice action={button("Take over", takeOver)}>
           <b>{name}</b> has stopped: {reason}.
+        </Notice>
+      )}
+      {state === "archived" && (
+        <Notice>
+          <b>{name}</b> has stopped: {reason}.
+        </Notice>
+      )}
+      {warnings.length > 0 && (
+        <Notice action={inList && review}>
+          <b>{name}</b> needs an edit: {warnings.join("; ")}.
         </Notice>
       )}
       {state === "disabled" && !inList && <Notice tone="info">It does not run: {reason}.</Notice>}

@@ -8,7 +8,7 @@ export interface Workflow {
   channel_id: string;
   channel_name: string;
   owner: Person;
-  state: "active" | "disabled" | "no_authority";
+  state: "active" | "disabled" | "no_authority" | "archived";
   /** Why it is not active, in a sentence. */
   reason: string;
   /** The operator's switch; the YAML has one of its own. */
@@ -21,6 +21,10 @@ export interface Workflow {
   /** When a caller last sent the secret as ?secret=. */
   secret_in_url_at: number | null;
   next_times: number[];
+  /** Its schedule's; empty if it has none. */
+  timezone: string;
+  /** Where it does not do what its YAML says, as clauses. */
+  warnings: string[];
   /** How many runs wait for an approval. */
   waiting: number;
 }
