@@ -1,6 +1,6 @@
 // Package client is a member's side of the wire, for "skep join", "send", "tail" and
-// "mcp". It asks and writes over the HTTP bridge and listens on a socket, with nothing
-// that Buzz's clients do not use too. It takes the relay's word for events' signatures.
+// "mcp". It asks and writes over the HTTP bridge and listens on a socket, as Buzz's
+// clients do, so it works with Buzz's relay too. It takes the relay's word for events' signatures.
 package client
 
 import (
@@ -125,7 +125,13 @@ func (c *Client) publish(ctx context.Context, draft protocol.Draft) (*protocol.E
 // filter is a NIP-01 filter, with the bridge's further fields.
 type filter map[string]any
 
+// query asks for the events of one second in the order in which the relay accepted them.
+// Buzz's relay passes over that field.
 func (c *Client) query(ctx context.Context, filters ...filter) (events []*protocol.Event, err error) {
+	for _, f := range filters {
+		f["accepted_order"] = true
+	}
+
 	err = c.call(ctx, "/query", filters, &events)
 	return events, err
 }

@@ -9,6 +9,8 @@ import (
 	"net/http/httptest"
 	"net/http/httputil"
 	"net/url"
+	"slices"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -70,7 +72,7 @@ func (s scene) expect(feed *client.Feed, texts ...string) {
 			got = append(got, m.Content)
 		}
 		if done {
-			require.ElementsMatch(s.T, texts, got)
+			require.Equal(s.T, texts, got)
 			return
 		}
 	}
@@ -176,6 +178,51 @@ func TestAFeedCatchesUpOnMoreThanAPageOfOneSecond(t *testing.T) {
 		return err
 	})
 	s.expect(feed, texts...)
+}
+
+func TestMessagesOfOneSecondKeepTheirOrder(t *testing.T) {
+	s := newScene(t)
+	live := s.follow(client.Following{})
+	texts := strings.Fields("1 2 3 4 5 6 7 8")
+	for _, text := range texts[:5] {
+		s.say(s.room, text, 0)
+	}
+	s.expect(live, texts[:5]...)
+
+	cursor := live.Cursor()
+	for _, text := range texts[5:] {
+		s.say(s.room, text, 0)
+	}
+	s.expect(live, texts[5:]...)
+	s.expect(s.follow(client.Following{Back: time.Minute}), texts...)
+
+	resumed := s.follow(client.Following{})
+	require.NoError(t, resumed.Seek(cursor))
+	s.expect(resumed, texts[5:]...)
+
+	// readBack pages from the latest message to the first.
+	readBack := func(page client.Page) (firstID string, read []string) {
+		for page.Limit = 3; ; page.Before = firstID {
+			messages, err := s.client.Read(t.Context(), page)
+			require.NoError(t, err)
+
+			for _, m := range slices.Backward(messages) {
+				firstID, read = m.ID, slices.Insert(read, 0, m.Content)
+			}
+			if len(messages) < page.Limit || firstID == page.Thread {
+				return firstID, read
+			}
+		}
+	}
+	root, read := readBack(client.Page{Channel: s.room})
+	require.Equal(t, texts, read)
+
+	for _, text := range texts[1:] {
+		_, err := s.client.Reply(t.Context(), root, text)
+		require.NoError(t, err)
+	}
+	_, read = readBack(client.Page{Thread: root})
+	require.Equal(t, texts, read)
 }
 
 func TestACursorRepeatsOnlyWhatItCannotTellFromALatecomer(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
+	"slices"
 	"strings"
 
 	"github.com/skep-relay/skep/relay/protocol"
@@ -43,18 +44,22 @@ func (m mark) part(at int64) int {
 	return 1
 }
 
-// behind returns those of the messages since the horizon that are surely behind the mark.
+// behind returns those of the messages since the horizon, given the newest first, that are
+// surely behind the mark: in each part, the earliest ones if they add up to its sum.
 func (m mark) behind(events []*protocol.Event) (old []*protocol.Event) {
-	var parts [2][]*protocol.Event
+	var unsure [2][]*protocol.Event
 	var sums [2]uint32
-	for _, e := range events {
-		if i := m.part(e.Time()); e.Time() <= m.latest {
-			parts[i], sums[i] = append(parts[i], e), sums[i]+checksum(e.ID)
+	for _, e := range slices.Backward(events) {
+		if e.Time() > m.latest {
+			continue
 		}
-	}
-	for i, part := range parts {
+
+		i := m.part(e.Time())
+		unsure[i] = append(unsure[i], e)
+		sums[i] += checksum(e.ID)
 		if m.sums == nil || m.sums[i] == sums[i] {
-			old = append(old, part...)
+			old = append(old, unsure[i]...)
+			unsure[i] = nil
 		}
 	}
 	return old

@@ -10,7 +10,6 @@ import (
 
 	"github.com/skep-relay/skep/app/transfer"
 	"github.com/skep-relay/skep/relay/disk"
-	"github.com/skep-relay/skep/relay/history"
 	"github.com/skep-relay/skep/relay/ingest"
 	"github.com/skep-relay/skep/relay/protocol"
 	"github.com/skep-relay/skep/relay/store"
@@ -29,7 +28,7 @@ type Selection struct {
 	// Format is "jsonl", the default, or "md" for a channel's transcript.
 	Format string `json:"format"`
 	// After is the "next" of the page before.
-	After *history.Position `json:"after"`
+	After *transfer.Cursor `json:"after"`
 }
 
 // Export writes a selection to w, oldest first.

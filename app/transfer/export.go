@@ -11,19 +11,25 @@ import (
 	"github.com/skep-relay/skep/relay/store"
 )
 
-// Export selects stored events, whoever may read them, oldest first. What is deleted,
-// expired or in a deleted channel is left out.
+// Export selects stored events, whoever may read them, oldest first and within a second as
+// they were accepted. What is deleted, expired or in a deleted channel is left out.
 type Export struct {
 	Channel *channel.Channel // nil for all, and the global events
 	Since   int64
 	Now     int64
-	After   *history.Position // the Next of the page before
+	After   *Cursor // the Next of the page before
+}
+
+// Cursor is the last event of a page. It keeps its place even if that event is replaced.
+type Cursor struct {
+	history.Position
+	Seq int64 `json:"seq"`
 }
 
 // Page is a part of an export.
 type Page struct {
-	Text string            `json:"text"`
-	Next *history.Position `json:"next"` // nil on the last
+	Text string  `json:"text"`
+	Next *Cursor `json:"next"` // nil on the last
 }
 
 // Lines returns a page of events as JSON Lines.
@@ -77,7 +83,12 @@ func (x Export) filter(kinds []int) protocol.Filter {
 
 // page has write add events to text until that is long enough.
 func (x Export) page(tx store.Tx, kinds []int, text *strings.Builder, write func(*history.Entry) error) (Page, error) {
-	hits, err := tx.Events.Find(history.Query{Filter: x.filter(kinds), Ascending: true, After: x.After, Max: stepEvents})
+	q := history.Query{Filter: x.filter(kinds), Ascending: true, AcceptedOrder: true, Max: stepEvents}
+	if x.After != nil {
+		q.After, q.AfterSeq = &x.After.Position, x.After.Seq
+	}
+
+	hits, err := tx.Events.Find(q)
 	if err != nil {
 		return Page{}, err
 	}
@@ -90,7 +101,7 @@ func (x Export) page(tx store.Tx, kinds []int, text *strings.Builder, write func
 			return Page{}, err
 		}
 		if i+1 == stepEvents || text.Len() >= stepBytes {
-			return Page{Text: text.String(), Next: &hit.Position}, nil
+			return Page{Text: text.String(), Next: &Cursor{hit.Position, hit.Seq}}, nil
 		}
 	}
 	return Page{Text: text.String()}, nil

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/skep-relay/skep/relay/git"
 	"github.com/skep-relay/skep/relay/history"
 	"github.com/skep-relay/skep/relay/ingest"
@@ -29,7 +31,7 @@ func stageOf(e *protocol.Event) stage {
 	switch e.Kind {
 	case protocol.KindProfile, git.KindAnnouncement:
 		return foundations
-	case protocol.KindDeletion, protocol.KindDeleteEvent, protocol.KindSystemMessage:
+	case protocol.KindDeletion, protocol.KindDeleteEvent:
 		return deletions
 	}
 	return messages
@@ -79,17 +81,22 @@ type plan struct {
 	spool    *spool
 	source   string
 	items    []item
-	lists    map[slot]list // the latest that the source really signed
-	outdated int           // the other versions of those
+	lists    map[slot]list   // the latest that the source really signed
+	outdated int             // the other versions of those
+	erasures map[int]shortID // by line: what a system message says was deleted
 }
 
 func newPlan(spool *spool, source string) *plan {
-	return &plan{spool: spool, source: source, lists: map[slot]list{}}
+	return &plan{spool: spool, source: source, lists: map[slot]list{}, erasures: map[int]shortID{}}
 }
 
 func (p *plan) add(line int, e *protocol.Event) error {
 	at, err := p.spool.put(e)
 	it := item{span: at, line: line, time: e.Time(), id: shorten(e.ID), stage: stageOf(e)}
+	if e.Kind == protocol.KindSystemMessage {
+		p.erasures[line] = shorten(gjson.Get(e.Content, "target_event_id").Str)
+	}
+
 	if !ingest.IsList(e) || e.PubKey != p.source || e.Verify() != nil {
 		p.items = append(p.items, it)
 		return err
@@ -106,7 +113,8 @@ func (p *plan) add(line int, e *protocol.Event) error {
 	return err
 }
 
-// walk visits the lists, and then the rest by stage and time.
+// walk visits the lists, and then the rest by stage and time. Within a second the file's
+// order holds, which in an export is the order of acceptance.
 func (p *plan) walk(visit func(line int, e *protocol.Event) error) error {
 	for _, key := range slices.SortedFunc(maps.Keys(p.lists), func(a, b slot) int {
 		return cmp.Or(cmp.Compare(p.lists[a].stage, p.lists[b].stage), strings.Compare(a.d, b.d), a.kind-b.kind)
@@ -119,44 +127,25 @@ func (p *plan) walk(visit func(line int, e *protocol.Event) error) error {
 			return err
 		}
 	}
+
+	p.postponeErasures()
 	slices.SortFunc(p.items, func(a, b item) int {
 		return cmp.Or(cmp.Compare(a.stage, b.stage), cmp.Compare(a.time, b.time), a.line-b.line)
 	})
 	return p.walkItems(visit)
 }
 
-// walkItems puts what an event cites ahead of it: a reply may share its parent's second,
-// or come from a clock that is behind.
-func (p *plan) walkItems(visit func(line int, e *protocol.Event) error) error {
-	byID := make(map[shortID]int, len(p.items))
-	for i, it := range slices.Backward(p.items) {
-		byID[it.id] = i
+// postponeErasures counts a system message among the deletions if it deletes something in
+// the file. Any other keeps its place among the messages.
+func (p *plan) postponeErasures() {
+	inFile := make(map[shortID]bool, len(p.items))
+	for _, it := range p.items {
+		inFile[it.id] = true
 	}
-	opened, done := make([]bool, len(p.items)), make([]bool, len(p.items))
-	for first := range p.items {
-		for stack := []int{first}; len(stack) > 0; {
-			top := stack[len(stack)-1]
-			if done[top] {
-				stack = stack[:len(stack)-1]
-				continue
-			}
-			e, err := p.spool.get(p.items[top].span)
-			if err != nil {
-				return err
-			}
-			opened[top] = true
-			height := len(stack)
-			for _, id := range append(e.Values("e"), e.Values("E")...) {
-				if cited, found := byID[shorten(id)]; found && !opened[cited] {
-					stack = append(stack, cited)
-				}
-			}
-			if done[top] = len(stack) == height; done[top] {
-				if err := visit(p.items[top].line, e); err != nil {
-					return err
-				}
-			}
+
+	for i, it := range p.items {
+		if target, found := p.erasures[it.line]; found && inFile[target] {
+			p.items[i].stage = deletions
 		}
 	}
-	return nil
 }

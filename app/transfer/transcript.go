@@ -69,7 +69,9 @@ func isSpoken(e *history.Entry) bool { return slices.Contains(spoken, e.Kind) }
 func (t *transcript) replies(root string) (replies []*history.Entry, _ error) {
 	filter := t.filter(spoken)
 	filter.Tags["e"] = []string{root}
-	hits, err := t.tx.Events.Find(history.Query{Filter: filter, Root: root, MaxDepth: math.MaxInt32, Ascending: true, Max: math.MaxInt32})
+	hits, err := t.tx.Events.Find(history.Query{
+		Filter: filter, Root: root, MaxDepth: math.MaxInt32, Ascending: true, AcceptedOrder: true, Max: math.MaxInt32,
+	})
 	for _, hit := range hits {
 		e, err := t.get(t.tx, hit.ID)
 		if err != nil {

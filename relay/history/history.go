@@ -14,7 +14,7 @@ import (
 type Entry struct {
 	protocol.Record
 	Thread Thread
-	Seq    int64 // its number in the store, once it is there
+	Seq    int64 // its number, once it is stored; what is accepted later has a higher one
 }
 
 // Thread is a reply's place. It is zero for an event that is not a reply.
@@ -55,9 +55,31 @@ type Query struct {
 	Root     string // only replies in this thread,
 	MaxDepth int    // down to this depth
 
-	Ascending bool      // order by Oldest, not by Newest
-	After     *Position // only what comes after this in that order
+	Ascending bool // the oldest first, not the newest
+	// AcceptedOrder keeps the events of one second in the order in which the relay accepted
+	// them. Without it they go by id, as NIP-01 says and Buzz's desktop app checks.
+	AcceptedOrder bool
+
+	After *Position // only what comes after this in that order
+	// AfterSeq is the Seq at After, for AcceptedOrder. If it is 0 the store looks it up, and
+	// if that event has been replaced since, gives all of its second.
+	AfterSeq int64
+
 	Skip, Max int
+}
+
+// Compare orders two hits as the query asks.
+func (q Query) Compare(a, b Hit) int {
+	switch {
+	case q.AcceptedOrder && q.Ascending:
+		return cmp.Or(cmp.Compare(a.Time, b.Time), cmp.Compare(a.Seq, b.Seq))
+	case q.AcceptedOrder:
+		return cmp.Or(cmp.Compare(b.Time, a.Time), cmp.Compare(b.Seq, a.Seq))
+	case q.Ascending:
+		return Oldest(a.Position, b.Position)
+	default:
+		return Newest(a.Position, b.Position)
+	}
 }
 
 // Hit is one answer to a Query.
@@ -151,10 +173,10 @@ func Current(store Store, kind int, author, d string) (*Entry, error) {
 	return store.Get(occupant.ID)
 }
 
-// Entries returns up to most of the events that match a filter, newest first,
-// whoever may read them.
+// Entries returns up to most of the events that match a filter, whoever may read them:
+// the newest first, and of one second the last accepted.
 func Entries(store Store, filter protocol.Filter, most int) ([]*Entry, error) {
-	hits, err := store.Find(Query{Filter: filter, Max: most})
+	hits, err := store.Find(Query{Filter: filter, AcceptedOrder: true, Max: most})
 	if err != nil {
 		return nil, err
 	}

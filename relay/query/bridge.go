@@ -3,6 +3,7 @@ package query
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 	"strings"
 
@@ -68,7 +69,9 @@ func (r Reader) answer(ctx context.Context, request Request, found map[int64]boo
 
 func (r *Request) pageQuery(fallback, most int) history.Query {
 	limit := r.LimitOr(fallback, most)
-	return history.Query{Filter: r.Filter, After: r.before(), Max: limit, Skip: (max(r.Page, 1) - 1) * limit}
+	return history.Query{
+		Filter: r.Filter, AcceptedOrder: r.AcceptedOrder, After: r.before(), Max: limit, Skip: (max(r.Page, 1) - 1) * limit,
+	}
 }
 
 // before returns the cursor of until and before_id, or nil.
@@ -92,13 +95,17 @@ func (r *Request) searchQuery() history.Query {
 func (r *Request) threadQuery() history.Query {
 	q := history.Query{
 		Filter: protocol.Filter{Tags: map[string][]string{"e": r.Tags["e"]}},
-		Root:   r.Tags["e"][0], MaxDepth: *r.DepthLimit, Ascending: true, Max: r.LimitOr(100, 500),
+		Root:   r.Tags["e"][0], MaxDepth: *r.DepthLimit, Max: r.LimitOr(100, 500),
+		Ascending: true, AcceptedOrder: r.AcceptedOrder,
 	}
 	if !protocol.IsID(q.Root) {
 		q.Max = 0
 	}
 	if r.Cursor != nil {
-		q.After = &history.Position{Time: *r.Cursor, ID: cmp.Or(r.CursorID, strings.Repeat("f", 64))}
+		q.After = &history.Position{Time: *r.Cursor, ID: r.CursorID}
+		if r.CursorID == "" { // past all of that second, in either order
+			q.After.ID, q.AfterSeq = strings.Repeat("f", 64), math.MaxInt64
+		}
 	}
 	return q
 }
@@ -128,7 +135,7 @@ func (r Reader) feed(ctx context.Context, request Request) (all []history.Hit, e
 		if feed.toMe {
 			filter.Tags = map[string][]string{"p": {r.pass.Key}}
 		}
-		hits, err := r.find(ctx, history.Query{Filter: filter, Max: limit})
+		hits, err := r.find(ctx, history.Query{Filter: filter, AcceptedOrder: request.AcceptedOrder, Max: limit})
 		if err != nil {
 			return nil, err
 		}

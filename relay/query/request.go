@@ -27,6 +27,9 @@ type Request struct {
 	CursorID   string `json:"thread_cursor_id"`
 
 	SearchMode string `json:"search_mode"`
+
+	// AcceptedOrder is Skep's own field; see history.Query.
+	AcceptedOrder bool `json:"accepted_order"`
 }
 
 // aliases are the other spellings that Buzz's clients use.

@@ -28,7 +28,7 @@ func (r Reader) search(ctx context.Context, q history.Query) ([]history.Hit, err
 		scores[hit.Seq] = max(1, q.Text.Score(gjson.GetBytes(hit.Raw, "content").Str))
 	}
 	slices.SortFunc(latest, func(a, b history.Hit) int {
-		return cmp.Or(cmp.Compare(scores[b.Seq], scores[a.Seq]), history.Newest(a.Position, b.Position))
+		return cmp.Or(cmp.Compare(scores[b.Seq], scores[a.Seq]), q.Compare(a, b))
 	})
 	return hits[min(len(hits), skip):min(len(hits), skip+most)], err
 }

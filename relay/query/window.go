@@ -45,7 +45,7 @@ func (r Reader) fill(p *page, tx store.Tx, request Request) error {
 	}
 	rows, err := tx.Events.Find(r.own(history.Query{
 		Filter:   protocol.Filter{Kinds: request.Kinds, Tags: map[string][]string{"h": {id}}},
-		Timeline: true, After: request.before(), Max: limit + 1,
+		Timeline: true, AcceptedOrder: request.AcceptedOrder, After: request.before(), Max: limit + 1,
 	}))
 	if err != nil {
 		return err
@@ -56,7 +56,7 @@ func (r Reader) fill(p *page, tx store.Tx, request Request) error {
 	}
 	p.hits = rows
 	if request.Aux {
-		if err := r.addAux(p, tx.Events); err != nil {
+		if err := r.addAux(p, tx.Events, request.AcceptedOrder); err != nil {
 			return err
 		}
 	}
@@ -74,7 +74,7 @@ func (r Reader) fill(p *page, tx store.Tx, request Request) error {
 }
 
 // addAux adds the reactions, edits and deletions of the rows, and then the deletions of those.
-func (r Reader) addAux(p *page, events history.Store) (err error) {
+func (r Reader) addAux(p *page, events history.Store, acceptedOrder bool) (err error) {
 	deletions := []int{protocol.KindDeletion, protocol.KindDeleteEvent}
 	targets, seen := p.hits, map[int64]bool{}
 	for _, kinds := range [][]int{slices.Concat(deletions, []int{protocol.KindReaction, protocol.KindEdit}), deletions} {
@@ -83,7 +83,8 @@ func (r Reader) addAux(p *page, events history.Store) (err error) {
 			ids[i] = target.ID
 		}
 		filter := protocol.Filter{Kinds: kinds, Tags: map[string][]string{"e": ids}}
-		if targets, err = events.Find(r.own(history.Query{Filter: filter, Max: protocol.MaxLimit})); err != nil {
+		q := history.Query{Filter: filter, AcceptedOrder: acceptedOrder, Max: protocol.MaxLimit}
+		if targets, err = events.Find(r.own(q)); err != nil {
 			return err
 		}
 		targets = unseen(targets, seen)

@@ -1,6 +1,8 @@
 package sqlstore
 
 import (
+	"cmp"
+	"math"
 	"slices"
 
 	"github.com/skep-relay/skep/relay/history"
@@ -12,6 +14,10 @@ const (
 
 	// The sum keeps SQLite from planning the statement anew for each limit.
 	limitRows = ` LIMIT ? + 0`
+
+	// The two orders that an index gives without sorting.
+	indexForward  = ` ORDER BY @.created_at, @.id DESC`
+	indexBackward = ` ORDER BY @.created_at DESC, @.id`
 )
 
 func hitRow(h *history.Hit) []any { return []any{&h.Seq, hexed{&h.ID}, &h.Time} }
@@ -35,6 +41,14 @@ func (s events) find(q history.Query) ([]history.Hit, error) {
 	if err != nil {
 		return nil, err
 	}
+
+	if q.AcceptedOrder && q.After != nil && q.AfterSeq == 0 {
+		q.AfterSeq, err = one(s.handle, column[int64], `SELECT seq`+eventByID, unhex(q.After.ID))
+		if err != nil {
+			return nil, err
+		}
+	}
+
 	statement, args := rangeQuery(src, q)
 	m := newMerge(q)
 	for _, value := range src.values {
@@ -43,8 +57,10 @@ func (s events) find(q history.Query) ([]history.Hit, error) {
 			return nil, err
 		}
 		for _, kind := range kinds {
-			hits, err := all(s.handle, hitRow, statement,
-				slices.Concat(src.args(value), kind, []any{m.since, m.until}, args, []any{m.want})...)
+			hits, err := m.readRange(func(order string, since, until int64) ([]history.Hit, error) {
+				return all(s.handle, hitRow, statement+src.sql(order)+limitRows,
+					slices.Concat(src.args(value), kind, []any{since, until}, args, []any{m.want})...)
+			})
 			if err != nil {
 				return nil, err
 			}
@@ -55,14 +71,11 @@ func (s events) find(q history.Query) ([]history.Hit, error) {
 	return hits[min(q.Skip, len(hits)):], nil
 }
 
-// rangeQuery returns the statement for one range, and the arguments that all share.
+// rangeQuery returns the statement for one range, up to its order, and the arguments that all share.
 func rangeQuery(src source, q history.Query) (string, []any) {
-	ofKind, order := "", ` ORDER BY @.created_at DESC, @.id`
+	ofKind := ""
 	if src.column != "id" {
 		ofKind, q.Filter.Kinds = ` AND @.kind = ?`, nil
-	}
-	if q.Ascending {
-		order = ` ORDER BY @.created_at, @.id`
 	}
 	w := conditions(q, src.channels)
 	if src.table == "event_tags" {
@@ -71,11 +84,36 @@ func rangeQuery(src source, q history.Query) (string, []any) {
 			args: append([]any{highestOpenGuard(q, src.channels)}, w.args...),
 		}
 	}
-	if q.After != nil {
+	w.pastCursor(q)
+	return src.sql(`SELECT @.seq, @.id, @.created_at FROM ` + src.table + ` @ WHERE @.community = :community` +
+		src.under() + ofKind + ` AND @.created_at BETWEEN ? AND ?` + w.text), w.args
+}
+
+// orderBy is Query.Compare in SQL.
+func orderBy(q history.Query) string {
+	switch {
+	case q.AcceptedOrder && q.Ascending:
+		return ` ORDER BY @.created_at, @.seq`
+	case q.AcceptedOrder:
+		return ` ORDER BY @.created_at DESC, @.seq DESC`
+	case q.Ascending:
+		return ` ORDER BY @.created_at, @.id`
+	default:
+		return indexBackward
+	}
+}
+
+// pastCursor leaves out the part of the cursor's own second that earlier pages had.
+func (w *where) pastCursor(q history.Query) {
+	switch {
+	case q.After == nil:
+	case q.AcceptedOrder && q.Ascending:
+		w.and(`(@.created_at <> ? OR @.seq > ?)`, q.After.Time, q.AfterSeq)
+	case q.AcceptedOrder:
+		w.and(`(@.created_at <> ? OR @.seq < ?)`, q.After.Time, cmp.Or(q.AfterSeq, math.MaxInt64))
+	default:
 		w.and(`(@.created_at <> ? OR @.id > ?)`, q.After.Time, unhex(q.After.ID))
 	}
-	return src.sql(`SELECT @.seq, @.id, @.created_at FROM ` + src.table + ` @ WHERE @.community = :community` +
-		src.under() + ofKind + ` AND @.created_at BETWEEN ? AND ?` + w.text + order + limitRows), w.args
 }
 
 // kindsUnder returns the kind argument of each range to read under a value. An id has
@@ -101,14 +139,38 @@ func (s events) kindsUnder(src source, value any, wanted []int) (ranges [][]any,
 type merge struct {
 	want         int
 	ascending    bool
+	order        string // in SQL
+	compare      func(a, b history.Hit) int
 	since, until int64
 	hits         []history.Hit
 }
 
 func newMerge(q history.Query) *merge {
-	m := &merge{want: q.Skip + q.Max, ascending: q.Ascending}
+	m := &merge{want: q.Skip + q.Max, ascending: q.Ascending, order: orderBy(q), compare: q.Compare}
 	m.since, m.until = span(q)
 	return m
+}
+
+// readRange returns hits among which are a range's first. Asked for an order that its index
+// does not have, PostgreSQL sorts the whole range. So this reads in the index's order, and
+// has only the second that the limit cuts through sorted.
+func (m *merge) readRange(read func(order string, since, until int64) ([]history.Hit, error)) ([]history.Hit, error) {
+	order := indexBackward
+	if m.ascending {
+		order = indexForward
+	}
+
+	hits, err := read(order, m.since, m.until)
+	if err != nil {
+		return nil, err
+	}
+	if order == m.order || len(hits) < max(m.want, 1) {
+		return hits, nil
+	}
+
+	cut := hits[len(hits)-1].Time
+	rest, err := read(m.order, cut, cut)
+	return append(hits, rest...), err
 }
 
 func (m *merge) add(hits []history.Hit) {
@@ -123,11 +185,7 @@ func (m *merge) add(hits []history.Hit) {
 }
 
 func (m *merge) trim() []history.Hit {
-	order := history.Newest
-	if m.ascending {
-		order = history.Oldest
-	}
-	slices.SortFunc(m.hits, func(a, b history.Hit) int { return order(a.Position, b.Position) })
+	slices.SortFunc(m.hits, m.compare)
 	m.hits = slices.CompactFunc(m.hits, func(a, b history.Hit) bool { return a.Seq == b.Seq })
 	m.hits = m.hits[:min(len(m.hits), m.want)]
 	return m.hits

@@ -40,6 +40,13 @@ func TestEverydayWorkReadsHistoryByIndex(t *testing.T) {
 		"an author":          {"kinds": timeline, "authors": L{s.Owner.Public()}},
 	} {
 		require.NotEmpty(t, s.Query(me, filter), work)
+
+		filter["accepted_order"] = true
+		require.NotEmpty(t, s.Query(me, filter), work)
+
+		filter["until"], filter["before_id"] = root.Time()+1, root.ID
+		filter["thread_cursor"], filter["thread_cursor_id"] = root.Time(), root.ID
+		s.Query(me, filter)
 	}
 
 	plans, err := s.DB.(*sqlstore.DB).Plans()
