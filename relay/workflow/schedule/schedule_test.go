@@ -62,7 +62,7 @@ func TestWhenTheClocksChange(t *testing.T) {
 		require.Equal(t, c.want, upcoming(t, c.expression, zone, now, 3, "2 15:04 -07"), c)
 	}
 
-	for _, name := range []string{"", "Local", "EST", "+01:00", "Europe/Nowhere", "../UTC"} {
+	for _, name := range []string{"", "Local", "EST", "+01:00", "Europe/Nowhere", "./UTC", "Europe//Berlin", "right/UTC"} {
 		_, err := schedule.ParseZone(name)
 		require.ErrorContains(t, err, "a name like Europe/Berlin", name)
 	}

@@ -8,7 +8,11 @@ import (
 	_ "time/tzdata" // Windows and small containers have no zones of their own
 )
 
-var wordStart = regexp.MustCompile(`(?:^|[/_-])[a-z]`)
+var (
+	wordStart = regexp.MustCompile(`(?:^|[/_-])[a-z]`)
+	// zoneName leaves out the other paths that one system's folder of zones would open.
+	zoneName = regexp.MustCompile(`^[A-Z]\w+(?:/[\w+-]+){1,2}$`)
+)
 
 // ParseZone reads UTC or a name such as Europe/Berlin. An abbreviation is refused: EST
 // would be an hour off all summer.
@@ -18,12 +22,13 @@ func ParseZone(name string) (*time.Location, error) {
 		return time.UTC, nil
 	}
 
-	if strings.Contains(name, "/") {
-		capitalized := wordStart.ReplaceAllStringFunc(strings.ToLower(name), strings.ToUpper)
-		for _, spelling := range []string{capitalized, name} {
-			if zone, err := time.LoadLocation(spelling); err == nil {
-				return zone, nil
-			}
+	capitalized := wordStart.ReplaceAllStringFunc(strings.ToLower(name), strings.ToUpper)
+	for _, spelling := range []string{capitalized, name} {
+		if !zoneName.MatchString(spelling) {
+			continue
+		}
+		if zone, err := time.LoadLocation(spelling); err == nil {
+			return zone, nil
 		}
 	}
 	return nil, fmt.Errorf("'%s': expected UTC or a name like Europe/Berlin or America/New_York", name)
