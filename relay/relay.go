@@ -60,6 +60,8 @@ type Config struct {
 	Replica *replica.Config
 	// FileLock, if set, keeps those processes from changing one file at the same time.
 	FileLock library.Lock
+	// FreeDisk returns the room that is left for Blobs. It is nil if they are not on a disk.
+	FreeDisk func() (uint64, error)
 	// PingEvery is the sockets' heartbeat; 0 means 30 seconds.
 	PingEvery time.Duration
 }
@@ -98,6 +100,7 @@ func Open(ctx context.Context, cfg Config) (*Relay, error) {
 		Git:     hosting.New(e, r.Pipeline, cfg.GitDir),
 		Sockets: &socket.Server{Env: e, Pipeline: r.Pipeline, Hub: r.Hub, Query: reads, PingEvery: cmp.Or(cfg.PingEvery, 30*time.Second)},
 	}
+	r.API.Files.FreeDisk = cfg.FreeDisk
 	r.Handler = r.API.Handler()
 	if cfg.Replica != nil {
 		r.Replica = replica.New(*cfg.Replica, replica.Relay{Env: e, Hub: r.Hub, HangUp: r.API.Sockets.HangUp, Wake: r.Pipeline.Workflows.Wake})

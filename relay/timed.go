@@ -16,7 +16,7 @@ func (r *Relay) timedWork() []func(context.Context) error {
 		engine.New(r.Env, r.Pipeline).Run,
 		r.sweep("archiving idle channels", time.Minute, func(tx *ingest.Tx) error { return tx.ChannelRules().ArchiveOverdue() }),
 		r.API.Git.Run,
-		r.repeat("sweeping loose files", 10*time.Minute, r.API.Files.Sweep),
+		r.repeat("sweeping loose files", 2*time.Second, r.API.Files.Sweep),
 		r.repeat("indexing for search", 5*time.Second, r.Pipeline.Index),
 		r.repeat("renewing lists", time.Second, r.Pipeline.RenewLists),
 		r.repeat("sending reminders", time.Second, r.sendReminders),

@@ -105,7 +105,7 @@ func (m team) requireAtHome(t *testing.T, skep *apptest.Skep) {
 	require.Less(t, wire.Post(nil, "/hooks/"+m.HookID+"?secret="+m.HookSecret, F{"text": "built"}).Status, 300)
 	require.Equal(t, "built", client.Take("EVENT", "hook")[2].Get("content").Str)
 
-	require.Equal(t, m.File, mediatest.Hash([]byte(wire.Get(nil, "/media/"+m.File).Body)))
+	require.Equal(t, m.File, mediatest.Hash([]byte(mediatest.Read(wire, m.member(), m.File).Body)))
 
 	git := m.git(t, wire)
 	git.Run("clone", "--template=", wire.URL(m.Repository), ".")

@@ -14,7 +14,7 @@ var (
 		Name: "file-reads", Default: string(defaults.Files.Reads), Live: true,
 		Parse: OneOf(string(settings.ReadsAuto), string(settings.ReadsByMembers), string(settings.ReadsByLink)),
 		Buzz:  "BUZZ_REQUIRE_MEDIA_GET_AUTH", FromBuzz: parseGetAuth,
-		Help: "Who may read a file: members, anyone with its link, or auto (members once a private community has a public URL).",
+		Help: "Who may read a file: members, anyone with its link, or auto (members, which on an open relay is anyone).",
 	})
 	FileQuotaMB = Define(Setting[int]{
 		Name: "file-quota-mb", Live: true, Parse: parseMegabytes,

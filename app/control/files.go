@@ -73,7 +73,7 @@ func (c *Client) FileUsage(ctx context.Context) (FileUsage, error) {
 
 func fileUsage(c *call) (any, error) {
 	return c.read(func(tx store.Tx) (_ any, err error) {
-		out := FileUsage{ReadsNeedMembership: c.API.Files.ReadsNeedMembership(c.community)}
+		out := FileUsage{ReadsNeedMembership: c.API.Files.ReadsNeedMembership()}
 		if quota := c.Settings.Load().Files.QuotaBytes; quota > 0 {
 			out.QuotaBytes = &quota
 		}

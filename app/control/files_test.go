@@ -30,7 +30,7 @@ func TestDeletingAFileFreesItsQuota(t *testing.T) {
 
 	usage, err := skep.FileUsage(ctx)
 	require.NoError(t, err)
-	require.Equal(t, control.FileUsage{Usage: media.Usage{Files: 2, Bytes: int64(len(large) + len(picture))}, QuotaBytes: new(int64(1_000_000))}, usage)
+	require.Equal(t, control.FileUsage{Usage: media.Usage{Files: 2, Bytes: int64(len(large) + len(picture))}, QuotaBytes: new(int64(1_000_000)), ReadsNeedMembership: true}, usage)
 	newest, err := skep.Files(ctx, media.Newest, 1)
 	require.NoError(t, err)
 	require.Len(t, newest, 1)
@@ -41,7 +41,7 @@ func TestDeletingAFileFreesItsQuota(t *testing.T) {
 
 	for _, file := range largest {
 		require.NoError(t, skep.DeleteFile(ctx, file.SHA256))
-		require.Equal(t, 404, wire.Get(nil, "/media/"+file.SHA256).Status)
+		require.Equal(t, 404, mediatest.Read(wire, key, file.SHA256).Status)
 		require.ErrorContains(t, skep.DeleteFile(ctx, file.SHA256), "has no file")
 	}
 	left, err := filepath.Glob(filepath.Join(skep.Dir, daemon.FilesFolder, "*", "*"))

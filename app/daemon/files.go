@@ -22,6 +22,7 @@ func openFiles(ctx context.Context, in *Instance, cfg *relay.Config) error {
 		return &SettingsError{err}
 	}
 	if bucket == nil {
+		cfg.FreeDisk = in.Folder.Free
 		cfg.Blobs, err = blob.OpenDisk(in.Folder.Path(FilesFolder))
 		return err
 	}

@@ -58,9 +58,9 @@ func hashes(t *testing.T, dir string) map[string][32]byte {
 // team is a Skep that has been lived in.
 type team struct {
 	*apptest.Skep
-	ada, bob                       *protocol.Signer
-	open, private, root, code, url string
-	hook                           control.Saved
+	ada, bob                        *protocol.Signer
+	open, private, root, code, file string
+	hook                            control.Saved
 }
 
 func settle(t *testing.T) *team {
@@ -84,7 +84,7 @@ func settle(t *testing.T) *team {
 	require.NotEmpty(t, ada.Query(F{"kinds": L{9}, "search": "deploy"}), "which indexes what the next two change")
 	ada.Publish(protocol.KindEdit, "rolled back", "h|"+k.open, "e|"+said[2].ID)
 	ada.Publish(protocol.KindDeletion, "", "h|"+k.open, "e|"+said[4].ID)
-	k.url = "/media/" + mediatest.Upload(wire, k.ada, mediatest.PNG(8, 8)).Get("sha256").Str
+	k.file = mediatest.Upload(wire, k.ada, mediatest.PNG(8, 8)).Get("sha256").Str
 
 	_, err := k.Impose(ctx, moderation.Ban, wire.Member().Public(), control.Penalty{Reason: "a\x00b\x01c"})
 	require.NoError(t, err)
@@ -129,7 +129,7 @@ func (k *team) sample(t *testing.T) map[string]string {
 		}
 	}
 	answers["count"] = wire.Post(k.bob, "/count", L{F{"kinds": L{9}}}).Body
-	answers["file"], answers["thumbnail"] = wire.Get(nil, k.url).Body, wire.Get(nil, k.url+".thumb.jpg").Body
+	answers["file"], answers["thumbnail"] = mediatest.Read(wire, k.ada, k.file).Body, mediatest.Read(wire, k.ada, k.file+".thumb.jpg").Body
 	require.Equal(t, string(mediatest.PNG(8, 8)), answers["file"])
 	for _, path := range []string{
 		"/audit?limit=100", "/audit/verification", "/bans", "/channels", "/communities", "/files?sort=newest&limit=10",
@@ -204,8 +204,10 @@ func TestMigrationTakesFilesToTheBucket(t *testing.T) {
 	}
 	require.NoError(t, os.RemoveAll(filepath.Join(skep.Dir, daemon.FilesFolder)))
 	require.NoError(t, skep.Restart(append(flags, "database="+url)...))
-	require.Equal(t, string(picture), skep.Wire().Get(nil, "/media/"+mediatest.Hash(picture)).Body)
-	require.Equal(t, http.StatusOK, skep.Wire().Get(nil, "/media/"+mediatest.Hash(picture)+".thumb.jpg").Status)
+	wire := skep.Wire()
+	reader := wire.Member()
+	require.Equal(t, string(picture), mediatest.Read(wire, reader, mediatest.Hash(picture)).Body)
+	require.Equal(t, http.StatusOK, mediatest.Read(wire, reader, mediatest.Hash(picture)+".thumb.jpg").Status)
 }
 
 func TestMigrationStopsAtABrokenAuditLog(t *testing.T) {

@@ -66,7 +66,7 @@ func TestAFullDiskRefusesWritesAndLosesNothing(t *testing.T) {
 		require.ElementsMatch(t, kept, IDs(c.Query(messages)))
 		require.Equal(t, len(kept), c.Count(messages))
 		require.Len(t, s.Query(s.Owner, F{"kinds": L{protocol.KindMessageV2}, "search": "honey"}), 1)
-		require.Equal(t, string(file), s.Get(nil, "/media/"+mediatest.Hash(file)).Body)
+		require.Equal(t, string(file), mediatest.Read(s.Server, s.Owner, mediatest.Hash(file)).Body)
 		require.Contains(t, repo.at(s).Run(repo.signed("ls-remote", "origin")...), "refs/heads/main")
 	}
 	requireRefusals := func() {

@@ -162,7 +162,7 @@ func (r *round) verify(s *skep) {
 	roster := s.Query(s.Owner, F{"kinds": L{protocol.KindRoster}})[0]
 	require.Subset(s.T, roster.Values("member"), r.acknowledged["claims"])
 	for _, hash := range r.acknowledged["files"] {
-		require.Equal(s.T, hash, mediatest.Hash([]byte(s.Get(nil, "/media/"+hash).Body)))
+		require.Equal(s.T, hash, mediatest.Hash([]byte(mediatest.Read(s.Server, s.Owner, hash).Body)))
 	}
 	posts := slices.Sorted(slices.Values(s.posts(r.hook)))
 	require.Subset(s.T, posts, r.acknowledged["deliveries"])

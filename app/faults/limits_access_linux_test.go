@@ -41,6 +41,12 @@ var accessLimits = []limit{
 			return answer(Response{Status: status})
 		})
 	}},
+	{row: "Access | How long such a socket keeps a place that a new one needs | 5 s", elsewhere: []string{
+		"relay/socket/shares_test.go: TestASocketThatDoesNotAuthenticateGivesWay",
+	}},
+	{row: "Access | The rates of a member's agents together | 10 times one agent's", elsewhere: []string{
+		"relay/socket/shares_test.go: TestAMembersAgentsShareARate",
+	}},
 	{row: "Access | Unauthenticated sockets in all | 2048", alone: func(s *skep) {
 		first, second := s.dialMute("/"), s.Dial()
 		crowd(2048-1, func(i int) { s.knock(i / 128) })

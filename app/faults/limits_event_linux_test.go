@@ -48,7 +48,7 @@ var eventLimits = []limit{
 		publishMany(c, 1001, func(i int) protocol.Draft { return Draft(protocol.KindNote, word(i)) })
 		require.Len(s.T, c.Query(F{"kinds": L{1}, "limit": 1001}), 1000)
 	}},
-	{row: "Query | Answers under way for one key | 16", slow: func(s *skep) {
+	{row: "Query | Answers under way for one member | 16", slow: func(s *skep) {
 		publishMiB(s.Connect(s.Owner), 16)
 		stalled := each(16, func(int) mute { return s.connectMute(s.Owner, notes) })
 		for _, m := range stalled {

@@ -71,7 +71,7 @@ var fileLimits = []limit{
 	{row: "File | Uploads by one key | 30 a minute (`uploads-per-min`)", alone: func(s *skep) {
 		s.bucket(30, time.Minute, "429", func() string { return s.upload([]byte("again")) })
 	}},
-	{row: "File | Uploads at once | 2 by one key, 8 in all", alone: func(s *skep) {
+	{row: "File | Uploads at once | 2 by one key, 4 by one member, 8 in all", alone: func(s *skep) {
 		hold := func(key *protocol.Signer) string {
 			req := mediatest.UploadRequest(s.Server, key, nil)
 			req.Header.Set("Expect", "100-continue") // which comes once the upload has its turn
@@ -79,6 +79,22 @@ var fileLimits = []limit{
 		}
 		s.count(2, "429", func(int) string { return hold(s.Owner) })
 		s.count(8-2, "429", func(int) string { return hold(s.enrol()) })
+	}, elsewhere: []string{"relay/media/shares_test.go: TestAMemberAndItsAgentsShareTheirUploads"}},
+	{row: "File | A member's files | Three times the room that they leave, in the quota and on the disk", elsewhere: []string{
+		"relay/media/shares_test.go: TestAMemberAndItsAgentsShareTheRoomForFiles",
+	}},
+	{row: "File | Memory for decoding pictures | 128 MiB, for one at a time", elsewhere: []string{
+		"relay/media/inspect/memory_test.go: TestALargePNGIsNeverInMemoryWhole",
+		"relay/media/inspect/memory_test.go: TestAPictureThatIsTooCostlyToDecodeHasNoThumbnail",
+	}},
+	{row: "File | Downloads at once | 512 by one member, 4096 in all", slow: func(s *skep) {
+		file := make([]byte, 16<<20) // more than the kernel holds for a reader who stalls
+		require.Empty(s.T, s.upload(file))
+		hold := func(key *protocol.Signer) string {
+			return answer(Response{Status: s.begin(mediatest.ReadRequest(s.Server, key, mediatest.Hash(file)), 0, "").status()})
+		}
+		s.count(512, "429", func(int) string { return hold(s.Owner) })
+		require.Empty(s.T, hold(s.enrol()))
 	}},
 	{row: "File | An upload's pace | 32 KiB in 30 s", slow: func(s *skep) {
 		s.lasts(30*time.Second, func() {
@@ -98,20 +114,16 @@ var fileLimits = []limit{
 		s.skew(3600, "401", signed(media.Upload, mediatest.UploadRequest(s.Server, s.Owner, video), video))
 		require.Empty(s.T, upload(time.Now().Add(5*time.Second)))
 		require.Contains(s.T, upload(time.Now().Add(15*time.Second)), "401")
-		s.set("file-reads", "members")
-		defer s.set("file-reads", nil)
 		s.skew(3600, "401", signed(media.Get, s.Request(nil, http.MethodGet, "/media/"+mediatest.Hash(text), nil), text))
 	}},
 	{row: "File | A range from a given offset | 16 MiB", slow: func(s *skep) {
 		file := make([]byte, 16<<20+1)
 		require.Empty(s.T, s.upload(file))
-		req := s.Request(nil, http.MethodGet, "/media/"+mediatest.Hash(file), nil)
+		req := mediatest.ReadRequest(s.Server, s.Owner, mediatest.Hash(file))
 		req.Header.Set("Range", "bytes=0-")
 		require.Equal(s.T, fmt.Sprintf("bytes 0-%d/%d", 16<<20-1, len(file)), s.Send(req).Header.Get("Content-Range"))
 	}},
 	{row: "File | Links that one event shares | 256", try: func(s *skep) {
-		s.set("file-reads", "members")
-		defer s.set("file-reads", nil)
 		c, outsider := s.Connect(s.Owner), s.enrol()
 		h := "h|" + c.CreateChannel("private")
 		for n, status := range map[int]int{256: http.StatusNotFound, 257: http.StatusOK} { // Sharing in private confines a file.

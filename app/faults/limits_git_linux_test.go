@@ -102,7 +102,7 @@ var gitLimits = []limit{
 			return verdict(c.Try(git.KindProject, "", append(members, "d|all")...))
 		})
 	}},
-	{row: "Git | Requests at once | 10 by one key, 20 in all", alone: func(s *skep) {
+	{row: "Git | Requests at once | 10 by one member, 20 in all", alone: func(s *skep) {
 		r := s.newRepository()
 		hold := func(int) string {
 			fetch := r.request("upload-pack", nil)

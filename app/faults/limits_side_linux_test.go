@@ -15,12 +15,12 @@ import (
 )
 
 var sideLimits = []limit{
-	{row: "Huddle | Peers; seats of one key | 25; 5", try: func(s *skep) {
+	{row: "Huddle | Peers; seats of one member; of one key | 25; 12; 5", try: func(s *skep) {
 		channel := s.Connect(s.Owner).CreateChannel("open")
 		join := func(key *protocol.Signer) string { return s.joinHuddle(channel, key).next().Get("code").Str }
 		s.count(5, "room_full", func(int) string { return join(s.Owner) })
 		s.count(25-5, "room_full", func(int) string { return join(s.enrol()) })
-	}},
+	}, elsewhere: []string{"relay/huddle/huddle_test.go: TestAMemberAndItsAgentsShareTheirSeats"}},
 	{row: "Huddle | An audio frame; any message | 4096 bytes; 8192 bytes", try: func(s *skep) {
 		speaker, listener := s.huddleOfTwo()
 		for _, size := range []int{8192, 4097, 4096, 8193} {

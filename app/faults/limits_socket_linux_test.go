@@ -30,18 +30,24 @@ var socketLimits = []limit{
 		})
 	}},
 	{row: "Socket | Open sockets | 10,000", slow: func(s *skep) {
-		crowd(10_000-1, func(int) { // and the bystander's
-			s.connectMute(s.Owner, nil).CloseRead(s.T.Context()) // which answers pings
+		keys := each(200, func(int) *protocol.Signer { return s.enrol() })
+		crowd(10_000-101, func(i int) { s.connectMute(keys[i%len(keys)], nil).CloseRead(s.T.Context()) })
+		crowd(100, func(int) { // The last places, but the bystander's, are for those who have none.
+			s.connectMute(s.enrol(), nil).CloseRead(s.T.Context()) // which answers pings
 		})
 		_, status := s.knock(0)
 		require.Equal(s.T, http.StatusServiceUnavailable, status)
 	}},
+	{row: "Socket | Sockets of a member | A tenth of those, or 64 if that is more", slow: func(s *skep) {
+		crowd(1000, func(int) { s.connectMute(s.Owner, nil) })
+		require.Contains(s.T, s.Dial().Auth(s.Owner).Text, "too many connections")
+	}, elsewhere: []string{"relay/socket/shares_test.go: TestAMemberAndItsAgentsShareTheirSockets"}},
 	{row: "Socket | Subscriptions of a socket | 1024, with 4 MiB of filters", try: func(s *skep) {
 		c := s.member()
 		s.count(1024, "too many subscriptions", func(i int) string { return subscribe(c, fmt.Sprint(i), nothing) })
 		require.InDelta(s.T, 4<<20/heavyBytes, weighDown(s.member()), 2)
 	}},
-	{row: "Socket | Filters of all of a key's sockets | 32 MiB", slow: func(s *skep) {
+	{row: "Socket | Filters of all sockets | 32 MiB for one member, 512 MiB in all", slow: func(s *skep) {
 		taken := 0
 		for range 12 {
 			taken += weighDown(s.Connect(s.Owner))

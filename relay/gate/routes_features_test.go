@@ -8,7 +8,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/skep-relay/skep/relay/auth"
-	"github.com/skep-relay/skep/relay/community"
 	"github.com/skep-relay/skep/relay/media"
 	"github.com/skep-relay/skep/relay/media/mediatest"
 	. "github.com/skep-relay/skep/relay/relaytest"
@@ -29,10 +28,8 @@ func upload(path string) func(caller) int {
 	return func(c caller) int { return c.blossom(media.Upload, c.Request(nil, http.MethodPut, path, picture)) }
 }
 
-// guardPicture uploads it, and adds the public URL that keeps files for members.
-func guardPicture(s *Server) {
+func storePicture(s *Server) {
 	mediatest.Upload(s, s.Owner, picture)
-	s.Directory.SetPublic(community.Address{Host: "chat.example"})
 }
 
 func download(c caller) int {

@@ -56,7 +56,7 @@ var routes = map[string]route{
 
 	"PUT /upload":       {ask: upload("/upload"), want: members(200)},
 	"PUT /media/upload": {ask: upload("/media/upload"), want: members(200)},
-	"GET /media/{name}": {setUp: guardPicture, ask: download, want: members(200)},
+	"GET /media/{name}": {setUp: storePicture, ask: download, want: members(200)},
 
 	"GET /pair":                   {ask: pair, want: anyone(101)},
 	"GET /huddle/{channel}/audio": {ask: huddle, want: each[int]{403, 403, 403, 403, 403, 101, 101, 101}},

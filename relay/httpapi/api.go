@@ -39,7 +39,8 @@ type API struct {
 	// Probes check the services that the relay stands on, by name, for readiness.
 	Probes map[string]func(context.Context) error
 
-	arriving *admission.Lobby
+	arriving    *admission.Lobby
+	downloading admission.Pool
 }
 
 // route is a row of the route table.

@@ -14,6 +14,7 @@ import (
 	"github.com/skep-relay/skep/relay/media/library"
 	"github.com/skep-relay/skep/relay/member"
 	"github.com/skep-relay/skep/relay/protocol"
+	"github.com/skep-relay/skep/relay/settings"
 )
 
 func fileRoutes() []route {
@@ -98,19 +99,52 @@ func (b *steadyBody) Read(p []byte) (int, error) {
 	return n, err
 }
 
-func (c *call) download() (err error) {
+// downloads bounds the files that are open for their readers.
+var downloads = admission.Bound{All: 4096, Each: 512}
+
+var errDownloading = protocol.Refuse(http.StatusTooManyRequests, "download concurrency limit reached")
+
+var errUnsignedRead = media.ErrAuthentication.About("files").Because(protocol.CauseBadAuth,
+	"It asked for a file without a Blossom token. Buzz's apps send one only to the address that they are connected to.")
+
+// reader admits whoever asks for a file. The pass is zero for one who needs no token.
+func (c *call) reader(name media.Name) (member.Pass, error) {
+	signed := c.r.Header.Get("Authorization") != ""
+	isIcon := media.Names(c.Site.Icon, name.SHA256) // which NIP-11 shows to anyone
+	switch {
+	case c.Env.Settings.Load().Files.Reads == settings.ReadsByLink:
+		return member.Pass{}, nil
+	case !signed && (isIcon || !c.Files.ReadsNeedMembership()):
+		return member.Pass{}, nil
+	case !signed:
+		return member.Pass{}, errUnsignedRead
+	}
+
+	c.Withdraw(errUnsignedRead) // The chat signs only once it has been refused.
+	pass, _, err := c.blossomMember(media.Get, name.SHA256, auth.FilesRead)
+	return pass, err
+}
+
+func (c *call) download() error {
 	name, valid := media.ParseName(c.r.PathValue("name"))
 	if !valid {
 		return media.ErrNotFound
 	}
-	var reader member.Pass
-	caches := "public"
-	if c.Files.ReadsNeedMembership(c.Site.Community) {
-		if reader, _, err = c.blossomMember(media.Get, name.SHA256, auth.FilesRead); err != nil {
-			return err
-		}
-		caches = "private"
+
+	reader, err := c.reader(name)
+	if err != nil {
+		return err
 	}
+
+	caches, holder := "private", reader.Member()
+	if reader.Key == "" {
+		caches, holder = "public", c.Network()
+	}
+	if !c.downloading.Take(holder, 1, downloads) {
+		return errDownloading
+	}
+	defer c.downloading.Release(holder, 1)
+
 	content, kind, err := c.Files.Open(c.ctx(), c.Site.Community, name, reader.Key)
 	if err != nil {
 		return err

@@ -125,6 +125,21 @@ func TestARoomHasOneVersionAnd25Seats(t *testing.T) {
 	require.Equal(t, "room_full", f.dial(f.starter.Key, nil).first.Get("code").Str)
 }
 
+func TestAMemberAndItsAgentsShareTheirSeats(t *testing.T) {
+	f := start(t)
+	for range 3 {
+		agent := f.Member()
+		f.starter.Publish(protocol.KindPutUser, "", "h|"+f.parent, "p|"+agent.Public())
+		f.Amend(agent, func(m *member.Standing) { m.Owner = f.second.Public() })
+		for range 4 {
+			f.join(agent)
+		}
+	}
+
+	require.Equal(t, "room_full", f.dial(f.second, nil).first.Get("code").Str)
+	f.join(f.third)
+}
+
 func TestLosingAccessEndsASeatAtOnce(t *testing.T) {
 	for name, lose := range map[string]func(*fixture){
 		"removed from the relay": func(f *fixture) {

@@ -19,8 +19,6 @@ import (
 	"github.com/skep-relay/skep/relay/settings"
 )
 
-var membersOnly = With(func(s *settings.Settings) { s.Files.Reads = settings.ReadsByMembers })
-
 func readWith(s *Server, key *protocol.Signer, file []byte, tags ...string) Response {
 	return s.Send(mediatest.Authorize(s.Request(nil, http.MethodGet, "/media/"+mediatest.Hash(file), nil), s.Sign(key, mediatest.Token(s, media.Get, tags...))))
 }
@@ -54,7 +52,7 @@ func TestNames(t *testing.T) {
 		strings.ToUpper(mediatest.Hash(picture)): missing,
 		"..%2F..%2Fskep.db":                      missing,
 	} {
-		reply := s.Get(nil, "/media/"+name)
+		reply := mediatest.Read(s, s.Owner, name)
 		require.Equal(t, want, reply.Header.Get("Content-Type"), name)
 		require.Equal(t, want == missing, reply.Status == 404, name)
 	}
@@ -65,7 +63,7 @@ func TestNames(t *testing.T) {
 func TestNothingUploadedCanRun(t *testing.T) {
 	s, drawing := Start(t), []byte(`<?xml version="1.0"?><svg xmlns="http://www.w3.org/2000/svg" onload="run()"/>`)
 	mediatest.Upload(s, s.Owner, drawing)
-	header := s.Get(nil, "/media/"+mediatest.Hash(drawing)).Header
+	header := mediatest.Read(s, s.Owner, mediatest.Hash(drawing)).Header
 	require.Equal(t, "attachment", header.Get("Content-Disposition"))
 	require.Equal(t, "default-src 'none'; sandbox", header.Get("Content-Security-Policy"))
 	require.Equal(t, "nosniff", header.Get("X-Content-Type-Options"))
@@ -82,41 +80,74 @@ func TestRanges(t *testing.T) {
 		"bytes=10-":     "416 bytes */10",
 		"bytes=1-x":     "416 bytes */10",
 	} {
-		req := s.Request(nil, http.MethodGet, "/media/"+mediatest.Hash(file), nil)
+		req := mediatest.ReadRequest(s, s.Owner, mediatest.Hash(file))
 		req.Header.Set("Range", asked)
 		reply := s.Send(req)
 		require.Contains(t, fmt.Sprintf("%d %s %s", reply.Status, reply.Header.Get("Content-Range"), reply.Body), want)
 	}
-	head := s.Send(s.Request(nil, http.MethodHead, "/media/"+mediatest.Hash(file), nil))
+	req := mediatest.ReadRequest(s, s.Owner, mediatest.Hash(file))
+	req.Method = http.MethodHead
+	head := s.Send(req)
 	require.Equal(t, "10", head.Header.Get("Content-Length"))
 }
 
-func TestAPublicURLMakesReadsNeedMembership(t *testing.T) {
-	public := community.Address{Host: "team.example", Secure: true}
-	for name, publish := range map[string]func(*Server){
-		"added":           func(s *Server) { addHost(s, public) },
-		"in the settings": func(s *Server) { s.Directory.SetPublic(public) },
-	} {
-		s, file := Start(t), []byte("notes")
-		bare := func() int { return s.Get(nil, "/media/"+mediatest.Hash(file)).Status }
-		s.Directory.SetLAN([]community.Address{{Host: "laptop.local:3000"}})
-		mediatest.Upload(s, s.Owner, file)
-		require.Equal(t, 200, bare(), name)
+func unsigned(s *Server, file []byte) int { return s.Get(nil, "/media/"+mediatest.Hash(file)).Status }
 
-		publish(s)
-		require.Equal(t, "https://team.example/media/"+mediatest.Hash(file)+".bin", mediatest.Upload(s, s.Owner, file).Get("url").Str, name)
-		require.Equal(t, 401, bare(), name)
-		require.Equal(t, 200, read(s.At("team.example"), s.Owner, file), name)
-
-		s.Set(func(s *settings.Settings) { s.Open = true })
-		require.Equal(t, 200, bare(), name)
-		s.Set(func(s *settings.Settings) { s.Open, s.Files.Reads = false, settings.ReadsByLink })
-		require.Equal(t, 200, bare(), name)
+func TestFilesAreForMembersOnEveryAddress(t *testing.T) {
+	s, file := Start(t), []byte("notes")
+	removed := s.Member()
+	mediatest.Upload(s, removed, file)
+	s.Operate(func(tx *ingest.Tx) error { return tx.Roster().Remove(removed.Public()) })
+	check := func(at *Server) {
+		require.Equal(t, []int{401, 403, 200}, []int{unsigned(at, file), read(at, removed, file), read(at, s.Owner, file)}, at.Host)
 	}
+
+	check(s)
+	s.Directory.SetLAN([]community.Address{{Host: "laptop.local:3000"}})
+	check(s.At("laptop.local:3000"))
+	addHost(s, community.Address{Host: "team.example", Secure: true})
+	check(s.At("team.example"))
+	require.Equal(t, "https://team.example/media/"+mediatest.Hash(file)+".bin", mediatest.Upload(s, s.Owner, file).Get("url").Str)
+}
+
+func TestWhatALinkAloneOpens(t *testing.T) {
+	s, common, secret, icon := Start(t), []byte("notes"), []byte("plans"), mediatest.PNG(8, 8)
+	c := s.Connect(s.Owner)
+	c.Publish(9, mediatest.Upload(s, s.Owner, common).Get("url").Str, "h|"+c.CreateChannel("open"))
+	c.Publish(9, mediatest.Upload(s, s.Owner, secret).Get("url").Str, "h|"+c.CreateChannel("private"))
+	setIcon(s, mediatest.Upload(s, s.Owner, icon).Get("url").Str)
+
+	for _, try := range []struct {
+		reads           settings.Reads
+		open, allowlist bool
+		want            []int
+	}{
+		{reads: settings.ReadsAuto, want: []int{401, 401, 200}},
+		{reads: settings.ReadsAuto, open: true, want: []int{200, 404, 200}},
+		{reads: settings.ReadsAuto, open: true, allowlist: true, want: []int{401, 401, 200}},
+		{reads: settings.ReadsByMembers, open: true, want: []int{401, 401, 200}},
+		{reads: settings.ReadsByLink, want: []int{200, 200, 200}},
+	} {
+		s.Set(func(s *settings.Settings) { s.Files.Reads, s.Open, s.Allowlist = try.reads, try.open, try.allowlist })
+		require.Equal(t, try.want, []int{unsigned(s, common), unsigned(s, secret), unsigned(s, icon)}, try)
+	}
+
+	s.Set(func(s *settings.Settings) { s.Files.Reads = settings.ReadsAuto })
+	setIcon(s, s.URL("/media/"+mediatest.Hash(secret)))
+	require.Equal(t, 404, unsigned(s, secret), "being made the icon does not open a private channel's file")
+}
+
+func TestARefusalThatIsAnsweredLeavesTheDoorLog(t *testing.T) {
+	s, file := Start(t), []byte("notes")
+	mediatest.Upload(s, s.Owner, file)
+	unsigned(s, file)
+	require.Equal(t, []protocol.Cause{protocol.CauseBadAuth}, s.Causes())
+	read(s, s.Owner, file)
+	require.Empty(t, s.Causes())
 }
 
 func TestWhoMayRead(t *testing.T) {
-	s, file := Start(t, membersOnly), []byte("notes")
+	s, file := Start(t), []byte("notes")
 	mediatest.Upload(s, s.Owner, file)
 	banned, narrowed := s.Member(), s.Member()
 	s.Amend(banned, func(m *member.Standing) { m.Ban.Until = auth.Forever })
@@ -133,7 +164,7 @@ func TestWhoMayRead(t *testing.T) {
 }
 
 func TestAFileFollowsItsChannels(t *testing.T) {
-	s, file := Start(t, membersOnly), []byte("plans")
+	s, file := Start(t), []byte("plans")
 	author, insider, outsider := s.Member(), s.Member(), s.Member()
 	link := mediatest.Upload(s, author, file).Get("url").Str
 	private, open := s.Connect(author).CreateChannel("private", insider), s.Connect(outsider).CreateChannel("open")
@@ -147,7 +178,7 @@ func TestAFileFollowsItsChannels(t *testing.T) {
 }
 
 func TestOnlyAnUploaderConfinesAFile(t *testing.T) {
-	s, avatar, loose := Start(t, membersOnly), mediatest.PNG(8, 8), []byte("notes")
+	s, avatar, loose := Start(t), mediatest.PNG(8, 8), []byte("notes")
 	author, other := s.Member(), s.Member()
 	profile := protocol.JSON(F{"picture": mediatest.Upload(s, author, avatar).Get("url").Str})
 	link := mediatest.Upload(s, s.Owner, loose).Get("url").Str

@@ -29,9 +29,14 @@ type File struct {
 	// Uploader and UploadedAt, in Unix seconds, are those of the first upload.
 	Uploader   string
 	UploadedAt int64
+	// Member is whose share of the room it uses: its uploader, or that agent's owner.
+	Member string
 	// Filename is what a message first called it, or "".
 	Filename string
 }
+
+// HasThumbnail reports whether the file is a picture that could be decoded.
+func (f File) HasThumbnail() bool { return f.Blurhash != "" }
 
 // Usage is how much a community keeps, thumbnails apart.
 type Usage struct {
@@ -47,12 +52,14 @@ type Store interface {
 	Add(File) error
 	// SetFilename names a file that has no name yet.
 	SetFilename(sha256, filename string) error
-	// Delete removes a file with its holders and shares.
+	// Delete removes a file with its holders, shares and links.
 	Delete(sha256 string) error
 	// List returns up to limit files, the first in an order.
 	List(order Order, limit int) ([]File, error)
 	// Usage adds up all files.
 	Usage() (Usage, error)
+	// BytesOf adds up the files of one Member.
+	BytesOf(member string) (int64, error)
 
 	// AddHolder notes that a key has uploaded the file, if that is news.
 	AddHolder(sha256, key string) error
@@ -63,6 +70,20 @@ type Store interface {
 	AddShare(sha256, channel string) error
 	// Shares returns the channels given to AddShare.
 	Shares(sha256 string) ([]string, error)
+	// DropShare undoes AddShare.
+	DropShare(sha256, channel string) error
+
+	// AddLink notes that an event shows the file. For a file that is not there it does nothing.
+	AddLink(sha256, event string) error
+	// DropLinks forgets what an event shows.
+	DropLinks(event string) error
+	// LinkedBy returns the files that an event shows.
+	LinkedBy(event string) ([]string, error)
+	// LinkedIn returns the files that a channel's events show.
+	LinkedIn(channel string) ([]string, error)
+	// ShownIn returns the channels, "" among them, of the events that show a file. It leaves
+	// out events and channels that are gone.
+	ShownIn(sha256 string) ([]string, error)
 
 	// SetLoose notes that a file's bytes may be stored without its row, from a time on.
 	SetLoose(sha256 string, since int64) error
@@ -104,7 +125,7 @@ func (f File) Describe(origin string) Descriptor {
 	if f.Width > 0 {
 		d.Dim = fmt.Sprintf("%dx%d", f.Width, f.Height)
 	}
-	if f.IsImage() {
+	if f.HasThumbnail() {
 		d.Thumb = link + thumbnailExt
 	}
 	return d
@@ -137,5 +158,5 @@ func (n Name) IsThumbnail() bool { return n.Ext == thumbnailExt }
 
 // Fits reports whether the name's extension is one under which f is served.
 func (n Name) Fits(f File) bool {
-	return n.Ext == "" || n.Ext == f.Ext || n.IsThumbnail() && f.IsImage()
+	return n.Ext == "" || n.Ext == f.Ext || n.IsThumbnail() && f.HasThumbnail()
 }

@@ -2,16 +2,10 @@ package media
 
 import (
 	"errors"
-	"regexp"
 
 	"github.com/skep-relay/skep/relay/channel"
 	"github.com/skep-relay/skep/relay/protocol"
 )
-
-// maxLinks is how many of an event's links to files are followed.
-const maxLinks = 256
-
-var linkPattern = regexp.MustCompile(pathPrefix + `([0-9a-f]{64})`)
 
 // Sharing decides which members may read a file: those who have uploaded it, and
 // those who can read a channel where it was posted. A file that was posted outside
@@ -21,7 +15,7 @@ type Sharing struct {
 	Channels channel.Store
 }
 
-// MayRead reports whether a member may read a file.
+// MayRead reports whether a member may read a file, or with no key whether every member may.
 func (s Sharing) MayRead(sha256, key string) (bool, error) {
 	shares, err := s.Files.Shares(sha256)
 	if err != nil || len(shares) == 0 {
@@ -44,8 +38,8 @@ func (s Sharing) Note(record protocol.Record) error {
 	if record.Audience != protocol.Everyone {
 		return nil
 	}
-	for _, link := range linkPattern.FindAllSubmatch(record.Raw, maxLinks) {
-		if err := s.share(string(link[1]), record); err != nil {
+	for _, sha256 := range linked(record.Event) {
+		if err := s.share(sha256, record); err != nil {
 			return err
 		}
 	}

@@ -75,7 +75,7 @@ func TestAnUploadIsDescribedAndSurvivesARestart(t *testing.T) {
 
 	s.Restart()
 	s.Clock.Advance(time.Hour)
-	require.Equal(t, string(picture), s.Get(nil, "/media/"+mediatest.Hash(picture)).Body)
+	require.Equal(t, string(picture), mediatest.Read(s, s.Owner, mediatest.Hash(picture)).Body)
 	require.Equal(t, first.Body, mediatest.Upload(s, s.Member(), picture).Body)
 	require.Len(t, stored(s), 2)
 
@@ -222,7 +222,7 @@ func TestVideoIsStreamed(t *testing.T) {
 	runtime.ReadMemStats(&after)
 	require.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(4<<20))
 
-	get := s.Request(nil, http.MethodGet, "/media/"+mediatest.Hash(video), nil)
+	get := mediatest.ReadRequest(s, s.Owner, mediatest.Hash(video))
 	get.Header.Set("Range", "bytes=1-")
 	require.Equal(t, fmt.Sprintf("bytes 1-%d/%d", 16<<20, len(video)), s.Send(get).Header.Get("Content-Range"))
 }

@@ -14,10 +14,10 @@ type Reads string
 const (
 	ReadsByMembers Reads = "members" // a member's signed token
 	ReadsByLink    Reads = "link"    // the hash in its link
-	ReadsAuto      Reads = "auto"    // by members once a private community has a public URL
+	ReadsAuto      Reads = "auto"    // by members, which on an open relay is anyone
 )
 
-// NeedMembership reports whether a community's files are only for its members.
-func (r Reads) NeedMembership(private, hasPublicURL bool) bool {
-	return r == ReadsByMembers || r == ReadsAuto && private && hasPublicURL
+// NeedMembership reports whether a file that is for every member takes a token to read.
+func (r Reads) NeedMembership(anyoneMayEnter bool) bool {
+	return r == ReadsByMembers || r == ReadsAuto && !anyoneMayEnter
 }

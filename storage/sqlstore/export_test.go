@@ -1,6 +1,8 @@
 package sqlstore
 
 import (
+	"context"
+	"errors"
 	"strings"
 )
 
@@ -20,4 +22,13 @@ func (db *DB) Plans() (map[string]string, error) {
 		}
 	}
 	return plans, nil
+}
+
+// Exec commits one statement.
+func (db *DB) Exec(ctx context.Context, text string) error {
+	b, err := db.Begin(ctx)
+	if err != nil {
+		return err
+	}
+	return errors.Join(b.Step(func() error { return b.(*batch).control(text) }), b.Commit())
 }

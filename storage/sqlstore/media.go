@@ -4,10 +4,10 @@ import "github.com/skep-relay/skep/relay/media"
 
 type files struct{ handle }
 
-const fileColumns = "sha256, mime, ext, size, width, height, duration, blurhash, uploader, uploaded_at, filename"
+const fileColumns = "sha256, mime, ext, size, width, height, duration, blurhash, uploader, uploaded_at, filename, member"
 
 func fileRow(f *media.File) []any {
-	return []any{&f.SHA256, &f.MIME, &f.Ext, &f.Size, &f.Width, &f.Height, &f.Duration, &f.Blurhash, &f.Uploader, &f.UploadedAt, &f.Filename}
+	return []any{&f.SHA256, &f.MIME, &f.Ext, &f.Size, &f.Width, &f.Height, &f.Duration, &f.Blurhash, &f.Uploader, &f.UploadedAt, &f.Filename, &f.Member}
 }
 
 func (s files) Get(sha256 string) (media.File, error) {
@@ -19,8 +19,8 @@ func (s files) Get(sha256 string) (media.File, error) {
 }
 
 func (s files) Add(f media.File) error {
-	return s.exec(`INSERT INTO files (community, `+fileColumns+`) VALUES (:community, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-		f.SHA256, f.MIME, f.Ext, f.Size, f.Width, f.Height, f.Duration, f.Blurhash, f.Uploader, f.UploadedAt, f.Filename)
+	return s.exec(`INSERT INTO files (community, `+fileColumns+`) VALUES (:community, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		f.SHA256, f.MIME, f.Ext, f.Size, f.Width, f.Height, f.Duration, f.Blurhash, f.Uploader, f.UploadedAt, f.Filename, f.Member)
 }
 
 func (s files) SetFilename(sha256, filename string) error {
@@ -44,6 +44,10 @@ func (s files) Usage() (media.Usage, error) {
 		`SELECT count(*), coalesce(sum(size), 0) FROM files WHERE community = :community`)
 }
 
+func (s files) BytesOf(member string) (int64, error) {
+	return one(s.handle, column[int64], `SELECT coalesce(sum(size), 0) FROM files WHERE community = :community AND member = ?`, member)
+}
+
 func (s files) AddHolder(sha256, key string) error {
 	return s.exec(`INSERT INTO file_holders (community, sha256, pubkey) VALUES (:community, ?, ?) ON CONFLICT DO NOTHING`, sha256, key)
 }
@@ -59,6 +63,36 @@ func (s files) AddShare(sha256, channel string) error {
 
 func (s files) Shares(sha256 string) ([]string, error) {
 	return all(s.handle, column[string], `SELECT channel FROM file_shares WHERE community = :community AND sha256 = ? ORDER BY channel`, sha256)
+}
+
+func (s files) DropShare(sha256, channel string) error {
+	return s.exec(`DELETE FROM file_shares WHERE community = :community AND sha256 = ? AND channel = ?`, sha256, channel)
+}
+
+func (s files) AddLink(sha256, event string) error {
+	return s.exec(`INSERT INTO file_links (community, sha256, event)
+		SELECT community, sha256, ? FROM files WHERE community = :community AND sha256 = ? ON CONFLICT DO NOTHING`, unhex(event), sha256)
+}
+
+const linksOfEvent = ` FROM file_links WHERE community = :community AND event = ?`
+
+func (s files) DropLinks(event string) error { return s.exec(`DELETE`+linksOfEvent, unhex(event)) }
+
+func (s files) LinkedBy(event string) ([]string, error) {
+	return all(s.handle, column[string], `SELECT sha256`+linksOfEvent, unhex(event))
+}
+
+// CROSS JOIN has SQLite start from the links, which are far fewer than the events.
+const linksWithEvents = ` FROM file_links l CROSS JOIN events e
+	WHERE l.community = :community AND e.community = :community AND e.id = l.event`
+
+func (s files) LinkedIn(channel string) ([]string, error) {
+	return all(s.handle, column[string], `SELECT DISTINCT l.sha256`+linksWithEvents+` AND e.channel = ?`, channel)
+}
+
+func (s files) ShownIn(sha256 string) ([]string, error) {
+	return all(s.handle, column[string], `SELECT DISTINCT e.channel`+linksWithEvents+` AND l.sha256 = ? AND NOT e.deleted
+		AND NOT EXISTS (SELECT 1 FROM channels c WHERE c.community = :community AND c.id = e.channel AND c.deleted)`, sha256)
 }
 
 var putLoose = upsert("loose_files", "sha256, since", 1)

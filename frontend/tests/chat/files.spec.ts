@@ -1,5 +1,5 @@
 import { readFile } from "node:fs/promises";
-import { expect, field, message, say, test, useTool } from "./guest";
+import { expect, field, giveName, message, say, test, useTool } from "./guest";
 
 /** A photo as a phone held upright stores it: on its side, with an Exif note to turn it. */
 async function sidewaysPhoto(page) {
@@ -29,7 +29,7 @@ async function examine(image: HTMLImageElement) {
 
 const attach = (page, ...files) => page.locator("input[type=file]").setInputFiles(files);
 
-for (const reads of ["link", "members"]) {
+for (const reads of ["link", "auto"]) {
   test(`a photo goes upright and without metadata, and a file comes back, with reads by ${reads}`, async ({
     skep,
     lan,
@@ -71,6 +71,39 @@ for (const reads of ["link", "members"]) {
     await expect(message(reader, "(edited)").getByRole("img", { name: "Picture" })).toBeVisible();
   });
 }
+
+test("a guest's picture shows on localhost too, as do an avatar, the icon and a bare link", async ({
+  skep,
+  guest,
+  scout,
+}) => {
+  const page = await guest("Keeper");
+  await attach(page, await sidewaysPhoto(page));
+  await say(page, "Hive three");
+  await expect.poll(() => scout.read({ kinds: [9] })).toHaveLength(1);
+  const [{ url }] = await skep.control("GET", "/files");
+  expect((await fetch(skep.httpUrl + new URL(url).pathname)).status).toBe(401);
+
+  const content = JSON.stringify({ name: "Scout", picture: url });
+  const created_at = Math.floor(Date.now() / 1000) + 1;
+  await scout.key.publish(skep.httpUrl, { kind: 0, content, created_at });
+  await scout.send(9, `See [the frame](${url})`);
+  await skep.control("PUT", "/icon", { icon: url });
+
+  const { code } = await skep.control("POST", "/invites", {});
+  await page.goto(`${skep.httpUrl}/chat/#invite=${code}`);
+  await giveName(page, "Operator");
+  for (const picture of [
+    message(page, "Hive three").getByRole("img", { name: "Picture" }),
+    message(page, "the frame").locator("img").first(),
+    page.locator(".community-icon").first(),
+  ])
+    expect(await picture.evaluate(examine)).toEqual([200, 400, true]);
+
+  const download = page.waitForEvent("download");
+  await page.getByRole("link", { name: "the frame" }).click();
+  expect((await download).suggestedFilename()).toMatch(/^\w{64}\.jpg$/);
+});
 
 test("animations and screenshots are taken, and a refused file is explained", async ({ guest }) => {
   const page = await guest("Keeper");

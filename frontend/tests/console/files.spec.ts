@@ -35,10 +35,11 @@ test("the operator sees disk use, sets the rules and deletes a file", async ({ p
   await expect(row(page, name)).toContainText("Uploader");
   await checkLook(page, "files");
 
-  expect((await fetch(url, { method: "HEAD" })).status).toBe(200);
-  await page.getByLabel("Who may read files").selectOption("members");
   await expect(page.getByText("Only members can now.")).toBeVisible();
   expect((await fetch(url)).status).toBe(401);
+  await page.getByLabel("Who may read files").selectOption("link");
+  await expect(page.getByText("Anyone with a file's link can now.")).toBeVisible();
+  expect((await fetch(url, { method: "HEAD" })).status).toBe(200);
 
   await row(page, name).getByRole("button", { name: "Delete" }).click();
   await submit(page, "Delete file");

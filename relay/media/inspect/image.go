@@ -2,12 +2,14 @@ package inspect
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"image"
 	"image/gif"
 	"image/jpeg"
 	"image/png"
 	"io"
+	"runtime/debug"
 
 	"github.com/bbrks/go-blurhash"
 	"golang.org/x/image/draw"
@@ -19,7 +21,16 @@ const (
 	// maxSide bounds the row buffers of decoders, which maxPixels alone does not.
 	maxSide       = 65_535
 	thumbnailSide = 320
+	roughSide     = 3 * thumbnailSide
+
+	// maxImageBytes bounds the memory of a picture's pixels while it is decoded.
+	maxImageBytes = 128 << 20
+	// smallImageBytes is as much of that as needs no care.
+	smallImageBytes = 32 << 20
 )
+
+// errTooCostly is a decoder's answer for a picture that would pass maxImageBytes.
+var errTooCostly = errors.New("too costly to decode")
 
 // format is how one image type is read.
 type format struct {
@@ -32,7 +43,7 @@ type format struct {
 
 var formats = map[Type]format{
 	JPEG: {jpeg.DecodeConfig, checkJPEG, decodeJPEG},
-	PNG:  {png.DecodeConfig, checkPNG, func(r *io.SectionReader) (image.Image, error) { return png.Decode(r) }},
+	PNG:  {png.DecodeConfig, checkPNG, decodePNG},
 	GIF:  {gif.DecodeConfig, checkGIF, func(r *io.SectionReader) (image.Image, error) { return gif.Decode(r) }},
 	WebP: {webp.DecodeConfig, checkWebP, decodeWebP},
 }
@@ -50,21 +61,31 @@ func (r *Report) readImage(file *io.SectionReader) error {
 	if err := format.check(newCursor(rewound(file))); err != nil {
 		return err
 	}
+
+	r.Width, r.Height = config.Width, config.Height
+	if pixels(config)*4 > smallImageBytes {
+		defer debug.FreeOSMemory() // or the next picture would be decoded beside this one
+	}
+
 	picture, err := format.decode(rewound(file))
+	if errors.Is(err, errTooCostly) {
+		return nil // It is kept without a preview.
+	}
 	if err != nil || picture.Bounds().Empty() {
 		return errInvalidImage
 	}
-	r.Width, r.Height = config.Width, config.Height
 	return r.preview(picture)
 }
 
 func tooLarge(c image.Config) bool {
-	return max(c.Width, c.Height) > maxSide || int64(c.Width)*int64(c.Height) > maxPixels
+	return max(c.Width, c.Height) > maxSide || pixels(c) > maxPixels
 }
+
+func pixels(c image.Config) int64 { return int64(c.Width) * int64(c.Height) }
 
 func (r *Report) preview(picture image.Image) error {
 	// A smooth scaler costs time and memory by the source's size, so a rough one goes first.
-	rough := fit(picture, 3*thumbnailSide, draw.ApproxBiLinear)
+	rough := fit(picture, roughSide, draw.ApproxBiLinear)
 	thumbnail := fit(rough, thumbnailSide, draw.BiLinear)
 	var encoded bytes.Buffer
 	if err := jpeg.Encode(&encoded, thumbnail, nil); err != nil {

@@ -19,7 +19,7 @@ type Report struct {
 	Width, Height int
 	// Duration is in seconds, for video.
 	Duration float64
-	// Thumbnail is a JPEG, and Blurhash its placeholder, for images.
+	// Thumbnail is a JPEG, and Blurhash its placeholder, for images that are not too costly to decode.
 	Thumbnail []byte
 	Blurhash  string
 }
@@ -49,7 +49,7 @@ func TooLarge(size, limit int64) error {
 
 // File checks a whole file, whose type Sniff gave. A fault of the file is a refusal.
 //
-// Decoding an image takes memory in proportion to its pixels, so a caller
+// Decoding an image takes up to 128 MiB, so a caller
 // should bound how many it inspects at once. Other files are never loaded.
 func File(file *io.SectionReader, t Type) (Report, error) {
 	report := Report{Type: t}

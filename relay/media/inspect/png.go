@@ -6,6 +6,11 @@ import (
 	"strings"
 )
 
+const (
+	pngSignature = "\x89PNG\r\n\x1a\n"
+	crcSize      = 4
+)
+
 // pngRendering holds the chunks that are needed to show a PNG, animated or not.
 var pngRendering = strings.Fields(`
 	IHDR PLTE IDAT IEND
@@ -16,8 +21,7 @@ var pngRendering = strings.Fields(`
 var snapshotKeys = []string{"buzz_agent_snapshot", "buzz_team_snapshot"}
 
 func checkPNG(c *cursor) error {
-	const signatureSize, crcSize = 8, 4
-	c.skip(signatureSize)
+	c.skip(len(pngSignature))
 	for hasSnapshot := false; ; {
 		size, name := binary.BigEndian.Uint32(c.take(4)), string(c.take(4))
 		key, _, _ := strings.Cut(c.peek(int(min(size, 32))), "\x00")

@@ -67,7 +67,7 @@ func checkChunks(c *cursor, left int, allowed ...string) error {
 func decodeWebP(file *io.SectionReader) (image.Image, error) {
 	c := newCursor(file)
 	if head := c.peek(21); len(head) < 21 || head[12:16] != "VP8X" || head[20]&webpAnimated == 0 {
-		return webp.Decode(c.r)
+		return decodeStill(file)
 	}
 	_, chunks, err := riff.NewReader(c.r)
 	if err != nil {
@@ -84,6 +84,22 @@ func decodeWebP(file *io.SectionReader) (image.Image, error) {
 	}
 }
 
+// webpPixelBytes is what a pixel can take to decode, unless its picture is lossy and opaque.
+const webpPixelBytes = 7
+
+func decodeStill(file *io.SectionReader) (image.Image, error) {
+	config, err := webp.DecodeConfig(rewound(file))
+	if err != nil {
+		return nil, err
+	}
+
+	c := newCursor(rewound(file))
+	if c.peek(16) != c.peek(12)+"VP8 " && pixels(config)*webpPixelBytes > maxImageBytes {
+		return nil, errTooCostly
+	}
+	return webp.Decode(c.r)
+}
+
 // decodeFrame puts the header of a still image before a frame's size bytes of chunks.
 func decodeFrame(frame *cursor, size uint32) (image.Image, error) {
 	dimensions := frame.take(frameHeaderSize)[6:12]
@@ -95,8 +111,12 @@ func decodeFrame(frame *cursor, size uint32) (image.Image, error) {
 	header := append(binary.LittleEndian.AppendUint32([]byte("RIFF"), uint32(len(rest))+size), rest...)
 
 	// A frame states its own dimensions, which the check of the canvas has not seen.
-	if config, err := webp.DecodeConfig(bytes.NewReader(header)); err != nil || tooLarge(config) {
+	config, err := webp.DecodeConfig(bytes.NewReader(header))
+	switch {
+	case err != nil, tooLarge(config):
 		return nil, errInvalidImage
+	case pixels(config)*webpPixelBytes > maxImageBytes:
+		return nil, errTooCostly
 	}
 	return webp.Decode(io.MultiReader(bytes.NewReader(header), frame.r))
 }

@@ -45,8 +45,8 @@ func (l *Library) Delete(ctx context.Context, c *community.Community, sha256 str
 	return l.deleteBytes(ctx, c, sha256)
 }
 
-// Sweep deletes the bytes that a crash left without a row. It never goes by what the
-// database lacks, so starting on the wrong database destroys nothing.
+// Sweep deletes the bytes that a crash or a deleted message left without a row. It never
+// goes by what the database lacks, so starting on the wrong database destroys nothing.
 func (l *Library) Sweep(ctx context.Context, id community.ID) error {
 	before := l.env.Clock.Now().Add(-LooseFor).Unix()
 	loose, err := store.Get(ctx, l.env.DB, id, func(tx store.Tx) ([]string, error) { return tx.Files.Loose(before) })

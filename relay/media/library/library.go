@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"slices"
 	"sync"
 
 	"github.com/skep-relay/skep/relay/admission"
@@ -18,11 +17,15 @@ import (
 	"github.com/skep-relay/skep/relay/ingest"
 	"github.com/skep-relay/skep/relay/media"
 	"github.com/skep-relay/skep/relay/media/inspect"
+	"github.com/skep-relay/skep/relay/settings"
 	"github.com/skep-relay/skep/relay/store"
 )
 
 // Library is the files of every community. It is safe for concurrent use.
 type Library struct {
+	// FreeDisk, if set before the first upload, returns the room that is left where the bytes are kept.
+	FreeDisk func() (uint64, error)
+
 	env      *env.Env
 	pipeline *ingest.Pipeline
 	blobs    media.Blobs
@@ -62,20 +65,17 @@ func thumbnailKey(c *community.Community, sha256 string) string {
 	return fileKey(c, sha256) + ".thumb.jpg"
 }
 
-// ReadsNeedMembership reports whether a link alone is not enough to read a community's files.
-func (l *Library) ReadsNeedMembership(c *community.Community) bool {
-	settings := l.env.Settings.Load()
-	public := slices.ContainsFunc(l.env.Directory.Addresses(c.ID), func(address community.Address) bool {
-		site, _ := l.env.Directory.Lookup(address.Host)
-		return !site.Local && !address.IsLoopback()
-	})
-	return settings.Files.Reads.NeedMembership(!settings.Open, public)
+// ReadsNeedMembership reports whether a link alone is not enough to read the files that are
+// for every member.
+func (l *Library) ReadsNeedMembership() bool {
+	s := l.env.Settings.Load()
+	return s.Files.Reads.NeedMembership(s.Open && !s.Allowlist)
 }
 
 // Open returns a file or its thumbnail, or media.ErrNotFound. Reader is the member
-// who asks, or "" where the link is the key.
+// who asks, or "" for a caller with no token, who gets only what is for every member.
 func (l *Library) Open(ctx context.Context, c *community.Community, name media.Name, reader string) (io.ReadSeekCloser, inspect.Type, error) {
-	file, err := store.Get(ctx, l.env.DB, c.ID, func(tx store.Tx) (media.File, error) { return find(tx, name, reader) })
+	file, err := store.Get(ctx, l.env.DB, c.ID, func(tx store.Tx) (media.File, error) { return l.find(tx, name, reader) })
 	if err != nil {
 		return nil, inspect.Type{}, err
 	}
@@ -91,10 +91,10 @@ func (l *Library) Open(ctx context.Context, c *community.Community, name media.N
 	return content, kind, err
 }
 
-func find(tx store.Tx, name media.Name, reader string) (media.File, error) {
+func (l *Library) find(tx store.Tx, name media.Name, reader string) (media.File, error) {
 	file, err := tx.Files.Get(name.SHA256)
 	allowed := err == nil && name.Fits(file)
-	if allowed && reader != "" {
+	if allowed && l.env.Settings.Load().Files.Reads != settings.ReadsByLink {
 		allowed, err = media.Sharing{Files: tx.Files, Channels: tx.Channels}.MayRead(name.SHA256, reader)
 	}
 	if err == nil && !allowed {

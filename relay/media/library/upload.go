@@ -24,9 +24,6 @@ import (
 	"github.com/skep-relay/skep/relay/store"
 )
 
-// CauseFileQuota is the door log's cause for an upload that found no room.
-const CauseFileQuota protocol.Cause = "file_quota"
-
 // Uploads that may run at once.
 var (
 	uploadsByMember = admission.Bound{All: 8, Each: 4}
@@ -101,21 +98,8 @@ func (l *Library) screen(ctx context.Context, u Upload, body *bufio.Reader) (ins
 		if _, err := tx.Files.Get(u.SHA256); !errors.Is(err, media.ErrNotFound) {
 			return err
 		}
-		return l.checkQuota(tx.Files, u)
+		return cmp.Or(l.checkQuota(tx, u), l.checkDisk(tx, u))
 	})
-}
-
-func (l *Library) checkQuota(files media.Store, u Upload) error {
-	quota := l.env.Settings.Load().Files.QuotaBytes
-	if quota == 0 {
-		return nil
-	}
-	usage, err := files.Usage()
-	if err == nil && usage.Bytes+u.Size > quota {
-		return protocol.Refuse(http.StatusRequestEntityTooLarge, "file quota exceeded: this community has %d bytes left", max(0, quota-usage.Bytes)).
-			By(u.Caller.Key).Because(CauseFileQuota, "Its upload does not fit the quota. Delete files, or raise file-quota-mb.")
-	}
-	return err
 }
 
 // receive copies up to limit bytes, which must have the hash that was signed.
@@ -133,7 +117,7 @@ func receive(draft io.Writer, body io.Reader, u Upload, limit int64) (int64, err
 	return size, nil
 }
 
-// inspect lets images take turns, since one can take hundreds of megabytes to decode.
+// inspect lets images take turns, so that the memory for decoding is that of one.
 func (l *Library) inspect(ctx context.Context, file *io.SectionReader, kind inspect.Type) (inspect.Report, error) {
 	if kind.IsImage() {
 		select {
@@ -216,8 +200,9 @@ func (l *Library) record(tx *ingest.Tx, u Upload, report inspect.Report) (media.
 		file = media.File{
 			SHA256: u.SHA256, Type: report.Type, Size: u.Size, Uploader: u.Caller.Key, UploadedAt: tx.Now.Unix(),
 			Width: report.Width, Height: report.Height, Duration: report.Duration, Blurhash: report.Blurhash,
+			Member: u.Member,
 		}
-		if err = l.checkQuota(tx.Files, u); err == nil {
+		if err = l.checkQuota(tx.Tx, u); err == nil {
 			err = cmp.Or(tx.Files.Add(file), tx.Files.ClearLoose(u.SHA256))
 		}
 	}

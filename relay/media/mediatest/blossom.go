@@ -42,3 +42,15 @@ func Upload(s *relaytest.Server, key *protocol.Signer, file []byte) relaytest.Re
 	require.Equal(s.T, http.StatusOK, reply.Status, reply.Body)
 	return reply
 }
+
+// ReadRequest returns a key's GET of what follows /media/ in a link.
+func ReadRequest(s *relaytest.Server, key *protocol.Signer, name string) *http.Request {
+	req := s.Request(nil, http.MethodGet, "/media/"+name, nil)
+	return Authorize(req, s.Sign(key, Token(s, media.Get, "server|"+s.Host)))
+}
+
+// Read sends a ReadRequest.
+func Read(s *relaytest.Server, key *protocol.Signer, name string) relaytest.Response {
+	s.T.Helper()
+	return s.Send(ReadRequest(s, key, name))
+}

@@ -3,7 +3,7 @@ import { Kind } from "../nostr/events";
 import { authorization, request } from "../nostr/http";
 import type { Identity } from "../nostr/identity";
 
-// Remembered, so that the operator's door log does not get a refusal for every picture.
+// Remembered, so that each picture costs one request.
 let readsAreSigned = false;
 
 /** The Blossom header that permits one action on the file with that hash. */
@@ -26,8 +26,12 @@ export function blossomAuthorization(
  * reads signed, an object URL, which the caller revokes.
  */
 export async function addressOf(me: Identity, path: string): Promise<string> {
-  if (!readsAreSigned && (await fetch(path, { method: "HEAD" })).status !== 401) return path;
-  readsAreSigned = true;
+  if (!readsAreSigned) {
+    // An open relay answers 404 for a private channel's file, until the read is signed.
+    const unsigned = await fetch(path, { method: "HEAD" });
+    if (unsigned.ok) return path;
+    readsAreSigned ||= unsigned.status === 401;
+  }
   const hash = path.replace(/^\/media\/|\..*/g, "");
   const response = await request(path, { headers: await blossomAuthorization(me, "get", hash) });
   const file = await response.blob();

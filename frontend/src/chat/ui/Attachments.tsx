@@ -1,6 +1,13 @@
 import { Loader, Modal } from "@mantine/core";
 import { IconDownload, IconFile, IconPlayerPlayFilled } from "@tabler/icons-react";
-import { type CSSProperties, type ReactElement, type ReactNode, useEffect, useState } from "react";
+import {
+  type CSSProperties,
+  type MouseEvent,
+  type ReactElement,
+  type ReactNode,
+  useEffect,
+  useState,
+} from "react";
 import { byteSize } from "../../shared/bytes";
 import { type Attachment, mediaPath } from "../media/attachment";
 import { addressOf, saveAs } from "../media/download";
@@ -32,6 +39,25 @@ export function AttachmentView({ file }: { file: Attachment }): ReactElement {
 export function CustomEmoji({ name, url }: { name: string; url?: string }): ReactNode {
   const address = useMedia(url);
   return address ? <img className="emoji" src={address} alt={name} title={name} /> : name;
+}
+
+/** A bare link to an uploaded file. It saves the file, since a browser cannot sign a visit. */
+export function FileLink({ url, children }: { url: string; children: ReactNode }): ReactElement {
+  const { me } = useSession();
+  const action = useAction();
+  const path = mediaPath(url) ?? "";
+  const save = (click: MouseEvent): void => {
+    click.preventDefault();
+    action.run(async () => saveAs(await addressOf(me, path), path.replace("/media/", "")));
+  };
+  return (
+    <>
+      <a href={path} title={url} onClick={save}>
+        {children}
+      </a>
+      {action.problem && <span role="alert"> ({action.problem})</span>}
+    </>
+  );
 }
 
 // The frame has its final size before the file comes, so that the list does not jump.

@@ -1,6 +1,7 @@
 import { IconHash, IconLock, IconRobot, IconUsers } from "@tabler/icons-react";
 import type { CSSProperties, ReactElement, ReactNode } from "react";
 import skep from "../../shared/skep.svg";
+import { mediaPath } from "../media/attachment";
 import type { Channel } from "../state/channels";
 import type { Person } from "../state/people";
 import { useMedia } from "./Attachments";
@@ -45,9 +46,8 @@ export function AgentMark({ person }: { person: Person }): ReactNode {
 
 /** The community's icon. One on another site gives way to Skep's: the chat loads nothing from outside. */
 export function CommunityIcon({ icon }: { icon?: string }): ReactElement {
-  return (
-    <img className="community-icon" src={icon?.startsWith("data:image/") ? icon : skep} alt="" />
-  );
+  const own = icon?.startsWith("data:image/") ? icon : mediaPath(icon);
+  return <img className="community-icon" src={own ?? skep} alt="" />;
 }
 
 /** What stands before a channel's name. */

@@ -11,7 +11,7 @@ import { Kind } from "../nostr/events";
 import { findMentions } from "../nostr/mentions";
 import type { Message } from "../state/ledger";
 import type { Session } from "../state/session";
-import { AttachmentView, CustomEmoji } from "./Attachments";
+import { AttachmentView, CustomEmoji, FileLink } from "./Attachments";
 import { useSession } from "./hooks";
 import { type Node, parse } from "./parse";
 import { linkTo } from "./route";
@@ -82,7 +82,7 @@ function drawNode({ token, children }: Node, scope: Scope): ReactNode {
 function drawLink(url: string, label: ReactNode, { message }: Scope, type?: string): ReactNode {
   if (mediaPath(url)) {
     const file: Attachment = message.attachments.find((it) => it.url === url) ?? { url, m: type };
-    if (file.m) return <AttachmentView file={file} />;
+    return file.m ? <AttachmentView file={file} /> : <FileLink url={url}>{label || url}</FileLink>;
   }
   if (url.startsWith("buzz://message?")) {
     const fields = new URLSearchParams(url.split("?")[1]);
@@ -91,7 +91,7 @@ function drawLink(url: string, label: ReactNode, { message }: Scope, type?: stri
   }
   if (!url) return label;
   return (
-    <a href={mediaPath(url) ?? url} title={url} target="_blank" rel="noopener noreferrer">
+    <a href={url} title={url} target="_blank" rel="noopener noreferrer">
       {label || url}
     </a>
   );

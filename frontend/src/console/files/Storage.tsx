@@ -44,7 +44,7 @@ function Readers({ membersOnly }: { membersOnly: boolean }): ReactNode {
   if (!setting) return null;
   const label = "Who may read files";
   const now = membersOnly ? "Only members can now." : "Anyone with a file's link can now.";
-  const rule = "Automatic means members once a private community has a public URL.";
+  const rule = "Automatic means members, which on an open relay is anyone.";
   return (
     <Labelled label={label} help={`${now} ${rule}`} pinnedBy={setting.pinned_by}>
       <NativeSelect
