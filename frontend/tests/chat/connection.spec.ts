@@ -45,18 +45,22 @@ test("typed and unsent text outlives the relay and the page", async ({
   const page = await guest("Keeper");
   await skep.stop();
   await expect(page.getByText("Reconnecting…")).toBeVisible();
-  for (const text of ["one", "two", "three"]) await say(page, text);
-  await expect(page.getByText("Will be sent when the connection is back")).toHaveCount(3);
+  const texts = Array.from({ length: 12 }, (_, n) => `queued ${n}`);
+  for (const text of texts) await say(page, text);
+  await expect(page.getByText("Will be sent when the connection is back")).toHaveCount(12);
   await field(page).fill("half a thought");
   await page.goto("about:blank");
 
   await skep.start("--listen", `127.0.0.1:${new URL(lan.origin).port}`);
   await page.goto(lan.origin);
   await expect(field(page)).toHaveValue("half a thought");
-  await expect
-    .poll(async () => (await scout.read({ kinds: [9] })).map((event) => event.content))
-    .toEqual(["three", "two", "one"]);
-  await expect(page.getByRole("article")).toHaveCount(3);
+  await expect.poll(() => scout.read({ kinds: [9] })).toHaveLength(12);
+
+  // None of them is dated ahead, so an answer comes after them all.
+  await scout.send(9, "an answer");
+  await expect(page.locator("article .prose")).toHaveText([...texts, "an answer"]);
+  await page.reload();
+  await expect(page.locator("article .prose")).toHaveText([...texts, "an answer"]);
 });
 
 test("a refused message waits with its reason, and a removed guest is told", async ({

@@ -61,7 +61,8 @@ export const test = base.extend({
       return event;
     };
     const read = async (filter) =>
-      (await key.post(`${httpUrl}/query`, [{ "#h": [channel], ...filter }])).reply;
+      (await key.post(`${httpUrl}/query`, [{ "#h": [channel], accepted_order: true, ...filter }]))
+        .reply;
     await key.publish(httpUrl, { kind: 0, content: '{"name":"Scout"}' });
     await skep.cli("channel", "add-member", channel, key.pubkey, "--role", "bot");
     await use({ key, channel, send, read });

@@ -1,10 +1,10 @@
-import { expect, message, test } from "./guest";
+import { expect, message, test, useTool } from "./guest";
 
 const size = 260;
 
 test.use({ flags: ["--messages-per-min=1000000", "--ws-events-per-sec=100000"] });
 
-test("a long channel opens at its end, and pages back without a gap", async ({
+test("a long channel opens at its end, and pages back in order without a gap", async ({
   skep,
   guest,
   scout,
@@ -27,8 +27,9 @@ test("a long channel opens at its end, and pages back without a gap", async ({
   const page = await guest("Reader");
   await expect(page.getByText("Reader joined")).toBeInViewport();
 
-  const { seen, mostRows } = await page.getByRole("log").evaluate(scrollBack, size);
+  const { seen, inOrder, mostRows } = await page.getByRole("log").evaluate(scrollBack, size);
   expect(seen).toBe(size);
+  expect(inOrder).toBe(true);
   expect(mostRows).toBeLessThan(80);
 
   // What arrives while one reads further up does not move the page.
@@ -41,17 +42,45 @@ test("a long channel opens at its end, and pages back without a gap", async ({
   await expect(message(page, "the very latest")).toBeInViewport();
 });
 
+test("a second keeps its order in a thread and among edits, live and after a reload", async ({
+  guest,
+  scout,
+}) => {
+  const page = await guest("Reader");
+  const root = await scout.send(9, "the root");
+  await useTool(message(page, "the root"), "Reply in thread");
+
+  const texts = [..."12345678"];
+  const sameSecond = { created_at: root.created_at };
+  for (const text of texts) {
+    await scout.send(9, text, [["e", root.id, "", "reply"]], sameSecond);
+    await scout.send(40003, `edit ${text}`, [["e", root.id]], sameSecond);
+  }
+
+  const expectOrder = async () => {
+    const thread = page.getByRole("complementary").locator("article .prose");
+    await expect(thread).toContainText(["edit 8", ...texts]);
+    await expect(message(page.getByRole("main"), "edit 8")).toBeVisible();
+  };
+  await expectOrder();
+  await page.reload();
+  await expectOrder();
+});
+
 // Runs in the page: scrolls up, frame by frame, until that many different messages have passed.
 async function scrollBack(list: HTMLElement, wanted: number) {
   const seen = new Set();
   let mostRows = 0;
+  let inOrder = true;
   while (seen.size < wanted) {
     const rows = [...list.querySelectorAll("article .prose")];
     for (const row of rows) seen.add(row.textContent);
+    const numbers = rows.map((row) => Number(row.textContent.match(/\d+/)));
+    inOrder &&= numbers.every((number, at) => number === numbers[0] + at);
     mostRows = Math.max(mostRows, rows.length);
     list.scrollTop -= 400;
     await new Promise(requestAnimationFrame);
   }
   await new Promise((done) => setTimeout(done, 300)); // The list measures its last rows.
-  return { seen: seen.size, mostRows };
+  return { seen: seen.size, inOrder, mostRows };
 }

@@ -11,6 +11,7 @@ export interface Cursor {
 
 /** Rows with their edits, reactions and thread summaries. */
 export interface Page {
+  /** The rows are oldest first, and so are the edits and reactions of each. */
   events: NostrEvent[];
   /** Absent once the beginning is reached. */
   next?: Cursor;
@@ -36,7 +37,7 @@ export async function readPage(
   });
   const bounds = events.find((event) => event.kind === Kind.windowBounds);
   const next = fieldsOf(bounds?.content ?? "{}").next_cursor as Cursor | null | undefined;
-  return { events, next: next ?? undefined };
+  return { events: events.reverse(), next: next ?? undefined };
 }
 
 /**
@@ -44,17 +45,26 @@ export async function readPage(
  * 1000 rows, and the page then says where.
  */
 export async function readBackTo(me: Identity, place: Place, end?: Cursor): Promise<Page> {
-  const isPast = ({ created_at, id }: Cursor): boolean =>
-    !!end && (created_at < end.created_at || (created_at === end.created_at && id > end.id));
   const events: NostrEvent[] = [];
   let next: Cursor | undefined;
   for (let pages = 0; pages < 5; pages++) {
     const page = await readPage(me, place, 200, next);
-    events.push(...page.events.filter((event) => !rowKinds.includes(event.kind) || !isPast(event)));
+    const kept = end ? withoutRowsBefore(end, page.events) : page.events;
+    events.unshift(...kept);
     next = page.next;
-    if (!next || isPast(next)) return { events, next: end };
+    if (!next || next.id === end?.id || kept.length < page.events.length)
+      return { events, next: end };
   }
   return { events, next };
+}
+
+// If the cursor's own row has been deleted, all of its second stays.
+function withoutRowsBefore(end: Cursor, events: NostrEvent[]): NostrEvent[] {
+  const start = events.findIndex((event) => event.id === end.id);
+  return events.filter(
+    (event, at) =>
+      !rowKinds.includes(event.kind) || (at >= start && event.created_at >= end.created_at),
+  );
 }
 
 async function readThread(me: Identity, channel: string, root: string): Promise<NostrEvent[]> {
@@ -68,7 +78,7 @@ async function readThread(me: Identity, channel: string, root: string): Promise<
   };
   const withNotes = async (rows: NostrEvent[]): Promise<NostrEvent[]> => {
     const notes = { kinds: [Kind.edit, Kind.reaction], "#e": rows.map((row) => row.id) };
-    return rows.length > 0 ? rows.concat(await queryAll(me, notes)) : [];
+    return rows.length > 0 ? rows.concat((await queryAll(me, notes)).reverse()) : [];
   };
   const events = await withNotes(await query(me, { kinds: messageKinds, ids: [root] }));
   let last: NostrEvent | undefined;

@@ -29,8 +29,9 @@ export async function request(path: string, init: RequestInit): Promise<Response
 /** Reads the NIP-11 document, and sets the chat's clock by its date. */
 export async function relayInfo(): Promise<RelayInfo> {
   const signal = AbortSignal.timeout(patience);
+  const asked = Date.now();
   const response = await request("/info", { cache: "no-store", signal });
-  followClock(response);
+  followClock(response, asked);
   return response.json();
 }
 
@@ -53,10 +54,14 @@ export async function post<Reply>(me: Identity, path: string, value: unknown): P
   return (await request(path, { method: "POST", headers, body, signal })).json();
 }
 
-/** Reads stored events, waiting out a rate limit. */
+/**
+ * Reads stored events, waiting out a rate limit. They come the newest first, and a thread's the
+ * oldest first; within a second, by the order in which the relay accepted them.
+ */
 export async function query(me: Identity, ...filters: Filter[]): Promise<NostrEvent[]> {
   try {
-    return await post(me, "/query", filters);
+    const inOrder = filters.map((filter) => ({ ...filter, accepted_order: true }));
+    return await post(me, "/query", inOrder);
   } catch (error) {
     if (!(error instanceof Refusal) || error.retryAfter === undefined) throw error;
     await pause(error.retryAfter);

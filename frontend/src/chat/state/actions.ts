@@ -1,5 +1,5 @@
 import { type Attachment, atThisOrigin } from "../media/attachment";
-import { now } from "../nostr/clock";
+import { dateAfter } from "../nostr/clock";
 import {
   type Filter,
   fieldsOf,
@@ -42,7 +42,8 @@ export async function edit(
   const mentions = writing.mentions.filter(
     (pubkey) => !tagValues(message.event, "p").includes(pubkey),
   );
-  const at = Math.max(now(), message.revision.created_at + 1);
+  const isFirst = message.revision === message.event;
+  const at = isFirst ? undefined : await dateAfter(message.revision.created_at);
   const publish = (attachments: Attachment[]): Promise<unknown> => {
     const edited = { ...writing, mentions, attachments };
     return session.connection.publish(
@@ -86,7 +87,7 @@ export async function rename(
   const old = session.people.profile(of);
   const content = JSON.stringify({ ...fieldsOf(old?.content ?? "{}"), name, display_name: name });
   const tags = of === session.me.pubkey ? (old?.tags ?? []) : [];
-  const at = Math.max(now(), (old?.created_at ?? 0) + 1);
+  const at = await dateAfter(old?.created_at ?? 0);
   const [event] = await session.connection.publish({ kind: Kind.profile, content, tags }, at);
   session.people.add(event);
 }
@@ -132,10 +133,7 @@ export async function search(session: Session, words: string): Promise<Message[]
   if (hits.length === 0) return [];
   const edits = await query(me, { kinds: [Kind.edit], "#e": hits.map((hit) => hit.id) });
   return hits.map((hit) =>
-    fold(
-      hit,
-      edits.filter((edit) => tagValue(edit, "e") === hit.id),
-    ),
+    fold(hit, edits.filter((edit) => tagValue(edit, "e") === hit.id).reverse()),
   );
 }
 

@@ -32,7 +32,7 @@ export interface Message {
   repliers: string[];
 }
 
-/** Folds events, in any order and with repeats, into messages. */
+/** Folds events, with repeats, into messages. Those of one second keep the order of adding. */
 export class Ledger {
   readonly #rows = new Map<string, NostrEvent>();
   /** The edits, reactions and thread summaries of each row, in order of arrival. */
@@ -48,6 +48,8 @@ export class Ledger {
     const target =
       event.kind === Kind.reaction ? tagValues(event, "e").at(-1) : tagValue(event, "e");
     if (rowKinds.includes(event.kind)) {
+      // A page may be ahead of the live events. As those catch up, each moves back to the end.
+      this.#rows.delete(event.id);
       this.#rows.set(event.id, event);
     } else if (target && deletionKinds.includes(event.kind)) {
       this.#deleted.add(target);
@@ -60,10 +62,15 @@ export class Ledger {
     }
   }
 
-  /** The messages that are not deleted, in no order. */
+  /** Takes events that came before all rows so far. */
+  addEarlier(events: NostrEvent[]): void {
+    for (const event of [...events, ...this.#rows.values()]) this.add(event);
+  }
+
+  /** The messages that are not deleted, oldest first. */
   messages(): Message[] {
     const rows = [...this.#rows.values()].filter((row) => !this.#deleted.has(row.id));
-    return rows.map((row) => {
+    return rows.sort(byTime).map((row) => {
       const message = this.#folded.get(row.id) ?? fold(row, this.#notesOf(row));
       this.#folded.set(row.id, message);
       return message;
@@ -78,7 +85,7 @@ export class Ledger {
 /** The message that an event and its notes make. */
 export function fold(event: NostrEvent, notes: NostrEvent[] = []): Message {
   const ofKind = (kind: number): NostrEvent[] =>
-    notes.filter((note) => note.kind === kind).sort((a, b) => a.created_at - b.created_at);
+    notes.filter((note) => note.kind === kind).sort(byTime);
   const revision = ofKind(Kind.edit).at(-1) ?? event;
   const summary = fieldsOf(ofKind(Kind.threadSummary).at(-1)?.content ?? "{}");
   const attachments = attachmentsOf(revision);
@@ -95,6 +102,10 @@ export function fold(event: NostrEvent, notes: NostrEvent[] = []): Message {
     replies: Number(summary.descendant_count ?? 0),
     repliers: Array.isArray(summary.participants) ? summary.participants : [],
   };
+}
+
+function byTime(a: NostrEvent, b: NostrEvent): number {
+  return a.created_at - b.created_at;
 }
 
 function tally(events: NostrEvent[]): Reaction[] {

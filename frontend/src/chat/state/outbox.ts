@@ -1,4 +1,4 @@
-import { now, pause } from "../nostr/clock";
+import { now, pause, waitUntil } from "../nostr/clock";
 import type { NostrEvent, Template } from "../nostr/events";
 import { query } from "../nostr/http";
 import { type Identity, sign } from "../nostr/identity";
@@ -23,23 +23,18 @@ export interface Unsent extends Template {
 
 // The relay refuses an event that is 900 s old.
 const shelfLife = 600;
-// How far ahead of the clock a message may be dated to keep its place.
-const maxLead = 5;
 
 /** Keeps messages, across reloads, until the relay has them, and sends them in order, once each. */
 export class Outbox extends Observable {
   readonly #me: Identity;
   readonly #connection: Connection;
-  readonly #onSent: (event: NostrEvent) => void;
   readonly #shelf: Shelf<Unsent>;
   #flushing = false;
-  #lastDate = 0;
 
-  constructor(me: Identity, connection: Connection, onSent: (event: NostrEvent) => void) {
+  constructor(me: Identity, connection: Connection) {
     super();
     this.#me = me;
     this.#connection = connection;
-    this.#onSent = onSent;
     this.#shelf = new Shelf(me.pubkey, "outbox");
     this.#shelf.onChange(() => this.changed());
   }
@@ -91,6 +86,9 @@ export class Outbox extends Observable {
   }
 
   async #send(unsent: Unsent): Promise<void> {
+    // What it follows may come from a clock that is a little ahead.
+    await waitUntil(unsent.after);
+
     // Signing waits for a socket, so that a message is dated when it leaves.
     const socket = this.#connection.socket;
     if (unsent.signed && unsent.signed.created_at < now() - shelfLife) {
@@ -98,16 +96,9 @@ export class Outbox extends Observable {
       if (stored.length > 0) return;
       unsent.signed = undefined;
     }
-    unsent.signed ??= await sign(this.#me, unsent, this.#dateFor(unsent));
+    unsent.signed ??= await sign(this.#me, unsent);
     this.#keep(unsent);
     await socket.publish(unsent.signed);
-    this.#onSent(unsent.signed);
-  }
-
-  // Times have whole seconds, and readers put the messages of one second in any order.
-  #dateFor({ after }: Unsent): number {
-    this.#lastDate = Math.max(now(), Math.min(after + 1, now() + maxLead), this.#lastDate + 1);
-    return this.#lastDate;
   }
 
   #keep(unsent: Unsent): void {

@@ -46,7 +46,7 @@ export class Session implements Client {
     this.relay = relay;
     this.connection = new Connection(me, this);
     this.channels = new Channels(me.pubkey);
-    this.outbox = new Outbox(me, this.connection, (event) => this.onEvent(event));
+    this.outbox = new Outbox(me, this.connection);
     this.unread = new Unread(me.pubkey);
   }
 

@@ -25,8 +25,6 @@ export class Timeline extends Observable {
   #reading?: Promise<void>;
   /** The live events since that read began. */
   #meanwhile: NostrEvent[] = [];
-  /** Times have whole seconds, so within one the order of arrival is the better guide. */
-  readonly #arrival = new Map<string, number>();
 
   constructor(me: Identity, place: Place) {
     super();
@@ -34,9 +32,10 @@ export class Timeline extends Observable {
     this.place = place;
   }
 
-  /** The messages, oldest first. */
+  /** The messages, oldest first, but a thread's root ahead of all. */
   get messages(): Message[] {
-    this.#messages ??= this.#ledger.messages().sort((a, b) => this.#compare(a.event, b.event));
+    const root = ({ event }: Message): number => Number(event.id === this.place.thread);
+    this.#messages ??= this.#ledger.messages().sort((a, b) => root(b) - root(a));
     return this.#messages;
   }
 
@@ -49,10 +48,8 @@ export class Timeline extends Observable {
   add(event: NostrEvent): void {
     const { channel, thread } = this.place;
     if ((tagValue(event, "h") ?? channel) !== channel) return;
-    if (rowKinds.includes(event.kind)) {
-      if (!(thread ? threadOf(event) === thread : isTopLevel(event))) return;
-      if (!this.#arrival.has(event.id)) this.#arrival.set(event.id, this.#arrival.size + 1);
-    }
+    const belongs = thread ? threadOf(event) === thread : isTopLevel(event);
+    if (rowKinds.includes(event.kind) && !belongs) return;
     if (this.#reading) this.#meanwhile.push(event);
     this.#ledger.add(event);
     this.#redraw();
@@ -82,7 +79,7 @@ export class Timeline extends Observable {
     if (this.#reading || !this.#next) return;
     await this.#read(async () => {
       const page = await readPage(this.#me, this.place, pageSize, this.#next);
-      for (const event of page.events) this.#ledger.add(event);
+      this.#ledger.addEarlier(page.events);
       this.#next = page.next;
     });
   }
@@ -99,18 +96,6 @@ export class Timeline extends Observable {
         this.#redraw();
       });
     return this.#reading;
-  }
-
-  // The last resort is the reverse of the relay's order, so that an older page only adds on top.
-  #compare(a: NostrEvent, b: NostrEvent): number {
-    const root = (event: NostrEvent): number => Number(event.id === this.place.thread);
-    const arrival = (event: NostrEvent): number => this.#arrival.get(event.id) ?? 0;
-    return (
-      root(b) - root(a) ||
-      a.created_at - b.created_at ||
-      arrival(a) - arrival(b) ||
-      (a.id < b.id ? 1 : -1)
-    );
   }
 
   #redraw(): void {
