@@ -62,11 +62,11 @@ func (a Access) policy(key string, announcement *history.Entry) (p Policy, err e
 		return p, cmp.Or[error](err, ErrNotFound.By(key).About(home.ID).
 			Because(protocol.CauseNotInChannel, "It asked for the repository %s, but is not a member of its channel.", name))
 	}
-	author, err := a.Standings.Get(announcement.PubKey)
+	author, err := member.Latest(a.Standings, announcement.PubKey)
 	if err != nil {
 		return p, err
 	}
-	if p.role = seatRoles[seat]; key == announcement.PubKey || key == author.Owner {
+	if p.role = seatRoles[seat]; key == author.Key || key == author.Owner {
 		p.role = Owner
 	}
 	if p.protections, err = parseProtections(announcement.Event); err != nil {

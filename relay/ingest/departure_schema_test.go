@@ -53,6 +53,7 @@ var schema = map[string]columns{
 	// History.
 	"events":             {stays: "pubkey slot raw", keyless: "id channel root"},
 	"event_tags":         {stays: "tag", keyless: "id"},
+	"renewals":           {stays: "slot"},
 	"search_queue":       {stays: "text"},
 	"threads":            {stays: "participants", keyless: "root"},
 	"channels":           {stays: "created_by party", keyless: "id type name about topic purpose"},
@@ -62,7 +63,7 @@ var schema = map[string]columns{
 	"reports":            {stays: "reporter target accused resolved_by", keyless: "id event about channel type note status action"},
 	"moderation_actions": {stays: "actor target_key", keyless: "id name target_event channel reason"},
 
-	"communities":     {keyless: "uuid name icon preferred"},
+	"communities":     {keyless: "uuid name icon preferred given_id"},
 	"hosts":           {keyless: "host"},
 	"join_policies":   {keyless: "terms privacy"},
 	"obeyed_commands": {keyless: "id"},

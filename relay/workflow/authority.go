@@ -56,7 +56,7 @@ func writesInChannel(w *Workflow) bool {
 }
 
 func (a Authority) lacking(w *Workflow) (string, error) {
-	pass, err := a.admit(w.Owner)
+	pass, err := a.Door.AdmitAbsent(w.Owner)
 	switch {
 	case errors.Is(err, member.ErrBanned):
 		return "its owner is banned", nil
@@ -79,18 +79,4 @@ func (a Authority) lacking(w *Workflow) (string, error) {
 		return "it calls a URL, and its owner is no longer an owner or admin of the channel", nil
 	}
 	return "", nil
-}
-
-// admit asks the door about a key that is not here to show its owner's tag; the
-// recorded owner stands in for that.
-func (a Authority) admit(key string) (member.Pass, error) {
-	standing, err := a.Door.Store.Get(key)
-	if err != nil {
-		return member.Pass{}, err
-	}
-	id := auth.Identity{Key: key}
-	if standing.Owner != "" {
-		id.Attestation = &auth.Attestation{Owner: standing.Owner, Before: auth.Forever}
-	}
-	return a.Door.Admit(id)
 }

@@ -67,7 +67,7 @@ func (a Authority) Agenda(store Store) (Agenda, error) {
 
 // Member returns whose share a key uses.
 func (a Authority) Member(key string) (string, error) {
-	pass, err := a.admit(key)
+	pass, err := a.Door.AdmitAbsent(key)
 	if protocol.AsRefusal(err) != nil {
 		return key, nil //nolint:nilerr // its runs are about to be cancelled
 	}
