@@ -57,7 +57,7 @@ var schema = map[string]columns{
 	"search_queue":       {stays: "text"},
 	"threads":            {stays: "participants", keyless: "root"},
 	"channels":           {stays: "created_by party", keyless: "id type name about topic purpose"},
-	"files":              {stays: "uploader", keyless: "sha256 mime ext blurhash filename"},
+	"files":              {stays: "uploader member", keyless: "sha256 mime ext blurhash filename"},
 	"file_holders":       {stays: "pubkey", keyless: "sha256"},
 	"audit_log":          {stays: "actor object detail", keyless: "action hash"},
 	"reports":            {stays: "reporter target accused resolved_by", keyless: "id event about channel type note status action"},
@@ -68,6 +68,7 @@ var schema = map[string]columns{
 	"join_policies":   {keyless: "terms privacy"},
 	"obeyed_commands": {keyless: "id"},
 	"file_shares":     {keyless: "sha256 channel"},
+	"file_links":      {keyless: "sha256 event"},
 	"loose_files":     {keyless: "sha256"},
 }
 

@@ -27,15 +27,14 @@ func workflowKinds() []kind {
 	}
 }
 
-// followErasures ends the workflows whose definitions this write erased, by whatever means,
-// and deletes the files that nothing shows now.
+// followErasures ends the workflows whose definitions this write erased, by whatever means.
 func (tx *Tx) followErasures() error {
 	for _, entry := range tx.Erased {
 		if err := tx.WorkflowRules().Forget(entry); err != nil {
 			return err
 		}
 	}
-	return tx.releaseFiles()
+	return nil
 }
 
 // retract carries out kind 5, which may also address a workflow by its name.

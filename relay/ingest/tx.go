@@ -68,7 +68,8 @@ func (tx *Tx) EditCommunity(change func(*community.Community) error) error {
 
 // settle applies the effects that the write's rules recorded.
 func (tx *Tx) settle() (err error) {
-	for _, step := range []func() error{tx.answerDepartures, tx.followErasures, tx.signDrafts, tx.writeAudits} {
+	steps := []func() error{tx.answerDepartures, tx.followErasures, tx.releaseFiles, tx.signDrafts, tx.writeAudits}
+	for _, step := range steps {
 		if err := step(); err != nil {
 			return err
 		}

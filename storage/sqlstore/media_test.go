@@ -35,7 +35,7 @@ func TestTheMigrationFindsWhatOlderEventsShow(t *testing.T) {
 		Exec(context.Context, string) error
 	})
 	require.NoError(t, db.Exec(t.Context(), "DELETE FROM file_links"))
-	require.NoError(t, db.Exec(t.Context(), strings.TrimSpace(steps[len(steps)-1])))
+	require.NoError(t, db.Exec(t.Context(), strings.TrimRight(steps[len(steps)-1], ";\n")))
 
 	kept := func() (files []string) {
 		for _, file := range []string{"once", "twice", "avatar"} {
