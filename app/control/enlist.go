@@ -32,7 +32,8 @@ func (t AgentTerms) grant(tx store.Tx) (invite.Grant, error) {
 	if t.Scopes == nil {
 		grant.Scopes = allowed
 	}
-	if i := slices.IndexFunc(grant.Scopes, func(s auth.Scope) bool { return !allowed.Has(s) }); i >= 0 {
+	refused := func(s auth.Scope) bool { return !allowed.Has(s) && !auth.IdleScopes.Has(s) }
+	if i := slices.IndexFunc(grant.Scopes, refused); i >= 0 {
 		return grant, refuse(http.StatusBadRequest, "a new agent cannot have the scope %q; it can have %s", grant.Scopes[i], strings.Join(scopeNames(allowed), ", "))
 	}
 	if t.Channels == nil {

@@ -12,35 +12,33 @@ import (
 // kept, and grant nothing.
 type Scope string
 
-// Buzz's sixteen scopes.
+// The scopes that gate something, by Buzz's names.
 const (
-	MessagesRead       Scope = "messages:read"
-	MessagesWrite      Scope = "messages:write"
-	ChannelsRead       Scope = "channels:read"
-	ChannelsWrite      Scope = "channels:write"
-	UsersRead          Scope = "users:read"
-	UsersWrite         Scope = "users:write"
-	JobsRead           Scope = "jobs:read"
-	JobsWrite          Scope = "jobs:write"
-	SubscriptionsRead  Scope = "subscriptions:read"
-	SubscriptionsWrite Scope = "subscriptions:write"
-	FilesRead          Scope = "files:read"
-	FilesWrite         Scope = "files:write"
-	ReposRead          Scope = "repos:read"
-	ReposWrite         Scope = "repos:write"
-	AdminChannels      Scope = "admin:channels"
-	AdminUsers         Scope = "admin:users"
+	MessagesRead  Scope = "messages:read"
+	MessagesWrite Scope = "messages:write"
+	ChannelsRead  Scope = "channels:read"
+	ChannelsWrite Scope = "channels:write"
+	UsersWrite    Scope = "users:write"
+	FilesRead     Scope = "files:read"
+	FilesWrite    Scope = "files:write"
+	ReposRead     Scope = "repos:read"
+	ReposWrite    Scope = "repos:write"
+	AdminChannels Scope = "admin:channels"
+	AdminUsers    Scope = "admin:users"
 )
 
 // Scopes is what a key may do. Nil means everything, and empty nothing.
 type Scopes []Scope
 
-// KnownScopes lists the sixteen.
+// KnownScopes lists the scopes that Skep offers.
 var KnownScopes = Scopes{
-	MessagesRead, MessagesWrite, ChannelsRead, ChannelsWrite, UsersRead, UsersWrite,
-	JobsRead, JobsWrite, SubscriptionsRead, SubscriptionsWrite, FilesRead, FilesWrite,
-	ReposRead, ReposWrite, AdminChannels, AdminUsers,
+	MessagesRead, MessagesWrite, ChannelsRead, ChannelsWrite, UsersWrite,
+	FilesRead, FilesWrite, ReposRead, ReposWrite, AdminChannels, AdminUsers,
 }
+
+// IdleScopes are Buzz's other names. They have nothing to gate, so they are not offered, but a
+// list that has them is no mistake.
+var IdleScopes = Scopes{"users:read", "jobs:read", "jobs:write", "subscriptions:read", "subscriptions:write"}
 
 // Has reports whether the scope is granted.
 func (s Scopes) Has(scope Scope) bool { return s == nil || slices.Contains(s, scope) }

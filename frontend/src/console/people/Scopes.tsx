@@ -59,10 +59,9 @@ interface ChoiceProps {
 /** Picks scopes: by a preset, or one by one. */
 export function ScopeChoice({ whole, known, value, onChange }: ChoiceProps): ReactNode {
   const reading = known.filter((name) => name.endsWith(":read"));
-  const readOnly = value?.length === reading.length && reading.every((s) => value.includes(s));
+  // Names that grant nothing are not shown. They stay in the value, so that saving keeps them.
+  const readOnly = known.every((name) => value?.includes(name) === reading.includes(name));
   const [preset, setPreset] = useState(value === null ? whole : readOnly ? "Read only" : "Custom");
-  // Scopes that this version does not know are offered too, so that saving keeps them.
-  const [unknown] = useState(value?.filter((name) => !known.includes(name)) ?? []);
   const presets = { [whole]: null, "Read only": reading, Custom: value ?? known };
   return (
     <Stack gap="sm">
@@ -78,7 +77,7 @@ export function ScopeChoice({ whole, known, value, onChange }: ChoiceProps): Rea
       {preset === "Custom" && (
         <Checkbox.Group aria-label="Scopes" value={value ?? known} onChange={onChange}>
           <SimpleGrid cols={2} verticalSpacing={8}>
-            {[...known, ...unknown].map((name) => (
+            {known.map((name) => (
               <Checkbox key={name} value={name} label={name} />
             ))}
           </SimpleGrid>
