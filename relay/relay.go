@@ -109,6 +109,11 @@ func Open(ctx context.Context, cfg Config) (*Relay, error) {
 	if err := r.load(ctx); err != nil {
 		return nil, fmt.Errorf("loading communities: %w", err)
 	}
+	for _, c := range r.Directory.All() {
+		if err := r.Pipeline.Upgrade(ctx, c.ID); err != nil {
+			return nil, fmt.Errorf("upgrading stored events: %w", err)
+		}
+	}
 
 	// Only here: replicas whose clocks differ would go on correcting each other.
 	for _, c := range r.Directory.All() {

@@ -156,7 +156,7 @@ func (r Rules) Erase(target *history.Entry) error {
 	}
 	r.Erased = append(r.Erased, target)
 	if target.Kind == protocol.KindEdit {
-		return r.reindex(target.Tag("e"))
+		return r.Reindex(target.Tag("e"))
 	}
 	return r.uncountReply(target)
 }

@@ -54,8 +54,8 @@ func Edits(events history.Store, id string) ([]*history.Entry, error) {
 	return slices.DeleteFunc(edits, func(edit *history.Entry) bool { return edit.Tag("e") != id }), err
 }
 
-// reindex gives an event the text of its newest remaining edit, or its own.
-func (r Rules) reindex(id string) error {
+// Reindex gives an event the text of its newest remaining edit, or its own.
+func (r Rules) Reindex(id string) error {
 	target, err := r.Events.Get(id)
 	if target == nil || target.Kind == protocol.KindEdit {
 		return err

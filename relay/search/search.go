@@ -7,9 +7,6 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-
-	"golang.org/x/text/cases"
-	"golang.org/x/text/unicode/norm"
 )
 
 const (
@@ -25,14 +22,10 @@ var unspaced = []*unicode.RangeTable{
 	unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar, unicode.Tibetan,
 }
 
-// Words splits text into runs of letters, digits and marks, in folded case. Emoji
-// are words too.
+// Words splits text into runs of letters, digits and marks, without case or accents.
+// Emoji are words too.
 func Words(text string) []string {
-	if strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII }) {
-		text = cases.Fold().String(norm.NFKC.String(text))
-	} else { // the same, several times faster
-		text = strings.ToLower(text)
-	}
+	text = fold(text)
 	words := make([]string, 0, len(text)/6)
 	start := 0
 	flush := func(end int) {

@@ -1,6 +1,7 @@
 package search_test
 
 import (
+	"slices"
 	"testing"
 	"time"
 
@@ -114,4 +115,58 @@ func TestSearchFollowsEditsAndDeletions(t *testing.T) {
 	c.Publish(0, `{"name":"newname"}`)
 	require.Empty(t, c.Query(F{"kinds": L{0}, "search": "oldname"}))
 	require.Len(t, c.Query(F{"kinds": L{0}, "search": "newname"}), 1)
+}
+
+func TestSpellingsOfOneWordFindEachOther(t *testing.T) {
+	t.Parallel()
+	s := Start(t)
+	c := s.Connect(s.Owner)
+	channel := "h|" + c.CreateChannel("open")
+	groups := [][]string{
+		{"reunion", "réunion", "re\u0301union", "RÉUNION", "ｒｅｕｎｉｏｎ", "re\u00adunion"},
+		{"istanbul", "İstanbul", "ıstanbul"},
+		{"lodz", "Łódź"},
+		{"oeuvre", "Œuvre"},
+		{"smorrebrod", "SMØRREBRØD"},
+		{"viet", "Việt"},
+		{"office", "oﬃce"},
+		{"οδος", "ΟΔΌΣ"},
+		{"елка", "Ёлка"},
+		{"שלום", "שָׁלוֹם"},
+		{"كتب", "كَتَبَ", "كتـب"},
+		{"한글", "\u1112\u1161\u11ab\u1100\u1173\u11af"},
+		{"ガス", "ｶﾞｽ", "カ\u3099ス"},
+		// These differ by marks that make another word.
+		{"カス"},
+		{"कुल"},
+		{"कल"},
+	}
+	for _, text := range slices.Concat(groups...) {
+		c.Publish(9, text, channel)
+	}
+
+	for _, group := range groups {
+		for _, query := range group {
+			require.ElementsMatch(t, group, find(c, query), query)
+		}
+	}
+	prefix := F{"kinds": L{9}, "search": "RÉU", "search_mode": "prefix"}
+	require.ElementsMatch(t, groups[0], Contents(s.Query(s.Owner, prefix)))
+}
+
+func TestAnUpgradeIndexesAccentedTextsAgain(t *testing.T) {
+	t.Parallel()
+	s := Start(t)
+	c := s.Connect(s.Owner)
+	channel := "h|" + c.CreateChannel("open")
+	c.Publish(9, "réunion", channel)
+	c.Publish(protocol.KindEdit, "café", channel, "e|"+c.Publish(9, "tea", channel).ID)
+	c.Publish(protocol.KindEdit, "fixed", channel, "e|"+c.Publish(9, "fäult", channel).ID)
+
+	s.RestartToUpgrade("fold accents", "DELETE FROM search_queue", "DELETE FROM search")
+
+	c = s.Connect(s.Owner)
+	require.Equal(t, []string{"réunion"}, find(c, "reunion"))
+	require.Equal(t, []string{"tea"}, find(c, "cafe"))
+	require.Empty(t, find(c, "fault"), "an edit still stands in for its message")
 }

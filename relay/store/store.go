@@ -35,6 +35,7 @@ type Tx struct {
 	Handles     profile.Store
 	Files       media.Store
 	Workflows   workflow.Store
+	Upgrades    Upgrades
 	AuditLog    audit.Store
 
 	Repositories git.Store

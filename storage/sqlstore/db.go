@@ -77,6 +77,7 @@ func bind(h handle) store.Tx {
 		Handles:     handles{h},
 		Files:       files{h},
 		Workflows:   workflows{h},
+		Upgrades:    upgrades{h},
 		AuditLog:    auditLog{h},
 
 		Repositories: repositories{h},

@@ -74,14 +74,15 @@ test("the keyboard alone edits, reacts, searches and opens a thread", async ({ g
   await press("Enter");
   await expect(page.getByRole("button", { name: "👍 1", pressed: true })).toBeVisible();
 
-  await scout.send(9, "- fondant for **hive 2**\n- costs ||a lot||", [], {
+  await scout.send(9, "- Fo\u0301ndant for **hive 2**\n- costs ||a lot||", [], {
     created_at: Math.floor(Date.now() / 1000) - 60,
   });
   await press("Control+k");
   await expect(page.getByRole("searchbox")).toBeFocused();
   await page.keyboard.type("fond");
   await expect(page.getByRole("button", { name: /fondant is ordered/ })).toBeVisible();
-  await expect(page.getByRole("dialog")).toContainText("fondant for hive 2 costs (spoiler)");
+  await expect(page.getByRole("dialog")).toContainText("ndant for hive 2 costs (spoiler)");
+  await expect(page.getByRole("dialog").locator("mark")).toHaveText(["fond", "Fo\u0301nd"]);
   await checkLook(page, "chat-search");
   await press("Tab", "Enter");
   await expect(page.getByRole("textbox", { name: "Reply" })).toBeFocused();

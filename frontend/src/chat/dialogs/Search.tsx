@@ -8,6 +8,7 @@ import { search } from "../state/actions";
 import type { Message } from "../state/ledger";
 import { Avatar, ChannelIcon } from "../ui/Avatar";
 import { Form, Problem } from "../ui/Form";
+import { locate } from "../ui/fold";
 import { useSession } from "../ui/hooks";
 import { plainText } from "../ui/parse";
 import { dayOf, fits, nameOf, speakerOf, titleOf } from "../ui/words";
@@ -117,15 +118,17 @@ function Hit(props: { message: Message; words: string; onShow(place: Place): voi
 
 // The text around the first word of the search.
 function excerpt(text: string, words: string): ReactNode {
-  const word = /[\p{L}\p{N}]+/u.exec(words)?.[0] ?? "";
-  const at = word ? text.search(new RegExp(word, "iu")) : -1;
-  if (at < 0) return text.slice(0, 200);
+  const word = /[\p{L}\p{N}\p{M}]+/u.exec(words)?.[0] ?? "";
+  const found = locate(word, text);
+  if (!found) return text.slice(0, 200);
+
+  const { start, end } = found;
   return (
     <>
-      {at > 40 && "…"}
-      {text.slice(Math.max(0, at - 40), at)}
-      <mark>{text.slice(at, at + word.length)}</mark>
-      {text.slice(at + word.length, at + 200)}
+      {start > 40 && "…"}
+      {text.slice(Math.max(0, start - 40), start)}
+      <mark>{text.slice(start, end)}</mark>
+      {text.slice(end, start + 200)}
     </>
   );
 }

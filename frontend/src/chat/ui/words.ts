@@ -2,6 +2,7 @@ import { authorOf, fieldsOf, type NostrEvent, text } from "../nostr/events";
 import type { Channel } from "../state/channels";
 import type { People, Person } from "../state/people";
 import type { Session } from "../state/session";
+import { fold } from "./fold";
 
 const clock = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
 const calendar = new Intl.DateTimeFormat(undefined, { dateStyle: "full" });
@@ -64,9 +65,7 @@ export function titleOf(session: Session, channel: Channel): string {
 
 /** Whether a name fits what was typed to narrow a list. */
 export function fits(name: string, typed: string): boolean {
-  const plain = (words: string): string =>
-    words.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
-  return plain(name).includes(plain(typed.trim().replace(/^[#@]/, "")));
+  return fold(name).includes(fold(typed.trim().replace(/^[#@]/, "")));
 }
 
 /** What a notice of the relay says; empty for those that are not worth a line. */
