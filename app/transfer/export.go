@@ -36,19 +36,44 @@ type Page struct {
 func (x Export) Lines(tx store.Tx) (Page, error) {
 	var text strings.Builder
 	return x.page(tx, nil, &text, func(e *history.Entry) error {
-		if e.Channel != "" {
-			if c, err := channel.Live(tx.Channels, e.Channel); c == nil {
-				return err
-			}
-		}
-		home, err := keptIn(tx, e)
-		if home == "" {
-			fmt.Fprintf(&text, "%s\n", e.Raw)
-		} else {
-			fmt.Fprintf(&text, "%s,%q:%q}\n", e.Raw[:len(e.Raw)-1], keptInField, home)
-		}
-		return err
+		return writeLine(tx, &text, e)
 	})
+}
+
+// writeLine writes an event, with what an import could not tell of its readers. It leaves out
+// one that is in, or points into, a deleted channel.
+func writeLine(tx store.Tx, text *strings.Builder, e *history.Entry) error {
+	if e.Channel != "" {
+		if c, err := channel.Live(tx.Channels, e.Channel); c == nil {
+			return err
+		}
+	}
+
+	var cited []string
+	for _, id := range e.Cited {
+		c, err := channel.Live(tx.Channels, id)
+		if c == nil {
+			return err
+		}
+		// One channel's export must import without the open channels that its messages quote.
+		if c.Private || e.Channel == "" {
+			cited = append(cited, id)
+		}
+	}
+	home, err := keptIn(tx, e)
+	if err != nil {
+		return err
+	}
+
+	text.Write(e.Raw[:len(e.Raw)-1])
+	if home != "" {
+		fmt.Fprintf(text, ",%q:%q", keptInField, home)
+	}
+	if cited != nil {
+		fmt.Fprintf(text, ",%q:%s", citedField, protocol.JSON(cited))
+	}
+	text.WriteString("}\n")
+	return nil
 }
 
 // keptIn returns the private channel that holds an event about a repository, or "". The

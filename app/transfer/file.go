@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"unicode"
 
 	"github.com/tidwall/gjson"
@@ -21,13 +22,17 @@ import (
 // MaxLineBytes leaves room for the longest content, however it is escaped.
 const MaxLineBytes = 2 << 20
 
-// keptInField is the one field that a line may have beside the event's own.
-const keptInField = "kept_in"
+// The fields that a line may have beside the event's own.
+const (
+	keptInField = "kept_in"
+	citedField  = "cited"
+)
 
 // parsed is what a line says.
 type parsed struct {
 	event  *protocol.Event
-	keptIn string // a channel's id, or ""
+	keptIn string   // a channel's id, or ""
+	cited  []string // channels' ids
 }
 
 // spool keeps events on disk, so that they can be read back in another order.
@@ -110,6 +115,11 @@ func isPadding(r rune) bool { return unicode.IsSpace(r) || r == '\ufeff' }
 func parseLine(text []byte) (parsed, error) {
 	home := gjson.GetBytes(text, keptInField)
 	keptIn := protocol.ChannelID(home.Str)
+	var cited []string
+	for _, id := range gjson.GetBytes(text, citedField).Array() {
+		cited = append(cited, protocol.ChannelID(id.Str))
+	}
+
 	switch e, err := protocol.ParseEvent(text); {
 	case text[0] == '[':
 		return parsed{}, errors.New(`a JSON array; "jq -c '.[]'" puts each event on a line of its own`)
@@ -119,7 +129,9 @@ func parseLine(text []byte) (parsed, error) {
 		return parsed{}, errLongLine
 	case home.Exists() && keptIn == "":
 		return parsed{}, errors.New(keptInField + " must hold a channel's UUID")
+	case slices.Contains(cited, ""):
+		return parsed{}, errors.New(citedField + " must hold channels' UUIDs")
 	default:
-		return parsed{e, keptIn}, nil
+		return parsed{e, keptIn, cited}, nil
 	}
 }

@@ -46,7 +46,10 @@ func (im Importer) Import(ctx context.Context, r io.Reader) (Report, error) {
 		return Report{}, err
 	}
 	defer spool.close()
-	run := &importing{Importer: im, ctx: ctx, report: Report{Skipped: []Skip{}}, reasons: map[string]string{}, keptIn: map[int]string{}}
+	run := &importing{
+		Importer: im, ctx: ctx, report: Report{Skipped: []Skip{}},
+		reasons: map[string]string{}, keptIn: map[int]string{}, cited: map[int][]string{},
+	}
 	p := newPlan(spool, im.Source)
 	err = eachLine(r, func(number int, line parsed, fault error) error {
 		run.total++
@@ -56,6 +59,9 @@ func (im Importer) Import(ctx context.Context, r io.Reader) (Report, error) {
 		}
 		if line.keptIn != "" {
 			run.keptIn[number] = line.keptIn
+		}
+		if line.cited != nil {
+			run.cited[number] = line.cited
 		}
 		return cmp.Or(ctx.Err(), p.add(number, line.event))
 	})
@@ -78,6 +84,7 @@ type importing struct {
 	total   int
 	reasons map[string]string // one copy of each
 	keptIn  map[int]string    // by line
+	cited   map[int][]string  // likewise
 	closed  []string
 
 	// The step that is being filled.
@@ -120,10 +127,16 @@ func (run *importing) listedChannel(e *protocol.Event) string {
 }
 
 func (run *importing) flush() error {
-	step := ingest.Import{Source: run.Source, Events: run.events, Closed: run.closed, KeptIn: map[string]string{}}
+	step := ingest.Import{
+		Source: run.Source, Events: run.events, Closed: run.closed,
+		KeptIn: map[string]string{}, Cited: map[string][]string{},
+	}
 	for i, e := range run.events {
 		if id := run.keptIn[run.lines[i]]; id != "" {
 			step.KeptIn[e.ID] = id
+		}
+		if ids := run.cited[run.lines[i]]; ids != nil {
+			step.Cited[e.ID] = ids
 		}
 	}
 	outcomes, err := run.Send(run.ctx, step)

@@ -48,6 +48,7 @@ type Draft struct {
 	protocol.Draft
 	Channel   string
 	Audience  protocol.Audience
+	Cited     []string
 	Transient bool // delivered live, and not stored
 }
 

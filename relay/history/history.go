@@ -116,6 +116,13 @@ type Store interface {
 	// Vacate takes an occupant out of its slot, and out of history.
 	Vacate(occupant *Occupant) error
 
+	// Target returns who may read an event, even a deleted one, or nil.
+	Target(id string) (*Target, error)
+	// Pointers returns the ids of the events that point at any of some ids and addresses.
+	Pointers(names []string) ([]string, error)
+	// SetReaders saves a change to a stored entry's Cited and Audience.
+	SetReaders(entry *Entry) error
+
 	// Find answers a query.
 	Find(q Query) ([]Hit, error)
 	// Count returns how many events Find would return with no Skip or Max.

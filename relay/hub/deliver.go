@@ -60,6 +60,9 @@ func (h *Hub) deliver(ctx context.Context, id community.ID, record protocol.Reco
 	}
 	h.round++
 	subs, sent := room.index.match(record, h.round), 0
+	for _, cited := range record.Cited {
+		subs = h.admitted(ctx, rollKey{id, cited}, subs)
+	}
 	h.withRoll(ctx, rollKey{id, record.Channel}, subs, func(sub *subscription, r *roll) {
 		if pass := sub.session.pass.Load(); r.admits(pass.Key) && record.Addresses(pass.Key) && now.Unix() < pass.Expires {
 			sub.session.client.Deliver(sub.head, record.Raw)
@@ -67,6 +70,16 @@ func (h *Hub) deliver(ctx context.Context, id community.ID, record protocol.Reco
 		}
 	})
 	h.env.Metrics.Deliveries.Add(float64(sent))
+}
+
+// admitted returns the subscriptions whose keys may read a channel.
+func (h *Hub) admitted(ctx context.Context, key rollKey, subs []*subscription) (kept []*subscription) {
+	h.withRoll(ctx, key, subs, func(sub *subscription, r *roll) {
+		if r.admits(sub.session.Pass().Key) {
+			kept = append(kept, sub)
+		}
+	})
+	return kept
 }
 
 // withRoll calls f for each subscription. If the roll cannot be read their sockets

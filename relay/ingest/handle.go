@@ -104,6 +104,10 @@ func (tx *Tx) access(id string) (*channel.Channel, error) {
 
 // keep stores and delivers an event that has passed its rules.
 func (tx *Tx) keep(row *kind) error {
+	if err := tx.confine(); err != nil {
+		return err
+	}
+
 	entry := tx.Event
 	if row.Keep == notStored {
 		if row.Command == nil {
@@ -115,6 +119,9 @@ func (tx *Tx) keep(row *kind) error {
 		return err
 	} else if !saved {
 		return row.repeat()
+	}
+	if err := tx.confinePointers(); err != nil {
+		return err
 	}
 	if row.Keep != storedQuietly {
 		tx.Deliver(entry.Record)
@@ -133,7 +140,7 @@ func (tx *Tx) keep(row *kind) error {
 	if err := tx.run(row.Stored); err != nil {
 		return err
 	}
-	return tx.WorkflowRules().Notice()
+	return tx.noticeWorkflows()
 }
 
 func (tx *Tx) run(r rule) error {

@@ -25,6 +25,8 @@ type Import struct {
 	// KeptIn has, by event id, the private channel in which the source kept an event about
 	// a repository. Its tags may no longer lead there.
 	KeptIn map[string]string `json:"kept_in"`
+	// Cited has, by event id, the other channels that its readers needed access to in the source.
+	Cited map[string][]string `json:"cited"`
 }
 
 // Outcome is what became of an imported event. It is zero if the event was taken.
@@ -147,7 +149,7 @@ func (p *Pipeline) importJob(id community.ID, in Import, events []*protocol.Even
 	row := p.importRow(e, in.Source, in.KeptIn[e.ID])
 	return &job{plain: row.Command == nil, run: func(batch store.Batch) (*Tx, error) {
 		tx := p.begin(batch, id, e.PubKey)
-		if err := tx.adoptEvent(row, e, in.Closed); err != nil {
+		if err := tx.adoptEvent(row, e, in); err != nil {
 			return nil, err
 		}
 		tx.Drafts = slices.DeleteFunc(tx.Drafts, isTransient)

@@ -111,7 +111,7 @@ func (tx *Tx) retractImported(source string) error {
 }
 
 // adoptEvent is handle for an imported event.
-func (tx *Tx) adoptEvent(row *kind, e *protocol.Event, closed []string) error {
+func (tx *Tx) adoptEvent(row *kind, e *protocol.Event, in Import) error {
 	if known, err := tx.Events.Known(e.ID); known || err != nil {
 		return cmp.Or(err, row.repeat())
 	}
@@ -119,10 +119,13 @@ func (tx *Tx) adoptEvent(row *kind, e *protocol.Event, closed []string) error {
 		return row.Refusal
 	}
 	tx.Event = &history.Entry{Record: protocol.Record{Event: e, Audience: row.Audience}}
-	if err := tx.placeImported(row, closed); err != nil {
+	if err := tx.placeImported(row, in.Closed); err != nil {
 		return err
 	}
 	if err := tx.run(row.Command); err != nil {
+		return err
+	}
+	if err := tx.confineImported(in.Cited[e.ID], in.Closed); err != nil {
 		return err
 	}
 	if saved, err := history.Save(tx.Events, tx.Event); !saved {
@@ -158,6 +161,9 @@ func (tx *Tx) placeImported(row *kind, closed []string) error {
 
 // follow does for a stored event what keep does, short of telling anyone.
 func (tx *Tx) follow(row *kind) error {
+	if err := tx.confinePointers(); err != nil {
+		return err
+	}
 	if row.Searchable {
 		if err := tx.Events.SetText(tx.Event, tx.Event.Content); err != nil {
 			return err

@@ -30,6 +30,9 @@ type kind struct {
 	OwnAccess bool
 	Audience  protocol.Audience
 	Threaded  bool // it may be a reply
+	// Unconfined lets those read it who may not read what it points at. It is for lists, which
+	// say nothing about what they name, and which their authors must be able to read back.
+	Unconfined bool
 
 	Check   rule // may refuse, and must not write
 	Command rule // may refuse and write, before the event is stored; costs a savepoint

@@ -19,7 +19,10 @@ func gitKinds() []kind {
 			Check: func(tx *Tx) error { return git.CheckProtections(tx.Event.Event) }, Command: do(git.Rules.Announce),
 		},
 		{Kinds: []int{git.KindState}, Scope: auth.ReposWrite, Place: do(git.Rules.PlaceState)},
-		{Kinds: []int{git.KindProject}, Scope: auth.ReposWrite, Check: func(tx *Tx) error { return git.CheckProject(tx.Event.Event) }},
+		{
+			Kinds: []int{git.KindProject}, Scope: auth.ReposWrite, Unconfined: true,
+			Check: func(tx *Tx) error { return git.CheckProject(tx.Event.Event) },
+		},
 		{Kinds: git.WorkKinds, Scope: auth.MessagesWrite, Place: withRepositoryIfAny},
 	}
 }

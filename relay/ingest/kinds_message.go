@@ -30,7 +30,7 @@ func messageKinds() []kind {
 			Check: do(message.Rules.CheckEdit), Stored: do(message.Rules.IndexEdit),
 		},
 		{
-			Kinds: []int{protocol.KindDeletion}, Scope: write,
+			Kinds: []int{protocol.KindDeletion}, Scope: write, Unconfined: true, // its Place gives it its target's readers
 			Place: inTurn(do(message.Rules.PlaceDeletion), orInOwnPrivateChannel), Command: inTurn(retractRepository, retract),
 		},
 		{Kinds: []int{protocol.KindDeleteEvent}, Scope: write, Place: inNamedChannel, OwnAccess: true, Command: do(message.Rules.DeleteEvent)},

@@ -20,7 +20,10 @@ func plainKinds() []kind {
 		{Kinds: []int{kindArticle}, Scope: auth.MessagesWrite, Place: orInOwnPrivateChannel, Searchable: true},
 		// Contacts, mutes, pins, relays, bookmarks, NIP-29 groups, emoji and NIP-17 relays;
 		// sets of follows, bookmarks and emoji; app data and statuses.
-		{Kinds: []int{3, 10000, 10001, 10002, 10003, 10009, 10030, 10050, 30000, 30003, 30030, 30078, 30315}, Scope: auth.UsersWrite},
+		{
+			Kinds: []int{3, 10000, 10001, 10002, 10003, 10009, 10030, 10050, 30000, 30003, 30030, 30078, 30315},
+			Scope: auth.UsersWrite, Unconfined: true,
+		},
 		{
 			Kinds: []int{protocol.KindProfile}, Scope: auth.UsersWrite, Searchable: true,
 			Check:  func(tx *Tx) error { return profile.Check(tx.Event.Event) },

@@ -94,7 +94,7 @@ func supersedes(later, earlier act.Draft) bool {
 // Publish is Emit for a caller that needs the event at once. No kind's rules apply.
 func (tx *Tx) Publish(draft act.Draft) (*protocol.Event, error) {
 	key := tx.pipeline.env.RelayKey
-	entry := &history.Entry{Record: protocol.Record{Channel: draft.Channel, Audience: draft.Audience}}
+	entry := &history.Entry{Record: protocol.Record{Channel: draft.Channel, Audience: draft.Audience, Cited: draft.Cited}}
 	var err error
 	if draft.Transient {
 		entry.Event = key.Sign(draft.Draft, tx.Now)

@@ -14,7 +14,8 @@ import (
 // putting its name in the table upgrades, and its rule then gets each stored event as tx.Event.
 // They run after all migrations, so they use today's stores.
 var upgrades = map[string]rule{
-	"fold accents": indexAgain,
+	"confine pointers": confineStored,
+	"fold accents":     indexAgain,
 }
 
 // upgradeBatch is how many events one write visits.

@@ -69,5 +69,8 @@ func (s Sharing) share(sha256 string, record protocol.Record) error {
 	if len(shares) == 0 && !holds {
 		return s.Files.AddShare(sha256, "")
 	}
+	if record.Channel == "" && record.Cited != nil { // a comment on what is in that channel
+		return s.Files.AddShare(sha256, record.Cited[0])
+	}
 	return s.Files.AddShare(sha256, record.Channel)
 }

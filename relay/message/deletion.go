@@ -87,6 +87,7 @@ func (r Rules) PlaceDeletion() error {
 
 func (r Rules) placeWith(target *history.Entry) {
 	r.Event.Channel = target.Channel
+	r.Event.Cite(target.Cited...)
 	if target.Audience != protocol.Everyone && target.Kind != protocol.KindPersona && target.Kind != protocol.KindTeamCatalog {
 		r.Event.Audience = protocol.Author | protocol.Addressees
 	}

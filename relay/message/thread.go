@@ -124,6 +124,6 @@ func (r Rules) summarize(reply *history.Entry, step int, update func(*Summary) e
 	if err := update(&summary); err != nil {
 		return err
 	}
-	r.Emit(act.Draft{Draft: summary.Draft(root, reply.Channel), Channel: reply.Channel, Transient: true})
+	r.Emit(act.Draft{Draft: summary.Draft(root, reply.Channel), Channel: reply.Channel, Cited: reply.Cited, Transient: true})
 	return r.Threads.Put(root, summary)
 }

@@ -2,6 +2,7 @@ package protocol
 
 import (
 	"iter"
+	"slices"
 	"strconv"
 
 	"github.com/google/uuid"
@@ -23,6 +24,17 @@ type Record struct {
 	*Event
 	Channel  string // the channel's UUID, or "" for a global event
 	Audience Audience
+	// Cited are the other channels that a reader needs access to, since it points at events in them.
+	Cited []string
+}
+
+// Cite adds to Cited the channels that the record does not need yet.
+func (r *Record) Cite(channels ...string) {
+	for _, id := range channels {
+		if id != "" && id != r.Channel && !slices.Contains(r.Cited, id) {
+			r.Cited = append(r.Cited, id)
+		}
+	}
 }
 
 // Expiry returns the NIP-40 time from which the event is hidden, or 0.

@@ -29,6 +29,7 @@ type (
 		Raw      string // a string, so that the bytes stay as they are
 		Channel  string
 		Audience protocol.Audience
+		Cited    []string `json:",omitempty"`
 	}
 )
 
@@ -40,7 +41,7 @@ func (n news) encode() []byte {
 		}
 		sent := change{Change: c}
 		for _, r := range c.Records {
-			sent.Records = append(sent.Records, record{string(r.Raw), r.Channel, r.Audience})
+			sent.Records = append(sent.Records, record{string(r.Raw), r.Channel, r.Audience, r.Cited})
 		}
 		b.Changes = append(b.Changes, sent)
 	}
@@ -65,7 +66,7 @@ func decode(message []byte) (news, error) {
 			if err != nil {
 				return news{}, err
 			}
-			c.Change.Records = append(c.Change.Records, protocol.Record{Event: e, Channel: r.Channel, Audience: r.Audience})
+			c.Change.Records = append(c.Change.Records, protocol.Record{Event: e, Channel: r.Channel, Audience: r.Audience, Cited: r.Cited})
 		}
 		n.changes = append(n.changes, c.Change)
 	}

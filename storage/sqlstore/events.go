@@ -33,10 +33,11 @@ func (s events) Insert(e *history.Entry) (bool, error) {
 		return false, err
 	}
 	fresh, err := s.add(`INSERT INTO events
-		(community, seq, id, pubkey, kind, created_at, slot, channel, audience, expires_at, root, depth, broadcast, deleted, raw, checksum)
-		VALUES (:community, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, FALSE, ?, ?) ON CONFLICT (community, id) DO NOTHING`,
+		(community, seq, id, pubkey, kind, created_at, slot, channel, audience, expires_at, root, depth, broadcast, deleted, raw,
+		checksum, cited)
+		VALUES (:community, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, FALSE, ?, ?, ?) ON CONFLICT (community, id) DO NOTHING`,
 		seq, unhex(e.ID), unhex(e.PubKey), e.Kind, e.Time(), slot, e.Channel, int64(e.Audience), e.Expiry(),
-		e.Thread.Root, e.Thread.Depth, e.Thread.Broadcast, e.Raw, checksum(e.ID, e.Raw))
+		e.Thread.Root, e.Thread.Depth, e.Thread.Broadcast, e.Raw, checksum(e.ID, e.Raw), spaced(&e.Cited))
 	if !fresh {
 		return false, err
 	}
@@ -73,8 +74,9 @@ func (s events) Raw(id string) ([]byte, error) { return s.sound(id, "") }
 
 func (s events) Get(id string) (*history.Entry, error) {
 	entry := &history.Entry{}
-	raw, err := s.sound(id, `seq, channel, audience, root, depth, broadcast, `,
-		&entry.Seq, &entry.Channel, &entry.Audience, &entry.Thread.Root, &entry.Thread.Depth, &entry.Thread.Broadcast)
+	raw, err := s.sound(id, `seq, channel, audience, cited, root, depth, broadcast, `,
+		&entry.Seq, &entry.Channel, &entry.Audience, spaced(&entry.Cited),
+		&entry.Thread.Root, &entry.Thread.Depth, &entry.Thread.Broadcast)
 	if raw == nil {
 		return nil, err
 	}

@@ -92,6 +92,7 @@ func (w *where) visibleTo(reader string, now int64, channelChecked bool) {
 	w.and(`(e.expires_at = 0 OR e.expires_at > ?)`, now)
 	w.and(`(e.audience = 0 OR (e.audience & 1) <> 0 AND e.pubkey = ? OR (e.audience & 2) <> 0 AND `+
 		strings.Replace(hasTag, "%s", "?", 1)+`)`, unhex(reader), tagKey("p", reader))
+	w.and(`(e.cited IS NULL OR NOT EXISTS (`+closedCitedChannel+`))`, reader)
 	if !channelChecked {
 		w.and(`(e.channel = '' OR EXISTS (`+readableChannel+`e.channel))`, reader)
 	}
@@ -102,12 +103,12 @@ func (w *where) visibleTo(reader string, now int64, channelChecked bool) {
 const (
 	guardNone int64 = iota
 	guardChannel
-	guardAudience // or expiry
+	guardAudience // or expiry, or the channels that it cites
 )
 
 func guardOf(e *history.Entry) int64 {
 	switch {
-	case e.Audience != 0 || e.Expiry() != 0:
+	case e.Audience != 0 || e.Expiry() != 0 || e.Cited != nil:
 		return guardAudience
 	case e.Channel != "":
 		return guardChannel
@@ -130,9 +131,17 @@ func highestOpenGuard(q history.Query, channelChecked bool) int64 {
 	}
 }
 
-// readableChannel selects a channel if a key has access to it. The channel's id follows.
-const readableChannel = `SELECT TRUE FROM channels c WHERE c.community = :community AND NOT c.deleted AND (NOT c.private OR EXISTS (
-	SELECT 1 FROM channel_members m WHERE m.community = :community AND m.channel = c.id AND m.pubkey = ?)) AND c.id = `
+const (
+	// hasAccess holds if a key has access to channel c.
+	hasAccess = `(NOT c.deleted AND (NOT c.private OR EXISTS (
+		SELECT 1 FROM channel_members m WHERE m.community = :community AND m.channel = c.id AND m.pubkey = ?)))`
+	anyChannel = `SELECT TRUE FROM channels c WHERE c.community = :community`
+
+	// readableChannel selects a channel if a key has access to it. The channel's id follows.
+	readableChannel = anyChannel + ` AND ` + hasAccess + ` AND c.id = `
+	// closedCitedChannel selects the channels that event e cites and a key has no access to.
+	closedCitedChannel = anyChannel + ` AND e.cited LIKE '%' || c.id || '%' AND NOT ` + hasAccess
+)
 
 // span returns the times that a query covers, inclusive.
 func span(q history.Query) (since, until int64) {

@@ -1,0 +1,35 @@
+package sqlstore
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/skep-relay/skep/relay/history"
+	"github.com/skep-relay/skep/relay/protocol"
+)
+
+func (s events) Target(id string) (*history.Target, error) {
+	return first(s.handle, func(t *history.Target) []any {
+		return []any{hexed{&t.ID}, &t.Channel, spaced(&t.Cited), &t.Audience}
+	}, `SELECT id, channel, cited, audience`+eventByID, unhex(id))
+}
+
+func (s events) Pointers(names []string) ([]string, error) {
+	var tags []any
+	for _, letter := range protocol.PointerTags {
+		tags = append(tags, tagArguments(letter, names)...)
+	}
+	var w where
+	w.in(`tag IN (%s)`, tags)
+
+	ids, err := all(s.handle, func(id *string) []any { return []any{hexed{id}} },
+		`SELECT id FROM event_tags WHERE community = :community`+w.text, w.args...)
+	slices.Sort(ids)
+	return slices.Compact(ids), err
+}
+
+func (s events) SetReaders(e *history.Entry) error {
+	err := s.exec(`UPDATE events SET cited = ?, audience = ? WHERE community = :community AND seq = ?`,
+		spaced(&e.Cited), int64(e.Audience), e.Seq)
+	return cmp.Or(err, s.untag(e), s.tag(e)) // the index of tags notes what could hide the event
+}
