@@ -51,7 +51,7 @@ var schema = map[string]columns{
 	"reminders": {stays: "pubkey", keyless: "slot event"},
 
 	// History.
-	"events":             {stays: "pubkey slot raw", keyless: "id channel root"},
+	"events":             {stays: "pubkey slot raw", keyless: "id channel cited root"},
 	"event_tags":         {stays: "tag", keyless: "id"},
 	"renewals":           {stays: "slot"},
 	"search_queue":       {stays: "text"},
@@ -69,6 +69,7 @@ var schema = map[string]columns{
 	"obeyed_commands": {keyless: "id"},
 	"file_shares":     {keyless: "sha256 channel"},
 	"file_links":      {keyless: "sha256 event"},
+	"upgrades":        {keyless: "name"},
 	"loose_files":     {keyless: "sha256"},
 }
 
