@@ -129,6 +129,9 @@ func (a *app) sayRestored(c *call, r daemon.Restored, text string) error {
 	if r.SetAside != "" {
 		text += "\nWhat was there is set aside in " + r.SetAside + "."
 	}
+	if r.AccessLost {
+		text += "\nNo record of later bans, removals, revoked invites and rotated secrets could be read: do those again."
+	}
 	switch {
 	case r.Problem != nil:
 		return errors.Join(c.say(r, "%s", text), fmt.Errorf("the relay did not start again: %w", r.Problem))
@@ -167,7 +170,7 @@ func snapshotCommand(a *app) *cobra.Command {
 		&cobra.Command{
 			Use: "restore [NAME]", Short: "Go back to a snapshot, the latest if none is named", Args: cobra.MaximumNArgs(1),
 			Long: `Go back to a snapshot, the latest if none is named. The database is set aside.
-All that came later is undone: messages, but also bans, removals and revoked invites.`,
+Later messages and members are undone. Bans, removals, revoked invites and rotated secrets stay.`,
 			RunE: a.run(func(c *call) error {
 				name, err := snapshotName(c)
 				if err != nil {

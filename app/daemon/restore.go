@@ -22,7 +22,7 @@ import (
 // contents are patterns for all that makes a data folder one relay's. Whatever else
 // people keep there, a restore leaves where it is.
 var contents = slices.Concat(sqlite.Files(databaseName), keychain.Files,
-	[]string{config.FileName, FilesFolder, gitFolder, backup.SnapshotFolder, backup.LastName})
+	[]string{config.FileName, FilesFolder, gitFolder, backup.SnapshotFolder, backup.LastName, accessFolder})
 
 // Archive is a backup to be restored.
 type Archive struct {
@@ -40,6 +40,9 @@ type Restored struct {
 	MadeAt int64 `json:"made_at"`
 	// SetAside is the folder that has what was replaced, or "".
 	SetAside string `json:"set_aside"`
+	// AccessLost means that nothing said who could enter before the restore, so bans and
+	// removals since MadeAt are undone.
+	AccessLost bool `json:"access_lost"`
 	// Running means that the relay has started on it. Problem is why it failed to, or nil.
 	Running bool           `json:"running"`
 	Problem *problem.Error `json:"problem"`
@@ -52,7 +55,9 @@ func (d *Daemon) Restore(ctx context.Context, archive Archive) (Restored, error)
 	if err := allInFolder("restore", d.Config); err != nil { // Saved settings are replaced, but flags and variables stay.
 		return Restored{}, err
 	}
-	return d.replace(ctx, contents, func(ctx context.Context, scratch string) (madeAt int64, err error) {
+
+	var own bool
+	restored, err := d.replace(ctx, contents, func(ctx context.Context, scratch string) (madeAt int64, err error) {
 		if err := CheckVacant(d.Dir); err != nil && !archive.Replace {
 			return 0, err
 		}
@@ -69,8 +74,22 @@ func (d *Daemon) Restore(ctx context.Context, archive Archive) (Restored, error)
 			return 0, fmt.Errorf("in the backup, %w", err)
 		}
 		made := backup.Made{MadeAt: r.Manifest.MadeAt, Size: archive.Size}
-		return made.MadeAt, cmp.Or(made.Note(scratch), d.installKeys(ctx, scratch, r.Manifest))
+		if err := made.Note(scratch); err != nil {
+			return 0, err
+		}
+
+		keys, err := keysIn(r.Manifest)
+		if err != nil {
+			return 0, err
+		}
+		keys, own, err = d.keepOwn(ctx, scratch, keys)
+		if err != nil {
+			return 0, err
+		}
+		return made.MadeAt, d.installKeys(ctx, scratch, keys)
 	})
+	restored.AccessLost = restored.AccessLost && own
+	return restored, err
 }
 
 // CheckVacant refuses a folder in which a restore would have to set data aside.
@@ -92,15 +111,19 @@ func checkRestorable(ctx context.Context, database string) error {
 	return sqlite.Check(ctx, database)
 }
 
-// installKeys puts an archive's keys where the settings that come with them say.
-func (d *Daemon) installKeys(ctx context.Context, scratch string, m backup.Manifest) error {
+func keysIn(m backup.Manifest) (*keychain.Keys, error) {
 	relay, relayErr := protocol.ParseSecret(m.RelaySecret)
 	host, hostErr := protocol.ParseSecret(m.HostSecret)
 	if relayErr != nil || hostErr != nil || slices.ContainsFunc(m.FormerRelayPubkeys, func(key string) bool {
 		return !protocol.IsID(key) || key == relay.Public() || key == host.Public()
 	}) {
-		return fmt.Errorf("%w: its keys are not valid", backup.ErrNotBackup)
+		return nil, fmt.Errorf("%w: its keys are not valid", backup.ErrNotBackup)
 	}
+	return &keychain.Keys{Relay: relay, Host: host, Record: keychain.Record{Former: m.FormerRelayPubkeys}}, nil
+}
+
+// installKeys puts keys where the settings in scratch say.
+func (d *Daemon) installKeys(ctx context.Context, scratch string, keys *keychain.Keys) error {
 	cfg, err := d.Config.WithFile(filepath.Join(scratch, config.FileName))
 	if err != nil {
 		return fmt.Errorf("the backup's settings are not understood: %w", err)
@@ -116,7 +139,7 @@ func (d *Daemon) installKeys(ctx context.Context, scratch string, m backup.Manif
 	if err != nil {
 		return err
 	}
-	keys := &keychain.Keys{Relay: relay, Host: host, Record: keychain.Record{Former: m.FormerRelayPubkeys, HasDatabase: true}}
+	keys.Record.HasDatabase = true
 	return errors.Join(keychain.Install(ctx, staged, keys, opts), staged.Close())
 }
 
@@ -126,7 +149,8 @@ func (d *Daemon) RestoreSnapshot(ctx context.Context, s backup.Snapshot) (Restor
 	if config.Database.Get(d.Settings()) != "" {
 		return Restored{}, errElsewhere("restore", config.Database)
 	}
-	return d.replace(ctx, sqlite.Files(databaseName), func(ctx context.Context, scratch string) (int64, error) {
+	patterns := append(sqlite.Files(databaseName), accessFolder)
+	return d.replace(ctx, patterns, func(ctx context.Context, scratch string) (int64, error) {
 		d.chore.step("Copying the snapshot", 0)
 		_, err := sqlite.Outdated(ctx, s.Path)
 		if err == nil {
@@ -143,7 +167,8 @@ func (d *Daemon) RestoreSnapshot(ctx context.Context, s backup.Snapshot) (Restor
 type stager func(ctx context.Context, scratch string) (madeAt int64, err error)
 
 // replace has stage fill a scratch folder while the relay goes on. Then it stops the
-// relay, swaps the entries that match the patterns, and starts it again.
+// relay, swaps the entries that match the patterns, and starts it again. That start
+// closes what was closed since.
 func (d *Daemon) replace(ctx context.Context, patterns []string, stage stager) (r Restored, err error) {
 	err = d.chore.do(ctx, "a restore", func(ctx context.Context) error {
 		folder, err := d.heldFolder()
@@ -160,6 +185,12 @@ func (d *Daemon) replace(ctx context.Context, patterns []string, stage stager) (
 		}
 		d.chore.step("Putting it in place", 0)
 		return d.whileShut(ctx, func() (err error) {
+			known, err := d.stageAccess(ctx, scratch)
+			if err != nil {
+				return err
+			}
+			r.AccessLost = !known
+
 			d.keys = nil
 			r.SetAside, err = folder.Swap(scratch, patterns, d.Clock.Now())
 			return err

@@ -76,6 +76,8 @@ type Store interface {
 	All() ([]*Channel, error)
 	// Joined returns those of them that a key is a member of.
 	Joined(key string) ([]*Channel, error)
+	// AllEver is All with the deleted ones, in no order.
+	AllEver() ([]Channel, error)
 	// ByParty returns the DM of a set of participants, or nil.
 	ByParty(party string) (*Channel, error)
 	// Overdue returns the channels in use whose deadline has come.

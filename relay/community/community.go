@@ -107,6 +107,9 @@ func (c *Community) RemoveHost(host string) error {
 	return nil
 }
 
+// HasHost reports whether the operator added that host.
+func (c *Community) HasHost(host string) bool { return c.hostIndex(host) >= 0 }
+
 func (c *Community) hostIndex(host string) int {
 	return slices.IndexFunc(c.Hosts, func(a Address) bool { return a.Host == host })
 }
@@ -134,7 +137,7 @@ func Update(store Store, change func(*Community) error) error {
 			return protocol.Refuse(http.StatusConflict, "%s belongs to the first community: try a name like team.localhost", address.Host)
 		}
 		for _, other := range all {
-			if other.ID != c.ID && other.hostIndex(address.Host) >= 0 {
+			if other.ID != c.ID && other.HasHost(address.Host) {
 				return protocol.Refuse(http.StatusConflict, "%s already belongs to the community %q", address.Host, other.Name)
 			}
 		}

@@ -29,6 +29,8 @@ type Pipeline struct {
 	Workflows *workflow.Runtime
 	// Committer may be replaced before the first write.
 	Committer Committer
+	// AccessChanged holds a signal after a write that may have changed an Access.
+	AccessChanged chan struct{}
 
 	env   *env.Env
 	hub   *hub.Hub
@@ -44,7 +46,10 @@ type Pipeline struct {
 
 // New returns a pipeline that delivers through the hub.
 func New(e *env.Env, h *hub.Hub) *Pipeline {
-	return &Pipeline{env: e, hub: h, seal: invite.NewSeal(e.RelayKey), kinds: kindTable(), Workflows: workflow.NewRuntime(), Committer: alone{e}}
+	return &Pipeline{
+		Workflows: workflow.NewRuntime(), Committer: alone{e}, AccessChanged: make(chan struct{}, 1),
+		env: e, hub: h, seal: invite.NewSeal(e.RelayKey), kinds: kindTable(),
+	}
 }
 
 // Submission is an event from an authenticated caller.

@@ -168,6 +168,7 @@ func (p *Pipeline) answer(jobs []*job, commitErr error) {
 		for _, f := range j.tx.Followup {
 			f()
 		}
+		p.noteAccess(j.tx)
 		j.done(j.tx.Reply, nil)
 	}
 }

@@ -40,6 +40,10 @@ func (s channels) SetDeadline(id string, deadline int64) error {
 
 func (s channels) All() ([]*channel.Channel, error) { return s.list("") }
 
+func (s channels) AllEver() ([]channel.Channel, error) {
+	return all(s.handle, channelRow, selectChannel)
+}
+
 func (s channels) Joined(key string) ([]*channel.Channel, error) {
 	return s.list(`AND id IN (SELECT channel`+ofMembers+` AND pubkey = ?)`, key)
 }

@@ -29,6 +29,8 @@ interface Backups {
 export interface Restored {
   made_at: number;
   set_aside: string;
+  /** No record of the bans and removals since could be read, so they are undone. */
+  access_lost: boolean;
 }
 
 /** An archive to restore: a path in the window, and a file in a browser. */

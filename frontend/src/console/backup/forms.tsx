@@ -134,8 +134,9 @@ export function openGoBack(snapshot: Snapshot): void {
     "Go back to this snapshot?",
     <ActionForm submit="Go back" danger action={() => goBack(snapshot)} result={describeRestored}>
       <Text size="sm">
-        All that came after {moment(snapshot.taken_at)} is undone: messages, but also bans, removals
-        and revoked invites. The present database is set aside in the data folder.
+        Messages and members from after {moment(snapshot.taken_at)} are undone. Bans, removals,
+        revoked invites and rotated secrets stay. The present database is set aside in the data
+        folder.
       </Text>
     </ActionForm>,
   );
@@ -149,11 +150,13 @@ function describeRestored(restored: Restored): ReactNode {
   return <RestoredOutcome {...restored} />;
 }
 
-function RestoredOutcome({ made_at, set_aside }: Restored): ReactNode {
+function RestoredOutcome({ made_at, set_aside, access_lost }: Restored): ReactNode {
   const { state, setup_done } = useStatus();
   return (
     <Outcome>
       Skep is as it was on {moment(made_at)}.{set_aside && ` What was here is in ${set_aside}.`}
+      {access_lost &&
+        " No record of later bans, removals and revoked invites could be read: do those again."}
       {state === "running" && !setup_done && " Its community has no name yet, so give it one."}
     </Outcome>
   );

@@ -1,0 +1,108 @@
+package channel
+
+import (
+	"slices"
+
+	"github.com/skep-relay/skep/relay/protocol"
+)
+
+// Entrance is who may use a channel.
+type Entrance struct {
+	Private  bool
+	Archived bool
+	Seats    map[string]Role
+}
+
+// Entrances returns that of each channel by id, a deleted one's as it was at the end.
+func Entrances(store Store) (map[string]Entrance, error) {
+	all, err := store.AllEver()
+	if err != nil {
+		return nil, err
+	}
+
+	entrances := map[string]Entrance{}
+	for _, c := range all {
+		members, err := store.Members(c.ID)
+		if err != nil {
+			return nil, err
+		}
+
+		seats := map[string]Role{}
+		for _, m := range members {
+			seats[m.Key] = m.Role
+		}
+		entrances[c.ID] = Entrance{Private: c.Private, Archived: c.Archived, Seats: seats}
+	}
+	return entrances, nil
+}
+
+// KeepClosed is for channels that have gone back in time: none is left more open than it
+// was later. One that was deleted since is back, for those who could use it last.
+func (r Rules) KeepClosed(later map[string]Entrance) error {
+	all, err := r.Store.All()
+	if err != nil {
+		return err
+	}
+
+	for _, c := range all {
+		entrance, known := later[c.ID]
+		if !known {
+			continue
+		}
+		if err := r.narrowSeats(c, entrance.Seats); err != nil {
+			return err
+		}
+		if err := r.shut(c, entrance); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r Rules) shut(c *Channel, later Entrance) error {
+	var edits protocol.Tags
+	if later.Private && !c.Private {
+		edits = append(edits, protocol.Tag{"visibility", "private"})
+	}
+	if later.Archived && !c.Archived {
+		edits = append(edits, protocol.Tag{"archived", "true"})
+	}
+
+	if len(edits) == 0 {
+		return nil
+	}
+	return r.Amend(c, edits)
+}
+
+// ranks orders the roles by what they allow.
+var ranks = []Role{None, Guest, Bot, Plain, Admin, Owner}
+
+func (r Rules) narrowSeats(c *Channel, later map[string]Role) error {
+	members, err := r.Store.Members(c.ID)
+	if err != nil {
+		return err
+	}
+
+	narrowed := false
+	for _, m := range members {
+		role := later[m.Key]
+		if slices.Index(ranks, role) >= slices.Index(ranks, m.Role) {
+			continue
+		}
+
+		narrowed = true
+		if role == None {
+			err = r.unseat(c, m.Key)
+		} else {
+			err = r.Seat(c, m.Key, role)
+		}
+		if err != nil {
+			return err
+		}
+	}
+
+	if !narrowed {
+		return nil
+	}
+	return r.Describe(c)
+}
