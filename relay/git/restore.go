@@ -15,14 +15,20 @@ func Announcements(store Store, events history.Store) (map[string]string, error)
 
 	byID := map[string]string{}
 	for _, repo := range all {
-		announcement, err := repo.Announcement(events)
+		occupant, err := events.Occupant(KindAnnouncement, repo.Owner, repo.Name)
 		if err != nil {
 			return nil, err
 		}
+		if occupant == nil {
+			continue
+		}
 
-		byID[repo.ID] = ""
-		if announcement != nil {
-			byID[repo.ID] = string(announcement.Raw)
+		raw, err := events.Raw(occupant.ID)
+		if err != nil {
+			return nil, err
+		}
+		if raw != nil || occupant.Deleted { // A damaged one says nothing.
+			byID[repo.ID] = string(raw)
 		}
 	}
 	return byID, nil
