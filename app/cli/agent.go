@@ -38,7 +38,8 @@ type kitFlags struct {
 }
 
 func (k *kitFlags) add(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&k.respondTo, "respond-to", "anyone", "`whom` Buzz's harness answers: anyone, owner-only, nobody, or keys with commas between")
+	cmd.Flags().StringVar(&k.respondTo, "respond-to", "admins",
+		"`whom` Buzz's harness answers: admins (with the community's owner), anyone, owner-only, nobody, or keys with commas between")
 	cmd.Flags().BoolVar(&k.mcp, "mcp", false, "print an MCP client's configuration in place of shell lines")
 }
 
@@ -67,6 +68,9 @@ func addAgentCommand(a *app) *cobra.Command {
 				return err
 			}
 			news := fmt.Sprintf("Added %s as %s.", plain(added.Name), added.Npub)
+			if added.Env[client.RespondToVar] == "owner-only" {
+				news += "\nBuzz's harness will answer no person. By default it answers those who are owner or admin when an agent is added."
+			}
 			if added.Local {
 				news += "\nThe relay is not shared, so its address works only on this computer."
 			}

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/jonboulle/clockwork"
@@ -62,22 +63,52 @@ func (j *joining) run(cmd *cobra.Command, args []string) error {
 	if err := c.Join(ctx, code, func(p client.Policy) error { return j.accept(ctx, p) }); err != nil {
 		return err
 	}
+
 	// The seat is spent, so from here on nothing may keep the key from being printed.
+	var undone []error
 	if name, err = c.Introduce(ctx, name, j.name != ""); err != nil {
 		name = ""
-		fmt.Fprintln(os.Stderr, "skep: its profile was not published:", plain(err.Error()))
+		undone = append(undone, fmt.Errorf("its profile was not published: %s", plain(err.Error())))
 	}
-	if c.Tag == nil { // an invite for agents names its own channels
-		if _, err := c.JoinChannel(ctx, defaultChannel); err != nil {
-			fmt.Fprintln(os.Stderr, "skep: it has not joined #general:", plain(err.Error()))
-		}
+	if err := joinGeneral(ctx, c); err != nil {
+		undone = append(undone, fmt.Errorf("it has not joined #general: %s", plain(err.Error())))
 	}
-	kit := c.Kit(audience)
+	admins, err := c.Admins(ctx)
+	if err != nil {
+		undone = append(undone, fmt.Errorf("the community's admins are not known: %s", plain(err.Error())))
+	}
+
+	kit := c.Kit(audience.WithAdmins(admins))
 	result := struct {
 		Name string `json:"name"`
 		client.Kit
 	}{name, kit}
-	return j.form.print(j.printer(cmd), result, kit, fmt.Sprintf("Joined %s as %s.", relay, cmp.Or(plain(name), kit.Npub)))
+	news := fmt.Sprintf("Joined %s as %s.", relay, cmp.Or(plain(name), kit.Npub))
+	if err := j.form.print(j.printer(cmd), result, kit, news); err != nil {
+		return err
+	}
+	if len(undone) > 0 {
+		return fmt.Errorf("%w\nThe printed lines work: to finish, join again with them as --env-file", errors.Join(undone...))
+	}
+	return nil
+}
+
+// joinGeneral seats a person in #general, if the community has one that is in use.
+func joinGeneral(ctx context.Context, c *client.Client) error {
+	if c.Tag != nil { // an invite for agents names its own channels
+		return nil
+	}
+
+	channels, err := c.Channels(ctx)
+	if err != nil {
+		return err
+	}
+	if !slices.ContainsFunc(channels, func(ch client.Channel) bool { return ch.Name == defaultChannel && !ch.Archived }) {
+		return nil
+	}
+
+	_, err = c.JoinChannel(ctx, defaultChannel)
+	return err
 }
 
 func machineName() string {

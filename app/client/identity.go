@@ -17,7 +17,7 @@ const (
 	KeyVar   = "BUZZ_PRIVATE_KEY"
 	TagVar   = "BUZZ_AUTH_TAG"
 
-	respondToVar = "BUZZ_ACP_RESPOND_TO"
+	RespondToVar = "BUZZ_ACP_RESPOND_TO"
 	allowlistVar = "BUZZ_ACP_RESPOND_TO_ALLOWLIST"
 )
 

@@ -13,6 +13,7 @@ import (
 	"github.com/skep-relay/skep/relay/auth"
 	"github.com/skep-relay/skep/relay/community"
 	"github.com/skep-relay/skep/relay/invite"
+	"github.com/skep-relay/skep/relay/member"
 	"github.com/skep-relay/skep/relay/profile"
 	"github.com/skep-relay/skep/relay/protocol"
 )
@@ -72,6 +73,25 @@ func (c *Client) Join(ctx context.Context, code string, accept func(Policy) erro
 	}
 	c.Tag = claimed.Tag
 	return nil
+}
+
+// Admins returns the keys of the community's owner and admins.
+func (c *Client) Admins(ctx context.Context) ([]string, error) {
+	rosters, err := c.query(ctx, filter{"kinds": []int{protocol.KindRoster}, "limit": 1})
+	if isFinal(err) { // a key that may only write learns of none, and hears nobody
+		return nil, nil
+	}
+	if len(rosters) == 0 {
+		return nil, err
+	}
+
+	var keys []string
+	for tag := range rosters[0].Tags.FindAll("member") {
+		if len(tag) > 2 && member.Role(tag[2]).Manages() && protocol.IsID(tag[1]) {
+			keys = append(keys, tag[1])
+		}
+	}
+	return keys, nil
 }
 
 // Introduce publishes the client's profile, with its tag, and returns its name. What an

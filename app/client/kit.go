@@ -3,7 +3,6 @@ package client
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/nbd-wtf/go-nostr/nip19"
@@ -11,28 +10,40 @@ import (
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
-// Audience is whom Buzz's harness answers. The zero Audience is anyone: the harness's
-// own default is its owner alone, and no person chats with the host key.
+// Audience is whom Buzz's harness answers. The zero Audience is the community's owner and
+// admins, whom WithAdmins must name; until then it is the agent's own owner alone.
 type Audience struct {
 	mode string
 	keys []string
 }
 
-// ParseAudience reads anyone, owner-only, nobody, or keys separated by commas or spaces.
+// ParseAudience reads admins, anyone, owner-only, nobody, or keys separated by commas or spaces.
 func ParseAudience(text string) (Audience, error) {
 	words := strings.Fields(strings.ToLower(strings.ReplaceAll(text, ",", " ")))
-	if mode := strings.Join(words, " "); slices.Contains([]string{"", "anyone", "owner-only", "nobody"}, mode) {
+	switch mode := strings.Join(words, " "); mode {
+	case "", "admins":
+		return Audience{}, nil
+	case "anyone", "owner-only", "nobody":
 		return Audience{mode: mode}, nil
 	}
+
 	audience := Audience{mode: "allowlist"}
 	for _, word := range words {
 		key, err := protocol.ParseKey(word)
 		if err != nil {
-			return Audience{}, fmt.Errorf("an agent responds to anyone, owner-only, nobody, or a list of keys; this is %w", err)
+			return Audience{}, fmt.Errorf("an agent responds to admins, anyone, owner-only, nobody, or a list of keys; this is %w", err)
 		}
 		audience.keys = append(audience.keys, key)
 	}
 	return audience, nil
+}
+
+// WithAdmins names the community's owner and admins, if they are the audience.
+func (a Audience) WithAdmins(keys []string) Audience {
+	if a.mode != "" || len(keys) == 0 { // the harness refuses an empty list
+		return a
+	}
+	return Audience{mode: "allowlist", keys: keys}
 }
 
 // Kit is an identity in the forms that programs take. Each form holds the secret key.
@@ -56,12 +67,12 @@ func (id Identity) Kit(audience Audience) Kit {
 	}
 	mcp := `{"mcpServers": {"skep": {` + "\n" + `  "command": "skep", "args": ["mcp"],` + "\n" + `  "env": ` + protocol.JSON(env) + `}}}`
 
-	env[respondToVar] = cmp.Or(audience.mode, "anyone")
+	env[RespondToVar] = cmp.Or(audience.mode, "owner-only")
 	if audience.keys != nil {
 		env[allowlistVar] = strings.Join(audience.keys, ",")
 	}
 	var lines []string
-	for _, name := range []string{RelayVar, KeyVar, TagVar, respondToVar, allowlistVar} {
+	for _, name := range []string{RelayVar, KeyVar, TagVar, RespondToVar, allowlistVar} {
 		if value, set := env[name]; set {
 			lines = append(lines, "export "+name+"='"+strings.ReplaceAll(value, "'", `'\''`)+"'")
 		}

@@ -109,8 +109,24 @@ func addAgent(c *call, in NewAgent) (any, error) {
 		if _, err := tx.Handle(id.Key.Sign(id.Profile(name), tx.Now)); err != nil {
 			return nil, err
 		}
-		return AddedAgent{Name: name, Kit: id.Kit(audience), Local: id.Relay.IsLoopback()}, tx.Desk().Enlist(key, grant)
+		admins, err := chattingAdmins(tx)
+		if err != nil {
+			return nil, err
+		}
+		kit := id.Kit(audience.WithAdmins(admins))
+		return AddedAgent{Name: name, Kit: kit, Local: id.Relay.IsLoopback()}, tx.Desk().Enlist(key, grant)
 	})
+}
+
+// chattingAdmins returns the keys of the owner and admins, but not the host's: no person chats with it.
+func chattingAdmins(tx *ingest.Tx) (keys []string, err error) {
+	roster, err := tx.Members.Roster()
+	for _, s := range roster {
+		if s.Role.Manages() && s.Key != tx.HostKey {
+			keys = append(keys, s.Key)
+		}
+	}
+	return keys, err
 }
 
 // requireFreeName refuses a member's name, since a mention of a shared one calls nobody.

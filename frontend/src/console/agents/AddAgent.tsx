@@ -52,7 +52,7 @@ function AddAgent(): ReactNode {
       <MultiSelect
         label="Answers"
         description="Only Buzz’s harness heeds this. It always answers this computer’s other agents."
-        placeholder={audience.length === 0 ? "Anyone" : undefined}
+        placeholder={audience.length === 0 ? "The owner and admins" : undefined}
         searchable
         hidePickedOptions
         limit={25}
