@@ -3,9 +3,11 @@ package control
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"io"
 	"net/http"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/skep-relay/skep/app/transfer"
@@ -31,18 +33,30 @@ type Selection struct {
 	After *transfer.Cursor `json:"after"`
 }
 
-// Export writes a selection to w, oldest first.
+// Export writes a selection to w, oldest first. If that had to leave out damaged events, it
+// ends with an error that names them.
 func (c *Client) Export(ctx context.Context, what Selection, w io.Writer) error {
+	var damaged []string
 	for {
 		page, err := request[transfer.Page](ctx, c, http.MethodPost, "/export", what)
 		if err != nil {
 			return err
 		}
-		if _, err := io.WriteString(w, page.Text); err != nil || page.Next == nil {
+		if _, err := io.WriteString(w, page.Text); err != nil {
 			return err
 		}
-		what.After = page.Next
+
+		damaged = append(damaged, page.Damaged...)
+		if what.After = page.Next; what.After == nil {
+			break
+		}
 	}
+
+	if len(damaged) > 0 {
+		return fmt.Errorf("the export is whole but for these events, which are damaged; see \"skep doctor\":\n  %s",
+			strings.Join(damaged, "\n  "))
+	}
+	return nil
 }
 
 func exportPage(c *call, in Selection) (any, error) {

@@ -157,6 +157,7 @@ func (d *Daemon) repair(ctx context.Context, r *Repaired) error {
 		return err
 	}
 
+	d.Logger().Info("the database is repaired", "mended", r.Mended, "lost", r.Lost)
 	r.SetAside, err = d.folder.Swap(scratch, sqlite.Files(databaseName), d.Clock.Now())
 	return err
 }

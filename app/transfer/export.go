@@ -30,6 +30,8 @@ type Cursor struct {
 type Page struct {
 	Text string  `json:"text"`
 	Next *Cursor `json:"next"` // nil on the last
+	// Damaged has the ids of the events that are left out because they cannot be read.
+	Damaged []string `json:"damaged,omitempty"`
 }
 
 // Lines returns a page of events as JSON Lines.
@@ -108,7 +110,7 @@ func (x Export) filter(kinds []int) protocol.Filter {
 
 // page has write add events to text until that is long enough.
 func (x Export) page(tx store.Tx, kinds []int, text *strings.Builder, write func(*history.Entry) error) (Page, error) {
-	q := history.Query{Filter: x.filter(kinds), Ascending: true, AcceptedOrder: true, Max: stepEvents}
+	q := history.Query{Filter: x.filter(kinds), Ascending: true, AcceptedOrder: true, Max: stepEvents, WithDamaged: true}
 	if x.After != nil {
 		q.After, q.AfterSeq = &x.After.Position, x.After.Seq
 	}
@@ -117,19 +119,26 @@ func (x Export) page(tx store.Tx, kinds []int, text *strings.Builder, write func
 	if err != nil {
 		return Page{}, err
 	}
+
+	var page Page
 	for i, hit := range hits {
-		e, err := x.get(tx, hit.ID)
-		if e != nil {
+		e, err := tx.Events.Get(hit.ID)
+		if e == nil {
+			page.Damaged = append(page.Damaged, hit.ID)
+		} else if !e.Expired(x.Now) {
 			err = write(e)
 		}
 		if err != nil {
 			return Page{}, err
 		}
 		if i+1 == stepEvents || text.Len() >= stepBytes {
-			return Page{Text: text.String(), Next: &Cursor{hit.Position, hit.Seq}}, nil
+			page.Next = &Cursor{hit.Position, hit.Seq}
+			break
 		}
 	}
-	return Page{Text: text.String()}, nil
+
+	page.Text = text.String()
+	return page, nil
 }
 
 // get returns an event that has not expired, or nil.

@@ -4,6 +4,7 @@ package history
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/skep-relay/skep/relay/protocol"
@@ -66,6 +67,9 @@ type Query struct {
 	AfterSeq int64
 
 	Skip, Max int
+
+	// WithDamaged also gives the hits of damaged events, for which Get and Raw return nil.
+	WithDamaged bool
 }
 
 // Compare orders two hits as the query asks.
@@ -97,7 +101,7 @@ type Occupant struct {
 	Deleted bool
 }
 
-// Store keeps a community's events. Deleted events are known, but never returned.
+// Store keeps a community's events. Deleted and damaged events are known, but never returned.
 type Store interface {
 	// Insert adds an entry and sets its Seq. It reports false if the id is known.
 	Insert(entry *Entry) (bool, error)
@@ -193,5 +197,5 @@ func Entries(store Store, filter protocol.Filter, most int) ([]*Entry, error) {
 			return nil, err
 		}
 	}
-	return entries, nil
+	return slices.DeleteFunc(entries, func(e *Entry) bool { return e == nil }), nil // a large one that is damaged
 }

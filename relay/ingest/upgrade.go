@@ -16,6 +16,7 @@ import (
 var upgrades = map[string]rule{
 	"confine pointers": confineStored,
 	"fold accents":     indexAgain,
+	"repair":           repairStored,
 }
 
 // upgradeBatch is how many events one write visits.
@@ -56,6 +57,10 @@ func (tx *Tx) advanceUpgrade() error {
 	if err != nil {
 		return err
 	}
+	if len(ids) == 0 && pending.Name == "repair" {
+		return republish(tx)
+	}
+
 	for _, id := range ids {
 		if tx.Event, err = tx.Events.Get(id); err != nil {
 			return err

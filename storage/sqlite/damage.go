@@ -106,6 +106,9 @@ func checkAll(ctx context.Context, db *sql.DB, path string) error {
 	}
 
 	cut := CheckLength(path)
+	if damage := Damage(cut); damage != nil {
+		damage.Detail += ownerOfLastPage(ctx, db, path)
+	}
 	if err == nil {
 		return cut
 	}
@@ -113,6 +116,18 @@ func checkAll(ctx context.Context, db *sql.DB, path string) error {
 		return &DamagedError{Detail: Damage(cut).Detail + ", and " + damage.Detail, Events: damage.Events}
 	}
 	return err
+}
+
+// ownerOfLastPage says where a cut has struck, if that can be told.
+func ownerOfLastPage(ctx context.Context, db *sql.DB, path string) (words string) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return ""
+	}
+
+	const query = `SELECT ', within ' || name FROM dbstat WHERE pageno = ?`
+	_ = db.QueryRowContext(ctx, query, info.Size()/pageSize+1).Scan(&words) // The page may be free.
+	return words
 }
 
 func checkStructure(ctx context.Context, db *sql.DB) error {

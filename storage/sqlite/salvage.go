@@ -50,7 +50,7 @@ func Salvage(ctx context.Context, from, to string, spares []string) (s Salvaged,
 	if err != nil {
 		return s, err
 	}
-	if err := errors.Join(db.Retag(ctx), db.Close()); err != nil {
+	if err := errors.Join(db.Reindex(ctx), db.Close()); err != nil {
 		return s, err
 	}
 	return s, Check(ctx, to)
@@ -71,7 +71,7 @@ func copyRows(ctx context.Context, source, target *sql.DB) (lost []string, err e
 	}
 	defer func() { _ = c.to.Rollback() }() // in case it has not committed
 
-	// A virtual table makes its own shadow tables, which hold its rows.
+	// A virtual table makes its own shadow tables.
 	if err := c.define(ctx, `type = 'table' AND name NOT IN (SELECT name FROM pragma_table_list WHERE type = 'shadow')`); err != nil {
 		return nil, err
 	}
@@ -79,13 +79,13 @@ func copyRows(ctx context.Context, source, target *sql.DB) (lost []string, err e
 		return nil, err
 	}
 
-	tables, err := c.texts(ctx, `SELECT name FROM pragma_table_list WHERE schema = 'main' AND type IN ('table', 'shadow')
-		AND name NOT IN ('sqlite_schema', 'events', 'event_tags') ORDER BY name = 'sqlite_sequence'`)
+	tables, err := c.texts(ctx, `SELECT name FROM pragma_table_list WHERE schema = 'main' AND type = 'table'
+		AND name NOT GLOB 'sqlite_*' AND name NOT IN ('events', 'event_tags', 'search_queue')`)
 	if err != nil {
 		return nil, err
 	}
 	for _, table := range tables {
-		err := c.table(ctx, table)
+		err := c.rows(ctx, table, `NOT INDEXED`)
 		if isUnreadable(err) {
 			return nil, &DamagedError{Detail: fmt.Sprintf("its table %s cannot be read", table)}
 		}
@@ -119,13 +119,6 @@ func (c copier) texts(ctx context.Context, query string) (texts []string, err er
 		return rows.Scan(&texts[len(texts)-1])
 	})
 	return texts, err
-}
-
-func (c copier) table(ctx context.Context, name string) error {
-	if _, err := c.to.ExecContext(ctx, `DELETE FROM `+quoted(name)); err != nil { // A shadow table starts with rows.
-		return err
-	}
-	return c.rows(ctx, name, `NOT INDEXED`)
 }
 
 // events copies the table as far as it can be read in one go, and then asks for each row
@@ -229,9 +222,7 @@ func (s *Salvaged) mend(ctx context.Context, db *sql.DB, spares []string) error 
 	}
 
 	slices.Sort(s.Lost)
-	_, err = db.ExecContext(ctx, `DELETE FROM search_queue WHERE seq NOT IN (SELECT seq FROM events);
-		DELETE FROM search WHERE rowid IN (SELECT id FROM search_docsize WHERE id NOT IN (SELECT seq FROM events))`)
-	return err
+	return nil
 }
 
 // spareOf returns an event's JSON from the first database that has it whole, or nil.

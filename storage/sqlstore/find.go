@@ -23,15 +23,7 @@ const (
 func hitRow(h *history.Hit) []any { return []any{&h.Seq, hexed{&h.ID}, &h.Time} }
 
 func (s events) Find(q history.Query) ([]history.Hit, error) {
-	find := s.find
-	if q.Text != nil {
-		find = s.search
-	}
-	hits, err := find(q)
-	if err != nil {
-		return nil, err
-	}
-	return hits, s.load(hits)
+	return s.findSound(q)
 }
 
 // find reads one range of an index for each value and kind, each already in order and

@@ -8,7 +8,9 @@ const ticketColumns = `hash, replaces, expires_at, claimed_by`
 
 var putTicket = upsert("tickets", ticketColumns, 1)
 
-func ticketRow(t *ticket.Ticket) []any { return []any{&t.Hash, &t.Replaces, &t.ExpiresAt, &t.ClaimedBy} }
+func ticketRow(t *ticket.Ticket) []any {
+	return []any{&t.Hash, &t.Replaces, &t.ExpiresAt, &t.ClaimedBy}
+}
 
 func (s tickets) Put(t ticket.Ticket) error { return s.exec(putTicket, ticketRow(&t)...) }
 

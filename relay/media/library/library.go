@@ -5,10 +5,8 @@ package library
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"sync"
 
 	"github.com/skep-relay/skep/relay/admission"
@@ -79,13 +77,17 @@ func (l *Library) Open(ctx context.Context, c *community.Community, name media.N
 	if err != nil {
 		return nil, inspect.Type{}, err
 	}
+
+	var content io.ReadSeekCloser
 	key, kind := fileKey(c, name.SHA256), file.Type
 	if name.IsThumbnail() {
 		key, kind = thumbnailKey(c, name.SHA256), inspect.JPEG
+		content, err = l.blobs.Open(ctx, key)
+	} else {
+		content, err = l.openChecked(ctx, c, file)
 	}
-	content, err := l.blobs.Open(ctx, key)
-	if errors.Is(err, fs.ErrNotExist) {
-		l.env.Log.Warn("a file's bytes are missing; uploading it again restores them", "blob", key)
+	if isLost(err) {
+		l.env.Log.Warn("a file's bytes are missing or cut; uploading it again restores them", "blob", key)
 		err = media.ErrNotFound
 	}
 	return content, kind, err

@@ -161,7 +161,7 @@ func (l *Library) keep(ctx context.Context, u Upload, draft media.Draft, report 
 }
 
 func (l *Library) storeBytes(ctx context.Context, u Upload, draft media.Draft, thumbnail []byte) error {
-	if err := l.commit(ctx, draft, fileKey(u.Community, u.SHA256)); err != nil || thumbnail == nil {
+	if err := l.commit(ctx, draft, fileKey(u.Community, u.SHA256), u.SHA256); err != nil || thumbnail == nil {
 		return err
 	}
 	small, err := l.blobs.Create()
@@ -172,18 +172,28 @@ func (l *Library) storeBytes(ctx context.Context, u Upload, draft media.Draft, t
 	if _, err := small.Write(thumbnail); err != nil {
 		return err
 	}
-	return l.commit(ctx, small, thumbnailKey(u.Community, u.SHA256))
+	sum := sha256.Sum256(thumbnail)
+	return l.commit(ctx, small, thumbnailKey(u.Community, u.SHA256), hex.EncodeToString(sum[:]))
 }
 
-// commit leaves a blob that is there alone: it has the same bytes, and may be being read.
-func (l *Library) commit(ctx context.Context, draft media.Draft, key string) error {
+// commit leaves a blob alone that is there with the right hash, since it may be being read.
+func (l *Library) commit(ctx context.Context, draft media.Draft, key, sum string) error {
 	stored, err := l.blobs.Open(ctx, key)
 	if errors.Is(err, fs.ErrNotExist) {
 		return draft.Commit(ctx, key)
 	} else if err != nil {
 		return err
 	}
-	return stored.Close()
+
+	hash := sha256.New()
+	_, err = io.Copy(hash, stored)
+	if err := errors.Join(err, stored.Close()); err != nil {
+		return err
+	}
+	if hex.EncodeToString(hash.Sum(nil)) != sum {
+		return draft.Commit(ctx, key)
+	}
+	return nil
 }
 
 // record admits the caller again, since an upload can outlast their right to make it.

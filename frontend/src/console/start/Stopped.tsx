@@ -13,6 +13,7 @@ import { Notice } from "../ui/states";
 export function Stopped(): ReactNode {
   const { state, problem } = useStatus();
   const retry = useAction(() => api.post("/retry", {}));
+  const repair = useAction(() => api.post("/repair", {}));
   if (state === "starting") {
     return (
       <Page
@@ -38,6 +39,11 @@ export function Stopped(): ReactNode {
             >
               Try again
             </Button>
+            {problem?.kind === "database_damaged" && (
+              <Button variant="default" loading={repair.isPending} onClick={() => repair.mutate()}>
+                Repair
+              </Button>
+            )}
             {(problem?.kind === "database_damaged" || problem?.kind === "keychain") && (
               <Button variant="default" component="a" href="#/backup">
                 Backups and snapshots

@@ -7,19 +7,20 @@ import (
 	"github.com/skep-relay/skep/relay/community"
 )
 
-// Retag makes the index of tags anew, from the events.
-func (db *DB) Retag(ctx context.Context) error {
+// Reindex fills the indexes of a database that has been repaired without them: that of tags
+// now, and that of search when the relay next opens.
+func (db *DB) Reindex(ctx context.Context) error {
 	s, err := db.writer.begin(ctx, db.writer.dialect.BeginWrite)
 	if err != nil {
 		return err
 	}
-	if err := s.retag(); err != nil {
+	if err := s.reindex(); err != nil {
 		return errors.Join(err, db.writer.end(s, "ROLLBACK"))
 	}
 	return db.writer.end(s, "COMMIT")
 }
 
-func (s *session) retag() error {
+func (s *session) reindex() error {
 	type key struct {
 		community community.ID
 		id        string
@@ -29,7 +30,10 @@ func (s *session) retag() error {
 	if err != nil {
 		return err
 	}
-	if err := s.control(`DELETE FROM event_tags`); err != nil {
+
+	err = s.control(`INSERT INTO upgrades (community, name, seq) SELECT id, 'repair', 0 FROM communities WHERE TRUE
+		ON CONFLICT (community, name) DO UPDATE SET seq = 0`)
+	if err != nil {
 		return err
 	}
 
