@@ -42,6 +42,7 @@ type Manifest struct {
 	RelaySecret        string   `json:"relay_secret"`
 	HostSecret         string   `json:"host_secret"`
 	FormerRelayPubkeys []string `json:"former_relay_pubkeys,omitempty"`
+	FormerHostPubkeys  []string `json:"former_host_pubkeys,omitempty"`
 }
 
 // Writer streams an archive. What it has written is of no use until Close has succeeded.

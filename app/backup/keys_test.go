@@ -2,6 +2,7 @@ package backup_test
 
 import (
 	"fmt"
+	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
@@ -11,7 +12,9 @@ import (
 
 	"github.com/skep-relay/skep/app/apptest"
 	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/relay/auth"
 	"github.com/skep-relay/skep/relay/git"
+	"github.com/skep-relay/skep/relay/invite"
 	"github.com/skep-relay/skep/relay/protocol"
 	. "github.com/skep-relay/skep/relay/relaytest"
 	"github.com/skep-relay/skep/storage/postgres/postgrestest"
@@ -59,6 +62,47 @@ func TestANewRelayKeySignsTheStateAnew(t *testing.T) {
 	require.ErrorContains(t, err, "did not start again")
 }
 
+func TestANewHostKeyTakesThePlaceOfTheOld(t *testing.T) {
+	t.Parallel()
+	skep, ctx := apptest.Start(t), t.Context()
+	m := settle(t, skep)
+	wire := skep.Wire()
+	former, other := wire.HostKey, wire.AddCommunity("other.test")
+	agent := must(protocol.ParseSecret(must(skep.AddAgent(ctx, control.NewAgent{Name: "Scout"})).Env["BUZZ_PRIVATE_KEY"]))
+	snapshot := must(skep.TakeSnapshot(ctx))
+
+	host := must(skep.RotateHostKey(ctx)).HostPubkey
+	require.NoFileExists(t, filepath.Join(skep.Dir, "host.key"))
+
+	requireTakenOver := func(skep *apptest.Skep) {
+		t.Helper()
+		status, wire := must(skep.Status(ctx)), skep.Wire()
+		require.Equal(t, []string{host, host}, []string{status.HostPubkey, status.OwnerPubkey})
+		require.False(t, wire.Dial().Auth(former).Accepted)
+		require.False(t, wire.At(other.Host).Dial().Auth(former).Accepted)
+		require.Equal(t, http.StatusForbidden, wire.Claim(protocol.NewSigner(), m.InviteCode).Status)
+
+		wire.Connect(agent, auth.Attest(former, agent.Public(), ""))
+		require.True(t, must(skep.Agents(ctx))[0].Hosted)
+	}
+	requireTakenOver(skep)
+
+	// A snapshot from before is also what a crash leaves: the key is recorded, and no more.
+	must(skep.RestoreSnapshot(ctx, snapshot.Name))
+	requireTakenOver(skep)
+
+	dir := t.TempDir()
+	must(restoreInto(t, dir, backUp(t, skep), passphrase, false))
+	moved := m.startOn(t, dir)
+	requireTakenOver(moved)
+	m.InviteCode = must(moved.CreateInvite(ctx, invite.Terms{})).Code
+	m.requireAtHome(t, moved)
+
+	require.NoError(t, skep.Restart("owner="+host))
+	_, err := skep.RotateHostKey(ctx)
+	require.ErrorContains(t, err, "names the host key")
+}
+
 func TestANewOwnerTakesOverFromALostKey(t *testing.T) {
 	t.Parallel()
 	skep, ctx := apptest.Start(t), t.Context()
@@ -77,11 +121,7 @@ func TestANewOwnerTakesOverFromALostKey(t *testing.T) {
 func TestOnPostgreSQLEachRefusalSaysWhy(t *testing.T) {
 	t.Parallel()
 	skep, ctx := apptest.Start(t, "database="+postgrestest.URL(t)), t.Context()
-	key := must(skep.Status(ctx)).RelayPubkey
-	_, err := skep.RotateRelayKey(ctx)
-	require.ErrorContains(t, err, "other replicas")
-	require.Equal(t, key, must(skep.Status(ctx)).RelayPubkey)
-	_, err = skep.BackUp(ctx, filepath.Join(t.TempDir(), "skep.age"), passphrase)
+	_, err := skep.BackUp(ctx, filepath.Join(t.TempDir(), "skep.age"), passphrase)
 	require.ErrorContains(t, err, "pg_dump")
 	_, err = skep.TakeSnapshot(ctx)
 	require.ErrorContains(t, err, "pg_dump")

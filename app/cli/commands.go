@@ -44,6 +44,7 @@ var commands = []func(*app) *cobra.Command{
 	snapshotCommand,
 	repairCommand,
 	relayKeyCommand,
+	hostKeyCommand,
 	migrateCommand,
 	settingsCommand,
 	versionCommand,

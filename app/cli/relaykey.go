@@ -14,7 +14,7 @@ const rotationCosts = `A new relay key voids:
   - the link from what webhooks have posted to their owners, who can no longer edit it.
 Members, channels, Skep's own invites and webhook secrets stay. The relay's lists are
 signed anew, and everyone reconnects. Earlier backups hold the old key, so make a new one.
-The host key stays, so this does not shut out someone who has opened a backup.`
+If a backup has leaked, go on with "skep host-key rotate".`
 
 func relayKeyCommand(a *app) *cobra.Command {
 	var yes bool

@@ -33,6 +33,7 @@ func (s *Server) addBackupRoutes() {
 	s.handle("POST /snapshots", func(r *http.Request) (any, error) { return s.withRelay(r, takeSnapshot) })
 	s.handle("POST /snapshots/{name}/restore", s.restoreSnapshot)
 	s.handle("POST /relay-key/rotate", s.rotateRelayKey)
+	s.handle("POST /host-key/rotate", s.rotateHostKey)
 }
 
 // Backups are the copies that a Skep knows of.
@@ -186,4 +187,19 @@ func (c *Client) RotateRelayKey(ctx context.Context) (RelayKey, error) {
 func (s *Server) rotateRelayKey(r *http.Request) (any, error) {
 	pubkey, err := s.daemon.RotateRelayKey(r.Context())
 	return RelayKey{pubkey}, err
+}
+
+// HostKey is the public key that signs what the operator does.
+type HostKey struct {
+	HostPubkey string `json:"host_pubkey"`
+}
+
+// RotateHostKey puts a new host key in the place of the old one, in every community.
+func (c *Client) RotateHostKey(ctx context.Context) (HostKey, error) {
+	return request[HostKey](ctx, c, http.MethodPost, "/host-key/rotate", nil)
+}
+
+func (s *Server) rotateHostKey(r *http.Request) (any, error) {
+	pubkey, err := s.daemon.RotateHostKey(r.Context())
+	return HostKey{pubkey}, err
 }

@@ -86,7 +86,8 @@ func (in *Instance) backUp(ctx context.Context, dst io.Writer, passphrase backup
 	}
 	manifest := backup.Manifest{
 		Version: version.String(), MadeAt: in.Clock.Now().Unix(),
-		RelaySecret: in.Keys.Relay.Secret(), HostSecret: in.Keys.Host.Secret(), FormerRelayPubkeys: in.Keys.Record.Former,
+		RelaySecret: in.Keys.Relay.Secret(), HostSecret: in.Keys.Host.Secret(),
+		FormerRelayPubkeys: in.Keys.Record.Former, FormerHostPubkeys: in.Keys.Record.FormerHosts,
 	}
 	chore, database := &in.daemon.chore, filepath.Join(scratch, databaseName)
 	chore.step("Copying the database", 0)

@@ -22,11 +22,13 @@ import (
 
 // parts fill in what the relay is made of, in order, also when it is offline.
 // One that opens something passes its closing to OnClose.
-var parts = []func(context.Context, *Instance, *relay.Config) error{
-	openDatabase,
-	openGateStores,
-	openFiles,
-	embedChat,
+func parts() []func(context.Context, *Instance, *relay.Config) error {
+	return []func(context.Context, *Instance, *relay.Config) error{
+		openDatabase,
+		openGateStores,
+		openFiles,
+		embedChat,
+	}
 }
 
 // services start, in order, once the relay is open, unless it is offline. One
@@ -109,7 +111,7 @@ func (in *Instance) open(ctx context.Context) (err error) {
 		Clock: in.daemon.Clock, Log: in.daemon.Logger(), Version: version.String(),
 		Probes: map[string]func(context.Context) error{}, GitDir: in.Folder.Path(gitFolder),
 	}
-	for _, part := range parts {
+	for _, part := range parts() {
 		if err := part(ctx, in, &made); err != nil {
 			return err
 		}
@@ -122,7 +124,7 @@ func (in *Instance) open(ctx context.Context) (err error) {
 		return nil
 	})
 	in.setOwnAddress(config.Listen.Get(cfg))
-	if err := errors.Join(in.obey(ctx), in.enrolHost(ctx), in.succeedFormerKeys(ctx), in.impose(ctx, cfg)); err != nil {
+	if err := errors.Join(in.obey(ctx), in.succeedFormerKeys(ctx), in.enrolHost(ctx), in.impose(ctx, cfg)); err != nil {
 		return err
 	}
 	if in.Offline() {

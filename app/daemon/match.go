@@ -18,27 +18,38 @@ func (d *Daemon) matchDatabase(ctx context.Context, cfg *config.Config) error {
 	if url == "" {
 		return nil
 	}
-	owner, err := postgres.Owner(ctx, url)
-	switch {
-	case err != nil:
+	held, err := postgres.ReadKeys(ctx, url)
+	if err != nil {
 		return err
-	case owner == "" && d.folder.Has(databaseName):
+	}
+
+	switch given := givenRelayKey(cfg); {
+	case held.Relay == "" && d.folder.Has(databaseName):
 		return &problem.Error{
 			Kind:    problem.Other,
 			Message: fmt.Sprintf("The %s is empty, and this relay's data is in %s.", postgres.Name(url), d.Dir),
 			Fix:     `Copy it there with "skep migrate --to URL". For a new relay, pick another folder with --data.`,
 		}
-	case owner != "" && !d.folder.Has(keychain.Files...) && !isSecretOf(config.RelayKey.Get(cfg), owner):
-		return &problem.Error{
-			Kind:    problem.Other,
-			Message: fmt.Sprintf("The %s belongs to the relay %s, whose key this Skep does not have.", postgres.Name(url), protocol.Npub(owner)),
-			Fix:     "Give its secret key in SKEP_RELAY_KEY, or copy keys.json and *.key from its data folder.",
-		}
+	case given != nil && given.Public() == held.Relay:
+		return keychain.Supply(d.folder, held.Relay, held.FormerRelay)
+	case held.Relay == "" || d.folder.Has(keychain.Files...):
+		return nil
+	case given == nil || handedOver(given, held).Public() != held.Relay:
+		return errKeyMissing(url, held)
 	}
 	return nil
 }
 
-func isSecretOf(secret, pubkey string) bool {
-	signer, err := protocol.ParseSecret(secret)
-	return err == nil && signer.Public() == pubkey
+func errKeyMissing(url string, held postgres.Keys) error {
+	message := fmt.Sprintf("The %s belongs to the relay %s, whose key this Skep does not have.",
+		postgres.Name(url), protocol.Npub(held.Relay))
+	if len(held.FormerRelay) > 0 {
+		message += " The key has been rotated."
+	}
+
+	return &problem.Error{
+		Kind:    problem.Other,
+		Message: message,
+		Fix:     "Give its secret key in SKEP_RELAY_KEY, or copy keys.json and *.key from its data folder.",
+	}
 }

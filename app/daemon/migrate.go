@@ -112,7 +112,7 @@ func (m Migration) copy(ctx context.Context, folder *datadir.Dir, done *Migrated
 		if done.Rows, err = target.Copy(ctx, source, m.step("Copying the database")); err != nil {
 			return unfinished(err)
 		}
-		if _, err := target.Seed(ctx, nil, m.Config.Shareable()); err != nil {
+		if err := target.Seed(ctx, nil, m.Config.Shareable()); err != nil {
 			return unfinished(err)
 		}
 		if done.AuditVerified, err = m.verifyAudit(ctx, target); err != nil {

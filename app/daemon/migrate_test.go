@@ -163,9 +163,9 @@ func TestMigratedDataAnswersAsBefore(t *testing.T) {
 	}
 	_, err = m.Run(t.Context())
 	require.ErrorContains(t, err, "can be run again")
-	owner, err := postgres.Owner(t.Context(), url)
+	keys, err := postgres.ReadKeys(t.Context(), url)
 	require.NoError(t, err)
-	_, err = postgres.Open(t.Context(), url, owner)
+	_, err = postgres.Open(t.Context(), url, keys.Relay)
 	require.ErrorIs(t, err, postgres.ErrHalfCopied)
 
 	m = migration(t, k.Skep, url)
@@ -204,7 +204,7 @@ func TestMigrationTakesFilesToTheBucket(t *testing.T) {
 	}
 	require.NoError(t, os.RemoveAll(filepath.Join(skep.Dir, daemon.FilesFolder)))
 	require.NoError(t, skep.Restart(append(flags, "database="+url)...))
-	wire := skep.Wire()
+	wire = skep.Wire()
 	reader := wire.Member()
 	require.Equal(t, string(picture), mediatest.Read(wire, reader, mediatest.Hash(picture)).Body)
 	require.Equal(t, http.StatusOK, mediatest.Read(wire, reader, mediatest.Hash(picture)+".thumb.jpg").Status)

@@ -8,6 +8,12 @@ import (
 )
 
 func openPostgres(ctx context.Context, in *Instance, cfg *relay.Config, url string) error {
+	if err := in.daemon.takeRelayKey(ctx); err != nil {
+		return err
+	}
+	in.Keys = in.daemon.keys
+	cfg.RelayKey = in.Keys.Relay
+
 	db, err := postgres.Open(ctx, url, in.Keys.Relay.Public())
 	if err != nil {
 		return err

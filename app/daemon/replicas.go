@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/skep-relay/skep/app/config"
+	"github.com/skep-relay/skep/app/keychain"
 	"github.com/skep-relay/skep/app/problem"
 	"github.com/skep-relay/skep/relay"
 	"github.com/skep-relay/skep/relay/community"
@@ -30,15 +31,27 @@ func (in *Instance) joinReplicas(ctx context.Context, db *postgres.DB, cfg *rela
 	}
 	// The operator is one to the members, whichever replica they work through: their
 	// agents, workflows and repositories all belong to one host key.
-	sealed, err := db.Seed(ctx, in.Keys.SealHost(), in.Config().Shareable())
-	if err == nil {
-		in.Keys, err = in.Keys.WithSealedHost(sealed)
+	if err := db.Seed(ctx, keychain.Seal(in.Keys.Relay, in.Keys.Host), in.Config().Shareable()); err != nil {
+		return fmt.Errorf("storing what the replicas share: %w", err)
 	}
+	held, err := postgres.ReadKeys(ctx, in.daemon.database)
 	if err != nil {
-		return fmt.Errorf("reading what the replicas share: %w", err)
+		return err
+	}
+	if err := in.takeSharedKeys(held); err != nil {
+		return err
+	}
+	in.endHandover(held)
+
+	checkKeys := in.keyGuard(db, held)
+	adopt := func(ctx context.Context, texts map[string]string) error {
+		if err := checkKeys(ctx); err != nil {
+			return err
+		}
+		return in.adoptSettings(ctx, texts)
 	}
 	cfg.HostKey, cfg.FileLock = in.Keys.Host, db.Lock
-	cfg.Replica = &replica.Config{Latest: db.Latest, Adopt: in.adoptSettings}
+	cfg.Replica = &replica.Config{Latest: db.Latest, Adopt: adopt}
 	return nil
 }
 

@@ -114,12 +114,15 @@ func checkRestorable(ctx context.Context, database string) error {
 func keysIn(m backup.Manifest) (*keychain.Keys, error) {
 	relay, relayErr := protocol.ParseSecret(m.RelaySecret)
 	host, hostErr := protocol.ParseSecret(m.HostSecret)
-	if relayErr != nil || hostErr != nil || slices.ContainsFunc(m.FormerRelayPubkeys, func(key string) bool {
+	former := slices.Concat(m.FormerRelayPubkeys, m.FormerHostPubkeys)
+	if relayErr != nil || hostErr != nil || slices.ContainsFunc(former, func(key string) bool {
 		return !protocol.IsID(key) || key == relay.Public() || key == host.Public()
 	}) {
 		return nil, fmt.Errorf("%w: its keys are not valid", backup.ErrNotBackup)
 	}
-	return &keychain.Keys{Relay: relay, Host: host, Record: keychain.Record{Former: m.FormerRelayPubkeys}}, nil
+
+	record := keychain.Record{Former: m.FormerRelayPubkeys, FormerHosts: m.FormerHostPubkeys}
+	return &keychain.Keys{Relay: relay, Host: host, Record: record}, nil
 }
 
 // installKeys puts keys where the settings in scratch say.

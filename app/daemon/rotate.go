@@ -9,57 +9,104 @@ import (
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
-// RotateRelayKey gives the relay a new key, and returns its public half. Recording the
-// key decides it; signing anew is a part of each start, so a crash only puts that off.
+// RotateRelayKey gives the relay a new key, and returns its public half.
 func (d *Daemon) RotateRelayKey(ctx context.Context) (pubkey string, err error) {
-	if err := d.Use((*Instance).canRotate); err != nil {
+	return d.rotate(ctx, "relay key", func(ctx context.Context, next *protocol.Signer) (err error) {
+		if d.database != "" {
+			return d.shareRelayKey(ctx, next)
+		}
+		d.keys, err = d.keys.WithRelay(ctx, d.folder, d.Keychain, next)
+		return err
+	})
+}
+
+// RotateHostKey gives the operator a new key, and returns its public half.
+func (d *Daemon) RotateHostKey(ctx context.Context) (pubkey string, err error) {
+	if err := d.Use((*Instance).checkHostIsNotNamed); err != nil {
 		return "", err
 	}
-	err = d.chore.do(ctx, "a new relay key", func(ctx context.Context) error {
+
+	return d.rotate(ctx, "host key", func(ctx context.Context, next *protocol.Signer) (err error) {
+		if d.database != "" {
+			return d.shareHostKey(ctx, next)
+		}
+		d.keys, err = d.keys.WithHost(ctx, d.folder, d.Keychain, next)
+		return err
+	})
+}
+
+func (in *Instance) checkHostIsNotNamed() error {
+	if config.Owner.Get(in.Config()) != in.HostKey.Public() {
+		return nil
+	}
+	return &problem.Error{
+		Kind:    problem.Other,
+		Message: `The setting "owner" names the host key, so each start would let the old one back in.`,
+		Fix:     "Unset it: the new host key takes over the role.",
+	}
+}
+
+// rotate has record put a new key in force while the relay is shut. That one write decides
+// it; taking over from the old key is a part of each start, so a crash only puts that off.
+// After an error record may leave d.keys nil, and the next start reads what was recorded.
+func (d *Daemon) rotate(ctx context.Context, name string, record func(context.Context, *protocol.Signer) error) (string, error) {
+	if !d.Running() {
+		return "", ErrNotRunning
+	}
+
+	next := protocol.NewSigner()
+	err := d.chore.do(ctx, "a new "+name, func(ctx context.Context) error {
 		return d.whileShut(ctx, func() error {
 			if d.keys == nil {
 				return ErrNotRunning
 			}
-			keys, err := d.keys.Rotate(ctx, d.folder, d.Keychain)
-			d.keys = keys // After an error the next start reads which key is recorded.
-			if err == nil {
-				pubkey = keys.Relay.Public()
-			}
-			return err
+			return record(ctx, next)
 		})
 	})
-	if p := d.Problem(); err == nil && p != nil {
-		err = fmt.Errorf("the relay's key is now %s, but the relay did not start again: %w", protocol.Npub(pubkey), p)
+	if err != nil {
+		return "", err
 	}
-	return pubkey, err
+
+	if p := d.Problem(); p != nil {
+		return "", fmt.Errorf("the %s is now %s, but the relay did not start again: %w", name, protocol.Npub(next.Public()), p)
+	}
+	return next.Public(), nil
 }
 
-func (in *Instance) canRotate() error {
-	if in.DatabaseFile == "" || config.Database.Get(in.Config()) != "" {
-		return &problem.Error{
-			Kind:    problem.Other,
-			Message: "Skep cannot rotate the key of a relay on PostgreSQL, because other replicas may be signing with it.",
-		}
-	}
-	if variable := config.RelayKey.PinnedBy(in.Config()); variable != "" && !in.Offline() {
-		return &problem.Error{
-			Kind:    problem.Other,
-			Message: fmt.Sprintf("%s gives the relay's key, so the next start would fail with any other.", variable),
-			Fix:     `Stop Skep, run "skep relay-key rotate" with the variable set, and start Skep without it.`,
-		}
-	}
-	return nil
-}
-
-// succeedFormerKeys signs anew whatever a former relay key has left, as it has after a
-// rotation, and after going back to a snapshot from before one.
+// succeedFormerKeys takes over whatever a former key has left, as it has after a rotation,
+// and after going back to a snapshot from before one.
 func (in *Instance) succeedFormerKeys(ctx context.Context) error {
-	for _, former := range in.Keys.Record.Former {
-		for _, c := range in.Directory.All() {
+	if in.isGivenFormerKey() {
+		in.Log.Warn("SKEP_RELAY_KEY or BUZZ_RELAY_PRIVATE_KEY gives a former relay key, which is ignored: unset it, or give it the new one",
+			"keys", in.Keys.Record.Location(in.Folder.Path()))
+	}
+
+	for _, c := range in.Directory.All() {
+		for _, former := range in.Keys.Record.Former {
 			if err := in.Pipeline.Succeed(ctx, c.ID, former); err != nil {
 				return fmt.Errorf("signing the relay's lists with its new key: %w", err)
 			}
 		}
+		for _, former := range in.Keys.Record.FormerHosts {
+			if err := in.Pipeline.SucceedHost(ctx, c.ID, former); err != nil {
+				return fmt.Errorf("putting the new host key in the place of the old: %w", err)
+			}
+		}
 	}
 	return nil
+}
+
+// isGivenFormerKey reports whether a variable still gives a relay key from before a rotation.
+func (in *Instance) isGivenFormerKey() bool {
+	given := givenRelayKey(in.Config())
+	return given != nil && given.Public() != in.Keys.Relay.Public()
+}
+
+// givenRelayKey returns the relay key that a variable gives, or nil.
+func givenRelayKey(cfg *config.Config) *protocol.Signer {
+	key, err := protocol.ParseSecret(config.RelayKey.Get(cfg))
+	if err != nil { // it is not set, as Config has checked the value
+		return nil
+	}
+	return key
 }

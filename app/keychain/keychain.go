@@ -11,16 +11,15 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 
 	"github.com/skep-relay/skep/app/datadir"
 	"github.com/skep-relay/skep/app/problem"
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
-const hostName = "host"
-
 // Files are patterns for the files that this package keeps in a data folder.
-var Files = []string{recordName, "relay.key", "relay-????????.key", "host.key"}
+var Files = []string{recordName, "relay.key", "relay-????????.key", "host.key", "host-????????.key"}
 
 // Keys are a data folder's keys, and the record of them.
 type Keys struct {
@@ -55,6 +54,7 @@ func Open(ctx context.Context, dir *datadir.Dir, opts Options) (*Keys, error) {
 	if err != nil {
 		return nil, err
 	}
+	f.ignoreFormerKey(record)
 	keys, err := f.load(ctx, record)
 	if err != nil || opts.Store == "" || opts.Store == record.Store {
 		return keys, err
@@ -65,6 +65,13 @@ func Open(ctx context.Context, dir *datadir.Dir, opts Options) (*Keys, error) {
 type folder struct {
 	dir *datadir.Dir
 	Options
+}
+
+// ignoreFormerKey lets a start go on while a variable still gives a key that was rotated.
+func (o *Options) ignoreFormerKey(r Record) {
+	if o.RelayKey != nil && slices.Contains(r.Former, o.RelayKey.Public()) {
+		o.RelayKey = nil
+	}
 }
 
 func (f folder) vault(r Record) Vault {
@@ -87,6 +94,7 @@ func (f folder) create(ctx context.Context) (*Keys, error) {
 // Install puts keys that come from elsewhere in a folder that has none, where Open
 // would put new ones. It fills in what their Record lacks.
 func Install(ctx context.Context, dir *datadir.Dir, keys *Keys, opts Options) error {
+	opts.ignoreFormerKey(keys.Record)
 	if opts.RelayKey != nil && opts.RelayKey.Public() != keys.Relay.Public() {
 		return keyProblem(
 			fmt.Sprintf("SKEP_RELAY_KEY or BUZZ_RELAY_PRIVATE_KEY gives the key %s, but this relay is %s.",
@@ -116,7 +124,7 @@ func (f folder) save(ctx context.Context, keys *Keys) error {
 			return err
 		}
 	}
-	if err := vault.Set(ctx, hostName, keys.Host.Secret()); err != nil {
+	if err := vault.Set(ctx, keys.Record.hostName(), keys.Host.Secret()); err != nil {
 		return err
 	}
 	return keys.Record.write(f.dir)
@@ -138,7 +146,7 @@ func (f folder) move(ctx context.Context, keys *Keys) error {
 		return unsaved(f.Store, err)
 	}
 	old := files{f.dir}
-	return errors.Join(os.RemoveAll(old.path(keys.Record.relayName())), os.RemoveAll(old.path(hostName)))
+	return errors.Join(os.RemoveAll(old.path(keys.Record.relayName())), os.RemoveAll(old.path(keys.Record.hostName())))
 }
 
 func (f folder) load(ctx context.Context, record Record) (keys *Keys, err error) {
@@ -158,7 +166,7 @@ func (f folder) load(ctx context.Context, record Record) (keys *Keys, err error)
 			return nil, err
 		}
 	}
-	if keys.Host, err = f.loadKey(ctx, record, hostName, record.HostPubkey); err != nil {
+	if keys.Host, err = f.loadKey(ctx, record, record.hostName(), record.HostPubkey); err != nil {
 		return nil, err
 	}
 	return keys, nil

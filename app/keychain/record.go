@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/skep-relay/skep/app/datadir"
 )
@@ -33,6 +34,8 @@ type Record struct {
 	Supplied bool `json:"relay_key_supplied,omitempty"`
 	// Former holds the public keys that the relay had before this one, oldest first.
 	Former []string `json:"former_relay_pubkeys,omitempty"`
+	// FormerHosts is Former for the host key.
+	FormerHosts []string `json:"former_host_pubkeys,omitempty"`
 	// HasDatabase means that a database was made in the folder, so that its absence is a loss.
 	HasDatabase bool `json:"has_database,omitempty"`
 }
@@ -44,6 +47,19 @@ func (r Record) relayName() string {
 		return "relay"
 	}
 	return fmt.Sprintf("relay-%.8s", r.RelayPubkey)
+}
+
+// hostName is relayName for the host key.
+func (r Record) hostName() string {
+	if len(r.FormerHosts) == 0 {
+		return "host"
+	}
+	return fmt.Sprintf("host-%.8s", r.HostPubkey)
+}
+
+func (r Record) withRelay(pubkey string) Record {
+	r.Former, r.RelayPubkey = append(slices.Clip(r.Former), r.RelayPubkey), pubkey
+	return r
 }
 
 // ReadRecord reads the record of the data folder at path. Its error matches

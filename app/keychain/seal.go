@@ -10,25 +10,24 @@ import (
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
-// SealHost returns the host key in a form that only the relay key opens.
-func (k *Keys) SealHost() []byte { return k.sealer().Seal(nil, nil, []byte(k.Host.Secret()), nil) }
+// Seal returns a key in a form that only a relay key opens.
+func Seal(relay, key *protocol.Signer) []byte {
+	return sealer(relay).Seal(nil, nil, []byte(key.Secret()), nil)
+}
 
-// WithSealedHost returns k with the host key that SealHost was called on. The data
-// folder keeps its own.
-func (k *Keys) WithSealedHost(sealed []byte) (*Keys, error) {
-	secret, err := k.sealer().Open(nil, nil, sealed, nil)
+// Unseal returns the key that Seal was given.
+func Unseal(relay *protocol.Signer, sealed []byte) (*protocol.Signer, error) {
+	secret, err := sealer(relay).Open(nil, nil, sealed, nil)
 	if err != nil {
-		return nil, fmt.Errorf("unsealing the host key: %w", err)
+		return nil, fmt.Errorf("unsealing a key with the relay's: %w", err)
 	}
-	keys := *k
-	keys.Host, err = protocol.ParseSecret(string(secret))
-	return &keys, err
+	return protocol.ParseSecret(string(secret))
 }
 
 // sealer ignores errors that only other sizes of key can cause.
-func (k *Keys) sealer() cipher.AEAD {
-	key, _ := hkdf.Key(sha256.New, k.Relay.SecretBytes(), nil, "skep host key", 32)
+func sealer(relay *protocol.Signer) cipher.AEAD {
+	key, _ := hkdf.Key(sha256.New, relay.SecretBytes(), nil, "skep host key", 32)
 	block, _ := aes.NewCipher(key)
-	sealer, _ := cipher.NewGCMWithRandomNonce(block)
-	return sealer
+	aead, _ := cipher.NewGCMWithRandomNonce(block)
+	return aead
 }

@@ -44,6 +44,22 @@ func (p *Pipeline) Succeed(ctx context.Context, id community.ID, former string) 
 	return err
 }
 
+// SucceedHost puts the host key in the place of a former one in a community, unless it is there.
+func (p *Pipeline) SucceedHost(ctx context.Context, id community.ID, former string) error {
+	return p.Operate(ctx, id, func(tx *Tx) error {
+		s, err := tx.Members.Get(former)
+		if err != nil {
+			return err
+		}
+		if s.Successor != "" || former == tx.HostKey {
+			return nil
+		}
+
+		tx.Audit("host_key_rotated", former, "to %s", tx.HostKey)
+		return tx.Roster().Depart(member.Departure{From: former, To: tx.HostKey})
+	})
+}
+
 // retire keeps a former relay key, which may have been stolen, from the DMs that it sits in.
 func (tx *Tx) retire(former string) error {
 	if s, err := tx.Members.Get(former); s.Retired || err != nil {

@@ -57,19 +57,6 @@ func (e *KeyError) Error() string {
 	return fmt.Sprintf("it belongs to the relay with the key %s, not to this one, and was left untouched", protocol.Npub(e.Owner))
 }
 
-// Owner returns the public key of the relay whose database is at a URL, or "" if it is empty.
-func Owner(ctx context.Context, url string) (key string, _ error) {
-	config, err := parseURL(url)
-	if err != nil {
-		return "", err
-	}
-	err = alone(ctx, config, func(conn *pgx.Conn) (err error) {
-		key, _, err = inspect(ctx, conn)
-		return err
-	})
-	return key, err
-}
-
 // claim brings a database up to the schema, as a relay's and in a state.
 func claim(ctx context.Context, conn *pgx.Conn, relayKey string, next state) error {
 	owner, now, err := inspect(ctx, conn)

@@ -27,11 +27,11 @@ func (db *DB) Latest(ctx context.Context) (number int64, err error) {
 }
 
 // Seed gives the database a sealed host key, if not nil, and settings. Once it has been
-// served it keeps those that it has. Seed returns the host key that it holds now.
-func (db *DB) Seed(ctx context.Context, hostKey []byte, settings map[string]string) (held []byte, err error) {
-	err = db.counter.QueryRowContext(ctx, `UPDATE skep_relay SET host_key = coalesce(host_key, $1),
-		settings = CASE WHEN state = 'served' THEN coalesce(settings, $2) ELSE $2 END RETURNING host_key`, hostKey, protocol.JSON(settings)).Scan(&held)
-	return held, err
+// served it keeps those that it has.
+func (db *DB) Seed(ctx context.Context, hostKey []byte, settings map[string]string) error {
+	_, err := db.counter.ExecContext(ctx, `UPDATE skep_relay SET host_key = coalesce(host_key, $1),
+		settings = CASE WHEN state = 'served' THEN coalesce(settings, $2) ELSE $2 END`, hostKey, protocol.JSON(settings))
+	return err
 }
 
 // Lock waits until no other replica holds a name, and holds it until unlock.

@@ -42,7 +42,7 @@ test("a downloaded backup comes back on another first run", async ({ page, skep 
   }
 });
 
-test("a snapshot undoes a new owner, and the relay's key is rotated", async ({ page, skep }) => {
+test("a snapshot undoes a new owner, and both keys are rotated", async ({ page, skep }) => {
   const dialog = page.getByRole("dialog");
   const status = () => skep.control("GET", "/status");
   const before = await status();
@@ -68,4 +68,9 @@ test("a snapshot undoes a new owner, and the relay's key is rotated", async ({ p
   await dialog.getByRole("button", { name: "Rotate the key" }).click();
   await expect(dialog).toBeHidden();
   expect((await status()).relay_pubkey).not.toBe(before.relay_pubkey);
+
+  await page.getByRole("button", { name: "Rotate the host key" }).click();
+  await dialog.getByRole("button", { name: "Rotate the host key" }).click();
+  await expect(dialog).toBeHidden();
+  expect((await status()).host_pubkey).not.toBe(before.host_pubkey);
 });

@@ -69,7 +69,7 @@ const announced =
   /^(member_(joined|left|removed)|message_deleted|(topic|purpose|visibility|ttl)_changed)$/;
 
 /** Actions whose detail holds keys or ids, and nothing that anyone typed. */
-const mentioning = /^(repository_|member_rejoined|relay_key_|file_deleted)/;
+const mentioning = /^(repository_|member_rejoined|relay_key_|host_key_|file_deleted)/;
 
 const id = /\b([0-9a-f]{64}|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12})\b/g;
 const wholeId = new RegExp(`^${id.source}$`);

@@ -131,11 +131,22 @@ function Keys(): ReactNode {
         "This voids the old key wherever a client has pinned it, invite codes that a Buzz relay made " +
         "with it, and policy acceptances in progress. Webhooks' owners can no longer edit what was " +
         "posted before. Members, channels, Skep's own invites and webhook secrets stay. Everyone " +
-        "reconnects. Earlier backups hold the old key, so make a new one. This computer's own key " +
-        "stays, so this does not shut out someone who has opened a backup.",
+        "reconnects. Earlier backups hold the old key, so make a new one.",
       submit: "Rotate the key",
       danger: true,
       action: () => api.post("/relay-key/rotate", {}),
+    });
+  const rotateHost = (): void =>
+    confirm({
+      title: "Give this computer a new key?",
+      body:
+        "The old key is shut out of every community, and the open invites that were made here are " +
+        "revoked. The new key takes over its role, channels, agents, webhooks and repositories. " +
+        "Everyone reconnects. Then make a new backup, and look under People and in the audit log " +
+        "for anyone whom the old key let in.",
+      submit: "Rotate the host key",
+      danger: true,
+      action: () => api.post("/host-key/rotate", {}),
     });
   return (
     <Panel title="Lost and leaked keys">
@@ -152,6 +163,15 @@ function Keys(): ReactNode {
       <Labelled label="The relay's key has leaked" help="The relay signs its lists with a new one.">
         <Button size="xs" variant="default" onClick={rotate}>
           Rotate the key
+        </Button>
+      </Labelled>
+      <Divider />
+      <Labelled
+        label="This computer's key has leaked"
+        help="A backup holds both keys. If one has leaked, rotate the relay's and then this one."
+      >
+        <Button size="xs" variant="default" onClick={rotateHost}>
+          Rotate the host key
         </Button>
       </Labelled>
     </Panel>
