@@ -87,14 +87,8 @@ var fileLimits = []limit{
 		"relay/media/inspect/memory_test.go: TestALargePNGIsNeverInMemoryWhole",
 		"relay/media/inspect/memory_test.go: TestAPictureThatIsTooCostlyToDecodeHasNoThumbnail",
 	}},
-	{row: "File | Downloads at once | 512 by one member, 4096 in all", slow: func(s *skep) {
-		file := make([]byte, 16<<20) // more than the kernel holds for a reader who stalls
-		require.Empty(s.T, s.upload(file))
-		hold := func(key *protocol.Signer) string {
-			return answer(Response{Status: s.begin(mediatest.ReadRequest(s.Server, key, mediatest.Hash(file)), 0, "").status()})
-		}
-		s.count(512, "429", func(int) string { return hold(s.Owner) })
-		require.Empty(s.T, hold(s.enrol()))
+	{row: "File | Downloads at once | 512 by one member, 4096 in all", elsewhere: []string{
+		"relay/media/shares_test.go: TestAMemberHasAShareOfDownloads",
 	}},
 	{row: "File | An upload's pace | 32 KiB in 30 s", slow: func(s *skep) {
 		s.lasts(30*time.Second, func() {

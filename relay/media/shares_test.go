@@ -2,12 +2,18 @@ package media_test
 
 import (
 	"bytes"
+	"context"
+	"io"
 	"net/http"
+	"net/http/httptest"
+	"sync"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
 	"github.com/skep-relay/skep/relay"
+	"github.com/skep-relay/skep/relay/media"
 	"github.com/skep-relay/skep/relay/media/mediatest"
 	"github.com/skep-relay/skep/relay/member"
 	"github.com/skep-relay/skep/relay/protocol"
@@ -53,4 +59,44 @@ func TestAMemberAndItsAgentsShareTheirUploads(t *testing.T) {
 	}
 	require.Equal(t, http.StatusTooManyRequests, s.Send(mediatest.UploadRequest(s, greedy, nil)).Status)
 	mediatest.Upload(s, s.Member(), nil)
+}
+
+// slowBlobs has each read wait until its request ends, once opened is set.
+type slowBlobs struct {
+	media.Blobs
+	opened chan struct{}
+}
+
+func (b *slowBlobs) Open(ctx context.Context, key string) (io.ReadSeekCloser, error) {
+	if b.opened != nil {
+		b.opened <- struct{}{}
+		<-ctx.Done()
+	}
+	return b.Blobs.Open(ctx, key)
+}
+
+func TestAMemberHasAShareOfDownloads(t *testing.T) {
+	blobs := &slowBlobs{}
+	s := Start(t, func(cfg *relay.Config, _ string) { blobs.Blobs, cfg.Blobs = cfg.Blobs, blobs })
+	name := mediatest.Upload(s, s.Owner, []byte("notes")).Get("sha256").Str
+	blobs.opened = make(chan struct{})
+
+	var readers sync.WaitGroup
+	t.Cleanup(readers.Wait)
+	hold := func(key *protocol.Signer) {
+		req := mediatest.ReadRequest(s, key, name).WithContext(t.Context())
+		req.RemoteAddr = "127.0.0.1:1"
+		readers.Go(func() { s.Handler.ServeHTTP(httptest.NewRecorder(), req) })
+		select {
+		case <-blobs.opened:
+		case <-time.After(Patience):
+			require.Fail(t, "a download was refused")
+		}
+	}
+
+	for range 512 {
+		hold(s.Owner)
+	}
+	require.Equal(t, http.StatusTooManyRequests, mediatest.Read(s, s.Owner, name).Status)
+	hold(s.Member())
 }
