@@ -154,11 +154,19 @@ func (a Access) keepNames(tx *Tx) error {
 		}
 	}
 
+	present, err := tx.Communities.Get()
+	if err != nil {
+		return err
+	}
+	if len(hosts) == 0 && present.ID != community.First { // which cannot be without one
+		hosts = present.Hosts
+	}
+	if a.GivenID == present.GivenID && slices.Equal(hosts, present.Hosts) {
+		return nil
+	}
+
 	return tx.EditCommunity(func(c *community.Community) error {
-		c.GivenID = a.GivenID
-		if len(hosts) > 0 || c.ID == community.First {
-			c.Hosts = hosts
-		}
+		c.GivenID, c.Hosts = a.GivenID, hosts
 		return nil
 	})
 }
