@@ -229,6 +229,11 @@ func TestABackupBringsBackNoOldKeySettingOwnerOrPolicy(t *testing.T) {
 	must(skep.ChangeSettings(ctx, map[string]any{"open": false}))
 	must(skep.Setup(ctx, control.Setup{Owner: owner}))
 	must(skep.SetPolicy(ctx, control.Policy{Terms: "Be kind."}))
+	formerHost, host := skep.Wire().HostKey, must(skep.RotateHostKey(ctx)).HostPubkey
+	must(restoreInto(t, skep.Dir, archive, passphrase, true))
+	require.Equal(t, host, must(skep.Status(ctx)).HostPubkey)
+	require.False(t, enters(skep, formerHost))
+
 	relayKey := must(skep.RotateRelayKey(ctx)).RelayPubkey
 	must(restoreInto(t, skep.Dir, archive, passphrase, true))
 

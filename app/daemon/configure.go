@@ -142,11 +142,6 @@ func PolicyPinnedBy(cfg *config.Config) string {
 // impose gives the first community its first channel, and the owner and join
 // policy that cfg names.
 func (in *Instance) impose(ctx context.Context, cfg *config.Config) error {
-	in.followAccess()
-	if err := in.keepClosed(ctx); err != nil {
-		return err
-	}
-
 	return in.Pipeline.Operate(ctx, community.First, func(tx *ingest.Tx) error {
 		// Here too, because a headless Skep may never be asked the first run's questions.
 		if err := FoundGeneral(tx); err != nil {

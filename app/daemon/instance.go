@@ -124,9 +124,17 @@ func (in *Instance) open(ctx context.Context) (err error) {
 		return nil
 	})
 	in.setOwnAddress(config.Listen.Get(cfg))
-	if err := errors.Join(in.obey(ctx), in.succeedFormerKeys(ctx), in.enrolHost(ctx), in.impose(ctx, cfg)); err != nil {
+	if err := errors.Join(in.obey(ctx), in.succeedFormerKeys(ctx), in.enrolHost(ctx)); err != nil {
 		return err
 	}
+	if err := in.keepClosed(ctx); err != nil {
+		return err
+	}
+	if err := in.impose(ctx, cfg); err != nil {
+		return err
+	}
+	in.followAccess()
+
 	if in.Offline() {
 		return share(in)
 	}

@@ -27,7 +27,7 @@ func (d *Daemon) keepOwn(ctx context.Context, scratch string, backedUp *keychain
 	if err := d.keepSettings(scratch); err != nil {
 		return nil, false, err
 	}
-	if !rotated && present.HostPubkey == backedUp.Host.Public() {
+	if !rotated && !slices.Contains(present.FormerHosts, backedUp.Host.Public()) {
 		return backedUp, true, nil
 	}
 

@@ -30,10 +30,12 @@ const titles: Record<string, string> = {
   event_deleted: "Message deleted",
   events_exported: "History exported",
   events_imported: "History imported",
+  limits_kept: "Ban or limit kept after a restore",
   policy_changed: "Join policy changed",
   repository_bound: "Repository placed",
   ttl_changed: "Lifetime changed",
   webhook_rotated: "Webhook secret rotated",
+  went_back: "Restored from a snapshot or backup",
 };
 
 /** What this computer asks for when it signs an event of each kind. */
