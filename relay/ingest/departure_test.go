@@ -113,6 +113,17 @@ func (s settled) channelsOf(key *protocol.Signer) (ids []string) {
 	return ids
 }
 
+func (s settled) forcePush(key *protocol.Signer) error {
+	return s.DB.Read(s.T.Context(), s.Community, func(tx store.Tx) error {
+		access := git.Access{Store: tx.Repositories, Events: tx.Events, Channels: tx.Channels, Standings: tx.Members}
+		_, policy, err := access.Open(key.Public(), s.ada.Public(), "site")
+		if err != nil {
+			return err
+		}
+		return policy.Allow([]git.Update{{Ref: git.DefaultBranch, Forced: true}})
+	})
+}
+
 // requireUnreachable requires that each form of direct message to Ada is refused.
 func (s settled) requireUnreachable(reason string) {
 	to := "p|" + s.ada.Public()
@@ -150,6 +161,10 @@ func TestASuccessorTakesOver(t *testing.T) {
 	}
 	client.Publish(workflow.KindDefinition, fmt.Sprintf(askingHook, "any"), "d|"+s.hook, "h|"+s.channel)
 
+	client.Publish(protocol.KindPutUser, "", "h|"+s.channel, "p|"+s.friend.Key.Public(), "role|owner")
+	client.Publish(protocol.KindPutUser, "", "h|"+s.channel, "p|"+fresh.Public(), "role|member")
+	require.NoError(t, s.forcePush(fresh), "as the repository's owner, not the channel's")
+	require.Error(t, s.forcePush(s.Owner))
 	repository := fmt.Sprintf("a|%d:%s:site", git.KindAnnouncement, s.ada.Public())
 	require.False(t, s.friend.Try(protocol.KindDeletion, "", repository).Accepted)
 	client.Publish(protocol.KindDeletion, "", repository)
