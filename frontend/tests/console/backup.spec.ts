@@ -42,7 +42,7 @@ test("a downloaded backup comes back on another first run", async ({ page, skep 
   }
 });
 
-test("a snapshot undoes a new owner, and both keys are rotated", async ({ page, skep }) => {
+test("a snapshot keeps a new owner, and both keys are rotated", async ({ page, skep }) => {
   const dialog = page.getByRole("dialog");
   const status = () => skep.control("GET", "/status");
   const before = await status();
@@ -61,7 +61,7 @@ test("a snapshot undoes a new owner, and both keys are rotated", async ({ page, 
   await page.getByRole("button", { name: "Go back" }).click();
   await dialog.getByRole("button", { name: "Go back" }).click();
   await dialog.getByRole("button", { name: "Done" }).click();
-  expect((await status()).owner_pubkey).toBe(before.owner_pubkey);
+  expect((await status()).owner_pubkey).toBe(heir);
 
   await page.getByRole("button", { name: "Rotate the key" }).click();
   await expect(dialog).toContainText("This voids");
