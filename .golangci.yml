@@ -28,7 +28,7 @@ linters:
       exclude-functions:
         - (*database/sql.Tx).Rollback
         - (*github.com/coder/websocket.Conn).CloseNow
-        - (*github.com/skep-relay/skep/relay/gate.Visit).Report
+        - (*github.com/skep-relay/skep/relay/transport/gate.Visit).Report
         - (*github.com/skep-relay/skep/relay/relaytest.Client).Ended
     nolintlint:
       require-explanation: true

@@ -74,13 +74,14 @@ GO_TEST = git=$$(sh build/recent-git.sh) && weed=$$(sh build/seaweedfs.sh) && SK
 test-go: test-setup frontend
 	go build -tags "$(TAGS)" -o bin/test/skep$(EXE) .
 	export SKEP_BIN="$(CURDIR)/bin/test/skep$(EXE)" && $(GO_TEST) $(RACE) ./...
-	go test $(RACE) -tags testauth -run XPubkey ./relay/auth
+	go test $(RACE) -tags testauth -run XPubkey ./relay/base/auth
 	go test -vet=off -tags "$(TAGS)" ./relay/protocol
 
 # The wire tests again, on PostgreSQL: those of the packages that between them reach every
 # store or, with WIRE=./relay/..., all of them. The race detector has seen this code on
-# SQLite, and on PostgreSQL in the tests of storage/postgres and relay/replica.
-WIRE = ./relay $(addprefix ./relay/,channel git/hosting invite media member message moderation query reminder ticket workflow)
+# SQLite, and on PostgreSQL in the tests of storage/postgres and relay/service/replica.
+WIRE = ./relay ./relay/core/query ./relay/service/hosting \
+	$(addprefix ./relay/feature/,channel invite media member message moderation reminder ticket workflow)
 
 test-postgres: test-setup frontend
 	export SKEP_TEST_ENGINE=postgres && $(GO_TEST) -vet=off -tags "$(TAGS)" $(WIRE)
@@ -94,7 +95,7 @@ test-window: test-setup desktop
 lint: frontend/node_modules/.package-lock.json
 	@sh build/setup.sh desktop
 	sh build/golangci-lint.sh run --build-tags "$(TAGS)" ./...
-	sh build/golangci-lint.sh run --build-tags "$(DESKTOP_TAGS) window testauth" ./app/desktop ./relay/auth ./relay/httpapi
+	sh build/golangci-lint.sh run --build-tags "$(DESKTOP_TAGS) window testauth" ./app/desktop ./relay/base/auth ./relay/transport/httpapi
 	cd frontend && npm run lint && npm run typecheck
 
 # These are linked but never run, so they go unoptimised, which halves the work.
@@ -106,7 +107,7 @@ cross:
 	GOOS=windows GOARCH=amd64 $(CROSS) -ldflags "-s -w -H windowsgui" -tags desktop,production -o bin/cross/skep.exe .
 
 bench: headless
-	go run -tags "$(TAGS)" ./app/bench -skep bin/skep$(EXE) $(ARGS)
+	go run -tags "$(TAGS)" ./build/bench -skep bin/skep$(EXE) $(ARGS)
 
 clean:
 	rm -rf bin dist build/bin frontend/node_modules

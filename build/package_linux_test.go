@@ -10,7 +10,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/skep-relay/skep/app/lan"
+	"github.com/skep-relay/skep/app/reach/lan"
 )
 
 // script runs one of this folder's scripts in dir, and returns all that it printed.

@@ -2,7 +2,6 @@ package relay_test
 
 import (
 	"os/exec"
-	"path"
 	"slices"
 	"strings"
 	"testing"
@@ -12,33 +11,17 @@ import (
 
 const module = "github.com/skep-relay/skep/"
 
-// layers lists folders from the top down. A package belongs to the nearest one that is
-// listed, and may import its own layer and those below it.
-var layers = [][]string{
-	{"app", "frontend"},
-	{"storage", "migrations"},
-	{"relay"},
-	{"relay/httpapi", "relay/socket", "relay/huddle"},
-	{"relay/gate"},
-	{"relay/git/hosting", "relay/media/library", "relay/workflow/engine", "relay/replica"}, // features' services, which write
-	{"relay/ingest", "relay/query", "relay/hub"},
-	{"relay/env", "relay/store"},
-	{features},
-	{"relay/auth", "relay/admission"},
-	{"relay/protocol"},
+// layers lists folders from the top down. A package may import from its own folder and those below.
+var layers = []string{
+	"app/cli", "app/desktop", "app/control", "app/doctor", "app/daemon",
+	"app/member", "app/reach", "app/data", "app/config", "app/host", "app/problem", "app/version",
+	"storage",
+	"relay/transport", "relay/service", "relay/core", "relay/feature", "relay/base", "relay/protocol",
 }
 
-// features stands for every folder of relay that is not listed.
-const features = "relay/*"
-
+// layerOf returns -1 for a package that is in no layer.
 func layerOf(pkg string) int {
-	name := strings.TrimPrefix(pkg, module)
-	for !slices.Contains(slices.Concat(layers...), name) && name != "." {
-		if name = path.Dir(name); name == "relay" {
-			name = features
-		}
-	}
-	return slices.IndexFunc(layers, func(layer []string) bool { return slices.Contains(layer, name) })
+	return slices.IndexFunc(layers, func(folder string) bool { return strings.HasPrefix(pkg+"/", module+folder+"/") })
 }
 
 func goList(t *testing.T, args ...string) []string {
@@ -49,14 +32,18 @@ func goList(t *testing.T, args ...string) []string {
 
 func TestImportsRunDownward(t *testing.T) {
 	t.Parallel()
-	for _, line := range goList(t, "-f", `{{.ImportPath}} {{join .Imports " "}}`, module+"relay/...", module+"storage/...") {
+	imports := `{{.ImportPath}} {{join .Imports " "}}`
+	for _, line := range goList(t, "-f", imports, module+"app/...", module+"storage/...", module+"relay/...") {
 		paths := strings.Fields(line)
-		if strings.HasSuffix(paths[0], "test") { // a harness wires every layer
+		pkg := paths[0]
+		if pkg == module+"relay" || strings.HasSuffix(pkg, "test") { // these wire the layers together
 			continue
 		}
+
+		require.NotEqual(t, -1, layerOf(pkg), "%s is in no layer", pkg)
 		for _, imported := range paths[1:] {
-			if strings.HasPrefix(imported, module) && layerOf(imported) < layerOf(paths[0]) {
-				t.Errorf("%s imports %s, which is above it", paths[0], imported)
+			if layer := layerOf(imported); layer != -1 {
+				require.GreaterOrEqual(t, layer, layerOf(pkg), "%s imports %s, which is above it", pkg, imported)
 			}
 		}
 	}
@@ -64,9 +51,9 @@ func TestImportsRunDownward(t *testing.T) {
 
 func TestTheRelayKnowsNoDatabaseOrWindow(t *testing.T) {
 	t.Parallel()
-	deps := goList(t, "-deps", module+"relay")
+	deps := strings.Join(goList(t, "-deps", module+"relay"), "\n")
 	require.Contains(t, deps, module+"relay/protocol")
-	for _, unwanted := range []string{"modernc.org/sqlite", "github.com/jackc/pgx", "github.com/gomodule/redigo", "github.com/wailsapp/"} {
-		require.False(t, slices.ContainsFunc(deps, func(dep string) bool { return strings.HasPrefix(dep, unwanted) }), unwanted)
+	for _, unwanted := range []string{module + "app", module + "storage", "sqlite", "pgx", "redigo", "wails"} {
+		require.NotContains(t, deps, unwanted)
 	}
 }

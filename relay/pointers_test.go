@@ -9,9 +9,9 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/skep-relay/skep/relay/base/settings"
 	"github.com/skep-relay/skep/relay/protocol"
 	. "github.com/skep-relay/skep/relay/relaytest"
-	"github.com/skep-relay/skep/relay/settings"
 )
 
 // The kinds that can point at any event: those that need no h tag, and those that do.

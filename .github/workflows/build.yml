@@ -45,7 +45,7 @@ jobs:
       - run: make desktop
       - name: The tests that need no Linux service or shell
         env: { CI: "" } # Those that want a recent git skip.
-        run: go list ./relay/... ./storage/sqlite/... ./app/client ./app/config | grep -v /relay/git/ | xargs go test
+        run: go list ./relay/... ./storage/sqlite/... ./app/member/client ./app/config | grep -v /relay/feature/git/ | xargs go test
       - run: sh build/smoke.sh bin/skep
 
   package-linux:

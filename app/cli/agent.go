@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/skep-relay/skep/app/client"
 	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/app/member/client"
 	"github.com/skep-relay/skep/relay/protocol"
 )
 

@@ -12,10 +12,10 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
-	"github.com/skep-relay/skep/app/backup"
 	"github.com/skep-relay/skep/app/config"
 	"github.com/skep-relay/skep/app/control"
 	"github.com/skep-relay/skep/app/daemon"
+	"github.com/skep-relay/skep/app/data/backup"
 )
 
 func backupCommand(a *app) *cobra.Command {

@@ -19,7 +19,7 @@ import (
 	"github.com/skep-relay/skep/app/config"
 	"github.com/skep-relay/skep/app/control"
 	"github.com/skep-relay/skep/app/daemon"
-	"github.com/skep-relay/skep/app/datadir"
+	"github.com/skep-relay/skep/app/host/datadir"
 	"github.com/skep-relay/skep/app/version"
 )
 

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/skep-relay/skep/app/control"
-	"github.com/skep-relay/skep/relay/media"
+	"github.com/skep-relay/skep/relay/feature/media"
 )
 
 func fileCommand(a *app) *cobra.Command {

@@ -10,9 +10,9 @@ import (
 
 	"github.com/skep-relay/skep/app/apptest"
 	"github.com/skep-relay/skep/app/control"
-	"github.com/skep-relay/skep/relay/auth"
-	"github.com/skep-relay/skep/relay/git/gittest"
+	"github.com/skep-relay/skep/relay/base/auth"
 	"github.com/skep-relay/skep/relay/protocol"
+	"github.com/skep-relay/skep/relay/relaytest/gittest"
 )
 
 // TestTheConsolesLinesCloneAndPush pastes them into a shell, where "skep" is this program.

@@ -11,7 +11,7 @@ import (
 	"github.com/mattn/go-isatty"
 	"github.com/spf13/cobra"
 
-	"github.com/skep-relay/skep/app/transfer"
+	"github.com/skep-relay/skep/app/data/transfer"
 	"github.com/skep-relay/skep/relay/protocol"
 )
 

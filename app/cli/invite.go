@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/skep-relay/skep/app/control"
-	"github.com/skep-relay/skep/relay/invite"
+	"github.com/skep-relay/skep/relay/feature/invite"
 )
 
 func inviteCommand(a *app) *cobra.Command {

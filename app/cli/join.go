@@ -13,8 +13,8 @@ import (
 	"github.com/jonboulle/clockwork"
 	"github.com/spf13/cobra"
 
-	"github.com/skep-relay/skep/app/client"
-	"github.com/skep-relay/skep/relay/profile"
+	"github.com/skep-relay/skep/app/member/client"
+	"github.com/skep-relay/skep/relay/feature/profile"
 	"github.com/skep-relay/skep/relay/protocol"
 )
 

@@ -4,8 +4,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
 
-	"github.com/skep-relay/skep/app/client"
-	"github.com/skep-relay/skep/app/mcpserver"
+	"github.com/skep-relay/skep/app/member/client"
+	"github.com/skep-relay/skep/app/member/mcpserver"
 )
 
 func mcpCommand(a *app) *cobra.Command {

@@ -11,7 +11,7 @@ import (
 
 	"github.com/skep-relay/skep/app/config"
 	"github.com/skep-relay/skep/app/daemon"
-	"github.com/skep-relay/skep/app/keychain"
+	"github.com/skep-relay/skep/app/host/keychain"
 	"github.com/skep-relay/skep/storage/postgres"
 )
 

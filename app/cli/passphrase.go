@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/skep-relay/skep/app/backup"
+	"github.com/skep-relay/skep/app/data/backup"
 )
 
 const passphraseVariable = "SKEP_BACKUP_PASSPHRASE"

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/skep-relay/skep/app/control"
-	"github.com/skep-relay/skep/app/gitcredential"
+	"github.com/skep-relay/skep/app/member/gitcredential"
 )
 
 func repoCommand(a *app) *cobra.Command {

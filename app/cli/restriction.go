@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/skep-relay/skep/app/control"
-	"github.com/skep-relay/skep/relay/moderation"
+	"github.com/skep-relay/skep/relay/feature/moderation"
 )
 
 func banCommand(a *app) *cobra.Command {

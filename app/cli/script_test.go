@@ -9,8 +9,8 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 	"github.com/tidwall/gjson"
 
-	"github.com/skep-relay/skep/app/backup"
 	"github.com/skep-relay/skep/app/cli"
+	"github.com/skep-relay/skep/app/data/backup"
 	"github.com/skep-relay/skep/app/desktop"
 	"github.com/skep-relay/skep/relay/protocol"
 	"github.com/skep-relay/skep/storage/postgres/postgrestest"

@@ -11,8 +11,8 @@ import (
 
 	"github.com/skep-relay/skep/app/config"
 	"github.com/skep-relay/skep/app/control"
-	"github.com/skep-relay/skep/app/lan"
-	"github.com/skep-relay/skep/relay/community"
+	"github.com/skep-relay/skep/app/reach/lan"
+	"github.com/skep-relay/skep/relay/base/community"
 )
 
 func shareCommand(a *app) *cobra.Command {

@@ -12,8 +12,8 @@ import (
 	"github.com/mattn/go-isatty"
 	"github.com/spf13/cobra"
 
-	"github.com/skep-relay/skep/app/client"
 	"github.com/skep-relay/skep/app/config"
+	"github.com/skep-relay/skep/app/member/client"
 	"github.com/skep-relay/skep/relay/protocol"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/skep-relay/skep/app/datadir"
+	"github.com/skep-relay/skep/app/host/datadir"
 )
 
 // FileName is the settings file's name in the data folder.

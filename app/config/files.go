@@ -5,7 +5,7 @@ import (
 	"math"
 	"strconv"
 
-	"github.com/skep-relay/skep/relay/settings"
+	"github.com/skep-relay/skep/relay/base/settings"
 )
 
 // What may be uploaded, and who may read it.

@@ -1,6 +1,6 @@
 package config
 
-import "github.com/skep-relay/skep/relay/settings"
+import "github.com/skep-relay/skep/relay/base/settings"
 
 // GitDir is where repositories are, if not in the data folder.
 var GitDir = Define(Setting[string]{

@@ -7,7 +7,7 @@ import (
 )
 
 // How the relay is shared on the local network. The switch for one network is no
-// setting: app/lan remembers it.
+// setting: app/reach/lan remembers it.
 var (
 	LAN = Define(Setting[bool]{
 		Name: "lan", Live: true, Local: true, Parse: Bool,

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/skep-relay/skep/relay/community"
+	"github.com/skep-relay/skep/relay/base/community"
 	"github.com/skep-relay/skep/relay/protocol"
 )
 

@@ -1,6 +1,6 @@
 package config
 
-import "github.com/skep-relay/skep/relay/settings"
+import "github.com/skep-relay/skep/relay/base/settings"
 
 var defaults = settings.Default()
 

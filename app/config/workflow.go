@@ -7,7 +7,7 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/skep-relay/skep/relay/settings"
+	"github.com/skep-relay/skep/relay/base/settings"
 )
 
 // What workflows may take in, and whom they may call.

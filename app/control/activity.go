@@ -7,8 +7,8 @@ import (
 	"net/http"
 	"slices"
 
-	"github.com/skep-relay/skep/relay/store"
-	"github.com/skep-relay/skep/relay/traffic"
+	"github.com/skep-relay/skep/relay/base/traffic"
+	"github.com/skep-relay/skep/relay/core/store"
 )
 
 var activityRoutes = []route{

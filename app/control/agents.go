@@ -5,8 +5,8 @@ import (
 	"net/http"
 	"slices"
 
-	"github.com/skep-relay/skep/relay/member"
-	"github.com/skep-relay/skep/relay/store"
+	"github.com/skep-relay/skep/relay/core/store"
+	"github.com/skep-relay/skep/relay/feature/member"
 )
 
 var agentRoutes = []route{

@@ -6,10 +6,10 @@ import (
 	"net/url"
 	"slices"
 
-	"github.com/skep-relay/skep/relay/ingest"
-	"github.com/skep-relay/skep/relay/member"
+	"github.com/skep-relay/skep/relay/core/ingest"
+	"github.com/skep-relay/skep/relay/core/store"
+	"github.com/skep-relay/skep/relay/feature/member"
 	"github.com/skep-relay/skep/relay/protocol"
-	"github.com/skep-relay/skep/relay/store"
 )
 
 var allowlistRoutes = []route{

@@ -11,11 +11,11 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/skep-relay/skep/relay/audit"
-	"github.com/skep-relay/skep/relay/member"
-	"github.com/skep-relay/skep/relay/profile"
+	"github.com/skep-relay/skep/relay/base/audit"
+	"github.com/skep-relay/skep/relay/core/store"
+	"github.com/skep-relay/skep/relay/feature/member"
+	"github.com/skep-relay/skep/relay/feature/profile"
 	"github.com/skep-relay/skep/relay/protocol"
-	"github.com/skep-relay/skep/relay/store"
 )
 
 var auditRoutes = []route{

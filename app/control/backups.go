@@ -13,9 +13,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/skep-relay/skep/app/backup"
 	"github.com/skep-relay/skep/app/daemon"
-	"github.com/skep-relay/skep/app/datadir"
+	"github.com/skep-relay/skep/app/data/backup"
+	"github.com/skep-relay/skep/app/host/datadir"
 	"github.com/skep-relay/skep/app/problem"
 )
 

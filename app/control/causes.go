@@ -1,10 +1,10 @@
 package control
 
 import (
-	"github.com/skep-relay/skep/relay/disk"
-	"github.com/skep-relay/skep/relay/media/library"
+	"github.com/skep-relay/skep/relay/base/disk"
+	"github.com/skep-relay/skep/relay/feature/workflow"
 	"github.com/skep-relay/skep/relay/protocol"
-	"github.com/skep-relay/skep/relay/workflow"
+	"github.com/skep-relay/skep/relay/service/library"
 )
 
 // cause is what the operator is told about one kind of refusal.

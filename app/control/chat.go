@@ -6,9 +6,9 @@ import (
 	"net/url"
 	"slices"
 
-	"github.com/skep-relay/skep/relay/community"
-	"github.com/skep-relay/skep/relay/ingest"
-	"github.com/skep-relay/skep/relay/ticket"
+	"github.com/skep-relay/skep/relay/base/community"
+	"github.com/skep-relay/skep/relay/core/ingest"
+	"github.com/skep-relay/skep/relay/feature/ticket"
 )
 
 var chatRoutes = []route{

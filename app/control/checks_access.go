@@ -6,10 +6,10 @@ import (
 	"time"
 
 	"github.com/skep-relay/skep/app/config"
-	"github.com/skep-relay/skep/relay/invite"
-	"github.com/skep-relay/skep/relay/store"
-	"github.com/skep-relay/skep/relay/workflow"
-	"github.com/skep-relay/skep/relay/workflow/definition"
+	"github.com/skep-relay/skep/relay/core/store"
+	"github.com/skep-relay/skep/relay/feature/invite"
+	"github.com/skep-relay/skep/relay/feature/workflow"
+	"github.com/skep-relay/skep/relay/feature/workflow/definition"
 )
 
 // inspect makes a check of a function that reads the community.

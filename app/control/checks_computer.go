@@ -6,7 +6,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/skep-relay/skep/app/config"
-	"github.com/skep-relay/skep/app/keychain"
+	"github.com/skep-relay/skep/app/host/keychain"
 )
 
 func checkRunning(c *call) ([]Finding, error) {

@@ -8,11 +8,11 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/skep-relay/skep/app/backup"
 	"github.com/skep-relay/skep/app/daemon"
+	"github.com/skep-relay/skep/app/data/backup"
 	"github.com/skep-relay/skep/app/problem"
-	"github.com/skep-relay/skep/relay/git"
-	"github.com/skep-relay/skep/relay/store"
+	"github.com/skep-relay/skep/relay/core/store"
+	"github.com/skep-relay/skep/relay/feature/git"
 )
 
 const (

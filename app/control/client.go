@@ -13,8 +13,8 @@ import (
 	"strings"
 
 	"github.com/skep-relay/skep/app/daemon"
-	"github.com/skep-relay/skep/app/datadir"
-	"github.com/skep-relay/skep/app/keychain"
+	"github.com/skep-relay/skep/app/host/datadir"
+	"github.com/skep-relay/skep/app/host/keychain"
 	"github.com/skep-relay/skep/app/problem"
 )
 

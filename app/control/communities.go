@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"github.com/skep-relay/skep/app/daemon"
-	"github.com/skep-relay/skep/relay/community"
-	"github.com/skep-relay/skep/relay/ingest"
-	"github.com/skep-relay/skep/relay/member"
-	"github.com/skep-relay/skep/relay/store"
+	"github.com/skep-relay/skep/relay/base/community"
+	"github.com/skep-relay/skep/relay/core/ingest"
+	"github.com/skep-relay/skep/relay/core/store"
+	"github.com/skep-relay/skep/relay/feature/member"
 )
 
 var communityRoutes = []route{

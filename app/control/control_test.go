@@ -14,7 +14,7 @@ import (
 	"github.com/skep-relay/skep/app/config"
 	"github.com/skep-relay/skep/app/control"
 	"github.com/skep-relay/skep/app/daemon"
-	"github.com/skep-relay/skep/relay/invite"
+	"github.com/skep-relay/skep/relay/feature/invite"
 	"github.com/skep-relay/skep/relay/protocol"
 	. "github.com/skep-relay/skep/relay/relaytest"
 )

@@ -10,10 +10,10 @@ import (
 
 	"github.com/skep-relay/skep/app/apptest"
 	"github.com/skep-relay/skep/app/daemon"
-	"github.com/skep-relay/skep/relay/community"
-	"github.com/skep-relay/skep/relay/ingest"
-	"github.com/skep-relay/skep/relay/invite"
-	"github.com/skep-relay/skep/relay/member"
+	"github.com/skep-relay/skep/relay/base/community"
+	"github.com/skep-relay/skep/relay/core/ingest"
+	"github.com/skep-relay/skep/relay/feature/invite"
+	"github.com/skep-relay/skep/relay/feature/member"
 	"github.com/skep-relay/skep/relay/protocol"
 )
 

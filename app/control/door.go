@@ -5,9 +5,9 @@ import (
 	"net/http"
 	"slices"
 
-	"github.com/skep-relay/skep/relay/door"
+	"github.com/skep-relay/skep/relay/base/door"
+	"github.com/skep-relay/skep/relay/core/store"
 	"github.com/skep-relay/skep/relay/protocol"
-	"github.com/skep-relay/skep/relay/store"
 )
 
 var doorRoutes = []route{

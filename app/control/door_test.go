@@ -11,13 +11,13 @@ import (
 
 	"github.com/skep-relay/skep/app/apptest"
 	"github.com/skep-relay/skep/app/control"
-	"github.com/skep-relay/skep/relay/auth"
-	"github.com/skep-relay/skep/relay/door"
-	"github.com/skep-relay/skep/relay/media/mediatest"
-	"github.com/skep-relay/skep/relay/moderation"
+	"github.com/skep-relay/skep/relay/base/auth"
+	"github.com/skep-relay/skep/relay/base/door"
+	"github.com/skep-relay/skep/relay/feature/moderation"
 	"github.com/skep-relay/skep/relay/protocol"
 	. "github.com/skep-relay/skep/relay/relaytest"
-	"github.com/skep-relay/skep/relay/socket"
+	"github.com/skep-relay/skep/relay/relaytest/mediatest"
+	"github.com/skep-relay/skep/relay/transport/socket"
 	"github.com/skep-relay/skep/storage/redis/redistest"
 )
 

@@ -7,15 +7,15 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/skep-relay/skep/app/client"
-	"github.com/skep-relay/skep/relay/auth"
-	"github.com/skep-relay/skep/relay/channel"
-	"github.com/skep-relay/skep/relay/ingest"
-	"github.com/skep-relay/skep/relay/invite"
-	"github.com/skep-relay/skep/relay/member"
-	"github.com/skep-relay/skep/relay/profile"
+	"github.com/skep-relay/skep/app/member/client"
+	"github.com/skep-relay/skep/relay/base/auth"
+	"github.com/skep-relay/skep/relay/core/ingest"
+	"github.com/skep-relay/skep/relay/core/store"
+	"github.com/skep-relay/skep/relay/feature/channel"
+	"github.com/skep-relay/skep/relay/feature/invite"
+	"github.com/skep-relay/skep/relay/feature/member"
+	"github.com/skep-relay/skep/relay/feature/profile"
 	"github.com/skep-relay/skep/relay/protocol"
-	"github.com/skep-relay/skep/relay/store"
 )
 
 // AgentTerms are what a new agent may do, and where it starts.

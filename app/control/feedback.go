@@ -4,10 +4,10 @@ import (
 	"context"
 	"net/http"
 
-	"github.com/skep-relay/skep/relay/history"
-	"github.com/skep-relay/skep/relay/moderation"
+	"github.com/skep-relay/skep/relay/base/history"
+	"github.com/skep-relay/skep/relay/core/store"
+	"github.com/skep-relay/skep/relay/feature/moderation"
 	"github.com/skep-relay/skep/relay/protocol"
-	"github.com/skep-relay/skep/relay/store"
 )
 
 var feedbackRoutes = []route{{"GET /feedback", listFeedback}}

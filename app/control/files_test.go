@@ -12,9 +12,9 @@ import (
 	"github.com/skep-relay/skep/app/apptest"
 	"github.com/skep-relay/skep/app/control"
 	"github.com/skep-relay/skep/app/daemon"
-	"github.com/skep-relay/skep/relay/media"
-	"github.com/skep-relay/skep/relay/media/mediatest"
+	"github.com/skep-relay/skep/relay/feature/media"
 	"github.com/skep-relay/skep/relay/protocol"
+	"github.com/skep-relay/skep/relay/relaytest/mediatest"
 )
 
 func TestDeletingAFileFreesItsQuota(t *testing.T) {

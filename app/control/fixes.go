@@ -9,7 +9,7 @@ import (
 	"al.essio.dev/pkg/shellescape"
 
 	"github.com/skep-relay/skep/app/config"
-	"github.com/skep-relay/skep/relay/community"
+	"github.com/skep-relay/skep/relay/base/community"
 	"github.com/skep-relay/skep/relay/protocol"
 )
 

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/skep-relay/skep/app/config"
-	"github.com/skep-relay/skep/relay/community"
+	"github.com/skep-relay/skep/relay/base/community"
 )
 
 var hostRoutes = []route{

@@ -5,9 +5,9 @@ import (
 	"net/http"
 	"net/url"
 
-	"github.com/skep-relay/skep/relay/ingest"
-	"github.com/skep-relay/skep/relay/invite"
-	"github.com/skep-relay/skep/relay/store"
+	"github.com/skep-relay/skep/relay/core/ingest"
+	"github.com/skep-relay/skep/relay/core/store"
+	"github.com/skep-relay/skep/relay/feature/invite"
 )
 
 var inviteRoutes = []route{

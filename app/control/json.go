@@ -13,7 +13,7 @@ import (
 	"github.com/skep-relay/skep/app/config"
 	"github.com/skep-relay/skep/app/daemon"
 	"github.com/skep-relay/skep/app/problem"
-	"github.com/skep-relay/skep/relay/disk"
+	"github.com/skep-relay/skep/relay/base/disk"
 	"github.com/skep-relay/skep/relay/protocol"
 )
 

@@ -11,10 +11,10 @@ import (
 
 	"github.com/skep-relay/skep/app/apptest"
 	"github.com/skep-relay/skep/app/control"
-	"github.com/skep-relay/skep/relay/media/mediatest"
-	"github.com/skep-relay/skep/relay/moderation"
+	"github.com/skep-relay/skep/relay/feature/moderation"
 	"github.com/skep-relay/skep/relay/protocol"
 	"github.com/skep-relay/skep/relay/relaytest"
+	"github.com/skep-relay/skep/relay/relaytest/mediatest"
 )
 
 // dispute is two members in a DM, where one has reported what the other wrote.

@@ -11,8 +11,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/skep-relay/skep/app/apptest"
-	"github.com/skep-relay/skep/relay/media/mediatest"
 	"github.com/skep-relay/skep/relay/protocol"
+	"github.com/skep-relay/skep/relay/relaytest/mediatest"
 )
 
 // v1Code mints an invite as an earlier Buzz did.

@@ -5,7 +5,7 @@ import (
 	"net/http"
 
 	"github.com/skep-relay/skep/app/config"
-	"github.com/skep-relay/skep/relay/ingest"
+	"github.com/skep-relay/skep/relay/core/ingest"
 )
 
 var pauseRoutes = []route{

@@ -5,10 +5,10 @@ import (
 	"net/http"
 
 	"github.com/skep-relay/skep/app/daemon"
-	"github.com/skep-relay/skep/relay/community"
-	"github.com/skep-relay/skep/relay/ingest"
-	"github.com/skep-relay/skep/relay/invite"
-	"github.com/skep-relay/skep/relay/store"
+	"github.com/skep-relay/skep/relay/base/community"
+	"github.com/skep-relay/skep/relay/core/ingest"
+	"github.com/skep-relay/skep/relay/core/store"
+	"github.com/skep-relay/skep/relay/feature/invite"
 )
 
 var policyRoutes = []route{

@@ -17,9 +17,9 @@ import (
 	"github.com/coder/websocket"
 
 	"github.com/skep-relay/skep/app/config"
-	"github.com/skep-relay/skep/app/lan"
-	"github.com/skep-relay/skep/relay/auth"
-	"github.com/skep-relay/skep/relay/community"
+	"github.com/skep-relay/skep/app/reach/lan"
+	"github.com/skep-relay/skep/relay/base/auth"
+	"github.com/skep-relay/skep/relay/base/community"
 )
 
 const (

@@ -10,15 +10,15 @@ import (
 	"al.essio.dev/pkg/shellescape"
 
 	"github.com/skep-relay/skep/app/config"
-	"github.com/skep-relay/skep/relay/auth"
-	"github.com/skep-relay/skep/relay/channel"
-	"github.com/skep-relay/skep/relay/community"
-	"github.com/skep-relay/skep/relay/door"
-	"github.com/skep-relay/skep/relay/member"
-	"github.com/skep-relay/skep/relay/moderation"
+	"github.com/skep-relay/skep/relay/base/auth"
+	"github.com/skep-relay/skep/relay/base/community"
+	"github.com/skep-relay/skep/relay/base/door"
+	"github.com/skep-relay/skep/relay/core/store"
+	"github.com/skep-relay/skep/relay/feature/channel"
+	"github.com/skep-relay/skep/relay/feature/member"
+	"github.com/skep-relay/skep/relay/feature/moderation"
+	"github.com/skep-relay/skep/relay/feature/workflow"
 	"github.com/skep-relay/skep/relay/protocol"
-	"github.com/skep-relay/skep/relay/store"
-	"github.com/skep-relay/skep/relay/workflow"
 )
 
 // knock is an entry of the door log, beside the community as it is now.

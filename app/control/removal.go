@@ -5,11 +5,11 @@ import (
 	"net/http"
 	"net/url"
 
-	"github.com/skep-relay/skep/relay/channel"
-	"github.com/skep-relay/skep/relay/ingest"
+	"github.com/skep-relay/skep/relay/core/ingest"
+	"github.com/skep-relay/skep/relay/core/store"
+	"github.com/skep-relay/skep/relay/feature/channel"
+	"github.com/skep-relay/skep/relay/feature/workflow"
 	"github.com/skep-relay/skep/relay/protocol"
-	"github.com/skep-relay/skep/relay/store"
-	"github.com/skep-relay/skep/relay/workflow"
 )
 
 var removalRoutes = []route{

@@ -7,7 +7,7 @@ import (
 
 	"github.com/skep-relay/skep/app/apptest"
 	"github.com/skep-relay/skep/app/control"
-	"github.com/skep-relay/skep/relay/auth"
+	"github.com/skep-relay/skep/relay/base/auth"
 	"github.com/skep-relay/skep/relay/protocol"
 )
 

@@ -7,13 +7,13 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/skep-relay/skep/relay/history"
-	"github.com/skep-relay/skep/relay/ingest"
-	"github.com/skep-relay/skep/relay/media"
-	"github.com/skep-relay/skep/relay/message"
-	"github.com/skep-relay/skep/relay/moderation"
+	"github.com/skep-relay/skep/relay/base/history"
+	"github.com/skep-relay/skep/relay/core/ingest"
+	"github.com/skep-relay/skep/relay/core/store"
+	"github.com/skep-relay/skep/relay/feature/media"
+	"github.com/skep-relay/skep/relay/feature/message"
+	"github.com/skep-relay/skep/relay/feature/moderation"
 	"github.com/skep-relay/skep/relay/protocol"
-	"github.com/skep-relay/skep/relay/store"
 )
 
 var reportRoutes = []route{

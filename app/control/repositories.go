@@ -8,13 +8,13 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/skep-relay/skep/app/gitcredential"
-	"github.com/skep-relay/skep/relay/channel"
-	"github.com/skep-relay/skep/relay/git"
-	"github.com/skep-relay/skep/relay/git/bare"
-	"github.com/skep-relay/skep/relay/ingest"
+	"github.com/skep-relay/skep/app/member/gitcredential"
+	"github.com/skep-relay/skep/relay/core/ingest"
+	"github.com/skep-relay/skep/relay/core/store"
+	"github.com/skep-relay/skep/relay/feature/channel"
+	"github.com/skep-relay/skep/relay/feature/git"
 	"github.com/skep-relay/skep/relay/protocol"
-	"github.com/skep-relay/skep/relay/store"
+	"github.com/skep-relay/skep/relay/service/hosting/bare"
 )
 
 var repositoryRoutes = []route{

@@ -12,9 +12,9 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/skep-relay/skep/app/backup"
 	"github.com/skep-relay/skep/app/daemon"
-	"github.com/skep-relay/skep/app/datadir"
+	"github.com/skep-relay/skep/app/data/backup"
+	"github.com/skep-relay/skep/app/host/datadir"
 )
 
 // passphraseHeader carries a restore's passphrase, percent-encoded: the body is the archive.

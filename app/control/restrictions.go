@@ -6,12 +6,12 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/skep-relay/skep/relay/auth"
-	"github.com/skep-relay/skep/relay/ingest"
-	"github.com/skep-relay/skep/relay/member"
-	"github.com/skep-relay/skep/relay/moderation"
+	"github.com/skep-relay/skep/relay/base/auth"
+	"github.com/skep-relay/skep/relay/core/ingest"
+	"github.com/skep-relay/skep/relay/core/store"
+	"github.com/skep-relay/skep/relay/feature/member"
+	"github.com/skep-relay/skep/relay/feature/moderation"
 	"github.com/skep-relay/skep/relay/protocol"
-	"github.com/skep-relay/skep/relay/store"
 )
 
 var restrictionRoutes = []route{

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/skep-relay/skep/relay/ingest"
-	"github.com/skep-relay/skep/relay/store"
-	"github.com/skep-relay/skep/relay/workflow"
+	"github.com/skep-relay/skep/relay/core/ingest"
+	"github.com/skep-relay/skep/relay/core/store"
+	"github.com/skep-relay/skep/relay/feature/workflow"
 )
 
 // recentRuns is how many runs are listed, besides those that wait for approval.

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/skep-relay/skep/relay/auth"
-	"github.com/skep-relay/skep/relay/ingest"
-	"github.com/skep-relay/skep/relay/store"
+	"github.com/skep-relay/skep/relay/base/auth"
+	"github.com/skep-relay/skep/relay/core/ingest"
+	"github.com/skep-relay/skep/relay/core/store"
 )
 
 var scopeRoutes = []route{

@@ -5,10 +5,10 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/skep-relay/skep/relay/channel"
-	"github.com/skep-relay/skep/relay/ingest"
+	"github.com/skep-relay/skep/relay/core/ingest"
+	"github.com/skep-relay/skep/relay/core/store"
+	"github.com/skep-relay/skep/relay/feature/channel"
 	"github.com/skep-relay/skep/relay/protocol"
-	"github.com/skep-relay/skep/relay/store"
 )
 
 // Seat is a key's place in a channel.

@@ -17,7 +17,7 @@ import (
 	"time"
 
 	"github.com/skep-relay/skep/app/daemon"
-	"github.com/skep-relay/skep/app/datadir"
+	"github.com/skep-relay/skep/app/host/datadir"
 	"github.com/skep-relay/skep/app/problem"
 )
 

@@ -8,8 +8,8 @@ import (
 
 	"github.com/skep-relay/skep/app/config"
 	"github.com/skep-relay/skep/app/daemon"
-	"github.com/skep-relay/skep/relay/community"
-	"github.com/skep-relay/skep/relay/ingest"
+	"github.com/skep-relay/skep/relay/base/community"
+	"github.com/skep-relay/skep/relay/core/ingest"
 )
 
 // Setting is a setting and its value in force.

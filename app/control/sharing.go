@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/skep-relay/skep/app/config"
-	"github.com/skep-relay/skep/app/lan"
-	"github.com/skep-relay/skep/relay/ingest"
+	"github.com/skep-relay/skep/app/reach/lan"
+	"github.com/skep-relay/skep/relay/core/ingest"
 )
 
 var sharingRoutes = []route{

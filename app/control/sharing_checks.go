@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"github.com/skep-relay/skep/app/config"
-	"github.com/skep-relay/skep/app/lan"
-	"github.com/skep-relay/skep/relay/community"
-	"github.com/skep-relay/skep/relay/invite"
-	"github.com/skep-relay/skep/relay/store"
+	"github.com/skep-relay/skep/app/reach/lan"
+	"github.com/skep-relay/skep/relay/base/community"
+	"github.com/skep-relay/skep/relay/core/store"
+	"github.com/skep-relay/skep/relay/feature/invite"
 )
 
 func checkSharing(c *call) (findings []Finding, _ error) {

@@ -10,7 +10,7 @@ import (
 	"os"
 	"time"
 
-	"github.com/skep-relay/skep/app/datadir"
+	"github.com/skep-relay/skep/app/host/datadir"
 	"github.com/skep-relay/skep/app/problem"
 )
 

@@ -8,11 +8,11 @@ import (
 
 	"github.com/skep-relay/skep/app/config"
 	"github.com/skep-relay/skep/app/daemon"
-	"github.com/skep-relay/skep/app/keychain"
+	"github.com/skep-relay/skep/app/host/keychain"
 	"github.com/skep-relay/skep/app/problem"
 	"github.com/skep-relay/skep/app/version"
+	"github.com/skep-relay/skep/relay/core/store"
 	"github.com/skep-relay/skep/relay/protocol"
-	"github.com/skep-relay/skep/relay/store"
 )
 
 // State says whether the relay answers clients.

@@ -10,11 +10,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/skep-relay/skep/app/transfer"
-	"github.com/skep-relay/skep/relay/disk"
-	"github.com/skep-relay/skep/relay/ingest"
+	"github.com/skep-relay/skep/app/data/transfer"
+	"github.com/skep-relay/skep/relay/base/disk"
+	"github.com/skep-relay/skep/relay/core/ingest"
+	"github.com/skep-relay/skep/relay/core/store"
 	"github.com/skep-relay/skep/relay/protocol"
-	"github.com/skep-relay/skep/relay/store"
 )
 
 // Each call moves one step, so that a slow pipe holds neither a snapshot nor the relay open.

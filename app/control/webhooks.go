@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/skep-relay/skep/relay/community"
-	"github.com/skep-relay/skep/relay/workflow"
-	"github.com/skep-relay/skep/relay/workflow/outbound"
+	"github.com/skep-relay/skep/relay/base/community"
+	"github.com/skep-relay/skep/relay/feature/workflow"
+	"github.com/skep-relay/skep/relay/feature/workflow/outbound"
 )
 
 // Saved answers a call that may have made a webhook's secret. If it made none, only

@@ -10,7 +10,7 @@ import (
 	"github.com/skep-relay/skep/app/apptest"
 	"github.com/skep-relay/skep/app/control"
 	"github.com/skep-relay/skep/app/daemon"
-	"github.com/skep-relay/skep/relay/invite"
+	"github.com/skep-relay/skep/relay/feature/invite"
 )
 
 // launch is another Skep on the same folder, not yet started.

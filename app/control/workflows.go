@@ -9,11 +9,11 @@ import (
 	"net/url"
 	"time"
 
-	"github.com/skep-relay/skep/relay/ingest"
-	"github.com/skep-relay/skep/relay/store"
-	"github.com/skep-relay/skep/relay/workflow"
-	"github.com/skep-relay/skep/relay/workflow/definition"
-	"github.com/skep-relay/skep/relay/workflow/schedule"
+	"github.com/skep-relay/skep/relay/core/ingest"
+	"github.com/skep-relay/skep/relay/core/store"
+	"github.com/skep-relay/skep/relay/feature/workflow"
+	"github.com/skep-relay/skep/relay/feature/workflow/definition"
+	"github.com/skep-relay/skep/relay/feature/workflow/schedule"
 )
 
 var workflowRoutes = []route{

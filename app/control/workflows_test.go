@@ -16,9 +16,9 @@ import (
 
 	"github.com/skep-relay/skep/app/apptest"
 	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/relay/feature/workflow"
 	"github.com/skep-relay/skep/relay/protocol"
 	. "github.com/skep-relay/skep/relay/relaytest"
-	"github.com/skep-relay/skep/relay/workflow"
 )
 
 // awaitRuns waits until a workflow has n runs, all of them in a status.

@@ -11,8 +11,8 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/skep-relay/skep/app/datadir"
-	"github.com/skep-relay/skep/relay/ingest"
+	"github.com/skep-relay/skep/app/host/datadir"
+	"github.com/skep-relay/skep/relay/core/ingest"
 	"github.com/skep-relay/skep/storage/sqlite"
 )
 

@@ -10,12 +10,12 @@ import (
 	"path"
 	"path/filepath"
 
-	"github.com/skep-relay/skep/app/backup"
 	"github.com/skep-relay/skep/app/config"
+	"github.com/skep-relay/skep/app/data/backup"
 	"github.com/skep-relay/skep/app/problem"
 	"github.com/skep-relay/skep/app/version"
-	"github.com/skep-relay/skep/relay/community"
-	"github.com/skep-relay/skep/relay/ingest"
+	"github.com/skep-relay/skep/relay/base/community"
+	"github.com/skep-relay/skep/relay/core/ingest"
 	"github.com/skep-relay/skep/storage/sqlite"
 )
 

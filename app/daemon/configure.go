@@ -9,10 +9,10 @@ import (
 	"strconv"
 
 	"github.com/skep-relay/skep/app/config"
-	"github.com/skep-relay/skep/relay/admission"
-	"github.com/skep-relay/skep/relay/community"
-	"github.com/skep-relay/skep/relay/ingest"
-	"github.com/skep-relay/skep/relay/settings"
+	"github.com/skep-relay/skep/relay/base/admission"
+	"github.com/skep-relay/skep/relay/base/community"
+	"github.com/skep-relay/skep/relay/base/settings"
+	"github.com/skep-relay/skep/relay/core/ingest"
 )
 
 // Configure changes saved settings, as config.Config.With takes them, and puts

@@ -13,10 +13,10 @@ import (
 
 	"github.com/jonboulle/clockwork"
 
-	"github.com/skep-relay/skep/app/backup"
 	"github.com/skep-relay/skep/app/config"
-	"github.com/skep-relay/skep/app/datadir"
-	"github.com/skep-relay/skep/app/keychain"
+	"github.com/skep-relay/skep/app/data/backup"
+	"github.com/skep-relay/skep/app/host/datadir"
+	"github.com/skep-relay/skep/app/host/keychain"
 	"github.com/skep-relay/skep/app/problem"
 	"github.com/skep-relay/skep/relay/protocol"
 )

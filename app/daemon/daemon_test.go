@@ -15,7 +15,7 @@ import (
 	"github.com/skep-relay/skep/app/apptest"
 	"github.com/skep-relay/skep/app/control"
 	"github.com/skep-relay/skep/app/problem"
-	"github.com/skep-relay/skep/relay/invite"
+	"github.com/skep-relay/skep/relay/feature/invite"
 	"github.com/skep-relay/skep/relay/protocol"
 	. "github.com/skep-relay/skep/relay/relaytest"
 )

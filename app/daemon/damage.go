@@ -7,9 +7,9 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/skep-relay/skep/app/backup"
 	"github.com/skep-relay/skep/app/config"
-	"github.com/skep-relay/skep/app/datadir"
+	"github.com/skep-relay/skep/app/data/backup"
+	"github.com/skep-relay/skep/app/host/datadir"
 	"github.com/skep-relay/skep/app/problem"
 	"github.com/skep-relay/skep/storage/sqlite"
 	"github.com/skep-relay/skep/storage/sqlstore"

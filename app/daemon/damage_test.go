@@ -11,7 +11,7 @@ import (
 	"github.com/skep-relay/skep/app/apptest"
 	"github.com/skep-relay/skep/app/config"
 	"github.com/skep-relay/skep/app/daemon"
-	"github.com/skep-relay/skep/app/datadir"
+	"github.com/skep-relay/skep/app/host/datadir"
 	"github.com/skep-relay/skep/relay/protocol"
 	. "github.com/skep-relay/skep/relay/relaytest"
 	"github.com/skep-relay/skep/storage/postgres/postgrestest"

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/skep-relay/skep/app/backup"
 	"github.com/skep-relay/skep/app/config"
+	"github.com/skep-relay/skep/app/data/backup"
 	"github.com/skep-relay/skep/app/problem"
 	"github.com/skep-relay/skep/storage/sqlite"
 	"github.com/skep-relay/skep/storage/sqlstore"

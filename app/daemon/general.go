@@ -3,9 +3,9 @@ package daemon
 import (
 	"github.com/google/uuid"
 
-	"github.com/skep-relay/skep/relay/channel"
-	"github.com/skep-relay/skep/relay/ingest"
-	"github.com/skep-relay/skep/relay/member"
+	"github.com/skep-relay/skep/relay/core/ingest"
+	"github.com/skep-relay/skep/relay/feature/channel"
+	"github.com/skep-relay/skep/relay/feature/member"
 	"github.com/skep-relay/skep/relay/protocol"
 )
 

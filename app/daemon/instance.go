@@ -9,10 +9,10 @@ import (
 	"time"
 
 	"github.com/skep-relay/skep/app/config"
-	"github.com/skep-relay/skep/app/datadir"
-	"github.com/skep-relay/skep/app/keychain"
-	"github.com/skep-relay/skep/app/lan"
+	"github.com/skep-relay/skep/app/host/datadir"
+	"github.com/skep-relay/skep/app/host/keychain"
 	"github.com/skep-relay/skep/app/problem"
+	"github.com/skep-relay/skep/app/reach/lan"
 	"github.com/skep-relay/skep/app/version"
 	"github.com/skep-relay/skep/frontend"
 	"github.com/skep-relay/skep/relay"

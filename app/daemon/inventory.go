@@ -5,10 +5,10 @@ import (
 	"fmt"
 
 	"github.com/skep-relay/skep/app/config"
-	"github.com/skep-relay/skep/relay/community"
-	"github.com/skep-relay/skep/relay/git"
-	"github.com/skep-relay/skep/relay/media"
-	"github.com/skep-relay/skep/relay/store"
+	"github.com/skep-relay/skep/relay/base/community"
+	"github.com/skep-relay/skep/relay/core/store"
+	"github.com/skep-relay/skep/relay/feature/git"
+	"github.com/skep-relay/skep/relay/feature/media"
 )
 
 // DamagedFiles returns a community's uploads that are missing or not whole. Those in S3 are

@@ -3,7 +3,7 @@ package daemon
 import (
 	"context"
 
-	"github.com/skep-relay/skep/app/keychain"
+	"github.com/skep-relay/skep/app/host/keychain"
 )
 
 // MoveToKeychain moves the keys from their files to the system keychain. If that

@@ -6,7 +6,7 @@ import (
 	"net/http"
 	"sync"
 
-	"github.com/skep-relay/skep/relay/admission"
+	"github.com/skep-relay/skep/relay/base/admission"
 )
 
 // MaxSilent is how many connections of a listener may be waiting for a request's headers.

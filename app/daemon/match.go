@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"github.com/skep-relay/skep/app/config"
-	"github.com/skep-relay/skep/app/keychain"
+	"github.com/skep-relay/skep/app/host/keychain"
 	"github.com/skep-relay/skep/app/problem"
 	"github.com/skep-relay/skep/relay/protocol"
 	"github.com/skep-relay/skep/storage/postgres"

@@ -16,7 +16,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/skep-relay/skep/app/apptest"
-	"github.com/skep-relay/skep/relay/auth"
+	"github.com/skep-relay/skep/relay/base/auth"
 	"github.com/skep-relay/skep/relay/protocol"
 	. "github.com/skep-relay/skep/relay/relaytest"
 )

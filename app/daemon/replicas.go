@@ -8,13 +8,13 @@ import (
 	"strings"
 
 	"github.com/skep-relay/skep/app/config"
-	"github.com/skep-relay/skep/app/keychain"
+	"github.com/skep-relay/skep/app/host/keychain"
 	"github.com/skep-relay/skep/app/problem"
 	"github.com/skep-relay/skep/relay"
-	"github.com/skep-relay/skep/relay/community"
-	"github.com/skep-relay/skep/relay/ingest"
-	"github.com/skep-relay/skep/relay/member"
-	"github.com/skep-relay/skep/relay/replica"
+	"github.com/skep-relay/skep/relay/base/community"
+	"github.com/skep-relay/skep/relay/core/ingest"
+	"github.com/skep-relay/skep/relay/feature/member"
+	"github.com/skep-relay/skep/relay/service/replica"
 	"github.com/skep-relay/skep/storage/postgres"
 )
 

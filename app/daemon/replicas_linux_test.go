@@ -17,7 +17,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/skep-relay/skep/app/apptest"
-	"github.com/skep-relay/skep/relay/member"
+	"github.com/skep-relay/skep/relay/feature/member"
 	"github.com/skep-relay/skep/relay/protocol"
 	. "github.com/skep-relay/skep/relay/relaytest"
 	"github.com/skep-relay/skep/storage/postgres/postgrestest"

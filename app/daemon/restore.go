@@ -10,10 +10,10 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/skep-relay/skep/app/backup"
 	"github.com/skep-relay/skep/app/config"
-	"github.com/skep-relay/skep/app/datadir"
-	"github.com/skep-relay/skep/app/keychain"
+	"github.com/skep-relay/skep/app/data/backup"
+	"github.com/skep-relay/skep/app/host/datadir"
+	"github.com/skep-relay/skep/app/host/keychain"
 	"github.com/skep-relay/skep/app/problem"
 	"github.com/skep-relay/skep/relay/protocol"
 	"github.com/skep-relay/skep/storage/sqlite"

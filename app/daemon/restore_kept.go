@@ -8,8 +8,8 @@ import (
 	"slices"
 
 	"github.com/skep-relay/skep/app/config"
-	"github.com/skep-relay/skep/app/datadir"
-	"github.com/skep-relay/skep/app/keychain"
+	"github.com/skep-relay/skep/app/host/datadir"
+	"github.com/skep-relay/skep/app/host/keychain"
 	"github.com/skep-relay/skep/app/problem"
 )
 

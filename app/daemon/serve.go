@@ -13,7 +13,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"github.com/skep-relay/skep/app/config"
-	"github.com/skep-relay/skep/relay/community"
+	"github.com/skep-relay/skep/relay/base/community"
 )
 
 const (

@@ -14,8 +14,8 @@ import (
 	"strings"
 
 	"github.com/skep-relay/skep/app/config"
-	"github.com/skep-relay/skep/app/lan"
-	"github.com/skep-relay/skep/relay/community"
+	"github.com/skep-relay/skep/app/reach/lan"
+	"github.com/skep-relay/skep/relay/base/community"
 )
 
 // Shared reports whether other computers can connect: through sharing, or because

@@ -8,7 +8,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/skep-relay/skep/app/keychain"
+	"github.com/skep-relay/skep/app/host/keychain"
 	"github.com/skep-relay/skep/relay/protocol"
 	"github.com/skep-relay/skep/storage/postgres"
 )

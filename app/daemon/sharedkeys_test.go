@@ -11,9 +11,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/skep-relay/skep/app/apptest"
-	"github.com/skep-relay/skep/relay/community"
-	"github.com/skep-relay/skep/relay/ingest"
-	"github.com/skep-relay/skep/relay/member"
+	"github.com/skep-relay/skep/relay/base/community"
+	"github.com/skep-relay/skep/relay/core/ingest"
+	"github.com/skep-relay/skep/relay/feature/member"
 	"github.com/skep-relay/skep/relay/protocol"
 	. "github.com/skep-relay/skep/relay/relaytest"
 	"github.com/skep-relay/skep/storage/postgres"

@@ -8,7 +8,7 @@ import (
 	"os"
 
 	"github.com/skep-relay/skep/app/config"
-	"github.com/skep-relay/skep/app/datadir"
+	"github.com/skep-relay/skep/app/host/datadir"
 	"github.com/skep-relay/skep/relay"
 	"github.com/skep-relay/skep/storage/memory"
 )

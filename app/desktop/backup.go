@@ -9,8 +9,8 @@ import (
 
 	ui "github.com/wailsapp/wails/v2/pkg/runtime"
 
-	"github.com/skep-relay/skep/app/backup"
 	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/app/data/backup"
 )
 
 // archiveOrder is what the page says of a backup. It can neither download nor upload

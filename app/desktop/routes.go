@@ -7,8 +7,8 @@ import (
 	"net/http"
 	"os"
 
-	"github.com/skep-relay/skep/app/autostart"
 	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/app/host/autostart"
 )
 
 // handler adds, to the window's door, the calls that only a window can answer.

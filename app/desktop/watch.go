@@ -8,7 +8,7 @@ import (
 	ui "github.com/wailsapp/wails/v2/pkg/runtime"
 
 	"github.com/skep-relay/skep/app/control"
-	"github.com/skep-relay/skep/relay/invite"
+	"github.com/skep-relay/skep/relay/feature/invite"
 )
 
 const (

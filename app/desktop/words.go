@@ -8,7 +8,7 @@ import (
 	"net/url"
 
 	"github.com/skep-relay/skep/app/control"
-	"github.com/skep-relay/skep/relay/community"
+	"github.com/skep-relay/skep/relay/base/community"
 )
 
 // describeState is the tray's first line.

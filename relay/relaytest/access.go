@@ -5,11 +5,11 @@ import (
 	"net/netip"
 	"sync"
 
-	"github.com/skep-relay/skep/relay/auth"
-	"github.com/skep-relay/skep/relay/member"
+	"github.com/skep-relay/skep/relay/base/auth"
+	"github.com/skep-relay/skep/relay/base/settings"
+	"github.com/skep-relay/skep/relay/core/store"
+	"github.com/skep-relay/skep/relay/feature/member"
 	"github.com/skep-relay/skep/relay/protocol"
-	"github.com/skep-relay/skep/relay/settings"
-	"github.com/skep-relay/skep/relay/store"
 )
 
 // AdmitAgents lets agents in through owners who are members.

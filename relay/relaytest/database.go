@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/skep-relay/skep/relay/store"
+	"github.com/skep-relay/skep/relay/core/store"
 	"github.com/skep-relay/skep/storage/postgres"
 	"github.com/skep-relay/skep/storage/postgres/postgrestest"
 	"github.com/skep-relay/skep/storage/sqlite"

@@ -10,8 +10,8 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
 
-	"github.com/skep-relay/skep/relay/auth"
-	"github.com/skep-relay/skep/relay/community"
+	"github.com/skep-relay/skep/relay/base/auth"
+	"github.com/skep-relay/skep/relay/base/community"
 	"github.com/skep-relay/skep/relay/protocol"
 )
 

@@ -9,7 +9,7 @@ import (
 	"github.com/jonboulle/clockwork"
 
 	"github.com/skep-relay/skep/relay"
-	"github.com/skep-relay/skep/relay/community"
+	"github.com/skep-relay/skep/relay/base/community"
 	"github.com/skep-relay/skep/relay/protocol"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/skep-relay/skep/relay/media"
+	"github.com/skep-relay/skep/relay/feature/media"
 	"github.com/skep-relay/skep/storage/blob"
 	"github.com/skep-relay/skep/storage/blob/s3test"
 )

@@ -11,7 +11,7 @@ import (
 	"path/filepath"
 	"runtime"
 
-	"github.com/skep-relay/skep/relay/media"
+	"github.com/skep-relay/skep/relay/feature/media"
 )
 
 // Incoming is the subfolder for drafts, which a backup leaves out. Every other

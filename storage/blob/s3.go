@@ -14,7 +14,7 @@ import (
 	"github.com/minio/minio-go/v7/pkg/credentials"
 	"github.com/minio/minio-go/v7/pkg/s3utils"
 
-	"github.com/skep-relay/skep/relay/media"
+	"github.com/skep-relay/skep/relay/feature/media"
 )
 
 // Bucket says where an S3-compatible store is, and how to sign in to it.

@@ -13,7 +13,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/skep-relay/skep/relay/auth"
+	"github.com/skep-relay/skep/relay/base/auth"
 )
 
 // leaseTerm is how long tokens are taken on one write to disk.

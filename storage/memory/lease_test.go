@@ -12,7 +12,7 @@ import (
 	"github.com/jonboulle/clockwork"
 	"github.com/stretchr/testify/require"
 
-	"github.com/skep-relay/skep/relay/auth"
+	"github.com/skep-relay/skep/relay/base/auth"
 	"github.com/skep-relay/skep/storage/memory"
 )
 

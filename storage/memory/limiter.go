@@ -10,7 +10,7 @@ import (
 	"github.com/hashicorp/golang-lru/v2/simplelru"
 	"github.com/jonboulle/clockwork"
 
-	"github.com/skep-relay/skep/relay/admission"
+	"github.com/skep-relay/skep/relay/base/admission"
 )
 
 // MaxBuckets is how many buckets of each type a Limiter keeps. Past it the one that was

@@ -11,7 +11,7 @@ import (
 
 	"github.com/jonboulle/clockwork"
 
-	"github.com/skep-relay/skep/relay/auth"
+	"github.com/skep-relay/skep/relay/base/auth"
 )
 
 // The room in a replay table, in tokens.

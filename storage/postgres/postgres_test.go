@@ -10,9 +10,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/skep-relay/skep/relay/core/store"
 	"github.com/skep-relay/skep/relay/protocol"
 	"github.com/skep-relay/skep/relay/relaytest"
-	"github.com/skep-relay/skep/relay/store"
 	"github.com/skep-relay/skep/storage/postgres"
 	"github.com/skep-relay/skep/storage/postgres/postgrestest"
 	"github.com/skep-relay/skep/storage/sqlstore"

@@ -3,7 +3,7 @@ package postgres
 import (
 	"strings"
 
-	"github.com/skep-relay/skep/relay/search"
+	"github.com/skep-relay/skep/relay/base/search"
 )
 
 // anything is a word in every document, which package search never makes. It lets the

@@ -7,7 +7,7 @@ import (
 
 	redigo "github.com/gomodule/redigo/redis"
 
-	"github.com/skep-relay/skep/relay/replica"
+	"github.com/skep-relay/skep/relay/service/replica"
 )
 
 const (

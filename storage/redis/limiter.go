@@ -6,7 +6,7 @@ import (
 
 	redigo "github.com/gomodule/redigo/redis"
 
-	"github.com/skep-relay/skep/relay/admission"
+	"github.com/skep-relay/skep/relay/base/admission"
 )
 
 // Limiter is an admission.Limiter. It stores each bucket as the time when it will be full.

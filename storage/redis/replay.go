@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/skep-relay/skep/relay/auth"
+	"github.com/skep-relay/skep/relay/base/auth"
 )
 
 // The bounds of a mark's life, which are Buzz's.

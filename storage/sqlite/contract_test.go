@@ -6,7 +6,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/skep-relay/skep/relay/store"
+	"github.com/skep-relay/skep/relay/core/store"
 	"github.com/skep-relay/skep/storage/sqlite"
 	"github.com/skep-relay/skep/storage/storagetest"
 )

@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/skep-relay/skep/migrations"
-	"github.com/skep-relay/skep/relay/auth"
+	"github.com/skep-relay/skep/relay/base/auth"
 )
 
 func TestNamesOfKeysThatWentInTheFirstReleaseAreFreed(t *testing.T) {

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/skep-relay/skep/relay/search"
+	"github.com/skep-relay/skep/relay/base/search"
 )
 
 // anything is a word in every document, which package search never makes. FTS5's NOT

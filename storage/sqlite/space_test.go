@@ -11,7 +11,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/skep-relay/skep/relay/store"
+	"github.com/skep-relay/skep/relay/core/store"
 )
 
 // Each write happens while a read is open that began before the write before it. A read

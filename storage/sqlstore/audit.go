@@ -1,6 +1,6 @@
 package sqlstore
 
-import "github.com/skep-relay/skep/relay/audit"
+import "github.com/skep-relay/skep/relay/base/audit"
 
 type auditLog struct{ handle }
 

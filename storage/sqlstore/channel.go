@@ -1,6 +1,6 @@
 package sqlstore
 
-import "github.com/skep-relay/skep/relay/channel"
+import "github.com/skep-relay/skep/relay/feature/channel"
 
 type channels struct{ handle }
 

@@ -9,10 +9,10 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/skep-relay/skep/relay/community"
-	"github.com/skep-relay/skep/relay/query"
-	"github.com/skep-relay/skep/relay/search"
-	"github.com/skep-relay/skep/relay/store"
+	"github.com/skep-relay/skep/relay/base/community"
+	"github.com/skep-relay/skep/relay/base/search"
+	"github.com/skep-relay/skep/relay/core/query"
+	"github.com/skep-relay/skep/relay/core/store"
 )
 
 // Dialect is what an engine does in its own way.

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/skep-relay/skep/relay/history"
+	"github.com/skep-relay/skep/relay/base/history"
 )
 
 const (

@@ -3,8 +3,8 @@ package sqlstore
 import (
 	"cmp"
 
-	"github.com/skep-relay/skep/relay/git"
-	"github.com/skep-relay/skep/relay/history"
+	"github.com/skep-relay/skep/relay/base/history"
+	"github.com/skep-relay/skep/relay/feature/git"
 )
 
 type repositories struct{ handle }

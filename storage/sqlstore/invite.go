@@ -1,6 +1,6 @@
 package sqlstore
 
-import "github.com/skep-relay/skep/relay/invite"
+import "github.com/skep-relay/skep/relay/feature/invite"
 
 type invites struct{ handle }
 

@@ -1,6 +1,6 @@
 package sqlstore
 
-import "github.com/skep-relay/skep/relay/media"
+import "github.com/skep-relay/skep/relay/feature/media"
 
 type files struct{ handle }
 

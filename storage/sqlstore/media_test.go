@@ -9,9 +9,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/skep-relay/skep/migrations"
-	"github.com/skep-relay/skep/relay/media/mediatest"
 	"github.com/skep-relay/skep/relay/protocol"
 	. "github.com/skep-relay/skep/relay/relaytest"
+	"github.com/skep-relay/skep/relay/relaytest/mediatest"
 )
 
 func TestTheMigrationFindsWhatOlderEventsShow(t *testing.T) {

@@ -1,6 +1,6 @@
 package sqlstore
 
-import "github.com/skep-relay/skep/relay/member"
+import "github.com/skep-relay/skep/relay/feature/member"
 
 type members struct{ handle }
 

@@ -1,6 +1,6 @@
 package sqlstore
 
-import "github.com/skep-relay/skep/relay/moderation"
+import "github.com/skep-relay/skep/relay/feature/moderation"
 
 type moderationRecords struct{ handle }
 

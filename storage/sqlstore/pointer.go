@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/skep-relay/skep/relay/history"
+	"github.com/skep-relay/skep/relay/base/history"
 	"github.com/skep-relay/skep/relay/protocol"
 )
 

@@ -5,7 +5,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/skep-relay/skep/relay/history"
+	"github.com/skep-relay/skep/relay/base/history"
 )
 
 func TestRecentKeepsTheLatestThatFit(t *testing.T) {

@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 
-	"github.com/skep-relay/skep/relay/community"
+	"github.com/skep-relay/skep/relay/base/community"
 )
 
 // Reindex fills the indexes of a database that has been repaired without them: that of tags

@@ -1,6 +1,6 @@
 package sqlstore
 
-import "github.com/skep-relay/skep/relay/history"
+import "github.com/skep-relay/skep/relay/base/history"
 
 type renewals struct{ handle }
 

@@ -3,8 +3,8 @@ package sqlstore
 import (
 	"cmp"
 
-	"github.com/skep-relay/skep/relay/history"
-	"github.com/skep-relay/skep/relay/search"
+	"github.com/skep-relay/skep/relay/base/history"
+	"github.com/skep-relay/skep/relay/base/search"
 )
 
 // One call of Index stops at whichever of these it reaches first. Other writes wait for

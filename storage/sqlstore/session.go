@@ -11,8 +11,8 @@ import (
 
 	"github.com/hashicorp/golang-lru/v2/simplelru"
 
-	"github.com/skep-relay/skep/relay/community"
-	"github.com/skep-relay/skep/relay/disk"
+	"github.com/skep-relay/skep/relay/base/community"
+	"github.com/skep-relay/skep/relay/base/disk"
 )
 
 const maxStatements = 256

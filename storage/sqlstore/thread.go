@@ -1,6 +1,6 @@
 package sqlstore
 
-import "github.com/skep-relay/skep/relay/message"
+import "github.com/skep-relay/skep/relay/feature/message"
 
 type threads struct{ handle }
 

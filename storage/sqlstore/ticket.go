@@ -1,6 +1,6 @@
 package sqlstore
 
-import "github.com/skep-relay/skep/relay/ticket"
+import "github.com/skep-relay/skep/relay/feature/ticket"
 
 type tickets struct{ handle }
 

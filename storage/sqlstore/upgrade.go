@@ -1,8 +1,8 @@
 package sqlstore
 
 import (
-	"github.com/skep-relay/skep/relay/history"
-	"github.com/skep-relay/skep/relay/store"
+	"github.com/skep-relay/skep/relay/base/history"
+	"github.com/skep-relay/skep/relay/core/store"
 )
 
 type upgrades struct{ handle }

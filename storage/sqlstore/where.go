@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/skep-relay/skep/relay/history"
+	"github.com/skep-relay/skep/relay/base/history"
 )
 
 // where is conditions on events e, each starting with AND, and their arguments.

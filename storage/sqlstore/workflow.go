@@ -6,8 +6,8 @@ import (
 	"database/sql/driver"
 	"encoding/json"
 
-	"github.com/skep-relay/skep/relay/workflow"
-	"github.com/skep-relay/skep/relay/workflow/definition"
+	"github.com/skep-relay/skep/relay/feature/workflow"
+	"github.com/skep-relay/skep/relay/feature/workflow/definition"
 )
 
 type workflows struct{ handle }

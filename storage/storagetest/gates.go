@@ -10,8 +10,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/skep-relay/skep/relay/admission"
-	"github.com/skep-relay/skep/relay/auth"
+	"github.com/skep-relay/skep/relay/base/admission"
+	"github.com/skep-relay/skep/relay/base/auth"
 	"github.com/skep-relay/skep/relay/relaytest"
 )
 

@@ -11,10 +11,10 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/skep-relay/skep/relay/history"
+	"github.com/skep-relay/skep/relay/base/history"
+	"github.com/skep-relay/skep/relay/base/search"
+	"github.com/skep-relay/skep/relay/core/store"
 	"github.com/skep-relay/skep/relay/protocol"
-	"github.com/skep-relay/skep/relay/search"
-	"github.com/skep-relay/skep/relay/store"
 )
 
 // vocabulary has what engines are apt to stem, stop, split or take for syntax.

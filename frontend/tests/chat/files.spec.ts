@@ -108,7 +108,7 @@ test("a guest's picture shows on localhost too, as do an avatar, the icon and a 
 test("animations and screenshots are taken, and a refused file is explained", async ({ guest }) => {
   const page = await guest("Keeper");
   const gif = await readFile(
-    `${import.meta.dirname}/../../../relay/media/inspect/testdata/animated.gif`,
+    `${import.meta.dirname}/../../../relay/feature/media/inspect/testdata/animated.gif`,
   );
   const comment = Buffer.from("\x21\xfe\x06secret\x00\x3b", "latin1");
   await field(page).fill("Look");

@@ -1,0 +1,283 @@
+package backup_test
+
+import (
+	"net/http"
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/skep-relay/skep/app/apptest"
+	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/relay/feature/git"
+	"github.com/skep-relay/skep/relay/feature/invite"
+	"github.com/skep-relay/skep/relay/feature/moderation"
+	"github.com/skep-relay/skep/relay/feature/workflow"
+	"github.com/skep-relay/skep/relay/protocol"
+	. "github.com/skep-relay/skep/relay/relaytest"
+)
+
+// A door opens something. It returns how to close that, and how to try it.
+type door func(t *testing.T, skep *apptest.Skep) (shut func(), opens func() bool)
+
+func enters(skep *apptest.Skep, key *protocol.Signer) bool {
+	return skep.Wire().Dial().Auth(key).Accepted
+}
+
+func joins(skep *apptest.Skep, code string) bool {
+	return skep.Wire().Claim(protocol.NewSigner(), code).Status == http.StatusOK
+}
+
+// memberDoor is a member's right to write.
+func memberDoor(shut func(t *testing.T, skep *apptest.Skep, key string)) door {
+	return func(t *testing.T, skep *apptest.Skep) (func(), func() bool) {
+		key := skep.Wire().Member()
+		return func() { shut(t, skep, key.Public()) }, func() bool {
+			return enters(skep, key) && skep.Wire().Connect(key).Try(protocol.KindNote, "").Accepted
+		}
+	}
+}
+
+// channelDoor is a guest's right to write in a channel.
+func channelDoor(visibility string, seated bool, shut func(owner *Client, h, guest string)) door {
+	return func(_ *testing.T, skep *apptest.Skep) (func(), func() bool) {
+		owner, guest := skep.Wire().Connect(skep.Wire().Member()), skep.Wire().Member()
+		h := "h|" + owner.CreateChannel(visibility)
+		if seated {
+			owner.Publish(protocol.KindPutUser, "", h, "p|"+guest.Public())
+		}
+		return func() { shut(owner, h, "p|"+guest.Public()) }, func() bool {
+			return skep.Wire().Connect(guest).Try(protocol.KindMessage, "hello", h).Accepted
+		}
+	}
+}
+
+func hookDoor(shut func(t *testing.T, skep *apptest.Skep, id string)) door {
+	return func(t *testing.T, skep *apptest.Skep) (func(), func() bool) {
+		hook := must(skep.CreateWebhook(t.Context(), control.NewWebhook{Name: "builds", Channel: "general"}))
+		return func() { shut(t, skep, hook.ID) }, func() bool { return calls(skep, hook) }
+	}
+}
+
+func calls(skep *apptest.Skep, hook control.Saved) bool {
+	return skep.Wire().Post(nil, "/hooks/"+hook.ID+"?secret="+hook.Secret, F{"text": "built"}).Status < 300
+}
+
+var doors = map[string]door{
+	"ban": memberDoor(func(t *testing.T, skep *apptest.Skep, key string) {
+		must(skep.Impose(t.Context(), moderation.Ban, key, control.Penalty{}))
+	}),
+	"timeout": memberDoor(func(t *testing.T, skep *apptest.Skep, key string) {
+		must(skep.Impose(t.Context(), moderation.Timeout, key, control.Penalty{Seconds: new(int64(3600))}))
+	}),
+	"removal": memberDoor(func(t *testing.T, skep *apptest.Skep, key string) {
+		require.NoError(t, skep.RemoveMember(t.Context(), key))
+	}),
+	"pause": memberDoor(func(t *testing.T, skep *apptest.Skep, key string) { must(skep.Pause(t.Context(), key, true)) }),
+	"scopes": memberDoor(func(t *testing.T, skep *apptest.Skep, key string) {
+		must(skep.SetScopes(t.Context(), key, []string{"messages:read"}))
+	}),
+	"rejoin": memberDoor(func(t *testing.T, skep *apptest.Skep, key string) {
+		require.True(t, claimsTicket(skep, must(skep.RejoinLink(t.Context(), key)).URL))
+	}),
+	"role": func(t *testing.T, skep *apptest.Skep) (func(), func() bool) {
+		admin := skep.Wire().Admin()
+		return func() { must(skep.SetRole(t.Context(), admin.Public(), "member")) },
+			func() bool { return skep.Wire().Post(admin, "/api/invites", F{}).Status == http.StatusOK }
+	},
+	"allowlist": func(t *testing.T, skep *apptest.Skep) (func(), func() bool) {
+		key := must(skep.Allow(t.Context(), protocol.NewSigner().Public())).Pubkey
+		return func() { require.NoError(t, skep.Disallow(t.Context(), key)) },
+			func() bool { return len(must(skep.Allowlist(t.Context()))) > 0 }
+	},
+	"seat": channelDoor("private", true, func(owner *Client, h, guest string) {
+		owner.Publish(protocol.KindRemoveUser, "", h, guest)
+	}),
+	"seat in a deleted channel": channelDoor("private", true, func(owner *Client, h, guest string) {
+		owner.Publish(protocol.KindRemoveUser, "", h, guest)
+		owner.Publish(protocol.KindDeleteChannel, "", h)
+	}),
+	"made private": channelDoor("open", false, func(owner *Client, h, _ string) {
+		owner.Publish(protocol.KindEditChannel, "", h, "visibility|private")
+	}),
+	"archived": channelDoor("open", true, func(owner *Client, h, _ string) {
+		owner.Publish(protocol.KindEditChannel, "", h, "archived|true")
+	}),
+	"revoked invite": func(t *testing.T, skep *apptest.Skep) (func(), func() bool) {
+		minted := must(skep.CreateInvite(t.Context(), invite.Terms{}))
+		return func() { require.NoError(t, skep.RevokeInvite(t.Context(), minted.ID)) },
+			func() bool { return joins(skep, minted.Code) }
+	},
+	"used invite": func(t *testing.T, skep *apptest.Skep) (func(), func() bool) {
+		code := skep.Wire().Post(skep.Wire().Admin(), "/api/invites", F{"max_uses": 2}).Get("code").Str
+		return func() { require.True(t, joins(skep, code)) }, func() bool { return joins(skep, code) }
+	},
+	"rotated webhook": hookDoor(func(t *testing.T, skep *apptest.Skep, id string) { must(skep.RotateWebhook(t.Context(), id)) }),
+	"deleted webhook": hookDoor(func(t *testing.T, skep *apptest.Skep, id string) {
+		require.NoError(t, skep.DeleteWorkflow(t.Context(), id))
+	}),
+	"disabled webhook": hookDoor(func(t *testing.T, skep *apptest.Skep, id string) {
+		require.NoError(t, skep.EnableWorkflow(t.Context(), id, false))
+	}),
+	"approval": func(t *testing.T, skep *apptest.Skep) (func(), func() bool) {
+		const source = "name: ask\ntrigger: {on: webhook}\nsteps: [{id: a, action: request_approval, from: any, message: go}]"
+		id := must(skep.CreateWorkflow(t.Context(), "general", source)).ID
+		must(skep.TestWorkflow(t.Context(), id))
+		run := func() control.Run { return must(skep.Runs(t.Context(), id))[0] }
+		waits := func() bool { return run().Status == workflow.WaitingApproval }
+		require.Eventually(t, waits, Patience, time.Millisecond)
+		return func() { require.NoError(t, skep.Decide(t.Context(), run().ID, control.Decision{})) }, waits
+	},
+	"repository": func(_ *testing.T, skep *apptest.Skep) (func(), func() bool) {
+		owner, guest := skep.Wire().Connect(skep.Wire().Member()), skep.Wire().Member()
+		owner.Publish(git.KindAnnouncement, "", "d|plans", "buzz-channel|"+owner.CreateChannel("private", guest))
+		inner := owner.CreateChannel("private")
+		return func() { owner.Publish(git.KindAnnouncement, "", "d|plans", "buzz-channel|"+inner) },
+			func() bool { return len(skep.Wire().Connect(guest).Query(F{"kinds": L{git.KindAnnouncement}})) > 0 }
+	},
+	"address": func(t *testing.T, skep *apptest.Skep) (func(), func() bool) {
+		must(skep.AddHost(t.Context(), control.NewHost{URL: "http://old.localhost"}))
+		return func() { require.NoError(t, skep.RemoveHost(t.Context(), "old.localhost")) },
+			func() bool {
+				return skep.Wire().At("old.localhost").Get(nil, "/api/join-policy").Status == http.StatusOK
+			}
+	},
+}
+
+func claimsTicket(skep *apptest.Skep, link string) bool {
+	const codeLength = 26
+	claim := F{"code": link[len(link)-codeLength:]}
+	return skep.Wire().Post(protocol.NewSigner(), "/api/tickets/claim", claim).Status == http.StatusOK
+}
+
+// A wayBack makes a copy of a Skep, and returns how to go back to it.
+type wayBack func(t *testing.T, skep *apptest.Skep) (goBack func())
+
+var waysBack = map[string]wayBack{
+	"a snapshot": func(t *testing.T, skep *apptest.Skep) func() {
+		snapshot := must(skep.TakeSnapshot(t.Context()))
+		return func() { require.True(t, must(skep.RestoreSnapshot(t.Context(), snapshot.Name)).Running) }
+	},
+	"a snapshot, from a destroyed database": func(t *testing.T, skep *apptest.Skep) func() {
+		snapshot := must(skep.TakeSnapshot(t.Context()))
+		return func() {
+			skep.Stop()
+			require.NoError(t, os.WriteFile(filepath.Join(skep.Dir, "skep.db"), make([]byte, 8192), 0o600))
+			require.Error(t, skep.Restart())
+			require.False(t, must(skep.RestoreSnapshot(t.Context(), snapshot.Name)).AccessLost)
+		}
+	},
+	"a backup, twice with no start between": func(t *testing.T, skep *apptest.Skep) func() {
+		archive := backUp(t, skep)
+		return func() {
+			skep.Stop()
+			require.NoError(t, os.RemoveAll(filepath.Join(skep.Dir, "access")))
+			must(restoreInto(t, skep.Dir, archive, passphrase, true))
+			must(restoreInto(t, skep.Dir, archive, passphrase, true))
+			require.NoError(t, skep.Restart())
+		}
+	},
+}
+
+func TestGoingBackReopensNoDoor(t *testing.T) {
+	t.Parallel()
+	for way, prepare := range waysBack {
+		t.Run(way, func(t *testing.T) {
+			t.Parallel()
+			skep, ctx := apptest.Start(t), t.Context()
+			bystander, link := skep.Wire().Member(), must(skep.ChatLink(ctx)).URL
+			hook := must(skep.CreateWebhook(ctx, control.NewWebhook{Name: "kept", Channel: "general"}))
+			shut, opens := map[string]func(){}, map[string]func() bool{}
+			for name, open := range doors {
+				shut[name], opens[name] = open(t, skep)
+				require.True(t, opens[name](), name)
+			}
+			goBack := prepare(t, skep)
+
+			skep.Clock.Advance(time.Second)
+			skep.Wire().Connect(bystander).Publish(protocol.KindNote, "undone")
+			newcomer, hook := skep.Wire().Member(), must(skep.RotateWebhook(ctx, hook.ID))
+			require.True(t, claimsTicket(skep, link))
+			for _, f := range shut {
+				f()
+			}
+			goBack()
+
+			skep.Clock.Advance(time.Second)
+			for name := range doors {
+				require.False(t, opens[name](), name)
+			}
+			require.False(t, claimsTicket(skep, link))
+			require.False(t, enters(skep, newcomer))
+			require.Empty(t, skep.Wire().Connect(bystander).Query(F{"kinds": L{protocol.KindNote}, "authors": L{bystander.Public()}}))
+			require.True(t, calls(skep, hook), "the new secret works")
+			must(skep.VerifyAudit(ctx, ""))
+		})
+	}
+}
+
+func TestABackupBringsBackNoOldKeySettingOwnerOrPolicy(t *testing.T) {
+	t.Parallel()
+	skep, ctx := apptest.Start(t), t.Context()
+	owner, code := protocol.NewSigner().Public(), must(skep.CreateInvite(ctx, invite.Terms{})).Code
+	must(skep.Setup(ctx, control.Setup{Owner: protocol.NewSigner().Public()}))
+	must(skep.ChangeSettings(ctx, map[string]any{"open": true}))
+	archive := backUp(t, skep)
+
+	must(skep.ChangeSettings(ctx, map[string]any{"open": false}))
+	must(skep.Setup(ctx, control.Setup{Owner: owner}))
+	must(skep.SetPolicy(ctx, control.Policy{Terms: "Be kind."}))
+	formerHost, host := skep.Wire().HostKey, must(skep.RotateHostKey(ctx)).HostPubkey
+	must(restoreInto(t, skep.Dir, archive, passphrase, true))
+	require.Equal(t, host, must(skep.Status(ctx)).HostPubkey)
+	require.False(t, enters(skep, formerHost))
+
+	relayKey := must(skep.RotateRelayKey(ctx)).RelayPubkey
+	must(restoreInto(t, skep.Dir, archive, passphrase, true))
+
+	status := must(skep.Status(ctx))
+	require.Equal(t, []string{relayKey, owner}, []string{status.RelayPubkey, status.OwnerPubkey})
+	require.False(t, enters(skep, protocol.NewSigner()))
+	require.Equal(t, "join_policy_required", skep.Wire().Claim(protocol.NewSigner(), code).Refusal().Text)
+}
+
+func TestWhatOneRestoreUndidTheNextDoesNotReopen(t *testing.T) {
+	t.Parallel()
+	skep, ctx := apptest.Start(t), t.Context()
+	monday := must(skep.TakeSnapshot(ctx))
+	shut, opens := doors["seat"](t, skep)
+	skep.Clock.Advance(time.Second)
+	tuesday := must(skep.TakeSnapshot(ctx))
+	shut()
+
+	must(skep.RestoreSnapshot(ctx, monday.Name))
+	must(skep.RestoreSnapshot(ctx, tuesday.Name))
+	require.False(t, opens())
+}
+
+func TestANewerBackupIsRestoredAsItIs(t *testing.T) {
+	t.Parallel()
+	skep, standby := apptest.Start(t), apptest.Start(t)
+	owner, guest := skep.Wire().Connect(skep.Wire().Member()), skep.Wire().Member()
+	h := "h|" + owner.CreateChannel("private")
+	must(restoreInto(t, standby.Dir, backUp(t, skep), passphrase, true))
+
+	owner.Publish(protocol.KindPutUser, "", h, "p|"+guest.Public())
+	must(restoreInto(t, standby.Dir, backUp(t, skep), passphrase, true))
+	standby.Wire().Connect(guest).Publish(protocol.KindMessage, "hello", h)
+}
+
+func TestARestoreSaysWhenNoRecordOfAccessIsLeft(t *testing.T) {
+	t.Parallel()
+	skep := apptest.Start(t)
+	snapshot := must(skep.TakeSnapshot(t.Context()))
+	skep.Stop()
+	require.NoError(t, os.Remove(filepath.Join(skep.Dir, "skep.db")))
+	require.NoError(t, os.RemoveAll(filepath.Join(skep.Dir, "access")))
+	require.Error(t, skep.Restart())
+
+	restored := must(skep.RestoreSnapshot(t.Context(), snapshot.Name))
+	require.True(t, restored.Running && restored.AccessLost)
+}

@@ -1,0 +1,112 @@
+package backup
+
+import (
+	"archive/tar"
+	"bufio"
+	"cmp"
+	"compress/gzip"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/skep-relay/skep/app/host/datadir"
+)
+
+// Reader streams an archive, and trusts nothing in it.
+type Reader struct {
+	Manifest Manifest
+
+	plain *decrypter
+	tar   *tar.Reader
+}
+
+// NewReader opens an archive and reads its manifest.
+func NewReader(src io.Reader, passphrase Passphrase) (*Reader, error) {
+	plain, err := decrypt(src, passphrase)
+	if err != nil {
+		return nil, err
+	}
+	r := &Reader{plain: plain}
+	if !r.readManifest() {
+		return nil, cmp.Or(plain.failure, ErrNotBackup)
+	}
+	if r.Manifest.Format > format {
+		return nil, fmt.Errorf("the backup is from a newer Skep, %q: update this one", r.Manifest.Version)
+	}
+	return r, nil
+}
+
+func (r *Reader) readManifest() bool {
+	zipped, err := gzip.NewReader(bufio.NewReader(r.plain))
+	if err != nil {
+		return false
+	}
+	zipped.Multistream(false) // Padding follows.
+	r.tar = tar.NewReader(zipped)
+	first, err := r.tar.Next()
+	return err == nil && first.Name == manifestName && first.Size <= maxManifest &&
+		json.NewDecoder(r.tar).Decode(&r.Manifest) == nil && r.Manifest.Format > 0
+}
+
+// Extract puts the archive's files in an empty folder, and syncs them. It succeeds only
+// if all of the archive is authentic; after an error the folder is of no use.
+func (r *Reader) Extract(dir string) error {
+	err := r.extract(dir)
+	if err == nil {
+		_, err = io.Copy(io.Discard, r.plain)
+	}
+	if err != nil {
+		return cmp.Or(r.plain.failure, err)
+	}
+	return filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || !entry.IsDir() {
+			return err
+		}
+		return datadir.SyncFolder(path)
+	})
+}
+
+func (r *Reader) extract(dir string) error {
+	for {
+		entry, err := r.tar.Next()
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		if err != nil {
+			return fmt.Errorf("%w: %w", ErrNotBackup, err)
+		}
+		name := strings.TrimSuffix(entry.Name, "/")
+		// No link is ever made, so a local name stays inside the folder.
+		local, err := filepath.Localize(name)
+		switch {
+		case err != nil, !carried.MatchString(name), entry.Typeflag != tar.TypeDir && entry.Typeflag != tar.TypeReg:
+			err = fmt.Errorf("%w: it holds %.200q, which none does", ErrNotBackup, entry.Name)
+		case entry.Typeflag == tar.TypeDir:
+			err = os.MkdirAll(filepath.Join(dir, local), 0o700)
+		default:
+			err = create(filepath.Join(dir, local), r.tar)
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+func create(path string, content io.Reader) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	file, err := os.OpenFile(filepath.Clean(path), os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
+	if err != nil {
+		return err
+	}
+	if _, err = io.Copy(file, content); err == nil {
+		err = file.Sync()
+	}
+	return errors.Join(err, file.Close())
+}

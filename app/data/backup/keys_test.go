@@ -1,0 +1,129 @@
+package backup_test
+
+import (
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/skep-relay/skep/app/apptest"
+	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/relay/base/auth"
+	"github.com/skep-relay/skep/relay/feature/git"
+	"github.com/skep-relay/skep/relay/feature/invite"
+	"github.com/skep-relay/skep/relay/protocol"
+	. "github.com/skep-relay/skep/relay/relaytest"
+	"github.com/skep-relay/skep/storage/postgres/postgrestest"
+)
+
+// requireSignedBy requires that the relay's state is signed by a key alone, and returns what it says.
+func (m team) requireSignedBy(t *testing.T, skep *apptest.Skep, key string) (state []string) {
+	t.Helper()
+	client := skep.Wire().Connect(m.member())
+	for _, kind := range []int{protocol.KindRoster, protocol.KindChannelMetadata, protocol.KindChannelAdmins, protocol.KindChannelMembers, git.KindState} {
+		events := client.Query(F{"kinds": L{kind}})
+		require.NotEmpty(t, events, "kind %d", kind)
+		for _, e := range events {
+			require.Equal(t, key, e.PubKey, "kind %d", kind)
+			state = append(state, fmt.Sprint(kind, e.Tags))
+		}
+	}
+	return state
+}
+
+func TestANewRelayKeySignsTheStateAnew(t *testing.T) {
+	t.Parallel()
+	skep, ctx := apptest.Start(t), t.Context()
+	m := settle(t, skep)
+	former := must(protocol.ParseSecret(strings.TrimSpace(string(must(os.ReadFile(filepath.Join(skep.Dir, "relay.key")))))))
+	state, snapshot := m.requireSignedBy(t, skep, m.RelayPubkey), must(skep.TakeSnapshot(ctx))
+
+	m.RelayPubkey = must(skep.RotateRelayKey(ctx)).RelayPubkey
+	require.NotEqual(t, former.Public(), m.RelayPubkey)
+	require.NoFileExists(t, filepath.Join(skep.Dir, "relay.key"))
+	require.ElementsMatch(t, state, m.requireSignedBy(t, skep, m.RelayPubkey))
+
+	// A snapshot from before does not bring the old key back, even to an open relay.
+	must(skep.RestoreSnapshot(ctx, snapshot.Name))
+	require.NoError(t, skep.Restart("open=true"))
+	require.ElementsMatch(t, state, m.requireSignedBy(t, skep, m.RelayPubkey))
+	require.False(t, skep.Wire().Dial().Auth(former).Accepted)
+
+	dir := t.TempDir()
+	must(restoreInto(t, dir, backUp(t, skep), passphrase, false))
+	m.requireAtHome(t, m.startOn(t, dir))
+
+	require.NoError(t, os.WriteFile(filepath.Join(skep.Dir, "settings.yaml"), []byte("open: [\n"), 0o600))
+	_, err := skep.RotateRelayKey(ctx)
+	require.ErrorContains(t, err, "did not start again")
+}
+
+func TestANewHostKeyTakesThePlaceOfTheOld(t *testing.T) {
+	t.Parallel()
+	skep, ctx := apptest.Start(t), t.Context()
+	m := settle(t, skep)
+	wire := skep.Wire()
+	former, other := wire.HostKey, wire.AddCommunity("other.test")
+	agent := must(protocol.ParseSecret(must(skep.AddAgent(ctx, control.NewAgent{Name: "Scout"})).Env["BUZZ_PRIVATE_KEY"]))
+	snapshot := must(skep.TakeSnapshot(ctx))
+
+	host := must(skep.RotateHostKey(ctx)).HostPubkey
+	require.NoFileExists(t, filepath.Join(skep.Dir, "host.key"))
+
+	requireTakenOver := func(skep *apptest.Skep) {
+		t.Helper()
+		status, wire := must(skep.Status(ctx)), skep.Wire()
+		require.Equal(t, []string{host, host}, []string{status.HostPubkey, status.OwnerPubkey})
+		require.False(t, wire.Dial().Auth(former).Accepted)
+		require.False(t, wire.At(other.Host).Dial().Auth(former).Accepted)
+		require.Equal(t, http.StatusForbidden, wire.Claim(protocol.NewSigner(), m.InviteCode).Status)
+
+		wire.Connect(agent, auth.Attest(former, agent.Public(), ""))
+		require.True(t, must(skep.Agents(ctx))[0].Hosted)
+	}
+	requireTakenOver(skep)
+
+	// A snapshot from before is also what a crash leaves: the key is recorded, and no more.
+	must(skep.RestoreSnapshot(ctx, snapshot.Name))
+	requireTakenOver(skep)
+
+	dir := t.TempDir()
+	must(restoreInto(t, dir, backUp(t, skep), passphrase, false))
+	moved := m.startOn(t, dir)
+	requireTakenOver(moved)
+	m.InviteCode = must(moved.CreateInvite(ctx, invite.Terms{})).Code
+	m.requireAtHome(t, moved)
+
+	require.NoError(t, skep.Restart("owner="+host))
+	_, err := skep.RotateHostKey(ctx)
+	require.ErrorContains(t, err, "names the host key")
+}
+
+func TestANewOwnerTakesOverFromALostKey(t *testing.T) {
+	t.Parallel()
+	skep, ctx := apptest.Start(t), t.Context()
+	wire, lost, heir := skep.Wire(), protocol.NewSigner(), protocol.NewSigner()
+	must(skep.Setup(ctx, control.Setup{Owner: lost.Public()}))
+	channel := wire.Connect(lost).CreateChannel("private")
+
+	require.Equal(t, heir.Public(), must(skep.Setup(ctx, control.Setup{Owner: protocol.Npub(heir.Public())})).OwnerPubkey)
+	require.NoError(t, skep.RemoveAndHandOver(ctx, lost.Public(), heir.Public()))
+	require.False(t, wire.Dial().Auth(lost).Accepted)
+	owner := wire.Connect(heir)
+	owner.Publish(protocol.KindAddMember, "", "p|"+protocol.NewSigner().Public(), "role|admin")
+	owner.Publish(protocol.KindEditChannel, "", "h|"+channel, "name|inherited")
+}
+
+func TestOnPostgreSQLEachRefusalSaysWhy(t *testing.T) {
+	t.Parallel()
+	skep, ctx := apptest.Start(t, "database="+postgrestest.URL(t)), t.Context()
+	_, err := skep.BackUp(ctx, filepath.Join(t.TempDir(), "skep.age"), passphrase)
+	require.ErrorContains(t, err, "pg_dump")
+	_, err = skep.TakeSnapshot(ctx)
+	require.ErrorContains(t, err, "pg_dump")
+	require.Equal(t, control.Note, finding(t, skep, "database").Severity)
+}

@@ -1,0 +1,151 @@
+package transfer
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/skep-relay/skep/relay/base/history"
+	"github.com/skep-relay/skep/relay/core/store"
+	"github.com/skep-relay/skep/relay/feature/channel"
+	"github.com/skep-relay/skep/relay/feature/git"
+	"github.com/skep-relay/skep/relay/protocol"
+)
+
+// Export selects stored events, whoever may read them, oldest first and within a second as
+// they were accepted. What is deleted, expired or in a deleted channel is left out.
+type Export struct {
+	Channel *channel.Channel // nil for all, and the global events
+	Since   int64
+	Now     int64
+	After   *Cursor // the Next of the page before
+}
+
+// Cursor is the last event of a page. It keeps its place even if that event is replaced.
+type Cursor struct {
+	history.Position
+	Seq int64 `json:"seq"`
+}
+
+// Page is a part of an export.
+type Page struct {
+	Text string  `json:"text"`
+	Next *Cursor `json:"next"` // nil on the last
+	// Damaged has the ids of the events that are left out because they cannot be read.
+	Damaged []string `json:"damaged,omitempty"`
+}
+
+// Lines returns a page of events as JSON Lines.
+func (x Export) Lines(tx store.Tx) (Page, error) {
+	var text strings.Builder
+	return x.page(tx, nil, &text, func(e *history.Entry) error {
+		return writeLine(tx, &text, e)
+	})
+}
+
+// writeLine writes an event, with what an import could not tell of its readers. It leaves out
+// one that is in, or points into, a deleted channel.
+func writeLine(tx store.Tx, text *strings.Builder, e *history.Entry) error {
+	if e.Channel != "" {
+		if c, err := channel.Live(tx.Channels, e.Channel); c == nil {
+			return err
+		}
+	}
+
+	var cited []string
+	for _, id := range e.Cited {
+		c, err := channel.Live(tx.Channels, id)
+		if c == nil {
+			return err
+		}
+		// One channel's export must import without the open channels that its messages quote.
+		if c.Private || e.Channel == "" {
+			cited = append(cited, id)
+		}
+	}
+	home, err := keptIn(tx, e)
+	if err != nil {
+		return err
+	}
+
+	text.Write(e.Raw[:len(e.Raw)-1])
+	if home != "" {
+		fmt.Fprintf(text, ",%q:%q", keptInField, home)
+	}
+	if cited != nil {
+		fmt.Fprintf(text, ",%q:%s", citedField, protocol.JSON(cited))
+	}
+	text.WriteString("}\n")
+	return nil
+}
+
+// keptIn returns the private channel that holds an event about a repository, or "". The
+// event does not name it, and what put it there may have been unbound or deleted since.
+// For an announcement that names none, it is the channel that holds the repository.
+func keptIn(tx store.Tx, e *history.Entry) (string, error) {
+	id := e.Channel
+	if e.Kind == git.KindAnnouncement && id == "" {
+		repo, err := git.Named(tx.Repositories, e.Tag("d"))
+		if repo == nil {
+			return "", err
+		}
+		id = repo.Channel
+	}
+	if id == "" || !git.LooksGlobal(e.Event) {
+		return "", nil
+	}
+	c, err := channel.Live(tx.Channels, id)
+	if c == nil || !c.Private {
+		return "", err
+	}
+	return id, nil
+}
+
+func (x Export) filter(kinds []int) protocol.Filter {
+	f := protocol.Filter{Kinds: kinds, Since: x.Since}
+	if x.Channel != nil {
+		f.Tags = map[string][]string{"h": {x.Channel.ID}}
+	}
+	return f
+}
+
+// page has write add events to text until that is long enough.
+func (x Export) page(tx store.Tx, kinds []int, text *strings.Builder, write func(*history.Entry) error) (Page, error) {
+	q := history.Query{Filter: x.filter(kinds), Ascending: true, AcceptedOrder: true, Max: stepEvents, WithDamaged: true}
+	if x.After != nil {
+		q.After, q.AfterSeq = &x.After.Position, x.After.Seq
+	}
+
+	hits, err := tx.Events.Find(q)
+	if err != nil {
+		return Page{}, err
+	}
+
+	var page Page
+	for i, hit := range hits {
+		e, err := tx.Events.Get(hit.ID)
+		if e == nil {
+			page.Damaged = append(page.Damaged, hit.ID)
+		} else if !e.Expired(x.Now) {
+			err = write(e)
+		}
+		if err != nil {
+			return Page{}, err
+		}
+		if i+1 == stepEvents || text.Len() >= stepBytes {
+			page.Next = &Cursor{hit.Position, hit.Seq}
+			break
+		}
+	}
+
+	page.Text = text.String()
+	return page, nil
+}
+
+// get returns an event that has not expired, or nil.
+func (x Export) get(tx store.Tx, id string) (*history.Entry, error) {
+	e, err := tx.Events.Get(id)
+	if e == nil || e.Expired(x.Now) {
+		return nil, err
+	}
+	return e, nil
+}

@@ -1,0 +1,153 @@
+// Package client is a member's side of the wire, for "skep join", "send", "tail" and
+// "mcp". It asks and writes over the HTTP bridge and listens on a socket, as Buzz's
+// clients do, so it works with Buzz's relay too. It takes the relay's word for events' signatures.
+package client
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"net/http"
+	"net/url"
+	"time"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+	"github.com/jonboulle/clockwork"
+	"github.com/tidwall/gjson"
+
+	"github.com/skep-relay/skep/app/reach/lan"
+	"github.com/skep-relay/skep/relay/base/auth"
+	"github.com/skep-relay/skep/relay/protocol"
+)
+
+const (
+	// patience is how long the relay gets for one answer.
+	patience = 30 * time.Second
+	// maxBackoff is how long one request waits for rate limits, in all.
+	maxBackoff = 2 * time.Minute
+	// pageSize is how many events are asked for at once.
+	pageSize = 500
+	// maxRefusalBytes bounds what is read of a reply that is not a success.
+	maxRefusalBytes = 1024
+)
+
+// Client talks to one relay as one identity. Goroutines may share it.
+type Client struct {
+	Identity
+
+	clock  clockwork.Clock
+	http   *http.Client
+	labels *lru.Cache[string, label]
+}
+
+// New returns a client. It connects when it is first used.
+func New(id Identity, clock clockwork.Clock) *Client {
+	labels, _ := lru.New[string, label](maxLabels) // it fails only for a size below 1
+	return &Client{Identity: id, clock: clock, labels: labels, http: &http.Client{
+		Timeout: patience,
+		// A kept connection would be dead after a sleep, and a POST is not tried twice.
+		Transport: &http.Transport{DialContext: lan.DialContext, DisableKeepAlives: true},
+		// A token is signed for one URL.
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}}
+}
+
+// call makes a signed request, a GET if in is nil, and decodes the reply into out. It
+// waits out rate limits.
+func (c *Client) call(ctx context.Context, path string, in, out any) error {
+	for waited := time.Duration(0); ; {
+		err := c.try(ctx, path, in, out)
+		wait := retryAfter(err)
+		if waited += wait; wait == 0 || waited > maxBackoff {
+			return err
+		}
+		select {
+		case <-c.clock.After(wait):
+		case <-ctx.Done():
+			return fmt.Errorf("%w: %w", ctx.Err(), err)
+		}
+	}
+}
+
+func (c *Client) try(ctx context.Context, path string, in, out any) error {
+	method, address, body := http.MethodGet, c.Relay.HTTP()+path, []byte(nil)
+	if in != nil {
+		method, body = http.MethodPost, []byte(protocol.JSON(in))
+	}
+	req, err := http.NewRequestWithContext(ctx, method, address, bytes.NewReader(body))
+	if err != nil {
+		return err
+	}
+	req.Header.Set("Content-Type", "application/json")
+	req.Header.Set("Authorization", auth.Header(c.sign(auth.Token(method, address, body))))
+	if c.Tag != nil {
+		req.Header.Set("X-Auth-Tag", protocol.JSON(c.Tag))
+	}
+	resp, err := c.http.Do(req)
+	if err != nil {
+		return c.unreachable(err)
+	}
+	defer resp.Body.Close()
+	if resp.StatusCode != http.StatusOK {
+		return refusalIn(resp)
+	}
+	if err := json.NewDecoder(resp.Body).Decode(out); err != nil {
+		return fmt.Errorf("%s did not answer as a relay does: %w", c.Relay, err)
+	}
+	return nil
+}
+
+func (c *Client) sign(draft protocol.Draft) *protocol.Event { return c.Key.Sign(draft, c.clock.Now()) }
+
+func (c *Client) unreachable(err error) error {
+	if wrapper, ok := errors.AsType[*url.Error](err); ok {
+		err = wrapper.Err
+	}
+	return fmt.Errorf("cannot reach the relay at %s: %w", c.Relay, err)
+}
+
+func refusalIn(resp *http.Response) error {
+	body, _ := io.ReadAll(io.LimitReader(resp.Body, maxRefusalBytes)) // the status says enough without it
+	return refused(resp.StatusCode, cmp.Or(gjson.GetBytes(body, "error").Str, resp.Status))
+}
+
+// publish signs and sends an event. If its effect is there already, that is a success.
+func (c *Client) publish(ctx context.Context, draft protocol.Draft) (*protocol.Event, error) {
+	e := c.sign(draft)
+	return e, c.call(ctx, "/events", e, &struct{}{})
+}
+
+// filter is a NIP-01 filter, with the bridge's further fields.
+type filter map[string]any
+
+// query asks for the events of one second in the order in which the relay accepted them.
+// Buzz's relay passes over that field.
+func (c *Client) query(ctx context.Context, filters ...filter) (events []*protocol.Event, err error) {
+	for _, f := range filters {
+		f["accepted_order"] = true
+	}
+
+	err = c.call(ctx, "/query", filters, &events)
+	return events, err
+}
+
+// all returns every event that matches, the newest first.
+func (c *Client) all(ctx context.Context, f filter) (events []*protocol.Event, err error) {
+	f = maps.Clone(f)
+	f["limit"] = pageSize
+	for {
+		page, err := c.query(ctx, f)
+		if events = append(events, page...); len(page) < pageSize || err != nil {
+			return events, err
+		}
+		f.before(page[len(page)-1])
+	}
+}
+
+// before narrows the filter to what follows an event, in the order of newest first.
+func (f filter) before(e *protocol.Event) { f["until"], f["before_id"] = e.Time(), e.ID }

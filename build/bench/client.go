@@ -1,0 +1,166 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/coder/websocket"
+	"github.com/tidwall/gjson"
+
+	"github.com/skep-relay/skep/relay/base/auth"
+	"github.com/skep-relay/skep/relay/protocol"
+)
+
+// filter is a NIP-01 filter, as JSON.
+type filter = map[string]any
+
+// client is a socket. It shares the machine with the relay, so it reads messages into one
+// buffer and looks no deeper into them than its checks need.
+type client struct {
+	ws      *websocket.Conn
+	key     *protocol.Signer
+	message bytes.Buffer
+}
+
+// dial opens a socket, and authenticates it if the relay asks for that.
+func (r *relay) dial(key *protocol.Signer) (*client, error) {
+	ws, _, err := websocket.Dial(r.ctx, "ws://"+r.host, nil) //nolint:bodyclose // the library owns it
+	if err != nil {
+		return nil, err
+	}
+	ws.SetReadLimit(-1)
+	context.AfterFunc(r.ctx, func() { _ = ws.CloseNow() })
+	c := &client{ws: ws, key: key}
+	r.clients = append(r.clients, c)
+	// A relay that wants AUTH sends its challenge before it answers anything.
+	if err := c.send("REQ", "hello", filter{"kinds": []int{1}, "limit": 0}); err != nil {
+		return nil, err
+	}
+	first, err := c.read()
+	if err != nil {
+		return nil, err
+	}
+	if gjson.GetBytes(first, "0").Str != "AUTH" {
+		return c, c.send("CLOSE", "hello")
+	}
+	answer := key.Sign(auth.Answer(gjson.GetBytes(first, "1").Str, "ws://"+r.host), time.Now())
+	if err := c.send("AUTH", answer); err != nil {
+		return nil, err
+	}
+	for {
+		if message, err := c.read(); err != nil || bytes.HasPrefix(message, []byte(`["OK"`)) {
+			return c, cmp.Or(err, accepted(message))
+		}
+	}
+}
+
+func (c *client) send(items ...any) error { return c.write([]byte(protocol.JSON(items))) }
+
+func (c *client) write(message []byte) error {
+	return c.ws.Write(context.Background(), websocket.MessageText, message)
+}
+
+// read returns the next message, which is good until the next read.
+func (c *client) read() ([]byte, error) {
+	_, reader, err := c.ws.Reader(context.Background())
+	if err != nil {
+		return nil, err
+	}
+	c.message.Reset()
+	_, err = c.message.ReadFrom(reader)
+	return c.message.Bytes(), err
+}
+
+func accepted(message []byte) error {
+	if !bytes.HasPrefix(message, []byte(`["OK"`)) || !bytes.Contains(message, []byte(`",true,`)) || bytes.Contains(message, []byte("duplicate:")) {
+		return fmt.Errorf("want OK true, got %.200s", message)
+	}
+	return nil
+}
+
+// inFlight is how many events a socket sends ahead of their OKs.
+const inFlight = 128
+
+// publish sends events, and requires an OK for each.
+func (c *client) publish(events ...*protocol.Event) error {
+	waiting := map[string]bool{}
+	for len(events) > 0 || len(waiting) > 0 {
+		for ; len(events) > 0 && len(waiting) < inFlight; events = events[1:] {
+			waiting[events[0].ID] = true
+			if err := c.write(slices.Concat([]byte(`["EVENT",`), events[0].Raw, []byte("]"))); err != nil {
+				return err
+			}
+		}
+		message, err := c.read()
+		if err = cmp.Or(err, accepted(message)); err != nil {
+			return err
+		}
+		delete(waiting, gjson.GetBytes(message, "1").Str)
+	}
+	return nil
+}
+
+var eventMessage = []byte(`["EVENT"`)
+
+// subscribe sends a REQ, in place of the last, and requires that many events before EOSE.
+func (c *client) subscribe(want int, f filter) error {
+	if err := c.send("REQ", "bench", f); err != nil {
+		return err
+	}
+	for got := 0; ; got++ {
+		message, err := c.read()
+		switch {
+		case err != nil:
+			return err
+		case bytes.HasPrefix(message, eventMessage):
+		case bytes.HasPrefix(message, []byte(`["EOSE"`)) && got == want:
+			return nil
+		default:
+			return fmt.Errorf("want %d events, got %d and then %.200s", want, got, message)
+		}
+	}
+}
+
+// receive requires each of the events to be delivered once, in any order.
+func (c *client) receive(places map[string]int) error {
+	seen := make([]bool, len(places))
+	for range places {
+		message, err := c.read()
+		if err != nil {
+			return err
+		}
+		_, rest, _ := bytes.Cut(message, []byte(`"id":"`))
+		place, sent := places[string(rest[:min(len(rest), 64)])]
+		if !sent || seen[place] || !bytes.HasPrefix(message, eventMessage) {
+			return fmt.Errorf("want a new event, got %.200s", message)
+		}
+		seen[place] = true
+	}
+	return nil
+}
+
+// post makes a NIP-98 call, and requires a 200.
+func (r *relay) post(key *protocol.Signer, path string, body any) (gjson.Result, error) {
+	data, url := []byte(protocol.JSON(body)), "http://"+r.host+path
+	req, err := http.NewRequestWithContext(r.ctx, http.MethodPost, url, bytes.NewReader(data))
+	if err != nil {
+		return gjson.Result{}, err
+	}
+	req.Header.Set("Authorization", auth.Header(key.Sign(auth.Token(http.MethodPost, url, data), time.Now())))
+	resp, err := http.DefaultClient.Do(req)
+	if err != nil {
+		return gjson.Result{}, err
+	}
+	defer resp.Body.Close()
+	reply, err := io.ReadAll(resp.Body)
+	if err == nil && resp.StatusCode != http.StatusOK {
+		err = fmt.Errorf("%s: %s %.200s", path, resp.Status, reply)
+	}
+	return gjson.ParseBytes(reply), err
+}

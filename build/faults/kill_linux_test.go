@@ -1,0 +1,193 @@
+package faults
+
+import (
+	"crypto/rand"
+	mathrand "math/rand/v2"
+	"net/http"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/skep-relay/skep/relay/protocol"
+	. "github.com/skep-relay/skep/relay/relaytest"
+	"github.com/skep-relay/skep/relay/relaytest/mediatest"
+)
+
+// seats is how many keys each invite admits. More than that race for it.
+const seats = 2
+
+func TestNothingAcknowledgedIsLostToAKill(t *testing.T) {
+	t.Parallel()
+	p, random := prepare(t, t.TempDir(), unhurried...), mathrand.New(mathrand.NewPCG(1, 2))
+	s := p.serve(t)
+	var rounds []*round
+	for i := range fromEnv("SKEP_TEST_KILLS", 3) {
+		r := &round{hook: s.newHook(say("{{trigger.text}}")), acknowledged: map[string][]string{}}
+		r.run(s, time.Duration(random.IntN(300))*time.Millisecond)
+		if i%4 == 1 { // and once more, while it starts and recovers
+			p.launch(t)
+			time.Sleep(time.Duration(random.IntN(200)) * time.Millisecond)
+			p.kill(t)
+		}
+		s = p.serve(t)
+		r.verify(s)
+		rounds = append(rounds, r)
+	}
+
+	totals := map[string]int{}
+	for _, r := range rounds {
+		r.verify(s) // No later crash has undone it.
+		for what, names := range r.acknowledged {
+			totals[what] += len(names)
+		}
+	}
+	requireSeatsAddUp(s)
+	s.requireSound()
+	t.Logf("%d rounds; acknowledged, and found: %v", len(rounds), totals)
+}
+
+// round is the load before one kill.
+type round struct {
+	hook hook
+	code atomic.Pointer[string] // of the invite that is being raced for
+
+	mu           sync.Mutex
+	acknowledged map[string][]string // ids, keys, texts and hashes, by what they are of
+}
+
+func (r *round) note(what, name string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.acknowledged[what] = append(r.acknowledged[what], name)
+}
+
+// run loads the program, and kills it a while after each kind of write has first been acknowledged.
+func (r *round) run(s *skep, while time.Duration) {
+	r.code.Store(new(s.Invite(F{"max_uses": seats})))
+	witness := &doomed{TB: s.T}
+	var clients sync.WaitGroup
+	for _, work := range []func(*skep){r.stream, r.stream, r.post, r.claim, r.claim, r.claim, r.deliver, r.upload, r.read} {
+		clients.Go(func() {
+			for view := s.in(witness); ; {
+				work(view)
+			}
+		})
+	}
+	s.await("each kind of write is under way", func() bool {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		return len(r.acknowledged) == 4 && len(r.acknowledged["claims"]) > seats || s.T.Failed()
+	})
+	time.Sleep(while)
+	witness.killed.Store(true)
+	s.kill(s.T)
+	clients.Wait()
+}
+
+// doomed is a test as a client sees it: once the program is killed, a failure only ends that client.
+type doomed struct {
+	testing.TB
+	killed atomic.Bool
+}
+
+func (d *doomed) Errorf(format string, args ...any) {
+	if !d.killed.Load() {
+		d.TB.Errorf(format, args...)
+	}
+}
+
+func (d *doomed) FailNow() { runtime.Goexit() }
+
+func (r *round) message(s *skep) *protocol.Event {
+	return s.Sign(s.Owner, Draft(protocol.KindMessageV2, rand.Text(), "h|"+r.hook.channel))
+}
+
+// stream keeps several events in flight on one socket.
+func (r *round) stream(s *skep) {
+	const ahead = 4
+	var sent []string
+	for c := s.Connect(s.Owner); ; {
+		e := r.message(s)
+		c.Send("EVENT", e)
+		if sent = append(sent, e.ID); len(sent) == ahead {
+			require.Equal(s.T, Accepted, c.OK(sent[0]))
+			r.note("events", sent[0])
+			sent = sent[1:]
+		}
+	}
+}
+
+func (r *round) post(s *skep) {
+	e := r.message(s)
+	require.True(s.T, s.Post(s.Owner, "/events", e).Get("accepted").Bool())
+	r.note("events", e.ID)
+}
+
+func (r *round) claim(s *skep) {
+	key, code := protocol.NewSigner(), r.code.Load()
+	reply := s.Claim(key, *code)
+	if reply.Status == http.StatusOK {
+		r.note("claims", key.Public())
+		return
+	}
+	require.Equal(s.T, Refused{Status: http.StatusForbidden, Text: "invite_exhausted"}, reply.Refusal())
+	r.code.CompareAndSwap(code, new(s.Invite(F{"max_uses": seats})))
+}
+
+func (r *round) deliver(s *skep) {
+	text := rand.Text()
+	require.Equal(s.T, http.StatusAccepted, s.call(r.hook, F{"text": text}).Status)
+	r.note("deliveries", text)
+}
+
+func (r *round) upload(s *skep) {
+	file := []byte("a note: " + rand.Text())
+	mediatest.Upload(s.Server, s.Owner, file)
+	r.note("files", mediatest.Hash(file))
+}
+
+func (r *round) read(s *skep) {
+	s.Query(s.Owner, F{"kinds": L{protocol.KindMessageV2}, "limit": 10})
+}
+
+func (r *round) verify(s *skep) {
+	for ids := range slices.Chunk(r.acknowledged["events"], protocol.MaxLimit) {
+		require.ElementsMatch(s.T, ids, IDs(s.Query(s.Owner, F{"ids": ids})))
+	}
+	roster := s.Query(s.Owner, F{"kinds": L{protocol.KindRoster}})[0]
+	require.Subset(s.T, roster.Values("member"), r.acknowledged["claims"])
+	for _, hash := range r.acknowledged["files"] {
+		require.Equal(s.T, hash, mediatest.Hash([]byte(mediatest.Read(s.Server, s.Owner, hash).Body)))
+	}
+	posts := slices.Sorted(slices.Values(s.posts(r.hook)))
+	require.Subset(s.T, posts, r.acknowledged["deliveries"])
+	require.Equal(s.T, posts, slices.Compact(slices.Clone(posts)), "each delivery is posted once")
+}
+
+// requireSeatsAddUp holds for claims that were cut off too: each took a seat and made a
+// member, or did neither.
+func requireSeatsAddUp(s *skep) {
+	invites, err := s.operator.Invites(s.T.Context())
+	require.NoError(s.T, err)
+	members, err := s.operator.Members(s.T.Context())
+	require.NoError(s.T, err)
+	var seated, joined []string
+	for _, invite := range invites {
+		require.LessOrEqual(s.T, invite.Uses, seats)
+		require.Len(s.T, invite.Joined, invite.Uses)
+		for _, who := range invite.Joined {
+			seated = append(seated, who.Pubkey)
+		}
+	}
+	for _, m := range members {
+		if m.Role == "member" {
+			joined = append(joined, m.Pubkey)
+		}
+	}
+	require.ElementsMatch(s.T, seated, joined)
+}

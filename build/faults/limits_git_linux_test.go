@@ -1,0 +1,138 @@
+package faults
+
+import (
+	"bytes"
+	"compress/gzip"
+	"compress/zlib"
+	"crypto/sha1"
+	"encoding/binary"
+	"encoding/hex"
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/skep-relay/skep/relay/feature/git"
+	"github.com/skep-relay/skep/relay/protocol"
+	. "github.com/skep-relay/skep/relay/relaytest"
+)
+
+var gitLimits = []limit{
+	{row: "Git | A push (`git-max-push-bytes`) | 500 MiB", try: func(s *skep) {
+		push := s.newRepository().request("receive-pack", nil)
+		require.Equal(s.T, http.StatusOK, s.begin(push, 500<<20, "0000").status())
+		require.Equal(s.T, http.StatusRequestEntityTooLarge, s.begin(push, 500<<20+1, "0000").status())
+	}},
+	{row: "Git | A repository (`git-max-repo-bytes`) | 1000 MiB", try: func(s *skep) {
+		s.set("git-max-repo-bytes", 100<<10)
+		defer s.set("git-max-repo-bytes", nil)
+		r := s.newRepository()
+		r.Commit(60 << 10)
+		r.Run(r.signed("push", "origin", "main")...)
+		r.Commit(60 << 10)
+		r.Refused("413", r.signed("push", "origin", "main")...)
+	}},
+	{row: "Git | A fetch request, and any gzip body once inflated | 10 MiB", try: func(s *skep) {
+		r := s.newRepository()
+		require.Equal(s.T, http.StatusRequestEntityTooLarge, s.begin(r.request("upload-pack", nil), 10<<20+1, "").status())
+		var bomb bytes.Buffer
+		deflate, _ := gzip.NewWriterLevel(&bomb, gzip.HuffmanOnly)
+		_, _ = deflate.Write(make([]byte, 10<<20+1))
+		require.NoError(s.T, deflate.Close())
+		req := r.request("upload-pack", bomb.Bytes())
+		req.Header.Set("Content-Encoding", "gzip")
+		require.Contains(s.T, answer(s.Send(req)), "413")
+	}},
+	{row: "Git | Memory for one object of a push | 1 GiB", try: func(s *skep) {
+		r := s.newRepository()
+		commit := r.Commit(10)
+		r.Run(r.signed("push", "origin", "main")...)
+		// A pack of one delta on that commit, whose result claims to be too large.
+		const refDelta = 7 << 4
+		base, _ := hex.DecodeString(commit)
+		delta := binary.AppendUvarint(nil, uint64(len(r.Pipe("", "cat-file", "commit", commit))))
+		delta = append(binary.AppendUvarint(delta, 1<<30+1), 1, 'x')
+		pack := bytes.NewBuffer(slices.Concat([]byte("PACK\x00\x00\x00\x02\x00\x00\x00\x01"), []byte{refDelta | byte(len(delta))}, base))
+		deflate := zlib.NewWriter(pack)
+		_, _ = deflate.Write(delta)
+		require.NoError(s.T, deflate.Close())
+		push := fmt.Sprintf("%s0000%s%s", command("refs/tags/v1\x00side-band-64k"), pack, sha1.Sum(pack.Bytes()))
+		require.Contains(s.T, s.Send(r.request("receive-pack", push)).Body, "over limit")
+	}},
+	{row: "Git | Refs in one push | 500", try: func(s *skep) {
+		r := s.newRepository()
+		s.edge(500, "400", func(n int) string {
+			commands := each(n, func(i int) string { return command("refs/tags/" + word(i)) })
+			return answer(s.Send(r.request("receive-pack", strings.Join(commands, "")+"0000")))
+		})
+	}},
+	{row: "Git | Refs of a repository; a ref's name | 10,000; 256 bytes", try: func(s *skep) {
+		r := s.newRepository()
+		r.Commit(10)
+		s.edge(256, "at most 256 bytes", func(n int) string { return r.push("refs/tags/a/" + filler(n-len("refs/tags/a/"))) })
+	}, slow: func(s *skep) {
+		r := s.newRepository()
+		commit := r.Commit(10)
+		require.Empty(s.T, r.push("refs/heads/main"))
+		stored, _ := filepath.Glob(filepath.Join(s.dir, "git", "*.git"))
+		refs := each(10_000-1, func(i int) string { return fmt.Sprintf("%s refs/tags/%05d\n", commit, i) })
+		require.NoError(s.T, os.WriteFile(filepath.Join(stored[0], "packed-refs"), []byte(strings.Join(refs, "")), 0o600))
+		require.Empty(s.T, r.push("refs/tags/last"))
+		require.Contains(s.T, r.push("refs/tags/more"), "10000")
+	}},
+	{row: "Git | Repositories of a key; protections of a repository; wildcards of a pattern | 100; 50; 3", try: func(s *skep) {
+		c := s.member()
+		announce := func(name int, tags ...string) string {
+			return verdict(c.Try(git.KindAnnouncement, "", append(tags, "d|"+word(name))...))
+		}
+		protect := func(pattern string) string { return "buzz-protect|refs/" + pattern + "|no-delete" }
+		s.edge(50, "invalid:", func(n int) string { return announce(1, each(n, func(i int) string { return protect(word(i)) })...) })
+		s.edge(3, "invalid:", func(n int) string { return announce(2, protect(strings.Repeat("*/", n)+"a")) })
+		s.count(100-2, "invalid:", func(i int) string { return announce(2 + i) })
+	}},
+	{row: "Git | Repositories of a project | 64", try: func(s *skep) {
+		c := s.member()
+		s.edge(64, "invalid:", func(n int) string {
+			members := each(n, func(i int) string { return "a|30617:" + c.Key.Public() + ":" + word(i) })
+			return verdict(c.Try(git.KindProject, "", append(members, "d|all")...))
+		})
+	}},
+	{row: "Git | Requests at once | 10 by one member, 20 in all", alone: func(s *skep) {
+		r := s.newRepository()
+		hold := func(int) string {
+			fetch := r.request("upload-pack", nil)
+			fetch.Header.Set("Expect", "100-continue") // which comes once the request has its turn
+			return answer(Response{Status: s.begin(fetch, 100, "").status()})
+		}
+		s.count(10, "503", hold)
+		s.count(20-10, "503", func(i int) string {
+			r.key = s.enrol()
+			s.Connect(r.key).Publish(protocol.KindJoinChannel, "", "h|"+r.channel)
+			return hold(i)
+		})
+	}},
+	{row: "Git | A request; a client that sends or takes nothing | 30 min; 60 s", slow: func(s *skep) {
+		fetch := s.newRepository().request("upload-pack", nil)
+		s.lasts(time.Minute, func() { s.begin(fetch, 100, "").requireDropped() })
+	}, untried: "a git request of 30 minutes"},
+}
+
+// command is the line of a push that creates a ref.
+func command(ref string) string {
+	line := git.NoObject + " " + strings.Repeat("1", 40) + " " + ref
+	return fmt.Sprintf("%04x%s", 4+len(line), line)
+}
+
+// push points refs at the latest commit, and returns what git says if it fails.
+func (r *repository) push(refs ...string) string {
+	specs := each(len(refs), func(i int) string { return "main:" + refs[i] })
+	if output, err := r.Command(append(r.signed("push", "origin"), specs...)...).CombinedOutput(); err != nil {
+		return string(output)
+	}
+	return ""
+}

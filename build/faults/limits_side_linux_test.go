@@ -1,0 +1,97 @@
+package faults
+
+import (
+	"encoding/base64"
+	"fmt"
+	"time"
+
+	"github.com/coder/websocket"
+	"github.com/stretchr/testify/require"
+
+	"github.com/skep-relay/skep/relay/base/auth"
+	"github.com/skep-relay/skep/relay/protocol"
+	. "github.com/skep-relay/skep/relay/relaytest"
+	"github.com/skep-relay/skep/relay/transport/pair"
+)
+
+var sideLimits = []limit{
+	{row: "Huddle | Peers; seats of one member; of one key | 25; 12; 5", try: func(s *skep) {
+		channel := s.Connect(s.Owner).CreateChannel("open")
+		join := func(key *protocol.Signer) string { return s.joinHuddle(channel, key).next().Get("code").Str }
+		s.count(5, "room_full", func(int) string { return join(s.Owner) })
+		s.count(25-5, "room_full", func(int) string { return join(s.enrol()) })
+	}, elsewhere: []string{"relay/transport/huddle/huddle_test.go: TestAMemberAndItsAgentsShareTheirSeats"}},
+	{row: "Huddle | An audio frame; any message | 4096 bytes; 8192 bytes", try: func(s *skep) {
+		speaker, listener := s.huddleOfTwo()
+		for _, size := range []int{8192, 4097, 4096, 8193} {
+			speaker.write(websocket.MessageBinary, filler(size))
+		}
+		heard, err := listener.read()
+		require.NoError(s.T, err)
+		require.Len(s.T, heard, 1+4096, "the speaker's index, and the one frame that fits")
+		require.Equal(s.T, websocket.StatusMessageTooBig, speaker.end())
+	}},
+	{row: "Huddle | A speaker's frames | 250 a second", elsewhere: []string{"relay/transport/huddle/huddle_test.go: TestAudioPastTheRateIsDropped"}},
+	{row: "Huddle | Frames waiting for a peer | 128", slow: func(s *skep) {
+		speaker, listener := s.huddleOfTwo()
+		const frames = 2400 // more than the kernel holds besides
+		for i := range frames {
+			speaker.write(websocket.MessageBinary, filler(4096))
+			if i%240 == 0 { // within the speaker's rate
+				time.Sleep(time.Second)
+			}
+		}
+		speaker.send(F{"type": "leave"})
+		heard := 0
+		for listener.next().Get("type").Str != "left" {
+			heard++
+		}
+		require.Greater(s.T, heard, 128)
+		require.Less(s.T, heard, frames)
+	}},
+	{row: "Pairing | A socket | 120 s, 32 frames of 4096 bytes", try: func(s *skep) {
+		m := s.dialMute("/pair")
+		for range 32 {
+			m.write(websocket.MessageText, filler(4096))
+			require.Equal(s.T, "NOTICE", m.next().Get("0").Str)
+		}
+		require.EqualValues(s.T, -1, m.end())
+		m = s.dialMute("/pair")
+		m.write(websocket.MessageText, filler(4097))
+		require.Equal(s.T, websocket.StatusMessageTooBig, m.end())
+	}, slow: func(s *skep) {
+		s.lasts(120*time.Second, func() { require.Equal(s.T, websocket.StatusNormalClosure, s.dialMute("/pair").end()) })
+	}},
+	{row: "Pairing | Events from a socket; to one | 6; 12", try: func(s *skep) {
+		to, key := s.dialMute("/pair"), protocol.NewSigner().Public()
+		to.send(L{"REQ", "a", F{"#p": L{key}}})
+		to.next()
+		sender := func() func(int) string {
+			from, signer := s.dialMute("/pair"), protocol.NewSigner()
+			return func(i int) string {
+				from.send(L{"EVENT", s.Sign(signer, Draft(pair.Kind, base64.StdEncoding.EncodeToString(fmt.Appendf(nil, "\x02%98d", i)), "p|"+key))})
+				return from.next().Get("3").Str
+			}
+		}
+		s.count(6, "limit reached", sender())
+		s.count(6, "limit reached", sender())
+		require.Contains(s.T, sender()(0), "budget exhausted")
+	}},
+}
+
+// joinHuddle asks for a seat, and leaves the answer unread.
+func (s *skep) joinHuddle(channel string, key *protocol.Signer) mute {
+	m := s.dialMute("/huddle/" + channel + "/audio")
+	m.send(F{"type": "auth", "event": s.Sign(key, auth.Answer(m.next().Get("challenge").Str, "ws://"+s.Host))})
+	return m
+}
+
+func (s *skep) huddleOfTwo() (first, second mute) {
+	channel := s.Connect(s.Owner).CreateChannel("open")
+	seats := each(2, func(int) mute {
+		m := s.joinHuddle(channel, s.Owner)
+		require.Equal(s.T, "joined", m.next().Get("type").Str)
+		return m
+	})
+	return seats[0], seats[1]
+}

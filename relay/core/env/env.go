@@ -1,0 +1,56 @@
+// Package env is what the parts of one relay share.
+package env
+
+import (
+	"context"
+	"log/slog"
+	"time"
+
+	"github.com/jonboulle/clockwork"
+
+	"github.com/skep-relay/skep/relay/base/community"
+	"github.com/skep-relay/skep/relay/base/door"
+	"github.com/skep-relay/skep/relay/base/metrics"
+	"github.com/skep-relay/skep/relay/base/settings"
+	"github.com/skep-relay/skep/relay/base/traffic"
+	"github.com/skep-relay/skep/relay/core/store"
+	"github.com/skep-relay/skep/relay/feature/member"
+	"github.com/skep-relay/skep/relay/protocol"
+)
+
+// Env is set up once; each of its parts is safe for concurrent use.
+type Env struct {
+	DB       store.DB
+	RelayKey *protocol.Signer // signs what the relay says
+	HostKey  *protocol.Signer // signs what the operator does
+	Clock    clockwork.Clock
+	Log      *slog.Logger
+	Metrics  *metrics.Metrics
+	Peers    Peers // nil if no other process can write to DB
+
+	Settings  settings.Live
+	Directory community.Directory
+	DoorLog   door.Log
+	Loops     door.Loops
+	Traffic   traffic.Meter
+}
+
+// Peers are the other processes that write to the database.
+type Peers interface {
+	// CatchUp returns once all that they committed before the call is in force here.
+	CatchUp(ctx context.Context) error
+}
+
+// CatchUp must come before an answer that rests on what is held in memory: settings,
+// hosts or a socket's pass. It must not be called inside a transaction.
+func (e *Env) CatchUp(ctx context.Context) error {
+	if e.Peers == nil {
+		return nil
+	}
+	return e.Peers.CatchUp(ctx)
+}
+
+// Door returns the membership rules in force at a time, over a transaction's standings.
+func (e *Env) Door(members member.Store, now time.Time) member.Door {
+	return member.Door{Store: members, Settings: e.Settings.Load(), HostKey: e.HostKey.Public(), Now: now}
+}

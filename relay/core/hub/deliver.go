@@ -1,0 +1,122 @@
+package hub
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/skep-relay/skep/relay/base/act"
+	"github.com/skep-relay/skep/relay/base/community"
+	"github.com/skep-relay/skep/relay/core/store"
+	"github.com/skep-relay/skep/relay/feature/channel"
+	"github.com/skep-relay/skep/relay/protocol"
+)
+
+// roll is who may read a channel, as of the last commit.
+type roll struct {
+	open    bool
+	members map[string]bool
+}
+
+type rollKey struct {
+	community community.ID
+	channel   string
+}
+
+const maxRolls = 4096
+
+func (r *roll) admits(key string) bool { return r == nil || r.open || r.members[key] }
+
+// roll returns a channel's roll, or nil for the global "channel". It is only called
+// while changes are applied, so a commit cannot slip between the read and the cache.
+func (h *Hub) roll(ctx context.Context, key rollKey) (*roll, error) {
+	if cached, found := h.rolls.Get(key); found || key.channel == "" {
+		return cached, nil
+	}
+	r := &roll{members: map[string]bool{}}
+	err := h.env.DB.Read(ctx, key.community, func(tx store.Tx) error {
+		c, err := channel.Live(tx.Channels, key.channel)
+		if r.open = c != nil && !c.Private; c == nil || r.open {
+			return err
+		}
+		members, err := tx.Channels.Members(c.ID)
+		for _, m := range members {
+			r.members[m.Key] = true
+		}
+		return err
+	})
+	if err != nil {
+		return nil, fmt.Errorf("reading who is in a channel: %w", err)
+	}
+	h.rolls.Add(key, r)
+	return r, nil
+}
+
+// deliver is the live half of the visibility rule; history.Query.Reader is the other.
+func (h *Hub) deliver(ctx context.Context, id community.ID, record protocol.Record) {
+	room, now := h.room(id), h.env.Clock.Now()
+	if record.Expired(now.Unix()) {
+		return
+	}
+	h.round++
+	subs, sent := room.index.match(record, h.round), 0
+	for _, cited := range record.Cited {
+		subs = h.admitted(ctx, rollKey{id, cited}, subs)
+	}
+	h.withRoll(ctx, rollKey{id, record.Channel}, subs, func(sub *subscription, r *roll) {
+		if pass := sub.session.pass.Load(); r.admits(pass.Key) && record.Addresses(pass.Key) && now.Unix() < pass.Expires {
+			sub.session.client.Deliver(sub.head, record.Raw)
+			sent++
+		}
+	})
+	h.env.Metrics.Deliveries.Add(float64(sent))
+}
+
+// admitted returns the subscriptions whose keys may read a channel.
+func (h *Hub) admitted(ctx context.Context, key rollKey, subs []*subscription) (kept []*subscription) {
+	h.withRoll(ctx, key, subs, func(sub *subscription, r *roll) {
+		if r.admits(sub.session.Pass().Key) {
+			kept = append(kept, sub)
+		}
+	})
+	return kept
+}
+
+// withRoll calls f for each subscription. If the roll cannot be read their sockets
+// are closed instead, so that they reconnect and miss nothing.
+func (h *Hub) withRoll(ctx context.Context, key rollKey, subs []*subscription, f func(*subscription, *roll)) {
+	if len(subs) == 0 {
+		return
+	}
+	r, err := h.roll(ctx, key)
+	for _, sub := range subs {
+		if err == nil {
+			f(sub, r)
+			continue
+		}
+		sub.session.leave()
+		sub.session.client.Expel(err, "")
+	}
+}
+
+// evict ends the subscriptions that are for one channel alone, where the reader has
+// lost access to it or was shown out. Wider ones go on without that channel.
+func (h *Hub) evict(ctx context.Context, change act.Change) {
+	for _, id := range change.Channels {
+		var subs []*subscription
+		for sub := range h.room(change.Community).index[term{"h", id}] {
+			if sub.channel == id {
+				subs = append(subs, sub)
+			}
+		}
+		h.withRoll(ctx, rollKey{change.Community, id}, subs, func(sub *subscription, r *roll) {
+			key := sub.session.Pass().Key
+			shownOut := slices.ContainsFunc(change.Evictions, func(e act.Eviction) bool {
+				return e.Channel == id && (e.Key == key || e.Key == "")
+			})
+			if shownOut || !r.admits(key) {
+				sub.session.end(sub, "restricted: channel access revoked")
+			}
+		})
+	}
+}

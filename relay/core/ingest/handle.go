@@ -1,0 +1,158 @@
+package ingest
+
+import (
+	"github.com/skep-relay/skep/relay/base/act"
+	"github.com/skep-relay/skep/relay/base/auth"
+	"github.com/skep-relay/skep/relay/base/history"
+	"github.com/skep-relay/skep/relay/feature/channel"
+	"github.com/skep-relay/skep/relay/protocol"
+)
+
+// repeat is the reply to an event that is known, or that loses to the one that it
+// would replace. It travels as an error so that a command's changes are undone.
+type repeat string
+
+func (r repeat) Error() string { return string(r) }
+
+// authorize admits the caller again, since an earlier write of this very batch may
+// have removed, banned or narrowed them.
+func (tx *Tx) authorize(caller auth.Identity, row *kind, e *protocol.Event) error {
+	pass, err := tx.Door().Admit(caller)
+	if err != nil {
+		return err
+	}
+	tx.byAgent = pass.IsAgent()
+	if err := tx.requireScope(pass, row, e); err != nil {
+		return err
+	}
+	if row.DuringTimeout {
+		return pass.MayAct()
+	}
+	return pass.MayWrite(tx.Now)
+}
+
+// handle takes an event through its kind's row.
+func (tx *Tx) handle(row *kind, e *protocol.Event) error {
+	tx.Event = &history.Entry{Record: protocol.Record{Event: e, Audience: row.Audience}}
+	home, err := tx.check(row)
+	// A client that lost an OK sends the event again, when its first effect may be
+	// the very reason to refuse it, or a command would run twice.
+	if row.Keep != notStored && (protocol.AsRefusal(err) != nil || err == nil && row.Command != nil) {
+		if known, err := tx.Events.Known(e.ID); err != nil {
+			return err
+		} else if known {
+			return row.repeat()
+		}
+	}
+	if err != nil {
+		return err
+	}
+	if err := tx.run(row.Command); err != nil {
+		return err
+	}
+	if err := tx.keep(row); err != nil || tx.Event.Channel == "" || row.Keep == notStored {
+		return err
+	}
+	if home == nil {
+		if home, err = channel.Live(tx.Channels, tx.Event.Channel); home == nil {
+			return err
+		}
+	}
+	return tx.ChannelRules().Touch(home)
+}
+
+// check makes the checks that change nothing, and returns the event's channel if
+// it has one and they needed it.
+func (tx *Tx) check(row *kind) (home *channel.Channel, err error) {
+	if err := tx.run(row.Place); err != nil {
+		return nil, err
+	}
+	if tx.Event.Channel != "" && !row.OwnAccess {
+		if home, err = tx.access(tx.Event.Channel); err != nil {
+			return nil, err
+		}
+	}
+	if err := tx.run(row.Check); err != nil {
+		return nil, err
+	}
+	if err := tx.checkRecipients(row, home); err != nil {
+		return nil, err
+	}
+	if err := tx.checkFiles(); err != nil {
+		return nil, err
+	}
+	if row.Threaded {
+		err = tx.MessageRules().PlaceInThread()
+	}
+	return home, err
+}
+
+// access returns a channel that the actor may write to. The relay may write to any,
+// and the operator to any but others' DMs.
+func (tx *Tx) access(id string) (*channel.Channel, error) {
+	c, err := channel.Access(tx.Channels, id, tx.Actor)
+	if protocol.AsRefusal(err) != nil && (tx.Operator || tx.Actor == tx.RelayKey) {
+		if c, err = channel.Live(tx.Channels, id); err == nil && (c == nil || c.Type == channel.DM && tx.Actor != tx.RelayKey) {
+			err = channel.ErrNotFound
+		}
+	}
+	if err == nil && c.Archived {
+		err = channel.ErrArchived
+	}
+	return c, err
+}
+
+// keep stores and delivers an event that has passed its rules.
+func (tx *Tx) keep(row *kind) error {
+	if err := tx.confine(); err != nil {
+		return err
+	}
+
+	entry := tx.Event
+	if row.Keep == notStored {
+		if row.Command == nil {
+			tx.Deliver(entry.Record)
+		}
+		return nil
+	}
+	if saved, err := history.Save(tx.Events, entry); err != nil {
+		return err
+	} else if !saved {
+		return row.repeat()
+	}
+	if err := tx.confinePointers(); err != nil {
+		return err
+	}
+	if row.Keep != storedQuietly {
+		tx.Deliver(entry.Record)
+	}
+	if row.Searchable {
+		if err := tx.Events.SetText(entry, entry.Content); err != nil {
+			return err
+		}
+	}
+	if err := tx.shareFiles(); err != nil {
+		return err
+	}
+	if err := tx.MessageRules().CountReply(); err != nil {
+		return err
+	}
+	if err := tx.run(row.Stored); err != nil {
+		return err
+	}
+	return tx.noticeWorkflows()
+}
+
+func (tx *Tx) run(r rule) error {
+	if r == nil {
+		return nil
+	}
+	return r(tx)
+}
+
+func (k *kind) repeat() error {
+	if k.Keep == storedQuietly {
+		return repeat(act.AlreadyProcessed)
+	}
+	return repeat("duplicate:")
+}

@@ -1,0 +1,108 @@
+package ingest
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"slices"
+
+	"github.com/nbd-wtf/go-nostr"
+
+	"github.com/skep-relay/skep/relay/base/history"
+	"github.com/skep-relay/skep/relay/feature/agent"
+	"github.com/skep-relay/skep/relay/feature/channel"
+	"github.com/skep-relay/skep/relay/feature/git"
+	"github.com/skep-relay/skep/relay/protocol"
+)
+
+// IsList reports whether an event is of a kind in which a relay says who and what there is.
+// An import does not store those: it makes them true, and this relay signs its own.
+func IsList(e *protocol.Event) bool {
+	return e.Kind != git.KindState && slices.Contains(stateKinds, e.Kind)
+}
+
+// ListedChannel returns the id of the channel that a list is about, as it spells it, or "".
+func ListedChannel(e *protocol.Event) string {
+	switch e.Kind {
+	case protocol.KindChannelMetadata, protocol.KindChannelAdmins, protocol.KindChannelMembers, protocol.KindDMCreated:
+		return e.Tag("d")
+	}
+	return ""
+}
+
+var errNothingNew = repeat("duplicate:")
+
+// adoptLists applies one of the source's lists, or all of one channel's.
+func (tx *Tx) adoptLists(lists []*protocol.Event) error {
+	e := lists[0]
+	if ListedChannel(e) != "" {
+		return tx.adoptChannel(lists)
+	}
+	if fresh, err := tx.keepReceipt(e); !fresh {
+		return cmp.Or[error](err, errNothingNew)
+	}
+	switch e.Kind {
+	case protocol.KindRoster:
+		return tx.Roster().Adopt(e)
+	case protocol.KindHiddenDMs:
+		return tx.ChannelRules().AdoptHidden(e)
+	case agent.KindArchives:
+		return tx.agentRules().AdoptArchives(e)
+	}
+	return protocol.Invalid("missing d tag")
+}
+
+func (tx *Tx) adoptChannel(events []*protocol.Event) error {
+	byKind := map[int]*protocol.Event{}
+	for _, e := range events {
+		byKind[e.Kind] = e
+	}
+	lists := channel.Lists{
+		Metadata: byKind[protocol.KindChannelMetadata], Admins: byKind[protocol.KindChannelAdmins], Members: byKind[protocol.KindChannelMembers],
+	}
+	id, source := events[0].Tag("d"), events[0].PubKey
+	if lists.Metadata == nil || lists.Members == nil {
+		return protocol.Invalid("channel %.40s needs both its lists, of kinds 39000 and 39002", id)
+	}
+	fresh, again := false, false
+	for _, list := range []*protocol.Event{lists.Metadata, lists.Members} {
+		earlier, err := tx.Events.Occupant(list.Kind, receiptKey(source), id)
+		if again = earlier != nil; err != nil || again && earlier.Time > list.Time() {
+			return cmp.Or[error](err, errNothingNew)
+		}
+		isNew, err := tx.keepReceipt(list)
+		if err != nil {
+			return err
+		}
+		fresh = fresh || isNew
+	}
+	if !fresh {
+		return errNothingNew
+	}
+	if changed, err := tx.ChannelRules().Adopt(lists, again); !changed {
+		return cmp.Or[error](err, errNothingNew)
+	}
+	tx.Audit("channel_imported", protocol.ChannelID(id), "from %s", source)
+	return nil
+}
+
+// keepReceipt notes that a list has been applied, and reports whether it is the latest so
+// far. So importing it again, or an older one, undoes nothing that was done here since.
+// The receipt is a deleted event in the list's slot, which no read returns.
+func (tx *Tx) keepReceipt(list *protocol.Event) (bool, error) {
+	stub := &protocol.Event{Raw: []byte("null")}
+	stub.ID, stub.PubKey, stub.Kind = list.ID, receiptKey(list.PubKey), list.Kind
+	stub.CreatedAt = min(list.CreatedAt, nostr.Timestamp(tx.Now.Unix())) // or it would keep later exports out
+	stub.Tags = protocol.Tags{{"d", list.Tag("d")}}
+	receipt := &history.Entry{Record: protocol.Record{Event: stub}}
+	if saved, err := history.Save(tx.Events, receipt); !saved {
+		return false, err
+	}
+	return true, tx.Events.Delete(receipt)
+}
+
+// receiptKey stands in for a source's key, which may be this relay's own.
+func receiptKey(source string) string {
+	sum := sha256.Sum256([]byte("skep:imported:" + source))
+	return hex.EncodeToString(sum[:])
+}

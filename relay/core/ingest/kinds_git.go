@@ -1,0 +1,61 @@
+package ingest
+
+import (
+	"github.com/skep-relay/skep/relay/base/auth"
+	"github.com/skep-relay/skep/relay/feature/git"
+)
+
+// GitRules returns the rules for repositories.
+func (tx *Tx) GitRules() git.Rules {
+	return git.Rules{Act: tx.Act, Store: tx.Repositories, Events: tx.Events}
+}
+
+// gitKinds are NIP-34's, and projects.
+func gitKinds() []kind {
+	do := func(method func(git.Rules) error) rule { return using((*Tx).GitRules, method) }
+	return []kind{
+		{
+			Kinds: []int{git.KindAnnouncement}, Scope: auth.ReposWrite, Place: do(git.Rules.PlaceAnnouncement),
+			Check: func(tx *Tx) error { return git.CheckProtections(tx.Event.Event) }, Command: do(git.Rules.Announce),
+		},
+		{Kinds: []int{git.KindState}, Scope: auth.ReposWrite, Place: do(git.Rules.PlaceState)},
+		{
+			Kinds: []int{git.KindProject}, Scope: auth.ReposWrite, Unconfined: true,
+			Check: func(tx *Tx) error { return git.CheckProject(tx.Event.Event) },
+		},
+		{Kinds: git.WorkKinds, Scope: auth.MessagesWrite, Place: withRepositoryIfAny},
+	}
+}
+
+func withRepositoryIfAny(tx *Tx) error {
+	if err := tx.GitRules().Place(); err != nil {
+		return err
+	}
+	return orInOwnPrivateChannel(tx)
+}
+
+func inNamedChannelOrWithRepository(tx *Tx) error {
+	if tx.Event.NamedChannel() != "" {
+		return inNamedChannel(tx)
+	}
+	return withRepositoryIfAny(tx)
+}
+
+// retractRepository deletes the repository of an announcement that a kind 5 is about
+// to delete. That takes the scope that it took to create it.
+func retractRepository(tx *Tx) error {
+	target, err := tx.MessageRules().DeletionTarget()
+	if err != nil || target == nil || target.Kind != git.KindAnnouncement {
+		return err
+	}
+	if !tx.Operator {
+		pass, err := tx.Door().Screen(auth.Identity{Key: tx.Actor})
+		if err == nil {
+			err = pass.Require(auth.ReposWrite)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return tx.GitRules().Retract(target.Event)
+}

@@ -1,0 +1,31 @@
+package ingest
+
+import (
+	"github.com/skep-relay/skep/relay/base/auth"
+	"github.com/skep-relay/skep/relay/feature/moderation"
+	"github.com/skep-relay/skep/relay/protocol"
+)
+
+// ModerationRules returns the rules for reports, bans and timeouts.
+func (tx *Tx) ModerationRules() moderation.Rules {
+	return moderation.Rules{Rules: tx.ChannelRules(), Records: tx.Moderation, Files: tx.Files}
+}
+
+// moderationKinds are what members tell those in charge, which a timeout does not
+// stop, and the moderators' commands, which it does.
+func moderationKinds() []kind {
+	do := func(method func(moderation.Rules) error) rule { return using((*Tx).ModerationRules, method) }
+	const write = auth.MessagesWrite
+	return []kind{
+		{
+			Kinds: []int{moderation.KindFeedback}, Scope: write, Audience: protocol.Author,
+			Keep: storedQuietly, DuringTimeout: true, Check: func(tx *Tx) error { return moderation.CheckFeedback(tx.Event.Event) },
+		},
+		{Kinds: []int{protocol.KindReport}, Scope: write, Keep: notStored, DuringTimeout: true, Command: do(moderation.Rules.ReportCommand)},
+		{
+			Kinds: []int{moderation.KindBan, moderation.KindUnban, moderation.KindTimeout, moderation.KindEndTimeout},
+			Scope: write, Keep: notStored, Command: do(moderation.Rules.RestrictCommand),
+		},
+		{Kinds: []int{moderation.KindResolve}, Scope: write, Keep: notStored, Command: do(moderation.Rules.ResolveCommand)},
+	}
+}

@@ -1,0 +1,47 @@
+package ingest
+
+import (
+	"net/http"
+	"slices"
+
+	"github.com/skep-relay/skep/relay/base/auth"
+	"github.com/skep-relay/skep/relay/base/community"
+	"github.com/skep-relay/skep/relay/feature/profile"
+	"github.com/skep-relay/skep/relay/protocol"
+)
+
+const kindArticle = 30023 // NIP-23
+
+// plainKinds are the global kinds of ordinary Nostr.
+func plainKinds() []kind {
+	return []kind{
+		// Notes and articles. A note may be a comment on a repository's issue or patch.
+		{Kinds: []int{protocol.KindNote}, Scope: auth.MessagesWrite, Place: withRepositoryIfAny, Searchable: true},
+		{Kinds: []int{kindArticle}, Scope: auth.MessagesWrite, Place: orInOwnPrivateChannel, Searchable: true},
+		// Contacts, mutes, pins, relays, bookmarks, NIP-29 groups, emoji and NIP-17 relays;
+		// sets of follows, bookmarks and emoji; app data and statuses.
+		{
+			Kinds: []int{3, 10000, 10001, 10002, 10003, 10009, 10030, 10050, 30000, 30003, 30030, 30078, 30315},
+			Scope: auth.UsersWrite, Unconfined: true,
+		},
+		{
+			Kinds: []int{protocol.KindProfile}, Scope: auth.UsersWrite, Searchable: true,
+			Check:  func(tx *Tx) error { return profile.Check(tx.Event.Event) },
+			Stored: func(tx *Tx) error { return profile.Register(tx.Handles, tx.Event.Event, tx.ownsDomain) },
+		},
+		// NIP-59 has a wrap signed by a throwaway key, and dated up to two days back.
+		{
+			Kinds: []int{protocol.KindGiftWrap}, Scope: auth.MessagesWrite, Audience: protocol.Addressees,
+			SocketOnly: true, AnySigner: true, Backdated: 2 * 24 * 60 * 60,
+		},
+		{Kinds: []int{protocol.KindSocketAuth}, Refusal: protocol.Invalid("AUTH events cannot be submitted via EVENT")},
+		{Kinds: []int{protocol.KindPushLease}, Refusal: protocol.Refuse(http.StatusBadRequest, "invalid: push not supported")},
+	}
+}
+
+// ownsDomain reports whether the community answers to a name, on any port.
+func (tx *Tx) ownsDomain(domain string) bool {
+	return slices.ContainsFunc(tx.pipeline.env.Directory.Addresses(tx.Community.ID), func(a community.Address) bool {
+		return a.Name() == domain || a.IsLoopback() && community.Address{Host: domain}.IsLoopback()
+	})
+}

@@ -1,0 +1,151 @@
+// Package ingest is the one write path. Sockets, HTTP, workflows and the console all
+// come through here; one writer applies what they send, in order, many to a commit.
+//
+// A write is checked, takes effect and causes the relay's own events all inside one
+// transaction. Only when that is on disk is it delivered and answered.
+package ingest
+
+import (
+	"context"
+	"errors"
+	"sync"
+
+	"github.com/google/uuid"
+
+	"github.com/skep-relay/skep/relay/base/auth"
+	"github.com/skep-relay/skep/relay/base/community"
+	"github.com/skep-relay/skep/relay/core/env"
+	"github.com/skep-relay/skep/relay/core/hub"
+	"github.com/skep-relay/skep/relay/core/store"
+	"github.com/skep-relay/skep/relay/feature/invite"
+	"github.com/skep-relay/skep/relay/feature/workflow"
+	"github.com/skep-relay/skep/relay/protocol"
+)
+
+// Pipeline takes writes from any goroutine. It runs a goroutine of its own only
+// while there are writes to do.
+type Pipeline struct {
+	// Workflows wakes their engine when a write queues a run.
+	Workflows *workflow.Runtime
+	// Committer may be replaced before the first write.
+	Committer Committer
+	// AccessChanged holds a signal after a write that may have changed an Access.
+	AccessChanged chan struct{}
+
+	env   *env.Env
+	hub   *hub.Hub
+	seal  invite.Seal
+	kinds map[int]*kind
+
+	writer  sync.WaitGroup
+	mu      sync.Mutex // guards what follows
+	queue   []*job
+	writing bool
+	closed  bool
+}
+
+// New returns a pipeline that delivers through the hub.
+func New(e *env.Env, h *hub.Hub) *Pipeline {
+	return &Pipeline{
+		Workflows: workflow.NewRuntime(), Committer: alone{e}, AccessChanged: make(chan struct{}, 1),
+		env: e, hub: h, seal: invite.NewSeal(e.RelayKey), kinds: kindTable(),
+	}
+}
+
+// Submission is an event from an authenticated caller.
+type Submission struct {
+	Community community.ID
+	Caller    auth.Identity
+	Event     *protocol.Event
+	OverHTTP  bool
+}
+
+// Submit writes an event, and returns the text of its OK once it is on disk.
+func (p *Pipeline) Submit(ctx context.Context, s Submission) (string, error) {
+	j, err := p.prepare(s)
+	if err != nil {
+		return p.outcome("", err)
+	}
+	return p.outcome(p.await(ctx, j))
+}
+
+// prepare makes the checks that need no database, so that they stay out of the
+// transaction and run in parallel.
+func (p *Pipeline) prepare(s Submission) (*job, error) {
+	row, err := p.screen(s)
+	if err != nil {
+		return nil, err
+	}
+	return &job{plain: row.Command == nil, run: func(batch store.Batch) (*Tx, error) {
+		tx := p.begin(batch, s.Community, s.Caller.Key)
+		if err := tx.authorize(s.Caller, row, s.Event); err != nil {
+			return nil, err
+		}
+		tx.Change.Cause = s.Event.ID
+		if err := tx.handle(row, s.Event); err != nil {
+			return nil, err
+		}
+		tx.counts = row.Keep != notStored && tx.Event.Channel != ""
+		return tx, tx.settle()
+	}}, nil
+}
+
+// outcome turns a repeat, which was undone like a refusal, into the success that
+// it is to the client.
+func (p *Pipeline) outcome(reply string, err error) (string, error) {
+	result := "accepted"
+	if r, ok := errors.AsType[repeat](err); ok {
+		result, reply, err = "duplicate", string(r), nil
+	} else if err != nil {
+		result = "refused"
+	}
+	p.env.Metrics.Events.WithLabelValues(result).Inc()
+	return reply, err
+}
+
+// Do runs f as one atomic write by a key that the caller has authenticated, or by
+// the relay's own. It runs on the writer: f must not block or use the pipeline.
+func (p *Pipeline) Do(ctx context.Context, id community.ID, actor string, f func(*Tx) error) error {
+	return p.do(ctx, func(batch store.Batch) (*Tx, error) { return p.begin(batch, id, actor), nil }, f)
+}
+
+// Operate is Do for the operator: the host key acts, above every role.
+func (p *Pipeline) Operate(ctx context.Context, id community.ID, f func(*Tx) error) error {
+	return p.Do(ctx, id, p.env.HostKey.Public(), func(tx *Tx) error {
+		tx.Operator = true
+		return f(tx)
+	})
+}
+
+// Found creates a community that the host key owns, and runs f in it as the
+// operator. If f fails there is no such community.
+func (p *Pipeline) Found(ctx context.Context, f func(*Tx) error) error {
+	return p.do(ctx, func(batch store.Batch) (*Tx, error) {
+		id, err := batch.In(0).Communities.Create(uuid.NewString())
+		if err != nil {
+			return nil, err
+		}
+		tx := p.begin(batch, id, p.env.HostKey.Public())
+		c, err := tx.Communities.Get()
+		if err != nil {
+			return nil, err
+		}
+		tx.Community, tx.Operator, tx.Change.Directory = &c, true, true
+		tx.Audit("community_created", c.UUID, "")
+		return tx, tx.Roster().SetOwner(tx.HostKey)
+	}, f)
+}
+
+func (p *Pipeline) do(ctx context.Context, begin func(store.Batch) (*Tx, error), f func(*Tx) error) error {
+	_, err := p.await(ctx, &job{run: func(batch store.Batch) (*Tx, error) {
+		tx, err := begin(batch)
+		if err != nil {
+			return nil, err
+		}
+		if err := f(tx); err != nil {
+			return nil, err
+		}
+		return tx, tx.settle()
+	}})
+	return err
+}

@@ -1,0 +1,185 @@
+package ingest
+
+import (
+	"context"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/skep-relay/skep/relay/base/audit"
+	"github.com/skep-relay/skep/relay/base/community"
+	"github.com/skep-relay/skep/relay/core/store"
+	"github.com/skep-relay/skep/relay/feature/channel"
+	"github.com/skep-relay/skep/relay/feature/git"
+	"github.com/skep-relay/skep/relay/feature/invite"
+	"github.com/skep-relay/skep/relay/feature/member"
+	"github.com/skep-relay/skep/relay/feature/workflow"
+)
+
+// Access is who may enter a community and use what is in it, at one moment. It is what
+// outlasts going back to a snapshot or a backup, and is stored as JSON.
+type Access struct {
+	// Last is the newest entry of the audit log, which dates the rest.
+	Last audit.Entry
+
+	GivenID      string
+	Hosts        []community.Address
+	Policy       invite.Policy
+	Standings    map[string]member.Standing
+	Invites      map[string]invite.Spent
+	Channels     map[string]channel.Entrance
+	Workflows    map[string]workflow.Control
+	Repositories map[string]string
+}
+
+// ReadAccess returns the access to each community, by its UUID.
+func ReadAccess(ctx context.Context, db store.DB) (map[string]Access, error) {
+	all, err := store.Get(ctx, db, 0, func(tx store.Tx) ([]community.Community, error) { return tx.Communities.All() })
+	if err != nil {
+		return nil, err
+	}
+
+	byUUID := map[string]Access{}
+	for _, c := range all {
+		a := Access{GivenID: c.GivenID, Hosts: c.Hosts, Standings: map[string]member.Standing{}}
+		if err := db.Read(ctx, c.ID, a.read); err != nil {
+			return nil, err
+		}
+		byUUID[c.UUID] = a
+	}
+	return byUUID, nil
+}
+
+func (a *Access) read(tx store.Tx) error {
+	standings, err := tx.Members.All()
+	if err != nil {
+		return err
+	}
+	for _, s := range standings {
+		a.Standings[s.Key] = s
+	}
+
+	if a.Last, err = tx.AuditLog.Last(); err != nil {
+		return err
+	}
+	if a.Policy, err = tx.Invites.Policy(); err != nil {
+		return err
+	}
+	if a.Invites, err = invite.Spending(tx.Invites); err != nil {
+		return err
+	}
+	if a.Channels, err = channel.Entrances(tx.Channels); err != nil {
+		return err
+	}
+	if a.Workflows, err = workflow.Controls(tx.Workflows); err != nil {
+		return err
+	}
+	a.Repositories, err = git.Announcements(tx.Repositories, tx.Events)
+	return err
+}
+
+// Or fills in what a does not know from the access before an earlier restore, which may
+// have undone keys, invites and channels that the next one brings back.
+func (a Access) Or(earlier Access) Access {
+	a.Standings = over(a.Standings, earlier.Standings)
+	a.Invites = over(a.Invites, earlier.Invites)
+	a.Channels = over(a.Channels, earlier.Channels)
+	a.Repositories = over(a.Repositories, earlier.Repositories)
+	return a
+}
+
+func over[V any](top, bottom map[string]V) map[string]V {
+	both := map[string]V{}
+	maps.Copy(both, bottom)
+	maps.Copy(both, top)
+	return both
+}
+
+// KeepClosed closes again, in a community that has gone back in time, each door that was
+// closed later. It can be repeated after a crash.
+func (p *Pipeline) KeepClosed(ctx context.Context, id community.ID, later Access) error {
+	forward, err := store.Get(ctx, p.env.DB, id, later.precedes)
+	if err != nil {
+		return err
+	}
+	if forward {
+		return nil
+	}
+
+	// Each is a write of its own, as features answer for a key that has gone when a write ends.
+	for _, step := range []func(*Tx) error{
+		later.noteGoingBack,
+		func(tx *Tx) error { return tx.Roster().KeepSuccessions(later.Standings) },
+		func(tx *Tx) error { return tx.Roster().KeepClosed(later.Standings) },
+		func(tx *Tx) error { return tx.ChannelRules().KeepClosed(later.Channels) },
+		func(tx *Tx) error { return tx.Desk().KeepClosed(later.Invites, later.Policy) },
+		func(tx *Tx) error { return tx.Tickets.Prune(math.MaxInt64) },
+		func(tx *Tx) error { return tx.WorkflowRules().KeepClosed(later.Workflows) },
+		func(tx *Tx) error { return tx.GitRules().KeepClosed(later.Repositories) },
+		later.keepNames,
+	} {
+		if err := p.Operate(ctx, id, step); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+const wentBack = "went_back"
+
+func (a Access) noteGoingBack(tx *Tx) error {
+	tx.Audit(wentBack, tx.Community.UUID, "from entry %d, whose hash was %s", a.Last.Seq, a.Last.Hash)
+	return nil
+}
+
+// precedes reports whether a community has gone on from where it stood at a, as it has
+// when a newer backup is restored over an older one.
+func (a Access) precedes(tx store.Tx) (bool, error) {
+	entries, err := tx.AuditLog.After(a.Last.Seq-1, 2)
+	return len(entries) == 2 && entries[0].Hash == a.Last.Hash && entries[1].Action != wentBack, err
+}
+
+// keepNames gives the community the id and the addresses that it had later, but for an
+// address that was another community's.
+func (a Access) keepNames(tx *Tx) error {
+	all, err := tx.Communities.All()
+	if err != nil {
+		return err
+	}
+
+	hosts := slices.Clone(a.Hosts)
+	for _, other := range all {
+		if other.ID != tx.Community.ID {
+			hosts = slices.DeleteFunc(hosts, func(h community.Address) bool { return other.HasHost(h.Host) })
+		}
+	}
+
+	present, err := tx.Communities.Get()
+	if err != nil {
+		return err
+	}
+	if len(hosts) == 0 && present.ID != community.First { // which cannot be without one
+		hosts = present.Hosts
+	}
+	if a.GivenID == present.GivenID && slices.Equal(hosts, present.Hosts) {
+		return nil
+	}
+
+	return tx.EditCommunity(func(c *community.Community) error {
+		c.GivenID, c.Hosts = a.GivenID, hosts
+		return nil
+	})
+}
+
+// noteAccess signals AccessChanged if a committed write may have changed an Access.
+func (p *Pipeline) noteAccess(tx *Tx) {
+	announced := tx.Event != nil && tx.Event.Kind == git.KindAnnouncement
+	if len(tx.Audits)+len(tx.Change.Keys)+len(tx.Change.Channels) == 0 && !announced {
+		return
+	}
+
+	select {
+	case p.AccessChanged <- struct{}{}:
+	default:
+	}
+}

@@ -1,0 +1,151 @@
+package ingest
+
+import (
+	"crypto/rand"
+	"slices"
+	"time"
+
+	"github.com/skep-relay/skep/relay/base/act"
+	"github.com/skep-relay/skep/relay/base/history"
+	"github.com/skep-relay/skep/relay/protocol"
+)
+
+// hiddenDMsLead is by how many seconds a list of hidden DMs may be dated back. Buzz promises
+// that each is dated after the last, even within a second, and this leaves room for that.
+const hiddenDMsLead = 10
+
+func hasSlot(kind int) bool { return protocol.IsReplaceable(kind) || protocol.IsAddressable(kind) }
+
+// sign makes an event that is sure to be stored, and is never dated into the future.
+func (tx *Tx) sign(key *protocol.Signer, draft protocol.Draft) (*protocol.Event, error) {
+	if !hasSlot(draft.Kind) {
+		return tx.signUnique(key, draft, tx.Now)
+	}
+
+	d := draft.Tags.GetD()
+	old, err := tx.Events.Occupant(draft.Kind, key.Public(), d)
+	if err != nil {
+		return nil, err
+	}
+
+	at := tx.timeFor(draft.Kind, old)
+	if old == nil || old.Time < at.Unix() {
+		return key.Sign(draft, at), nil
+	}
+
+	// By its time it need not win the slot, so the slot is cleared for it.
+	if err := tx.Events.Vacate(old); err != nil {
+		return nil, err
+	}
+	e, err := tx.signUnique(key, draft, at)
+	if err != nil {
+		return nil, err
+	}
+
+	if e.ID == old.ID || e.PubKey != tx.RelayKey { // nothing has changed, or it is no list
+		return e, nil
+	}
+	return e, tx.renewAfter(draft.Kind, d, old.Time)
+}
+
+// timeFor returns the time of an event that replaces old, which may be nil.
+func (tx *Tx) timeFor(kind int, old *history.Occupant) time.Time {
+	if kind != protocol.KindHiddenDMs {
+		return tx.Now
+	}
+
+	at := tx.Now.Unix() - hiddenDMsLead
+	if old != nil {
+		at = max(at, old.Time+1)
+	}
+	return time.Unix(min(at, tx.Now.Unix()), 0)
+}
+
+// signUnique adds a nonce to a draft whose twin was already signed within this second.
+func (tx *Tx) signUnique(key *protocol.Signer, draft protocol.Draft, at time.Time) (*protocol.Event, error) {
+	e := key.Sign(draft, at)
+	known, err := tx.Events.Known(e.ID)
+	if known {
+		draft.Tags = append(slices.Clip(draft.Tags), protocol.Tag{"nonce", rand.Text()})
+		e = key.Sign(draft, at)
+	}
+	return e, err
+}
+
+func (tx *Tx) signDrafts() error {
+	for i, draft := range tx.Drafts {
+		if slices.ContainsFunc(tx.Drafts[i+1:], func(later act.Draft) bool { return supersedes(later, draft) }) {
+			continue
+		}
+		if _, err := tx.Publish(draft); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// supersedes reports whether a draft makes an earlier one of the same write
+// pointless, as the last of several rosters does.
+func supersedes(later, earlier act.Draft) bool {
+	return later.Kind == earlier.Kind &&
+		(protocol.IsReplaceable(later.Kind) || protocol.IsAddressable(later.Kind) && later.Tags.GetD() == earlier.Tags.GetD())
+}
+
+// Publish is Emit for a caller that needs the event at once. No kind's rules apply.
+func (tx *Tx) Publish(draft act.Draft) (*protocol.Event, error) {
+	key := tx.pipeline.env.RelayKey
+	entry := &history.Entry{Record: protocol.Record{Channel: draft.Channel, Audience: draft.Audience, Cited: draft.Cited}}
+	var err error
+	if draft.Transient {
+		entry.Event = key.Sign(draft.Draft, tx.Now)
+	} else if entry.Event, err = tx.sign(key, draft.Draft); err == nil {
+		_, err = history.Save(tx.Events, entry)
+	}
+	tx.Deliver(entry.Record)
+	return entry.Event, err
+}
+
+// AsHost signs a draft with the host key and takes it through its kind's rules, with
+// the operator's authority. It returns the event and the text of its OK.
+func (tx *Tx) AsHost(draft protocol.Draft) (*protocol.Event, string, error) {
+	if !tx.Operator {
+		panic("ingest: only the operator signs with the host key")
+	}
+	e, reply, err := tx.submitAs(tx.pipeline.env.HostKey, draft)
+	if err == nil {
+		tx.Audit("event_created", e.ID, "kind %d", e.Kind)
+	}
+	return e, reply, err
+}
+
+// AsRelay is AsHost for the relay's key, which may write in any channel in use.
+func (tx *Tx) AsRelay(draft protocol.Draft) (*protocol.Event, string, error) {
+	return tx.submitAs(tx.pipeline.env.RelayKey, draft)
+}
+
+func (tx *Tx) submitAs(key *protocol.Signer, draft protocol.Draft) (*protocol.Event, string, error) {
+	e, err := tx.sign(key, draft)
+	if err != nil {
+		return nil, "", err
+	}
+	reply, err := tx.Handle(e)
+	return e, reply, err
+}
+
+// Handle takes an event that the relay made itself through its kind's rules, as part
+// of this write and with the event's author as the actor. It returns the text of
+// the OK. Nothing is verified, and no gate applies.
+func (tx *Tx) Handle(e *protocol.Event) (string, error) {
+	row := tx.pipeline.row(e.Kind)
+	if row.Refusal != nil {
+		return "", row.Refusal
+	}
+	if len(e.Content) > protocol.MaxContentBytes {
+		return "", errTooLong(e)
+	}
+	actor, event, reply := tx.Actor, tx.Event, tx.Reply
+	defer func() { tx.Actor, tx.Event, tx.Reply = actor, event, reply }()
+	tx.Actor, tx.Reply = e.PubKey, ""
+	err := tx.handle(row, e)
+	return tx.Reply, err
+}

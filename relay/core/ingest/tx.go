@@ -1,0 +1,90 @@
+package ingest
+
+import (
+	"github.com/skep-relay/skep/relay/base/act"
+	"github.com/skep-relay/skep/relay/base/audit"
+	"github.com/skep-relay/skep/relay/base/community"
+	"github.com/skep-relay/skep/relay/core/store"
+	"github.com/skep-relay/skep/relay/feature/channel"
+	"github.com/skep-relay/skep/relay/feature/invite"
+	"github.com/skep-relay/skep/relay/feature/member"
+	"github.com/skep-relay/skep/relay/feature/message"
+)
+
+// Tx is one write in progress: who is acting, and their community's stores. It is
+// valid only inside the function that it is given to.
+type Tx struct {
+	*act.Act
+	store.Tx
+
+	pipeline  *Pipeline
+	byAgent   bool                  // the actor sent an event, and has an owner
+	counts    bool                  // that event was stored in a channel
+	directory []community.Community // read at the end, if the write changed it
+}
+
+func (p *Pipeline) begin(batch store.Batch, id community.ID, actor string) *Tx {
+	return &Tx{pipeline: p, Tx: batch.In(id), Act: &act.Act{
+		Community: p.env.Directory.Get(id),
+		Settings:  p.env.Settings.Load(),
+		RelayKey:  p.env.RelayKey.Public(),
+		HostKey:   p.env.HostKey.Public(),
+		Now:       p.env.Clock.Now(),
+		Actor:     actor,
+		Effects:   act.Effects{Change: act.Change{Community: id}},
+	}}
+}
+
+// Door returns the membership rules as of this write.
+func (tx *Tx) Door() member.Door { return tx.pipeline.env.Door(tx.Members, tx.Now) }
+
+// Roster returns the rules for members.
+func (tx *Tx) Roster() member.Roster { return member.Roster{Act: tx.Act, Store: tx.Members} }
+
+// Desk returns the rules for invites and the join policy.
+func (tx *Tx) Desk() invite.Desk {
+	return invite.Desk{Act: tx.Act, Store: tx.Invites, Roster: tx.Roster(), Channels: tx.ChannelRules(), Seal: tx.pipeline.seal}
+}
+
+// ChannelRules returns the rules for channels.
+func (tx *Tx) ChannelRules() channel.Rules {
+	return channel.Rules{Act: tx.Act, Store: tx.Channels, Standings: tx.Members, Events: tx.Events}
+}
+
+// MessageRules returns the rules for what is said in channels.
+func (tx *Tx) MessageRules() message.Rules {
+	return message.Rules{Rules: tx.ChannelRules(), Threads: tx.Threads}
+}
+
+// EditCommunity changes the community's name, icon or hosts.
+func (tx *Tx) EditCommunity(change func(*community.Community) error) error {
+	tx.Change.Directory = true
+	return community.Update(tx.Communities, func(c *community.Community) error {
+		err := change(c)
+		tx.Audit("community_changed", c.UUID, "name %q, addresses %v, preferred %q", c.Name, c.Hosts, c.Preferred)
+		return err
+	})
+}
+
+// settle applies the effects that the write's rules recorded.
+func (tx *Tx) settle() (err error) {
+	steps := []func() error{tx.answerDepartures, tx.followErasures, tx.releaseFiles, tx.signDrafts, tx.writeAudits}
+	for _, step := range steps {
+		if err := step(); err != nil {
+			return err
+		}
+	}
+	if tx.Change.Directory {
+		tx.directory, err = tx.Communities.All()
+	}
+	return err
+}
+
+func (tx *Tx) writeAudits() error {
+	for _, entry := range tx.Audits {
+		if err := audit.Record(tx.AuditLog, tx.Community.UUID, entry); err != nil {
+			return err
+		}
+	}
+	return nil
+}

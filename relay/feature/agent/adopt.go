@@ -1,0 +1,35 @@
+package agent
+
+import (
+	"slices"
+	"time"
+
+	"github.com/skep-relay/skep/relay/base/act"
+	"github.com/skep-relay/skep/relay/base/history"
+	"github.com/skep-relay/skep/relay/feature/member"
+	"github.com/skep-relay/skep/relay/protocol"
+)
+
+// AdoptOwner records the owner that an imported profile names, as both of them signed it.
+func (r Rules) AdoptOwner() error {
+	shown, _ := attestation(r.Event.Event, r.Actor, "profile") // most profiles are people's, and have none
+	if shown == nil || !shown.ValidAt(time.Unix(r.Event.Time(), 0)) {
+		return nil
+	}
+	return member.Roster{Act: r.Act, Store: r.Standings}.RecordOwner(shown.Owner)
+}
+
+// AdoptArchives adds the keys in another relay's kind 13535 to this one's.
+func (r Rules) AdoptArchives(theirs *protocol.Event) error {
+	keys := theirs.Values("p")
+	ours, err := history.Current(r.Events, KindArchives, r.RelayKey, "")
+	if ours != nil {
+		keys = append(keys, ours.Values("p")...)
+	}
+	list := protocol.Tags{{"-"}}
+	for _, key := range slices.Compact(slices.Sorted(slices.Values(keys))) {
+		list = append(list, protocol.Tag{"p", key})
+	}
+	r.Emit(act.Draft{Draft: protocol.Draft{Kind: KindArchives, Tags: list}})
+	return err
+}

@@ -1,0 +1,198 @@
+package channel
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/skep-relay/skep/relay/base/history"
+	"github.com/skep-relay/skep/relay/protocol"
+)
+
+// Lists are the discovery events in which another relay describes one channel.
+type Lists struct {
+	Metadata, Members *protocol.Event
+	Admins            *protocol.Event // may be nil
+}
+
+// Adopt makes a channel what another relay's lists say. With again, it came from that
+// relay before, and follows it in all but being opened or undeleted. It reports whether
+// it changed anything.
+func (r Rules) Adopt(lists Lists, again bool) (bool, error) {
+	c, err := r.readMetadata(lists.Metadata)
+	if err != nil {
+		return false, err
+	}
+	members := lists.seats(c)
+	old, err := r.Store.Get(c.ID)
+	switch {
+	case err != nil:
+		return false, err
+	case old == nil:
+		if err := cmp.Or(r.claimParty(c, members), r.makeWayFor(c)); err != nil {
+			return false, err
+		}
+	case old.Deleted:
+		return false, protocol.Invalid("channel %s was deleted here", c.ID)
+	case !again:
+		return false, r.checkSameReaders(old, c, members)
+	default:
+		c.Private, c.Type, c.Party, c.CreatedAt = c.Private || old.Private, old.Type, old.Party, old.CreatedAt
+	}
+	if err := cmp.Or(r.Store.Put(c), r.reseat(c, members)); err != nil {
+		return false, err
+	}
+	return true, r.Describe(c)
+}
+
+// readMetadata takes a channel for private unless it is said to be public.
+func (r Rules) readMetadata(e *protocol.Event) (*Channel, error) {
+	c := &Channel{ID: protocol.ChannelID(e.Tag("d")), Type: cmp.Or(Type(e.Tag("t")), Stream), CreatedBy: e.PubKey, CreatedAt: e.Time()}
+	c.CreatedAt = min(c.CreatedAt, r.Now.Unix())
+	c.Private = c.Type == DM || len(e.Named("private")) > 0 || len(e.Named("public")) == 0
+	switch {
+	case c.ID == "":
+		return nil, protocol.Invalid("a channel's id must be a UUID")
+	case !slices.Contains([]Type{Stream, Forum, Workflow, DM}, c.Type):
+		return nil, protocol.Invalid("unknown channel type %.40q", c.Type)
+	}
+	for _, name := range []string{"name", "about", "topic", "purpose", "archived", "ttl"} {
+		if value, found := e.Lookup(name); found || name == "name" {
+			if err := r.set(c, name, value); err != nil {
+				return nil, err
+			}
+		}
+	}
+	if deadline, err := time.Parse(time.RFC3339, e.Tag("ttl_deadline")); err == nil {
+		c.Deadline = deadline.Unix()
+	}
+	return c, nil
+}
+
+// seats reads the members. Buzz has their roles in both lists, and NIP-29 only in that of admins.
+func (l Lists) seats(c *Channel) (members []Member) {
+	elevated, seen := map[string]Role{}, map[string]bool{}
+	if l.Admins != nil {
+		for tag := range l.Admins.Tags.FindAll("p") {
+			elevated[tag[1]] = roleAt(tag, 2)
+		}
+	}
+	for tag := range l.Members.Tags.FindAll("p") {
+		m := Member{Key: tag[1], Role: cmp.Or(roleAt(tag, 3), elevated[tag[1]], Plain)}
+		if c.Type == DM {
+			m.Role = Plain
+		}
+		if protocol.IsID(m.Key) && !seen[m.Key] {
+			members, seen[m.Key] = append(members, m), true
+		}
+	}
+	return members
+}
+
+func roleAt(tag protocol.Tag, i int) Role {
+	if i < len(tag) && Role(tag[i]).Valid() {
+		return Role(tag[i])
+	}
+	return None
+}
+
+// checkSameReaders lets history into a channel of this relay's own only if the same keys
+// read it here and there. Anyone may create a channel with another's id.
+func (r Rules) checkSameReaders(ours, theirs *Channel, members []Member) error {
+	if !ours.Private && !theirs.Private {
+		return nil
+	}
+	seated, err := r.Store.Members(ours.ID)
+	if err == nil && (ours.Private != theirs.Private || Party(keysOf(seated)) != Party(keysOf(members))) {
+		return protocol.Invalid("channel %s exists here already, with other readers", ours.ID)
+	}
+	return err
+}
+
+func keysOf(members []Member) []string {
+	keys := make([]string, len(members))
+	for i, m := range members {
+		keys[i] = m.Key
+	}
+	return keys
+}
+
+// claimParty makes a DM the one that its participants open, unless they have one, or its
+// name shows that they are not the party that it began with.
+func (r Rules) claimParty(c *Channel, members []Member) error {
+	party := keysOf(members)
+	if c.Type != DM || len(party) < 2 || c.Name != dmName(len(party)) {
+		return nil
+	}
+	taken, err := r.Store.ByParty(Party(party))
+	if taken == nil && err == nil {
+		c.Party = Party(party)
+		r.listDM(c, party)
+	}
+	return err
+}
+
+// furniture is what a channel holds before anyone has used it.
+var furniture = []int{
+	protocol.KindCreateChannel, protocol.KindPutUser, protocol.KindJoinChannel, protocol.KindSystemMessage,
+	protocol.KindChannelMetadata, protocol.KindChannelAdmins, protocol.KindChannelMembers,
+}
+
+// makeWayFor deletes the "general" of a first run, while it is unused, when a team brings
+// its own. Buzz Desktop finds that channel by name.
+func (r Rules) makeWayFor(c *Channel) error {
+	if c.Name != "general" || c.Private {
+		return nil
+	}
+	all, err := r.Store.All()
+	i := slices.IndexFunc(all, func(ours *Channel) bool { return ours.Name == c.Name && ours.CreatedBy == r.HostKey })
+	if i < 0 {
+		return err
+	}
+	inside := map[string][]string{"h": {all[i].ID}}
+	events, err := r.Events.Count(history.Query{Filter: protocol.Filter{Tags: inside}})
+	if err != nil {
+		return err
+	}
+	if idle, err := r.Events.Count(history.Query{Filter: protocol.Filter{Tags: inside, Kinds: furniture}}); idle < events || err != nil {
+		return err
+	}
+	return r.drop(all[i])
+}
+
+// reseat makes a channel's members exactly these.
+func (r Rules) reseat(c *Channel, members []Member) error {
+	seated, err := r.Store.Members(c.ID)
+	if err != nil {
+		return err
+	}
+	leaving := map[string]Member{}
+	for _, m := range seated {
+		leaving[m.Key] = m
+	}
+	for _, m := range members {
+		m.Hidden = leaving[m.Key].Hidden
+		delete(leaving, m.Key)
+		if err := r.Store.PutMember(c.ID, m); err != nil {
+			return err
+		}
+	}
+	for key := range leaving {
+		if err := r.Store.RemoveMember(c.ID, key); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// AdoptHidden puts away the DMs in another relay's kind 30622.
+func (r Rules) AdoptHidden(list *protocol.Event) error {
+	key, hidden := list.Tag("d"), list.Values("h")
+	joined, err := r.Store.Joined(key)
+	for _, c := range joined {
+		if c.Type == DM && slices.Contains(hidden, c.ID) && err == nil {
+			err = r.setHidden(c, key, true)
+		}
+	}
+	return err
+}

@@ -1,0 +1,101 @@
+package channel
+
+import (
+	"maps"
+	"strconv"
+	"time"
+
+	"github.com/skep-relay/skep/relay/base/act"
+	"github.com/skep-relay/skep/relay/protocol"
+)
+
+// Fields is the content of a system message.
+type Fields map[string]any
+
+// Announce says in a channel, and in the audit log, what the actor did there.
+func (r Rules) Announce(id, what string, more Fields) {
+	fields := Fields{"type": what, "actor": r.Actor}
+	maps.Copy(fields, more)
+	r.systemMessage(id, fields)
+	detail := ""
+	if len(more) > 0 {
+		detail = protocol.JSON(more)
+	}
+	r.Audit(what, id, "%s", detail)
+}
+
+func (r Rules) systemMessage(id string, fields Fields) {
+	r.Emit(act.Draft{Channel: id, Draft: protocol.Draft{
+		Kind: protocol.KindSystemMessage, Tags: protocol.Tags{{"h", id}}, Content: protocol.JSON(fields),
+	}})
+}
+
+// notify tells a key that it was added or removed. The notice is global, since a
+// key that was removed could no longer read it in the channel.
+func (r Rules) notify(kind int, c *Channel, key string) {
+	what := "member_added"
+	if kind == protocol.KindLeftNotice {
+		what = "member_removed"
+	}
+	r.Emit(act.Draft{Audience: protocol.Addressees, Draft: protocol.Draft{
+		Kind:    kind,
+		Tags:    protocol.Tags{{"p", key}, {"h", c.ID}},
+		Content: protocol.JSON(Fields{"type": what, "channel_id": c.ID, "actor": r.Actor}),
+	}})
+}
+
+func (r Rules) notifyMembers(kind int, c *Channel) error {
+	members, err := r.Store.Members(c.ID)
+	for _, m := range members {
+		r.notify(kind, c, m.Key)
+	}
+	return err
+}
+
+// Describe has the relay sign a channel's three discovery events anew, and has live
+// delivery follow its present members.
+func (r Rules) Describe(c *Channel) error {
+	members, err := r.Store.Members(c.ID)
+	if err != nil {
+		return err
+	}
+	var admins, everyone protocol.Tags
+	for _, m := range members {
+		everyone = append(everyone, protocol.Tag{"p", m.Key, "", string(m.Role)})
+		if m.Role.Elevated() {
+			admins = append(admins, protocol.Tag{"p", m.Key, string(m.Role)})
+		}
+	}
+	emit := func(kind int, tags protocol.Tags) {
+		r.Emit(act.Draft{Channel: c.ID, Draft: protocol.Draft{Kind: kind, Tags: append(protocol.Tags{{"d", c.ID}}, tags...)}})
+	}
+	emit(protocol.KindChannelMetadata, metadata(c, members))
+	emit(protocol.KindChannelAdmins, admins)
+	emit(protocol.KindChannelMembers, everyone)
+	r.ChannelChanged(c.ID)
+	return nil
+}
+
+func metadata(c *Channel, members []Member) protocol.Tags {
+	tags := protocol.Tags{{"name", c.Name}}
+	add := func(when bool, tag ...string) {
+		if when {
+			tags = append(tags, tag)
+		}
+	}
+	add(c.About != "", "about", c.About)
+	add(c.Private, "private")
+	add(!c.Private, "public")
+	add(c.Type == DM, "hidden")
+	for _, m := range members {
+		add(c.Type == DM, "p", m.Key)
+	}
+	add(true, "closed")
+	add(true, "t", string(c.Type))
+	add(c.Topic != "", "topic", c.Topic)
+	add(c.Purpose != "", "purpose", c.Purpose)
+	add(c.Archived, "archived", "true")
+	add(c.TTL != 0, "ttl", strconv.FormatInt(c.TTL, 10))
+	add(c.TTL != 0, "ttl_deadline", time.Unix(c.Deadline, 0).UTC().Format(time.RFC3339))
+	return tags
+}

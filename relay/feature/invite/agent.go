@@ -1,0 +1,50 @@
+package invite
+
+import (
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/skep-relay/skep/relay/base/auth"
+	"github.com/skep-relay/skep/relay/feature/channel"
+	"github.com/skep-relay/skep/relay/feature/member"
+	"github.com/skep-relay/skep/relay/protocol"
+)
+
+// Grant is what an agent of the host key starts with.
+type Grant struct {
+	Scopes   auth.Scopes // never nil, which would be all of them
+	Channels []string    // ids
+}
+
+// AgentScopes returns the most that a new agent gets: every scope but the admin ones.
+func AgentScopes() auth.Scopes {
+	return slices.DeleteFunc(slices.Clone(auth.KnownScopes), func(s auth.Scope) bool { return strings.HasPrefix(string(s), "admin:") })
+}
+
+// Enlist makes a new member the host key's agent, and seats it as a bot in those of the
+// grant's channels that are still in use. A key that was narrowed before stays so.
+func (d Desk) Enlist(key string, grant Grant) error {
+	before, err := d.Roster.Store.Get(key)
+	if err != nil {
+		return err
+	}
+	if before.Owner != "" && before.Owner != d.HostKey { // or it would shed that owner's restrictions
+		return protocol.Refuse(http.StatusConflict, "this key is already someone else's agent: join with a new key")
+	}
+	scopes := grant.Scopes.Within(before.Scopes)
+	d.Audit("agent_added", key, "%s", protocol.JSON(scopes))
+	if err := d.Roster.Amend(key, func(s *member.Standing) { s.Owner, s.Scopes = d.HostKey, scopes }); err != nil {
+		return err
+	}
+	for _, id := range grant.Channels {
+		c, err := channel.Live(d.Channels.Store, id)
+		if c != nil && !c.Archived {
+			err = d.Channels.Seat(c, key, channel.Bot)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

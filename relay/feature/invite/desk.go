@@ -1,0 +1,151 @@
+package invite
+
+import (
+	"net/http"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/google/uuid"
+
+	"github.com/skep-relay/skep/relay/base/act"
+	"github.com/skep-relay/skep/relay/feature/channel"
+	"github.com/skep-relay/skep/relay/feature/member"
+	"github.com/skep-relay/skep/relay/protocol"
+)
+
+// Desk mints, revokes and honours invites.
+type Desk struct {
+	*act.Act
+	Store    Store
+	Roster   member.Roster
+	Channels channel.Rules
+	Seal     Seal
+}
+
+// The bounds of an invite.
+const (
+	DefaultTTL = 72 * time.Hour
+	MinTTL     = time.Minute
+	MaxTTL     = 30 * 24 * time.Hour
+	MaxUses    = 10_000
+	maxLabel   = 200
+	retention  = 30 * 24 * time.Hour // after expiry
+)
+
+// Terms are what a new invite allows, in the words of POST /api/invites.
+type Terms struct {
+	TTLSeconds *int64 `json:"ttl_secs"` // nil for DefaultTTL
+	MaxUses    *int   `json:"max_uses"` // nil for no limit
+	Label      string `json:"label"`
+	// Agent makes it an invite for agents. Only the operator gives the host key's word,
+	// so the wire cannot set it.
+	Agent Grant `json:"-"`
+}
+
+// Minted is a new invite, and the only place where its code ever appears.
+type Minted struct {
+	ID            string `json:"id"`
+	Code          string `json:"code"`
+	URL           string `json:"url"`
+	ExpiresAt     int64  `json:"expires_at"`
+	MaxUses       *int   `json:"max_uses"`
+	UsesRemaining *int   `json:"uses_remaining"`
+}
+
+// Authorize refuses an actor who may not create, list or revoke invites.
+func (d Desk) Authorize(verb string) error {
+	role, err := d.Roster.ActorRole()
+	if err == nil && !role.Manages() {
+		return NotManager(d.Actor, verb)
+	}
+	return err
+}
+
+// NotManager refuses a key that is neither owner nor admin.
+func NotManager(key, verb string) *protocol.Refusal {
+	return protocol.Refuse(http.StatusForbidden, "only relay owners and admins can %s invites", verb).By(key).
+		Because(protocol.CauseRoleMissing, "It tried to %s invites, and is no owner or admin.", verb)
+}
+
+// Mint makes an invite whose link starts with address.
+func (d Desk) Mint(terms Terms, address string) (Minted, error) {
+	if err := d.Authorize("create"); err != nil {
+		return Minted{}, err
+	}
+	ttl, label := int64(DefaultTTL.Seconds()), strings.TrimSpace(terms.Label)
+	if terms.TTLSeconds != nil {
+		ttl = *terms.TTLSeconds
+	}
+	switch {
+	case ttl < int64(MinTTL.Seconds()) || ttl > int64(MaxTTL.Seconds()):
+		return Minted{}, protocol.Refuse(http.StatusBadRequest, "ttl_secs must be between %.0f and %.0f", MinTTL.Seconds(), MaxTTL.Seconds())
+	case terms.MaxUses != nil && (*terms.MaxUses < 1 || *terms.MaxUses > MaxUses):
+		return Minted{}, protocol.Refuse(http.StatusBadRequest, "max_uses must be between 1 and %d", MaxUses)
+	case utf8.RuneCountInString(label) > maxLabel || strings.ContainsFunc(label, unicode.IsControl):
+		return Minted{}, protocol.Refuse(http.StatusBadRequest, "label must be one line of at most %d characters", maxLabel)
+	}
+	if err := d.Store.Prune(d.Now.Add(-retention).Unix()); err != nil {
+		return Minted{}, err
+	}
+	code := newCode()
+	invite := Invite{
+		ID: uuid.Must(uuid.NewV7()).String(), Hash: Hash(code), Label: label, Address: address, MaxUses: terms.MaxUses,
+		CreatedBy: d.Actor, CreatedAt: d.Now.Unix(), ExpiresAt: d.Now.Unix() + ttl, Agent: terms.Agent,
+	}
+	d.Audit("invite_created", invite.ID, "%s", label)
+	return Minted{
+		ID: invite.ID, Code: code, URL: address + "/invite/" + code,
+		ExpiresAt: invite.ExpiresAt, MaxUses: invite.MaxUses, UsesRemaining: invite.MaxUses,
+	}, d.Store.Put(invite)
+}
+
+// Revoke ends the invite that has this id or code, and returns it. Those who have
+// joined by it stay.
+func (d Desk) Revoke(idOrCode string) (*Invite, error) {
+	if err := d.Authorize("revoke"); err != nil {
+		return nil, err
+	}
+	if idOrCode = strings.TrimSpace(idOrCode); idOrCode == "" {
+		return nil, protocol.Refuse(http.StatusBadRequest, "give the invite's id or its code")
+	}
+	invite, err := d.Store.ByHash(Hash(idOrCode))
+	if invite == nil && err == nil {
+		invite, err = d.Store.ByID(strings.ToLower(idOrCode))
+	}
+	switch {
+	case err != nil:
+		return nil, err
+	case invite == nil:
+		return nil, protocol.Refuse(http.StatusNotFound, "invite not found")
+	case invite.RevokedAt != 0:
+		return invite, nil
+	}
+	invite.RevokedAt = d.Now.Unix()
+	d.Audit("invite_revoked", invite.ID, "%s", invite.Label)
+	return invite, d.Store.Put(*invite)
+}
+
+// Review revokes a key's open invites if it could no longer mint them. A ban shuts out
+// its agents too, and so ends theirs.
+func (d Desk) Review(key string) error {
+	s, err := d.Roster.Store.Get(key)
+	makers := []member.Standing{s}
+	switch {
+	case err != nil:
+		return err
+	case s.Ban.Active(d.Now):
+		if makers, err = member.Departing(d.Roster.Store, key); err != nil {
+			return err
+		}
+	case s.Role.Manages():
+		return nil
+	}
+	for _, maker := range makers {
+		if err := d.Store.RevokeBy(maker.Key, d.Now.Unix()); err != nil {
+			return err
+		}
+	}
+	return nil
+}

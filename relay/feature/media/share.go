@@ -1,0 +1,76 @@
+package media
+
+import (
+	"errors"
+
+	"github.com/skep-relay/skep/relay/feature/channel"
+	"github.com/skep-relay/skep/relay/protocol"
+)
+
+// Sharing decides which members may read a file: those who have uploaded it, and
+// those who can read a channel where it was posted. A file that was posted outside
+// channels, as an avatar is, or nowhere yet, is for every member.
+type Sharing struct {
+	Files    Store
+	Channels channel.Store
+}
+
+// MayRead reports whether a member may read a file, or with no key whether every member may.
+func (s Sharing) MayRead(sha256, key string) (bool, error) {
+	shares, err := s.Files.Shares(sha256)
+	if err != nil || len(shares) == 0 {
+		return err == nil, err
+	}
+	for _, id := range shares {
+		if id == "" {
+			return true, nil
+		}
+		if _, err := channel.Access(s.Channels, id, key); !errors.Is(err, channel.ErrNoAccess) {
+			return err == nil, err
+		}
+	}
+	return s.Files.IsHolder(sha256, key)
+}
+
+// Note records where a stored event posts files, whether in imeta, text or any
+// other tag, and what it calls them. It refuses nothing.
+func (s Sharing) Note(record protocol.Record) error {
+	if record.Audience != protocol.Everyone {
+		return nil
+	}
+	for _, sha256 := range linked(record.Event) {
+		if err := s.share(sha256, record); err != nil {
+			return err
+		}
+	}
+	for _, tag := range record.Named("imeta") {
+		if fields, _ := parseImeta(tag); fields["filename"] != "" {
+			if err := s.Files.SetFilename(fields["x"], fields["filename"]); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// share lets nobody open a file that they cannot read, or confine one that is not theirs.
+func (s Sharing) share(sha256 string, record protocol.Record) error {
+	if allowed, err := s.MayRead(sha256, record.PubKey); !allowed {
+		return err
+	}
+	shares, err := s.Files.Shares(sha256)
+	if err != nil {
+		return err
+	}
+	holds, err := s.Files.IsHolder(sha256, record.PubKey)
+	if err != nil {
+		return err
+	}
+	if len(shares) == 0 && !holds {
+		return s.Files.AddShare(sha256, "")
+	}
+	if record.Channel == "" && record.Cited != nil { // a comment on what is in that channel
+		return s.Files.AddShare(sha256, record.Cited[0])
+	}
+	return s.Files.AddShare(sha256, record.Channel)
+}

@@ -1,0 +1,104 @@
+package media
+
+import (
+	"encoding/base64"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/skep-relay/skep/relay/base/community"
+	"github.com/skep-relay/skep/relay/protocol"
+)
+
+// KindToken is the kind of a Blossom token.
+const KindToken = 24242
+
+// Verb is what a token allows.
+type Verb string
+
+// The verbs.
+const (
+	Upload Verb = "upload"
+	Get    Verb = "get"
+)
+
+const (
+	maxTokenAge   = time.Hour
+	maxTokenAhead = 5 * time.Second
+	// MaxUploadTokenAge is the stricter age for an upload of anything but video.
+	MaxUploadTokenAge = 10 * time.Minute
+)
+
+// ErrAuthentication is the one text that a client gets for any fault in its token.
+var ErrAuthentication = protocol.Refuse(http.StatusUnauthorized, "authentication failed")
+
+// StaleToken refuses a token that was signed too long ago.
+func StaleToken(age time.Duration) *protocol.Refusal {
+	return ErrAuthentication.Because(protocol.CauseClockSkew, "Its Blossom token has expired: it is %.0f seconds old, or its clock is that far behind.", age.Seconds())
+}
+
+// Request is what a token must have been signed for.
+type Request struct {
+	Verb   Verb
+	SHA256 string
+	Host   string // as community.NormalHost spells it
+}
+
+// Authenticate checks the Blossom token in an Authorization header, and returns
+// it. A token may be used again: it can only repeat what it did.
+func Authenticate(header string, req Request, now time.Time) (*protocol.Event, error) {
+	token := parseToken(header)
+	if token == nil || token.Kind != KindToken || token.Verify() != nil {
+		return nil, ErrAuthentication.Because(protocol.CauseBadAuth, "It asked to %s a file without a signed Blossom token.", req.Verb)
+	}
+	if refusal := checkToken(token, req, now); refusal != nil {
+		return nil, refusal.By(token.PubKey)
+	}
+	return token, nil
+}
+
+// parseToken takes both alphabets of base64: BUD-11 has one, and older clients the other.
+func parseToken(header string) *protocol.Event {
+	encoded, found := strings.CutPrefix(header, "Nostr ")
+	data, err := base64.RawURLEncoding.DecodeString(strings.NewReplacer("+", "-", "/", "_", "=", "").Replace(encoded))
+	if !found || err != nil {
+		return nil
+	}
+	token, _ := protocol.ParseEvent(data)
+	return token
+}
+
+func checkToken(token *protocol.Event, req Request, now time.Time) *protocol.Refusal {
+	expiration, _ := strconv.ParseInt(token.Tag("expiration"), 10, 64)
+	age := now.Sub(token.CreatedAt.Time())
+	servers := token.Values("server")
+	namesHost := slices.ContainsFunc(servers, func(server string) bool { return hostOf(server) == req.Host })
+	namesFile := protocol.IsID(req.SHA256) && slices.Contains(token.Values("x"), req.SHA256)
+	switch {
+	case strings.TrimSpace(token.Content) == "" || !slices.Equal(token.Values("t"), []string{string(req.Verb)}):
+		return ErrAuthentication.Because(protocol.CauseBadAuth, "Its Blossom token does not say that it is to %s a file.", req.Verb)
+	case age < -maxTokenAhead:
+		return ErrAuthentication.ClockOff(token.Time() - now.Unix())
+	case expiration <= now.Unix() || age > maxTokenAge:
+		return StaleToken(age)
+	case len(servers) > 0 && !namesHost:
+		return ErrAuthentication.Because(protocol.CauseWrongURL, "Its Blossom token is for another server than %s.", req.Host)
+	case req.Verb == Upload && !namesFile:
+		return ErrAuthentication.Because(protocol.CauseBadAuth, "Its X-SHA-256 header is missing, or is not in its Blossom token.")
+	case !namesFile && !namesHost:
+		return protocol.Refuse(http.StatusForbidden, "insufficient scope").
+			Because(protocol.CauseBadAuth, "Its Blossom token names neither the file nor this server.")
+	}
+	return nil
+}
+
+// hostOf returns the host in a server tag, which may be a whole URL.
+func hostOf(server string) string {
+	if _, rest, found := strings.Cut(server, "://"); found {
+		server = rest
+	}
+	host, _, _ := strings.Cut(server, "/")
+	return community.NormalHost(host)
+}

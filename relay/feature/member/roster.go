@@ -1,0 +1,181 @@
+package member
+
+import (
+	"github.com/skep-relay/skep/relay/base/act"
+	"github.com/skep-relay/skep/relay/base/auth"
+	"github.com/skep-relay/skep/relay/protocol"
+)
+
+// Roster changes who is a member, and as what. Its methods hold the rules that
+// bind everyone, the operator included; the commands add who may ask.
+type Roster struct {
+	*act.Act
+	Store Store
+}
+
+var errHostKey = protocol.Invalid("the host key stands for this relay's operator, and keeps its rights")
+
+func notFound(key string) error { return protocol.Invalid("member not found: %s", key) }
+
+// Add puts a key on the roster as a member or an admin, and reports whether it
+// was new. A key that is there keeps its role.
+func (r Roster) Add(key string, role Role) (bool, error) {
+	if role != Member && role != Admin {
+		return false, protocol.Invalid("invalid role: %s", role)
+	}
+	return r.enrol(key, role, r.Actor, "")
+}
+
+// Welcome is Add for a key that has claimed an invite.
+func (r Roster) Welcome(key, invite string) (bool, error) {
+	return r.enrol(key, Member, "invite", invite)
+}
+
+func (r Roster) enrol(key string, role Role, by, invite string) (bool, error) {
+	s, err := r.Store.Get(key)
+	if s.Role != None || err != nil {
+		return false, err
+	}
+	s.Role, s.AddedBy, s.Invite, s.JoinedAt = role, by, invite, r.Now.Unix()
+	s.Retired, s.Successor = false, ""
+	if err := r.put(s); err != nil {
+		return false, err
+	}
+	r.Audit("member_added", key, "as %s", role)
+	r.announce(protocol.KindMemberAdded, key)
+	return true, r.Publish()
+}
+
+// Remove takes a key off the roster, and with it its agents.
+func (r Roster) Remove(key string) error {
+	s, err := r.Store.Get(key)
+	if err != nil {
+		return err
+	}
+	if s.Role == None {
+		return notFound(key)
+	}
+	return r.Depart(Departure{From: key})
+}
+
+// SetRole makes a member an admin, or an admin a member.
+func (r Roster) SetRole(key string, role Role) error {
+	s, err := r.Store.Get(key)
+	switch {
+	case err != nil:
+		return err
+	case role == Owner:
+		return protocol.Invalid("cannot set role to owner")
+	case role != Member && role != Admin:
+		return protocol.Invalid("invalid role: %s", role)
+	case s.Role == Owner:
+		return protocol.Invalid("cannot change the relay owner's role")
+	case s.Role == None:
+		return notFound(key)
+	case key == r.HostKey:
+		return errHostKey
+	case s.Role == role:
+		return nil
+	}
+	r.Audit("role_changed", key, "from %s to %s", s.Role, role)
+	s.Role = role
+	if err := r.put(s); err != nil {
+		return err
+	}
+	return r.Publish()
+}
+
+// SetOwner makes a key the community's one owner, and the one before an admin.
+func (r Roster) SetOwner(key string) error {
+	if _, err := r.Add(key, Member); err != nil {
+		return err
+	}
+	roster, err := r.Store.Roster()
+	if err != nil {
+		return err
+	}
+	for _, s := range roster {
+		switch {
+		case s.Key == key && s.Role == Owner:
+			return nil
+		case s.Key == key:
+			s.Role, s.Ban, s.Timeout, s.Owner = Owner, Restriction{}, Restriction{}, ""
+		case s.Role == Owner:
+			s.Role = Admin
+		default:
+			continue
+		}
+		if err := r.put(s); err != nil {
+			return err
+		}
+	}
+	r.Audit("owner_named", key, "")
+	return r.Publish()
+}
+
+// SetScopes narrows what a key may do; nil restores everything.
+func (r Roster) SetScopes(key string, scopes auth.Scopes) error {
+	scopes, err := scopes.Tidy()
+	if err != nil {
+		return err
+	}
+	r.Audit("scopes_changed", key, "%s", protocol.JSON(scopes))
+	return r.Amend(key, func(s *Standing) { s.Scopes = scopes })
+}
+
+// SetAllowlisted puts a key on the allowlist, or takes it off.
+func (r Roster) SetAllowlisted(key string, listed bool) error {
+	r.Audit("allowlist_changed", key, "listed: %t", listed)
+	return r.Amend(key, func(s *Standing) { s.Allowlisted = listed })
+}
+
+// SetPaused stops a key and its agents from writing, or lets them again.
+func (r Roster) SetPaused(key string, paused bool) error {
+	r.Audit(map[bool]string{true: "key_paused", false: "key_resumed"}[paused], key, "")
+	return r.Amend(key, func(s *Standing) { s.Paused = paused })
+}
+
+// RecordOwner notes whose agent the actor is, unless that is known or the actor is
+// the community's owner, who answers to nobody.
+func (r Roster) RecordOwner(owner string) error {
+	s, err := r.Store.Get(r.Actor)
+	if s.Owner != "" || s.Role == Owner || r.Actor == r.HostKey || err != nil {
+		return err
+	}
+	s.Owner = owner
+	return r.put(s)
+}
+
+// Amend changes a key's standing in anything but its role, for any key but the
+// host key. The change takes hold at once; the caller audits it.
+func (r Roster) Amend(key string, change func(*Standing)) error {
+	if key == r.HostKey {
+		return errHostKey
+	}
+	s, err := r.Store.Get(key)
+	if err != nil {
+		return err
+	}
+	change(&s)
+	return r.put(s)
+}
+
+func (r Roster) put(s Standing) error {
+	r.KeyChanged(s.Key)
+	return r.Store.Put(s)
+}
+
+func (r Roster) announce(kind int, key string) {
+	r.Emit(act.Draft{Draft: protocol.Draft{Kind: kind, Tags: protocol.Tags{{"-"}, {"p", key}}}})
+}
+
+// Publish has the relay sign the roster as NIP-43's list.
+func (r Roster) Publish() error {
+	roster, err := r.Store.Roster()
+	tags := protocol.Tags{{"-"}}
+	for _, s := range roster {
+		tags = append(tags, protocol.Tag{"member", s.Key, string(s.Role)})
+	}
+	r.Emit(act.Draft{Draft: protocol.Draft{Kind: protocol.KindRoster, Tags: tags}})
+	return err
+}

@@ -1,0 +1,80 @@
+// Package member decides who may come in: the roster and its roles, agents and
+// their owners, the allowlist, scopes, bans and timeouts.
+package member
+
+import (
+	"time"
+
+	"github.com/skep-relay/skep/relay/base/auth"
+)
+
+// Role is a key's place on the roster.
+type Role string
+
+// The roles.
+const (
+	None   Role = ""
+	Member Role = "member"
+	Admin  Role = "admin"
+	Owner  Role = "owner"
+)
+
+// Manages reports whether the role may invite, add, remove and moderate.
+func (r Role) Manages() bool { return r == Owner || r == Admin }
+
+// Standing is all that a community holds about a key. A key that it has never
+// seen has the zero Standing.
+type Standing struct {
+	Key string
+
+	Role     Role
+	AddedBy  string // a key, or "invite"
+	Invite   string // the id of the invite that it claimed
+	JoinedAt int64
+
+	Owner       string      // who it is an agent of
+	Scopes      auth.Scopes // nil unless the operator narrowed it
+	Allowlisted bool
+	Paused      bool   // it may read, but not write
+	Retired     bool   // no owner's tag or invite lets it back in; only being added does
+	Successor   string // the key that took its place, if it was retired for that
+
+	Ban          Restriction
+	Timeout      Restriction
+	RestrictedBy string
+	RestrictedAt int64
+}
+
+// Restriction is a ban or a timeout.
+type Restriction struct {
+	Until  int64 // 0 for none, auth.Forever for no end
+	Reason string
+}
+
+// Active reports whether the restriction is in force.
+func (r Restriction) Active(now time.Time) bool { return now.Unix() < r.Until }
+
+// Census is the size of a roster, and its owner's key.
+type Census struct {
+	Members int
+	Owner   string
+}
+
+// Store keeps a community's standings.
+type Store interface {
+	Get(key string) (Standing, error)
+	// Known reports whether a standing was ever put for a key.
+	Known(key string) (bool, error)
+	Put(standing Standing) error
+	// Roster returns the keys that have a role, oldest first.
+	Roster() ([]Standing, error)
+	// Census sums up the roster without reading it out.
+	Census() (Census, error)
+	// Agents returns the keys that an owner is recorded for.
+	Agents(owner string) ([]Standing, error)
+	// All returns every standing that was ever put, the roster's first.
+	All() ([]Standing, error)
+	// Obeyed records a roster command, which is not stored as an event, until the
+	// time when it is too old to be sent again. It reports whether it was known.
+	Obeyed(command string, now, until int64) (before bool, err error)
+}

@@ -1,0 +1,123 @@
+package message
+
+import (
+	"cmp"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/skep-relay/skep/relay/base/history"
+	"github.com/skep-relay/skep/relay/protocol"
+)
+
+// These rules are for imported events. They are the past: their authors may have left
+// since, and what they answer may have been deleted.
+
+// PlaceImportedReply is PlaceInThread, except that a reply whose parent is missing
+// takes the place that its tags claim.
+func (r Rules) PlaceImportedReply() error {
+	root, parentID := Ancestors(r.Event.Event)
+	if parentID == "" {
+		return nil
+	}
+	parent, err := r.Events.Get(parentID)
+	if parent != nil || err != nil {
+		return cmp.Or(err, r.PlaceInThread())
+	}
+	if top, err := r.Events.Get(root); err != nil {
+		return err
+	} else if top != nil && top.Channel != r.Event.Channel {
+		return protocol.Invalid("root event belongs to a different channel")
+	}
+	r.Event.Thread = history.Thread{Root: root, Depth: 2}
+	if root == parentID {
+		r.Event.Thread.Depth, r.Event.Thread.Broadcast = 1, r.Event.Tag("broadcast") == "1"
+	}
+	return nil
+}
+
+// CheckImportedEdit requires an edit to be by the author of its target, or their owner.
+// The source is the relay that may have signed the target for someone.
+func (r Rules) CheckImportedEdit(source string) error {
+	target, err := r.sibling("missing e tag for edit target", "edit target event not found")
+	if err != nil {
+		return err
+	}
+	self, owner, err := r.tie(Author(target.Event, source))
+	if err == nil && !self && !owner {
+		return protocol.Invalid("must be event author to edit")
+	}
+	return err
+}
+
+// IndexImportedEdit is IndexEdit for an edit that need not be the newest.
+func (r Rules) IndexImportedEdit() error {
+	newest, err := NewestEdit(r.Events, r.Event.Tag("e"))
+	if newest == nil || newest.ID != r.Event.ID {
+		return err
+	}
+	return r.IndexEdit()
+}
+
+// NewestEdit returns the edit that an event's text is now, or nil.
+func NewestEdit(events history.Store, id string) (*history.Entry, error) {
+	edits, err := history.Entries(events, protocol.Filter{Kinds: []int{protocol.KindEdit}, Tags: map[string][]string{"e": {id}}}, 1)
+	if len(edits) > 0 && edits[0].Tag("e") != id { // it edits another event, and only cites this one
+		edits, err = Edits(events, id)
+	}
+	if len(edits) == 0 {
+		return nil, err
+	}
+	return edits[0], err
+}
+
+// RetractImported erases the target of a kind 5 or 9005, if its signer may, and puts
+// the deletion where the target was. It does nothing if the target is not here.
+func (r Rules) RetractImported(source string) error {
+	target, err := r.importedTarget()
+	if target == nil {
+		return err
+	}
+	if target.PubKey == r.RelayKey && (protocol.IsAddressable(target.Kind) || protocol.IsReplaceable(target.Kind)) {
+		return protocol.Invalid("the relay's lists cannot be deleted")
+	}
+	self, owner, err := r.tie(Author(target.Event, source))
+	if err != nil {
+		return err
+	}
+	role, err := r.Store.Role(target.Channel, r.Actor)
+	if err != nil {
+		return err
+	}
+	if moderates := r.Event.Kind == protocol.KindDeleteEvent && role.Elevated(); !self && !owner && !moderates {
+		return protocol.Invalid("its signer may not delete that event")
+	}
+	r.placeWith(target)
+	return r.Erase(target)
+}
+
+func (r Rules) importedTarget() (*history.Entry, error) {
+	if err := r.checkOneTarget(); err != nil {
+		return nil, err
+	}
+	if address, found := r.Event.Lookup("a"); found {
+		return r.addressed(address)
+	}
+	if id := r.Event.Tag("e"); protocol.IsID(id) {
+		return r.Events.Get(id)
+	}
+	return nil, nil
+}
+
+// FollowNotice erases the event that the source's own system message says was deleted.
+// That covers a moderator who is no longer one.
+func (r Rules) FollowNotice() error {
+	fields := gjson.GetMany(r.Event.Content, "type", "target_event_id")
+	if fields[0].Str != "message_deleted" || !protocol.IsID(fields[1].Str) {
+		return nil
+	}
+	target, err := r.Events.Get(fields[1].Str)
+	if target == nil || target.Channel != r.Event.Channel || protocol.IsAddressable(target.Kind) {
+		return err
+	}
+	return r.Erase(target)
+}

@@ -1,0 +1,163 @@
+package message
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/google/uuid"
+
+	"github.com/skep-relay/skep/relay/base/history"
+	"github.com/skep-relay/skep/relay/feature/channel"
+	"github.com/skep-relay/skep/relay/feature/member"
+	"github.com/skep-relay/skep/relay/protocol"
+)
+
+func (r Rules) checkOneTarget() error {
+	e, a := len(r.Event.Values("e")), len(r.Event.Values("a"))
+	switch {
+	case e+a > 1:
+		return protocol.Invalid("deletion events must reference exactly one target via e or a tag (got e=%d, a=%d)", e, a)
+	case e+a == 0 && r.Event.Kind == protocol.KindDeletion:
+		return protocol.Invalid("missing e or a tag for target")
+	}
+	return nil
+}
+
+// DeletionTarget returns the event that a kind 5 deletes, once it has checked that
+// the actor may. It is nil for an address that holds nothing old enough.
+func (r Rules) DeletionTarget() (*history.Entry, error) {
+	if err := r.checkOneTarget(); err != nil {
+		return nil, err
+	}
+	if address, found := r.Event.Lookup("a"); found {
+		return r.addressed(address)
+	}
+	target, err := r.visible(r.Event.Tag("e"))
+	if err != nil {
+		return nil, err
+	}
+	if target == nil {
+		return nil, protocol.Invalid("target event not found")
+	}
+	return target, r.checkAuthor(Author(target.Event, r.RelayKey))
+}
+
+func (r Rules) addressed(address string) (*history.Entry, error) {
+	parts := append(strings.SplitN(address, ":", 3), "", "")
+	kind, err := strconv.Atoi(parts[0])
+	if err != nil || !protocol.IsID(parts[1]) {
+		return nil, protocol.Invalid("invalid a-tag format")
+	}
+	if err := r.checkAuthor(parts[1]); err != nil || !protocol.IsAddressable(kind) {
+		return nil, err
+	}
+	target, err := history.Current(r.Events, kind, parts[1], parts[2])
+	if target == nil || target.Time() > r.Event.Time() {
+		return nil, err
+	}
+	return target, nil
+}
+
+// checkAuthor lets the operator delete, and the author, its owner or the key that took its place.
+func (r Rules) checkAuthor(author string) error {
+	self, owner, err := r.tie(author)
+	if err != nil {
+		return err
+	}
+	latest, err := member.Latest(r.Standings, author)
+	if err != nil {
+		return err
+	}
+
+	if !self && !owner && !r.Operator && latest.Key != r.Actor {
+		return protocol.Invalid("must be event author")
+	}
+	return nil
+}
+
+// PlaceDeletion puts a kind 5 where its target is, and shows it to no more readers.
+func (r Rules) PlaceDeletion() error {
+	target, err := r.DeletionTarget()
+	if target != nil && err == nil {
+		r.placeWith(target)
+	}
+	return err
+}
+
+func (r Rules) placeWith(target *history.Entry) {
+	r.Event.Channel = target.Channel
+	r.Event.Cite(target.Cited...)
+	if target.Audience != protocol.Everyone && target.Kind != protocol.KindPersona && target.Kind != protocol.KindTeamCatalog {
+		r.Event.Audience = protocol.Author | protocol.Addressees
+	}
+}
+
+// Retract carries out kind 5.
+func (r Rules) Retract() error {
+	target, err := r.DeletionTarget()
+	if target == nil || err != nil {
+		return err
+	}
+	return r.Erase(target)
+}
+
+var moderationTags = []string{"action_id", "reason_code", "public_reason"}
+
+// DeleteEvent carries out kind 9005. Only someone with authority over the author
+// may give a moderator's reasons.
+func (r Rules) DeleteEvent() error {
+	if err := r.checkOneTarget(); err != nil {
+		return err
+	}
+	c, rights, err := r.Rights()
+	if err != nil {
+		return err
+	}
+	target, err := r.sibling("missing e tag for target event", "target event not found")
+	if err != nil {
+		return err
+	}
+	self, owner, err := r.tie(Author(target.Event, r.RelayKey))
+	if err != nil {
+		return err
+	}
+	fields := channel.Fields{"target_event_id": target.ID}
+	for _, tag := range r.Event.Tags {
+		if len(tag) > 1 && slices.Contains(moderationTags, tag[0]) {
+			fields[tag[0]] = tag[1]
+		}
+	}
+	ownWords := self && len(fields) == 1 && (!c.Private || rights.Role != channel.None)
+	switch action := r.Event.Tag("action_id"); {
+	case action != "" && uuid.Validate(action) != nil:
+		return protocol.Invalid("invalid action_id tag")
+	case !ownWords && !owner && !rights.Role.Elevated():
+		return protocol.Invalid("must be event author or channel owner/admin")
+	case target.PubKey == r.RelayKey && protocol.IsAddressable(target.Kind):
+		return protocol.Invalid("the relay's lists cannot be deleted")
+	case c.Archived:
+		return channel.ErrArchived
+	}
+	r.Announce(c.ID, "message_deleted", fields)
+	return r.Erase(target)
+}
+
+// Erase takes an event out of every read, and with it the edits that hold its text.
+// It asks for no permission.
+func (r Rules) Erase(target *history.Entry) error {
+	edits, err := Edits(r.Events, target.ID)
+	if err != nil {
+		return err
+	}
+	for _, entry := range append(edits, target) {
+		if err := r.Events.Delete(entry); err != nil {
+			return err
+		}
+	}
+	r.Erased = append(r.Erased, target)
+	if target.Kind == protocol.KindEdit {
+		return r.Reindex(target.Tag("e"))
+	}
+	return r.uncountReply(target)
+}

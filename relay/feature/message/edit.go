@@ -1,0 +1,68 @@
+package message
+
+import (
+	"errors"
+	"math"
+	"slices"
+
+	"github.com/skep-relay/skep/relay/base/history"
+	"github.com/skep-relay/skep/relay/feature/channel"
+	"github.com/skep-relay/skep/relay/protocol"
+)
+
+// CheckEdit lets an author edit while they have access, and an agent's owner even
+// without it.
+func (r Rules) CheckEdit() error {
+	c, rights, err := r.Rights()
+	if errors.Is(err, channel.ErrNotFound) {
+		return protocol.Invalid("%s", channel.ErrNoAccess.Text)
+	} else if err != nil {
+		return err
+	}
+	target, err := r.sibling("missing e tag for edit target", "edit target event not found")
+	if err != nil {
+		return err
+	}
+	self, owner, err := r.tie(Author(target.Event, r.RelayKey))
+	switch {
+	case err != nil:
+		return err
+	case !self && !owner:
+		return protocol.Invalid("must be event author to edit")
+	case self && c.Private && rights.Role == channel.None:
+		return protocol.Invalid("%s", channel.ErrNoAccess.Text)
+	case c.Archived:
+		return channel.ErrArchived
+	}
+	return nil
+}
+
+// IndexEdit makes search find the edited event by its new text alone. The event
+// itself is signed, and stays as it is; clients apply edits.
+func (r Rules) IndexEdit() error {
+	target, err := r.Events.Get(r.Event.Tag("e"))
+	if target == nil || target.Kind == protocol.KindEdit {
+		return err
+	}
+	return r.Events.SetText(target, r.Event.Content)
+}
+
+// Edits returns the edits of an event, the newest first.
+func Edits(events history.Store, id string) ([]*history.Entry, error) {
+	filter := protocol.Filter{Kinds: []int{protocol.KindEdit}, Tags: map[string][]string{"e": {id}}}
+	edits, err := history.Entries(events, filter, math.MaxInt32)
+	return slices.DeleteFunc(edits, func(edit *history.Entry) bool { return edit.Tag("e") != id }), err
+}
+
+// Reindex gives an event the text of its newest remaining edit, or its own.
+func (r Rules) Reindex(id string) error {
+	target, err := r.Events.Get(id)
+	if target == nil || target.Kind == protocol.KindEdit {
+		return err
+	}
+	edits, err := Edits(r.Events, id)
+	if err != nil {
+		return err
+	}
+	return r.Events.SetText(target, append(edits, target)[0].Content)
+}

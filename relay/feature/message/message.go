@@ -1,0 +1,79 @@
+// Package message holds the rules for what is said in channels: threads, reactions,
+// edits and deletions.
+package message
+
+import (
+	"cmp"
+	"errors"
+
+	"github.com/skep-relay/skep/relay/base/history"
+	"github.com/skep-relay/skep/relay/feature/channel"
+	"github.com/skep-relay/skep/relay/protocol"
+)
+
+// Rules checks and applies an act's event. It builds on the rules of channels.
+type Rules struct {
+	channel.Rules
+	Threads Store
+}
+
+// visible returns the stored event with that id if the actor may see it, or nil.
+// An event that they may not see is the same to them as one that is not there.
+func (r Rules) visible(id string) (*history.Entry, error) {
+	target, err := r.Events.Get(id)
+	if target == nil || r.Operator || r.Actor == r.RelayKey {
+		return target, err
+	}
+	if !target.Addresses(r.Actor) && target.PubKey != r.Actor {
+		return nil, nil
+	}
+	if target.Channel == "" || target.Channel == r.Event.Channel {
+		return target, nil
+	}
+	if _, err = r.HasAccess(target.Channel); errors.Is(err, channel.ErrNoAccess) {
+		return nil, nil
+	}
+	return target, err
+}
+
+// HasAccess is channel.Access for the actor.
+func (r Rules) HasAccess(id string) (*channel.Channel, error) {
+	return channel.Access(r.Store, id, r.Actor)
+}
+
+// sibling returns the target of the event's first e tag, which must be in the same
+// channel. The texts are those for a missing tag and a missing target.
+func (r Rules) sibling(noTag, noTarget string) (*history.Entry, error) {
+	id := r.Event.Tag("e")
+	if !protocol.IsID(id) {
+		return nil, protocol.Invalid("%s", noTag)
+	}
+	target, err := r.visible(id)
+	switch {
+	case err != nil:
+		return nil, err
+	case target == nil:
+		return nil, protocol.Invalid("%s", noTarget)
+	case target.Channel != r.Event.Channel:
+		return nil, protocol.Invalid("target event belongs to a different channel")
+	}
+	return target, nil
+}
+
+// Author returns whose event it is. A message or reaction that the relay signed for
+// a workflow is its owner's; the relay's lists and notices are only the relay's.
+func Author(e *protocol.Event, relayKey string) string {
+	if e.PubKey == relayKey && (e.Kind == protocol.KindMessage || e.Kind == protocol.KindReaction) {
+		return cmp.Or(e.Tag("actor"), e.Tag("p"), relayKey)
+	}
+	return e.PubKey
+}
+
+// tie reports whether the actor is that author, and whether the author is their agent.
+func (r Rules) tie(author string) (self, owner bool, err error) {
+	if author == r.Actor {
+		return true, false, nil
+	}
+	standing, err := r.Standings.Get(author)
+	return false, standing.Owner == r.Actor, err
+}

@@ -1,0 +1,65 @@
+package message
+
+import (
+	"cmp"
+	"unicode/utf8"
+
+	"github.com/skep-relay/skep/relay/base/history"
+	"github.com/skep-relay/skep/relay/protocol"
+)
+
+const maxEmoji = 64
+
+// ReactionTarget returns the id in a reaction's last e tag, or "".
+func ReactionTarget(e *protocol.Event) string {
+	if tag := e.Tags.FindLast("e"); tag != nil && protocol.IsID(tag[1]) {
+		return tag[1]
+	}
+	return ""
+}
+
+func emoji(e *protocol.Event) string { return cmp.Or(e.Content, "+") }
+
+// PlaceReaction puts a reaction where its target is, and shows it to no more readers.
+func (r Rules) PlaceReaction() error {
+	id := ReactionTarget(r.Event.Event)
+	if id == "" {
+		return protocol.Invalid("reaction must reference a target event via e tag")
+	}
+	target, err := r.visible(id)
+	if err != nil {
+		return err
+	}
+	if target == nil {
+		return protocol.Invalid("reaction target event not found")
+	}
+	r.placeWith(target)
+	return nil
+}
+
+// CheckReaction allows one live reaction for each target, key and emoji.
+func (r Rules) CheckReaction() error {
+	e := r.Event.Event
+	if n := utf8.RuneCountInString(e.Content); n > maxEmoji {
+		return protocol.Invalid("reaction emoji exceeds %d characters (got %d)", maxEmoji, n)
+	}
+	target := ReactionTarget(e)
+	earlier, err := history.Entries(r.Events, protocol.Filter{
+		Kinds: []int{protocol.KindReaction}, Authors: []string{e.PubKey}, Tags: map[string][]string{"e": {target}},
+	}, protocol.MaxLimit)
+	for _, other := range earlier {
+		if ReactionTarget(other.Event) == target && emoji(other.Event) == emoji(e) && !other.Expired(r.Now.Unix()) {
+			return protocol.Duplicate("reaction already exists")
+		}
+	}
+	return err
+}
+
+// CheckVote requires a forum vote to be on a post or comment in its channel.
+func (r Rules) CheckVote() error {
+	target, err := r.sibling("missing e tag for vote target", "vote target event not found")
+	if err == nil && target.Kind != protocol.KindForumPost && target.Kind != protocol.KindForumComment {
+		return protocol.Invalid("vote target must be a forum post or comment")
+	}
+	return err
+}

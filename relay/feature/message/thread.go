@@ -1,0 +1,129 @@
+package message
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/skep-relay/skep/relay/base/act"
+	"github.com/skep-relay/skep/relay/base/history"
+	"github.com/skep-relay/skep/relay/protocol"
+)
+
+const (
+	// MaxDepth is how deep replies may nest.
+	MaxDepth        = 100
+	maxParticipants = 10
+)
+
+// Summary is the state of the thread under a root, in the words of kind 39005.
+type Summary struct {
+	Replies      int      `json:"reply_count"` // direct ones
+	Descendants  int      `json:"descendant_count"`
+	LastReplyAt  *int64   `json:"last_reply_at"`
+	Participants []string `json:"participants"` // the latest first
+}
+
+// Draft returns the summary as the event that clients read.
+func (s Summary) Draft(root, channel string) protocol.Draft {
+	s.Participants = append([]string{}, s.Participants...)
+	return protocol.Draft{
+		Kind:    protocol.KindThreadSummary,
+		Tags:    protocol.Tags{{"e", root}, {"d", root}, {"h", channel}},
+		Content: protocol.JSON(s),
+	}
+}
+
+// Store keeps a community's thread summaries.
+type Store interface {
+	// Get returns a root's summary, which is zero if it has had no reply.
+	Get(root string) (Summary, error)
+	Put(root string, summary Summary) error
+	// Repliers returns up to most authors of a root's remaining replies, the latest first.
+	Repliers(root string, most int) ([]string, error)
+}
+
+// Ancestors returns the ids that a reply names. Only marked e tags count, and a root
+// without a parent makes no reply: Buzz departs from NIP-10 there.
+func Ancestors(e *protocol.Event) (root, parent string) {
+	for tag := range e.Tags.FindAll("e") {
+		switch {
+		case len(tag) < 4 || !protocol.IsID(tag[1]):
+		case tag[3] == "root":
+			root = tag[1]
+		case tag[3] == "reply":
+			parent = tag[1]
+		}
+	}
+	return cmp.Or(root, parent), parent
+}
+
+// PlaceInThread checks a reply's ancestry and notes its place.
+func (r Rules) PlaceInThread() error {
+	root, parentID := Ancestors(r.Event.Event)
+	if parentID == "" {
+		return nil
+	}
+	parent, err := r.visible(parentID)
+	switch {
+	case err != nil:
+		return err
+	case parent == nil:
+		return protocol.Invalid("reply parent not found")
+	case parent.Channel == "":
+		return protocol.Invalid("parent event has no channel association")
+	case parent.Channel != r.Event.Channel:
+		return protocol.Invalid("parent event belongs to a different channel")
+	case root != cmp.Or(parent.Thread.Root, parent.ID):
+		return protocol.Invalid("root tag does not match thread ancestry")
+	case parent.Thread.Depth >= MaxDepth:
+		return protocol.Invalid("thread depth limit exceeded")
+	}
+	r.Event.Thread = history.Thread{
+		Root:      root,
+		Depth:     parent.Thread.Depth + 1,
+		Broadcast: parent.Thread.Depth == 0 && r.Event.Tag("broadcast") == "1",
+	}
+	return nil
+}
+
+// CountReply adds a stored event to its thread's summary, if it is a reply.
+func (r Rules) CountReply() error { return r.CountReplyAt(r.Now.Unix()) }
+
+// CountReplyAt is CountReply for a reply that came at another time.
+func (r Rules) CountReplyAt(at int64) error {
+	return r.summarize(r.Event, +1, func(s *Summary) error {
+		if r.Event.Thread.Depth == 1 && (s.LastReplyAt == nil || *s.LastReplyAt < at) {
+			s.LastReplyAt = &at
+		}
+		others := slices.DeleteFunc(s.Participants, func(key string) bool { return key == r.Event.PubKey })
+		s.Participants = append([]string{r.Event.PubKey}, others[:min(len(others), maxParticipants-1)]...)
+		return nil
+	})
+}
+
+func (r Rules) uncountReply(deleted *history.Entry) error {
+	return r.summarize(deleted, -1, func(s *Summary) (err error) {
+		s.Participants, err = r.Threads.Repliers(deleted.Thread.Root, maxParticipants)
+		return err
+	})
+}
+
+func (r Rules) summarize(reply *history.Entry, step int, update func(*Summary) error) error {
+	root := reply.Thread.Root
+	if root == "" {
+		return nil
+	}
+	summary, err := r.Threads.Get(root)
+	if err != nil {
+		return err
+	}
+	summary.Descendants += step
+	if reply.Thread.Depth == 1 {
+		summary.Replies += step
+	}
+	if err := update(&summary); err != nil {
+		return err
+	}
+	r.Emit(act.Draft{Draft: summary.Draft(root, reply.Channel), Channel: reply.Channel, Cited: reply.Cited, Transient: true})
+	return r.Threads.Put(root, summary)
+}

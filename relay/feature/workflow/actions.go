@@ -1,0 +1,121 @@
+package workflow
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/skep-relay/skep/relay/feature/channel"
+	"github.com/skep-relay/skep/relay/feature/profile"
+	"github.com/skep-relay/skep/relay/feature/workflow/definition"
+	"github.com/skep-relay/skep/relay/protocol"
+)
+
+// filled is a step with its two templates filled in.
+type filled struct {
+	definition.Step
+	text, target string
+}
+
+// actions are those that act inside the relay.
+var actions = map[definition.Action]func(job, filled) error{
+	definition.SendMessage:     job.sendMessage,
+	definition.SendDM:          job.sendDM,
+	definition.SetChannelTopic: job.setTopic,
+	definition.AddReaction:     job.addReaction,
+	definition.RequestApproval: job.requestApproval,
+}
+
+func checkText(text string) error {
+	switch {
+	case strings.TrimSpace(text) == "":
+		return failure("the message is empty")
+	case len(strings.ToValidUTF8(text, "\ufffd")) > protocol.MaxContentBytes:
+		return failure("the message exceeds %d bytes", protocol.MaxContentBytes)
+	}
+	return nil
+}
+
+// post says something in the owner's name, and tags others so that it wakes their agents.
+func (j job) post(channelID, text string, tagged []string) (*protocol.Event, error) {
+	tags := protocol.Tags{{"p", j.w.Owner}, {"h", channelID}, {marker, "true"}}
+	for _, key := range tagged {
+		if key != j.w.Owner {
+			tags = append(tags, protocol.Tag{"p", key})
+		}
+	}
+	e, _, err := j.Publisher.AsRelay(protocol.Draft{Kind: protocol.KindMessage, Content: text, Tags: tags})
+	return e, err
+}
+
+func (j job) sendMessage(step filled) (err error) {
+	if err := j.checkMessage(step); err != nil {
+		return err
+	}
+	var names profile.Directory
+	if strings.Contains(step.text, "@") {
+		if names, err = j.directory(j.w.Channel); err != nil {
+			return err
+		}
+	}
+	e, err := j.post(j.w.Channel, step.text, names.Mentions(step.text))
+	if err != nil {
+		return err
+	}
+	return j.complete(Output{"event_id": e.ID, "sent": true}, "")
+}
+
+// sendDM writes in the owner's DM with the recipient; the owner hears from the relay.
+func (j job) sendDM(step filled) error {
+	to, err := j.recipient(step)
+	if err != nil {
+		return err
+	}
+	party := slices.Compact([]string{j.w.Owner, to})
+	if len(party) == 1 {
+		party = append(party, j.RelayKey)
+	}
+	dm, _, err := j.Messages.EnsureDM(party)
+	if err != nil {
+		return err
+	}
+	e, err := j.post(dm.ID, step.text, []string{to})
+	if err != nil {
+		return err
+	}
+	return j.complete(Output{"event_id": e.ID, "sent": true, "channel_id": dm.ID}, "")
+}
+
+func (j job) setTopic(step filled) error {
+	c, err := channel.Access(j.Messages.Store, j.w.Channel, j.w.Owner)
+	if err != nil {
+		return err
+	}
+	if c.Archived {
+		return channel.ErrArchived
+	}
+	engine := j.Actor
+	j.Actor = j.w.Owner // whom the channel is told changed it
+	err = j.Messages.Amend(c, protocol.Tags{{"topic", step.text}})
+	j.Actor = engine
+	if err != nil {
+		return err
+	}
+	return j.complete(Output{"topic": step.text}, "")
+}
+
+func (j job) addReaction(step filled) error {
+	target := j.run.Work.Trigger.MessageID
+	if target == "" {
+		return errNoMessage
+	}
+	_, _, err := j.Publisher.AsRelay(protocol.Draft{Kind: protocol.KindReaction, Content: step.text, Tags: protocol.Tags{
+		{"e", target}, {"h", j.w.Channel}, {"actor", j.w.Owner}, {marker, "true"},
+	}})
+	if errors.Is(err, protocol.Duplicate("reaction already exists")) {
+		return j.complete(Output{"added": false}, "it was there already")
+	} else if err != nil {
+		return err
+	}
+	return j.complete(Output{"added": true}, "")
+}

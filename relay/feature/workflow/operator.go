@@ -1,0 +1,156 @@
+package workflow
+
+import (
+	"cmp"
+	"encoding/json"
+	"net/http"
+	"strings"
+
+	"github.com/google/uuid"
+	"go.yaml.in/yaml/v3"
+
+	"github.com/skep-relay/skep/relay/feature/channel"
+	"github.com/skep-relay/skep/relay/feature/workflow/definition"
+	"github.com/skep-relay/skep/relay/protocol"
+)
+
+// This file is what the operator does. Each method needs an act of the operator's.
+
+// ErrNotFound tells the operator that no workflow has an id.
+var ErrNotFound = protocol.Refuse(http.StatusNotFound, "no webhook or workflow has that id")
+
+// Find returns a workflow by its id as people paste it, or ErrNotFound.
+func Find(store Store, id string) (*Workflow, error) {
+	w, err := store.Get(protocol.ChannelID(strings.TrimSpace(id)))
+	if w == nil {
+		return nil, cmp.Or[error](err, ErrNotFound)
+	}
+	return w, nil
+}
+
+// HookSource returns the YAML of a webhook that posts text. With none, it posts what
+// the caller says.
+func HookSource(name, text string) (string, error) {
+	type step struct{ ID, Action, Text string }
+	type hook struct {
+		Name    string
+		Trigger map[string]definition.On
+		Steps   []step
+	}
+	if strings.TrimSpace(text) == "" {
+		text = "{{" + definition.SummaryVariable + "}}"
+	}
+	var source strings.Builder
+	encoder := yaml.NewEncoder(&source)
+	encoder.SetIndent(2)
+	err := encoder.Encode(hook{
+		Name: strings.TrimSpace(name), Trigger: map[string]definition.On{"on": definition.Webhook},
+		Steps: []step{{"post", string(definition.SendMessage), text}},
+	})
+	return source.String(), cmp.Or(err, encoder.Close())
+}
+
+// Create saves a new workflow under the host key.
+func (r Rules) Create(channelID, source string) (Saved, error) {
+	if c, err := channel.Live(r.Messages.Store, channelID); err != nil {
+		return Saved{}, err
+	} else if c != nil && c.Archived {
+		return Saved{}, channel.ErrArchived
+	}
+	return r.Edit(&Workflow{ID: uuid.NewString(), Channel: channelID}, source)
+}
+
+// Edit saves a workflow under the host key, whoever owned it; a webhook keeps its URL
+// and secret. The host key joins the channel for all to see, as an admin if the
+// workflow calls a URL.
+func (r Rules) Edit(w *Workflow, source string) (saved Saved, err error) {
+	d, err := r.Runtime.Parse(source)
+	if err != nil {
+		return saved, protocol.Refuse(http.StatusBadRequest, "%v", err)
+	}
+	if err := r.seatHost(w.Channel, d.CallsOut()); err != nil {
+		return saved, err
+	}
+	_, reply, err := r.Publisher.AsHost(protocol.Draft{
+		Kind: KindDefinition, Content: source, Tags: protocol.Tags{{"d", w.ID}, {"h", w.Channel}},
+	})
+	if err != nil {
+		return saved, err
+	}
+	err = json.Unmarshal([]byte(strings.TrimPrefix(reply, responsePrefix)), &saved)
+	return saved, err
+}
+
+func (r Rules) seatHost(channelID string, elevated bool) error {
+	c, err := channel.Live(r.Messages.Store, channelID)
+	if c == nil || c.Type == channel.DM {
+		return cmp.Or[error](err, channel.ErrNotFound)
+	}
+	switch role, err := r.Messages.Store.Role(c.ID, r.HostKey); {
+	case err != nil:
+		return err
+	case elevated && !role.Elevated():
+		return r.Messages.Seat(c, r.HostKey, channel.Admin)
+	case role == channel.None:
+		return r.Messages.Seat(c, r.HostKey, channel.Plain)
+	}
+	return nil
+}
+
+// HandOver gives the host key all of a key's workflows, but for those in DMs and
+// deleted channels, which it cannot join.
+func (r Rules) HandOver(key string) error {
+	owned, err := r.Store.OwnedBy(key)
+	for _, w := range owned {
+		c, err := channel.Live(r.Messages.Store, w.Channel)
+		if c != nil && c.Type != channel.DM {
+			_, err = r.Edit(&w, w.Source)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return err
+}
+
+// Rotate replaces a webhook's secret.
+func (r Rules) Rotate(w *Workflow) (Saved, error) {
+	if w.On != definition.Webhook {
+		return Saved{}, protocol.Refuse(http.StatusBadRequest, "that workflow is not a webhook, so it has no secret")
+	}
+	r.Audit("webhook_rotated", w.ID, "%.200s", w.Name)
+	return Saved{ID: w.ID, Secret: w.newSecret()}, r.Store.Put(w)
+}
+
+// Suspend stops a workflow, whatever its definition says, or lets it run again.
+func (r Rules) Suspend(w *Workflow, suspended bool) error {
+	w.Suspended = suspended
+	if d, err := r.Runtime.Parse(w.Source); err == nil {
+		r.plan(w, d)
+	}
+	r.Audit(map[bool]string{true: "workflow_disabled", false: "workflow_enabled"}[suspended], w.ID, "%.200s", w.Name)
+	return r.Store.Put(w)
+}
+
+// Test starts a run, for a webhook with a body that says it is a test. It returns the run's id.
+func (r Rules) Test(w *Workflow) (string, error) {
+	if state, reason, err := r.authority().State(w); state != Active {
+		return "", cmp.Or[error](err, protocol.Refuse(http.StatusConflict, "it does not run: %s", reason))
+	}
+	t := Trigger{Author: r.Actor}
+	if w.On == definition.Webhook {
+		t.Body = protocol.JSON(map[string]string{"text": "This is a test of the webhook “" + w.Name + "”."})
+	}
+	j := r.newJob(w, Manual, t)
+	r.Audit("workflow_tested", w.ID, "%.200s", w.Name)
+	return j.run.ID, j.queue()
+}
+
+// Delete removes a workflow, its definition and its runs.
+func (r Rules) Delete(w *Workflow) error {
+	entry, err := r.Messages.Events.Get(w.Event)
+	if entry != nil {
+		err = r.Messages.Events.Delete(entry)
+	}
+	return cmp.Or(err, r.drop(w))
+}

@@ -1,8 +1,0 @@
-package ingest
-
-import "github.com/skep-relay/skep/relay/ticket"
-
-// Booth returns the rules for rejoin links and the operator's link to the chat.
-func (tx *Tx) Booth() ticket.Booth {
-	return ticket.Booth{Roster: tx.Roster(), Tickets: tx.Tickets}
-}

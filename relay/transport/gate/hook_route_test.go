@@ -1,0 +1,21 @@
+package gate_test
+
+import (
+	"github.com/google/uuid"
+
+	"github.com/skep-relay/skep/relay/feature/workflow"
+	. "github.com/skep-relay/skep/relay/relaytest"
+)
+
+// hookRoute shows that no key stands in for a webhook's secret.
+func hookRoute() route {
+	id := uuid.NewString()
+	return route{
+		ask: post("/hooks/"+id, F{}), want: anyone(401),
+		setUp: func(s *Server) {
+			const yaml = "{name: n, trigger: {on: webhook}, steps: [{id: a, action: send_message, text: hi}]}"
+			owner := s.Connect(s.Owner)
+			owner.Try(workflow.KindDefinition, yaml, "d|"+id, "h|"+owner.CreateChannel("open"))
+		},
+	}
+}

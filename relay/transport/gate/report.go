@@ -1,0 +1,77 @@
+package gate
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/http"
+	"time"
+
+	"github.com/skep-relay/skep/relay/base/disk"
+	"github.com/skep-relay/skep/relay/base/door"
+	"github.com/skep-relay/skep/relay/protocol"
+)
+
+// ErrInternal is all that a client learns of an error that is not a refusal.
+var ErrInternal = protocol.Refuse(http.StatusInternalServerError, "error: internal server error")
+
+// causeByStatus puts a refusal in the door log although it names no cause, so that no
+// gate can be silent. What is left out is a fault in what was sent, not in who sent it.
+var causeByStatus = map[int]protocol.Cause{
+	http.StatusUnauthorized:          protocol.CauseBadAuth,
+	http.StatusForbidden:             protocol.CauseForbidden,
+	http.StatusRequestEntityTooLarge: protocol.CauseQuota,
+	http.StatusTooManyRequests:       protocol.CauseQuota,
+}
+
+// Proved names the caller in the door log from now on.
+func (v *Visit) Proved(key string) { v.key.Store(&key) }
+
+// Report notes an error once, where the operator will look for it, and returns what
+// the client may be told.
+func (v *Visit) Report(err error) *protocol.Refusal {
+	e, refusal := v.gate.Env, protocol.AsRefusal(err)
+	if disk.IsFull(err) {
+		refusal = disk.ErrFull
+	}
+	if refusal == nil {
+		if !errors.Is(err, context.Canceled) {
+			e.Log.Error("request failed", "transport", v.Transport, "error", err)
+		}
+		return ErrInternal
+	}
+	if knock := v.knock(refusal); knock.Cause != "" {
+		detail := cmp.Or(refusal.Detail, "It was told: "+refusal.Text+".")
+		e.DoorLog.Record(knock, detail, e.Clock.Now())
+		e.Metrics.Refusals.WithLabelValues(string(knock.Cause)).Inc()
+		e.Log.Debug("refused", "cause", knock.Cause, "key", knock.Key, "from", knock.Address, "detail", detail)
+	}
+	return refusal
+}
+
+// Withdraw takes back the caller's refusals of one kind, which turned out to be a step
+// on the way in. Call it before Proved for those that came before the proof.
+func (v *Visit) Withdraw(refusal *protocol.Refusal) { v.gate.Env.DoorLog.Forget(v.knock(refusal)) }
+
+func (v *Visit) knock(refusal *protocol.Refusal) door.Knock {
+	knock := door.Knock{
+		Cause: cmp.Or(refusal.Cause, causeByStatus[refusal.Status]),
+		Key:   refusal.Key, Subject: refusal.Subject, Address: v.Peer.String(), Origin: v.Origin,
+	}
+	if key := v.key.Load(); key != nil {
+		knock.Key = cmp.Or(knock.Key, *key)
+	}
+	if v.Site.Community != nil {
+		knock.Community = v.Site.ID
+	}
+	return knock
+}
+
+// Left notes the end of an admitted key's socket, and reports a key that is in a loop.
+func (v *Visit) Left(key string, opened time.Time) {
+	e := v.gate.Env
+	if run, loops := e.Loops.Left(v.Site.UUID+key, opened, e.Clock.Now()); loops {
+		v.Report(protocol.Refusal{Key: key}.Because(protocol.CauseLoop,
+			"It got in and dropped out again %d times in %v.", run.Sockets, run.Last.Sub(run.First).Round(time.Second)))
+	}
+}

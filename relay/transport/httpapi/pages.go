@@ -1,0 +1,86 @@
+package httpapi
+
+import (
+	"net/http"
+	"net/url"
+	"slices"
+
+	"github.com/skep-relay/skep/relay/core/store"
+	"github.com/skep-relay/skep/relay/feature/invite"
+	"github.com/skep-relay/skep/relay/feature/member"
+	"github.com/skep-relay/skep/relay/feature/profile"
+	"github.com/skep-relay/skep/relay/transport/web"
+)
+
+// pageRoutes are what a guest opens in a browser. They need no signature.
+func pageRoutes() []route {
+	return []route{
+		{pattern: "GET /invite/{code}", handle: (*call).invitePage, plain: true},
+		// A page that sends no referrer posts its form from the origin "null".
+		{pattern: "POST /invite/{code}", handle: (*call).invitePage, plain: true, anyOrigin: true},
+		{pattern: "GET /chat/{file...}", handle: (*call).chat, plain: true},
+	}
+}
+
+func (c *call) chat() error {
+	return c.Chat.Serve(c.w, c.r, c.r.PathValue("file"), c.Site)
+}
+
+// invitePage shows an invite, or follows the way in that was chosen on it. Neither
+// spends a seat.
+func (c *call) invitePage() error {
+	page := web.InvitePage{Community: c.Site.Community, Address: c.ShownAddress(), Code: c.r.PathValue("code"), HasChat: c.Chat.Built()}
+	if err := c.lookUp(&page); err != nil {
+		page.Refusal = c.Report(err)
+	}
+	if page.Refusal != nil || page.ForAgents || c.r.Method != http.MethodPost {
+		return page.Serve(c.w)
+	}
+	body, err := c.body()
+	if err != nil {
+		return err
+	}
+	form, _ := url.ParseQuery(string(body)) // a field that cannot be read is not ticked
+	return page.Submit(c.w, form, invite.NewSeal(c.Env.RelayKey).Receipt(page.Code, page.Policy, c.Env.Clock.Now()))
+}
+
+// lookUp fills in what the stores know of the page's invite. Guessing costs what it
+// costs at the claim.
+func (c *call) lookUp(page *web.InvitePage) error {
+	if err := c.MayKnock(c.ctx()); err != nil {
+		return err
+	}
+	err := c.read(func(tx store.Tx) (err error) {
+		if page.Policy, err = tx.Invites.Policy(); err != nil {
+			return err
+		}
+		known, err := tx.Invites.ByHash(invite.Hash(page.Code))
+		if known != nil {
+			page.ForAgents = known.ForAgents()
+			page.Inviter, err = c.inviter(tx, known.CreatedBy)
+		}
+		if err != nil {
+			return err
+		}
+		_, err = invite.Find(tx.Invites, invite.NewSeal(c.Env.RelayKey), c.Site.PublicID(), page.Code, c.Env.Clock.Now())
+		return err
+	})
+	if err != nil {
+		_ = c.Knock(c.ctx()) // it is refused anyway; this slows the next guess
+	}
+	return err
+}
+
+// inviter returns the name of an invite's maker. The host key has none, and stands for the owner.
+func (c *call) inviter(tx store.Tx, key string) (string, error) {
+	if key == c.Env.HostKey.Public() {
+		roster, err := tx.Members.Roster()
+		if err != nil {
+			return "", err
+		}
+		if i := slices.IndexFunc(roster, func(s member.Standing) bool { return s.Role == member.Owner }); i >= 0 {
+			key = roster[i].Key
+		}
+	}
+	return profile.Name(tx.Events, key)
+}

@@ -1,0 +1,117 @@
+package web
+
+import (
+	"bytes"
+	"crypto/sha256"
+	_ "embed" // the page is part of every build
+	"encoding/base64"
+	"html/template"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+
+	"github.com/skep-relay/skep/relay/base/community"
+	"github.com/skep-relay/skep/relay/feature/invite"
+	"github.com/skep-relay/skep/relay/protocol"
+)
+
+var (
+	//go:embed invite.html
+	inviteHTML string
+	//go:embed invite.css
+	inviteCSS string
+	//go:embed skep.svg
+	skepIcon []byte
+
+	inviteTemplate = template.Must(template.New("").Funcs(template.FuncMap{
+		"markdown": invite.Render,
+		"name":     nameOf,
+		"icon":     iconOf,
+		"style":    func() template.CSS { return template.CSS(inviteCSS) }, //nolint:gosec // our own file
+	}).Parse(inviteHTML))
+
+	styleHash = sha256.Sum256([]byte(inviteCSS))
+	inviteCSP = "default-src 'none'; style-src 'sha256-" + base64.StdEncoding.EncodeToString(styleHash[:]) +
+		"'; img-src data:; form-action 'self' buzz:; base-uri 'none'; frame-ancestors 'none'"
+)
+
+// InvitePage is the page behind an invite link. It works without JavaScript.
+type InvitePage struct {
+	Community *community.Community
+	Address   community.Address // at which the guest reached it
+	Code      string
+	Inviter   string // the name of whoever made the invite, if they have one
+	Policy    invite.Policy
+	HasChat   bool
+	// ForAgents leaves only the command, since a person who came this way would be an agent.
+	ForAgents bool
+	// Refusal is why the invite cannot be used, or nil.
+	Refusal *protocol.Refusal
+	// Unaccepted is set after a form that did not accept the present policy.
+	Unaccepted bool
+}
+
+// Serve answers with the page.
+func (p InvitePage) Serve(w http.ResponseWriter) error {
+	var page bytes.Buffer
+	if err := inviteTemplate.Execute(&page, p); err != nil {
+		return err
+	}
+	protect(w.Header())
+	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	switch {
+	case p.Refusal != nil:
+		if wait := p.Refusal.RetryAfter; wait > 0 {
+			w.Header().Set("Retry-After", strconv.Itoa(int(wait.Seconds())))
+		}
+		w.WriteHeader(p.Refusal.Status)
+	case p.Unaccepted:
+		w.WriteHeader(http.StatusBadRequest)
+	}
+	_, _ = page.WriteTo(w) // it fails only if the client has gone
+	return nil
+}
+
+// Submit answers the page's form. It sends the guest on to the chat or to Buzz, with
+// the receipt if there is a policy, or else asks again for what they did not accept.
+func (p InvitePage) Submit(w http.ResponseWriter, form url.Values, receipt string) error {
+	chat, buzz := url.Values{"invite": {p.Code}}, url.Values{"relay": {p.Address.WS()}, "code": {p.Code}}
+	if p.Policy.Active() {
+		p.Unaccepted = form.Get("version") != p.Policy.Version() ||
+			p.HasTexts() && !form.Has("agree") || p.Policy.RequireAge && !form.Has("age")
+		chat.Set("receipt", receipt)
+		buzz.Set("policy_receipt", receipt)
+	}
+	if p.Unaccepted {
+		return p.Serve(w)
+	}
+	protect(w.Header())
+	w.Header().Set("Location", "/chat/#"+chat.Encode())
+	if form.Get("way") == "buzz" {
+		w.Header().Set("Location", "buzz://join?"+buzz.Encode())
+	}
+	w.WriteHeader(http.StatusSeeOther)
+	return nil
+}
+
+// HasTexts reports whether the policy has something to read.
+func (p InvitePage) HasTexts() bool { return p.Policy.Terms != "" || p.Policy.Privacy != "" }
+
+// protect keeps the code in the page's address out of caches, referrers and search engines.
+func protect(header http.Header) {
+	header.Set("Content-Security-Policy", inviteCSP)
+	header.Set("Cache-Control", "no-store")
+	header.Set("Referrer-Policy", "no-referrer")
+	header.Set("X-Robots-Tag", "noindex")
+}
+
+// iconOf returns the community's icon. One on another site gives way to Skep's, since
+// the page loads nothing from outside.
+func iconOf(c *community.Community) template.URL {
+	icon := c.Icon
+	if !strings.HasPrefix(icon, "data:image/") {
+		icon = "data:image/svg+xml;base64," + base64.StdEncoding.EncodeToString(skepIcon)
+	}
+	return template.URL(icon) //nolint:gosec // an image's data, which is only put where images go
+}
