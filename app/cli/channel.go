@@ -91,7 +91,7 @@ func listSeats(c *call) error {
 	if err != nil {
 		return err
 	}
-	return table(c.printer, seats, "No members.", "KEY ROLE NAME", func(seat control.Seat) []string {
+	return table(c.printer, seats, "No members.", "KEY ROLE NAME", func(seat control.ChannelMember) []string {
 		return []string{seat.Npub, seat.Role, seat.Name}
 	})
 }

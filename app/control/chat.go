@@ -27,7 +27,7 @@ func newChatLink(c *call) (any, error) {
 	if i := slices.IndexFunc(all, community.Address.IsLoopback); i >= 0 {
 		address = all[i]
 	}
-	return c.write(func(tx *ingest.Tx) (any, error) { return tx.Booth().AdminLink(address.HTTP()) })
+	return c.write(func(tx *ingest.Tx) (any, error) { return tx.TicketRules().AdminLink(address.HTTP()) })
 }
 
 // RejoinLink makes a link that puts the browser which opens it in a member's place.
@@ -36,5 +36,5 @@ func (c *Client) RejoinLink(ctx context.Context, key string) (ticket.Link, error
 }
 
 func newRejoinLink(c *call, key string) (any, error) {
-	return c.write(func(tx *ingest.Tx) (any, error) { return tx.Booth().RejoinLink(key, c.address().HTTP()) })
+	return c.write(func(tx *ingest.Tx) (any, error) { return tx.TicketRules().RejoinLink(key, c.address().HTTP()) })
 }

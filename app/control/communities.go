@@ -131,7 +131,7 @@ func (c *Client) SetID(ctx context.Context, idOrInvite string) (Community, error
 
 func setID(c *call, in newID) (any, error) {
 	_, err := c.write(func(tx *ingest.Tx) (any, error) {
-		id, err := tx.Desk().Seal.CommunityID(in.ID)
+		id, err := tx.InviteRules().Seal.CommunityID(in.ID)
 		if err != nil {
 			return nil, err
 		}

@@ -5,7 +5,7 @@ import (
 	"net/http"
 	"slices"
 
-	"github.com/skep-relay/skep/relay/base/door"
+	"github.com/skep-relay/skep/relay/base/doorlog"
 	"github.com/skep-relay/skep/relay/core/store"
 	"github.com/skep-relay/skep/relay/protocol"
 )
@@ -46,8 +46,8 @@ func (c *Client) DoorLog(ctx context.Context) ([]Refusals, error) {
 }
 
 // doorEntries returns the community's entries, and those that named no community.
-func (c *call) doorEntries() []door.Entry {
-	return slices.DeleteFunc(c.DoorLog.Entries(), func(e door.Entry) bool { return e.Community != 0 && e.Community != c.community.ID })
+func (c *call) doorEntries() []doorlog.Entry {
+	return slices.DeleteFunc(c.DoorLog.Entries(), func(e doorlog.Entry) bool { return e.Community != 0 && e.Community != c.community.ID })
 }
 
 func listRefusals(c *call) (any, error) {
@@ -69,7 +69,7 @@ func listRefusals(c *call) (any, error) {
 	})
 }
 
-func (c *call) describeRefusal(tx store.Tx, e door.Entry, remedy remedy) (out Refusal, err error) {
+func (c *call) describeRefusal(tx store.Tx, e doorlog.Entry, remedy remedy) (out Refusal, err error) {
 	out = Refusal{Address: e.Address, Origin: e.Origin, Detail: e.Detail, Count: e.Count, FirstAt: e.First.Unix(), LastAt: e.Last.Unix()}
 	if e.Key != "" {
 		who, err := person(tx, e.Key)

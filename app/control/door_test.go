@@ -12,7 +12,7 @@ import (
 	"github.com/skep-relay/skep/app/apptest"
 	"github.com/skep-relay/skep/app/control"
 	"github.com/skep-relay/skep/relay/base/auth"
-	"github.com/skep-relay/skep/relay/base/door"
+	"github.com/skep-relay/skep/relay/base/doorlog"
 	"github.com/skep-relay/skep/relay/feature/moderation"
 	"github.com/skep-relay/skep/relay/protocol"
 	. "github.com/skep-relay/skep/relay/relaytest"
@@ -406,7 +406,7 @@ func TestDoorLogIsPerCommunity(t *testing.T) {
 
 func TestOnlyShortSocketsInARowAreALoop(t *testing.T) {
 	t.Parallel()
-	var loops door.Loops
+	var loops doorlog.Loops
 	now := time.Now()
 	looped := func(key string, life, gap time.Duration) (loop bool) {
 		for range door.LoopSockets {

@@ -114,7 +114,7 @@ func addAgent(c *call, in NewAgent) (any, error) {
 			return nil, err
 		}
 		kit := id.Kit(audience.WithAdmins(admins))
-		return AddedAgent{Name: name, Kit: kit, Local: id.Relay.IsLoopback()}, tx.Desk().Enlist(key, grant)
+		return AddedAgent{Name: name, Kit: kit, Local: id.Relay.IsLoopback()}, tx.InviteRules().AddAgent(key, grant)
 	})
 }
 

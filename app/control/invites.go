@@ -94,7 +94,7 @@ func createInvite(c *call) (any, error) {
 				return nil, err
 			}
 		}
-		return tx.Desk().Mint(in.Terms, c.address().HTTP())
+		return tx.InviteRules().Mint(in.Terms, c.address().HTTP())
 	})
 }
 
@@ -105,7 +105,7 @@ func (c *Client) RevokeInvite(ctx context.Context, id string) error {
 
 func revokeInvite(c *call) (any, error) {
 	return c.write(func(tx *ingest.Tx) (any, error) {
-		_, err := tx.Desk().Revoke(c.r.PathValue("id"))
+		_, err := tx.InviteRules().Revoke(c.r.PathValue("id"))
 		return nil, err
 	})
 }

@@ -69,7 +69,7 @@ func setPolicy(c *call, in Policy) (any, error) {
 		return nil, refuse(http.StatusConflict, "the join policy cannot be changed here: %s sets it", pin)
 	}
 	return c.write(func(tx *ingest.Tx) (any, error) {
-		p, err := tx.Desk().SetPolicy(invite.Policy{Terms: in.Terms, Privacy: in.Privacy, RequireAge: in.RequireAge})
+		p, err := tx.InviteRules().SetPolicy(invite.Policy{Terms: in.Terms, Privacy: in.Privacy, RequireAge: in.RequireAge})
 		return describePolicy(p), err
 	})
 }

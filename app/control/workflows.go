@@ -67,7 +67,7 @@ func (c *call) describeWorkflow(tx store.Tx, w workflow.Workflow) (Workflow, err
 	out := Workflow{ID: w.ID, Name: w.Name, Trigger: w.On, ChannelID: w.Channel, Enabled: !w.Suspended, YAML: w.Source, NextTimes: []int64{}}
 	var errOwner, errState error
 	out.Owner, errOwner = person(tx, w.Owner)
-	out.State, out.Reason, errState = workflow.Authority{Door: c.Door(tx.Members, c.Clock.Now()), Channels: tx.Channels}.State(&w)
+	out.State, out.Reason, errState = workflow.Authority{Membership: c.Membership(tx.Members, c.Clock.Now()), Channels: tx.Channels}.State(&w)
 	ch, errChannel := tx.Channels.Get(w.Channel)
 	last, errRuns := tx.Workflows.Runs(w.ID, 1)
 	waiting, errWaiting := tx.Workflows.Waiting(w.ID)

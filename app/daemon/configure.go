@@ -173,7 +173,7 @@ func imposePolicy(tx *ingest.Tx, cfg *config.Config) error {
 		policy.RequireAge = config.RequireAge.Get(cfg)
 	}
 
-	_, err = tx.Desk().SetPolicy(policy)
+	_, err = tx.InviteRules().SetPolicy(policy)
 	return err
 }
 

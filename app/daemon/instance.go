@@ -57,7 +57,7 @@ type Instance struct {
 	// DatabaseFile is the path of the SQLite database, or "" on PostgreSQL.
 	DatabaseFile string
 
-	seat            *postgres.Seat // nil on SQLite, and offline
+	seat            *postgres.Lease // nil on SQLite, and offline
 	obeying         sync.Mutex
 	firstRun        bool // the database was made by this opening
 	snapshotting    sync.Mutex

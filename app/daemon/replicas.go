@@ -22,7 +22,7 @@ import (
 // is a replica, since a command on another data folder may write there too.
 func (in *Instance) joinReplicas(ctx context.Context, db *postgres.DB, cfg *relay.Config) error {
 	if !in.Offline() {
-		seat, err := db.TakeSeat(ctx, config.Redis.Get(in.Config()) != "")
+		seat, err := db.TakeLease(ctx, config.Redis.Get(in.Config()) != "")
 		if err != nil {
 			return explainOccupied(err)
 		}
@@ -51,7 +51,7 @@ func (in *Instance) joinReplicas(ctx context.Context, db *postgres.DB, cfg *rela
 		return in.adoptSettings(ctx, texts)
 	}
 	cfg.HostKey, cfg.FileLock = in.Keys.Host, db.Lock
-	cfg.Replica = &replica.Config{Latest: db.Latest, Adopt: adopt}
+	cfg.Replica = &replica.Config{Latest: db.Latest, Import: adopt}
 	return nil
 }
 

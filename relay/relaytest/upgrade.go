@@ -11,11 +11,11 @@ import (
 func (s *Server) RestartToUpgrade(name string, statements ...string) {
 	s.T.Helper()
 	db, ok := s.DB.(interface {
-		Alone(ctx context.Context, statements ...string) error
+		Exclusively(ctx context.Context, statements ...string) error
 	})
 	require.True(s.T, ok, "the database runs no SQL")
 
 	ask := `INSERT INTO upgrades (community, name, seq) SELECT id, '` + name + `', 0 FROM communities`
-	require.NoError(s.T, db.Alone(s.T.Context(), append(statements, ask)...))
+	require.NoError(s.T, db.Exclusively(s.T.Context(), append(statements, ask)...))
 	s.Restart()
 }

@@ -51,23 +51,23 @@ func (db *DB) Lock(ctx context.Context, name string) (unlock func(), _ error) {
 // ErrOccupied refuses to serve a database beside another relay, unless both are replicas.
 var ErrOccupied = errors.New("another Skep is serving it")
 
-// Seat is a relay's claim to be serving a database. It ends with its connection, so a
+// Lease is a relay's claim to be serving a database. It ends with its connection, so a
 // relay that dies leaves none.
-type Seat struct {
+type Lease struct {
 	config *pgx.ConnConfig
 	shared bool
 	conn   *pgx.Conn
 }
 
-// TakeSeat claims the database, for this relay alone or to be shared with other replicas.
+// TakeLease claims the database, for this relay alone or to be shared with other replicas.
 // It fails with ErrOccupied if that would break another's claim.
-func (db *DB) TakeSeat(ctx context.Context, shared bool) (*Seat, error) {
-	s := &Seat{config: db.config.Copy(), shared: shared}
+func (db *DB) TakeLease(ctx context.Context, shared bool) (*Lease, error) {
+	s := &Lease{config: db.config.Copy(), shared: shared}
 	s.config.RuntimeParams["application_name"] = "skep seat " + rand.Text()
 	return s, s.take(ctx)
 }
 
-func (s *Seat) take(ctx context.Context) error {
+func (s *Lease) take(ctx context.Context) error {
 	conn, err := pgx.ConnectConfig(ctx, s.config)
 	if err != nil {
 		return fmt.Errorf("%s: %w", name(s.config), err)
@@ -92,7 +92,7 @@ func (s *Seat) take(ctx context.Context) error {
 }
 
 // Keep takes the seat again after each outage, until ctx ends or another relay has it.
-func (s *Seat) Keep(ctx context.Context) error {
+func (s *Lease) Keep(ctx context.Context) error {
 	for {
 		if _, err := s.conn.WaitForNotification(ctx); err != nil { // none is ever sent
 			_ = s.Close()
@@ -109,4 +109,4 @@ func (s *Seat) Keep(ctx context.Context) error {
 }
 
 // Close gives the seat up. Keep must not be running.
-func (s *Seat) Close() error { return (&conn{pg: s.conn}).Close() }
+func (s *Lease) Close() error { return (&conn{pg: s.conn}).Close() }

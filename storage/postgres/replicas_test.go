@@ -77,7 +77,7 @@ func TestASeatIsTakenBackFromAConnectionThatWasLost(t *testing.T) {
 	db, err := postgres.Open(t.Context(), strings.Replace(url, server, router.Addr().String(), 1), key)
 	require.NoError(t, err)
 	defer db.Close()
-	seat, err := db.TakeSeat(t.Context(), false)
+	seat, err := db.TakeLease(t.Context(), false)
 	require.NoError(t, err)
 	defer seat.Close()
 

@@ -44,7 +44,7 @@ func limitLog(db *sqlstore.DB, path string, limit int64) func() {
 		ctx, cancel := context.WithTimeout(context.Background(), readersPatience)
 		defer cancel()
 		// With no timeout it does not wait for a reader outside the pool. The size tells how it went.
-		_ = db.Alone(ctx, "PRAGMA busy_timeout(0)", "PRAGMA wal_checkpoint(TRUNCATE)", "PRAGMA "+busyTimeout)
+		_ = db.Exclusively(ctx, "PRAGMA busy_timeout(0)", "PRAGMA wal_checkpoint(TRUNCATE)", "PRAGMA "+busyTimeout)
 		stuck = size()
 	}
 }

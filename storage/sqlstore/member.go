@@ -52,7 +52,7 @@ func (s members) All() ([]member.Standing, error) {
 	return all(s.handle, standingRow, selectStanding+` ORDER BY role = '', joined_at, pubkey`)
 }
 
-func (s members) Obeyed(command string, now, until int64) (bool, error) {
+func (s members) RecordCommand(command string, now, until int64) (bool, error) {
 	if err := s.exec(`DELETE FROM obeyed_commands WHERE community = :community AND until < ?`, now); err != nil {
 		return false, err
 	}

@@ -69,8 +69,8 @@ type Change struct {
 	Replica  string   // where it was committed, or "" for here
 }
 
-// Felt reports whether the change bears on anything that a relay holds in memory.
-func (c Change) Felt() bool {
+// AffectsMemory reports whether the change bears on anything that a relay holds in memory.
+func (c Change) AffectsMemory() bool {
 	return len(c.Records)+len(c.Keys)+len(c.Channels)+len(c.Absent) > 0 || c.Directory || c.Settings || c.Work
 }
 

@@ -9,7 +9,7 @@ import (
 	"github.com/jonboulle/clockwork"
 
 	"github.com/skep-relay/skep/relay/base/community"
-	"github.com/skep-relay/skep/relay/base/door"
+	"github.com/skep-relay/skep/relay/base/doorlog"
 	"github.com/skep-relay/skep/relay/base/metrics"
 	"github.com/skep-relay/skep/relay/base/settings"
 	"github.com/skep-relay/skep/relay/base/traffic"
@@ -30,8 +30,8 @@ type Env struct {
 
 	Settings  settings.Live
 	Directory community.Directory
-	DoorLog   door.Log
-	Loops     door.Loops
+	DoorLog   doorlog.Log
+	Loops     doorlog.Loops
 	Traffic   traffic.Meter
 }
 
@@ -50,7 +50,7 @@ func (e *Env) CatchUp(ctx context.Context) error {
 	return e.Peers.CatchUp(ctx)
 }
 
-// Door returns the membership rules in force at a time, over a transaction's standings.
-func (e *Env) Door(members member.Store, now time.Time) member.Door {
-	return member.Door{Store: members, Settings: e.Settings.Load(), HostKey: e.HostKey.Public(), Now: now}
+// Membership returns the membership rules in force at a time, over a transaction's standings.
+func (e *Env) Membership(members member.Store, now time.Time) member.Membership {
+	return member.Membership{Store: members, Settings: e.Settings.Load(), HostKey: e.HostKey.Public(), Now: now}
 }

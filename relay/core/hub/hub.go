@@ -73,7 +73,7 @@ func (h *Hub) room(id community.ID) *room {
 
 func (h *Hub) admit(ctx context.Context, id community.ID, caller auth.Identity) (member.Pass, error) {
 	return store.Get(ctx, h.env.DB, id, func(tx store.Tx) (member.Pass, error) {
-		return h.env.Door(tx.Members, h.env.Clock.Now()).Admit(caller)
+		return h.env.Membership(tx.Members, h.env.Clock.Now()).Admit(caller)
 	})
 }
 

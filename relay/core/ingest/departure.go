@@ -27,7 +27,7 @@ func (tx *Tx) answers() []answer {
 	return []answer{
 		{depart: tx.ChannelRules().Depart},
 		{depart: tx.WorkflowRules().Depart},
-		{depart: tx.Desk().Depart},
+		{depart: tx.InviteRules().Depart},
 		{depart: func(gone member.Standing) error { return tx.Tickets.Cancel(gone.Key) }, atBan: true},
 		{depart: func(gone member.Standing) error { return profile.Depart(tx.Handles, gone) }, atBan: true},
 	}
@@ -50,7 +50,7 @@ func (tx *Tx) answerDepartures() error {
 			}
 		}
 
-		if err := tx.Desk().Review(key); err != nil {
+		if err := tx.InviteRules().Review(key); err != nil {
 			return err
 		}
 	}
@@ -61,7 +61,7 @@ func (tx *Tx) answerDepartures() error {
 func (tx *Tx) checkRecipients(row *kind, home *channel.Channel) error {
 	switch {
 	case tx.Event.Kind == protocol.KindGiftWrap:
-		return tx.Door().CheckRecipient(tx.Event.Tag("p"))
+		return tx.Membership().CheckRecipient(tx.Event.Tag("p"))
 	case home != nil && row.Searchable: // something said, and no deletion or command
 		return tx.ChannelRules().CheckRecipients(home)
 	}
@@ -119,7 +119,7 @@ func (tx *Tx) HandOver(key, heir string) error {
 	}
 	for _, c := range d.Channels {
 		// Not by a command, which an archived channel would refuse.
-		if err := tx.ChannelRules().Seat(c, heir, channel.Owner); err != nil {
+		if err := tx.ChannelRules().PutMember(c, heir, channel.Owner); err != nil {
 			return err
 		}
 	}

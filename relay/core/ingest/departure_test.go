@@ -64,7 +64,7 @@ func settleAda(t *testing.T) settled {
 		return tx.Invites.Accept(invite.Acceptance{Key: s.ada.Public(), Version: "1", AcceptedAt: 1})
 	})
 	s.Operate(func(tx *ingest.Tx) error {
-		_, err := tx.Booth().RejoinLink(s.ada.Public(), s.URL(""))
+		_, err := tx.TicketRules().RejoinLink(s.ada.Public(), s.URL(""))
 		return err
 	})
 	return s

@@ -17,7 +17,7 @@ func (r repeat) Error() string { return string(r) }
 // authorize admits the caller again, since an earlier write of this very batch may
 // have removed, banned or narrowed them.
 func (tx *Tx) authorize(caller auth.Identity, row *kind, e *protocol.Event) error {
-	pass, err := tx.Door().Admit(caller)
+	pass, err := tx.Membership().Admit(caller)
 	if err != nil {
 		return err
 	}

@@ -143,7 +143,7 @@ func (p *Pipeline) importJob(id community.ID, in Import, events []*protocol.Even
 			if err := tx.adoptLists(events); err != nil {
 				return nil, err
 			}
-			return tx, tx.settle()
+			return tx, tx.applyEffects()
 		}}
 	}
 	row := p.importRow(e, in.Source, in.KeptIn[e.ID])
@@ -153,6 +153,6 @@ func (p *Pipeline) importJob(id community.ID, in Import, events []*protocol.Even
 			return nil, err
 		}
 		tx.Drafts = slices.DeleteFunc(tx.Drafts, isTransient)
-		return tx, tx.settle()
+		return tx, tx.applyEffects()
 	}}
 }

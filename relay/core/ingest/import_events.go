@@ -70,7 +70,7 @@ func (p *Pipeline) importRow(e *protocol.Event, source, keptIn string) *kind {
 		row.Check = func(tx *Tx) error { return tx.MessageRules().CheckImportedEdit(source) }
 		row.Stored = using((*Tx).MessageRules, message.Rules.IndexImportedEdit)
 	case e.Kind == protocol.KindProfile:
-		row.Stored = inTurn(row.Stored, using((*Tx).agentRules, agent.Rules.AdoptOwner))
+		row.Stored = inTurn(row.Stored, using((*Tx).agentRules, agent.Rules.ImportOwner))
 	case e.Kind == protocol.KindReminder:
 		if due, _ := strconv.ParseInt(e.Tag("not_before"), 10, 64); due <= p.env.Clock.Now().Unix() {
 			row.Stored = nil // it has rung

@@ -43,11 +43,11 @@ func (tx *Tx) adoptLists(lists []*protocol.Event) error {
 	}
 	switch e.Kind {
 	case protocol.KindRoster:
-		return tx.Roster().Adopt(e)
+		return tx.Roster().Import(e)
 	case protocol.KindHiddenDMs:
-		return tx.ChannelRules().AdoptHidden(e)
+		return tx.ChannelRules().ImportHidden(e)
 	case agent.KindArchives:
-		return tx.agentRules().AdoptArchives(e)
+		return tx.agentRules().ImportArchives(e)
 	}
 	return protocol.Invalid("missing d tag")
 }
@@ -79,7 +79,7 @@ func (tx *Tx) adoptChannel(events []*protocol.Event) error {
 	if !fresh {
 		return errNothingNew
 	}
-	if changed, err := tx.ChannelRules().Adopt(lists, again); !changed {
+	if changed, err := tx.ChannelRules().Import(lists, again); !changed {
 		return cmp.Or[error](err, errNothingNew)
 	}
 	tx.Audit("channel_imported", protocol.ChannelID(id), "from %s", source)

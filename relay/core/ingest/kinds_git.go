@@ -49,7 +49,7 @@ func retractRepository(tx *Tx) error {
 		return err
 	}
 	if !tx.Operator {
-		pass, err := tx.Door().Screen(auth.Identity{Key: tx.Actor})
+		pass, err := tx.Membership().Screen(auth.Identity{Key: tx.Actor})
 		if err == nil {
 			err = pass.Require(auth.ReposWrite)
 		}

@@ -8,7 +8,7 @@ import (
 // WorkflowRules returns the rules for workflows and their runs.
 func (tx *Tx) WorkflowRules() workflow.Rules {
 	return workflow.Rules{
-		Act: tx.Act, Store: tx.Workflows, Messages: tx.MessageRules(), Door: tx.Door(),
+		Act: tx.Act, Store: tx.Workflows, Messages: tx.MessageRules(), Membership: tx.Membership(),
 		Publisher: tx, Runtime: tx.pipeline.Workflows,
 	}
 }

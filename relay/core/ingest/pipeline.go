@@ -86,7 +86,7 @@ func (p *Pipeline) prepare(s Submission) (*job, error) {
 			return nil, err
 		}
 		tx.counts = row.Keep != notStored && tx.Event.Channel != ""
-		return tx, tx.settle()
+		return tx, tx.applyEffects()
 	}}, nil
 }
 
@@ -145,7 +145,7 @@ func (p *Pipeline) do(ctx context.Context, begin func(store.Batch) (*Tx, error),
 		if err := f(tx); err != nil {
 			return nil, err
 		}
-		return tx, tx.settle()
+		return tx, tx.applyEffects()
 	}})
 	return err
 }

@@ -112,7 +112,7 @@ func (p *Pipeline) KeepClosed(ctx context.Context, id community.ID, later Access
 		func(tx *Tx) error { return tx.Roster().KeepSuccessions(later.Standings) },
 		func(tx *Tx) error { return tx.Roster().KeepClosed(later.Standings) },
 		func(tx *Tx) error { return tx.ChannelRules().KeepClosed(later.Channels) },
-		func(tx *Tx) error { return tx.Desk().KeepClosed(later.Invites, later.Policy) },
+		func(tx *Tx) error { return tx.InviteRules().KeepClosed(later.Invites, later.Policy) },
 		func(tx *Tx) error { return tx.Tickets.Prune(math.MaxInt64) },
 		func(tx *Tx) error { return tx.WorkflowRules().KeepClosed(later.Workflows) },
 		func(tx *Tx) error { return tx.GitRules().KeepClosed(later.Repositories) },

@@ -35,15 +35,15 @@ func (p *Pipeline) begin(batch store.Batch, id community.ID, actor string) *Tx {
 	}}
 }
 
-// Door returns the membership rules as of this write.
-func (tx *Tx) Door() member.Door { return tx.pipeline.env.Door(tx.Members, tx.Now) }
+// Membership returns the membership rules as of this write.
+func (tx *Tx) Membership() member.Membership { return tx.pipeline.env.Membership(tx.Members, tx.Now) }
 
 // Roster returns the rules for members.
 func (tx *Tx) Roster() member.Roster { return member.Roster{Act: tx.Act, Store: tx.Members} }
 
-// Desk returns the rules for invites and the join policy.
-func (tx *Tx) Desk() invite.Desk {
-	return invite.Desk{Act: tx.Act, Store: tx.Invites, Roster: tx.Roster(), Channels: tx.ChannelRules(), Seal: tx.pipeline.seal}
+// InviteRules returns the rules for invites and the join policy.
+func (tx *Tx) InviteRules() invite.Rules {
+	return invite.Rules{Act: tx.Act, Store: tx.Invites, Roster: tx.Roster(), Channels: tx.ChannelRules(), Seal: tx.pipeline.seal}
 }
 
 // ChannelRules returns the rules for channels.
@@ -66,8 +66,8 @@ func (tx *Tx) EditCommunity(change func(*community.Community) error) error {
 	})
 }
 
-// settle applies the effects that the write's rules recorded.
-func (tx *Tx) settle() (err error) {
+// applyEffects applies the effects that the write's rules recorded.
+func (tx *Tx) applyEffects() (err error) {
 	steps := []func() error{tx.answerDepartures, tx.followErasures, tx.releaseFiles, tx.signDrafts, tx.writeAudits}
 	for _, step := range steps {
 		if err := step(); err != nil {

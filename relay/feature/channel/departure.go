@@ -97,7 +97,7 @@ func (r Rules) CheckRecipients(c *Channel) error {
 		if m.Key == r.Actor {
 			continue
 		}
-		refusal = r.door().CheckRecipient(m.Key)
+		refusal = r.membership().CheckRecipient(m.Key)
 		if protocol.AsRefusal(refusal) == nil {
 			break
 		}
@@ -120,13 +120,13 @@ func (r Rules) checkNewParty(party []string) error {
 		if key == r.Actor {
 			continue
 		}
-		if err := r.door().CheckRecipient(key); err != nil {
+		if err := r.membership().CheckRecipient(key); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (r Rules) door() member.Door {
-	return member.Door{Store: r.Standings, Settings: r.Settings, HostKey: r.HostKey, Now: r.Now}
+func (r Rules) membership() member.Membership {
+	return member.Membership{Store: r.Standings, Settings: r.Settings, HostKey: r.HostKey, Now: r.Now}
 }

@@ -37,7 +37,7 @@ func (r Rules) PutUser() error {
 	case c.Type == DM:
 		return protocol.Invalid("a DM's participants are fixed: open a new DM with kind 41011")
 	case role == had:
-		return r.Seat(c, key, role)
+		return r.PutMember(c, key, role)
 	case role.Elevated() && !rights.Role.Elevated():
 		return protocol.Invalid("only owners/admins may grant elevated roles")
 	case had == None:
@@ -50,7 +50,7 @@ func (r Rules) PutUser() error {
 	if err != nil {
 		return err
 	}
-	return r.Seat(c, key, role)
+	return r.PutMember(c, key, role)
 }
 
 // requestedRole reads Buzz's role tag, or else the role that NIP-29 puts in the p tag.
@@ -173,5 +173,5 @@ func (r Rules) Join() error {
 	if role, err := r.Store.Role(c.ID, r.Actor); role != None || err != nil {
 		return err
 	}
-	return r.Seat(c, r.Actor, Plain)
+	return r.PutMember(c, r.Actor, Plain)
 }

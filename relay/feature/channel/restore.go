@@ -94,7 +94,7 @@ func (r Rules) narrowSeats(c *Channel, later map[string]Role) error {
 		if role == None {
 			err = r.unseat(c, m.Key)
 		} else {
-			err = r.Seat(c, m.Key, role)
+			err = r.PutMember(c, m.Key, role)
 		}
 		if err != nil {
 			return err

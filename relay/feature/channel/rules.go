@@ -77,9 +77,9 @@ func (r Rules) soleOwner(c *Channel, key string) (bool, error) {
 	return len(owners) == 1 && owners[0].Key == key, err
 }
 
-// Seat gives a key a role in a channel, and tells those concerned. It asks for no
+// PutMember gives a key a role in a channel, and tells those concerned. It asks for no
 // permission.
-func (r Rules) Seat(c *Channel, key string, role Role) error {
+func (r Rules) PutMember(c *Channel, key string, role Role) error {
 	if err := r.Store.PutMember(c.ID, Member{Key: key, Role: role}); err != nil {
 		return err
 	}

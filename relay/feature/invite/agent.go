@@ -22,9 +22,9 @@ func AgentScopes() auth.Scopes {
 	return slices.DeleteFunc(slices.Clone(auth.KnownScopes), func(s auth.Scope) bool { return strings.HasPrefix(string(s), "admin:") })
 }
 
-// Enlist makes a new member the host key's agent, and seats it as a bot in those of the
+// AddAgent makes a new member the host key's agent, and seats it as a bot in those of the
 // grant's channels that are still in use. A key that was narrowed before stays so.
-func (d Desk) Enlist(key string, grant Grant) error {
+func (d Rules) AddAgent(key string, grant Grant) error {
 	before, err := d.Roster.Store.Get(key)
 	if err != nil {
 		return err
@@ -40,7 +40,7 @@ func (d Desk) Enlist(key string, grant Grant) error {
 	for _, id := range grant.Channels {
 		c, err := channel.Live(d.Channels.Store, id)
 		if c != nil && !c.Archived {
-			err = d.Channels.Seat(c, key, channel.Bot)
+			err = d.Channels.PutMember(c, key, channel.Bot)
 		}
 		if err != nil {
 			return err

@@ -16,7 +16,7 @@ import (
 
 func agentInvite(s *Server, scopes ...auth.Scope) (code string) {
 	s.Operate(func(tx *ingest.Tx) error {
-		minted, err := tx.Desk().Mint(invite.Terms{Agent: invite.Grant{Scopes: scopes}}, s.URL(""))
+		minted, err := tx.InviteRules().Mint(invite.Terms{Agent: invite.Grant{Scopes: scopes}}, s.URL(""))
 		code = minted.Code
 		return err
 	})

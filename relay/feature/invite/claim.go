@@ -25,7 +25,7 @@ const (
 
 // Claim lets the actor join by a code. Writes are serial, so the last seat goes
 // to exactly one of those who race for it.
-func (d Desk) Claim(claim Claim) (Outcome, error) {
+func (d Rules) Claim(claim Claim) (Outcome, error) {
 	code := strings.TrimSpace(claim.Code)
 	if err := d.Seal.checkCode(code, d.Community.PublicID(), d.Now); err != nil {
 		return "", err
@@ -44,7 +44,7 @@ func (d Desk) Claim(claim Claim) (Outcome, error) {
 	return outcome, d.Store.Accept(Acceptance{Key: d.Actor, Version: policy.Version(), AcceptedAt: d.Now.Unix()})
 }
 
-func (d Desk) seat(code string) (Outcome, error) {
+func (d Rules) seat(code string) (Outcome, error) {
 	invite, err := Find(d.Store, d.Seal, d.Community.PublicID(), code, d.Now)
 	if invite == nil {
 		return "", err
@@ -60,7 +60,7 @@ func (d Desk) seat(code string) (Outcome, error) {
 		return Joined, err
 	}
 	if invite.ForAgents() {
-		if err := d.Enlist(d.Actor, invite.Agent); err != nil {
+		if err := d.AddAgent(d.Actor, invite.Agent); err != nil {
 			return "", err
 		}
 	}

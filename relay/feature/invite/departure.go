@@ -4,7 +4,7 @@ import "github.com/skep-relay/skep/relay/feature/member"
 
 // Depart forgets that a key accepted the join policy. Its successor keeps that evidence,
 // with its dates. Review ends the key's invites: whoever took the key may have minted them.
-func (d Desk) Depart(gone member.Standing) error {
+func (d Rules) Depart(gone member.Standing) error {
 	if gone.Successor != "" {
 		if err := d.copyAcceptances(gone.Key, gone.Successor); err != nil {
 			return err
@@ -13,7 +13,7 @@ func (d Desk) Depart(gone member.Standing) error {
 	return d.Store.ForgetAcceptances(gone.Key)
 }
 
-func (d Desk) copyAcceptances(from, to string) error {
+func (d Rules) copyAcceptances(from, to string) error {
 	all, err := d.Store.Acceptances()
 	if err != nil {
 		return err

@@ -49,7 +49,7 @@ func (p Policy) Version() string {
 // SetPolicy replaces the join policy; the zero Policy clears it. Members stay,
 // whatever they accepted. A text's version does not depend on the editor that
 // saved it: a byte-order mark, CRLF and outer spaces are dropped.
-func (d Desk) SetPolicy(policy Policy) (Policy, error) {
+func (d Rules) SetPolicy(policy Policy) (Policy, error) {
 	for name, text := range map[string]*string{"terms": &policy.Terms, "privacy notice": &policy.Privacy} {
 		*text = strings.TrimSpace(strings.ReplaceAll(strings.TrimPrefix(*text, "\ufeff"), "\r\n", "\n"))
 		if len(*text) > maxPolicyText {

@@ -18,7 +18,7 @@ import (
 
 func setPolicy(s *Server, policy invite.Policy) (version string) {
 	s.Operate(func(tx *ingest.Tx) error {
-		_, err := tx.Desk().SetPolicy(policy)
+		_, err := tx.InviteRules().SetPolicy(policy)
 		return err
 	})
 	return s.Get(nil, "/api/join-policy").Get("policy.version").Str
@@ -50,7 +50,7 @@ func TestReadingThePolicy(t *testing.T) {
 
 	for text, want := range map[string]string{strings.Repeat("a", 256<<10+1): "over the limit", "\xff\xfea\x00": "UTF-8"} {
 		require.ErrorContains(t, s.Pipeline.Operate(t.Context(), s.Community, func(tx *ingest.Tx) error {
-			_, err := tx.Desk().SetPolicy(invite.Policy{Privacy: text})
+			_, err := tx.InviteRules().SetPolicy(invite.Policy{Privacy: text})
 			return err
 		}), want)
 	}

@@ -24,7 +24,7 @@ func Spending(store Store) (map[string]Spent, error) {
 
 // KeepClosed is for invites that have gone back in time: what was used or revoked later
 // stays so, and a later join policy stays in force.
-func (d Desk) KeepClosed(later map[string]Spent, policy Policy) error {
+func (d Rules) KeepClosed(later map[string]Spent, policy Policy) error {
 	all, err := d.Store.All()
 	if err != nil {
 		return err

@@ -94,8 +94,8 @@ func (p Pass) MayWrite(now time.Time) error {
 		Because(protocol.CauseTimedOut, "It tried to write during a timeout.")
 }
 
-// Door applies the membership rules at one moment.
-type Door struct {
+// Membership applies the membership rules at one moment.
+type Membership struct {
 	Store    Store
 	Settings *settings.Settings
 	HostKey  string
@@ -104,7 +104,7 @@ type Door struct {
 
 // Screen makes the checks that hold for members and newcomers alike: bans, of the
 // key and of its owners, and the allowlist. The pass has no Decision yet.
-func (d Door) Screen(id auth.Identity) (Pass, error) {
+func (d Membership) Screen(id auth.Identity) (Pass, error) {
 	self, err := d.Store.Get(id.Key)
 	if err != nil {
 		return Pass{}, err
@@ -124,7 +124,7 @@ func (d Door) Screen(id auth.Identity) (Pass, error) {
 }
 
 // Admit decides whether a key may come in, and with what rights.
-func (d Door) Admit(id auth.Identity) (Pass, error) {
+func (d Membership) Admit(id auth.Identity) (Pass, error) {
 	pass, err := d.Screen(id)
 	if err != nil {
 		return Pass{}, err
@@ -156,7 +156,7 @@ func (d Door) Admit(id auth.Identity) (Pass, error) {
 
 // voucher returns the standing of the owner whose tag was shown, if the tag is in
 // date and that owner's word counts here.
-func (d Door) voucher(id auth.Identity) (Standing, error) {
+func (d Membership) voucher(id auth.Identity) (Standing, error) {
 	if id.Attestation == nil || !id.Attestation.ValidAt(d.Now) {
 		return Standing{}, nil
 	}
@@ -172,7 +172,7 @@ const maxOwners = 8
 
 // inherit binds a pass by a standing, and by those of its recorded owners, so that
 // an agent never has more than they do.
-func (d Door) inherit(pass *Pass, standing Standing) (err error) {
+func (d Membership) inherit(pass *Pass, standing Standing) (err error) {
 	for err == nil {
 		if standing.Ban.Active(d.Now) {
 			detail := "It is banned."
@@ -200,7 +200,7 @@ func (d Door) inherit(pass *Pass, standing Standing) (err error) {
 
 // explain refuses a key that is not on the roster, and tells the operator what
 // stood between it and the other way in.
-func (d Door) explain(id auth.Identity, voucher Standing) error {
+func (d Membership) explain(id auth.Identity, voucher Standing) error {
 	refusal := ErrNotMember.By(id.Key)
 	switch {
 	case voucher.Key != "":

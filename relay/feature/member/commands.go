@@ -24,7 +24,7 @@ func (r Roster) ActorRole() (Role, error) {
 // Once runs a command that is not stored as an event, unless it has run before:
 // a client that sends an old add again must not undo a removal.
 func (r Roster) Once(command func() error) error {
-	before, err := r.Store.Obeyed(r.Event.ID, r.Now.Unix(), r.Event.Time()+act.CommandWindow)
+	before, err := r.Store.RecordCommand(r.Event.ID, r.Now.Unix(), r.Event.Time()+act.CommandWindow)
 	if before {
 		r.Reply = act.AlreadyProcessed
 	}

@@ -165,7 +165,7 @@ func Latest(store Store, key string) (Standing, error) {
 
 // speakerFor returns who stands behind the tag that an agent shows. A retired key's word
 // counts for nothing, but the agents that went over to its successor keep their tags.
-func (d Door) speakerFor(id auth.Identity) (Standing, error) {
+func (d Membership) speakerFor(id auth.Identity) (Standing, error) {
 	signer, err := d.Store.Get(id.Attestation.Owner)
 	if err != nil {
 		return Standing{}, err
@@ -194,7 +194,7 @@ func (d Door) speakerFor(id auth.Identity) (Standing, error) {
 
 // AdmitAbsent is Admit for a key that is not here to show its owner's tag; the recorded
 // owner stands in for that.
-func (d Door) AdmitAbsent(key string) (Pass, error) {
+func (d Membership) AdmitAbsent(key string) (Pass, error) {
 	standing, err := d.Store.Get(key)
 	if err != nil {
 		return Pass{}, err
@@ -209,7 +209,7 @@ func (d Door) AdmitAbsent(key string) (Pass, error) {
 
 // CheckRecipient refuses a direct message to a key that has gone. One that the community
 // has never seen may yet come, as a new agent does.
-func (d Door) CheckRecipient(key string) error {
+func (d Membership) CheckRecipient(key string) error {
 	known, err := d.Store.Known(key)
 	if err != nil {
 		return err

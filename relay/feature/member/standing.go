@@ -74,7 +74,7 @@ type Store interface {
 	Agents(owner string) ([]Standing, error)
 	// All returns every standing that was ever put, the roster's first.
 	All() ([]Standing, error)
-	// Obeyed records a roster command, which is not stored as an event, until the
+	// RecordCommand records a roster command, which is not stored as an event, until the
 	// time when it is too old to be sent again. It reports whether it was known.
-	Obeyed(command string, now, until int64) (before bool, err error)
+	RecordCommand(command string, now, until int64) (before bool, err error)
 }

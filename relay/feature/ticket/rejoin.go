@@ -7,7 +7,7 @@ import (
 
 // checkReplaceable refuses a key that no rejoin link may replace. It is asked
 // when the link is made and again when it is used.
-func (b Booth) checkReplaceable(key string) error {
+func (b Rules) checkReplaceable(key string) error {
 	s, err := b.Store.Get(key)
 	switch {
 	case err != nil:
@@ -24,7 +24,7 @@ func (b Booth) checkReplaceable(key string) error {
 }
 
 // rejoin puts the actor in the place of a former key, and retires that key.
-func (b Booth) rejoin(self member.Standing, former string) error {
+func (b Rules) rejoin(self member.Standing, former string) error {
 	if err := b.checkReplaceable(former); err != nil {
 		return err
 	}

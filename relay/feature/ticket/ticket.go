@@ -49,22 +49,22 @@ type Link struct {
 var ErrInvalid = protocol.Refuse(http.StatusForbidden, "ticket_invalid").
 	Because(protocol.CauseInviteInvalid, "Its rejoin or chat link was used before, has expired or is cut short.")
 
-// Booth issues and honours tickets. Its writes must be atomic: a refused claim leaves
+// Rules issues and honours tickets. Its writes must be atomic: a refused claim leaves
 // the ticket usable only because it is rolled back.
-type Booth struct {
+type Rules struct {
 	member.Roster
 	Tickets Store
 }
 
 // AdminLink makes a link to the chat at address that admits whoever opens it as an admin.
-func (b Booth) AdminLink(address string) (Link, error) {
+func (b Rules) AdminLink(address string) (Link, error) {
 	b.Audit("chat_link_created", b.Community.UUID, "")
 	return b.issue("", address+"/chat/#admin=")
 }
 
 // RejoinLink makes a link to the chat at address that replaces a member's key. An
 // earlier link for that member stops working.
-func (b Booth) RejoinLink(key, address string) (Link, error) {
+func (b Rules) RejoinLink(key, address string) (Link, error) {
 	if err := b.checkReplaceable(key); err != nil {
 		return Link{}, err
 	}
@@ -75,7 +75,7 @@ func (b Booth) RejoinLink(key, address string) (Link, error) {
 	return b.issue(key, address+"/chat/#rejoin=")
 }
 
-func (b Booth) issue(replaces, prefix string) (Link, error) {
+func (b Rules) issue(replaces, prefix string) (Link, error) {
 	if err := b.Tickets.Prune(b.Now.Unix()); err != nil {
 		return Link{}, err
 	}
@@ -85,7 +85,7 @@ func (b Booth) issue(replaces, prefix string) (Link, error) {
 
 // Claim spends a ticket on the actor, and returns the key that it replaced, if any. An
 // actor whose reply was lost gets the same one again, and nothing more happens.
-func (b Booth) Claim(code string) (former string, err error) {
+func (b Rules) Claim(code string) (former string, err error) {
 	ticket, err := b.Tickets.Get(invite.Hash(strings.TrimSpace(code)))
 	if err != nil {
 		return "", err
@@ -118,7 +118,7 @@ func (b Booth) Claim(code string) (former string, err error) {
 	return ticket.Replaces, b.rejoin(self, ticket.Replaces)
 }
 
-func (b Booth) admitAdmin(self member.Standing) error {
+func (b Rules) admitAdmin(self member.Standing) error {
 	if b.Settings.Allowlist && !self.Allowlisted {
 		if err := b.SetAllowlisted(self.Key, true); err != nil {
 			return err

@@ -27,9 +27,9 @@ func issue(s *Server, key string) (code string, err error) {
 	err = s.Pipeline.Operate(s.T.Context(), s.Community, func(tx *ingest.Tx) (err error) {
 		var link ticket.Link
 		if key == "" {
-			link, err = tx.Booth().AdminLink(s.URL(""))
+			link, err = tx.TicketRules().AdminLink(s.URL(""))
 		} else {
-			link, err = tx.Booth().RejoinLink(key, s.URL(""))
+			link, err = tx.TicketRules().RejoinLink(key, s.URL(""))
 		}
 		_, code, _ = strings.Cut(link.URL, "=")
 		return err

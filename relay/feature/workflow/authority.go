@@ -24,8 +24,8 @@ const (
 // Authority judges workflows by what their owners may do at one moment. Nothing is
 // remembered, so a workflow runs again as soon as its owner is back.
 type Authority struct {
-	Door     member.Door
-	Channels channel.Store
+	Membership member.Membership
+	Channels   channel.Store
 }
 
 // State returns a workflow's state and, unless it is Active, the reason as a clause.
@@ -56,7 +56,7 @@ func writesInChannel(w *Workflow) bool {
 }
 
 func (a Authority) lacking(w *Workflow) (string, error) {
-	pass, err := a.Door.AdmitAbsent(w.Owner)
+	pass, err := a.Membership.AdmitAbsent(w.Owner)
 	switch {
 	case errors.Is(err, member.ErrBanned):
 		return "its owner is banned", nil
@@ -66,7 +66,7 @@ func (a Authority) lacking(w *Workflow) (string, error) {
 		return "", err
 	case !pass.Scopes.Has(auth.MessagesWrite):
 		return "its owner lacks the scope " + string(auth.MessagesWrite), nil
-	case pass.MayWrite(a.Door.Now) != nil:
+	case pass.MayWrite(a.Membership.Now) != nil:
 		return "its owner is paused or timed out", nil //nolint:nilerr // the refusal is the answer
 	}
 	if c, err := channel.Live(a.Channels, w.Channel); c == nil {

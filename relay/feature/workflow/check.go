@@ -88,7 +88,7 @@ func (j job) recipient(step filled) (string, error) {
 		return "", err
 	}
 
-	_, err = j.Door.AdmitAbsent(to)
+	_, err = j.Membership.AdmitAbsent(to)
 	if protocol.AsRefusal(err) != nil {
 		return "", failure("the recipient is not a member of the relay")
 	}

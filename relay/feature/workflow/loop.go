@@ -45,7 +45,7 @@ func (r Rules) countEcho(w *Workflow) (int, error) {
 // one would: not every agent is known to be one.
 func (r Rules) isEcho(since int64) (bool, error) {
 	e := r.Event
-	if standing, err := r.Door.Store.Get(e.PubKey); standing.Owner != "" || err != nil {
+	if standing, err := r.Membership.Store.Get(e.PubKey); standing.Owner != "" || err != nil {
 		return true, err
 	}
 	if role, err := r.Messages.Store.Role(e.Channel, e.PubKey); role == channel.Bot || err != nil {

@@ -28,7 +28,7 @@ func (r Rules) directory(channelID string) (profile.Directory, error) {
 // the channel's members, with or without an @.
 func (r Rules) person(channelID, field, text string) (string, error) {
 	if key, err := protocol.ParseKey(text); err == nil {
-		latest, err := member.Latest(r.Door.Store, key) // a definition outlives the keys that it names
+		latest, err := member.Latest(r.Membership.Store, key) // a definition outlives the keys that it names
 		return latest.Key, err
 	}
 	d, err := r.directory(channelID)

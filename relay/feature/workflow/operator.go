@@ -90,9 +90,9 @@ func (r Rules) seatHost(channelID string, elevated bool) error {
 	case err != nil:
 		return err
 	case elevated && !role.Elevated():
-		return r.Messages.Seat(c, r.HostKey, channel.Admin)
+		return r.Messages.PutMember(c, r.HostKey, channel.Admin)
 	case role == channel.None:
-		return r.Messages.Seat(c, r.HostKey, channel.Plain)
+		return r.Messages.PutMember(c, r.HostKey, channel.Plain)
 	}
 	return nil
 }

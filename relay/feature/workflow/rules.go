@@ -27,11 +27,11 @@ type Publisher interface {
 // Rules changes workflows and runs on behalf of an act's actor.
 type Rules struct {
 	*act.Act
-	Store     Store
-	Messages  message.Rules
-	Door      member.Door
-	Publisher Publisher
-	Runtime   *Runtime
+	Store      Store
+	Messages   message.Rules
+	Membership member.Membership
+	Publisher  Publisher
+	Runtime    *Runtime
 }
 
 // Saved is the answer to a save. Secret is set only when it is new.
@@ -44,7 +44,9 @@ const responsePrefix = "response:"
 
 func (r Rules) respond(value any) { r.Reply = responsePrefix + protocol.JSON(value) }
 
-func (r Rules) authority() Authority { return Authority{Door: r.Door, Channels: r.Messages.Store} }
+func (r Rules) authority() Authority {
+	return Authority{Membership: r.Membership, Channels: r.Messages.Store}
+}
 
 // forbidden is a refusal that Buzz, despite the word, answers with 400.
 func forbidden(text string) *protocol.Refusal {

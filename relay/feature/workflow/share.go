@@ -38,7 +38,7 @@ type Agenda struct {
 
 // Agenda reads what is due at the door's moment.
 func (a Authority) Agenda(store Store) (Agenda, error) {
-	now := a.Door.Now.Unix()
+	now := a.Membership.Now.Unix()
 	queues, err := store.Queues(now)
 	if err != nil {
 		return Agenda{}, err
@@ -67,7 +67,7 @@ func (a Authority) Agenda(store Store) (Agenda, error) {
 
 // Member returns whose share a key uses.
 func (a Authority) Member(key string) (string, error) {
-	pass, err := a.Door.AdmitAbsent(key)
+	pass, err := a.Membership.AdmitAbsent(key)
 	if protocol.AsRefusal(err) != nil {
 		return key, nil //nolint:nilerr // its runs are about to be cancelled
 	}

@@ -61,7 +61,7 @@ func (e *Engine) Run(ctx context.Context) error {
 func (e *Engine) round(ctx context.Context, id community.ID) time.Time {
 	now := e.env.Clock.Now().Round(0)
 	agenda, err := store.Get(ctx, e.env.DB, id, func(tx store.Tx) (workflow.Agenda, error) {
-		return workflow.Authority{Door: e.env.Door(tx.Members, now), Channels: tx.Channels}.Agenda(tx.Workflows)
+		return workflow.Authority{Membership: e.env.Membership(tx.Members, now), Channels: tx.Channels}.Agenda(tx.Workflows)
 	})
 
 	var next time.Time

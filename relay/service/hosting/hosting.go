@@ -75,7 +75,7 @@ func (s *Service) announcer(id community.ID, repo *git.Repository) bare.Announce
 func (s *Service) decide(ctx context.Context, req Request) (repo *git.Repository, policy git.Policy, err error) {
 	err = s.env.DB.Read(ctx, req.Community, func(tx store.Tx) error {
 		now := s.env.Clock.Now()
-		pass, err := s.env.Door(tx.Members, now).Admit(req.Caller)
+		pass, err := s.env.Membership(tx.Members, now).Admit(req.Caller)
 		switch {
 		case err != nil:
 		case req.Service == smart.Push:

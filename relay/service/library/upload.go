@@ -198,7 +198,7 @@ func (l *Library) commit(ctx context.Context, draft media.Draft, key, sum string
 
 // record admits the caller again, since an upload can outlast their right to make it.
 func (l *Library) record(tx *ingest.Tx, u Upload, report inspect.Report) (media.File, error) {
-	pass, err := tx.Door().Admit(u.Caller)
+	pass, err := tx.Membership().Admit(u.Caller)
 	if err == nil {
 		err = cmp.Or(pass.Require(auth.FilesWrite), pass.MayWrite(tx.Now))
 	}

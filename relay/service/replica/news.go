@@ -36,7 +36,7 @@ type (
 func (n news) encode() []byte {
 	b := body{Number: n.number}
 	for _, c := range n.changes {
-		if !c.Felt() {
+		if !c.AffectsMemory() {
 			continue
 		}
 		sent := change{Change: c}

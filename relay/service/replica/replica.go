@@ -40,8 +40,8 @@ type Config struct {
 	// Latest returns the counter, as store.Ledger does, and gives up when ctx ends.
 	// Two calls must be able to run at once.
 	Latest func(ctx context.Context) (int64, error)
-	// Adopt puts the settings in force that the database holds.
-	Adopt func(ctx context.Context, settings map[string]string) error
+	// Import puts the settings in force that the database holds.
+	Import func(ctx context.Context, settings map[string]string) error
 }
 
 // Relay is the parts of a relay that a replica keeps current.
@@ -213,5 +213,5 @@ func (r *Replica) reload(changes ...act.Change) error {
 	if err != nil {
 		return fmt.Errorf("reading the settings: %w", err)
 	}
-	return r.cfg.Adopt(ctx, saved)
+	return r.cfg.Import(ctx, saved)
 }

@@ -25,7 +25,7 @@ func (r *Replica) Begin(ctx context.Context) (store.Batch, error) {
 
 // Commit implements ingest.Committer. The other replicas hear of the changes first.
 func (r *Replica) Commit(batch store.Batch, changes []act.Change, apply func()) error {
-	if !slices.ContainsFunc(changes, act.Change.Felt) {
+	if !slices.ContainsFunc(changes, act.Change.AffectsMemory) {
 		return batch.Commit()
 	}
 	number := r.begun + 1

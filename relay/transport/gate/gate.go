@@ -107,7 +107,7 @@ func (v *Visit) Admit(ctx context.Context, id auth.Identity) (member.Pass, error
 	v.Proved(id.Key)
 	e := v.gate.Env
 	return store.Get(ctx, e.DB, v.Site.ID, func(tx store.Tx) (member.Pass, error) {
-		return e.Door(tx.Members, e.Clock.Now()).Admit(id)
+		return e.Membership(tx.Members, e.Clock.Now()).Admit(id)
 	})
 }
 

@@ -25,10 +25,10 @@ func (v *Visit) MayClaim(ctx context.Context, key string) error {
 // allowlist. The caller has asked MayKnock and MayClaim, and knocks if this fails.
 func (v *Visit) Claim(ctx context.Context, id auth.Identity, claim invite.Claim) (outcome invite.Outcome, err error) {
 	err = v.gate.Pipeline.Do(ctx, v.Site.ID, id.Key, func(tx *ingest.Tx) error {
-		if _, err := tx.Door().Screen(id); err != nil {
+		if _, err := tx.Membership().Screen(id); err != nil {
 			return err
 		}
-		outcome, err = tx.Desk().Claim(claim)
+		outcome, err = tx.InviteRules().Claim(claim)
 		return err
 	})
 	if refusal := protocol.AsRefusal(err); refusal != nil {
@@ -40,7 +40,7 @@ func (v *Visit) Claim(ctx context.Context, id auth.Identity, claim invite.Claim)
 // Mint makes an invite in a caller's name, with a link to the preferred address.
 func (v *Visit) Mint(ctx context.Context, id auth.Identity, terms invite.Terms) (minted invite.Minted, err error) {
 	err = v.Manage(ctx, id, func(tx *ingest.Tx) error {
-		minted, err = tx.Desk().Mint(terms, v.gate.Env.Directory.Preferred(v.Site.ID).HTTP())
+		minted, err = tx.InviteRules().Mint(terms, v.gate.Env.Directory.Preferred(v.Site.ID).HTTP())
 		return err
 	})
 	return minted, err
@@ -50,7 +50,7 @@ func (v *Visit) Mint(ctx context.Context, id auth.Identity, terms invite.Terms) 
 // again inside the transaction, and needs their scope.
 func (v *Visit) Manage(ctx context.Context, id auth.Identity, f func(*ingest.Tx) error) error {
 	return v.gate.Pipeline.Do(ctx, v.Site.ID, id.Key, func(tx *ingest.Tx) error {
-		pass, err := tx.Door().Admit(id)
+		pass, err := tx.Membership().Admit(id)
 		if err != nil {
 			return err
 		}

@@ -76,7 +76,7 @@ func withChat(cfg *relay.Config, _ string) { cfg.Chat = fstest.MapFS{"index.html
 
 func adminTicket(s *Server) (code string) {
 	s.Operate(func(tx *ingest.Tx) error {
-		link, err := tx.Booth().AdminLink("")
+		link, err := tx.TicketRules().AdminLink("")
 		code = link.URL[strings.LastIndex(link.URL, "=")+1:]
 		return err
 	})
@@ -87,7 +87,7 @@ var policy = invite.Policy{Terms: "Be kind.", Privacy: "We keep messages."}
 
 func setPolicy(s *Server) {
 	s.Operate(func(tx *ingest.Tx) error {
-		_, err := tx.Desk().SetPolicy(policy)
+		_, err := tx.InviteRules().SetPolicy(policy)
 		return err
 	})
 }

@@ -68,7 +68,7 @@ func (c *call) admitHook() (d workflow.Delivery, err error) {
 		d.Secret = header[0]
 	}
 	err = c.read(func(tx store.Tx) error {
-		authority := workflow.Authority{Door: c.Env.Door(tx.Members, c.Env.Clock.Now()), Channels: tx.Channels}
+		authority := workflow.Authority{Membership: c.Env.Membership(tx.Members, c.Env.Clock.Now()), Channels: tx.Channels}
 		_, err := d.Admit(tx.Workflows, authority)
 		return err
 	})

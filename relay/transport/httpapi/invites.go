@@ -103,7 +103,7 @@ func (c *call) revokeInvite() error {
 	}
 	var revoked *invite.Invite
 	err = c.Manage(c.ctx(), pass.Identity, func(tx *ingest.Tx) error {
-		revoked, err = tx.Desk().Revoke(cmp.Or(which.ID, which.Code))
+		revoked, err = tx.InviteRules().Revoke(cmp.Or(which.ID, which.Code))
 		return err
 	})
 	if err != nil {

@@ -16,11 +16,11 @@ func (c *call) claimTicket() error {
 	var former string
 	err := c.claim(func(id auth.Identity, claim invite.Claim) error {
 		err := c.Pipeline.Do(c.ctx(), c.Site.ID, id.Key, func(tx *ingest.Tx) (err error) {
-			if former, err = tx.Booth().Claim(claim.Code); err != nil {
+			if former, err = tx.TicketRules().Claim(claim.Code); err != nil {
 				return err
 			}
 			// Screening comes last, since a ticket may put the key on the allowlist.
-			_, err = tx.Door().Screen(id)
+			_, err = tx.Membership().Screen(id)
 			return err
 		})
 		if refusal := protocol.AsRefusal(err); refusal != nil {

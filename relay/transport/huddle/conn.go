@@ -57,7 +57,7 @@ func (c *conn) attend() error {
 		return err
 	}
 	defer c.session.Leave()
-	c.side.Settle()
+	c.side.Authenticated()
 	if err := c.admit(hello); err != nil {
 		return err
 	}

@@ -54,7 +54,7 @@ func enter(tx *ingest.Tx, id, parent string) (venue, error) {
 	if c.Archived {
 		return venue{}, errEnded
 	}
-	return v, tx.ChannelRules().Seat(c, tx.Actor, channel.Plain)
+	return v, tx.ChannelRules().PutMember(c, tx.Actor, channel.Plain)
 }
 
 func orNotMember(err error) error {

@@ -40,8 +40,8 @@ func (s *Server) AcceptSide(w http.ResponseWriter, r *http.Request, visit *gate.
 	return nil
 }
 
-// Settle stops counting the socket as unauthenticated. Only serve's goroutine may call it.
-func (s *Side) Settle() {
+// Authenticated stops counting the socket as unauthenticated. Only serve's goroutine may call it.
+func (s *Side) Authenticated() {
 	if !s.settled {
 		s.settled = true
 		s.server.settled(s.Visit)
@@ -73,6 +73,6 @@ func (s *Side) restart() {
 func (s *Side) drop() { go s.CloseNow() }
 
 func (s *Side) release() {
-	s.Settle()
+	s.Authenticated()
 	s.server.forget(s)
 }

@@ -19,7 +19,7 @@ import (
 
 func setPolicy(s *Server, policy invite.Policy) {
 	s.Operate(func(tx *ingest.Tx) error {
-		_, err := tx.Desk().SetPolicy(policy)
+		_, err := tx.InviteRules().SetPolicy(policy)
 		return err
 	})
 }
@@ -97,7 +97,7 @@ func TestTheOperatorsInviteNamesTheOwner(t *testing.T) {
 	s.Connect(s.Owner).Publish(0, `{"name":"Beekeeper"}`)
 	var minted invite.Minted
 	s.Operate(func(tx *ingest.Tx) (err error) {
-		minted, err = tx.Desk().Mint(invite.Terms{}, s.URL(""))
+		minted, err = tx.InviteRules().Mint(invite.Terms{}, s.URL(""))
 		return err
 	})
 	require.Contains(t, s.Get(nil, "/invite/"+minted.Code).Body, "<bdi>Beekeeper</bdi> has invited you")

@@ -2,10 +2,10 @@ package member
 
 import "github.com/skep-relay/skep/relay/protocol"
 
-// Adopt enrols the members in another relay's kind 13534, as added by that relay's key.
+// Import enrols the members in another relay's kind 13534, as added by that relay's key.
 // Those who came by an earlier list follow this one, also out of the community. Whoever
 // was here before keeps their role, and the other relay's owner becomes an admin.
-func (r Roster) Adopt(list *protocol.Event) error {
+func (r Roster) Import(list *protocol.Event) error {
 	listed := map[string]bool{}
 	for tag := range list.Tags.FindAll("member") {
 		role := Member

@@ -15,8 +15,8 @@ import (
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
-// Desk mints, revokes and honours invites.
-type Desk struct {
+// Rules mints, revokes and honours invites.
+type Rules struct {
 	*act.Act
 	Store    Store
 	Roster   member.Roster
@@ -55,7 +55,7 @@ type Minted struct {
 }
 
 // Authorize refuses an actor who may not create, list or revoke invites.
-func (d Desk) Authorize(verb string) error {
+func (d Rules) Authorize(verb string) error {
 	role, err := d.Roster.ActorRole()
 	if err == nil && !role.Manages() {
 		return NotManager(d.Actor, verb)
@@ -70,7 +70,7 @@ func NotManager(key, verb string) *protocol.Refusal {
 }
 
 // Mint makes an invite whose link starts with address.
-func (d Desk) Mint(terms Terms, address string) (Minted, error) {
+func (d Rules) Mint(terms Terms, address string) (Minted, error) {
 	if err := d.Authorize("create"); err != nil {
 		return Minted{}, err
 	}
@@ -103,7 +103,7 @@ func (d Desk) Mint(terms Terms, address string) (Minted, error) {
 
 // Revoke ends the invite that has this id or code, and returns it. Those who have
 // joined by it stay.
-func (d Desk) Revoke(idOrCode string) (*Invite, error) {
+func (d Rules) Revoke(idOrCode string) (*Invite, error) {
 	if err := d.Authorize("revoke"); err != nil {
 		return nil, err
 	}
@@ -129,7 +129,7 @@ func (d Desk) Revoke(idOrCode string) (*Invite, error) {
 
 // Review revokes a key's open invites if it could no longer mint them. A ban shuts out
 // its agents too, and so ends theirs.
-func (d Desk) Review(key string) error {
+func (d Rules) Review(key string) error {
 	s, err := d.Roster.Store.Get(key)
 	makers := []member.Standing{s}
 	switch {

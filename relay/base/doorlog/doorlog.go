@@ -1,7 +1,7 @@
-// Package door is the log of who was turned away, and the real reason. Callers get
+// Package doorlog is the log of who was turned away, and the real reason. Callers get
 // a coarse text; the operator reads this. Anyone can add to it, so it is bounded,
 // lives only in memory, and holds no secret.
-package door
+package doorlog
 
 import (
 	"fmt"

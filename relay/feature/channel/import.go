@@ -15,10 +15,10 @@ type Lists struct {
 	Admins            *protocol.Event // may be nil
 }
 
-// Adopt makes a channel what another relay's lists say. With again, it came from that
+// Import makes a channel what another relay's lists say. With again, it came from that
 // relay before, and follows it in all but being opened or undeleted. It reports whether
 // it changed anything.
-func (r Rules) Adopt(lists Lists, again bool) (bool, error) {
+func (r Rules) Import(lists Lists, again bool) (bool, error) {
 	c, err := r.readMetadata(lists.Metadata)
 	if err != nil {
 		return false, err
@@ -185,8 +185,8 @@ func (r Rules) reseat(c *Channel, members []Member) error {
 	return nil
 }
 
-// AdoptHidden puts away the DMs in another relay's kind 30622.
-func (r Rules) AdoptHidden(list *protocol.Event) error {
+// ImportHidden puts away the DMs in another relay's kind 30622.
+func (r Rules) ImportHidden(list *protocol.Event) error {
 	key, hidden := list.Tag("d"), list.Values("h")
 	joined, err := r.Store.Joined(key)
 	for _, c := range joined {

@@ -1,4 +1,4 @@
-package door
+package doorlog
 
 import (
 	"sync"

@@ -10,8 +10,8 @@ import (
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
-// AdoptOwner records the owner that an imported profile names, as both of them signed it.
-func (r Rules) AdoptOwner() error {
+// ImportOwner records the owner that an imported profile names, as both of them signed it.
+func (r Rules) ImportOwner() error {
 	shown, _ := attestation(r.Event.Event, r.Actor, "profile") // most profiles are people's, and have none
 	if shown == nil || !shown.ValidAt(time.Unix(r.Event.Time(), 0)) {
 		return nil
@@ -19,8 +19,8 @@ func (r Rules) AdoptOwner() error {
 	return member.Roster{Act: r.Act, Store: r.Standings}.RecordOwner(shown.Owner)
 }
 
-// AdoptArchives adds the keys in another relay's kind 13535 to this one's.
-func (r Rules) AdoptArchives(theirs *protocol.Event) error {
+// ImportArchives adds the keys in another relay's kind 13535 to this one's.
+func (r Rules) ImportArchives(theirs *protocol.Event) error {
 	keys := theirs.Values("p")
 	ours, err := history.Current(r.Events, KindArchives, r.RelayKey, "")
 	if ours != nil {

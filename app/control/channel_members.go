@@ -11,15 +11,15 @@ import (
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
-// Seat is a key's place in a channel.
-type Seat struct {
+// ChannelMember is a key's place in a channel.
+type ChannelMember struct {
 	Person
 	Role string `json:"role"`
 }
 
 // ChannelMembers lists a channel's members in the order in which they joined.
-func (c *Client) ChannelMembers(ctx context.Context, nameOrID string) ([]Seat, error) {
-	return request[[]Seat](ctx, c, http.MethodGet, channelPath(nameOrID)+"/members", nil)
+func (c *Client) ChannelMembers(ctx context.Context, nameOrID string) ([]ChannelMember, error) {
+	return request[[]ChannelMember](ctx, c, http.MethodGet, channelPath(nameOrID)+"/members", nil)
 }
 
 func listSeats(c *call) (any, error) {
@@ -32,9 +32,9 @@ func listSeats(c *call) (any, error) {
 		if err != nil {
 			return nil, err
 		}
-		return collect(seats, func(seat channel.Member) (Seat, error) {
+		return collect(seats, func(seat channel.Member) (ChannelMember, error) {
 			p, err := person(tx, seat.Key)
-			return Seat{p, string(seat.Role)}, err
+			return ChannelMember{p, string(seat.Role)}, err
 		})
 	})
 }

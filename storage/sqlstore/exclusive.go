@@ -2,10 +2,10 @@ package sqlstore
 
 import "context"
 
-// Alone runs statements on the writer's connection, outside any transaction, once the
+// Exclusively runs statements on the writer's connection, outside any transaction, once the
 // reads in progress have ended. New reads wait meanwhile, but no longer than ctx lasts
 // and the statements take.
-func (db *DB) Alone(ctx context.Context, statements ...string) error {
+func (db *DB) Exclusively(ctx context.Context, statements ...string) error {
 	if err := db.readers.free.Acquire(ctx, db.readers.size); err != nil {
 		return err
 	}
