@@ -2,6 +2,7 @@
 # make test   the Go tests, on SQLite and on PostgreSQL, and the browser and window tests
 # make lint   golangci-lint, Biome and tsc
 # make cross  check that the builds for Windows, macOS and no cgo compile
+# make generate  write the reference pages and other files that derive from the Go source
 # make bench  measure it, alone or beside other relays: see docs/performance.md
 # make install, make package: see build/package.mk
 # Each installs what it needs first: see build/setup.sh.
@@ -23,7 +24,7 @@ ifeq ($(SYSTEM),darwin)
 export CGO_LDFLAGS += -framework UniformTypeIdentifiers
 endif
 
-.PHONY: run desktop headless frontend downloads test test-setup test-go test-postgres test-browser test-window lint cross bench clean
+.PHONY: run desktop headless frontend downloads test test-setup test-go test-postgres test-browser test-window generate lint cross bench clean
 .NOTPARALLEL:
 
 ifneq ($(HAS_DISPLAY),)
@@ -91,6 +92,9 @@ test-browser: test-setup desktop
 
 test-window: test-setup desktop
 	SKEP_DESKTOP_BIN="$(CURDIR)/bin/skep$(EXE)" go test -vet=off -count=1 -tags "$(TAGS) window" ./app/desktop
+
+generate:
+	go run -tags "$(TAGS)" ./build/generate
 
 lint: frontend/node_modules/.package-lock.json
 	@sh build/setup.sh desktop
