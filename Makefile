@@ -1,5 +1,6 @@
 # make run    open the window or, with no display, serve; ARGS="--data DIR" adds flags
 # make test   the Go tests, on SQLite and on PostgreSQL, and the browser and window tests
+# make test-slow  the fault runs that wait out real timeouts or move much data, on Linux
 # make lint   golangci-lint, Biome and tsc
 # make cross  check that the builds for Windows, macOS and no cgo compile
 # make generate  write the reference pages and other files that derive from the Go source
@@ -24,7 +25,7 @@ ifeq ($(SYSTEM),darwin)
 export CGO_LDFLAGS += -framework UniformTypeIdentifiers
 endif
 
-.PHONY: run desktop headless frontend downloads test test-setup test-go test-postgres test-browser test-window generate lint cross bench clean
+.PHONY: run desktop headless frontend downloads test test-setup test-go test-postgres test-browser test-window test-slow generate lint cross bench clean
 .NOTPARALLEL:
 
 ifneq ($(HAS_DISPLAY),)
@@ -92,6 +93,10 @@ test-browser: test-setup desktop
 
 test-window: test-setup desktop
 	SKEP_DESKTOP_BIN="$(CURDIR)/bin/skep$(EXE)" go test -vet=off -count=1 -tags "$(TAGS) window" ./app/desktop
+
+# Most of these wait and do nothing, so many run at once.
+test-slow: headless
+	SKEP_TEST_SLOW=1 SKEP_BIN="$(CURDIR)/bin/skep$(EXE)" go test -vet=off -tags "$(TAGS)" -v -parallel 8 -timeout 60m ./build/faults
 
 generate:
 	go run -tags "$(TAGS)" ./build/generate

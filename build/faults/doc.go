@@ -1,7 +1,6 @@
 // Package faults holds the tests that mistreat the built program: they kill it, fill its
-// disk, stall it, flood it and go past each of its limits. They run on Linux.
+// disk, stall it, flood it and go past its limits. They run on Linux.
 //
-// SKEP_BIN names the program; without it, it is built. SKEP_TEST_SLOW adds the cases that
-// wait out real timeouts or move much data, and SKEP_TEST_KILLS sets how often it is killed.
-// docs/reliability.md has the results.
+// "make test" runs the quick ones. "make test-slow" adds those that wait out real timeouts
+// or move much data. SKEP_BIN names the program; without it, it is built.
 package faults

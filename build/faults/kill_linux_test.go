@@ -23,10 +23,20 @@ const seats = 2
 
 func TestNothingAcknowledgedIsLostToAKill(t *testing.T) {
 	t.Parallel()
+	killUnderLoad(t, 3)
+}
+
+func TestNothingAcknowledgedIsLostToManyKills(t *testing.T) {
+	slow(t)
+	t.Parallel()
+	killUnderLoad(t, 200)
+}
+
+func killUnderLoad(t *testing.T, kills int) {
 	p, random := prepare(t, t.TempDir(), unhurried...), mathrand.New(mathrand.NewPCG(1, 2))
 	s := p.serve(t)
 	var rounds []*round
-	for i := range fromEnv("SKEP_TEST_KILLS", 3) {
+	for i := range kills {
 		r := &round{hook: s.newHook(say("{{trigger.text}}")), acknowledged: map[string][]string{}}
 		r.run(s, time.Duration(random.IntN(300))*time.Millisecond)
 		if i%4 == 1 { // and once more, while it starts and recovers

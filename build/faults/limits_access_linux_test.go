@@ -18,7 +18,7 @@ import (
 var nothing = F{"kinds": L{protocol.KindNote}, "limit": 0}
 
 var accessLimits = []limit{
-	{row: "Access | Stored events, subscriptions, HTTP calls, connections and claims | See [rate limits](access.md#rate-limits)", slow: func(s *skep) {
+	{name: "Access: stored events, subscriptions, HTTP calls, connections and claims", slow: func(s *skep) {
 		s = start(s.T) // with the default rates
 		c, guesser := s.member(), protocol.NewSigner()
 		s.bucket(60, time.Minute, "rate-limited:", func() string { return verdict(c.Try(protocol.KindNote, "")) })
@@ -35,25 +35,19 @@ var accessLimits = []limit{
 			return failure(ws.Close(websocket.StatusNormalClosure, ""))
 		})
 	}},
-	{row: "Access | Unauthenticated sockets of an address | 128", try: func(s *skep) {
+	{name: "Access: unauthenticated sockets of an address", try: func(s *skep) {
 		s.count(128, "429", func(int) string {
 			_, status := s.knock(1)
 			return answer(Response{Status: status})
 		})
 	}},
-	{row: "Access | How long such a socket keeps a place that a new one needs | 5 s", elsewhere: []string{
-		"relay/transport/socket/shares_test.go: TestASocketThatDoesNotAuthenticateGivesWay",
-	}},
-	{row: "Access | The rates of a member's agents together | 10 times one agent's", elsewhere: []string{
-		"relay/transport/socket/shares_test.go: TestAMembersAgentsShareARate",
-	}},
-	{row: "Access | Unauthenticated sockets in all | 2048", alone: func(s *skep) {
+	{name: "Access: unauthenticated sockets in all", fresh: func(s *skep) {
 		first, second := s.dialMute("/"), s.Dial()
 		crowd(2048-1, func(i int) { s.knock(i / 128) })
 		require.NotEqual(s.T, websocket.StatusPolicyViolation, first.end(), "not by the timeout")
 		require.Equal(s.T, Accepted, second.Auth(s.Owner))
 	}},
-	{row: "Access | AUTH | 5 tries, within 30 s", try: func(s *skep) {
+	{name: "Access: AUTH", try: func(s *skep) {
 		s.edge(5, "auth-required:", func(n int) string {
 			c := s.Dial()
 			for range n - 1 {
@@ -64,7 +58,7 @@ var accessLimits = []limit{
 	}, slow: func(s *skep) {
 		s.lasts(30*time.Second, func() { require.Equal(s.T, websocket.StatusPolicyViolation, s.Dial().Ended().Code) })
 	}},
-	{row: "Access | The time of a proof; of a roster command, from the relay's | 60 s; 120 s", try: func(s *skep) {
+	{name: "Access: the time of a proof; of a roster command, from the relay's", try: func(s *skep) {
 		s.skew(60, "auth-required:", func(at time.Time) string {
 			c := s.Dial()
 			proof := s.Owner.Sign(auth.Answer(c.Challenge, "ws://"+s.Host), at)
@@ -78,19 +72,11 @@ var accessLimits = []limit{
 		})
 		s.skew(120, "invalid:", dated(s.Connect(s.Owner), protocol.KindAddMember, "", "p|"+protocol.NewSigner().Public()))
 	}},
-	{
-		row:       "Access | Used tokens in the process: of members within quota; of others | 250,000; 50,000",
-		elsewhere: []string{"storage/memory/memory_test.go: TestAFullShareRefusesAndForgetsNothing"},
-	},
-	{
-		row:       "Access | Buckets of each limit in the process | 50,000",
-		elsewhere: []string{"storage/memory/memory_test.go: TestAFloodOfAddressesIsBoundedAndResetsNoQuota"},
-	},
-	{row: "Access | Waiting for Redis | 1.5 s", slow: func(s *skep) {
+	{name: "Access: waiting for Redis", slow: func(s *skep) {
 		hung := start(s.T, "--redis=redis://"+silentServer(s).Listener.Addr().String())
 		s.lasts(1500*time.Millisecond, func() { require.Contains(s.T, answer(hung.Post(hung.Owner, "/count", L{nothing})), "503") })
 	}},
-	{row: "Access | A chain of agents that own agents | 8 owners", try: func(s *skep) {
+	{name: "Access: a chain of agents that own agents", try: func(s *skep) {
 		owner := s.enrol()
 		s.count(8, "restricted:", func(int) string {
 			agent := s.enrol()
@@ -99,22 +85,21 @@ var accessLimits = []limit{
 			return verdict(s.Dial().Auth(agent, tag))
 		})
 	}},
-	{row: "Invite | Lifetime; uses; label | 60 s to 30 days; 10,000; 200 characters", try: func(s *skep) {
+	{name: "Invite: lifetime; uses; label", try: func(s *skep) {
 		mint := func(terms F) string { return answer(s.Post(s.Owner, "/api/invites", terms)) }
 		s.edge(-60, "400", func(n int) string { return mint(F{"ttl_secs": -n}) })
 		s.edge(30*24*3600, "400", func(n int) string { return mint(F{"ttl_secs": n}) })
 		s.edge(10_000, "400", func(n int) string { return mint(F{"max_uses": n}) })
 		s.edge(200, "400", func(n int) string { return mint(F{"label": bees(n)}) })
 	}},
-	{row: "Invite | The record of an expired one | 30 days", elsewhere: []string{"relay/feature/invite/invite_test.go: TestTheFiveOutcomes"}},
-	{row: "Invite | A v1 code; a policy receipt | 1024 bytes; 2048 bytes, for 10 minutes", try: func(s *skep) {
+	{name: "Invite: a v1 code; a policy receipt", try: func(s *skep) {
 		require.Contains(s.T, answer(s.Claim(protocol.NewSigner(), filler(1025))), "403")
 		_, err := s.operator.SetPolicy(s.T.Context(), control.Policy{Terms: "Be kind."})
 		require.NoError(s.T, err)
 		claim := F{"code": s.Invite(F{}), "policy_receipt": filler(2049)}
 		require.Contains(s.T, answer(s.Post(protocol.NewSigner(), "/api/invites/claim", claim)), "403")
-	}, elsewhere: []string{"relay/feature/invite/policy_test.go: TestAClaimNeedsAReceiptForItsCodeAndTheCurrentVersion"}},
-	{row: "Invite | The terms, and the privacy notice | 256 KiB each", try: func(s *skep) {
+	}},
+	{name: "Invite: the terms, and the privacy notice", try: func(s *skep) {
 		set := func(policy control.Policy) string {
 			_, err := s.operator.SetPolicy(s.T.Context(), policy)
 			return failure(err)
@@ -123,7 +108,7 @@ var accessLimits = []limit{
 		s.edge(256<<10, "over the limit", func(n int) string { return set(control.Policy{Privacy: filler(n)}) })
 		require.NoError(s.T, s.operator.ClearPolicy(s.T.Context()))
 	}},
-	{row: "Community | Its name; its icon's URL, or data URL | 100 characters; 2048 bytes, or 96 KiB", try: func(s *skep) {
+	{name: "Community: its name; its icon's URL, or data URL", try: func(s *skep) {
 		s.edge(100, "100 characters", func(n int) string { return failure(s.operator.Rename(s.T.Context(), bees(n))) })
 		c := s.Connect(s.Owner)
 		for start, most := range map[string]int{"https://example.org/": 2048, "data:image/png;base64,": 96 << 10} {

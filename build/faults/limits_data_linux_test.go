@@ -20,13 +20,13 @@ import (
 )
 
 var dataLimits = []limit{
-	{row: "Backup | The memory that its passphrase takes to try; its manifest | 1 GiB; 1 MiB", try: func(s *skep) {
+	{name: "Backup: the memory that its passphrase takes to try; its manifest", try: func(s *skep) {
 		const fromTheFuture = `{"format":1000}` // which is refused only once it has been read
 		require.Contains(s.T, s.restore(s.archive(padded(fromTheFuture, 1<<20))), "newer Skep")
 		require.Contains(s.T, s.restore(s.archive(padded(fromTheFuture, 1<<20+1))), "not a backup")
 		require.Contains(s.T, s.restore(bytes.Replace(s.archive(fromTheFuture), []byte(" 1\n"), []byte(" 21\n"), 1)), "altered")
 	}},
-	{row: "Operator | A line of an import; how far ahead its event is dated | 2 MiB; 900 s", try: func(s *skep) {
+	{name: "Operator: a line of an import; how far ahead its event is dated", try: func(s *skep) {
 		line := func(ahead time.Duration, size int) string {
 			e := protocol.NewSigner().Sign(Draft(protocol.KindNote, ""), time.Now().Add(ahead))
 			return "{" + padded("", size-len(e.Raw)) + string(e.Raw[1:]) + "\n"

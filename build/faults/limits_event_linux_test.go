@@ -16,8 +16,8 @@ import (
 )
 
 var eventLimits = []limit{
-	{row: "Event | Content | 256 KiB", try: func(s *skep) { s.edge(256<<10, "invalid:", sized(s.member(), protocol.KindNote)) }},
-	{row: "Event | Tags, and items of a tag | 20,000", try: func(s *skep) {
+	{name: "Event: content", try: func(s *skep) { s.edge(256<<10, "invalid:", sized(s.member(), protocol.KindNote)) }},
+	{name: "Event: tags, and items of a tag", try: func(s *skep) {
 		c := s.member()
 		submit := func(tags ...string) string {
 			return verdict(c.Submit(s.Sign(c.Key, Draft(protocol.KindNote, "", tags...))))
@@ -25,30 +25,30 @@ var eventLimits = []limit{
 		s.edge(20_000, "invalid:", func(n int) string { return submit(slices.Repeat([]string{"tag"}, n)...) })
 		s.edge(20_000, "invalid:", func(n int) string { return submit(strings.Repeat("|", n-1)) })
 	}},
-	{row: "Event | A `d` tag | 1024 bytes", try: func(s *skep) { s.edge(1024, "invalid:", tagged(s.member(), 30023, "d")) }},
-	{row: "Event | Its time, from the relay's | 900 s", try: func(s *skep) {
+	{name: "Event: a d tag", try: func(s *skep) { s.edge(1024, "invalid:", tagged(s.member(), 30023, "d")) }},
+	{name: "Event: its time, from the relay's", try: func(s *skep) {
 		past := dated(s.member(), protocol.KindNote, "")
 		s.skew(900, "invalid:", past)
 		require.Empty(s.T, past(time.Now().Add(900*time.Second)))
 		require.Contains(s.T, past(time.Now().Add(910*time.Second)), "invalid:")
 	}},
-	{row: "Event | JSON nesting | 10,000 levels", try: func(s *skep) {
+	{name: "Event: JSON nesting", try: func(s *skep) {
 		c := s.member()
 		c.SendRaw([]byte(`["CLOSE","a",` + nested(10_000-1) + "]"))
 		c.Take("CLOSED", "a")
 		c.SendRaw([]byte(`["CLOSE","a",` + nested(10_000) + "]"))
 		require.Contains(s.T, c.Take("NOTICE", "")[1].Str, "depth")
 	}},
-	{row: "Query | Values in one filter | 10,000", try: func(s *skep) {
+	{name: "Query: values in one filter", try: func(s *skep) {
 		c := s.member()
 		s.edge(10_000, "invalid:", func(n int) string { return subscribe(c, "a", F{"kinds": L{1}, "#t": each(n-1, word)}) })
 	}},
-	{row: "Query | Events for one filter | 1000", slow: func(s *skep) {
+	{name: "Query: events for one filter", slow: func(s *skep) {
 		c := s.member()
 		publishMany(c, 1001, func(i int) protocol.Draft { return Draft(protocol.KindNote, word(i)) })
 		require.Len(s.T, c.Query(F{"kinds": L{1}, "limit": 1001}), 1000)
 	}},
-	{row: "Query | Answers under way for one member | 16", slow: func(s *skep) {
+	{name: "Query: answers under way for one member", slow: func(s *skep) {
 		publishMiB(s.Connect(s.Owner), 16)
 		stalled := each(16, func(int) mute { return s.connectMute(s.Owner, notes) })
 		for _, m := range stalled {
@@ -60,7 +60,7 @@ var eventLimits = []limit{
 			require.Equal(s.T, "EOSE", waiting.next().Get("0").Str)
 		})
 	}},
-	{row: "Query | A search | 4096 characters, 128 words of 128 bytes", try: func(s *skep) {
+	{name: "Query: a search", try: func(s *skep) {
 		c := s.member()
 		c.Publish(protocol.KindMessage, "nectar "+filler(128), "h|"+c.CreateChannel("open"))
 		found := func(text string) bool {
@@ -75,18 +75,18 @@ var eventLimits = []limit{
 			require.True(s.T, found(past))
 		}
 	}},
-	{row: "Channel | A name, description, topic or purpose | 8 KiB", try: func(s *skep) {
+	{name: "Channel: a name, description, topic or purpose", try: func(s *skep) {
 		c := s.member()
 		h := "h|" + c.CreateChannel("private")
 		for _, field := range []string{"name", "about", "topic", "purpose"} {
 			s.edge(8<<10, "invalid:", tagged(c, protocol.KindEditChannel, field, h))
 		}
 	}},
-	{row: "Channel | Participants of a DM | 9", try: func(s *skep) {
+	{name: "Channel: participants of a DM", try: func(s *skep) {
 		c, others := s.member(), each(9, func(int) string { return "p|" + s.enrol().Public() })
 		s.edge(9, "invalid:", func(n int) string { return verdict(c.Try(protocol.KindOpenDM, "", others[:n-1]...)) })
 	}},
-	{row: "Channel | Depth of a thread | 100", try: func(s *skep) {
+	{name: "Channel: depth of a thread", try: func(s *skep) {
 		c := s.member()
 		h := "h|" + c.CreateChannel("open")
 		root := c.Publish(9, "", h)
@@ -96,32 +96,32 @@ var eventLimits = []limit{
 			return verdict(c.Submit(parent))
 		})
 	}},
-	{row: "Channel | A reaction | 64 characters", try: func(s *skep) {
+	{name: "Channel: a reaction", try: func(s *skep) {
 		c := s.member()
 		target := "e|" + c.Publish(protocol.KindNote, "").ID
 		s.edge(64, "invalid:", func(n int) string { return verdict(c.Try(protocol.KindReaction, bees(n), target)) })
 	}},
-	{row: "Channel | A diff | 60 KiB", try: func(s *skep) {
+	{name: "Channel: a diff", try: func(s *skep) {
 		c := s.member()
 		s.edge(60<<10, "invalid:", sized(c, protocol.KindDiff, "h|"+c.CreateChannel("open"), "repo|https://example.org/r", "commit|abcdef1"))
 	}},
-	{row: "Agent | An observer frame's content; its time, from the relay's | 87,472 bytes; 300 s", try: func(s *skep) {
+	{name: "Agent: an observer frame's content; its time, from the relay's", try: func(s *skep) {
 		owner, key := s.enrol(), s.enrol()
 		c := s.Connect(key, auth.Attest(owner, key.Public(), ""))
 		tags := []string{"p|" + owner.Public(), "agent|" + key.Public(), "frame|telemetry"}
 		s.edge(87_472, "invalid:", sized(c, protocol.KindObserverFrame, tags...))
 		s.skew(300, "invalid:", dated(c, protocol.KindObserverFrame, filler(132), tags...))
 	}},
-	{row: "Agent | The `d` of a persona or team catalog | 64 characters", try: func(s *skep) {
+	{name: "Agent: the d of a persona or team catalog", try: func(s *skep) {
 		s.edge(64, "invalid:", tagged(s.member(), protocol.KindPersona, "d"))
 		s.edge(64, "invalid:", tagged(s.member(), protocol.KindTeamCatalog, "d"))
 	}},
-	{row: "Reminder | Its `not_before`, ahead of now | 365 days", try: func(s *skep) {
+	{name: "Reminder: its not_before, ahead of now", try: func(s *skep) {
 		c, year := s.member(), time.Now().Add(365*24*time.Hour).Unix()
 		c.Publish(protocol.KindReminder, "", "d|a", fmt.Sprint("not_before|", year))
 		require.Contains(s.T, verdict(c.Try(protocol.KindReminder, "", "d|b", fmt.Sprint("not_before|", year+60))), "invalid:")
 	}},
-	{row: "Reminder | Sent each second, in one community | 200", slow: func(s *skep) {
+	{name: "Reminder: sent each second, in one community", slow: func(s *skep) {
 		c, due := s.member(), fmt.Sprint("not_before|", time.Now().Unix()+30)
 		publishMany(c, 201, func(i int) protocol.Draft { return Draft(protocol.KindReminder, "", "d|"+word(i), due) })
 		c.Subscribe("due", F{"kinds": L{protocol.KindReminder}, "authors": L{c.Key.Public()}, "limit": 0})
@@ -129,18 +129,18 @@ var eventLimits = []limit{
 			c.Take("EVENT", "due")
 		}
 	}},
-	{row: "Moderation | The time of a command or an archive request, from the relay's | 120 s", try: func(s *skep) {
+	{name: "Moderation: the time of a command or an archive request, from the relay's", try: func(s *skep) {
 		s.skew(120, "invalid:", dated(s.Connect(s.Owner), moderation.KindBan, "", "p|"+s.enrol().Public()))
 		c := s.member()
 		s.skew(120, "invalid:", dated(c, agent.KindArchive, "", "-", "p|"+c.Key.Public()))
 	}},
-	{row: "Moderation | A report's note, or a moderator's reason; feedback | 8 KiB; 32 KiB", try: func(s *skep) {
+	{name: "Moderation: a report's note, or a moderator's reason; feedback", try: func(s *skep) {
 		c := s.member()
 		s.edge(8<<10, "invalid:", sized(c, protocol.KindReport, "p|"+s.Owner.Public()+"|spam"))
 		s.edge(8<<10, "invalid:", tagged(s.Connect(s.Owner), moderation.KindBan, "reason", "p|"+s.enrol().Public()))
 		s.edge(32<<10, "invalid:", sized(c, moderation.KindFeedback))
 	}},
-	{row: "Moderation | Reports, actions or feedback in one list | The latest 500", slow: func(s *skep) {
+	{name: "Moderation: reports, actions or feedback in one list", slow: func(s *skep) {
 		c := s.Connect(s.Owner)
 		for _, kind := range []int{protocol.KindReport, moderation.KindBan, moderation.KindFeedback} {
 			publishMany(c, 501, func(int) protocol.Draft { return Draft(kind, "text", "p|"+protocol.NewSigner().Public()+"|spam") })
@@ -152,7 +152,7 @@ var eventLimits = []limit{
 		require.NoError(s.T, err)
 		require.Len(s.T, feedback, 500)
 	}},
-	{row: "Moderation | Audit entries in one list | 10,000; the console shows the latest 1000", try: func(s *skep) {
+	{name: "Moderation: audit entries in one list", try: func(s *skep) {
 		s.edge(10_000, "limit must be", func(n int) string {
 			_, err := s.operator.Audit(s.T.Context(), 0, n)
 			return failure(err)

@@ -20,7 +20,7 @@ import (
 )
 
 var fileLimits = []limit{
-	{row: "File | A GIF; another image; a video; any other file | 10 MiB; 50 MiB; 500 MiB; 100 MiB", try: func(s *skep) {
+	{name: "File: a GIF; another image; a video; any other file", try: func(s *skep) {
 		for mib, start := range map[int][]byte{10: mediatest.GIF(8, 8), 50: mediatest.PNG(8, 8), 500: mediatest.MP4(), 100: nil} {
 			upload := s.begin(mediatest.UploadRequest(s.Server, s.Owner, nil), mib<<20+1, padded(string(start), 64<<10))
 			require.Equal(s.T, http.StatusRequestEntityTooLarge, upload.status())
@@ -33,7 +33,7 @@ var fileLimits = []limit{
 			require.Empty(s.T, s.upload(file))
 		}
 	}},
-	{row: "File | An image's dimensions | 25 megapixels, 65,535 a side", try: func(s *skep) {
+	{name: "File: an image's dimensions", try: func(s *skep) {
 		s.edge(65_535, "413", func(n int) string { return s.upload(mediatest.PNG(n, 1)) })
 		require.Contains(s.T, s.upload(mediatest.PNGBomb(5000, 5001)), "413")
 	}, slow: func(s *skep) {
@@ -41,7 +41,7 @@ var fileLimits = []limit{
 			require.Empty(s.T, s.upload(file))
 		}
 	}},
-	{row: "File | Scans of a JPEG; boxes of an MP4 | 64; 1024", try: func(s *skep) {
+	{name: "File: scans of a JPEG; boxes of an MP4", try: func(s *skep) {
 		s.edge(64, "422", func(n int) string {
 			file := mediatest.JPEG(8, 8)
 			scan, end := bytes.Index(file, []byte("\xff\xda")), len(file)-2
@@ -52,7 +52,7 @@ var fileLimits = []limit{
 			return s.upload(mediatest.Movie(mediatest.Track("vide", "avc1", 320, 240, 2), bytes.Repeat(mediatest.Box("free"), n-others)))
 		})
 	}},
-	{row: "File | A video | 600 s, 3840x2160 either way up", try: func(s *skep) {
+	{name: "File: a video", try: func(s *skep) {
 		video := func(width, height, seconds int) string {
 			return s.upload(mediatest.Movie(mediatest.Track("vide", "avc1", width, height, seconds)))
 		}
@@ -60,7 +60,7 @@ var fileLimits = []limit{
 		s.edge(3840, "422", func(n int) string { return video(n, 2160, 2) })
 		s.edge(2160, "422", func(n int) string { return video(n, 3840, 2) })
 	}},
-	{row: "File | A community's files together | `file-quota-mb`", try: func(s *skep) {
+	{name: "File: a community's files together", try: func(s *skep) {
 		s.set("file-quota-mb", 1)
 		defer s.set("file-quota-mb", nil)
 		usage, err := s.operator.FileUsage(s.T.Context())
@@ -68,10 +68,10 @@ var fileLimits = []limit{
 		require.Empty(s.T, s.upload([]byte(filler(int(*usage.QuotaBytes-usage.Bytes)))))
 		require.Contains(s.T, s.upload([]byte("x")), "413")
 	}},
-	{row: "File | Uploads by one key | 30 a minute (`uploads-per-min`)", alone: func(s *skep) {
+	{name: "File: uploads by one key", fresh: func(s *skep) {
 		s.bucket(30, time.Minute, "429", func() string { return s.upload([]byte("again")) })
 	}},
-	{row: "File | Uploads at once | 2 by one key, 4 by one member, 8 in all", alone: func(s *skep) {
+	{name: "File: uploads at once", fresh: func(s *skep) {
 		hold := func(key *protocol.Signer) string {
 			req := mediatest.UploadRequest(s.Server, key, nil)
 			req.Header.Set("Expect", "100-continue") // which comes once the upload has its turn
@@ -79,24 +79,14 @@ var fileLimits = []limit{
 		}
 		s.count(2, "429", func(int) string { return hold(s.Owner) })
 		s.count(8-2, "429", func(int) string { return hold(s.enrol()) })
-	}, elsewhere: []string{"relay/feature/media/shares_test.go: TestAMemberAndItsAgentsShareTheirUploads"}},
-	{row: "File | A member's files | Three times the room that they leave, in the quota and on the disk", elsewhere: []string{
-		"relay/feature/media/shares_test.go: TestAMemberAndItsAgentsShareTheRoomForFiles",
 	}},
-	{row: "File | Memory for decoding pictures | 128 MiB, for one at a time", elsewhere: []string{
-		"relay/feature/media/inspect/memory_test.go: TestALargePNGIsNeverInMemoryWhole",
-		"relay/feature/media/inspect/memory_test.go: TestAPictureThatIsTooCostlyToDecodeHasNoThumbnail",
-	}},
-	{row: "File | Downloads at once | 512 by one member, 4096 in all", elsewhere: []string{
-		"relay/feature/media/shares_test.go: TestAMemberHasAShareOfDownloads",
-	}},
-	{row: "File | An upload's pace | 32 KiB in 30 s", slow: func(s *skep) {
+	{name: "File: an upload's pace", slow: func(s *skep) {
 		s.lasts(30*time.Second, func() {
 			upload := s.begin(mediatest.UploadRequest(s.Server, s.Owner, nil), 1<<20, filler(32<<10-1))
 			require.Equal(s.T, http.StatusBadRequest, upload.status())
 		})
 	}},
-	{row: "File | A token's age | 600 s; 3600 s for video and reads; 5 s ahead", try: func(s *skep) {
+	{name: "File: a token's age", try: func(s *skep) {
 		signed := func(verb media.Verb, req *http.Request, file []byte) func(time.Time) string {
 			return func(at time.Time) string {
 				return answer(s.Send(mediatest.Authorize(req, s.Owner.Sign(mediatest.Token(s.Server, verb, "x|"+mediatest.Hash(file)), at))))
@@ -110,14 +100,14 @@ var fileLimits = []limit{
 		require.Contains(s.T, upload(time.Now().Add(15*time.Second)), "401")
 		s.skew(3600, "401", signed(media.Get, s.Request(nil, http.MethodGet, "/media/"+mediatest.Hash(text), nil), text))
 	}},
-	{row: "File | A range from a given offset | 16 MiB", slow: func(s *skep) {
+	{name: "File: a range from a given offset", slow: func(s *skep) {
 		file := make([]byte, 16<<20+1)
 		require.Empty(s.T, s.upload(file))
 		req := mediatest.ReadRequest(s.Server, s.Owner, mediatest.Hash(file))
 		req.Header.Set("Range", "bytes=0-")
 		require.Equal(s.T, fmt.Sprintf("bytes 0-%d/%d", 16<<20-1, len(file)), s.Send(req).Header.Get("Content-Range"))
 	}},
-	{row: "File | Links that one event shares | 256", try: func(s *skep) {
+	{name: "File: links that one event shares", try: func(s *skep) {
 		c, outsider := s.Connect(s.Owner), s.enrol()
 		h := "h|" + c.CreateChannel("private")
 		for n, status := range map[int]int{256: http.StatusNotFound, 257: http.StatusOK} { // Sharing in private confines a file.

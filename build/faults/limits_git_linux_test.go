@@ -23,12 +23,12 @@ import (
 )
 
 var gitLimits = []limit{
-	{row: "Git | A push (`git-max-push-bytes`) | 500 MiB", try: func(s *skep) {
+	{name: "Git: a push", try: func(s *skep) {
 		push := s.newRepository().request("receive-pack", nil)
 		require.Equal(s.T, http.StatusOK, s.begin(push, 500<<20, "0000").status())
 		require.Equal(s.T, http.StatusRequestEntityTooLarge, s.begin(push, 500<<20+1, "0000").status())
 	}},
-	{row: "Git | A repository (`git-max-repo-bytes`) | 1000 MiB", try: func(s *skep) {
+	{name: "Git: a repository", try: func(s *skep) {
 		s.set("git-max-repo-bytes", 100<<10)
 		defer s.set("git-max-repo-bytes", nil)
 		r := s.newRepository()
@@ -37,7 +37,7 @@ var gitLimits = []limit{
 		r.Commit(60 << 10)
 		r.Refused("413", r.signed("push", "origin", "main")...)
 	}},
-	{row: "Git | A fetch request, and any gzip body once inflated | 10 MiB", try: func(s *skep) {
+	{name: "Git: a fetch request, and any gzip body once inflated", try: func(s *skep) {
 		r := s.newRepository()
 		require.Equal(s.T, http.StatusRequestEntityTooLarge, s.begin(r.request("upload-pack", nil), 10<<20+1, "").status())
 		var bomb bytes.Buffer
@@ -48,7 +48,7 @@ var gitLimits = []limit{
 		req.Header.Set("Content-Encoding", "gzip")
 		require.Contains(s.T, answer(s.Send(req)), "413")
 	}},
-	{row: "Git | Memory for one object of a push | 1 GiB", try: func(s *skep) {
+	{name: "Git: memory for one object of a push", try: func(s *skep) {
 		r := s.newRepository()
 		commit := r.Commit(10)
 		r.Run(r.signed("push", "origin", "main")...)
@@ -64,14 +64,14 @@ var gitLimits = []limit{
 		push := fmt.Sprintf("%s0000%s%s", command("refs/tags/v1\x00side-band-64k"), pack, sha1.Sum(pack.Bytes()))
 		require.Contains(s.T, s.Send(r.request("receive-pack", push)).Body, "over limit")
 	}},
-	{row: "Git | Refs in one push | 500", try: func(s *skep) {
+	{name: "Git: refs in one push", try: func(s *skep) {
 		r := s.newRepository()
 		s.edge(500, "400", func(n int) string {
 			commands := each(n, func(i int) string { return command("refs/tags/" + word(i)) })
 			return answer(s.Send(r.request("receive-pack", strings.Join(commands, "")+"0000")))
 		})
 	}},
-	{row: "Git | Refs of a repository; a ref's name | 10,000; 256 bytes", try: func(s *skep) {
+	{name: "Git: refs of a repository; a ref's name", try: func(s *skep) {
 		r := s.newRepository()
 		r.Commit(10)
 		s.edge(256, "at most 256 bytes", func(n int) string { return r.push("refs/tags/a/" + filler(n-len("refs/tags/a/"))) })
@@ -85,7 +85,7 @@ var gitLimits = []limit{
 		require.Empty(s.T, r.push("refs/tags/last"))
 		require.Contains(s.T, r.push("refs/tags/more"), "10000")
 	}},
-	{row: "Git | Repositories of a key; protections of a repository; wildcards of a pattern | 100; 50; 3", try: func(s *skep) {
+	{name: "Git: repositories of a key; protections of a repository; wildcards of a pattern", try: func(s *skep) {
 		c := s.member()
 		announce := func(name int, tags ...string) string {
 			return verdict(c.Try(git.KindAnnouncement, "", append(tags, "d|"+word(name))...))
@@ -95,14 +95,14 @@ var gitLimits = []limit{
 		s.edge(3, "invalid:", func(n int) string { return announce(2, protect(strings.Repeat("*/", n)+"a")) })
 		s.count(100-2, "invalid:", func(i int) string { return announce(2 + i) })
 	}},
-	{row: "Git | Repositories of a project | 64", try: func(s *skep) {
+	{name: "Git: repositories of a project", try: func(s *skep) {
 		c := s.member()
 		s.edge(64, "invalid:", func(n int) string {
 			members := each(n, func(i int) string { return "a|30617:" + c.Key.Public() + ":" + word(i) })
 			return verdict(c.Try(git.KindProject, "", append(members, "d|all")...))
 		})
 	}},
-	{row: "Git | Requests at once | 10 by one member, 20 in all", alone: func(s *skep) {
+	{name: "Git: requests at once", fresh: func(s *skep) {
 		r := s.newRepository()
 		hold := func(int) string {
 			fetch := r.request("upload-pack", nil)
@@ -116,10 +116,10 @@ var gitLimits = []limit{
 			return hold(i)
 		})
 	}},
-	{row: "Git | A request; a client that sends or takes nothing | 30 min; 60 s", slow: func(s *skep) {
+	{name: "Git: a request; a client that sends or takes nothing", slow: func(s *skep) {
 		fetch := s.newRepository().request("upload-pack", nil)
 		s.lasts(time.Minute, func() { s.begin(fetch, 100, "").requireDropped() })
-	}, untried: "a git request of 30 minutes"},
+	}},
 }
 
 // command is the line of a push that creates a ref.

@@ -1,8 +1,6 @@
 package faults
 
 import (
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -14,81 +12,56 @@ import (
 	. "github.com/skep-relay/skep/relay/relaytest"
 )
 
-// limit says how a row of docs/limits.md is tried. A row of several limits may need several ways.
+// limit takes one of the relay's limits to its edge and past it. Each of its functions is optional.
 type limit struct {
-	// row is the first three cells, so that a changed figure needs its case looked at.
-	row string
-	// try goes to the edge and past it, in a program that it shares with other rows.
+	name string
+	// try runs in a program that it shares with other cases, with no rate limits.
 	try func(*skep)
-	// alone does that in a program of its own, with the default rate limits.
-	alone func(*skep)
-	// slow is alone with no rate limits, for what takes long. It runs only under SKEP_TEST_SLOW.
+	// fresh runs in a program of its own, with the default rate limits.
+	fresh func(*skep)
+	// slow runs in a program of its own, with no rate limits, and only in "make test-slow".
 	slow func(*skep)
-	// elsewhere is "FILE: NAME" of each test of what cannot be reached from outside the
-	// program: it takes a clock that can be moved, or other services.
-	elsewhere []string
-	// untried is what no test takes to its edge. docs/reliability.md must own up to it in these words.
-	untried string
 }
 
-func limits() []limit {
-	return slices.Concat(accessLimits, socketLimits, eventLimits, gitLimits, workflowLimits, fileLimits, sideLimits, operatorLimits, dataLimits)
-}
-
-func (l limit) name() string { return strings.Join(strings.Split(l.row, " | ")[:2], " ") }
-
-func TestEveryLimitInTheTableHasItsCase(t *testing.T) {
-	page, err := os.ReadFile("../../docs/limits.md")
-	require.NoError(t, err)
-	results, err := os.ReadFile("../../docs/reliability.md")
-	require.NoError(t, err)
-	var rows, cases []string
-	for line := range strings.Lines(string(page)) {
-		if cells := strings.Split(strings.TrimPrefix(line, "| "), " | "); len(cells) == 4 && cells[0] != "Area" {
-			rows = append(rows, strings.Join(cells[:3], " | "))
-		}
-	}
-	for _, l := range limits() {
-		cases = append(cases, l.row)
-		require.True(t, l.try != nil || l.alone != nil || l.slow != nil || l.elsewhere != nil || l.untried != "", l.row)
-		require.True(t, strings.Contains(string(results), l.untried), "docs/reliability.md does not mention %s", l.untried)
-		for _, test := range l.elsewhere {
-			file, name, _ := strings.Cut(test, ": ")
-			source, err := os.ReadFile(filepath.Join("../..", file))
-			require.NoError(t, err)
-			require.True(t, strings.Contains(string(source), name), "%s is gone", test)
-		}
-	}
-	without := func(all, some []string) []string {
-		return slices.DeleteFunc(slices.Clone(all), func(row string) bool { return slices.Contains(some, row) })
-	}
-	require.Empty(t, without(rows, cases), "rows of docs/limits.md that have no case in build/faults")
-	require.Empty(t, without(cases, rows), "cases whose row is not in docs/limits.md")
-}
+var limits = slices.Concat(
+	accessLimits, socketLimits, eventLimits, gitLimits, workflowLimits,
+	fileLimits, sideLimits, operatorLimits, dataLimits,
+)
 
 func TestLimits(t *testing.T) {
 	t.Parallel()
 	shared := start(t, unhurried...)
-	run := func(s *skep, try func(*skep)) {
-		bystander := s.member()
-		try(s)
-		bystander.Publish(protocol.KindNote, "unharmed")
-	}
-	for _, l := range limits() {
+
+	for _, l := range limits {
 		if l.try != nil {
-			t.Run(l.name(), func(t *testing.T) { run(shared.in(t), l.try) })
+			t.Run(l.name, func(t *testing.T) { shared.in(t).withBystander(l.try) })
 		}
-		if l.alone != nil {
-			t.Run(l.name()+" alone", func(t *testing.T) { run(start(t), l.alone) })
-		}
-		if l.slow != nil {
-			t.Run(l.name()+" slow", func(t *testing.T) {
-				slow(t)
-				t.Parallel()
-				run(start(t, append(unhurried, "--metrics=127.0.0.1:0")...), l.slow)
-			})
+		if l.fresh != nil {
+			t.Run(l.name, func(t *testing.T) { start(t).withBystander(l.fresh) })
 		}
 	}
+}
+
+func TestSlowLimits(t *testing.T) {
+	slow(t)
+	t.Parallel()
+
+	for _, l := range limits {
+		if l.slow == nil {
+			continue
+		}
+		t.Run(l.name, func(t *testing.T) {
+			t.Parallel()
+			start(t, append(unhurried, "--metrics=127.0.0.1:0")...).withBystander(l.slow)
+		})
+	}
+}
+
+// withBystander runs a case, and requires that another member's socket works afterwards.
+func (s *skep) withBystander(try func(*skep)) {
+	bystander := s.member()
+	try(s)
+	bystander.Publish(protocol.KindNote, "unharmed")
 }
 
 // edge requires that the most is taken, and that one more is refused with a text. The

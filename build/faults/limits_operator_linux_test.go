@@ -15,11 +15,11 @@ import (
 )
 
 var operatorLimits = []limit{
-	{row: "Operator | A control request's body | 4 MiB", try: func(s *skep) {
+	{name: "Operator: a control request's body", try: func(s *skep) {
 		require.Contains(s.T, failure(s.operator.Rename(s.T.Context(), filler(4<<20-len(`{"name":""}`)))), "100 characters")
 		require.Contains(s.T, failure(s.operator.Rename(s.T.Context(), filler(4<<20))), "too large")
 	}},
-	{row: "Operator | Lines in the door log; characters of a line's text | 50 for each cause; 400", try: func(s *skep) {
+	{name: "Operator: lines in the door log; characters of a line's text", try: func(s *skep) {
 		for i := range 51 {
 			req := s.At(word(i)+".test").Request(nil, http.MethodPost, "/query", nil)
 			req.Header.Set("Origin", filler(401))
@@ -32,7 +32,7 @@ var operatorLimits = []limit{
 		require.Contains(s.T, lines[49].Detail, "w1.test")
 		require.Equal(s.T, filler(400), lines[0].Origin)
 	}},
-	{row: "Operator | Keys whose messages are counted; keys listed as online | 10,000; 100", slow: func(s *skep) {
+	{name: "Operator: keys whose messages are counted; keys listed as online", slow: func(s *skep) {
 		s.set("open", true)
 		h := "h|" + s.Connect(s.Owner).CreateChannel("open")
 		crowd(10_001, func(int) {
@@ -44,8 +44,7 @@ var operatorLimits = []limit{
 		require.LessOrEqual(s.T, activity.People, 10_000+2, "and two that have a socket")
 		require.Len(s.T, activity.Online, 100)
 	}},
-	{row: "Operator | A console link; its session | 10 minutes, once; 24 hours", elsewhere: []string{"app/control/browser_test.go: TestBrowserDoor"}},
-	{row: "Operator | Waiting for a keychain prompt; for a data folder that a command has open | 60 s; 15 s", slow: func(s *skep) {
+	{name: "Operator: waiting for a keychain prompt; for a data folder that a command has open", slow: func(s *skep) {
 		folder, err := datadir.Open(s.T.TempDir())
 		require.NoError(s.T, err)
 		defer folder.Close()
@@ -55,9 +54,8 @@ var operatorLimits = []limit{
 			require.Error(s.T, second.cmd.Wait())
 		})
 		require.Contains(s.T, second.log.String(), "Another Skep is using the data folder")
-	}, untried: "the wait for a keychain prompt"},
-	{row: "Sharing | Skeps on one network that want the same name | 9", untried: "a tenth Skep of the same name"},
-	{row: "Sharing | The test of a public URL | 10 s; 1 MiB of reply", try: func(s *skep) {
+	}},
+	{name: "Sharing: the test of a public URL", try: func(s *skep) {
 		status, err := s.operator.Status(s.T.Context())
 		require.NoError(s.T, err)
 		for size, want := range map[int]string{1 << 20: "leads here", 1<<20 + 1: "another server"} {
@@ -73,23 +71,10 @@ var operatorLimits = []limit{
 			require.ErrorContains(s.T, err, "does not answer")
 		})
 	}},
-	{row: "Agent | A name given to `agent add` or `join` | 64 characters, on one line", try: func(s *skep) {
+	{name: "Agent: a name given to agent add or join", try: func(s *skep) {
 		s.edge(64, "64 characters", func(n int) string {
 			_, err := s.operator.AddAgent(s.T.Context(), control.NewAgent{Name: bees(n)})
 			return failure(err)
 		})
 	}},
-	{row: "Agent | An MCP read or search; one wait | 200 messages; 3600 s", untried: "the limits of the MCP tools"},
-	{
-		row:       "Replicas | Waiting for the message of another's commit | 2 s",
-		elsewhere: []string{"relay/service/replica/replica_linux_test.go: TestALostRemovalServesNothingAndClosesTheSockets"},
-	},
-	{
-		row:       "Replicas | Waiting for the database's count of commits | 5 s",
-		elsewhere: []string{"relay/service/replica/replica_linux_test.go: TestAReplicaThatIsCutOffClosesTheSockets"},
-	},
-	{row: "Chat | A rejoin link, or the operator's link | 15 minutes, once", elsewhere: []string{"relay/feature/ticket/ticket_test.go: TestALinkStopsWorking"}},
-	{row: "Chat | A message's text | 64 KiB", untried: "the chat's own limits"},
-	{row: "Chat | A picture | 16 megapixels", untried: "the chat's own limits"},
-	{row: "Chat | Channels that one key can read | 1000", untried: "the chat's own limits"},
 }

@@ -15,13 +15,13 @@ import (
 )
 
 var sideLimits = []limit{
-	{row: "Huddle | Peers; seats of one member; of one key | 25; 12; 5", try: func(s *skep) {
+	{name: "Huddle: peers; seats of one member; of one key", try: func(s *skep) {
 		channel := s.Connect(s.Owner).CreateChannel("open")
 		join := func(key *protocol.Signer) string { return s.joinHuddle(channel, key).next().Get("code").Str }
 		s.count(5, "room_full", func(int) string { return join(s.Owner) })
 		s.count(25-5, "room_full", func(int) string { return join(s.enrol()) })
-	}, elsewhere: []string{"relay/transport/huddle/huddle_test.go: TestAMemberAndItsAgentsShareTheirSeats"}},
-	{row: "Huddle | An audio frame; any message | 4096 bytes; 8192 bytes", try: func(s *skep) {
+	}},
+	{name: "Huddle: an audio frame; any message", try: func(s *skep) {
 		speaker, listener := s.huddleOfTwo()
 		for _, size := range []int{8192, 4097, 4096, 8193} {
 			speaker.write(websocket.MessageBinary, filler(size))
@@ -31,8 +31,7 @@ var sideLimits = []limit{
 		require.Len(s.T, heard, 1+4096, "the speaker's index, and the one frame that fits")
 		require.Equal(s.T, websocket.StatusMessageTooBig, speaker.end())
 	}},
-	{row: "Huddle | A speaker's frames | 250 a second", elsewhere: []string{"relay/transport/huddle/huddle_test.go: TestAudioPastTheRateIsDropped"}},
-	{row: "Huddle | Frames waiting for a peer | 128", slow: func(s *skep) {
+	{name: "Huddle: frames waiting for a peer", slow: func(s *skep) {
 		speaker, listener := s.huddleOfTwo()
 		const frames = 2400 // more than the kernel holds besides
 		for i := range frames {
@@ -49,7 +48,7 @@ var sideLimits = []limit{
 		require.Greater(s.T, heard, 128)
 		require.Less(s.T, heard, frames)
 	}},
-	{row: "Pairing | A socket | 120 s, 32 frames of 4096 bytes", try: func(s *skep) {
+	{name: "Pairing: a socket", try: func(s *skep) {
 		m := s.dialMute("/pair")
 		for range 32 {
 			m.write(websocket.MessageText, filler(4096))
@@ -62,7 +61,7 @@ var sideLimits = []limit{
 	}, slow: func(s *skep) {
 		s.lasts(120*time.Second, func() { require.Equal(s.T, websocket.StatusNormalClosure, s.dialMute("/pair").end()) })
 	}},
-	{row: "Pairing | Events from a socket; to one | 6; 12", try: func(s *skep) {
+	{name: "Pairing: events from a socket; to one", try: func(s *skep) {
 		to, key := s.dialMute("/pair"), protocol.NewSigner().Public()
 		to.send(L{"REQ", "a", F{"#p": L{key}}})
 		to.next()

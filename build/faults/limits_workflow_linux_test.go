@@ -18,7 +18,7 @@ import (
 )
 
 var workflowLimits = []limit{
-	{row: "Workflows | A definition | 64 KiB, 32 levels deep, 100 steps, 256 KiB with its aliases written out", try: func(s *skep) {
+	{name: "Workflows: a definition", try: func(s *skep) {
 		try, plain := s.saver(), definition(say("hi"))
 		s.edge(64<<10, "exceeds 65536", func(n int) string { return try(padded(plain, n)) })
 		// No sound definition is that deep, so the one at the limit is refused for its key.
@@ -31,42 +31,38 @@ var workflowLimits = []limit{
 			return try(definition(steps...))
 		})
 	}},
-	{row: "Workflows | Workflows in a channel | 50", try: func(s *skep) {
+	{name: "Workflows: workflows in a channel", try: func(s *skep) {
 		try := s.saver()
 		s.count(50, "at most 50", func(int) string { return try(definition(say("hi"))) })
 	}},
-	{row: "Workflows | Workflows of a member and their agents; in a channel that they do not administer | 500; 25",
-		elsewhere: []string{"relay/feature/workflow/share_test.go: TestAMemberHasAShareOfTheRoom"}},
-	{row: "Workflows | A delay or an approval's timeout | 720 h", try: func(s *skep) {
+	{name: "Workflows: a delay or an approval's timeout", try: func(s *skep) {
 		try := s.saver()
 		for _, step := range []string{"action: delay, duration: ", "action: request_approval, from: any, message: hi, timeout: "} {
 			s.edge(720*3600, "at most 720h", func(n int) string { return try(definition(fmt.Sprint(step, n, "s"))) })
 		}
 	}},
-	{row: "Workflows | A condition; the text that it handles | 4096 bytes; 8 MiB", try: func(s *skep) {
+	{name: "Workflows: a condition; the text that it handles", try: func(s *skep) {
 		try := s.saver()
 		s.edge(4096, "4096", func(n int) string { return try(definition(say("hi") + ", if: '" + padded("1 ==", n-1) + "1'")) })
 		s.edge(16, "too much text", func(n int) string {
 			return s.outcome(F{"text": filler(500 << 10)}, say("hi")+`, if: '`+strings.Repeat(`trigger_text == "" || `, n)+"false'")
 		})
 	}},
-	{row: "Workflows | A webhook's body | 1 MiB, 128 levels deep", try: func(s *skep) {
+	{name: "Workflows: a webhook's body", try: func(s *skep) {
 		h := s.newHook(say("hi"))
 		s.edge(1<<20, "413", func(n int) string { return answer(s.call(h, padded("{}", n))) })
 		s.edge(128, "400", func(n int) string { return answer(s.call(h, nested(n))) })
 	}},
-	{row: "Workflows | Calls of one webhook (`webhook-calls-per-min`) | 60 a minute", slow: func(s *skep) {
+	{name: "Workflows: calls of one webhook", slow: func(s *skep) {
 		s = start(s.T) // with the default rates
 		h := s.newHook("action: delay, duration: 1h")
 		s.bucket(60, time.Minute, "429", func() string { return answer(s.call(h, "")) })
 	}},
-	{row: "Workflows | Unfinished runs of a workflow | 1000", slow: func(s *skep) {
+	{name: "Workflows: unfinished runs of a workflow", slow: func(s *skep) {
 		h := s.newHook("action: delay, duration: 1h")
 		s.count(1000, "429", func(int) string { return answer(s.call(h, "")) })
 	}},
-	{row: "Workflows | Unfinished runs of a member and their agents | 2000",
-		elsewhere: []string{"relay/feature/workflow/share_test.go: TestAMemberHasAShareOfTheRuns"}},
-	{row: "Workflows | Finished runs of a workflow | 1000, for 30 days", slow: func(s *skep) {
+	{name: "Workflows: finished runs of a workflow", slow: func(s *skep) {
 		h := s.newHook(say("hi"))
 		first := s.call(h, "").Get("run_id").Str
 		s.finished(h)
@@ -80,8 +76,8 @@ var workflowLimits = []limit{
 		require.Len(s.T, s.Query(s.Owner, reports), 1)
 		s.call(h, "")
 		s.await("the first is pruned", func() bool { return len(s.Query(s.Owner, reports)) == 0 })
-	}, elsewhere: []string{"relay/feature/workflow/trigger_test.go: TestOldRunsArePruned"}},
-	{row: "Workflows | Triggers in a row by agents | 20", try: func(s *skep) {
+	}},
+	{name: "Workflows: triggers in a row by agents", try: func(s *skep) {
 		lead, bot := s.member(), s.member()
 		channel := lead.CreateChannel("open")
 		lead.Publish(protocol.KindPutUser, "", "h|"+channel, "p|"+bot.Key.Public(), "role|bot")
@@ -92,13 +88,13 @@ var workflowLimits = []limit{
 			return lead.Take("EVENT", "ends")[2].Get("content.@fromstr.error").Str
 		})
 	}},
-	{row: "Workflows | A filled template; a message | 2 MiB; 256 KiB", try: func(s *skep) {
+	{name: "Workflows: a filled template; a message", try: func(s *skep) {
 		s.edge(2<<20, "exceeds 2097152", func(n int) string {
 			return s.outcome(F{"text": filler(512 << 10)}, s.callStep(0)+", body: '"+strings.Repeat("{{trigger.text}}", 4)+filler(n-2<<20)+"'")
 		})
 		s.edge(256<<10, "the message exceeds", func(n int) string { return s.outcome(F{"text": filler(n)}, say("{{trigger.text}}")) })
 	}},
-	{row: "Workflows | `@` in a message; an approval's message or note | 500; 4000 characters", try: func(s *skep) {
+	{name: "Workflows: @ in a message; an approval's message or note", try: func(s *skep) {
 		c, h := s.member(), s.newHook(say("{{trigger.text}}"))
 		c.Publish(protocol.KindProfile, `{"name":"drone"}`)
 		c.Publish(protocol.KindJoinChannel, "", "h|"+h.channel)
@@ -113,7 +109,7 @@ var workflowLimits = []limit{
 		require.InDelta(s.T, 4000, strings.Count(asked, bees(1)), 1)
 		require.NotContains(s.T, asked, bees(4001))
 	}},
-	{row: "Workflows | A call; its headers; its response; a run's responses | 10 s; 64 KiB; 1 MiB; 4 MiB", try: func(s *skep) {
+	{name: "Workflows: a call; its headers; its response; a run's responses", try: func(s *skep) {
 		s.edge(63, "headers exceeded", func(kib int) string {
 			return s.outcome("", s.allowed(s.service(func(w http.ResponseWriter, _ *http.Request) { w.Header().Set("X-Filler", filler(kib<<10)) })))
 		})
@@ -123,8 +119,6 @@ var workflowLimits = []limit{
 		step := s.allowed(silentServer(s))
 		s.lasts(10*time.Second, func() { require.NotEmpty(s.T, s.outcome("", step)) })
 	}},
-	{row: "Workflows | Calls under way; of a member and their agents | 64; 8",
-		elsewhere: []string{"relay/feature/workflow/share_test.go: TestHangingCallsDelayNoOtherMember"}},
 }
 
 // saver returns an attempt to save a workflow, always in the same new channel.

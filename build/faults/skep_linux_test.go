@@ -2,8 +2,8 @@ package faults
 
 import (
 	"bufio"
-	"cmp"
 	"encoding/json"
+	"flag"
 	"fmt"
 	"io"
 	"net"
@@ -42,24 +42,34 @@ var unhurried = []string{
 }
 
 func TestMain(m *testing.M) {
+	// Go's cache cannot see the program change. It keeps no result that lacks the log of its inputs.
+	flag.Parse()
+	must(flag.Set("test.testlogfile", ""))
+
 	if os.Getenv("SKEP_BIN") == "" {
 		dir, err := os.MkdirTemp("", "skep")
-		if err != nil {
-			panic(err)
-		}
+		must(err)
 		defer os.RemoveAll(dir)
+
 		program := filepath.Join(dir, "skep")
-		if output, err := exec.Command("go", "build", "-o", program, "../..").CombinedOutput(); err != nil {
-			panic(fmt.Sprintf("building skep: %v\n%s", err, output))
-		}
-		_ = os.Setenv("SKEP_BIN", program) // also for a test that runs itself again
+		build := exec.Command("go", "build", "-o", program, "../..")
+		build.Stderr = os.Stderr
+		must(build.Run())
+		must(os.Setenv("SKEP_BIN", program)) // also for a test that runs itself again
 	}
 	m.Run()
 }
 
+func must(err error) {
+	if err != nil {
+		panic(err)
+	}
+}
+
+// slow marks a test that waits out real timeouts or moves much data.
 func slow(t *testing.T) {
 	if os.Getenv("SKEP_TEST_SLOW") == "" {
-		t.Skip("set SKEP_TEST_SLOW=1 to run it")
+		t.Skip(`"make test-slow" runs it`)
 	}
 }
 
@@ -268,8 +278,3 @@ func crowd(n int, f func(i int)) {
 }
 
 func filler(size int) string { return strings.Repeat("x", size) }
-
-func fromEnv(name string, fallback int) int {
-	n, _ := strconv.Atoi(os.Getenv(name))
-	return cmp.Or(n, fallback)
-}
