@@ -49,3 +49,6 @@ var commands = []func(*app) *cobra.Command{
 	settingsCommand,
 	versionCommand,
 }
+
+// Commands returns the tree of commands, to be described and not to be run.
+func Commands() *cobra.Command { return newRoot(nil) }

@@ -10,6 +10,8 @@ import (
 // files maps each generated file, by its path from the repository's top, to
 // the function that makes its content.
 var files = map[string]func() ([]byte, error){
+	"docs/reference/commands.md": commandsPage,
+	"docs/reference/metrics.md":  metricsPage,
 	"docs/reference/settings.md": settingsPage,
 }
 

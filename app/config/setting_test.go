@@ -1,0 +1,17 @@
+package config_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/skep-relay/skep/app/config"
+)
+
+func TestNoSettingIsDefinedTwice(t *testing.T) {
+	seen := map[string]bool{}
+	for _, row := range config.Table() {
+		require.False(t, seen[row.Name], row.Name)
+		seen[row.Name] = true
+	}
+}
