@@ -152,13 +152,13 @@ func (d *Daemon) saveShared(ctx context.Context, wanted *config.Config, changes 
 				return err
 			}
 		}
-		saved, err := tx.Ledger.Settings()
+		saved, err := tx.Replicas.Settings()
 		if err != nil {
 			return err
 		}
 		maps.Copy(saved, changes)
 		maps.DeleteFunc(saved, func(_, text string) bool { return text == "" })
 		tx.Change.Settings = true
-		return tx.Ledger.SetSettings(saved)
+		return tx.Replicas.SetSettings(saved)
 	})
 }

@@ -51,7 +51,10 @@ func TestS3(t *testing.T) {
 
 func TestBucketURLs(t *testing.T) {
 	require.NoError(t, blob.CheckBucketURL("HTTPS://s3.example.com:9000/bucket/a/b/"))
-	for _, url := range []string{"bucket", "s3://bucket/key", "https://s3.example.com", "https://id:secret@s3.example.com/bucket", "https://s3.example.com/bucket?x"} {
+	for _, url := range []string{
+		"bucket", "s3://bucket/key", "https://s3.example.com", "https://id:secret@s3.example.com/bucket",
+		"https://s3.example.com/bucket?x",
+	} {
 		require.ErrorContains(t, blob.CheckBucketURL(url), "must be an endpoint", url)
 	}
 }
@@ -88,7 +91,8 @@ func contract(t *testing.T, open func(dir string) (media.Blobs, error)) {
 
 			require.NoError(t, draft.Commit(t.Context(), "team/name"))
 			draft.Discard()
-			require.True(t, content == read(t, blobs, "team/name"), "of %d bytes", len(content)) //nolint:testifylint // too long to show
+			require.True(t, content == read(t, blobs, "team/name"), "of %d bytes",
+				len(content)) //nolint:testifylint // too long to show
 
 			require.NoError(t, blobs.Delete(t.Context(), "team/name"))
 			require.NoError(t, blobs.Delete(t.Context(), "team/name"))

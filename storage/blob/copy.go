@@ -22,6 +22,7 @@ func (s *S3) CopyFrom(ctx context.Context, dir string, progress func(done, total
 	if err != nil {
 		return 0, err
 	}
+
 	var (
 		mu          sync.Mutex
 		done, total int64
@@ -29,6 +30,7 @@ func (s *S3) CopyFrom(ctx context.Context, dir string, progress func(done, total
 	for _, size := range sizes {
 		total += size
 	}
+
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(copiers)
 	for key, size := range sizes {
@@ -36,13 +38,16 @@ func (s *S3) CopyFrom(ctx context.Context, dir string, progress func(done, total
 			if err := s.copyFile(ctx, key, filepath.Join(dir, filepath.FromSlash(key)), size); err != nil {
 				return fmt.Errorf("copying %s to S3: %w", key, err)
 			}
+
 			mu.Lock()
 			defer mu.Unlock()
+
 			done += size
 			progress(done, total)
 			return nil
 		})
 	}
+
 	return len(sizes), group.Wait()
 }
 
@@ -52,11 +57,22 @@ func (s *S3) copyFile(ctx context.Context, key, path string, size int64) error {
 	if err != nil {
 		return err
 	}
-	if info, err := s.client.StatObject(ctx, s.bucket, name, minio.StatObjectOptions{}); err == nil && info.Size == size {
+
+	if s.hasObject(ctx, name, size) {
 		return nil
 	}
-	_, err = s.client.FPutObject(ctx, s.bucket, name, path, minio.PutObjectOptions{DisableMultipart: true, SendContentMd5: true})
+
+	options := minio.PutObjectOptions{DisableMultipart: true, SendContentMd5: true}
+	_, err = s.client.FPutObject(ctx, s.bucket, name, path, options)
 	return err
+}
+
+func (s *S3) hasObject(ctx context.Context, name string, size int64) bool {
+	info, err := s.client.StatObject(ctx, s.bucket, name, minio.StatObjectOptions{})
+	if err != nil {
+		return false
+	}
+	return info.Size == size
 }
 
 // Sizes returns the size of each blob in a Disk's folder, by key.
@@ -73,11 +89,13 @@ func Sizes(dir string) (map[string]int64, error) {
 		case entry.IsDir() || entry.Name()[0] == '.': // such as .DS_Store
 			return nil
 		}
+
 		info, err := entry.Info()
 		if err == nil {
 			sizes[key] = info.Size()
 		}
 		return err
 	})
+
 	return sizes, err
 }

@@ -32,6 +32,7 @@ func OpenDisk(dir string) (*Disk, error) {
 	if err := os.RemoveAll(drafts); err != nil {
 		return nil, fmt.Errorf("clear unfinished uploads: %w", err)
 	}
+
 	if err := os.MkdirAll(drafts, 0o700); err != nil {
 		return nil, fmt.Errorf("make the folder for files: %w", err)
 	}
@@ -64,6 +65,7 @@ func (d *Disk) Delete(_ context.Context, key string) error {
 	if err != nil {
 		return err
 	}
+
 	if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
@@ -89,13 +91,16 @@ func (d *draft) Commit(_ context.Context, key string) error {
 	if err != nil {
 		return err
 	}
+
 	folder := filepath.Dir(path)
 	if err := errors.Join(d.Sync(), d.Close(), os.MkdirAll(folder, 0o700)); err != nil {
 		return err
 	}
+
 	if err := os.Rename(d.Name(), path); err != nil {
 		return err
 	}
+
 	d.committed = true
 	return errors.Join(syncFolder(folder), syncFolder(d.disk.dir))
 }
@@ -113,6 +118,7 @@ func syncFolder(path string) error {
 	if runtime.GOOS == "windows" {
 		return nil
 	}
+
 	folder, err := os.Open(path)
 	if err != nil {
 		return err

@@ -44,17 +44,21 @@ func OpenS3(b Bucket, dir string) (*S3, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	options := &minio.Options{
-		Creds: credentials.NewStaticV4(b.AccessKey, b.SecretKey, ""), Secure: endpoint.Scheme == "https", Region: b.Region,
+		Creds: credentials.NewStaticV4(b.AccessKey, b.SecretKey, ""), Secure: endpoint.Scheme == "https",
+		Region:     b.Region,
 		MaxRetries: 3, // someone is waiting
 	}
 	if b.VirtualHost {
 		options.BucketLookup = minio.BucketLookupDNS
 	}
+
 	s := &S3{bucket: bucket, prefix: prefix}
 	if s.client, err = minio.New(endpoint.Host, options); err != nil {
 		return nil, err
 	}
+
 	s.drafts, err = OpenDisk(dir)
 	return s, err
 }
@@ -66,13 +70,22 @@ func CheckBucketURL(address string) error {
 }
 
 func splitURL(address string) (endpoint *url.URL, bucket, prefix string, err error) {
+	invalid := errors.New("must be an endpoint followed by a bucket, " +
+		"like https://s3.eu-west-1.amazonaws.com/my-bucket, with no keys in it")
+
 	u, err := url.Parse(address)
-	if err == nil {
-		bucket, prefix, _ = strings.Cut(strings.Trim(u.Path, "/"), "/")
-		err = s3utils.CheckValidBucketName(bucket)
+	if err != nil {
+		return nil, "", "", invalid
 	}
-	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" || u.User != nil || u.RawQuery+u.Fragment != "" {
-		return nil, "", "", errors.New("must be an endpoint followed by a bucket, like https://s3.eu-west-1.amazonaws.com/my-bucket, with no keys in it")
+
+	isHTTP := u.Scheme == "http" || u.Scheme == "https"
+	if !isHTTP || u.Host == "" || u.User != nil || u.RawQuery+u.Fragment != "" {
+		return nil, "", "", invalid
+	}
+
+	bucket, prefix, _ = strings.Cut(strings.Trim(u.Path, "/"), "/")
+	if s3utils.CheckValidBucketName(bucket) != nil {
+		return nil, "", "", invalid
 	}
 	return u, bucket, prefix, nil
 }
@@ -80,10 +93,13 @@ func splitURL(address string) (endpoint *url.URL, bucket, prefix string, err err
 // Ping reports whether the bucket is there, and takes the keys.
 func (s *S3) Ping(ctx context.Context) error {
 	found, err := s.client.BucketExists(ctx, s.bucket)
-	if err == nil && !found {
-		err = fmt.Errorf("there is no bucket %q", s.bucket)
+	if err != nil {
+		return err
 	}
-	return err
+	if !found {
+		return fmt.Errorf("there is no bucket %q", s.bucket)
+	}
+	return nil
 }
 
 // Create implements media.Blobs.
@@ -102,13 +118,16 @@ func (s *S3) Open(ctx context.Context, key string) (io.ReadSeekCloser, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	object, err := s.client.GetObject(ctx, s.bucket, name, minio.GetObjectOptions{})
 	if err != nil {
 		return nil, err
 	}
+
 	if _, err = object.Stat(); err == nil {
 		return object, nil
 	}
+
 	_ = object.Close()
 	if minio.ToErrorResponse(err).Code == minio.NoSuchKey {
 		err = fs.ErrNotExist
@@ -144,12 +163,15 @@ func (u upload) Commit(ctx context.Context, key string) error {
 	if err != nil {
 		return err
 	}
+
 	info, err := u.Stat()
 	if err != nil {
 		return err
 	}
+
 	content := io.NewSectionReader(u.File, 0, info.Size())
-	if _, err := u.to.client.PutObject(ctx, u.to.bucket, name, content, content.Size(), minio.PutObjectOptions{DisableMultipart: true}); err != nil {
+	if _, err := u.to.client.PutObject(ctx, u.to.bucket, name, content, content.Size(),
+		minio.PutObjectOptions{DisableMultipart: true}); err != nil {
 		return fmt.Errorf("writing %s to S3: %w", name, err)
 	}
 	return nil

@@ -54,6 +54,7 @@ func (l *lease) cover(use auth.Use, now time.Time, ttl time.Duration) {
 			return
 		}
 	}
+
 	*l.aheadOf(use.Key) = uint8(ahead) //nolint:gosec // a verified token is at most a minute ahead
 }
 
@@ -92,6 +93,7 @@ func OpenReplay(table *Replay, lost bool, path string) (*DurableReplay, error) {
 	} else if err != nil {
 		return nil, err
 	}
+
 	if lost {
 		last.Until = now.Unix()
 	}
@@ -106,6 +108,7 @@ func OpenReplay(table *Replay, lost bool, path string) (*DurableReplay, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	r := &DurableReplay{table: table, file: file, before: last}
 	if err := r.write(last); err != nil {
 		return nil, errors.Join(err, file.Close())
@@ -122,8 +125,11 @@ func readLease(path string) (l lease, err error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return l, nil
 	}
-	if err != nil || len(data) == 0 {
+	if err != nil {
 		return l, err
+	}
+	if len(data) == 0 {
+		return l, nil
 	}
 
 	err = binary.Read(bytes.NewReader(data), binary.LittleEndian, &l)
@@ -134,6 +140,7 @@ func (r *DurableReplay) write(l lease) error {
 	if err := binary.Write(io.NewOffsetWriter(r.file, 0), binary.LittleEndian, &l); err != nil {
 		return err
 	}
+
 	if err := r.file.Sync(); err != nil {
 		return err
 	}

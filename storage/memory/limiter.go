@@ -48,15 +48,19 @@ func (l *Limiter) Peek(_ context.Context, bucket admission.Bucket) (time.Duratio
 func (l *Limiter) try(bucket admission.Bucket, take bool) (wait time.Duration) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
+
 	table := l.tables[bucket.Type]
 	if table == nil {
 		table, _ = simplelru.NewLRU[bucketKey, time.Time](MaxBuckets, nil)
 		l.tables[bucket.Type] = table
 	}
-	key, now := bucketKey{bucket.Community, bucket.Subject}, l.clock.Now()
+
+	key := bucketKey{bucket.Community, bucket.Subject}
+	now := l.clock.Now()
 	full, _ := table.Get(key)
 	owed := max(full.Sub(now), 0) + bucket.Rate.Interval()
-	if wait = max(owed-bucket.Rate.Depth(), 0); wait == 0 && take {
+	wait = max(owed-bucket.Rate.Depth(), 0)
+	if wait == 0 && take {
 		// The subject may be a slice of a large frame, which the table must not pin.
 		table.Add(bucketKey{key.community, strings.Clone(key.subject)}, now.Add(owed))
 	}

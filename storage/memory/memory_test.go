@@ -29,7 +29,9 @@ func TestReplayContract(t *testing.T) {
 func TestAFloodOfAddressesIsBoundedAndResetsNoQuota(t *testing.T) {
 	limiter := memory.NewLimiter(clockwork.NewFakeClock())
 	take := func(kind admission.Type, subject int) bool {
-		wait, _ := limiter.Take(t.Context(), admission.Bucket{Type: kind, Subject: strconv.Itoa(subject), Rate: admission.Rate{Burst: 1, Per: time.Hour}})
+		wait, _ := limiter.Take(t.Context(), admission.Bucket{
+			Type: kind, Subject: strconv.Itoa(subject), Rate: admission.Rate{Burst: 1, Per: time.Hour},
+		})
 		return wait == 0
 	}
 	require.True(t, take(admission.Msg, 0))

@@ -58,8 +58,10 @@ func (r *Replay) Mark(_ context.Context, use auth.Use, ttl time.Duration) (bool,
 	if use.Trusted {
 		room = TrustedShare
 	}
+
 	r.mu.Lock()
 	defer r.mu.Unlock()
+
 	now, d := r.clock.Now(), digestOf(use)
 	r.expire(now)
 	if _, seen := r.used[d]; seen {
@@ -68,6 +70,7 @@ func (r *Replay) Mark(_ context.Context, use auth.Use, ttl time.Duration) (bool,
 	if len(r.shares[use.Trusted]) >= room {
 		return false, ErrFull
 	}
+
 	r.used[d] = struct{}{}
 	r.shares[use.Trusted] = append(r.shares[use.Trusted], mark{d, now.Add(ttl).UnixNano()})
 	return true, nil
@@ -102,11 +105,13 @@ func (r *Replay) Save(w io.Writer) error {
 func (r *Replay) Load(from io.Reader) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+
 	err := gob.NewDecoder(from).Decode(&r.shares)
 	for _, marks := range r.shares {
 		for _, m := range marks {
 			r.used[m.Digest] = struct{}{}
 		}
 	}
+
 	return err
 }

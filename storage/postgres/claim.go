@@ -47,14 +47,16 @@ func (e *ForeignError) Error() string {
 	if len(e.Tables) > 3 {
 		names += fmt.Sprintf(" and %d more", len(e.Tables)-3)
 	}
-	return fmt.Sprintf("it holds tables that are not Skep's (%s) and was left untouched: give Skep an empty database of its own", names)
+	return fmt.Sprintf("it holds tables that are not Skep's (%s) and was left untouched: "+
+		"give Skep an empty database of its own", names)
 }
 
 // KeyError refuses the database of a relay with another key.
 type KeyError struct{ Owner string }
 
 func (e *KeyError) Error() string {
-	return fmt.Sprintf("it belongs to the relay with the key %s, not to this one, and was left untouched", protocol.Npub(e.Owner))
+	return fmt.Sprintf("it belongs to the relay with the key %s, not to this one, and was left untouched",
+		protocol.Npub(e.Owner))
 }
 
 // claim brings a database up to the schema, as a relay's and in a state.
@@ -70,26 +72,34 @@ func claim(ctx context.Context, conn *pgx.Conn, relayKey string, next state) err
 	case now == served && next != served:
 		return ErrServed
 	}
+
 	db := stdlib.OpenDB(*conn.Config())
 	err = sqlstore.Migrate(ctx, db, goose.DialectPostgres, "postgres", goose.WithTableName(versionTable))
-	if err = errors.Join(err, db.Close()); err != nil || now == next {
+	if err := errors.Join(err, db.Close()); err != nil {
 		return err
 	}
-	_, err = conn.Exec(ctx, `INSERT INTO skep_relay (pubkey, state) VALUES ($1, $2) ON CONFLICT ((TRUE)) DO UPDATE SET state = $2`, relayKey, next)
+	if now == next {
+		return nil
+	}
+
+	_, err = conn.Exec(ctx, `INSERT INTO skep_relay (pubkey, state) VALUES ($1, $2)
+		ON CONFLICT ((TRUE)) DO UPDATE SET state = $2`, relayKey, next)
 	return err
 }
 
-// alone runs f on a connection of its own while no other replica is starting on the
+// exclusively runs f on a connection of its own while no other replica is starting on the
 // same schema, and names the database in its error.
-func alone(ctx context.Context, config *pgx.ConnConfig, f func(*pgx.Conn) error) error {
+func exclusively(ctx context.Context, config *pgx.ConnConfig, f func(*pgx.Conn) error) error {
 	conn, err := pgx.ConnectConfig(ctx, config)
 	if err == nil {
 		defer conn.Close(context.WithoutCancel(ctx)) // which gives up the lock
 		_, err = conn.Exec(ctx, `SELECT pg_advisory_lock(hashtext('skep'), hashtext(current_schema()))`)
 	}
+
 	if err == nil {
 		err = f(conn)
 	}
+
 	if refusal, is := errors.AsType[*pgconn.PgError](err); is && refusal.Code == insufficientPrivilege {
 		err = fmt.Errorf("%w: make the user %q the database's owner", refusal, config.User)
 	}
@@ -103,12 +113,15 @@ func alone(ctx context.Context, config *pgx.ConnConfig, f func(*pgx.Conn) error)
 // It only reads.
 func inspect(ctx context.Context, conn *pgx.Conn) (owner string, now state, _ error) {
 	if encoding := conn.PgConn().ParameterStatus("server_encoding"); encoding != "UTF8" {
-		return "", "", fmt.Errorf("its encoding is %s: make one with CREATE DATABASE skep ENCODING 'UTF8' TEMPLATE template0", cmp.Or(encoding, "unknown"))
+		return "", "", fmt.Errorf("its encoding is %s: "+
+			"make one with CREATE DATABASE skep ENCODING 'UTF8' TEMPLATE template0", cmp.Or(encoding, "unknown"))
 	}
+
 	// A host may put extensions, with tables of their own, into every new database.
 	rows, _ := conn.Query(ctx, `SELECT c.relname FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
 		WHERE n.nspname = ANY (current_schemas(FALSE)) AND c.relkind IN ('r', 'p', 'v', 'm', 'f')
-		AND NOT EXISTS (SELECT FROM pg_depend d WHERE d.classid = 'pg_class'::regclass AND d.objid = c.oid AND d.deptype = 'e') ORDER BY 1`)
+		AND NOT EXISTS (SELECT FROM pg_depend d
+		WHERE d.classid = 'pg_class'::regclass AND d.objid = c.oid AND d.deptype = 'e') ORDER BY 1`)
 	tables, err := pgx.CollectRows(rows, pgx.RowTo[string])
 	switch {
 	case err != nil:
@@ -118,6 +131,7 @@ func inspect(ctx context.Context, conn *pgx.Conn) (owner string, now state, _ er
 	case !slices.Contains(tables, "skep_relay"):
 		return "", "", nil
 	}
+
 	err = conn.QueryRow(ctx, `SELECT pubkey, state FROM skep_relay`).Scan(&owner, &now)
 	if errors.Is(err, pgx.ErrNoRows) {
 		err = nil

@@ -32,6 +32,7 @@ func (c connector) Connect(ctx context.Context) (driver.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	if _, err := pg.Exec(ctx, sessionSettings); err != nil {
 		return nil, errors.Join(err, pg.Close(ctx))
 	}
@@ -70,7 +71,10 @@ func (c *conn) send() error {
 // lost marks the error of a connection that is gone. It is not for the methods of a
 // statement or its rows, which database/sql would answer by running them again.
 func (c *conn) lost(err error) error {
-	if err != nil && c.pg.IsClosed() {
+	if err == nil {
+		return nil
+	}
+	if c.pg.IsClosed() {
 		return fmt.Errorf("%w: %w", driver.ErrBadConn, err)
 	}
 	return err
@@ -79,10 +83,13 @@ func (c *conn) lost(err error) error {
 func (c *conn) Ping(ctx context.Context) error {
 	var readOnly bool
 	err := c.pg.QueryRow(ctx, `SELECT current_setting('transaction_read_only')::boolean`).Scan(&readOnly)
-	if err == nil && readOnly {
+	if err != nil {
+		return c.lost(err)
+	}
+	if readOnly {
 		return errors.New("the server takes no writes")
 	}
-	return c.lost(err)
+	return nil
 }
 
 func (c *conn) Prepare(text string) (driver.Stmt, error) {

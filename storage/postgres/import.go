@@ -35,17 +35,21 @@ func Import(ctx context.Context, url, relayKey string, fill func(*Target) error)
 	if err != nil {
 		return err
 	}
+
 	var fillErr error // which need not be about this database
-	err = alone(ctx, config, func(conn *pgx.Conn) error {
+	err = exclusively(ctx, config, func(conn *pgx.Conn) error {
 		if err := claim(ctx, conn, relayKey, copying); err != nil {
 			return err
 		}
+
 		target := &Target{open(config), conn}
-		if fillErr = errors.Join(fill(target), target.Close()); fillErr != nil {
+		fillErr = errors.Join(fill(target), target.Close())
+		if fillErr != nil {
 			return fillErr
 		}
 		return claim(ctx, conn, relayKey, copied)
 	})
+
 	return cmp.Or(fillErr, err)
 }
 
@@ -63,16 +67,19 @@ func (t *Target) Copy(ctx context.Context, source Source, progress func(done, to
 	if err != nil {
 		return nil, err
 	}
+
 	// A table is made after those that it refers to.
 	rows, _ := t.conn.Query(ctx, `SELECT c.relname, array_agg(a.attname) FILTER (WHERE a.atttypid = 'boolean'::regtype),
 			array_agg(a.attname) FILTER (WHERE a.attidentity <> '')
 		FROM pg_class c JOIN pg_attribute a ON a.attrelid = c.oid
-		WHERE c.relnamespace = (SELECT oid FROM pg_namespace WHERE nspname = current_schema()) AND c.relkind = 'r' AND c.relname = ANY ($1)
+		WHERE c.relnamespace = (SELECT oid FROM pg_namespace
+		WHERE nspname = current_schema()) AND c.relkind = 'r' AND c.relname = ANY ($1)
 		GROUP BY c.oid, c.relname ORDER BY c.oid`, slices.Collect(maps.Keys(counts)))
 	tables, err := pgx.CollectRows(rows, pgx.RowToStructByPos[table])
 	if err != nil {
 		return nil, err
 	}
+
 	var (
 		names       []string
 		done, total int64
@@ -81,12 +88,15 @@ func (t *Target) Copy(ctx context.Context, source Source, progress func(done, to
 		if !slices.ContainsFunc(tables, func(t table) bool { return t.Name == name }) {
 			return nil, fmt.Errorf("the table %s is not one of Skep's, and has no place in PostgreSQL", name)
 		}
-		names, total = append(names, pgx.Identifier{name}.Sanitize()), total+count
+		names = append(names, pgx.Identifier{name}.Sanitize())
+		total = total + count
 	}
-	return counts, pgx.BeginFunc(ctx, t.conn, func(tx pgx.Tx) error {
+
+	err = pgx.BeginFunc(ctx, t.conn, func(tx pgx.Tx) error {
 		if _, err := tx.Exec(ctx, `SET LOCAL statement_timeout = 0; TRUNCATE `+strings.Join(names, ", ")); err != nil {
 			return err
 		}
+
 		for _, table := range tables {
 			err := table.copy(ctx, tx, source, func() {
 				done++
@@ -99,8 +109,11 @@ func (t *Target) Copy(ctx context.Context, source Source, progress func(done, to
 				return fmt.Errorf("copying the table %s: %w", table.Name, err)
 			}
 		}
+
 		return nil
 	})
+
+	return counts, err
 }
 
 func (t table) copy(ctx context.Context, tx pgx.Tx, source Source, tick func()) error {
@@ -109,27 +122,34 @@ func (t table) copy(ctx context.Context, tx pgx.Tx, source Source, tick func()) 
 		return err
 	}
 	defer rows.Close()
+
 	columns, err := rows.Columns()
 	if err != nil {
 		return err
 	}
-	values, into := make([]any, len(columns)), make([]any, len(columns))
+
+	values := make([]any, len(columns))
+	into := make([]any, len(columns))
 	for i := range values {
 		into[i] = &values[i]
 	}
+
 	_, err = tx.CopyFrom(ctx, pgx.Identifier{t.Name}, columns, pgx.CopyFromFunc(func() ([]any, error) {
 		if !rows.Next() {
 			return nil, rows.Err()
 		}
+
 		if err := rows.Scan(into...); err != nil {
 			return nil, err
 		}
+
 		for i, value := range values {
 			if n, integer := value.(int64); integer && slices.Contains(t.Booleans, columns[i]) {
 				value = n != 0
 			}
 			values[i] = stored(value)
 		}
+
 		tick()
 		return values, nil
 	}))
@@ -146,12 +166,15 @@ func (t table) finish(ctx context.Context, tx pgx.Tx, want int64) error {
 	if count != want {
 		return fmt.Errorf("%d of %d rows arrived", count, want)
 	}
+
 	for _, column := range t.Identities {
-		_, err := tx.Exec(ctx, `SELECT setval(pg_get_serial_sequence($1, $2), max(`+pgx.Identifier{column}.Sanitize()+`)) FROM `+name, name, column)
+		_, err := tx.Exec(ctx, `SELECT setval(pg_get_serial_sequence($1, $2), max(`+pgx.Identifier{column}.Sanitize()+
+			`)) FROM `+name, name, column)
 		if err != nil {
 			return err
 		}
 	}
+
 	_, err := tx.Exec(ctx, `ANALYZE `+name)
 	return err
 }

@@ -41,7 +41,7 @@ func ReadKeys(ctx context.Context, url string) (keys Keys, _ error) {
 		return Keys{}, err
 	}
 
-	err = alone(ctx, config, func(conn *pgx.Conn) error {
+	err = exclusively(ctx, config, func(conn *pgx.Conn) error {
 		owner, _, err := inspect(ctx, conn)
 		if err != nil {
 			return err
@@ -51,6 +51,7 @@ func ReadKeys(ctx context.Context, url string) (keys Keys, _ error) {
 		}
 		return err
 	})
+
 	return keys, err
 }
 
@@ -69,11 +70,12 @@ func ChangeKeys(ctx context.Context, url string, change func(*Keys) error) error
 		return err
 	}
 
-	return alone(ctx, config, func(conn *pgx.Conn) error {
+	return exclusively(ctx, config, func(conn *pgx.Conn) error {
 		return pgx.BeginFunc(ctx, conn, func(tx pgx.Tx) error {
 			if _, err := tx.Exec(ctx, `SET LOCAL synchronous_commit = on; `+writeLock); err != nil {
 				return err
 			}
+
 			keys, err := scanKeys(ctx, conn)
 			if err != nil {
 				return err
@@ -84,7 +86,8 @@ func ChangeKeys(ctx context.Context, url string, change func(*Keys) error) error
 				return err
 			}
 
-			_, err = tx.Exec(ctx, `UPDATE skep_relay SET pubkey = $1, host_key = $2, rotations = $3, commits = commits + $4::boolean::int`,
+			_, err = tx.Exec(ctx, `UPDATE skep_relay
+				SET pubkey = $1, host_key = $2, rotations = $3, commits = commits + $4::boolean::int`,
 				keys.Relay, keys.SealedHost, protocol.JSON(keys.Rotations), !bytes.Equal(before, keys.SealedHost))
 			return err
 		})

@@ -21,7 +21,8 @@ var dialect = &sqlstore.Dialect{
 	BeginRead: "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY",
 	// A snapshot for the whole transaction would date from before the lock was granted.
 	// The timeout takes the lock from a replica that has frozen or been cut off.
-	BeginWrite: "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL idle_in_transaction_session_timeout = '20s'; " + writeLock,
+	BeginWrite: "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL idle_in_transaction_session_timeout = '20s'; " +
+		writeLock,
 	PutText:    "INSERT INTO search (seq, words) VALUES (?, ?) ON CONFLICT (seq) DO UPDATE SET words = excluded.words",
 	DropText:   "DELETE FROM search WHERE seq = ?",
 	Document:   document,
@@ -33,7 +34,8 @@ var dialect = &sqlstore.Dialect{
 // the order of a CROSS JOIN. Each statement is then planned once, whatever its arguments.
 // The last line keeps the promise that an acknowledged write is on disk.
 const sessionSettings = `
-	SET plan_cache_mode = force_generic_plan; SET join_collapse_limit = 1; SET jit = off; SET max_parallel_workers_per_gather = 0;
+	SET plan_cache_mode = force_generic_plan; SET join_collapse_limit = 1; SET jit = off;
+	SET max_parallel_workers_per_gather = 0;
 	SET enable_seqscan = off; SET enable_hashjoin = off; SET enable_mergejoin = off;
 	SELECT set_config('synchronous_commit', 'on', FALSE) WHERE current_setting('synchronous_commit') = 'off'`
 
@@ -54,16 +56,21 @@ func Open(ctx context.Context, url, relayKey string) (*DB, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := alone(ctx, config, func(conn *pgx.Conn) error { return claim(ctx, conn, relayKey, served) }); err != nil {
+
+	if err := exclusively(ctx, config, func(conn *pgx.Conn) error {
+		return claim(ctx, conn, relayKey, served)
+	}); err != nil {
 		return nil, err
 	}
+
 	return open(config), nil
 }
 
 func open(config *pgx.ConnConfig) *DB {
 	connect := func() *sql.DB { return sql.OpenDB(connector{config}) }
 	db := &DB{DB: sqlstore.New(connect(), connect(), dialect), config: config, probe: connect()}
-	db.counter, db.locks = stdlib.OpenDB(*config), stdlib.OpenDB(*config)
+	db.counter = stdlib.OpenDB(*config)
+	db.locks = stdlib.OpenDB(*config)
 	db.counter.SetMaxOpenConns(counters)
 	db.probe.SetMaxOpenConns(1)
 	return db

@@ -50,7 +50,8 @@ func lines(t *testing.T, url, query string) []string {
 // contents returns every relation in a schema, with the rows of each table.
 func contents(t *testing.T, url string) []string {
 	t.Helper()
-	return lines(t, url, `SELECT relname || CASE relkind WHEN 'r' THEN table_to_xml(oid, TRUE, FALSE, '')::text ELSE '' END
+	return lines(t, url,
+		`SELECT relname || CASE relkind WHEN 'r' THEN table_to_xml(oid, TRUE, FALSE, '')::text ELSE '' END
 		FROM pg_class WHERE relnamespace = current_schema()::regnamespace ORDER BY 1`)
 }
 
@@ -61,13 +62,17 @@ func TestADatabaseThatIsNotThisRelaysIsLeftUntouched(t *testing.T) {
 	}{
 		"another program's, with the same names": {
 			statements: `CREATE TABLE _sqlx_migrations (version BIGINT); CREATE TABLE communities (id UUID);
-				CREATE TABLE events (id BYTEA, at DATE) PARTITION BY RANGE (at); INSERT INTO _sqlx_migrations VALUES (1)`,
+				CREATE TABLE events (id BYTEA, at DATE) PARTITION BY RANGE (at); INSERT INTO _sqlx_migrations
+				VALUES (1)`,
 			want: new(*postgres.ForeignError),
 		},
-		"another program's, with other names": {statements: `CREATE TABLE goose_db_version (id INT)`, want: new(*postgres.ForeignError)},
-		"another relay's":                     {key: protocol.NewSigner().Public(), want: new(*postgres.KeyError)},
+		"another program's, with other names": {
+			statements: `CREATE TABLE goose_db_version (id INT)`, want: new(*postgres.ForeignError),
+		},
+		"another relay's": {key: protocol.NewSigner().Public(), want: new(*postgres.KeyError)},
 		"a newer Skep's": {
-			key: relayKey, statements: `INSERT INTO skep_migrations (version_id, is_applied) VALUES (9999, TRUE); UPDATE skep_relay SET state = 'copied'`,
+			key: relayKey, statements: `INSERT INTO skep_migrations (version_id, is_applied)
+				VALUES (9999, TRUE); UPDATE skep_relay SET state = 'copied'`,
 			want: new(*sqlstore.TooNewError),
 		},
 	} {
@@ -79,7 +84,8 @@ func TestADatabaseThatIsNotThisRelaysIsLeftUntouched(t *testing.T) {
 			postgrestest.Exec(t, url, c.statements)
 			before := contents(t, url)
 			require.ErrorAs(t, touch(t, url, relayKey), c.want)
-			require.ErrorAs(t, postgres.Import(t.Context(), url, relayKey, func(*postgres.Target) error { return nil }), c.want)
+			require.ErrorAs(t,
+				postgres.Import(t.Context(), url, relayKey, func(*postgres.Target) error { return nil }), c.want)
 			require.Equal(t, before, contents(t, url))
 		})
 	}
@@ -101,13 +107,15 @@ func TestACopyIsServedOnlyWhenWholeAndReplacedOnlyUntilServed(t *testing.T) {
 func TestMigrationsRunOnceWhenManyStartTogether(t *testing.T) {
 	url := postgrestest.URL(t)
 	require.Equal(t, map[error]int{nil: 4}, relaytest.Race(4, func() error { return touch(t, url, relayKey) }))
-	require.Empty(t, lines(t, url, `SELECT version_id::text FROM skep_migrations GROUP BY version_id HAVING count(*) > 1`))
+	require.Empty(t,
+		lines(t, url, `SELECT version_id::text FROM skep_migrations GROUP BY version_id HAVING count(*) > 1`))
 }
 
 func TestAUserWhoMayNotMakeTablesIsToldWhatToDo(t *testing.T) {
 	url := postgrestest.URL(t)
 	guest := lines(t, url, `SELECT current_schema()`)[0]
-	postgrestest.Exec(t, url, fmt.Sprintf(`CREATE USER %s PASSWORD '%s'; GRANT USAGE ON SCHEMA %[1]s TO %[1]s`, guest, postgrestest.Password))
+	postgrestest.Exec(t, url,
+		fmt.Sprintf(`CREATE USER %s PASSWORD '%s'; GRANT USAGE ON SCHEMA %[1]s TO %[1]s`, guest, postgrestest.Password))
 	require.ErrorContains(t, touch(t, url+"&user="+guest, relayKey), "the database's owner")
 }
 

@@ -45,10 +45,11 @@ func TestAWriterThatIsCutOffMidwayFailsAndGoesOn(t *testing.T) {
 	defer db.Close()
 	batch, err := db.Begin(t.Context())
 	require.NoError(t, err)
-	_, err = batch.In(0).Ledger.Latest()
+	_, err = batch.In(0).Replicas.Latest()
 	require.NoError(t, err)
-	postgrestest.Exec(t, url, "SELECT pg_terminate_backend(pid, 60000) FROM pg_stat_activity WHERE application_name = 'cut_off'")
-	_, err = batch.In(0).Ledger.Latest()
+	postgrestest.Exec(t, url,
+		"SELECT pg_terminate_backend(pid, 60000) FROM pg_stat_activity WHERE application_name = 'cut_off'")
+	_, err = batch.In(0).Replicas.Latest()
 	require.Error(t, err)
 	require.Error(t, batch.Commit())
 	batch, err = db.Begin(t.Context())
@@ -56,7 +57,7 @@ func TestAWriterThatIsCutOffMidwayFailsAndGoesOn(t *testing.T) {
 	require.NoError(t, batch.Commit())
 }
 
-func TestASeatIsTakenBackFromAConnectionThatWasLost(t *testing.T) {
+func TestALeaseIsTakenBackFromAConnectionThatWasLost(t *testing.T) {
 	t.Parallel()
 	url, key := postgrestest.URL(t), protocol.NewSigner().Public()
 	server := postgrestest.Connect(t, url).PgConn().Conn().RemoteAddr().String()
@@ -77,9 +78,9 @@ func TestASeatIsTakenBackFromAConnectionThatWasLost(t *testing.T) {
 	db, err := postgres.Open(t.Context(), strings.Replace(url, server, router.Addr().String(), 1), key)
 	require.NoError(t, err)
 	defer db.Close()
-	seat, err := db.TakeLease(t.Context(), false)
+	lease, err := db.TakeLease(t.Context(), false)
 	require.NoError(t, err)
-	defer seat.Close()
+	defer lease.Close()
 
 	watcher := postgrestest.Connect(t, url)
 	holder := func() (pid int) {
@@ -95,7 +96,7 @@ func TestASeatIsTakenBackFromAConnectionThatWasLost(t *testing.T) {
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()
 	kept := make(chan error, 1)
-	go func() { kept <- seat.Keep(ctx) }()
+	go func() { kept <- lease.Keep(ctx) }()
 	require.Eventually(t, func() bool {
 		pid := holder()
 		return pid != 0 && pid != first || len(kept) > 0

@@ -25,24 +25,32 @@ func matching(query search.Query) (string, []any) {
 	for _, terms := range query {
 		var needed, tests []string
 		for _, term := range terms {
-			words, pattern := "'"+strings.Join(term.Words, "' & '")+"'", "% "+strings.Join(term.Words, " ")
+			words := "'" + strings.Join(term.Words, "' & '") + "'"
+			pattern := "% " + strings.Join(term.Words, " ")
 			if term.Prefix {
 				words += ":*"
 			} else {
 				pattern += " "
 			}
+
 			patterns = append(patterns, pattern+"%")
 			if term.Not {
 				tests = append(tests, "search.words NOT LIKE ?")
 			} else {
-				tests, needed = append(tests, "search.words LIKE ?"), append(needed, words)
+				tests = append(tests, "search.words LIKE ?")
+				needed = append(needed, words)
 			}
 		}
+
 		if needed == nil {
 			needed = []string{anything}
 		}
-		lexemes, conditions = append(lexemes, strings.Join(needed, " & ")), append(conditions, strings.Join(tests, " AND "))
+
+		lexemes = append(lexemes, strings.Join(needed, " & "))
+		conditions = append(conditions, strings.Join(tests, " AND "))
 	}
-	return "search CROSS JOIN events e WHERE e.seq = search.seq AND search.lexemes @@ ?::tsquery AND (" + strings.Join(conditions, " OR ") + ")",
+
+	return "search CROSS JOIN events e WHERE e.seq = search.seq AND search.lexemes @@ ?::tsquery AND (" +
+			strings.Join(conditions, " OR ") + ")",
 		append([]any{strings.Join(lexemes, " | ")}, patterns...)
 }

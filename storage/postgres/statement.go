@@ -29,6 +29,7 @@ func translate(source string, args []driver.Value) string {
 		if match != "?" || n == len(args) {
 			return match
 		}
+
 		n++
 		if _, integer := args[n-1].(int64); integer {
 			return "$" + strconv.Itoa(n) + "::bigint"
@@ -41,13 +42,16 @@ func (s *statement) queue(values []driver.Value) (last *pgx.QueuedQuery) {
 	if s.text == "" {
 		s.text = translate(s.source, values)
 	}
+
 	args := make([]any, len(values))
 	for i, value := range values {
 		args[i] = stored(value)
 	}
+
 	if len(args) > 0 {
 		return s.hold(s.text, args)
 	}
+
 	for text := range strings.SplitSeq(s.text, ";") {
 		last = s.hold(text, nil)
 	}
@@ -63,7 +67,9 @@ func (s *statement) Exec(args []driver.Value) (driver.Result, error) {
 		r.rows = tag.RowsAffected()
 		return nil
 	})
-	if r.trip = s.held; r.trip.Len() >= maxHeld {
+
+	r.trip = s.held
+	if r.trip.Len() >= maxHeld {
 		return r, s.send()
 	}
 	return r, nil
@@ -75,12 +81,15 @@ func (s *statement) Query(args []driver.Value) (driver.Rows, error) {
 		if err := from.Err(); err != nil { // such rows panic if asked for their fields
 			return err
 		}
+
 		for _, field := range from.FieldDescriptions() {
 			r.columns = append(r.columns, field.Name)
 		}
+
 		r.values, err = pgx.CollectRows(from, pgx.CollectableRow.Values)
 		return err
 	})
+
 	return r, s.send()
 }
 
@@ -116,6 +125,7 @@ func (r *rows) Next(into []driver.Value) (err error) {
 	if len(r.values) == 0 {
 		return io.EOF
 	}
+
 	for i, value := range r.values[0] {
 		if text, is := value.(string); is {
 			value = unescape(text)
@@ -124,6 +134,7 @@ func (r *rows) Next(into []driver.Value) (err error) {
 			return err
 		}
 	}
+
 	r.values = r.values[1:]
 	return nil
 }

@@ -23,6 +23,7 @@ func escape(text string) string {
 	if utf8.ValidString(text) && !strings.ContainsAny(text, "\x00"+mark) {
 		return text
 	}
+
 	var escaped strings.Builder
 	for text != "" {
 		r, size := utf8.DecodeRuneInString(text)
@@ -33,6 +34,7 @@ func escape(text string) string {
 		}
 		text = text[size:]
 	}
+
 	return escaped.String()
 }
 
@@ -40,11 +42,13 @@ func unescape(text string) string {
 	if !strings.Contains(text, mark) {
 		return text
 	}
+
 	parts := strings.Split(text, mark)
 	for i, part := range parts[1:] {
 		digits := part[:min(len(part), 2)]
 		b, _ := strconv.ParseUint(digits, 16, 8) // escape wrote them
 		parts[i+1] = string([]byte{byte(b)}) + part[len(digits):]
 	}
+
 	return strings.Join(parts, "")
 }

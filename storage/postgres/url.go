@@ -15,8 +15,9 @@ import (
 const connectTimeout = 5 * time.Second
 
 // errURL says no more, since a parser's complaint may quote the password.
-var errURL = errors.New("must be a URL like postgres://USER:PASSWORD@HOST:5432/DATABASE, with any of @ / ? # % in the password " +
-	"percent-encoded, and with parameters that are valid and name files that can be read")
+var errURL = errors.New(
+	"must be a URL like postgres://USER:PASSWORD@HOST:5432/DATABASE, with any of @ / ? # % in the password " +
+		"percent-encoded, and with parameters that are valid and name files that can be read")
 
 // CheckURL returns an error, which completes the sentence "It ...", unless Open can read url.
 func CheckURL(url string) error {
@@ -26,17 +27,21 @@ func CheckURL(url string) error {
 
 func parseURL(url string) (*pgx.ConnConfig, error) {
 	scheme, rest, _ := strings.Cut(url, "://")
-	if scheme = strings.ToLower(scheme); scheme != "postgres" && scheme != "postgresql" {
+	scheme = strings.ToLower(scheme)
+	if scheme != "postgres" && scheme != "postgresql" {
 		return nil, errURL
 	}
+
 	// A stray @ means that part of the password would be taken for a name, and shown as one.
 	if at := strings.LastIndex(rest, "@"); at >= 0 && strings.ContainsAny(rest[:at], "@/?#") {
 		return nil, errURL
 	}
+
 	config, err := pgx.ParseConfig(scheme + "://" + rest)
 	if err != nil {
 		return nil, errURL
 	}
+
 	config.ConnectTimeout = cmp.Or(config.ConnectTimeout, connectTimeout)
 	config.RuntimeParams["application_name"] = cmp.Or(config.RuntimeParams["application_name"], "skep")
 	config.RuntimeParams["client_encoding"] = "UTF8"

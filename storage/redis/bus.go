@@ -38,10 +38,12 @@ func (b Bus) Publish(ctx context.Context, message []byte) error {
 func (b Bus) Listen(ctx context.Context, ready func(), receive func([]byte)) error {
 	dialing, cancel := context.WithTimeout(ctx, b.Timeout)
 	defer cancel()
+
 	conn, err := b.dial(dialing)
 	if err != nil {
 		return err
 	}
+
 	sub := redigo.PubSubConn{Conn: conn}
 	ctx, stop := context.WithCancel(ctx)
 	closed := make(chan struct{})
@@ -49,9 +51,11 @@ func (b Bus) Listen(ctx context.Context, ready func(), receive func([]byte)) err
 		stop()
 		<-closed
 	}()
+
 	go func() {
 		defer close(closed)
 		defer conn.Close() // which ends the wait below
+
 		for err := sub.Subscribe(b.channel()); err == nil; err = sub.Ping("") {
 			select {
 			case <-ctx.Done():
@@ -60,6 +64,7 @@ func (b Bus) Listen(ctx context.Context, ready func(), receive func([]byte)) err
 			}
 		}
 	}()
+
 	for {
 		switch heard := sub.ReceiveWithTimeout(silence).(type) {
 		case redigo.Subscription:

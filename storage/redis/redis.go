@@ -46,8 +46,12 @@ func Open(address string, clock clockwork.Clock, log *slog.Logger) (*Client, err
 	if err != nil {
 		return nil, err
 	}
+
 	c := &Client{Timeout: DefaultTimeout, endpoint: e, clock: clock, log: log.With("address", e.address)}
-	c.pool = &redigo.Pool{DialContext: c.dial, TestOnBorrowContext: c.test, MaxIdle: connections, MaxActive: connections, Wait: true}
+	c.pool = &redigo.Pool{
+		DialContext: c.dial, TestOnBorrowContext: c.test, MaxIdle: connections, MaxActive: connections, Wait: true,
+	}
+
 	return c, nil
 }
 
@@ -91,9 +95,11 @@ func (c *Client) do(ctx context.Context, command func(context.Context, redigo.Co
 	if failure != nil && resting {
 		return nil, failure
 	}
+
 	deadline := time.Now().Add(c.Timeout)
 	ctx, cancel := context.WithDeadline(context.WithoutCancel(ctx), deadline)
 	defer cancel()
+
 	conn, err := c.pool.GetContext(ctx)
 	if err == nil {
 		reply, err = command(ctx, conn)
@@ -102,17 +108,23 @@ func (c *Client) do(ctx context.Context, command func(context.Context, redigo.Co
 
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	switch {
-	case err != nil && c.failure == nil:
-		c.log.Error("Redis is unavailable, so the gates refuse until it is back", "error", err)
-	case err == nil && c.failure != nil:
-		c.log.Info("Redis is back")
-	}
-	if c.failure = nil; err != nil {
-		c.failure = fmt.Errorf("asking Redis: %w", err)
-		if c.failed = time.Now(); !c.failed.Before(deadline) {
-			c.resting = c.failed.Add(rest)
+
+	if err == nil {
+		if c.failure != nil {
+			c.log.Info("Redis is back")
 		}
+		c.failure = nil
+		return reply, nil
+	}
+
+	if c.failure == nil {
+		c.log.Error("Redis is unavailable, so the gates refuse until it is back", "error", err)
+	}
+
+	c.failure = fmt.Errorf("asking Redis: %w", err)
+	c.failed = time.Now()
+	if !c.failed.Before(deadline) {
+		c.resting = c.failed.Add(rest)
 	}
 	return reply, c.failure
 }

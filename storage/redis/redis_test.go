@@ -64,13 +64,16 @@ func TestKeysHaveBuzzsNamesAndExpire(t *testing.T) {
 		_, err := redis.Replay{Client: client}.Mark(t.Context(), auth.Use{Community: "uuid", Token: token}, ttl)
 		require.NoError(t, err)
 	}
-	for _, bucket := range []admission.Bucket{{Type: admission.Msg, Community: "uuid", Subject: "key"}, {Type: admission.Conn, Subject: "192.0.2.1"}} {
+	for _, bucket := range []admission.Bucket{
+		{Type: admission.Msg, Community: "uuid", Subject: "key"}, {Type: admission.Conn, Subject: "192.0.2.1"},
+	} {
 		bucket.Rate = admission.Rate{Burst: 10, Per: 10 * time.Minute}
 		_, err := redis.Limiter{Client: client}.Take(t.Context(), bucket)
 		require.NoError(t, err)
 	}
 	for key, seconds := range map[string]float64{
-		"buzz:uuid:nip98:short": 120, "buzz:uuid:nip98:long": 3600, "buzz:uuid:ratelimit:key:msg": 600, "buzz:ratelimit:ip:192.0.2.1:conn": 600,
+		"buzz:uuid:nip98:short": 120, "buzz:uuid:nip98:long": 3600, "buzz:uuid:ratelimit:key:msg": 600,
+		"buzz:ratelimit:ip:192.0.2.1:conn": 600,
 	} {
 		left, err := redigo.Int(inspector.Do("TTL", key))
 		require.NoError(t, err)
@@ -81,7 +84,8 @@ func TestKeysHaveBuzzsNamesAndExpire(t *testing.T) {
 func TestABadURLIsRefusedWithoutQuotingIt(t *testing.T) {
 	t.Parallel()
 	for _, url := range []string{
-		"localhost:6379", "redis:secret", "http://:secret@localhost", "redis://:sec ret@localhost", "redis://:1/secret@localhost",
+		"localhost:6379", "redis:secret", "http://:secret@localhost", "redis://:sec ret@localhost",
+		"redis://:1/secret@localhost",
 		"redis://:1?secret@localhost", "redis://:1#secret@localhost", "redis://:secret@localhost/first",
 	} {
 		require.ErrorContains(t, redis.CheckURL(url), "must be a URL like", url)
@@ -118,18 +122,24 @@ func TestGatesRefuseWithoutRedisAndRecover(t *testing.T) {
 			s := Start(t, Open, onRedis(t, server.URL))
 			query := func() Response { return s.Post(protocol.NewSigner(), "/query", L{F{"kinds": L{1}}}) }
 			await := func() {
-				require.Eventually(t, func() bool { return query().Status == http.StatusOK }, Patience, 50*time.Millisecond)
+				require.Eventually(t, func() bool {
+					return query().Status == http.StatusOK
+				}, Patience, 50*time.Millisecond)
 			}
 			await()
 			client := s.Connect(s.Owner)
 
 			outage.begin(server)
 			// A loaded machine can make any one try late, but not the wait for Redis short.
-			require.Eventually(t, func() bool { return refusesABurst(s, client) < 2*time.Second }, Patience, 1100*time.Millisecond)
+			require.Eventually(t, func() bool {
+				return refusesABurst(s, client) < 2*time.Second
+			}, Patience, 1100*time.Millisecond)
 			require.Equal(t, Refused{Status: 503, Text: unavailable}, query().Refusal())
-			require.Equal(t, Refused{Status: 401, Text: "NIP-98: replay check unavailable"}, s.Claim(protocol.NewSigner(), "any").Refusal())
+			require.Equal(t, Refused{Status: 401, Text: "NIP-98: replay check unavailable"},
+				s.Claim(protocol.NewSigner(), "any").Refusal())
 			require.JSONEq(t, `{"status":"not_ready","redis":false}`, s.Get(nil, "/_readiness").Body)
-			require.GreaterOrEqual(t, testutil.ToFloat64(s.Metrics.AdmissionRejections.WithLabelValues("websocket", "unavailable")), 20.0)
+			require.GreaterOrEqual(t,
+				testutil.ToFloat64(s.Metrics.AdmissionRejections.WithLabelValues("websocket", "unavailable")), 20.0)
 			require.Equal(t, []protocol.Cause{protocol.CauseUnavailable}, slices.Compact(s.Causes()))
 
 			outage.end(server)

@@ -21,5 +21,8 @@ var _ auth.ReplayStore = Replay{}
 // Mark implements auth.ReplayStore, with ttl clamped to between two minutes and an hour.
 func (r Replay) Mark(ctx context.Context, use auth.Use, ttl time.Duration) (first bool, err error) {
 	set, err := r.command(ctx, "SET", use.Name(), 1, "NX", "PX", min(max(ttl, minTTL), maxTTL).Milliseconds())
-	return err == nil && set != nil, err
+	if err != nil {
+		return false, err
+	}
+	return set != nil, nil
 }

@@ -33,10 +33,12 @@ func inspect(path string, f func(*sql.DB) error) error {
 	case info.Size() < smallestPage:
 		return &DamagedError{Detail: "the file is empty"}
 	}
+
 	name, err := dsn(path)
 	if err != nil {
 		return err
 	}
+
 	db, err := sql.Open("sqlite", name+"&mode=ro")
 	if err != nil {
 		return err
@@ -65,9 +67,14 @@ func Format(ctx context.Context, path string) (found int64, err error) {
 
 func formatOf(ctx context.Context, db *sql.DB) (found int64, err error) {
 	err = db.QueryRowContext(ctx, `SELECT count(*) FROM sqlite_schema WHERE name = 'goose_db_version'`).Scan(&found)
-	if err == nil && found > 0 {
-		err = db.QueryRowContext(ctx, `SELECT coalesce(max(version_id), 0) FROM goose_db_version`).Scan(&found)
+	if err != nil {
+		return 0, err
 	}
+	if found == 0 {
+		return 0, nil
+	}
+
+	err = db.QueryRowContext(ctx, `SELECT coalesce(max(version_id), 0) FROM goose_db_version`).Scan(&found)
 	return found, err
 }
 
@@ -76,6 +83,7 @@ func isOutdated(ctx context.Context, db *sql.DB) (bool, error) {
 	if err != nil {
 		return false, err
 	}
+
 	known, err := newestFormat()
 	switch {
 	case err != nil:
@@ -84,6 +92,7 @@ func isOutdated(ctx context.Context, db *sql.DB) (bool, error) {
 	case found > known:
 		err = &sqlstore.TooNewError{Found: found, Known: known}
 	}
+
 	return found < known, err
 }
 
@@ -103,10 +112,12 @@ func Copy(ctx context.Context, from, to string) error {
 	if err != nil {
 		return err
 	}
+
 	err = inspect(from, func(db *sql.DB) error {
 		_, err := db.ExecContext(ctx, `VACUUM INTO ?`, to)
 		return err
 	})
+
 	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
 		return err
 	}
@@ -119,9 +130,14 @@ func ChangedAt(path string) (time.Time, error) {
 	if err != nil {
 		return time.Time{}, err
 	}
-	// Opening the database makes an empty log, which is no change.
-	if log, err := os.Stat(path + "-wal"); err == nil && log.Size() > 0 && log.ModTime().After(file.ModTime()) {
-		return log.ModTime(), nil
+
+	changed := file.ModTime()
+	if log, err := os.Stat(path + "-wal"); err == nil {
+		// Opening the database makes an empty log, which is no change.
+		if log.Size() > 0 && log.ModTime().After(changed) {
+			changed = log.ModTime()
+		}
 	}
-	return file.ModTime(), nil
+
+	return changed, nil
 }

@@ -38,6 +38,7 @@ func Damage(err error) *DamagedError {
 	case codeOf(err) == code.SQLITE_NOTADB:
 		return &DamagedError{Detail: "the file is not a database"}
 	}
+
 	damage, _ := errors.AsType[*DamagedError](err)
 	return damage
 }
@@ -112,6 +113,7 @@ func checkAll(ctx context.Context, db *sql.DB, path string) error {
 	if err == nil {
 		return cut
 	}
+
 	if damage := Damage(err); damage != nil && Damage(cut) != nil {
 		return &DamagedError{Detail: Damage(cut).Detail + ", and " + damage.Detail, Events: damage.Events}
 	}
@@ -171,7 +173,8 @@ type eventRow struct {
 // damagedEvents reads every event, in a database of any format.
 func damagedEvents(ctx context.Context, db *sql.DB) (damaged []eventRow, _ error) {
 	var checksum string
-	err := db.QueryRowContext(ctx, `SELECT coalesce(max(name), 'NULL') FROM pragma_table_info('events') WHERE name = 'checksum'`).
+	err := db.QueryRowContext(ctx,
+		`SELECT coalesce(max(name), 'NULL') FROM pragma_table_info('events') WHERE name = 'checksum'`).
 		Scan(&checksum)
 	if err != nil {
 		return nil, err
@@ -191,6 +194,7 @@ func damagedEvents(ctx context.Context, db *sql.DB) (damaged []eventRow, _ error
 		}
 		return nil
 	})
+
 	return damaged, err
 }
 
@@ -211,5 +215,6 @@ func each(ctx context.Context, db querier, query string, visit func(*sql.Rows) e
 			return err
 		}
 	}
+
 	return rows.Err()
 }

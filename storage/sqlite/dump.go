@@ -24,26 +24,35 @@ func OpenDump(ctx context.Context, path string) (*Dump, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	name += "&mode=ro"
 	if _, err := os.Stat(path + "-wal"); errors.Is(err, fs.ErrNotExist) {
 		name += "&immutable=1" // or even a reader would leave a log behind
 	}
+
 	db, err := sql.Open("sqlite", name)
 	if err != nil {
 		return nil, err
 	}
+
 	db.SetMaxOpenConns(1) // the one that has the temporary table
-	outdated, err := isOutdated(ctx, db)
-	if err == nil && outdated {
-		err = ErrOutdated
-	}
-	if err == nil {
-		_, err = db.ExecContext(ctx, `CREATE VIRTUAL TABLE temp.search_words USING fts5vocab (main, search, instance)`)
-	}
-	if err != nil {
+	if err := prepareDump(ctx, db); err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
 	return &Dump{db, path}, nil
+}
+
+func prepareDump(ctx context.Context, db *sql.DB) error {
+	outdated, err := isOutdated(ctx, db)
+	if err != nil {
+		return err
+	}
+	if outdated {
+		return ErrOutdated
+	}
+
+	_, err = db.ExecContext(ctx, `CREATE VIRTUAL TABLE temp.search_words USING fts5vocab (main, search, instance)`)
+	return err
 }
 
 // Check is CheckAll.
@@ -53,10 +62,12 @@ func (d *Dump) Check(ctx context.Context) error { return checkAll(ctx, d.db, d.p
 func (d *Dump) Counts(ctx context.Context) (map[string]int64, error) {
 	var names string
 	err := d.db.QueryRowContext(ctx, `SELECT group_concat(name, ' ') FROM pragma_table_list
-		WHERE schema = 'main' AND type IN ('table', 'virtual') AND name NOT GLOB 'sqlite_*' AND name <> 'goose_db_version'`).Scan(&names)
+		WHERE schema = 'main' AND type IN ('table', 'virtual') AND name NOT GLOB 'sqlite_*'
+		AND name <> 'goose_db_version'`).Scan(&names)
 	if err != nil {
 		return nil, err
 	}
+
 	counts := map[string]int64{}
 	for table := range strings.FieldsSeq(names) {
 		var count int64
@@ -65,6 +76,7 @@ func (d *Dump) Counts(ctx context.Context) (map[string]int64, error) {
 		}
 		counts[table] = count
 	}
+
 	return counts, nil
 }
 
@@ -73,7 +85,8 @@ func (d *Dump) Counts(ctx context.Context) (map[string]int64, error) {
 func (d *Dump) Rows(ctx context.Context, table string) (*sql.Rows, error) {
 	if table == "search" {
 		return d.db.QueryContext(ctx,
-			`SELECT doc AS seq, ' ' || group_concat(term, ' ' ORDER BY "offset") || ' ' AS words FROM search_words GROUP BY doc`)
+			`SELECT doc AS seq, ' ' || group_concat(term, ' ' ORDER BY "offset") || ' ' AS words FROM search_words
+				GROUP BY doc`)
 	}
 	return d.db.QueryContext(ctx, `SELECT * FROM `+quoted(table))
 }

@@ -30,9 +30,11 @@ func TestNamesOfKeysThatWentInTheFirstReleaseAreFreed(t *testing.T) {
 			column2 AS role, column3 AS retired, column4 AS ban_until, column5 AS was_removed
 		FROM (VALUES ('back', 'member', 0, 0, 1), ('guest', '', 0, 0, 0), ('suspended', 'member', 0, 9, 0),
 			('removed', '', 0, 0, 1), ('retired', '', 1, 0, 0), ('banned', 'member', 0, ?, 0));
-		INSERT INTO standings SELECT 1, pubkey, role, '', '', 0, '', NULL, 0, 0, retired, ban_until, '', 0, '', '', 0 FROM people;
+		INSERT INTO standings SELECT 1, pubkey, role, '', '', 0, '', NULL, 0, 0, retired, ban_until, '', 0, '', '', 0
+		FROM people;
 		INSERT INTO handles SELECT 1, name, pubkey FROM people;
-		INSERT INTO audit_log SELECT 1, rowid, 0, 'member_removed', '', 1, pubkey, '', '' FROM people WHERE was_removed`,
+		INSERT INTO audit_log SELECT 1, rowid, 0, 'member_removed', '', 1, pubkey, '', '' FROM people
+		WHERE was_removed`,
 		auth.Forever)
 	require.NoError(t, err)
 	_, err = provider.UpTo(t.Context(), 13)

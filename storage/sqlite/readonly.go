@@ -23,6 +23,7 @@ func OpenReadOnly(ctx context.Context, path string) (*sqlstore.DB, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	read, readErr := sql.Open("sqlite", name+"&mode=ro")
 	write, writeErr := sql.Open("sqlite", name+"&mode=ro")
 	if err := errors.Join(readErr, writeErr); err != nil {

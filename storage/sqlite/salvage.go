@@ -24,12 +24,13 @@ type Salvaged struct {
 
 // Salvage writes what is sound of a database, which may be in use, to a new one of the latest
 // format, with new indexes. A damaged event comes from the first of the spare databases that
-// has it whole, or is left out. Nothing else is: to lose a ban would open a door. So damage
+// has it whole, or is left out. Nothing else is: to lose a ban would let someone in. So damage
 // to another table is an error.
 func Salvage(ctx context.Context, from, to string, spares []string) (s Salvaged, err error) {
 	if err := create(to); err != nil {
 		return s, err
 	}
+
 	target, err := connect(to)
 	if err != nil {
 		return s, err
@@ -42,6 +43,7 @@ func Salvage(ctx context.Context, from, to string, spares []string) (s Salvaged,
 	if err == nil {
 		err = s.mend(ctx, target, spares)
 	}
+
 	if err := errors.Join(err, target.Close()); err != nil {
 		return s, err
 	}
@@ -50,6 +52,7 @@ func Salvage(ctx context.Context, from, to string, spares []string) (s Salvaged,
 	if err != nil {
 		return s, err
 	}
+
 	if err := errors.Join(db.Reindex(ctx), db.Close()); err != nil {
 		return s, err
 	}
@@ -66,15 +69,18 @@ func copyRows(ctx context.Context, source, target *sql.DB) (lost []string, err e
 		return nil, err
 	}
 	defer func() { _ = c.from.Rollback() }() // It only reads.
+
 	if c.to, err = target.BeginTx(ctx, nil); err != nil {
 		return nil, err
 	}
 	defer func() { _ = c.to.Rollback() }() // in case it has not committed
 
 	// A virtual table makes its own shadow tables.
-	if err := c.define(ctx, `type = 'table' AND name NOT IN (SELECT name FROM pragma_table_list WHERE type = 'shadow')`); err != nil {
+	if err := c.define(ctx,
+		`type = 'table' AND name NOT IN (SELECT name FROM pragma_table_list WHERE type = 'shadow')`); err != nil {
 		return nil, err
 	}
+
 	if lost, err = c.events(ctx); err != nil {
 		return nil, err
 	}
@@ -84,6 +90,7 @@ func copyRows(ctx context.Context, source, target *sql.DB) (lost []string, err e
 	if err != nil {
 		return nil, err
 	}
+
 	for _, table := range tables {
 		err := c.rows(ctx, table, `NOT INDEXED`)
 		if isUnreadable(err) {
@@ -105,7 +112,8 @@ func isUnreadable(err error) bool { return isMalformed(err) || codeOf(err) == co
 
 // define copies a part of the schema.
 func (c copier) define(ctx context.Context, condition string) error {
-	statements, err := c.texts(ctx, `SELECT sql FROM sqlite_schema WHERE name NOT GLOB 'sqlite_*' AND `+condition+` ORDER BY rowid`)
+	statements, err := c.texts(ctx,
+		`SELECT sql FROM sqlite_schema WHERE name NOT GLOB 'sqlite_*' AND `+condition+` ORDER BY rowid`)
 	if err != nil {
 		return err
 	}
@@ -125,8 +133,8 @@ func (c copier) texts(ctx context.Context, query string) (texts []string, err er
 // that the index of ids knows of besides.
 func (c copier) events(ctx context.Context) (lost []string, _ error) {
 	tableErr := c.rows(ctx, "events", `NOT INDEXED`)
-	if tableErr != nil && !isUnreadable(tableErr) {
-		return nil, tableErr
+	if err := unlessUnreadable(tableErr); err != nil {
+		return nil, err
 	}
 
 	const index = `SELECT seq, lower(hex(id)) FROM events INDEXED BY sqlite_autoindex_events_1 ORDER BY community, id`
@@ -142,10 +150,20 @@ func (c copier) events(ctx context.Context) (lost []string, _ error) {
 		}
 		return err
 	})
-	if tableErr == nil && Damage(err) != nil {
+	if tableErr != nil {
+		return lost, err
+	}
+	if Damage(err) != nil {
 		return nil, nil // Only the index is damaged.
 	}
 	return lost, err
+}
+
+func unlessUnreadable(err error) error {
+	if isUnreadable(err) {
+		return nil
+	}
+	return err
 }
 
 // event copies a row unless that has been done, and reports whether the copy has it.
@@ -158,9 +176,10 @@ func (c copier) event(ctx context.Context, seq int64) (copied bool, _ error) {
 		return true, nil
 	}
 
-	if err := c.rows(ctx, "events", `WHERE seq = ?`, seq); err != nil && !isUnreadable(err) {
+	if err := unlessUnreadable(c.rows(ctx, "events", `WHERE seq = ?`, seq)); err != nil {
 		return false, err
 	}
+
 	err := c.to.QueryRowContext(ctx, present, seq).Scan(&copied)
 	return copied, err
 }
@@ -170,11 +189,16 @@ func (c copier) rows(ctx context.Context, table, clause string, args ...any) err
 	var insert *sql.Stmt // closed with its transaction
 	return each(ctx, c.from, `SELECT * FROM `+quoted(table)+` `+clause, func(rows *sql.Rows) error {
 		values, err := valuesOf(rows)
-		if err == nil && insert == nil {
-			insert, err = c.to.PrepareContext(ctx, `INSERT INTO `+quoted(table)+` VALUES (?`+strings.Repeat(", ?", len(values)-1)+`)`)
-		}
 		if err != nil {
 			return err
+		}
+
+		if insert == nil {
+			places := `?` + strings.Repeat(", ?", len(values)-1)
+			insert, err = c.to.PrepareContext(ctx, `INSERT INTO `+quoted(table)+` VALUES (`+places+`)`)
+			if err != nil {
+				return err
+			}
 		}
 
 		_, err = insert.ExecContext(context.WithoutCancel(ctx), values...)
@@ -188,16 +212,19 @@ func valuesOf(rows *sql.Rows) ([]any, error) {
 		return nil, err
 	}
 
-	values, into := make([]any, len(columns)), make([]any, len(columns))
+	values := make([]any, len(columns))
+	into := make([]any, len(columns))
 	for i := range values {
 		into[i] = &values[i]
 	}
+
 	err = rows.Scan(into...)
 	for i, value := range values {
 		if blob, is := value.([]byte); is && blob == nil {
 			values[i] = []byte{} // which the driver would take for NULL
 		}
 	}
+
 	return values, err
 }
 
@@ -227,14 +254,19 @@ func (s *Salvaged) mend(ctx context.Context, db *sql.DB, spares []string) error 
 
 // spareOf returns an event's JSON from the first database that has it whole, or nil.
 func spareOf(ctx context.Context, id string, spares []string) []byte {
-	const query = `SELECT raw FROM events WHERE community IN (SELECT id FROM communities) AND id = unhex(?) AND NOT deleted`
+	const query = `SELECT raw FROM events WHERE community IN (SELECT id
+		FROM communities) AND id = unhex(?) AND NOT deleted`
 	for _, path := range spares {
 		var stored sqlstore.Stored
 		err := inspect(path, func(db *sql.DB) error { return db.QueryRowContext(ctx, query, id).Scan(&stored.Raw) })
-		if err == nil && stored.Is(id) {
+		if err != nil {
+			continue
+		}
+		if stored.Is(id) {
 			return stored.Raw
 		}
 	}
+
 	return nil
 }
 

@@ -34,7 +34,9 @@ func expression(query search.Query) string {
 				with = append(with, phrase)
 			}
 		}
+
 		alternatives[i] = "((" + cmp.Or(strings.Join(with, " AND "), anything) + ")" + strings.Join(without, "") + ")"
 	}
+
 	return strings.Join(alternatives, " OR ")
 }

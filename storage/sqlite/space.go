@@ -33,6 +33,7 @@ func limitLog(db *sqlstore.DB, path string, limit int64) func() {
 		}
 		return info.Size()
 	}
+
 	return func() {
 		now := size()
 		if now < stuck {
@@ -41,8 +42,10 @@ func limitLog(db *sqlstore.DB, path string, limit int64) func() {
 		if now <= max(limit, stuck+limit/4) {
 			return
 		}
+
 		ctx, cancel := context.WithTimeout(context.Background(), readersPatience)
 		defer cancel()
+
 		// With no timeout it does not wait for a reader outside the pool. The size tells how it went.
 		_ = db.Exclusively(ctx, "PRAGMA busy_timeout(0)", "PRAGMA wal_checkpoint(TRUNCATE)", "PRAGMA "+busyTimeout)
 		stuck = size()

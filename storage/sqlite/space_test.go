@@ -22,7 +22,8 @@ func TestTheLogStaysSmallUnderOverlappingReads(t *testing.T) {
 		path := filepath.Join(t.TempDir(), "skep.db")
 		db, err := Open(t.Context(), path)
 		require.NoError(t, err)
-		require.NoError(t, db.Exclusively(t.Context(), "PRAGMA wal_checkpoint(TRUNCATE)", "PRAGMA wal_autocheckpoint(10)"))
+		require.NoError(t,
+			db.Exclusively(t.Context(), "PRAGMA wal_checkpoint(TRUNCATE)", "PRAGMA wal_autocheckpoint(10)"))
 		if limited {
 			db.Upkeep = limitLog(db, path, limit)
 		}

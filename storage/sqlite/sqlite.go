@@ -35,8 +35,9 @@ var writePragmas = []string{
 	// A commit returns only once it is on the disk itself; on macOS that takes fullfsync.
 	"synchronous(FULL)", "fullfsync(1)",
 	"foreign_keys(1)",
-	"cache_size(-8192)",            // 8 MiB, which holds the pages of a full batch
-	"wal_autocheckpoint(4000)",     // a checkpoint costs two more syncs, and copies a page once however often it changed
+	"cache_size(-8192)", // 8 MiB, which holds the pages of a full batch
+	// A checkpoint costs two more syncs, and copies a page once however often it changed.
+	"wal_autocheckpoint(4000)",
 	"journal_size_limit(67108864)", // a log that has grown is cut back to 64 MiB
 }
 
@@ -46,21 +47,26 @@ func Open(ctx context.Context, path string) (*sqlstore.DB, error) {
 	if err := create(path); err != nil {
 		return nil, err
 	}
+
 	write, err := connect(path, writePragmas...)
 	if err != nil {
 		return nil, err
 	}
+
 	if err := sqlstore.Migrate(ctx, write, goose.DialectSQLite3, "sqlite"); err != nil {
 		return nil, errors.Join(fmt.Errorf("opening %s: %w", path, err), write.Close())
 	}
+
 	// SQLite opens a file that it may only read without a word.
 	if _, err := write.ExecContext(ctx, `BEGIN; PRAGMA user_version = 0; ROLLBACK`); err != nil {
 		return nil, errors.Join(fmt.Errorf("opening %s: %w", path, err), write.Close())
 	}
+
 	read, err := connect(path, "query_only(1)")
 	if err != nil {
 		return nil, errors.Join(err, write.Close())
 	}
+
 	db := sqlstore.New(read, write, dialect)
 	db.Upkeep = limitLog(db, path, MaxLog)
 	return db, nil

@@ -14,7 +14,8 @@ func auditRow(e *audit.Entry) []any {
 }
 
 func (s auditLog) Append(e audit.Entry) error {
-	return s.exec(`INSERT INTO audit_log (community, `+auditColumns+`) VALUES (:community, ?, ?, ?, ?, ?, ?, ?, ?)`, auditRow(&e)...)
+	return s.exec(`INSERT INTO audit_log (community, `+auditColumns+`) VALUES (:community, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		auditRow(&e)...)
 }
 
 func (s auditLog) Last() (audit.Entry, error) {

@@ -5,9 +5,10 @@ import "github.com/skep-relay/skep/relay/feature/channel"
 type channels struct{ handle }
 
 const (
-	channelColumns = `id, type, private, archived, deleted, ttl, deadline, party, created_by, created_at, name, about, topic, purpose`
-	selectChannel  = `SELECT ` + channelColumns + ` FROM channels WHERE community = :community`
-	ofMembers      = ` FROM channel_members WHERE community = :community`
+	channelColumns = `id, type, private, archived, deleted, ttl, deadline, party,
+		created_by, created_at, name, about, topic, purpose`
+	selectChannel = `SELECT ` + channelColumns + ` FROM channels WHERE community = :community`
+	ofMembers     = ` FROM channel_members WHERE community = :community`
 )
 
 var putChannel = upsert("channels", channelColumns, 1)
@@ -20,7 +21,8 @@ func channelRow(c *channel.Channel) []any {
 }
 
 func (s channels) list(condition string, args ...any) ([]*channel.Channel, error) {
-	rows, err := all(s.handle, channelRow, selectChannel+` AND NOT deleted `+condition+` ORDER BY created_at, id`, args...)
+	rows, err := all(s.handle, channelRow,
+		selectChannel+` AND NOT deleted `+condition+` ORDER BY created_at, id`, args...)
 	list := make([]*channel.Channel, len(rows))
 	for i := range rows {
 		list[i] = &rows[i]
@@ -57,7 +59,8 @@ func (s channels) Overdue(now int64) ([]*channel.Channel, error) {
 }
 
 func (s channels) Role(id, key string) (channel.Role, error) {
-	return oneOf(recall(s.handle, column[channel.Role], `SELECT role`+ofMembers+` AND channel = ? AND pubkey = ?`, id, key))
+	return oneOf(recall(s.handle, column[channel.Role],
+		`SELECT role`+ofMembers+` AND channel = ? AND pubkey = ?`, id, key))
 }
 
 func (s channels) Members(id string) ([]channel.Member, error) {

@@ -17,6 +17,7 @@ func (w words[S, E]) Value() (driver.Value, error) {
 	if *w.list == nil {
 		return nil, nil
 	}
+
 	items := make([]string, len(*w.list))
 	for i, item := range *w.list {
 		items[i] = string(item)
@@ -26,9 +27,13 @@ func (w words[S, E]) Value() (driver.Value, error) {
 
 func (w words[S, E]) Scan(source any) error {
 	var text sql.NullString
-	if err := text.Scan(source); err != nil || !text.Valid {
+	if err := text.Scan(source); err != nil {
 		return err
 	}
+	if !text.Valid {
+		return nil
+	}
+
 	*w.list = S{}
 	for item := range strings.FieldsSeq(text.String) {
 		*w.list = append(*w.list, E(item))
@@ -52,7 +57,10 @@ func (h hexed) Scan(source any) error {
 // equal no id.
 func unhex(id string) []byte {
 	data, err := hex.DecodeString(id)
-	if err != nil || id != strings.ToLower(id) {
+	if err != nil {
+		return []byte{0}
+	}
+	if id != strings.ToLower(id) {
 		return []byte{0}
 	}
 	return data

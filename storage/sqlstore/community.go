@@ -1,7 +1,6 @@
 package sqlstore
 
 import (
-	"cmp"
 	"fmt"
 
 	"github.com/skep-relay/skep/relay/base/community"
@@ -17,10 +16,18 @@ func communityRow(c *community.Community) []any {
 
 func (s communities) All() ([]community.Community, error) {
 	list, err := all(s.everywhere(), communityRow, selectCommunity+` ORDER BY id`)
-	for i := 0; i < len(list) && err == nil; i++ {
-		list[i].Hosts, err = communities{handle{s.session, list[i].ID}}.hosts()
+	if err != nil {
+		return nil, err
 	}
-	return list, err
+
+	for i, c := range list {
+		list[i].Hosts, err = communities{handle{s.session, c.ID}}.hosts()
+		if err != nil {
+			return nil, err
+		}
+	}
+
+	return list, nil
 }
 
 func (s communities) hosts() ([]community.Address, error) {
@@ -44,18 +51,29 @@ func (s communities) Get() (community.Community, error) {
 	if c.ID == 0 {
 		return c, fmt.Errorf("there is no community %d", s.community)
 	}
+
 	c.Hosts, err = s.hosts()
 	return c, err
 }
 
 func (s communities) Put(c community.Community) error {
-	err := cmp.Or(
-		s.exec(`UPDATE communities SET given_id = ?, name = ?, icon = ?, preferred = ? WHERE id = :community`,
-			c.GivenID, c.Name, c.Icon, c.Preferred),
-		s.exec(`DELETE FROM hosts WHERE community = :community`),
-	)
-	for i := 0; i < len(c.Hosts) && err == nil; i++ {
-		err = s.exec(`INSERT INTO hosts (community, host, secure, position) VALUES (:community, ?, ?, ?)`, c.Hosts[i].Host, c.Hosts[i].Secure, i)
+	err := s.exec(`UPDATE communities SET given_id = ?, name = ?, icon = ?, preferred = ? WHERE id = :community`,
+		c.GivenID, c.Name, c.Icon, c.Preferred)
+	if err != nil {
+		return err
 	}
-	return err
+
+	if err := s.exec(`DELETE FROM hosts WHERE community = :community`); err != nil {
+		return err
+	}
+
+	for position, address := range c.Hosts {
+		err := s.exec(`INSERT INTO hosts (community, host, secure, position) VALUES (:community, ?, ?, ?)`,
+			address.Host, address.Secure, position)
+		if err != nil {
+			return err
+		}
+	}
+
+	return nil
 }

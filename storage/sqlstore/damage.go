@@ -90,7 +90,10 @@ func (d *Damage) has(id string) bool {
 }
 
 func (s *session) isMalformed(err error) bool {
-	return err != nil && s.dialect.IsMalformed != nil && s.dialect.IsMalformed(err)
+	if err == nil {
+		return false
+	}
+	return s.dialect.IsMalformed != nil && s.dialect.IsMalformed(err)
 }
 
 // despiteDamage runs a read. If that meets a malformed row, it says so and the transaction goes on.
@@ -126,6 +129,7 @@ func (s events) sound(id, columns string, fields ...any) ([]byte, error) {
 	case stored == nil:
 		return nil, nil
 	}
+
 	return stored.Raw, nil
 }
 
@@ -135,9 +139,11 @@ func (s events) purgeDamaged(id string) error {
 	if err != nil {
 		return err
 	}
+
 	if err := s.exec(`DELETE FROM event_tags WHERE community = :community AND seq = ?`, seq); err != nil {
 		return err
 	}
+
 	if err := s.dropText(seq); err != nil {
 		return err
 	}

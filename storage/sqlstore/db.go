@@ -84,7 +84,7 @@ func bind(h handle) store.Tx {
 		Reminders:    reminders{h},
 		Moderation:   moderationRecords{h},
 
-		Ledger: ledger{h.session},
+		Replicas: replicas{h.session},
 	}
 }
 
@@ -111,6 +111,7 @@ func (db *DB) Begin(ctx context.Context) (store.Batch, error) {
 	if db.Upkeep != nil {
 		db.Upkeep()
 	}
+
 	s, err := db.writer.begin(ctx, db.writer.dialect.BeginWrite)
 	if err != nil {
 		return nil, err
@@ -134,7 +135,10 @@ func (b *batch) In(id community.ID) store.Tx { return bind(handle{b.session, id}
 func (b *batch) Step(f func() error) error {
 	b.results = b.results[:0]
 	err := f()
-	if err != nil && b.changed() && b.failure == nil {
+	if err == nil {
+		return nil
+	}
+	if b.changed() && b.failure == nil {
 		b.failure = fmt.Errorf("a write failed halfway: %w", err)
 	}
 	return err
@@ -145,7 +149,9 @@ func (b *batch) Atomically(f func() error) error {
 	if err := b.control("SAVEPOINT write"); err != nil {
 		return err
 	}
-	err := cmp.Or(f(), b.settle())
+
+	err := f()
+	err = cmp.Or(err, b.wait())
 	if err != nil {
 		// If the engine has ended the whole transaction this fails, and spoils the batch.
 		b.failure = nil
@@ -153,6 +159,7 @@ func (b *batch) Atomically(f func() error) error {
 			b.failure = err
 		}
 	}
+
 	return cmp.Or(err, b.control("RELEASE write"))
 }
 

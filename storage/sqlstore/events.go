@@ -1,7 +1,6 @@
 package sqlstore
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"fmt"
 
@@ -28,19 +27,22 @@ func (s events) Insert(e *history.Entry) (bool, error) {
 	if d, replaceable := e.Slot(); replaceable {
 		slot = slotKey(d)
 	}
+
 	seq, err := s.nextSeq()
 	if err != nil {
 		return false, err
 	}
+
 	fresh, err := s.add(`INSERT INTO events
-		(community, seq, id, pubkey, kind, created_at, slot, channel, audience, expires_at, root, depth, broadcast, deleted, raw,
-		checksum, cited)
+		(community, seq, id, pubkey, kind, created_at, slot, channel, audience, expires_at, root, depth, broadcast,
+		deleted, raw, checksum, cited)
 		VALUES (:community, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, FALSE, ?, ?, ?) ON CONFLICT (community, id) DO NOTHING`,
 		seq, unhex(e.ID), unhex(e.PubKey), e.Kind, e.Time(), slot, e.Channel, int64(e.Audience), e.Expiry(),
 		e.Thread.Root, e.Thread.Depth, e.Thread.Broadcast, e.Raw, checksum(e.ID, e.Raw), spaced(&e.Cited))
 	if !fresh {
 		return false, err
 	}
+
 	e.Seq = seq
 	return true, s.tag(e)
 }
@@ -48,7 +50,8 @@ func (s events) Insert(e *history.Entry) (bool, error) {
 // tag puts an entry in the index of tags.
 func (s events) tag(e *history.Entry) error {
 	for letter, value := range e.Indexed() {
-		err := s.post(`INSERT INTO event_tags (community, tag, kind, created_at, id, seq, guard) VALUES (:community, ?, ?, ?, ?, ?, ?)
+		err := s.post(`INSERT INTO event_tags (community, tag, kind, created_at, id, seq, guard)
+			VALUES (:community, ?, ?, ?, ?, ?, ?)
 			ON CONFLICT DO NOTHING`, tagKey(letter, value), e.Kind, e.Time(), unhex(e.ID), e.Seq, guardOf(e))
 		if err != nil {
 			return err
@@ -80,6 +83,7 @@ func (s events) Get(id string) (*history.Entry, error) {
 	if raw == nil {
 		return nil, err
 	}
+
 	if entry.Event, err = protocol.ParseStored(raw); err != nil {
 		return nil, fmt.Errorf("stored event %s: %w", id, err)
 	}
@@ -87,18 +91,31 @@ func (s events) Get(id string) (*history.Entry, error) {
 }
 
 func (s events) Delete(e *history.Entry) error {
-	return cmp.Or(s.unindex(e), s.exec(`UPDATE events SET deleted = TRUE, raw = ? WHERE community = :community AND seq = ?`, []byte("null"), e.Seq))
+	if err := s.unindex(e); err != nil {
+		return err
+	}
+	return s.exec(`UPDATE events SET deleted = TRUE, raw = ? WHERE community = :community AND seq = ?`,
+		[]byte("null"), e.Seq)
 }
 
 func (s events) Purge(e *history.Entry) error {
-	return cmp.Or(s.unindex(e), s.exec(`DELETE`+eventByID, unhex(e.ID)))
+	if err := s.unindex(e); err != nil {
+		return err
+	}
+	return s.exec(`DELETE`+eventByID, unhex(e.ID))
 }
 
-func (s events) unindex(e *history.Entry) error { return cmp.Or(s.untag(e), s.dropText(e.Seq)) }
+func (s events) unindex(e *history.Entry) error {
+	if err := s.untag(e); err != nil {
+		return err
+	}
+	return s.dropText(e.Seq)
+}
 
 func (s events) untag(e *history.Entry) error {
 	for letter, value := range e.Indexed() {
-		err := s.exec(`DELETE FROM event_tags WHERE community = :community AND tag = ? AND kind = ? AND created_at = ? AND id = ?`,
+		err := s.exec(`DELETE FROM event_tags
+			WHERE community = :community AND tag = ? AND kind = ? AND created_at = ? AND id = ?`,
 			tagKey(letter, value), e.Kind, e.Time(), unhex(e.ID))
 		if err != nil {
 			return err
@@ -109,7 +126,8 @@ func (s events) untag(e *history.Entry) error {
 
 func (s events) Occupant(kind int, author, d string) (*history.Occupant, error) {
 	return first(s.handle, func(o *history.Occupant) []any { return []any{hexed{&o.ID}, &o.Time, &o.Deleted} },
-		`SELECT id, created_at, deleted FROM events WHERE community = :community AND kind = ? AND pubkey = ? AND slot = ?`,
+		`SELECT id, created_at, deleted FROM events
+			WHERE community = :community AND kind = ? AND pubkey = ? AND slot = ?`,
 		kind, unhex(author), slotKey(d))
 }
 

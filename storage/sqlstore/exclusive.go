@@ -19,18 +19,22 @@ func (p *pool) run(ctx context.Context, statements []string) error {
 		return err
 	}
 	defer p.free.Release(1)
+
 	s, _, err := p.take(ctx)
 	if err != nil {
 		return err
 	}
+
 	for _, statement := range statements {
 		if _, err := s.conn.ExecContext(ctx, statement); err != nil {
 			s.discard()
 			return err
 		}
 	}
+
 	p.mu.Lock()
 	defer p.mu.Unlock()
+
 	p.idle = append(p.idle, s)
 	return nil
 }

@@ -14,7 +14,8 @@ func (db *DB) Plans() (map[string]string, error) {
 	for _, s := range db.readers.idle {
 		for _, key := range s.statements.Keys() {
 			step := func(detail *string) []any { return []any{new(any), new(any), new(any), detail} }
-			steps, err := all(handle{s, key.community}, step, "EXPLAIN QUERY PLAN "+key.text, make([]any, strings.Count(key.text, "?"))...)
+			steps, err := all(handle{s, key.community}, step, "EXPLAIN QUERY PLAN "+key.text,
+				make([]any, strings.Count(key.text, "?"))...)
 			if err != nil {
 				return nil, err
 			}

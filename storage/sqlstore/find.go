@@ -48,6 +48,7 @@ func (s events) find(q history.Query) ([]history.Hit, error) {
 		if err != nil {
 			return nil, err
 		}
+
 		for _, kind := range kinds {
 			hits, err := m.readRange(func(order string, since, until int64) ([]history.Hit, error) {
 				return all(s.handle, hitRow, statement+src.sql(order)+limitRows,
@@ -56,9 +57,11 @@ func (s events) find(q history.Query) ([]history.Hit, error) {
 			if err != nil {
 				return nil, err
 			}
+
 			m.add(hits)
 		}
 	}
+
 	hits := m.trim()
 	return hits[min(q.Skip, len(hits)):], nil
 }
@@ -69,6 +72,7 @@ func rangeQuery(src source, q history.Query) (string, []any) {
 	if src.column != "id" {
 		ofKind, q.Filter.Kinds = ` AND @.kind = ?`, nil
 	}
+
 	w := conditions(q, src.channels)
 	if src.table == "event_tags" {
 		w = where{
@@ -76,6 +80,7 @@ func rangeQuery(src source, q history.Query) (string, []any) {
 			args: append([]any{highestOpenGuard(q, src.channels)}, w.args...),
 		}
 	}
+
 	w.pastCursor(q)
 	return src.sql(`SELECT @.seq, @.id, @.created_at FROM ` + src.table + ` @ WHERE @.community = :community` +
 		src.under() + ofKind + ` AND @.created_at BETWEEN ? AND ?` + w.text), w.args
@@ -114,15 +119,18 @@ func (s events) kindsUnder(src source, value any, wanted []int) (ranges [][]any,
 	if src.column == "id" {
 		return [][]any{nil}, nil
 	}
+
 	kinds := wanted
 	if wanted == nil || len(wanted) > fewKinds {
 		kinds, err = all(s.handle, column[int], src.kindsQuery(), src.args(value)...)
 	}
+
 	for _, kind := range kinds {
 		if wanted == nil || slices.Contains(wanted, kind) {
 			ranges = append(ranges, []any{kind})
 		}
 	}
+
 	return ranges, err
 }
 
@@ -166,9 +174,11 @@ func (m *merge) readRange(read func(order string, since, until int64) ([]history
 }
 
 func (m *merge) add(hits []history.Hit) {
-	if m.hits = append(m.hits, hits...); len(hits) == 0 || len(m.hits) < m.want || len(m.trim()) < m.want {
+	m.hits = append(m.hits, hits...)
+	if len(hits) == 0 || len(m.hits) < m.want || len(m.trim()) < m.want {
 		return
 	}
+
 	if last := m.hits[m.want-1].Time; m.ascending {
 		m.until = last
 	} else {
@@ -191,10 +201,12 @@ func (s events) Count(q history.Query) (int, error) {
 		w := s.matching(q)
 		return one(s.handle, column[int], `SELECT count(*) FROM `+w.text, w.args...)
 	}
+
 	src, err := s.chooseSource(&q)
 	if err != nil {
 		return 0, err
 	}
+
 	kinds := q.Filter.Kinds
 	q.Filter.Kinds = nil
 	since, until := span(q)

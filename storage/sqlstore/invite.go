@@ -5,7 +5,8 @@ import "github.com/skep-relay/skep/relay/feature/invite"
 type invites struct{ handle }
 
 const (
-	inviteColumns = `id, hash, label, address, created_by, created_at, expires_at, max_uses, uses, revoked_at, scopes, channels`
+	inviteColumns = `id, hash, label, address, created_by, created_at, expires_at,
+		max_uses, uses, revoked_at, scopes, channels`
 	selectInvite  = `SELECT ` + inviteColumns + ` FROM invites WHERE community = :community`
 	policyColumns = `terms, privacy, require_age`
 )
@@ -17,7 +18,8 @@ var (
 
 func inviteRow(i *invite.Invite) []any {
 	return []any{
-		&i.ID, &i.Hash, &i.Label, &i.Address, &i.CreatedBy, &i.CreatedAt, &i.ExpiresAt, &i.MaxUses, &i.Uses, &i.RevokedAt,
+		&i.ID, &i.Hash, &i.Label, &i.Address, &i.CreatedBy, &i.CreatedAt, &i.ExpiresAt, &i.MaxUses, &i.Uses,
+		&i.RevokedAt,
 		spaced(&i.Agent.Scopes), spaced(&i.Agent.Channels),
 	}
 }
@@ -62,7 +64,8 @@ func (s invites) Accept(a invite.Acceptance) error {
 
 func (s invites) Acceptances() ([]invite.Acceptance, error) {
 	return all(s.handle, acceptanceRow,
-		`SELECT pubkey, version, accepted_at FROM policy_acceptances WHERE community = :community ORDER BY accepted_at DESC, pubkey`)
+		`SELECT pubkey, version, accepted_at FROM policy_acceptances WHERE community = :community
+			ORDER BY accepted_at DESC, pubkey`)
 }
 
 func (s invites) ForgetAcceptances(key string) error {

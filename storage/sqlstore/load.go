@@ -37,6 +37,7 @@ func (s events) load(hits []history.Hit) error {
 			}
 		}
 	}
+
 	return nil
 }
 
@@ -46,6 +47,7 @@ func (s events) loadSome(seqs []int64, hits map[int64]*history.Hit) (doubtful []
 		seq int64
 		Stored
 	}
+
 	w := where{args: []any{inlineBytes}}
 	w.in(`seq IN (%s)`, arguments(seqs, func(seq int64) int64 { return seq }))
 
@@ -53,7 +55,8 @@ func (s events) loadSome(seqs []int64, hits map[int64]*history.Hit) (doubtful []
 	malformed, err := s.despiteDamage(func() (err error) {
 		// The sum keeps the planner from reading all of a community by its index of ids.
 		rows, err = all(s.handle, func(r *loaded) []any { return []any{&r.seq, &r.Raw, &r.Checksum} },
-			`SELECT seq, raw, checksum FROM events WHERE community + 0 = :community AND NOT deleted AND length(raw) <= ?`+w.text,
+			`SELECT seq, raw, checksum FROM events
+				WHERE community + 0 = :community AND NOT deleted AND length(raw) <= ?`+w.text,
 			w.args...)
 		return err
 	})
@@ -69,6 +72,7 @@ func (s events) loadSome(seqs []int64, hits map[int64]*history.Hit) (doubtful []
 			doubtful = append(doubtful, row.seq)
 		}
 	}
+
 	return doubtful, err
 }
 
@@ -91,6 +95,7 @@ func newRecent() *recent {
 func (r *recent) fill(hits []history.Hit) map[int64]*history.Hit {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+
 	missing := map[int64]*history.Hit{}
 	for i := range hits {
 		// A Seq is given again after its event is replaced or rolled back.
@@ -100,6 +105,7 @@ func (r *recent) fill(hits []history.Hit) map[int64]*history.Hit {
 			missing[hits[i].Seq] = &hits[i]
 		}
 	}
+
 	return missing
 }
 

@@ -4,27 +4,38 @@ import "github.com/skep-relay/skep/relay/feature/media"
 
 type files struct{ handle }
 
-const fileColumns = "sha256, mime, ext, size, width, height, duration, blurhash, uploader, uploaded_at, filename, member"
+const fileColumns = "sha256, mime, ext, size, width, height, duration, blurhash, uploader, uploaded_at, " +
+	"filename, member"
 
 func fileRow(f *media.File) []any {
-	return []any{&f.SHA256, &f.MIME, &f.Ext, &f.Size, &f.Width, &f.Height, &f.Duration, &f.Blurhash, &f.Uploader, &f.UploadedAt, &f.Filename, &f.Member}
+	return []any{
+		&f.SHA256, &f.MIME, &f.Ext, &f.Size, &f.Width, &f.Height, &f.Duration, &f.Blurhash, &f.Uploader, &f.UploadedAt,
+		&f.Filename, &f.Member,
+	}
 }
 
 func (s files) Get(sha256 string) (media.File, error) {
-	file, err := one(s.handle, fileRow, `SELECT `+fileColumns+` FROM files WHERE community = :community AND sha256 = ?`, sha256)
-	if err == nil && file.SHA256 == "" {
-		err = media.ErrNotFound
+	file, err := one(s.handle, fileRow,
+		`SELECT `+fileColumns+` FROM files WHERE community = :community AND sha256 = ?`, sha256)
+	if err != nil {
+		return file, err
 	}
-	return file, err
+	if file.SHA256 == "" {
+		return file, media.ErrNotFound
+	}
+	return file, nil
 }
 
 func (s files) Add(f media.File) error {
-	return s.exec(`INSERT INTO files (community, `+fileColumns+`) VALUES (:community, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-		f.SHA256, f.MIME, f.Ext, f.Size, f.Width, f.Height, f.Duration, f.Blurhash, f.Uploader, f.UploadedAt, f.Filename, f.Member)
+	return s.exec(`INSERT INTO files (community, `+fileColumns+`)
+		VALUES (:community, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		f.SHA256, f.MIME, f.Ext, f.Size, f.Width, f.Height, f.Duration, f.Blurhash, f.Uploader, f.UploadedAt,
+		f.Filename, f.Member)
 }
 
 func (s files) SetFilename(sha256, filename string) error {
-	return s.exec(`UPDATE files SET filename = ? WHERE community = :community AND sha256 = ? AND filename = ''`, filename, sha256)
+	return s.exec(`UPDATE files SET filename = ? WHERE community = :community AND sha256 = ? AND filename = ''`,
+		filename, sha256)
 }
 
 func (s files) Delete(sha256 string) error {
@@ -36,7 +47,8 @@ func (s files) List(order media.Order, limit int) ([]media.File, error) {
 	if order == media.Largest {
 		by = "size"
 	}
-	return all(s.handle, fileRow, `SELECT `+fileColumns+` FROM files WHERE community = :community ORDER BY `+by+` DESC, sha256 LIMIT ?`, limit)
+	return all(s.handle, fileRow,
+		`SELECT `+fileColumns+` FROM files WHERE community = :community ORDER BY `+by+` DESC, sha256 LIMIT ?`, limit)
 }
 
 func (s files) Usage() (media.Usage, error) {
@@ -45,33 +57,40 @@ func (s files) Usage() (media.Usage, error) {
 }
 
 func (s files) BytesOf(member string) (int64, error) {
-	return one(s.handle, column[int64], `SELECT coalesce(sum(size), 0) FROM files WHERE community = :community AND member = ?`, member)
+	return one(s.handle, column[int64],
+		`SELECT coalesce(sum(size), 0) FROM files WHERE community = :community AND member = ?`, member)
 }
 
 func (s files) AddHolder(sha256, key string) error {
-	return s.exec(`INSERT INTO file_holders (community, sha256, pubkey) VALUES (:community, ?, ?) ON CONFLICT DO NOTHING`, sha256, key)
+	return s.exec(`INSERT INTO file_holders (community, sha256, pubkey) VALUES (:community, ?, ?)
+		ON CONFLICT DO NOTHING`, sha256, key)
 }
 
 func (s files) IsHolder(sha256, key string) (bool, error) {
-	return one(s.handle, column[bool], `SELECT EXISTS (SELECT 1 FROM file_holders WHERE community = :community AND sha256 = ? AND pubkey = ?)`, sha256, key)
+	return one(s.handle, column[bool], `SELECT EXISTS (SELECT 1 FROM file_holders
+		WHERE community = :community AND sha256 = ? AND pubkey = ?)`, sha256, key)
 }
 
 func (s files) AddShare(sha256, channel string) error {
 	return s.exec(`INSERT INTO file_shares (community, sha256, channel)
-		SELECT community, sha256, ? FROM files WHERE community = :community AND sha256 = ? ON CONFLICT DO NOTHING`, channel, sha256)
+		SELECT community, sha256, ? FROM files WHERE community = :community AND sha256 = ? ON CONFLICT DO NOTHING`,
+		channel, sha256)
 }
 
 func (s files) Shares(sha256 string) ([]string, error) {
-	return all(s.handle, column[string], `SELECT channel FROM file_shares WHERE community = :community AND sha256 = ? ORDER BY channel`, sha256)
+	return all(s.handle, column[string],
+		`SELECT channel FROM file_shares WHERE community = :community AND sha256 = ? ORDER BY channel`, sha256)
 }
 
 func (s files) DropShare(sha256, channel string) error {
-	return s.exec(`DELETE FROM file_shares WHERE community = :community AND sha256 = ? AND channel = ?`, sha256, channel)
+	return s.exec(`DELETE FROM file_shares WHERE community = :community AND sha256 = ? AND channel = ?`,
+		sha256, channel)
 }
 
 func (s files) AddLink(sha256, event string) error {
 	return s.exec(`INSERT INTO file_links (community, sha256, event)
-		SELECT community, sha256, ? FROM files WHERE community = :community AND sha256 = ? ON CONFLICT DO NOTHING`, unhex(event), sha256)
+		SELECT community, sha256, ? FROM files WHERE community = :community AND sha256 = ? ON CONFLICT DO NOTHING`,
+		unhex(event), sha256)
 }
 
 const linksOfEvent = ` FROM file_links WHERE community = :community AND event = ?`
@@ -91,8 +110,10 @@ func (s files) LinkedIn(channel string) ([]string, error) {
 }
 
 func (s files) ShownIn(sha256 string) ([]string, error) {
-	return all(s.handle, column[string], `SELECT DISTINCT e.channel`+linksWithEvents+` AND l.sha256 = ? AND NOT e.deleted
-		AND NOT EXISTS (SELECT 1 FROM channels c WHERE c.community = :community AND c.id = e.channel AND c.deleted)`, sha256)
+	return all(s.handle, column[string],
+		`SELECT DISTINCT e.channel`+linksWithEvents+` AND l.sha256 = ? AND NOT e.deleted
+		AND NOT EXISTS (SELECT 1 FROM channels c
+		WHERE c.community = :community AND c.id = e.channel AND c.deleted)`, sha256)
 }
 
 var putLoose = upsert("loose_files", "sha256, since", 1)
@@ -104,5 +125,6 @@ func (s files) ClearLoose(sha256 string) error {
 }
 
 func (s files) Loose(before int64) ([]string, error) {
-	return all(s.handle, column[string], `SELECT sha256 FROM loose_files WHERE community = :community AND since < ?`, before)
+	return all(s.handle, column[string],
+		`SELECT sha256 FROM loose_files WHERE community = :community AND since < ?`, before)
 }

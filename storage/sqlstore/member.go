@@ -14,8 +14,10 @@ var putStanding = upsert("standings", standingColumns, 1)
 
 func standingRow(s *member.Standing) []any {
 	return []any{
-		&s.Key, &s.Role, &s.AddedBy, &s.Invite, &s.JoinedAt, &s.Owner, spaced(&s.Scopes), &s.Allowlisted, &s.Paused, &s.Retired,
-		&s.Ban.Until, &s.Ban.Reason, &s.Timeout.Until, &s.Timeout.Reason, &s.RestrictedBy, &s.RestrictedAt, &s.Successor,
+		&s.Key, &s.Role, &s.AddedBy, &s.Invite, &s.JoinedAt, &s.Owner, spaced(&s.Scopes), &s.Allowlisted, &s.Paused,
+		&s.Retired,
+		&s.Ban.Until, &s.Ban.Reason, &s.Timeout.Until, &s.Timeout.Reason, &s.RestrictedBy, &s.RestrictedAt,
+		&s.Successor,
 	}
 }
 
@@ -56,6 +58,11 @@ func (s members) RecordCommand(command string, now, until int64) (bool, error) {
 	if err := s.exec(`DELETE FROM obeyed_commands WHERE community = :community AND until < ?`, now); err != nil {
 		return false, err
 	}
-	fresh, err := s.change(`INSERT INTO obeyed_commands (community, id, until) VALUES (:community, ?, ?) ON CONFLICT DO NOTHING`, command, until)
-	return !fresh && err == nil, err
+
+	fresh, err := s.change(`INSERT INTO obeyed_commands (community, id, until) VALUES (:community, ?, ?)
+		ON CONFLICT DO NOTHING`, command, until)
+	if err != nil {
+		return false, err
+	}
+	return !fresh, nil
 }

@@ -48,5 +48,6 @@ func (s moderationRecords) AddAction(a moderation.Action) error {
 }
 
 func (s moderationRecords) Actions(most int) ([]moderation.Action, error) {
-	return all(s.handle, actionRow, `SELECT `+actionColumns+` FROM moderation_actions WHERE community = :community`+latestRows, most)
+	return all(s.handle, actionRow,
+		`SELECT `+actionColumns+` FROM moderation_actions WHERE community = :community`+latestRows, most)
 }

@@ -13,7 +13,8 @@ import (
 // growsWithHistory finds the steps of a plan that read a whole table of history, or a
 // whole community's part of it, or that sort all that they have read.
 var growsWithHistory = regexp.MustCompile(
-	`(?m)^(SCAN (e|d|t|events|event_tags|threads)\b|SEARCH (e|d|t|events|event_tags|threads) .*\(community=\?\)|USE TEMP B-TREE FOR ORDER BY)`)
+	`(?m)^(SCAN (e|d|t|events|event_tags|threads)\b|` +
+		`SEARCH (e|d|t|events|event_tags|threads) .*\(community=\?\)|USE TEMP B-TREE FOR ORDER BY)`)
 
 func TestEverydayWorkReadsHistoryByIndex(t *testing.T) {
 	if OnPostgres() {
@@ -29,7 +30,10 @@ func TestEverydayWorkReadsHistoryByIndex(t *testing.T) {
 
 	timeline := L{9, 40002, 40008, 40099, 45001, 45003}
 	for work, filter := range map[string]F{
-		"a channel":          {"kinds": timeline, "#h": L{id}, "limit": 50, "top_level": true, "include_aux": true, "include_summaries": true},
+		"a channel": {
+			"kinds": timeline, "#h": L{id}, "limit": 50, "top_level": true, "include_aux": true,
+			"include_summaries": true,
+		},
 		"a thread":           {"kinds": timeline, "#e": L{root.ID}, "depth_limit": 64},
 		"mentions":           {"kinds": timeline, "feed_types": L{"mentions"}},
 		"a search":           {"kinds": timeline, "search": "honey"},

@@ -19,6 +19,7 @@ func (s events) Pointers(names []string) ([]string, error) {
 	for _, letter := range protocol.PointerTags {
 		tags = append(tags, tagArguments(letter, names)...)
 	}
+
 	var w where
 	w.in(`tag IN (%s)`, tags)
 

@@ -38,11 +38,14 @@ func (p *pool) begin(ctx context.Context, statement string) (*session, error) {
 			p.free.Release(1)
 			return nil, fmt.Errorf("connecting to the database: %w", err)
 		}
+
 		s.ctx, s.lastSeq = ctx, 0
 		if err = s.control(statement); err == nil {
 			return s, nil
 		}
+
 		s.discard()
+
 		// A server that has restarted has dropped the connections that lay idle.
 		if !reused || !errors.Is(err, driver.ErrBadConn) {
 			p.free.Release(1)
@@ -71,14 +74,17 @@ func (p *pool) take(ctx context.Context) (_ *session, reused bool, _ error) {
 // known of the connection, and it is dropped.
 func (p *pool) end(s *session, statement string) error {
 	defer p.free.Release(1)
+
 	s.ctx, s.failure = context.Background(), nil
 	if err := s.control(statement); err != nil {
 		s.discard()
 		return err
 	}
+
 	s.results = nil
 	p.mu.Lock()
 	defer p.mu.Unlock()
+
 	p.idle = append(p.idle, s)
 	return nil
 }

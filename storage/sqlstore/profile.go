@@ -11,8 +11,11 @@ func (s handles) Of(key string) (string, error) {
 }
 
 func (s handles) Put(key, name string) error {
-	if err := s.exec(`DELETE FROM handles WHERE community = :community AND pubkey = ?`, key); err != nil || name == "" {
+	if err := s.exec(`DELETE FROM handles WHERE community = :community AND pubkey = ?`, key); err != nil {
 		return err
+	}
+	if name == "" {
+		return nil
 	}
 	return s.exec(`INSERT INTO handles (community, handle, pubkey) VALUES (:community, ?, ?)`, name, key)
 }

@@ -14,6 +14,7 @@ func (db *DB) Reindex(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+
 	if err := s.reindex(); err != nil {
 		return errors.Join(err, db.writer.end(s, "ROLLBACK"))
 	}
@@ -25,6 +26,7 @@ func (s *session) reindex() error {
 		community community.ID
 		id        string
 	}
+
 	keys, err := all(handle{s, unbound}, func(k *key) []any { return []any{&k.community, hexed{&k.id}} },
 		`SELECT community, id FROM events WHERE NOT deleted`)
 	if err != nil {
@@ -48,5 +50,6 @@ func (s *session) reindex() error {
 			return err
 		}
 	}
+
 	return nil
 }

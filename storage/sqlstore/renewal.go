@@ -6,14 +6,16 @@ type renewals struct{ handle }
 
 func (s renewals) Put(r history.Renewal) error {
 	return s.exec(`INSERT INTO renewals (community, kind, slot, due_at) VALUES (:community, ?, ?, ?)
-		ON CONFLICT (community, kind, slot) DO UPDATE SET due_at = excluded.due_at WHERE renewals.due_at < excluded.due_at`,
+		ON CONFLICT (community, kind, slot) DO UPDATE SET due_at = excluded.due_at
+		WHERE renewals.due_at < excluded.due_at`,
 		r.Kind, slotKey(r.D), r.DueAt)
 }
 
 func (s renewals) Due(now int64, most int) ([]history.Renewal, error) {
 	// A slot is the d tag after one byte; see slotKey.
 	return all(s.handle, func(r *history.Renewal) []any { return []any{&r.Kind, &r.D, &r.DueAt} },
-		`SELECT kind, substr(slot, 2), due_at FROM renewals WHERE community = :community AND due_at <= ?`+limitRows, now, most)
+		`SELECT kind, substr(slot, 2), due_at FROM renewals WHERE community = :community AND due_at <= ?`+limitRows,
+		now, most)
 }
 
 func (s renewals) Drop(r history.Renewal) error {

@@ -22,6 +22,7 @@ func all[T any](h handle, into row[T], text string, args ...any) (values []T, er
 			return err
 		}
 		defer rows.Close()
+
 		var value, zero T
 		for fields := into(&value); rows.Next(); value = zero {
 			if err := rows.Scan(fields...); err != nil {
@@ -29,6 +30,7 @@ func all[T any](h handle, into row[T], text string, args ...any) (values []T, er
 			}
 			values = append(values, value)
 		}
+
 		return rows.Err()
 	})
 	return values, err
@@ -40,8 +42,11 @@ func first[T any](h handle, into row[T], text string, args ...any) (*T, error) {
 }
 
 func firstOf[T any](values []T, err error) (*T, error) {
-	if len(values) == 0 || err != nil {
+	if err != nil {
 		return nil, err
+	}
+	if len(values) == 0 {
+		return nil, nil
 	}
 	return &values[0], nil
 }
@@ -52,10 +57,11 @@ func one[T any](h handle, into row[T], text string, args ...any) (T, error) {
 }
 
 func oneOf[T any](values []T, err error) (value T, _ error) {
-	if len(values) > 0 && err == nil {
-		value = values[0]
+	found, err := firstOf(values, err)
+	if found == nil {
+		return value, err
 	}
-	return value, err
+	return *found, nil
 }
 
 type memoKey struct {
@@ -76,6 +82,7 @@ func recall[T any](h handle, into row[T], text string, args ...string) ([]T, err
 		}
 		h.memo[key] = values
 	}
+
 	return slices.Clone(values), h.failure
 }
 
@@ -87,6 +94,7 @@ func upsert(table, columns string, keys int) string {
 	for _, name := range names[keys:] {
 		updates = append(updates, name+" = excluded."+name)
 	}
+
 	return fmt.Sprintf("INSERT INTO %s (community, %s) VALUES (:community%s) ON CONFLICT (%s) DO UPDATE SET %s",
 		table, columns, strings.Repeat(", ?", len(names)),
 		strings.Join(append([]string{"community"}, names[:keys]...), ", "), strings.Join(updates, ", "))

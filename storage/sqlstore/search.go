@@ -1,8 +1,6 @@
 package sqlstore
 
 import (
-	"cmp"
-
 	"github.com/skep-relay/skep/relay/base/history"
 	"github.com/skep-relay/skep/relay/base/search"
 )
@@ -22,7 +20,10 @@ func (s events) SetText(e *history.Entry, text string) error {
 }
 
 func (s events) dropText(seq int64) error {
-	return cmp.Or(s.exec(`DELETE`+ofQueue+` AND seq = ?`, seq), s.everywhere().exec(s.dialect.DropText, seq))
+	if err := s.exec(`DELETE`+ofQueue+` AND seq = ?`, seq); err != nil {
+		return err
+	}
+	return s.everywhere().exec(s.dialect.DropText, seq)
 }
 
 func (s events) Unindexed() (int64, error) {
@@ -35,21 +36,32 @@ func (s events) Index(upTo int64) (bool, error) {
 		size int
 		text []byte
 	}
+
 	sizes, err := all(s.handle, func(w *waiting) []any { return []any{&w.seq, &w.size} },
 		`SELECT seq, length(text)`+ofQueue+` AND seq <= ? ORDER BY seq`+limitRows, upTo, indexRows)
 	if len(sizes) == 0 {
 		return true, err
 	}
+
 	var last int64
 	for total := 0; len(sizes) > 0 && total < indexBytes; sizes = sizes[1:] {
 		last, total = sizes[0].seq, total+sizes[0].size
 	}
+
 	texts, err := all(s.handle, func(w *waiting) []any { return []any{&w.seq, &w.text} },
 		`SELECT seq, text`+ofQueue+` AND seq <= ? ORDER BY seq`, last)
-	for i := 0; i < len(texts) && err == nil; i++ {
-		err = s.everywhere().exec(s.dialect.PutText, texts[i].seq, s.dialect.Document(search.Words(string(texts[i].text))))
+	if err != nil {
+		return false, err
 	}
-	return last == upTo, cmp.Or(err, s.exec(`DELETE`+ofQueue+` AND seq <= ?`, last))
+
+	for _, w := range texts {
+		document := s.dialect.Document(search.Words(string(w.text)))
+		if err := s.everywhere().exec(s.dialect.PutText, w.seq, document); err != nil {
+			return false, err
+		}
+	}
+
+	return last == upTo, s.exec(`DELETE`+ofQueue+` AND seq <= ?`, last)
 }
 
 // matching returns the tables and conditions of a query with Text.
@@ -66,6 +78,7 @@ func (s events) search(q history.Query) ([]history.Hit, error) {
 		return nil, nil
 	}
 	w := s.matching(q)
-	return all(s.handle, hitRow, `SELECT e.seq, e.id, e.created_at FROM `+w.text+s.dialect.MatchOrder+limitRows+` OFFSET ?`,
+	return all(s.handle, hitRow,
+		`SELECT e.seq, e.id, e.created_at FROM `+w.text+s.dialect.MatchOrder+limitRows+` OFFSET ?`,
 		append(w.args, q.Max, q.Skip)...)
 }

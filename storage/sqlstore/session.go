@@ -68,23 +68,33 @@ func (h handle) run(text string, f func(*sql.Stmt) error) error {
 	if h.failure != nil {
 		return h.failure
 	}
+
 	if err := h.ctx.Err(); err != nil {
 		return err
 	}
+
 	stmt, err := h.prepare(text)
-	if err == nil {
-		err = f(stmt)
-	}
-	if err != nil && h.dialect.IsFull != nil && h.dialect.IsFull(err) {
-		err = disk.ErrNoSpace
-	}
-	if h.isMalformed(err) {
-		h.damage.malformed.Store(true)
-	}
 	if err != nil {
-		h.failure = fmt.Errorf("%.60s: %w", strings.Join(strings.Fields(text), " "), err)
+		return h.fail(text, err)
+	}
+
+	if err := f(stmt); err != nil {
+		return h.fail(text, err)
 	}
 	return h.failure
+}
+
+// fail makes a statement's error the transaction's failure.
+func (s *session) fail(text string, err error) error {
+	if s.dialect.IsFull != nil && s.dialect.IsFull(err) {
+		err = disk.ErrNoSpace
+	}
+	if s.isMalformed(err) {
+		s.damage.malformed.Store(true)
+	}
+
+	s.failure = fmt.Errorf("%.60s: %w", strings.Join(strings.Fields(text), " "), err)
+	return s.failure
 }
 
 func (h handle) prepare(text string) (*sql.Stmt, error) {
@@ -95,6 +105,7 @@ func (h handle) prepare(text string) (*sql.Stmt, error) {
 	if h.community != unbound && !strings.Contains(text, ":community") {
 		panic("sqlstore: a statement forgets its community: " + text)
 	}
+
 	text = strings.ReplaceAll(text, ":community", strconv.FormatInt(int64(h.community), 10))
 	stmt, err := h.conn.PrepareContext(context.Background(), text)
 	if err == nil {
@@ -132,7 +143,8 @@ func (h handle) add(text string, args ...any) (changed bool, err error) {
 	if err := h.post(text, args...); err != nil {
 		return false, err
 	}
-	return h.affected(h.results[len(h.results)-1]), h.failure
+	changed = h.affected(h.results[len(h.results)-1])
+	return changed, h.failure
 }
 
 // affected waits for a statement and all before it, and reports whether it changed a row.
@@ -145,8 +157,8 @@ func (s *session) affected(result sql.Result) bool {
 // changed reports whether the current write has changed a row.
 func (s *session) changed() bool { return slices.ContainsFunc(s.results, s.affected) }
 
-// settle waits for the current write's statements, and returns the transaction's failure.
-func (s *session) settle() error {
+// wait waits for the current write's statements, and returns the transaction's failure.
+func (s *session) wait() error {
 	if last := len(s.results) - 1; last >= 0 {
 		s.affected(s.results[last])
 	}

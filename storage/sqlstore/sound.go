@@ -35,6 +35,7 @@ func (s events) findSound(q history.Query) ([]history.Hit, error) {
 		if found < q.Max || len(hits) >= wanted {
 			return hits[:min(len(hits), wanted)], nil
 		}
+
 		q.Max = wanted + found - len(hits)
 	}
 }
@@ -49,6 +50,7 @@ func (s events) tryFind(q history.Query) (hits []history.Hit, malformed bool, er
 		hits, err = find(q)
 		return err
 	})
+
 	return hits, malformed, err
 }
 
@@ -57,7 +59,10 @@ func (s events) tryFind(q history.Query) (hits []history.Hit, malformed bool, er
 func (s events) findAround(q history.Query) (hits []history.Hit, _ error) {
 	listing := q
 	listing.Filter = protocol.Filter{Kinds: q.Filter.Kinds, Since: q.Filter.Since, Until: q.Filter.Until}
-	listing.Text, listing.Reader, listing.Timeline, listing.Root = nil, "", false, ""
+	listing.Text = nil
+	listing.Reader = ""
+	listing.Timeline = false
+	listing.Root = ""
 	listing.Skip, listing.Max = 0, candidateRows
 
 	for {
@@ -77,6 +82,7 @@ func (s events) findAround(q history.Query) (hits []history.Hit, _ error) {
 			if len(hits) == q.Skip+q.Max {
 				return hits[q.Skip:], nil
 			}
+
 			listing.After, listing.AfterSeq = &candidate.Position, candidate.Seq
 		}
 

@@ -28,23 +28,30 @@ func (s events) chooseSource(q *history.Query) (src source, err error) {
 	src = source{table: "events", alias: "e", from: `events e WHERE e.community = :community`}
 	switch letter := narrowestTag(*f); {
 	case f.IDs != nil:
-		src.column, src.values, f.IDs = "id", arguments(f.IDs, unhex), nil
+		src.column = "id"
+		src.values = arguments(f.IDs, unhex)
+		f.IDs = nil
 	case letter != "":
 		src = source{
 			table: "event_tags", alias: "d", column: "tag", values: tagArguments(letter, f.Tags[letter]),
 			from: `event_tags d CROSS JOIN events e WHERE d.community = :community AND e.seq = d.seq`,
 		}
+
 		if ids := f.Channels(); letter == "h" && len(ids) == len(f.Tags["h"]) {
 			ids, err = s.readable(ids, q.Reader)
 			src.values, src.channels = tagArguments(letter, ids), true
 		}
+
 		f.Tags = maps.Clone(f.Tags)
 		delete(f.Tags, letter)
 	case f.Authors != nil:
-		src.column, src.values, f.Authors = "pubkey", arguments(f.Authors, unhex), nil
+		src.column = "pubkey"
+		src.values = arguments(f.Authors, unhex)
+		f.Authors = nil
 	default:
 		src.values = []any{nil}
 	}
+
 	return src, err
 }
 
@@ -54,6 +61,7 @@ func (s events) readable(ids []string, reader string) (kept []string, _ error) {
 	if reader == "" {
 		return ids, nil
 	}
+
 	for _, id := range ids {
 		may, err := one(s.handle, column[bool], readableChannel+`?`, reader, id)
 		if err != nil {
@@ -63,6 +71,7 @@ func (s events) readable(ids []string, reader string) (kept []string, _ error) {
 			kept = append(kept, id)
 		}
 	}
+
 	return kept, nil
 }
 
@@ -72,18 +81,21 @@ func narrowestTag(f protocol.Filter) string {
 	if f.Tags["e"] != nil {
 		return "e"
 	}
+
 	fewEach := f.Kinds != nil && !slices.ContainsFunc(f.Kinds, func(kind int) bool {
 		return !protocol.IsReplaceable(kind) && !protocol.IsAddressable(kind)
 	})
 	if f.Authors != nil && fewEach {
 		return ""
 	}
+
 	best := ""
 	for _, letter := range slices.Sorted(maps.Keys(f.Tags)) {
 		if f.Tags[letter] != nil && (best == "" || best == "h") {
 			best = letter
 		}
 	}
+
 	return best
 }
 
@@ -111,7 +123,9 @@ func (src source) kindsQuery() string {
 	if src.table == "events" {
 		next += ` AND NOT @.deleted`
 	}
+
 	return src.sql(`WITH RECURSIVE kinds (kind) AS (
-		SELECT CAST(-1 AS BIGINT) UNION ALL SELECT (` + next + ` AND @.kind > kinds.kind) FROM kinds WHERE kinds.kind IS NOT NULL
+		SELECT CAST(-1 AS BIGINT) UNION ALL
+		SELECT (` + next + ` AND @.kind > kinds.kind) FROM kinds WHERE kinds.kind IS NOT NULL
 	) SELECT kind FROM kinds WHERE kind >= 0`)
 }

@@ -13,7 +13,8 @@ func summaryRow(s *message.Summary) []any {
 }
 
 func (s threads) Get(root string) (message.Summary, error) {
-	return one(s.handle, summaryRow, `SELECT `+summaryColumns+` FROM threads WHERE community = :community AND root = ?`, root)
+	return one(s.handle, summaryRow,
+		`SELECT `+summaryColumns+` FROM threads WHERE community = :community AND root = ?`, root)
 }
 
 func (s threads) Put(root string, summary message.Summary) error {

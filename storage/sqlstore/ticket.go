@@ -15,7 +15,8 @@ func ticketRow(t *ticket.Ticket) []any {
 func (s tickets) Put(t ticket.Ticket) error { return s.exec(putTicket, ticketRow(&t)...) }
 
 func (s tickets) Get(hash []byte) (*ticket.Ticket, error) {
-	return first(s.handle, ticketRow, `SELECT `+ticketColumns+` FROM tickets WHERE community = :community AND hash = ?`, hash)
+	return first(s.handle, ticketRow,
+		`SELECT `+ticketColumns+` FROM tickets WHERE community = :community AND hash = ?`, hash)
 }
 
 func (s tickets) Cancel(key string) error {

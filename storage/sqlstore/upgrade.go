@@ -15,7 +15,8 @@ func (s upgrades) Pending() (*store.Upgrade, error) {
 func (s upgrades) Advance(upgrade store.Upgrade, most int) ([]string, error) {
 	// The sum keeps the planner from reading all of a community by its index of ids.
 	hits, err := all(s.handle, func(h *history.Hit) []any { return []any{&h.Seq, hexed{&h.ID}} },
-		`SELECT seq, id FROM events WHERE community + 0 = :community AND seq > ? AND NOT deleted ORDER BY seq`+limitRows,
+		`SELECT seq, id FROM events WHERE community + 0 = :community AND seq > ? AND NOT deleted ORDER BY seq`+
+			limitRows,
 		upgrade.Seq, most)
 	if err != nil {
 		return nil, err
@@ -28,6 +29,7 @@ func (s upgrades) Advance(upgrade store.Upgrade, most int) ([]string, error) {
 	for i, hit := range hits {
 		ids[i] = hit.ID
 	}
+
 	last := hits[len(hits)-1].Seq
 	return ids, s.exec(`UPDATE upgrades SET seq = ? WHERE community = :community AND name = ?`, last, upgrade.Name)
 }

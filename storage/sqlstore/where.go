@@ -70,11 +70,13 @@ func conditions(q history.Query, channelChecked bool) where {
 	if f.Kinds != nil {
 		w.in(`e.kind IN (%s)`, kindArguments(f.Kinds))
 	}
+
 	for _, letter := range slices.Sorted(maps.Keys(f.Tags)) {
 		if f.Tags[letter] != nil {
 			w.in(hasTag, tagArguments(letter, f.Tags[letter]))
 		}
 	}
+
 	if q.Timeline {
 		w.and(`(e.depth = 0 OR e.broadcast)`)
 	}
@@ -154,5 +156,6 @@ func span(q history.Query) (since, until int64) {
 	} else if q.After != nil {
 		until = min(until, q.After.Time)
 	}
+
 	return since, until
 }

@@ -1,7 +1,6 @@
 package sqlstore
 
 import (
-	"cmp"
 	"database/sql"
 	"database/sql/driver"
 	"encoding/json"
@@ -17,8 +16,8 @@ const (
 		secret_hash, definition_hash, secret_in_url_at, next_at, echoes, echoed_at, source, buzz_cron`
 	selectWorkflow = `SELECT ` + workflowColumns + ` FROM workflows WHERE community = :community`
 
-	runColumns = `id, workflow, status, finished, due_at, created_at, origin, delivery, token_hash, error, approval, trace,
-		waits_to_call`
+	runColumns = `id, workflow, status, finished, due_at, created_at, origin, delivery, token_hash, error,
+		approval, trace, waits_to_call`
 	fromRuns   = ` FROM workflow_runs WHERE community = :community`
 	selectRun  = `SELECT ` + runColumns + `, work` + fromRuns
 	listRuns   = `SELECT ` + runColumns + `, 'null'` + fromRuns
@@ -50,7 +49,8 @@ func workflowRow(w *workflow.Workflow) []any {
 
 func runRow(r *workflow.Run) []any {
 	return []any{
-		&r.ID, &r.Workflow, &r.Status, &r.Finished, &r.DueAt, &r.CreatedAt, &r.Origin, &r.Delivery, &r.TokenHash, &r.Error,
+		&r.ID, &r.Workflow, &r.Status, &r.Finished, &r.DueAt, &r.CreatedAt, &r.Origin,
+		&r.Delivery, &r.TokenHash, &r.Error,
 		inJSON{&r.Approval}, inJSON{&r.Trace}, &r.WaitsToCall, inJSON{&r.Work},
 	}
 }
@@ -90,7 +90,8 @@ func (s workflows) Listening(channel string, on definition.On) ([]workflow.Workf
 }
 
 func (s workflows) CountIn(channel string) (int, error) {
-	return one(s.handle, column[int], `SELECT count(*) FROM workflows WHERE community = :community AND channel = ?`, channel)
+	return one(s.handle, column[int],
+		`SELECT count(*) FROM workflows WHERE community = :community AND channel = ?`, channel)
 }
 
 func (s workflows) ChannelsUsedBy(member, host string) ([]string, error) {
@@ -98,7 +99,10 @@ func (s workflows) ChannelsUsedBy(member, host string) ([]string, error) {
 }
 
 func (s workflows) Delete(id string, now int64) error {
-	return cmp.Or(s.exec(forgetRuns, now, id), s.exec(`DELETE FROM workflows WHERE community = :community AND id = ?`, id))
+	if err := s.exec(forgetRuns, now, id); err != nil {
+		return err
+	}
+	return s.exec(`DELETE FROM workflows WHERE community = :community AND id = ?`, id)
 }
 
 func (s workflows) DueSchedule(q workflow.Queue, now int64) (*workflow.Workflow, error) {
@@ -136,7 +140,8 @@ func (s workflows) RunByToken(hash string) (*workflow.Run, error) {
 }
 
 func (s workflows) Delivered(id, delivery string) (string, error) {
-	return one(s.handle, column[string], `SELECT id`+fromRuns+` AND workflow = ? AND delivery <> '' AND delivery = ?`, id, delivery)
+	return one(s.handle, column[string], `SELECT id`+fromRuns+` AND workflow = ? AND delivery <> '' AND delivery = ?`,
+		id, delivery)
 }
 
 func (s workflows) DueRun(q workflow.Queue, now int64) (*workflow.Run, error) {
@@ -155,7 +160,8 @@ func (s workflows) Runs(id string, most int) ([]workflow.Run, error) {
 }
 
 func (s workflows) Waiting(id string) ([]workflow.Run, error) {
-	return all(s.handle, runRow, listRuns+` AND workflow = ? AND finished = FALSE AND status = 'waiting_approval' ORDER BY seq`, id)
+	return all(s.handle, runRow,
+		listRuns+` AND workflow = ? AND finished = FALSE AND status = 'waiting_approval' ORDER BY seq`, id)
 }
 
 func (s workflows) Unfinished(id string) (int, error) {
@@ -170,7 +176,8 @@ func (s workflows) UnfinishedOf(member, host string) (int, error) {
 
 func (s workflows) KeepRuns(id string, most int, now int64) error {
 	const finished = ` AND workflow = ? AND finished = TRUE`
-	return s.exec(forgetRuns+` AND finished = TRUE AND seq <= (SELECT seq`+fromRuns+finished+` ORDER BY seq DESC LIMIT 1 OFFSET ?+0)`,
+	return s.exec(forgetRuns+` AND finished = TRUE AND seq <= (SELECT seq`+fromRuns+finished+
+		` ORDER BY seq DESC LIMIT 1 OFFSET ?+0)`,
 		now, id, id, most)
 }
 

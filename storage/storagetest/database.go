@@ -37,7 +37,8 @@ func begin(t *testing.T, db store.DB) store.Batch {
 func write(t *testing.T, db store.DB, f func(store.Tx) error) {
 	t.Helper()
 	batch := begin(t, db)
-	require.NoError(t, errors.Join(batch.Atomically(func() error { return f(batch.In(community.First)) }), batch.Commit()))
+	require.NoError(t,
+		errors.Join(batch.Atomically(func() error { return f(batch.In(community.First)) }), batch.Commit()))
 }
 
 func found(tx store.Tx, uuid string) error {
@@ -75,6 +76,7 @@ func checkSteps(t *testing.T, db store.DB) {
 		}), errRefused)
 		return batch.Commit()
 	}
+
 	require.ErrorIs(t, attempt("lost", true), errRefused)
 	require.NoError(t, attempt("kept", false))
 	read(t, db, func(tx store.Tx) { require.Equal(t, []string{"kept"}, uuids(t, tx)) })
@@ -84,8 +86,10 @@ func checkSavepoints(t *testing.T, db store.DB) {
 	batch := begin(t, db)
 	tx := batch.In(0)
 	require.NoError(t, batch.Atomically(func() error { return found(tx, "before") }))
-	require.ErrorIs(t, batch.Atomically(func() error { return errors.Join(found(tx, "refused"), errRefused) }), errRefused)
-	require.Error(t, batch.Atomically(func() error { return errors.Join(found(tx, "twice"), found(tx, "twice")) }), "the engine refuses")
+	require.ErrorIs(t, batch.Atomically(func() error { return errors.Join(found(tx, "refused"), errRefused) }),
+		errRefused)
+	require.Error(t, batch.Atomically(func() error { return errors.Join(found(tx, "twice"), found(tx, "twice")) }),
+		"the engine refuses")
 	require.NoError(t, batch.Atomically(func() error { return found(tx, "after") }))
 	require.NoError(t, batch.Commit())
 	read(t, db, func(tx store.Tx) { require.Equal(t, []string{"before", "after"}, uuids(t, tx)) })
@@ -100,6 +104,7 @@ func checkSnapshots(t *testing.T, db store.DB) {
 		require.NoError(t, batch.Commit())
 		require.Empty(t, uuids(t, tx))
 	})
+
 	read(t, db, func(tx store.Tx) { require.Equal(t, []string{"new"}, uuids(t, tx)) })
 }
 

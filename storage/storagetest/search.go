@@ -33,20 +33,29 @@ func checkSearch(t *testing.T, db store.DB) {
 		}
 		return strings.Join(list, " ")
 	}
+
 	var entries []*history.Entry
 	texts, author := map[int64]string{}, protocol.NewSigner()
 	setText := func(tx store.Tx, e *history.Entry, text string) {
 		texts[e.Seq] = text
 		require.NoError(t, tx.Events.SetText(e, text))
 	}
+
 	index := func(tx store.Tx) error {
 		last, err := tx.Events.Unindexed()
 		_, indexErr := tx.Events.Index(last)
 		return cmp.Or(err, indexErr)
 	}
+
 	write(t, db, func(tx store.Tx) error {
 		for i := range 60 {
-			e := &history.Entry{Record: protocol.Record{Event: author.Sign(protocol.Draft{Kind: protocol.KindNote, Content: fmt.Sprint(i)}, time.Unix(1, 0))}}
+			e := &history.Entry{
+				Record: protocol.Record{
+					Event: author.Sign(protocol.Draft{Kind: protocol.KindNote, Content: fmt.Sprint(i)},
+						time.Unix(1, 0)),
+				},
+			}
+
 			_, err := tx.Events.Insert(e)
 			require.NoError(t, err)
 			setText(tx, e, words(8))
@@ -54,6 +63,7 @@ func checkSearch(t *testing.T, db store.DB) {
 		}
 		return index(tx)
 	})
+
 	write(t, db, func(tx store.Tx) error {
 		setText(tx, entries[0], "")
 		setText(tx, entries[1], words(8))
@@ -69,12 +79,15 @@ func checkSearch(t *testing.T, db store.DB) {
 			fmt.Fprintf(&text, []string{"%s ", "-%s ", `"%s" `, `-"%s" `, "or %s "}[random.IntN(5)], words(2))
 		}
 		typed := []rune(words(2))
-		queries = append(queries, search.Parse(text.String()), search.ParsePrefix(string(typed[:1+random.IntN(len(typed))])))
+		queries = append(queries, search.Parse(text.String()),
+			search.ParsePrefix(string(typed[:1+random.IntN(len(typed))])))
 	}
+
 	documents := map[int64][]string{}
 	for seq, text := range texts {
 		documents[seq] = search.Words(text)
 	}
+
 	read(t, db, func(tx store.Tx) {
 		for _, query := range queries {
 			var want, got []int64
@@ -83,11 +96,13 @@ func checkSearch(t *testing.T, db store.DB) {
 					want = append(want, e.Seq)
 				}
 			}
+
 			hits, err := tx.Events.Find(history.Query{Text: &query, Max: len(entries)})
 			require.NoError(t, err)
 			for _, hit := range hits {
 				got = append(got, hit.Seq)
 			}
+
 			require.Equal(t, want, got, "%+v", query)
 		}
 	})
@@ -103,9 +118,11 @@ func has(document []string, term search.Term) bool {
 	last := len(term.Words) - 1
 	for i := range len(document) - last {
 		end := document[i+last]
-		if slices.Equal(document[i:i+last], term.Words[:last]) && (end == term.Words[last] || term.Prefix && strings.HasPrefix(end, term.Words[last])) {
+		if slices.Equal(document[i:i+last], term.Words[:last]) &&
+			(end == term.Words[last] || term.Prefix && strings.HasPrefix(end, term.Words[last])) {
 			return true
 		}
 	}
+
 	return false
 }

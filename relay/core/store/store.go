@@ -42,12 +42,12 @@ type Tx struct {
 	Reminders    reminder.Store
 	Moderation   moderation.Store
 
-	Ledger Ledger
+	Replicas Replicas
 }
 
-// Ledger is what replicas have in common, for all communities. Only a database that
-// can have replicas keeps one.
-type Ledger interface {
+// Replicas keeps what replicas have in common, for all communities. Only a database that
+// can have replicas has it.
+type Replicas interface {
 	// Latest returns the number of the latest commit that they must hear of.
 	Latest() (int64, error)
 	SetLatest(number int64) error

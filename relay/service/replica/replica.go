@@ -37,7 +37,7 @@ const (
 type Config struct {
 	// Bus may be nil. Each commit by another process then counts as lost.
 	Bus Bus
-	// Latest returns the counter, as store.Ledger does, and gives up when ctx ends.
+	// Latest returns the counter, as store.Replicas does, and gives up when ctx ends.
 	// Two calls must be able to run at once.
 	Latest func(ctx context.Context) (int64, error)
 	// Import puts the settings in force that the database holds.
@@ -209,7 +209,7 @@ func (r *Replica) reload(changes ...act.Change) error {
 	if !settings {
 		return nil
 	}
-	saved, err := store.Get(ctx, r.relay.DB, 0, func(tx store.Tx) (map[string]string, error) { return tx.Ledger.Settings() })
+	saved, err := store.Get(ctx, r.relay.DB, 0, func(tx store.Tx) (map[string]string, error) { return tx.Replicas.Settings() })
 	if err != nil {
 		return fmt.Errorf("reading the settings: %w", err)
 	}

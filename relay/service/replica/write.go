@@ -16,7 +16,7 @@ func (r *Replica) Begin(ctx context.Context) (store.Batch, error) {
 	if err != nil {
 		return nil, err
 	}
-	if r.begun, err = r.reach(ctx, batch.In(0).Ledger.Latest); err != nil {
+	if r.begun, err = r.reach(ctx, batch.In(0).Replicas.Latest); err != nil {
 		_ = batch.Commit() // it is empty
 		return nil, err
 	}
@@ -33,7 +33,7 @@ func (r *Replica) Commit(batch store.Batch, changes []act.Change, apply func()) 
 	r.own = number
 	r.mu.Unlock()
 	// If the commit happened in spite of an error, the counter will show a gap, here too.
-	err := batch.In(0).Ledger.SetLatest(number)
+	err := batch.In(0).Replicas.SetLatest(number)
 	if err = errors.Join(err, batch.Commit()); err == nil && r.cfg.Bus != nil {
 		_ = r.cfg.Bus.Publish(context.Background(), news{r.id, number, changes}.encode()) // as it will if this fails
 	}

@@ -61,6 +61,7 @@ func Borrow(t testing.TB) (url string) {
 	default:
 		url = URL(t)
 	}
+
 	t.Cleanup(func() {
 		ctx := context.WithoutCancel(t.Context())
 		conn, err := pgx.Connect(ctx, url)
@@ -72,12 +73,14 @@ func Borrow(t testing.TB) (url string) {
 		default:
 		}
 	})
+
 	return url
 }
 
 // emptyTables takes the role of a replica, which checks no foreign key.
 const emptyTables = `SET session_replication_role = replica; DO $$ DECLARE name text; BEGIN
-	FOR name IN SELECT tablename FROM pg_tables WHERE schemaname = current_schema() AND tablename <> 'skep_migrations' LOOP
+	FOR name IN SELECT tablename FROM pg_tables
+	WHERE schemaname = current_schema() AND tablename <> 'skep_migrations' LOOP
 		EXECUTE format('DELETE FROM %I', name);
 	END LOOP;
 END $$`
@@ -126,16 +129,19 @@ func launch() (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	address := listener.Addr().String()
 	_, port, _ := net.SplitHostPort(address)
 	s := &Server{
 		URL: "postgres://skep:" + Password + "@" + address + "/postgres?sslmode=disable",
 		cmd: exec.Command("sh", "-c", script, "sh", port, Password),
 	}
+
 	s.commands, _ = s.cmd.StdinPipe() // pipes fail only once the command has started
 	s.stderr, _ = s.cmd.StderrPipe()
 	answers, _ := s.cmd.StdoutPipe()
 	s.answers = bufio.NewScanner(answers)
+
 	// The port stays taken while the server's folder is made.
 	if err := errors.Join(s.cmd.Start(), s.tell("wait"), listener.Close()); err != nil {
 		return nil, err
@@ -144,8 +150,10 @@ func launch() (*Server, error) {
 }
 
 func (s *Server) tell(command string) error {
-	if _, err := fmt.Fprintln(s.commands, command); err == nil && s.answers.Scan() {
-		return nil
+	if _, err := fmt.Fprintln(s.commands, command); err == nil {
+		if s.answers.Scan() {
+			return nil
+		}
 	}
 	said, _ := io.ReadAll(s.stderr)
 	return fmt.Errorf("running PostgreSQL, which make test installs: %w\n%s", s.end(), said)

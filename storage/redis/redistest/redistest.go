@@ -40,13 +40,15 @@ func Start(t testing.TB) *Server {
 func (s *Server) Resume() {
 	s.t.Helper()
 	host, port, _ := net.SplitHostPort(s.addr)
-	cmd := exec.Command("redis-server", "--bind", host, "--port", port, "--requirepass", Password, "--save", "", "--dir", s.t.TempDir())
+	cmd := exec.Command("redis-server", "--bind", host, "--port", port, "--requirepass", Password, "--save", "",
+		"--dir", s.t.TempDir())
 	require.NoError(s.t, cmd.Start(), "make test installs redis-server")
 	s.Process = cmd.Process
 	s.Stop = sync.OnceFunc(func() {
 		_ = cmd.Process.Kill()
 		_ = cmd.Wait() // it only says that it was killed
 	})
+
 	s.t.Cleanup(s.Stop)
 	relaytest.AwaitListener(s.t, s.addr)
 }

@@ -1,21 +1,21 @@
 package sqlstore
 
-// ledger is the one row that replicas share. Only PostgreSQL has its table.
-type ledger struct{ *session }
+// replicas is the one row that replicas share. Only PostgreSQL has its table.
+type replicas struct{ *session }
 
-func (s ledger) Latest() (int64, error) {
+func (s replicas) Latest() (int64, error) {
 	return one(handle{s.session, unbound}, column[int64], `SELECT commits FROM skep_relay`)
 }
 
-func (s ledger) SetLatest(number int64) error {
+func (s replicas) SetLatest(number int64) error {
 	return handle{s.session, unbound}.exec(`UPDATE skep_relay SET commits = ?`, number)
 }
 
-func (s ledger) Settings() (map[string]string, error) {
+func (s replicas) Settings() (map[string]string, error) {
 	return one(handle{s.session, unbound}, func(m *map[string]string) []any { return []any{inJSON{m}} },
 		`SELECT coalesce(settings, '{}') FROM skep_relay`)
 }
 
-func (s ledger) SetSettings(settings map[string]string) error {
+func (s replicas) SetSettings(settings map[string]string) error {
 	return handle{s.session, unbound}.exec(`UPDATE skep_relay SET settings = ?`, inJSON{settings})
 }
