@@ -7,8 +7,6 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-
-	"github.com/skep-relay/skep/app/control"
 )
 
 func doctorCommand(a *app) *cobra.Command {
@@ -24,7 +22,7 @@ func doctor(c *call) error {
 	if err != nil {
 		return err
 	}
-	faulty := slices.ContainsFunc(findings, func(f control.Finding) bool { return f.Severity == control.Fault })
+	faulty := slices.ContainsFunc(findings, func(f doctor.Finding) bool { return f.Severity == doctor.Fault })
 	log, err := c.DoorLog(c.ctx)
 	if err != nil && !faulty { // A relay that cannot open has no log, and a finding says why.
 		return err
@@ -37,14 +35,14 @@ func doctor(c *call) error {
 	if len(log) > 0 {
 		lines = append(lines, "", describeDoorLog(log, 5))
 	}
-	report := map[string]any{"findings": findings, "door": append([]control.Refusals{}, log...)}
+	report := map[string]any{"findings": findings, "door": append([]doctor.Refusals{}, log...)}
 	if err := c.say(report, "%s", strings.Join(lines, "\n")); err != nil || !faulty {
 		return err
 	}
 	return errors.New("the doctor found a fault")
 }
 
-func appendFix(lines []string, indent string, fix *control.Fix) []string {
+func appendFix(lines []string, indent string, fix *doctor.Fix) []string {
 	if fix == nil || fix.Command == "" {
 		return lines
 	}
@@ -71,7 +69,7 @@ func doorCommand(a *app) *cobra.Command {
 }
 
 // describeDoorLog shows the latest entries of each cause, or all of them if most is negative.
-func describeDoorLog(log []control.Refusals, most int) string {
+func describeDoorLog(log []doctor.Refusals, most int) string {
 	if len(log) == 0 {
 		return "Nobody has been turned away since the relay started."
 	}
@@ -92,7 +90,7 @@ func describeDoorLog(log []control.Refusals, most int) string {
 	return strings.Join(lines, "\n")
 }
 
-func describeCaller(e control.Refusal) string {
+func describeCaller(e doctor.Refusal) string {
 	text := fmt.Sprintf("%s  %dx from %s", when(e.LastAt), e.Count, e.Address)
 	if e.Who != nil {
 		text += "  " + e.Who.Npub

@@ -60,17 +60,9 @@ func withKey(handle func(c *call, key string) (any, error)) func(*call) (any, er
 }
 
 // Person is a key as people know it.
-type Person struct {
-	Pubkey string `json:"pubkey"`
-	Npub   string `json:"npub"`
-	// Name is from the key's profile, or "".
-	Name string `json:"name"`
-}
+type Person = profile.Person
 
-func person(tx store.Tx, key string) (Person, error) {
-	name, err := profile.Name(tx.Events, key)
-	return Person{Pubkey: key, Npub: protocol.Npub(key), Name: name}, err
-}
+func person(tx store.Tx, key string) (Person, error) { return profile.PersonOf(tx.Events, key) }
 
 // collect is listOf for a conversion that can fail.
 func collect[T, Out any](list []T, convert func(T) (Out, error)) (out []Out, err error) {

@@ -24,7 +24,7 @@ func (c *Client) ChannelMembers(ctx context.Context, nameOrID string) ([]Channel
 
 func listSeats(c *call) (any, error) {
 	return c.read(func(tx store.Tx) (any, error) {
-		ch, err := findChannel(tx, c.r.PathValue("channel"))
+		ch, err := channel.Find(tx.Channels, c.r.PathValue("channel"))
 		if err != nil {
 			return nil, err
 		}

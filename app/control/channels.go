@@ -65,34 +65,6 @@ func describeChannel(tx store.Tx, id string) (Channel, error) {
 
 func isDM(ch *channel.Channel) bool { return ch.Type == channel.DM }
 
-// matchChannels returns the channel with an id, or else those with that name as
-// people type it.
-func matchChannels(tx store.Tx, nameOrID string) ([]*channel.Channel, error) {
-	all, err := tx.Channels.All()
-	all = slices.DeleteFunc(all, isDM)
-	wanted := channel.CleanName(nameOrID)
-	if i := slices.IndexFunc(all, func(ch *channel.Channel) bool { return strings.EqualFold(ch.ID, wanted) }); i >= 0 {
-		return all[i : i+1], nil
-	}
-	return slices.DeleteFunc(all, func(ch *channel.Channel) bool { return !strings.EqualFold(ch.Name, wanted) }), err
-}
-
-// findChannel returns the one channel with an id or a name. Members may give two
-// channels one name, so that is refused rather than guessed at.
-func findChannel(tx store.Tx, nameOrID string) (*channel.Channel, error) {
-	found, err := matchChannels(tx, nameOrID)
-	switch {
-	case err != nil:
-		return nil, err
-	case len(found) == 0:
-		return nil, refuse(http.StatusNotFound, `there is no channel %q; "skep channel list" shows them`, nameOrID)
-	case len(found) > 1:
-		ids := listOf(found, func(ch *channel.Channel) string { return ch.ID })
-		return nil, refuse(http.StatusConflict, "%d channels are named %q; give the id of one: %s", len(ids), nameOrID, strings.Join(ids, ", "))
-	}
-	return found[0], nil
-}
-
 // commandChannel has the host key sign a NIP-29 command for a channel, and returns
 // the channel as that leaves it.
 func commandChannel(tx *ingest.Tx, id string, kind int, tags ...protocol.Tag) (Channel, error) {
@@ -105,7 +77,7 @@ func commandChannel(tx *ingest.Tx, id string, kind int, tags ...protocol.Tag) (C
 // changeChannel is write for the path's {channel}.
 func (c *call) changeChannel(change func(*ingest.Tx, *channel.Channel) (Channel, error)) (any, error) {
 	return c.write(func(tx *ingest.Tx) (any, error) {
-		ch, err := findChannel(tx.Tx, c.r.PathValue("channel"))
+		ch, err := channel.Find(tx.Channels, c.r.PathValue("channel"))
 		if err != nil {
 			return nil, err
 		}
@@ -151,7 +123,7 @@ func createChannel(c *call, in NewChannel) (any, error) {
 		visibility = "private"
 	}
 	return c.write(func(tx *ingest.Tx) (any, error) {
-		if taken, err := matchChannels(tx.Tx, in.Name); err != nil {
+		if taken, err := channel.Match(tx.Channels, in.Name); err != nil {
 			return nil, err
 		} else if len(taken) > 0 {
 			return nil, refuse(http.StatusConflict, "there is already a channel named %q", taken[0].Name)
@@ -175,4 +147,8 @@ func setArchived(c *call, in archiving) (any, error) {
 		}
 		return commandChannel(tx, ch.ID, protocol.KindEditChannel, protocol.Tag{"archived", strconv.FormatBool(in.Archived)})
 	})
+}
+
+func findChannel(tx store.Tx, nameOrID string) (*channel.Channel, error) {
+	return channel.Find(tx.Channels, nameOrID)
 }

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/skep-relay/skep/app/config"
 	"github.com/skep-relay/skep/relay/base/community"
 )
 
@@ -40,14 +39,8 @@ func (c *Client) Hosts(ctx context.Context) ([]Host, error) {
 
 func listHosts(c *call) (any, error) {
 	return listOf(slices.Compact(c.Directory.Addresses(c.community.ID)), func(a community.Address) Host {
-		return Host{Host: a.Host, URL: a.HTTP(), Preferred: a == c.address(), Automatic: c.automatic(a)}
+		return Host{Host: a.Host, URL: a.HTTP(), Preferred: a == c.address(), Automatic: c.AutomaticAddress(a)}
 	}), nil
-}
-
-// automatic reports whether an address is this computer's own, or the public-url.
-func (c *call) automatic(address community.Address) bool {
-	site, known := c.Directory.Lookup(address.Host)
-	return known && (site.Local || site.HTTP() == config.PublicURL.Get(c.Config()))
 }
 
 // freeAddress reads an address that no community but one may answer to.
@@ -79,7 +72,7 @@ func addHost(c *call, in NewHost) (any, error) {
 		return nil, refuse(http.StatusConflict, "links cannot name %s while the relay is shared: no other computer could open them", address.Host)
 	}
 	if _, err := c.edit(func(edited *community.Community) error {
-		if !c.automatic(address) {
+		if !c.AutomaticAddress(address) {
 			edited.AddHost(address)
 		}
 		if in.Preferred {
@@ -102,7 +95,7 @@ func removeHost(c *call) (any, error) {
 	if err != nil {
 		return nil, invalid(err)
 	}
-	if c.automatic(address) {
+	if c.AutomaticAddress(address) {
 		return nil, refuse(http.StatusConflict, "%s follows from sharing or from a setting, such as listen or public-url: change that", address.Host)
 	}
 	return c.edit(func(edited *community.Community) error { return edited.RemoveHost(address.Host) })

@@ -61,7 +61,7 @@ func listInvites(c *call) (any, error) {
 			return Invite{
 				ID: i.ID, Label: i.Label, CreatedBy: i.CreatedBy, CreatedAt: i.CreatedAt, ExpiresAt: i.ExpiresAt,
 				MaxUses: i.MaxUses, Uses: i.Uses, UsesRemaining: i.Remaining(), State: i.State(c.Clock.Now()), Joined: joined,
-				Address: i.Address, DeadAddress: c.deadAddress(i),
+				Address: i.Address, DeadAddress: c.doctor().DeadAddress(i),
 				Agent: i.ForAgents(),
 			}, err
 		})

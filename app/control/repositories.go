@@ -117,7 +117,7 @@ func (c *Client) CreateRepository(ctx context.Context, in NewRepository) (Reposi
 func createRepository(c *call, in NewRepository) (any, error) {
 	name := strings.TrimSuffix(strings.TrimSpace(in.Name), ".git")
 	return c.write(func(tx *ingest.Tx) (any, error) {
-		home, err := findChannel(tx.Tx, in.Channel)
+		home, err := channel.Find(tx.Channels, in.Channel)
 		if err != nil {
 			return nil, err
 		}

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/skep-relay/skep/app/config"
-	"github.com/skep-relay/skep/app/daemon"
 	"github.com/skep-relay/skep/relay/base/community"
 	"github.com/skep-relay/skep/relay/core/ingest"
 	"github.com/skep-relay/skep/relay/protocol"
@@ -54,7 +53,7 @@ func (c *call) furnish(tx *ingest.Tx, name, owner string) error {
 	if err := tx.EditCommunity(func(edited *community.Community) error { return edited.Rename(name) }); err != nil {
 		return err
 	}
-	if err := daemon.FoundGeneral(tx); err != nil {
+	if err := tx.General().Create(); err != nil {
 		return err
 	}
 	if strings.TrimSpace(owner) != "" {
@@ -75,5 +74,5 @@ func (c *call) setOwner(tx *ingest.Tx, key string) error {
 		return refuse(http.StatusConflict, "the owner cannot be changed here: %s names one",
 			cmp.Or(config.Owner.PinnedBy(c.Config()), `the setting "owner"`))
 	}
-	return daemon.NameOwner(tx, key)
+	return tx.SetOwner(key)
 }

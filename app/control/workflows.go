@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"net/http"
 	"net/url"
 	"time"
 
 	"github.com/skep-relay/skep/relay/core/ingest"
 	"github.com/skep-relay/skep/relay/core/store"
+	"github.com/skep-relay/skep/relay/feature/channel"
 	"github.com/skep-relay/skep/relay/feature/workflow"
 	"github.com/skep-relay/skep/relay/feature/workflow/definition"
 	"github.com/skep-relay/skep/relay/feature/workflow/schedule"
@@ -168,7 +168,7 @@ func (c *Client) CreateWorkflow(ctx context.Context, channel, yaml string) (Save
 
 func createWorkflow(c *call, in newWorkflow) (any, error) {
 	return c.write(func(tx *ingest.Tx) (any, error) {
-		ch, err := findChannel(tx.Tx, in.Channel)
+		ch, err := channel.Find(tx.Channels, in.Channel)
 		if err != nil {
 			return nil, err
 		}
@@ -259,16 +259,4 @@ func (c *Client) DeleteWorkflow(ctx context.Context, id string) error {
 
 func deleteWorkflow(c *call) (any, error) {
 	return c.changeWorkflow(func(r workflow.Rules, w *workflow.Workflow) (any, error) { return nil, r.Delete(w) })
-}
-
-func unarchiveFix(w Workflow) *Fix {
-	return &Fix{
-		Label: "Unarchive", Command: "skep channel unarchive " + w.ChannelID,
-		Confirm: fmt.Sprintf("Its members will be able to write in #%s again.", w.ChannelName),
-		Method:  http.MethodPut, Path: channelPath(w.ChannelID) + "/archived", Body: archiving{false},
-	}
-}
-
-func editFix(w Workflow) *Fix {
-	return &Fix{Label: "Open the workflow", Command: "skep webhook show " + w.ID, Screen: "webhooks/" + w.ID}
 }

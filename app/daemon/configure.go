@@ -133,6 +133,12 @@ func (in *Instance) publicAddress(cfg *config.Config) (community.Address, error)
 	return address, err
 }
 
+// AutomaticAddress reports whether an address is this computer's own, or the public-url.
+func (in *Instance) AutomaticAddress(address community.Address) bool {
+	site, known := in.Directory.Lookup(address.Host)
+	return known && (site.Local || site.HTTP() == config.PublicURL.Get(in.Config()))
+}
+
 // PolicyPinnedBy names a variable that gives the first community's join policy,
 // or returns "" if none does.
 func PolicyPinnedBy(cfg *config.Config) string {
@@ -144,11 +150,11 @@ func PolicyPinnedBy(cfg *config.Config) string {
 func (in *Instance) impose(ctx context.Context, cfg *config.Config) error {
 	return in.Pipeline.Operate(ctx, community.First, func(tx *ingest.Tx) error {
 		// Here too, because a headless Skep may never be asked the first run's questions.
-		if err := FoundGeneral(tx); err != nil {
+		if err := tx.General().Create(); err != nil {
 			return err
 		}
 		if owner := config.Owner.Get(cfg); owner != "" {
-			if err := NameOwner(tx, owner); err != nil {
+			if err := tx.SetOwner(owner); err != nil {
 				return err
 			}
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/app/doctor"
 	"github.com/skep-relay/skep/app/host/datadir"
 	"github.com/skep-relay/skep/relay/protocol"
 	. "github.com/skep-relay/skep/relay/relaytest"
@@ -27,7 +28,7 @@ var operatorLimits = []limit{
 		}
 		log, err := s.operator.DoorLog(s.T.Context())
 		require.NoError(s.T, err)
-		lines := log[slices.IndexFunc(log, func(r control.Refusals) bool { return r.Cause == protocol.CauseUnknownHost })].Entries
+		lines := log[slices.IndexFunc(log, func(r doctor.Refusals) bool { return r.Cause == protocol.CauseUnknownHost })].Entries
 		require.Len(s.T, lines, 50)
 		require.Contains(s.T, lines[49].Detail, "w1.test")
 		require.Equal(s.T, filler(400), lines[0].Origin)

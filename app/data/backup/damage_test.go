@@ -17,6 +17,7 @@ import (
 	"github.com/skep-relay/skep/app/apptest"
 	"github.com/skep-relay/skep/app/control"
 	"github.com/skep-relay/skep/app/data/backup"
+	"github.com/skep-relay/skep/app/doctor"
 	"github.com/skep-relay/skep/app/problem"
 	"github.com/skep-relay/skep/relay/protocol"
 	. "github.com/skep-relay/skep/relay/relaytest"
@@ -90,7 +91,7 @@ func TestAFlippedBitCostsOnlyItsEvent(t *testing.T) {
 	m.requireAtHome(t, m.startOn(t, dir))
 
 	fault := finding(t, skep, "database")
-	require.Equal(t, control.Fault, fault.Severity)
+	require.Equal(t, doctor.Fault, fault.Severity)
 	require.Contains(t, fault.Text, saved.ID)
 
 	repaired := must(skep.Repair(ctx))
@@ -184,7 +185,7 @@ func TestACutFileIsNamedAndNeverCopied(t *testing.T) {
 	require.ErrorContains(t, err, "cut short")
 
 	require.NoError(t, skep.Apply(ctx, *finding(t, skep, "damage").Fix))
-	require.Equal(t, control.Fine, finding(t, skep, "database").Severity)
+	require.Equal(t, doctor.Fine, finding(t, skep, "database").Severity)
 }
 
 func TestAReadOnlyDatabaseDoesNotStart(t *testing.T) {
@@ -224,7 +225,7 @@ func TestAFlippedBitInAnUploadOrARepositoryIsFound(t *testing.T) {
 	made := must(skep.BackUp(ctx, archive, passphrase))
 	require.NotEqual(t, archive, made.Path)
 	require.Len(t, made.Damage, 2)
-	require.Equal(t, control.Warning, finding(t, skep, "backup").Severity)
+	require.Equal(t, doctor.Warning, finding(t, skep, "backup").Severity)
 
 	must(skep.ChangeSettings(ctx, map[string]any{"file-reads": "link"}))
 	reply := must(http.DefaultClient.Do(must(http.NewRequestWithContext(ctx, http.MethodGet, wire.URL("/media/"+m.File), nil))))
@@ -233,5 +234,5 @@ func TestAFlippedBitInAnUploadOrARepositoryIsFound(t *testing.T) {
 	require.ErrorIs(t, err, io.ErrUnexpectedEOF)
 
 	require.Equal(t, http.StatusOK, mediatest.Upload(wire, m.member(), mediatest.PNG(8, 8)).Status)
-	require.Equal(t, control.Fine, finding(t, skep, "files").Severity)
+	require.Equal(t, doctor.Fine, finding(t, skep, "files").Severity)
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/skep-relay/skep/app/apptest"
 	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/app/doctor"
 	"github.com/skep-relay/skep/relay/base/auth"
 	"github.com/skep-relay/skep/relay/feature/git"
 	"github.com/skep-relay/skep/relay/feature/invite"
@@ -125,5 +126,5 @@ func TestOnPostgreSQLEachRefusalSaysWhy(t *testing.T) {
 	require.ErrorContains(t, err, "pg_dump")
 	_, err = skep.TakeSnapshot(ctx)
 	require.ErrorContains(t, err, "pg_dump")
-	require.Equal(t, control.Note, finding(t, skep, "database").Severity)
+	require.Equal(t, doctor.Note, finding(t, skep, "database").Severity)
 }

@@ -24,6 +24,7 @@ import (
 	"github.com/skep-relay/skep/app/control"
 	"github.com/skep-relay/skep/app/daemon"
 	"github.com/skep-relay/skep/app/data/backup"
+	"github.com/skep-relay/skep/app/doctor"
 	"github.com/skep-relay/skep/relay/protocol"
 	. "github.com/skep-relay/skep/relay/relaytest"
 	"github.com/skep-relay/skep/relay/relaytest/mediatest"
@@ -33,7 +34,7 @@ func TestABackupBringsTheSameRelayBackElsewhere(t *testing.T) {
 	t.Parallel()
 	old := apptest.Start(t)
 	m := settle(t, old)
-	require.Equal(t, control.Note, finding(t, old, "backup").Severity)
+	require.Equal(t, doctor.Note, finding(t, old, "backup").Severity)
 
 	// A member writes all through the backup.
 	writer, done := old.Wire().Connect(m.member()), make(chan struct{})
@@ -54,7 +55,7 @@ func TestABackupBringsTheSameRelayBackElsewhere(t *testing.T) {
 
 	size := must(os.Stat(archive)).Size()
 	require.Equal(t, &backup.Made{MadeAt: m.At, Path: archive, Size: size}, must(old.Backups(t.Context())).Last)
-	require.Equal(t, control.Fine, finding(t, old, "backup").Severity)
+	require.Equal(t, doctor.Fine, finding(t, old, "backup").Severity)
 	old.Clock.Advance(9 * 24 * time.Hour)
 	require.Contains(t, finding(t, old, "backup").Text, "1 week ago")
 	require.NotContains(t, old.Log.String(), passphrase)

@@ -13,9 +13,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/skep-relay/skep/app/apptest"
-	"github.com/skep-relay/skep/app/control"
 	"github.com/skep-relay/skep/app/daemon"
 	"github.com/skep-relay/skep/app/data/backup"
+	"github.com/skep-relay/skep/app/doctor"
 	"github.com/skep-relay/skep/app/problem"
 	"github.com/skep-relay/skep/migrations"
 	. "github.com/skep-relay/skep/relay/relaytest"
@@ -139,7 +139,7 @@ func TestDamageThatAStartMissesIsFoundAndNeverCopied(t *testing.T) {
 	require.NoError(t, skep.Restart())
 
 	fault := finding(t, skep, "database")
-	require.Equal(t, control.Fault, fault.Severity)
+	require.Equal(t, doctor.Fault, fault.Severity)
 	require.Contains(t, fault.Text, sound.Path)
 	skep.Clock.Advance(time.Second)
 	_, err := skep.TakeSnapshot(ctx)
@@ -159,9 +159,9 @@ func TestTheDoctorFindsMissingFilesAndRepositories(t *testing.T) {
 	require.Contains(t, finding(t, skep, "files").Text, m.File)
 	require.NoError(t, os.Remove(file[0]))
 	fault := finding(t, skep, "files")
-	require.Equal(t, control.Fault, fault.Severity)
+	require.Equal(t, doctor.Fault, fault.Severity)
 	require.NoError(t, skep.Apply(t.Context(), *fault.Fix))
-	require.Equal(t, control.Fine, finding(t, skep, "files").Severity)
+	require.Equal(t, doctor.Fine, finding(t, skep, "files").Severity)
 
 	require.NoError(t, os.RemoveAll(filepath.Join(skep.Dir, "git")))
 	require.Contains(t, finding(t, skep, "repositories").Text, `"site" has lost its commits`)

@@ -17,6 +17,7 @@ import (
 	"github.com/skep-relay/skep/app/control"
 	"github.com/skep-relay/skep/app/daemon"
 	"github.com/skep-relay/skep/app/data/backup"
+	"github.com/skep-relay/skep/app/doctor"
 	"github.com/skep-relay/skep/relay/base/auth"
 	"github.com/skep-relay/skep/relay/feature/invite"
 	"github.com/skep-relay/skep/relay/protocol"
@@ -115,12 +116,12 @@ func (m team) requireAtHome(t *testing.T, skep *apptest.Skep) {
 
 	require.Positive(t, must(skep.VerifyAudit(ctx, "")).Entries)
 	for _, check := range []string{"database", "files", "repositories"} {
-		require.Equal(t, control.Fine, finding(t, skep, check).Severity, check)
+		require.Equal(t, doctor.Fine, finding(t, skep, check).Severity, check)
 	}
 }
 
 // finding returns the doctor's worst finding of a check.
-func finding(t *testing.T, skep *apptest.Skep, check string) control.Finding {
+func finding(t *testing.T, skep *apptest.Skep, check string) doctor.Finding {
 	t.Helper()
 	for _, f := range must(skep.Doctor(t.Context())) {
 		if f.Check == check {
@@ -128,7 +129,7 @@ func finding(t *testing.T, skep *apptest.Skep, check string) control.Finding {
 		}
 	}
 	require.FailNow(t, "the doctor has no finding of "+check)
-	return control.Finding{}
+	return doctor.Finding{}
 }
 
 func backUp(t *testing.T, skep *apptest.Skep) string {

@@ -19,6 +19,7 @@ import (
 
 	"github.com/skep-relay/skep/app/apptest"
 	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/app/doctor"
 	"github.com/skep-relay/skep/app/reach/lan"
 	"github.com/skep-relay/skep/relay/feature/invite"
 	"github.com/skep-relay/skep/relay/protocol"
@@ -72,7 +73,7 @@ func awaitLook(t *testing.T, s *apptest.Skep, wanted func(control.Status) bool) 
 	})
 }
 
-func finding(t *testing.T, s *apptest.Skep, check string) control.Finding {
+func finding(t *testing.T, s *apptest.Skep, check string) doctor.Finding {
 	t.Helper()
 	findings, err := s.Doctor(t.Context())
 	require.NoError(t, err)
@@ -81,7 +82,7 @@ func finding(t *testing.T, s *apptest.Skep, check string) control.Finding {
 			return f
 		}
 	}
-	return control.Finding{}
+	return doctor.Finding{}
 }
 
 // from returns the peer's view of the relay at a URL.
@@ -153,7 +154,7 @@ func TestAGuestJoinsByNameAndFollowsTheHostToANewAddress(t *testing.T) {
 	require.Empty(t, finding(t, s, "invite-addresses"))
 	_, err = s.Sharing(ctx)
 	require.NoError(t, err)
-	require.Equal(t, control.Fine, finding(t, s, "firewall").Severity)
+	require.Equal(t, doctor.Fine, finding(t, s, "firewall").Severity)
 
 	// A new lease. One look must do, and with a guest's cache it is over within 15 s.
 	ip(t, "address flush dev wlan0", "address add 192.168.1.77/24 dev wlan0", byDefault)
@@ -216,7 +217,7 @@ func TestTheSwitchIsRememberedForEachNetwork(t *testing.T) {
 	risk := finding(t, s, "sharing")
 	require.Contains(t, risk.Text, "open while shared")
 	require.NoError(t, s.Apply(ctx, *risk.Fix))
-	require.Equal(t, control.Note, finding(t, s, "sharing").Severity)
+	require.Equal(t, doctor.Note, finding(t, s, "sharing").Severity)
 
 	// A yes can be taken back from afar.
 	roam(t, router, cafeMAC)

@@ -1,4 +1,4 @@
-package control_test
+package doctor_test
 
 import (
 	"net/http"

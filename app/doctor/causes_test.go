@@ -1,4 +1,4 @@
-package control
+package doctor
 
 import (
 	"io/fs"

@@ -1,8 +1,7 @@
-package control
+package doctor
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"slices"
 )
@@ -45,7 +44,7 @@ type Fix struct {
 	// Confirm says what will follow. If it is set, the button asks first.
 	Confirm string `json:"confirm"`
 
-	// Method, Path (after Prefix) and Body are a call of this API.
+	// Method, Path (after its prefix) and Body are a call of the control API.
 	Method string `json:"method"`
 	Path   string `json:"path"`
 	Body   any    `json:"body"`
@@ -54,13 +53,13 @@ type Fix struct {
 	Screen string `json:"screen"`
 }
 
-// Apply makes a fix's call, as its button does.
-func (c *Client) Apply(ctx context.Context, fix Fix) error {
-	return c.Do(ctx, fix.Method, fix.Path, fix.Body, nil)
-}
-
 func found(severity Severity, format string, args ...any) Finding {
 	return Finding{Severity: severity, Text: fmt.Sprintf(format, args...)}
+}
+
+// fine is the result of a check that found all well.
+func fine(format string, args ...any) ([]Finding, error) {
+	return []Finding{found(Fine, format, args...)}, nil
 }
 
 // with returns the finding with a fix, which may be nil.

@@ -1,4 +1,4 @@
-package control
+package doctor
 
 import (
 	"cmp"
@@ -11,28 +11,25 @@ import (
 	"github.com/jonboulle/clockwork"
 
 	"github.com/skep-relay/skep/app/config"
+	"github.com/skep-relay/skep/app/daemon"
+	"github.com/skep-relay/skep/relay/protocol"
 	"github.com/skep-relay/skep/storage/redis"
 )
 
-// pingRedis tries a URL without saving it or, given none, the one in force.
-func (s *Server) pingRedis(r *http.Request) (any, error) {
-	in, err := decode[struct {
-		URL string `json:"url"`
-	}](r)
-	if err != nil {
-		return nil, err
-	}
-	url := cmp.Or(strings.TrimSpace(in.URL), config.Redis.Get(s.daemon.Settings()))
+// TestRedis tries a URL without saving it or, given none, the one in force.
+func TestRedis(ctx context.Context, d *daemon.Daemon, typed string) error {
+	url := cmp.Or(strings.TrimSpace(typed), config.Redis.Get(d.Settings()))
 	if url == "" {
-		return nil, refuse(http.StatusBadRequest, "there is no Redis URL to test")
+		return protocol.Refuse(http.StatusBadRequest, "there is no Redis URL to test")
 	}
 	if err := redis.CheckURL(url); err != nil {
-		return nil, refuse(http.StatusBadRequest, "it %v", err)
+		return protocol.Refuse(http.StatusBadRequest, "it %v", err)
 	}
-	if err := ping(r.Context(), url, s.daemon.Clock); err != nil {
-		return nil, refuse(http.StatusBadGateway, "the test failed: %v", err)
+
+	if err := ping(ctx, url, d.Clock); err != nil {
+		return protocol.Refuse(http.StatusBadGateway, "the test failed: %v", err)
 	}
-	return nil, nil
+	return nil
 }
 
 // ping asks a Redis on a connection of its own, so that the relay need not be running.
@@ -42,6 +39,7 @@ func ping(ctx context.Context, url string, clock clockwork.Clock) error {
 		return err
 	}
 	defer client.Close()
+
 	err = client.Ping(ctx)
 	return cmp.Or(errors.Unwrap(err), err)
 }

@@ -1,0 +1,102 @@
+package doctor
+
+import (
+	"fmt"
+	"net/http"
+	"time"
+
+	"github.com/skep-relay/skep/app/config"
+	"github.com/skep-relay/skep/relay/core/store"
+	"github.com/skep-relay/skep/relay/feature/invite"
+	"github.com/skep-relay/skep/relay/feature/profile"
+)
+
+func checkPrivate(d *Doctor) ([]Finding, error) {
+	if !d.Settings.Load().Open {
+		return fine("The relay is private: only members get in.")
+	}
+
+	fix := d.switchFix(config.Open, false, "Make it private", "Keys that are not members will be disconnected.")
+	return []Finding{found(Note, "The relay is open: any key that can reach it can read and write.").with(fix)}, nil
+}
+
+func checkAgents(d *Doctor) ([]Finding, error) {
+	findings := []Finding{found(Fine, "Agents do not get in through their owners: each must be a member itself.")}
+	if d.Settings.Load().Agents {
+		findings[0] = found(Note, "Agents get in through their owners: every member can bring in any number.")
+	}
+
+	if d.Settings.Load().AgentsPaused {
+		paused := found(Warning, "All agents are paused: they can read, but not write.")
+		findings = append(findings, paused.with(d.resumeAgentsFix()))
+	}
+	return findings, nil
+}
+
+func checkPaused(_ *Doctor, tx store.Tx) (findings []Finding, _ error) {
+	all, err := tx.Members.All()
+	if err != nil {
+		return nil, err
+	}
+
+	for _, s := range all {
+		if !s.Paused {
+			continue
+		}
+		who, err := profile.PersonOf(tx.Events, s.Key)
+		if err != nil {
+			return nil, err
+		}
+
+		name := "The key " + who.Npub
+		if who.Name != "" {
+			name = fmt.Sprintf("%.64q (%s)", who.Name, who.Npub)
+		}
+		paused := found(Note, "%s is paused: it can read, but not write.", name)
+		findings = append(findings, paused.with(resumeFix(s.Key, "")))
+	}
+	return findings, nil
+}
+
+// longInvite is the life beyond which a link for any number of people is likely to be
+// forgotten while it still works.
+const longInvite = 7 * 24 * time.Hour
+
+func checkInvites(d *Doctor, tx store.Tx) (findings []Finding, _ error) {
+	all, err := tx.Invites.All()
+	if err != nil {
+		return nil, err
+	}
+
+	for _, i := range all {
+		if i.State(d.Clock.Now()) == invite.Open {
+			findings = append(findings, inviteFinding(i))
+		}
+	}
+	if len(findings) == 0 {
+		return fine("No invite is open.")
+	}
+	return findings, nil
+}
+
+func inviteFinding(i invite.Invite) Finding {
+	name := "The invite " + i.ID
+	if i.Label != "" {
+		name = fmt.Sprintf("The invite %q", i.Label)
+	}
+
+	severity, whom := Note, "anyone who has its link"
+	if left := i.Remaining(); left != nil {
+		whom = fmt.Sprintf("%d more", *left)
+	} else if time.Duration(i.ExpiresAt-i.CreatedAt)*time.Second > longInvite {
+		severity = Warning
+	}
+
+	return found(severity, "%s lets in %s until %s.", name, whom, day(i.ExpiresAt)).with(&Fix{
+		Label: "Revoke", Command: "skep invite revoke " + i.ID,
+		Confirm: "Its link will stop working. Those who joined by it stay.",
+		Method:  http.MethodDelete, Path: "/invites/" + i.ID,
+	})
+}
+
+func day(unix int64) string { return time.Unix(unix, 0).Format("2 January, 15:04") }
