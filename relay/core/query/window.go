@@ -9,6 +9,7 @@ import (
 	"github.com/skep-relay/skep/relay/base/history"
 	"github.com/skep-relay/skep/relay/core/store"
 	"github.com/skep-relay/skep/relay/feature/channel"
+	"github.com/skep-relay/skep/relay/feature/message"
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
@@ -61,7 +62,7 @@ func (r Reader) fill(p *page, tx store.Tx, request Request) error {
 		}
 	}
 	for i := 0; request.Summaries && i < len(rows); i++ {
-		summary, err := tx.Threads.Get(rows[i].ID)
+		summary, err := message.SummaryFor(tx.Threads, rows[i].ID, r.pass.Key, r.env.Clock.Now().Unix())
 		if err != nil {
 			return err
 		}

@@ -2,9 +2,7 @@ package message
 
 import (
 	"cmp"
-	"slices"
 
-	"github.com/skep-relay/skep/relay/base/act"
 	"github.com/skep-relay/skep/relay/base/history"
 	"github.com/skep-relay/skep/relay/protocol"
 )
@@ -40,6 +38,10 @@ type Store interface {
 	Put(root string, summary Summary) error
 	// Repliers returns up to most authors of a root's remaining replies, the latest first.
 	Repliers(root string, most int) ([]string, error)
+	// Guarded returns the Cited and Audience of the replies that some readers of the channel may not see.
+	Guarded(root string) ([]history.Target, error)
+	// Replies returns, in no order, those that a reader of the channel may see.
+	Replies(root, reader string, now int64) ([]Reply, error)
 }
 
 // Ancestors returns the ids that a reply names. Only marked e tags count, and a root
@@ -92,11 +94,7 @@ func (r Rules) CountReply() error { return r.CountReplyAt(r.Now.Unix()) }
 // CountReplyAt is CountReply for a reply that came at another time.
 func (r Rules) CountReplyAt(at int64) error {
 	return r.summarize(r.Event, +1, func(s *Summary) error {
-		if r.Event.Thread.Depth == 1 && (s.LastReplyAt == nil || *s.LastReplyAt < at) {
-			s.LastReplyAt = &at
-		}
-		others := slices.DeleteFunc(s.Participants, func(key string) bool { return key == r.Event.PubKey })
-		s.Participants = append([]string{r.Event.PubKey}, others[:min(len(others), maxParticipants-1)]...)
+		s.noteLatest(Reply{Author: r.Event.PubKey, Depth: r.Event.Thread.Depth, Time: at})
 		return nil
 	})
 }
@@ -117,13 +115,14 @@ func (r Rules) summarize(reply *history.Entry, step int, update func(*Summary) e
 	if err != nil {
 		return err
 	}
-	summary.Descendants += step
-	if reply.Thread.Depth == 1 {
-		summary.Replies += step
-	}
+
+	summary.count(reply.Thread.Depth, step)
 	if err := update(&summary); err != nil {
 		return err
 	}
-	r.Emit(act.Draft{Draft: summary.Draft(root, reply.Channel), Channel: reply.Channel, Cited: reply.Cited, Transient: true})
+
+	if err := r.announceSummary(summary, reply); err != nil {
+		return err
+	}
 	return r.Threads.Put(root, summary)
 }
