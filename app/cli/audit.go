@@ -1,7 +1,7 @@
 package cli
 
 import (
-	"cmp"
+	"fmt"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -26,18 +26,23 @@ func listAuditCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return table(c.printer, entries, "No entries.", "NO TIME BY ACTION OBJECT DETAIL", func(e control.AuditEntry) []string {
-				by := "operator"
-				if !e.Operator {
-					by = protocol.Npub(e.Actor)
-				}
-				return []string{strconv.FormatInt(e.Seq, 10), when(e.Time), by, e.Action, cmp.Or(e.ObjectName, e.Object), e.Detail}
-			})
+			return table(c.printer, entries, "No entries.", "NO TIME BY ACTION OBJECT DETAIL", auditRow)
 		}),
 	}
 	cmd.Flags().IntVar(&limit, "limit", 50, "the most entries to list")
 	cmd.Flags().IntVar(&before, "before", 0, "list the entries before this `number`")
 	return cmd
+}
+
+func auditRow(e control.AuditEntry) []string {
+	by := protocol.Npub(e.Actor)
+	switch {
+	case e.Operator:
+		by = "operator"
+	case e.ActorName != "": // Anyone can take any name.
+		by = fmt.Sprintf("%s (%.12s…)", e.ActorName, by)
+	}
+	return []string{strconv.FormatInt(e.Seq, 10), when(e.Time), by, e.Words.Title, e.Words.Object, e.Words.Detail}
 }
 
 func verifyAuditCommand(a *app) *cobra.Command {

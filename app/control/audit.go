@@ -7,13 +7,11 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/skep-relay/skep/relay/base/audit"
 	"github.com/skep-relay/skep/relay/core/store"
-	"github.com/skep-relay/skep/relay/feature/member"
 	"github.com/skep-relay/skep/relay/feature/profile"
 	"github.com/skep-relay/skep/relay/protocol"
 )
@@ -31,6 +29,9 @@ type AuditEntry struct {
 	ActorName string `json:"actor_name"`
 	// ObjectName is a channel's name, a known key's name or else its npub, or "".
 	ObjectName string `json:"object_name"`
+	// Fields is Detail, decoded. It is empty for an entry that an earlier Skep wrote in words.
+	Fields audit.Fields `json:"fields"`
+	Words  audit.Words  `json:"words"`
 }
 
 // Audit lists up to limit entries, newest first: those before a number, or with 0 the latest.
@@ -50,27 +51,52 @@ func listAudit(c *call) (any, error) {
 		if err != nil {
 			return nil, err
 		}
-		known, err := tx.Members.All()
-		if err != nil {
-			return nil, err
-		}
-		return collect(entries, func(e audit.Entry) (AuditEntry, error) { return nameAuditEntry(tx, known, e) })
+		return describeAudit(tx, entries)
 	})
 }
 
-func nameAuditEntry(tx store.Tx, known []member.Standing, e audit.Entry) (out AuditEntry, err error) {
-	out.Entry = e
-	if out.ActorName, err = profile.Name(tx.Events, e.Actor); err != nil {
-		return out, err
+func describeAudit(tx store.Tx, entries []audit.Entry) ([]AuditEntry, error) {
+	standings, err := tx.Members.All()
+	if err != nil {
+		return nil, err
 	}
-	// A key looks like an event's id or a file's hash.
-	if !slices.ContainsFunc(known, func(s member.Standing) bool { return s.Key == e.Object }) {
-		out.ObjectName, err = channelName(tx, protocol.ChannelID(e.Object))
-		return out, err
+	isKey := map[string]bool{} // A key looks like an event's id or a file's hash.
+	for _, s := range standings {
+		isKey[s.Key] = true
 	}
-	who, err := person(tx, e.Object)
-	out.ObjectName = cmp.Or(who.Name, who.Npub)
-	return out, err
+
+	plain, shown := audit.Names{}, audit.Names{}
+	described := make([]AuditEntry, len(entries))
+	for i, e := range entries {
+		for _, id := range e.IDs() {
+			if _, done := plain[id]; done {
+				continue
+			}
+			plain[id], shown[id], err = auditName(tx, id, isKey[id] || id == e.Actor)
+			if err != nil {
+				return nil, err
+			}
+		}
+
+		described[i] = AuditEntry{Entry: e, ActorName: plain[e.Actor], Words: e.Words(shown)}
+		described[i].ObjectName = cmp.Or(plain[e.Object], shown[e.Object])
+		described[i].Fields, _ = e.Fields()
+	}
+	return described, nil
+}
+
+// auditName returns the name of a key or a channel, if it has one, and how to show it in a sentence.
+func auditName(tx store.Tx, id string, isKey bool) (name, shown string, _ error) {
+	if isKey {
+		name, err := profile.Name(tx.Events, id)
+		return name, cmp.Or(name, protocol.Npub(id)), err
+	}
+
+	c, err := tx.Channels.Get(protocol.ChannelID(id))
+	if c == nil {
+		return "", "", err
+	}
+	return c.Name, "#" + c.Name, nil
 }
 
 // Verification says that the audit log is whole.

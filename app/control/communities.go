@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/skep-relay/skep/app/daemon"
+	"github.com/skep-relay/skep/relay/base/audit"
 	"github.com/skep-relay/skep/relay/base/community"
 	"github.com/skep-relay/skep/relay/core/ingest"
 	"github.com/skep-relay/skep/relay/core/store"
@@ -136,7 +137,7 @@ func setID(c *call, in newID) (any, error) {
 			return nil, err
 		}
 
-		tx.Audit("community_id_set", id, "was %s", tx.Community.PublicID())
+		tx.Audit("community_id_set", id, audit.Fields{From: tx.Community.PublicID(), To: id})
 		return nil, tx.EditCommunity(func(edited *community.Community) error {
 			edited.GivenID = id
 			return nil

@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/skep-relay/skep/relay/base/audit"
 	"github.com/skep-relay/skep/relay/base/history"
 	"github.com/skep-relay/skep/relay/core/ingest"
 	"github.com/skep-relay/skep/relay/core/store"
@@ -162,7 +163,9 @@ func deleteReportedEvent(tx *ingest.Tx, report *moderation.Report) error {
 	if target, err := tx.Events.Get(report.Target); target == nil {
 		return err
 	}
-	tx.Audit("event_deleted", report.Target, "for report %s", report.ID)
+	tx.Audit("event_deleted", report.Target, audit.Fields{
+		Target: report.Accused, Channel: report.Channel, Related: report.ID,
+	})
 	_, _, err := tx.AsRelay(protocol.Draft{Kind: protocol.KindDeletion, Tags: protocol.Tags{{"e", report.Target}}})
 	return err
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/skep-relay/skep/app/config"
 	"github.com/skep-relay/skep/app/daemon"
+	"github.com/skep-relay/skep/relay/base/audit"
 	"github.com/skep-relay/skep/relay/base/community"
 	"github.com/skep-relay/skep/relay/core/ingest"
 )
@@ -94,7 +95,7 @@ func (s *Server) configure(ctx context.Context, changes map[string]string) error
 			for _, row := range config.Table() {
 				if _, changed := changes[row.Name]; changed {
 					value, _ := s.daemon.Settings().Show(row)
-					tx.Audit("setting_changed", row.Name, "to %v", value)
+					tx.Audit("setting_changed", row.Name, audit.Fields{To: fmt.Sprint(value)})
 				}
 			}
 			return nil

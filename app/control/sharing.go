@@ -4,10 +4,12 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"strconv"
 	"strings"
 
 	"github.com/skep-relay/skep/app/config"
 	"github.com/skep-relay/skep/app/reach/lan"
+	"github.com/skep-relay/skep/relay/base/audit"
 	"github.com/skep-relay/skep/relay/core/ingest"
 )
 
@@ -74,7 +76,7 @@ func share(c *call, in ShareAnswer) (any, error) {
 	}
 	return c.write(func(tx *ingest.Tx) (any, error) {
 		for _, id := range ids {
-			tx.Audit("sharing_changed", id, "to %t", in.Shared)
+			tx.Audit("sharing_changed", id, audit.Fields{To: strconv.FormatBool(in.Shared)})
 		}
 		return c.sharing(c.LAN.State()), nil
 	})

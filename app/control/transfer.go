@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/skep-relay/skep/app/data/transfer"
+	"github.com/skep-relay/skep/relay/base/audit"
 	"github.com/skep-relay/skep/relay/base/disk"
 	"github.com/skep-relay/skep/relay/core/ingest"
 	"github.com/skep-relay/skep/relay/core/store"
@@ -93,7 +94,7 @@ func auditExport(c *call, x transfer.Export, format string) error {
 		if x.Channel != nil {
 			object = x.Channel.ID
 		}
-		tx.Audit("events_exported", object, "as %s", format)
+		tx.Audit("events_exported", object, audit.Fields{To: format})
 		return nil, nil
 	})
 	if disk.IsFull(err) {

@@ -14,6 +14,7 @@ import (
 	"github.com/skep-relay/skep/app/data/backup"
 	"github.com/skep-relay/skep/app/problem"
 	"github.com/skep-relay/skep/app/version"
+	"github.com/skep-relay/skep/relay/base/audit"
 	"github.com/skep-relay/skep/relay/base/community"
 	"github.com/skep-relay/skep/relay/core/ingest"
 	"github.com/skep-relay/skep/storage/sqlite"
@@ -79,7 +80,7 @@ func (in *Instance) backUp(ctx context.Context, dst io.Writer, passphrase backup
 	defer os.RemoveAll(scratch)
 	// Both secret keys leave with an archive, however it ends.
 	if err := in.Pipeline.Operate(ctx, community.First, func(tx *ingest.Tx) error {
-		tx.Audit("backup_started", "", "")
+		tx.Audit("backup_started", "", audit.Fields{})
 		return nil
 	}); err != nil {
 		return err

@@ -38,7 +38,7 @@ test("a report leads to a ban, which is lifted and audited", async ({ page, skep
 
   await page.getByRole("link", { name: "Audit log" }).click();
   await expect(page.getByRole("row").nth(1)).toContainText("Ban lifted Author");
-  await expect(row(page, "Request made").last()).toContainText("to create a channel");
+  await expect(row(page, "Report resolved").last()).toContainText("about Author");
   await expect(page.getByRole("table")).not.toContainText(/kind \d|[0-9a-f]{32}|[{}]/);
   await checkLook(page, "audit");
   await page.getByRole("button", { name: "Verify" }).click();

@@ -4,7 +4,6 @@
 package act
 
 import (
-	"fmt"
 	"slices"
 	"time"
 
@@ -87,11 +86,11 @@ func (a *Act) Emit(draft Draft) { a.Drafts = append(a.Drafts, draft) }
 // Deliver sends a signed record to live subscribers, without storing it.
 func (a *Act) Deliver(record protocol.Record) { a.Change.Records = append(a.Change.Records, record) }
 
-// Audit adds an entry to the audit log. The detail must hold no secret.
-func (a *Act) Audit(action, object, detail string, args ...any) {
+// Audit adds an entry to the audit log.
+func (a *Act) Audit(action, object string, fields audit.Fields) {
 	a.Audits = append(a.Audits, audit.Entry{
 		Time: a.Now.Unix(), Action: action, Actor: a.Actor, Operator: a.Operator,
-		Object: object, Detail: fmt.Sprintf(detail, args...),
+		Object: object, Detail: fields.Detail(),
 	})
 }
 

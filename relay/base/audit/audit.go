@@ -18,7 +18,7 @@ type Entry struct {
 	Actor    string `json:"actor"`
 	Operator bool   `json:"operator"` // done from the console or the command line
 	Object   string `json:"object"`
-	Detail   string `json:"detail"`
+	Detail   string `json:"detail"` // its Fields
 	Hash     string `json:"hash"`
 }
 

@@ -76,3 +76,16 @@ func MissingScope(key string, scope Scope) *protocol.Refusal {
 	return protocol.Restricted("insufficient scope (need %s)", scope).By(key).About(string(scope)).
 		Because(protocol.CauseScopeMissing, "It, or its owner, lacks the scope %s.", scope)
 }
+
+// Strings returns the scopes' names, and nil for nil.
+func (s Scopes) Strings() []string {
+	if s == nil {
+		return nil
+	}
+
+	names := make([]string, len(s))
+	for i, scope := range s {
+		names[i] = string(scope)
+	}
+	return names
+}

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/skep-relay/skep/relay/base/audit"
 	"github.com/skep-relay/skep/relay/base/community"
 	"github.com/skep-relay/skep/relay/core/store"
 	"github.com/skep-relay/skep/relay/protocol"
@@ -78,7 +79,7 @@ func (p *Pipeline) Import(ctx context.Context, id community.ID, in Import) ([]Ou
 		return outcomes, nil
 	}
 	return outcomes, p.Operate(context.WithoutCancel(ctx), id, func(tx *Tx) error {
-		tx.Audit("events_imported", in.Source, "%d events", taken)
+		tx.Audit("events_imported", in.Source, audit.Fields{Count: int64(taken)})
 		return nil
 	})
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/nbd-wtf/go-nostr"
 
+	"github.com/skep-relay/skep/relay/base/audit"
 	"github.com/skep-relay/skep/relay/base/history"
 	"github.com/skep-relay/skep/relay/feature/agent"
 	"github.com/skep-relay/skep/relay/feature/channel"
@@ -82,7 +83,7 @@ func (tx *Tx) adoptChannel(events []*protocol.Event) error {
 	if changed, err := tx.ChannelRules().Import(lists, again); !changed {
 		return cmp.Or[error](err, errNothingNew)
 	}
-	tx.Audit("channel_imported", protocol.ChannelID(id), "from %s", source)
+	tx.Audit("channel_imported", protocol.ChannelID(id), audit.Fields{Related: source})
 	return nil
 }
 

@@ -12,6 +12,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/skep-relay/skep/relay/base/audit"
 	"github.com/skep-relay/skep/relay/base/auth"
 	"github.com/skep-relay/skep/relay/base/community"
 	"github.com/skep-relay/skep/relay/core/env"
@@ -131,7 +132,7 @@ func (p *Pipeline) Found(ctx context.Context, f func(*Tx) error) error {
 			return nil, err
 		}
 		tx.Community, tx.Operator, tx.Change.Directory = &c, true, true
-		tx.Audit("community_created", c.UUID, "")
+		tx.Audit("community_created", c.UUID, audit.Fields{})
 		return tx, tx.Roster().SetOwner(tx.HostKey)
 	}, f)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/skep-relay/skep/relay/base/audit"
 	"github.com/skep-relay/skep/relay/base/community"
 	"github.com/skep-relay/skep/relay/base/history"
 	"github.com/skep-relay/skep/relay/feature/agent"
@@ -55,7 +56,7 @@ func (p *Pipeline) SucceedHost(ctx context.Context, id community.ID, former stri
 			return nil
 		}
 
-		tx.Audit("host_key_rotated", former, "to %s", tx.HostKey)
+		tx.Audit("host_key_rotated", former, audit.Fields{Target: tx.HostKey})
 		return tx.Roster().Depart(member.Departure{From: former, To: tx.HostKey})
 	})
 }
@@ -65,7 +66,7 @@ func (tx *Tx) retire(former string) error {
 	if s, err := tx.Members.Get(former); s.Retired || err != nil {
 		return err
 	}
-	tx.Audit("relay_key_rotated", former, "to %s", tx.RelayKey)
+	tx.Audit("relay_key_rotated", former, audit.Fields{Target: tx.RelayKey})
 	return tx.Roster().Amend(former, func(s *member.Standing) { s.Retired = true })
 }
 

@@ -128,7 +128,7 @@ func (p *Pipeline) KeepClosed(ctx context.Context, id community.ID, later Access
 const wentBack = "went_back"
 
 func (a Access) noteGoingBack(tx *Tx) error {
-	tx.Audit(wentBack, tx.Community.UUID, "from entry %d, whose hash was %s", a.Last.Seq, a.Last.Hash)
+	tx.Audit(wentBack, tx.Community.UUID, audit.Fields{Count: a.Last.Seq, Related: a.Last.Hash})
 	return nil
 }
 

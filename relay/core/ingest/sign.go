@@ -111,11 +111,7 @@ func (tx *Tx) AsHost(draft protocol.Draft) (*protocol.Event, string, error) {
 	if !tx.Operator {
 		panic("ingest: only the operator signs with the host key")
 	}
-	e, reply, err := tx.submitAs(tx.pipeline.env.HostKey, draft)
-	if err == nil {
-		tx.Audit("event_created", e.ID, "kind %d", e.Kind)
-	}
-	return e, reply, err
+	return tx.submitAs(tx.pipeline.env.HostKey, draft)
 }
 
 // AsRelay is AsHost for the relay's key, which may write in any channel in use.

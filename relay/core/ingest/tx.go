@@ -60,9 +60,16 @@ func (tx *Tx) MessageRules() message.Rules {
 func (tx *Tx) EditCommunity(change func(*community.Community) error) error {
 	tx.Change.Directory = true
 	return community.Update(tx.Communities, func(c *community.Community) error {
-		err := change(c)
-		tx.Audit("community_changed", c.UUID, "name %q, addresses %v, preferred %q", c.Name, c.Hosts, c.Preferred)
-		return err
+		if err := change(c); err != nil {
+			return err
+		}
+
+		fields := audit.Fields{Name: c.Name, To: c.Preferred}
+		for _, address := range c.Hosts {
+			fields.Addresses = append(fields.Addresses, address.HTTP())
+		}
+		tx.Audit("community_changed", c.UUID, fields)
+		return nil
 	})
 }
 

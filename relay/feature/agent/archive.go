@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/skep-relay/skep/relay/base/act"
+	"github.com/skep-relay/skep/relay/base/audit"
 	"github.com/skep-relay/skep/relay/base/auth"
 	"github.com/skep-relay/skep/relay/base/history"
 	"github.com/skep-relay/skep/relay/feature/member"
@@ -40,10 +41,10 @@ func (r Rules) Archive() error {
 		return err
 	}
 	if archiving {
-		r.Audit("identity_archived", target, "by consent of %s", consent)
+		r.Audit("identity_archived", target, audit.Fields{From: consent})
 		r.announce(KindArchived, consent, append(keys, target))
 	} else {
-		r.Audit("identity_unarchived", target, "by consent of %s", consent)
+		r.Audit("identity_unarchived", target, audit.Fields{From: consent})
 		r.announce(KindUnarchived, consent, slices.DeleteFunc(keys, func(key string) bool { return key == target }))
 	}
 	return nil

@@ -12,16 +12,11 @@ import (
 // Fields is the content of a system message.
 type Fields map[string]any
 
-// Announce says in a channel, and in the audit log, what the actor did there.
+// Announce says in a channel what the actor did there.
 func (r Rules) Announce(id, what string, more Fields) {
 	fields := Fields{"type": what, "actor": r.Actor}
 	maps.Copy(fields, more)
 	r.systemMessage(id, fields)
-	detail := ""
-	if len(more) > 0 {
-		detail = protocol.JSON(more)
-	}
-	r.Audit(what, id, "%s", detail)
 }
 
 func (r Rules) systemMessage(id string, fields Fields) {

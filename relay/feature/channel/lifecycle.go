@@ -10,6 +10,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/skep-relay/skep/relay/base/audit"
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
@@ -60,6 +61,7 @@ func (r Rules) Create() error {
 		return err
 	}
 	r.Announce(c.ID, "channel_created", nil)
+	r.Audit("channel_created", c.ID, audit.Fields{Name: "#" + c.Name})
 	r.notify(protocol.KindJoinedNotice, c, r.Actor)
 	return r.Describe(c)
 }
@@ -163,14 +165,14 @@ func (r Rules) Edit() error {
 // Amend applies tags of kind 9002 to a channel, and tells those concerned. It asks
 // for no permission.
 func (r Rules) Amend(c *Channel, edits protocol.Tags) error {
-	wasArchived := c.Archived
+	before := *c
 	for _, tag := range edits {
 		if err := r.set(c, tag[0], tag[1]); err != nil {
 			return err
 		}
-		r.announceEdit(c, tag[0], tag[1])
+		r.announceEdit(&before, c, tag[0], tag[1])
 	}
-	if wasArchived && !c.Archived { // agents subscribe again when they are told that they were added
+	if before.Archived && !c.Archived { // agents subscribe again when they are told that they were added
 		if err := r.notifyMembers(protocol.KindJoinedNotice, c); err != nil {
 			return err
 		}
@@ -178,21 +180,31 @@ func (r Rules) Amend(c *Channel, edits protocol.Tags) error {
 	return r.save(c)
 }
 
-func (r Rules) announceEdit(c *Channel, name, value string) {
-	switch {
-	case name == "name" || name == "about":
-		r.Audit("channel_edited", c.ID, "%s: %s", name, value)
-	case name == "archived" && c.Archived:
-		r.Announce(c.ID, "channel_archived", nil)
-	case name == "archived":
-		r.Announce(c.ID, "channel_unarchived", nil)
-	case name == "ttl" && c.TTL == 0:
-		r.Announce(c.ID, "ttl_changed", Fields{"ttl_seconds": nil})
-	case name == "ttl":
-		r.Announce(c.ID, "ttl_changed", Fields{"ttl_seconds": c.TTL})
-	default:
-		r.Announce(c.ID, name+"_changed", Fields{name: value})
+// announceEdit tells the channel and the audit log that a tag has made c out of before.
+func (r Rules) announceEdit(before, c *Channel, name, value string) {
+	what, message, fields := name+"_changed", Fields{name: value}, audit.Fields{To: value}
+
+	switch name {
+	case "name":
+		r.Audit("channel_renamed", c.ID, audit.Fields{From: before.Name, To: c.Name})
+		return
+	case "about":
+		r.Audit(what, c.ID, fields)
+		return
+	case "archived":
+		what, message, fields = "channel_unarchived", nil, audit.Fields{}
+		if c.Archived {
+			what = "channel_archived"
+		}
+	case "ttl":
+		message, fields = Fields{"ttl_seconds": nil}, audit.Fields{Count: c.TTL}
+		if c.TTL != 0 {
+			message["ttl_seconds"] = c.TTL
+		}
 	}
+
+	r.Announce(c.ID, what, message)
+	r.Audit(what, c.ID, fields)
 }
 
 // Delete carries out kind 9008.
@@ -211,7 +223,7 @@ func (r Rules) Delete() error {
 
 func (r Rules) drop(c *Channel) error {
 	c.Deleted = true
-	r.Audit("channel_deleted", c.ID, "%s", c.Name)
+	r.Audit("channel_deleted", c.ID, audit.Fields{Name: "#" + c.Name})
 	r.ChannelChanged(c.ID)
 	if err := r.notifyMembers(protocol.KindLeftNotice, c); err != nil {
 		return err

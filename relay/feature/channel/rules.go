@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/skep-relay/skep/relay/base/act"
+	"github.com/skep-relay/skep/relay/base/audit"
 	"github.com/skep-relay/skep/relay/base/history"
 	"github.com/skep-relay/skep/relay/feature/member"
 	"github.com/skep-relay/skep/relay/protocol"
@@ -80,21 +81,34 @@ func (r Rules) soleOwner(c *Channel, key string) (bool, error) {
 // PutMember gives a key a role in a channel, and tells those concerned. It asks for no
 // permission.
 func (r Rules) PutMember(c *Channel, key string, role Role) error {
+	former, err := r.Store.Role(c.ID, key)
+	if err != nil {
+		return err
+	}
 	if err := r.Store.PutMember(c.ID, Member{Key: key, Role: role}); err != nil {
 		return err
 	}
-	r.Announce(c.ID, "member_joined", Fields{"target": key})
+
+	if former == None {
+		r.Audit("member_joined", c.ID, audit.Fields{Target: key, To: string(role)})
+	} else if former != role {
+		r.Audit("channel_role_changed", c.ID, audit.Fields{Target: key, From: string(former), To: string(role)})
+	}
+
+	r.Announce(c.ID, "member_joined", Fields{"target": key}) // Buzz's clients know no message for a new role
 	r.notify(protocol.KindJoinedNotice, c, key)
 	return r.Describe(c)
 }
 
 // unseat takes a key out of a channel; the caller describes the channel afterwards.
 func (r Rules) unseat(c *Channel, key string) error {
+	what := "member_removed"
 	if key == r.Actor {
-		r.Announce(c.ID, "member_left", Fields{"target": key})
-	} else {
-		r.Announce(c.ID, "member_removed", Fields{"target": key})
+		what = "member_left"
 	}
+	r.Announce(c.ID, what, Fields{"target": key})
+	r.Audit(what, c.ID, audit.Fields{Target: key})
+
 	r.Evict(c.ID, key)
 	r.notify(protocol.KindLeftNotice, c, key)
 	return r.Store.RemoveMember(c.ID, key)

@@ -8,6 +8,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/skep-relay/skep/relay/base/act"
+	"github.com/skep-relay/skep/relay/base/audit"
 	"github.com/skep-relay/skep/relay/base/history"
 	"github.com/skep-relay/skep/relay/protocol"
 )
@@ -60,7 +61,7 @@ func (r Rules) create(name string) error {
 		return protocol.Invalid("a key may have at most %d repositories; delete one first", MaxPerOwner)
 	}
 	repo := &Repository{ID: uuid.NewString(), Name: name, Owner: r.Event.PubKey, CreatedAt: r.Now.Unix()}
-	r.Audit("repository_created", name, "")
+	r.Audit("repository_created", name, audit.Fields{})
 	if err := cmp.Or(r.Store.Put(repo), r.bind(repo)); err != nil {
 		return err
 	}
@@ -78,7 +79,7 @@ func (r Rules) bind(repo *Repository) error {
 		return err
 	}
 	repo.Channel = to
-	r.Audit("repository_bound", repo.Name, "to channel %s", to)
+	r.Audit("repository_bound", repo.Name, audit.Fields{Channel: to})
 	return r.Store.Put(repo)
 }
 
@@ -104,7 +105,7 @@ func (r Rules) Delete(name string) error {
 // remove frees the name at once, and leaves the folder to whoever reads Store.Deleted.
 func (r Rules) remove(repo *Repository) error {
 	repo.Deleted = true
-	r.Audit("repository_deleted", repo.Name, "announced by %s", repo.Owner)
+	r.Audit("repository_deleted", repo.Name, audit.Fields{Target: repo.Owner})
 	return cmp.Or(r.erase(KindState, r.RelayKey, repo.Name), r.Store.Put(repo))
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/skep-relay/skep/relay/base/audit"
 	"github.com/skep-relay/skep/relay/base/auth"
 	"github.com/skep-relay/skep/relay/feature/channel"
 	"github.com/skep-relay/skep/relay/feature/member"
@@ -33,7 +34,7 @@ func (d Rules) AddAgent(key string, grant Grant) error {
 		return protocol.Refuse(http.StatusConflict, "this key is already someone else's agent: join with a new key")
 	}
 	scopes := grant.Scopes.Within(before.Scopes)
-	d.Audit("agent_added", key, "%s", protocol.JSON(scopes))
+	d.Audit("agent_added", key, audit.Fields{Scopes: scopes.Strings()})
 	if err := d.Roster.Amend(key, func(s *member.Standing) { s.Owner, s.Scopes = d.HostKey, scopes }); err != nil {
 		return err
 	}

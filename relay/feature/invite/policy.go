@@ -6,6 +6,7 @@ import (
 	"html/template"
 	"net/http"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -14,6 +15,7 @@ import (
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/util"
 
+	"github.com/skep-relay/skep/relay/base/audit"
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
@@ -62,7 +64,7 @@ func (d Rules) SetPolicy(policy Policy) (Policy, error) {
 	if old, err := d.Store.Policy(); old == policy || err != nil {
 		return policy, err
 	}
-	d.Audit("policy_changed", policy.Version(), "active: %t", policy.Active())
+	d.Audit("policy_changed", policy.Version(), audit.Fields{To: strconv.FormatBool(policy.Active())})
 	return policy, d.Store.PutPolicy(policy)
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/skep-relay/skep/relay/base/act"
+	"github.com/skep-relay/skep/relay/base/audit"
 	"github.com/skep-relay/skep/relay/feature/channel"
 	"github.com/skep-relay/skep/relay/feature/member"
 	"github.com/skep-relay/skep/relay/protocol"
@@ -94,7 +95,7 @@ func (d Rules) Mint(terms Terms, address string) (Minted, error) {
 		ID: uuid.Must(uuid.NewV7()).String(), Hash: Hash(code), Label: label, Address: address, MaxUses: terms.MaxUses,
 		CreatedBy: d.Actor, CreatedAt: d.Now.Unix(), ExpiresAt: d.Now.Unix() + ttl, Agent: terms.Agent,
 	}
-	d.Audit("invite_created", invite.ID, "%s", label)
+	d.Audit("invite_created", invite.ID, audit.Fields{Name: label})
 	return Minted{
 		ID: invite.ID, Code: code, URL: address + "/invite/" + code,
 		ExpiresAt: invite.ExpiresAt, MaxUses: invite.MaxUses, UsesRemaining: invite.MaxUses,
@@ -123,7 +124,7 @@ func (d Rules) Revoke(idOrCode string) (*Invite, error) {
 		return invite, nil
 	}
 	invite.RevokedAt = d.Now.Unix()
-	d.Audit("invite_revoked", invite.ID, "%s", invite.Label)
+	d.Audit("invite_revoked", invite.ID, audit.Fields{Name: invite.Label})
 	return invite, d.Store.Put(*invite)
 }
 

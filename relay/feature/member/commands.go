@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/skep-relay/skep/relay/base/act"
+	"github.com/skep-relay/skep/relay/base/audit"
 	"github.com/skep-relay/skep/relay/base/community"
 	"github.com/skep-relay/skep/relay/protocol"
 )
@@ -108,7 +109,7 @@ func (r Roster) IconCommand(communities community.Store) error {
 			return notAuthorized("must be admin or owner")
 		}
 		r.Change.Directory = true
-		r.Audit("icon_changed", r.Community.UUID, "")
+		r.Audit("icon_changed", r.Community.UUID, audit.Fields{})
 		return community.Update(communities, func(c *community.Community) error { return c.SetIcon(r.Event.Tag("icon")) })
 	})
 }

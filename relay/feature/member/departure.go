@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"slices"
 
+	"github.com/skep-relay/skep/relay/base/audit"
 	"github.com/skep-relay/skep/relay/base/auth"
 	"github.com/skep-relay/skep/relay/protocol"
 )
@@ -71,7 +72,7 @@ func Departing(store Store, key string) ([]Standing, error) {
 // leaving and joining again sheds none of them.
 func (r Roster) leave(s Standing) error {
 	if s.Role != None {
-		r.Audit("member_removed", s.Key, "was %s", s.Role)
+		r.Audit("member_removed", s.Key, audit.Fields{From: string(s.Role)})
 		r.announce(protocol.KindMemberRemoved, s.Key)
 	}
 	r.Departed = append(r.Departed, s.Key)
@@ -94,7 +95,7 @@ func (r Roster) replace(old Standing, key string) error {
 		return err
 	}
 	if s.Role == None && old.Role != None {
-		r.Audit("member_added", key, "as %s", old.Role)
+		r.Audit("member_added", key, audit.Fields{To: string(old.Role)})
 		r.announce(protocol.KindMemberAdded, key)
 		s.AddedBy, s.Invite, s.JoinedAt = old.AddedBy, old.Invite, old.JoinedAt
 	}

@@ -1,6 +1,9 @@
 package member
 
-import "github.com/skep-relay/skep/relay/protocol"
+import (
+	"github.com/skep-relay/skep/relay/base/audit"
+	"github.com/skep-relay/skep/relay/protocol"
+)
 
 // Import enrols the members in another relay's kind 13534, as added by that relay's key.
 // Those who came by an earlier list follow this one, also out of the community. Whoever
@@ -47,9 +50,9 @@ func (r Roster) adopt(key string, role Role, source string) error {
 		return err
 	case s.Role == None:
 		s.AddedBy, s.JoinedAt = source, r.Now.Unix()
-		r.Audit("member_added", key, "as %s", role)
+		r.Audit("member_added", key, audit.Fields{To: string(role)})
 	case s.follows(source):
-		r.Audit("role_changed", key, "from %s to %s", s.Role, role)
+		r.Audit("role_changed", key, audit.Fields{From: string(s.Role), To: string(role)})
 	default:
 		return nil
 	}

@@ -5,6 +5,8 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+
+	"github.com/skep-relay/skep/relay/base/audit"
 )
 
 // This file is for a roster that has gone back in time. Later holds the standings, by
@@ -93,7 +95,7 @@ func (r Roster) narrow(later Standing) error {
 	if reflect.DeepEqual(limited, s) {
 		return nil
 	}
-	r.Audit("limits_kept", s.Key, "")
+	r.Audit("limits_kept", s.Key, audit.Fields{})
 	return r.Amend(s.Key, func(s *Standing) { s.limitTo(later) })
 }
 

@@ -1,7 +1,10 @@
 package member
 
 import (
+	"strconv"
+
 	"github.com/skep-relay/skep/relay/base/act"
+	"github.com/skep-relay/skep/relay/base/audit"
 	"github.com/skep-relay/skep/relay/base/auth"
 	"github.com/skep-relay/skep/relay/protocol"
 )
@@ -41,7 +44,7 @@ func (r Roster) enrol(key string, role Role, by, invite string) (bool, error) {
 	if err := r.put(s); err != nil {
 		return false, err
 	}
-	r.Audit("member_added", key, "as %s", role)
+	r.Audit("member_added", key, audit.Fields{To: string(role)})
 	r.announce(protocol.KindMemberAdded, key)
 	return true, r.Publish()
 }
@@ -77,7 +80,7 @@ func (r Roster) SetRole(key string, role Role) error {
 	case s.Role == role:
 		return nil
 	}
-	r.Audit("role_changed", key, "from %s to %s", s.Role, role)
+	r.Audit("role_changed", key, audit.Fields{From: string(s.Role), To: string(role)})
 	s.Role = role
 	if err := r.put(s); err != nil {
 		return err
@@ -109,7 +112,7 @@ func (r Roster) SetOwner(key string) error {
 			return err
 		}
 	}
-	r.Audit("owner_named", key, "")
+	r.Audit("owner_named", key, audit.Fields{})
 	return r.Publish()
 }
 
@@ -119,19 +122,19 @@ func (r Roster) SetScopes(key string, scopes auth.Scopes) error {
 	if err != nil {
 		return err
 	}
-	r.Audit("scopes_changed", key, "%s", protocol.JSON(scopes))
+	r.Audit("scopes_changed", key, audit.Fields{Scopes: scopes.Strings()})
 	return r.Amend(key, func(s *Standing) { s.Scopes = scopes })
 }
 
 // SetAllowlisted puts a key on the allowlist, or takes it off.
 func (r Roster) SetAllowlisted(key string, listed bool) error {
-	r.Audit("allowlist_changed", key, "listed: %t", listed)
+	r.Audit("allowlist_changed", key, audit.Fields{To: strconv.FormatBool(listed)})
 	return r.Amend(key, func(s *Standing) { s.Allowlisted = listed })
 }
 
 // SetPaused stops a key and its agents from writing, or lets them again.
 func (r Roster) SetPaused(key string, paused bool) error {
-	r.Audit(map[bool]string{true: "key_paused", false: "key_resumed"}[paused], key, "")
+	r.Audit(map[bool]string{true: "key_paused", false: "key_resumed"}[paused], key, audit.Fields{})
 	return r.Amend(key, func(s *Standing) { s.Paused = paused })
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/skep-relay/skep/relay/base/audit"
 	"github.com/skep-relay/skep/relay/base/history"
 	"github.com/skep-relay/skep/relay/feature/channel"
 	"github.com/skep-relay/skep/relay/feature/member"
@@ -139,7 +140,11 @@ func (r Rules) DeleteEvent() error {
 	case c.Archived:
 		return channel.ErrArchived
 	}
+
 	r.Announce(c.ID, "message_deleted", fields)
+	r.Audit("message_deleted", c.ID, audit.Fields{
+		Target: Author(target.Event, r.RelayKey), Reason: r.Event.Tag("public_reason"), Related: target.ID,
+	})
 	return r.Erase(target)
 }
 

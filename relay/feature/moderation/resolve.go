@@ -1,6 +1,7 @@
 package moderation
 
 import (
+	"github.com/skep-relay/skep/relay/base/audit"
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
@@ -66,7 +67,9 @@ func (r Rules) Resolve(report *Report, decision Decision, reason string) (err er
 	if err := r.Records.PutReport(*report); err != nil {
 		return err
 	}
-	r.Audit("report_"+string(report.Status), report.ID, "decision %s, reason %q", decision, reason)
+	r.Audit("report_"+string(report.Status), report.ID, audit.Fields{
+		Name: report.Type, Target: report.Accused, Channel: report.Channel, To: string(decision), Reason: reason,
+	})
 	return r.notify(report.Reporter, report.ID, outcome.notice, reason)
 }
 

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/skep-relay/skep/relay/base/audit"
 	"github.com/skep-relay/skep/relay/base/auth"
 	"github.com/skep-relay/skep/relay/feature/member"
 	"github.com/skep-relay/skep/relay/protocol"
@@ -63,11 +64,14 @@ func (r Rules) Impose(sanction Sanction, key string, terms member.Restriction) e
 	if err != nil {
 		return err
 	}
+
+	fields := audit.Fields{Reason: terms.Reason}
 	until := "until further notice"
 	if terms.Until != auth.Forever {
+		fields.Until = terms.Until
 		until = "until " + time.Unix(terms.Until, 0).UTC().Format("2 January 2006, 15:04 MST")
 	}
-	r.Audit(sanction.Name+"_imposed", key, "%s, reason %q", until, terms.Reason)
+	r.Audit(sanction.Name+"_imposed", key, fields)
 	return r.notify(key, id, sanction.means+" "+r.communityName()+" "+until+".", terms.Reason)
 }
 
@@ -80,7 +84,7 @@ func (r Rules) Lift(sanction Sanction, key string) error {
 	if !sanction.Of(&standing).Active(r.Now) {
 		return protocol.Invalid("member is not %s", sanction.state)
 	}
-	r.Audit(sanction.Name+"_lifted", key, "")
+	r.Audit(sanction.Name+"_lifted", key, audit.Fields{})
 	_, err = r.restrict(sanction, key, "un"+sanction.Name, member.Restriction{})
 	return err
 }

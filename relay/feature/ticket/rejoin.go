@@ -1,6 +1,7 @@
 package ticket
 
 import (
+	"github.com/skep-relay/skep/relay/base/audit"
 	"github.com/skep-relay/skep/relay/feature/member"
 	"github.com/skep-relay/skep/relay/protocol"
 )
@@ -32,6 +33,6 @@ func (b Rules) rejoin(self member.Standing, former string) error {
 	if self.Role != member.None || self.Key == former {
 		return protocol.Restricted("this key is a member already, and a rejoin link is for a new one")
 	}
-	b.Audit("member_rejoined", former, "as %s", self.Key)
+	b.Audit("member_rejoined", former, audit.Fields{Target: self.Key})
 	return b.Depart(member.Departure{From: former, To: self.Key})
 }

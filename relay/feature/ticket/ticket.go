@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/skep-relay/skep/relay/base/audit"
 	"github.com/skep-relay/skep/relay/feature/invite"
 	"github.com/skep-relay/skep/relay/feature/member"
 	"github.com/skep-relay/skep/relay/protocol"
@@ -58,7 +59,7 @@ type Rules struct {
 
 // AdminLink makes a link to the chat at address that admits whoever opens it as an admin.
 func (b Rules) AdminLink(address string) (Link, error) {
-	b.Audit("chat_link_created", b.Community.UUID, "")
+	b.Audit("chat_link_created", b.Community.UUID, audit.Fields{})
 	return b.issue("", address+"/chat/#admin=")
 }
 
@@ -71,7 +72,7 @@ func (b Rules) RejoinLink(key, address string) (Link, error) {
 	if err := b.Tickets.Cancel(key); err != nil {
 		return Link{}, err
 	}
-	b.Audit("rejoin_link_created", key, "")
+	b.Audit("rejoin_link_created", key, audit.Fields{})
 	return b.issue(key, address+"/chat/#rejoin=")
 }
 

@@ -115,7 +115,7 @@ func (r Rules) decide(run *Run, approved bool, note string) (job, error) {
 	}
 	run.Approval.State, note = state, template.Truncate(note, maxQuestion)
 	j.report(kind, map[string]any{"step_id": run.open().ID, "status": state, "approver": r.Actor, "note": note})
-	r.Audit("approval_"+state, run.ID, "workflow %s", j.w.ID)
+	r.Audit("approval_"+state, run.ID, j.w.auditFields())
 	verdict := state + " by " + protocol.Npub(r.Actor)
 	if r.Operator {
 		verdict = state + " by the operator"

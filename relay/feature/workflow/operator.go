@@ -118,7 +118,7 @@ func (r Rules) Rotate(w *Workflow) (Saved, error) {
 	if w.On != definition.Webhook {
 		return Saved{}, protocol.Refuse(http.StatusBadRequest, "that workflow is not a webhook, so it has no secret")
 	}
-	r.Audit("webhook_rotated", w.ID, "%.200s", w.Name)
+	r.Audit("webhook_rotated", w.ID, w.auditFields())
 	return Saved{ID: w.ID, Secret: w.newSecret()}, r.Store.Put(w)
 }
 
@@ -128,7 +128,7 @@ func (r Rules) Suspend(w *Workflow, suspended bool) error {
 	if d, err := r.Runtime.Parse(w.Source); err == nil {
 		r.plan(w, d)
 	}
-	r.Audit(map[bool]string{true: "workflow_disabled", false: "workflow_enabled"}[suspended], w.ID, "%.200s", w.Name)
+	r.Audit(map[bool]string{true: "workflow_disabled", false: "workflow_enabled"}[suspended], w.ID, w.auditFields())
 	return r.Store.Put(w)
 }
 
@@ -142,7 +142,7 @@ func (r Rules) Test(w *Workflow) (string, error) {
 		t.Body = protocol.JSON(map[string]string{"text": "This is a test of the webhook “" + w.Name + "”."})
 	}
 	j := r.newJob(w, Manual, t)
-	r.Audit("workflow_tested", w.ID, "%.200s", w.Name)
+	r.Audit("workflow_tested", w.ID, w.auditFields())
 	return j.run.ID, j.queue()
 }
 

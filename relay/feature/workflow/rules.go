@@ -2,6 +2,7 @@ package workflow
 
 import (
 	"cmp"
+	"fmt"
 	"net/http"
 	"strconv"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/skep-relay/skep/relay/base/act"
+	"github.com/skep-relay/skep/relay/base/audit"
 	"github.com/skep-relay/skep/relay/base/history"
 	"github.com/skep-relay/skep/relay/feature/channel"
 	"github.com/skep-relay/skep/relay/feature/member"
@@ -75,7 +77,7 @@ func (r Rules) Save() error {
 	r.plan(w, d)
 	r.Event.Channel = w.Channel
 	r.respond(saved)
-	r.Audit("workflow_saved", w.ID, "%.200s", w.Name)
+	r.Audit("workflow_saved", w.ID, w.auditFields())
 	return r.Store.Put(w)
 }
 
@@ -200,7 +202,11 @@ func (r Rules) Forget(erased *history.Entry) error {
 }
 
 func (r Rules) drop(w *Workflow) error {
-	r.Audit("workflow_deleted", w.ID, "%.200s", w.Name)
+	r.Audit("workflow_deleted", w.ID, w.auditFields())
 	r.AfterCommit(r.Runtime.Wake)
 	return r.Store.Delete(w.ID, r.Now.Unix())
+}
+
+func (w *Workflow) auditFields() audit.Fields {
+	return audit.Fields{Name: fmt.Sprintf("%.200s", w.Name), Channel: w.Channel}
 }

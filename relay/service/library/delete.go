@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/skep-relay/skep/relay/base/audit"
 	"github.com/skep-relay/skep/relay/base/community"
 	"github.com/skep-relay/skep/relay/base/disk"
 	"github.com/skep-relay/skep/relay/core/ingest"
@@ -31,7 +32,9 @@ func (l *Library) Delete(ctx context.Context, c *community.Community, sha256 str
 		if err != nil {
 			return err
 		}
-		tx.Audit("file_deleted", sha256, "%s of %d bytes, uploaded by %s", file.MIME, file.Size, file.Uploader)
+		tx.Audit("file_deleted", sha256, audit.Fields{
+			Name: cmp.Or(file.Filename, file.MIME), Target: file.Uploader, Count: file.Size,
+		})
 		return cmp.Or(tx.Files.Delete(sha256), tx.Files.SetLoose(sha256, tx.Now.Unix()))
 	}
 	err = l.pipeline.Operate(ctx, c.ID, deleteRow)

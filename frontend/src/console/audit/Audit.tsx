@@ -4,18 +4,22 @@ import { IconShieldCheck } from "@tabler/icons-react";
 import type { ReactNode } from "react";
 import { api } from "../api/client";
 import { useGet } from "../api/hooks";
-import { useChannels } from "../channels/channel";
-import { useMembers } from "../people/member";
 import { CopyField } from "../ui/copy";
 import { type Column, DataTable } from "../ui/DataTable";
 import { ActionForm, closeDialog, openDialog } from "../ui/dialogs";
-import { KeyLabel, nameOf } from "../ui/keys";
+import { KeyLabel } from "../ui/keys";
 import { Page } from "../ui/Page";
 import { Loaded } from "../ui/states";
 import { Time } from "../ui/Time";
-import { describe, type Entry, type Words } from "./words";
 
-type Row = Entry & { words: Words };
+interface Entry {
+  seq: number;
+  time: number;
+  actor: string;
+  actor_name: string;
+  object: string;
+  words: { title: string; object: string; detail: string };
+}
 
 interface Verification {
   entries: number;
@@ -24,7 +28,7 @@ interface Verification {
 
 const shown = 1000;
 
-const columns: Column<Row>[] = [
+const columns: Column<Entry>[] = [
   {
     title: "What",
     cell: (entry) => (
@@ -56,12 +60,6 @@ const columns: Column<Row>[] = [
 /** The latest entries of the audit log, and a check of the whole. */
 export function Audit(): ReactNode {
   const entries = useGet<Entry[]>(`/audit?limit=${shown}`);
-  const names = new Map([
-    ...(useMembers().data ?? []).map(
-      (m) => [m.pubkey, m.host ? "This computer" : nameOf(m)] as const,
-    ),
-    ...(useChannels().data ?? []).map((c) => [c.id, `#${c.name}`] as const),
-  ]);
   const verify = (
     <Button
       leftSection={<IconShieldCheck size={16} />}
@@ -77,10 +75,10 @@ export function Audit(): ReactNode {
         {(rows) => (
           <DataTable
             label="Audit log"
-            rows={rows.map((entry) => ({ ...entry, words: describe(entry, names) }))}
+            rows={rows}
             rowKey={(entry) => `${entry.seq}`}
             columns={columns}
-            searchText={({ words, ...e }) => [words, e].flatMap(Object.values).join(" ")}
+            searchText={(e) => [...Object.values(e.words), e.actor_name, e.actor, e.object].join(" ")}
           />
         )}
       </Loaded>
