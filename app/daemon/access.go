@@ -109,15 +109,15 @@ func (in *Instance) saveLatestAccess() {
 // stageAccess leaves the present access in a scratch folder, for the start that follows
 // a restore. The relay is shut. It reports false if nothing says who may enter.
 func (d *Daemon) stageAccess(ctx context.Context, scratch string) (known bool, err error) {
-	present, err := loadAccess(d.Dir, pendingAccess) // No start has followed the last restore.
-	if err != nil {
+	present, _ := loadAccess(d.Dir, pendingAccess) // It is there if no start has followed the last restore.
+	if len(present) == 0 {
 		present = d.presentAccess(ctx, scratch)
 	}
 	if ctx.Err() != nil {
 		return false, ctx.Err()
 	}
 	if len(present) == 0 {
-		return false, nil
+		return false, saveAccess(scratch, pendingAccess, access{}) // The start still records the restore.
 	}
 
 	earlier, _ := loadAccess(d.Dir, earlierAccess) // Most folders have had no restore.
@@ -180,11 +180,12 @@ func (in *Instance) keepClosed(ctx context.Context) error {
 	}
 
 	for _, c := range in.Directory.All() {
-		a, found := later[c.UUID]
-		if !found {
-			continue
+		if a, found := later[c.UUID]; found {
+			err = in.Pipeline.KeepClosed(ctx, c.ID, a)
+		} else {
+			err = in.Pipeline.NoteRestore(ctx, c.ID)
 		}
-		if err := in.Pipeline.KeepClosed(ctx, c.ID, a); err != nil {
+		if err != nil {
 			return fmt.Errorf("applying the bans and removals in %s: %w", path, err)
 		}
 	}

@@ -19,6 +19,8 @@ type Refusal struct {
 	Detail  string // the real cause in a sentence, free of secrets
 	Key     string // who was refused, if a signature proved it
 	Subject string // what a fix would act on: a host, a scope, an invite's id
+
+	original error
 }
 
 // Cause names the gate that turned a caller away, and why.
@@ -78,21 +80,25 @@ func Duplicate(text string) *Refusal { return Refuse(http.StatusOK, "duplicate: 
 // Error returns the client's text.
 func (r *Refusal) Error() string { return r.Text }
 
-// Is makes refusals with the same text equal to errors.Is.
-func (r *Refusal) Is(target error) bool {
-	other, ok := target.(*Refusal)
-	return ok && other.Text == r.Text
+// Unwrap returns the refusal that this one is a copy of, so that errors.Is finds it.
+func (r *Refusal) Unwrap() error { return r.original }
+
+func (r *Refusal) copy() *Refusal {
+	c := *r
+	c.original = r
+	return &c
 }
 
 // Because returns a copy that tells the door log the real cause.
-func (r Refusal) Because(cause Cause, format string, args ...any) *Refusal {
-	r.Cause, r.Detail = cause, fmt.Sprintf(format, args...)
-	return &r
+func (r *Refusal) Because(cause Cause, format string, args ...any) *Refusal {
+	c := r.copy()
+	c.Cause, c.Detail = cause, fmt.Sprintf(format, args...)
+	return c
 }
 
 // ClockOff returns a copy that blames the caller's clock, which is that many seconds
 // ahead of the relay's, or behind it if they are negative.
-func (r Refusal) ClockOff(seconds int64) *Refusal {
+func (r *Refusal) ClockOff(seconds int64) *Refusal {
 	direction := "ahead of"
 	if seconds < 0 {
 		seconds, direction = -seconds, "behind"
@@ -101,22 +107,29 @@ func (r Refusal) ClockOff(seconds int64) *Refusal {
 }
 
 // By returns a copy that names the refused key.
-func (r Refusal) By(key string) *Refusal {
-	r.Key = key
-	return &r
+func (r *Refusal) By(key string) *Refusal {
+	c := r.copy()
+	c.Key = key
+	return c
 }
 
 // About returns a copy that names what a fix would act on.
-func (r Refusal) About(subject string) *Refusal {
-	r.Subject = subject
-	return &r
+func (r *Refusal) About(subject string) *Refusal {
+	c := r.copy()
+	c.Subject = subject
+	return c
 }
 
-// Reworded returns a copy with another status and text and the same cause, for
-// a transport whose clients expect their own words.
-func (r Refusal) Reworded(status int, text string) *Refusal {
-	r.Status, r.Text = status, text
-	return &r
+// ShownAs returns a refusal with r's cause that is other to the client, and to errors.Is.
+func (r *Refusal) ShownAs(other *Refusal) *Refusal {
+	c := *r
+	c.Status, c.Text, c.original = other.Status, other.Text, other
+	return &c
+}
+
+// Reworded is ShownAs for a transport whose clients expect their own words.
+func (r *Refusal) Reworded(status int, text string) *Refusal {
+	return r.ShownAs(&Refusal{Status: status, Text: text})
 }
 
 // AsRefusal returns the refusal in err's chain, or nil.

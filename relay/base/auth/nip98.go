@@ -27,6 +27,9 @@ type Request struct {
 var ErrNoToken = protocol.Refuse(http.StatusUnauthorized, "missing Nostr auth").
 	Because(protocol.CauseNoAuth, "It called over HTTP without a NIP-98 token.")
 
+// ErrNotBase64 refuses a token that cannot be decoded.
+var ErrNotBase64 = badToken("invalid base64 in Nostr auth")
+
 func badToken(format string, args ...any) *protocol.Refusal {
 	return protocol.Refuse(http.StatusUnauthorized, format, args...).
 		Because(protocol.CauseBadAuth, "Its NIP-98 token is malformed, or was made for another request.")
@@ -43,7 +46,7 @@ func ParseToken(header string) (*protocol.Event, error) {
 	}
 	data, err := base64.StdEncoding.DecodeString(encoded)
 	if err != nil {
-		return nil, badToken("invalid base64 in Nostr auth")
+		return nil, ErrNotBase64
 	}
 	if !utf8.Valid(data) {
 		return nil, badToken("invalid UTF-8 in Nostr auth")

@@ -19,7 +19,7 @@ import (
 // Access is who may enter a community and use what is in it, at one moment. It is what
 // outlasts going back to a snapshot or a backup, and is stored as JSON.
 type Access struct {
-	// Last is the newest entry of the audit log, which dates the rest.
+	// Last is the newest change in the audit log, which dates the rest.
 	Last audit.Entry
 
 	GivenID      string
@@ -59,9 +59,14 @@ func (a *Access) read(tx store.Tx) error {
 		a.Standings[s.Key] = s
 	}
 
-	if a.Last, err = tx.AuditLog.Last(); err != nil {
+	latest, err := audit.Before(tx.AuditLog, 0, enoughEntries)
+	if err != nil {
 		return err
 	}
+	if latest = changes(latest); len(latest) > 0 {
+		a.Last = latest[0]
+	}
+
 	if a.Policy, err = tx.Invites.Policy(); err != nil {
 		return err
 	}
@@ -103,7 +108,7 @@ func (p *Pipeline) KeepClosed(ctx context.Context, id community.ID, later Access
 		return err
 	}
 	if forward {
-		return nil
+		return p.NoteRestore(ctx, id)
 	}
 
 	// Each is a write of its own, as features answer for a key that has gone when a write ends.
@@ -125,7 +130,27 @@ func (p *Pipeline) KeepClosed(ctx context.Context, id community.ID, later Access
 	return nil
 }
 
-const wentBack = "went_back"
+// The audit log's actions for a restore that undid later changes, and for any other.
+const (
+	wentBack = "went_back"
+	restored = "restored"
+)
+
+// NoteRestore records a restore that undid nothing, as one into an empty folder.
+func (p *Pipeline) NoteRestore(ctx context.Context, id community.ID) error {
+	return p.Operate(ctx, id, func(tx *Tx) error {
+		tx.Audit(restored, tx.Community.UUID, audit.Fields{})
+		return nil
+	})
+}
+
+// changes leaves out the entries of NoteRestore: two copies that differ only by those have not parted.
+func changes(entries []audit.Entry) []audit.Entry {
+	return slices.DeleteFunc(entries, func(e audit.Entry) bool { return e.Action == restored })
+}
+
+// enoughEntries are read to find a change among the entries of restores.
+const enoughEntries = 100
 
 func (a Access) noteGoingBack(tx *Tx) error {
 	tx.Audit(wentBack, tx.Community.UUID, audit.Fields{Count: a.Last.Seq, Related: a.Last.Hash})
@@ -135,8 +160,9 @@ func (a Access) noteGoingBack(tx *Tx) error {
 // precedes reports whether a community has gone on from where it stood at a, as it has
 // when a newer backup is restored over an older one.
 func (a Access) precedes(tx store.Tx) (bool, error) {
-	entries, err := tx.AuditLog.After(a.Last.Seq-1, 2)
-	return len(entries) == 2 && entries[0].Hash == a.Last.Hash && entries[1].Action != wentBack, err
+	entries, err := tx.AuditLog.After(a.Last.Seq-1, enoughEntries)
+	entries = changes(entries)
+	return len(entries) >= 2 && entries[0].Hash == a.Last.Hash && entries[1].Action != wentBack, err
 }
 
 // keepNames gives the community the id and the addresses that it had later, but for an

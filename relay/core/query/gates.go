@@ -62,7 +62,7 @@ func (r Reader) checkScope() error {
 	if r.pass.Scopes.Has(auth.MessagesRead) {
 		return nil
 	}
-	return auth.MissingScope(r.pass.Key, auth.MessagesRead).Reworded(hub.ErrNoScope.Status, hub.ErrNoScope.Text)
+	return auth.MissingScope(r.pass.Key, auth.MessagesRead).ShownAs(hub.ErrNoScope)
 }
 
 func (r Reader) checkGates(filters []protocol.Filter, notAddressed error) error {

@@ -71,7 +71,7 @@ func (v *Visit) knock(refusal *protocol.Refusal) doorlog.Knock {
 func (v *Visit) Left(key string, opened time.Time) {
 	e := v.gate.Env
 	if run, loops := e.Loops.Left(v.Site.UUID+key, opened, e.Clock.Now()); loops {
-		v.Report(protocol.Refusal{Key: key}.Because(protocol.CauseLoop,
+		v.Report(new(protocol.Refusal).By(key).Because(protocol.CauseLoop,
 			"It got in and dropped out again %d times in %v.", run.Sockets, run.Last.Sub(run.First).Round(time.Second)))
 	}
 }

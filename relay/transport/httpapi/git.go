@@ -36,7 +36,7 @@ func gitRoutes() []route {
 
 func (c *call) serveGit(service smart.Service) error {
 	if err := c.CheckHost(); err != nil {
-		return protocol.AsRefusal(err).Reworded(git.ErrNotFound.Status, git.ErrNotFound.Text)
+		return protocol.AsRefusal(err).ShownAs(git.ErrNotFound)
 	}
 	if smart.IsBlindProbe(c.r) {
 		return nil
@@ -73,7 +73,7 @@ func (c *call) serveGit(service smart.Service) error {
 		err := allow(ctx, updates)
 		if denied, is := errors.AsType[git.DeniedError](err); is { // which git hears in a 200
 			ref := slices.Min(slices.Collect(maps.Keys(denied)))
-			c.Report(protocol.Refusal{}.Because(protocol.CauseForbidden, "Its push to %.100s of the repository %s was denied: %s.", ref, name, denied[ref]))
+			c.Report(new(protocol.Refusal).Because(protocol.CauseForbidden, "Its push to %.100s of the repository %s was denied: %s.", ref, name, denied[ref]))
 		}
 		return err
 	}
@@ -99,7 +99,7 @@ func (c *call) proveGit(root string) (auth.Identity, error) {
 	}
 	if refusal := protocol.AsRefusal(err); refusal != nil {
 		text := "NIP-98 auth failed"
-		if strings.HasPrefix(refusal.Text, "invalid base64") {
+		if errors.Is(refusal, auth.ErrNotBase64) {
 			text = "invalid base64"
 		}
 		return auth.Identity{}, refusal.Reworded(http.StatusUnauthorized, text)

@@ -16,7 +16,7 @@ import (
 func (c *conn) authenticate() (request, error) {
 	clock, visit := c.server.env.Clock, c.side.Visit
 	deadline := clock.AfterFunc(socket.AuthDeadline, func() {
-		visit.Report(protocol.Refusal{}.Because(protocol.CauseAuthTimeout, "It opened a huddle and never answered the challenge."))
+		visit.Report(new(protocol.Refusal).Because(protocol.CauseAuthTimeout, "It opened a huddle and never answered the challenge."))
 		c.side.CloseNow()
 	})
 	defer deadline.Stop()

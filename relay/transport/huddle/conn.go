@@ -185,7 +185,7 @@ func (c *conn) sayWhy(reason error) {
 		told := noticeError{Message: "auth failed"}
 		if known, ok := errors.AsType[*noticeError](reason); ok {
 			if told = *known; known == errNotMember {
-				c.side.Visit.Report(protocol.Refusal{}.Because(protocol.CauseNotInChannel, "It is not a member of the channel whose huddle it asked for."))
+				c.side.Visit.Report(new(protocol.Refusal).Because(protocol.CauseNotInChannel, "It is not a member of the channel whose huddle it asked for."))
 			}
 		} else if refusal := c.side.Visit.Report(reason); !errors.Is(refusal, auth.ErrVerification) {
 			told.Message = refusal.Text

@@ -67,7 +67,7 @@ func (c *conn) serve(ctx context.Context) {
 	for {
 		data, err := c.read()
 		if errors.Is(err, websocket.ErrMessageTooBig) {
-			c.visit.Report(protocol.Refusal{}.Because(protocol.CauseQuota, "It sent a message larger than max-frame-bytes, and was closed."))
+			c.visit.Report(new(protocol.Refusal).Because(protocol.CauseQuota, "It sent a message larger than max-frame-bytes, and was closed."))
 		}
 		if err != nil {
 			return
@@ -150,5 +150,5 @@ func (c *conn) restart() {
 }
 
 func (c *conn) tooSlow() {
-	c.visit.Report(protocol.Refusal{}.Because(protocol.CauseSlowReader, "It fell %d MiB behind, and was closed so that it catches up.", MaxBacklog>>20))
+	c.visit.Report(new(protocol.Refusal).Because(protocol.CauseSlowReader, "It fell %d MiB behind, and was closed so that it catches up.", MaxBacklog>>20))
 }

@@ -40,7 +40,7 @@ const (
 
 var shares = admission.Bound{All: maxOperations, Each: maxOperationsEach}
 
-var errBusy = protocol.Refusal{Status: http.StatusServiceUnavailable, Text: "git service busy", RetryAfter: 5 * time.Second}.
+var errBusy = (&protocol.Refusal{Status: http.StatusServiceUnavailable, Text: "git service busy", RetryAfter: 5 * time.Second}).
 	Because(protocol.CauseQuota, "The relay serves %d git requests at once, and its member's share was in use.", maxOperations)
 
 // Grant is the permission to use one service of one repository.
