@@ -3,6 +3,7 @@ package member
 import (
 	"net/http"
 
+	"github.com/skep-relay/skep/relay/base/audit"
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
@@ -19,7 +20,7 @@ func (r Roster) RemoveAgent(key string) error {
 		return protocol.Refuse(http.StatusNotFound, "%s is not an agent here", protocol.Npub(key))
 	}
 
-	r.Audit("agent_removed", key, "")
+	r.Audit("agent_removed", key, audit.Fields{})
 	return r.Depart(Departure{From: key, Retire: true})
 }
 
