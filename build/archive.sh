@@ -6,7 +6,7 @@ set -eu
 folder=$2 name=$(basename "$2") dist=$PWD/dist
 
 sh build/licenses.sh "$folder"/skep* >"$folder/LICENSES.txt"
-cp -R README.md docs "$folder"
+cp -R README.md CHANGELOG.md docs "$folder"
 [ "$1" != linux ] || cp build/linux/*.service "$folder"
 chmod -R u=rwX,go=rX "$folder"
 

@@ -10,7 +10,7 @@ arch=$(dpkg --print-architecture)
 
 sh build/install.sh desktop "$tree" /usr "$stage/skep"
 mkdir -p "$doc" "$tree/DEBIAN"
-cp -R README.md docs "$doc"
+cp -R README.md CHANGELOG.md docs "$doc"
 sh build/licenses.sh "$stage/skep" >"$doc/copyright"
 for shell in bash:bash-completion/completions/skep zsh:zsh/vendor-completions/_skep fish:fish/vendor_completions.d/skep.fish; do
 	"$stage/skep" completion "${shell%%:*}" | install -D -m 644 /dev/stdin "$tree/usr/share/${shell#*:}"
