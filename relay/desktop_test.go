@@ -47,17 +47,23 @@ func TestBuzzDesktopGetsToItsFirstMessage(t *testing.T) {
 
 	// Onboarding makes two channels, of which one is there already, and joins it.
 	socket.Subscribe("membership", F{"kinds": L{44100, 44101}, "#p": me})
-	require.Equal(t, "duplicate: channel already exists", post(9007, "", "h|"+general, "name|general").Get("message").Str)
-	require.True(t, post(9007, "", "h|"+welcome, "name|welcome-everyone", "visibility|open", "channel_type|stream").Get("accepted").Bool())
+	require.Equal(t, "duplicate: channel already exists",
+		post(9007, "", "h|"+general, "name|general").Get("message").Str)
+	require.True(t,
+		post(9007, "", "h|"+welcome, "name|welcome-everyone", "visibility|open",
+			"channel_type|stream").Get("accepted").Bool())
 	require.True(t, post(9021, "", "h|"+general).Get("accepted").Bool())
 	require.Len(t, socket.Live("membership"), 2)
 	require.Len(t, s.Query(key, joined), 2)
-	require.Len(t, s.Query(key, F{"kinds": L{39000}, "#d": L{general, welcome}}, F{"kinds": L{39002}, "#d": L{general, welcome}}), 4)
+	require.Len(t, s.Query(key, F{"kinds": L{39000}, "#d": L{general, welcome}},
+		F{"kinds": L{39002}, "#d": L{general, welcome}}), 4)
 	last := func(id string) F { return F{"kinds": L{9, 40002}, "#h": L{id}, "limit": 1} }
 	require.Equal(t, []*protocol.Event{greeting}, s.Query(key, last(general), last(welcome)))
 
 	// Its standing subscriptions, and its presence.
-	socket.Subscribe("messages", F{"kinds": L{5, 7, 9, 9005, 39005, 40002, 40003, 40099}, "#h": L{general}, "since": s.Clock.Now().Unix()})
+	socket.Subscribe("messages", F{
+		"kinds": L{5, 7, 9, 9005, 39005, 40002, 40003, 40099}, "#h": L{general}, "since": s.Clock.Now().Unix(),
+	})
 	socket.Subscribe("mentions", F{"kinds": L{9, 40002}, "#h": L{general}, "#p": me})
 	socket.Subscribe("observer", F{"kinds": L{24200}, "#p": me})
 	socket.Subscribe("read state", F{"kinds": L{30078}, "authors": me})
@@ -66,7 +72,10 @@ func TestBuzzDesktopGetsToItsFirstMessage(t *testing.T) {
 	require.Equal(t, []string{"online"}, Contents(host.Live("presence")))
 
 	// It opens the channel, says something on the socket, and replies over HTTP.
-	window := s.Query(key, F{"kinds": L{9, 40002}, "#h": L{general}, "limit": 50, "top_level": true, "include_aux": true, "include_summaries": true})
+	window := s.Query(key, F{
+		"kinds": L{9, 40002}, "#h": L{general}, "limit": 50, "top_level": true, "include_aux": true,
+		"include_summaries": true,
+	})
 	require.Equal(t, []int{9, 39006}, Kinds(window))
 	require.Equal(t, general+":head", window[1].Tag("d"))
 	require.False(t, gjson.Get(window[1].Content, "has_more").Bool())
@@ -75,5 +84,6 @@ func TestBuzzDesktopGetsToItsFirstMessage(t *testing.T) {
 	post(9, "thanks", "h|"+general, "e|"+greeting.ID+"||reply")
 	require.Equal(t, []string{"hello", "thanks"}, Contents(host.Live("general")))
 	require.Equal(t, []int{9, 9, 39005}, Kinds(socket.Live("messages")))
-	require.Equal(t, []string{"thanks"}, Contents(s.Query(key, F{"kinds": L{9}, "#e": L{greeting.ID}, "depth_limit": 64})))
+	require.Equal(t, []string{"thanks"},
+		Contents(s.Query(key, F{"kinds": L{9}, "#e": L{greeting.ID}, "depth_limit": 64})))
 }

@@ -28,8 +28,12 @@ func TestSQLAndLiveMatchingAgree(t *testing.T) {
 	t.Parallel()
 	s := Start(t)
 	writers := []*Client{s.Connect(s.Owner), s.Connect(s.Member()), s.Connect(s.Member())}
-	reader, authors := s.Connect(s.Member()), L{writers[0].Key.Public(), writers[1].Key.Public(), writers[2].Key.Public()}
-	kinds, letters, values := []int{1, 1111, 30023, 30078, 30315}, []string{"t", "T", "e", "h", "topic"}, []string{"a", "A", "", "a\x00", "%_'"}
+	reader, authors := s.Connect(s.Member()), L{
+		writers[0].Key.Public(), writers[1].Key.Public(), writers[2].Key.Public(),
+	}
+	kinds, letters, values := []int{
+		1, 1111, 30023, 30078, 30315,
+	}, []string{"t", "T", "e", "h", "topic"}, []string{"a", "A", "", "a\x00", "%_'"}
 	round := 0
 	rapid.Check(t, func(rt *rapid.T) {
 		round++
@@ -47,7 +51,9 @@ func TestSQLAndLiveMatchingAgree(t *testing.T) {
 		filters := make([]F, 6)
 		for i := range filters {
 			filters[i] = F{"kinds": append(some(rt, "kinds", kinds), 1), "since": second.Draw(rt, "since")}
-			for _, field := range rapid.SliceOfN(rapid.SampledFrom([]string{"ids", "authors", "until", "#t", "#T", "#e", "#h"}), 0, 2).Draw(rt, "fields") {
+			for _, field := range rapid.SliceOfN(rapid.SampledFrom([]string{
+				"ids", "authors", "until", "#t", "#T", "#e", "#h",
+			}), 0, 2).Draw(rt, "fields") {
 				switch field {
 				case "ids":
 					filters[i][field] = some(rt, field, IDs(events))
@@ -67,7 +73,8 @@ func TestSQLAndLiveMatchingAgree(t *testing.T) {
 		for i, filter := range filters {
 			live := reader.Live(fmt.Sprint(i))
 			slices.SortFunc(live, func(a, b *protocol.Event) int {
-				return history.Newest(history.Position{Time: a.Time(), ID: a.ID}, history.Position{Time: b.Time(), ID: b.ID})
+				return history.Newest(history.Position{Time: a.Time(), ID: a.ID},
+					history.Position{Time: b.Time(), ID: b.ID})
 			})
 			require.Equal(rt, len(live), reader.Count(filter), filter)
 			limit := rapid.IntRange(1, len(events)).Draw(rt, "limit")

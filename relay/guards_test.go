@@ -22,7 +22,9 @@ func TestQueriesByTagAndLiveDeliveryAgree(t *testing.T) {
 	s := Start(t)
 	clients := []*Client{s.Connect(s.Member()), s.Connect(s.Member())}
 	keys := []string{clients[0].Key.Public(), clients[1].Key.Public()}
-	channels := []string{clients[0].CreateChannel("open"), clients[0].CreateChannel("private"), clients[1].CreateChannel("private")}
+	channels := []string{
+		clients[0].CreateChannel("open"), clients[0].CreateChannel("private"), clients[1].CreateChannel("private"),
+	}
 	kinds := []int{protocol.KindNote, protocol.KindMessage, protocol.KindPrivateAgent}
 	withWraps := append(slices.Clone(kinds), protocol.KindGiftWrap)
 	for i, c := range clients {
@@ -48,7 +50,8 @@ func TestQueriesByTagAndLiveDeliveryAgree(t *testing.T) {
 		for i, c := range clients {
 			seen[i] = append(c.Live("global"), c.Live("channels")...)
 			slices.SortFunc(seen[i], func(a, b *protocol.Event) int {
-				return history.Newest(history.Position{Time: a.Time(), ID: a.ID}, history.Position{Time: b.Time(), ID: b.ID})
+				return history.Newest(history.Position{Time: a.Time(), ID: a.ID},
+					history.Position{Time: b.Time(), ID: b.ID})
 			})
 		}
 		check := func(gone func(*protocol.Event) bool) {

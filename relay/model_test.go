@@ -66,7 +66,8 @@ func (m *model) step() {
 		}
 	case 2:
 		role := pick(m, []string{"owner", "admin"})
-		if m.try(r.writable(c) && !r.dm && (r.roles[other] == role || r.runs(c) && !r.needs(other)), c, 9000, h, p, "role|"+role) {
+		if m.try(r.writable(c) && !r.dm && (r.roles[other] == role || r.runs(c) && !r.needs(other)), c, 9000, h, p,
+			"role|"+role) {
 			r.roles[other] = role
 		}
 	case 3, 4:
@@ -78,11 +79,13 @@ func (m *model) step() {
 			r.roles[c] = "member"
 		}
 	case 6, 7:
-		if m.try(r.runs(c) && !r.archived, c, 9002, h, "visibility|"+map[bool]string{true: "open", false: "private"}[r.private]) {
+		if m.try(r.runs(c) && !r.archived, c, 9002, h,
+			"visibility|"+map[bool]string{true: "open", false: "private"}[r.private]) {
 			r.private = !r.private
 		}
 	case 8:
-		if archive := m.IntN(3) == 0; m.try(r.runs(c) && (!archive || !r.archived), c, 9002, h, fmt.Sprint("archived|", archive)) {
+		if archive := m.IntN(3) == 0; m.try(r.runs(c) && (!archive || !r.archived), c, 9002, h,
+			fmt.Sprint("archived|", archive)) {
 			r.archived = archive
 		}
 	case 9:
@@ -138,10 +141,14 @@ func newModel(t *testing.T, seed uint64) *model {
 		m.clients = append(m.clients, m.server.Connect(m.server.Member()))
 	}
 	first, second := m.clients[0], m.clients[1]
-	dm := gjson.Get(strings.TrimPrefix(first.Try(41010, "", "p|"+second.Key.Public()).Text, "response:"), "channel_id").Str
+	dm := gjson.Get(strings.TrimPrefix(first.Try(41010, "", "p|"+second.Key.Public()).Text, "response:"),
+		"channel_id").Str
 	m.rooms = []*room{
 		{id: first.CreateChannel("open"), exists: true, roles: map[*Client]string{first: "owner"}},
-		{id: second.CreateChannel("private", first.Key), exists: true, private: true, roles: map[*Client]string{second: "owner", first: "member"}},
+		{
+			id: second.CreateChannel("private", first.Key), exists: true, private: true,
+			roles: map[*Client]string{second: "owner", first: "member"},
+		},
 		{id: dm, exists: true, private: true, dm: true, roles: map[*Client]string{first: "member", second: "member"}},
 	}
 	ids := L{uuid.NewString()}

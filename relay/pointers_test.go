@@ -16,9 +16,13 @@ import (
 
 // The kinds that can point at any event: those that need no h tag, and those that do.
 var (
-	extraKinds   = []int{6, 16, 1985, 9735, 9802, 30818}
-	looseKinds   = append([]int{1, 7, 1111, 1617, 1618, 1619, 1621, 1630, 1631, 1632, 1633, 20002, 29999, 30023}, extraKinds...)
-	channelKinds = []int{9, 11, 40002, 40004, 40005, 40006, 40007, 40100, 45001, 45003, 48100, 48101, 48102, 48103, 48106}
+	extraKinds = []int{6, 16, 1985, 9735, 9802, 30818}
+	looseKinds = append([]int{
+		1, 7, 1111, 1617, 1618, 1619, 1621, 1630, 1631, 1632, 1633, 20002, 29999, 30023,
+	}, extraKinds...)
+	channelKinds = []int{
+		9, 11, 40002, 40004, 40005, 40006, 40007, 40100, 45001, 45003, 48100, 48101, 48102, 48103, 48106,
+	}
 	pointerKinds = slices.Concat(looseKinds, channelKinds)
 )
 
@@ -95,7 +99,8 @@ func TestAPointerIsSeenOnlyByThoseWhoSeeItsTargets(t *testing.T) {
 		ids, pointers = append(ids, r.id), append(pointers, pointer{e.Names(), []*room{r}})
 	}
 	for _, c := range m.clients {
-		c.Subscribe("pointers", F{"kinds": pointerKinds, "#t": L{"pointer"}}, F{"kinds": pointerKinds, "#t": L{"pointer"}, "#h": ids})
+		c.Subscribe("pointers", F{"kinds": pointerKinds, "#t": L{"pointer"}},
+			F{"kinds": pointerKinds, "#t": L{"pointer"}, "#h": ids})
 	}
 
 	for _, kind := range pointerKinds {

@@ -85,7 +85,12 @@ func Open(ctx context.Context, cfg Config) (*Relay, error) {
 	if cfg.GitDir == "" { // which would mean the working directory
 		return nil, errors.New("relay: Config.GitDir is not set")
 	}
-	e := &env.Env{DB: cfg.DB, RelayKey: cfg.RelayKey, HostKey: cfg.HostKey, Clock: cfg.Clock, Log: cfg.Log, Metrics: metrics.New()}
+
+	e := &env.Env{
+		DB: cfg.DB, RelayKey: cfg.RelayKey, HostKey: cfg.HostKey, Clock: cfg.Clock, Log: cfg.Log,
+		Metrics: metrics.New(),
+	}
+
 	e.Settings.Store(&cfg.Settings)
 	r := &Relay{Env: e, Hub: hub.New(e)}
 	r.Pipeline = ingest.New(e, r.Hub)
@@ -98,17 +103,24 @@ func Open(ctx context.Context, cfg Config) (*Relay, error) {
 		Huddles: huddle.NewServer(e, r.Hub, r.Pipeline),
 		Pairing: pair.NewServer(cfg.Clock),
 		Git:     hosting.New(e, r.Pipeline, cfg.GitDir),
-		Sockets: &socket.Server{Env: e, Pipeline: r.Pipeline, Hub: r.Hub, Query: reads, PingEvery: cmp.Or(cfg.PingEvery, 30*time.Second)},
+		Sockets: &socket.Server{
+			Env: e, Pipeline: r.Pipeline, Hub: r.Hub, Query: reads, PingEvery: cmp.Or(cfg.PingEvery, 30*time.Second),
+		},
 	}
+
 	r.API.Files.FreeDisk = cfg.FreeDisk
 	r.Handler = r.API.Handler()
 	if cfg.Replica != nil {
-		r.Replica = replica.New(*cfg.Replica, replica.Relay{Env: e, Hub: r.Hub, HangUp: r.API.Sockets.HangUp, Wake: r.Pipeline.Workflows.Wake})
+		r.Replica = replica.New(*cfg.Replica, replica.Relay{
+			Env: e, Hub: r.Hub, HangUp: r.API.Sockets.HangUp, Wake: r.Pipeline.Workflows.Wake,
+		})
 		e.Peers, r.Pipeline.Committer = r.Replica, r.Replica
 	}
+
 	if err := r.load(ctx); err != nil {
 		return nil, fmt.Errorf("loading communities: %w", err)
 	}
+
 	for _, c := range r.Directory.All() {
 		if err := r.Pipeline.Upgrade(ctx, c.ID); err != nil {
 			return nil, fmt.Errorf("upgrading stored events: %w", err)
@@ -121,17 +133,23 @@ func Open(ctx context.Context, cfg Config) (*Relay, error) {
 			r.Log.Error("redating lists failed", "error", err)
 		}
 	}
+
 	return r, nil
 }
 
 func (r *Relay) load(ctx context.Context) error {
-	all, err := store.Get(ctx, r.DB, 0, func(tx store.Tx) ([]community.Community, error) { return tx.Communities.All() })
+	all, err := store.Get(ctx, r.DB, 0, func(tx store.Tx) ([]community.Community, error) {
+		return tx.Communities.All()
+	})
 	if err != nil {
 		return err
 	}
-	if r.Directory.Set(all); len(all) > 0 {
+
+	r.Directory.Set(all)
+	if len(all) > 0 {
 		return r.CatchUp(ctx)
 	}
+
 	beaten := errors.New("another replica has made the first community")
 	err = r.Pipeline.Found(ctx, func(tx *ingest.Tx) error {
 		if tx.Community.ID != community.First {

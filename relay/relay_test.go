@@ -32,9 +32,11 @@ func TestTheInvitedTalkAndStrangersDoNot(t *testing.T) {
 	require.Equal(t, Rejected("restricted: not a relay member"), s.Dial().Auth(stranger))
 
 	s.Restart()
-	require.Equal(t, websocket.CloseError{Code: websocket.StatusServiceRestart, Reason: "relay restarting"}, owner.Ended())
+	require.Equal(t, websocket.CloseError{Code: websocket.StatusServiceRestart, Reason: "relay restarting"},
+		owner.Ended())
 	require.Equal(t, []*protocol.Event{hello}, s.Connect(guest).Query(messages))
 	require.Equal(t, []*protocol.Event{hello}, s.Query(guest, F{"kinds": L{9}, "search": "HELLO"}))
-	require.Len(t, s.Query(guest, F{"#h": L{general}}), 6, "the message, the command, a system message and three of discovery")
+	require.Len(t, s.Query(guest, F{"#h": L{general}}), 6,
+		"the message, the command, a system message and three of discovery")
 	require.NotContains(t, s.Logs.String(), code)
 }

@@ -18,7 +18,8 @@ func TestARefusalIsNotLostToAnUnreadBody(t *testing.T) {
 		conn, err := net.Dial("tcp", s.Host)
 		require.NoError(t, err)
 		defer conn.Close()
-		_, err = fmt.Fprintf(conn, "PUT /upload HTTP/1.1\r\nHost: %s\r\nConnection: %s\r\nContent-Length: 1000000\r\n\r\n%16000s", s.Host, connection, "")
+		_, err = fmt.Fprintf(conn, "PUT /upload HTTP/1.1\r\nHost: %s\r\nConnection: %s\r\nContent-Length: "+
+			"1000000\r\n\r\n%16000s", s.Host, connection, "")
 		require.NoError(t, err)
 		reply, err := io.ReadAll(conn)
 		require.NoError(t, err, connection)

@@ -10,11 +10,16 @@ import (
 	"github.com/skep-relay/skep/relay/service/engine"
 )
 
-// timedWork lists what Run runs. Each returns nil when its context ends.
-func (r *Relay) timedWork() []func(context.Context) error {
-	work := []func(context.Context) error{
+// task is work that goes on until its context ends, and then returns nil.
+type task = func(context.Context) error
+
+// timedWork lists what Run runs.
+func (r *Relay) timedWork() []task {
+	work := []task{
 		engine.New(r.Env, r.Pipeline).Run,
-		r.sweep("archiving idle channels", time.Minute, func(tx *ingest.Tx) error { return tx.ChannelRules().ArchiveOverdue() }),
+		r.sweep("archiving idle channels", time.Minute, func(tx *ingest.Tx) error {
+			return tx.ChannelRules().ArchiveOverdue()
+		}),
 		r.API.Git.Run,
 		r.repeat("sweeping loose files", 2*time.Second, r.API.Files.Sweep),
 		r.repeat("indexing for search", 5*time.Second, r.Pipeline.Index),
@@ -32,6 +37,7 @@ func (r *Relay) tellAbsent(ctx context.Context, id community.ID) error {
 	if len(absent) == 0 {
 		return nil
 	}
+
 	return r.Pipeline.Do(ctx, id, r.RelayKey.Public(), func(tx *ingest.Tx) error {
 		tx.Change.Absent = absent
 		return nil
@@ -40,29 +46,39 @@ func (r *Relay) tellAbsent(ctx context.Context, id community.ID) error {
 
 // sendReminders looks before it writes, so that an idle relay leaves the writer alone.
 func (r *Relay) sendReminders(ctx context.Context, id community.ID) error {
-	due, err := store.Get(ctx, r.DB, id, func(tx store.Tx) ([]string, error) { return tx.Reminders.Due(r.Clock.Now().Unix(), 1) })
+	due, err := store.Get(ctx, r.DB, id, func(tx store.Tx) ([]string, error) {
+		return tx.Reminders.Due(r.Clock.Now().Unix(), 1)
+	})
 	if len(due) == 0 {
 		return err
 	}
-	return r.Pipeline.Do(ctx, id, r.RelayKey.Public(), func(tx *ingest.Tx) error { return tx.ReminderRules().SendDue() })
+
+	return r.Pipeline.Do(ctx, id, r.RelayKey.Public(), func(tx *ingest.Tx) error {
+		return tx.ReminderRules().SendDue()
+	})
 }
 
 // sweep returns work that runs f in each community at intervals, as a write by the
 // relay. If f finds nothing to change, nothing touches the disk.
-func (r *Relay) sweep(what string, every time.Duration, f func(*ingest.Tx) error) func(context.Context) error {
+func (r *Relay) sweep(what string, every time.Duration, f func(*ingest.Tx) error) task {
 	return r.repeat(what, every, func(ctx context.Context, id community.ID) error {
 		return r.Pipeline.Do(ctx, id, r.RelayKey.Public(), f)
 	})
 }
 
 // repeat returns work that runs f for each community, at once and then at intervals.
-func (r *Relay) repeat(what string, every time.Duration, f func(context.Context, community.ID) error) func(context.Context) error {
+func (r *Relay) repeat(what string, every time.Duration, f func(context.Context, community.ID) error) task {
 	return func(ctx context.Context) error {
 		ticker := r.Clock.NewTicker(every)
 		defer ticker.Stop()
+
 		for {
 			for _, c := range r.Directory.All() {
-				if err := f(ctx, c.ID); err != nil && ctx.Err() == nil {
+				err := f(ctx, c.ID)
+				if ctx.Err() != nil {
+					return nil
+				}
+				if err != nil {
 					r.Log.Error(what+" failed", "error", err)
 				}
 			}

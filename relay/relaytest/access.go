@@ -16,7 +16,9 @@ import (
 var AdmitAgents = With(func(s *settings.Settings) { s.Agents = true })
 
 // BehindProxy trusts loopback as a proxy, so that X-Forwarded-For says where a request is from.
-var BehindProxy = With(func(s *settings.Settings) { s.TrustedProxies = []netip.Prefix{netip.MustParsePrefix("127.0.0.1/32")} })
+var BehindProxy = With(func(s *settings.Settings) {
+	s.TrustedProxies = []netip.Prefix{netip.MustParsePrefix("127.0.0.1/32")}
+})
 
 // NewAgent returns a new key, and the tag by which an owner vouches for it without conditions.
 func NewAgent(owner *protocol.Signer) (*protocol.Signer, protocol.Tag) {
@@ -49,6 +51,7 @@ func Race[T comparable](racers int, f func() T) map[T]int {
 	for i := range results {
 		group.Go(func() { results[i] = f() })
 	}
+
 	group.Wait()
 	for _, result := range results {
 		counts[result]++

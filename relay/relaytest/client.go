@@ -51,7 +51,8 @@ func Rejected(text string) OK { return OK{Text: text} }
 // Upgrade opens a bare WebSocket, or returns the reply that refused it.
 func (s *Server) Upgrade(path string, header http.Header) (*websocket.Conn, *http.Response) {
 	s.T.Helper()
-	ws, resp, err := websocket.Dial(context.Background(), s.address().WS()+path, &websocket.DialOptions{HTTPClient: s.HTTP, HTTPHeader: header})
+	ws, resp, err := websocket.Dial(context.Background(), s.address().WS()+path,
+		&websocket.DialOptions{HTTPClient: s.HTTP, HTTPHeader: header})
 	require.NotNil(s.T, resp, err)
 	if ws != nil {
 		ws.SetReadLimit(-1)
@@ -84,7 +85,8 @@ func (c *Client) read() {
 		var data []byte
 		_, data, err = c.ws.Read(context.Background())
 		c.mu.Lock()
-		if c.ended = err; err == nil {
+		c.ended = err
+		if err == nil {
 			c.inbox = append(c.inbox, gjson.ParseBytes(data).Array())
 		}
 		c.mu.Unlock()
@@ -110,6 +112,7 @@ func (c *Client) await(fits func(Message) bool) (Message, error) {
 		if ended != nil {
 			return nil, ended
 		}
+
 		select {
 		case <-c.arrived:
 		case <-timeout:
@@ -256,6 +259,7 @@ func (c *Client) events(id string) (events []*protocol.Event) {
 	c.server.T.Helper()
 	c.mu.Lock()
 	defer c.mu.Unlock()
+
 	c.inbox = slices.DeleteFunc(c.inbox, func(m Message) bool {
 		if m.is("EVENT", id) {
 			e, err := protocol.ParseEvent([]byte(m[2].Raw))
@@ -264,6 +268,7 @@ func (c *Client) events(id string) (events []*protocol.Event) {
 		}
 		return m.is("EVENT", id)
 	})
+
 	return events
 }
 

@@ -55,6 +55,7 @@ func (s *Server) Request(key *protocol.Signer, method, path string, body any) *h
 	default:
 		data = []byte(protocol.JSON(body))
 	}
+
 	req, err := http.NewRequestWithContext(context.Background(), method, s.URL(path), bytes.NewReader(data))
 	require.NoError(s.T, err)
 	if key != nil {
@@ -70,9 +71,11 @@ func (s *Server) Send(req *http.Request) Response {
 	if req.GetBody != nil {
 		req.Body, _ = req.GetBody()
 	}
+
 	resp, err := s.HTTP.Do(req)
 	require.NoError(s.T, err)
 	defer resp.Body.Close()
+
 	body, err := io.ReadAll(resp.Body)
 	require.NoError(s.T, err)
 	return Response{resp.StatusCode, resp.Header, string(body)}

@@ -15,11 +15,13 @@ func FreeAddress(t testing.TB) string {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	require.NoError(t, err)
 	defer listener.Close()
+
 	// A connection that this side closes first lingers for a minute. Until then the system
 	// gives the port to nobody who asks for any port, yet a server that names it may listen.
 	client, err := net.Dial("tcp", listener.Addr().String())
 	require.NoError(t, err)
 	defer client.Close()
+
 	server, err := listener.Accept()
 	require.NoError(t, err)
 	require.NoError(t, server.Close())
@@ -33,6 +35,9 @@ func AwaitListener(t testing.TB, address string) {
 	t.Helper()
 	require.Eventually(t, func() bool {
 		conn, err := net.Dial("tcp", address)
-		return err == nil && conn.Close() == nil
+		if err != nil {
+			return false
+		}
+		return conn.Close() == nil
 	}, Patience, 10*time.Millisecond, "nothing listens at %s", address)
 }

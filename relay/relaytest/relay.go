@@ -72,23 +72,30 @@ var Open = With(func(s *settings.Settings) { s.Open = true })
 // and its clock stands still at the present second.
 func Start(t testing.TB, options ...Option) *Server {
 	t.Helper()
-	in := &instance{Clock: clockwork.NewFakeClockAt(time.Now().Truncate(time.Second)), Dir: t.TempDir(), Logs: &LogBuffer{}}
+	in := &instance{
+		Clock: clockwork.NewFakeClockAt(time.Now().Truncate(time.Second)), Dir: t.TempDir(), Logs: &LogBuffer{},
+	}
+
 	in.config = relay.Config{
 		Limiter: memory.NewLimiter(in.Clock), Replay: memory.NewReplay(in.Clock), Clock: in.Clock,
 		RelayKey: protocol.NewSigner(), HostKey: protocol.NewSigner(), Settings: settings.Default(), Version: "test",
 		Log: slog.New(slog.NewTextHandler(in.Logs, &slog.HandlerOptions{Level: slog.LevelDebug})),
 	}
+
 	in.config.GitDir = filepath.Join(in.Dir, "git")
 	const plenty = 1_000_000
 	in.config.Settings.Limits = admission.Limits{
-		HumanMessagesPerMin: plenty, AgentMessagesPerMin: plenty, APICallsPerMin: plenty, WSEventsPerSec: plenty, ConnectionsPerMin: plenty,
+		HumanMessagesPerMin: plenty, AgentMessagesPerMin: plenty, APICallsPerMin: plenty, WSEventsPerSec: plenty,
+		ConnectionsPerMin: plenty,
 	}
+
 	blobs, err := blob.OpenDisk(filepath.Join(in.Dir, "files"))
 	require.NoError(t, err)
 	in.config.Blobs = blobs
 	for _, option := range options {
 		option(&in.config, in.Dir)
 	}
+
 	in.HTTP = &http.Client{Timeout: Patience, Transport: &http.Transport{
 		DialContext: func(ctx context.Context, network, _ string) (net.Conn, error) {
 			return new(net.Dialer).DialContext(ctx, network, in.addr)

@@ -13,6 +13,7 @@ func (s *Server) RestartToUpgrade(name string, statements ...string) {
 	db, ok := s.DB.(interface {
 		Exclusively(ctx context.Context, statements ...string) error
 	})
+
 	require.True(s.T, ok, "the database runs no SQL")
 
 	ask := `INSERT INTO upgrades (community, name, seq) SELECT id, '` + name + `', 0 FROM communities`

@@ -33,12 +33,15 @@ func (h *Hub) roll(ctx context.Context, key rollKey) (*roll, error) {
 	if cached, found := h.rolls.Get(key); found || key.channel == "" {
 		return cached, nil
 	}
+
 	r := &roll{members: map[string]bool{}}
 	err := h.env.DB.Read(ctx, key.community, func(tx store.Tx) error {
 		c, err := channel.Live(tx.Channels, key.channel)
-		if r.open = c != nil && !c.Private; c == nil || r.open {
+		r.open = c != nil && !c.Private
+		if c == nil || r.open {
 			return err
 		}
+
 		members, err := tx.Channels.Members(c.ID)
 		for _, m := range members {
 			r.members[m.Key] = true
@@ -48,6 +51,7 @@ func (h *Hub) roll(ctx context.Context, key rollKey) (*roll, error) {
 	if err != nil {
 		return nil, fmt.Errorf("reading who is in a channel: %w", err)
 	}
+
 	h.rolls.Add(key, r)
 	return r, nil
 }
@@ -58,17 +62,21 @@ func (h *Hub) deliver(ctx context.Context, id community.ID, record protocol.Reco
 	if record.Expired(now.Unix()) {
 		return
 	}
+
 	h.round++
 	subs, sent := room.index.match(record, h.round), 0
 	for _, cited := range record.Cited {
 		subs = h.admitted(ctx, rollKey{id, cited}, subs)
 	}
+
 	h.withRoll(ctx, rollKey{id, record.Channel}, subs, func(sub *subscription, r *roll) {
-		if pass := sub.session.pass.Load(); r.admits(pass.Key) && record.Addresses(pass.Key) && now.Unix() < pass.Expires {
+		if pass := sub.session.pass.Load(); r.admits(pass.Key) && record.Addresses(pass.Key) &&
+			now.Unix() < pass.Expires {
 			sub.session.client.Deliver(sub.head, record.Raw)
 			sent++
 		}
 	})
+
 	h.env.Metrics.Deliveries.Add(float64(sent))
 }
 
@@ -88,6 +96,7 @@ func (h *Hub) withRoll(ctx context.Context, key rollKey, subs []*subscription, f
 	if len(subs) == 0 {
 		return
 	}
+
 	r, err := h.roll(ctx, key)
 	for _, sub := range subs {
 		if err == nil {
@@ -109,6 +118,7 @@ func (h *Hub) evict(ctx context.Context, change act.Change) {
 				subs = append(subs, sub)
 			}
 		}
+
 		h.withRoll(ctx, rollKey{change.Community, id}, subs, func(sub *subscription, r *roll) {
 			key := sub.session.Pass().Key
 			shownOut := slices.ContainsFunc(change.Evictions, func(e act.Eviction) bool {

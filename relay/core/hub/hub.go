@@ -81,12 +81,14 @@ func (h *Hub) admit(ctx context.Context, id community.ID, caller auth.Identity) 
 func (h *Hub) Sessions(id community.ID) []*Session {
 	h.mu.Lock()
 	defer h.mu.Unlock()
+
 	var all []*Session
 	for _, sessions := range h.room(id).sessions {
 		for session := range sessions {
 			all = append(all, session)
 		}
 	}
+
 	return all
 }
 
@@ -95,6 +97,7 @@ func (h *Hub) Sessions(id community.ID) []*Session {
 func (h *Hub) Apply(ctx context.Context, changes []act.Change) {
 	h.admitting.Lock()
 	defer h.admitting.Unlock()
+
 	for _, change := range changes {
 		for _, id := range change.Channels {
 			h.rolls.Remove(rollKey{change.Community, id})
@@ -105,8 +108,10 @@ func (h *Hub) Apply(ctx context.Context, changes []act.Change) {
 			})
 		}
 	}
+
 	h.mu.Lock()
 	defer h.mu.Unlock()
+
 	for _, change := range changes {
 		h.notePresence(change)
 		for _, record := range change.Records {

@@ -29,6 +29,7 @@ func newSubscription(session *Session, id string, filters []protocol.Filter, siz
 		session: session, id: id, head: protocol.EventHead(id), filters: filters,
 		channel: protocol.SoleChannel(filters), weight: size,
 	}
+
 	for range sub.terms() {
 		sub.weight += termWeight
 	}
@@ -125,6 +126,7 @@ func (x index) match(r protocol.Record, round uint64) []*subscription {
 		try("h", r.Channel)
 		return found
 	}
+
 	try("", "")
 	try("id", r.ID)
 	try("author", r.PubKey)

@@ -31,6 +31,7 @@ func (h *Hub) notePresence(change act.Change) {
 		if e.Kind != protocol.KindPresence || e.Channel != "" {
 			continue
 		}
+
 		status := cmp.Or(gjson.Get(e.Content, "status").Str, e.Content)
 		status = strings.Clone(strings.ToValidUTF8(status[:min(len(status), maxStatusBytes)], ""))
 		r.presence[e.PubKey] = presence{status, h.env.Clock.Now().Add(presenceTTL), change.Replica}
@@ -40,6 +41,7 @@ func (h *Hub) notePresence(change act.Change) {
 			h.endPresence(r, e.PubKey)
 		}
 	}
+
 	for _, key := range change.Absent {
 		switch p, found := r.presence[key]; {
 		case !found || p.replica != change.Replica:

@@ -55,6 +55,7 @@ var (
 func (h *Hub) Join(ctx context.Context, id community.ID, caller auth.Identity, client Client) (*Session, error) {
 	h.admitting.RLock()
 	defer h.admitting.RUnlock()
+
 	pass, err := h.admit(ctx, id, caller)
 	if err != nil {
 		return nil, err
@@ -64,14 +65,19 @@ func (h *Hub) Join(ctx context.Context, id community.ID, caller auth.Identity, c
 		return nil, ErrNoShare.By(pass.Key)
 	}
 
-	s := &Session{hub: h, community: id, client: client, member: pass.Member(), subscriptions: map[string]*subscription{}}
+	s := &Session{
+		hub: h, community: id, client: client, member: pass.Member(), subscriptions: map[string]*subscription{},
+	}
+
 	s.setPass(pass)
 	h.mu.Lock()
 	defer h.mu.Unlock()
+
 	sessions := h.room(id).sessions
 	if sessions[caller.Key] == nil {
 		sessions[caller.Key] = map[*Session]struct{}{}
 	}
+
 	sessions[caller.Key][s] = struct{}{}
 	return s, nil
 }
@@ -85,6 +91,7 @@ func (s *Session) Client() Client { return s.client }
 func (s *Session) setPass(pass member.Pass) {
 	s.hub.mu.Lock()
 	defer s.hub.mu.Unlock()
+
 	s.pass.Store(&pass)
 	if !pass.Scopes.Has(auth.MessagesRead) {
 		for _, sub := range s.subscriptions {
@@ -94,6 +101,7 @@ func (s *Session) setPass(pass member.Pass) {
 	if s.expiry != nil {
 		s.expiry.Stop()
 	}
+
 	if pass.Expires != auth.Forever && s.subscriptions != nil {
 		clock := s.hub.env.Clock
 		s.expiry = clock.AfterFunc(clock.Until(time.Unix(pass.Expires, 0)), func() { s.expel(s.expired(), "") })
@@ -129,13 +137,16 @@ func (s *Session) leave() {
 	if s.subscriptions != nil {
 		s.hub.sockets.Release(s.member, 1)
 	}
+
 	for _, sub := range s.subscriptions {
 		s.remove(sub)
 	}
+
 	s.subscriptions = nil
 	if s.expiry != nil {
 		s.expiry.Stop()
 	}
+
 	room, key := s.hub.room(s.community), s.Pass().Key
 	delete(room.sessions[key], s)
 	if len(room.sessions[key]) == 0 {
@@ -151,6 +162,7 @@ func (s *Session) Subscribe(id string, filters []protocol.Filter, size int) erro
 	sub := newSubscription(s, id, filters, size)
 	s.hub.mu.Lock()
 	defer s.hub.mu.Unlock()
+
 	s.remove(s.subscriptions[id])
 	switch {
 	case s.subscriptions == nil:
@@ -183,6 +195,7 @@ func (s *Session) remove(sub *subscription) {
 	if sub == nil {
 		return
 	}
+
 	delete(s.subscriptions, sub.id)
 	s.weight -= sub.weight
 	s.hub.filters.Release(s.member, int64(sub.weight))

@@ -41,7 +41,8 @@ func (tx *Tx) answerDepartures() error {
 			return err
 		}
 
-		departed, bannedForGood := slices.Contains(tx.Departed, key), s.Ban.Until == auth.Forever
+		departed := slices.Contains(tx.Departed, key)
+		bannedForGood := s.Ban.Until == auth.Forever
 		for _, a := range tx.answers() {
 			if departed || bannedForGood && a.atBan {
 				if err := a.depart(s); err != nil {
@@ -106,8 +107,10 @@ func (tx *Tx) HandOver(key, heir string) error {
 		return err
 	}
 	if slices.Contains(d.keys, heir) {
-		return protocol.Refuse(http.StatusBadRequest, "%s is leaving too: hand over to someone who stays", protocol.Npub(heir))
+		return protocol.Refuse(http.StatusBadRequest, "%s is leaving too: hand over to someone who stays",
+			protocol.Npub(heir))
 	}
+
 	if err := tx.Roster().RequireInsider(heir); err != nil {
 		return err
 	}
@@ -117,11 +120,13 @@ func (tx *Tx) HandOver(key, heir string) error {
 			return err
 		}
 	}
+
 	for _, c := range d.Channels {
 		// Not by a command, which an archived channel would refuse.
 		if err := tx.ChannelRules().PutMember(c, heir, channel.Owner); err != nil {
 			return err
 		}
 	}
+
 	return nil
 }

@@ -31,7 +31,8 @@ var schema = map[string]columns{
 	"channel_members":    {answered: "pubkey", keyless: "channel role"}, // but for DMs, which are between keys
 	"handles":            {answered: "pubkey", keyless: "handle"},
 	"policy_acceptances": {answered: "pubkey", keyless: "version"},
-	"tickets":            {answered: "replaces", stays: "claimed_by", keyless: "hash"}, // so that a claim can be repeated
+	// So that a claim can be repeated.
+	"tickets": {answered: "replaces", stays: "claimed_by", keyless: "hash"},
 	"workflows": {
 		answered: "owner",
 		stays:    "source", // as its author signed it; a step that names a key finds the successor
@@ -51,16 +52,18 @@ var schema = map[string]columns{
 	"reminders": {stays: "pubkey", keyless: "slot event"},
 
 	// History.
-	"events":             {stays: "pubkey slot raw", keyless: "id channel cited root"},
-	"event_tags":         {stays: "tag", keyless: "id"},
-	"renewals":           {stays: "slot"},
-	"search_queue":       {stays: "text"},
-	"threads":            {stays: "participants", keyless: "root"},
-	"channels":           {stays: "created_by party", keyless: "id type name about topic purpose"},
-	"files":              {stays: "uploader member", keyless: "sha256 mime ext blurhash filename"},
-	"file_holders":       {stays: "pubkey", keyless: "sha256"},
-	"audit_log":          {stays: "actor object detail", keyless: "action hash"},
-	"reports":            {stays: "reporter target accused resolved_by", keyless: "id event about channel type note status action"},
+	"events":       {stays: "pubkey slot raw", keyless: "id channel cited root"},
+	"event_tags":   {stays: "tag", keyless: "id"},
+	"renewals":     {stays: "slot"},
+	"search_queue": {stays: "text"},
+	"threads":      {stays: "participants", keyless: "root"},
+	"channels":     {stays: "created_by party", keyless: "id type name about topic purpose"},
+	"files":        {stays: "uploader member", keyless: "sha256 mime ext blurhash filename"},
+	"file_holders": {stays: "pubkey", keyless: "sha256"},
+	"audit_log":    {stays: "actor object detail", keyless: "action hash"},
+	"reports": {
+		stays: "reporter target accused resolved_by", keyless: "id event about channel type note status action",
+	},
 	"moderation_actions": {stays: "actor target_key", keyless: "id name target_event channel reason"},
 
 	"communities":     {keyless: "uuid name icon preferred given_id"},
@@ -78,7 +81,8 @@ type column struct{ table, name string }
 func (c column) in(names string) bool { return slices.Contains(strings.Fields(names), c.name) }
 
 func textColumns(t *testing.T, db *sql.DB) (all []column) {
-	rows, err := db.QueryContext(t.Context(), `SELECT t.name, c.name FROM pragma_table_list t, pragma_table_info(t.name) c
+	rows, err := db.QueryContext(t.Context(),
+		`SELECT t.name, c.name FROM pragma_table_list t, pragma_table_info(t.name) c
 		WHERE t.schema = 'main' AND t.type = 'table' AND t.name NOT GLOB 'sqlite_*' AND t.name <> 'goose_db_version'
 		AND c.type NOT IN ('INTEGER', 'REAL')`)
 	require.NoError(t, err)

@@ -12,8 +12,11 @@ import (
 func (tx *Tx) checkFiles() error {
 	return media.CheckImeta(tx.Files, tx.Event.Event, func(origin string) bool {
 		address, err := community.ParseAddress(origin)
+		if err != nil {
+			return false
+		}
 		site, found := tx.pipeline.env.Directory.Lookup(address.Host)
-		return err == nil && strings.EqualFold(address.HTTP(), origin) && found && site.ID == tx.Community.ID
+		return found && site.ID == tx.Community.ID && strings.EqualFold(address.HTTP(), origin)
 	})
 }
 
@@ -51,5 +54,6 @@ func (tx *Tx) releaseFiles() error {
 			return err
 		}
 	}
+
 	return nil
 }

@@ -21,6 +21,7 @@ func (tx *Tx) authorize(caller auth.Identity, row *kind, e *protocol.Event) erro
 	if err != nil {
 		return err
 	}
+
 	tx.byAgent = pass.IsAgent()
 	if err := tx.requireScope(pass, row, e); err != nil {
 		return err
@@ -35,30 +36,53 @@ func (tx *Tx) authorize(caller auth.Identity, row *kind, e *protocol.Event) erro
 func (tx *Tx) handle(row *kind, e *protocol.Event) error {
 	tx.Event = &history.Entry{Record: protocol.Record{Event: e, Audience: row.Audience}}
 	home, err := tx.check(row)
+
 	// A client that lost an OK sends the event again, when its first effect may be
 	// the very reason to refuse it, or a command would run twice.
-	if row.Keep != notStored && (protocol.AsRefusal(err) != nil || err == nil && row.Command != nil) {
-		if known, err := tx.Events.Known(e.ID); err != nil {
+	mayBeRepeat := row.Command != nil
+	if err != nil {
+		mayBeRepeat = protocol.AsRefusal(err) != nil
+	}
+	if mayBeRepeat && row.Keep != notStored {
+		if err := tx.requireNew(row, e); err != nil {
 			return err
-		} else if known {
-			return row.repeat()
 		}
 	}
 	if err != nil {
 		return err
 	}
+
 	if err := tx.run(row.Command); err != nil {
 		return err
 	}
-	if err := tx.keep(row); err != nil || tx.Event.Channel == "" || row.Keep == notStored {
+
+	if err := tx.keep(row); err != nil {
 		return err
 	}
+	if tx.Event.Channel == "" || row.Keep == notStored {
+		return nil
+	}
+
 	if home == nil {
-		if home, err = channel.Live(tx.Channels, tx.Event.Channel); home == nil {
+		home, err = channel.Live(tx.Channels, tx.Event.Channel)
+		if home == nil {
 			return err
 		}
 	}
+
 	return tx.ChannelRules().Touch(home)
+}
+
+// requireNew returns a repeat for an event that is known.
+func (tx *Tx) requireNew(row *kind, e *protocol.Event) error {
+	known, err := tx.Events.Known(e.ID)
+	if err != nil {
+		return err
+	}
+	if known {
+		return row.repeat()
+	}
+	return nil
 }
 
 // check makes the checks that change nothing, and returns the event's channel if
@@ -72,12 +96,15 @@ func (tx *Tx) check(row *kind) (home *channel.Channel, err error) {
 			return nil, err
 		}
 	}
+
 	if err := tx.run(row.Check); err != nil {
 		return nil, err
 	}
+
 	if err := tx.checkRecipients(row, home); err != nil {
 		return nil, err
 	}
+
 	if err := tx.checkFiles(); err != nil {
 		return nil, err
 	}
@@ -92,14 +119,22 @@ func (tx *Tx) check(row *kind) (home *channel.Channel, err error) {
 func (tx *Tx) access(id string) (*channel.Channel, error) {
 	c, err := channel.Access(tx.Channels, id, tx.Actor)
 	if protocol.AsRefusal(err) != nil && (tx.Operator || tx.Actor == tx.RelayKey) {
-		if c, err = channel.Live(tx.Channels, id); err == nil && (c == nil || c.Type == channel.DM && tx.Actor != tx.RelayKey) {
-			err = channel.ErrNotFound
+		c, err = channel.Live(tx.Channels, id)
+		if err != nil {
+			return nil, err
+		}
+		if c == nil || c.Type == channel.DM && tx.Actor != tx.RelayKey {
+			return nil, channel.ErrNotFound
 		}
 	}
-	if err == nil && c.Archived {
-		err = channel.ErrArchived
+
+	if err != nil {
+		return nil, err
 	}
-	return c, err
+	if c.Archived {
+		return nil, channel.ErrArchived
+	}
+	return c, nil
 }
 
 // keep stores and delivers an event that has passed its rules.
@@ -115,11 +150,13 @@ func (tx *Tx) keep(row *kind) error {
 		}
 		return nil
 	}
+
 	if saved, err := history.Save(tx.Events, entry); err != nil {
 		return err
 	} else if !saved {
 		return row.repeat()
 	}
+
 	if err := tx.confinePointers(); err != nil {
 		return err
 	}
@@ -131,12 +168,15 @@ func (tx *Tx) keep(row *kind) error {
 			return err
 		}
 	}
+
 	if err := tx.shareFiles(); err != nil {
 		return err
 	}
+
 	if err := tx.MessageRules().CountReply(); err != nil {
 		return err
 	}
+
 	if err := tx.run(row.Stored); err != nil {
 		return err
 	}

@@ -45,6 +45,7 @@ func (p *Pipeline) importRow(e *protocol.Event, source, keptIn string) *kind {
 	if e.Kind == git.KindAnnouncement {
 		row.Check = nil // a rule that is unknown here closes its refs, and loses no repository
 	}
+
 	switch {
 	case notice != nil && e.PubKey == source:
 		return notice
@@ -80,12 +81,14 @@ func (p *Pipeline) importRow(e *protocol.Event, source, keptIn string) *kind {
 	case git.LooksGlobal(e):
 		row.Place = inTurn(row.Place, using((*Tx).GitRules, git.Rules.PlaceImported))
 	}
+
 	return &row
 }
 
 func inChannel(id string) rule {
 	return func(tx *Tx) error {
-		if tx.Event.Channel = protocol.ChannelID(id); tx.Event.Channel == "" {
+		tx.Event.Channel = protocol.ChannelID(id)
+		if tx.Event.Channel == "" {
 			return protocol.Invalid("kept_in must hold a channel's UUID")
 		}
 		return nil
@@ -112,22 +115,26 @@ func (tx *Tx) retractImported(source string) error {
 
 // adoptEvent is handle for an imported event.
 func (tx *Tx) adoptEvent(row *kind, e *protocol.Event, in Import) error {
-	if known, err := tx.Events.Known(e.ID); known || err != nil {
-		return cmp.Or(err, row.repeat())
+	if err := tx.requireNew(row, e); err != nil {
+		return err
 	}
 	if row.Refusal != nil {
 		return row.Refusal
 	}
+
 	tx.Event = &history.Entry{Record: protocol.Record{Event: e, Audience: row.Audience}}
 	if err := tx.placeImported(row, in.Closed); err != nil {
 		return err
 	}
+
 	if err := tx.run(row.Command); err != nil {
 		return err
 	}
+
 	if err := tx.confineImported(in.Cited[e.ID], in.Closed); err != nil {
 		return err
 	}
+
 	if saved, err := history.Save(tx.Events, tx.Event); !saved {
 		return cmp.Or(err, row.repeat())
 	}
@@ -139,9 +146,11 @@ func (tx *Tx) adoptEvent(row *kind, e *protocol.Event, in Import) error {
 func (tx *Tx) placeImported(row *kind, closed []string) error {
 	tx.Operator = true
 	defer func() { tx.Operator = false }()
+
 	if err := tx.run(row.Place); err != nil {
 		return err
 	}
+
 	id := tx.Event.Channel
 	if id == "" && (tx.Event.Kind == kindArticle || git.LooksGlobal(tx.Event.Event)) {
 		id = tx.Event.NamedChannel() // if it is not here, it may be private
@@ -153,8 +162,12 @@ func (tx *Tx) placeImported(row *kind, closed []string) error {
 			return protocol.Invalid("its channel %s was not imported", id)
 		}
 	}
-	if err := tx.run(row.Check); err != nil || !row.Threaded {
+
+	if err := tx.run(row.Check); err != nil {
 		return err
+	}
+	if !row.Threaded {
+		return nil
 	}
 	return tx.MessageRules().PlaceImportedReply()
 }
@@ -169,7 +182,12 @@ func (tx *Tx) follow(row *kind) error {
 			return err
 		}
 	}
-	if err := cmp.Or(tx.shareFiles(), tx.run(row.Stored)); err != nil {
+
+	if err := tx.shareFiles(); err != nil {
+		return err
+	}
+
+	if err := tx.run(row.Stored); err != nil {
 		return err
 	}
 	return tx.MessageRules().CountReplyAt(tx.Event.Time())

@@ -12,11 +12,19 @@ import (
 // steps that other writes can get between.
 func (p *Pipeline) Index(ctx context.Context, id community.ID) error {
 	last, err := store.Get(ctx, p.env.DB, id, func(tx store.Tx) (int64, error) { return tx.Events.Unindexed() })
-	for done := last == 0; !done && err == nil; {
-		err = p.Do(ctx, id, p.env.RelayKey.Public(), func(tx *Tx) (err error) {
+	if err != nil {
+		return err
+	}
+
+	for done := last == 0; !done; {
+		err := p.Do(ctx, id, p.env.RelayKey.Public(), func(tx *Tx) (err error) {
 			done, err = tx.Events.Index(last)
 			return err
 		})
+		if err != nil {
+			return err
+		}
 	}
-	return err
+
+	return nil
 }

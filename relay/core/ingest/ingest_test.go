@@ -42,7 +42,10 @@ func TestEventsAreScreened(t *testing.T) {
 		{forged, 400, "invalid: invalid event id: computed " + genuine.ID + ", got " + forged.ID},
 		{at(901), 400, "invalid: event timestamp too far from server time"},
 		{at(-901), 400, "invalid: event timestamp too far from server time"},
-		{signed(1, strings.Repeat("x", 262145)), 400, "invalid: content exceeds maximum size of 262144 bytes (got 262145)"},
+		{
+			signed(1, strings.Repeat("x", 262145)), 400,
+			"invalid: content exceeds maximum size of 262144 bytes (got 262145)",
+		},
 		{s.Sign(s.Member(), Draft(1, "")), 403, "invalid: event pubkey does not match authenticated identity"},
 		{signed(4, ""), 400, "restricted: unknown event kind"},
 		{signed(13534, ""), 400, "restricted: relay-only kind"},
@@ -56,7 +59,8 @@ func TestEventsAreScreened(t *testing.T) {
 		require.Equal(t, Refused{Status: bad.status, Text: bad.text}, s.Post(s.Owner, "/events", bad.event).Refusal())
 	}
 	require.Equal(t, Rejected("invalid: AUTH events cannot be submitted via EVENT"), c.Try(22242, ""))
-	require.Equal(t, "invalid: kind 1059 is only accepted via WebSocket", s.Post(s.Owner, "/events", signed(1059, "")).Refusal().Text)
+	require.Equal(t, "invalid: kind 1059 is only accepted via WebSocket",
+		s.Post(s.Owner, "/events", signed(1059, "")).Refusal().Text)
 	require.Empty(t, c.Query(F{"kinds": L{0, 1, 4, 9, 30023}}))
 
 	require.Equal(t, Accepted, c.Submit(at(900)))
@@ -79,7 +83,8 @@ func TestEachClassOfKindIsKeptAsNIP01Says(t *testing.T) {
 	twins := []*protocol.Event{version(10002, 1, "a"), version(10002, 1, "b"), version(10002, 1, "c")}
 	slices.SortFunc(twins, func(a, b *protocol.Event) int { return strings.Compare(a.ID, b.ID) })
 	note, old := version(1, 0, "note"), version(10002, 2, "old")
-	first, second, other := version(30023, 5, "no d"), version(30023, 4, "empty d", "d|"), version(30023, 9, "other", "d|x")
+	first, second, other := version(30023, 5, "no d"), version(30023, 4, "empty d", "d|"), version(30023, 9,
+		"other", "d|x")
 
 	accepted := []*protocol.Event{note, old, twins[1], twins[0], first, second, other, version(20002, 0, "typing")}
 	for _, e := range accepted {
@@ -96,7 +101,9 @@ func TestExpiredEventsAreAcceptedAndHidden(t *testing.T) {
 	t.Parallel()
 	s := Start(t)
 	c, notes := s.Connect(s.Owner), F{"kinds": L{1}}
-	expiring := func(seconds int64) string { return "expiration|" + strconv.FormatInt(s.Clock.Now().Unix()+seconds, 10) }
+	expiring := func(seconds int64) string {
+		return "expiration|" + strconv.FormatInt(s.Clock.Now().Unix()+seconds, 10)
+	}
 	c.Subscribe("live", notes)
 	c.Publish(1, "gone", expiring(0))
 	c.Publish(1, "soon", expiring(10))

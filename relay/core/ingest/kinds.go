@@ -72,6 +72,7 @@ func kindTable() map[int]*kind {
 			table[number] = &row
 		}
 	}
+
 	return table
 }
 
@@ -121,7 +122,8 @@ func inTurn(rules ...rule) rule {
 }
 
 func inNamedChannel(tx *Tx) error {
-	if tx.Event.Channel = tx.Event.NamedChannel(); tx.Event.Channel == "" {
+	tx.Event.Channel = tx.Event.NamedChannel()
+	if tx.Event.Channel == "" {
 		return protocol.Invalid("channel-scoped events must include an h tag")
 	}
 	return nil
@@ -135,10 +137,12 @@ func orInOwnPrivateChannel(tx *Tx) error {
 	if id == "" || tx.Event.Channel != "" {
 		return nil
 	}
+
 	c, err := channel.Live(tx.Channels, id)
 	if c == nil || !c.Private {
 		return err
 	}
+
 	role, err := tx.Channels.Role(id, tx.Actor)
 	if role != channel.None || tx.Operator {
 		tx.Event.Channel = id

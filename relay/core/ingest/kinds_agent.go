@@ -25,8 +25,14 @@ func agentKinds() []kind {
 			Kinds: []int{protocol.KindObserverFrame}, Scope: messages, Audience: protocol.Addressees,
 			SocketOnly: true, Keep: notStored, Command: do(agent.Rules.RelayFrame),
 		},
-		{Kinds: []int{protocol.KindEngram}, Scope: users, Audience: protocol.Author | protocol.Addressees, Check: do(agent.Rules.CheckEngram)},
-		{Kinds: []int{protocol.KindTurnMetric}, Scope: messages, Audience: protocol.Addressees, Check: do(agent.Rules.CheckTurnMetric)},
+		{
+			Kinds: []int{protocol.KindEngram}, Scope: users, Audience: protocol.Author | protocol.Addressees,
+			Check: do(agent.Rules.CheckEngram),
+		},
+		{
+			Kinds: []int{protocol.KindTurnMetric}, Scope: messages, Audience: protocol.Addressees,
+			Check: do(agent.Rules.CheckTurnMetric),
+		},
 		{Kinds: []int{protocol.KindPersona}, Scope: users, Check: do(agent.Rules.CheckPersona)},
 		{Kinds: []int{protocol.KindTeamCatalog}, Scope: users, Check: do(agent.Rules.CheckCatalog)},
 		// A team, and a managed agent.
@@ -38,7 +44,8 @@ func agentKinds() []kind {
 
 		{
 			Kinds: []int{protocol.KindReminder}, Scope: users, Audience: protocol.Author,
-			Check: using((*Tx).ReminderRules, reminder.Rules.Check), Stored: using((*Tx).ReminderRules, reminder.Rules.Schedule),
+			Check:  using((*Tx).ReminderRules, reminder.Rules.Check),
+			Stored: using((*Tx).ReminderRules, reminder.Rules.Schedule),
 		},
 	}
 }

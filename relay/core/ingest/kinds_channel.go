@@ -11,30 +11,57 @@ func channelKinds() []kind {
 	do := func(method func(channel.Rules) error) rule { return using((*Tx).ChannelRules, method) }
 	return []kind{
 		{Kinds: []int{protocol.KindCreateChannel}, Scope: auth.ChannelsWrite, Command: do(channel.Rules.Create)},
-		{Kinds: []int{protocol.KindEditChannel}, ScopeFor: editScope, Place: inNamedChannel, OwnAccess: true, Command: do(channel.Rules.Edit)},
-		{Kinds: []int{protocol.KindDeleteChannel}, Scope: auth.AdminChannels, Place: inNamedChannel, OwnAccess: true, Command: do(channel.Rules.Delete)},
-		{Kinds: []int{protocol.KindPutUser}, Scope: auth.AdminChannels, Place: inNamedChannel, Command: do(channel.Rules.PutUser)},
-		{Kinds: []int{protocol.KindRemoveUser}, Scope: auth.AdminChannels, Place: inNamedChannel, Command: do(channel.Rules.RemoveUser)},
-		{Kinds: []int{protocol.KindJoinChannel}, Scope: auth.ChannelsRead, Place: inNamedChannel, OwnAccess: true, Command: do(channel.Rules.Join)},
-		{Kinds: []int{protocol.KindLeaveChannel}, Scope: auth.ChannelsRead, Place: inNamedChannel, Command: do(channel.Rules.Leave)},
+		{
+			Kinds: []int{protocol.KindEditChannel}, ScopeFor: editScope, Place: inNamedChannel, OwnAccess: true,
+			Command: do(channel.Rules.Edit),
+		},
+		{
+			Kinds: []int{protocol.KindDeleteChannel}, Scope: auth.AdminChannels, Place: inNamedChannel,
+			OwnAccess: true, Command: do(channel.Rules.Delete),
+		},
+		{
+			Kinds: []int{protocol.KindPutUser}, Scope: auth.AdminChannels, Place: inNamedChannel,
+			Command: do(channel.Rules.PutUser),
+		},
+		{
+			Kinds: []int{protocol.KindRemoveUser}, Scope: auth.AdminChannels, Place: inNamedChannel,
+			Command: do(channel.Rules.RemoveUser),
+		},
+		{
+			Kinds: []int{protocol.KindJoinChannel}, Scope: auth.ChannelsRead, Place: inNamedChannel, OwnAccess: true,
+			Command: do(channel.Rules.Join),
+		},
+		{
+			Kinds: []int{protocol.KindLeaveChannel}, Scope: auth.ChannelsRead, Place: inNamedChannel,
+			Command: do(channel.Rules.Leave),
+		},
 
-		{Kinds: []int{protocol.KindOpenDM}, Scope: auth.MessagesWrite, Keep: storedQuietly, Command: do(channel.Rules.OpenDM)},
+		{
+			Kinds: []int{protocol.KindOpenDM}, Scope: auth.MessagesWrite, Keep: storedQuietly,
+			Command: do(channel.Rules.OpenDM),
+		},
 		{
 			Kinds: []int{protocol.KindWidenDM}, Scope: auth.MessagesWrite, Keep: storedQuietly,
 			Place: inNamedChannel, OwnAccess: true, Command: do(channel.Rules.WidenDM),
 		},
 		{
-			Kinds: []int{protocol.KindHideDM}, Scope: auth.MessagesWrite, Keep: storedQuietly, Audience: protocol.Author,
-			Place: inNamedChannel, OwnAccess: true, Command: do(channel.Rules.HideDM),
+			Kinds: []int{protocol.KindHideDM}, Scope: auth.MessagesWrite, Keep: storedQuietly,
+			Audience: protocol.Author,
+			Place:    inNamedChannel, OwnAccess: true, Command: do(channel.Rules.HideDM),
 		},
 
 		// It says who may add its author to a channel.
 		{Kinds: []int{protocol.KindAgentProfile}, Scope: auth.UsersWrite},
 
-		{Kinds: []int{protocol.KindJoinedNotice, protocol.KindLeftNotice}, Refusal: protocol.Invalid("membership notifications are relay-signed only")},
+		{
+			Kinds:   []int{protocol.KindJoinedNotice, protocol.KindLeftNotice},
+			Refusal: protocol.Invalid("membership notifications are relay-signed only"),
+		},
 		{Refusal: errRelayOnly, Kinds: []int{
-			protocol.KindChannelMetadata, protocol.KindChannelAdmins, protocol.KindChannelMembers, protocol.KindSystemMessage,
-			protocol.KindDMCreated, protocol.KindHiddenDMs, protocol.KindThreadSummary, protocol.KindWindowBounds, 40901, protocol.KindPresenceSnapshot,
+			protocol.KindChannelMetadata, protocol.KindChannelAdmins, protocol.KindChannelMembers,
+			protocol.KindSystemMessage,
+			protocol.KindDMCreated, protocol.KindHiddenDMs, protocol.KindThreadSummary, protocol.KindWindowBounds,
+			40901, protocol.KindPresenceSnapshot,
 		}},
 	}
 }

@@ -45,17 +45,22 @@ func inNamedChannelOrWithRepository(tx *Tx) error {
 // to delete. That takes the scope that it took to create it.
 func retractRepository(tx *Tx) error {
 	target, err := tx.MessageRules().DeletionTarget()
-	if err != nil || target == nil || target.Kind != git.KindAnnouncement {
+	if err != nil {
 		return err
 	}
+	if target == nil || target.Kind != git.KindAnnouncement {
+		return nil
+	}
+
 	if !tx.Operator {
 		pass, err := tx.Membership().Screen(auth.Identity{Key: tx.Actor})
-		if err == nil {
-			err = pass.Require(auth.ReposWrite)
-		}
 		if err != nil {
 			return err
 		}
+		if err := pass.Require(auth.ReposWrite); err != nil {
+			return err
+		}
 	}
+
 	return tx.GitRules().Retract(target.Event)
 }

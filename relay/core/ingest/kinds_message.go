@@ -13,26 +13,42 @@ func messageKinds() []kind {
 	return []kind{
 		// 11 is a NIP-29 client's thread, and 1111 a comment on one, or on an article.
 		{
-			Kinds: []int{protocol.KindMessage, protocol.KindMessageV2, protocol.KindForumPost, protocol.KindForumComment, 11},
+			Kinds: []int{
+				protocol.KindMessage, protocol.KindMessageV2, protocol.KindForumPost, protocol.KindForumComment, 11,
+			},
 			Scope: write, Place: inNamedChannel, Threaded: true, Searchable: true,
 		},
 		{Kinds: []int{1111}, Scope: write, Place: inNamedChannelOrWithRepository, Searchable: true},
-		{Kinds: []int{protocol.KindDiff}, Scope: write, Place: inNamedChannel, Threaded: true, Searchable: true, Check: do(message.Rules.CheckDiff)},
+		{
+			Kinds: []int{protocol.KindDiff}, Scope: write, Place: inNamedChannel, Threaded: true, Searchable: true,
+			Check: do(message.Rules.CheckDiff),
+		},
 		{Kinds: []int{protocol.KindForumVote}, Scope: write, Place: inNamedChannel, Check: do(message.Rules.CheckVote)},
 		// Pins, bookmarks, scheduled messages and reminders of a message.
 		{Kinds: []int{40004, 40005, 40006, 40007}, Scope: write, Place: inNamedChannel, Threaded: true},
 		// A canvas; a huddle's start, joins, leaves, end and guidelines.
-		{Kinds: []int{40100, 48100, 48101, 48102, 48103, 48106}, Scope: auth.ChannelsWrite, Place: inNamedChannel, Threaded: true},
+		{
+			Kinds: []int{40100, 48100, 48101, 48102, 48103, 48106}, Scope: auth.ChannelsWrite, Place: inNamedChannel,
+			Threaded: true,
+		},
 
-		{Kinds: []int{protocol.KindReaction}, Scope: write, Place: do(message.Rules.PlaceReaction), Check: do(message.Rules.CheckReaction)},
+		{
+			Kinds: []int{protocol.KindReaction}, Scope: write, Place: do(message.Rules.PlaceReaction),
+			Check: do(message.Rules.CheckReaction),
+		},
 		{
 			Kinds: []int{protocol.KindEdit}, Scope: write, Place: inNamedChannel, OwnAccess: true,
 			Check: do(message.Rules.CheckEdit), Stored: do(message.Rules.IndexEdit),
 		},
 		{
-			Kinds: []int{protocol.KindDeletion}, Scope: write, Unconfined: true, // its Place gives it its target's readers
-			Place: inTurn(do(message.Rules.PlaceDeletion), orInOwnPrivateChannel), Command: inTurn(retractRepository, retract),
+			// Its Place gives it its target's readers.
+			Kinds: []int{protocol.KindDeletion}, Scope: write, Unconfined: true,
+			Place:   inTurn(do(message.Rules.PlaceDeletion), orInOwnPrivateChannel),
+			Command: inTurn(retractRepository, retract),
 		},
-		{Kinds: []int{protocol.KindDeleteEvent}, Scope: write, Place: inNamedChannel, OwnAccess: true, Command: do(message.Rules.DeleteEvent)},
+		{
+			Kinds: []int{protocol.KindDeleteEvent}, Scope: write, Place: inNamedChannel, OwnAccess: true,
+			Command: do(message.Rules.DeleteEvent),
+		},
 	}
 }

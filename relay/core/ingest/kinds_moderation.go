@@ -19,13 +19,20 @@ func moderationKinds() []kind {
 	return []kind{
 		{
 			Kinds: []int{moderation.KindFeedback}, Scope: write, Audience: protocol.Author,
-			Keep: storedQuietly, DuringTimeout: true, Check: func(tx *Tx) error { return moderation.CheckFeedback(tx.Event.Event) },
+			Keep: storedQuietly, DuringTimeout: true,
+			Check: func(tx *Tx) error { return moderation.CheckFeedback(tx.Event.Event) },
 		},
-		{Kinds: []int{protocol.KindReport}, Scope: write, Keep: notStored, DuringTimeout: true, Command: do(moderation.Rules.ReportCommand)},
+		{
+			Kinds: []int{protocol.KindReport}, Scope: write, Keep: notStored, DuringTimeout: true,
+			Command: do(moderation.Rules.ReportCommand),
+		},
 		{
 			Kinds: []int{moderation.KindBan, moderation.KindUnban, moderation.KindTimeout, moderation.KindEndTimeout},
 			Scope: write, Keep: notStored, Command: do(moderation.Rules.RestrictCommand),
 		},
-		{Kinds: []int{moderation.KindResolve}, Scope: write, Keep: notStored, Command: do(moderation.Rules.ResolveCommand)},
+		{
+			Kinds: []int{moderation.KindResolve}, Scope: write, Keep: notStored,
+			Command: do(moderation.Rules.ResolveCommand),
+		},
 	}
 }

@@ -35,7 +35,10 @@ func plainKinds() []kind {
 			SocketOnly: true, AnySigner: true, Backdated: 2 * 24 * 60 * 60,
 		},
 		{Kinds: []int{protocol.KindSocketAuth}, Refusal: protocol.Invalid("AUTH events cannot be submitted via EVENT")},
-		{Kinds: []int{protocol.KindPushLease}, Refusal: protocol.Refuse(http.StatusBadRequest, "invalid: push not supported")},
+		{
+			Kinds:   []int{protocol.KindPushLease},
+			Refusal: protocol.Refuse(http.StatusBadRequest, "invalid: push not supported"),
+		},
 	}
 }
 

@@ -15,11 +15,17 @@ func rosterKinds() []kind {
 		command(protocol.KindAddMember, auth.AdminUsers, using((*Tx).Roster, member.Roster.AddCommand)),
 		command(protocol.KindRemoveMember, auth.AdminUsers, using((*Tx).Roster, member.Roster.RemoveCommand)),
 		command(protocol.KindChangeRole, auth.AdminUsers, using((*Tx).Roster, member.Roster.RoleCommand)),
-		command(protocol.KindSetIcon, auth.AdminUsers, func(tx *Tx) error { return tx.Roster().IconCommand(tx.Communities) }),
+		command(protocol.KindSetIcon, auth.AdminUsers, func(tx *Tx) error {
+			return tx.Roster().IconCommand(tx.Communities)
+		}),
 		command(protocol.KindLeaveRelay, auth.ChannelsRead, using((*Tx).Roster, member.Roster.LeaveCommand)),
 		// A socket takes a join request to the invite gate itself. It holds a code, so
 		// it must never be relayed.
 		{Kinds: []int{protocol.KindJoinRelay}, Refusal: protocol.Invalid("kind 28934 is only accepted via WebSocket")},
-		{Kinds: []int{protocol.KindRoster, protocol.KindMemberAdded, protocol.KindMemberRemoved, protocol.KindInviteOffer}, Refusal: errRelayOnly},
+		{
+			Kinds: []int{
+				protocol.KindRoster, protocol.KindMemberAdded, protocol.KindMemberRemoved, protocol.KindInviteOffer,
+			}, Refusal: errRelayOnly,
+		},
 	}
 }

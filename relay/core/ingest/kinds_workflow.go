@@ -17,7 +17,9 @@ func (tx *Tx) WorkflowRules() workflow.Rules {
 // rules find the channel, and ask for more than access to it.
 func workflowKinds() []kind {
 	command := func(method func(workflow.Rules) error, kinds ...int) kind {
-		return kind{Kinds: kinds, Scope: auth.MessagesWrite, Keep: storedQuietly, Command: using((*Tx).WorkflowRules, method)}
+		return kind{
+			Kinds: kinds, Scope: auth.MessagesWrite, Keep: storedQuietly, Command: using((*Tx).WorkflowRules, method),
+		}
 	}
 	return []kind{
 		command(workflow.Rules.Save, workflow.KindDefinition),

@@ -33,12 +33,14 @@ func (l *Lane) Submit(s Submission, done func(reply string, err error)) {
 		done(l.pipeline.outcome("", err))
 		return
 	}
+
 	weight := int64(min(max(len(s.Event.Raw), leastWeight), laneBytes))
 	_ = l.room.Acquire(context.Background(), weight)
 	j.done = func(reply string, err error) {
 		done(l.pipeline.outcome(reply, err))
 		l.room.Release(weight)
 	}
+
 	l.pipeline.enqueue(j)
 }
 

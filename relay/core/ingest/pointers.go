@@ -38,9 +38,13 @@ func confineStored(tx *Tx) error {
 	if !tx.pipeline.confines(tx.Event.Kind) {
 		return nil
 	}
+
 	changed, err := history.ConfineStored(tx.Events, tx.Event)
-	if !changed || err != nil {
+	if err != nil {
 		return err
+	}
+	if !changed {
+		return nil
 	}
 	return tx.confinePointers()
 }
@@ -51,11 +55,13 @@ func (tx *Tx) noticeWorkflows() error {
 	if tx.Event.Audience != protocol.Everyone {
 		return nil
 	}
+
 	for _, id := range tx.Event.Cited {
 		if c, err := channel.Live(tx.Channels, id); c == nil || c.Private {
 			return err
 		}
 	}
+
 	return tx.WorkflowRules().Notice()
 }
 
@@ -71,6 +77,7 @@ func (tx *Tx) confineImported(cited, closed []string) error {
 			return protocol.Invalid("it points into the channel %.40s, which was not imported", id)
 		}
 	}
+
 	tx.Event.Cite(cited...)
 
 	if err := tx.confine(); err != nil {
@@ -90,6 +97,9 @@ func (tx *Tx) pointsAtMessage() bool {
 	}
 	return slices.ContainsFunc(append(tx.Event.Values("K"), tx.Event.Values("k")...), func(value string) bool {
 		number, err := strconv.Atoi(value)
-		return err == nil && tx.pipeline.row(number).Threaded
+		if err != nil {
+			return false
+		}
+		return tx.pipeline.row(number).Threaded
 	})
 }

@@ -48,6 +48,7 @@ func (tx *Tx) renewDue() error {
 			return err
 		}
 	}
+
 	return nil
 }
 
@@ -76,7 +77,8 @@ func (tx *Tx) renew(renewal history.Renewal) error {
 func (p *Pipeline) RedateLists(ctx context.Context, id community.ID) error {
 	ahead := func(tx store.Tx, most int) ([]*history.Entry, error) {
 		return history.Entries(tx.Events, protocol.Filter{
-			Authors: []string{p.env.RelayKey.Public()}, Kinds: replaceableStateKinds(), Since: p.env.Clock.Now().Unix() + 1,
+			Authors: []string{p.env.RelayKey.Public()}, Kinds: replaceableStateKinds(),
+			Since: p.env.Clock.Now().Unix() + 1,
 		}, most)
 	}
 

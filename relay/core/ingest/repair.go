@@ -24,5 +24,6 @@ func republish(tx *Tx) error {
 			return err
 		}
 	}
+
 	return tx.Roster().Publish()
 }

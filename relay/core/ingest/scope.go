@@ -12,6 +12,7 @@ func (tx *Tx) requireScope(pass member.Pass, row *kind, e *protocol.Event) error
 	if refusal == nil || e.Kind != protocol.KindProfile || !pass.IsAgent() || pass.Owners[0] != tx.HostKey {
 		return refusal
 	}
+
 	earlier, err := tx.Events.Occupant(protocol.KindProfile, pass.Key, "")
 	if earlier != nil {
 		return refusal

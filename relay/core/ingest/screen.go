@@ -12,7 +12,8 @@ const maxDrift = 900
 var errUnknownKind = protocol.Refuse(http.StatusBadRequest, "restricted: unknown event kind")
 
 func errTooLong(e *protocol.Event) error {
-	return protocol.Invalid("content exceeds maximum size of %d bytes (got %d)", protocol.MaxContentBytes, len(e.Content))
+	return protocol.Invalid("content exceeds maximum size of %d bytes (got %d)", protocol.MaxContentBytes,
+		len(e.Content))
 }
 
 // screen checks what can be told from an event alone, in Buzz's order, and returns
@@ -27,9 +28,11 @@ func (p *Pipeline) screen(s Submission) (*kind, error) {
 	case row.SocketOnly && s.OverHTTP:
 		return nil, protocol.Invalid("kind %d is only accepted via WebSocket", e.Kind)
 	}
+
 	if err := e.Verify(); err != nil {
 		return nil, err
 	}
+
 	ahead := e.Time() - p.env.Clock.Now().Unix()
 	d, _ := e.Slot()
 	switch {
@@ -44,5 +47,6 @@ func (p *Pipeline) screen(s Submission) (*kind, error) {
 	case len(d) > protocol.MaxSlotBytes:
 		return nil, protocol.Invalid("d tag too long (%d bytes, max %d)", len(d), protocol.MaxSlotBytes)
 	}
+
 	return row, nil
 }

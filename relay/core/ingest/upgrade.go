@@ -48,6 +48,7 @@ func (tx *Tx) advanceUpgrade() error {
 	if pending == nil {
 		return err
 	}
+
 	visit := upgrades[pending.Name]
 	if visit == nil {
 		return fmt.Errorf("this Skep does not know the upgrade %q", pending.Name)
@@ -68,10 +69,12 @@ func (tx *Tx) advanceUpgrade() error {
 		if tx.Event == nil {
 			continue
 		}
+
 		if err := visit(tx); err != nil {
 			return err
 		}
 	}
+
 	return nil
 }
 

@@ -77,11 +77,13 @@ func (p *Pipeline) await(ctx context.Context, j *job) (string, error) {
 		reply string
 		err   error
 	}
+
 	done := make(chan result, 1)
 	j.done = func(reply string, err error) { done <- result{reply, err} }
 	if err := ctx.Err(); err != nil {
 		return "", err
 	}
+
 	p.enqueue(j)
 	r := <-done
 	return r.reply, r.err
@@ -94,13 +96,15 @@ func (p *Pipeline) write() {
 		p.mu.Lock()
 		n := min(len(p.queue), maxBatch)
 		jobs := p.queue[:n]
-		if p.queue, p.writing = p.queue[n:], n > 0; len(p.queue) == 0 {
+		p.queue, p.writing = p.queue[n:], n > 0
+		if len(p.queue) == 0 {
 			p.queue = nil
 		}
 		p.mu.Unlock()
 		if n == 0 {
 			return
 		}
+
 		p.answer(jobs, p.commit(jobs))
 	}
 }
@@ -113,6 +117,7 @@ func (p *Pipeline) commit(jobs []*job) error {
 	if err != nil {
 		return err
 	}
+
 	var (
 		changes   []act.Change
 		directory []community.Community
@@ -122,13 +127,18 @@ func (p *Pipeline) commit(jobs []*job) error {
 		if j.plain {
 			step = batch.Step
 		}
-		if j.err = step(func() error { return j.attempt(batch) }); j.err != nil {
+
+		j.err = step(func() error { return j.attempt(batch) })
+		if j.err != nil {
 			continue
 		}
-		if changes = append(changes, j.tx.Change); j.tx.Change.Directory {
+
+		changes = append(changes, j.tx.Change)
+		if j.tx.Change.Directory {
 			directory = j.tx.directory
 		}
 	}
+
 	return p.Committer.Commit(batch, changes, func() {
 		p.env.Metrics.CommitSeconds.Observe(time.Since(start).Seconds())
 		p.env.Metrics.CommitWrites.Observe(float64(len(jobs)))
@@ -158,16 +168,21 @@ func (p *Pipeline) answer(jobs []*job, commitErr error) {
 		if commitErr != nil {
 			j.err = fmt.Errorf("committing: %w", commitErr)
 		}
+
 		if j.err != nil {
 			j.done("", j.err)
 			continue
 		}
+
 		if tx := j.tx; tx.counts {
-			p.env.Traffic.Count(traffic.Sender{Community: tx.Change.Community, Key: tx.Actor, Agent: tx.byAgent}, tx.Now)
+			p.env.Traffic.Count(traffic.Sender{Community: tx.Change.Community, Key: tx.Actor, Agent: tx.byAgent},
+				tx.Now)
 		}
+
 		for _, f := range j.tx.Followup {
 			f()
 		}
+
 		p.noteAccess(j.tx)
 		j.done(j.tx.Reply, nil)
 	}

@@ -18,22 +18,27 @@ func (r Reader) Query(ctx context.Context, requests []Request, emit Emit) error 
 	if err := r.checkGates(filters, errPGated); err != nil {
 		return err
 	}
+
 	if searches := countSearches(filters); searches > 0 && searches < len(filters) {
 		return badRequest(mixedSearch)
 	}
+
 	for _, request := range requests {
 		if err := request.validate(); err != nil {
 			return err
 		}
 	}
+
 	if !slices.ContainsFunc(filters, asksForMoreThanPresence) {
 		return r.presence(filters, emit)
 	}
+
 	release, err := r.answers.take(ctx, r.pass.Member())
 	if err != nil {
 		return err
 	}
 	defer release()
+
 	slices.SortStableFunc(requests, func(a, b Request) int { return cmp.Compare(a.mode(), b.mode()) })
 	found := map[int64]bool{}
 	for _, request := range requests {
@@ -41,6 +46,7 @@ func (r Reader) Query(ctx context.Context, requests []Request, emit Emit) error 
 			return err
 		}
 	}
+
 	return nil
 }
 
@@ -61,6 +67,7 @@ func (r Reader) answer(ctx context.Context, request Request, found map[int64]boo
 		hits, err = r.search(ctx, request.searchQuery())
 		hits = unseen(hits, found)
 	}
+
 	if err != nil {
 		return err
 	}
@@ -70,7 +77,8 @@ func (r Reader) answer(ctx context.Context, request Request, found map[int64]boo
 func (r *Request) pageQuery(fallback, most int) history.Query {
 	limit := r.LimitOr(fallback, most)
 	return history.Query{
-		Filter: r.Filter, AcceptedOrder: r.AcceptedOrder, After: r.before(), Max: limit, Skip: (max(r.Page, 1) - 1) * limit,
+		Filter: r.Filter, AcceptedOrder: r.AcceptedOrder, After: r.before(), Max: limit,
+		Skip: (max(r.Page, 1) - 1) * limit,
 	}
 }
 
@@ -101,12 +109,14 @@ func (r *Request) threadQuery() history.Query {
 	if !protocol.IsID(q.Root) {
 		q.Max = 0
 	}
+
 	if r.Cursor != nil {
 		q.After = &history.Position{Time: *r.Cursor, ID: r.CursorID}
 		if r.CursorID == "" { // past all of that second, in either order
 			q.After.ID, q.AfterSeq = strings.Repeat("f", 64), math.MaxInt64
 		}
 	}
+
 	return q
 }
 
@@ -124,28 +134,35 @@ var feeds = map[string]struct {
 var activityKinds = []int{9, 40002, 45001, 43001, 43003, 43004}
 
 func (r Reader) feed(ctx context.Context, request Request) (all []history.Hit, err error) {
-	limit, seen, asked := request.LimitOr(20, 100), map[int64]bool{}, map[string]bool{}
+	limit := request.LimitOr(20, 100)
+	seen := map[int64]bool{}
+	asked := map[string]bool{}
 	for _, name := range request.Feeds {
 		feed, known := feeds[name]
 		if !known || asked[name] || len(all) >= limit {
 			continue
 		}
+
 		asked[name] = true
 		filter := protocol.Filter{Kinds: feed.kinds, Since: request.Since}
 		if feed.toMe {
 			filter.Tags = map[string][]string{"p": {r.pass.Key}}
 		}
+
 		hits, err := r.find(ctx, history.Query{Filter: filter, AcceptedOrder: request.AcceptedOrder, Max: limit})
 		if err != nil {
 			return nil, err
 		}
+
 		all = append(all, unseen(hits, seen)...)
 	}
+
 	return all[:min(len(all), limit)], nil
 }
 
 func asksForMoreThanPresence(f protocol.Filter) bool {
-	return len(f.Authors) == 0 || len(f.Kinds) != 1 || names(f, protocol.KindPresence, protocol.KindPresenceSnapshot) == 0
+	return len(f.Authors) == 0 || len(f.Kinds) != 1 ||
+		names(f, protocol.KindPresence, protocol.KindPresenceSnapshot) == 0
 }
 
 // presence emits a relay-signed status for each of the filters' authors who has one.
@@ -157,6 +174,7 @@ func (r Reader) presence(filters []protocol.Filter, emit Emit) error {
 			if !present || told[key] {
 				continue
 			}
+
 			told[key] = true
 			draft := protocol.Draft{Kind: protocol.KindPresence, Tags: protocol.Tags{{"p", key}}, Content: status}
 			if err := r.say(draft, emit); err != nil {
@@ -164,6 +182,7 @@ func (r Reader) presence(filters []protocol.Filter, emit Emit) error {
 			}
 		}
 	}
+
 	return nil
 }
 

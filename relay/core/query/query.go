@@ -33,7 +33,9 @@ type Indexer interface {
 
 // New returns a service that reads presence from the hub.
 func New(e *env.Env, h *hub.Hub, indexer Indexer) *Service {
-	return &Service{env: e, hub: h, indexer: indexer, scans: newTurns(1, MaxScans), answers: newTurns(MaxAnswers, math.MaxInt64)}
+	return &Service{
+		env: e, hub: h, indexer: indexer, scans: newTurns(1, MaxScans), answers: newTurns(MaxAnswers, math.MaxInt64),
+	}
 }
 
 // Reader is an admitted key's view of a community.
@@ -67,7 +69,11 @@ func (r Reader) read(ctx context.Context, f func(store.Tx) error) error {
 func (r Reader) ask(ctx context.Context, q history.Query, f func(history.Store, history.Query) error) error {
 	if q.Text != nil {
 		// On a full disk the index stays behind, and reads must go on.
-		if err := r.indexer.Index(ctx, r.community); err != nil && ctx.Err() == nil {
+		err := r.indexer.Index(ctx, r.community)
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+		if err != nil {
 			r.env.Log.Warn("searching without the latest messages", "error", err)
 		}
 	}
@@ -83,10 +89,12 @@ func (r Reader) find(ctx context.Context, q history.Query) (hits []history.Hit, 
 	if q.Max == 0 {
 		return nil, nil
 	}
+
 	err = r.ask(ctx, q, func(events history.Store, q history.Query) error {
 		hits, err = events.Find(q)
 		return err
 	})
+
 	return hits, err
 }
 
@@ -128,12 +136,15 @@ func (r Reader) History(ctx context.Context, filters []protocol.Filter, emit Emi
 		return err
 	}
 	defer release()
+
 	seen := map[int64]bool{}
 	for _, f := range filters {
-		find, q := r.find, history.Query{Filter: f, Text: textOf(f), Max: f.LimitOr(protocol.MaxLimit, protocol.MaxLimit)}
+		find := r.find
+		q := history.Query{Filter: f, Text: textOf(f), Max: f.LimitOr(protocol.MaxLimit, protocol.MaxLimit)}
 		if q.Text != nil {
 			find = r.search
 		}
+
 		hits, err := find(ctx, q)
 		if err != nil {
 			return err
@@ -141,10 +152,12 @@ func (r Reader) History(ctx context.Context, filters []protocol.Filter, emit Emi
 		if len(filters) > 1 {
 			hits = unseen(hits, seen)
 		}
+
 		if err := r.send(ctx, hits, emit); err != nil {
 			return err
 		}
 	}
+
 	return nil
 }
 
@@ -154,6 +167,7 @@ func (r Reader) Count(ctx context.Context, filters []protocol.Filter) (int, erro
 	if err := r.checkGates(filters, errPGated); err != nil {
 		return 0, err
 	}
+
 	total := 0
 	for _, f := range filters {
 		err := r.ask(ctx, history.Query{Filter: f, Text: textOf(f)}, func(events history.Store, q history.Query) error {
@@ -165,6 +179,7 @@ func (r Reader) Count(ctx context.Context, filters []protocol.Filter) (int, erro
 			return 0, err
 		}
 	}
+
 	return total, nil
 }
 

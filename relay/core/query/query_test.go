@@ -51,7 +51,8 @@ func TestReadGates(t *testing.T) {
 			answers = append(answers, resp.Refusal().Text)
 		}
 		for _, answer := range answers {
-			require.True(t, strings.HasPrefix(answer, row.refusal) && (answer == "") == (row.refusal == ""), "%v: %q", row.filter, answer)
+			require.True(t, strings.HasPrefix(answer, row.refusal) && (answer == "") == (row.refusal == ""), "%v: %q",
+				row.filter, answer)
 		}
 	}
 }
@@ -60,18 +61,22 @@ func TestConditionsApplyBeforeTheLimit(t *testing.T) {
 	t.Parallel()
 	s := Start(t)
 	reader, writer := s.Connect(s.Owner), s.Connect(s.Member())
-	first, second, private := writer.CreateChannel("open"), writer.CreateChannel("open"), writer.CreateChannel("private")
+	first, second, private := writer.CreateChannel("open"), writer.CreateChannel("open"), writer.CreateChannel(
+		"private")
 	wanted := F{"kinds": L{9}, "#h": L{first, second, private}, "#t": L{"bug"}, "limit": 2}
 	reader.Subscribe("several", wanted)
 	reader.Subscribe("global", F{"kinds": L{9}})
-	for _, m := range [][]string{{"one", first, "bug"}, {"two", second, "bug"}, {"hidden", private, "bug"}, {"other", first, "idea"}} {
+	for _, m := range [][]string{
+		{"one", first, "bug"}, {"two", second, "bug"}, {"hidden", private, "bug"}, {"other", first, "idea"},
+	} {
 		s.Clock.Advance(time.Second)
 		writer.Publish(9, m[0], "h|"+m[1], "t|"+m[2])
 	}
 	require.Equal(t, []string{"one", "two"}, Contents(reader.Live("several")))
 	require.Empty(t, reader.Live("global"), "a channel's live events go only to filters that name it")
 	require.Equal(t, []string{"two", "one"}, Contents(reader.Query(wanted, wanted)))
-	require.Equal(t, []string{"two", "one", "two", "one"}, Contents(s.Query(s.Owner, wanted, wanted)), "the bridge keeps repeats")
+	require.Equal(t, []string{"two", "one", "two", "one"}, Contents(s.Query(s.Owner, wanted, wanted)),
+		"the bridge keeps repeats")
 	require.Equal(t, 4, reader.Count(wanted, wanted))
 	require.EqualValues(t, 2, s.Post(s.Owner, "/count", L{wanted}).Get("count").Int())
 }
@@ -90,7 +95,9 @@ func TestPagingNeitherSkipsNorRepeats(t *testing.T) {
 	}
 	walk := func(first F, next func(F, *protocol.Event, int)) (all []*protocol.Event) {
 		for page := 2; ; page++ {
-			rows := slices.DeleteFunc(s.Query(s.Owner, first), func(e *protocol.Event) bool { return e.Kind == protocol.KindWindowBounds })
+			rows := slices.DeleteFunc(s.Query(s.Owner, first), func(e *protocol.Event) bool {
+				return e.Kind == protocol.KindWindowBounds
+			})
 			if len(rows) == 0 {
 				return all
 			}
@@ -102,12 +109,15 @@ func TestPagingNeitherSkipsNorRepeats(t *testing.T) {
 	want := c.Query(F{"kinds": L{9, 40002}})
 	require.Len(t, want, 12)
 	require.Equal(t, want, walk(F{"kinds": L{9, 40002}, "limit": 5}, byCursor))
-	require.Equal(t, want, walk(F{"kinds": L{9, 40002}, "limit": 5}, func(f F, _ *protocol.Event, page int) { f["page"] = page }))
+	require.Equal(t, want,
+		walk(F{"kinds": L{9, 40002}, "limit": 5}, func(f F, _ *protocol.Event, page int) { f["page"] = page }))
 	require.Equal(t, want, walk(F{"kinds": L{9, 40002, 45003}, "#h": L{id}, "top_level": true, "limit": 5}, byCursor))
 
 	replies := c.Query(F{"kinds": L{45003}})
 	slices.SortStableFunc(replies, func(a, b *protocol.Event) int { return int(a.Time() - b.Time()) })
-	require.Equal(t, replies, walk(F{"kinds": L{9}, "#e": L{threadRoot.ID}, "depth_limit": 5, "limit": 5}, func(f F, last *protocol.Event, _ int) {
+	require.Equal(t, replies, walk(F{
+		"kinds": L{9}, "#e": L{threadRoot.ID}, "depth_limit": 5, "limit": 5,
+	}, func(f F, last *protocol.Event, _ int) {
 		f["threadCursor"], f["thread_cursor_id"] = last.Time(), last.ID
 	}))
 }
@@ -129,17 +139,23 @@ func TestAWindowHasAllThatAClientDraws(t *testing.T) {
 	say(7, "+", "e|"+root.ID)
 	say(40003, "edit", "e|"+root.ID)
 
-	window := s.Query(s.Owner, F{"kinds": L{9}, "#h": L{id}, "top_level": true, "limit": 2, "include_aux": true, "include_summaries": true})
+	window := s.Query(s.Owner, F{
+		"kinds": L{9}, "#h": L{id}, "top_level": true, "limit": 2, "include_aux": true, "include_summaries": true,
+	})
 	require.Equal(t, []int{9, 9, 40003, 7, 39005, 39006}, Kinds(window))
 	require.Equal(t, []string{"broadcast", "root"}, Contents(window[:2]))
 	require.Equal(t, "[2,3]", gjson.Get(window[4].Content, "[reply_count,descendant_count]").Raw)
 	require.Equal(t, id+":head", window[5].Tag("d"))
-	require.JSONEq(t, fmt.Sprintf(`{"has_more":true,"next_cursor":{"created_at":%d,"id":%q}}`, root.Time(), root.ID), window[5].Content)
+	require.JSONEq(t, fmt.Sprintf(`{"has_more":true,"next_cursor":{"created_at":%d,"id":%q}}`, root.Time(), root.ID),
+		window[5].Content)
 
-	last := s.Query(s.Owner, F{"kinds": L{9}, "#h": L{id}, "top_level": true, "limit": 1, "until": root.Time(), "before_id": root.ID})
+	last := s.Query(s.Owner, F{
+		"kinds": L{9}, "#h": L{id}, "top_level": true, "limit": 1, "until": root.Time(), "before_id": root.ID,
+	})
 	require.Equal(t, []string{"oldest", `{"has_more":false,"next_cursor":null}`}, Contents(last))
 	require.Equal(t, fmt.Sprintf("%s:%d:%s", id, root.Time(), root.ID), last[1].Tag("d"))
-	require.Equal(t, []string{"reply", "broadcast"}, Contents(s.Query(s.Owner, F{"kinds": L{9}, "#e": L{root.ID}, "depth_limit": 1})))
+	require.Equal(t, []string{"reply", "broadcast"},
+		Contents(s.Query(s.Owner, F{"kinds": L{9}, "#e": L{root.ID}, "depth_limit": 1})))
 }
 
 func TestFeedsAndPresence(t *testing.T) {
@@ -160,7 +176,8 @@ func TestFeedsAndPresence(t *testing.T) {
 	}
 	writer.Publish(20001, `{"status":"away"}`)
 	require.Equal(t, []string{"away"}, Contents(presence()))
-	require.Equal(t, []string{s.RelayKey.Public(), writer.Key.Public()}, []string{presence()[0].PubKey, presence()[0].Tag("p")})
+	require.Equal(t, []string{s.RelayKey.Public(), writer.Key.Public()},
+		[]string{presence()[0].PubKey, presence()[0].Tag("p")})
 	s.Clock.Advance(180 * time.Second)
 	require.Empty(t, presence())
 	writer.Publish(20001, "online")
@@ -190,5 +207,6 @@ func TestBadQueriesSayWhy(t *testing.T) {
 		require.Equal(t, http.StatusBadRequest, refused.Status, text)
 		require.True(t, strings.HasPrefix(refused.Text, text), refused.Text)
 	}
-	require.Empty(t, s.Query(s.Owner, slices.Repeat([]F{{"kinds": L{9}, "#h": h, "limit": 1}}, protocol.MaxBridgeFilters)...))
+	require.Empty(t,
+		s.Query(s.Owner, slices.Repeat([]F{{"kinds": L{9}, "#h": h, "limit": 1}}, protocol.MaxBridgeFilters)...))
 }

@@ -3,7 +3,6 @@ package query
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"net/http"
 
 	"github.com/skep-relay/skep/relay/protocol"
@@ -48,18 +47,22 @@ func badRequest(format string, args ...any) error {
 // ParseRequests decodes the body of POST /query or /count.
 func ParseRequests(body []byte) ([]Request, error) {
 	var items []json.RawMessage
-	err := json.Unmarshal(body, &items)
-	if err == nil && len(items) > protocol.MaxBridgeFilters {
-		err = fmt.Errorf("there are %d, maximum is %d", len(items), protocol.MaxBridgeFilters)
-	}
-	var requests []Request
-	for i := 0; i < len(items) && err == nil; i++ {
-		requests = append(requests, Request{})
-		err = requests[i].parse(items[i])
-	}
-	if err != nil {
+	if err := json.Unmarshal(body, &items); err != nil {
 		return nil, badRequest("invalid filters: %v", err)
 	}
+	if len(items) > protocol.MaxBridgeFilters {
+		return nil, badRequest("invalid filters: there are %d, maximum is %d", len(items), protocol.MaxBridgeFilters)
+	}
+
+	var requests []Request
+	for _, item := range items {
+		var request Request
+		if err := request.parse(item); err != nil {
+			return nil, badRequest("invalid filters: %v", err)
+		}
+		requests = append(requests, request)
+	}
+
 	return requests, nil
 }
 
@@ -67,12 +70,19 @@ func (r *Request) parse(data []byte) (err error) {
 	if r.Filter, err = protocol.ParseFilter(data); err != nil {
 		return err
 	}
+
 	var alias aliases
-	if err := cmp.Or(json.Unmarshal(data, r), json.Unmarshal(data, &alias)); err != nil {
+	if err := json.Unmarshal(data, r); err != nil {
 		return err
 	}
+
+	if err := json.Unmarshal(data, &alias); err != nil {
+		return err
+	}
+
 	r.Cursor, r.CursorID = cmp.Or(r.Cursor, alias.Cursor), cmp.Or(r.CursorID, alias.CursorID)
-	r.SearchMode, r.Page = cmp.Or(r.SearchMode, alias.SearchMode), cmp.Or(r.Page, alias.SearchPage, alias.CamelSearchPage)
+	r.SearchMode, r.Page = cmp.Or(r.SearchMode, alias.SearchMode), cmp.Or(r.Page, alias.SearchPage,
+		alias.CamelSearchPage)
 	return nil
 }
 
@@ -131,5 +141,6 @@ func (r *Request) validate() error {
 	case r.Page > maxPage:
 		return badRequest("page must be at most %d: page further with until and before_id", maxPage)
 	}
+
 	return nil
 }

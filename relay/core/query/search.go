@@ -20,15 +20,19 @@ func (r Reader) search(ctx context.Context, q history.Query) ([]history.Hit, err
 	if skip >= ranked || most == 0 {
 		return r.find(ctx, q)
 	}
+
 	q.Skip, q.Max = 0, max(ranked, skip+most)
 	hits, err := r.find(ctx, q)
-	latest, scores := hits[:min(len(hits), ranked)], map[int64]int{}
+	latest := hits[:min(len(hits), ranked)]
+	scores := map[int64]int{}
 	for _, hit := range latest {
 		// A match is worth one even if its words are in an edit, or in an event too large to be here.
 		scores[hit.Seq] = max(1, q.Text.Score(gjson.GetBytes(hit.Raw, "content").Str))
 	}
+
 	slices.SortFunc(latest, func(a, b history.Hit) int {
 		return cmp.Or(cmp.Compare(scores[b.Seq], scores[a.Seq]), q.Compare(a, b))
 	})
+
 	return hits[min(len(hits), skip):min(len(hits), skip+most)], err
 }

@@ -35,18 +35,22 @@ func newTurns(each, all int64) *turns {
 
 func (t *turns) take(ctx context.Context, key string) (release func(), err error) {
 	l := t.join(key)
-	if err = l.turn.Acquire(ctx, 1); err == nil {
-		if err = t.all.Acquire(ctx, 1); err == nil {
-			return func() {
-				t.all.Release(1)
-				l.turn.Release(1)
-				t.leave(key, l)
-			}, nil
-		}
-		l.turn.Release(1)
+	if err := l.turn.Acquire(ctx, 1); err != nil {
+		t.leave(key, l)
+		return nil, err
 	}
-	t.leave(key, l)
-	return nil, err
+
+	if err := t.all.Acquire(ctx, 1); err != nil {
+		l.turn.Release(1)
+		t.leave(key, l)
+		return nil, err
+	}
+
+	return func() {
+		t.all.Release(1)
+		l.turn.Release(1)
+		t.leave(key, l)
+	}, nil
 }
 
 func (t *turns) join(key string) *line {
@@ -62,7 +66,8 @@ func (t *turns) join(key string) *line {
 func (t *turns) leave(key string, l *line) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if l.waiting--; l.waiting == 0 {
+	l.waiting--
+	if l.waiting == 0 {
 		delete(t.lines, key)
 	}
 }

@@ -28,22 +28,27 @@ func (r Reader) window(ctx context.Context, request Request, emit Emit) error {
 	} else if err != nil {
 		return err
 	}
+
 	if err := r.send(ctx, p.hits, emit); err != nil {
 		return err
 	}
+
 	for _, note := range p.notes {
 		if err := r.say(note, emit); err != nil {
 			return err
 		}
 	}
+
 	return nil
 }
 
 func (r Reader) fill(p *page, tx store.Tx, request Request) error {
-	id, limit := request.Tags["h"][0], max(request.LimitOr(50, 200), 1)
+	id := request.Tags["h"][0]
+	limit := max(request.LimitOr(50, 200), 1)
 	if _, err := channel.Access(tx.Channels, id, r.pass.Key); err != nil {
 		return err
 	}
+
 	rows, err := tx.Events.Find(r.own(history.Query{
 		Filter:   protocol.Filter{Kinds: request.Kinds, Tags: map[string][]string{"h": {id}}},
 		Timeline: true, AcceptedOrder: request.AcceptedOrder, After: request.before(), Max: limit + 1,
@@ -51,16 +56,19 @@ func (r Reader) fill(p *page, tx store.Tx, request Request) error {
 	if err != nil {
 		return err
 	}
+
 	var next *history.Position
 	if len(rows) > limit {
 		rows, next = rows[:limit], new(rows[limit-1].Position)
 	}
+
 	p.hits = rows
 	if request.Aux {
 		if err := r.addAux(p, tx.Events, request.AcceptedOrder); err != nil {
 			return err
 		}
 	}
+
 	for i := 0; request.Summaries && i < len(rows); i++ {
 		summary, err := message.SummaryFor(tx.Threads, rows[i].ID, r.pass.Key, r.env.Clock.Now().Unix())
 		if err != nil {
@@ -70,6 +78,7 @@ func (r Reader) fill(p *page, tx store.Tx, request Request) error {
 			p.notes = append(p.notes, summary.Draft(rows[i].ID, id))
 		}
 	}
+
 	p.notes = append(p.notes, bounds(id, request.before(), next))
 	return nil
 }
@@ -78,19 +87,24 @@ func (r Reader) fill(p *page, tx store.Tx, request Request) error {
 func (r Reader) addAux(p *page, events history.Store, acceptedOrder bool) (err error) {
 	deletions := []int{protocol.KindDeletion, protocol.KindDeleteEvent}
 	targets, seen := p.hits, map[int64]bool{}
-	for _, kinds := range [][]int{slices.Concat(deletions, []int{protocol.KindReaction, protocol.KindEdit}), deletions} {
+	for _, kinds := range [][]int{
+		slices.Concat(deletions, []int{protocol.KindReaction, protocol.KindEdit}), deletions,
+	} {
 		ids := make([]string, len(targets))
 		for i, target := range targets {
 			ids[i] = target.ID
 		}
+
 		filter := protocol.Filter{Kinds: kinds, Tags: map[string][]string{"e": ids}}
 		q := history.Query{Filter: filter, AcceptedOrder: acceptedOrder, Max: protocol.MaxLimit}
 		if targets, err = events.Find(r.own(q)); err != nil {
 			return err
 		}
+
 		targets = unseen(targets, seen)
 		p.hits = append(p.hits, targets...)
 	}
+
 	return nil
 }
 
@@ -101,6 +115,7 @@ func bounds(channel string, from, next *history.Position) protocol.Draft {
 	if from != nil {
 		d = fmt.Sprintf("%s:%d:%s", channel, from.Time, from.ID)
 	}
+
 	return protocol.Draft{
 		Kind:    protocol.KindWindowBounds,
 		Tags:    protocol.Tags{{"d", d}, {"h", channel}},

@@ -44,6 +44,7 @@ func (j job) post(channelID, text string, tagged []string) (*protocol.Event, err
 			tags = append(tags, protocol.Tag{"p", key})
 		}
 	}
+
 	e, _, err := j.Publisher.AsRelay(protocol.Draft{Kind: protocol.KindMessage, Content: text, Tags: tags})
 	return e, err
 }
@@ -52,12 +53,14 @@ func (j job) sendMessage(step filled) (err error) {
 	if err := j.checkMessage(step); err != nil {
 		return err
 	}
+
 	var names profile.Directory
 	if strings.Contains(step.text, "@") {
 		if names, err = j.directory(j.w.Channel); err != nil {
 			return err
 		}
 	}
+
 	e, err := j.post(j.w.Channel, step.text, names.Mentions(step.text))
 	if err != nil {
 		return err
@@ -71,14 +74,17 @@ func (j job) sendDM(step filled) error {
 	if err != nil {
 		return err
 	}
+
 	party := slices.Compact([]string{j.w.Owner, to})
 	if len(party) == 1 {
 		party = append(party, j.RelayKey)
 	}
+
 	dm, _, err := j.Messages.EnsureDM(party)
 	if err != nil {
 		return err
 	}
+
 	e, err := j.post(dm.ID, step.text, []string{to})
 	if err != nil {
 		return err
@@ -94,6 +100,7 @@ func (j job) setTopic(step filled) error {
 	if c.Archived {
 		return channel.ErrArchived
 	}
+
 	engine := j.Actor
 	j.Actor = j.w.Owner // whom the channel is told changed it
 	err = j.Messages.Amend(c, protocol.Tags{{"topic", step.text}})
@@ -109,13 +116,16 @@ func (j job) addReaction(step filled) error {
 	if target == "" {
 		return errNoMessage
 	}
-	_, _, err := j.Publisher.AsRelay(protocol.Draft{Kind: protocol.KindReaction, Content: step.text, Tags: protocol.Tags{
-		{"e", target}, {"h", j.w.Channel}, {"actor", j.w.Owner}, {marker, "true"},
-	}})
+
+	_, _, err := j.Publisher.AsRelay(protocol.Draft{Kind: protocol.KindReaction, Content: step.text,
+		Tags: protocol.Tags{
+			{"e", target}, {"h", j.w.Channel}, {"actor", j.w.Owner}, {marker, "true"},
+		}})
 	if errors.Is(err, protocol.Duplicate("reaction already exists")) {
 		return j.complete(Output{"added": false}, "it was there already")
 	} else if err != nil {
 		return err
 	}
+
 	return j.complete(Output{"added": true}, "")
 }

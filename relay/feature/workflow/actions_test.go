@@ -52,10 +52,11 @@ func TestActionsInsideTheRelay(t *testing.T) {
 func TestAFailedRunSaysWhichStepAndWhy(t *testing.T) {
 	f := newTeam(t)
 	for step, want := range map[string]string{
-		say("{{trigger.emoji}} "):                                            "the message is empty",
-		say(strings.Repeat("{{trigger.big}}", 300)):                          "the message exceeds",
-		say("x") + ", channel: " + f.lead.CreateChannel("open"):              "channel must be the workflow's own",
-		say("x") + `, if: 'trigger_absent == ""'`:                            "condition error: unknown variable trigger_absent",
+		say("{{trigger.emoji}} "):                               "the message is empty",
+		say(strings.Repeat("{{trigger.big}}", 300)):             "the message exceeds",
+		say("x") + ", channel: " + f.lead.CreateChannel("open"): "channel must be the workflow's own",
+		say("x") + `, if: 'trigger_absent == ""'`: "condition error: unknown variable " +
+			"trigger_absent",
 		"action: add_reaction, emoji: x":                                     "there is no message to react to",
 		"action: send_dm, text: x, to: nobody":                               "`to` is neither a public key",
 		"action: send_dm, text: x, to: " + protocol.NewSigner().Public():     "the recipient is not a member",
@@ -78,7 +79,8 @@ func service(t *testing.T, answer func()) (*httptest.Server, <-chan string) {
 	requests := make(chan string, 100)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
-		requests <- fmt.Sprintf("%s %s %s %s", r.Header.Get("Idempotency-Key"), r.RequestURI, r.Header.Get("X-Note"), body)
+		requests <- fmt.Sprintf("%s %s %s %s", r.Header.Get("Idempotency-Key"), r.RequestURI,
+			r.Header.Get("X-Note"), body)
 		answer()
 		w.WriteHeader(http.StatusCreated)
 		_, _ = io.WriteString(w, "made")
@@ -97,7 +99,8 @@ func TestCallsNeedLeaveAndAnElevatedOwner(t *testing.T) {
 	seat := func(role string) { f.lead.Publish(9000, "", "h|"+f.channel, "p|"+f.member.Key.Public(), "role|"+role) }
 	seat("admin")
 	hook := f.save(f.member, onHook,
-		`action: call_webhook, url: '`+server.URL+`/{{trigger.text}}', headers: {X-Note: '{{trigger.text}}'}, body: '{"t":"{{trigger.text}}"}'`,
+		`action: call_webhook, url: '`+server.URL+
+			`/{{trigger.text}}', headers: {X-Note: '{{trigger.text}}'}, body: '{"t":"{{trigger.text}}"}'`,
 		"if: steps_s1_output_status == 201, "+say("{{steps.s1.output.status}} {{steps.s1.output.body}}"))
 
 	f.call(hook, `{"text":"x"}`)
@@ -116,10 +119,13 @@ func TestCallsNeedLeaveAndAnElevatedOwner(t *testing.T) {
 func TestACallsMethodAndHeaders(t *testing.T) {
 	f := newTeam(t)
 	requests := make(chan string, 1)
-	server := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { requests <- r.Method + " " + r.Header.Get("B") }))
+	server := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		requests <- r.Method + " " + r.Header.Get("B")
+	}))
 	defer server.Close()
 	f.allow(server)
-	hook := f.save(f.lead, onHook, `action: call_webhook, url: '`+server.URL+`', method: put, headers: {A: '{{trigger.text}}', B: "{{trigger.text}}\n"}`)
+	hook := f.save(f.lead, onHook, `action: call_webhook, url: '`+server.URL+
+		`', method: put, headers: {A: '{{trigger.text}}', B: "{{trigger.text}}\n"}`)
 
 	f.call(hook, `{"text":"`+strings.Repeat("x", 33<<10)+`"}`)
 	require.Equal(t, "step s1: the headers exceed 65536 bytes", f.finished(hook.ID).Error)

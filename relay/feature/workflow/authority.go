@@ -36,8 +36,13 @@ func (a Authority) State(w *Workflow) (state State, reason string, err error) {
 	case !w.Enabled:
 		return Disabled, "its definition says enabled: false", nil
 	}
-	if reason, err = a.lacking(w); reason != "" || err != nil {
+
+	reason, err = a.lacking(w)
+	if err != nil {
 		return NoAuthority, reason, err
+	}
+	if reason != "" {
+		return NoAuthority, reason, nil
 	}
 
 	c, err := a.Channels.Get(w.Channel)
@@ -52,7 +57,10 @@ func (a Authority) State(w *Workflow) (state State, reason string, err error) {
 
 func writesInChannel(w *Workflow) bool {
 	d, err := definition.ParseStored(w.Source)
-	return err != nil || d.WritesInChannel()
+	if err != nil {
+		return true
+	}
+	return d.WritesInChannel()
 }
 
 func (a Authority) lacking(w *Workflow) (string, error) {
@@ -69,14 +77,17 @@ func (a Authority) lacking(w *Workflow) (string, error) {
 	case pass.MayWrite(a.Membership.Now) != nil:
 		return "its owner is paused or timed out", nil //nolint:nilerr // the refusal is the answer
 	}
+
 	if c, err := channel.Live(a.Channels, w.Channel); c == nil {
 		return "its channel was deleted", err
 	}
+
 	switch role, err := a.Channels.Role(w.Channel, w.Owner); {
 	case role == channel.None:
 		return "its owner is no longer in the channel", err
 	case w.CallsOut && !role.Elevated():
 		return "it calls a URL, and its owner is no longer an owner or admin of the channel", nil
 	}
+
 	return "", nil
 }

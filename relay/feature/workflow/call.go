@@ -33,15 +33,20 @@ type Call struct {
 func (j job) call(step definition.Step, s *scope, mayCall bool) (*Call, error) {
 	run := j.run
 	if run.Work.Attempts > 0 && !repeatable(step) {
-		return nil, failure("the relay was interrupted during the call, which may have arrived and so is not made again")
+		return nil, failure(
+			"the relay was interrupted during the call, which may have arrived and so is not made again")
 	}
+
 	if !mayCall {
 		run.WaitsToCall = true
 		return nil, j.save()
 	}
-	if run.Work.Attempts++; run.Work.Attempts > maxAttempts {
+
+	run.Work.Attempts++
+	if run.Work.Attempts > maxAttempts {
 		return nil, failure("the relay was interrupted during each of %d calls", maxAttempts)
 	}
+
 	// The key lets the service tell a call made again from a new one.
 	request := outbound.Request{Method: step.Method, Header: http.Header{"Idempotency-Key": {run.ID + ":" + step.ID}}}
 	room := maxHeaders
@@ -50,19 +55,26 @@ func (j job) call(step definition.Step, s *scope, mayCall bool) (*Call, error) {
 		if err != nil {
 			return nil, failure("%v", err)
 		}
-		if room -= len(name) + len(value); room < 0 {
+
+		room -= len(name) + len(value)
+		if room < 0 {
 			return nil, failure("the headers exceed %d bytes", maxHeaders)
 		}
+
 		request.Header.Set(name, strings.TrimSpace(value)) // a YAML block ends in a line break
 	}
+
 	var errURL, errBody error
 	request.URL, errURL = step.Target.URL(s.value)
 	request.Body, errBody = step.Text.Body(request.Header.Get("Content-Type"), s.value)
 	if err := cmp.Or(errURL, errBody); err != nil {
 		return nil, failure("%v", err)
 	}
+
 	run.DueAt = j.Now.Add(Lease).Unix()
-	return &Call{Request: request, Timeout: step.Timeout, run: run.ID, step: len(run.Trace), attempt: run.Work.Attempts}, j.save()
+	return &Call{
+		Request: request, Timeout: step.Timeout, run: run.ID, step: len(run.Trace), attempt: run.Work.Attempts,
+	}, j.save()
 }
 
 // repeatable reports whether a call does no more if it arrives twice: HTTP says so of its
@@ -87,23 +99,29 @@ func (r Rules) Complete(c *Call, response outbound.Response, callErr error) erro
 	if run == nil || run.Finished || len(run.Trace) != c.step || run.Work.Attempts != c.attempt {
 		return err
 	}
-	if callErr != nil && r.Now.Unix() >= run.DueAt {
-		return nil // the computer slept through the call, and the run is due again
+	if callErr != nil {
+		if r.Now.Unix() >= run.DueAt {
+			return nil // the computer slept through the call, and the run is due again
+		}
 	}
+
 	j, err := r.resume(run)
 	if err != nil {
 		return err
 	}
+
 	carried := len(response.Body)
 	for _, output := range run.Work.Outputs {
 		body, _ := output["body"].(string)
 		carried += len(body)
 	}
+
 	switch {
 	case callErr != nil:
 		return j.finish(Failed, callErr.Error())
 	case carried > maxBodies:
 		return j.finish(Failed, fmt.Sprintf("the run's responses exceed %d bytes", maxBodies))
 	}
+
 	return j.complete(Output{"status": response.Status, "body": response.Body}, fmt.Sprintf("HTTP %d", response.Status))
 }

@@ -36,6 +36,7 @@ func (j job) checkFirstStep(body *payload.Payload) error {
 			return nil
 		}
 	}
+
 	return nil
 }
 
@@ -67,6 +68,7 @@ func (j job) check(step definition.Step, s *scope) (bool, error) {
 		_, err = j.approver(f)
 	default:
 	}
+
 	return true, err
 }
 

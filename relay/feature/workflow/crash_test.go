@@ -66,10 +66,15 @@ func (f *team) queueQuietly(id string, n int) {
 	quiet := ingest.New(f.Env, f.Hub)
 	require.NoError(f.T, quiet.Operate(f.T.Context(), f.Community, func(tx *ingest.Tx) error {
 		w, err := tx.Workflows.Get(id)
-		for ; n > 0 && err == nil; n-- {
-			_, err = tx.WorkflowRules().Test(w)
+		if err != nil {
+			return err
 		}
-		return err
+		for range n {
+			if _, err := tx.WorkflowRules().Test(w); err != nil {
+				return err
+			}
+		}
+		return nil
 	}))
 }
 

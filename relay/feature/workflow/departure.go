@@ -32,10 +32,12 @@ func (r Rules) Depart(gone member.Standing) error {
 				return err
 			}
 		}
+
 		if err := r.moveApprovals(&w, gone); err != nil {
 			return err
 		}
 	}
+
 	return nil
 }
 
@@ -50,6 +52,7 @@ func (r Rules) moveApprovals(w *Workflow, gone member.Standing) error {
 		if listed.Approval == nil || listed.Approval.Approver != gone.Key {
 			continue
 		}
+
 		run, err := r.Store.Run(listed.ID)
 		if err != nil {
 			return err
@@ -61,5 +64,6 @@ func (r Rules) moveApprovals(w *Workflow, gone member.Standing) error {
 			return err
 		}
 	}
+
 	return nil
 }

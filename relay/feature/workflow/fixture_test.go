@@ -89,7 +89,10 @@ func (f *team) settle() {
 	f.T.Helper()
 	f.await(func(s workflow.Store) bool {
 		due, err := s.Queues(f.Clock.Now().Unix())
-		return err == nil && !slices.ContainsFunc(due, func(q workflow.Queue) bool { return q.Of != workflow.Calls })
+		if err != nil {
+			return false
+		}
+		return !slices.ContainsFunc(due, func(q workflow.Queue) bool { return q.Of != workflow.Calls })
 	})
 	// A write is visible just before it is delivered, and a query in between gets its
 	// events twice. The next write waits for that delivery.

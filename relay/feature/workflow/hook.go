@@ -37,8 +37,10 @@ func (d Delivery) Admit(store Store, authority Authority) (*Workflow, error) {
 	w, err := store.Get(d.Hook)
 	if w == nil {
 		// The id stays out of the log: a secret pasted in its place is a UUID too.
-		return nil, cmp.Or[error](err, ErrNoHook.Because(CauseHookUnknown, "It called a webhook that does not exist, or no longer does."))
+		return nil, cmp.Or[error](err,
+			ErrNoHook.Because(CauseHookUnknown, "It called a webhook that does not exist, or no longer does."))
 	}
+
 	state, reason, err := authority.State(w)
 	switch cause := map[State]protocol.Cause{Disabled: CauseHookDisabled, NoAuthority: CauseHookNoAuthority}[state]; {
 	case err != nil:
@@ -59,6 +61,7 @@ func (d Delivery) Admit(store Store, authority Authority) (*Workflow, error) {
 		return nil, protocol.Refuse(http.StatusConflict, "channel is archived").About(w.ID).
 			Because(CauseHookArchived, "It called the webhook %.80q, but %s.", w.Name, reason)
 	}
+
 	return w, w.verify()
 }
 

@@ -46,12 +46,17 @@ func TestHookGate(t *testing.T) {
 		require.Contains(t, refused.Text, "invalid JSON body: ")
 	}
 	require.Empty(t, f.runs(hook.ID))
-	require.Subset(t, f.Causes(), []protocol.Cause{workflow.CauseHookUnknown, workflow.CauseHookSecret, protocol.CauseUnknownHost})
+	require.Subset(t, f.Causes(), []protocol.Cause{
+		workflow.CauseHookUnknown, workflow.CauseHookSecret, protocol.CauseUnknownHost,
+	})
 
 	reply := f.Post(nil, "/hooks/"+inURL.ID, `{"text":"hi"}`)
 	require.Equal(t, http.StatusAccepted, reply.Status)
-	require.JSONEq(t, `{"run_id":"`+f.runs(hook.ID)[0].ID+`","status":"pending","workflow_id":"`+hook.ID+`"}`, reply.Body)
-	require.Equal(t, protocol.Tags{{"p", f.member.Key.Public()}, {"h", f.channel}, {"buzz:workflow", "true"}}, f.posts()[0].Tags)
+	require.JSONEq(t, `{"run_id":"`+f.runs(hook.ID)[0].ID+`","status":"pending","workflow_id":"`+hook.ID+`"}`,
+		reply.Body)
+	require.Equal(t, protocol.Tags{
+		{"p", f.member.Key.Public()}, {"h", f.channel}, {"buzz:workflow", "true"},
+	}, f.posts()[0].Tags)
 
 	var rotated workflow.Saved
 	var before, after int64
@@ -77,8 +82,10 @@ func TestAHookThatCannotRunLooksMissing(t *testing.T) {
 		return func(f *team, _ string) { f.Amend(f.member.Key, change) }
 	}
 	for name, stop := range map[string]func(f *team, id string){
-		"disabled":        func(f *team, id string) { f.suspend(id, true) },
-		"off in its YAML": func(f *team, id string) { f.trySave(f.member, id, source(onHook, say("x"))+"enabled: false") },
+		"disabled": func(f *team, id string) { f.suspend(id, true) },
+		"off in its YAML": func(f *team, id string) {
+			f.trySave(f.member, id, source(onHook, say("x"))+"enabled: false")
+		},
 		"left":            func(f *team, _ string) { f.member.Publish(9022, "", "h|"+f.channel) },
 		"channel deleted": func(f *team, _ string) { f.lead.Publish(9008, "", "h|"+f.channel) },
 		"removed": func(f *team, _ string) {
@@ -96,7 +103,8 @@ func TestAHookThatCannotRunLooksMissing(t *testing.T) {
 			stop(f, hook.ID)
 			require.Equal(t, missing, f.call(hook, "").Refusal())
 			require.Equal(t, missing, f.call(workflow.Saved{ID: hook.ID, Secret: "wrong"}, "").Refusal())
-			require.True(t, slices.Contains(f.Causes(), workflow.CauseHookDisabled) != slices.Contains(f.Causes(), workflow.CauseHookNoAuthority))
+			require.True(t, slices.Contains(f.Causes(), workflow.CauseHookDisabled) != slices.Contains(f.Causes(),
+				workflow.CauseHookNoAuthority))
 			f.Clock.Advance(time.Minute)
 			require.Equal(t, workflow.Cancelled, f.finished(hook.ID).Status)
 		})
@@ -206,7 +214,8 @@ func TestBodies(t *testing.T) {
 		plain, err = tx.WorkflowRules().Create(f.channel, yaml)
 		return err
 	})
-	custom := f.save(f.lead, onHook, say("{{trigger.repository.name}} [{{trigger.author}}] {{trigger.channel_id}} {{trigger.none}}"))
+	custom := f.save(f.lead, onHook,
+		say("{{trigger.repository.name}} [{{trigger.author}}] {{trigger.channel_id}} {{trigger.none}}"))
 
 	f.lead.Subscribe("live", F{"kinds": L{9}, "#h": L{f.channel}})
 	f.call(plain, `{"text":"hi"}`)
@@ -215,6 +224,8 @@ func TestBodies(t *testing.T) {
 	f.settle()
 	f.call(custom, `{"repository":{"name":"skep"},"author":"forged","channel_id":"forged"}`)
 	f.settle()
-	require.Equal(t, []string{"hi", "a & b", "Webhook received:\n- status: firing", "skep [] " + f.channel + " {{trigger.none}}"},
+	require.Equal(t, []string{
+		"hi", "a & b", "Webhook received:\n- status: firing", "skep [] " + f.channel + " {{trigger.none}}",
+	},
 		Contents(f.lead.Live("live")))
 }

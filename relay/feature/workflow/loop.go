@@ -26,9 +26,13 @@ var loopStopped = fmt.Sprintf("stopped a loop: agents triggered it %d times in a
 func (r Rules) countEcho(w *Workflow) (int, error) {
 	since := r.Now.Add(-EchoWindow).Unix()
 	echo, err := r.isEcho(since)
-	if err != nil || !echo && w.Echoes == 0 {
+	if err != nil {
 		return 0, err
 	}
+	if !echo && w.Echoes == 0 {
+		return 0, nil
+	}
+
 	if !echo || w.EchoedAt <= since {
 		w.Echoes = 0
 	}
@@ -45,12 +49,22 @@ func (r Rules) countEcho(w *Workflow) (int, error) {
 // one would: not every agent is known to be one.
 func (r Rules) isEcho(since int64) (bool, error) {
 	e := r.Event
-	if standing, err := r.Membership.Store.Get(e.PubKey); standing.Owner != "" || err != nil {
-		return true, err
+	standing, err := r.Membership.Store.Get(e.PubKey)
+	if err != nil {
+		return false, err
 	}
-	if role, err := r.Messages.Store.Role(e.Channel, e.PubKey); role == channel.Bot || err != nil {
-		return true, err
+	if standing.Owner != "" {
+		return true, nil
 	}
+
+	role, err := r.Messages.Store.Role(e.Channel, e.PubKey)
+	if err != nil {
+		return false, err
+	}
+	if role == channel.Bot {
+		return true, nil
+	}
+
 	posts, err := history.Entries(r.Messages.Events, protocol.Filter{
 		Kinds: []int{protocol.KindMessage}, Authors: []string{r.RelayKey}, Since: since,
 		Tags: map[string][]string{"p": {e.PubKey}, "h": {e.Channel}},

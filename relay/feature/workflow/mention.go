@@ -13,6 +13,7 @@ func (r Rules) directory(channelID string) (profile.Directory, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	d := profile.Directory{}
 	for _, m := range members {
 		name, err := profile.Name(r.Messages.Events, m.Key)
@@ -21,6 +22,7 @@ func (r Rules) directory(channelID string) (profile.Directory, error) {
 		}
 		d.Add(name, m.Key)
 	}
+
 	return d, nil
 }
 
@@ -31,10 +33,12 @@ func (r Rules) person(channelID, field, text string) (string, error) {
 		latest, err := member.Latest(r.Membership.Store, key) // a definition outlives the keys that it names
 		return latest.Key, err
 	}
+
 	d, err := r.directory(channelID)
 	if err != nil {
 		return "", err
 	}
+
 	key := d[strings.ToLower(strings.TrimPrefix(strings.TrimSpace(text), "@"))]
 	if key == "" {
 		return "", failure("`%s` is neither a public key nor the name of exactly one member of the channel", field)

@@ -27,8 +27,10 @@ func Controls(store Store) (map[string]Control, error) {
 		for _, run := range waiting {
 			control.Approvals = append(control.Approvals, run.ID)
 		}
+
 		byID[w.ID] = control
 	}
+
 	return byID, nil
 }
 
@@ -48,6 +50,7 @@ func (r Rules) KeepClosed(later map[string]Control) error {
 		if err := r.keepSecret(&w, control.SecretHash); err != nil {
 			return err
 		}
+
 		if err := r.cancelAnswered(&w, control.Approvals); err != nil {
 			return err
 		}
@@ -58,6 +61,7 @@ func (r Rules) KeepClosed(later map[string]Control) error {
 			}
 		}
 	}
+
 	return nil
 }
 
@@ -90,5 +94,6 @@ func (r Rules) cancelAnswered(w *Workflow, stillWaiting []string) error {
 			return err
 		}
 	}
+
 	return nil
 }

@@ -25,11 +25,12 @@ func TestSaveRefusals(t *testing.T) {
 	d, h := "d|"+uuid.NewString(), "h|"+f.channel
 	taken := "d|" + f.save(f.lead, onHook, say("hi")).ID
 	for want, ok := range map[string]OK{
-		"invalid: missing h tag (channel_id)":               f.member.Try(30620, yaml, d),
-		"invalid: bad channel_id format":                    f.member.Try(30620, yaml, d, "h|general"),
-		"invalid: missing d tag (workflow_id)":              f.member.Try(30620, yaml, h),
-		"invalid: bad workflow_id format":                   f.member.Try(30620, yaml, h, "d|mine"),
-		"forbidden: not a member of this channel":           outsider.Try(30620, yaml, d, "h|"+f.lead.CreateChannel("open")),
+		"invalid: missing h tag (channel_id)":  f.member.Try(30620, yaml, d),
+		"invalid: bad channel_id format":       f.member.Try(30620, yaml, d, "h|general"),
+		"invalid: missing d tag (workflow_id)": f.member.Try(30620, yaml, h),
+		"invalid: bad workflow_id format":      f.member.Try(30620, yaml, h, "d|mine"),
+		"forbidden: not a member of this channel": outsider.Try(30620, yaml, d,
+			"h|"+f.lead.CreateChannel("open")),
 		"invalid: a workflow cannot have an expiration tag": f.member.Try(30620, yaml, d, h, "expiration|9999999999"),
 		"restricted: relay-only kind":                       f.member.Try(workflow.KindApprovalRequested, "", h),
 
@@ -55,9 +56,11 @@ func TestTheSecretShowsOnceAndTheLaterSaveWins(t *testing.T) {
 	hook := f.save(f.lead, onHook, say("first"))
 	require.NoError(t, uuid.Validate(hook.Secret))
 	for _, text := range []string{"a", "b", "c", "d", "last"} { // all in one second
-		require.False(t, response(t, f.trySave(f.lead, hook.ID, source(onHook, say(text)))).Get("webhook_secret").Exists())
+		require.False(t,
+			response(t, f.trySave(f.lead, hook.ID, source(onHook, say(text)))).Get("webhook_secret").Exists())
 	}
-	stale := f.lead.Key.Sign(Draft(30620, source(onHook, say("stale")), "d|"+hook.ID, "h|"+f.channel), f.Clock.Now().Add(-time.Second))
+	stale := f.lead.Key.Sign(Draft(30620, source(onHook, say("stale")), "d|"+hook.ID, "h|"+f.channel),
+		f.Clock.Now().Add(-time.Second))
 	require.Equal(t, OK{Accepted: true, Text: "duplicate: already processed"}, f.lead.Submit(stale))
 	require.Equal(t, []string{source(onHook, say("last"))}, Contents(f.definitions(hook.ID)))
 	require.Empty(t, f.member.Live("live"))
@@ -96,7 +99,8 @@ func TestEveryKindOfDeletionEndsTheWorkflow(t *testing.T) {
 func TestOnlyTheOwnerTriggers(t *testing.T) {
 	f := newTeam(t)
 	id := f.save(f.lead, onMessage, say("{{trigger.env}} by {{trigger.author}}")).ID
-	off := response(t, f.trySave(f.lead, uuid.NewString(), source(onHook, say("x"))+"enabled: false")).Get("workflow_id").Str
+	off := response(t,
+		f.trySave(f.lead, uuid.NewString(), source(onHook, say("x"))+"enabled: false")).Get("workflow_id").Str
 	for want, ok := range map[string]OK{
 		"invalid: missing workflow reference (d or e tag)":   f.lead.Try(46020, ""),
 		"invalid: bad workflow_id format":                    f.lead.Try(46020, "", "d|x"),

@@ -131,7 +131,8 @@ func (j job) draft(kind int, content string) act.Draft {
 func (j job) reportStep(kind int) {
 	step := j.run.Trace[len(j.run.Trace)-1]
 	j.report(kind, map[string]any{
-		"step_id": step.ID, "step": len(j.run.Trace), "action": step.Action, "status": step.Status, "detail": step.Detail,
+		"step_id": step.ID, "step": len(j.run.Trace), "action": step.Action, "status": step.Status,
+		"detail": step.Detail,
 	})
 }
 
@@ -154,7 +155,11 @@ func (j job) finish(status Status, reason string) error {
 		j.endStep(status, run.Error)
 		run.Error = fmt.Sprintf("step %s: %s", step.ID, run.Error)
 	}
-	run.Status, run.Finished, run.Work, run.DueAt = status, true, nil, j.Now.Add(KeepFor).Unix()
+
+	run.Status = status
+	run.Finished = true
+	run.Work = nil
+	run.DueAt = j.Now.Add(KeepFor).Unix()
 	kind := map[Status]int{Completed: KindCompleted, Failed: KindFailed, Cancelled: KindCancelled}[status]
 	j.report(kind, map[string]any{"status": status, "error": run.Error})
 	if err := j.save(); err != nil {
@@ -175,10 +180,12 @@ func (r Rules) prune(run *Run) error {
 	if err != nil {
 		return err
 	}
+
 	for _, report := range reports {
 		if err := r.Messages.Events.Purge(report); err != nil {
 			return err
 		}
 	}
+
 	return r.Store.DeleteRun(run.ID)
 }

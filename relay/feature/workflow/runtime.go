@@ -35,6 +35,7 @@ func (rt *Runtime) Parse(source string) (*definition.Definition, error) {
 	if d, ok := rt.parsed.Get(source); ok {
 		return d, nil
 	}
+
 	d, err := definition.ParseStored(source)
 	if err == nil {
 		rt.parsed.Add(source, d)

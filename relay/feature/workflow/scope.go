@@ -43,6 +43,7 @@ func (s *scope) field(name string) (string, bool) {
 			return sent, true
 		}
 	}
+
 	return own, reserved
 }
 
@@ -51,9 +52,11 @@ func (s *scope) value(path string) (string, bool) {
 	if path == definition.SummaryVariable {
 		return s.body.Summary(), true
 	}
+
 	if name, ok := strings.CutPrefix(path, "trigger."); ok {
 		return s.field(name)
 	}
+
 	rest, isStep := strings.CutPrefix(path, "steps.")
 	step, field, _ := strings.Cut(rest, ".output.")
 	output, found := s.outputs[step][field]
@@ -68,11 +71,13 @@ func (s *scope) variable(name string) (any, bool) {
 		}
 		return s.field(field)
 	}
+
 	for step, output := range s.outputs {
 		if field, ok := strings.CutPrefix(name, definition.OutputVariable(step, "")); ok && output[field] != nil {
 			return typed(output[field]), true
 		}
 	}
+
 	return nil, false
 }
 

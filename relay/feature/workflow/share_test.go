@@ -82,7 +82,10 @@ func TestHangingCallsDelayNoOtherMember(t *testing.T) {
 	for _, id := range slow {
 		f.await(func(s workflow.Store) bool {
 			n, err := s.Unfinished(id)
-			return err == nil && n == 0
+			if err != nil {
+				return false
+			}
+			return n == 0
 		})
 	}
 	require.Len(t, hung, len(slow)*engine.MaxCallsPerMember)
@@ -118,13 +121,16 @@ func TestAMemberHasAShareOfTheRuns(t *testing.T) {
 	f := newTeam(t, withAgents)
 	agent := f.agentOf(f.member, "member")
 	full := []string{f.save(f.member, onHook, say("a")).ID, f.save(agent, onHook, say("b")).ID}
-	f.Operate(func(tx *ingest.Tx) (err error) {
-		for i := 0; i < workflow.MaxUnfinishedPerMember-1 && err == nil; i++ {
-			err = tx.Workflows.PutRun(&workflow.Run{
+	f.Operate(func(tx *ingest.Tx) error {
+		for i := range workflow.MaxUnfinishedPerMember - 1 {
+			err := tx.Workflows.PutRun(&workflow.Run{
 				ID: strconv.Itoa(i), Workflow: full[i%2], Status: workflow.Running, DueAt: tx.Now.Unix() + 60,
 			})
+			if err != nil {
+				return err
+			}
 		}
-		return err
+		return nil
 	})
 
 	third := f.save(agent, onHook, "action: delay, duration: 1h")
@@ -137,11 +143,14 @@ func TestAMemberHasAShareOfTheRoom(t *testing.T) {
 	f := newTeam(t, withAgents)
 	agent, yaml := f.agentOf(f.member, "member"), source(onHook, say("hi"))
 	fill := func(owner *Client, channel string, n int) {
-		f.Operate(func(tx *ingest.Tx) (err error) {
-			for ; n > 0 && err == nil; n-- {
-				err = tx.Workflows.Put(&workflow.Workflow{ID: uuid.NewString(), Channel: channel, Owner: owner.Key.Public()})
+		f.Operate(func(tx *ingest.Tx) error {
+			for range n {
+				w := &workflow.Workflow{ID: uuid.NewString(), Channel: channel, Owner: owner.Key.Public()}
+				if err := tx.Workflows.Put(w); err != nil {
+					return err
+				}
 			}
-			return err
+			return nil
 		})
 	}
 	refusal := func(by *Client) string { return f.trySave(by, uuid.NewString(), yaml).Text }

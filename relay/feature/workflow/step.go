@@ -41,14 +41,17 @@ func (r Rules) Advance(q Queue, mayCall bool) (Turn, error) {
 	if run == nil {
 		return Turn{}, err
 	}
+
 	turn := Turn{Run: run.ID}
 	if run.Finished {
 		return turn, r.prune(run)
 	}
+
 	j, err := r.resume(run)
 	if err != nil {
 		return turn, err
 	}
+
 	run.WaitsToCall = false
 	turn.Call, err = j.advance(mayCall)
 	return turn, j.settle(err)
@@ -98,14 +101,17 @@ func (j job) advance(mayCall bool) (*Call, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	// A run can wait for weeks, so its owner's authority is judged at every step.
 	judged := *j.w
-	judged.Source, judged.CallsOut = j.run.Work.Source, d.CallsOut()
+	judged.Source = j.run.Work.Source
+	judged.CallsOut = d.CallsOut()
 	if state, reason, err := j.authority().State(&judged); err != nil {
 		return nil, err
 	} else if state != Active {
 		return nil, j.finish(Cancelled, reason)
 	}
+
 	s, err := j.run.Work.scope()
 	if err != nil {
 		return nil, failure("%v", err)
@@ -113,6 +119,7 @@ func (j job) advance(mayCall bool) (*Call, error) {
 	if j.run.open() == nil {
 		return j.begin(d.Steps[len(j.run.Trace)], s, mayCall)
 	}
+
 	switch step := d.Steps[len(j.run.Trace)-1]; step.Action {
 	case definition.Delay:
 		return nil, j.complete(Output{"slept_secs": int(step.Wait.Seconds())}, "")
@@ -132,6 +139,7 @@ func (j job) begin(step definition.Step, s *scope, mayCall bool) (*Call, error) 
 	if err != nil {
 		return nil, err
 	}
+
 	if !holds {
 		j.endStep(Skipped, "")
 		return nil, j.proceed()
@@ -203,6 +211,7 @@ func (j job) proceed() error {
 	if len(j.run.Trace) == len(d.Steps) {
 		return j.finish(Completed, "")
 	}
+
 	j.run.Status, j.run.DueAt = Running, min(j.run.DueAt, j.Now.Unix())
 	return j.save()
 }

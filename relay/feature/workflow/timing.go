@@ -23,7 +23,10 @@ func (w *Workflow) Schedule(d *definition.Definition) schedule.Schedule {
 
 func (w *Workflow) hasTiming(d *definition.Definition) bool {
 	stored, err := definition.ParseStored(w.Source)
-	return err == nil && stored.Trigger.Timing == d.Trigger.Timing
+	if err != nil {
+		return false
+	}
+	return stored.Trigger.Timing == d.Trigger.Timing
 }
 
 // retime starts w's schedule afresh if d changes it. An interval keeps its rhythm, and a
@@ -58,6 +61,7 @@ func (w *Workflow) Warnings(d *definition.Definition) []string {
 				"both day fields; write `%s` with no timezone to say just that, or name the days, as in MON-FRI",
 			cron, schedule.AsBuzzReads(cron)))
 	}
+
 	return warnings
 }
 
@@ -74,6 +78,7 @@ func NotImported(source string) string {
 	}
 
 	cron := d.Trigger.Timing.Cron
-	return fmt.Sprintf("%s; if it ran on Buzz, or Skep flagged its cron `%s`, write `%s` with no timezone to keep its times",
+	return fmt.Sprintf(
+		"%s; if it ran on Buzz, or Skep flagged its cron `%s`, write `%s` with no timezone to keep its times",
 		reason, cron, schedule.AsBuzzReads(cron))
 }

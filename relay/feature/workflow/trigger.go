@@ -82,14 +82,17 @@ func (r Rules) Trigger() error {
 	if reference == "" {
 		return protocol.Invalid("missing workflow reference (d or e tag)")
 	}
+
 	id, err := uuid.Parse(reference)
 	if err != nil {
 		return protocol.Invalid("bad workflow_id format")
 	}
+
 	w, err := r.Store.Get(id.String())
 	if w == nil {
 		return cmp.Or[error](err, protocol.Invalid("workflow not found"))
 	}
+
 	switch state, _, err := r.authority().State(w); {
 	case err != nil:
 		return err
@@ -100,10 +103,12 @@ func (r Rules) Trigger() error {
 	case state == Archived:
 		return channel.ErrArchived
 	}
+
 	inputs, err := payload.Decode([]byte(r.Event.Content))
 	if err != nil {
 		return protocol.Invalid("workflow inputs are not JSON: %v", err)
 	}
+
 	j := r.newJob(w, Manual, Trigger{Author: r.Actor, Body: inputs.JSON()})
 	r.Event.Channel = w.Channel
 	r.respond(map[string]string{"run_id": j.run.ID})
@@ -124,22 +129,27 @@ func (r Rules) Notice() error {
 	if !triggers || e.Channel == "" || e.PubKey == r.RelayKey && e.Tag(marker) != "" {
 		return nil
 	}
+
 	listening, err := r.Store.Listening(e.Channel, on)
 	if len(listening) == 0 {
 		return err
 	}
+
 	t := Trigger{
 		Text: e.Content, Author: message.Author(e.Event, r.RelayKey), Channel: e.Channel,
 		Timestamp: strconv.FormatInt(e.Time(), 10), MessageID: e.ID,
 	}
 	if on == definition.ReactionAdded {
-		t.Emoji, t.MessageID = e.Content, message.ReactionTarget(e.Event)
+		t.Emoji = e.Content
+		t.MessageID = message.ReactionTarget(e.Event)
 	}
+
 	for _, w := range listening {
 		if err := r.noticeFor(&w, t); err != nil {
 			return err
 		}
 	}
+
 	return nil
 }
 
@@ -148,6 +158,7 @@ func (r Rules) noticeFor(w *Workflow, t Trigger) error {
 	if !match && fault == nil {
 		return nil
 	}
+
 	if state, _, err := r.authority().State(w); state != Active {
 		return err
 	}
@@ -163,6 +174,7 @@ func (r Rules) noticeFor(w *Workflow, t Trigger) error {
 	case echoes == MaxEchoes+1:
 		return r.newJob(w, string(w.On), t).finish(Failed, loopStopped)
 	}
+
 	return nil
 }
 
@@ -174,6 +186,7 @@ func (r Rules) matches(w *Workflow, t Trigger) (bool, error) {
 	case d.Trigger.Filter != nil:
 		return d.Trigger.Filter.Holds((&scope{trigger: t}).variable)
 	}
+
 	return d.Trigger.Emoji == nil || *d.Trigger.Emoji == t.Emoji, nil
 }
 
@@ -185,9 +198,11 @@ func (r Rules) fire(w *Workflow) error {
 	if d, err := r.Runtime.Parse(w.Source); err == nil { // if not, the run says why
 		r.plan(w, d)
 	}
+
 	if err := r.Store.Put(w); err != nil {
 		return err
 	}
+
 	if state, _, err := r.authority().State(w); state != Active {
 		return err
 	}

@@ -17,8 +17,10 @@ import (
 func TestEventsTrigger(t *testing.T) {
 	f := newTeam(t)
 	h := "h|" + f.channel
-	f.save(f.lead, `{on: message_posted, filter: 'str_contains(trigger_text, "P1")'}`, say("P1 from {{trigger.author}}"))
-	faulty := f.save(f.lead, `{on: message_posted, filter: 'str::substring(trigger_text, 99) == ""'}`, say("a filter that fails"))
+	f.save(f.lead, `{on: message_posted, filter: 'str_contains(trigger_text, "P1")'}`,
+		say("P1 from {{trigger.author}}"))
+	faulty := f.save(f.lead, `{on: message_posted, filter: 'str::substring(trigger_text, 99) == ""'}`,
+		say("a filter that fails"))
 	f.save(f.lead, `{on: reaction_added, emoji: "🚀"}`, say("{{trigger.emoji}} on {{trigger.message_id}}"))
 	f.save(f.lead, `{on: diff_posted}`, say("diff {{trigger.text | truncate(3)}}"))
 
@@ -128,11 +130,14 @@ func TestOldRunsArePruned(t *testing.T) {
 func TestUnfinishedRunsAreCapped(t *testing.T) {
 	f := newTeam(t)
 	id := f.save(f.lead, onMessage, say("hi")).ID
-	f.Operate(func(tx *ingest.Tx) (err error) {
-		for i := 0; i < workflow.MaxUnfinished && err == nil; i++ {
-			err = tx.Workflows.PutRun(&workflow.Run{ID: strconv.Itoa(i), Workflow: id, Status: workflow.Running, DueAt: tx.Now.Unix() + 60})
+	f.Operate(func(tx *ingest.Tx) error {
+		for i := range workflow.MaxUnfinished {
+			run := &workflow.Run{ID: strconv.Itoa(i), Workflow: id, Status: workflow.Running, DueAt: tx.Now.Unix() + 60}
+			if err := tx.Workflows.PutRun(run); err != nil {
+				return err
+			}
 		}
-		return err
+		return nil
 	})
 	require.True(t, strings.HasPrefix(f.lead.Try(46020, "", "d|"+id).Text, "rate-limited: capacity exceeded"))
 	f.member.Publish(9, "still accepted", "h|"+f.channel)

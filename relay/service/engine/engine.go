@@ -44,6 +44,7 @@ func New(e *env.Env, p *ingest.Pipeline) *Engine {
 // stop repeats none.
 func (e *Engine) Run(ctx context.Context) error {
 	defer e.calls.wait()
+
 	for ctx.Err() == nil {
 		var next time.Time
 		for _, c := range e.env.Directory.All() {
@@ -53,6 +54,7 @@ func (e *Engine) Run(ctx context.Context) error {
 		}
 		e.sleep(ctx, next)
 	}
+
 	return nil
 }
 
@@ -61,7 +63,9 @@ func (e *Engine) Run(ctx context.Context) error {
 func (e *Engine) round(ctx context.Context, id community.ID) time.Time {
 	now := e.env.Clock.Now().Round(0)
 	agenda, err := store.Get(ctx, e.env.DB, id, func(tx store.Tx) (workflow.Agenda, error) {
-		return workflow.Authority{Membership: e.env.Membership(tx.Members, now), Channels: tx.Channels}.Agenda(tx.Workflows)
+		return workflow.Authority{
+			Membership: e.env.Membership(tx.Members, now), Channels: tx.Channels,
+		}.Agenda(tx.Workflows)
 	})
 
 	var next time.Time
@@ -90,6 +94,7 @@ func (e *Engine) round(ctx context.Context, id community.ID) time.Time {
 		}
 		return now.Add(retry)
 	}
+
 	return next
 }
 
@@ -117,8 +122,11 @@ func (e *Engine) advance(ctx context.Context, id community.ID, q workflow.Queue,
 func (e *Engine) call(ctx context.Context, id community.ID, call *workflow.Call) {
 	limited, cancel := context.WithTimeout(ctx, call.Timeout)
 	defer cancel()
+
 	response, callErr := outbound.Call(limited, call.Request, e.env.Settings.Load().WorkflowHosts)
-	if err := e.write(ctx, id, func(rules workflow.Rules) error { return rules.Complete(call, response, callErr) }); err != nil {
+	if err := e.write(ctx, id, func(rules workflow.Rules) error {
+		return rules.Complete(call, response, callErr)
+	}); err != nil {
 		e.env.Log.Error("recording a workflow's call failed", "error", err)
 	}
 }
@@ -137,6 +145,7 @@ func (e *Engine) sleep(ctx context.Context, until time.Time) {
 				return
 			}
 		}
+
 		select {
 		case <-alarm:
 		case <-e.pipeline.Workflows.Woken():

@@ -26,7 +26,9 @@ func TestOnlyMethodBodyAndReplayAreWaived(t *testing.T) {
 		return m.developer.Sign(Draft(kind, "???>>>", tags...), m.Clock.Now().Add(-age))
 	}
 	good := signed(protocol.KindHTTPAuth, time.Minute, "u|"+root+"/", "method|DELETE", "payload|00")
-	for _, header := range []string{auth.Header(good), auth.Header(good), "Nostr " + base64.RawURLEncoding.EncodeToString(good.Raw)} {
+	for _, header := range []string{
+		auth.Header(good), auth.Header(good), "Nostr " + base64.RawURLEncoding.EncodeToString(good.Raw),
+	} {
 		require.Equal(t, http.StatusOK, m.ask(header, fetch).Status)
 	}
 
@@ -48,7 +50,8 @@ func TestOnlyMethodBodyAndReplayAreWaived(t *testing.T) {
 	} {
 		for _, header := range headers {
 			reply := m.ask(header, fetch)
-			require.Equal(t, Refused{Status: http.StatusUnauthorized, Text: text}, Refused{Status: reply.Status, Text: reply.Body})
+			require.Equal(t, Refused{Status: http.StatusUnauthorized, Text: text},
+				Refused{Status: reply.Status, Text: reply.Body})
 			require.Equal(t, `Nostr realm="buzz", method="GET"`, reply.Header.Get("WWW-Authenticate"))
 		}
 	}
@@ -144,7 +147,8 @@ func TestAnAgentsOwnerOwnsItsRepository(t *testing.T) {
 	tag := auth.Attest(m.developer, agent.Public(), "")
 	session := m.Connect(agent, tag)
 	m.Connect(m.developer).Publish(protocol.KindPutUser, "", "h|"+m.channel, "p|"+agent.Public(), "role|bot")
-	session.Publish(git.KindAnnouncement, "", "d|notes", "buzz-channel|"+m.channel, "buzz-protect|refs/heads/main|push:owner")
+	session.Publish(git.KindAnnouncement, "", "d|notes", "buzz-channel|"+m.channel,
+		"buzz-protect|refs/heads/main|push:owner")
 	m.path = "/git/" + agent.Public() + "/notes"
 
 	require.Equal(t, http.StatusOK, m.ask(m.token(agent, tag), fetch).Status)

@@ -19,7 +19,8 @@ import (
 )
 
 var everything = F{"kinds": L{
-	git.KindAnnouncement, git.KindState, git.KindIssue, git.KindPatch, git.KindStatusClosed, protocol.KindNote, 1111, protocol.KindReaction,
+	git.KindAnnouncement, git.KindState, git.KindIssue, git.KindPatch, git.KindStatusClosed, protocol.KindNote, 1111,
+	protocol.KindReaction,
 }}
 
 func (m *team) address() string { return "a|30617:" + m.author.Public() + ":site" }
@@ -28,9 +29,13 @@ func TestBadAnnouncementsAreRefused(t *testing.T) {
 	m := newTeam(t)
 	outsider := m.Connect(m.Member())
 	for text, cases := range map[string][][]string{
-		"1 to 64 of":           {{}, {"d|"}, {"d|.hidden"}, {"d|a..b"}, {"d|a/b"}, {"d|a\n"}, {"d|" + strings.Repeat("x", 65)}},
-		"is taken":             {{"d|site"}},
-		"a channel's UUID":     {{"d|new", "buzz-channel"}, {"d|new", "buzz-channel|general", "buzz-channel|" + m.channel}},
+		"1 to 64 of": {
+			{}, {"d|"}, {"d|.hidden"}, {"d|a..b"}, {"d|a/b"}, {"d|a\n"}, {"d|" + strings.Repeat("x", 65)},
+		},
+		"is taken": {{"d|site"}},
+		"a channel's UUID": {
+			{"d|new", "buzz-channel"}, {"d|new", "buzz-channel|general", "buzz-channel|" + m.channel},
+		},
 		"not a channel member": {{"d|new", "buzz-channel|" + m.channel}, {"d|new", "buzz-channel|" + uuid.NewString()}},
 		`"no-force-pushes"`:    {{"d|new", "buzz-protect|refs/heads/main|no-delete|no-force-pushes"}},
 		"whole segment":        {{"d|new", "buzz-protect|refs/tags/v*|no-delete"}},
@@ -50,7 +55,9 @@ func TestAKeyHasOnlySoManyRepositories(t *testing.T) {
 	m := newTeam(t)
 	m.Operate(func(tx *ingest.Tx) error {
 		for i := range git.MaxPerOwner - 2 {
-			_ = tx.Repositories.Put(&git.Repository{ID: uuid.NewString(), Name: fmt.Sprint(i), Owner: m.author.Public()})
+			_ = tx.Repositories.Put(&git.Repository{
+				ID: uuid.NewString(), Name: fmt.Sprint(i), Owner: m.author.Public(),
+			})
 		}
 		return nil
 	})

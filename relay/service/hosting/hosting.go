@@ -46,6 +46,7 @@ func (s *Service) Authorize(ctx context.Context, req Request) (smart.Grant, erro
 	if err != nil {
 		return smart.Grant{}, err
 	}
+
 	return smart.Grant{
 		Repository: repo.ID,
 		Service:    req.Service,
@@ -53,8 +54,11 @@ func (s *Service) Authorize(ctx context.Context, req Request) (smart.Grant, erro
 		// An upload takes long enough for a ban, a new rule or a deletion to overtake it.
 		Allow: func(ctx context.Context, updates []git.Update) error {
 			current, policy, err := s.decide(ctx, req)
-			if err != nil || current.ID != repo.ID {
-				return cmp.Or[error](err, git.ErrNotFound)
+			if err != nil {
+				return err
+			}
+			if current.ID != repo.ID {
+				return git.ErrNotFound
 			}
 			return policy.Allow(updates)
 		},
@@ -83,9 +87,11 @@ func (s *Service) decide(ctx context.Context, req Request) (repo *git.Repository
 		default:
 			err = pass.Require(auth.ReposRead)
 		}
+
 		if err != nil {
 			return err
 		}
+
 		access := git.Access{Store: tx.Repositories, Events: tx.Events, Channels: tx.Channels, Standings: tx.Members}
 		repo, policy, err = access.Open(pass.Key, req.Owner, req.Name)
 		return err

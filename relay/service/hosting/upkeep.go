@@ -19,16 +19,22 @@ const purgeEvery = time.Minute
 // those that went unannounced, and removes the folders of deleted ones, until ctx ends.
 func (s *Service) Run(ctx context.Context) error {
 	warn := func(what string, err error) {
-		if err != nil && ctx.Err() == nil {
+		if ctx.Err() != nil {
+			return
+		}
+		if err != nil {
 			s.env.Log.Warn(what+" failed", "error", err)
 		}
 	}
+
 	warn("removing unfinished pushes", s.Folder.Sweep())
 	ticker := s.env.Clock.NewTicker(purgeEvery)
 	defer ticker.Stop()
+
 	for _, c := range s.env.Directory.All() {
 		warn("announcing a push", s.resume(ctx, c.ID))
 	}
+
 	for {
 		select {
 		case <-ctx.Done():
@@ -46,7 +52,10 @@ func (s *Service) Run(ctx context.Context) error {
 
 // resume brings the ref-state events up to date that a crash or a failed write left behind.
 func (s *Service) resume(ctx context.Context, id community.ID) error {
-	all, failures := store.Get(ctx, s.env.DB, id, func(tx store.Tx) ([]git.Repository, error) { return tx.Repositories.All() })
+	all, failures := store.Get(ctx, s.env.DB, id, func(tx store.Tx) ([]git.Repository, error) {
+		return tx.Repositories.All()
+	})
+
 	for _, repo := range all {
 		if s.Folder.Unfinished(repo.ID) {
 			opened, err := s.Folder.Open(ctx, repo.ID)
@@ -56,6 +65,7 @@ func (s *Service) resume(ctx context.Context, id community.ID) error {
 			failures = errors.Join(failures, err)
 		}
 	}
+
 	return failures
 }
 
@@ -64,11 +74,14 @@ func (s *Service) Delete(ctx context.Context, id community.ID, name string) erro
 	deleteRow := func(tx *ingest.Tx) error { return tx.GitRules().Delete(name) }
 	err := s.pipeline.Operate(ctx, id, deleteRow)
 	if disk.IsFull(err) { // Deleting is the way out of that, so the folder goes first.
-		repo, _ := store.Get(ctx, s.env.DB, id, func(tx store.Tx) (*git.Repository, error) { return git.Named(tx.Repositories, name) })
+		repo, _ := store.Get(ctx, s.env.DB, id, func(tx store.Tx) (*git.Repository, error) {
+			return git.Named(tx.Repositories, name)
+		})
 		if repo != nil && s.Folder.Remove(repo.ID) == nil {
 			err = s.pipeline.Operate(ctx, id, deleteRow)
 		}
 	}
+
 	if err != nil {
 		return err
 	}
@@ -78,14 +91,20 @@ func (s *Service) Delete(ctx context.Context, id community.ID, name string) erro
 // purge removes the folders of deleted repositories. It never goes by what the
 // database lacks, so starting on the wrong database destroys nothing.
 func (s *Service) purge(ctx context.Context, id community.ID) error {
-	deleted, err := store.Get(ctx, s.env.DB, id, func(tx store.Tx) ([]string, error) { return tx.Repositories.Deleted() })
+	deleted, err := store.Get(ctx, s.env.DB, id, func(tx store.Tx) ([]string, error) {
+		return tx.Repositories.Deleted()
+	})
+
 	for _, repo := range deleted {
 		if err := s.Folder.Remove(repo); err != nil {
 			return err
 		}
-		if err := s.pipeline.Do(ctx, id, s.env.RelayKey.Public(), func(tx *ingest.Tx) error { return tx.Repositories.Forget(repo) }); err != nil {
+		if err := s.pipeline.Do(ctx, id, s.env.RelayKey.Public(), func(tx *ingest.Tx) error {
+			return tx.Repositories.Forget(repo)
+		}); err != nil {
 			return err
 		}
 	}
+
 	return err
 }

@@ -35,6 +35,7 @@ func (l *Library) Damaged(ctx context.Context, c *community.Community, read bool
 			return nil, err
 		}
 	}
+
 	return damaged, nil
 }
 
@@ -61,20 +62,27 @@ func (l *Library) openChecked(ctx context.Context, c *community.Community, file 
 		return nil, err
 	}
 
-	size, err := content.Seek(0, io.SeekEnd)
-	if err == nil && size != file.Size {
-		err = errDamaged
-	}
-	if err == nil {
-		_, err = content.Seek(0, io.SeekStart)
-	}
-	if err != nil {
+	if err := checkSize(content, file.Size); err != nil {
 		return nil, errors.Join(err, content.Close())
 	}
 
 	return &checked{ReadSeekCloser: content, file: file, hash: sha256.New(), damaged: func() {
 		l.env.Log.Warn("a file's bytes are damaged; uploading it again restores them", "blob", fileKey(c, file.SHA256))
 	}}, nil
+}
+
+// checkSize returns errDamaged for content of another size, and otherwise leaves it at its start.
+func checkSize(content io.Seeker, want int64) error {
+	size, err := content.Seek(0, io.SeekEnd)
+	if err != nil {
+		return err
+	}
+	if size != want {
+		return errDamaged
+	}
+
+	_, err = content.Seek(0, io.SeekStart)
+	return err
 }
 
 type checked struct {
@@ -97,6 +105,7 @@ func (c *checked) Read(p []byte) (int, error) {
 		c.hash.Write(p[:n])
 		c.hashed += int64(n)
 	}
+
 	c.at += int64(n)
 
 	if c.hashed == c.file.Size && hex.EncodeToString(c.hash.Sum(nil)) != c.file.SHA256 {

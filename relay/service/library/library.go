@@ -46,9 +46,11 @@ func New(e *env.Env, pipeline *ingest.Pipeline, blobs media.Blobs, shared Lock) 
 // lock keeps apart those who add and delete the same file.
 func (l *Library) lock(ctx context.Context, sha256 string) (unlock func(), _ error) {
 	mu := &l.locks[int(sha256[0])%len(l.locks)]
-	if mu.Lock(); l.shared == nil {
+	mu.Lock()
+	if l.shared == nil {
 		return mu.Unlock, nil
 	}
+
 	release, err := l.shared(context.WithoutCancel(ctx), sha256) // or the lock could end before the work
 	if err != nil {
 		mu.Unlock()
@@ -72,8 +74,12 @@ func (l *Library) ReadsNeedMembership() bool {
 
 // Open returns a file or its thumbnail, or media.ErrNotFound. Reader is the member
 // who asks, or "" for a caller with no token, who gets only what is for every member.
-func (l *Library) Open(ctx context.Context, c *community.Community, name media.Name, reader string) (io.ReadSeekCloser, inspect.Type, error) {
-	file, err := store.Get(ctx, l.env.DB, c.ID, func(tx store.Tx) (media.File, error) { return l.find(tx, name, reader) })
+func (l *Library) Open(
+	ctx context.Context, c *community.Community, name media.Name, reader string,
+) (io.ReadSeekCloser, inspect.Type, error) {
+	file, err := store.Get(ctx, l.env.DB, c.ID, func(tx store.Tx) (media.File, error) {
+		return l.find(tx, name, reader)
+	})
 	if err != nil {
 		return nil, inspect.Type{}, err
 	}
@@ -86,6 +92,7 @@ func (l *Library) Open(ctx context.Context, c *community.Community, name media.N
 	} else {
 		content, err = l.openChecked(ctx, c, file)
 	}
+
 	if isLost(err) {
 		l.env.Log.Warn("a file's bytes are missing or cut; uploading it again restores them", "blob", key)
 		err = media.ErrNotFound
@@ -95,12 +102,22 @@ func (l *Library) Open(ctx context.Context, c *community.Community, name media.N
 
 func (l *Library) find(tx store.Tx, name media.Name, reader string) (media.File, error) {
 	file, err := tx.Files.Get(name.SHA256)
-	allowed := err == nil && name.Fits(file)
-	if allowed && l.env.Settings.Load().Files.Reads != settings.ReadsByLink {
-		allowed, err = media.Sharing{Files: tx.Files, Channels: tx.Channels}.MayRead(name.SHA256, reader)
+	if err != nil {
+		return file, err
 	}
-	if err == nil && !allowed {
-		err = media.ErrNotFound
+	if !name.Fits(file) {
+		return file, media.ErrNotFound
 	}
-	return file, err
+	if l.env.Settings.Load().Files.Reads == settings.ReadsByLink {
+		return file, nil
+	}
+
+	allowed, err := media.Sharing{Files: tx.Files, Channels: tx.Channels}.MayRead(name.SHA256, reader)
+	if err != nil {
+		return file, err
+	}
+	if !allowed {
+		return file, media.ErrNotFound
+	}
+	return file, nil
 }

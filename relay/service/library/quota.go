@@ -37,8 +37,10 @@ func (l *Library) checkQuota(tx store.Tx, u Upload) error {
 	if u.Size > room {
 		return protocol.Refuse(http.StatusRequestEntityTooLarge,
 			"file quota exceeded: this community has %d bytes left", max(0, room)).
-			By(u.Caller.Key).Because(CauseFileQuota, "Its upload does not fit the quota. Delete files, or raise file-quota-mb.")
+			By(u.Caller.Key).Because(CauseFileQuota,
+			"Its upload does not fit the quota. Delete files, or raise file-quota-mb.")
 	}
+
 	return checkShare(tx, u, room)
 }
 

@@ -62,14 +62,17 @@ func (l *Library) Add(ctx context.Context, u Upload) (media.File, error) {
 	if err != nil {
 		return media.File{}, err
 	}
+
 	draft, err := l.blobs.Create()
 	if err != nil {
 		return media.File{}, fmt.Errorf("starting a file: %w", err)
 	}
 	defer draft.Discard()
+
 	if u.Size, err = receive(draft, body, u, kind.MaxSize()); err != nil {
 		return media.File{}, err
 	}
+
 	report, err := l.inspect(ctx, io.NewSectionReader(draft, 0, u.Size), kind)
 	if err != nil {
 		return media.File{}, err
@@ -80,9 +83,13 @@ func (l *Library) Add(ctx context.Context, u Upload) (media.File, error) {
 // screen refuses what it can from the first bytes and the announced size.
 func (l *Library) screen(ctx context.Context, u Upload, body *bufio.Reader) (inspect.Type, error) {
 	head, err := body.Peek(inspect.HeadSize)
-	if err != nil && !errors.Is(err, io.EOF) {
+	if errors.Is(err, io.EOF) { // The file is shorter than that.
+		err = nil
+	}
+	if err != nil {
 		return inspect.Type{}, err
 	}
+
 	kind, err := inspect.Sniff(head)
 	switch {
 	case err != nil:
@@ -94,11 +101,15 @@ func (l *Library) screen(ctx context.Context, u Upload, body *bufio.Reader) (ins
 	case u.Size > kind.MaxSize():
 		return kind, inspect.TooLarge(u.Size, kind.MaxSize())
 	}
+
 	return kind, l.env.DB.Read(ctx, u.Community.ID, func(tx store.Tx) error {
 		if _, err := tx.Files.Get(u.SHA256); !errors.Is(err, media.ErrNotFound) {
 			return err
 		}
-		return cmp.Or(l.checkQuota(tx, u), l.checkDisk(tx, u))
+		if err := l.checkQuota(tx, u); err != nil {
+			return err
+		}
+		return l.checkDisk(tx, u)
 	})
 }
 
@@ -112,8 +123,10 @@ func receive(draft io.Writer, body io.Reader, u Upload, limit int64) (int64, err
 	case size > limit:
 		return 0, inspect.TooLarge(size, limit)
 	case hex.EncodeToString(hash.Sum(nil)) != u.SHA256:
-		return 0, media.ErrAuthentication.By(u.Caller.Key).Because(protocol.CauseBadAuth, "Its upload is not the file that it signed for.")
+		return 0, media.ErrAuthentication.By(u.Caller.Key).Because(protocol.CauseBadAuth,
+			"Its upload is not the file that it signed for.")
 	}
+
 	return size, nil
 }
 
@@ -131,16 +144,20 @@ func (l *Library) inspect(ctx context.Context, file *io.SectionReader, kind insp
 }
 
 // keep stores the bytes and then the row, or neither.
-func (l *Library) keep(ctx context.Context, u Upload, draft media.Draft, report inspect.Report) (file media.File, err error) {
+func (l *Library) keep(
+	ctx context.Context, u Upload, draft media.Draft, report inspect.Report,
+) (file media.File, err error) {
 	unlock, err := l.lock(ctx, u.SHA256)
 	if err != nil {
 		return file, err
 	}
 	defer unlock()
+
 	isNew := false
 	err = l.pipeline.Do(ctx, u.Community.ID, u.Caller.Key, func(tx *ingest.Tx) error {
 		_, err := tx.Files.Get(u.SHA256)
-		if isNew = errors.Is(err, media.ErrNotFound); isNew {
+		isNew = errors.Is(err, media.ErrNotFound)
+		if isNew {
 			return tx.Files.SetLoose(u.SHA256, tx.Now.Unix())
 		}
 		return err
@@ -148,30 +165,40 @@ func (l *Library) keep(ctx context.Context, u Upload, draft media.Draft, report 
 	if err != nil {
 		return file, err
 	}
+
 	if err = l.storeBytes(ctx, u, draft, report.Thumbnail); err == nil {
 		err = l.pipeline.Do(ctx, u.Community.ID, u.Caller.Key, func(tx *ingest.Tx) (err error) {
 			file, err = l.record(tx, u, report)
 			return err
 		})
 	}
-	if err != nil && isNew {
+	if err == nil {
+		return file, nil
+	}
+	if isNew {
 		err = errors.Join(err, l.deleteBytes(ctx, u.Community, u.SHA256))
 	}
 	return file, err
 }
 
 func (l *Library) storeBytes(ctx context.Context, u Upload, draft media.Draft, thumbnail []byte) error {
-	if err := l.commit(ctx, draft, fileKey(u.Community, u.SHA256), u.SHA256); err != nil || thumbnail == nil {
+	if err := l.commit(ctx, draft, fileKey(u.Community, u.SHA256), u.SHA256); err != nil {
 		return err
 	}
+	if thumbnail == nil {
+		return nil
+	}
+
 	small, err := l.blobs.Create()
 	if err != nil {
 		return err
 	}
 	defer small.Discard()
+
 	if _, err := small.Write(thumbnail); err != nil {
 		return err
 	}
+
 	sum := sha256.Sum256(thumbnail)
 	return l.commit(ctx, small, thumbnailKey(u.Community, u.SHA256), hex.EncodeToString(sum[:]))
 }
@@ -205,6 +232,7 @@ func (l *Library) record(tx *ingest.Tx, u Upload, report inspect.Report) (media.
 	if err != nil {
 		return media.File{}, err
 	}
+
 	file, err := tx.Files.Get(u.SHA256)
 	if errors.Is(err, media.ErrNotFound) {
 		file = media.File{
@@ -216,6 +244,7 @@ func (l *Library) record(tx *ingest.Tx, u Upload, report inspect.Report) (media.
 			err = cmp.Or(tx.Files.Add(file), tx.Files.ClearLoose(u.SHA256))
 		}
 	}
+
 	if err != nil {
 		return media.File{}, err
 	}

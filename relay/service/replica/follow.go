@@ -27,6 +27,7 @@ func (r *Replica) Run(ctx context.Context, started func()) {
 	var listener sync.WaitGroup
 	defer r.serving.Store(false)
 	defer listener.Wait()
+
 	serve := sync.OnceFunc(func() {
 		r.serving.Store(true)
 		started()
@@ -36,9 +37,13 @@ func (r *Replica) Run(ctx context.Context, started func()) {
 	} else {
 		listener.Go(func() { r.listen(ctx, serve) })
 	}
+
 	for pause(ctx) {
 		_, err := r.reach(ctx, func() (int64, error) { return r.counter.alone(ctx) })
-		if err != nil && ctx.Err() == nil && r.cfg.Bus != nil { // the others may be going on without this one
+		if r.cfg.Bus == nil || ctx.Err() != nil {
+			continue
+		}
+		if err != nil { // the others may be going on without this one
 			r.lose(err.Error())
 		}
 	}
@@ -54,6 +59,7 @@ func (r *Replica) listen(ctx context.Context, started func()) {
 		if r.Listening() && ctx.Err() == nil {
 			r.relay.Log.Warn("this replica no longer hears the others", "error", err)
 		}
+
 		r.setListening(false)
 		started()
 	}
@@ -73,13 +79,16 @@ func (r *Replica) receive(message []byte) {
 	if sentBy(message, r.id) {
 		return
 	}
+
 	n, err := decode(message)
 	if err != nil {
 		r.relay.Log.Warn("a message from another replica cannot be read", "error", err)
 		return
 	}
+
 	r.mu.Lock()
 	defer r.mu.Unlock()
+
 	switch applied := r.applied.Load(); {
 	case applied != nowhere && n.number == applied+1:
 		r.held[n.number] = n

@@ -39,12 +39,15 @@ func (n news) encode() []byte {
 		if !c.AffectsMemory() {
 			continue
 		}
+
 		sent := change{Change: c}
 		for _, r := range c.Records {
 			sent.Records = append(sent.Records, record{string(r.Raw), r.Channel, r.Audience, r.Cited})
 		}
+
 		b.Changes = append(b.Changes, sent)
 	}
+
 	return []byte(n.replica + " " + protocol.JSON(b))
 }
 
@@ -58,6 +61,7 @@ func decode(message []byte) (news, error) {
 	if err := json.Unmarshal(text, &b); err != nil {
 		return news{}, err
 	}
+
 	n := news{replica: string(sender), number: b.Number}
 	for _, c := range b.Changes {
 		c.Replica = n.replica
@@ -66,9 +70,13 @@ func decode(message []byte) (news, error) {
 			if err != nil {
 				return news{}, err
 			}
-			c.Change.Records = append(c.Change.Records, protocol.Record{Event: e, Channel: r.Channel, Audience: r.Audience, Cited: r.Cited})
+			c.Change.Records = append(c.Change.Records, protocol.Record{
+				Event: e, Channel: r.Channel, Audience: r.Audience, Cited: r.Cited,
+			})
 		}
+
 		n.changes = append(n.changes, c.Change)
 	}
+
 	return n, nil
 }

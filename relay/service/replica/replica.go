@@ -74,7 +74,10 @@ type Replica struct {
 
 // New returns a replica that knows nothing yet; its first CatchUp reads everything.
 func New(cfg Config, relay Relay) *Replica {
-	r := &Replica{cfg: cfg, relay: relay, id: rand.Text(), counter: newCounter(cfg.Latest), held: map[int64]news{}, moved: make(chan struct{})}
+	r := &Replica{
+		cfg: cfg, relay: relay, id: rand.Text(), counter: newCounter(cfg.Latest), held: map[int64]news{},
+		moved: make(chan struct{}),
+	}
 	r.applied.Store(nowhere)
 	return r
 }
@@ -95,10 +98,14 @@ func (r *Replica) reach(ctx context.Context, counter func() (int64, error)) (int
 	if latest < before { // the database has gone back to a backup, or to a standby that lagged
 		r.lose("the database has gone back in time")
 	}
-	for r.applied.Load() < latest && err == nil {
-		err = r.await(ctx, latest)
+
+	for r.applied.Load() < latest {
+		if err := r.await(ctx, latest); err != nil {
+			return latest, err
+		}
 	}
-	return latest, err
+
+	return latest, nil
 }
 
 // await waits for the next commit on the way to the latest, or gives it up for lost.
@@ -124,8 +131,10 @@ func (r *Replica) await(ctx context.Context, latest int64) error {
 		return nil
 	case <-late:
 	}
+
 	r.mu.Lock()
 	defer r.mu.Unlock()
+
 	if r.moved != moved {
 		return nil
 	}
@@ -139,6 +148,7 @@ func (r *Replica) skipTo(latest int64) error {
 	if err := r.reload(act.Change{Directory: true, Settings: true}); err != nil {
 		return err
 	}
+
 	r.relay.HangUp() // on any that was being opened meanwhile
 	r.relay.Wake()
 	maps.DeleteFunc(r.held, func(n int64, _ news) bool { return n <= latest })
@@ -173,11 +183,13 @@ func (r *Replica) advance(applied int64) {
 		if !arrived {
 			return
 		}
+
 		delete(r.held, applied)
 		if err := r.reload(next.changes...); err != nil {
 			r.leave(err.Error())
 			return
 		}
+
 		r.relay.Hub.Apply(context.Background(), next.changes)
 		for _, change := range next.changes {
 			if change.Work {
@@ -196,20 +208,28 @@ func (r *Replica) signal() {
 func (r *Replica) reload(changes ...act.Change) error {
 	var directory, settings bool
 	for _, change := range changes {
-		directory, settings = directory || change.Directory, settings || change.Settings
+		directory = directory || change.Directory
+		settings = settings || change.Settings
 	}
+
 	ctx := context.Background()
 	if directory {
-		all, err := store.Get(ctx, r.relay.DB, 0, func(tx store.Tx) ([]community.Community, error) { return tx.Communities.All() })
+		all, err := store.Get(ctx, r.relay.DB, 0, func(tx store.Tx) ([]community.Community, error) {
+			return tx.Communities.All()
+		})
 		if err != nil {
 			return fmt.Errorf("reading the communities: %w", err)
 		}
 		r.relay.Directory.Set(all)
 	}
+
 	if !settings {
 		return nil
 	}
-	saved, err := store.Get(ctx, r.relay.DB, 0, func(tx store.Tx) (map[string]string, error) { return tx.Replicas.Settings() })
+
+	saved, err := store.Get(ctx, r.relay.DB, 0, func(tx store.Tx) (map[string]string, error) {
+		return tx.Replicas.Settings()
+	})
 	if err != nil {
 		return fmt.Errorf("reading the settings: %w", err)
 	}

@@ -75,9 +75,13 @@ func newPair(t *testing.T) *pair {
 			return db.Latest(ctx)
 		}
 		r, err := relay.Open(t.Context(), relay.Config{
-			DB: db, Limiter: memory.NewLimiter(clock), Replay: memory.NewReplay(clock), RelayKey: relayKey, HostKey: hostKey,
-			Settings: settings.Default(), Clock: clock, Log: slog.New(slog.NewTextHandler(t.Output(), nil)), GitDir: t.TempDir(),
-			Replica: &replica.Config{Bus: &p.bus, Latest: latest, Import: func(context.Context, map[string]string) error { return nil }},
+			DB: db, Limiter: memory.NewLimiter(clock), Replay: memory.NewReplay(clock), RelayKey: relayKey,
+			HostKey:  hostKey,
+			Settings: settings.Default(), Clock: clock, Log: slog.New(slog.NewTextHandler(t.Output(), nil)),
+			GitDir: t.TempDir(),
+			Replica: &replica.Config{
+				Bus: &p.bus, Latest: latest, Import: func(context.Context, map[string]string) error { return nil },
+			},
 		})
 		require.NoError(t, err)
 		server := httptest.NewServer(r)
@@ -175,7 +179,8 @@ func TestReadsWaitForWhatWasCommittedBefore(t *testing.T) {
 	require.Empty(t, guest.Unread("EVENT"))
 
 	other := p.writer.AddCommunity("other.example.com")
-	require.Equal(t, http.StatusOK, p.reader.At(other.Host).Post(other.Owner, "/query", L{F{"kinds": L{1}}}).Status, "nor does the new host")
+	require.Equal(t, http.StatusOK, p.reader.At(other.Host).Post(other.Owner, "/query", L{F{"kinds": L{1}}}).Status,
+		"nor does the new host")
 }
 
 func TestADatabaseThatGoesBackClosesTheSockets(t *testing.T) {

@@ -16,6 +16,7 @@ func (r *Replica) Begin(ctx context.Context) (store.Batch, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	if r.begun, err = r.reach(ctx, batch.In(0).Replicas.Latest); err != nil {
 		_ = batch.Commit() // it is empty
 		return nil, err
@@ -28,29 +29,48 @@ func (r *Replica) Commit(batch store.Batch, changes []act.Change, apply func()) 
 	if !slices.ContainsFunc(changes, act.Change.AffectsMemory) {
 		return batch.Commit()
 	}
+
 	number := r.begun + 1
 	r.mu.Lock()
 	r.own = number
 	r.mu.Unlock()
+
 	// If the commit happened in spite of an error, the counter will show a gap, here too.
 	err := batch.In(0).Replicas.SetLatest(number)
-	if err = errors.Join(err, batch.Commit()); err == nil && r.cfg.Bus != nil {
-		_ = r.cfg.Bus.Publish(context.Background(), news{r.id, number, changes}.encode()) // as it will if this fails
+	err = errors.Join(err, batch.Commit())
+	if err == nil {
+		r.publish(news{r.id, number, changes})
 	}
 
 	r.mu.Lock()
 	defer r.mu.Unlock()
+
 	r.own = 0
 	defer r.signal()
-	// If the replica has read everything anew meanwhile, apply would bring back what is older.
-	if err != nil || r.applied.Load() >= number {
+
+	if err != nil {
 		return err
 	}
+
+	// If the replica has read everything anew meanwhile, apply would bring back what is older.
+	if r.applied.Load() >= number {
+		return nil
+	}
+
 	if err := r.reload(changes...); err != nil {
 		r.leave(err.Error())
 	}
-	if apply(); r.applied.Load() == r.begun {
+
+	apply()
+	if r.applied.Load() == r.begun {
 		r.advance(number)
 	}
 	return nil
+}
+
+// publish tells the other replicas of a commit. If that fails, the counter shows them a gap.
+func (r *Replica) publish(n news) {
+	if r.cfg.Bus != nil {
+		_ = r.cfg.Bus.Publish(context.Background(), n.encode())
+	}
 }

@@ -55,7 +55,8 @@ type Visit struct {
 func (g *Gate) Arrive(r *http.Request) *Visit {
 	v := &Visit{gate: g, Origin: r.Header.Get("Origin"), Transport: "http"}
 	remote, _ := netip.ParseAddrPort(r.RemoteAddr)
-	hop, trusted := plain(remote.Addr()), proxies(g.Env.Settings.Load().TrustedProxies)
+	hop := plain(remote.Addr())
+	trusted := proxies(g.Env.Settings.Load().TrustedProxies)
 	v.Peer, v.host = trusted.source(r, hop)
 	v.Site, _ = g.Env.Directory.Lookup(v.host)
 	v.Site.Secure = v.Site.Secure || r.TLS != nil && v.Site.Local
@@ -84,11 +85,15 @@ func (v *Visit) CheckHost() error {
 	if v.Site.Community != nil {
 		return nil
 	}
+
 	host := community.NormalHost(v.host)
 	if v.misaddressed {
-		return community.ErrUnknownHost.Because(protocol.CauseUnknownHost, "It asked for %.200s from another computer. "+
-			"If its address is one that forwards the port, such as a container's host, add that to trusted-proxies.", host)
+		return community.ErrUnknownHost.Because(protocol.CauseUnknownHost,
+			"It asked for %.200s from another computer. "+
+				"If its address is one that forwards the port, such as a container's host, "+
+				"add that to trusted-proxies.", host)
 	}
+
 	return community.ErrUnknownHost.About(community.Address{Host: host, Secure: v.secure}.HTTP()).
 		Because(protocol.CauseUnknownHost, "It asked for %.200s, which is not one of this relay's addresses.", host)
 }

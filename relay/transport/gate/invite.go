@@ -14,7 +14,9 @@ import (
 
 // MayClaim counts a key's attempt at a claim, and refuses one too many.
 func (v *Visit) MayClaim(ctx context.Context, key string) error {
-	err := v.Take(ctx, admission.Bucket{Type: admission.Claim, Community: v.Site.UUID, Subject: key, Rate: admission.ClaimRate}, key)
+	err := v.Take(ctx, admission.Bucket{
+		Type: admission.Claim, Community: v.Site.UUID, Subject: key, Rate: admission.ClaimRate,
+	}, key)
 	if refusal := protocol.AsRefusal(err); refusal != nil && refusal.Cause == protocol.CauseQuota {
 		return refusal.Reworded(http.StatusTooManyRequests, "too many invite claim attempts, slow down")
 	}
@@ -31,6 +33,7 @@ func (v *Visit) Claim(ctx context.Context, id auth.Identity, claim invite.Claim)
 		outcome, err = tx.InviteRules().Claim(claim)
 		return err
 	})
+
 	if refusal := protocol.AsRefusal(err); refusal != nil {
 		return "", refusal.By(id.Key)
 	}
@@ -54,6 +57,7 @@ func (v *Visit) Manage(ctx context.Context, id auth.Identity, f func(*ingest.Tx)
 		if err != nil {
 			return err
 		}
+
 		if err := cmp.Or(pass.Require(auth.AdminUsers), pass.MayAct()); err != nil {
 			return err
 		}

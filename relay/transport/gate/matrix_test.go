@@ -49,7 +49,8 @@ func walk[T any](s *Server, ask func(caller) T) each[T] {
 	s.Amend(narrowed, func(st *member.Standing) { st.Scopes = auth.Scopes{} })
 	as := func(key *protocol.Signer) T { return ask(caller{s, key, nil}) }
 	return each[T]{
-		Unsigned: as(nil), Stranger: as(protocol.NewSigner()), Removed: as(removed), Outsider: as(s.AddCommunity("other.example").Owner),
+		Unsigned: as(nil), Stranger: as(protocol.NewSigner()), Removed: as(removed),
+		Outsider: as(s.AddCommunity("other.example").Owner),
 		Narrowed: as(narrowed), Agent: ask(caller{s, agent, tag}), Member: as(plain), Admin: as(s.Admin()),
 	}
 }
@@ -116,7 +117,11 @@ func TestEveryRouteAgainstEveryCaller(t *testing.T) {
 
 func TestEveryFrameAgainstEveryCaller(t *testing.T) {
 	t.Parallel()
-	const out, notMember, noScope = "auth-required: not authenticated", "restricted: not a relay member", "restricted: insufficient scope"
+	const (
+		out       = "auth-required: not authenticated"
+		notMember = "restricted: not a relay member"
+		noScope   = "restricted: insufficient scope"
+	)
 	notes := F{"kinds": L{1}}
 	frames := map[protocol.FrameType]struct {
 		ask  func(c caller, client *Client, auth OK) (refusal string)

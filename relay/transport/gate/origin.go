@@ -34,9 +34,13 @@ func (v *Visit) CheckOrigin() error {
 
 func (v *Visit) ownOrigin() bool {
 	u, err := url.Parse(v.Origin)
-	if err != nil || u.Host == "" {
+	if err != nil {
 		return false
 	}
+	if u.Host == "" {
+		return false
+	}
+
 	site, known := v.gate.Env.Directory.Lookup(u.Host)
 	return community.Address{Host: u.Host}.IsLoopback() || known && v.Site.Community != nil && site.ID == v.Site.ID
 }

@@ -66,7 +66,8 @@ func (v *Visit) verdict(bucket admission.Bucket, key string, wait time.Duration,
 	switch rejections := v.gate.Env.Metrics.AdmissionRejections; {
 	case err != nil:
 		rejections.WithLabelValues(v.Transport, "unavailable").Inc()
-		return admission.ErrUnavailable.By(key).Because(protocol.CauseUnavailable, "Its quota could not be checked: %v.", err)
+		return admission.ErrUnavailable.By(key).Because(protocol.CauseUnavailable,
+			"Its quota could not be checked: %v.", err)
 	case wait > 0:
 		rejections.WithLabelValues(v.Transport, "quota").Inc()
 		return admission.Exceeded(bucket, wait).By(key)
@@ -113,15 +114,18 @@ func (v *Visit) Consume(ctx context.Context, token *protocol.Event, pass member.
 		}
 		use.Trusted = wait == 0 && pass.Decision != member.OpenRelay
 	}
+
 	first, err := v.gate.Replay.Mark(ctx, use, auth.ReplayTTL)
 	switch {
 	case errors.Is(err, auth.ErrSignedBeforeCrash):
 		return auth.ErrSignedBeforeCrash.By(token.PubKey)
 	case err != nil:
 		v.gate.Env.Metrics.AdmissionRejections.WithLabelValues(v.Transport, "unavailable").Inc()
-		return auth.ErrReplayUnavailable.By(token.PubKey).Because(protocol.CauseUnavailable, "Its token could not be checked for replay: %v.", err)
+		return auth.ErrReplayUnavailable.By(token.PubKey).Because(protocol.CauseUnavailable,
+			"Its token could not be checked for replay: %v.", err)
 	case !first:
 		return auth.ErrReplay.By(token.PubKey)
 	}
+
 	return nil
 }

@@ -18,7 +18,9 @@ import (
 )
 
 var tight = With(func(s *settings.Settings) {
-	s.Limits = admission.Limits{HumanMessagesPerMin: 2, AgentMessagesPerMin: 3, APICallsPerMin: 4, WSEventsPerSec: 1, ConnectionsPerMin: 3}
+	s.Limits = admission.Limits{
+		HumanMessagesPerMin: 2, AgentMessagesPerMin: 3, APICallsPerMin: 4, WSEventsPerSec: 1, ConnectionsPerMin: 3,
+	}
 })
 
 func retryIn(seconds string) string { return "rate-limited: quota exceeded; retry in " + seconds + "s" }

@@ -22,9 +22,11 @@ var routes = map[string]route{
 	"GET /_readiness":             {ask: get("/_readiness"), want: anyone(200)},
 	"GET /.well-known/nostr.json": {ask: get("/.well-known/nostr.json?name=x"), want: anyone(200)},
 
-	"POST /events": {ask: func(c caller) int { return c.call("POST", "/events", c.sign(1, "hello")) }, want: members(200)},
-	"POST /query":  {ask: post("/query", L{F{"kinds": L{1}}}), want: members(200)},
-	"POST /count":  {ask: post("/count", L{F{"kinds": L{1}}}), want: members(200)},
+	"POST /events": {
+		ask: func(c caller) int { return c.call("POST", "/events", c.sign(1, "hello")) }, want: members(200),
+	},
+	"POST /query": {ask: post("/query", L{F{"kinds": L{1}}}), want: members(200)},
+	"POST /count": {ask: post("/count", L{F{"kinds": L{1}}}), want: members(200)},
 
 	"POST /api/invites": {ask: post("/api/invites", F{}), want: managers(200)},
 	"GET /api/invites":  {ask: get("/api/invites"), want: managers(200)},
@@ -64,8 +66,12 @@ var routes = map[string]route{
 	"POST /hooks/{id}": hookRoute(),
 
 	"GET /chat/{file...}": {ask: get("/chat/"), want: anyone(200)},
-	"GET /invite/{code}":  {ask: func(c caller) int { return c.call("GET", "/invite/"+c.Invite(F{}), nil) }, want: anyone(200)},
-	"POST /invite/{code}": {ask: func(c caller) int { return c.call("POST", "/invite/"+c.Invite(F{}), "") }, want: anyone(200)},
+	"GET /invite/{code}": {
+		ask: func(c caller) int { return c.call("GET", "/invite/"+c.Invite(F{}), nil) }, want: anyone(200),
+	},
+	"POST /invite/{code}": {
+		ask: func(c caller) int { return c.call("POST", "/invite/"+c.Invite(F{}), "") }, want: anyone(200),
+	},
 	"POST /api/tickets/claim": {
 		ask:  func(c caller) int { return c.call("POST", "/api/tickets/claim", F{"code": adminTicket(c.Server)}) },
 		want: each[int]{401, 200, 200, 200, 200, 200, 200, 200},

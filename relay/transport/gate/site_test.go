@@ -29,8 +29,9 @@ func TestTheHostPicksTheCommunity(t *testing.T) {
 	const unknown = "relay: no community is configured for this host"
 	public := s.At("unknown.example").Get(nil, "/info").Body
 	for host, want := range map[string]string{
-		"localhost:3000": "https://first", "LOCALHOST": "https://first", "[::1]:3000": "https://first", "192.0.2.7:3000": "https://first",
-		"other.example": "https://other", "Other.Example.:443": "https://other", "other.example:80": "https://other",
+		"localhost:3000": "https://first", "LOCALHOST": "https://first", "[::1]:3000": "https://first",
+		"192.0.2.7:3000": "https://first",
+		"other.example":  "https://other", "Other.Example.:443": "https://other", "other.example:80": "https://other",
 		"other.example:3000": "", "192.0.2.7:3001": "", "localhost.other.example": "", "127.0.0.1.example": "",
 	} {
 		at := s.At(host)
@@ -38,9 +39,11 @@ func TestTheHostPicksTheCommunity(t *testing.T) {
 		req.Header = http.Header{"Accept": {"application/nostr+json"}, "X-Forwarded-Host": {"other.example"}}
 		info := s.Send(req)
 		require.Equal(t, want, info.Get("icon").Str, host)
-		require.JSONEq(t, public, strings.Replace(info.Body, `"icon":"`+want+`",`, "", 1), "nothing else tells hosts apart")
+		require.JSONEq(t, public, strings.Replace(info.Body, `"icon":"`+want+`",`, "", 1),
+			"nothing else tells hosts apart")
 		if want == "" {
-			require.Equal(t, Refused{Status: http.StatusNotFound, Text: unknown}, at.Post(s.Owner, "/query", L{}).Refusal())
+			require.Equal(t, Refused{Status: http.StatusNotFound, Text: unknown},
+				at.Post(s.Owner, "/query", L{}).Refusal())
 			require.Equal(t, unknown, at.Get(nil, "/").Body)
 			_, resp := at.Upgrade("/", nil)
 			require.Equal(t, http.StatusNotFound, resp.StatusCode)
@@ -50,7 +53,9 @@ func TestTheHostPicksTheCommunity(t *testing.T) {
 
 func TestLocalhostIsOnlyForThisComputer(t *testing.T) {
 	t.Parallel()
-	s := Start(t, With(func(s *settings.Settings) { s.TrustedProxies = []netip.Prefix{netip.MustParsePrefix("192.0.2.9/32")} }))
+	s := Start(t, With(func(s *settings.Settings) {
+		s.TrustedProxies = []netip.Prefix{netip.MustParsePrefix("192.0.2.9/32")}
+	}))
 	s.Directory.SetLAN([]community.Address{{Host: "192.0.2.7:3000"}})
 	// The handler is called directly, so that a request can seem to come from anywhere.
 	status := func(from, host, forwardedFor string) int {
@@ -72,7 +77,8 @@ func TestLocalhostIsOnlyForThisComputer(t *testing.T) {
 
 	s.AddCommunity("other.example")
 	for _, proxy := range []string{"127.0.0.1", "192.0.2.9"} {
-		require.Equal(t, http.StatusNotFound, status(proxy, "localhost:3000", "192.0.2.8"), "the proxy is for the other community")
+		require.Equal(t, http.StatusNotFound, status(proxy, "localhost:3000", "192.0.2.8"),
+			"the proxy is for the other community")
 		require.Equal(t, http.StatusOK, status(proxy, "localhost:3000", ""))
 	}
 }
@@ -118,7 +124,10 @@ func TestWhichWebPagesMayCall(t *testing.T) {
 	s := Start(t)
 	s.Directory.SetPublic(community.Address{Host: "chat.example", Secure: true})
 	s.AddCommunity("other.example")
-	always := []string{"", "http://localhost:5173", "http://[::1]", "tauri://localhost", "http://tauri.localhost", "https://chat.example"}
+	always := []string{
+		"", "http://localhost:5173", "http://[::1]", "tauri://localhost", "http://tauri.localhost",
+		"https://chat.example",
+	}
 	foreign := []string{"https://app.example", "https://other.example", "http://localhost.app.example", "null"}
 	for _, tc := range []struct {
 		open             bool
@@ -138,7 +147,8 @@ func TestWhichWebPagesMayCall(t *testing.T) {
 			resp := s.Send(req)
 			ws, _ := s.Upgrade("/", http.Header{"Origin": {origin}})
 			readable := slices.Contains([]string{"*", origin}, resp.Header.Get("Access-Control-Allow-Origin"))
-			require.Equal(t, []bool{want, want, want}, []bool{resp.Status == http.StatusOK, ws != nil, readable}, "%+v from %s", tc, origin)
+			require.Equal(t, []bool{want, want, want}, []bool{resp.Status == http.StatusOK, ws != nil, readable},
+				"%+v from %s", tc, origin)
 			require.Empty(t, resp.Header.Get("Access-Control-Allow-Credentials"))
 		}
 	}
@@ -148,7 +158,9 @@ func TestPreflightAllowsTheAuthorizationHeader(t *testing.T) {
 	t.Parallel()
 	s := Start(t)
 	req := s.Request(nil, http.MethodOptions, "/api/invites/claim", nil)
-	req.Header = http.Header{"Origin": {"tauri://localhost"}, "Access-Control-Request-Headers": {"authorization,content-type"}}
+	req.Header = http.Header{
+		"Origin": {"tauri://localhost"}, "Access-Control-Request-Headers": {"authorization,content-type"},
+	}
 	resp := s.Send(req)
 	require.Equal(t, http.StatusNoContent, resp.Status)
 	require.Equal(t, "*", resp.Header.Get("Access-Control-Allow-Origin"))
@@ -187,9 +199,14 @@ func TestNoSecretReachesALog(t *testing.T) {
 	s.Send(req)
 	s.Post(s.Owner, "/api/invites/revoke", F{"code": code})
 
-	require.Subset(t, s.Causes(), []protocol.Cause{protocol.CauseWrongURL, protocol.CauseInviteInvalid, protocol.CauseInviteExhausted, protocol.CauseUnknownHost})
+	require.Subset(t, s.Causes(), []protocol.Cause{
+		protocol.CauseWrongURL, protocol.CauseInviteInvalid, protocol.CauseInviteExhausted, protocol.CauseUnknownHost,
+	})
 	logs := s.Logs.String() + protocol.JSON(s.DoorLog.Entries())
-	for _, secret := range []string{code[3:], client.Challenge, answer.Sig, token.Sig, auth.Header(token)[6:], s.RelayKey.Secret(), s.HostKey.Secret()} {
+	for _, secret := range []string{
+		code[3:], client.Challenge, answer.Sig, token.Sig, auth.Header(token)[6:], s.RelayKey.Secret(),
+		s.HostKey.Secret(),
+	} {
 		require.NotContains(t, logs, secret)
 	}
 }

@@ -24,13 +24,19 @@ func (p proxies) source(r *http.Request, peer netip.Addr) (caller netip.Addr, ho
 	if !p.have(peer) {
 		return peer, r.Host
 	}
+
 	for _, hop := range slices.Backward(listed(r, "X-Forwarded-For")) {
 		from, err := netip.ParseAddr(hop)
-		if err != nil || !p.have(peer) {
+		if err != nil {
 			break
 		}
+
 		peer = plain(from)
+		if !p.have(peer) {
+			break
+		}
 	}
+
 	hosts := listed(r, "X-Forwarded-Host")
 	return peer, cmp.Or(hosts[len(hosts)-1], r.Host)
 }
@@ -44,7 +50,9 @@ func listed(r *http.Request, name string) []string {
 	return items
 }
 
-var forwardingHeaders = []string{"Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto", "X-Real-Ip", "Cf-Connecting-Ip"}
+var forwardingHeaders = []string{
+	"Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto", "X-Real-Ip", "Cf-Connecting-Ip",
+}
 
 func forwarded(r *http.Request) bool {
 	return slices.ContainsFunc(forwardingHeaders, func(name string) bool { return r.Header[name] != nil })

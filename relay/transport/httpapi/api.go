@@ -89,6 +89,7 @@ func (a *API) Handler() http.Handler {
 			if !r.probe {
 				err = a.Env.CatchUp(req.Context())
 			}
+
 			c := &call{API: a, Visit: a.Gate.Arrive(req), w: w, r: req}
 			if err == nil {
 				err = c.serve(r)
@@ -98,6 +99,7 @@ func (a *API) Handler() http.Handler {
 			}
 		})
 	}
+
 	return timeBodies(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("X-Content-Type-Options", "nosniff")
 		if r.Method == http.MethodOptions {
@@ -114,17 +116,20 @@ func (c *call) serve(r route) error {
 			return err
 		}
 	}
+
 	if header := c.w.Header(); r.anyOrigin || c.AnyOrigin() {
 		header.Set("Access-Control-Allow-Origin", "*")
 	} else if header.Add("Vary", "Origin"); c.Origin != "" {
 		header.Set("Access-Control-Allow-Origin", c.Origin)
 	}
+
 	c.w.Header().Set("Access-Control-Expose-Headers", "Retry-After")
 	if !r.anyHost {
 		if err := c.CheckHost(); err != nil {
 			return err
 		}
 	}
+
 	return r.handle(c)
 }
 

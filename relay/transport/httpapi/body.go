@@ -23,13 +23,16 @@ const (
 func (c *call) body() ([]byte, error) {
 	place := c.arriving.Enter(requestWeight, func() { readBy(c.w, 0) })
 	defer place.Leave()
+
 	body, err := io.ReadAll(io.TeeReader(http.MaxBytesReader(c.w, c.r.Body, protocol.MaxBodyBytes), place))
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		return nil, protocol.Refuse(http.StatusRequestEntityTooLarge, "request body too large (max %d bytes)", protocol.MaxBodyBytes)
+		return nil, protocol.Refuse(http.StatusRequestEntityTooLarge, "request body too large (max %d bytes)",
+			protocol.MaxBodyBytes)
 	} else if err != nil {
 		c.w.Header().Set("Connection", "close")
 		return nil, protocol.Refuse(http.StatusBadRequest, "the request body did not arrive whole")
 	}
+
 	return body, nil
 }
 
@@ -41,6 +44,7 @@ func timeBodies(next http.HandlerFunc) http.HandlerFunc {
 			next(w, r)
 			return
 		}
+
 		readBy(w, patience)
 		body, watched := &watchedBody{ReadCloser: r.Body}, *r
 		watched.Body = body

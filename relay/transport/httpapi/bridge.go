@@ -25,6 +25,7 @@ func (c *call) postEvent() error {
 	if err != nil {
 		return err
 	}
+
 	e, err := protocol.ParseEvent(body)
 	if err != nil {
 		return protocol.Refuse(http.StatusBadRequest, "invalid event JSON: %v", err)
@@ -34,12 +35,17 @@ func (c *call) postEvent() error {
 			return err
 		}
 	}
-	reply, err := c.Pipeline.Submit(c.ctx(), ingest.Submission{Community: c.Site.ID, Caller: pass.Identity, Event: e, OverHTTP: true})
+
+	reply, err := c.Pipeline.Submit(c.ctx(), ingest.Submission{
+		Community: c.Site.ID, Caller: pass.Identity, Event: e, OverHTTP: true,
+	})
+
 	if refusal := protocol.AsRefusal(err); refusal != nil && refusal.Status == http.StatusOK {
 		reply = refusal.Text
 	} else if err != nil {
 		return err
 	}
+
 	return c.ok(map[string]any{"event_id": e.ID, "accepted": err == nil, "message": reply})
 }
 
@@ -58,6 +64,7 @@ func (c *call) query() error {
 	if err != nil {
 		return err
 	}
+
 	c.w.Header().Set("Content-Type", "application/json")
 	next := "["
 	err = reader.Query(c.ctx(), requests, func(raw []byte) error {
@@ -68,17 +75,22 @@ func (c *call) query() error {
 		}
 		return nil
 	})
-	switch started := next != "["; {
-	case err != nil && started: // too late for a status: a cut reply cannot pass for a whole one
-		c.Report(err)
-		panic(http.ErrAbortHandler)
-	case err != nil:
+
+	started := next != "["
+	if err != nil {
+		if started { // too late for a status: a cut reply cannot pass for a whole one
+			c.Report(err)
+			panic(http.ErrAbortHandler)
+		}
 		return err
-	case started:
-		_, _ = io.WriteString(c, "]")
-		return nil
 	}
-	return c.ok([]any{})
+
+	if !started {
+		return c.ok([]any{})
+	}
+
+	_, _ = io.WriteString(c, "]")
+	return nil
 }
 
 func (c *call) count() error {
@@ -86,6 +98,7 @@ func (c *call) count() error {
 	if err != nil {
 		return err
 	}
+
 	n, err := reader.Count(c.ctx(), query.Filters(requests))
 	if err != nil {
 		return err

@@ -64,18 +64,24 @@ func (c *call) fail(err error, plain bool) {
 	if refusal.RetryAfter > 0 {
 		c.w.Header().Set("Retry-After", strconv.Itoa(int(refusal.RetryAfter.Seconds())))
 	}
+
 	body := map[string]string{"error": refusal.Text}
 	if refusal == gate.ErrInternal {
 		body["error"] = "internal server error"
 	}
+
 	if plain {
 		c.w.Header().Set("Content-Type", "text/plain; charset=utf-8")
 		c.w.WriteHeader(refusal.Status)
 		_, _ = io.WriteString(c, body["error"])
 		return
 	}
+
 	if errors.Is(refusal, member.ErrNotMember) {
-		body = map[string]string{"error": "relay_membership_required", "message": "You must be a relay member to access this relay"}
+		body = map[string]string{
+			"error": "relay_membership_required", "message": "You must be a relay member to access this relay",
+		}
 	}
+
 	_ = c.reply(refusal.Status, body)
 }

@@ -40,12 +40,15 @@ func inBlossomWords(err error) error {
 }
 
 // blossomMember admits the signer of the request's Blossom token, and says when they signed.
-func (c *call) blossomMember(verb media.Verb, sha256 string, scope auth.Scope) (pass member.Pass, signedAt time.Time, err error) {
+func (c *call) blossomMember(
+	verb media.Verb, sha256 string, scope auth.Scope,
+) (pass member.Pass, signedAt time.Time, err error) {
 	request := media.Request{Verb: verb, SHA256: sha256, Host: c.Site.Host}
 	token, err := media.Authenticate(c.r.Header.Get("Authorization"), request, c.Env.Clock.Now())
 	if err != nil {
 		return pass, signedAt, err
 	}
+
 	if pass, err = c.Admit(c.ctx(), c.identify(token.PubKey)); err == nil {
 		err = pass.Require(scope)
 	}
@@ -58,17 +61,21 @@ func (c *call) upload(onlyMedia bool) error {
 	if err != nil {
 		return err
 	}
+
 	if err := pass.MayWrite(c.Env.Clock.Now()); err != nil {
 		return err
 	}
+
 	rate := admission.Rate{Burst: c.Env.Settings.Load().Files.UploadsPerMin, Per: time.Minute}
 	bucket := admission.Bucket{Type: "upload", Community: c.Site.UUID, Subject: pass.Key, Rate: rate}
 	if err := c.SpendFrom(c.ctx(), pass, bucket); err != nil {
 		return err
 	}
+
 	file, err := c.Files.Add(c.ctx(), library.Upload{
-		Community: c.Site.Community, Caller: pass.Identity, Member: pass.Member(), SignedAt: signedAt, OnlyMedia: onlyMedia,
-		SHA256: sha256, Size: c.r.ContentLength, Body: &steadyBody{call: c},
+		Community: c.Site.Community, Caller: pass.Identity, Member: pass.Member(), SignedAt: signedAt,
+		OnlyMedia: onlyMedia,
+		SHA256:    sha256, Size: c.r.ContentLength, Body: &steadyBody{call: c},
 	})
 	if err != nil {
 		return err
@@ -89,6 +96,7 @@ func (b *steadyBody) Read(p []byte) (int, error) {
 		b.owed = stride
 		_ = control.SetReadDeadline(time.Now().Add(patience)) // not every ResponseWriter has deadlines
 	}
+
 	n, err := b.call.r.Body.Read(p)
 	b.owed -= n
 	if errors.Is(err, io.EOF) {
@@ -96,6 +104,7 @@ func (b *steadyBody) Read(p []byte) (int, error) {
 	} else if err != nil {
 		err = protocol.Refuse(http.StatusBadRequest, "the request body did not arrive whole")
 	}
+
 	return n, err
 }
 
@@ -150,9 +159,11 @@ func (c *call) download() error {
 		return err
 	}
 	defer content.Close()
+
 	header := c.w.Header()
 	header.Set("Content-Type", kind.MIME)
 	header.Set("Cache-Control", caches+", max-age=31536000, immutable")
+
 	// The browser chat keeps its keys on this origin. A file that is opened as a page
 	// gets no script and, by the sandbox, an origin of its own.
 	header.Set("Content-Security-Policy", "default-src 'none'; sandbox")
@@ -161,10 +172,15 @@ func (c *call) download() error {
 		header.Set("Content-Security-Policy", "default-src 'none'")
 		header.Set("Content-Disposition", "inline")
 	}
+
 	limitRange(c.r.Header)
-	if size, err := content.Seek(0, io.SeekEnd); err == nil && c.r.Header.Get("Range") != "" {
-		header.Set("Content-Range", fmt.Sprintf("bytes */%d", size)) // ServeContent leaves it out for a malformed range
+	if c.r.Header.Get("Range") != "" {
+		// ServeContent leaves this out for a malformed range.
+		if size, err := content.Seek(0, io.SeekEnd); err == nil {
+			header.Set("Content-Range", fmt.Sprintf("bytes */%d", size))
+		}
 	}
+
 	http.ServeContent(steadyWriter{c.w, c}, c.r, "", time.Time{}, content)
 	return nil
 }

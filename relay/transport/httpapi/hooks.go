@@ -25,13 +25,16 @@ func (c *call) hook() error {
 	if err != nil {
 		return err
 	}
+
 	delivery, err := c.admitHook()
 	if err != nil {
 		return err
 	}
+
 	if delivery.Payload, err = payload.Decode(body); err != nil {
 		return protocol.Refuse(http.StatusBadRequest, "invalid JSON body: %v", err)
 	}
+
 	var receipt workflow.Receipt
 	err = c.Pipeline.Do(c.ctx(), c.Site.ID, c.Env.RelayKey.Public(), func(tx *ingest.Tx) (err error) {
 		receipt, err = tx.WorkflowRules().Receive(delivery)
@@ -43,6 +46,7 @@ func (c *call) hook() error {
 	if receipt.Failure != "" {
 		return protocol.Refuse(http.StatusUnprocessableEntity, "%s", receipt.Failure)
 	}
+
 	return c.reply(http.StatusAccepted, map[string]any{
 		"run_id": receipt.Run, "status": workflow.Pending, "workflow_id": delivery.Hook,
 	})
@@ -56,25 +60,32 @@ func (c *call) admitHook() (d workflow.Delivery, err error) {
 		return d, protocol.Refuse(http.StatusBadRequest, "invalid workflow UUID").
 			Because(workflow.CauseHookUnknown, "It called a webhook at a URL that is cut short or mistyped.")
 	}
+
 	if refusal := protocol.AsRefusal(c.CheckHost()); refusal != nil {
 		return d, refusal.Reworded(workflow.ErrNoHook.Status, workflow.ErrNoHook.Text)
 	}
+
 	query := c.r.URL.Query()
 	d = workflow.Delivery{
 		Hook: id.String(), Secret: query.Get("secret"), SecretInURL: query.Get("secret") != "",
 		Key: cmp.Or(c.r.Header.Get("Idempotency-Key"), c.r.Header.Get("X-GitHub-Delivery")),
 	}
+
 	if header := c.r.Header.Values("X-Webhook-Secret"); len(header) > 0 { // even an empty one wins
 		d.Secret = header[0]
 	}
+
 	err = c.read(func(tx store.Tx) error {
-		authority := workflow.Authority{Membership: c.Env.Membership(tx.Members, c.Env.Clock.Now()), Channels: tx.Channels}
+		authority := workflow.Authority{
+			Membership: c.Env.Membership(tx.Members, c.Env.Clock.Now()), Channels: tx.Channels,
+		}
 		_, err := d.Admit(tx.Workflows, authority)
 		return err
 	})
 	if err != nil {
 		return d, err
 	}
+
 	rate := admission.Rate{Burst: c.Env.Settings.Load().WebhookCallsPerMin, Per: time.Minute}
 	return d, c.Take(c.ctx(), admission.Bucket{Type: "hook", Community: c.Site.UUID, Subject: d.Hook, Rate: rate}, "")
 }

@@ -16,9 +16,11 @@ func infoRoutes() []route {
 	public := func(pattern string, handle func(*call) error) route {
 		return route{pattern: pattern, handle: handle, anyHost: true, anyOrigin: true}
 	}
+
 	probe := func(pattern string, handle func(*call) error) route {
 		return route{pattern: pattern, handle: handle, anyHost: true, anyOrigin: true, probe: true}
 	}
+
 	return []route{
 		{pattern: "GET /{$}", handle: (*call).root, anyHost: true, anyOrigin: true, plain: true},
 		public("GET /info", (*call).info),
@@ -34,9 +36,11 @@ func (c *call) root() error {
 	if strings.Contains(c.r.Header.Get("Accept"), "application/nostr+json") {
 		return c.info()
 	}
+
 	if err := c.CheckHost(); err != nil {
 		return err
 	}
+
 	if !strings.EqualFold(c.r.Header.Get("Upgrade"), "websocket") {
 		if c.Chat.Built() && strings.Contains(c.r.Header.Get("Accept"), "text/html") {
 			http.Redirect(c.w, c.r, "/chat/", http.StatusFound)
@@ -44,6 +48,7 @@ func (c *call) root() error {
 		}
 		return c.info()
 	}
+
 	if err := c.CheckOrigin(); err != nil {
 		return err
 	}
@@ -58,6 +63,7 @@ func (c *call) info() error {
 	if !settings.Open { // Buzz Desktop reads 43 as "this relay is private"
 		nips = append(nips, 43)
 	}
+
 	document := map[string]any{
 		"name":                 "Skep",
 		"description":          "A private team relay that speaks Buzz's protocol",
@@ -103,13 +109,16 @@ func (c *call) ready() error {
 	if c.Sockets.Closed() {
 		return c.reply(http.StatusServiceUnavailable, map[string]string{"status": "shutting_down"})
 	}
+
 	ctx, cancel := context.WithTimeout(c.ctx(), 2*time.Second)
 	defer cancel()
+
 	report, ready := map[string]any{"status": "not_ready"}, true
 	for name, probe := range c.Probes {
 		up := probe(ctx) == nil
 		report[name], ready = up, ready && up
 	}
+
 	if !ready {
 		return c.reply(http.StatusServiceUnavailable, report)
 	}
@@ -121,7 +130,9 @@ func (c *call) handles() error {
 	name := strings.ToLower(c.r.URL.Query().Get("name"))
 	names, relays := map[string]string{}, map[string][]string{}
 	if c.Site.Community != nil && name != "" {
-		key, err := store.Get(c.ctx(), c.Env.DB, c.Site.ID, func(tx store.Tx) (string, error) { return tx.Handles.Holder(name) })
+		key, err := store.Get(c.ctx(), c.Env.DB, c.Site.ID, func(tx store.Tx) (string, error) {
+			return tx.Handles.Holder(name)
+		})
 		if err != nil {
 			return err
 		}
@@ -129,5 +140,6 @@ func (c *call) handles() error {
 			names[name], relays[key] = key, []string{c.ShownAddress().WS()}
 		}
 	}
+
 	return c.ok(map[string]any{"names": names, "relays": relays})
 }

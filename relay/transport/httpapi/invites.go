@@ -36,6 +36,7 @@ func (c *call) manager(verb string) (member.Pass, []byte, error) {
 	default:
 		err = pass.Require(auth.AdminUsers)
 	}
+
 	return pass, body, err
 }
 
@@ -44,12 +45,14 @@ func (c *call) mintInvite() error {
 	if err != nil {
 		return err
 	}
+
 	var terms invite.Terms
 	if len(bytes.TrimSpace(body)) > 0 {
 		if err := decode(body, &terms, "invite"); err != nil {
 			return err
 		}
 	}
+
 	minted, err := c.Mint(c.ctx(), pass.Identity, terms)
 	if err != nil {
 		return err
@@ -71,13 +74,16 @@ type listedInvite struct {
 }
 
 func listed(i *invite.Invite, now time.Time) listedInvite {
-	return listedInvite{i.ID, i.Label, i.State(now), i.CreatedBy, i.CreatedAt, i.ExpiresAt, i.MaxUses, i.Uses, i.Remaining()}
+	return listedInvite{
+		i.ID, i.Label, i.State(now), i.CreatedBy, i.CreatedAt, i.ExpiresAt, i.MaxUses, i.Uses, i.Remaining(),
+	}
 }
 
 func (c *call) listInvites() error {
 	if _, _, err := c.manager("list"); err != nil {
 		return err
 	}
+
 	rows := []listedInvite{}
 	err := c.read(func(tx store.Tx) error {
 		all, err := tx.Invites.All()
@@ -97,10 +103,12 @@ func (c *call) revokeInvite() error {
 	if err != nil {
 		return err
 	}
+
 	var which struct{ ID, Code string }
 	if err := decode(body, &which, "revoke"); err != nil {
 		return err
 	}
+
 	var revoked *invite.Invite
 	err = c.Manage(c.ctx(), pass.Identity, func(tx *ingest.Tx) error {
 		revoked, err = tx.InviteRules().Revoke(cmp.Or(which.ID, which.Code))
@@ -127,6 +135,7 @@ func (c *call) claimInvite() error {
 	if err != nil {
 		return err
 	}
+
 	reply := map[string]any{
 		"status": outcome, "community_id": c.Site.PublicID(), "host": c.ShownAddress().Host, "role": member.Member,
 	}
@@ -146,16 +155,20 @@ func (c *call) claim(honour func(auth.Identity, invite.Claim) error) (err error)
 			_ = c.Knock(c.ctx()) // it is refused anyway; this slows the next guess
 		}
 	}()
+
 	p, err := c.prove(payloadRequired)
 	if err != nil {
 		return err
 	}
+
 	if err := c.consume(p, member.Pass{}); err != nil {
 		return err
 	}
+
 	if err := c.MayClaim(c.ctx(), p.Key); err != nil {
 		return err
 	}
+
 	var claim invite.Claim
 	if err := decode(p.body, &claim, "claim"); err != nil {
 		return err

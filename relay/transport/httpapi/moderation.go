@@ -12,15 +12,18 @@ import (
 
 func moderationRoutes() []route {
 	return []route{
-		{pattern: "GET /moderation/reports", handle: forModerators(reportJSON, func(c *call, tx store.Tx) ([]moderation.Report, error) {
-			return tx.Moderation.Reports(moderation.Status(c.r.URL.Query().Get("status")), c.listLimit())
-		})},
-		{pattern: "GET /moderation/audit", handle: forModerators(actionJSON, func(c *call, tx store.Tx) ([]moderation.Action, error) {
-			return tx.Moderation.Actions(c.listLimit())
-		})},
-		{pattern: "GET /moderation/restricted", handle: forModerators(restrictedJSON, func(c *call, tx store.Tx) ([]member.Standing, error) {
-			return moderation.Restricted(tx.Members, c.Env.Clock.Now(), moderation.Ban, moderation.Timeout)
-		})},
+		{pattern: "GET /moderation/reports",
+			handle: forModerators(reportJSON, func(c *call, tx store.Tx) ([]moderation.Report, error) {
+				return tx.Moderation.Reports(moderation.Status(c.r.URL.Query().Get("status")), c.listLimit())
+			})},
+		{pattern: "GET /moderation/audit",
+			handle: forModerators(actionJSON, func(c *call, tx store.Tx) ([]moderation.Action, error) {
+				return tx.Moderation.Actions(c.listLimit())
+			})},
+		{pattern: "GET /moderation/restricted",
+			handle: forModerators(restrictedJSON, func(c *call, tx store.Tx) ([]member.Standing, error) {
+				return moderation.Restricted(tx.Members, c.Env.Clock.Now(), moderation.Ban, moderation.Timeout)
+			})},
 	}
 }
 
@@ -34,9 +37,11 @@ func forModerators[T any](encode func(T) map[string]any, list func(*call, store.
 		if !pass.Role.Manages() {
 			return moderation.NotModerator(pass.Key)
 		}
+
 		if err := pass.Require(auth.MessagesRead); err != nil {
 			return err
 		}
+
 		rows := []map[string]any{}
 		err = c.read(func(tx store.Tx) error {
 			items, err := list(c, tx)

@@ -29,17 +29,22 @@ func (c *call) chat() error {
 // invitePage shows an invite, or follows the way in that was chosen on it. Neither
 // spends a seat.
 func (c *call) invitePage() error {
-	page := web.InvitePage{Community: c.Site.Community, Address: c.ShownAddress(), Code: c.r.PathValue("code"), HasChat: c.Chat.Built()}
+	page := web.InvitePage{
+		Community: c.Site.Community, Address: c.ShownAddress(), Code: c.r.PathValue("code"), HasChat: c.Chat.Built(),
+	}
+
 	if err := c.lookUp(&page); err != nil {
 		page.Refusal = c.Report(err)
 	}
 	if page.Refusal != nil || page.ForAgents || c.r.Method != http.MethodPost {
 		return page.Serve(c.w)
 	}
+
 	body, err := c.body()
 	if err != nil {
 		return err
 	}
+
 	form, _ := url.ParseQuery(string(body)) // a field that cannot be read is not ticked
 	return page.Submit(c.w, form, invite.NewSeal(c.Env.RelayKey).Receipt(page.Code, page.Policy, c.Env.Clock.Now()))
 }
@@ -50,19 +55,24 @@ func (c *call) lookUp(page *web.InvitePage) error {
 	if err := c.MayKnock(c.ctx()); err != nil {
 		return err
 	}
+
 	err := c.read(func(tx store.Tx) (err error) {
 		if page.Policy, err = tx.Invites.Policy(); err != nil {
 			return err
 		}
+
 		known, err := tx.Invites.ByHash(invite.Hash(page.Code))
 		if known != nil {
 			page.ForAgents = known.ForAgents()
 			page.Inviter, err = c.inviter(tx, known.CreatedBy)
 		}
+
 		if err != nil {
 			return err
 		}
-		_, err = invite.Find(tx.Invites, invite.NewSeal(c.Env.RelayKey), c.Site.PublicID(), page.Code, c.Env.Clock.Now())
+
+		_, err = invite.Find(tx.Invites, invite.NewSeal(c.Env.RelayKey), c.Site.PublicID(), page.Code,
+			c.Env.Clock.Now())
 		return err
 	})
 	if err != nil {

@@ -13,8 +13,14 @@ import (
 func policyRoutes() []route {
 	return []route{
 		{pattern: "GET /api/join-policy", handle: (*call).joinPolicy},
-		{pattern: "GET /api/join-policy/terms", handle: policyPage("Terms of Service", func(p invite.Policy) string { return p.Terms })},
-		{pattern: "GET /api/join-policy/privacy", handle: policyPage("Privacy Policy", func(p invite.Policy) string { return p.Privacy })},
+		{
+			pattern: "GET /api/join-policy/terms",
+			handle:  policyPage("Terms of Service", func(p invite.Policy) string { return p.Terms }),
+		},
+		{
+			pattern: "GET /api/join-policy/privacy",
+			handle:  policyPage("Privacy Policy", func(p invite.Policy) string { return p.Privacy }),
+		},
 		{pattern: "POST /api/invites/accept-policy", handle: (*call).acceptPolicy},
 	}
 }
@@ -22,7 +28,9 @@ func policyRoutes() []route {
 var errNoPolicy = protocol.Refuse(http.StatusNotFound, "join_policy_not_configured")
 
 func (c *call) policy() (invite.Policy, error) {
-	return store.Get(c.ctx(), c.Env.DB, c.Site.ID, func(tx store.Tx) (invite.Policy, error) { return tx.Invites.Policy() })
+	return store.Get(c.ctx(), c.Env.DB, c.Site.ID, func(tx store.Tx) (invite.Policy, error) {
+		return tx.Invites.Policy()
+	})
 }
 
 func (c *call) joinPolicy() error {
@@ -33,6 +41,7 @@ func (c *call) joinPolicy() error {
 	if !policy.Active() {
 		return c.ok(struct{}{})
 	}
+
 	return c.ok(map[string]any{"policy": map[string]any{
 		"terms_markdown":           orNull(policy.Terms),
 		"privacy_markdown":         orNull(policy.Privacy),
@@ -54,7 +63,8 @@ var policyTemplate = template.Must(template.New("").Parse(`<!doctype html>
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta name="color-scheme" content="light dark">
 <title>{{.Title}}</title>
-<style>body { font: 1rem/1.6 system-ui, sans-serif; max-width: 42rem; margin: 2rem auto; padding: 0 1rem; overflow-wrap: anywhere }</style>
+<style>body { font: 1rem/1.6 system-ui, sans-serif; max-width: 42rem;
+  margin: 2rem auto; padding: 0 1rem; overflow-wrap: anywhere }</style>
 <main>{{.Body}}</main>
 </html>
 `))
@@ -68,13 +78,17 @@ func policyPage(title string, text func(invite.Policy) string) func(*call) error
 		if text(policy) == "" {
 			return errNoPolicy
 		}
+
 		body, err := invite.Render(text(policy))
 		if err != nil {
 			return err
 		}
+
 		c.w.Header().Set("Content-Type", "text/html; charset=utf-8")
 		c.w.Header().Set("Content-Security-Policy", "default-src 'none'; style-src 'unsafe-inline'")
-		_ = policyTemplate.Execute(c, map[string]any{"Title": title, "Body": body}) // it fails only if the client has gone
+
+		// It fails only if the client has gone.
+		_ = policyTemplate.Execute(c, map[string]any{"Title": title, "Body": body})
 		return nil
 	}
 }
@@ -84,6 +98,7 @@ func (c *call) acceptPolicy() error {
 	if err != nil {
 		return err
 	}
+
 	policy, err := c.policy()
 	if err != nil {
 		return err
@@ -91,17 +106,20 @@ func (c *call) acceptPolicy() error {
 	if !policy.Active() {
 		return errNoPolicy
 	}
+
 	var consent struct {
 		Code         string `json:"code"`
 		Version      string `json:"policy_version"`
 		AgeConfirmed bool   `json:"age_confirmed"`
 	}
+
 	if err := decode(body, &consent, "policy acceptance"); err != nil {
 		return err
 	}
 	if consent.Version != policy.Version() || policy.RequireAge && !consent.AgeConfirmed {
 		return protocol.Refuse(http.StatusBadRequest, "join_policy_not_accepted")
 	}
+
 	receipt := invite.NewSeal(c.Env.RelayKey).Receipt(consent.Code, policy, c.Env.Clock.Now())
 	return c.ok(map[string]string{"receipt": receipt})
 }

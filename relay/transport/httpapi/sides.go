@@ -21,7 +21,8 @@ func (c *call) pair() error {
 }
 
 func (c *call) huddle() error {
-	huddles, id := c.Huddles, protocol.ChannelID(c.r.PathValue("channel"))
+	huddles := c.Huddles
+	id := protocol.ChannelID(c.r.PathValue("channel"))
 	if id == "" {
 		return protocol.Refuse(http.StatusBadRequest, "the channel id must be a UUID")
 	}

@@ -34,17 +34,20 @@ func (c *call) prove(rule strictness) (p proof, err error) {
 			return proof{}, err
 		}
 	}
+
 	if p.Key == "" {
 		c.Env.Metrics.AuthAttempts.WithLabelValues("nip98").Inc()
 		if p.token, err = auth.ParseToken(header); err != nil {
 			return proof{}, err
 		}
 	}
+
 	if c.r.Method == http.MethodPost {
 		if p.body, err = c.body(); err != nil {
 			return proof{}, err
 		}
 	}
+
 	if p.token != nil {
 		path := c.r.URL.RequestURI()
 		p.Key, err = p.token.PubKey, auth.VerifyToken(p.token, auth.Request{
@@ -52,9 +55,11 @@ func (c *call) prove(rule strictness) (p proof, err error) {
 			Method: c.r.Method, Body: p.body, NeedsPayload: rule == payloadRequired && p.body != nil,
 		}, c.Env.Clock.Now())
 	}
+
 	if err != nil {
 		return proof{}, err
 	}
+
 	p.Identity = c.identify(p.Key)
 	return p, nil
 }
@@ -83,6 +88,7 @@ func (c *call) member(rule strictness) (member.Pass, []byte, error) {
 	if err != nil {
 		return member.Pass{}, nil, err
 	}
+
 	pass, err := c.Admit(c.ctx(), p.Identity)
 	if err == nil {
 		err = c.consume(p, pass)

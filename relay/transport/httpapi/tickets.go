@@ -23,6 +23,7 @@ func (c *call) claimTicket() error {
 			_, err = tx.Membership().Screen(id)
 			return err
 		})
+
 		if refusal := protocol.AsRefusal(err); refusal != nil {
 			return refusal.By(id.Key)
 		}

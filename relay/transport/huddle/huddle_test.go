@@ -110,7 +110,8 @@ func TestARoomHasOneVersionAnd25Seats(t *testing.T) {
 	f := start(t)
 	require.Equal(t, "unsupported_version", f.dial(f.second, F{"protocol_version": 3}).first.Get("code").Str)
 	f.join(f.second)
-	require.Equal(t, `["upgrade_required",2]`, f.dial(f.third, F{"protocol_version": 1}).first.Get("[code,pinned_version]").Raw)
+	require.Equal(t, `["upgrade_required",2]`,
+		f.dial(f.third, F{"protocol_version": 1}).first.Get("[code,pinned_version]").Raw)
 	for range 4 {
 		f.join(f.second)
 	}
@@ -145,9 +146,15 @@ func TestLosingAccessEndsASeatAtOnce(t *testing.T) {
 		"removed from the relay": func(f *fixture) {
 			f.Operate(func(tx *ingest.Tx) error { return tx.Roster().Remove(f.second.Public()) })
 		},
-		"banned":          func(f *fixture) { f.Amend(f.second, func(m *member.Standing) { m.Ban.Until = auth.Forever }) },
-		"narrowed":        func(f *fixture) { f.Amend(f.second, func(m *member.Standing) { m.Scopes = auth.Scopes{} }) },
-		"left the parent": func(f *fixture) { f.Connect(f.second).Publish(protocol.KindLeaveChannel, "", "h|"+f.parent) },
+		"banned": func(f *fixture) {
+			f.Amend(f.second, func(m *member.Standing) { m.Ban.Until = auth.Forever })
+		},
+		"narrowed": func(f *fixture) {
+			f.Amend(f.second, func(m *member.Standing) { m.Scopes = auth.Scopes{} })
+		},
+		"left the parent": func(f *fixture) {
+			f.Connect(f.second).Publish(protocol.KindLeaveChannel, "", "h|"+f.parent)
+		},
 		"removed from the parent": func(f *fixture) {
 			f.starter.Publish(protocol.KindRemoveUser, "", "h|"+f.parent, "p|"+f.second.Public())
 		},
@@ -158,7 +165,8 @@ func TestLosingAccessEndsASeatAtOnce(t *testing.T) {
 			lose(f)
 			stays.say("secret")
 			require.NotEmpty(t, goes.refusal(), "and no audio before it")
-			require.Equal(t, []string{"joined", "left"}, []string{stays.control().Get("type").Str, stays.control().Get("type").Str})
+			require.Equal(t, []string{"joined", "left"},
+				[]string{stays.control().Get("type").Str, stays.control().Get("type").Str})
 			require.NotEmpty(t, f.dial(f.second, nil).refusal())
 		})
 	}

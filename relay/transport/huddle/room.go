@@ -59,9 +59,11 @@ type room struct {
 func (r *room) join(key, member string, version int, evict func(error)) (*seat, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+
 	if version != r.version {
 		return nil, &noticeError{Code: "upgrade_required", Pinned: r.version, Requested: version,
-			Message: fmt.Sprintf("this huddle is using audio protocol v%d; your client requested v%d", r.version, version)}
+			Message: fmt.Sprintf("this huddle is using audio protocol v%d; your client requested v%d",
+				r.version, version)}
 	}
 	if len(r.seats) == maxPeers {
 		return nil, errFull
@@ -77,11 +79,13 @@ func (r *room) join(key, member string, version int, evict func(error)) (*seat, 
 	for slices.ContainsFunc(r.seats, func(other *seat) bool { return other.Index == s.Index }) {
 		s.Index++
 	}
+
 	r.seats = append(r.seats, s)
 	joined := news{Type: "joined", Peer: s.Peer}
 	for _, other := range r.seats {
 		joined.Peers = append(joined.Peers, other.Peer)
 	}
+
 	r.announce(joined)
 	return s, nil
 }
@@ -109,9 +113,11 @@ func (r *room) speak(from *seat, frame []byte) {
 	if len(frame) > maxAudioBytes || r.version == 2 && len(frame) <= v2HeaderBytes {
 		return
 	}
+
 	audio := message{audio: true, data: append([]byte{from.Index}, frame...)}
 	r.mu.Lock()
 	defer r.mu.Unlock()
+
 	for _, s := range r.seats {
 		if s != from && len(s.outbox) < audioBacklog {
 			s.outbox <- audio

@@ -41,11 +41,13 @@ func (s *Server) Serve(side *socket.Side, channel string) {
 func (s *Server) join(id roomID, key, member string, version int, evict func(error)) (*room, *seat, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+
 	r := s.rooms[id]
 	if r == nil {
 		r = &room{version: version}
 		s.rooms[id] = r
 	}
+
 	seat, err := r.join(key, member, version, evict)
 	return r, seat, err
 }
@@ -54,7 +56,8 @@ func (s *Server) join(id roomID, key, member string, version int, evict func(err
 func (s *Server) leave(id roomID, seat *seat) (last bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if last = s.rooms[id].leave(seat); last {
+	last = s.rooms[id].leave(seat)
+	if last {
 		delete(s.rooms, id)
 	}
 	return last

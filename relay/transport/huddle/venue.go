@@ -35,19 +35,25 @@ type venue struct {
 // enter finds the venue for the actor, and seats a member of its parent.
 func enter(tx *ingest.Tx, id, parent string) (venue, error) {
 	c, err := channel.Live(tx.Channels, id)
-	if err != nil || c == nil {
+	if err != nil {
 		return venue{}, orNotMember(err)
+	}
+	if c == nil {
+		return venue{}, errNotMember
 	}
 	if c.TTL == 0 {
 		return venue{channel: id, parent: id}, nil
 	}
+
 	if linked, err := startedFrom(tx.Events, c, parent); !linked {
 		return venue{}, orNotMember(err)
 	}
+
 	v := venue{channel: id, parent: parent, ttl: c.TTL}
 	if _, err := channel.Access(tx.Channels, id, tx.Actor); !errors.Is(err, channel.ErrNoAccess) {
 		return v, err
 	}
+
 	if role, err := tx.Channels.Role(parent, tx.Actor); role == channel.None {
 		return venue{}, orNotMember(err)
 	}
@@ -58,7 +64,10 @@ func enter(tx *ingest.Tx, id, parent string) (venue, error) {
 }
 
 func orNotMember(err error) error {
-	if err == nil || errors.Is(err, channel.ErrNoAccess) {
+	if err == nil {
+		return errNotMember
+	}
+	if errors.Is(err, channel.ErrNoAccess) {
 		return errNotMember
 	}
 	return err
@@ -77,6 +86,7 @@ func startedFrom(events history.Store, c *channel.Channel, parent string) (bool,
 			return true, nil
 		}
 	}
+
 	return false, err
 }
 
@@ -116,7 +126,9 @@ func (v venue) end(tx *ingest.Tx) error {
 	if c == nil || c.Archived {
 		return err
 	}
-	if v.tell(tx, KindEnded); v.channel == v.parent || c.TTL == 0 {
+
+	v.tell(tx, KindEnded)
+	if v.channel == v.parent || c.TTL == 0 {
 		return nil
 	}
 	return tx.ChannelRules().AutoArchive(c)

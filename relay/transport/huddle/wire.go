@@ -37,13 +37,18 @@ type noticeError struct {
 func (f *noticeError) Error() string { return f.Message }
 
 var (
-	errNotMember  = &noticeError{Message: "not a member"}
-	errFull       = &noticeError{Code: "room_full", Message: fmt.Sprintf("this huddle is full: it holds %d people", maxPeers)}
-	errFullForKey = &noticeError{Code: "room_full", Message: fmt.Sprintf("your key is in this huddle %d times already", maxSeatsByKey)}
-	errEnded      = &noticeError{Code: "room_ended", Message: "huddle has ended"}
+	errNotMember = &noticeError{Message: "not a member"}
+	errFull      = &noticeError{
+		Code: "room_full", Message: fmt.Sprintf("this huddle is full: it holds %d people", maxPeers),
+	}
+	errFullForKey = &noticeError{
+		Code: "room_full", Message: fmt.Sprintf("your key is in this huddle %d times already", maxSeatsByKey),
+	}
+	errEnded = &noticeError{Code: "room_ended", Message: "huddle has ended"}
 
 	errFullForMember = &noticeError{
-		Code: "room_full", Message: fmt.Sprintf("one member and their agents may have %d seats in a huddle", maxSeatsByMember),
+		Code:    "room_full",
+		Message: fmt.Sprintf("one member and their agents may have %d seats in a huddle", maxSeatsByMember),
 	}
 
 	// errGone ends a socket that there is no point in telling.

@@ -33,10 +33,12 @@ func awaited(filters []protocol.Filter) (string, error) {
 	if len(filters) != 1 {
 		return "", errors.New("multiple filters not supported")
 	}
+
 	filter := filters[0]
 	if filter.Kinds != nil && !slices.Equal(filter.Kinds, []int{Kind}) {
 		return "", errors.New("kinds must be [24134]")
 	}
+
 	keys := filter.Tags["p"]
 	if len(keys) != 1 || !protocol.IsID(keys[0]) {
 		return "", errors.New("#p must have exactly one value")
@@ -49,8 +51,6 @@ func awaited(filters []protocol.Filter) (string, error) {
 
 // addressee checks an event and returns the key that it is for.
 func addressee(event *protocol.Event, now time.Time) (string, error) {
-	const shortestNIP44, versionNIP44 = 99, 2
-	payload, err := base64.StdEncoding.DecodeString(event.Content)
 	key := event.Tag("p")
 	switch {
 	case event.Kind != Kind:
@@ -59,8 +59,18 @@ func addressee(event *protocol.Event, now time.Time) (string, error) {
 		return "", errors.New("created_at outside freshness window")
 	case len(event.Tags) != 1 || len(event.Tags[0]) != 2 || !protocol.IsID(key):
 		return "", errors.New("event must have exactly one p tag")
-	case err != nil || len(payload) < shortestNIP44 || payload[0] != versionNIP44:
+	case !looksLikeNIP44(event.Content):
 		return "", errors.New("content is not NIP-44 v2")
 	}
+
 	return key, event.Verify()
+}
+
+func looksLikeNIP44(content string) bool {
+	const shortest, version = 99, 2
+	payload, err := base64.StdEncoding.DecodeString(content)
+	if err != nil {
+		return false
+	}
+	return len(payload) >= shortest && payload[0] == version
 }

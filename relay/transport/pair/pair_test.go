@@ -65,7 +65,9 @@ func (d device) subscribe(key string) string {
 
 func draft(to device, n int) protocol.Draft {
 	payload := fmt.Appendf(nil, "\x02%98d", n)
-	return protocol.Draft{Kind: pair.Kind, Tags: protocol.Tags{{"p", to.Public()}}, Content: base64.StdEncoding.EncodeToString(payload)}
+	return protocol.Draft{
+		Kind: pair.Kind, Tags: protocol.Tags{{"p", to.Public()}}, Content: base64.StdEncoding.EncodeToString(payload),
+	}
 }
 
 func (d device) event(to device, n int) *protocol.Event {
@@ -112,10 +114,12 @@ func TestItIsNoRelay(t *testing.T) {
 		"unsupported message":            {"COUNT", "s", map[string]any{}},
 		"invalid message":                {"EVENT"},
 		"kind must be 24134":             {"EVENT", changed(func(d *protocol.Draft) { d.Kind = 9 })},
-		"exactly one p tag":              {"EVENT", changed(func(d *protocol.Draft) { d.Tags = append(d.Tags, protocol.Tag{"t", "x"}) })},
-		"not NIP-44":                     {"EVENT", changed(func(d *protocol.Draft) { d.Content = "plain" })},
-		"freshness":                      {"EVENT", d.Sign(draft(to, 1), f.relay.Clock.Now().Add(-3*time.Minute))},
-		"signature":                      {"EVENT", forged},
+		"exactly one p tag": {
+			"EVENT", changed(func(d *protocol.Draft) { d.Tags = append(d.Tags, protocol.Tag{"t", "x"}) }),
+		},
+		"not NIP-44": {"EVENT", changed(func(d *protocol.Draft) { d.Content = "plain" })},
+		"freshness":  {"EVENT", d.Sign(draft(to, 1), f.relay.Clock.Now().Add(-3*time.Minute))},
+		"signature":  {"EVENT", forged},
 	} {
 		require.Contains(t, d.ask(frame...), want)
 	}

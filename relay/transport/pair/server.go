@@ -44,9 +44,17 @@ func (s *Server) Serve(conn *websocket.Conn) {
 
 	d := &device{conn: conn}
 	defer s.unsubscribe(d)
+
 	for range maxFrames {
 		kind, data, err := conn.Read(context.Background())
-		if err != nil || kind != websocket.MessageText || s.handle(d, data) != nil {
+		if err != nil {
+			return
+		}
+		if kind != websocket.MessageText {
+			return
+		}
+
+		if err := s.handle(d, data); err != nil {
 			return
 		}
 	}
@@ -71,12 +79,14 @@ func (s *Server) handle(d *device, data []byte) error {
 		}
 		return nil
 	}
+
 	return d.write(protocol.Notice("error: unsupported message"))
 }
 
 func (s *Server) subscribe(d *device, request protocol.Frame) error {
 	d.mu.Lock()
 	defer d.mu.Unlock()
+
 	key, err := awaited(request.Filters)
 	if err != nil {
 		return d.write(protocol.Closed(request.ID, "error: "+err.Error()))
@@ -84,9 +94,11 @@ func (s *Server) subscribe(d *device, request protocol.Frame) error {
 	if d.key != "" {
 		return d.write(protocol.Closed(request.ID, "error: already subscribed, send CLOSE first"))
 	}
+
 	if _, taken := s.waiting.LoadOrStore(key, d); taken {
 		return d.write(protocol.Closed(request.ID, "error: #p already has a live subscriber"))
 	}
+
 	d.key, d.subscription = key, request.ID
 	return d.write(protocol.EOSE(request.ID))
 }
@@ -105,10 +117,12 @@ func (s *Server) forward(from *device, event *protocol.Event) error {
 	if from.sent == maxSent {
 		return errors.New("error: session event limit reached")
 	}
+
 	key, err := addressee(event, s.clock.Now())
 	if err != nil {
 		return protocol.Invalid("%v", err)
 	}
+
 	from.sent++
 	to, found := s.waiting.Load(key)
 	if !found {
@@ -120,6 +134,7 @@ func (s *Server) forward(from *device, event *protocol.Event) error {
 func (d *device) deliver(key string, event *protocol.Event) error {
 	d.mu.Lock()
 	defer d.mu.Unlock()
+
 	switch {
 	case d.key != key:
 		return errNobodyWaits
@@ -130,6 +145,7 @@ func (d *device) deliver(key string, event *protocol.Event) error {
 	case d.write(slices.Concat(protocol.EventHead(d.subscription), event.Raw, []byte("]"))) != nil:
 		return errors.New("delivery failed")
 	}
+
 	d.received = append(d.received, event.ID)
 	return nil
 }

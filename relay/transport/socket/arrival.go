@@ -31,8 +31,10 @@ func (c *conn) read() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	place := c.server.arriving.Enter(0, c.drop)
 	defer place.Leave()
+
 	data, err := io.ReadAll(io.TeeReader(stepwise{message}, place))
 	if err == nil {
 		c.out.awaitRoom()

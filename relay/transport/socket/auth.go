@@ -34,10 +34,12 @@ func (c *conn) greet() {
 		env.Metrics.AuthTimeouts.Inc()
 		refusal := authRequired("authentication timed out")
 		if !c.refused.Load() { // otherwise the door log has the better reason already
-			c.visit.Report(refusal.Because(protocol.CauseAuthTimeout, "It opened a socket and never answered the challenge."))
+			c.visit.Report(refusal.Because(protocol.CauseAuthTimeout,
+				"It opened a socket and never answered the challenge."))
 		}
 		c.hangUp(refusal)
 	})
+
 	c.send(protocol.Challenge(c.challenge))
 }
 
@@ -50,6 +52,7 @@ func (c *conn) handleAuth(ctx context.Context, e *protocol.Event) {
 		c.send(protocol.OK(e.ID, false, "auth-required: authentication already failed"))
 		return
 	}
+
 	env := c.server.Env
 	env.Metrics.AuthAttempts.WithLabelValues("nip42").Inc()
 	c.visit.Withdraw(errNotAuthenticated) // many clients sign in only once they have been refused
@@ -59,10 +62,12 @@ func (c *conn) handleAuth(ctx context.Context, e *protocol.Event) {
 		c.visit.Proved(id.Key)
 		err = c.enter(ctx)
 	}
+
 	if err == nil {
 		c.send(protocol.OK(e.ID, true, ""))
 		return
 	}
+
 	c.refused.Store(true)
 	refusal := c.visit.Report(err)
 	reason, text, final := describeFailure(refusal)
@@ -98,9 +103,11 @@ func (c *conn) enter(ctx context.Context) (err error) {
 			return err
 		}
 	}
+
 	if c.session, err = c.server.Hub.Join(ctx, c.visit.Site.ID, c.proven, c); err != nil {
 		return err
 	}
+
 	c.deadline.Stop()
 	c.server.settled(c.visit)
 	return nil

@@ -25,7 +25,8 @@ func (c *conn) handle(ctx context.Context, data []byte) {
 	case frame.Type == protocol.FrameEvent && frame.Event.Kind == protocol.KindJoinRelay:
 		c.handleJoin(ctx, frame.Event)
 	case c.session == nil:
-		if err = errNotAuthenticated; c.refused.Load() { // the door log has the better reason already
+		err = errNotAuthenticated
+		if c.refused.Load() { // the door log has the better reason already
 			err = protocol.Refuse(0, "%s", errNotAuthenticated.Text)
 		}
 		if frame.Type == protocol.FrameReq {
@@ -34,7 +35,11 @@ func (c *conn) handle(ctx context.Context, data []byte) {
 	default:
 		err = c.handleAuthenticated(ctx, frame, len(data))
 	}
-	if err != nil && frame.ID != "" && !errors.Is(err, context.Canceled) {
+
+	if frame.ID == "" || errors.Is(err, context.Canceled) {
+		return
+	}
+	if err != nil {
 		c.refuse(frame, err)
 	}
 }
@@ -64,16 +69,23 @@ func (c *conn) handleAuthenticated(ctx context.Context, frame protocol.Frame, si
 		c.Expel(err, "")
 		return nil
 	}
+
 	if frame.Type == protocol.FrameEvent {
 		return c.handleEvent(ctx, frame)
 	}
+
 	if err := c.visit.Spend(ctx, c.session.Pass(), admission.WS); err != nil {
 		return err
 	}
+
 	c.lane.Wait() // a client reads what it has just written
-	if err := c.server.Env.CatchUp(ctx); err != nil || c.expelled.Load() {
+	if err := c.server.Env.CatchUp(ctx); err != nil {
 		return err
 	}
+	if c.expelled.Load() {
+		return nil
+	}
+
 	if frame.Type == protocol.FrameCount {
 		n, err := c.server.Query.Reader(c.visit.Site.ID, c.session.Pass()).Count(ctx, frame.Filters)
 		if err == nil {
@@ -81,12 +93,14 @@ func (c *conn) handleAuthenticated(ctx context.Context, frame protocol.Frame, si
 		}
 		return err
 	}
+
 	err := c.subscribe(ctx, frame, size)
 	if err == nil {
 		c.send(protocol.EOSE(frame.ID))
 	} else if errors.Is(err, hub.ErrNoScope) {
 		c.send(protocol.Notice(hub.ErrNoScope.Text))
 	}
+
 	return err
 }
 
@@ -96,6 +110,7 @@ func (c *conn) handleEvent(ctx context.Context, frame protocol.Frame) error {
 		c.send(protocol.Notice(err.Error())) // Buzz's clients back off on this, not on the OK
 		return err
 	}
+
 	submission := ingest.Submission{Community: c.visit.Site.ID, Caller: pass.Identity, Event: frame.Event}
 	c.lane.Submit(submission, func(reply string, err error) {
 		if err != nil {
@@ -103,6 +118,7 @@ func (c *conn) handleEvent(ctx context.Context, frame protocol.Frame) error {
 		}
 		c.send(protocol.OK(frame.ID, err == nil, reply))
 	})
+
 	return nil
 }
 
@@ -120,15 +136,19 @@ func (c *conn) subscribe(ctx context.Context, req protocol.Frame, size int) erro
 		c.session.Unsubscribe(req.ID)
 		return c.offerInvite(ctx, pass, emit)
 	}
+
 	reader := c.server.Query.Reader(c.visit.Site.ID, pass)
 	live, err := reader.CheckSubscription(ctx, req.Filters)
-	if live && err == nil {
-		err = c.session.Subscribe(req.ID, req.Filters, size)
-	} else {
-		c.session.Unsubscribe(req.ID)
-	}
 	if err != nil {
+		c.session.Unsubscribe(req.ID)
 		return err
 	}
+
+	if !live {
+		c.session.Unsubscribe(req.ID)
+	} else if err := c.session.Subscribe(req.ID, req.Filters, size); err != nil {
+		return err
+	}
+
 	return reader.History(ctx, req.Filters, emit)
 }

@@ -106,6 +106,7 @@ func (o *outbox) closeLocked(f farewell, grace time.Duration) {
 		o.cutOff.Reset(grace)
 		return
 	}
+
 	o.farewell = &f
 	o.cutOff = time.AfterFunc(grace, func() { _ = o.wire.Close() })
 	o.drained.Broadcast()
@@ -152,32 +153,41 @@ var gone = farewell{code: websocket.StatusGoingAway}
 func (o *outbox) sendAll(frames []frame) error {
 	message := buffers.Get().(*bytes.Buffer)
 	defer buffers.Put(message)
+
 	for len(frames) > 0 {
 		var err error
 		sent := 0
 		o.wire.gather()
-		for ; len(frames) > 0 && sent < burstBytes && err == nil; frames = frames[1:] {
-			err = o.write(frames[0], message)
+		for len(frames) > 0 && sent < burstBytes {
+			if err = o.write(frames[0], message); err != nil {
+				break
+			}
 			sent += frames[0].weight()
+			frames = frames[1:]
 		}
+
 		if err = cmp.Or(o.wire.flush(), err); err != nil {
 			return err
 		}
+
 		o.mu.Lock()
 		o.backlog -= sent
 		o.drained.Broadcast()
 		o.mu.Unlock()
 	}
+
 	return nil
 }
 
 func (o *outbox) write(f frame, scratch *bytes.Buffer) error {
 	defer scratch.Reset()
+
 	if f.head != nil {
 		scratch.Write(f.head)
 		scratch.Write(f.body)
 		scratch.WriteByte(']')
 		f.body = scratch.Bytes()
 	}
+
 	return o.ws.Write(context.Background(), websocket.MessageText, f.body) // the wire has the deadline
 }

@@ -58,6 +58,7 @@ func (s *Server) Accept(w http.ResponseWriter, r *http.Request, visit *gate.Visi
 	if err := s.letIn(r.Context(), visit); err != nil {
 		return err
 	}
+
 	ctx, cancel := context.WithCancel(context.Background())
 	c := &conn{server: s, visit: visit, cancel: cancel, lane: s.Pipeline.Lane()}
 	ws, err := websocket.Accept(hijacker{w, &c.out.wire}, r, originChecked)
@@ -65,6 +66,7 @@ func (s *Server) Accept(w http.ResponseWriter, r *http.Request, visit *gate.Visi
 		s.release(c)
 		return nil //nolint:nilerr // Accept has answered the request
 	}
+
 	ws.SetReadLimit(int64(s.Env.Settings.Load().MaxFrameBytes))
 	c.out.init(ws, c.tooSlow)
 	s.track(c, visit)
@@ -72,6 +74,7 @@ func (s *Server) Accept(w http.ResponseWriter, r *http.Request, visit *gate.Visi
 		defer s.release(c)
 		c.serve(ctx)
 	}()
+
 	return nil
 }
 
@@ -86,17 +89,22 @@ func (s *Server) letIn(ctx context.Context, visit *gate.Visit) error {
 func (s *Server) reserve(network string) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+
 	if s.closed {
 		return ErrRestarting
 	}
+
 	if err := s.makeRoom(network); err != nil {
 		return err
 	}
 
 	if s.conns == nil {
-		s.conns, s.waiting, s.places = map[peer]struct{}{}, map[string]int{}, map[*gate.Visit]stranger{}
+		s.conns = map[peer]struct{}{}
+		s.waiting = map[string]int{}
+		s.places = map[*gate.Visit]stranger{}
 		s.openLobbies()
 	}
+
 	s.open++
 	s.waiting[network]++
 	s.running.Add(1)
@@ -118,12 +126,15 @@ func (s *Server) track(c peer, visit *gate.Visit) {
 func (s *Server) settled(visit *gate.Visit) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+
 	if own, found := s.places[visit]; found { // A failed upgrade has none.
 		own.place.Leave()
 		delete(s.places, visit)
 	}
+
 	network := visit.Network()
-	if s.waiting[network]--; s.waiting[network] == 0 {
+	s.waiting[network]--
+	if s.waiting[network] == 0 {
 		delete(s.waiting, network)
 	}
 }

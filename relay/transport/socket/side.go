@@ -26,17 +26,20 @@ func (s *Server) AcceptSide(w http.ResponseWriter, r *http.Request, visit *gate.
 	if err := s.letIn(r.Context(), visit); err != nil {
 		return err
 	}
+
 	side := &Side{Visit: visit, server: s}
 	if side.Conn, err = websocket.Accept(w, r, originChecked); err != nil {
 		side.release()
 		return nil //nolint:nilerr // Accept has answered the request
 	}
+
 	s.track(side, visit)
 	go func() {
 		defer side.release()
 		defer side.CloseNow()
 		serve(side)
 	}()
+
 	return nil
 }
 
@@ -60,6 +63,7 @@ func (s *Side) Heartbeat(ctx context.Context) {
 			return
 		case <-time.After(every):
 		}
+
 		patience, cancel := context.WithTimeout(ctx, 2*every)
 		answered = s.Ping(patience) == nil
 		cancel()

@@ -74,7 +74,8 @@ func TestOversizedInputIsRefused(t *testing.T) {
 	require.Equal(t, websocket.StatusMessageTooBig, c.Ended().Code)
 
 	require.Equal(t, http.StatusOK, s.Post(s.Owner, "/query", "[]"+strings.Repeat(" ", protocol.MaxBodyBytes-2)).Status)
-	require.Equal(t, http.StatusRequestEntityTooLarge, s.Post(s.Owner, "/query", "[]"+strings.Repeat(" ", protocol.MaxBodyBytes-1)).Status)
+	require.Equal(t, http.StatusRequestEntityTooLarge,
+		s.Post(s.Owner, "/query", "[]"+strings.Repeat(" ", protocol.MaxBodyBytes-1)).Status)
 	require.Equal(t, Accepted, bystander.Try(1, "still here"))
 }
 
@@ -156,7 +157,8 @@ func TestASlowReaderIsClosedNotSkipped(t *testing.T) {
 	slow, next := stalled(t, s)
 	const copies = 40 // subscriptions, so that a few events fill the socket's buffers
 	for i := range copies {
-		require.NoError(t, slow.Write(t.Context(), websocket.MessageText, fmt.Appendf(nil, `["REQ","%d",{"kinds":[1]}]`, i)))
+		require.NoError(t,
+			slow.Write(t.Context(), websocket.MessageText, fmt.Appendf(nil, `["REQ","%d",{"kinds":[1]}]`, i)))
 		_, err := next()
 		require.NoError(t, err)
 	}

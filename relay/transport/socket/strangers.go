@@ -37,6 +37,7 @@ func (s *Server) makeRoom(network string) error {
 	if s.open < most || s.dropStranger("") {
 		return nil
 	}
+
 	return protocol.Refuse(http.StatusServiceUnavailable, "rate-limited: too many connections").
 		Because(protocol.CauseQuota, "The relay already holds its limit of %d sockets.", most)
 }
@@ -55,5 +56,6 @@ func (s *Server) dropStranger(network string) bool {
 		other.drop()
 		return true
 	}
+
 	return false
 }

@@ -67,10 +67,12 @@ func (h hijacker) Hijack() (net.Conn, *bufio.ReadWriter, error) {
 	if err != nil {
 		return nil, nil, err
 	}
+
 	h.wire.Conn = conn
 	if buffered.Reader.Buffered() == 0 { // most messages fit, and a long one bypasses the buffer
 		buffered.Reader = bufio.NewReaderSize(h.wire, 1024)
 	}
+
 	buffered.Writer = bufio.NewWriterSize(h.wire, 256) // a control frame fits; the wire gathers the rest
 	return h.wire, buffered, nil
 }

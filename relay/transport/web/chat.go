@@ -34,15 +34,22 @@ func (c *Chat) Serve(w http.ResponseWriter, r *http.Request, name string, site c
 	if !c.Built() {
 		return protocol.Refuse(http.StatusNotFound, "This build of Skep has no browser chat.")
 	}
+
+	notFound := protocol.Refuse(http.StatusNotFound, "not found")
+	if name != "" && !strings.HasPrefix(name, "assets/") {
+		return notFound
+	}
+
 	content, err := fs.ReadFile(c.Files, cmp.Or(name, "index.html"))
-	if err != nil || name != "" && !strings.HasPrefix(name, "assets/") {
-		return protocol.Refuse(http.StatusNotFound, "not found")
+	if err != nil {
+		return notFound
 	}
 	if name == "" {
 		content = page(w.Header(), content, site)
 	} else {
 		content = c.asset(w.Header(), r, name, content)
 	}
+
 	_, _ = w.Write(content) // it fails only if the client has gone
 	return nil
 }
@@ -52,11 +59,13 @@ func page(header http.Header, index []byte, site community.Site) []byte {
 	// Uploads share this origin, but none is served with a script's type. Mantine writes
 	// its theme into a style element.
 	header.Set("Content-Security-Policy", "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; "+
-		"img-src 'self' data: blob:; media-src 'self' blob:; connect-src 'self' "+site.WS()+"; base-uri 'none'; form-action 'none'; frame-ancestors 'none'")
+		"img-src 'self' data: blob:; media-src 'self' blob:; connect-src 'self' "+site.WS()+
+		"; base-uri 'none'; form-action 'none'; frame-ancestors 'none'")
 	header.Set("Content-Type", "text/html; charset=utf-8")
 	header.Set("Cache-Control", "no-cache")
 	header.Set("Referrer-Policy", "same-origin")
-	return bytes.Replace(index, []byte("<title>Chat<"), []byte("<title>"+html.EscapeString(nameOf(site.Community))+"<"), 1)
+	return bytes.Replace(index, []byte("<title>Chat<"),
+		[]byte("<title>"+html.EscapeString(nameOf(site.Community))+"<"), 1)
 }
 
 // asset compresses a file, whose name holds its hash, once for all who ask.
@@ -67,6 +76,7 @@ func (c *Chat) asset(header http.Header, r *http.Request, name string, content [
 	if !strings.Contains(r.Header.Get("Accept-Encoding"), "gzip") {
 		return content
 	}
+
 	header.Set("Content-Encoding", "gzip")
 	compress, _ := c.compressed.LoadOrStore(name, sync.OnceValue(func() []byte {
 		var packed bytes.Buffer

@@ -58,6 +58,7 @@ func (p InvitePage) Serve(w http.ResponseWriter) error {
 	if err := inviteTemplate.Execute(&page, p); err != nil {
 		return err
 	}
+
 	protect(w.Header())
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	switch {
@@ -69,6 +70,7 @@ func (p InvitePage) Serve(w http.ResponseWriter) error {
 	case p.Unaccepted:
 		w.WriteHeader(http.StatusBadRequest)
 	}
+
 	_, _ = page.WriteTo(w) // it fails only if the client has gone
 	return nil
 }
@@ -76,21 +78,25 @@ func (p InvitePage) Serve(w http.ResponseWriter) error {
 // Submit answers the page's form. It sends the guest on to the chat or to Buzz, with
 // the receipt if there is a policy, or else asks again for what they did not accept.
 func (p InvitePage) Submit(w http.ResponseWriter, form url.Values, receipt string) error {
-	chat, buzz := url.Values{"invite": {p.Code}}, url.Values{"relay": {p.Address.WS()}, "code": {p.Code}}
+	chat := url.Values{"invite": {p.Code}}
+	buzz := url.Values{"relay": {p.Address.WS()}, "code": {p.Code}}
 	if p.Policy.Active() {
 		p.Unaccepted = form.Get("version") != p.Policy.Version() ||
 			p.HasTexts() && !form.Has("agree") || p.Policy.RequireAge && !form.Has("age")
 		chat.Set("receipt", receipt)
 		buzz.Set("policy_receipt", receipt)
 	}
+
 	if p.Unaccepted {
 		return p.Serve(w)
 	}
+
 	protect(w.Header())
 	w.Header().Set("Location", "/chat/#"+chat.Encode())
 	if form.Get("way") == "buzz" {
 		w.Header().Set("Location", "buzz://join?"+buzz.Encode())
 	}
+
 	w.WriteHeader(http.StatusSeeOther)
 	return nil
 }

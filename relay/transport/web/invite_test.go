@@ -49,7 +49,9 @@ func TestViewingAnInviteSpendsNothingAndLeaksNothing(t *testing.T) {
 
 	page := s.Get(nil, "/invite/"+code)
 	require.Equal(t, http.StatusOK, page.Status)
-	for _, text := range []string{"Join Hive", "Chat in this browser", "Open in Buzz", "skep join " + s.URL("/invite/"+code)} {
+	for _, text := range []string{
+		"Join Hive", "Chat in this browser", "Open in Buzz", "skep join " + s.URL("/invite/"+code),
+	} {
 		require.Contains(t, page.Body, text)
 	}
 	require.NotContains(t, page.Body, "checkbox")

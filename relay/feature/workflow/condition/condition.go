@@ -38,10 +38,12 @@ func Compile(source string) (*Condition, error) {
 	if len(source) > MaxSize {
 		return nil, fmt.Errorf("condition expression exceeds %d byte limit", MaxSize)
 	}
+
 	respelled, variables, err := respell(source)
 	if err != nil {
 		return nil, err
 	}
+
 	program, err := expr.Compile(respelled,
 		expr.Env(new(evaluation).env()), expr.DisableAllBuiltins(), expr.Optimize(false),
 		expr.MaxNodes(4*MaxSize), expr.Patch(powersFromTheLeft{}), expr.Patch(operatorsAsCalls{}))
@@ -66,6 +68,7 @@ func (c *Condition) Holds(variables Variables) (bool, error) {
 	if err != nil {
 		return false, err
 	}
+
 	holds, ok := result.(bool)
 	if !ok {
 		return false, typeError("the result is " + typeOf(result) + ", not true or false")
@@ -99,9 +102,11 @@ func (e *evaluation) env() map[string]any {
 }
 
 func (e *evaluation) call(name string, args []any) (any, error) {
-	if e.work += weight(args); e.work > MaxWork {
+	e.work += weight(args)
+	if e.work > MaxWork {
 		return nil, errors.New("the expression handles too much text")
 	}
+
 	switch name {
 	case callVariable:
 		value, ok := e.variables(args[0].(string))
@@ -112,6 +117,7 @@ func (e *evaluation) call(name string, args []any) (any, error) {
 	case callGroup:
 		return group(args), nil
 	}
+
 	if function, ok := functions[name]; ok {
 		return apply(name, function, args)
 	}
@@ -144,6 +150,7 @@ func (operatorsAsCalls) Visit(node *ast.Node) {
 	default:
 		return
 	}
+
 	ast.Patch(node, &ast.CallNode{Callee: &ast.IdentifierNode{Value: "call"}, Arguments: args})
 }
 
@@ -156,8 +163,10 @@ func (p powersFromTheLeft) Visit(node *ast.Node) {
 	if !ok || outer.Operator != "^" {
 		return
 	}
+
 	if inner, ok := outer.Right.(*ast.BinaryNode); ok && inner.Operator == "^" {
-		outer.Left, outer.Right = &ast.BinaryNode{Operator: "^", Left: outer.Left, Right: inner.Left}, inner.Right
+		outer.Left = &ast.BinaryNode{Operator: "^", Left: outer.Left, Right: inner.Left}
+		outer.Right = inner.Right
 		p.Visit(&outer.Left)
 	}
 }

@@ -31,6 +31,7 @@ func respell(source string) (respelled string, variables []string, err error) {
 	tokens := slices.DeleteFunc(token.FindAllString(source, -1), func(t string) bool {
 		return strings.HasPrefix(t, "//") || strings.HasPrefix(t, "/*")
 	})
+
 	out := make([]string, 0, len(tokens))
 	afterValue := false
 	for i := 0; i < len(tokens); i++ {
@@ -38,10 +39,12 @@ func respell(source string) (respelled string, variables []string, err error) {
 		if err := checkToken(t); err != nil {
 			return "", nil, err
 		}
+
 		isMark := t == ")" || slices.Contains(operators, t)
 		if afterValue && !isMark {
 			return "", nil, fmt.Errorf("an operator or a parenthesis is missing before %s", t)
 		}
+
 		afterValue = t == ")"
 		switch {
 		case isMark:
@@ -63,6 +66,7 @@ func respell(source string) (respelled string, variables []string, err error) {
 			out, afterValue = append(out, value), true
 		}
 	}
+
 	return strings.Join(out, " "), variables, nil
 }
 
@@ -88,15 +92,21 @@ func literal(t string) (string, bool) {
 	if t[0] == '"' {
 		return strconv.Quote(unescape.Replace(t[1 : len(t)-1])), true
 	}
+
 	digits, base := t, 10
 	if hex, ok := strings.CutPrefix(t, "0x"); ok {
 		digits, base = hex, 16
 	}
+
 	if n, err := strconv.ParseInt(digits, base, 64); err == nil {
 		return strconv.FormatInt(n, 10), true
 	}
-	if f, err := strconv.ParseFloat(t, 64); err == nil && strings.ContainsAny(t, "0123456789") {
+	if !strings.ContainsAny(t, "0123456789") { // ParseFloat would take inf and nan
+		return t, t == "true" || t == "false"
+	}
+
+	if f, err := strconv.ParseFloat(t, 64); err == nil {
 		return strconv.FormatFloat(f, 'e', -1, 64), true
 	}
-	return t, t == "true" || t == "false"
+	return t, false
 }

@@ -127,6 +127,7 @@ func containsAny(set, wanted tuple) any {
 		}
 		found = found || slices.Contains(set, value)
 	}
+
 	return found
 }
 
@@ -150,10 +151,12 @@ func substring(args tuple) any {
 	if len(args) < 2 || typeOf(args[0]) != "string" {
 		return nil
 	}
+
 	s := args[0].(string)
 	if len(args) == 2 {
 		args = tuple{s, args[1], len(s)}
 	}
+
 	start, end, ok := pair[int](args[1:])
 	if !ok {
 		return nil
@@ -171,10 +174,12 @@ func format(value any) string {
 	case tuple:
 		parts := make([]string, len(v))
 		for i, item := range v {
-			if parts[i] = format(item); typeOf(item) == "string" {
+			parts[i] = format(item)
+			if typeOf(item) == "string" {
 				parts[i] = `"` + parts[i] + `"`
 			}
 		}
+
 		return "(" + strings.Join(parts, ", ") + ")"
 	}
 	return fmt.Sprint(value)

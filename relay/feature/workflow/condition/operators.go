@@ -87,9 +87,11 @@ func operate(op string, args []any) (any, error) {
 		if a, b, ok := pair[string](args); ok {
 			return compare(op, a, b), nil
 		}
+
 		if a, b, ok := pair[int](args); ok {
 			return compare(op, a, b), nil
 		}
+
 		if a, b, ok := pair[float64](args); ok {
 			return compare(op, a, b), nil
 		}
@@ -120,19 +122,23 @@ func calculate(op string, args []any) (any, error) {
 	if len(args) == 1 { // a sign
 		operands = []any{0, args[0]}
 	}
+
 	if a, b, ok := pair[string](operands); ok && op == "+" {
 		return a + b, nil
 	}
+
 	if a, b, ok := pair[int](operands); ok && arithmetic[op].ints != nil {
 		if b == 0 && (op == "/" || op == "%") {
 			return nil, errors.New("division by zero")
 		}
+
 		result := arithmetic[op].ints(new(big.Int), big.NewInt(int64(a)), big.NewInt(int64(b)))
 		if !result.IsInt64() {
 			return nil, errors.New("integer overflow")
 		}
 		return int(result.Int64()), nil
 	}
+
 	if a, b, ok := pair[float64](operands); ok {
 		return arithmetic[op].floats(a, b), nil
 	}

@@ -55,7 +55,10 @@ func TestRefusalTexts(t *testing.T) {
 		{hook, "", "invalid definition: at least one step is required"},
 		{hook, say + "," + say, "invalid definition: duplicate step id: a"},
 		{hook, "{id: ' ', action: delay, duration: 1}", "invalid definition: step id must not be empty"},
-		{hook, "{id: a-b, action: delay, duration: 1}", "step id 'a-b' is invalid: must contain only alphanumeric characters and underscores"},
+		{
+			hook, "{id: a-b, action: delay, duration: 1}",
+			"step id 'a-b' is invalid: must contain only alphanumeric characters and underscores",
+		},
 		{hook, "{id: a, action: send_message}", "invalid YAML: missing field `text` at line 3 column 9"},
 		{hook, "{id: a, action: shout}", "invalid YAML: unknown action `shout`"},
 		{hook, "{id: a, action: send_message, text: {{trigger.text}}}", "put quotes around"},
@@ -73,7 +76,10 @@ func TestRefusalTexts(t *testing.T) {
 		{"webhook", say, "`trigger` must be a mapping"},
 		{"{on: push}", say, "unknown trigger `push`"},
 		{"{on: schedule}", say, "invalid definition: schedule trigger requires either 'cron' or 'interval'"},
-		{"{on: schedule, cron: '@daily', interval: 1h}", say, "cannot specify both 'cron' and 'interval'; use one or the other"},
+		{
+			"{on: schedule, cron: '@daily', interval: 1h}", say,
+			"cannot specify both 'cron' and 'interval'; use one or the other",
+		},
 		{"{on: schedule, cron: soon}", say, "invalid definition: invalid cron expression 'soon': "},
 		{"{on: schedule, cron: '@daily', timezone: PST}", say, "invalid timezone 'PST'"},
 		{"{on: schedule, interval: 1h, timezone: UTC}", say, "`timezone` goes with `cron`"},
@@ -104,7 +110,8 @@ func TestProblemsPointAtTheirPlace(t *testing.T) {
 
 func TestTheCauseIsNamed(t *testing.T) {
 	const sound = "name: n\ntrigger:\n  on: message_posted\n  filter: trigger_text == \"\"\n" +
-		"steps:\n  - id: a\n    if: true\n    action: send_message\n    text: |\n      ```\n      \tcode\u00a0\n      ```\n"
+		"steps:\n  - id: a\n    if: true\n    action: send_message\n    text: " +
+		"|\n      ```\n      \tcode\u00a0\n      ```\n"
 	_, err := definition.Parse(sound)
 	require.NoError(t, err)
 

@@ -32,7 +32,9 @@ func explain(source string, problems Problems) Problems {
 		}
 
 		_, without := read(p.pattern.ReplaceAllString(source, p.meant))
-		if slices.EqualFunc(problems, without, func(a, b Problem) bool { return a.Line == b.Line && a.Message == b.Message }) {
+		if slices.EqualFunc(problems, without, func(a, b Problem) bool {
+			return a.Line == b.Line && a.Message == b.Message
+		}) {
 			continue
 		}
 
@@ -46,5 +48,6 @@ func explain(source string, problems Problems) Problems {
 		column := utf8.RuneCountInString(before[strings.LastIndex(before, "\n")+1:]) + 1
 		return Problems{{Line: line, Column: column, Message: p.message, malformed: true}}
 	}
+
 	return problems
 }

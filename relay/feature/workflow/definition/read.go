@@ -28,9 +28,11 @@ func (r *reader) definition(m mapping) *Definition {
 
 	d := &Definition{Enabled: true}
 	name, ok := r.required(m, "name")
-	if d.Name = name; ok && strings.TrimSpace(name) == "" {
+	d.Name = name
+	if ok && strings.TrimSpace(name) == "" {
 		r.invalid(m.at("name"), "name is required and must not be empty")
 	}
+
 	d.Description, _ = r.optional(m, "description")
 	if node := m.values["enabled"]; node != nil && node.Decode(&d.Enabled) != nil {
 		r.malformed(node, "`enabled` must be true or false")
@@ -41,6 +43,7 @@ func (r *reader) definition(m mapping) *Definition {
 	if !r.has(m, "steps") {
 		return d
 	}
+
 	switch steps := m.at("steps"); {
 	case steps.Kind != yaml.SequenceNode:
 		r.malformed(steps, "`steps` must be a list")
@@ -53,6 +56,7 @@ func (r *reader) definition(m mapping) *Definition {
 			d.Steps = append(d.Steps, r.step(r.mapping(node, "a step")))
 		}
 	}
+
 	return d
 }
 
@@ -77,6 +81,7 @@ func (r *reader) trigger(m mapping) Trigger {
 				"message_posted, reaction_added, diff_posted, schedule, webhook")
 		}
 	}
+
 	return t
 }
 
@@ -106,6 +111,7 @@ func (r *reader) interval(m mapping, text string, t *Trigger) {
 	} else if every < time.Minute {
 		r.invalid(m.at("interval"), "interval must be at least 60s (cron loop ticks every 60 seconds)")
 	}
+
 	t.Timing.Interval, t.Schedule = every, schedule.Every(every)
 }
 
@@ -116,7 +122,9 @@ func (r *reader) cron(m mapping, expression string, t *Trigger) {
 		r.invalid(m.at("cron"), "invalid cron expression '%s': %v", expression, err)
 		return
 	}
-	t.Timing, t.Schedule = Timing{Cron: expression, Timezone: zone.String()}, ours
+
+	t.Timing = Timing{Cron: expression, Timezone: zone.String()}
+	t.Schedule = ours
 
 	buzz, err := schedule.ParseCron(schedule.AsBuzzReads(expression), time.UTC)
 	if err != nil {
@@ -149,9 +157,11 @@ func (r *reader) step(m mapping) Step {
 
 	switch s.Action {
 	case SendMessage:
-		s.Text, s.Target = r.requiredTemplate(m, "text"), r.template(m, "channel")
+		s.Text = r.requiredTemplate(m, "text")
+		s.Target = r.template(m, "channel")
 	case SendDM:
-		s.Target, s.Text = r.requiredTemplate(m, "to"), r.requiredTemplate(m, "text")
+		s.Target = r.requiredTemplate(m, "to")
+		s.Text = r.requiredTemplate(m, "text")
 	case SetChannelTopic:
 		s.Text = r.requiredTemplate(m, "topic")
 	case AddReaction:
@@ -159,7 +169,8 @@ func (r *reader) step(m mapping) Step {
 	case CallWebhook:
 		r.call(m, &s)
 	case RequestApproval:
-		s.Target, s.Text = r.requiredTemplate(m, "from"), r.requiredTemplate(m, "message")
+		s.Target = r.requiredTemplate(m, "from")
+		s.Text = r.requiredTemplate(m, "message")
 		s.Wait = r.wait(m, "timeout", 24*time.Hour)
 	case Delay:
 		r.has(m, "duration")
@@ -170,6 +181,7 @@ func (r *reader) step(m mapping) Step {
 				"send_message, send_dm, set_channel_topic, add_reaction, call_webhook, request_approval, delay")
 		}
 	}
+
 	r.declare(s)
 	return s
 }
@@ -185,6 +197,7 @@ func (r *reader) stepID(m mapping) string {
 	case r.steps[id]:
 		r.invalid(m.at("id"), "duplicate step id: %s", id)
 	}
+
 	return id
 }
 
@@ -193,24 +206,30 @@ func (r *reader) wait(m mapping, key string, fallback time.Duration) time.Durati
 	if !ok {
 		return fallback
 	}
+
 	wait, err := schedule.ParseDuration(text)
 	if err != nil {
 		r.invalid(m.at(key), "invalid %s %v", key, err)
 	} else if wait > MaxWait {
 		r.invalid(m.at(key), "%s must be at most %.0fh", key, MaxWait.Hours())
 	}
+
 	return wait
 }
 
 func (r *reader) call(m mapping, s *Step) {
-	s.Target, s.Text = r.requiredTemplate(m, "url"), r.template(m, "body")
+	s.Target = r.requiredTemplate(m, "url")
+	s.Text = r.template(m, "body")
 	if address := strings.TrimSpace(string(s.Target)); m.values["url"] != nil && !mayBeHTTP(address) {
 		r.invalid(m.at("url"), "url must be an http:// or https:// address")
 	}
+
 	method, _ := r.optional(m, "method")
-	if s.Method = cmp.Or(strings.ToUpper(strings.TrimSpace(method)), http.MethodPost); !httpToken.MatchString(s.Method) {
+	s.Method = cmp.Or(strings.ToUpper(strings.TrimSpace(method)), http.MethodPost)
+	if !httpToken.MatchString(s.Method) {
 		r.invalid(m.at("method"), "'%s' is not an HTTP method", method)
 	}
+
 	s.Timeout = outbound.Timeout
 	if text, ok := r.optional(m, "timeout_secs"); ok {
 		seconds, err := strconv.ParseUint(text, 10, 64)
@@ -219,9 +238,11 @@ func (r *reader) call(m mapping, s *Step) {
 		}
 		s.Timeout = time.Duration(min(seconds, uint64(outbound.Timeout/time.Second))) * time.Second
 	}
+
 	if m.values["headers"] == nil {
 		return
 	}
+
 	headers := r.mapping(m.at("headers"), "`headers`")
 	s.Headers = map[string]template.Template{}
 	for _, name := range slices.Sorted(maps.Keys(headers.values)) {
@@ -238,6 +259,10 @@ func mayBeHTTP(address string) bool {
 	if templated {
 		return fixed == "" || strings.HasPrefix(fixed, "http://") || strings.HasPrefix(fixed, "https://")
 	}
+
 	u, err := url.Parse(address)
-	return err == nil && u.Host != "" && (u.Scheme == "http" || u.Scheme == "https")
+	if err != nil {
+		return false
+	}
+	return u.Host != "" && (u.Scheme == "http" || u.Scheme == "https")
 }

@@ -44,11 +44,13 @@ func (r *reader) condition(m mapping, key string) *condition.Condition {
 	if r.startsWithTag(m.at(key)) {
 		r.ignore(m.at(key), "YAML drops the ! that starts `%s`; put quotes around the whole condition", key)
 	}
+
 	c, err := condition.Compile(source)
 	if err != nil {
 		r.invalid(m.at(key), "invalid `%s`: %v", key, err)
 		return nil
 	}
+
 	samples := func(name string) (any, bool) {
 		if field, ok := strings.CutPrefix(name, "trigger_"); ok {
 			// Any workflow can be triggered by hand with any fields, but that skips the filter.
@@ -57,13 +59,16 @@ func (r *reader) condition(m mapping, key string) *condition.Condition {
 		sample, ok := r.outputs[name]
 		return sample, ok
 	}
+
 	for _, name := range c.Variables() {
 		if _, ok := samples(name); !ok {
-			r.invalid(m.at(key), "invalid `%s`: unknown variable %s; variables look like trigger_text or, for an earlier step, %s",
+			r.invalid(m.at(key),
+				"invalid `%s`: unknown variable %s; variables look like trigger_text or, for an earlier step, %s",
 				key, name, OutputVariable("ID", "FIELD"))
 			return nil
 		}
 	}
+
 	if err := c.CheckTypes(samples); err != nil {
 		r.invalid(m.at(key), "invalid `%s`: %v", key, err)
 	}
@@ -92,5 +97,6 @@ func (r *reader) template(m mapping, key string) template.Template {
 			r.invalid(m.at(key), "%v", err)
 		}
 	}
+
 	return t
 }

@@ -22,6 +22,7 @@ func load(source string) (*yaml.Node, *Problem) {
 	if len(source) > MaxSize {
 		return nil, &Problem{Message: fmt.Sprintf("the definition exceeds %d bytes", MaxSize)}
 	}
+
 	var document, second yaml.Node
 	decoder := yaml.NewDecoder(strings.NewReader(source))
 	if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
@@ -31,26 +32,36 @@ func load(source string) (*yaml.Node, *Problem) {
 		line, _ := strconv.Atoi(match[1]) // digits or nothing
 		return nil, &Problem{Line: line, Message: match[2]}
 	}
+
 	if err := decoder.Decode(&second); !errors.Is(err, io.EOF) {
 		return nil, &Problem{Line: second.Line, Message: "a definition is one YAML document"}
 	}
+
 	budget := maxExpanded
 	return document.Content[0], measure(document.Content[0], MaxDepth, &budget)
 }
 
 func measure(node *yaml.Node, depth int, budget *int) *Problem {
 	target := resolve(node)
-	if *budget -= len(target.Value) + 1; *budget < 0 {
-		return &Problem{Line: node.Line, Column: node.Column, Message: fmt.Sprintf("aliases expand to more than %d bytes", maxExpanded)}
+	*budget -= len(target.Value) + 1
+	if *budget < 0 {
+		return &Problem{
+			Line: node.Line, Column: node.Column,
+			Message: fmt.Sprintf("aliases expand to more than %d bytes", maxExpanded),
+		}
 	}
 	if depth < 0 {
-		return &Problem{Line: node.Line, Column: node.Column, Message: fmt.Sprintf("nested more than %d levels deep", MaxDepth)}
+		return &Problem{
+			Line: node.Line, Column: node.Column, Message: fmt.Sprintf("nested more than %d levels deep", MaxDepth),
+		}
 	}
+
 	for _, child := range target.Content {
 		if problem := measure(child, depth-1, budget); problem != nil {
 			return problem
 		}
 	}
+
 	return nil
 }
 
@@ -117,9 +128,11 @@ func (r *reader) mapping(node *yaml.Node, what string) mapping {
 		r.malformed(node, "%s must be a mapping of keys to values", what)
 		return mapping{node: node}
 	}
+
 	m := mapping{node: node, values: map[string]*yaml.Node{}}
 	for i := 0; i < len(node.Content); i += 2 {
-		key, value := resolve(node.Content[i]), resolve(node.Content[i+1])
+		key := resolve(node.Content[i])
+		value := resolve(node.Content[i+1])
 		m.keys = append(m.keys, key)
 		if m.values[key.Value] != nil {
 			r.malformed(key, "duplicate field `%s`", key.Value)
@@ -128,6 +141,7 @@ func (r *reader) mapping(node *yaml.Node, what string) mapping {
 			m.values[key.Value] = value
 		}
 	}
+
 	return m
 }
 
@@ -145,6 +159,7 @@ func (r *reader) optional(m mapping, key string) (string, bool) {
 	if node == nil {
 		return "", false
 	}
+
 	if node.Kind != yaml.ScalarNode {
 		r.malformed(node, "`%s` must be text; put quotes around a value that starts with { or [", key)
 		return "", false

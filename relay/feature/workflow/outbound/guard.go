@@ -42,6 +42,7 @@ type Allowed []string
 func (a Allowed) Has(host, port string) bool {
 	return slices.ContainsFunc(a, func(entry string) bool {
 		entry = strings.TrimSpace(entry)
-		return strings.EqualFold(strings.Trim(entry, "[]"), host) || strings.EqualFold(entry, net.JoinHostPort(host, port))
+		return strings.EqualFold(strings.Trim(entry, "[]"), host) ||
+			strings.EqualFold(entry, net.JoinHostPort(host, port))
 	})
 }

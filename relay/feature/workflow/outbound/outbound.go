@@ -42,32 +42,40 @@ func Call(ctx context.Context, r Request, allowed Allowed) (Response, error) {
 	if err == nil {
 		return response, nil
 	}
+
 	if blocked, ok := errors.AsType[*blockedError](err); ok {
 		err = blocked
 	} else if withURL, ok := errors.AsType[*url.Error](err); ok {
 		err = withURL.Err
 	}
+
 	return Response{}, fmt.Errorf("webhook error: %w", err)
 }
 
 func call(ctx context.Context, r Request, allowed Allowed) (Response, error) {
 	ctx, cancel := context.WithTimeout(ctx, Timeout)
 	defer cancel()
+
 	request, err := http.NewRequestWithContext(ctx, r.Method, strings.TrimSpace(r.URL), strings.NewReader(r.Body))
 	if err != nil {
 		return Response{}, err
 	}
+
 	request.Header, request.Host = r.Header, r.Header.Get("Host")
 	client := http.Client{
 		// A kept connection would outlive the leave under which it was dialled.
-		Transport:     &http.Transport{DialContext: allowed.dial, DisableKeepAlives: true, MaxResponseHeaderBytes: 64 << 10},
+		Transport: &http.Transport{
+			DialContext: allowed.dial, DisableKeepAlives: true, MaxResponseHeaderBytes: 64 << 10,
+		},
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}
+
 	response, err := client.Do(request)
 	if err != nil {
 		return Response{}, err
 	}
 	defer func() { _ = response.Body.Close() }()
+
 	body, err := io.ReadAll(io.LimitReader(response.Body, MaxResponse+1))
 	if err != nil {
 		return Response{}, err
@@ -85,12 +93,16 @@ func (a Allowed) dial(ctx context.Context, network, address string) (net.Conn, e
 	if err != nil {
 		return nil, err
 	}
+
 	dialer := net.Dialer{Timeout: Timeout, Control: func(_, resolved string, _ syscall.RawConn) error {
 		target, err := netip.ParseAddrPort(resolved)
-		if err == nil && !IsPublic(target.Addr()) && !a.Has(host, port) {
+		if err != nil {
+			return err
+		}
+		if !IsPublic(target.Addr()) && !a.Has(host, port) {
 			return &blockedError{host, target.Addr()}
 		}
-		return err
+		return nil
 	}}
 	return dialer.DialContext(ctx, network, address)
 }

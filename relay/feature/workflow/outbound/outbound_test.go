@@ -62,7 +62,8 @@ func TestCall(t *testing.T) {
 	}
 
 	_, err := call("/path-secret", outbound.Allowed{"localhost"})
-	require.ErrorContains(t, err, "webhook error: SSRF blocked: '127.0.0.1' resolved to private/reserved address 127.0.0.1")
+	require.ErrorContains(t, err,
+		"webhook error: SSRF blocked: '127.0.0.1' resolved to private/reserved address 127.0.0.1")
 	require.NotContains(t, err.Error(), "path-secret")
 	require.Zero(t, calls.Load())
 

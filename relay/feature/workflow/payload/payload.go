@@ -35,26 +35,32 @@ func Decode(body []byte) (*Payload, error) {
 	if len(body) > MaxSize {
 		return nil, fmt.Errorf("larger than %d bytes", MaxSize)
 	}
+
 	source := strings.TrimSpace(strings.TrimPrefix(string(body), "\ufeff"))
 	if strings.HasPrefix(source, "payload=") {
-		form, err := url.ParseQuery(strings.ReplaceAll(source, ";", "%3B")) // a form may hold one, though a query may not
+		// A form may hold one, though a query may not.
+		form, err := url.ParseQuery(strings.ReplaceAll(source, ";", "%3B"))
 		if err != nil {
 			return nil, err
 		}
 		source = form.Get("payload")
 	}
+
 	if !utf8.ValidString(source) {
 		return nil, errors.New("not UTF-8")
 	}
+
 	p := &Payload{source: source, texts: map[string]string{}}
 	if source == "" {
 		return p, nil
 	}
+
 	decoder := json.NewDecoder(strings.NewReader(source))
 	decoder.UseNumber()
 	if err := decoder.Decode(&p.root); err != nil {
 		return nil, err
 	}
+
 	if _, err := decoder.Token(); !errors.Is(err, io.EOF) {
 		return nil, errors.New("text follows the JSON value")
 	}
@@ -78,6 +84,7 @@ func depth(value any) int {
 	default:
 		return 0
 	}
+
 	return deepest + 1
 }
 
@@ -91,13 +98,16 @@ func (p *Payload) Field(path string) (string, bool) {
 	if cached, ok := p.texts[path]; ok {
 		return cached, true
 	}
+
 	object, _ := p.root.(map[string]any)
 	value, ok := object[path]
 	if !ok {
-		if value, ok = descend(object, path); !ok {
+		value, ok = descend(object, path)
+		if !ok {
 			return "", false
 		}
 	}
+
 	p.texts[path] = text(value)
 	return p.texts[path], true
 }
@@ -109,10 +119,15 @@ func descend(value any, path string) (any, bool) {
 		case map[string]any:
 			value, found = v[key]
 		case []any:
-			if i, err := strconv.Atoi(key); err == nil && i >= 0 && i < len(v) && strconv.Itoa(i) == key {
+			i, err := strconv.Atoi(key)
+			if err != nil {
+				return nil, false
+			}
+			if i >= 0 && i < len(v) && strconv.Itoa(i) == key {
 				value, found = v[i], true
 			}
 		}
+
 		if !found {
 			return nil, false
 		}
@@ -124,6 +139,7 @@ func text(value any) string {
 	if s, ok := value.(string); ok {
 		return s
 	}
+
 	var out bytes.Buffer
 	encoder := json.NewEncoder(&out)
 	encoder.SetEscapeHTML(false)

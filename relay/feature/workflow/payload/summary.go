@@ -40,6 +40,7 @@ func (p *Payload) summarize() string {
 	if !isObject && p.root != nil {
 		return "Webhook received: " + oneLine(text(p.root))
 	}
+
 	var lines []string
 	keys := slices.Sorted(maps.Keys(object))
 	for i, path := range slices.Concat(telling, keys) {
@@ -52,12 +53,14 @@ func (p *Payload) summarize() string {
 			break
 		}
 	}
+
 	switch {
 	case len(lines) > 0:
 		return "Webhook received:\n" + strings.Join(lines, "\n")
 	case len(keys) > 0:
 		return "Webhook received, with the fields " + oneLine(strings.Join(keys, ", "))
 	}
+
 	return "Webhook received, with no content."
 }
 

@@ -84,7 +84,8 @@ func (c *Cron) SameDays(other *Cron) bool {
 }
 
 func (c *Cron) picks(day, weekday int) bool {
-	byDay, byWeekday := c.spec.Dom&(1<<day) != 0, c.spec.Dow&(1<<weekday) != 0
+	byDay := c.spec.Dom&(1<<day) != 0
+	byWeekday := c.spec.Dow&(1<<weekday) != 0
 	if c.spec.Dom&star != 0 {
 		return byDay && byWeekday
 	}
@@ -156,10 +157,12 @@ func parseYears(field string) (map[int]bool, error) {
 		if match == nil {
 			return nil, fmt.Errorf("%q is not a year or a range of years", part)
 		}
+
 		number := func(group, fallback int) int {
 			n, _ := strconv.Atoi(match[group]) // digits or nothing
 			return cmp.Or(n, fallback)
 		}
+
 		from, to := number(1, firstYear), number(2, lastYear)
 		if part == match[1] {
 			to = from
@@ -167,9 +170,11 @@ func parseYears(field string) (map[int]bool, error) {
 		if from < firstYear || from > to || to > lastYear {
 			return nil, fmt.Errorf("years run from %d to %d, found %s", firstYear, lastYear, part)
 		}
+
 		for year := from; year <= to; year += number(3, 1) {
 			years[year] = true
 		}
 	}
+
 	return years, nil
 }

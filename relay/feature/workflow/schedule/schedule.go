@@ -42,9 +42,14 @@ func ParseDuration(text string) (time.Duration, error) {
 			number, unit = strings.TrimSpace(before), length
 		}
 	}
+
+	const invalid = "'%s': expected a duration like '30m', '1h', or '60s'"
 	n, err := strconv.ParseInt(number, 10, 64)
-	if err != nil || n < 0 || n > int64(longest/unit) {
-		return 0, fmt.Errorf("'%s': expected a duration like '30m', '1h', or '60s'", text)
+	if err != nil {
+		return 0, fmt.Errorf(invalid, text)
+	}
+	if n < 0 || n > int64(longest/unit) {
+		return 0, fmt.Errorf(invalid, text)
 	}
 	return time.Duration(n) * unit, nil
 }

@@ -62,7 +62,9 @@ func TestWhenTheClocksChange(t *testing.T) {
 		require.Equal(t, c.want, upcoming(t, c.expression, zone, now, 3, "2 15:04 -07"), c)
 	}
 
-	for _, name := range []string{"", "Local", "EST", "+01:00", "Europe/Nowhere", "./UTC", "Europe//Berlin", "right/UTC"} {
+	for _, name := range []string{
+		"", "Local", "EST", "+01:00", "Europe/Nowhere", "./UTC", "Europe//Berlin", "right/UTC",
+	} {
 		_, err := schedule.ParseZone(name)
 		require.ErrorContains(t, err, "a name like Europe/Berlin", name)
 	}
@@ -106,7 +108,9 @@ func TestFaultyCronSaysWhy(t *testing.T) {
 }
 
 func TestParseDuration(t *testing.T) {
-	for text, want := range map[string]time.Duration{"90": 90 * time.Second, " 5 m ": 5 * time.Minute, "48h": 48 * time.Hour, "0s": 0} { //nolint:gocritic // the spaces are the test
+	for text, want := range map[string]time.Duration{
+		"90": 90 * time.Second, " 5 m ": 5 * time.Minute, "48h": 48 * time.Hour, "0s": 0,
+	} { //nolint:gocritic // the spaces are the test
 		got, err := schedule.ParseDuration(text)
 		require.NoError(t, err)
 		require.Equal(t, want, got)

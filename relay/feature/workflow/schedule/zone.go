@@ -31,6 +31,7 @@ func ParseZone(name string) (*time.Location, error) {
 			return zone, nil
 		}
 	}
+
 	return nil, fmt.Errorf("'%s': expected UTC or a name like Europe/Berlin or America/New_York", name)
 }
 
@@ -64,6 +65,7 @@ func (c *Cron) Next(t time.Time) time.Time {
 		if end.IsZero() || next.Before(end) {
 			return next
 		}
+
 		from = end
 	}
 }

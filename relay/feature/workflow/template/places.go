@@ -44,6 +44,7 @@ func (t Template) Body(contentType string, values Values) (string, error) {
 	case strings.Contains(contentType, "x-www-form-urlencoded"):
 		return t.render(values, percentEncoder(true))
 	}
+
 	return t.Text(values)
 }
 
@@ -51,10 +52,12 @@ func percentEncoder(inQuery bool) escaper {
 	first := true
 	return func(literal, value string) (string, error) {
 		leading := first && strings.TrimSpace(literal) == ""
-		first, inQuery = false, inQuery || strings.Contains(literal, "?")
+		first = false
+		inQuery = inQuery || strings.Contains(literal, "?")
 		if leading {
 			return value, nil
 		}
+
 		// Servers resolve dot segments however they are encoded.
 		if !inQuery && (value == "." || value == "..") {
 			return "", errors.New("template error: a value would move up the URL's path")
@@ -76,12 +79,17 @@ func jsonEncoder() escaper {
 				inString = !inString
 			}
 		}
+
 		if !inString && json.Valid([]byte(value)) {
 			return value, nil
 		}
+
 		quoted, err := json.Marshal(value)
-		if err != nil || !inString {
-			return string(quoted), err
+		if err != nil {
+			return "", err
+		}
+		if !inString {
+			return string(quoted), nil
 		}
 		return string(quoted[1 : len(quoted)-1]), nil
 	}

@@ -39,12 +39,14 @@ func (t Template) split() (literals []string, placeholders []Placeholder) {
 		if !opened || !closed {
 			return append(literals, rest), placeholders
 		}
+
 		path, filter, hasFilter := strings.Cut(inside, "|")
 		literals = append(literals, before)
 		placeholders = append(placeholders, Placeholder{
 			Path: strings.TrimSpace(path), filter: strings.TrimSpace(filter),
 			hasFilter: hasFilter, source: strings.TrimSpace(inside),
 		})
+
 		rest = after
 	}
 }
@@ -61,20 +63,27 @@ func (p Placeholder) Apply(value string) (string, error) {
 	if !p.hasFilter {
 		return value, nil
 	}
+
 	if p.filter == "npub" || p.filter == "truncate_pubkey" {
 		if len(value) == 64 && nostr.IsValid32ByteHex(strings.ToLower(value)) {
 			return nip19.EncodePublicKey(value)
 		}
 		return value, nil
 	}
+
 	argument, opened := strings.CutPrefix(p.filter, "truncate(")
 	argument, closed := strings.CutSuffix(argument, ")")
 	if !opened || !closed {
 		return "", fmt.Errorf("template error: unknown filter: %s", p.filter)
 	}
+
+	const notANumber = "template error: truncate() requires a number, got: %s"
 	n, err := strconv.Atoi(strings.TrimSpace(argument))
-	if err != nil || n < 0 {
-		return "", fmt.Errorf("template error: truncate() requires a number, got: %s", argument)
+	if err != nil {
+		return "", fmt.Errorf(notANumber, argument)
+	}
+	if n < 0 {
+		return "", fmt.Errorf(notANumber, argument)
 	}
 	return Truncate(value, n), nil
 }
@@ -82,7 +91,8 @@ func (p Placeholder) Apply(value string) (string, error) {
 // Truncate returns the first n characters of text.
 func Truncate(text string, n int) string {
 	for i := range text {
-		if n--; n < 0 {
+		n--
+		if n < 0 {
 			return text[:i]
 		}
 	}
@@ -102,15 +112,18 @@ func (t Template) render(values Values, escape escaper) (string, error) {
 		if err != nil {
 			return "", err
 		}
+
 		if value, err = escape(literals[i], value); err != nil {
 			return "", err
 		}
+
 		out.WriteString(literals[i])
 		out.WriteString(value)
 		if out.Len()+len(literals[i+1]) > MaxOutput {
 			return "", fmt.Errorf("template error: the result exceeds %d bytes", MaxOutput)
 		}
 	}
+
 	return out.String() + literals[len(placeholders)], nil
 }
 

@@ -26,15 +26,18 @@ func (f *Folder) Damage(ctx context.Context, id string) (string, error) {
 		out, err = runner{program: program.Path, dir: dir}.output(ctx, "", fsck...)
 		return err
 	})
+
 	exit, failed := errors.AsType[*exitError](err)
 	if !failed {
 		return "", err
 	}
 
 	for line := range strings.Lines(exit.stderr + "\n" + out) {
-		if line = strings.TrimSpace(line); line != "" && !strings.HasPrefix(line, "notice") && !strings.HasPrefix(line, "warning") {
+		line = strings.TrimSpace(line)
+		if line != "" && !strings.HasPrefix(line, "notice") && !strings.HasPrefix(line, "warning") {
 			return line, nil
 		}
 	}
+
 	return "fsck failed", nil
 }

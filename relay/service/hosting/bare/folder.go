@@ -52,9 +52,11 @@ func (f *Folder) Open(ctx context.Context, id string) (*Repository, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	_ = f.Sweep() // What is left only takes space.
 	f.mu.Lock()
 	defer f.mu.Unlock()
+
 	if f.open[id] == nil {
 		r := &Repository{dir: f.Path(id)}
 		r.git = runner{program: program.Path, dir: r.dir}
@@ -63,6 +65,7 @@ func (f *Folder) Open(ctx context.Context, id string) (*Repository, error) {
 		}
 		f.open[id] = r
 	}
+
 	return f.open[id], nil
 }
 
@@ -81,12 +84,15 @@ func (f *Folder) Remove(id string) error {
 	if r == nil {
 		r = &Repository{dir: f.Path(id)}
 	}
+
 	if _, err := os.Lstat(r.dir); errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
+
 	if err := r.locked(func() error { return os.RemoveAll(r.dir) }); err != nil {
 		return err
 	}
+
 	lock, _ := fileLock(r.dir)
 	_ = os.Remove(lock.Path()) // It is empty, and no id is used again.
 	return nil
@@ -103,11 +109,13 @@ func sweep(dir string) error {
 	if _, err := os.Lstat(dir); errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
+
 	lock, err := fileLock(dir)
 	if err != nil {
 		return err
 	}
 	defer lock.Close()
+
 	if idle, err := lock.TryLock(); !idle {
 		return err
 	}
@@ -140,12 +148,19 @@ func removeLocks(dir string) error {
 // eachFile visits the files below dir, passing over those that vanish meanwhile.
 func eachFile(dir string, visit func(path string, entry fs.DirEntry) error) error {
 	return filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() {
-			err = visit(path, entry)
+		if err != nil {
+			return ignoreMissing(err)
 		}
-		if errors.Is(err, fs.ErrNotExist) {
+		if entry.IsDir() {
 			return nil
 		}
-		return err
+		return ignoreMissing(visit(path, entry))
 	})
+}
+
+func ignoreMissing(err error) error {
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return err
 }

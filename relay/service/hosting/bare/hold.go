@@ -13,9 +13,10 @@ import (
 // in that folder changes, so a copy of it is sound: pushes to it wait, and fetches go on.
 func (f *Folder) Each(ctx context.Context, visit func(dir string) error) error {
 	entries, err := os.ReadDir(f.dir)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if ignoreMissing(err) != nil {
 		return err
 	}
+
 	for _, entry := range entries {
 		if id, ok := strings.CutSuffix(entry.Name(), suffix); ok {
 			if err := f.hold(ctx, id, visit); err != nil {
@@ -23,6 +24,7 @@ func (f *Folder) Each(ctx context.Context, visit func(dir string) error) error {
 			}
 		}
 	}
+
 	return nil
 }
 
@@ -30,6 +32,7 @@ func (f *Folder) hold(ctx context.Context, id string, visit func(dir string) err
 	if _, err := os.Lstat(f.Path(id)); errors.Is(err, fs.ErrNotExist) {
 		return nil // It has been deleted meanwhile, and Open would make it again.
 	}
+
 	r, err := f.Open(ctx, id)
 	if errors.Is(err, ErrNoGit) {
 		return visit(f.Path(id)) // Without git there are no pushes.

@@ -15,13 +15,15 @@ const lockFolder = "locks"
 func fileLock(path string) (*flock.Flock, error) {
 	dir := filepath.Join(filepath.Dir(path), lockFolder)
 	// NFS locks only files that are open for writing.
-	return flock.New(filepath.Join(dir, filepath.Base(path)+".turn"), flock.SetFlag(os.O_CREATE|os.O_RDWR)), os.MkdirAll(dir, 0o700)
+	return flock.New(filepath.Join(dir, filepath.Base(path)+".turn"),
+		flock.SetFlag(os.O_CREATE|os.O_RDWR)), os.MkdirAll(dir, 0o700)
 }
 
 // locked runs f while nobody else, in any process, changes the repository's refs or objects.
 func (r *Repository) locked(f func() error) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+
 	lock, err := fileLock(r.dir)
 	if err == nil {
 		err = lock.Lock()
@@ -30,6 +32,7 @@ func (r *Repository) locked(f func() error) error {
 		return err
 	}
 	defer lock.Close()
+
 	if err := removeLocks(r.dir); err != nil { // the last holder may have died
 		return err
 	}

@@ -38,11 +38,18 @@ func findProgram(ctx context.Context) (Program, error) {
 	if err != nil {
 		return Program{}, fmt.Errorf("%w: none is installed", ErrNoGit)
 	}
+
+	broken := fmt.Errorf("%w: the one installed does not run", ErrNoGit)
 	out, err := runner{program: path}.output(ctx, "", "version")
-	found := versionPattern.FindStringSubmatch(out)
-	if err != nil || found == nil {
-		return Program{}, fmt.Errorf("%w: the one installed does not run", ErrNoGit)
+	if err != nil {
+		return Program{}, broken
 	}
+
+	found := versionPattern.FindStringSubmatch(out)
+	if found == nil {
+		return Program{}, broken
+	}
+
 	// Git numbers its releases as Go does.
 	if version.Compare("go"+found[1], "go"+MinVersion) < 0 {
 		return Program{}, fmt.Errorf("%w: the one installed is %s", ErrNoGit, found[1])

@@ -43,16 +43,19 @@ func (r *Repository) Push(ctx context.Context, p Push) error {
 	if _, err := r.admit(ctx, p); err != nil {
 		return err
 	}
+
 	q, err := r.newQuarantine()
 	if err != nil {
 		return err
 	}
 	defer q.discard()
+
 	if slices.ContainsFunc(p.Updates, func(u git.Update) bool { return !u.Deletes() }) {
 		if err := q.receive(ctx, p.Pack); err != nil {
 			return err
 		}
 	}
+
 	// A git that is killed while it holds locks would leave them behind.
 	return r.locked(func() error { return r.move(context.WithoutCancel(ctx), q, p) })
 }
@@ -64,19 +67,24 @@ func (r *Repository) move(ctx context.Context, q *quarantine, p Push) error {
 	if err != nil {
 		return err
 	}
+
 	if err := r.makeRoom(ctx, q.size, p.MaxSize); err != nil {
 		return err
 	}
+
 	if err := q.rehearse(ctx, p.Updates); err != nil {
 		return err
 	}
+
 	if err := r.commit(ctx, q, p); err != nil {
 		return err
 	}
+
 	state, err := r.settle(ctx, refs)
 	if err != nil {
 		return err
 	}
+
 	_ = r.announce(ctx, p.Moved, p.By, state)
 	return nil
 }
@@ -86,6 +94,7 @@ func (r *Repository) admit(ctx context.Context, p Push) (git.Refs, error) {
 	if err := p.Allow(ctx, p.Updates); err != nil {
 		return nil, err
 	}
+
 	refs, err := r.Refs(ctx)
 	if err != nil {
 		return nil, err
@@ -98,14 +107,19 @@ func (r *Repository) admit(ctx context.Context, p Push) (git.Refs, error) {
 func (r *Repository) makeRoom(ctx context.Context, size, limit int64) error {
 	fits := func() error {
 		used, err := sizeOf(r.dir)
-		if err == nil && size > 0 && used+size > limit {
+		if err != nil {
+			return err
+		}
+		if size > 0 && used+size > limit {
 			return ErrTooLarge
 		}
-		return err
+		return nil
 	}
+
 	if err := fits(); !errors.Is(err, ErrTooLarge) {
 		return err
 	}
+
 	if _, err := r.git.output(ctx, "", "gc", "--prune=now", "--quiet"); err != nil {
 		return err
 	}
@@ -117,9 +131,11 @@ func (r *Repository) commit(ctx context.Context, q *quarantine, p Push) error {
 	if err := r.markUnfinished(p.By); err != nil {
 		return err
 	}
+
 	if err := q.release(filepath.Join(r.dir, "objects", "pack")); err != nil {
 		return err
 	}
+
 	_, err := r.git.output(ctx, transaction(p.Updates, "commit"), "update-ref", "--no-deref", "--stdin")
 	return err
 }
@@ -139,6 +155,7 @@ func (r *Repository) settleHead(ctx context.Context, refs git.Refs) (string, err
 	if err != nil {
 		return "", err
 	}
+
 	current := strings.TrimSuffix(strings.TrimPrefix(string(content), "ref: "), "\n")
 	head := refs.Head(current)
 	if head != current {

@@ -37,6 +37,7 @@ func (r *Repository) newQuarantine() (*quarantine, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	var dir string
 	if err = cmp.Or(lock.RLock(), os.MkdirAll(parent, 0o700)); err == nil {
 		dir, err = os.MkdirTemp(parent, "push-")
@@ -44,6 +45,7 @@ func (r *Repository) newQuarantine() (*quarantine, error) {
 	if err != nil {
 		return nil, errors.Join(err, lock.Close())
 	}
+
 	// Relative paths need no quoting, wherever the data folder is.
 	return &quarantine{dir: dir, lock: lock, git: r.git.with(
 		"GIT_OBJECT_DIRECTORY=../"+scratch+"/"+filepath.Base(dir),
@@ -61,10 +63,14 @@ func (q *quarantine) receive(ctx context.Context, pack io.Reader) error {
 	}
 	return eachFile(q.dir, func(path string, entry os.DirEntry) error {
 		info, err := entry.Info()
-		if name, ok := strings.CutSuffix(path, ".pack"); ok && err == nil && info.Size() > emptyPackSize {
+		if err != nil {
+			return err
+		}
+
+		if name, ok := strings.CutSuffix(path, ".pack"); ok && info.Size() > emptyPackSize {
 			q.pack, q.size = name, info.Size()
 		}
-		return err
+		return nil
 	})
 }
 
@@ -77,6 +83,7 @@ func (q *quarantine) markForced(ctx context.Context, updates []git.Update) []git
 			updates[i].Forced = err != nil
 		}
 	}
+
 	return updates
 }
 
@@ -89,9 +96,12 @@ func (q *quarantine) rehearse(ctx context.Context, updates []git.Update) error {
 			tips.WriteString(u.New + "\n")
 		}
 	}
-	if _, err := q.git.output(ctx, tips.String(), "rev-list", "--objects", "--quiet", "--stdin", "--not", "--all"); err != nil {
+
+	if _, err := q.git.output(ctx, tips.String(), "rev-list", "--objects", "--quiet", "--stdin", "--not",
+		"--all"); err != nil {
 		return q.git.unfit(err)
 	}
+
 	_, err := q.git.output(ctx, transaction(updates, "abort"), "update-ref", "--no-deref", "--stdin")
 	return q.git.unfit(err)
 }
@@ -101,15 +111,19 @@ func (q *quarantine) release(dir string) error {
 	if q.pack == "" {
 		return nil
 	}
+
 	for _, from := range []string{q.pack + ".pack", q.pack + ".idx"} {
 		to := filepath.Join(dir, filepath.Base(from))
+
 		// The name is the content's hash, and Windows will not replace an open file.
 		if _, err := os.Stat(to); err == nil {
 			continue
 		}
+
 		if err := os.Rename(from, to); err != nil {
 			return err
 		}
 	}
+
 	return syncDir(dir)
 }

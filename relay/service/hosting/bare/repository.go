@@ -38,8 +38,10 @@ func (r *Repository) prepare() error {
 
 // seed writes a file that is missing, or that a power cut left empty.
 func seed(path, content string) error {
-	if info, err := os.Stat(path); err == nil && info.Size() > 0 {
-		return nil
+	if info, err := os.Stat(path); err == nil {
+		if info.Size() > 0 {
+			return nil
+		}
 	}
 	return os.WriteFile(path, []byte(content), 0o600)
 }
@@ -50,6 +52,7 @@ func (r *Repository) Refs(ctx context.Context) (git.Refs, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	refs := git.Refs{}
 	for line := range strings.Lines(out) {
 		id, name, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " ")

@@ -48,10 +48,12 @@ func (r *Repository) resume(ctx context.Context, announce Announce) error {
 	} else if err != nil {
 		return err
 	}
+
 	refs, err := r.Refs(ctx)
 	if err != nil {
 		return err
 	}
+
 	state, err := r.settle(ctx, refs)
 	if err != nil {
 		return err

@@ -49,6 +49,7 @@ func (x *exchange) Write(p []byte) (int, error) {
 		x.writer.Header().Set("Cache-Control", "no-store")
 	}
 	defer within(x.control.SetWriteDeadline)()
+
 	n, err := x.writer.Write(p)
 	return n, errors.Join(err, x.control.Flush())
 }
@@ -71,6 +72,7 @@ func (x *exchange) body(limit int64) (*body, error) {
 	if x.request.ContentLength > limit {
 		return nil, bare.ErrTooLarge
 	}
+
 	sent := http.MaxBytesReader(x.writer, io.NopCloser(x), limit)
 	switch encoding := x.request.Header.Get("Content-Encoding"); encoding {
 	case "", "identity":
@@ -96,6 +98,7 @@ func (b *body) Read(p []byte) (int, error) {
 	if b.err != nil {
 		return 0, b.err
 	}
+
 	n, err := b.content.Read(p)
 	if !errors.Is(err, io.EOF) {
 		b.err = err

@@ -101,11 +101,14 @@ func seeded(t *testing.T) (h *host, c *gittest.Client, commit string) {
 func (h *host) files() map[string]string {
 	files := map[string]string{}
 	require.NoError(h.t, fs.WalkDir(os.DirFS(h.dir), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() {
+		if err != nil {
+			return err
+		}
+		if !entry.IsDir() {
 			content, _ := os.ReadFile(filepath.Join(h.dir, name))
 			files[name] = string(content)
 		}
-		return err
+		return nil
 	}))
 	return files
 }

@@ -38,13 +38,21 @@ func onBand(band, data string) string {
 // readLine returns the next packet without its newline, or false for a flush.
 func readLine(r io.Reader) (line string, more bool, err error) {
 	header := make([]byte, headerSize)
-	if _, err := io.ReadFull(r, header); err != nil || string(header) == flush {
+	if _, err := io.ReadFull(r, header); err != nil {
 		return "", false, err
 	}
+	if string(header) == flush {
+		return "", false, nil
+	}
+
 	size, err := strconv.ParseUint(string(header), 16, 16)
-	if err != nil || int(size) <= headerSize || size > maxLine {
+	if err != nil {
 		return "", false, fmt.Errorf("bad packet length %q", header)
 	}
+	if int(size) <= headerSize || size > maxLine {
+		return "", false, fmt.Errorf("bad packet length %q", header)
+	}
+
 	data := make([]byte, int(size)-headerSize)
 	_, err = io.ReadFull(r, data)
 	return strings.TrimSuffix(string(data), "\n"), true, err

@@ -27,12 +27,14 @@ func openPush(ctx context.Context, w io.Writer, repo *bare.Repository) error {
 	if len(refs) == 0 {
 		refs = git.Refs{"capabilities^{}": git.NoObject}
 	}
+
 	var b strings.Builder
 	end := "\x00" + capabilities + "\n"
 	for _, name := range refs.Names() {
 		b.WriteString(packet(refs[name] + " " + name + end))
 		end = "\n"
 	}
+
 	_, err = io.WriteString(w, greeting(Push)+b.String()+flush)
 	return err
 }
@@ -42,6 +44,7 @@ func (s *Server) push(ctx context.Context, x *exchange, repo *bare.Repository, g
 	if err != nil {
 		return err
 	}
+
 	asked, err := readCommands(io.LimitReader(body, maxTextSize))
 	if err != nil {
 		return malformed(err)
@@ -49,6 +52,7 @@ func (s *Server) push(ctx context.Context, x *exchange, repo *bare.Repository, g
 	if len(asked.updates) == 0 {
 		return nil // Git tries its credentials with an empty push before a large one.
 	}
+
 	outcome := repo.Push(ctx, bare.Push{
 		Updates: asked.updates, Pack: body, MaxSize: int64(grant.Limits.RepositoryBytes),
 		By: grant.By, Allow: grant.Allow, Moved: grant.Moved,
@@ -61,10 +65,12 @@ func (s *Server) push(ctx context.Context, x *exchange, repo *bare.Repository, g
 	} else if _, err := io.Copy(io.Discard, body); err != nil { // Git reads no reply until it has sent everything.
 		return malformed(err)
 	}
+
 	reply, err := asked.reply(outcome)
 	if err != nil {
 		return err
 	}
+
 	_, err = io.WriteString(x, reply)
 	return err
 }
@@ -80,17 +86,23 @@ var commandPattern = regexp.MustCompile(`^([0-9a-f]{40}) ([0-9a-f]{40}) ([^\x00]
 func readCommands(r io.Reader) (c commands, _ error) {
 	for {
 		line, more, err := readLine(r)
-		if err != nil || !more {
+		if err != nil {
 			return c, err
 		}
+		if !more {
+			return c, nil
+		}
+
 		// A shallow clone says where its history ends. It may push if we have the rest.
 		if strings.HasPrefix(line, "shallow ") {
 			continue
 		}
+
 		part := commandPattern.FindStringSubmatch(line)
 		if part == nil {
 			return c, errors.New("expected two SHA-1 object ids and a ref name")
 		}
+
 		update := git.Update{Old: part[1], New: part[2], Ref: part[3]}
 		if len(c.updates) == git.MaxUpdates {
 			return c, fmt.Errorf("a push updates at most %d refs", git.MaxUpdates)
@@ -98,6 +110,7 @@ func readCommands(r io.Reader) (c commands, _ error) {
 		if slices.ContainsFunc(c.updates, func(u git.Update) bool { return u.Ref == update.Ref }) {
 			return c, fmt.Errorf("%q is updated twice", update.Ref)
 		}
+
 		c.updates = append(c.updates, update)
 		c.capabilities = append(c.capabilities, strings.Fields(part[4])...)
 	}
@@ -111,11 +124,14 @@ func (c commands) reply(outcome error) (string, error) {
 	var message, reason string
 	switch {
 	case denied:
-		message, reason = "error: push denied by policy (HTTP 403)\n", "another ref of this push was refused"
+		message = "error: push denied by policy (HTTP 403)\n"
+		reason = "another ref of this push was refused"
 	case isUnfit:
-		message, reason = unfit.Detail+"\n", "the relay's git refused this push"
+		message = unfit.Detail + "\n"
+		reason = "the relay's git refused this push"
 	case disk.IsFull(outcome): // Git would not show the text of an HTTP refusal.
-		message, reason = disk.ErrFull.Text+"\n", "no room for this push"
+		message = disk.ErrFull.Text + "\n"
+		reason = "no room for this push"
 	case outcome != nil:
 		return "", outcome
 	}
@@ -129,6 +145,7 @@ func (c commands) reply(outcome error) (string, error) {
 			report.WriteString(packet("ng " + u.Ref + " " + cmp.Or(denials[u.Ref], reason) + "\n"))
 		}
 	}
+
 	report.WriteString(flush)
 	if !slices.Contains(c.capabilities, "side-band-64k") {
 		return report.String(), nil

@@ -107,8 +107,10 @@ func TestBadPushes(t *testing.T) {
 		"ng refs/heads/trap":        request(c, git.NoObject, trap, "refs/heads/trap"),
 		"ng refs/heads/blob":        request(c, git.NoObject, blob, "refs/heads/blob"),
 		"ng refs/heads/main the re": update + flush + "PACK and nonsense",
-		"ng refs/heads/no-objects":  command(git.NoObject, second, "refs/heads/no-objects") + flush + c.Pipe("", "pack-objects", "--stdout"),
-		"ng refs/heads/no-tree":     command(git.NoObject, second, "refs/heads/no-tree") + flush + c.Pipe(second+"\n", "pack-objects", "--stdout"),
+		"ng refs/heads/no-objects": command(git.NoObject, second, "refs/heads/no-objects") + flush + c.Pipe("",
+			"pack-objects", "--stdout"),
+		"ng refs/heads/no-tree": command(git.NoObject, second, "refs/heads/no-tree") + flush + c.Pipe(second+"\n",
+			"pack-objects", "--stdout"),
 	} {
 		require.Regexp(t, want, h.push(body))
 	}
@@ -121,13 +123,15 @@ func TestADeltaCannotClaimUnboundedMemory(t *testing.T) {
 	delta := binary.AppendUvarint(nil, uint64(len(c.Pipe("", "cat-file", "commit", first))))
 	delta = append(binary.AppendUvarint(delta, 2<<30), 1, 'x')
 	const refDelta = 7 << 4
-	pack := bytes.NewBufferString("PACK\x00\x00\x00\x02\x00\x00\x00\x01" + string(rune(refDelta|len(delta))) + string(base))
+	pack := bytes.NewBufferString("PACK\x00\x00\x00\x02\x00\x00\x00\x01" + string(rune(refDelta|len(delta))) +
+		string(base))
 	deflate := zlib.NewWriter(pack)
 	_, _ = deflate.Write(delta)
 	require.NoError(t, deflate.Close())
 	sum := sha1.Sum(pack.Bytes())
 
-	reply := h.push(command(git.NoObject, first, "refs/tags/v1\x00side-band-64k") + flush + pack.String() + string(sum[:]))
+	reply := h.push(command(git.NoObject, first, "refs/tags/v1\x00side-band-64k") + flush + pack.String() +
+		string(sum[:]))
 	require.Contains(t, reply, "over limit")
 }
 

@@ -35,10 +35,13 @@ func TestCloneFetchAndPush(t *testing.T) {
 	shallow.Run("clone", "--depth=1", "--branch=main", h.url, ".")
 	third := shallow.Commit(10)
 	shallow.Run("push", "origin", "main", ":refs/heads/größe+1@x")
-	require.Equal(t, git.State{Refs: git.Refs{trunk: third, "refs/tags/v1": old.Run("rev-parse", "v1")}, Head: trunk}, h.state())
+	require.Equal(t, git.State{
+		Refs: git.Refs{trunk: third, "refs/tags/v1": old.Run("rev-parse", "v1")}, Head: trunk,
+	}, h.state())
 
 	for name := range h.files() {
-		require.Regexp(t, `^(id\.git/(HEAD|config|packed-refs|objects/pack/pack-[0-9a-f]{40}\.(pack|idx))|locks/(id\.git|tmp)\.turn)$`, name)
+		require.Regexp(t, `^(id\.git/(HEAD|config|packed-refs|objects/pack/pack-[0-9a-f]{40}\.(pack|idx))|`+
+			`locks/(id\.git|tmp)\.turn)$`, name)
 	}
 	old.Run("--git-dir", filepath.Join(h.dir, "id.git"), "fsck", "--strict")
 }
@@ -46,7 +49,9 @@ func TestCloneFetchAndPush(t *testing.T) {
 func TestACopyOfTheFilesAfterACrashServes(t *testing.T) {
 	h, c, _ := seeded(t)
 	files := h.files()
-	for _, leftover := range []string{"id.git/packed-refs.lock", "id.git/packed-refs.new", "id.git/refs/heads/main.lock", "tmp/push-1/pack"} {
+	for _, leftover := range []string{
+		"id.git/packed-refs.lock", "id.git/packed-refs.new", "id.git/refs/heads/main.lock", "tmp/push-1/pack",
+	} {
 		files[leftover] = ""
 	}
 	h.dir = t.TempDir()
@@ -97,7 +102,8 @@ func TestBodies(t *testing.T) {
 	h, c, commit := seeded(t)
 	want := packet("want "+commit+"\n") + flush + packet("done\n")
 	require.Regexp(t, "^200 OK 0008NAK\nPACK", h.post(Fetch, gzipped(want), "gzip"))
-	require.Contains(t, h.post(Push, gzipped(request(c, git.NoObject, commit, "refs/tags/v1")), "gzip"), "ok refs/tags/v1")
+	require.Contains(t, h.post(Push, gzipped(request(c, git.NoObject, commit, "refs/tags/v1")), "gzip"),
+		"ok refs/tags/v1")
 
 	bomb := strings.Repeat("0", maxTextSize+1)
 	require.Regexp(t, "^413 ", h.post(Fetch, gzipped(bomb), "gzip"))
