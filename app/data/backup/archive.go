@@ -84,7 +84,9 @@ func (w *Writer) begin(name string, size int64) error {
 func (w *Writer) Add(name, from string) error {
 	return walk(name, from, func(name, from string, info fs.FileInfo) error {
 		if info.IsDir() {
-			return w.tar.WriteHeader(&tar.Header{Name: name + "/", Typeflag: tar.TypeDir, Mode: 0o700, ModTime: w.madeAt})
+			return w.tar.WriteHeader(&tar.Header{
+				Name: name + "/", Typeflag: tar.TypeDir, Mode: 0o700, ModTime: w.madeAt,
+			})
 		}
 		file, err := os.Open(from)
 		if err != nil {
@@ -129,8 +131,11 @@ func walk(name, from string, visit func(name, from string, info fs.FileInfo) err
 	if !info.IsDir() && !info.Mode().IsRegular() {
 		return fmt.Errorf("%s is neither a file nor a folder", from)
 	}
-	if err := visit(name, from, info); err != nil || !info.IsDir() {
+	if err := visit(name, from, info); err != nil {
 		return err
+	}
+	if !info.IsDir() {
+		return nil
 	}
 	entries, err := os.ReadDir(from)
 	for _, entry := range entries {

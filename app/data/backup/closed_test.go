@@ -19,8 +19,8 @@ import (
 	. "github.com/skep-relay/skep/relay/relaytest"
 )
 
-// A door opens something. It returns how to close that, and how to try it.
-type door func(t *testing.T, skep *apptest.Skep) (shut func(), opens func() bool)
+// A grant allows something. It returns how to close that, and how to try it.
+type grant func(t *testing.T, skep *apptest.Skep) (shut func(), opens func() bool)
 
 func enters(skep *apptest.Skep, key *protocol.Signer) bool {
 	return skep.Wire().Dial().Auth(key).Accepted
@@ -30,8 +30,8 @@ func joins(skep *apptest.Skep, code string) bool {
 	return skep.Wire().Claim(protocol.NewSigner(), code).Status == http.StatusOK
 }
 
-// memberDoor is a member's right to write.
-func memberDoor(shut func(t *testing.T, skep *apptest.Skep, key string)) door {
+// memberGrant is a member's right to write.
+func memberGrant(shut func(t *testing.T, skep *apptest.Skep, key string)) grant {
 	return func(t *testing.T, skep *apptest.Skep) (func(), func() bool) {
 		key := skep.Wire().Member()
 		return func() { shut(t, skep, key.Public()) }, func() bool {
@@ -40,12 +40,12 @@ func memberDoor(shut func(t *testing.T, skep *apptest.Skep, key string)) door {
 	}
 }
 
-// channelDoor is a guest's right to write in a channel.
-func channelDoor(visibility string, seated bool, shut func(owner *Client, h, guest string)) door {
+// channelGrant is a guest's right to write in a channel.
+func channelGrant(visibility string, joined bool, shut func(owner *Client, h, guest string)) grant {
 	return func(_ *testing.T, skep *apptest.Skep) (func(), func() bool) {
 		owner, guest := skep.Wire().Connect(skep.Wire().Member()), skep.Wire().Member()
 		h := "h|" + owner.CreateChannel(visibility)
-		if seated {
+		if joined {
 			owner.Publish(protocol.KindPutUser, "", h, "p|"+guest.Public())
 		}
 		return func() { shut(owner, h, "p|"+guest.Public()) }, func() bool {
@@ -54,7 +54,7 @@ func channelDoor(visibility string, seated bool, shut func(owner *Client, h, gue
 	}
 }
 
-func hookDoor(shut func(t *testing.T, skep *apptest.Skep, id string)) door {
+func hookGrant(shut func(t *testing.T, skep *apptest.Skep, id string)) grant {
 	return func(t *testing.T, skep *apptest.Skep) (func(), func() bool) {
 		hook := must(skep.CreateWebhook(t.Context(), control.NewWebhook{Name: "builds", Channel: "general"}))
 		return func() { shut(t, skep, hook.ID) }, func() bool { return calls(skep, hook) }
@@ -65,21 +65,21 @@ func calls(skep *apptest.Skep, hook control.Saved) bool {
 	return skep.Wire().Post(nil, "/hooks/"+hook.ID+"?secret="+hook.Secret, F{"text": "built"}).Status < 300
 }
 
-var doors = map[string]door{
-	"ban": memberDoor(func(t *testing.T, skep *apptest.Skep, key string) {
+var grants = map[string]grant{
+	"ban": memberGrant(func(t *testing.T, skep *apptest.Skep, key string) {
 		must(skep.Impose(t.Context(), moderation.Ban, key, control.Penalty{}))
 	}),
-	"timeout": memberDoor(func(t *testing.T, skep *apptest.Skep, key string) {
+	"timeout": memberGrant(func(t *testing.T, skep *apptest.Skep, key string) {
 		must(skep.Impose(t.Context(), moderation.Timeout, key, control.Penalty{Seconds: new(int64(3600))}))
 	}),
-	"removal": memberDoor(func(t *testing.T, skep *apptest.Skep, key string) {
+	"removal": memberGrant(func(t *testing.T, skep *apptest.Skep, key string) {
 		require.NoError(t, skep.RemoveMember(t.Context(), key))
 	}),
-	"pause": memberDoor(func(t *testing.T, skep *apptest.Skep, key string) { must(skep.Pause(t.Context(), key, true)) }),
-	"scopes": memberDoor(func(t *testing.T, skep *apptest.Skep, key string) {
+	"pause": memberGrant(func(t *testing.T, skep *apptest.Skep, key string) { must(skep.Pause(t.Context(), key, true)) }),
+	"scopes": memberGrant(func(t *testing.T, skep *apptest.Skep, key string) {
 		must(skep.SetScopes(t.Context(), key, []string{"messages:read"}))
 	}),
-	"rejoin": memberDoor(func(t *testing.T, skep *apptest.Skep, key string) {
+	"rejoin": memberGrant(func(t *testing.T, skep *apptest.Skep, key string) {
 		require.True(t, claimsTicket(skep, must(skep.RejoinLink(t.Context(), key)).URL))
 	}),
 	"role": func(t *testing.T, skep *apptest.Skep) (func(), func() bool) {
@@ -92,17 +92,17 @@ var doors = map[string]door{
 		return func() { require.NoError(t, skep.Disallow(t.Context(), key)) },
 			func() bool { return len(must(skep.Allowlist(t.Context()))) > 0 }
 	},
-	"seat": channelDoor("private", true, func(owner *Client, h, guest string) {
+	"membership": channelGrant("private", true, func(owner *Client, h, guest string) {
 		owner.Publish(protocol.KindRemoveUser, "", h, guest)
 	}),
-	"seat in a deleted channel": channelDoor("private", true, func(owner *Client, h, guest string) {
+	"membership in a deleted channel": channelGrant("private", true, func(owner *Client, h, guest string) {
 		owner.Publish(protocol.KindRemoveUser, "", h, guest)
 		owner.Publish(protocol.KindDeleteChannel, "", h)
 	}),
-	"made private": channelDoor("open", false, func(owner *Client, h, _ string) {
+	"made private": channelGrant("open", false, func(owner *Client, h, _ string) {
 		owner.Publish(protocol.KindEditChannel, "", h, "visibility|private")
 	}),
-	"archived": channelDoor("open", true, func(owner *Client, h, _ string) {
+	"archived": channelGrant("open", true, func(owner *Client, h, _ string) {
 		owner.Publish(protocol.KindEditChannel, "", h, "archived|true")
 	}),
 	"revoked invite": func(t *testing.T, skep *apptest.Skep) (func(), func() bool) {
@@ -114,11 +114,11 @@ var doors = map[string]door{
 		code := skep.Wire().Post(skep.Wire().Admin(), "/api/invites", F{"max_uses": 2}).Get("code").Str
 		return func() { require.True(t, joins(skep, code)) }, func() bool { return joins(skep, code) }
 	},
-	"rotated webhook": hookDoor(func(t *testing.T, skep *apptest.Skep, id string) { must(skep.RotateWebhook(t.Context(), id)) }),
-	"deleted webhook": hookDoor(func(t *testing.T, skep *apptest.Skep, id string) {
+	"rotated webhook": hookGrant(func(t *testing.T, skep *apptest.Skep, id string) { must(skep.RotateWebhook(t.Context(), id)) }),
+	"deleted webhook": hookGrant(func(t *testing.T, skep *apptest.Skep, id string) {
 		require.NoError(t, skep.DeleteWorkflow(t.Context(), id))
 	}),
-	"disabled webhook": hookDoor(func(t *testing.T, skep *apptest.Skep, id string) {
+	"disabled webhook": hookGrant(func(t *testing.T, skep *apptest.Skep, id string) {
 		require.NoError(t, skep.EnableWorkflow(t.Context(), id, false))
 	}),
 	"approval": func(t *testing.T, skep *apptest.Skep) (func(), func() bool) {
@@ -181,7 +181,7 @@ var waysBack = map[string]wayBack{
 	},
 }
 
-func TestGoingBackReopensNoDoor(t *testing.T) {
+func TestGoingBackRestoresNoAccess(t *testing.T) {
 	t.Parallel()
 	for way, prepare := range waysBack {
 		t.Run(way, func(t *testing.T) {
@@ -190,7 +190,7 @@ func TestGoingBackReopensNoDoor(t *testing.T) {
 			bystander, link := skep.Wire().Member(), must(skep.ChatLink(ctx)).URL
 			hook := must(skep.CreateWebhook(ctx, control.NewWebhook{Name: "kept", Channel: "general"}))
 			shut, opens := map[string]func(){}, map[string]func() bool{}
-			for name, open := range doors {
+			for name, open := range grants {
 				shut[name], opens[name] = open(t, skep)
 				require.True(t, opens[name](), name)
 			}
@@ -206,7 +206,7 @@ func TestGoingBackReopensNoDoor(t *testing.T) {
 			goBack()
 
 			skep.Clock.Advance(time.Second)
-			for name := range doors {
+			for name := range grants {
 				require.False(t, opens[name](), name)
 			}
 			require.False(t, claimsTicket(skep, link))
@@ -247,7 +247,7 @@ func TestWhatOneRestoreUndidTheNextDoesNotReopen(t *testing.T) {
 	t.Parallel()
 	skep, ctx := apptest.Start(t), t.Context()
 	monday := must(skep.TakeSnapshot(ctx))
-	shut, opens := doors["seat"](t, skep)
+	shut, opens := grants["membership"](t, skep)
 	skep.Clock.Advance(time.Second)
 	tuesday := must(skep.TakeSnapshot(ctx))
 	shut()

@@ -131,18 +131,21 @@ func decrypt(src io.Reader, passphrase Passphrase) (*decrypter, error) {
 		return nil, ErrPassphrase
 	}
 	if err != nil {
-		return nil, d.source.blame()
+		return nil, d.source.cause()
 	}
 	return d, nil
 }
 
 func (d *decrypter) Read(p []byte) (int, error) {
 	n, err := d.age.Read(p)
-	if err != nil && !errors.Is(err, io.EOF) {
-		d.failure = d.source.blame()
+	if errors.Is(err, io.EOF) {
+		return n, err
+	}
+	if err != nil {
+		d.failure = d.source.cause()
 		return n, d.failure
 	}
-	return n, err
+	return n, nil
 }
 
 // CheckReplaceable refuses to have an archive written over a file that is not one,
@@ -188,8 +191,8 @@ func (s *source) Read(p []byte) (int, error) {
 	return n, err
 }
 
-// blame says why age has failed.
-func (s *source) blame() error {
+// cause says why age has failed.
+func (s *source) cause() error {
 	switch {
 	case s.end == nil:
 		return ErrAltered

@@ -52,7 +52,7 @@ func note(skep *apptest.Skep, client *Client, text string) *protocol.Event {
 func TestAFlippedBitCostsOnlyItsEvent(t *testing.T) {
 	t.Parallel()
 	skep, ctx := apptest.Start(t), t.Context()
-	m := settle(t, skep)
+	m := populate(t, skep)
 	client := skep.Wire().Connect(m.member())
 	oldest, saved := note(skep, client, "oldest"), note(skep, client, "in a snapshot")
 	sound, archive := must(skep.TakeSnapshot(ctx)), backUp(t, skep)
@@ -117,7 +117,7 @@ func pageOf(t *testing.T, skep *apptest.Skep, name string) (start, end int) {
 func TestARepairKeepsAllThatIsSound(t *testing.T) {
 	t.Parallel()
 	skep, ctx := apptest.Start(t), t.Context()
-	m := settle(t, skep)
+	m := populate(t, skep)
 	client := skep.Wire().Connect(m.member())
 	var notes []string
 	for range 30 {
@@ -176,7 +176,7 @@ func TestARepairSignsALostListAgain(t *testing.T) {
 func TestACutFileIsNamedAndNeverCopied(t *testing.T) {
 	t.Parallel()
 	skep, ctx := apptest.Start(t), t.Context()
-	m := settle(t, skep)
+	m := populate(t, skep)
 	note(skep, skep.Wire().Connect(m.member()), strings.Repeat("the end of the file ", 1000))
 	require.NoError(t, alter(t, skep, func(file []byte) []byte { return file[:len(file)-100] }))
 
@@ -215,7 +215,7 @@ func flipInFile(t *testing.T, path string) {
 func TestAFlippedBitInAnUploadOrARepositoryIsFound(t *testing.T) {
 	t.Parallel()
 	skep, ctx := apptest.Start(t), t.Context()
-	m, wire := settle(t, skep), skep.Wire()
+	m, wire := populate(t, skep), skep.Wire()
 	archive := backUp(t, skep)
 	flipInFile(t, must(filepath.Glob(filepath.Join(skep.Dir, "files", "*", m.File)))[0])
 	flipInFile(t, must(filepath.Glob(filepath.Join(skep.Dir, "git", "*.git", "objects", "pack", "*.pack")))[0])

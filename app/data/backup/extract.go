@@ -49,8 +49,17 @@ func (r *Reader) readManifest() bool {
 	zipped.Multistream(false) // Padding follows.
 	r.tar = tar.NewReader(zipped)
 	first, err := r.tar.Next()
-	return err == nil && first.Name == manifestName && first.Size <= maxManifest &&
-		json.NewDecoder(r.tar).Decode(&r.Manifest) == nil && r.Manifest.Format > 0
+	if err != nil {
+		return false
+	}
+	if first.Name != manifestName || first.Size > maxManifest {
+		return false
+	}
+
+	if err := json.NewDecoder(r.tar).Decode(&r.Manifest); err != nil {
+		return false
+	}
+	return r.Manifest.Format > 0
 }
 
 // Extract puts the archive's files in an empty folder, and syncs them. It succeeds only
@@ -64,8 +73,11 @@ func (r *Reader) Extract(dir string) error {
 		return cmp.Or(r.plain.failure, err)
 	}
 	return filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || !entry.IsDir() {
+		if err != nil {
 			return err
+		}
+		if !entry.IsDir() {
+			return nil
 		}
 		return datadir.SyncFolder(path)
 	})
@@ -105,7 +117,8 @@ func create(path string, content io.Reader) error {
 	if err != nil {
 		return err
 	}
-	if _, err = io.Copy(file, content); err == nil {
+	_, err = io.Copy(file, content)
+	if err == nil {
 		err = file.Sync()
 	}
 	return errors.Join(err, file.Close())

@@ -59,7 +59,7 @@ func (m team) requireWhole(t *testing.T, skep *apptest.Skep) {
 func writeFixture(t *testing.T, fixture string) {
 	require.NoError(t, os.Mkdir(fixture, 0o750))
 	skep := apptest.Start(t)
-	m := settle(t, skep)
+	m := populate(t, skep)
 	m.Everything = addEverything(t, skep, m)
 	require.NoError(t, os.WriteFile(filepath.Join(fixture, "team.json"), append(must(json.MarshalIndent(m, "", "  ")), '\n'), 0o600))
 	require.NoError(t, os.WriteFile(filepath.Join(fixture, "backup.age"), must(os.ReadFile(backUp(t, skep))), 0o600))

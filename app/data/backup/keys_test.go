@@ -21,7 +21,7 @@ import (
 	"github.com/skep-relay/skep/storage/postgres/postgrestest"
 )
 
-// requireSignedBy requires that the relay's state is signed by a key alone, and returns what it says.
+// requireSignedBy requires that the relay's state is signed only by a key, and returns what it says.
 func (m team) requireSignedBy(t *testing.T, skep *apptest.Skep, key string) (state []string) {
 	t.Helper()
 	client := skep.Wire().Connect(m.member())
@@ -39,7 +39,7 @@ func (m team) requireSignedBy(t *testing.T, skep *apptest.Skep, key string) (sta
 func TestANewRelayKeySignsTheStateAnew(t *testing.T) {
 	t.Parallel()
 	skep, ctx := apptest.Start(t), t.Context()
-	m := settle(t, skep)
+	m := populate(t, skep)
 	former := must(protocol.ParseSecret(strings.TrimSpace(string(must(os.ReadFile(filepath.Join(skep.Dir, "relay.key")))))))
 	state, snapshot := m.requireSignedBy(t, skep, m.RelayPubkey), must(skep.TakeSnapshot(ctx))
 
@@ -66,7 +66,7 @@ func TestANewRelayKeySignsTheStateAnew(t *testing.T) {
 func TestANewHostKeyTakesThePlaceOfTheOld(t *testing.T) {
 	t.Parallel()
 	skep, ctx := apptest.Start(t), t.Context()
-	m := settle(t, skep)
+	m := populate(t, skep)
 	wire := skep.Wire()
 	former, other := wire.HostKey, wire.AddCommunity("other.test")
 	agent := must(protocol.ParseSecret(must(skep.AddAgent(ctx, control.NewAgent{Name: "Scout"})).Env["BUZZ_PRIVATE_KEY"]))

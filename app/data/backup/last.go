@@ -24,7 +24,10 @@ type Made struct {
 // Last returns the last backup of the data folder at dir, or nil if it knows of none.
 func Last(dir string) (last *Made) {
 	data, err := os.ReadFile(filepath.Join(dir, LastName))
-	if err != nil || json.Unmarshal(data, &last) != nil {
+	if err != nil {
+		return nil
+	}
+	if err := json.Unmarshal(data, &last); err != nil {
 		return nil
 	}
 	return last

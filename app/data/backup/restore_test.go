@@ -33,7 +33,7 @@ import (
 func TestABackupBringsTheSameRelayBackElsewhere(t *testing.T) {
 	t.Parallel()
 	old := apptest.Start(t)
-	m := settle(t, old)
+	m := populate(t, old)
 	require.Equal(t, doctor.Note, finding(t, old, "backup").Severity)
 
 	// A member writes all through the backup.
@@ -71,7 +71,7 @@ func TestABackupBringsTheSameRelayBackElsewhere(t *testing.T) {
 func TestARestoreSetsARunningRelayAsideOnlyIfAsked(t *testing.T) {
 	t.Parallel()
 	source, target := apptest.Start(t), apptest.Start(t)
-	m, local := settle(t, source), target.Wire().Member()
+	m, local := populate(t, source), target.Wire().Member()
 	archive, localKey := backUp(t, source), must(target.Status(t.Context())).RelayPubkey
 
 	_, err := restoreInto(t, target.Dir, archive, passphrase, false)
@@ -198,7 +198,7 @@ func TestAForgedArchiveWritesNowhere(t *testing.T) {
 func TestAFailedBackupLeavesTheLastOne(t *testing.T) {
 	t.Parallel()
 	skep, ctx := apptest.Start(t), t.Context()
-	settle(t, skep)
+	populate(t, skep)
 	archive := backUp(t, skep)
 	before, last := contentsOf(t, filepath.Dir(archive)), must(skep.Backups(ctx)).Last
 	skep.Clock.Advance(time.Minute)
@@ -220,7 +220,7 @@ func TestAFailedBackupLeavesTheLastOne(t *testing.T) {
 	require.Equal(t, last, must(skep.Backups(ctx)).Last)
 }
 
-func TestOneChoreAtATimeShowsItsProgressAndCanBeStopped(t *testing.T) {
+func TestOneJobAtATimeShowsItsProgressAndCanBeStopped(t *testing.T) {
 	t.Parallel()
 	skep, ctx := apptest.Start(t), t.Context()
 	whole := must(os.ReadFile(backUp(t, skep)))

@@ -59,13 +59,23 @@ func Snapshots(dir string) ([]Snapshot, error) {
 
 func readSnapshot(path string) (Snapshot, bool) {
 	name, isDatabase := strings.CutSuffix(filepath.Base(path), ".db")
-	stamp, reason, _ := strings.Cut(name, "-")
-	at, timeErr := time.Parse(timeLayout, stamp)
-	info, err := os.Stat(path)
-	if !isDatabase || timeErr != nil || err != nil {
+	if !isDatabase {
 		return Snapshot{}, false
 	}
-	return Snapshot{Name: name, Path: path, Reason: Reason(reason), TakenAt: at.Unix(), Size: info.Size(), changedAt: info.ModTime()}, true
+	stamp, reason, _ := strings.Cut(name, "-")
+	at, err := time.Parse(timeLayout, stamp)
+	if err != nil {
+		return Snapshot{}, false
+	}
+
+	info, err := os.Stat(path)
+	if err != nil {
+		return Snapshot{}, false
+	}
+	return Snapshot{
+		Name: name, Path: path, Reason: Reason(reason), TakenAt: at.Unix(),
+		Size: info.Size(), changedAt: info.ModTime(),
+	}, true
 }
 
 // SnapshotDue reports whether a day has passed without a snapshot of the database at
@@ -81,7 +91,9 @@ func SnapshotDue(dir *datadir.Dir, database string, now time.Time) (bool, error)
 
 // TakeSnapshot copies the database at a path, and then drops the oldest snapshots for
 // that reason. A damaged database is not copied, so it never pushes a sound one out.
-func TakeSnapshot(ctx context.Context, dir *datadir.Dir, database string, reason Reason, now time.Time) (Snapshot, error) {
+func TakeSnapshot(
+	ctx context.Context, dir *datadir.Dir, database string, reason Reason, now time.Time,
+) (Snapshot, error) {
 	scratch, err := dir.Scratch()
 	if err != nil {
 		return Snapshot{}, err
@@ -99,7 +111,11 @@ func TakeSnapshot(ctx context.Context, dir *datadir.Dir, database string, reason
 	if err := copyDatabase(ctx, database, draft); err != nil {
 		return Snapshot{}, err
 	}
-	if err := errors.Join(os.Chtimes(draft, changedAt, changedAt), os.MkdirAll(dir.Path(SnapshotFolder), 0o700)); err != nil {
+	if err := os.Chtimes(draft, changedAt, changedAt); err != nil {
+		return Snapshot{}, err
+	}
+
+	if err := os.MkdirAll(dir.Path(SnapshotFolder), 0o700); err != nil {
 		return Snapshot{}, err
 	}
 	path := dir.Path(SnapshotFolder, now.UTC().Format(timeLayout)+"-"+string(reason)+".db")
@@ -127,7 +143,13 @@ func prune(ctx context.Context, dir *datadir.Dir, taken Snapshot) error {
 }
 
 func sameFormat(ctx context.Context, a, b Snapshot) bool {
-	one, oneErr := sqlite.Format(ctx, a.Path)
-	other, otherErr := sqlite.Format(ctx, b.Path)
-	return oneErr == nil && otherErr == nil && one == other
+	one, err := sqlite.Format(ctx, a.Path)
+	if err != nil {
+		return false
+	}
+	other, err := sqlite.Format(ctx, b.Path)
+	if err != nil {
+		return false
+	}
+	return one == other
 }

@@ -92,7 +92,7 @@ func TestASnapshotComesBeforeAMigration(t *testing.T) {
 func TestADamagedDatabaseIsKeptAndItsSnapshotNamed(t *testing.T) {
 	t.Parallel()
 	skep := apptest.Start(t)
-	m := settle(t, skep)
+	m := populate(t, skep)
 	database := filepath.Join(skep.Dir, "skep.db")
 	skep.Stop()
 	sound := must(os.ReadFile(database))
@@ -153,7 +153,7 @@ func TestDamageThatAStartMissesIsFoundAndNeverCopied(t *testing.T) {
 func TestTheDoctorFindsMissingFilesAndRepositories(t *testing.T) {
 	t.Parallel()
 	skep := apptest.Start(t)
-	m := settle(t, skep)
+	m := populate(t, skep)
 	file := must(filepath.Glob(filepath.Join(skep.Dir, "files", "*", m.File)))
 	require.NoError(t, os.Truncate(file[0], 3))
 	require.Contains(t, finding(t, skep, "files").Text, m.File)

@@ -57,8 +57,8 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-// settle gives a Skep one of each thing that it keeps.
-func settle(t *testing.T, skep *apptest.Skep) team {
+// populate gives a Skep one of each thing that it keeps.
+func populate(t *testing.T, skep *apptest.Skep) team {
 	ctx, wire := t.Context(), skep.Wire()
 	member := wire.Member()
 	client := wire.Connect(member)
@@ -85,7 +85,7 @@ func (m team) git(t *testing.T, wire *Server) *gittest.Client {
 	return gittest.NewClient(t, "-c", "http.extraHeader=Authorization: "+auth.Header(token))
 }
 
-// requireAtHome uses each thing that settle made.
+// requireAtHome uses each thing that populate made.
 func (m team) requireAtHome(t *testing.T, skep *apptest.Skep) {
 	t.Helper()
 	ctx, wire := t.Context(), skep.Wire()
@@ -144,7 +144,7 @@ func restoreInto(t *testing.T, dir, archive string, passphrase backup.Passphrase
 	return client.Restore(t.Context(), archive, passphrase, replace)
 }
 
-// startOn runs a Skep on a folder that exists, at the time when its team settled.
+// startOn runs a Skep on a folder that exists, at the time when its team was made.
 func (m team) startOn(t *testing.T, dir string) *apptest.Skep {
 	return apptest.StartOn(t, dir, clockwork.NewFakeClockAt(time.Unix(m.At+60, 0)))
 }

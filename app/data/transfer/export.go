@@ -109,7 +109,9 @@ func (x Export) filter(kinds []int) protocol.Filter {
 }
 
 // page has write add events to text until that is long enough.
-func (x Export) page(tx store.Tx, kinds []int, text *strings.Builder, write func(*history.Entry) error) (Page, error) {
+func (x Export) page(
+	tx store.Tx, kinds []int, text *strings.Builder, write func(*history.Entry) error,
+) (Page, error) {
 	q := history.Query{Filter: x.filter(kinds), Ascending: true, AcceptedOrder: true, Max: stepEvents, WithDamaged: true}
 	if x.After != nil {
 		q.After, q.AfterSeq = &x.After.Position, x.After.Seq

@@ -93,11 +93,14 @@ func eachLine(r io.Reader, visit func(number int, line parsed, fault error) erro
 			fault = errLongLine
 			_, err = lines.ReadSlice('\n')
 		}
-		if last = errors.Is(err, io.EOF); err != nil && !last {
+		if errors.Is(err, io.EOF) {
+			last = true
+		} else if err != nil {
 			return err
 		}
 		if fault == nil {
-			if text = bytes.TrimFunc(text, isPadding); len(text) == 0 {
+			text = bytes.TrimFunc(text, isPadding)
+			if len(text) == 0 {
 				continue
 			}
 			line, fault = parseLine(text)

@@ -106,7 +106,9 @@ func (run *importing) add(line int, e *protocol.Event) error {
 			return err
 		}
 	}
-	run.events, run.lines, run.size = append(run.events, e), append(run.lines, line), run.size+len(e.Raw)
+	run.events = append(run.events, e)
+	run.lines = append(run.lines, line)
+	run.size += len(e.Raw)
 	return nil
 }
 
@@ -116,7 +118,8 @@ func (run *importing) endsStep(last, next *protocol.Event) bool {
 	if id := run.listedChannel(last); id != "" && id == run.listedChannel(next) && last.Kind != next.Kind {
 		return false
 	}
-	return len(run.events) >= stepEvents || run.size+len(next.Raw) > stepBytes || ingest.IsList(last) && !ingest.IsList(next)
+	full := len(run.events) >= stepEvents || run.size+len(next.Raw) > stepBytes
+	return full || ingest.IsList(last) && !ingest.IsList(next)
 }
 
 func (run *importing) listedChannel(e *protocol.Event) string {

@@ -185,7 +185,7 @@ func TestALaterExportCatchesUp(t *testing.T) {
 
 	from.Clock.Advance(time.Minute)
 	a.Publish(5, "", "e|"+own.ID)
-	from.Operate(func(tx *ingest.Tx) error { // a moderator with no seat in the channel
+	from.Operate(func(tx *ingest.Tx) error { // a moderator who is not in the channel
 		_, _, err := tx.AsHost(Draft(protocol.KindDeleteEvent, "", "h|"+private, "e|"+rude.ID))
 		return err
 	})

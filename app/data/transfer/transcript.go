@@ -16,19 +16,23 @@ import (
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
-// spoken are the kinds that a transcript shows. 11 and 1111 are a NIP-29 client's thread and comment.
-var spoken = []int{
-	protocol.KindMessage, protocol.KindMessageV2, protocol.KindForumPost, protocol.KindForumComment, protocol.KindDiff, 11, 1111,
+// shownKinds are the kinds that a transcript shows. 11 and 1111 are a NIP-29 client's thread and comment.
+var shownKinds = []int{
+	protocol.KindMessage, protocol.KindMessageV2, protocol.KindForumPost, protocol.KindForumComment,
+	protocol.KindDiff, 11, 1111,
 }
 
 // Transcript returns a page of a channel's messages as Markdown, each thread under its root.
 // What the relay's key signed for someone is shown as theirs.
 func (x Export) Transcript(tx store.Tx, relayKey string, zone *time.Location) (Page, error) {
-	t := &transcript{Export: x, tx: tx, relayKey: relayKey, zone: zone, names: map[string]string{}, openers: map[string]string{}}
+	t := &transcript{
+		Export: x, tx: tx, relayKey: relayKey, zone: zone,
+		names: map[string]string{}, openers: map[string]string{},
+	}
 	if x.After == nil {
 		fmt.Fprintf(&t.text, "# %s\n", literal(x.Channel.Name))
 	}
-	return x.page(tx, spoken, &t.text, t.visit)
+	return x.page(tx, shownKinds, &t.text, t.visit)
 }
 
 type transcript struct {
@@ -48,8 +52,11 @@ func (t *transcript) visit(e *history.Entry) error {
 		return t.thread(e.ID, e)
 	}
 	root, err := t.get(t.tx, rootID)
-	if err != nil || root != nil && root.Time() >= t.Since && isSpoken(root) {
+	if err != nil {
 		return err
+	}
+	if root != nil && root.Time() >= t.Since && isShown(root) {
+		return nil
 	}
 	if t.openers[rootID] == "" {
 		replies, err := t.replies(rootID)
@@ -64,10 +71,10 @@ func (t *transcript) visit(e *history.Entry) error {
 	return t.thread(rootID, root)
 }
 
-func isSpoken(e *history.Entry) bool { return slices.Contains(spoken, e.Kind) }
+func isShown(e *history.Entry) bool { return slices.Contains(shownKinds, e.Kind) }
 
 func (t *transcript) replies(root string) (replies []*history.Entry, _ error) {
-	filter := t.filter(spoken)
+	filter := t.filter(shownKinds)
 	filter.Tags["e"] = []string{root}
 	hits, err := t.tx.Events.Find(history.Query{
 		Filter: filter, Root: root, MaxDepth: math.MaxInt32, Ascending: true, AcceptedOrder: true, Max: math.MaxInt32,
@@ -106,14 +113,17 @@ func (t *transcript) message(e *history.Entry, bullet, indent string) error {
 	if err != nil {
 		return err
 	}
-	fmt.Fprintf(&t.text, "\n%s**%s**, %s", bullet, literal(name), time.Unix(e.Time(), 0).In(t.zone).Format("2006-01-02 15:04 MST"))
+	when := time.Unix(e.Time(), 0).In(t.zone).Format("2006-01-02 15:04 MST")
+	fmt.Fprintf(&t.text, "\n%s**%s**, %s", bullet, literal(name), when)
 	if err := t.addressee(e); err != nil {
 		return err
 	}
 	content := e.Content
-	if edit, err := message.NewestEdit(t.tx.Events, e.ID); err != nil {
+	edit, err := message.NewestEdit(t.tx.Events, e.ID)
+	if err != nil {
 		return err
-	} else if edit != nil && !edit.Expired(t.Now) {
+	}
+	if edit != nil && !edit.Expired(t.Now) {
 		content = edit.Content
 		t.text.WriteString(" (edited)")
 	}
@@ -156,11 +166,12 @@ var mention = regexp.MustCompile(`nostr:(npub|nprofile)1[02-9ac-hj-np-z]+`)
 func (t *transcript) nameMentions(content string) (_ string, err error) {
 	content = mention.ReplaceAllStringFunc(content, func(text string) string {
 		key, fault := protocol.ParseKey(text)
-		if fault != nil || err != nil {
+		if fault != nil {
 			return text
 		}
-		text, err = t.name(key)
-		return "@" + text
+		name, nameErr := t.name(key)
+		err = cmp.Or(err, nameErr)
+		return "@" + name
 	})
 	return content, err
 }

@@ -23,7 +23,8 @@ func entryPath() (string, error) {
 	if runtime.GOOS == "darwin" {
 		return filepath.Join(home, "Library", "LaunchAgents", agentLabel+".plist"), err
 	}
-	return filepath.Join(cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config")), "autostart", "skep.desktop"), err
+	config := cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config"))
+	return filepath.Join(config, "autostart", "skep.desktop"), err
 }
 
 func read() (string, error) {

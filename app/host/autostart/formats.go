@@ -12,7 +12,9 @@ const agentLabel = "io.github.skep-relay.skep"
 
 // execEscapes does both rounds of escaping that a quoted word of an Exec line
 // needs: the command line's, and then the file's, which doubles each backslash.
-var execEscapes = strings.NewReplacer(`\`, `\\\\`, `"`, `\\"`, "`", "\\\\`", `$`, `\\$`, `%`, `%%`, "\n", `\n`, "\r", `\r`)
+var execEscapes = strings.NewReplacer(
+	`\`, `\\\\`, `"`, `\\"`, "`", "\\\\`", `$`, `\\$`, `%`, `%%`, "\n", `\n`, "\r", `\r`,
+)
 
 // desktopEntry is the file that a freedesktop.org session reads.
 func (c Command) desktopEntry() string {

@@ -64,7 +64,8 @@ func Open(path string) (*Dir, error) {
 		return nil, &problem.Error{
 			Kind:    problem.FolderInUse,
 			Message: fmt.Sprintf("Another Skep is using the data folder %s.", path),
-			Fix:     `Use that one ("skep status" and "skep console" reach it), stop it, or pick another folder with --data.`,
+			Fix: `Use that one ("skep status" and "skep console" reach it), ` +
+				"stop it, or pick another folder with --data.",
 		}
 	}
 	_ = os.Remove(d.Path(reserveName)) // A crash leaves none, but leaves the room taken.

@@ -22,14 +22,15 @@ func WriteFrom(path string, write func(io.Writer) error) error {
 	return WriteNear(path, func(w io.Writer) (string, error) { return path, write(w) })
 }
 
-// WriteNear is WriteFrom for a write that settles at its end on the file's path, in the same folder.
+// WriteNear is WriteFrom for a write that picks the file's path, in the same folder, at its end.
 func WriteNear(path string, write func(io.Writer) (path string, _ error)) error {
 	tmp, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".*.tmp")
 	if err != nil {
 		return err
 	}
 	defer os.Remove(tmp.Name())
-	if path, err = write(tmp); err == nil {
+	path, err = write(tmp)
+	if err == nil {
 		err = tmp.Sync()
 	}
 	if err := errors.Join(err, tmp.Close()); err != nil {

@@ -44,5 +44,8 @@ func InUse(path string) bool {
 	probe := locksOf(path, os.O_RDONLY)
 	free, err := probe.take((*flock.Flock).TryRLock)
 	_ = probe.release() // The answer stands.
-	return err == nil && !free
+	if err != nil {
+		return false
+	}
+	return !free
 }

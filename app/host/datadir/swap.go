@@ -87,7 +87,10 @@ func (d *Dir) followPlan() error {
 		return err
 	}
 	if len(p.Out) > 0 { // An empty folder may have been lost to the crash, or tidied away.
-		if err := errors.Join(os.MkdirAll(d.Path(asideName, p.Aside), 0o700), SyncFolder(d.Path(asideName))); err != nil {
+		if err := os.MkdirAll(d.Path(asideName, p.Aside), 0o700); err != nil {
+			return err
+		}
+		if err := SyncFolder(d.Path(asideName)); err != nil {
 			return err
 		}
 	}

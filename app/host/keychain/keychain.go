@@ -56,8 +56,11 @@ func Open(ctx context.Context, dir *datadir.Dir, opts Options) (*Keys, error) {
 	}
 	f.ignoreFormerKey(record)
 	keys, err := f.load(ctx, record)
-	if err != nil || opts.Store == "" || opts.Store == record.Store {
-		return keys, err
+	if err != nil {
+		return nil, err
+	}
+	if opts.Store == "" || opts.Store == record.Store {
+		return keys, nil
 	}
 	return keys, f.move(ctx, keys)
 }
@@ -84,7 +87,8 @@ func (f folder) vault(r Record) Vault {
 func (f folder) create(ctx context.Context) (*Keys, error) {
 	if f.HasData && f.RelayKey == nil {
 		return nil, keyProblem(
-			fmt.Sprintf("%s holds a relay's data, but %s, which says where its keys are, is gone.", f.dir.Path(), recordName),
+			fmt.Sprintf("%s holds a relay's data, but %s, which says where its keys are, is gone.",
+				f.dir.Path(), recordName),
 			"Put that file back from a backup, or give the relay's secret key in SKEP_RELAY_KEY.")
 	}
 	keys := &Keys{Relay: cmp.Or(f.RelayKey, protocol.NewSigner()), Host: protocol.NewSigner()}
@@ -142,9 +146,13 @@ func unsaved(store Store, err error) error {
 // move leaves keychain entries in place, as a copy of the folder may share them.
 func (f folder) move(ctx context.Context, keys *Keys) error {
 	keys.Record.Store = f.Store
-	if err := f.save(ctx, keys); err != nil || f.Store == InFiles {
+	if err := f.save(ctx, keys); err != nil {
 		return unsaved(f.Store, err)
 	}
+	if f.Store == InFiles {
+		return nil
+	}
+
 	old := files{f.dir}
 	return errors.Join(os.RemoveAll(old.path(keys.Record.relayName())), os.RemoveAll(old.path(keys.Record.hostName())))
 }
@@ -174,7 +182,8 @@ func (f folder) load(ctx context.Context, record Record) (keys *Keys, err error)
 
 func (f folder) loadKey(ctx context.Context, record Record, name, pubkey string) (*protocol.Signer, error) {
 	where := "the system keychain"
-	restore := `On the computer and account that made this folder, run "skep serve --key-store file" once, and copy the folder again. For a new relay, pick another folder with --data.`
+	restore := `On the computer and account that made this folder, run "skep serve --key-store file" once, ` +
+		"and copy the folder again. For a new relay, pick another folder with --data."
 	retry := "Unlock the keychain, or start Skep from your desktop session, and try again."
 	if record.Store == InFiles {
 		where = files{f.dir}.path(name)
@@ -188,9 +197,13 @@ func (f folder) loadKey(ctx context.Context, record Record, name, pubkey string)
 	if err != nil {
 		return nil, keyProblem(fmt.Sprintf("Skep cannot read its %s key from %s: %v.", name, where, err), retry)
 	}
+	wrong := fmt.Sprintf("The %s key in %s is not this folder's, which is %s.", name, where, protocol.Npub(pubkey))
 	signer, err := protocol.ParseSecret(secret)
-	if err != nil || signer.Public() != pubkey {
-		return nil, keyProblem(fmt.Sprintf("The %s key in %s is not this folder's, which is %s.", name, where, protocol.Npub(pubkey)), restore)
+	if err != nil {
+		return nil, keyProblem(wrong, restore)
+	}
+	if signer.Public() != pubkey {
+		return nil, keyProblem(wrong, restore)
 	}
 	return signer, nil
 }

@@ -70,12 +70,20 @@ func ReadRecord(path string) (Record, error) {
 	if err != nil {
 		return Record{}, err
 	}
-	var r Record
-	if err = json.Unmarshal(data, &r); err == nil && (r.RelayPubkey == "" || r.Store != InKeychain && r.Store != InFiles) {
-		err = errors.New("it names no key or no store")
-	}
+	r, err := parseRecord(data)
 	if err != nil {
 		return Record{}, keyProblem(fmt.Sprintf("%s is damaged: %v.", path, err), "Put it back from a backup.")
+	}
+	return r, nil
+}
+
+func parseRecord(data []byte) (Record, error) {
+	var r Record
+	if err := json.Unmarshal(data, &r); err != nil {
+		return r, err
+	}
+	if r.RelayPubkey == "" || r.Store != InKeychain && r.Store != InFiles {
+		return r, errors.New("it names no key or no store")
 	}
 	return r, nil
 }

@@ -24,7 +24,8 @@ type Channel struct {
 
 func channelIn(metadata *protocol.Event) Channel {
 	return Channel{
-		ID: metadata.Tag("d"), Name: metadata.Tag("name"), About: metadata.Tag("about"), Type: channel.Type(metadata.Tag("t")),
+		ID: metadata.Tag("d"), Name: metadata.Tag("name"), About: metadata.Tag("about"),
+		Type:    channel.Type(metadata.Tag("t")),
 		Private: metadata.Named("private") != nil, Archived: metadata.Tag("archived") == "true",
 	}
 }
@@ -41,7 +42,9 @@ func (c *Client) Channels(ctx context.Context) ([]Channel, error) {
 		channels[i] = channelIn(e)
 		_, channels[i].Joined = slices.BinarySearch(joined, channels[i].ID)
 	}
-	slices.SortFunc(channels, func(a, b Channel) int { return cmp.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name)) })
+	slices.SortFunc(channels, func(a, b Channel) int {
+		return cmp.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name))
+	})
 	return channels, err
 }
 
@@ -79,16 +82,23 @@ func (c *Client) FindChannel(ctx context.Context, nameOrID string) (Channel, err
 	case 1:
 		return found, nil
 	}
-	return Channel{}, fmt.Errorf("%d channels are named %q; give the id of one: %s", len(ids), nameOrID, strings.Join(ids, ", "))
+	return Channel{}, fmt.Errorf("%d channels are named %q; give the id of one: %s",
+		len(ids), nameOrID, strings.Join(ids, ", "))
 }
 
 // JoinChannel makes the client a member of an open channel.
 func (c *Client) JoinChannel(ctx context.Context, nameOrID string) (Channel, error) {
 	ch, err := c.FindChannel(ctx, nameOrID)
-	if err == nil && !ch.Joined {
-		_, err = c.publish(ctx, protocol.Draft{Kind: protocol.KindJoinChannel, Tags: protocol.Tags{{"h", ch.ID}, nonce()}})
-		ch.Joined = err == nil
+	if err != nil {
+		return ch, err
 	}
+	if ch.Joined {
+		return ch, nil
+	}
+
+	tags := protocol.Tags{{"h", ch.ID}, nonce()}
+	_, err = c.publish(ctx, protocol.Draft{Kind: protocol.KindJoinChannel, Tags: tags})
+	ch.Joined = err == nil
 	return ch, err
 }
 

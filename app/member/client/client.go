@@ -26,8 +26,8 @@ import (
 )
 
 const (
-	// patience is how long the relay gets for one answer.
-	patience = 30 * time.Second
+	// answerTimeout is how long the relay gets for one answer.
+	answerTimeout = 30 * time.Second
 	// maxBackoff is how long one request waits for rate limits, in all.
 	maxBackoff = 2 * time.Minute
 	// pageSize is how many events are asked for at once.
@@ -49,7 +49,7 @@ type Client struct {
 func New(id Identity, clock clockwork.Clock) *Client {
 	labels, _ := lru.New[string, label](maxLabels) // it fails only for a size below 1
 	return &Client{Identity: id, clock: clock, labels: labels, http: &http.Client{
-		Timeout: patience,
+		Timeout: answerTimeout,
 		// A kept connection would be dead after a sleep, and a POST is not tried twice.
 		Transport: &http.Transport{DialContext: lan.DialContext, DisableKeepAlives: true},
 		// A token is signed for one URL.
@@ -63,7 +63,8 @@ func (c *Client) call(ctx context.Context, path string, in, out any) error {
 	for waited := time.Duration(0); ; {
 		err := c.try(ctx, path, in, out)
 		wait := retryAfter(err)
-		if waited += wait; wait == 0 || waited > maxBackoff {
+		waited += wait
+		if wait == 0 || waited > maxBackoff {
 			return err
 		}
 		select {
@@ -142,8 +143,13 @@ func (c *Client) all(ctx context.Context, f filter) (events []*protocol.Event, e
 	f["limit"] = pageSize
 	for {
 		page, err := c.query(ctx, f)
-		if events = append(events, page...); len(page) < pageSize || err != nil {
+		if err != nil {
 			return events, err
+		}
+
+		events = append(events, page...)
+		if len(page) < pageSize {
+			return events, nil
 		}
 		f.before(page[len(page)-1])
 	}

@@ -69,11 +69,16 @@ func (m mark) String() string {
 	return fmt.Sprintf(cursorFormat, m.horizon, m.latest, m.sums[0], m.sums[1])
 }
 
+var errNotCursor = errors.New("that is not a cursor: give one from an earlier answer, or none")
+
 func parseMark(cursor string) (mark, error) {
 	cursor = strings.ToLower(strings.TrimSpace(cursor))
 	m := mark{sums: new([2]uint32)}
-	if _, err := fmt.Sscanf(cursor, cursorFormat, &m.horizon, &m.latest, &m.sums[0], &m.sums[1]); err != nil || m.horizon < 0 || m.String() != cursor {
-		return mark{}, errors.New("that is not a cursor: give one from an earlier answer, or none")
+	if _, err := fmt.Sscanf(cursor, cursorFormat, &m.horizon, &m.latest, &m.sums[0], &m.sums[1]); err != nil {
+		return mark{}, errNotCursor
+	}
+	if m.horizon < 0 || m.String() != cursor {
+		return mark{}, errNotCursor
 	}
 	return m, nil
 }

@@ -45,7 +45,7 @@ type Feed struct {
 	pending []*protocol.Event
 	queued  map[string]bool // the ids in pending
 
-	line  *line // nil while it is not connected
+	conn  *connection // nil while it is not connected
 	retry time.Duration
 }
 
@@ -60,7 +60,9 @@ func (c *Client) Follow(what Following) *Feed {
 
 func (f *Feed) reset(start mark) {
 	f.Close()
-	f.horizon, f.start, f.seen, f.pending, f.queued = start.horizon, &start, map[string]int64{}, nil, map[string]bool{}
+	f.horizon, f.start = start.horizon, &start
+	f.seen = map[string]int64{}
+	f.pending, f.queued = nil, map[string]bool{}
 }
 
 // Open connects a new feed at once, and so fixes what counts as new: whatever the relay does
@@ -89,10 +91,13 @@ func (f *Feed) Cursor() string {
 // is lost. Those of the lateness before it come again if one among them has arrived or gone since.
 func (f *Feed) Seek(cursor string) error {
 	start, err := parseMark(cursor)
-	if err == nil && start.String() != f.Cursor() {
+	if err != nil {
+		return err
+	}
+	if start.String() != f.Cursor() {
 		f.reset(start)
 	}
-	return err
+	return nil
 }
 
 // Next waits for messages, and returns up to most of them. When giveUp is closed it returns
@@ -104,13 +109,16 @@ func (f *Feed) Next(ctx context.Context, most int, giveUp <-chan struct{}) ([]Me
 		if err == nil {
 			f.retry = 0
 			return messages, nil
-		} else if ctx.Err() != nil {
+		}
+		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
-		wasLive := f.line != nil
-		if f.Close(); isFinal(err) {
+		wasLive := f.conn != nil
+		f.Close()
+		if isFinal(err) {
 			return nil, err
-		} else if errors.Is(err, errChanged) {
+		}
+		if errors.Is(err, errChanged) {
 			continue
 		}
 		if f.Lost != nil && wasLive {
@@ -131,7 +139,7 @@ func (f *Feed) Next(ctx context.Context, most int, giveUp <-chan struct{}) ([]Me
 }
 
 func (f *Feed) next(ctx context.Context, most int, giveUp <-chan struct{}) ([]Message, error) {
-	if f.line == nil {
+	if f.conn == nil {
 		if err := f.connect(ctx); err != nil {
 			return nil, err
 		}
@@ -156,15 +164,16 @@ func (f *Feed) skips(e *protocol.Event) bool { return f.SkipOwn && e.PubKey == f
 
 func (f *Feed) enqueue(e *protocol.Event) {
 	if _, seen := f.seen[e.ID]; !seen && !f.queued[e.ID] && !f.skips(e) {
-		f.pending, f.queued[e.ID] = append(f.pending, e), true
+		f.pending = append(f.pending, e)
+		f.queued[e.ID] = true
 	}
 }
 
 // Close hangs up. The feed keeps its place, and Next would connect again.
 func (f *Feed) Close() {
-	if f.line != nil {
-		f.line.pulse.Stop()
-		f.line.stop()
-		f.line = nil
+	if f.conn != nil {
+		f.conn.timer.Stop()
+		f.conn.stop()
+		f.conn = nil
 	}
 }

@@ -33,7 +33,9 @@ type Identity struct {
 func ReadIdentity(getenv func(string) string) (id Identity, err error) {
 	for _, name := range []string{RelayVar, KeyVar} {
 		if strings.TrimSpace(getenv(name)) == "" {
-			return Identity{}, fmt.Errorf(`%s is not set: source the lines that "skep agent add" or "skep join" printed, or name their file with --env-file`, name)
+			return Identity{}, fmt.Errorf(
+				`%s is not set: source the lines that "skep agent add" or "skep join" `+
+					"printed, or name their file with --env-file", name)
 		}
 	}
 	if id.Relay, err = community.ParseAddress(getenv(RelayVar)); err != nil {

@@ -11,7 +11,7 @@ import (
 )
 
 // Audience is whom Buzz's harness answers. The zero Audience is the community's owner and
-// admins, whom WithAdmins must name; until then it is the agent's own owner alone.
+// admins, whom WithAdmins must name; until then it is only the agent's own owner.
 type Audience struct {
 	mode string
 	keys []string
@@ -31,7 +31,8 @@ func ParseAudience(text string) (Audience, error) {
 	for _, word := range words {
 		key, err := protocol.ParseKey(word)
 		if err != nil {
-			return Audience{}, fmt.Errorf("an agent responds to admins, anyone, owner-only, nobody, or a list of keys; this is %w", err)
+			return Audience{}, fmt.Errorf(
+				"an agent responds to admins, anyone, owner-only, nobody, or a list of keys; this is %w", err)
 		}
 		audience.keys = append(audience.keys, key)
 	}
@@ -65,7 +66,8 @@ func (id Identity) Kit(audience Audience) Kit {
 	if id.Tag != nil {
 		env[TagVar] = protocol.JSON(id.Tag)
 	}
-	mcp := `{"mcpServers": {"skep": {` + "\n" + `  "command": "skep", "args": ["mcp"],` + "\n" + `  "env": ` + protocol.JSON(env) + `}}}`
+	mcp := `{"mcpServers": {"skep": {` + "\n" + `  "command": "skep", "args": ["mcp"],` + "\n" +
+		`  "env": ` + protocol.JSON(env) + `}}}`
 
 	env[RespondToVar] = cmp.Or(audience.mode, "owner-only")
 	if audience.keys != nil {
@@ -77,5 +79,8 @@ func (id Identity) Kit(audience Audience) Kit {
 			lines = append(lines, "export "+name+"='"+strings.ReplaceAll(value, "'", `'\''`)+"'")
 		}
 	}
-	return Kit{Pubkey: id.Key.Public(), Npub: protocol.Npub(id.Key.Public()), Env: env, Shell: strings.Join(lines, "\n"), MCP: mcp}
+	return Kit{
+		Pubkey: id.Key.Public(), Npub: protocol.Npub(id.Key.Public()),
+		Env: env, Shell: strings.Join(lines, "\n"), MCP: mcp,
+	}
 }

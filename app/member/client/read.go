@@ -13,7 +13,9 @@ import (
 )
 
 // messageKinds are what people say in streams, forums and direct conversations.
-var messageKinds = []int{protocol.KindMessage, protocol.KindMessageV2, protocol.KindForumPost, protocol.KindForumComment}
+var messageKinds = []int{
+	protocol.KindMessage, protocol.KindMessageV2, protocol.KindForumPost, protocol.KindForumComment,
+}
 
 // Message is something said in a channel.
 type Message struct {
@@ -69,8 +71,11 @@ func (c *Client) describe(ctx context.Context, events []*protocol.Event) ([]Mess
 // describeEdited is describe with each message's latest text.
 func (c *Client) describeEdited(ctx context.Context, events []*protocol.Event) ([]Message, error) {
 	messages, err := c.describe(ctx, events)
-	if len(messages) == 0 || err != nil {
-		return messages, err
+	if err != nil {
+		return nil, err
+	}
+	if len(messages) == 0 {
+		return messages, nil
 	}
 	ids := make([]string, len(messages))
 	for i, m := range messages {
@@ -87,7 +92,8 @@ func (c *Client) describeEdited(ctx context.Context, events []*protocol.Event) (
 
 // event returns the message with an id.
 func (c *Client) event(ctx context.Context, id string) (*protocol.Event, error) {
-	if id = strings.ToLower(strings.TrimSpace(id)); !protocol.IsID(id) {
+	id = strings.ToLower(strings.TrimSpace(id))
+	if !protocol.IsID(id) {
 		return nil, errors.New("a message's id is 64 hex digits")
 	}
 	found, err := c.query(ctx, filter{"kinds": messageKinds, "ids": []string{id}})
@@ -118,7 +124,7 @@ func (c *Client) Read(ctx context.Context, page Page) ([]Message, error) {
 		root, _ = ancestry(e)
 		root = cmp.Or(root, e.ID)
 		f["#e"] = []string{root}
-	} else if err := c.confine(ctx, f, page.Channel); err != nil {
+	} else if err := c.narrowToChannel(ctx, f, page.Channel); err != nil {
 		return nil, err
 	}
 	if page.Before != "" {
@@ -129,14 +135,17 @@ func (c *Client) Read(ctx context.Context, page Page) ([]Message, error) {
 		f.before(e)
 	}
 	events, err := c.query(ctx, f)
-	if err == nil && root != "" && len(events) < page.Limit {
-		var start []*protocol.Event
-		start, err = c.query(ctx, filter{"kinds": messageKinds, "ids": []string{root}})
-		events = append(events, start...)
-	}
 	if err != nil {
 		return nil, err
 	}
+	if root != "" && len(events) < page.Limit {
+		start, err := c.query(ctx, filter{"kinds": messageKinds, "ids": []string{root}})
+		if err != nil {
+			return nil, err
+		}
+		events = append(events, start...)
+	}
+
 	slices.Reverse(events)
 	return c.describeEdited(ctx, events)
 }
@@ -146,7 +155,7 @@ func (c *Client) Read(ctx context.Context, page Page) ([]Message, error) {
 func (c *Client) Search(ctx context.Context, words, nameOrID string, limit int) ([]Message, error) {
 	f := filter{"kinds": messageKinds, "search": words, "limit": limit}
 	if nameOrID != "" {
-		if err := c.confine(ctx, f, nameOrID); err != nil {
+		if err := c.narrowToChannel(ctx, f, nameOrID); err != nil {
 			return nil, err
 		}
 	}
@@ -157,7 +166,7 @@ func (c *Client) Search(ctx context.Context, words, nameOrID string, limit int) 
 	return c.describeEdited(ctx, events)
 }
 
-func (c *Client) confine(ctx context.Context, f filter, nameOrID string) error {
+func (c *Client) narrowToChannel(ctx context.Context, f filter, nameOrID string) error {
 	ch, err := c.FindChannel(ctx, nameOrID)
 	f["#h"] = []string{ch.ID}
 	return err

@@ -22,7 +22,10 @@ var meanings = [][2]string{
 	{"invite_exhausted", "the invite has been used up; ask for a new one"},
 	{"join_policy_", "the join policy has just changed; try again"},
 	{"timestamp outside", "this computer's clock is more than a minute from the relay's"},
-	{"auth-required: verification failed", "check this computer's clock, and that the address is one of the relay's own"},
+	{
+		"auth-required: verification failed",
+		"check this computer's clock, and that the address is one of the relay's own",
+	},
 	{"404 Not Found", "no community answers at this address"},
 	{"no community is configured", "no community answers at this address"},
 }
@@ -63,7 +66,10 @@ const defaultBackoff = 5 * time.Second
 // retryAfter returns how long a rate limit asks the client to wait, or 0 for any other outcome.
 func retryAfter(err error) time.Duration {
 	refusal := protocol.AsRefusal(err)
-	if refusal == nil || refusal.Status != http.StatusTooManyRequests && !strings.HasPrefix(refusal.Text, "rate-limited:") {
+	if refusal == nil {
+		return 0
+	}
+	if refusal.Status != http.StatusTooManyRequests && !strings.HasPrefix(refusal.Text, "rate-limited:") {
 		return 0
 	}
 	if found := retryPattern.FindStringSubmatch(refusal.Text); found != nil {

@@ -36,10 +36,12 @@ const (
 
 // dial opens a socket. It outlives ctx.
 func (c *Client) dial(ctx context.Context) (*socket, error) {
-	ws, resp, err := websocket.Dial(ctx, c.Relay.WS(), &websocket.DialOptions{HTTPClient: c.http}) //nolint:bodyclose // the library owns it
-	if err != nil && resp != nil && resp.StatusCode >= http.StatusBadRequest {
+	options := &websocket.DialOptions{HTTPClient: c.http}
+	ws, resp, err := websocket.Dial(ctx, c.Relay.WS(), options) //nolint:bodyclose // the library owns it
+	if resp != nil && resp.StatusCode >= http.StatusBadRequest {
 		return nil, refusalIn(resp)
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, c.unreachable(err)
 	}
 	ws.SetReadLimit(maxFrameBytes)
@@ -84,14 +86,17 @@ func (c *Client) authenticate(ctx context.Context, s *socket) error {
 		return err
 	}
 	ok, err := s.await(ctx, func(f frame) bool { return f.is("OK", e.ID) })
-	if err == nil && !ok.Get("2").Bool() {
+	if err != nil {
+		return err
+	}
+	if !ok.Get("2").Bool() {
 		return refusedOnSocket(ok.Get("3").Str)
 	}
-	return err
+	return nil
 }
 
 func (s *socket) send(ctx context.Context, items ...any) error {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, answerTimeout)
 	defer cancel()
 	if s.ws.Write(ctx, websocket.MessageText, []byte(protocol.JSON(items))) != nil {
 		return errHungUp
@@ -101,14 +106,15 @@ func (s *socket) send(ctx context.Context, items ...any) error {
 
 // await returns the first frame that fits, and drops those before it.
 func (s *socket) await(ctx context.Context, fits func(frame) bool) (frame, error) {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, answerTimeout)
 	defer cancel()
 	for {
 		select {
 		case f, open := <-s.frames:
 			if !open {
 				return frame{}, errHungUp
-			} else if fits(f) {
+			}
+			if fits(f) {
 				return f, nil
 			}
 		case <-ctx.Done():

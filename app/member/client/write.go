@@ -88,8 +88,11 @@ func (c *Client) mentioned(ctx context.Context, home string, kind channel.Type, 
 		return nil, nil
 	}
 	keys, err := c.members(ctx, home)
-	if kind == channel.DM || err != nil {
-		return keys, err
+	if err != nil {
+		return nil, err
+	}
+	if kind == channel.DM {
+		return keys, nil
 	}
 	for _, key := range keys { // a name may be newer than the cache
 		c.labels.Remove(key)
@@ -105,8 +108,12 @@ func (c *Client) mentioned(ctx context.Context, home string, kind channel.Type, 
 // React puts an emoji on a message.
 func (c *Client) React(ctx context.Context, id, emoji string) error {
 	target, err := c.event(ctx, id)
-	if err == nil {
-		_, err = c.publish(ctx, protocol.Draft{Kind: protocol.KindReaction, Content: strings.TrimSpace(emoji), Tags: protocol.Tags{{"e", target.ID}, nonce()}})
+	if err != nil {
+		return err
 	}
+
+	_, err = c.publish(ctx, protocol.Draft{
+		Kind: protocol.KindReaction, Content: strings.TrimSpace(emoji), Tags: protocol.Tags{{"e", target.ID}, nonce()},
+	})
 	return err
 }

@@ -37,8 +37,11 @@ var (
 // identify. On an error it tells git to stop instead of asking for a password.
 func Get(in io.Reader, out io.Writer, now time.Time, identify func(url string) (Identity, error)) error {
 	req, err := readRequest(in)
-	if err != nil || !req.forRelay() {
+	if err != nil {
 		return err
+	}
+	if !req.forRelay() {
+		return nil
 	}
 	token, err := req.token(now, identify)
 	if err != nil {
@@ -92,7 +95,10 @@ func (r request) tooOld() bool { return !slices.Contains(r["capability[]"], "aut
 func (r request) refusedFresh(now time.Time) bool {
 	return slices.ContainsFunc(r["state[]"], func(state string) bool {
 		signed, err := time.Parse(time.RFC3339, strings.TrimPrefix(state, statePrefix))
-		return err == nil && now.Sub(signed) < fresh
+		if err != nil {
+			return false
+		}
+		return now.Sub(signed) < fresh
 	})
 }
 

@@ -49,7 +49,8 @@ func findKey(url string) (*protocol.Signer, error) {
 	}
 	path := gitConfig("nostr.keyfile", url)
 	if path == "" {
-		return nil, errors.New("no key to sign with; set NOSTR_PRIVATE_KEY, or put your nsec in a file and name it: " + KeyCommand)
+		return nil, errors.New("no key to sign with; set NOSTR_PRIVATE_KEY, " +
+			"or put your nsec in a file and name it: " + KeyCommand)
 	}
 	if _, err := protocol.ParseSecret(path); err == nil { // Any other error would print it.
 		return nil, errors.New("nostr.keyfile holds a key; put the key in a file and give that file's path")

@@ -34,7 +34,8 @@ func Serve(ctx context.Context, c *client.Client, transport mcp.Transport) error
 	s := mcp.NewServer(&mcp.Implementation{Name: "skep", Version: version.String()},
 		&mcp.ServerOptions{Instructions: fmt.Sprintf(instructions, protocol.Npub(c.Key.Public()))})
 	t := tools{c}
-	add(s, "list_channels", reads, t.listChannels, "List the channels and direct conversations that you can read, and whether you are in each.")
+	add(s, "list_channels", reads, t.listChannels,
+		"List the channels and direct conversations that you can read, and whether you are in each.")
 	add(s, "join_channel", writes, t.joinChannel, "Join an open channel, so that wait_for_message hears it.")
 	add(s, "read_messages", reads, t.read, "Read the latest messages of a channel or of one thread, the oldest first.")
 	add(s, "search_messages", reads, t.search, "Find messages by their words, the best match first.")
@@ -52,8 +53,13 @@ func Serve(ctx context.Context, c *client.Client, transport mcp.Transport) error
 // What a tool does to the community. None destroys anything.
 const reads, writes = true, false
 
-func add[In, Out any](s *mcp.Server, name string, readOnly bool, run func(context.Context, In) (Out, error), description string) {
-	tool := &mcp.Tool{Name: name, Description: description, Annotations: &mcp.ToolAnnotations{ReadOnlyHint: readOnly, DestructiveHint: new(false)}}
+func add[In, Out any](
+	s *mcp.Server, name string, readOnly bool, run func(context.Context, In) (Out, error), description string,
+) {
+	tool := &mcp.Tool{
+		Name: name, Description: description,
+		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: readOnly, DestructiveHint: new(false)},
+	}
 	mcp.AddTool(s, tool, func(ctx context.Context, _ *mcp.CallToolRequest, in In) (*mcp.CallToolResult, Out, error) {
 		out, err := run(ctx, in)
 		return nil, out, err

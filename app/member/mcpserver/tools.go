@@ -42,7 +42,8 @@ func (t tools) read(ctx context.Context, in reading) (messageList, error) {
 	if in.Channel == "" && in.Thread == "" {
 		return messageList{}, errors.New("give a channel or a thread")
 	}
-	messages, err := t.client.Read(ctx, client.Page{Channel: in.Channel, Thread: in.Thread, Before: in.Before, Limit: limit(in.Limit)})
+	page := client.Page{Channel: in.Channel, Thread: in.Thread, Before: in.Before, Limit: limit(in.Limit)}
+	messages, err := t.client.Read(ctx, page)
 	return messageList{messages}, err
 }
 

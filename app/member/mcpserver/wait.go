@@ -16,9 +16,11 @@ const (
 )
 
 type waiting struct {
-	Cursor       string `json:"cursor,omitempty" jsonschema:"the cursor of an earlier answer, to go on from there; without one it goes on from the last answer"`
-	MentionsOnly bool   `json:"mentions_only,omitempty" jsonschema:"pass over all but mentions of you and direct messages"`
-	Timeout      *uint  `json:"timeout_seconds,omitempty" jsonschema:"how long to wait: 30 by default, at most 3600"`
+	Cursor string `json:"cursor,omitempty" jsonschema:"the cursor of an earlier answer, to go on from there; without one it goes on from the last answer"`
+
+	MentionsOnly bool `json:"mentions_only,omitempty" jsonschema:"pass over all but mentions of you and direct messages"`
+
+	Timeout *uint `json:"timeout_seconds,omitempty" jsonschema:"how long to wait: 30 by default, at most 3600"`
 }
 
 type news struct {
@@ -58,7 +60,10 @@ func (w *waiter) wait(ctx context.Context, in waiting) (news, error) {
 	if err != nil {
 		return news{}, err
 	}
-	w.asked, w.answer, w.abandoned = in, news{append([]client.Message{}, messages...), w.feed.Cursor()}, ctx.Err() != nil
+
+	w.asked = in
+	w.answer = news{append([]client.Message{}, messages...), w.feed.Cursor()}
+	w.abandoned = ctx.Err() != nil
 	return w.answer, nil
 }
 
@@ -85,7 +90,8 @@ func (w *waiter) next(ctx context.Context, in waiting) ([]client.Message, error)
 		if len(messages) == 0 {
 			return nil, err
 		}
-		if messages = slices.DeleteFunc(messages, func(m client.Message) bool { return in.MentionsOnly && !m.Mention }); len(messages) > 0 {
+		messages = slices.DeleteFunc(messages, func(m client.Message) bool { return in.MentionsOnly && !m.Mention })
+		if len(messages) > 0 {
 			return messages, nil
 		}
 	}

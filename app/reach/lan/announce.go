@@ -18,8 +18,8 @@ const (
 	TTL = 10 * time.Second
 	// probeTime is how long another owner of a name gets to speak up (RFC 6762, 8.1).
 	probeTime = 3 * askEvery
-	// maxTwins bounds the search for a free name, against a peer that claims them all.
-	maxTwins = 9
+	// maxNames bounds the search for a free name, against a peer that claims them all.
+	maxNames = 9
 )
 
 // announcer answers to a .local name and for the DNS-SD service.
@@ -59,7 +59,8 @@ func (a *announcer) announce(wanted string, networks []Network) error {
 	if slices.Equal(places, a.on) {
 		return nil
 	}
-	if a.stop(); len(links) == 0 {
+	a.stop()
+	if len(links) == 0 {
 		return nil
 	}
 	// A new lease on a known network asks nobody: a cache there might answer with the old one.
@@ -76,7 +77,8 @@ func (a *announcer) announce(wanted string, networks []Network) error {
 		// No AAAA, since the relay does not listen at those addresses.
 		mdns.WithRecordTypes(dnsmessage.TypeA, dnsmessage.TypePTR, dnsmessage.TypeSRV, dnsmessage.TypeTXT),
 		mdns.WithService(mdns.ServiceInstance{
-			Instance: a.label, Service: Service, Port: a.port, Text: []mdns.TXTEntry{mdns.NewTXTString("scheme", a.scheme)},
+			Instance: a.label, Service: Service, Port: a.port,
+			Text: []mdns.TXTEntry{mdns.NewTXTString("scheme", a.scheme)},
 		}))
 	if err == nil {
 		a.conn, a.on = conn, places
@@ -85,10 +87,10 @@ func (a *announcer) announce(wanted string, networks []Network) error {
 }
 
 func (a *announcer) findFreeName(links []net.Interface) error {
-	for twin := 1; twin <= maxTwins; twin++ {
+	for n := 1; n <= maxNames; n++ {
 		label := a.wanted
-		if twin > 1 {
-			label = fmt.Sprintf("%s-%d", a.wanted, twin)
+		if n > 1 {
+			label = fmt.Sprintf("%s-%d", a.wanted, n)
 		}
 		if _, err := resolve(context.Background(), label+".local", probeTime, links); err == nil {
 			continue

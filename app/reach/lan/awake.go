@@ -2,24 +2,26 @@ package lan
 
 import "fmt"
 
-// vigil keeps the computer from sleeping. The zero value lets it sleep.
-type vigil struct {
+// wakeLock keeps the computer from sleeping. The zero value lets it sleep.
+type wakeLock struct {
 	allow   func()
 	problem string
 }
 
-// keep starts or ends the vigil. After a refusal it asks no more until it has been ended.
-func (v *vigil) keep(on bool) {
+// keep starts or ends that. After a refusal it asks no more until it has been ended.
+func (w *wakeLock) keep(on bool) {
 	switch {
 	case !on:
-		if v.allow != nil {
-			v.allow()
+		if w.allow != nil {
+			w.allow()
 		}
-		*v = vigil{}
-	case v.allow == nil && v.problem == "":
+		*w = wakeLock{}
+	case w.allow == nil && w.problem == "":
 		var err error
-		if v.allow, err = preventSleep(); err != nil {
-			v.problem = fmt.Sprintf("Skep cannot keep this computer awake (%v). Turn off sleep in the system's power settings.", err)
+		w.allow, err = preventSleep()
+		if err != nil {
+			w.problem = fmt.Sprintf("Skep cannot keep this computer awake (%v). "+
+				"Turn off sleep in the system's power settings.", err)
 		}
 	}
 }

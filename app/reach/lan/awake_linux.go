@@ -36,9 +36,10 @@ func preventSleep() (allow func(), err error) {
 	}
 	defer bus.Close()
 	var lock dbus.UnixFD
-	if err := bus.Object("org.freedesktop.login1", "/org/freedesktop/login1").
-		CallWithContext(ctx, "org.freedesktop.login1.Manager.Inhibit", 0, "sleep", "Skep", "People are using its relay", "block").
-		Store(&lock); err != nil {
+	logind := bus.Object("org.freedesktop.login1", "/org/freedesktop/login1")
+	reply := logind.CallWithContext(ctx, "org.freedesktop.login1.Manager.Inhibit", 0,
+		"sleep", "Skep", "People are using its relay", "block")
+	if err := reply.Store(&lock); err != nil {
 		return nil, err
 	}
 	syscall.CloseOnExec(int(lock)) // or git would inherit it

@@ -12,9 +12,11 @@ import (
 func FirewallAdvice(port uint16) (advice string, on bool) {
 	switch runtime.GOOS {
 	case "windows":
-		return "Allow Skep under Windows Security, Firewall & network protection, and mark this network as private.", false
+		return "Allow Skep under Windows Security, Firewall & network protection, " +
+			"and mark this network as private.", false
 	case "darwin":
-		return "Allow Skep under System Settings: in Network, Firewall, and in Privacy & Security, Local Network.", false
+		return "Allow Skep under System Settings: " +
+			"in Network, Firewall, and in Privacy & Security, Local Network.", false
 	}
 	if conf, _ := os.ReadFile("/etc/ufw/ufw.conf"); strings.Contains(string(conf), "\nENABLED=yes") {
 		return fmt.Sprintf(`ufw is on: run "sudo ufw allow %d/tcp".`, port), true

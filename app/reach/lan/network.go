@@ -53,7 +53,9 @@ var virtualNames = []string{
 
 func newNetwork(link net.Interface, prefix netip.Prefix, via router) Network {
 	n := Network{Interface: link.Name, Address: prefix.Addr(), link: link, router: via}
-	named := slices.ContainsFunc(virtualNames, func(start string) bool { return strings.HasPrefix(strings.ToLower(link.Name), start) })
+	named := slices.ContainsFunc(virtualNames, func(start string) bool {
+		return strings.HasPrefix(strings.ToLower(link.Name), start)
+	})
 	tunnel := link.Flags&net.FlagPointToPoint != 0 || len(link.HardwareAddr) == 0
 	// A bridge with a router behind it is the real network, as under Hyper-V or OpenWrt.
 	n.Virtual = tunnel || named && !via.address.IsValid()
@@ -101,7 +103,11 @@ func scan() ([]Network, error) {
 		}
 		addresses, _ := link.Addrs() // It fails for an interface that has just gone.
 		for _, address := range addresses {
-			if prefix, err := netip.ParsePrefix(address.String()); err == nil && prefix.Addr().Is4() {
+			prefix, err := netip.ParsePrefix(address.String())
+			if err != nil {
+				continue
+			}
+			if prefix.Addr().Is4() {
 				networks = append(networks, newNetwork(link, prefix, routerOf(link)))
 			}
 		}
@@ -110,8 +116,8 @@ func scan() ([]Network, error) {
 	return networks, nil
 }
 
-// routerPatience is how long a router gets to give its hardware address.
-const routerPatience = 300 * time.Millisecond
+// routerTimeout is how long a router gets to give its hardware address.
+const routerTimeout = 300 * time.Millisecond
 
 // identify is scan, but first has the system ask for the hardware address of any
 // router that it has not spoken to lately.
@@ -123,7 +129,8 @@ func identify() ([]Network, error) {
 			continue
 		}
 		const discard = 9
-		if conn, err := net.DialUDP("udp4", nil, net.UDPAddrFromAddrPort(netip.AddrPortFrom(n.router.address, discard))); err == nil {
+		to := net.UDPAddrFromAddrPort(netip.AddrPortFrom(n.router.address, discard))
+		if conn, err := net.DialUDP("udp4", nil, to); err == nil {
 			_, _ = conn.Write(nil)
 			_ = conn.Close()
 			asked = true
@@ -132,6 +139,6 @@ func identify() ([]Network, error) {
 	if !asked {
 		return networks, err
 	}
-	time.Sleep(routerPatience)
+	time.Sleep(routerTimeout)
 	return scan()
 }

@@ -35,19 +35,20 @@ func DialContext(ctx context.Context, network, address string) (net.Conn, error)
 	// Some offices and clusters keep .local in their own DNS.
 	conn, err := dialer.DialContext(ctx, network, address)
 	if _, unknown := errors.AsType[*net.DNSError](err); unknown && ctx.Err() == nil {
-		return nil, fmt.Errorf("nobody on this network answers to %s: check that its computer is awake, shares the relay and is on the same network", name)
+		return nil, fmt.Errorf("nobody on this network answers to %s: "+
+			"check that its computer is awake, shares the relay and is on the same network", name)
 	}
 	return conn, err
 }
 
 // resolve asks who has a .local name, on the given interfaces or with nil on all.
-func resolve(ctx context.Context, name string, patience time.Duration, on []net.Interface) (netip.Addr, error) {
+func resolve(ctx context.Context, name string, timeout time.Duration, on []net.Interface) (netip.Addr, error) {
 	conn, err := openMDNS(on, mdns.WithQueryInterval(askEvery))
 	if err != nil {
 		return netip.Addr{}, err
 	}
 	defer conn.Close()
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	_, ip, err := conn.QueryAddr(ctx, name)
 	return ip, err

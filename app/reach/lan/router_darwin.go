@@ -19,7 +19,8 @@ func routers() (func(net.Interface) router, error) {
 	// both the default route, as 0.0.0.0, and the neighbours, which lead to hardware.
 	nextHop := func(link net.Interface, to [4]byte) route.Addr {
 		for _, message := range messages {
-			if m, ok := message.(*route.RouteMessage); ok && m.Index == link.Index && len(m.Addrs) > syscall.RTAX_GATEWAY {
+			m, ok := message.(*route.RouteMessage)
+			if ok && m.Index == link.Index && len(m.Addrs) > syscall.RTAX_GATEWAY {
 				if destination, ok := m.Addrs[syscall.RTAX_DST].(*route.Inet4Addr); ok && destination.IP == to {
 					return m.Addrs[syscall.RTAX_GATEWAY]
 				}

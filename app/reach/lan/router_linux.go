@@ -28,7 +28,8 @@ func routers() (func(net.Interface) router, error) {
 		}
 		for line := range strings.Lines(string(neighbours)) {
 			// Address Type Flags Hardware Mask Device, where no flags means no answer yet.
-			if f := strings.Fields(line); len(f) > 5 && f[5] == link.Name && f[0] == found.address.String() && f[2] != "0x0" {
+			f := strings.Fields(line)
+			if len(f) > 5 && f[5] == link.Name && f[0] == found.address.String() && f[2] != "0x0" {
 				found.hardware, _ = net.ParseMAC(f[3])
 			}
 		}

@@ -21,7 +21,7 @@ import (
 // LookEvery is how often the networks are looked at, while any is to be shared on.
 const LookEvery = 3 * time.Second
 
-// Settings are those that a Sharer obeys.
+// Settings are those that a Sharer follows.
 type Settings struct {
 	// Everywhere shares on every network, whatever was answered for it.
 	Everywhere bool
@@ -78,7 +78,7 @@ type Sharer struct {
 	trusted   []Network // the unknown ones that had a yes since the computer came to them
 	listeners map[netip.Addr]*listener
 	announcer announcer
-	vigil     vigil
+	wakeLock  wakeLock
 	hosts     []string
 	lookedAt  time.Time
 	ticking   bool
@@ -116,7 +116,7 @@ func (s *Sharer) Run(ctx context.Context) error {
 			s.ended = true
 			s.ticker.Stop()
 			s.announcer.stop()
-			s.vigil.keep(false)
+			s.wakeLock.keep(false)
 			return nil
 		}
 	}
@@ -162,7 +162,7 @@ func (s *Sharer) Answer(network string, share bool) ([]string, error) {
 		return nil, err
 	}
 	s.answers = next
-	s.pace(true) // so that a sleep before this answer does not end it
+	s.watch(true) // so that a sleep before this answer does not end it
 	s.trusted = append(s.trusted, trusted...)
 	s.refresh()
 	return ids, nil
@@ -185,7 +185,7 @@ func (s *Sharer) refresh() State {
 	}
 	settings := s.opts.Settings()
 	watching := settings.Everywhere || s.answers.anyYes()
-	s.pace(watching)
+	s.watch(watching)
 	look := scan
 	if watching {
 		look = identify
@@ -196,9 +196,12 @@ func (s *Sharer) refresh() State {
 	if networks, err := look(); err == nil {
 		state.Networks = networks
 	} else if watching {
-		state.Problems = append(state.Problems, fmt.Sprintf("Skep cannot tell which network this is, so it is not shared: %v.", err))
+		state.Problems = append(state.Problems,
+			fmt.Sprintf("Skep cannot tell which network this is, so it is not shared: %v.", err))
 	}
-	s.trusted = slices.DeleteFunc(s.trusted, func(n Network) bool { return !slices.ContainsFunc(state.Networks, n.samePlace) })
+	s.trusted = slices.DeleteFunc(s.trusted, func(n Network) bool {
+		return !slices.ContainsFunc(state.Networks, n.samePlace)
+	})
 	for i, n := range state.Networks {
 		state.Networks[i].Shared = settings.Everywhere || s.allows(n)
 	}
@@ -209,13 +212,13 @@ func (s *Sharer) refresh() State {
 		state.Asking = watching && !first.Shared && !first.Virtual && !declined
 	}
 	s.share(&state, settings)
-	s.tell(state)
+	s.logChanges(state)
 	s.state.Store(&state)
 	return state
 }
 
-// pace runs the ticker while watching, and notices that the computer has slept.
-func (s *Sharer) pace(watching bool) {
+// watch runs the ticker while watching, and notices that the computer has slept.
+func (s *Sharer) watch(watching bool) {
 	switch {
 	case watching && !s.ticking:
 		s.ticker.Reset(LookEvery)
@@ -235,7 +238,8 @@ func (s *Sharer) pace(watching bool) {
 // share does what state's networks ask for, and fills in the rest of state.
 func (s *Sharer) share(state *State, settings Settings) {
 	for address, l := range s.listeners {
-		if l.closed.Load() || !slices.ContainsFunc(state.Networks, func(n Network) bool { return n.Shared && n.Address == address }) {
+		wanted := slices.ContainsFunc(state.Networks, func(n Network) bool { return n.Shared && n.Address == address })
+		if l.closed.Load() || !wanted {
 			l.hangUp()
 			delete(s.listeners, address)
 		} else if l.reached.Load() {
@@ -253,11 +257,12 @@ func (s *Sharer) share(state *State, settings Settings) {
 			state.Problems = append(state.Problems, state.Networks[i].Problem)
 			continue
 		}
-		serving, hosts = append(serving, n), append(hosts, n.Address.String())
+		serving = append(serving, n)
+		hosts = append(hosts, n.Address.String())
 	}
 	state.Shared = len(serving) > 0
 	if s.opts.Serve != nil {
-		s.attend(state, settings, serving)
+		s.announce(state, settings, serving)
 	} else if state.Shared {
 		state.Name = settings.Name + ".local"
 	}
@@ -284,20 +289,23 @@ func (s *Sharer) listenAt(address netip.Addr) error {
 	return err
 }
 
-// attend answers to the name on the networks that are served, and stays awake for them.
-func (s *Sharer) attend(state *State, settings Settings, serving []Network) {
+// announce answers to the name on the networks that are served, and stays awake for them.
+func (s *Sharer) announce(state *State, settings Settings, serving []Network) {
 	if err := s.announcer.announce(settings.Name, serving); err != nil {
-		state.Problems = append(state.Problems, fmt.Sprintf("Skep has no .local name, so links use a number that may change: %v.", err))
+		state.Problems = append(state.Problems,
+			fmt.Sprintf("Skep has no .local name, so links use a number that may change: %v.", err))
 	} else if s.announcer.conn != nil {
 		state.Name = s.announcer.name()
 	}
-	if s.vigil.keep(state.Shared && settings.KeepAwake && pluggedIn()); s.vigil.problem != "" {
-		state.Problems = append(state.Problems, s.vigil.problem)
+
+	s.wakeLock.keep(state.Shared && settings.KeepAwake && pluggedIn())
+	if s.wakeLock.problem != "" {
+		state.Problems = append(state.Problems, s.wakeLock.problem)
 	}
 }
 
-// tell logs what is new in state and needs the operator.
-func (s *Sharer) tell(state State) {
+// logChanges logs what is new in state and needs the operator.
+func (s *Sharer) logChanges(state State) {
 	before := s.State()
 	for _, text := range state.Problems {
 		if !slices.Contains(before.Problems, text) {
@@ -305,6 +313,7 @@ func (s *Sharer) tell(state State) {
 		}
 	}
 	if state.Asking && !before.Asking {
-		s.opts.Log.Warn(`not shared on this new network; answer with "skep share on" or "skep share off"`, "network", state.Networks[0].ID)
+		s.opts.Log.Warn(`not shared on this new network; answer with "skep share on" or "skep share off"`,
+			"network", state.Networks[0].ID)
 	}
 }

@@ -14,32 +14,35 @@ import (
 
 // The ids of a feed's subscriptions.
 const (
-	seatsSub    = "seats"
+	noticesSub  = "notices"
 	messagesSub = "messages"
 )
 
 const (
-	// beatEvery is how often a feed checks that the relay is still there. A connection to
+	// heartbeatEvery is how often a feed checks that the relay is still there. A connection to
 	// a laptop that has slept, or changed its address, dies with no sign.
-	beatEvery = 5 * time.Second
-	// showEvery is how often it says that the client is online.
-	showEvery = 30 * time.Second
+	heartbeatEvery = 5 * time.Second
+	// presenceEvery is how often it says that the client is online.
+	presenceEvery = 30 * time.Second
 )
 
 var errChanged = errors.New("the client's channels have changed")
 
-// line is one connection of a feed.
-type line struct {
+// connection is one connection of a feed.
+type connection struct {
 	*socket
-	pulse clockwork.Timer
-	asked time.Time // when the beat that is not answered yet was sent, or zero
+	timer clockwork.Timer
+	asked time.Time // when the heartbeat that is not answered yet was sent, or zero
 	shown time.Time // when it last sent its presence
 	muted bool      // the relay refuses its presence
 }
 
-// seats is the filter for notices that the client joined or left a channel.
-func (f *Feed) seats() filter {
-	return filter{"kinds": []int{protocol.KindJoinedNotice, protocol.KindLeftNotice}, "#p": []string{f.client.Key.Public()}, "limit": 0}
+// notices is the filter for notices that the client joined or left a channel.
+func (f *Feed) notices() filter {
+	return filter{
+		"kinds": []int{protocol.KindJoinedNotice, protocol.KindLeftNotice},
+		"#p":    []string{f.client.Key.Public()}, "limit": 0,
+	}
 }
 
 // connect goes live first and reads the past second, at each step, so that neither a
@@ -49,13 +52,13 @@ func (f *Feed) connect(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	f.line = &line{socket: s, pulse: f.client.clock.NewTimer(beatEvery)}
+	f.conn = &connection{socket: s, timer: f.client.clock.NewTimer(heartbeatEvery)}
 	defer func() {
 		if err != nil {
 			f.Close()
 		}
 	}()
-	if err := f.subscribe(ctx, seatsSub, f.seats()); err != nil {
+	if err := f.subscribe(ctx, noticesSub, f.notices()); err != nil {
 		return err
 	}
 	channels := []string{f.Channel}
@@ -81,66 +84,78 @@ func (f *Feed) connect(ctx context.Context) (err error) {
 	for _, e := range slices.Backward(past) {
 		f.enqueue(e)
 	}
-	return f.beat(ctx)
+	return f.heartbeat(ctx)
 }
 
 // subscribe waits until a filter is live. It drops messages, which are read afterwards.
 func (f *Feed) subscribe(ctx context.Context, id string, wanted filter) error {
-	if err := f.line.send(ctx, "REQ", id, wanted); err != nil {
+	if err := f.conn.send(ctx, "REQ", id, wanted); err != nil {
 		return err
 	}
-	end, err := f.line.await(ctx, func(m frame) bool { return m.is("EOSE", id) || m.is("CLOSED", id) || m.is("EVENT", seatsSub) })
+	end, err := f.conn.await(ctx, func(m frame) bool {
+		return m.is("EOSE", id) || m.is("CLOSED", id) || m.is("EVENT", noticesSub)
+	})
 	switch {
-	case err != nil || end.is("EOSE", id):
+	case err != nil:
 		return err
+	case end.is("EOSE", id):
+		return nil
 	case end.is("CLOSED", id):
 		return refusedOnSocket(end.Get("2").Str)
 	}
 	return errChanged
 }
 
-// beat asks for an answer, which comes behind every message that the relay has by now. It
+// heartbeat asks for an answer, which comes behind every message that the relay has by now. It
 // also shows the client as online.
-func (f *Feed) beat(ctx context.Context) error {
-	l, c := f.line, f.client
+func (f *Feed) heartbeat(ctx context.Context) error {
+	l, c := f.conn, f.client
 	if !l.asked.IsZero() {
 		return errHungUp
 	}
 	l.asked = c.clock.Now()
-	l.pulse.Reset(beatEvery)
-	if !l.muted && l.asked.Sub(l.shown) >= showEvery {
+	l.timer.Reset(heartbeatEvery)
+	if !l.muted && l.asked.Sub(l.shown) >= presenceEvery {
 		l.shown = l.asked
-		if err := l.send(ctx, "EVENT", c.sign(protocol.Draft{Kind: protocol.KindPresence, Content: "online"})); err != nil {
+		presence := c.sign(protocol.Draft{Kind: protocol.KindPresence, Content: "online"})
+		if err := l.send(ctx, "EVENT", presence); err != nil {
 			return err
 		}
 	}
-	return l.send(ctx, "REQ", seatsSub, f.seats())
+	return l.send(ctx, "REQ", noticesSub, f.notices())
 }
 
 // listen takes frames until most messages are pending, or some are and no frame is ready.
-func (f *Feed) listen(ctx context.Context, most int, giveUp <-chan struct{}) (err error) {
-	for err == nil && len(f.pending) < most {
+func (f *Feed) listen(ctx context.Context, most int, giveUp <-chan struct{}) error {
+	for len(f.pending) < most {
 		select {
-		case m, open := <-f.line.frames:
-			err = f.take(m, open)
+		case m, open := <-f.conn.frames:
+			if err := f.take(m, open); err != nil {
+				return err
+			}
 			continue
 		default:
 		}
 		if len(f.pending) > 0 {
 			return nil
 		}
+
+		var err error
 		select {
-		case m, open := <-f.line.frames:
+		case m, open := <-f.conn.frames:
 			err = f.take(m, open)
-		case <-f.line.pulse.Chan():
-			err = f.beat(ctx)
+		case <-f.conn.timer.Chan():
+			err = f.heartbeat(ctx)
 		case <-giveUp:
 			return nil
 		case <-ctx.Done():
 			return ctx.Err()
 		}
+		if err != nil {
+			return err
+		}
 	}
-	return err
+	return nil
 }
 
 func (f *Feed) take(m frame, open bool) error {
@@ -153,12 +168,12 @@ func (f *Feed) take(m frame, open bool) error {
 			return err
 		}
 		f.enqueue(e)
-	case m.is("EOSE", seatsSub):
-		f.advance(f.line.asked.Add(-lateness).Unix())
-		f.line.asked = time.Time{}
+	case m.is("EOSE", noticesSub):
+		f.advance(f.conn.asked.Add(-lateness).Unix())
+		f.conn.asked = time.Time{}
 	case kind == "OK":
-		f.line.muted = !m.Get("2").Bool()
-	case kind == "CLOSED", m.is("EVENT", seatsSub):
+		f.conn.muted = !m.Get("2").Bool()
+	case kind == "CLOSED", m.is("EVENT", noticesSub):
 		return errChanged // if that is a refusal, the next connection gets it too
 	}
 	return nil
