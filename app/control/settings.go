@@ -27,6 +27,13 @@ type Setting struct {
 	Secret bool `json:"secret"`
 	// Reopens means that a change makes clients reconnect.
 	Reopens bool `json:"reopens"`
+
+	// The rest say how the console shows it; see config.Setting.
+	Label    string   `json:"label"`
+	Group    string   `json:"group"`
+	Position int      `json:"position"`
+	Warning  string   `json:"warning"`
+	Choices  []string `json:"choices"`
 }
 
 // Settings lists the settings that can be changed while Skep runs.
@@ -58,6 +65,8 @@ func (s *Server) settings() []Setting {
 		list = append(list, Setting{
 			Name: row.Name, Type: row.Type, Value: value, Default: row.Default,
 			Help: row.Help, PinnedBy: pinnedBy, Secret: row.Secret, Reopens: !row.Live,
+			Label: row.Label, Group: string(row.Group), Position: row.Position, Warning: row.Warning,
+			Choices: append([]string{}, row.Choices...),
 		})
 	}
 	return list
