@@ -101,7 +101,7 @@ func (c *Client) Introduce(ctx context.Context, name string, rename bool) (strin
 	if err != nil && !isFinal(err) { // a key that may only write has a name too
 		return "", err
 	}
-	fields, at := map[string]any{}, c.clock.Now()
+	fields := map[string]any{}
 	for _, old := range earlier {
 		if known := profile.NameIn(old); known != "" && !rename {
 			if name = known; c.Tag == nil || slices.Equal(auth.OwnerTag(old), c.Tag) {
@@ -109,12 +109,35 @@ func (c *Client) Introduce(ctx context.Context, name string, rename bool) (strin
 			}
 		}
 		_ = json.Unmarshal([]byte(old.Content), &fields) // what is no object has nothing to keep
-		at = time.Unix(max(at.Unix(), old.Time()+1), 0)
+		if err := c.waitPast(ctx, old); err != nil {
+			return "", err
+		}
 	}
 	draft := c.Profile(name)
 	if err := json.Unmarshal([]byte(draft.Content), &fields); err != nil {
 		return "", err
 	}
 	draft.Content = protocol.JSON(fields)
-	return name, c.call(ctx, "/events", c.Key.Sign(draft, at), &struct{}{})
+	return name, c.call(ctx, "/events", c.sign(draft), &struct{}{})
+}
+
+// maxProfileWait bounds the wait for a profile that a faster clock has dated.
+const maxProfileWait = 5 * time.Second
+
+// waitPast returns once a profile that is signed now would replace an earlier one.
+func (c *Client) waitPast(ctx context.Context, old *protocol.Event) error {
+	wait := c.clock.Until(time.Unix(old.Time()+1, 0))
+	if wait <= 0 {
+		return nil
+	}
+	if wait > maxProfileWait {
+		return fmt.Errorf("the key's last profile is dated %s ahead of this computer's clock", wait.Round(time.Second))
+	}
+
+	select {
+	case <-c.clock.After(wait):
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
 }
