@@ -96,7 +96,7 @@ var (
 	})
 	ExtraKinds = Define(Setting[[]string]{
 		Name: "extra-kinds", Live: true, Parse: ListOf(parseKind),
-		Help: "Further event kinds to accept, as events that every member can read.",
+		Help: "Further event kinds to accept, for the readers of the channel that they name and of what they point at.",
 	})
 )
 
