@@ -151,7 +151,7 @@ func (r *Relay) load(ctx context.Context) error {
 	}
 
 	beaten := errors.New("another replica has made the first community")
-	err = r.Pipeline.Found(ctx, func(tx *ingest.Tx) error {
+	err = r.Pipeline.CreateCommunity(ctx, func(tx *ingest.Tx) error {
 		if tx.Community.ID != community.First {
 			return beaten
 		}

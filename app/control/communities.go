@@ -91,7 +91,7 @@ func addCommunity(c *call, in NewCommunity) (any, error) {
 		return nil, err
 	}
 	var id community.ID
-	if err := c.Pipeline.Found(c.ctx, func(tx *ingest.Tx) error {
+	if err := c.Pipeline.CreateCommunity(c.ctx, func(tx *ingest.Tx) error {
 		id = tx.Community.ID
 		if err := tx.EditCommunity(func(added *community.Community) error {
 			added.AddHost(address)

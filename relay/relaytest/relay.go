@@ -175,7 +175,7 @@ func (s *Server) AddCommunity(host string) *Server {
 	s.T.Helper()
 	view := s.At(host)
 	view.Owner = protocol.NewSigner()
-	require.NoError(s.T, s.Pipeline.Found(context.Background(), func(tx *ingest.Tx) error {
+	require.NoError(s.T, s.Pipeline.CreateCommunity(context.Background(), func(tx *ingest.Tx) error {
 		view.Community = tx.Community.ID
 		return cmp.Or(tx.Roster().SetOwner(view.Owner.Public()), tx.EditCommunity(func(c *community.Community) error {
 			c.AddHost(community.Address{Host: host})

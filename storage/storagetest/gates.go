@@ -77,7 +77,7 @@ func Limiter(t *testing.T, limiter admission.Limiter, clock *clockwork.FakeClock
 		}
 	})
 
-	t.Run("a raised limit is felt at once", func(t *testing.T) {
+	t.Run("a raised limit applies at once", func(t *testing.T) {
 		require.Equal(t, 1, drain(t, bucket(t, 1)))
 		require.Equal(t, time.Second, take(t, bucket(t, 3600)))
 	})

@@ -12,29 +12,29 @@ import (
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
-// roll is who may read a channel, as of the last commit.
-type roll struct {
+// readers is who may read a channel, as of the last commit.
+type readers struct {
 	open    bool
 	members map[string]bool
 }
 
-type rollKey struct {
+type channelKey struct {
 	community community.ID
 	channel   string
 }
 
-const maxRolls = 4096
+const maxCachedChannels = 4096
 
-func (r *roll) admits(key string) bool { return r == nil || r.open || r.members[key] }
+func (r *readers) admits(key string) bool { return r == nil || r.open || r.members[key] }
 
-// roll returns a channel's roll, or nil for the global "channel". It is only called
+// readersOf returns a channel's readers, or nil for the global "channel". It is only called
 // while changes are applied, so a commit cannot slip between the read and the cache.
-func (h *Hub) roll(ctx context.Context, key rollKey) (*roll, error) {
-	if cached, found := h.rolls.Get(key); found || key.channel == "" {
+func (h *Hub) readersOf(ctx context.Context, key channelKey) (*readers, error) {
+	if cached, found := h.readers.Get(key); found || key.channel == "" {
 		return cached, nil
 	}
 
-	r := &roll{members: map[string]bool{}}
+	r := &readers{members: map[string]bool{}}
 	err := h.env.DB.Read(ctx, key.community, func(tx store.Tx) error {
 		c, err := channel.Live(tx.Channels, key.channel)
 		r.open = c != nil && !c.Private
@@ -52,7 +52,7 @@ func (h *Hub) roll(ctx context.Context, key rollKey) (*roll, error) {
 		return nil, fmt.Errorf("reading who is in a channel: %w", err)
 	}
 
-	h.rolls.Add(key, r)
+	h.readers.Add(key, r)
 	return r, nil
 }
 
@@ -66,12 +66,12 @@ func (h *Hub) deliver(ctx context.Context, id community.ID, record protocol.Reco
 	h.round++
 	subs, sent := room.index.match(record, h.round), 0
 	for _, cited := range record.Cited {
-		subs = h.admitted(ctx, rollKey{id, cited}, subs)
+		subs = h.admitted(ctx, channelKey{id, cited}, subs)
 	}
 
-	h.withRoll(ctx, rollKey{id, record.Channel}, subs, func(sub *subscription, r *roll) {
-		if pass := sub.session.pass.Load(); r.admits(pass.Key) && record.Addresses(pass.Key) &&
-			now.Unix() < pass.Expires {
+	h.withReaders(ctx, channelKey{id, record.Channel}, subs, func(sub *subscription, r *readers) {
+		pass := sub.session.pass.Load()
+		if r.admits(pass.Key) && record.Addresses(pass.Key) && now.Unix() < pass.Expires {
 			sub.session.client.Deliver(sub.head, record.Raw)
 			sent++
 		}
@@ -81,8 +81,8 @@ func (h *Hub) deliver(ctx context.Context, id community.ID, record protocol.Reco
 }
 
 // admitted returns the subscriptions whose keys may read a channel.
-func (h *Hub) admitted(ctx context.Context, key rollKey, subs []*subscription) (kept []*subscription) {
-	h.withRoll(ctx, key, subs, func(sub *subscription, r *roll) {
+func (h *Hub) admitted(ctx context.Context, key channelKey, subs []*subscription) (kept []*subscription) {
+	h.withReaders(ctx, key, subs, func(sub *subscription, r *readers) {
 		if r.admits(sub.session.Pass().Key) {
 			kept = append(kept, sub)
 		}
@@ -90,14 +90,14 @@ func (h *Hub) admitted(ctx context.Context, key rollKey, subs []*subscription) (
 	return kept
 }
 
-// withRoll calls f for each subscription. If the roll cannot be read their sockets
+// withReaders calls f for each subscription. If the readers cannot be read their sockets
 // are closed instead, so that they reconnect and miss nothing.
-func (h *Hub) withRoll(ctx context.Context, key rollKey, subs []*subscription, f func(*subscription, *roll)) {
+func (h *Hub) withReaders(ctx context.Context, key channelKey, subs []*subscription, f func(*subscription, *readers)) {
 	if len(subs) == 0 {
 		return
 	}
 
-	r, err := h.roll(ctx, key)
+	r, err := h.readersOf(ctx, key)
 	for _, sub := range subs {
 		if err == nil {
 			f(sub, r)
@@ -109,7 +109,7 @@ func (h *Hub) withRoll(ctx context.Context, key rollKey, subs []*subscription, f
 }
 
 // evict ends the subscriptions that are for one channel alone, where the reader has
-// lost access to it or was shown out. Wider ones go on without that channel.
+// lost access to it or was removed. Wider ones go on without that channel.
 func (h *Hub) evict(ctx context.Context, change act.Change) {
 	for _, id := range change.Channels {
 		var subs []*subscription
@@ -119,12 +119,12 @@ func (h *Hub) evict(ctx context.Context, change act.Change) {
 			}
 		}
 
-		h.withRoll(ctx, rollKey{change.Community, id}, subs, func(sub *subscription, r *roll) {
+		h.withReaders(ctx, channelKey{change.Community, id}, subs, func(sub *subscription, r *readers) {
 			key := sub.session.Pass().Key
-			shownOut := slices.ContainsFunc(change.Evictions, func(e act.Eviction) bool {
+			removed := slices.ContainsFunc(change.Evictions, func(e act.Eviction) bool {
 				return e.Channel == id && (e.Key == key || e.Key == "")
 			})
-			if shownOut || !r.admits(key) {
+			if removed || !r.admits(key) {
 				sub.session.end(sub, "restricted: channel access revoked")
 			}
 		})

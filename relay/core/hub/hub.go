@@ -39,9 +39,9 @@ type Hub struct {
 
 	// admitting is held to read while a session is admitted and added, and to write
 	// while changes are applied. So a session either is admitted after a change, or
-	// is there to be checked by it. It also guards rolls, and is taken before mu.
+	// is there to be checked by it. It also guards readers, and is taken before mu.
 	admitting sync.RWMutex
-	rolls     *simplelru.LRU[rollKey, *roll]
+	readers   *simplelru.LRU[channelKey, *readers]
 
 	mu    sync.Mutex // guards the rooms, and the subscriptions of their sessions
 	rooms map[community.ID]*room
@@ -58,8 +58,8 @@ type room struct {
 
 // New returns an empty hub.
 func New(e *env.Env) *Hub {
-	rolls, _ := simplelru.NewLRU[rollKey, *roll](maxRolls, nil)
-	return &Hub{env: e, rolls: rolls, rooms: map[community.ID]*room{}}
+	readers, _ := simplelru.NewLRU[channelKey, *readers](maxCachedChannels, nil)
+	return &Hub{env: e, readers: readers, rooms: map[community.ID]*room{}}
 }
 
 func (h *Hub) room(id community.ID) *room {
@@ -92,7 +92,7 @@ func (h *Hub) Sessions(id community.ID) []*Session {
 	return all
 }
 
-// Apply makes one commit's changes felt. Access changes first, so that nothing in
+// Apply puts one commit's changes in force. Access changes first, so that nothing in
 // the commit reaches a key that the commit shut out.
 func (h *Hub) Apply(ctx context.Context, changes []act.Change) {
 	h.admitting.Lock()
@@ -100,7 +100,7 @@ func (h *Hub) Apply(ctx context.Context, changes []act.Change) {
 
 	for _, change := range changes {
 		for _, id := range change.Channels {
-			h.rolls.Remove(rollKey{change.Community, id})
+			h.readers.Remove(channelKey{change.Community, id})
 		}
 		if len(change.Keys) > 0 {
 			h.readmit(ctx, change.Community, change.Cause, func(pass member.Pass) bool {
@@ -125,7 +125,7 @@ func (h *Hub) Apply(ctx context.Context, changes []act.Change) {
 func (h *Hub) Forget() {
 	h.admitting.Lock()
 	defer h.admitting.Unlock()
-	h.rolls.Purge()
+	h.readers.Purge()
 }
 
 // Readmit checks every session against the present settings.

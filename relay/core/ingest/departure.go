@@ -16,7 +16,7 @@ import (
 // answer is what a feature does about a key that has gone, to its Successor or to nobody.
 type answer struct {
 	depart func(gone member.Standing) error
-	// atBan is for what others could use, and the door therefore does not guard. The
+	// atBan is for what others could use, so that keeping the key out is not enough. The
 	// rest stays through a ban, so that lifting it gives the member back their place.
 	atBan bool
 }
@@ -54,17 +54,6 @@ func (tx *Tx) answerDepartures() error {
 		if err := tx.InviteRules().Review(key); err != nil {
 			return err
 		}
-	}
-	return nil
-}
-
-// checkRecipients refuses a direct message that would reach nobody.
-func (tx *Tx) checkRecipients(row *kind, home *channel.Channel) error {
-	switch {
-	case tx.Event.Kind == protocol.KindGiftWrap:
-		return tx.Membership().CheckRecipient(tx.Event.Tag("p"))
-	case home != nil && row.Searchable: // something said, and no deletion or command
-		return tx.ChannelRules().CheckRecipients(home)
 	}
 	return nil
 }

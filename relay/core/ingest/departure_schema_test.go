@@ -113,7 +113,7 @@ func TestEveryColumnAnswersAKeyThatGoes(t *testing.T) {
 	if OnPostgres() {
 		t.Skip("the engines have one schema, and this reads SQLite's")
 	}
-	s := settleAda(t)
+	s := startWithAda(t)
 	db, err := sql.Open("sqlite", filepath.Join(s.Dir, "skep.db"))
 	require.NoError(t, err)
 	defer db.Close()

@@ -32,8 +32,8 @@ steps:
 `
 )
 
-// settled is an admin, Ada, who has something of all that a key can have.
-type settled struct {
+// withAda is an admin, Ada, who has something of all that a key can have.
+type withAda struct {
 	*Server
 	ada, agent *protocol.Signer
 	agentTag   protocol.Tag
@@ -42,8 +42,8 @@ type settled struct {
 	channel, dm, invite, hook, secret string
 }
 
-func settleAda(t *testing.T) settled {
-	s := settled{Server: Start(t, AdmitAgents), hook: uuid.NewString()}
+func startWithAda(t *testing.T) withAda {
+	s := withAda{Server: Start(t, AdmitAgents), hook: uuid.NewString()}
 	s.ada, s.friend = s.Admin(), s.Connect(s.Member())
 	s.agent, s.agentTag = NewAgent(s.ada)
 	s.Connect(s.agent, s.agentTag)
@@ -76,21 +76,21 @@ func replyOf(t *testing.T, ok OK) gjson.Result {
 	return gjson.Parse(strings.TrimPrefix(ok.Text, "response:"))
 }
 
-func (s settled) depart(d member.Departure) {
+func (s withAda) depart(d member.Departure) {
 	s.Operate(func(tx *ingest.Tx) error { return tx.Roster().Depart(d) })
 }
 
-func (s settled) ban(until int64) {
+func (s withAda) ban(until int64) {
 	s.Operate(func(tx *ingest.Tx) error {
 		return tx.ModerationRules().Impose(moderation.Ban, s.ada.Public(), member.Restriction{Until: until})
 	})
 }
 
-func (s settled) callHook() int {
+func (s withAda) callHook() int {
 	return s.Post(nil, "/hooks/"+s.hook+"?secret="+s.secret, F{}).Status
 }
 
-func (s settled) awaitApprovals(key *protocol.Signer, n int) (requests []*protocol.Event) {
+func (s withAda) awaitApprovals(key *protocol.Signer, n int) (requests []*protocol.Event) {
 	require.Eventually(s.T, func() bool {
 		requests = s.Query(key, F{"kinds": L{workflow.KindApprovalRequested}, "#p": L{key.Public()}})
 		return len(requests) == n
@@ -98,11 +98,11 @@ func (s settled) awaitApprovals(key *protocol.Signer, n int) (requests []*protoc
 	return requests
 }
 
-func (s settled) holderOfName() string {
+func (s withAda) holderOfName() string {
 	return s.Get(nil, "/.well-known/nostr.json?name=ada").Get("names.ada").Str
 }
 
-func (s settled) channelsOf(key *protocol.Signer) (ids []string) {
+func (s withAda) channelsOf(key *protocol.Signer) (ids []string) {
 	s.Read(func(tx store.Tx) error {
 		joined, err := tx.Channels.Joined(key.Public())
 		for _, c := range joined {
@@ -113,7 +113,7 @@ func (s settled) channelsOf(key *protocol.Signer) (ids []string) {
 	return ids
 }
 
-func (s settled) forcePush(key *protocol.Signer) error {
+func (s withAda) forcePush(key *protocol.Signer) error {
 	return s.DB.Read(s.T.Context(), s.Community, func(tx store.Tx) error {
 		access := git.Access{Store: tx.Repositories, Events: tx.Events, Channels: tx.Channels, Standings: tx.Members}
 		_, policy, err := access.Open(key.Public(), s.ada.Public(), "site")
@@ -125,7 +125,7 @@ func (s settled) forcePush(key *protocol.Signer) error {
 }
 
 // requireUnreachable requires that each form of direct message to Ada is refused.
-func (s settled) requireUnreachable(reason string) {
+func (s withAda) requireUnreachable(reason string) {
 	to := "p|" + s.ada.Public()
 	for _, ok := range []OK{
 		s.friend.Try(protocol.KindMessage, "are you there?", "h|"+s.dm),
@@ -139,7 +139,7 @@ func (s settled) requireUnreachable(reason string) {
 }
 
 func TestASuccessorTakesOver(t *testing.T) {
-	s := settleAda(t)
+	s := startWithAda(t)
 	between, fresh := protocol.NewSigner(), protocol.NewSigner()
 	s.depart(member.Departure{From: s.ada.Public(), To: between.Public()})
 	s.depart(member.Departure{From: between.Public(), To: fresh.Public()})
@@ -172,14 +172,14 @@ func TestASuccessorTakesOver(t *testing.T) {
 }
 
 func TestEachWayOfGoingToNobodyLeavesTheSameBehind(t *testing.T) {
-	for name, leave := range map[string]func(settled){
-		"removed": func(s settled) { s.Connect(s.Owner).Publish(protocol.KindRemoveMember, "", "p|"+s.ada.Public()) },
-		"left":    func(s settled) { s.Connect(s.ada).Publish(28936, "", "-") },
-		"retired": func(s settled) { s.depart(member.Departure{From: s.ada.Public(), Retire: true}) },
-		"banned":  func(s settled) { s.ban(auth.Forever) },
+	for name, leave := range map[string]func(withAda){
+		"removed": func(s withAda) { s.Connect(s.Owner).Publish(protocol.KindRemoveMember, "", "p|"+s.ada.Public()) },
+		"left":    func(s withAda) { s.Connect(s.ada).Publish(28936, "", "-") },
+		"retired": func(s withAda) { s.depart(member.Departure{From: s.ada.Public(), Retire: true}) },
+		"banned":  func(s withAda) { s.ban(auth.Forever) },
 	} {
 		t.Run(name, func(t *testing.T) {
-			s := settleAda(t)
+			s := startWithAda(t)
 			leave(s)
 
 			require.Empty(t, s.holderOfName())
@@ -200,7 +200,7 @@ func TestEachWayOfGoingToNobodyLeavesTheSameBehind(t *testing.T) {
 }
 
 func TestABanThatEndsCostsNoPlace(t *testing.T) {
-	s := settleAda(t)
+	s := startWithAda(t)
 	s.ban(s.Clock.Now().Add(time.Minute).Unix())
 	s.requireUnreachable("can no longer enter")
 
@@ -211,7 +211,7 @@ func TestABanThatEndsCostsNoPlace(t *testing.T) {
 }
 
 func TestARetiredAgentsOwnAgentsLoseTheirChannels(t *testing.T) {
-	s := settled{Server: Start(t, Open)}
+	s := withAda{Server: Start(t, Open)}
 	person := s.Member()
 	agent, tag := NewAgent(person)
 	s.Connect(agent, tag)
@@ -227,7 +227,7 @@ func TestARetiredAgentsOwnAgentsLoseTheirChannels(t *testing.T) {
 }
 
 func TestAGroupDMGoesOnWhileSomebodyIsLeft(t *testing.T) {
-	s := settled{Server: Start(t)}
+	s := withAda{Server: Start(t)}
 	sender, gone := s.Connect(s.Member()), s.Member()
 	opened := sender.Try(protocol.KindOpenDM, "", "p|"+gone.Public(), "p|"+s.Owner.Public())
 

@@ -2,7 +2,6 @@ package ingest
 
 import (
 	"github.com/skep-relay/skep/relay/base/act"
-	"github.com/skep-relay/skep/relay/base/auth"
 	"github.com/skep-relay/skep/relay/base/history"
 	"github.com/skep-relay/skep/relay/feature/channel"
 	"github.com/skep-relay/skep/relay/protocol"
@@ -13,24 +12,6 @@ import (
 type repeat string
 
 func (r repeat) Error() string { return string(r) }
-
-// authorize admits the caller again, since an earlier write of this very batch may
-// have removed, banned or narrowed them.
-func (tx *Tx) authorize(caller auth.Identity, row *kind, e *protocol.Event) error {
-	pass, err := tx.Membership().Admit(caller)
-	if err != nil {
-		return err
-	}
-
-	tx.byAgent = pass.IsAgent()
-	if err := tx.requireScope(pass, row, e); err != nil {
-		return err
-	}
-	if row.DuringTimeout {
-		return pass.MayAct()
-	}
-	return pass.MayWrite(tx.Now)
-}
 
 // handle takes an event through its kind's row.
 func (tx *Tx) handle(row *kind, e *protocol.Event) error {
@@ -114,29 +95,6 @@ func (tx *Tx) check(row *kind) (home *channel.Channel, err error) {
 	return home, err
 }
 
-// access returns a channel that the actor may write to. The relay may write to any,
-// and the operator to any but others' DMs.
-func (tx *Tx) access(id string) (*channel.Channel, error) {
-	c, err := channel.Access(tx.Channels, id, tx.Actor)
-	if protocol.AsRefusal(err) != nil && (tx.Operator || tx.Actor == tx.RelayKey) {
-		c, err = channel.Live(tx.Channels, id)
-		if err != nil {
-			return nil, err
-		}
-		if c == nil || c.Type == channel.DM && tx.Actor != tx.RelayKey {
-			return nil, channel.ErrNotFound
-		}
-	}
-
-	if err != nil {
-		return nil, err
-	}
-	if c.Archived {
-		return nil, channel.ErrArchived
-	}
-	return c, nil
-}
-
 // keep stores and delivers an event that has passed its rules.
 func (tx *Tx) keep(row *kind) error {
 	if err := tx.confine(); err != nil {
@@ -151,9 +109,11 @@ func (tx *Tx) keep(row *kind) error {
 		return nil
 	}
 
-	if saved, err := history.Save(tx.Events, entry); err != nil {
+	saved, err := history.Save(tx.Events, entry)
+	if err != nil {
 		return err
-	} else if !saved {
+	}
+	if !saved {
 		return row.repeat()
 	}
 

@@ -43,12 +43,14 @@ func (p *Pipeline) Import(ctx context.Context, id community.ID, in Import) ([]Ou
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
+
 	var writes sync.WaitGroup
 	for _, unit := range importUnits(in, results) {
 		events := make([]*protocol.Event, len(unit))
 		for i, at := range unit {
 			events[i] = in.Events[at]
 		}
+
 		j := p.importJob(id, in, events)
 		j.done = func(_ string, err error) {
 			for _, at := range unit {
@@ -56,9 +58,11 @@ func (p *Pipeline) Import(ctx context.Context, id community.ID, in Import) ([]Ou
 			}
 			writes.Done()
 		}
+
 		writes.Add(1)
 		p.enqueue(j)
 	}
+
 	writes.Wait()
 
 	outcomes, taken := make([]Outcome, len(results)), 0
@@ -75,9 +79,11 @@ func (p *Pipeline) Import(ctx context.Context, id community.ID, in Import) ([]Ou
 			return nil, err
 		}
 	}
+
 	if taken == 0 {
 		return outcomes, nil
 	}
+
 	return outcomes, p.Operate(context.WithoutCancel(ctx), id, func(tx *Tx) error {
 		tx.Audit("events_imported", in.Source, audit.Fields{Count: int64(taken)})
 		return nil
@@ -86,7 +92,8 @@ func (p *Pipeline) Import(ctx context.Context, id community.ID, in Import) ([]Ou
 
 // screenImport makes the checks that need no database, on every core.
 func (p *Pipeline) screenImport(events []*protocol.Event) []error {
-	faults, cores := make([]error, len(events)), runtime.GOMAXPROCS(0)
+	faults := make([]error, len(events))
+	cores := runtime.GOMAXPROCS(0)
 	var checks sync.WaitGroup
 	for core := range cores {
 		checks.Go(func() {
@@ -95,6 +102,7 @@ func (p *Pipeline) screenImport(events []*protocol.Event) []error {
 			}
 		})
 	}
+
 	checks.Wait()
 	return faults
 }
@@ -103,6 +111,7 @@ func (p *Pipeline) screenImported(e *protocol.Event) error {
 	if err := e.Verify(); err != nil {
 		return err
 	}
+
 	switch d, _ := e.Slot(); {
 	// A list is not stored, so its time does no harm. Buzz dates a busy one far ahead.
 	case e.Time() > p.env.Clock.Now().Unix()+maxDrift && !IsList(e):
@@ -112,6 +121,7 @@ func (p *Pipeline) screenImported(e *protocol.Event) error {
 	case len(d) > protocol.MaxSlotBytes:
 		return protocol.Invalid("d tag too long (%d bytes, max %d)", len(d), protocol.MaxSlotBytes)
 	}
+
 	return nil
 }
 
@@ -123,6 +133,7 @@ func importUnits(in Import, faults []error) (units [][]int) {
 		if faults[i] != nil {
 			continue
 		}
+
 		if id := ListedChannel(e); id != "" && e.PubKey == in.Source {
 			if unit, found := byChannel[id]; found {
 				units[unit] = append(units[unit], i)
@@ -130,8 +141,10 @@ func importUnits(in Import, faults []error) (units [][]int) {
 			}
 			byChannel[id] = len(units)
 		}
+
 		units = append(units, []int{i})
 	}
+
 	return units
 }
 
@@ -141,16 +154,17 @@ func (p *Pipeline) importJob(id community.ID, in Import, events []*protocol.Even
 		return &job{run: func(batch store.Batch) (*Tx, error) {
 			tx := p.begin(batch, id, p.env.HostKey.Public())
 			tx.Operator = true
-			if err := tx.adoptLists(events); err != nil {
+			if err := tx.importLists(events); err != nil {
 				return nil, err
 			}
 			return tx, tx.applyEffects()
 		}}
 	}
+
 	row := p.importRow(e, in.Source, in.KeptIn[e.ID])
 	return &job{plain: row.Command == nil, run: func(batch store.Batch) (*Tx, error) {
 		tx := p.begin(batch, id, e.PubKey)
-		if err := tx.adoptEvent(row, e, in); err != nil {
+		if err := tx.importEvent(row, e, in); err != nil {
 			return nil, err
 		}
 		tx.Drafts = slices.DeleteFunc(tx.Drafts, isTransient)

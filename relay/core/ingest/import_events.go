@@ -113,8 +113,8 @@ func (tx *Tx) retractImported(source string) error {
 	return nil
 }
 
-// adoptEvent is handle for an imported event.
-func (tx *Tx) adoptEvent(row *kind, e *protocol.Event, in Import) error {
+// importEvent is handle for an imported event.
+func (tx *Tx) importEvent(row *kind, e *protocol.Event, in Import) error {
 	if err := tx.requireNew(row, e); err != nil {
 		return err
 	}
@@ -194,3 +194,42 @@ func (tx *Tx) follow(row *kind) error {
 }
 
 func isTransient(draft act.Draft) bool { return draft.Transient }
+
+// confineImported is confine for an imported event. What that points at may not have come
+// along, so its source may name the channels that it cited there.
+func (tx *Tx) confineImported(cited, closed []string) error {
+	for _, id := range cited {
+		c, err := channel.Live(tx.Channels, id)
+		if err != nil {
+			return err
+		}
+		if c == nil || slices.Contains(closed, id) {
+			return protocol.Invalid("it points into the channel %.40s, which was not imported", id)
+		}
+	}
+
+	tx.Event.Cite(cited...)
+
+	if err := tx.confine(); err != nil {
+		return err
+	}
+	if tx.Event.Channel == "" && tx.Event.Cited == nil && tx.pointsAtMessage() {
+		return protocol.Invalid("the message that it answers is not here, and may be private")
+	}
+	return nil
+}
+
+// pointsAtMessage reports whether the event says, as comments and reposts do, that it is about
+// a kind that only channels hold.
+func (tx *Tx) pointsAtMessage() bool {
+	if !tx.pipeline.confines(tx.Event.Kind) || tx.Event.Targets() == nil {
+		return false
+	}
+	return slices.ContainsFunc(append(tx.Event.Values("K"), tx.Event.Values("k")...), func(value string) bool {
+		number, err := strconv.Atoi(value)
+		if err != nil {
+			return false
+		}
+		return tx.pipeline.row(number).Threaded
+	})
+}

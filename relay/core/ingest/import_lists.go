@@ -33,15 +33,17 @@ func ListedChannel(e *protocol.Event) string {
 
 var errNothingNew = repeat("duplicate:")
 
-// adoptLists applies one of the source's lists, or all of one channel's.
-func (tx *Tx) adoptLists(lists []*protocol.Event) error {
+// importLists applies one of the source's lists, or all of one channel's.
+func (tx *Tx) importLists(lists []*protocol.Event) error {
 	e := lists[0]
 	if ListedChannel(e) != "" {
-		return tx.adoptChannel(lists)
+		return tx.importChannel(lists)
 	}
+
 	if fresh, err := tx.keepReceipt(e); !fresh {
 		return cmp.Or[error](err, errNothingNew)
 	}
+
 	switch e.Kind {
 	case protocol.KindRoster:
 		return tx.Roster().Import(e)
@@ -50,39 +52,54 @@ func (tx *Tx) adoptLists(lists []*protocol.Event) error {
 	case agent.KindArchives:
 		return tx.agentRules().ImportArchives(e)
 	}
+
 	return protocol.Invalid("missing d tag")
 }
 
-func (tx *Tx) adoptChannel(events []*protocol.Event) error {
+func (tx *Tx) importChannel(events []*protocol.Event) error {
 	byKind := map[int]*protocol.Event{}
 	for _, e := range events {
 		byKind[e.Kind] = e
 	}
+
 	lists := channel.Lists{
-		Metadata: byKind[protocol.KindChannelMetadata], Admins: byKind[protocol.KindChannelAdmins], Members: byKind[protocol.KindChannelMembers],
+		Metadata: byKind[protocol.KindChannelMetadata], Admins: byKind[protocol.KindChannelAdmins],
+		Members: byKind[protocol.KindChannelMembers],
 	}
+
 	id, source := events[0].Tag("d"), events[0].PubKey
 	if lists.Metadata == nil || lists.Members == nil {
 		return protocol.Invalid("channel %.40s needs both its lists, of kinds 39000 and 39002", id)
 	}
+
 	fresh, again := false, false
 	for _, list := range []*protocol.Event{lists.Metadata, lists.Members} {
 		earlier, err := tx.Events.Occupant(list.Kind, receiptKey(source), id)
-		if again = earlier != nil; err != nil || again && earlier.Time > list.Time() {
-			return cmp.Or[error](err, errNothingNew)
+		if err != nil {
+			return err
 		}
+
+		again = earlier != nil
+		if again && earlier.Time > list.Time() {
+			return errNothingNew
+		}
+
 		isNew, err := tx.keepReceipt(list)
 		if err != nil {
 			return err
 		}
+
 		fresh = fresh || isNew
 	}
+
 	if !fresh {
 		return errNothingNew
 	}
+
 	if changed, err := tx.ChannelRules().Import(lists, again); !changed {
 		return cmp.Or[error](err, errNothingNew)
 	}
+
 	tx.Audit("channel_imported", protocol.ChannelID(id), audit.Fields{Related: source})
 	return nil
 }
@@ -92,7 +109,9 @@ func (tx *Tx) adoptChannel(events []*protocol.Event) error {
 // The receipt is a deleted event in the list's slot, which no read returns.
 func (tx *Tx) keepReceipt(list *protocol.Event) (bool, error) {
 	stub := &protocol.Event{Raw: []byte("null")}
-	stub.ID, stub.PubKey, stub.Kind = list.ID, receiptKey(list.PubKey), list.Kind
+	stub.ID = list.ID
+	stub.PubKey = receiptKey(list.PubKey)
+	stub.Kind = list.Kind
 	stub.CreatedAt = min(list.CreatedAt, nostr.Timestamp(tx.Now.Unix())) // or it would keep later exports out
 	stub.Tags = protocol.Tags{{"d", list.Tag("d")}}
 	receipt := &history.Entry{Record: protocol.Record{Event: stub}}

@@ -7,15 +7,6 @@ import (
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
-func (tx *Tx) agentRules() agent.Rules {
-	return agent.Rules{Act: tx.Act, Standings: tx.Members, Events: tx.Events}
-}
-
-// ReminderRules returns the rules for reminders.
-func (tx *Tx) ReminderRules() reminder.Rules {
-	return reminder.Rules{Act: tx.Act, Store: tx.Reminders, Events: tx.Events}
-}
-
 // agentKinds are what agents and their owners publish, and reminders.
 func agentKinds() []kind {
 	do := func(method func(agent.Rules) error) rule { return using((*Tx).agentRules, method) }

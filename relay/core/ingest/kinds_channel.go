@@ -46,8 +46,7 @@ func channelKinds() []kind {
 		},
 		{
 			Kinds: []int{protocol.KindHideDM}, Scope: auth.MessagesWrite, Keep: storedQuietly,
-			Audience: protocol.Author,
-			Place:    inNamedChannel, OwnAccess: true, Command: do(channel.Rules.HideDM),
+			Audience: protocol.Author, Place: inNamedChannel, OwnAccess: true, Command: do(channel.Rules.HideDM),
 		},
 
 		// It says who may add its author to a channel.

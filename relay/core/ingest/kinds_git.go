@@ -5,11 +5,6 @@ import (
 	"github.com/skep-relay/skep/relay/feature/git"
 )
 
-// GitRules returns the rules for repositories.
-func (tx *Tx) GitRules() git.Rules {
-	return git.Rules{Act: tx.Act, Store: tx.Repositories, Events: tx.Events}
-}
-
 // gitKinds are NIP-34's, and projects.
 func gitKinds() []kind {
 	do := func(method func(git.Rules) error) rule { return using((*Tx).GitRules, method) }

@@ -6,11 +6,6 @@ import (
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
-// ModerationRules returns the rules for reports, bans and timeouts.
-func (tx *Tx) ModerationRules() moderation.Rules {
-	return moderation.Rules{Rules: tx.ChannelRules(), Records: tx.Moderation, Files: tx.Files}
-}
-
 // moderationKinds are what members tell those in charge, which a timeout does not
 // stop, and the moderators' commands, which it does.
 func moderationKinds() []kind {

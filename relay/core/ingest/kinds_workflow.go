@@ -2,16 +2,10 @@ package ingest
 
 import (
 	"github.com/skep-relay/skep/relay/base/auth"
+	"github.com/skep-relay/skep/relay/feature/channel"
 	"github.com/skep-relay/skep/relay/feature/workflow"
+	"github.com/skep-relay/skep/relay/protocol"
 )
-
-// WorkflowRules returns the rules for workflows and their runs.
-func (tx *Tx) WorkflowRules() workflow.Rules {
-	return workflow.Rules{
-		Act: tx.Act, Store: tx.Workflows, Messages: tx.MessageRules(), Membership: tx.Membership(),
-		Publisher: tx, Runtime: tx.pipeline.Workflows,
-	}
-}
 
 // workflowKinds are the commands that save, start and approve workflows. Their
 // rules find the channel, and ask for more than access to it.
@@ -45,4 +39,20 @@ func retract(tx *Tx) error {
 		return err
 	}
 	return tx.WorkflowRules().RetractByName()
+}
+
+// noticeWorkflows offers the event to its channel's workflows, unless some in that channel may
+// not read it: a workflow could repeat it to them.
+func (tx *Tx) noticeWorkflows() error {
+	if tx.Event.Audience != protocol.Everyone {
+		return nil
+	}
+
+	for _, id := range tx.Event.Cited {
+		if c, err := channel.Live(tx.Channels, id); c == nil || c.Private {
+			return err
+		}
+	}
+
+	return tx.WorkflowRules().Notice()
 }

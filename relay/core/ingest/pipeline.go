@@ -48,7 +48,7 @@ type Pipeline struct {
 // New returns a pipeline that delivers through the hub.
 func New(e *env.Env, h *hub.Hub) *Pipeline {
 	return &Pipeline{
-		Workflows: workflow.NewRuntime(), Committer: alone{e}, AccessChanged: make(chan struct{}, 1),
+		Workflows: workflow.NewRuntime(), Committer: localCommitter{e}, AccessChanged: make(chan struct{}, 1),
 		env: e, hub: h, seal: invite.NewSeal(e.RelayKey), kinds: kindTable(),
 	}
 }
@@ -77,15 +77,18 @@ func (p *Pipeline) prepare(s Submission) (*job, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	return &job{plain: row.Command == nil, run: func(batch store.Batch) (*Tx, error) {
 		tx := p.begin(batch, s.Community, s.Caller.Key)
 		if err := tx.authorize(s.Caller, row, s.Event); err != nil {
 			return nil, err
 		}
+
 		tx.Change.Cause = s.Event.ID
 		if err := tx.handle(row, s.Event); err != nil {
 			return nil, err
 		}
+
 		tx.counts = row.Keep != notStored && tx.Event.Channel != ""
 		return tx, tx.applyEffects()
 	}}, nil
@@ -100,6 +103,7 @@ func (p *Pipeline) outcome(reply string, err error) (string, error) {
 	} else if err != nil {
 		result = "refused"
 	}
+
 	p.env.Metrics.Events.WithLabelValues(result).Inc()
 	return reply, err
 }
@@ -118,19 +122,21 @@ func (p *Pipeline) Operate(ctx context.Context, id community.ID, f func(*Tx) err
 	})
 }
 
-// Found creates a community that the host key owns, and runs f in it as the
+// CreateCommunity creates a community that the host key owns, and runs f in it as the
 // operator. If f fails there is no such community.
-func (p *Pipeline) Found(ctx context.Context, f func(*Tx) error) error {
+func (p *Pipeline) CreateCommunity(ctx context.Context, f func(*Tx) error) error {
 	return p.do(ctx, func(batch store.Batch) (*Tx, error) {
 		id, err := batch.In(0).Communities.Create(uuid.NewString())
 		if err != nil {
 			return nil, err
 		}
+
 		tx := p.begin(batch, id, p.env.HostKey.Public())
 		c, err := tx.Communities.Get()
 		if err != nil {
 			return nil, err
 		}
+
 		tx.Community, tx.Operator, tx.Change.Directory = &c, true, true
 		tx.Audit("community_created", c.UUID, audit.Fields{})
 		return tx, tx.Roster().SetOwner(tx.HostKey)
@@ -143,6 +149,7 @@ func (p *Pipeline) do(ctx context.Context, begin func(store.Batch) (*Tx, error),
 		if err != nil {
 			return nil, err
 		}
+
 		if err := f(tx); err != nil {
 			return nil, err
 		}

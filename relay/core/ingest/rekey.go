@@ -26,23 +26,29 @@ const resignBatch = 200
 // Succeed has the relay's key take over from a former one in a community: that key is
 // shut out, and the state that it signed is signed anew. It goes on from wherever an
 // earlier call stopped, and changes nothing once all is done.
-func (p *Pipeline) Succeed(ctx context.Context, id community.ID, former string) (err error) {
-	for more := true; more && err == nil; {
-		err = p.Operate(ctx, id, func(tx *Tx) error {
+func (p *Pipeline) Succeed(ctx context.Context, id community.ID, former string) error {
+	for more := true; more; {
+		err := p.Operate(ctx, id, func(tx *Tx) error {
 			if err := tx.retire(former); err != nil {
 				return err
 			}
-			stale, err := history.Entries(tx.Events, protocol.Filter{Authors: []string{former}, Kinds: stateKinds}, resignBatch)
+
+			stale, err := history.Entries(tx.Events, protocol.Filter{Authors: []string{former}, Kinds: stateKinds},
+				resignBatch)
 			for _, entry := range stale {
 				if err := tx.resign(entry); err != nil {
 					return err
 				}
 			}
+
 			more = len(stale) == resignBatch
 			return err
 		})
+		if err != nil {
+			return err
+		}
 	}
-	return err
+	return nil
 }
 
 // SucceedHost puts the host key in the place of a former one in a community, unless it is there.
@@ -63,9 +69,14 @@ func (p *Pipeline) SucceedHost(ctx context.Context, id community.ID, former stri
 
 // retire keeps a former relay key, which may have been stolen, from the DMs that it sits in.
 func (tx *Tx) retire(former string) error {
-	if s, err := tx.Members.Get(former); s.Retired || err != nil {
+	s, err := tx.Members.Get(former)
+	if err != nil {
 		return err
 	}
+	if s.Retired {
+		return nil
+	}
+
 	tx.Audit("relay_key_rotated", former, audit.Fields{Target: tx.RelayKey})
 	return tx.Roster().Amend(former, func(s *member.Standing) { s.Retired = true })
 }
@@ -75,17 +86,25 @@ func (tx *Tx) resign(old *history.Entry) error {
 	if err := tx.Events.Delete(old); err != nil {
 		return err
 	}
+
 	at := old.Time()
 	if d, replaceable := old.Slot(); replaceable {
-		if newer, err := tx.Events.Occupant(old.Kind, tx.RelayKey, d); newer != nil || err != nil {
+		newer, err := tx.Events.Occupant(old.Kind, tx.RelayKey, d)
+		if err != nil {
 			return err
 		}
-		if at = tx.Now.Unix(); at <= old.Time() { // A client that holds both believes the later.
+		if newer != nil {
+			return nil
+		}
+
+		at = tx.Now.Unix()
+		if at <= old.Time() { // A client that holds both believes the later.
 			if err := tx.renewAfter(old.Kind, d, old.Time()); err != nil {
 				return err
 			}
 		}
 	}
+
 	record := old.Record
 	record.Event = tx.pipeline.env.RelayKey.Sign(draftOf(old).Draft, time.Unix(at, 0))
 	_, err := history.Save(tx.Events, &history.Entry{Record: record})

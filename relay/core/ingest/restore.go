@@ -47,6 +47,7 @@ func ReadAccess(ctx context.Context, db store.DB) (map[string]Access, error) {
 		}
 		byUUID[c.UUID] = a
 	}
+
 	return byUUID, nil
 }
 
@@ -55,6 +56,7 @@ func (a *Access) read(tx store.Tx) error {
 	if err != nil {
 		return err
 	}
+
 	for _, s := range standings {
 		a.Standings[s.Key] = s
 	}
@@ -63,22 +65,28 @@ func (a *Access) read(tx store.Tx) error {
 	if err != nil {
 		return err
 	}
-	if latest = changes(latest); len(latest) > 0 {
+
+	latest = changes(latest)
+	if len(latest) > 0 {
 		a.Last = latest[0]
 	}
 
 	if a.Policy, err = tx.Invites.Policy(); err != nil {
 		return err
 	}
+
 	if a.Invites, err = invite.Spending(tx.Invites); err != nil {
 		return err
 	}
+
 	if a.Channels, err = channel.Entrances(tx.Channels); err != nil {
 		return err
 	}
+
 	if a.Workflows, err = workflow.Controls(tx.Workflows); err != nil {
 		return err
 	}
+
 	a.Repositories, err = git.Announcements(tx.Repositories, tx.Events)
 	return err
 }
@@ -100,8 +108,8 @@ func over[V any](top, bottom map[string]V) map[string]V {
 	return both
 }
 
-// KeepClosed closes again, in a community that has gone back in time, each door that was
-// closed later. It can be repeated after a crash.
+// KeepClosed takes away again, in a community that has gone back in time, all access that was
+// taken away later. It can be repeated after a crash.
 func (p *Pipeline) KeepClosed(ctx context.Context, id community.ID, later Access) error {
 	forward, err := store.Get(ctx, p.env.DB, id, later.precedes)
 	if err != nil {
@@ -127,6 +135,7 @@ func (p *Pipeline) KeepClosed(ctx context.Context, id community.ID, later Access
 			return err
 		}
 	}
+
 	return nil
 }
 

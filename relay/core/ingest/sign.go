@@ -37,6 +37,7 @@ func (tx *Tx) sign(key *protocol.Signer, draft protocol.Draft) (*protocol.Event,
 	if err := tx.Events.Vacate(old); err != nil {
 		return nil, err
 	}
+
 	e, err := tx.signUnique(key, draft, at)
 	if err != nil {
 		return nil, err
@@ -87,61 +88,29 @@ func (tx *Tx) signDrafts() error {
 // supersedes reports whether a draft makes an earlier one of the same write
 // pointless, as the last of several rosters does.
 func supersedes(later, earlier act.Draft) bool {
-	return later.Kind == earlier.Kind &&
-		(protocol.IsReplaceable(later.Kind) || protocol.IsAddressable(later.Kind) && later.Tags.GetD() == earlier.Tags.GetD())
+	if later.Kind != earlier.Kind {
+		return false
+	}
+	if protocol.IsAddressable(later.Kind) {
+		return later.Tags.GetD() == earlier.Tags.GetD()
+	}
+	return protocol.IsReplaceable(later.Kind)
 }
 
 // Publish is Emit for a caller that needs the event at once. No kind's rules apply.
 func (tx *Tx) Publish(draft act.Draft) (*protocol.Event, error) {
 	key := tx.pipeline.env.RelayKey
-	entry := &history.Entry{Record: protocol.Record{Channel: draft.Channel, Audience: draft.Audience, Cited: draft.Cited}}
+	entry := &history.Entry{
+		Record: protocol.Record{Channel: draft.Channel, Audience: draft.Audience, Cited: draft.Cited},
+	}
+
 	var err error
 	if draft.Transient {
 		entry.Event = key.Sign(draft.Draft, tx.Now)
 	} else if entry.Event, err = tx.sign(key, draft.Draft); err == nil {
 		_, err = history.Save(tx.Events, entry)
 	}
+
 	tx.Deliver(entry.Record)
 	return entry.Event, err
-}
-
-// AsHost signs a draft with the host key and takes it through its kind's rules, with
-// the operator's authority. It returns the event and the text of its OK.
-func (tx *Tx) AsHost(draft protocol.Draft) (*protocol.Event, string, error) {
-	if !tx.Operator {
-		panic("ingest: only the operator signs with the host key")
-	}
-	return tx.submitAs(tx.pipeline.env.HostKey, draft)
-}
-
-// AsRelay is AsHost for the relay's key, which may write in any channel in use.
-func (tx *Tx) AsRelay(draft protocol.Draft) (*protocol.Event, string, error) {
-	return tx.submitAs(tx.pipeline.env.RelayKey, draft)
-}
-
-func (tx *Tx) submitAs(key *protocol.Signer, draft protocol.Draft) (*protocol.Event, string, error) {
-	e, err := tx.sign(key, draft)
-	if err != nil {
-		return nil, "", err
-	}
-	reply, err := tx.Handle(e)
-	return e, reply, err
-}
-
-// Handle takes an event that the relay made itself through its kind's rules, as part
-// of this write and with the event's author as the actor. It returns the text of
-// the OK. Nothing is verified, and no gate applies.
-func (tx *Tx) Handle(e *protocol.Event) (string, error) {
-	row := tx.pipeline.row(e.Kind)
-	if row.Refusal != nil {
-		return "", row.Refusal
-	}
-	if len(e.Content) > protocol.MaxContentBytes {
-		return "", errTooLong(e)
-	}
-	actor, event, reply := tx.Actor, tx.Event, tx.Reply
-	defer func() { tx.Actor, tx.Event, tx.Reply = actor, event, reply }()
-	tx.Actor, tx.Reply = e.PubKey, ""
-	err := tx.handle(row, e)
-	return tx.Reply, err
 }

@@ -5,10 +5,6 @@ import (
 	"github.com/skep-relay/skep/relay/base/audit"
 	"github.com/skep-relay/skep/relay/base/community"
 	"github.com/skep-relay/skep/relay/core/store"
-	"github.com/skep-relay/skep/relay/feature/channel"
-	"github.com/skep-relay/skep/relay/feature/invite"
-	"github.com/skep-relay/skep/relay/feature/member"
-	"github.com/skep-relay/skep/relay/feature/message"
 )
 
 // Tx is one write in progress: who is acting, and their community's stores. It is
@@ -35,27 +31,6 @@ func (p *Pipeline) begin(batch store.Batch, id community.ID, actor string) *Tx {
 	}}
 }
 
-// Membership returns the membership rules as of this write.
-func (tx *Tx) Membership() member.Membership { return tx.pipeline.env.Membership(tx.Members, tx.Now) }
-
-// Roster returns the rules for members.
-func (tx *Tx) Roster() member.Roster { return member.Roster{Act: tx.Act, Store: tx.Members} }
-
-// InviteRules returns the rules for invites and the join policy.
-func (tx *Tx) InviteRules() invite.Rules {
-	return invite.Rules{Act: tx.Act, Store: tx.Invites, Roster: tx.Roster(), Channels: tx.ChannelRules(), Seal: tx.pipeline.seal}
-}
-
-// ChannelRules returns the rules for channels.
-func (tx *Tx) ChannelRules() channel.Rules {
-	return channel.Rules{Act: tx.Act, Store: tx.Channels, Standings: tx.Members, Events: tx.Events}
-}
-
-// MessageRules returns the rules for what is said in channels.
-func (tx *Tx) MessageRules() message.Rules {
-	return message.Rules{Rules: tx.ChannelRules(), Threads: tx.Threads}
-}
-
 // EditCommunity changes the community's name, icon or hosts.
 func (tx *Tx) EditCommunity(change func(*community.Community) error) error {
 	tx.Change.Directory = true
@@ -68,6 +43,7 @@ func (tx *Tx) EditCommunity(change func(*community.Community) error) error {
 		for _, address := range c.Hosts {
 			fields.Addresses = append(fields.Addresses, address.HTTP())
 		}
+
 		tx.Audit("community_changed", c.UUID, fields)
 		return nil
 	})
@@ -81,6 +57,7 @@ func (tx *Tx) applyEffects() (err error) {
 			return err
 		}
 	}
+
 	if tx.Change.Directory {
 		tx.directory, err = tx.Communities.All()
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/skep-relay/skep/relay/base/community"
+	"github.com/skep-relay/skep/relay/base/history"
 	"github.com/skep-relay/skep/relay/base/search"
 	"github.com/skep-relay/skep/relay/core/store"
 	"github.com/skep-relay/skep/relay/protocol"
@@ -89,4 +90,48 @@ func indexAgain(tx *Tx) error {
 		return tx.MessageRules().Reindex(e.ID)
 	}
 	return nil
+}
+
+// confineStored narrows the readers of an event that an earlier Skep stored.
+func confineStored(tx *Tx) error {
+	if !tx.pipeline.confines(tx.Event.Kind) {
+		return nil
+	}
+
+	changed, err := history.ConfineStored(tx.Events, tx.Event)
+	if err != nil {
+		return err
+	}
+	if !changed {
+		return nil
+	}
+	return tx.confinePointers()
+}
+
+// repairStored makes again what follows from an event in a database that has been repaired.
+// One that was damaged until now has missed the other upgrades.
+func repairStored(tx *Tx) error {
+	if err := confineStored(tx); err != nil {
+		return err
+	}
+	if !tx.pipeline.row(tx.Event.Kind).Searchable {
+		return nil
+	}
+	return tx.MessageRules().Reindex(tx.Event.ID)
+}
+
+// republish signs the roster and each channel's lists anew, since a repair may have lost one.
+func republish(tx *Tx) error {
+	channels, err := tx.Channels.All()
+	if err != nil {
+		return err
+	}
+
+	for _, c := range channels {
+		if err := tx.ChannelRules().Describe(c); err != nil {
+			return err
+		}
+	}
+
+	return tx.Roster().Publish()
 }

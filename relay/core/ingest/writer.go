@@ -24,16 +24,16 @@ var ErrClosed = protocol.Refuse(http.StatusServiceUnavailable, "error: relay res
 // Committer begins and ends the writer's batches.
 type Committer interface {
 	Begin(ctx context.Context) (store.Batch, error)
-	// Commit ends a batch and, if that is on disk, calls apply to make its changes felt.
+	// Commit ends a batch and, if that is on disk, calls apply to put its changes in force.
 	Commit(batch store.Batch, changes []act.Change, apply func()) error
 }
 
-// alone is the Committer of a relay that has its database to itself.
-type alone struct{ env *env.Env }
+// localCommitter is the Committer of a relay that has its database to itself.
+type localCommitter struct{ env *env.Env }
 
-func (a alone) Begin(ctx context.Context) (store.Batch, error) { return a.env.DB.Begin(ctx) }
+func (c localCommitter) Begin(ctx context.Context) (store.Batch, error) { return c.env.DB.Begin(ctx) }
 
-func (alone) Commit(batch store.Batch, _ []act.Change, apply func()) error {
+func (localCommitter) Commit(batch store.Batch, _ []act.Change, apply func()) error {
 	err := batch.Commit()
 	if err == nil {
 		apply()
@@ -175,8 +175,8 @@ func (p *Pipeline) answer(jobs []*job, commitErr error) {
 		}
 
 		if tx := j.tx; tx.counts {
-			p.env.Traffic.Count(traffic.Sender{Community: tx.Change.Community, Key: tx.Actor, Agent: tx.byAgent},
-				tx.Now)
+			sender := traffic.Sender{Community: tx.Change.Community, Key: tx.Actor, Agent: tx.byAgent}
+			p.env.Traffic.Count(sender, tx.Now)
 		}
 
 		for _, f := range j.tx.Followup {

@@ -42,11 +42,15 @@ func (r Reader) CheckSubscription(ctx context.Context, filters []protocol.Filter
 			return err
 		})
 	}
+
 	searches := countSearches(filters)
-	if err == nil && searches > 0 && searches < len(filters) {
-		err = protocol.Refuse(http.StatusBadRequest, "error: "+mixedSearch)
+	if err != nil {
+		return searches == 0, err
 	}
-	return searches == 0, err
+	if searches > 0 && searches < len(filters) {
+		return false, protocol.Refuse(http.StatusBadRequest, "error: "+mixedSearch)
+	}
+	return searches == 0, nil
 }
 
 func countSearches(filters []protocol.Filter) (n int) {
@@ -69,11 +73,14 @@ func (r Reader) checkGates(filters []protocol.Filter, notAddressed error) error 
 	if err := r.checkScope(); err != nil {
 		return err
 	}
+
 	self := []string{r.pass.Key}
 	for _, f := range filters {
 		// A filter that is confined to channels can match none of these kinds by accident.
 		anyKind := f.Kinds == nil && (f.Tags["h"] == nil || len(f.Channels()) < len(f.Tags["h"]))
-		mine, toMe, byID := slices.Equal(f.Authors, self), slices.Equal(f.Tags["p"], self), len(f.IDs) > 0
+		mine := slices.Equal(f.Authors, self)
+		toMe := slices.Equal(f.Tags["p"], self)
+		byID := len(f.IDs) > 0
 		switch {
 		case (anyKind || names(f, pGated...) > 0) && !toMe && (!byID || names(f, pGatedEvenByID...) > 0):
 			return notAddressed
@@ -83,6 +90,7 @@ func (r Reader) checkGates(filters []protocol.Filter, notAddressed error) error 
 			return errAuthorOnly
 		}
 	}
+
 	return nil
 }
 

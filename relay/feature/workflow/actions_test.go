@@ -96,8 +96,8 @@ func (f *team) allow(server *httptest.Server) {
 func TestCallsNeedLeaveAndAnElevatedOwner(t *testing.T) {
 	f := newTeam(t)
 	server, requests := service(t, func() {})
-	seat := func(role string) { f.lead.Publish(9000, "", "h|"+f.channel, "p|"+f.member.Key.Public(), "role|"+role) }
-	seat("admin")
+	setRole := func(role string) { f.lead.Publish(9000, "", "h|"+f.channel, "p|"+f.member.Key.Public(), "role|"+role) }
+	setRole("admin")
 	hook := f.save(f.member, onHook,
 		`action: call_webhook, url: '`+server.URL+
 			`/{{trigger.text}}', headers: {X-Note: '{{trigger.text}}'}, body: '{"t":"{{trigger.text}}"}'`,
@@ -112,7 +112,7 @@ func TestCallsNeedLeaveAndAnElevatedOwner(t *testing.T) {
 	require.Equal(t, f.finished(hook.ID).ID+`:s1 /a%2F%22b%22%0A%3F a/"b" ? {"t":"a/\"b\"\n?"}`, <-requests)
 	f.requireSaid("201 made")
 
-	seat("member")
+	setRole("member")
 	require.Equal(t, missing, f.call(hook, "").Refusal())
 }
 

@@ -32,9 +32,14 @@ func (j job) requestApproval(step filled) error {
 	if err != nil {
 		return err
 	}
+
 	j.wait(step.Wait)
-	j.run.Status, j.run.open().Status = WaitingApproval, WaitingApproval
-	j.run.Approval = &Approval{Approver: approver, Message: template.Truncate(step.text, maxQuestion), ExpiresAt: j.run.DueAt}
+	j.run.Status = WaitingApproval
+	j.run.open().Status = WaitingApproval
+	j.run.Approval = &Approval{
+		Approver: approver, Message: template.Truncate(step.text, maxQuestion), ExpiresAt: j.run.DueAt,
+	}
+
 	return j.ask()
 }
 
@@ -45,11 +50,14 @@ func (j job) ask() error {
 
 	// Buzz's apps show the content as it is, in the inbox of whoever is tagged.
 	request := j.draft(KindApprovalRequested, fmt.Sprintf(
-		"%s\n\nTo approve: `buzz workflows approve --token %s`\nTo deny, add `--approved false`.", approval.Message, token))
-	request.Tags = append(request.Tags, protocol.Tag{"p", cmp.Or(approval.Approver, j.w.Owner)}, protocol.Tag{"token", token})
+		"%s\n\nTo approve: `buzz workflows approve --token %s`\nTo deny, add `--approved false`.",
+		approval.Message, token))
+	request.Tags = append(request.Tags, protocol.Tag{"p", cmp.Or(approval.Approver, j.w.Owner)},
+		protocol.Tag{"token", token})
 	if approval.Approver != "" {
 		request.Audience = protocol.Addressees
 	}
+
 	j.Emit(request)
 	return j.save()
 }
@@ -60,11 +68,14 @@ func (j job) approver(step filled) (string, error) {
 	if written := strings.TrimSpace(string(step.Target)); written == "" || strings.EqualFold(written, "any") {
 		return "", nil
 	}
+
 	key, err := j.person(j.w.Channel, "from", step.target)
 	if err != nil {
 		return "", err
 	}
-	if _, err = channel.Access(j.Messages.Store, j.w.Channel, key); protocol.AsRefusal(err) != nil {
+
+	_, err = channel.Access(j.Messages.Store, j.w.Channel, key)
+	if protocol.AsRefusal(err) != nil {
 		return "", failure("the approver cannot read the channel")
 	}
 	return key, err
@@ -82,14 +93,17 @@ func (r Rules) Answer() error {
 	if !protocol.IsID(hash) {
 		return protocol.Invalid("bad approval token hash hex")
 	}
+
 	run, err := r.Store.RunByToken(hash)
 	if err != nil {
 		return err
 	}
+
 	j, err := r.decide(run, r.Event.Kind == KindGrant, r.Event.Content)
 	if err != nil {
 		return err
 	}
+
 	r.Event.Channel = j.w.Channel
 	r.respond(map[string]string{"run_id": run.ID, "status": run.Approval.State})
 	return nil
@@ -109,11 +123,14 @@ func (r Rules) decide(run *Run, approved bool, note string) (job, error) {
 	if err != nil {
 		return j, err
 	}
+
 	kind, state := KindApprovalDenied, denied
 	if approved {
 		kind, state = KindApprovalGranted, granted
 	}
-	run.Approval.State, note = state, template.Truncate(note, maxQuestion)
+
+	run.Approval.State = state
+	note = template.Truncate(note, maxQuestion)
 	j.report(kind, map[string]any{"step_id": run.open().ID, "status": state, "approver": r.Actor, "note": note})
 	r.Audit("approval_"+state, run.ID, j.w.auditFields())
 	verdict := state + " by " + protocol.Npub(r.Actor)
@@ -135,21 +152,33 @@ func (r Rules) checkDecision(run *Run) (job, error) {
 	case run.Finished || r.Now.Unix() >= run.Approval.ExpiresAt:
 		return job{}, protocol.Invalid("approval token has expired")
 	}
+
 	j, err := r.resume(run)
-	if err != nil || r.Operator {
+	if err != nil {
 		return j, err
 	}
-	var allowed bool
-	if named := run.Approval.Approver; named == "" {
-		var role channel.Role
-		role, err = r.Messages.Store.Role(j.w.Channel, r.Actor)
-		allowed = role != channel.None
-	} else if named == r.Actor {
-		_, err = r.Messages.HasAccess(j.w.Channel)
-		allowed = err == nil
+	if r.Operator {
+		return j, nil
 	}
-	if !allowed {
-		return j, cmp.Or[error](err, forbidden("not the designated approver for this request"))
+	return j, r.checkApprover(run.Approval.Approver, j.w.Channel)
+}
+
+// checkApprover refuses all but the named approver or, if none is named, the channel's members.
+func (r Rules) checkApprover(named, channelID string) error {
+	if named != "" && named == r.Actor {
+		_, err := r.Messages.HasAccess(channelID)
+		return err
 	}
-	return j, nil
+
+	if named == "" {
+		role, err := r.Messages.Store.Role(channelID, r.Actor)
+		if err != nil {
+			return err
+		}
+		if role != channel.None {
+			return nil
+		}
+	}
+
+	return forbidden("not the designated approver for this request")
 }

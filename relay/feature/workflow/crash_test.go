@@ -148,7 +148,7 @@ func TestEnginesThatShareADatabaseTakeEachStepOnce(t *testing.T) {
 		e := f.replica(f.DB)
 		engines.Go(func() { _ = e.Run(ctx) })
 	}
-	f.settle()
+	f.awaitIdle()
 	cancel()
 	engines.Wait()
 	require.Len(t, f.posts(), 20)

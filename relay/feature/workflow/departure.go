@@ -22,7 +22,7 @@ func (r Rules) Depart(gone member.Standing) error {
 		if err != nil {
 			return err
 		}
-		if c != nil && c.Type == channel.DM { // where the successor has no seat
+		if c != nil && c.Type == channel.DM { // where the successor is not a member
 			continue
 		}
 

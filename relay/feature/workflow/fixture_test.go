@@ -84,8 +84,8 @@ func (f *team) call(hook workflow.Saved, body string, headers ...string) Respons
 	return f.Send(req)
 }
 
-// settle waits until the engine has done all that is due, but for calls that wait for others.
-func (f *team) settle() {
+// awaitIdle waits until the engine has done all that is due, but for calls that wait for others.
+func (f *team) awaitIdle() {
 	f.T.Helper()
 	f.await(func(s workflow.Store) bool {
 		due, err := s.Queues(f.Clock.Now().Unix())
@@ -113,7 +113,7 @@ func (f *team) await(done func(workflow.Store) bool) {
 // pass moves the clock on. Sockets do not outlive a leap, so it connects anew.
 func (f *team) pass(d time.Duration) {
 	f.Clock.Advance(d)
-	f.settle()
+	f.awaitIdle()
 	f.lead, f.member = f.Connect(f.lead.Key), f.Connect(f.member.Key)
 }
 
@@ -128,7 +128,7 @@ func (f *team) finished(id string) workflow.Run {
 }
 
 func (f *team) runs(id string) (runs []workflow.Run) {
-	f.settle()
+	f.awaitIdle()
 	f.Read(func(tx store.Tx) (err error) {
 		runs, err = tx.Workflows.Runs(id, 2000)
 		return err
@@ -138,7 +138,7 @@ func (f *team) runs(id string) (runs []workflow.Run) {
 
 // posts returns what workflows have said in the channel.
 func (f *team) posts() []*protocol.Event {
-	f.settle()
+	f.awaitIdle()
 	return f.lead.Query(F{"kinds": L{9}, "#h": L{f.channel}, "authors": L{f.RelayKey.Public()}})
 }
 

@@ -101,7 +101,7 @@ func (r Rules) Receive(d Delivery) (Receipt, error) {
 
 	j := r.newJob(w, string(w.On), Trigger{Body: d.Payload.JSON()})
 	if err := j.checkFirstStep(d.Payload); err != nil {
-		err = j.settle(err)
+		err = j.failRunOn(err)
 		return Receipt{Run: j.run.ID, Failure: j.run.Error}, err
 	}
 

@@ -99,7 +99,7 @@ func TestAHookThatCannotRunLooksMissing(t *testing.T) {
 			f := newTeam(t)
 			hook := f.save(f.member, onHook, "action: delay, duration: 1m", say("late"))
 			require.Equal(t, http.StatusAccepted, f.call(hook, "").Status)
-			f.settle()
+			f.awaitIdle()
 			stop(f, hook.ID)
 			require.Equal(t, missing, f.call(hook, "").Refusal())
 			require.Equal(t, missing, f.call(workflow.Saved{ID: hook.ID, Secret: "wrong"}, "").Refusal())
@@ -221,9 +221,9 @@ func TestBodies(t *testing.T) {
 	f.call(plain, `{"text":"hi"}`)
 	f.call(plain, "payload="+url.QueryEscape(`{"text":"a & b"}`))
 	f.call(plain, `{"status":"firing"}`)
-	f.settle()
+	f.awaitIdle()
 	f.call(custom, `{"repository":{"name":"skep"},"author":"forged","channel_id":"forged"}`)
-	f.settle()
+	f.awaitIdle()
 	require.Equal(t, []string{
 		"hi", "a & b", "Webhook received:\n- status: firing", "skep [] " + f.channel + " {{trigger.none}}",
 	},

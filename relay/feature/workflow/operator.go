@@ -37,9 +37,11 @@ func HookSource(name, text string) (string, error) {
 		Trigger map[string]definition.On
 		Steps   []step
 	}
+
 	if strings.TrimSpace(text) == "" {
 		text = "{{" + definition.SummaryVariable + "}}"
 	}
+
 	var source strings.Builder
 	encoder := yaml.NewEncoder(&source)
 	encoder.SetIndent(2)
@@ -47,6 +49,7 @@ func HookSource(name, text string) (string, error) {
 		Name: strings.TrimSpace(name), Trigger: map[string]definition.On{"on": definition.Webhook},
 		Steps: []step{{"post", string(definition.SendMessage), text}},
 	})
+
 	return source.String(), cmp.Or(err, encoder.Close())
 }
 
@@ -68,24 +71,28 @@ func (r Rules) Edit(w *Workflow, source string) (saved Saved, err error) {
 	if err != nil {
 		return saved, protocol.Refuse(http.StatusBadRequest, "%v", err)
 	}
-	if err := r.seatHost(w.Channel, d.CallsOut()); err != nil {
+
+	if err := r.addHostKey(w.Channel, d.CallsOut()); err != nil {
 		return saved, err
 	}
+
 	_, reply, err := r.Publisher.AsHost(protocol.Draft{
 		Kind: KindDefinition, Content: source, Tags: protocol.Tags{{"d", w.ID}, {"h", w.Channel}},
 	})
 	if err != nil {
 		return saved, err
 	}
+
 	err = json.Unmarshal([]byte(strings.TrimPrefix(reply, responsePrefix)), &saved)
 	return saved, err
 }
 
-func (r Rules) seatHost(channelID string, elevated bool) error {
+func (r Rules) addHostKey(channelID string, elevated bool) error {
 	c, err := channel.Live(r.Messages.Store, channelID)
 	if c == nil || c.Type == channel.DM {
 		return cmp.Or[error](err, channel.ErrNotFound)
 	}
+
 	switch role, err := r.Messages.Store.Role(c.ID, r.HostKey); {
 	case err != nil:
 		return err
@@ -94,6 +101,7 @@ func (r Rules) seatHost(channelID string, elevated bool) error {
 	case role == channel.None:
 		return r.Messages.PutMember(c, r.HostKey, channel.Plain)
 	}
+
 	return nil
 }
 
@@ -110,6 +118,7 @@ func (r Rules) HandOver(key string) error {
 			return err
 		}
 	}
+
 	return err
 }
 
@@ -137,13 +146,16 @@ func (r Rules) Test(w *Workflow) (string, error) {
 	if state, reason, err := r.authority().State(w); state != Active {
 		return "", cmp.Or[error](err, protocol.Refuse(http.StatusConflict, "it does not run: %s", reason))
 	}
+
 	t := Trigger{Author: r.Actor}
 	if w.On == definition.Webhook {
 		t.Body = protocol.JSON(map[string]string{"text": "This is a test of the webhook “" + w.Name + "”."})
 	}
+
 	j := r.newJob(w, Manual, t)
 	r.Audit("workflow_tested", w.ID, w.auditFields())
-	return j.run.ID, j.queue()
+	err := j.queue()
+	return j.run.ID, err
 }
 
 // Delete removes a workflow, its definition and its runs.

@@ -61,18 +61,26 @@ func (r Rules) Save() error {
 	if err != nil {
 		return err
 	}
+
 	if err := r.supersede(w); err != nil {
 		return err
 	}
+
 	r.retime(w, d)
-	w.Owner, w.Event, w.Source = r.Actor, r.Event.ID, r.Event.Content
-	w.Name, w.On, w.CallsOut, w.Enabled = cmp.Or(r.Event.Tag("name"), d.Name), d.Trigger.On, d.CallsOut(), d.Enabled
+	w.Owner = r.Actor
+	w.Event = r.Event.ID
+	w.Source = r.Event.Content
+	w.Name = cmp.Or(r.Event.Tag("name"), d.Name)
+	w.On = d.Trigger.On
+	w.CallsOut = d.CallsOut()
+	w.Enabled = d.Enabled
 	saved := Saved{ID: w.ID}
 	if w.On != definition.Webhook {
 		w.SecretHash, w.SecretInURLAt = "", 0
 	} else if w.SecretHash == "" {
 		saved.Secret = w.newSecret()
 	}
+
 	w.Hash = w.hash()
 	r.plan(w, d)
 	r.Event.Channel = w.Channel
@@ -95,14 +103,17 @@ func (r Rules) checkSave() (*Workflow, *definition.Definition, error) {
 	if err != nil {
 		return nil, nil, err
 	}
+
 	id, err := r.uuidTag("d", "workflow_id")
 	if err != nil {
 		return nil, nil, err
 	}
+
 	role, err := r.Messages.Store.Role(channelID, r.Actor)
 	if role == channel.None {
 		return nil, nil, cmp.Or[error](err, forbidden("not a member of this channel"))
 	}
+
 	d, err := r.Runtime.Parse(r.Event.Content)
 	switch {
 	case err != nil:
@@ -130,6 +141,7 @@ func (r Rules) uuidTag(name, meaning string) (string, error) {
 	if !found {
 		return "", protocol.Invalid("missing %s tag (%s)", name, meaning)
 	}
+
 	id, err := uuid.Parse(value)
 	if err != nil {
 		return "", protocol.Invalid("bad %s format", meaning)
@@ -146,6 +158,7 @@ func (r Rules) claim(id, channelID string, role channel.Role) (*Workflow, error)
 	if w != nil && (w.Channel != channelID || w.Owner != r.Actor && !r.Operator) {
 		return nil, forbidden("workflow belongs to a different owner or channel")
 	}
+
 	if c, err := channel.Live(r.Messages.Store, channelID); c == nil {
 		return nil, cmp.Or[error](err, protocol.Invalid("workflow channel not found"))
 	}
@@ -173,19 +186,23 @@ func (r Rules) RetractByName() error {
 	if !ours || len(r.Erased) > 0 {
 		return nil
 	}
+
 	owner, name, _ := strings.Cut(address, ":")
 	owned, err := r.Store.OwnedBy(owner)
 	for _, w := range owned {
 		if w.Name != name && w.ID != protocol.ChannelID(name) {
 			continue
 		}
+
 		entry, err := r.Messages.Events.Get(w.Event)
 		if entry == nil || entry.Time() > r.Event.Time() {
 			return err
 		}
+
 		r.Event.Channel = w.Channel // the name is for the channel's readers
 		return r.Messages.Erase(entry)
 	}
+
 	return err
 }
 
@@ -194,6 +211,7 @@ func (r Rules) Forget(erased *history.Entry) error {
 	if erased.Kind != KindDefinition {
 		return nil
 	}
+
 	w, err := r.Store.Get(protocol.ChannelID(erased.Tag("d")))
 	if w == nil || w.Event != erased.ID {
 		return err

@@ -36,7 +36,7 @@ type Agenda struct {
 	Next int64
 }
 
-// Agenda reads what is due at the door's moment.
+// Agenda reads what is due at the time of its Membership.
 func (a Authority) Agenda(store Store) (Agenda, error) {
 	now := a.Membership.Now.Unix()
 	queues, err := store.Queues(now)

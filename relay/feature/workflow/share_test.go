@@ -22,7 +22,7 @@ import (
 
 var withAgents = With(func(s *settings.Settings) { s.Agents = true })
 
-// agentOf connects a new agent, and seats it in the channel.
+// agentOf connects a new agent, and adds it to the channel.
 func (f *team) agentOf(owner *Client, role string) *Client {
 	key := protocol.NewSigner()
 	agent := f.Connect(key, auth.Attest(owner.Key, key.Public(), ""))
@@ -55,7 +55,7 @@ func TestHangingCallsDelayNoOtherMember(t *testing.T) {
 		return c
 	}
 	requireHung := func(n int) {
-		f.settle()
+		f.awaitIdle()
 		underWay := 0
 		for _, id := range slow {
 			underWay += len(slices.DeleteFunc(f.runs(id), func(run workflow.Run) bool { return run.WaitsToCall }))
@@ -110,7 +110,7 @@ func TestMembersTakeTurns(t *testing.T) {
 		}
 		return nil
 	})
-	f.settle()
+	f.awaitIdle()
 
 	said := Contents(f.lead.Live("live"))
 	require.Len(t, said, 8)

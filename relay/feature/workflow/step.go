@@ -54,7 +54,7 @@ func (r Rules) Advance(q Queue, mayCall bool) (Turn, error) {
 
 	run.WaitsToCall = false
 	turn.Call, err = j.advance(mayCall)
-	return turn, j.settle(err)
+	return turn, j.failRunOn(err)
 }
 
 // Postpone puts a run off, so that one whose write keeps failing holds up no other.
@@ -76,8 +76,8 @@ func (r Rules) resume(run *Run) (job, error) {
 	return job{r, w, run}, nil
 }
 
-// settle fails the run if err is its own fault. Actions refuse before they change anything.
-func (j job) settle(err error) error {
+// failRunOn fails the run if err is its own fault. Actions refuse before they change anything.
+func (j job) failRunOn(err error) error {
 	if refusal := protocol.AsRefusal(err); refusal != nil {
 		return j.finish(Failed, strings.TrimPrefix(refusal.Text, "invalid: "))
 	}

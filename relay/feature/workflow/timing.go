@@ -37,7 +37,7 @@ func (r Rules) retime(w *Workflow, d *definition.Definition) {
 	}
 }
 
-// plan sets when the workflow's schedule fires, unless that is settled.
+// plan sets when the workflow's schedule fires, unless that is known already.
 func (r Rules) plan(w *Workflow, d *definition.Definition) {
 	if d.Trigger.Schedule == nil || !w.Enabled || w.Suspended {
 		w.NextAt = 0

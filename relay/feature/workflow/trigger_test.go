@@ -46,7 +46,7 @@ func TestALoopWithAnAgentIsStopped(t *testing.T) {
 			id := f.save(f.lead, onMessage, say(text)).ID
 			f.lead.Publish(9, "start", h)
 			for range workflow.MaxEchoes + 3 {
-				f.settle()
+				f.awaitIdle()
 				f.member.Publish(9, "done", h)
 			}
 			require.Len(t, f.posts(), workflow.MaxEchoes+1)

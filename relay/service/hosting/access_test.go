@@ -98,7 +98,7 @@ func TestBadAddresses(t *testing.T) {
 func TestWhoMayRead(t *testing.T) {
 	m := newTeam(t)
 	_, commit := m.seed()
-	guest, outsider := m.seat("guest"), m.Member()
+	guest, outsider := m.memberAs("guest"), m.Member()
 	c := gittest.NewClient(t)
 	c.Refused("repository not found", m.as(outsider, "clone", m.URL(m.path), ".")...)
 	require.Contains(t, m.Causes(), protocol.CauseNotInChannel)
@@ -134,7 +134,7 @@ func TestStandingsAndScopes(t *testing.T) {
 		{func(s *member.Standing) { s.Timeout.Until = auth.Forever }, yes, no},
 		{func(s *member.Standing) { s.Ban.Until = auth.Forever }, no, no},
 	} {
-		key := m.seat("member")
+		key := m.memberAs("member")
 		m.Amend(key, c.change)
 		m.answers(key, fetch, c.reads, "")
 		m.answers(key, push, c.pushes, "")

@@ -28,10 +28,10 @@ func TestWhoMayPush(t *testing.T) {
 		c.Run("commit", "--amend", "--message="+key.Public()+c.Run("rev-parse", "HEAD"))
 		return m.as(key, "push", "--force", "origin", "main")
 	}
-	c.Refused("requires member role (you have guest)", m.as(m.seat("guest"), "push", "origin", "main:other")...)
-	c.Run(m.as(m.seat("bot"), "push", "origin", "main:other")...)
+	c.Refused("requires member role (you have guest)", m.as(m.memberAs("guest"), "push", "origin", "main:other")...)
+	c.Run(m.as(m.memberAs("bot"), "push", "origin", "main:other")...)
 	c.Refused("requires admin role (you have member), using built-in defaults", force(m.developer)...)
-	c.Run(force(m.seat("admin"))...)
+	c.Run(force(m.memberAs("admin"))...)
 	c.Run(force(m.author)...)
 
 	m.announce("buzz-channel|"+m.channel, "buzz-protect|refs/heads/*|no-force-push")

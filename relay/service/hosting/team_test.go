@@ -47,8 +47,8 @@ func (m *team) announce(tags ...string) *protocol.Event {
 	return m.Connect(m.author).Publish(git.KindAnnouncement, "", append(tags, "d|site")...)
 }
 
-// seat returns a new member of the relay who has a role in the channel.
-func (m *team) seat(role string) *protocol.Signer {
+// memberAs returns a new member of the relay who has a role in the channel.
+func (m *team) memberAs(role string) *protocol.Signer {
 	key := m.Member()
 	m.lead.Publish(protocol.KindPutUser, "", "h|"+m.channel, "p|"+key.Public(), "role|"+role)
 	return key

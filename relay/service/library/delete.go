@@ -26,18 +26,23 @@ func (l *Library) Delete(ctx context.Context, c *community.Community, sha256 str
 		return err
 	}
 	defer unlock()
+
 	ctx = context.WithoutCancel(ctx)
 	deleteRow := func(tx *ingest.Tx) error {
 		file, err := tx.Files.Get(sha256)
 		if err != nil {
 			return err
 		}
+
 		tx.Audit("file_deleted", sha256, audit.Fields{
 			Name: cmp.Or(file.Filename, file.MIME), Target: file.Uploader, Count: file.Size,
 		})
+
 		return cmp.Or(tx.Files.Delete(sha256), tx.Files.SetLoose(sha256, tx.Now.Unix()))
 	}
+
 	err = l.pipeline.Operate(ctx, c.ID, deleteRow)
+
 	// Deleting is the way out of a full disk, so there the bytes go first.
 	if disk.IsFull(err) && l.deleteBytes(ctx, c, sha256) == nil {
 		err = l.pipeline.Operate(ctx, c.ID, deleteRow)
@@ -54,19 +59,21 @@ func (l *Library) Sweep(ctx context.Context, id community.ID) error {
 	before := l.env.Clock.Now().Add(-LooseFor).Unix()
 	loose, err := store.Get(ctx, l.env.DB, id, func(tx store.Tx) ([]string, error) { return tx.Files.Loose(before) })
 	for _, sha256 := range loose {
-		if err := l.settle(ctx, l.env.Directory.Get(id), sha256); err != nil {
+		if err := l.sweepFile(ctx, l.env.Directory.Get(id), sha256); err != nil {
 			return err
 		}
 	}
+
 	return err
 }
 
-func (l *Library) settle(ctx context.Context, c *community.Community, sha256 string) error {
+func (l *Library) sweepFile(ctx context.Context, c *community.Community, sha256 string) error {
 	unlock, err := l.lock(ctx, sha256)
 	if err != nil {
 		return err
 	}
 	defer unlock()
+
 	_, err = store.Get(ctx, l.env.DB, c.ID, func(tx store.Tx) (media.File, error) { return tx.Files.Get(sha256) })
 	if errors.Is(err, media.ErrNotFound) {
 		err = l.deleteBytes(ctx, c, sha256)
@@ -74,11 +81,15 @@ func (l *Library) settle(ctx context.Context, c *community.Community, sha256 str
 	if err != nil {
 		return err
 	}
-	return l.pipeline.Do(ctx, c.ID, l.env.RelayKey.Public(), func(tx *ingest.Tx) error { return tx.Files.ClearLoose(sha256) })
+
+	return l.pipeline.Do(ctx, c.ID, l.env.RelayKey.Public(), func(tx *ingest.Tx) error {
+		return tx.Files.ClearLoose(sha256)
+	})
 }
 
 func (l *Library) deleteBytes(ctx context.Context, c *community.Community, sha256 string) error {
-	if err := errors.Join(l.blobs.Delete(ctx, fileKey(c, sha256)), l.blobs.Delete(ctx, thumbnailKey(c, sha256))); err != nil {
+	if err := errors.Join(l.blobs.Delete(ctx, fileKey(c, sha256)),
+		l.blobs.Delete(ctx, thumbnailKey(c, sha256))); err != nil {
 		return fmt.Errorf("deleting a file's bytes: %w", err)
 	}
 	return nil

@@ -45,6 +45,6 @@ func TestRequestsShareOnlyALookThatBeganAfterThem(t *testing.T) {
 		start := time.Now()
 		_, err := c.shared(t.Context())
 		require.ErrorIs(t, err, context.DeadlineExceeded, "a silent database holds no request for ever")
-		require.Equal(t, lookTimeout, time.Since(start))
+		require.Equal(t, readTimeout, time.Since(start))
 	})
 }

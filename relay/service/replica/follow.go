@@ -39,7 +39,7 @@ func (r *Replica) Run(ctx context.Context, started func()) {
 	}
 
 	for pause(ctx) {
-		_, err := r.reach(ctx, func() (int64, error) { return r.counter.alone(ctx) })
+		_, err := r.reach(ctx, func() (int64, error) { return r.counter.readNow(ctx) })
 		if r.cfg.Bus == nil || ctx.Err() != nil {
 			continue
 		}

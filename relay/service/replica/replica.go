@@ -66,16 +66,16 @@ type Replica struct {
 	serving   atomic.Bool  // from the time that Run has started until it ends
 	begun     int64        // the counter as the open batch found it; the writer's own
 
-	mu    sync.Mutex     // guards what follows, and is held while a commit is applied
-	held  map[int64]news // by number
-	own   int64          // the number that the writer is committing, or 0
-	moved chan struct{}  // closed and replaced when there is less reason to wait
+	mu    sync.Mutex             // guards what follows, and is held while a commit is applied
+	held  map[int64]announcement // by number
+	own   int64                  // the number that the writer is committing, or 0
+	moved chan struct{}          // closed and replaced when there is less reason to wait
 }
 
 // New returns a replica that knows nothing yet; its first CatchUp reads everything.
 func New(cfg Config, relay Relay) *Replica {
 	r := &Replica{
-		cfg: cfg, relay: relay, id: rand.Text(), counter: newCounter(cfg.Latest), held: map[int64]news{},
+		cfg: cfg, relay: relay, id: rand.Text(), counter: newCounter(cfg.Latest), held: map[int64]announcement{},
 		moved: make(chan struct{}),
 	}
 	r.applied.Store(nowhere)
@@ -151,7 +151,7 @@ func (r *Replica) skipTo(latest int64) error {
 
 	r.relay.HangUp() // on any that was being opened meanwhile
 	r.relay.Wake()
-	maps.DeleteFunc(r.held, func(n int64, _ news) bool { return n <= latest })
+	maps.DeleteFunc(r.held, func(n int64, _ announcement) bool { return n <= latest })
 	r.advance(latest)
 	return nil
 }

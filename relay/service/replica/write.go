@@ -39,7 +39,7 @@ func (r *Replica) Commit(batch store.Batch, changes []act.Change, apply func()) 
 	err := batch.In(0).Replicas.SetLatest(number)
 	err = errors.Join(err, batch.Commit())
 	if err == nil {
-		r.publish(news{r.id, number, changes})
+		r.publish(announcement{r.id, number, changes})
 	}
 
 	r.mu.Lock()
@@ -69,7 +69,7 @@ func (r *Replica) Commit(batch store.Batch, changes []act.Change, apply func()) 
 }
 
 // publish tells the other replicas of a commit. If that fails, the counter shows them a gap.
-func (r *Replica) publish(n news) {
+func (r *Replica) publish(n announcement) {
 	if r.cfg.Bus != nil {
 		_ = r.cfg.Bus.Publish(context.Background(), n.encode())
 	}

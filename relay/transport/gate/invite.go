@@ -24,7 +24,7 @@ func (v *Visit) MayClaim(ctx context.Context, key string) error {
 }
 
 // Claim lets a proven key join by an invite, unless it is banned or not on the
-// allowlist. The caller has asked MayKnock and MayClaim, and knocks if this fails.
+// allowlist. The caller has asked CheckAddressQuota and MayClaim, and knocks if this fails.
 func (v *Visit) Claim(ctx context.Context, id auth.Identity, claim invite.Claim) (outcome invite.Outcome, err error) {
 	err = v.gate.Pipeline.Do(ctx, v.Site.ID, id.Key, func(tx *ingest.Tx) error {
 		if _, err := tx.Membership().Screen(id); err != nil {

@@ -59,10 +59,10 @@ func (v *Visit) peek(ctx context.Context, pass member.Pass, bucket admission.Buc
 // Take takes a token from any bucket. Key is the caller's, or "".
 func (v *Visit) Take(ctx context.Context, bucket admission.Bucket, key string) error {
 	wait, err := v.gate.Limiter.Take(ctx, bucket)
-	return v.verdict(bucket, key, wait, err)
+	return v.quotaRefusal(bucket, key, wait, err)
 }
 
-func (v *Visit) verdict(bucket admission.Bucket, key string, wait time.Duration, err error) error {
+func (v *Visit) quotaRefusal(bucket admission.Bucket, key string, wait time.Duration, err error) error {
 	switch rejections := v.gate.Env.Metrics.AdmissionRejections; {
 	case err != nil:
 		rejections.WithLabelValues(v.Transport, "unavailable").Inc()
@@ -80,23 +80,23 @@ func (v *Visit) addressBucket() admission.Bucket {
 	return admission.Bucket{Type: admission.Conn, Subject: v.Network(), Rate: rate}
 }
 
-// Knock charges the caller's address for a new socket or a failed claim, which a
+// SpendAddressQuota charges the caller's address for a new socket or a failed claim, which a
 // fresh key would otherwise make free.
-func (v *Visit) Knock(ctx context.Context) error {
+func (v *Visit) SpendAddressQuota(ctx context.Context) error {
 	if v.direct {
 		return nil
 	}
 	return v.Take(ctx, v.addressBucket(), "")
 }
 
-// MayKnock refuses an address that has no knock left, and charges nothing.
-func (v *Visit) MayKnock(ctx context.Context) error {
+// CheckAddressQuota refuses an address that has used up its quota, and charges nothing.
+func (v *Visit) CheckAddressQuota(ctx context.Context) error {
 	if v.direct {
 		return nil
 	}
 	bucket := v.addressBucket()
 	wait, err := v.gate.Limiter.Peek(ctx, bucket)
-	return v.verdict(bucket, "", wait, err)
+	return v.quotaRefusal(bucket, "", wait, err)
 }
 
 // Consume marks a verified NIP-98 token as used, and refuses one that was. Pass is
@@ -110,7 +110,7 @@ func (v *Visit) Consume(ctx context.Context, token *protocol.Event, pass member.
 		bucket := v.keyBucket(pass, admission.API)
 		wait, err := v.peek(ctx, pass, bucket)
 		if err != nil {
-			return v.verdict(bucket, pass.Key, 0, err)
+			return v.quotaRefusal(bucket, pass.Key, 0, err)
 		}
 		use.Trusted = wait == 0 && pass.Decision != member.OpenRelay
 	}

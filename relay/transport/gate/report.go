@@ -34,18 +34,21 @@ func (v *Visit) Report(err error) *protocol.Refusal {
 	if disk.IsFull(err) {
 		refusal = disk.ErrFull
 	}
+
 	if refusal == nil {
 		if !errors.Is(err, context.Canceled) {
 			e.Log.Error("request failed", "transport", v.Transport, "error", err)
 		}
 		return ErrInternal
 	}
+
 	if knock := v.knock(refusal); knock.Cause != "" {
 		detail := cmp.Or(refusal.Detail, "It was told: "+refusal.Text+".")
 		e.DoorLog.Record(knock, detail, e.Clock.Now())
 		e.Metrics.Refusals.WithLabelValues(string(knock.Cause)).Inc()
 		e.Log.Debug("refused", "cause", knock.Cause, "key", knock.Key, "from", knock.Address, "detail", detail)
 	}
+
 	return refusal
 }
 
@@ -58,6 +61,7 @@ func (v *Visit) knock(refusal *protocol.Refusal) doorlog.Knock {
 		Cause: cmp.Or(refusal.Cause, causeByStatus[refusal.Status]),
 		Key:   refusal.Key, Subject: refusal.Subject, Address: v.Peer.String(), Origin: v.Origin,
 	}
+
 	if key := v.key.Load(); key != nil {
 		knock.Key = cmp.Or(knock.Key, *key)
 	}

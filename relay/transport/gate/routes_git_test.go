@@ -9,7 +9,7 @@ import (
 	"github.com/skep-relay/skep/relay/relaytest/gittest"
 )
 
-// gitRoute is the row of a git request. Every caller has a seat in the repository's
+// gitRoute is the row of a git request. Every caller is a member of the repository's
 // channel, so that only the relay's own gates can refuse.
 func gitRoute(method, path string, body any) route {
 	var home string

@@ -64,7 +64,7 @@ func (a *API) routes() []route {
 		hookRoutes(),
 		gitRoutes(),
 		fileRoutes(),
-		sideRoutes(),
+		socketRoutes(),
 		ticketRoutes(),
 		pageRoutes(),
 	)

@@ -20,15 +20,19 @@ import (
 // Git signs only once it has been refused, so this stays in the door log only if no
 // signed request follows.
 var errGitUnsigned = protocol.Refuse(http.StatusUnauthorized, "missing Authorization header").About("git").
-	Because(protocol.CauseNoAuth, "Its git did not sign the request. That takes git 2.46 or later, and a Nostr credential helper.")
+	Because(protocol.CauseNoAuth,
+		"Its git did not sign the request. That takes git 2.46 or later, and a Nostr credential helper.")
 
 func gitRoutes() []route {
 	const root = "/git/{owner}/{repo}/"
 	row := func(pattern string, handle func(*call) error) route {
 		return route{pattern: pattern, handle: handle, anyHost: true, plain: true}
 	}
+
 	return []route{
-		row("GET "+root+"info/refs", func(c *call) error { return c.serveGit(smart.Service(c.r.URL.Query().Get("service"))) }),
+		row("GET "+root+"info/refs", func(c *call) error {
+			return c.serveGit(smart.Service(c.r.URL.Query().Get("service")))
+		}),
 		row("POST "+root+string(smart.Fetch), func(c *call) error { return c.serveGit(smart.Fetch) }),
 		row("POST "+root+string(smart.Push), func(c *call) error { return c.serveGit(smart.Push) }),
 	}
@@ -41,6 +45,7 @@ func (c *call) serveGit(service smart.Service) error {
 	if smart.IsBlindProbe(c.r) {
 		return nil
 	}
+
 	owner, repo := c.r.PathValue("owner"), c.r.PathValue("repo")
 	caller, err := c.proveGit("/git/" + owner + "/" + repo)
 	if err != nil {
@@ -48,10 +53,12 @@ func (c *call) serveGit(service smart.Service) error {
 		c.w.Header().Set("WWW-Authenticate", `Nostr realm="buzz", method="`+c.r.Method+`"`)
 		return err
 	}
+
 	pass, err := c.Admit(c.ctx(), caller)
 	if err == nil {
 		err = c.Spend(c.ctx(), pass, admission.API)
 	}
+
 	name := strings.TrimSuffix(repo, ".git")
 	switch {
 	case err != nil:
@@ -63,20 +70,26 @@ func (c *call) serveGit(service smart.Service) error {
 	case service != smart.Fetch && service != smart.Push:
 		return protocol.Refuse(http.StatusBadRequest, "invalid service")
 	}
-	grant, err := c.Git.Authorize(c.ctx(), hosting.Request{Community: c.Site.ID, Caller: caller, Owner: owner, Name: name, Service: service})
+
+	grant, err := c.Git.Authorize(c.ctx(), hosting.Request{
+		Community: c.Site.ID, Caller: caller, Owner: owner, Name: name, Service: service,
+	})
 	if err != nil {
 		return err
 	}
+
 	grant.Member = pass.Member()
 	allow := grant.Allow
 	grant.Allow = func(ctx context.Context, updates []git.Update) error {
 		err := allow(ctx, updates)
 		if denied, is := errors.AsType[git.DeniedError](err); is { // which git hears in a 200
 			ref := slices.Min(slices.Collect(maps.Keys(denied)))
-			c.Report(new(protocol.Refusal).Because(protocol.CauseForbidden, "Its push to %.100s of the repository %s was denied: %s.", ref, name, denied[ref]))
+			c.Report(new(protocol.Refusal).Because(protocol.CauseForbidden,
+				"Its push to %.100s of the repository %s was denied: %s.", ref, name, denied[ref]))
 		}
 		return err
 	}
+
 	return c.Git.Server.Serve(c.w, c.r, grant)
 }
 
@@ -88,15 +101,18 @@ func (c *call) proveGit(root string) (auth.Identity, error) {
 	if !found {
 		return auth.Identity{}, errGitUnsigned
 	}
+
 	c.Withdraw(errGitUnsigned)
 	c.Env.Metrics.AuthAttempts.WithLabelValues("nip98").Inc()
 	if data, err := base64.RawURLEncoding.DecodeString(encoded); err == nil { // Buzz takes both alphabets here.
 		encoded = base64.StdEncoding.EncodeToString(data)
 	}
+
 	token, err := auth.ParseToken("Nostr " + encoded)
 	if err == nil {
 		err = auth.VerifyToken(token, auth.Request{URL: c.Site.HTTP() + root}, c.Env.Clock.Now())
 	}
+
 	if refusal := protocol.AsRefusal(err); refusal != nil {
 		text := "NIP-98 auth failed"
 		if errors.Is(refusal, auth.ErrNotBase64) {
@@ -106,6 +122,7 @@ func (c *call) proveGit(root string) (auth.Identity, error) {
 	} else if err != nil {
 		return auth.Identity{}, err
 	}
+
 	if tag := auth.OwnerTag(token); tag != nil { // A helper cannot add a header.
 		return auth.Identify(token.PubKey, tag), nil
 	}

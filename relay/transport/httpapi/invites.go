@@ -147,12 +147,12 @@ func (c *call) claimInvite() error {
 
 // claim has a newcomer's signed code honoured, within the limits on guessing.
 func (c *call) claim(honour func(auth.Identity, invite.Claim) error) (err error) {
-	if err := c.MayKnock(c.ctx()); err != nil {
+	if err := c.CheckAddressQuota(c.ctx()); err != nil {
 		return err
 	}
 	defer func() {
 		if err != nil {
-			_ = c.Knock(c.ctx()) // it is refused anyway; this slows the next guess
+			_ = c.SpendAddressQuota(c.ctx()) // it is refused anyway; this slows the next guess
 		}
 	}()
 

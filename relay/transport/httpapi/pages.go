@@ -27,7 +27,7 @@ func (c *call) chat() error {
 }
 
 // invitePage shows an invite, or follows the way in that was chosen on it. Neither
-// spends a seat.
+// uses the invite.
 func (c *call) invitePage() error {
 	page := web.InvitePage{
 		Community: c.Site.Community, Address: c.ShownAddress(), Code: c.r.PathValue("code"), HasChat: c.Chat.Built(),
@@ -52,7 +52,7 @@ func (c *call) invitePage() error {
 // lookUp fills in what the stores know of the page's invite. Guessing costs what it
 // costs at the claim.
 func (c *call) lookUp(page *web.InvitePage) error {
-	if err := c.MayKnock(c.ctx()); err != nil {
+	if err := c.CheckAddressQuota(c.ctx()); err != nil {
 		return err
 	}
 
@@ -76,7 +76,7 @@ func (c *call) lookUp(page *web.InvitePage) error {
 		return err
 	})
 	if err != nil {
-		_ = c.Knock(c.ctx()) // it is refused anyway; this slows the next guess
+		_ = c.SpendAddressQuota(c.ctx()) // it is refused anyway; this slows the next guess
 	}
 	return err
 }

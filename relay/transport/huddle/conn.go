@@ -28,47 +28,50 @@ const (
 // conn is one socket. Its own goroutine sets the fields before it starts others.
 type conn struct {
 	server *Server
-	side   *socket.Side
+	ws     *socket.RawConn
 	id     roomID
 	// ctx ends, with the reason, the moment that the peer may no longer hear or speak.
 	ctx     context.Context
 	stop    context.CancelCauseFunc
-	changed chan struct{} // holds a token when the venue needs a review
+	changed chan struct{} // holds a token when the location needs a review
 
-	key     string
-	session *hub.Session
-	venue   venue
+	key      string
+	session  *hub.Session
+	location location
 
 	pumps sync.WaitGroup
 }
 
 func (c *conn) serve() {
-	c.side.SetReadLimit(maxMessageBytes)
-	c.stop(c.attend())
-	c.sayWhy(context.Cause(c.ctx))
-	c.side.CloseNow()
+	c.ws.SetReadLimit(maxMessageBytes)
+	c.stop(c.run())
+	c.sendReason(context.Cause(c.ctx))
+	c.ws.CloseNow()
 	c.pumps.Wait()
 }
 
-// attend returns when the peer has been refused, or has been seated and has left.
-func (c *conn) attend() error {
+// run returns when the peer has been refused, or has joined and has left.
+func (c *conn) run() error {
 	hello, err := c.authenticate()
 	if err != nil {
 		return err
 	}
 	defer c.session.Leave()
-	c.side.Authenticated()
+
+	c.ws.Authenticated()
 	if err := c.admit(hello); err != nil {
 		return err
 	}
-	room, seat, err := c.server.join(c.id, c.key, c.session.Pass().Member(), hello.Version, c.stop)
+
+	room, p, err := c.server.join(c.id, c.key, c.session.Pass().Member(), hello.Version, c.stop)
 	if err != nil {
 		return err
 	}
-	defer c.depart(seat)
-	c.pump(func() { c.receive(room, seat) })
-	c.pump(func() { c.send(seat) })
-	c.pump(func() { c.side.Heartbeat(c.ctx) })
+	defer c.depart(p)
+
+	c.pump(func() { c.receive(room, p) })
+	c.pump(func() { c.send(p) })
+	c.pump(func() { c.ws.Heartbeat(c.ctx) })
 	c.stop(c.stay())
 	return nil
 }
@@ -80,43 +83,47 @@ func (c *conn) pump(work func()) {
 	})
 }
 
-// stay announces the peer, and looks after the venue for as long as it is there.
+// stay announces the peer, and looks after the location for as long as it is there.
 func (c *conn) stay() error {
 	var halfLife <-chan time.Time
-	if c.venue.ttl > 0 {
-		ticker := c.server.env.Clock.NewTicker(time.Duration(c.venue.ttl) * time.Second / 2)
+	if c.location.ttl > 0 {
+		ticker := c.server.env.Clock.NewTicker(time.Duration(c.location.ttl) * time.Second / 2)
 		defer ticker.Stop()
 		halfLife = ticker.Chan()
 	}
+
 	err := c.write(func(tx *ingest.Tx) error {
-		c.venue.tell(tx, KindJoined)
-		return c.venue.touch(tx)
+		c.location.tell(tx, KindJoined)
+		return c.location.touch(tx)
 	})
+
 	for err == nil {
 		select {
 		case <-c.changed:
 			err = c.review()
 		case <-halfLife:
-			err = c.write(c.venue.touch)
+			err = c.write(c.location.touch)
 		case <-c.ctx.Done():
 			err = c.ctx.Err()
 		}
 	}
+
 	return err
 }
 
-// depart frees the seat. The last to leave ends the huddle, unless it is the relay
+// depart takes the participant out of the room. The last to leave ends the huddle, unless it is the relay
 // that is leaving: then everyone will be back.
-func (c *conn) depart(seat *seat) {
-	ends := c.server.leave(c.id, seat) && !c.side.Restarting()
+func (c *conn) depart(p *participant) {
+	ends := c.server.leave(c.id, p) && !c.ws.Restarting()
 	err := c.write(func(tx *ingest.Tx) error {
-		if c.venue.tell(tx, KindLeft); ends && !c.server.occupied(c.id) {
-			return c.venue.end(tx)
+		c.location.tell(tx, KindLeft)
+		if ends && !c.server.occupied(c.id) {
+			return c.location.end(tx)
 		}
 		return nil
 	})
 	if err != nil {
-		_ = c.side.Visit.Report(err)
+		_ = c.ws.Visit.Report(err)
 	}
 }
 
@@ -124,17 +131,21 @@ func (c *conn) write(f func(*ingest.Tx) error) error {
 	return c.server.pipeline.Do(context.Background(), c.id.community, c.key, f)
 }
 
-// receive and send do not pass ctx to the socket, which would drop it before sayWhy.
-func (c *conn) receive(room *room, seat *seat) {
+// receive and send do not pass ctx to the socket, which would drop it before sendReason.
+func (c *conn) receive(room *room, p *participant) {
 	pace := pace{clock: c.server.env.Clock}
 	for {
-		kind, data, err := c.side.Read(context.Background())
+		kind, data, err := c.ws.Read(context.Background())
+		if err != nil {
+			return
+		}
+
 		var asked request
 		switch {
-		case err != nil || c.ctx.Err() != nil:
+		case c.ctx.Err() != nil:
 			return
 		case kind == websocket.MessageBinary && pace.allows() && c.maySpeak():
-			room.speak(seat, data)
+			room.speak(p, data)
 		case kind == websocket.MessageText && json.Unmarshal(data, &asked) == nil && asked.Type == "leave":
 			return
 		}
@@ -162,42 +173,45 @@ func (c *conn) maySpeak() bool {
 	return pass.Scopes.Has(auth.MessagesWrite) && pass.MayWrite(c.server.env.Clock.Now()) == nil
 }
 
-func (c *conn) send(seat *seat) {
+func (c *conn) send(p *participant) {
 	for {
 		select {
 		case <-c.ctx.Done():
 			return
-		case m := <-seat.outbox:
+		case m := <-p.outbox:
 			kind := websocket.MessageText
 			if m.audio {
 				kind = websocket.MessageBinary
 			}
-			if c.ctx.Err() != nil || c.side.Write(context.Background(), kind, m.data) != nil {
+			if c.ctx.Err() != nil || c.ws.Write(context.Background(), kind, m.data) != nil {
 				return
 			}
 		}
 	}
 }
 
-// sayWhy tells the peer, and the door log, why its socket is about to close.
-func (c *conn) sayWhy(reason error) {
+// sendReason tells the peer, and the door log, why its socket is about to close.
+func (c *conn) sendReason(reason error) {
 	if !errors.Is(reason, errGone) {
 		told := noticeError{Message: "auth failed"}
 		if known, ok := errors.AsType[*noticeError](reason); ok {
-			if told = *known; known == errNotMember {
-				c.side.Visit.Report(new(protocol.Refusal).Because(protocol.CauseNotInChannel, "It is not a member of the channel whose huddle it asked for."))
+			told = *known
+			if known == errNotMember {
+				c.ws.Visit.Report(new(protocol.Refusal).Because(protocol.CauseNotInChannel,
+					"It is not a member of the channel whose huddle it asked for."))
 			}
-		} else if refusal := c.side.Visit.Report(reason); !errors.Is(refusal, auth.ErrVerification) {
+		} else if refusal := c.ws.Visit.Report(reason); !errors.Is(refusal, auth.ErrVerification) {
 			told.Message = refusal.Text
 		}
+
 		told.Type = "error"
 		_ = c.writeJSON(told)
 	}
-	_ = c.side.Close(websocket.StatusNormalClosure, "")
+	_ = c.ws.Close(websocket.StatusNormalClosure, "")
 }
 
 func (c *conn) writeJSON(value any) error {
 	ctx, cancel := context.WithTimeout(context.Background(), noticeTimeout)
 	defer cancel()
-	return c.side.Write(ctx, websocket.MessageText, []byte(protocol.JSON(value)))
+	return c.ws.Write(ctx, websocket.MessageText, []byte(protocol.JSON(value)))
 }

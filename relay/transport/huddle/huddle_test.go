@@ -126,7 +126,7 @@ func TestARoomHasOneVersionAnd25Seats(t *testing.T) {
 	require.Equal(t, "room_full", f.dial(f.starter.Key, nil).first.Get("code").Str)
 }
 
-func TestAMemberAndItsAgentsShareTheirSeats(t *testing.T) {
+func TestAMemberAndItsAgentsShareAPartOfTheRoom(t *testing.T) {
 	f := start(t)
 	for range 3 {
 		agent := f.Member()
@@ -141,7 +141,7 @@ func TestAMemberAndItsAgentsShareTheirSeats(t *testing.T) {
 	f.join(f.third)
 }
 
-func TestLosingAccessEndsASeatAtOnce(t *testing.T) {
+func TestLosingAccessEndsTheCallAtOnce(t *testing.T) {
 	for name, lose := range map[string]func(*fixture){
 		"removed from the relay": func(f *fixture) {
 			f.Operate(func(tx *ingest.Tx) error { return tx.Roster().Remove(f.second.Public()) })
@@ -172,7 +172,7 @@ func TestLosingAccessEndsASeatAtOnce(t *testing.T) {
 	}
 }
 
-func TestLeavingArchivingOrDeletingTheChannelEndsASeat(t *testing.T) {
+func TestLeavingArchivingOrDeletingTheChannelEndsTheCall(t *testing.T) {
 	f := start(t)
 	leaver, stayer := f.join(f.second), f.join(f.third)
 	f.Connect(f.second).Publish(protocol.KindLeaveChannel, "", "h|"+f.channel)

@@ -10,10 +10,10 @@ import (
 
 const (
 	maxPeers = 25
-	// maxSeatsByKey leaves room for a second device, and for sockets that died unnoticed.
-	maxSeatsByKey = 5
-	// maxSeatsByMember keeps most of a room from one member and its agents.
-	maxSeatsByMember = maxPeers / 2
+	// maxPeersByKey leaves room for a second device, and for sockets that died unnoticed.
+	maxPeersByKey = 5
+	// maxPeersByMember keeps most of a room from one member and its agents.
+	maxPeersByMember = maxPeers / 2
 	maxAudioBytes    = 4096
 	// audioBacklog is how many messages may wait for a peer before it loses audio.
 	// Beyond it there is room only for news of the roster, which must not be lost.
@@ -36,8 +36,8 @@ type message struct {
 	data  []byte
 }
 
-// seat is one socket's place in a room.
-type seat struct {
+// participant is one socket's place in a room.
+type participant struct {
 	Peer
 	member string // whose share of the room it uses
 	// outbox is one queue for audio and news, so that no frame is heard under
@@ -51,12 +51,12 @@ type seat struct {
 type room struct {
 	version int // fixed by the first peer
 
-	mu    sync.Mutex
-	seats []*seat
+	mu           sync.Mutex
+	participants []*participant
 }
 
-// join seats a key at the lowest free index and tells everyone, the joiner too.
-func (r *room) join(key, member string, version int, evict func(error)) (*seat, error) {
+// join puts a key at the lowest free index and tells everyone, the joiner too.
+func (r *room) join(key, member string, version int, evict func(error)) (*participant, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 
@@ -65,51 +65,51 @@ func (r *room) join(key, member string, version int, evict func(error)) (*seat, 
 			Message: fmt.Sprintf("this huddle is using audio protocol v%d; your client requested v%d",
 				r.version, version)}
 	}
-	if len(r.seats) == maxPeers {
+	if len(r.participants) == maxPeers {
 		return nil, errFull
 	}
-	if r.count(func(other *seat) bool { return other.Key == key }) == maxSeatsByKey {
+	if r.count(func(other *participant) bool { return other.Key == key }) == maxPeersByKey {
 		return nil, errFullForKey
 	}
-	if r.count(func(other *seat) bool { return other.member == member }) == maxSeatsByMember {
+	if r.count(func(other *participant) bool { return other.member == member }) == maxPeersByMember {
 		return nil, errFullForMember
 	}
 
-	s := &seat{Peer: Peer{Key: key}, member: member, outbox: make(chan message, outboxSize), evict: evict}
-	for slices.ContainsFunc(r.seats, func(other *seat) bool { return other.Index == s.Index }) {
-		s.Index++
+	p := &participant{Peer: Peer{Key: key}, member: member, outbox: make(chan message, outboxSize), evict: evict}
+	for slices.ContainsFunc(r.participants, func(other *participant) bool { return other.Index == p.Index }) {
+		p.Index++
 	}
 
-	r.seats = append(r.seats, s)
-	joined := news{Type: "joined", Peer: s.Peer}
-	for _, other := range r.seats {
+	r.participants = append(r.participants, p)
+	joined := rosterUpdate{Type: "joined", Peer: p.Peer}
+	for _, other := range r.participants {
 		joined.Peers = append(joined.Peers, other.Peer)
 	}
 
 	r.announce(joined)
-	return s, nil
+	return p, nil
 }
 
-func (r *room) count(matches func(*seat) bool) (n int) {
-	for _, s := range r.seats {
-		if matches(s) {
+func (r *room) count(matches func(*participant) bool) (n int) {
+	for _, p := range r.participants {
+		if matches(p) {
 			n++
 		}
 	}
 	return n
 }
 
-// leave frees a seat and reports whether the room is now empty.
-func (r *room) leave(s *seat) (empty bool) {
+// leave removes a participant and reports whether the room is now empty.
+func (r *room) leave(p *participant) (empty bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.seats = slices.DeleteFunc(r.seats, func(other *seat) bool { return other == s })
-	r.announce(news{Type: "left", Peer: s.Peer})
-	return len(r.seats) == 0
+	r.participants = slices.DeleteFunc(r.participants, func(other *participant) bool { return other == p })
+	r.announce(rosterUpdate{Type: "left", Peer: p.Peer})
+	return len(r.participants) == 0
 }
 
 // speak copies a frame, behind the speaker's index, to each other peer that keeps up.
-func (r *room) speak(from *seat, frame []byte) {
+func (r *room) speak(from *participant, frame []byte) {
 	if len(frame) > maxAudioBytes || r.version == 2 && len(frame) <= v2HeaderBytes {
 		return
 	}
@@ -118,20 +118,20 @@ func (r *room) speak(from *seat, frame []byte) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 
-	for _, s := range r.seats {
-		if s != from && len(s.outbox) < audioBacklog {
-			s.outbox <- audio
+	for _, p := range r.participants {
+		if p != from && len(p.outbox) < audioBacklog {
+			p.outbox <- audio
 		}
 	}
 }
 
-func (r *room) announce(n news) {
+func (r *room) announce(n rosterUpdate) {
 	text := n.message()
-	for _, s := range r.seats {
+	for _, p := range r.participants {
 		select {
-		case s.outbox <- text:
+		case p.outbox <- text:
 		default:
-			s.evict(errGone)
+			p.evict(errGone)
 		}
 	}
 }

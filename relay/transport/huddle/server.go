@@ -32,13 +32,13 @@ func NewServer(e *env.Env, h *hub.Hub, pipeline *ingest.Pipeline) *Server {
 }
 
 // Serve runs a socket that asks for a channel's huddle, until it should be closed.
-func (s *Server) Serve(side *socket.Side, channel string) {
-	c := &conn{server: s, side: side, id: roomID{side.Visit.Site.ID, channel}, changed: make(chan struct{}, 1)}
+func (s *Server) Serve(ws *socket.RawConn, channel string) {
+	c := &conn{server: s, ws: ws, id: roomID{ws.Visit.Site.ID, channel}, changed: make(chan struct{}, 1)}
 	c.ctx, c.stop = context.WithCancelCause(context.Background())
 	c.serve()
 }
 
-func (s *Server) join(id roomID, key, member string, version int, evict func(error)) (*room, *seat, error) {
+func (s *Server) join(id roomID, key, member string, version int, evict func(error)) (*room, *participant, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 
@@ -48,15 +48,15 @@ func (s *Server) join(id roomID, key, member string, version int, evict func(err
 		s.rooms[id] = r
 	}
 
-	seat, err := r.join(key, member, version, evict)
-	return r, seat, err
+	p, err := r.join(key, member, version, evict)
+	return r, p, err
 }
 
-// leave frees a seat, and reports whether it was the last.
-func (s *Server) leave(id roomID, seat *seat) (last bool) {
+// leave removes a participant, and reports whether it was the last.
+func (s *Server) leave(id roomID, p *participant) (last bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	last = s.rooms[id].leave(seat)
+	last = s.rooms[id].leave(p)
 	if last {
 		delete(s.rooms, id)
 	}

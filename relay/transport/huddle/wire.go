@@ -15,14 +15,14 @@ type request struct {
 	Version int             `json:"protocol_version"`
 }
 
-// news is "joined", with everyone present, or "left".
-type news struct {
+// rosterUpdate is "joined", with everyone present, or "left".
+type rosterUpdate struct {
 	Type string `json:"type"`
 	Peer
 	Peers []Peer `json:"peers,omitempty"`
 }
 
-func (n news) message() message { return message{data: []byte(protocol.JSON(n))} }
+func (n rosterUpdate) message() message { return message{data: []byte(protocol.JSON(n))} }
 
 // noticeError is why a socket ends, as its client is told.
 type noticeError struct {
@@ -42,13 +42,13 @@ var (
 		Code: "room_full", Message: fmt.Sprintf("this huddle is full: it holds %d people", maxPeers),
 	}
 	errFullForKey = &noticeError{
-		Code: "room_full", Message: fmt.Sprintf("your key is in this huddle %d times already", maxSeatsByKey),
+		Code: "room_full", Message: fmt.Sprintf("your key is in this huddle %d times already", maxPeersByKey),
 	}
 	errEnded = &noticeError{Code: "room_ended", Message: "huddle has ended"}
 
 	errFullForMember = &noticeError{
 		Code:    "room_full",
-		Message: fmt.Sprintf("one member and their agents may have %d seats in a huddle", maxSeatsByMember),
+		Message: fmt.Sprintf("one member and their agents may have %d seats in a huddle", maxPeersByMember),
 	}
 
 	// errGone ends a socket that there is no point in telling.

@@ -35,17 +35,17 @@ func (c *conn) read() ([]byte, error) {
 	place := c.server.arriving.Enter(0, c.drop)
 	defer place.Leave()
 
-	data, err := io.ReadAll(io.TeeReader(stepwise{message}, place))
+	data, err := io.ReadAll(io.TeeReader(shortReader{message}, place))
 	if err == nil {
 		c.out.awaitRoom()
 	}
 	return data, err
 }
 
-// stepwise keeps reads short. The library returns only once it has filled the buffer, and
+// shortReader keeps reads short. The library returns only once it has filled the buffer, and
 // until then those bytes are not counted.
-type stepwise struct{ io.Reader }
+type shortReader struct{ io.Reader }
 
-func (s stepwise) Read(p []byte) (int, error) { return s.Reader.Read(p[:min(len(p), 16<<10)]) }
+func (s shortReader) Read(p []byte) (int, error) { return s.Reader.Read(p[:min(len(p), 16<<10)]) }
 
-func (c *conn) drop() { c.out.close(farewell{code: websocket.StatusTryAgainLater}, 0) }
+func (c *conn) drop() { c.out.close(closeFrame{code: websocket.StatusTryAgainLater}, 0) }

@@ -109,6 +109,6 @@ func (c *conn) enter(ctx context.Context) (err error) {
 	}
 
 	c.deadline.Stop()
-	c.server.settled(c.visit)
+	c.server.stopWaiting(c.visit)
 	return nil
 }

@@ -34,7 +34,7 @@ type conn struct {
 	cancel    context.CancelFunc
 	out       outbox
 	heartbeat *time.Timer
-	lane      *ingest.Lane
+	writes    *ingest.Queue
 	refused   atomic.Bool // an AUTH has failed
 	expelled  atomic.Bool
 
@@ -56,30 +56,34 @@ func (c *conn) serve(ctx context.Context) {
 	defer func() {
 		c.heartbeat.Stop()
 		c.deadline.Stop()
-		c.lane.Wait()
+		c.writes.Wait()
 		if c.session != nil {
 			c.visit.Left(c.session.Pass().Key, opened)
 			c.session.Leave()
 		}
+
 		c.out.close(gone, closeGrace)
 		c.out.wait()
 	}()
+
 	for {
 		data, err := c.read()
 		if errors.Is(err, websocket.ErrMessageTooBig) {
-			c.visit.Report(new(protocol.Refusal).Because(protocol.CauseQuota, "It sent a message larger than max-frame-bytes, and was closed."))
+			c.visit.Report(new(protocol.Refusal).Because(protocol.CauseQuota,
+				"It sent a message larger than max-frame-bytes, and was closed."))
 		}
 		if err != nil {
 			return
 		}
+
 		switch {
 		case c.expelled.Load() || c.out.closing(): // read on, for the peer's Close frame
 		case bytes.HasPrefix(data, []byte(`["EVENT"`)):
 			c.attempt(ctx, data)
 		default: // it may reach the database, and an idle socket would keep that deep a stack
-			var aside sync.WaitGroup
-			aside.Go(func() { c.attempt(ctx, data) })
-			aside.Wait()
+			var worker sync.WaitGroup
+			worker.Go(func() { c.attempt(ctx, data) })
+			worker.Wait()
 		}
 	}
 }
@@ -98,12 +102,14 @@ func (c *conn) attempt(ctx context.Context, data []byte) {
 // goroutine only while it waits, so an idle socket costs just its reader.
 func (c *conn) beat(ctx context.Context) {
 	every := c.server.PingEvery
-	patience, cancel := context.WithTimeout(ctx, 2*every)
+	timeout, cancel := context.WithTimeout(ctx, 2*every)
 	defer cancel()
-	if c.out.ws.Ping(patience) != nil {
+
+	if c.out.ws.Ping(timeout) != nil {
 		_ = c.out.wire.Close()
 		return
 	}
+
 	c.heartbeat.Reset(every)
 }
 
@@ -120,7 +126,7 @@ func (c *conn) Unsubscribed(subscription, text string) { c.send(protocol.Closed(
 func (c *conn) Expel(reason error, cause string) {
 	if !c.expelled.Swap(true) {
 		go func() {
-			c.lane.Wait()
+			c.writes.Wait()
 			c.dismiss(reason, cause)
 		}()
 	}
@@ -142,13 +148,14 @@ func (c *conn) hangUp(refusal *protocol.Refusal) {
 	if refusal == gate.ErrInternal {
 		code = websocket.StatusInternalError
 	}
-	c.out.close(farewell{code, refusal.Text}, closeGrace)
+	c.out.close(closeFrame{code, refusal.Text}, closeGrace)
 }
 
 func (c *conn) restart() {
-	c.out.close(farewell{websocket.StatusServiceRestart, ErrRestarting.Text}, closeGrace)
+	c.out.close(closeFrame{websocket.StatusServiceRestart, ErrRestarting.Text}, closeGrace)
 }
 
 func (c *conn) tooSlow() {
-	c.visit.Report(new(protocol.Refusal).Because(protocol.CauseSlowReader, "It fell %d MiB behind, and was closed so that it catches up.", MaxBacklog>>20))
+	c.visit.Report(new(protocol.Refusal).Because(protocol.CauseSlowReader,
+		"It fell %d MiB behind, and was closed so that it catches up.", MaxBacklog>>20))
 }

@@ -78,7 +78,7 @@ func (c *conn) handleAuthenticated(ctx context.Context, frame protocol.Frame, si
 		return err
 	}
 
-	c.lane.Wait() // a client reads what it has just written
+	c.writes.Wait() // a client reads what it has just written
 	if err := c.server.Env.CatchUp(ctx); err != nil {
 		return err
 	}
@@ -112,7 +112,7 @@ func (c *conn) handleEvent(ctx context.Context, frame protocol.Frame) error {
 	}
 
 	submission := ingest.Submission{Community: c.visit.Site.ID, Caller: pass.Identity, Event: frame.Event}
-	c.lane.Submit(submission, func(reply string, err error) {
+	c.writes.Submit(submission, func(reply string, err error) {
 		if err != nil {
 			reply = c.visit.Report(err).Text
 		}

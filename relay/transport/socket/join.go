@@ -48,7 +48,7 @@ func (c *conn) join(ctx context.Context, e *protocol.Event) (outcome invite.Outc
 		return "", protocol.Invalid("event pubkey does not match authenticated identity")
 	}
 
-	if err := c.visit.MayKnock(ctx); err != nil {
+	if err := c.visit.CheckAddressQuota(ctx); err != nil {
 		return "", err
 	}
 
@@ -60,7 +60,7 @@ func (c *conn) join(ctx context.Context, e *protocol.Event) (outcome invite.Outc
 		outcome, err = c.visit.Claim(ctx, c.proven, invite.Claim{Code: e.Tag("claim")})
 	}
 	if err != nil {
-		_ = c.visit.Knock(ctx) // it is refused anyway; this slows the next guess
+		_ = c.visit.SpendAddressQuota(ctx) // it is refused anyway; this slows the next guess
 	}
 	return outcome, err
 }

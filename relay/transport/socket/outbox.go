@@ -26,8 +26,8 @@ type frame struct{ head, body []byte }
 
 func (f frame) weight() int { return len(f.head) + len(f.body) + frameWeight }
 
-// farewell is how a socket is to be closed.
-type farewell struct {
+// closeFrame is how a socket is to be closed.
+type closeFrame struct {
 	code   websocket.StatusCode
 	reason string
 }
@@ -40,13 +40,13 @@ type outbox struct {
 	overflow func() // called once, with no lock held
 	sender   sync.WaitGroup
 
-	mu       sync.Mutex // guards what follows
-	drained  sync.Cond  // signalled when the backlog shrinks or the socket ends
-	queue    []frame
-	backlog  int // of the queue and of what is being sent
-	sending  bool
-	farewell *farewell // once set, nothing more is queued
-	cutOff   *time.Timer
+	mu         sync.Mutex // guards what follows
+	drained    sync.Cond  // signalled when the backlog shrinks or the socket ends
+	queue      []frame
+	backlog    int // of the queue and of what is being sent
+	sending    bool
+	closeFrame *closeFrame // once set, nothing more is queued
+	cutOff     *time.Timer
 }
 
 func (o *outbox) init(ws *websocket.Conn, overflow func()) {
@@ -55,11 +55,11 @@ func (o *outbox) init(ws *websocket.Conn, overflow func()) {
 
 func (o *outbox) push(f frame) {
 	o.mu.Lock()
-	full := o.farewell == nil && o.backlog+f.weight() > MaxBacklog
+	full := o.closeFrame == nil && o.backlog+f.weight() > MaxBacklog
 	if full {
 		o.queue = nil
-		o.closeLocked(farewell{websocket.StatusTryAgainLater, "slow reader: reconnect to catch up"}, writeTimeout)
-	} else if o.farewell == nil {
+		o.closeLocked(closeFrame{websocket.StatusTryAgainLater, "slow reader: reconnect to catch up"}, writeTimeout)
+	} else if o.closeFrame == nil {
 		o.queue, o.backlog = append(o.queue, f), o.backlog+f.weight()
 		o.wake()
 	}
@@ -82,7 +82,7 @@ func (o *outbox) pushWhenRoom(f frame) error {
 func (o *outbox) awaitRoom() {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	for o.backlog > historyBacklog && o.farewell == nil {
+	for o.backlog > historyBacklog && o.closeFrame == nil {
 		o.drained.Wait()
 	}
 }
@@ -90,24 +90,24 @@ func (o *outbox) awaitRoom() {
 func (o *outbox) closing() bool {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	return o.farewell != nil
+	return o.closeFrame != nil
 }
 
 // close sends what is queued and then a Close frame, and drops the connection if
-// that takes longer than grace. The first farewell stands.
-func (o *outbox) close(f farewell, grace time.Duration) {
+// that takes longer than grace. The first closeFrame stands.
+func (o *outbox) close(f closeFrame, grace time.Duration) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	o.closeLocked(f, grace)
 }
 
-func (o *outbox) closeLocked(f farewell, grace time.Duration) {
-	if o.farewell != nil {
+func (o *outbox) closeLocked(f closeFrame, grace time.Duration) {
+	if o.closeFrame != nil {
 		o.cutOff.Reset(grace)
 		return
 	}
 
-	o.farewell = &f
+	o.closeFrame = &f
 	o.cutOff = time.AfterFunc(grace, func() { _ = o.wire.Close() })
 	o.drained.Broadcast()
 	o.wake()
@@ -129,16 +129,16 @@ func (o *outbox) wake() {
 func (o *outbox) send() {
 	for {
 		o.mu.Lock()
-		frames, farewell := o.queue, o.farewell
-		o.queue, o.sending = nil, len(frames) > 0 || farewell != nil
+		frames, closeFrame := o.queue, o.closeFrame
+		o.queue, o.sending = nil, len(frames) > 0 || closeFrame != nil
 		o.mu.Unlock()
 		switch {
 		case len(frames) > 0:
 			if o.sendAll(frames) != nil {
 				o.close(gone, 0)
 			}
-		case farewell != nil:
-			_ = o.ws.Close(farewell.code, farewell.reason) // a peer that is gone needs no farewell
+		case closeFrame != nil:
+			_ = o.ws.Close(closeFrame.code, closeFrame.reason) // a peer that is gone needs no closeFrame
 			return
 		default:
 			return
@@ -146,8 +146,8 @@ func (o *outbox) send() {
 	}
 }
 
-// gone is the farewell to a peer that is no longer there.
-var gone = farewell{code: websocket.StatusGoingAway}
+// gone is the closeFrame to a peer that is no longer there.
+var gone = closeFrame{code: websocket.StatusGoingAway}
 
 // sendAll sends frames in bursts of one system call each.
 func (o *outbox) sendAll(frames []frame) error {

@@ -60,7 +60,7 @@ func (s *Server) Accept(w http.ResponseWriter, r *http.Request, visit *gate.Visi
 	}
 
 	ctx, cancel := context.WithCancel(context.Background())
-	c := &conn{server: s, visit: visit, cancel: cancel, lane: s.Pipeline.Lane()}
+	c := &conn{server: s, visit: visit, cancel: cancel, writes: s.Pipeline.NewQueue()}
 	ws, err := websocket.Accept(hijacker{w, &c.out.wire}, r, originChecked)
 	if err != nil {
 		s.release(c)
@@ -80,7 +80,7 @@ func (s *Server) Accept(w http.ResponseWriter, r *http.Request, visit *gate.Visi
 
 func (s *Server) letIn(ctx context.Context, visit *gate.Visit) error {
 	visit.Transport = "websocket"
-	if err := visit.Knock(ctx); err != nil {
+	if err := visit.SpendAddressQuota(ctx); err != nil {
 		return err
 	}
 	return s.reserve(visit.Network())
@@ -122,8 +122,8 @@ func (s *Server) track(c peer, visit *gate.Visit) {
 	}
 }
 
-// settled stops counting a socket as unauthenticated.
-func (s *Server) settled(visit *gate.Visit) {
+// stopWaiting stops counting a socket as unauthenticated.
+func (s *Server) stopWaiting(visit *gate.Visit) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 
@@ -142,7 +142,7 @@ func (s *Server) settled(visit *gate.Visit) {
 func (s *Server) release(c *conn) {
 	c.cancel()
 	if c.session == nil {
-		s.settled(c.visit)
+		s.stopWaiting(c.visit)
 	}
 	s.forget(c)
 }

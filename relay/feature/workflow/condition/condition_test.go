@@ -45,7 +45,8 @@ func TestConditionsKeepEvalexprMeaning(t *testing.T) {
 		`"a" + "b" == "ab" && "a\\b" != "ab"`, "len(\"a\nb\") == 3",
 		`contains(("a", "b"), "b") && !contains((1, 2), 1.0) && contains_any((1, 2), (3, 2))`,
 		`if(1 > 2, "x", "y") == "y" && min(3, 1, 2) == 1 && max(1, 2.5) == 2.5`,
-		`str::to_lowercase(str::trim(" A ")) == "a" && str::substring("abcd", 1, 3) == "bc" && str::substring("abcd", 3) == "d"`,
+		`str::to_lowercase(str::trim(" A ")) == "a" && str::substring("abcd", 1, 3) == "bc" ` +
+			`&& str::substring("abcd", 3) == "d"`,
 		`str::from(1.5) == "1.5" && str::from(1, "a") == "(1, \"a\")" && typeof(()) == "empty" && (1, 2) == (1, 2)`,
 		`floor(1.5) == 1.0 && math::abs(-2) == 2 && math::sqrt(9) == 3.0 && shl(1, 4) == 16`,
 		"true /* why */ && \"//\" != \"\" // because",

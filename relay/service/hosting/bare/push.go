@@ -80,7 +80,7 @@ func (r *Repository) move(ctx context.Context, q *quarantine, p Push) error {
 		return err
 	}
 
-	state, err := r.settle(ctx, refs)
+	state, err := r.packAndSync(ctx, refs)
 	if err != nil {
 		return err
 	}
@@ -140,17 +140,17 @@ func (r *Repository) commit(ctx context.Context, q *quarantine, p Push) error {
 	return err
 }
 
-// settle puts the repository at rest after its refs have moved.
-func (r *Repository) settle(ctx context.Context, refs git.Refs) (git.State, error) {
+// packAndSync packs refs that have moved, sees to HEAD and syncs the folder.
+func (r *Repository) packAndSync(ctx context.Context, refs git.Refs) (git.State, error) {
 	if _, err := r.git.output(ctx, "", "pack-refs", "--all"); err != nil {
 		return git.State{}, err
 	}
-	head, err := r.settleHead(ctx, refs)
+	head, err := r.repointHead(ctx, refs)
 	return git.State{Refs: refs, Head: head}, errors.Join(err, syncDir(r.dir))
 }
 
-// settleHead points HEAD at a branch that exists, if there is one, and returns it.
-func (r *Repository) settleHead(ctx context.Context, refs git.Refs) (string, error) {
+// repointHead points HEAD at a branch that exists, if there is one, and returns it.
+func (r *Repository) repointHead(ctx context.Context, refs git.Refs) (string, error) {
 	content, err := os.ReadFile(filepath.Join(r.dir, "HEAD"))
 	if err != nil {
 		return "", err

@@ -54,7 +54,7 @@ func (r *Repository) resume(ctx context.Context, announce Announce) error {
 		return err
 	}
 
-	state, err := r.settle(ctx, refs)
+	state, err := r.packAndSync(ctx, refs)
 	if err != nil {
 		return err
 	}

@@ -40,8 +40,11 @@ const (
 
 var shares = admission.Bound{All: maxOperations, Each: maxOperationsEach}
 
-var errBusy = (&protocol.Refusal{Status: http.StatusServiceUnavailable, Text: "git service busy", RetryAfter: 5 * time.Second}).
-	Because(protocol.CauseQuota, "The relay serves %d git requests at once, and its member's share was in use.", maxOperations)
+var errBusy = (&protocol.Refusal{
+	Status: http.StatusServiceUnavailable, Text: "git service busy", RetryAfter: 5 * time.Second,
+}).
+	Because(protocol.CauseQuota, "The relay serves %d git requests at once, and its member's share was in use.",
+		maxOperations)
 
 // Grant is the permission to use one service of one repository.
 type Grant struct {
@@ -82,6 +85,7 @@ func (s *Server) Serve(w http.ResponseWriter, r *http.Request, grant Grant) erro
 		return errBusy
 	}
 	defer s.slots.Release(grant.Member, 1)
+
 	ctx, cancel := context.WithTimeout(r.Context(), maxDuration)
 	defer cancel()
 
@@ -95,10 +99,12 @@ func (s *Server) Serve(w http.ResponseWriter, r *http.Request, grant Grant) erro
 		s.log.Warn("git reply ended early", "repository", grant.Repository, "error", err)
 		return nil
 	case errors.Is(err, bare.ErrNoGit):
-		return protocol.Refuse(http.StatusServiceUnavailable, "%s", err).Because(protocol.CauseForbidden, "It asked for a repository, but git is not installed on this computer.")
+		return protocol.Refuse(http.StatusServiceUnavailable, "%s", err).Because(protocol.CauseForbidden,
+			"It asked for a repository, but git is not installed on this computer.")
 	case unfit:
 		return malformed(err)
 	}
+
 	return err
 }
 
@@ -107,6 +113,7 @@ func (s *Server) serve(ctx context.Context, x *exchange, grant Grant) error {
 	if err != nil {
 		return err
 	}
+
 	v2 := slices.Contains(strings.Split(x.request.Header.Get("Git-Protocol"), ":"), "version=2")
 	switch {
 	case x.opening && grant.Service == Push:
@@ -116,6 +123,7 @@ func (s *Server) serve(ctx context.Context, x *exchange, grant Grant) error {
 	case grant.Service == Push:
 		return s.push(ctx, x, repo, grant)
 	}
+
 	return fetch(ctx, x, repo, v2)
 }
 
@@ -138,6 +146,7 @@ func fetch(ctx context.Context, x *exchange, repo *bare.Repository, v2 bool) err
 	if err != nil {
 		return err
 	}
+
 	request, err := io.ReadAll(body)
 	if err != nil {
 		return malformed(err)

@@ -25,42 +25,42 @@ type link struct {
 	Channel string `json:"ephemeral_channel_id"`
 }
 
-// venue is where a huddle is held: in a channel with a TTL that was made for it out of a
+// location is where a huddle is held: in a channel with a TTL that was made for it out of a
 // parent, or in a lasting channel, which is then its own parent.
-type venue struct {
+type location struct {
 	channel, parent string
 	ttl             int64
 }
 
-// enter finds the venue for the actor, and seats a member of its parent.
-func enter(tx *ingest.Tx, id, parent string) (venue, error) {
+// enter finds the location for the actor, and adds a member of its parent to it.
+func enter(tx *ingest.Tx, id, parent string) (location, error) {
 	c, err := channel.Live(tx.Channels, id)
 	if err != nil {
-		return venue{}, orNotMember(err)
+		return location{}, orNotMember(err)
 	}
 	if c == nil {
-		return venue{}, errNotMember
+		return location{}, errNotMember
 	}
 	if c.TTL == 0 {
-		return venue{channel: id, parent: id}, nil
+		return location{channel: id, parent: id}, nil
 	}
 
 	if linked, err := startedFrom(tx.Events, c, parent); !linked {
-		return venue{}, orNotMember(err)
+		return location{}, orNotMember(err)
 	}
 
-	v := venue{channel: id, parent: parent, ttl: c.TTL}
+	l := location{channel: id, parent: parent, ttl: c.TTL}
 	if _, err := channel.Access(tx.Channels, id, tx.Actor); !errors.Is(err, channel.ErrNoAccess) {
-		return v, err
+		return l, err
 	}
 
 	if role, err := tx.Channels.Role(parent, tx.Actor); role == channel.None {
-		return venue{}, orNotMember(err)
+		return location{}, orNotMember(err)
 	}
 	if c.Archived {
-		return venue{}, errEnded
+		return location{}, errEnded
 	}
-	return v, tx.ChannelRules().PutMember(c, tx.Actor, channel.Plain)
+	return l, tx.ChannelRules().PutMember(c, tx.Actor, channel.Plain)
 }
 
 func orNotMember(err error) error {
@@ -91,8 +91,8 @@ func startedFrom(events history.Store, c *channel.Channel, parent string) (bool,
 }
 
 // admits checks that the huddle goes on, and that a key may be in it.
-func (v venue) admits(tx store.Tx, key string) error {
-	for _, id := range []string{v.parent, v.channel} {
+func (l location) admits(tx store.Tx, key string) error {
+	for _, id := range []string{l.parent, l.channel} {
 		c, err := channel.Access(tx.Channels, id, key)
 		if err != nil {
 			return orNotMember(err)
@@ -105,15 +105,15 @@ func (v venue) admits(tx store.Tx, key string) error {
 }
 
 // tell has the relay say in the parent what the actor did.
-func (v venue) tell(tx *ingest.Tx, kind int) {
-	tx.Emit(act.Draft{Channel: v.parent, Draft: protocol.Draft{
-		Kind: kind, Tags: protocol.Tags{{"h", v.parent}, {"p", tx.Actor}}, Content: protocol.JSON(link{v.channel}),
+func (l location) tell(tx *ingest.Tx, kind int) {
+	tx.Emit(act.Draft{Channel: l.parent, Draft: protocol.Draft{
+		Kind: kind, Tags: protocol.Tags{{"h", l.parent}, {"p", tx.Actor}}, Content: protocol.JSON(link{l.channel}),
 	}})
 }
 
 // touch puts off the channel's expiry, which only counts what is written.
-func (v venue) touch(tx *ingest.Tx) error {
-	c, err := channel.Live(tx.Channels, v.channel)
+func (l location) touch(tx *ingest.Tx) error {
+	c, err := channel.Live(tx.Channels, l.channel)
 	if c == nil {
 		return err
 	}
@@ -121,14 +121,14 @@ func (v venue) touch(tx *ingest.Tx) error {
 }
 
 // end closes the huddle, and archives a channel that was made for it.
-func (v venue) end(tx *ingest.Tx) error {
-	c, err := channel.Live(tx.Channels, v.channel)
+func (l location) end(tx *ingest.Tx) error {
+	c, err := channel.Live(tx.Channels, l.channel)
 	if c == nil || c.Archived {
 		return err
 	}
 
-	v.tell(tx, KindEnded)
-	if v.channel == v.parent || c.TTL == 0 {
+	l.tell(tx, KindEnded)
+	if l.channel == l.parent || c.TTL == 0 {
 		return nil
 	}
 	return tx.ChannelRules().AutoArchive(c)

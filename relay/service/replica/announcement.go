@@ -8,8 +8,8 @@ import (
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
-// news is one commit, as the other replicas hear of it.
-type news struct {
+// announcement is one commit, as the other replicas hear of it.
+type announcement struct {
 	replica string
 	number  int64
 	changes []act.Change
@@ -33,7 +33,7 @@ type (
 	}
 )
 
-func (n news) encode() []byte {
+func (n announcement) encode() []byte {
 	b := body{Number: n.number}
 	for _, c := range n.changes {
 		if !c.AffectsMemory() {
@@ -55,20 +55,20 @@ func sentBy(message []byte, replica string) bool {
 	return bytes.HasPrefix(message, []byte(replica+" "))
 }
 
-func decode(message []byte) (news, error) {
+func decode(message []byte) (announcement, error) {
 	sender, text, _ := bytes.Cut(message, []byte(" "))
 	var b body
 	if err := json.Unmarshal(text, &b); err != nil {
-		return news{}, err
+		return announcement{}, err
 	}
 
-	n := news{replica: string(sender), number: b.Number}
+	n := announcement{replica: string(sender), number: b.Number}
 	for _, c := range b.Changes {
 		c.Replica = n.replica
 		for _, r := range c.Records {
 			e, err := protocol.ParseStored([]byte(r.Raw))
 			if err != nil {
-				return news{}, err
+				return announcement{}, err
 			}
 			c.Change.Records = append(c.Change.Records, protocol.Record{
 				Event: e, Channel: r.Channel, Audience: r.Audience, Cited: r.Cited,

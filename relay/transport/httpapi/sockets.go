@@ -7,8 +7,8 @@ import (
 	"github.com/skep-relay/skep/relay/transport/socket"
 )
 
-// sideRoutes are the WebSockets beside the relay's own.
-func sideRoutes() []route {
+// socketRoutes are the WebSockets beside the relay's own.
+func socketRoutes() []route {
 	return []route{
 		{pattern: "GET /pair", handle: (*call).pair, plain: true},
 		{pattern: "GET /huddle/{channel}/audio", handle: (*call).huddle, plain: true},
@@ -17,7 +17,7 @@ func sideRoutes() []route {
 
 func (c *call) pair() error {
 	pairing := c.Pairing
-	return c.Sockets.AcceptSide(c.w, c.r, c.Visit, func(side *socket.Side) { pairing.Serve(side.Conn) })
+	return c.Sockets.AcceptRaw(c.w, c.r, c.Visit, func(ws *socket.RawConn) { pairing.Serve(ws.Conn) })
 }
 
 func (c *call) huddle() error {
@@ -26,5 +26,5 @@ func (c *call) huddle() error {
 	if id == "" {
 		return protocol.Refuse(http.StatusBadRequest, "the channel id must be a UUID")
 	}
-	return c.Sockets.AcceptSide(c.w, c.r, c.Visit, func(side *socket.Side) { huddles.Serve(side, id) })
+	return c.Sockets.AcceptRaw(c.w, c.r, c.Visit, func(ws *socket.RawConn) { huddles.Serve(ws, id) })
 }
