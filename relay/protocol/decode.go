@@ -43,7 +43,10 @@ func decodeID(value gjson.Result) (string, error) { return decodeHex(value, 64) 
 
 func decodeInt(value gjson.Result, most int64) (int64, error) {
 	n, err := strconv.ParseInt(value.Raw, 10, 64)
-	if err != nil || n < 0 || n > most {
+	if err != nil {
+		return 0, fmt.Errorf("must be a whole number from 0 to %d", most)
+	}
+	if n < 0 || n > most {
 		return 0, fmt.Errorf("must be a whole number from 0 to %d", most)
 	}
 	return n, nil

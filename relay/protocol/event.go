@@ -79,6 +79,7 @@ func decodeEvent(object gjson.Result) (*Event, error) {
 			}
 		}
 	}
+
 	var (
 		e    nostr.Event
 		at   int64

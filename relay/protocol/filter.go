@@ -47,6 +47,7 @@ func decodeFilter(object gjson.Result) (Filter, error) {
 			return Filter{}, fmt.Errorf("%s %w", name.Str, err)
 		}
 	}
+
 	values := len(f.IDs) + len(f.Authors) + len(f.Kinds)
 	for _, list := range f.Tags {
 		values += len(list)

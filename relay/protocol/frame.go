@@ -39,6 +39,7 @@ func ParseFrame(data []byte) (Frame, error) {
 	if err != nil {
 		return Frame{}, err
 	}
+
 	items, err := decodeList(array, func(item gjson.Result) (gjson.Result, error) { return item, nil })
 	if err != nil {
 		return Frame{}, fmt.Errorf("a message %w", err)
@@ -46,6 +47,7 @@ func ParseFrame(data []byte) (Frame, error) {
 	if len(items) < 2 || items[0].Type != gjson.String {
 		return Frame{}, errors.New("a message needs a type and an argument")
 	}
+
 	frame := Frame{Type: FrameType(items[0].Str)}
 	switch frame.Type {
 	case FrameEvent, FrameAuth:
@@ -77,6 +79,7 @@ func (f *Frame) decodeSubscription(id gjson.Result, filters []gjson.Result) erro
 	if len(filters) > MaxFilters {
 		return fmt.Errorf("%s contains %d filters, maximum is %d", f.Type, len(filters), MaxFilters)
 	}
+
 	for _, value := range filters {
 		filter, err := decodeFilter(value)
 		if err != nil {

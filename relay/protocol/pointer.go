@@ -38,5 +38,8 @@ func ParseAddress(address string) (kind int, author, d string, ok bool) {
 	author, d, _ = strings.Cut(rest, ":")
 	author = strings.ToLower(author)
 	kind, err := strconv.Atoi(number)
-	return kind, author, d, err == nil && IsID(author)
+	if err != nil {
+		return 0, "", "", false
+	}
+	return kind, author, d, IsID(author)
 }

@@ -60,8 +60,11 @@ func (e *BrokenError) Error() string {
 func Verify(store Store, community string) (last Entry, err error) {
 	for {
 		page, err := store.After(last.Seq, 1000)
-		if len(page) == 0 || err != nil {
+		if err != nil {
 			return last, err
+		}
+		if len(page) == 0 {
+			return last, nil
 		}
 		for _, entry := range page {
 			if entry.Seq != last.Seq+1 || entry.Hash != entry.hash(community, last.Hash) {

@@ -42,6 +42,8 @@ func (e Entry) earlier(names Names) (_ Fields, sentence string) {
 		}, ""
 	}
 
-	sentence = idPattern.ReplaceAllStringFunc(e.Detail, func(id string) string { return cmp.Or(names[id], id[:8]+"…") })
+	sentence = idPattern.ReplaceAllStringFunc(e.Detail, func(id string) string {
+		return cmp.Or(names[id], id[:8]+"…")
+	})
 	return Fields{}, strings.TrimSpace(emptyEnding.ReplaceAllString(sentence, ""))
 }

@@ -67,10 +67,11 @@ func VerifyAttestation(agent string, tag protocol.Tag) (*Attestation, error) {
 func (a *Attestation) narrow(clause string) bool {
 	split := strings.IndexAny(clause, "=<>") + 1
 	digits := clause[split:]
-	n, err := strconv.ParseUint(digits, 10, 32)
-	if err != nil || digits != strconv.FormatUint(n, 10) {
+	n, _ := strconv.ParseUint(digits, 10, 32)
+	if digits != strconv.FormatUint(n, 10) { // no number, or not its one spelling
 		return false
 	}
+
 	switch clause[:split] {
 	case "kind=":
 		return n <= math.MaxUint16
@@ -92,7 +93,10 @@ func attestationHash(agent, conditions string) []byte {
 func signedBy(key, signature string, hash []byte) bool {
 	rawKey, _ := hex.DecodeString(key)
 	rawSig, err := hex.DecodeString(signature)
-	if err != nil || signature != strings.ToLower(signature) {
+	if err != nil {
+		return false
+	}
+	if signature != strings.ToLower(signature) {
 		return false
 	}
 	public, keyErr := schnorr.ParsePubKey(rawKey)

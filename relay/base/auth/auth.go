@@ -62,7 +62,10 @@ func blameURL(refusal *protocol.Refusal, signed, arrived string) *protocol.Refus
 
 func origin(text string) string {
 	u, err := url.Parse(text)
-	if err != nil || u.Host == "" {
+	if err != nil {
+		return "something that is not a URL"
+	}
+	if u.Host == "" {
 		return "something that is not a URL"
 	}
 	return u.Scheme + "://" + u.Host
@@ -78,9 +81,13 @@ func sameURL(a, b string, foldLoopback bool) bool {
 
 func normalURL(text string, foldLoopback bool) string {
 	u, err := url.Parse(text)
-	if err != nil || u.User != nil {
+	if err != nil {
 		return text
 	}
+	if u.User != nil {
+		return text
+	}
+
 	host, port := strings.ToLower(u.Hostname()), u.Port()
 	if foldLoopback && (host == "localhost" || host == "::1") {
 		host = "127.0.0.1"

@@ -24,11 +24,13 @@ func NewChallenge() string {
 // Desktop signs for one and dials another.
 func VerifyChallenge(e *protocol.Event, challenge, relayURL string, now time.Time) (Identity, error) {
 	if e.Kind != protocol.KindSocketAuth {
-		return Identity{}, ErrVerification.Because(protocol.CauseBadAuth, "Its AUTH event has kind %d, not 22242.", e.Kind)
+		return Identity{}, ErrVerification.Because(protocol.CauseBadAuth,
+			"Its AUTH event has kind %d, not %d.", e.Kind, protocol.KindSocketAuth)
 	}
 	if e.Verify() != nil {
 		return Identity{}, ErrVerification.Because(protocol.CauseBadAuth, "Its AUTH event has a bad id or signature.")
 	}
+
 	refusal := ErrVerification.By(e.PubKey)
 	if e.Tag("challenge") != challenge {
 		return Identity{}, refusal.Because(protocol.CauseBadAuth, "It answered another challenge than this socket's.")
@@ -36,6 +38,7 @@ func VerifyChallenge(e *protocol.Event, challenge, relayURL string, now time.Tim
 	if signed := e.Tag("relay"); !sameURL(signed, relayURL, true) {
 		return Identity{}, blameURL(refusal, signed, relayURL)
 	}
+
 	if seconds, tooFar := skew(e, now); tooFar {
 		return Identity{}, refusal.ClockOff(seconds)
 	}

@@ -44,6 +44,7 @@ func ParseToken(header string) (*protocol.Event, error) {
 	if !found {
 		return nil, ErrNoToken
 	}
+
 	data, err := base64.StdEncoding.DecodeString(encoded)
 	if err != nil {
 		return nil, ErrNotBase64
@@ -51,6 +52,7 @@ func ParseToken(header string) (*protocol.Event, error) {
 	if !utf8.Valid(data) {
 		return nil, badToken("invalid UTF-8 in Nostr auth")
 	}
+
 	token, err := protocol.ParseEvent(data)
 	if err != nil {
 		return nil, badToken("invalid NIP-98 event JSON")
@@ -66,10 +68,11 @@ func VerifyToken(token *protocol.Event, req Request, now time.Time) error {
 	case req.NeedsPayload && payload == "":
 		return badToken("NIP-98: missing payload tag")
 	case token.Kind != protocol.KindHTTPAuth:
-		return badToken(failed+"expected kind 27235, got %d", token.Kind)
+		return badToken(failed+"expected kind %d, got %d", protocol.KindHTTPAuth, token.Kind)
 	case token.Verify() != nil:
 		return badToken(failed + "invalid Schnorr signature")
 	}
+
 	if refusal := checkClaims(token, req, now); refusal != nil {
 		return refusal.By(token.PubKey)
 	}
@@ -78,8 +81,10 @@ func VerifyToken(token *protocol.Event, req Request, now time.Time) error {
 
 func checkClaims(token *protocol.Event, req Request, now time.Time) *protocol.Refusal {
 	if seconds, tooFar := skew(token, now); tooFar {
-		return badToken(failed+"event timestamp outside ±60s window (delta: %ds)", max(seconds, -seconds)).ClockOff(seconds)
+		return badToken(failed+"event timestamp outside ±60s window (delta: %ds)", max(seconds, -seconds)).
+			ClockOff(seconds)
 	}
+
 	signed, hasURL := token.Lookup("u")
 	method, hasMethod := token.Lookup("method")
 	payload := token.Tag("payload")

@@ -36,8 +36,8 @@ type ReplayStore interface {
 
 // The refusals of the replay check.
 var (
-	ErrReplay = protocol.Refuse(http.StatusUnauthorized, "NIP-98: replay detected").
-			Because(protocol.CauseReplay, "It sent a token that was already used. A client must sign each request anew.")
+	ErrReplay = protocol.Refuse(http.StatusUnauthorized, "NIP-98: replay detected").Because(protocol.CauseReplay,
+		"It sent a token that was already used. A client must sign each request anew.")
 	// ErrSignedBeforeCrash is Mark's error for a token that a store can no longer vouch for.
 	ErrSignedBeforeCrash = ErrReplay.Because(protocol.CauseReplay,
 		"Its token is dated before the relay came back from a crash, so it may have been used. Its clock may be slow.")

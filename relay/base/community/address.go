@@ -35,8 +35,8 @@ func (a Address) Name() string { return (&url.URL{Host: a.Host}).Hostname() }
 
 // IsLoopback reports whether the address can only mean this computer.
 func (a Address) IsLoopback() bool {
-	ip, err := netip.ParseAddr(a.Name())
-	return a.Name() == "localhost" || err == nil && ip.IsLoopback()
+	ip, _ := netip.ParseAddr(a.Name()) // The zero address is no loopback.
+	return a.Name() == "localhost" || ip.IsLoopback()
 }
 
 // NormalHost returns the one spelling of a Host header, by Buzz's rule.
@@ -56,16 +56,22 @@ func ParseAddress(text string) (Address, error) {
 	if !strings.Contains(text, "://") {
 		text = "http://" + text
 	}
+
 	u, err := url.Parse(text)
-	if err != nil || u.Hostname() == "" {
+	if err != nil {
 		return Address{}, errors.New("not an address: give one like https://chat.example.org")
 	}
+	if u.Hostname() == "" {
+		return Address{}, errors.New("not an address: give one like https://chat.example.org")
+	}
+
 	secure, known := map[string]bool{"http": false, "ws": false, "https": true, "wss": true}[u.Scheme]
 	if !known {
 		return Address{}, fmt.Errorf("an address starts with http, https, ws or wss, not %s", u.Scheme)
 	}
 	if u.User != nil || strings.Trim(u.Path, "/") != "" || u.RawQuery != "" || u.Fragment != "" {
-		return Address{}, errors.New("an address is a host and port alone: clients cannot reach a relay under a path or behind a password")
+		return Address{}, errors.New(
+			"an address is a host and port alone: clients cannot reach a relay under a path or behind a password")
 	}
 	host, err := wireHost(u)
 	return Address{Host: NormalHost(host), Secure: secure}, err
@@ -77,16 +83,24 @@ var hostNames = idna.New(idna.MapForLookup(), idna.BidiRule(), idna.VerifyDNSLen
 // wireHost returns what a client would send as Host for the URL.
 func wireHost(u *url.URL) (string, error) {
 	host := strings.TrimSuffix(u.Hostname(), ".")
-	if ip, err := netip.ParseAddr(host); err == nil && ip.Is6() {
+	if ip, _ := netip.ParseAddr(host); ip.Is6() {
 		host = "[" + ip.String() + "]"
-	} else if host, err = hostNames.ToASCII(host); err != nil {
-		return "", fmt.Errorf("%q is not a host name", u.Hostname())
+	} else {
+		ascii, err := hostNames.ToASCII(host)
+		if err != nil {
+			return "", fmt.Errorf("%q is not a host name", u.Hostname())
+		}
+		host = ascii
 	}
 	if u.Port() == "" {
 		return host, nil
 	}
+
 	port, err := strconv.ParseUint(u.Port(), 10, 16)
-	if err != nil || port == 0 {
+	if err != nil {
+		return "", fmt.Errorf("%s is not a port: give one from 1 to 65535", u.Port())
+	}
+	if port == 0 {
 		return "", fmt.Errorf("%s is not a port: give one from 1 to 65535", u.Port())
 	}
 	return fmt.Sprintf("%s:%d", host, port), nil

@@ -120,6 +120,7 @@ func Update(store Store, change func(*Community) error) error {
 	if err != nil {
 		return err
 	}
+
 	if err := change(&c); err != nil {
 		return err
 	}
@@ -127,18 +128,23 @@ func Update(store Store, change func(*Community) error) error {
 	if err != nil {
 		return err
 	}
+
 	for _, other := range all {
 		if other.ID != c.ID && other.PublicID() == c.PublicID() {
-			return protocol.Refuse(http.StatusConflict, "%s is already the id of the community %q", c.PublicID(), other.Name)
+			return protocol.Refuse(http.StatusConflict,
+				"%s is already the id of the community %q", c.PublicID(), other.Name)
 		}
 	}
+
 	for _, address := range c.Hosts {
 		if c.ID != First && address.IsLoopback() {
-			return protocol.Refuse(http.StatusConflict, "%s belongs to the first community: try a name like team.localhost", address.Host)
+			return protocol.Refuse(http.StatusConflict,
+				"%s belongs to the first community: try a name like team.localhost", address.Host)
 		}
 		for _, other := range all {
 			if other.ID != c.ID && other.HasHost(address.Host) {
-				return protocol.Refuse(http.StatusConflict, "%s already belongs to the community %q", address.Host, other.Name)
+				return protocol.Refuse(http.StatusConflict,
+					"%s already belongs to the community %q", address.Host, other.Name)
 			}
 		}
 	}

@@ -133,7 +133,12 @@ func (d *Directory) Addresses(id ID) []Address {
 func (d *Directory) Preferred(id ID) Address {
 	addresses, chosen := d.Addresses(id), d.Get(id).Preferred
 	shared := len(d.LAN()) > 0
-	return addresses[max(0, slices.IndexFunc(addresses, func(a Address) bool { return a.Host == chosen && (!shared || !a.IsLoopback()) }))]
+	for _, a := range addresses {
+		if a.Host == chosen && (!shared || !a.IsLoopback()) {
+			return a
+		}
+	}
+	return addresses[0]
 }
 
 // HasPublicURL reports whether any community has an added address, through which

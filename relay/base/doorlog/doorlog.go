@@ -51,11 +51,13 @@ func (l *Log) Record(knock Knock, detail string, at time.Time) {
 	if l.causes == nil {
 		l.causes = map[protocol.Cause]*simplelru.LRU[Knock, *Entry]{}
 	}
+
 	entries := l.causes[knock.Cause]
 	if entries == nil {
 		entries, _ = simplelru.NewLRU[Knock, *Entry](perCause, nil)
 		l.causes[knock.Cause] = entries
 	}
+
 	entry, seen := entries.Get(knock)
 	if !seen {
 		entry = &Entry{Knock: knock, First: at}

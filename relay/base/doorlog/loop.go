@@ -41,6 +41,7 @@ func (l *Loops) Left(key string, opened, now time.Time) (Run, bool) {
 	if l.runs == nil {
 		l.runs, _ = simplelru.NewLRU[string, Run](maxLoops, nil)
 	}
+
 	run, _ := l.runs.Get(key)
 	if now.Sub(run.Last) > LoopGap {
 		run = Run{First: opened}

@@ -151,9 +151,15 @@ func Save(store Store, entry *Entry) (bool, error) {
 	if !replaceable {
 		return store.Insert(entry)
 	}
-	if known, err := store.Known(entry.ID); known || err != nil {
+
+	known, err := store.Known(entry.ID)
+	if err != nil {
 		return false, err
 	}
+	if known {
+		return false, nil
+	}
+
 	old, err := store.Occupant(entry.Kind, entry.PubKey, d)
 	if err != nil {
 		return false, err
@@ -178,8 +184,11 @@ func wins(candidate Position, old *Occupant) bool {
 // Current returns the live event in a slot, or nil.
 func Current(store Store, kind int, author, d string) (*Entry, error) {
 	occupant, err := store.Occupant(kind, author, d)
-	if occupant == nil || err != nil {
+	if err != nil {
 		return nil, err
+	}
+	if occupant == nil {
+		return nil, nil
 	}
 	return store.Get(occupant.ID)
 }

@@ -33,14 +33,17 @@ func Words(text string) []string {
 			words = append(words, strings.ToValidUTF8(text[start:min(end, start+maxWordBytes)], ""))
 		}
 	}
+
 	for i, r := range text {
-		alone := r > unicode.MaxASCII && (unicode.Is(unicode.So, r) || unicode.In(r, unspaced...) && !unicode.IsPunct(r))
-		inWord := unicode.IsLetter(r) || unicode.IsNumber(r) || r > unicode.MaxASCII && unicode.IsMark(r) && !unicode.Is(unicode.Variation_Selector, r)
-		if inWord && !alone {
+		ownWord := r > unicode.MaxASCII &&
+			(unicode.Is(unicode.So, r) || unicode.In(r, unspaced...) && !unicode.IsPunct(r))
+		inWord := unicode.IsLetter(r) || unicode.IsNumber(r) ||
+			r > unicode.MaxASCII && unicode.IsMark(r) && !unicode.Is(unicode.Variation_Selector, r)
+		if inWord && !ownWord {
 			continue
 		}
 		flush(i)
-		if alone {
+		if ownWord {
 			words = append(words, string(r))
 		}
 		start = i + len(string(r))

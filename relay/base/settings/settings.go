@@ -1,4 +1,4 @@
-// Package settings holds the operator's choices that the relay obeys. They are
+// Package settings holds the operator's choices that the relay follows. They are
 // the same for every community, and can change while the relay runs.
 package settings
 

@@ -35,7 +35,8 @@ func (r Rules) CheckTurnMetric() error {
 	if r.Event.Tag("agent") != r.Actor {
 		return protocol.Invalid("%s `agent` tag must equal event pubkey", label)
 	}
-	return r.checkOwner(r.Actor, r.Event.Tag("p"), protocol.Restricted("%s `p` tag must be the registered owner of this agent", label))
+	refusal := protocol.Restricted("%s `p` tag must be the registered owner of this agent", label)
+	return r.checkOwner(r.Actor, r.Event.Tag("p"), refusal)
 }
 
 // checkSealed requires one 32-byte value for each of the tags, and NIP-44 content.
@@ -48,9 +49,12 @@ func (r Rules) checkSealed(label string, tags ...string) error {
 			return protocol.Invalid("%s `%s` tag must be 64 lowercase hex chars", label, name)
 		}
 	}
+
 	const version, leastBytes = 2, 99
 	switch payload, err := base64.StdEncoding.DecodeString(r.Event.Content); {
-	case err != nil || strings.ContainsAny(r.Event.Content, "\r\n"): // which the decoder skips
+	case err != nil:
+		return protocol.Invalid("%s content is not valid base64", label)
+	case strings.ContainsAny(r.Event.Content, "\r\n"): // which the decoder skips
 		return protocol.Invalid("%s content is not valid base64", label)
 	case len(payload) < leastBytes:
 		return protocol.Invalid("%s content too short for NIP-44 v2", label)
@@ -63,8 +67,11 @@ func (r Rules) checkSealed(label string, tags ...string) error {
 // checkOwner returns the refusal unless owner is the one recorded for the agent.
 func (r Rules) checkOwner(agent, owner string, refusal error) error {
 	standing, err := r.Standings.Get(agent)
-	if err == nil && standing.Owner != owner {
+	if err != nil {
+		return err
+	}
+	if standing.Owner != owner {
 		return refusal
 	}
-	return err
+	return nil
 }

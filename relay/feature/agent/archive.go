@@ -1,7 +1,6 @@
 package agent
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
@@ -24,21 +23,29 @@ const (
 
 // Archive carries out kinds 9035 and 9036. A request that changes nothing is only stored.
 func (r Rules) Archive() error {
-	if err := cmp.Or(r.CheckFresh(), r.checkRequest()); err != nil {
+	if err := r.CheckFresh(); err != nil {
 		return err
 	}
+	if err := r.checkRequest(); err != nil {
+		return err
+	}
+
 	target, archiving := r.Event.Tag("p"), r.Event.Kind == KindArchive
 	consent, err := r.consent(target)
 	if err != nil {
 		return err
 	}
+
 	list, err := history.Current(r.Events, KindArchives, r.RelayKey, "")
+	if err != nil {
+		return err
+	}
 	var keys []string
 	if list != nil {
 		keys = list.Values("p")
 	}
-	if err != nil || slices.Contains(keys, target) == archiving {
-		return err
+	if slices.Contains(keys, target) == archiving {
+		return nil
 	}
 	if archiving {
 		r.Audit("identity_archived", target, audit.Fields{From: consent})
@@ -55,7 +62,8 @@ func (r Rules) checkRequest() error {
 	successors := e.Named("replaced-by")
 	switch {
 	case len(e.Named("-")) != 1:
-		return protocol.Invalid(`request must include exactly one NIP-70 protected event tag ["-"] (got %d)`, len(e.Named("-")))
+		return protocol.Invalid(`request must include exactly one NIP-70 protected event tag ["-"] (got %d)`,
+			len(e.Named("-")))
 	case len(e.Named("p")) != 1 || !protocol.IsID(e.Tag("p")):
 		return protocol.Invalid("missing or invalid p tag")
 	case len(successors) == 0:
@@ -78,8 +86,11 @@ func (r Rules) consent(target string) (string, error) {
 		return "self", nil
 	}
 	role, err := member.Roster{Act: r.Act, Store: r.Standings}.ActorRole()
-	if role.Manages() || err != nil {
+	if err != nil {
 		return "admin", err
+	}
+	if role.Manages() {
+		return "admin", nil
 	}
 	return "owner", r.checkOwnersConsent(target)
 }
@@ -96,6 +107,7 @@ func (r Rules) checkOwnersConsent(target string) error {
 	case !claim.ValidAt(time.Unix(r.Event.Time(), 0)):
 		return protocol.Invalid("request auth time bound not satisfied")
 	}
+
 	profile, err := history.Current(r.Events, protocol.KindProfile, target, "")
 	if err != nil {
 		return err
@@ -103,11 +115,15 @@ func (r Rules) checkOwnersConsent(target string) error {
 	if profile == nil {
 		return protocol.Invalid("target has no live kind:0 profile")
 	}
+
 	shown, err := attestation(profile.Event, target, "live kind:0")
-	if err == nil && shown.Owner != r.Actor {
+	if err != nil {
+		return err
+	}
+	if shown.Owner != r.Actor {
 		return protocol.Invalid("live kind:0 no longer attests to request signer")
 	}
-	return err
+	return nil
 }
 
 func attestation(e *protocol.Event, agent, label string) (*auth.Attestation, error) {

@@ -23,6 +23,7 @@ func (r Rules) RelayFrame() error {
 	if (r.Actor == agent) == (recipient == agent) {
 		return protocol.Invalid("observer frame must be agent-to-owner telemetry or owner-to-agent control")
 	}
+
 	owner, frame := recipient, "telemetry"
 	if recipient == agent {
 		owner, frame = r.Actor, "control"
@@ -30,6 +31,7 @@ func (r Rules) RelayFrame() error {
 	if r.Event.Tag("frame") != frame {
 		return nil
 	}
+
 	if err := r.checkOwner(agent, owner, errNotOwnersFrame); err != nil {
 		return err
 	}
@@ -44,6 +46,7 @@ func (r Rules) checkFrame() error {
 	if size := len(r.Event.Content); size < leastFrameBytes || size > mostFrameBytes {
 		return protocol.Invalid("observer content must be NIP-44 encrypted")
 	}
+
 	for _, name := range []string{"p", "agent", "frame"} {
 		switch values := r.Event.Values(name); {
 		case len(values) == 0:

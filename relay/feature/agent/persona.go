@@ -20,7 +20,8 @@ func (r Rules) CheckPersona() error {
 		return err
 	}
 	if !personaSlug.MatchString(r.Event.Tag("d")) {
-		return protocol.Invalid("persona event `d` tag must start with a lowercase letter or digit, and match [a-z0-9_-] after that")
+		return protocol.Invalid(
+			"persona event `d` tag must start with a lowercase letter or digit, and match [a-z0-9_-] after that")
 	}
 	return nil
 }
@@ -38,6 +39,7 @@ func (r Rules) checkShareable(label string) error {
 	case !slices.Equal(shared[0], protocol.Tag{"shared", "true"}):
 		return protocol.Invalid("%s `shared` tag must be exactly [\"shared\",\"true\"]", label)
 	}
+
 	slug := r.Event.Tag("d")
 	switch tags, chars := len(r.Event.Named("d")), utf8.RuneCountInString(slug); {
 	case tags != 1:

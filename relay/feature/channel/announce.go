@@ -54,6 +54,7 @@ func (r Rules) Describe(c *Channel) error {
 	if err != nil {
 		return err
 	}
+
 	var admins, everyone protocol.Tags
 	for _, m := range members {
 		everyone = append(everyone, protocol.Tag{"p", m.Key, "", string(m.Role)})
@@ -61,8 +62,10 @@ func (r Rules) Describe(c *Channel) error {
 			admins = append(admins, protocol.Tag{"p", m.Key, string(m.Role)})
 		}
 	}
+
 	emit := func(kind int, tags protocol.Tags) {
-		r.Emit(act.Draft{Channel: c.ID, Draft: protocol.Draft{Kind: kind, Tags: append(protocol.Tags{{"d", c.ID}}, tags...)}})
+		tags = append(protocol.Tags{{"d", c.ID}}, tags...)
+		r.Emit(act.Draft{Channel: c.ID, Draft: protocol.Draft{Kind: kind, Tags: tags}})
 	}
 	emit(protocol.KindChannelMetadata, metadata(c, members))
 	emit(protocol.KindChannelAdmins, admins)
@@ -78,6 +81,7 @@ func metadata(c *Channel, members []Member) protocol.Tags {
 			tags = append(tags, tag)
 		}
 	}
+
 	add(c.About != "", "about", c.About)
 	add(c.Private, "private")
 	add(!c.Private, "public")
@@ -85,6 +89,7 @@ func metadata(c *Channel, members []Member) protocol.Tags {
 	for _, m := range members {
 		add(c.Type == DM, "p", m.Key)
 	}
+
 	add(true, "closed")
 	add(true, "t", string(c.Type))
 	add(c.Topic != "", "topic", c.Topic)

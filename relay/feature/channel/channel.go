@@ -59,7 +59,7 @@ type Channel struct {
 	CreatedAt int64
 }
 
-// Member is a key's seat in a channel.
+// Member is a key and its role in a channel.
 type Member struct {
 	Key    string
 	Role   Role
@@ -117,16 +117,19 @@ func Access(store Store, id, key string) (*Channel, error) {
 	case err != nil:
 		return nil, err
 	case c == nil:
-		return nil, ErrNoAccess.Because(protocol.CauseNotInChannel, "It asked for a channel that does not exist, or no longer does.")
+		return nil, ErrNoAccess.Because(protocol.CauseNotInChannel,
+			"It asked for a channel that does not exist, or no longer does.")
 	case !c.Private:
 		return c, nil
 	}
+
 	role, err := store.Role(id, key)
-	if err == nil && role == None {
-		err = ErrNoAccess.About(id).Because(protocol.CauseNotInChannel, "It is not a member of the private channel %.80q.", c.Name)
-	}
 	if err != nil {
 		return nil, err
+	}
+	if role == None {
+		return nil, ErrNoAccess.About(id).
+			Because(protocol.CauseNotInChannel, "It is not a member of the private channel %.80q.", c.Name)
 	}
 	return c, nil
 }

@@ -8,7 +8,7 @@ import (
 )
 
 // Depart takes a key that has gone out of its channels, so that a later invite does not
-// reopen them, and seats its successor there. A DM is between keys, and stays as it is.
+// reopen them, and adds its successor there. A DM is between keys, and stays as it is.
 func (r Rules) Depart(gone member.Standing) error {
 	if r.Settings.Open && !gone.Retired { // off the roster, it is still in the community
 		return nil
@@ -21,9 +21,9 @@ func (r Rules) Depart(gone member.Standing) error {
 
 	for _, c := range slices.DeleteFunc(joined, isDM) {
 		if gone.Successor == "" {
-			err = r.unseat(c, gone.Key)
+			err = r.removeMember(c, gone.Key)
 		} else {
-			err = r.moveSeat(c, gone.Key, gone.Successor)
+			err = r.moveMember(c, gone.Key, gone.Successor)
 		}
 		if err != nil {
 			return err
@@ -37,9 +37,9 @@ func (r Rules) Depart(gone member.Standing) error {
 
 func isDM(c *Channel) bool { return c.Type == DM }
 
-// moveSeat tells the channel of no leaving and joining, since the person stays. A key
+// moveMember tells the channel of no leaving and joining, since the person stays. A key
 // that manages the channel already loses nothing by it.
-func (r Rules) moveSeat(c *Channel, from, to string) error {
+func (r Rules) moveMember(c *Channel, from, to string) error {
 	role, err := r.Store.Role(c.ID, from)
 	if err != nil {
 		return err

@@ -46,6 +46,7 @@ func (r Rules) OpenDM() error {
 	case len(party) > maxParty:
 		return protocol.Invalid("pubkeys may contain at most 8 other participants (9 total)")
 	}
+
 	if err := r.checkNewParty(party); err != nil {
 		return err
 	}
@@ -53,6 +54,7 @@ func (r Rules) OpenDM() error {
 	if err != nil {
 		return err
 	}
+
 	r.Event.Channel = c.ID // so that only its participants learn of it
 	r.Reply = "response:" + protocol.JSON(Fields{"channel_id": c.ID, "created": created})
 	if created {
@@ -68,6 +70,7 @@ func (r Rules) WidenDM() error {
 	if err != nil {
 		return err
 	}
+
 	members, err := r.Store.Members(old.ID)
 	if err != nil {
 		return err
@@ -78,6 +81,7 @@ func (r Rules) WidenDM() error {
 			keys = append(keys, m.Key)
 		}
 	}
+
 	party, err := r.withNamed(keys...)
 	switch {
 	case err != nil:
@@ -87,6 +91,7 @@ func (r Rules) WidenDM() error {
 	case len(party) > maxParty:
 		return protocol.Invalid("DM supports at most 9 participants")
 	}
+
 	if err := r.checkNewParty(party); err != nil {
 		return err
 	}
@@ -94,6 +99,7 @@ func (r Rules) WidenDM() error {
 	if err != nil {
 		return err
 	}
+
 	r.Event.Channel = c.ID
 	r.Reply = "response:" + protocol.JSON(Fields{"channel_id": c.ID})
 	return nil
@@ -117,15 +123,19 @@ func (r Rules) ownDM() (*Channel, error) {
 	if role == None {
 		return nil, protocol.Refuse(http.StatusBadRequest, "forbidden: not a member of this DM")
 	}
+
 	c, err := r.Store.Get(r.Event.Channel)
-	if err == nil && c.Type != DM {
-		err = protocol.Invalid("channel is not a DM")
+	if err != nil {
+		return nil, err
 	}
-	return c, err
+	if c.Type != DM {
+		return nil, protocol.Invalid("channel is not a DM")
+	}
+	return c, nil
 }
 
 // EnsureDM returns the DM of a party, whose first key is the one that opens it,
-// and reports whether it is new. A participant who had left it is seated again.
+// and reports whether it is new. A participant who had left it is added again.
 func (r Rules) EnsureDM(party []string) (c *Channel, created bool, err error) {
 	if c, err = r.Store.ByParty(Party(party)); err != nil {
 		return nil, false, err
@@ -141,7 +151,7 @@ func (r Rules) EnsureDM(party []string) (c *Channel, created bool, err error) {
 		r.systemMessage(c.ID, Fields{"type": "dm_created", "actor": party[0], "participants": party})
 		r.listDM(c, party)
 	}
-	return c, created, r.seatParty(c, party)
+	return c, created, r.addParticipants(c, party)
 }
 
 func dmName(participants int) string {
@@ -160,11 +170,15 @@ func (r Rules) listDM(c *Channel, party []string) {
 	}
 	r.Emit(act.Draft{Audience: protocol.Addressees, Draft: protocol.Draft{Kind: protocol.KindDMCreated, Tags: tags}})
 }
-func (r Rules) seatParty(c *Channel, party []string) error {
+func (r Rules) addParticipants(c *Channel, party []string) error {
 	members, err := r.Store.Members(c.ID)
-	if len(members) == len(party) || err != nil {
+	if err != nil {
 		return err
 	}
+	if len(members) == len(party) {
+		return nil
+	}
+
 	for _, key := range party {
 		if slices.ContainsFunc(members, func(m Member) bool { return m.Key == key }) {
 			continue

@@ -23,13 +23,17 @@ func (r Rules) Import(lists Lists, again bool) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	members := lists.seats(c)
+
+	members := lists.members(c)
 	old, err := r.Store.Get(c.ID)
 	switch {
 	case err != nil:
 		return false, err
 	case old == nil:
-		if err := cmp.Or(r.claimParty(c, members), r.makeWayFor(c)); err != nil {
+		if err := r.claimParty(c, members); err != nil {
+			return false, err
+		}
+		if err := r.makeWayFor(c); err != nil {
 			return false, err
 		}
 	case old.Deleted:
@@ -39,7 +43,11 @@ func (r Rules) Import(lists Lists, again bool) (bool, error) {
 	default:
 		c.Private, c.Type, c.Party, c.CreatedAt = c.Private || old.Private, old.Type, old.Party, old.CreatedAt
 	}
-	if err := cmp.Or(r.Store.Put(c), r.reseat(c, members)); err != nil {
+
+	if err := r.Store.Put(c); err != nil {
+		return false, err
+	}
+	if err := r.replaceMembers(c, members); err != nil {
 		return false, err
 	}
 	return true, r.Describe(c)
@@ -47,7 +55,11 @@ func (r Rules) Import(lists Lists, again bool) (bool, error) {
 
 // readMetadata takes a channel for private unless it is said to be public.
 func (r Rules) readMetadata(e *protocol.Event) (*Channel, error) {
-	c := &Channel{ID: protocol.ChannelID(e.Tag("d")), Type: cmp.Or(Type(e.Tag("t")), Stream), CreatedBy: e.PubKey, CreatedAt: e.Time()}
+	c := &Channel{
+		ID: protocol.ChannelID(e.Tag("d")), Type: cmp.Or(Type(e.Tag("t")), Stream),
+		CreatedBy: e.PubKey, CreatedAt: e.Time(),
+	}
+
 	c.CreatedAt = min(c.CreatedAt, r.Now.Unix())
 	c.Private = c.Type == DM || len(e.Named("private")) > 0 || len(e.Named("public")) == 0
 	switch {
@@ -56,6 +68,7 @@ func (r Rules) readMetadata(e *protocol.Event) (*Channel, error) {
 	case !slices.Contains([]Type{Stream, Forum, Workflow, DM}, c.Type):
 		return nil, protocol.Invalid("unknown channel type %.40q", c.Type)
 	}
+
 	for _, name := range []string{"name", "about", "topic", "purpose", "archived", "ttl"} {
 		if value, found := e.Lookup(name); found || name == "name" {
 			if err := r.set(c, name, value); err != nil {
@@ -63,20 +76,22 @@ func (r Rules) readMetadata(e *protocol.Event) (*Channel, error) {
 			}
 		}
 	}
+
 	if deadline, err := time.Parse(time.RFC3339, e.Tag("ttl_deadline")); err == nil {
 		c.Deadline = deadline.Unix()
 	}
 	return c, nil
 }
 
-// seats reads the members. Buzz has their roles in both lists, and NIP-29 only in that of admins.
-func (l Lists) seats(c *Channel) (members []Member) {
+// members reads the members. Buzz has their roles in both lists, and NIP-29 only in that of admins.
+func (l Lists) members(c *Channel) (members []Member) {
 	elevated, seen := map[string]Role{}, map[string]bool{}
 	if l.Admins != nil {
 		for tag := range l.Admins.Tags.FindAll("p") {
 			elevated[tag[1]] = roleAt(tag, 2)
 		}
 	}
+
 	for tag := range l.Members.Tags.FindAll("p") {
 		m := Member{Key: tag[1], Role: cmp.Or(roleAt(tag, 3), elevated[tag[1]], Plain)}
 		if c.Type == DM {
@@ -102,11 +117,14 @@ func (r Rules) checkSameReaders(ours, theirs *Channel, members []Member) error {
 	if !ours.Private && !theirs.Private {
 		return nil
 	}
-	seated, err := r.Store.Members(ours.ID)
-	if err == nil && (ours.Private != theirs.Private || Party(keysOf(seated)) != Party(keysOf(members))) {
+	present, err := r.Store.Members(ours.ID)
+	if err != nil {
+		return err
+	}
+	if ours.Private != theirs.Private || Party(keysOf(present)) != Party(keysOf(members)) {
 		return protocol.Invalid("channel %s exists here already, with other readers", ours.ID)
 	}
-	return err
+	return nil
 }
 
 func keysOf(members []Member) []string {
@@ -124,16 +142,20 @@ func (r Rules) claimParty(c *Channel, members []Member) error {
 	if c.Type != DM || len(party) < 2 || c.Name != dmName(len(party)) {
 		return nil
 	}
+
 	taken, err := r.Store.ByParty(Party(party))
-	if taken == nil && err == nil {
+	if err != nil {
+		return err
+	}
+	if taken == nil {
 		c.Party = Party(party)
 		r.listDM(c, party)
 	}
-	return err
+	return nil
 }
 
-// furniture is what a channel holds before anyone has used it.
-var furniture = []int{
+// setupKinds is what a channel holds before anyone has used it.
+var setupKinds = []int{
 	protocol.KindCreateChannel, protocol.KindPutUser, protocol.KindJoinChannel, protocol.KindSystemMessage,
 	protocol.KindChannelMetadata, protocol.KindChannelAdmins, protocol.KindChannelMembers,
 }
@@ -149,25 +171,32 @@ func (r Rules) makeWayFor(c *Channel) error {
 	if i < 0 {
 		return err
 	}
+
 	inside := map[string][]string{"h": {all[i].ID}}
 	events, err := r.Events.Count(history.Query{Filter: protocol.Filter{Tags: inside}})
 	if err != nil {
 		return err
 	}
-	if idle, err := r.Events.Count(history.Query{Filter: protocol.Filter{Tags: inside, Kinds: furniture}}); idle < events || err != nil {
+
+	idle, err := r.Events.Count(history.Query{Filter: protocol.Filter{Tags: inside, Kinds: setupKinds}})
+	if err != nil {
 		return err
+	}
+	if idle < events {
+		return nil
 	}
 	return r.drop(all[i])
 }
 
-// reseat makes a channel's members exactly these.
-func (r Rules) reseat(c *Channel, members []Member) error {
-	seated, err := r.Store.Members(c.ID)
+// replaceMembers makes a channel's members exactly these.
+func (r Rules) replaceMembers(c *Channel, members []Member) error {
+	present, err := r.Store.Members(c.ID)
 	if err != nil {
 		return err
 	}
+
 	leaving := map[string]Member{}
-	for _, m := range seated {
+	for _, m := range present {
 		leaving[m.Key] = m
 	}
 	for _, m := range members {
@@ -177,6 +206,7 @@ func (r Rules) reseat(c *Channel, members []Member) error {
 			return err
 		}
 	}
+
 	for key := range leaving {
 		if err := r.Store.RemoveMember(c.ID, key); err != nil {
 			return err
@@ -189,10 +219,17 @@ func (r Rules) reseat(c *Channel, members []Member) error {
 func (r Rules) ImportHidden(list *protocol.Event) error {
 	key, hidden := list.Tag("d"), list.Values("h")
 	joined, err := r.Store.Joined(key)
+	if err != nil {
+		return err
+	}
+
 	for _, c := range joined {
-		if c.Type == DM && slices.Contains(hidden, c.ID) && err == nil {
-			err = r.setHidden(c, key, true)
+		if c.Type != DM || !slices.Contains(hidden, c.ID) {
+			continue
+		}
+		if err := r.setHidden(c, key, true); err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
 }

@@ -2,6 +2,7 @@ package channel
 
 import (
 	"cmp"
+	"math"
 	"net/http"
 	"slices"
 	"strconv"
@@ -72,7 +73,8 @@ func checkChosenID(e *protocol.Event) error {
 	id := e.NamedChannel()
 	for _, tag := range e.Named("h") {
 		if id == "" || len(tag) < 2 || !strings.EqualFold(tag[1], id) {
-			return protocol.Invalid("a channel's id (the h tag) must be one UUID, with its hyphens; leave it out to be given one")
+			return protocol.Invalid(
+				"a channel's id (the h tag) must be one UUID, with its hyphens; leave it out to be given one")
 		}
 	}
 	return nil
@@ -116,9 +118,10 @@ func (r Rules) set(c *Channel, name, value string) error {
 			return protocol.Invalid("invalid archived value: %s (must be true or false)", value)
 		}
 	case "ttl":
-		ttl, err := strconv.ParseInt(value, 10, 32)
-		if value != "" && (err != nil || ttl <= 0) {
-			return protocol.Invalid("invalid ttl value: %s (must be a positive number of seconds, or empty to clear)", value)
+		ttl, _ := strconv.ParseInt(value, 10, 64) // 0 for what is no number
+		if value != "" && (ttl <= 0 || ttl > math.MaxInt32) {
+			return protocol.Invalid("invalid ttl value: %s (must be a positive number of seconds, or empty to clear)",
+				value)
 		}
 		c.TTL = ttl
 	}
@@ -137,6 +140,7 @@ func (r Rules) Edit() error {
 	if err != nil {
 		return err
 	}
+
 	var edits protocol.Tags
 	for _, tag := range withVisibility(r.Event.Event) {
 		switch {
@@ -154,7 +158,8 @@ func (r Rules) Edit() error {
 		}
 	}
 	if len(edits) == 0 {
-		return protocol.Invalid("kind:9002 must include at least one metadata tag (name, about, archived, topic, purpose, visibility, ttl)")
+		return protocol.Invalid(
+			"kind:9002 must include at least one metadata tag (name, about, archived, topic, purpose, visibility, ttl)")
 	}
 	if c.Archived && r.Event.Tag("archived") != "false" {
 		return ErrArchived

@@ -26,6 +26,7 @@ func (r Rules) PutUser() error {
 	if err != nil {
 		return err
 	}
+
 	key, had, err := r.target()
 	if err != nil {
 		return err
@@ -75,9 +76,13 @@ func (r Rules) checkAddPolicy(key string) error {
 		return nil
 	}
 	profile, err := history.Current(r.Events, protocol.KindAgentProfile, key, "")
-	if profile == nil || err != nil {
+	if err != nil {
 		return err
 	}
+	if profile == nil {
+		return nil
+	}
+
 	var content struct {
 		Policy string `json:"channel_add_policy"`
 	}
@@ -104,6 +109,7 @@ func (r Rules) RemoveUser() error {
 	if err != nil {
 		return err
 	}
+
 	key, role, err := r.target()
 	if err != nil {
 		return err
@@ -143,7 +149,7 @@ func (r Rules) remove(c *Channel, key string) error {
 		return err
 	}
 	for leaving := []string{key}; len(leaving) > 0; leaving = leaving[1:] {
-		if err := r.unseat(c, leaving[0]); err != nil {
+		if err := r.removeMember(c, leaving[0]); err != nil {
 			return err
 		}
 		agents, err := r.agentsIn(c, leaving[0])
@@ -170,8 +176,13 @@ func (r Rules) Join() error {
 	case c.Archived:
 		return ErrArchived
 	}
-	if role, err := r.Store.Role(c.ID, r.Actor); role != None || err != nil {
+
+	role, err := r.Store.Role(c.ID, r.Actor)
+	if err != nil {
 		return err
+	}
+	if role != None {
+		return nil
 	}
 	return r.PutMember(c, r.Actor, Plain)
 }

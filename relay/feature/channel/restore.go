@@ -10,7 +10,7 @@ import (
 type Entrance struct {
 	Private  bool
 	Archived bool
-	Seats    map[string]Role
+	Roles    map[string]Role
 }
 
 // Entrances returns that of each channel by id, a deleted one's as it was at the end.
@@ -27,11 +27,11 @@ func Entrances(store Store) (map[string]Entrance, error) {
 			return nil, err
 		}
 
-		seats := map[string]Role{}
+		roles := map[string]Role{}
 		for _, m := range members {
-			seats[m.Key] = m.Role
+			roles[m.Key] = m.Role
 		}
-		entrances[c.ID] = Entrance{Private: c.Private, Archived: c.Archived, Seats: seats}
+		entrances[c.ID] = Entrance{Private: c.Private, Archived: c.Archived, Roles: roles}
 	}
 	return entrances, nil
 }
@@ -49,17 +49,17 @@ func (r Rules) KeepClosed(later map[string]Entrance) error {
 		if !known {
 			continue
 		}
-		if err := r.narrowSeats(c, entrance.Seats); err != nil {
+		if err := r.narrowRoles(c, entrance.Roles); err != nil {
 			return err
 		}
-		if err := r.shut(c, entrance); err != nil {
+		if err := r.keepPrivateAndArchived(c, entrance); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (r Rules) shut(c *Channel, later Entrance) error {
+func (r Rules) keepPrivateAndArchived(c *Channel, later Entrance) error {
 	var edits protocol.Tags
 	if later.Private && !c.Private {
 		edits = append(edits, protocol.Tag{"visibility", "private"})
@@ -77,7 +77,7 @@ func (r Rules) shut(c *Channel, later Entrance) error {
 // ranks orders the roles by what they allow.
 var ranks = []Role{None, Guest, Bot, Plain, Admin, Owner}
 
-func (r Rules) narrowSeats(c *Channel, later map[string]Role) error {
+func (r Rules) narrowRoles(c *Channel, later map[string]Role) error {
 	members, err := r.Store.Members(c.ID)
 	if err != nil {
 		return err
@@ -92,7 +92,7 @@ func (r Rules) narrowSeats(c *Channel, later map[string]Role) error {
 
 		narrowed = true
 		if role == None {
-			err = r.unseat(c, m.Key)
+			err = r.removeMember(c, m.Key)
 		} else {
 			err = r.PutMember(c, m.Key, role)
 		}

@@ -38,37 +38,43 @@ func (r Rules) Rights() (*Channel, Rights, error) {
 	if r.Operator && c.Type != DM {
 		return c, Rights{Role: Owner}, nil
 	}
+
 	var rights Rights
 	if rights.Role, err = r.Store.Role(c.ID, r.Actor); err != nil {
 		return nil, Rights{}, err
 	}
 	agents, err := r.agentsIn(c, r.Actor)
+	if err != nil {
+		return nil, Rights{}, err
+	}
+
 	for _, agent := range agents {
 		rights.OwnsMember, rights.OwnsOwner = true, rights.OwnsOwner || agent.Role == Owner
 	}
-	if err == nil && c.Private && rights.Role == None && !rights.OwnsMember {
-		err = ErrNotFound
+	if c.Private && rights.Role == None && !rights.OwnsMember {
+		return c, rights, ErrNotFound
 	}
-	return c, rights, err
+	return c, rights, nil
 }
 
-// agentsIn returns the seats of an owner's agents in a channel.
+// agentsIn returns an owner's agents that are members of a channel.
 func (r Rules) agentsIn(c *Channel, owner string) ([]Member, error) {
 	agents, err := r.Standings.Agents(owner)
 	if err != nil {
 		return nil, err
 	}
-	var seats []Member
+
+	var members []Member
 	for _, agent := range agents {
 		role, err := r.Store.Role(c.ID, agent.Key)
 		if err != nil {
 			return nil, err
 		}
 		if role != None {
-			seats = append(seats, Member{Key: agent.Key, Role: role})
+			members = append(members, Member{Key: agent.Key, Role: role})
 		}
 	}
-	return seats, nil
+	return members, nil
 }
 
 // soleOwner reports whether the channel would have no owner without the key.
@@ -100,8 +106,8 @@ func (r Rules) PutMember(c *Channel, key string, role Role) error {
 	return r.Describe(c)
 }
 
-// unseat takes a key out of a channel; the caller describes the channel afterwards.
-func (r Rules) unseat(c *Channel, key string) error {
+// removeMember takes a key out of a channel; the caller describes the channel afterwards.
+func (r Rules) removeMember(c *Channel, key string) error {
 	what := "member_removed"
 	if key == r.Actor {
 		what = "member_left"

@@ -1,7 +1,6 @@
 package git
 
 import (
-	"cmp"
 	"errors"
 	"net/http"
 
@@ -23,13 +22,17 @@ type Access struct {
 }
 
 // Open returns a repository that key may read, and what it may push there. To
-// read takes a seat in the repository's channel, even for the repository's owner
+// read takes membership of the repository's channel, even for the repository's owner
 // and even if the channel is open.
 func (a Access) Open(key, owner, name string) (*Repository, Policy, error) {
 	repo, err := owned(a.Store, owner, name)
-	if repo == nil {
-		return nil, Policy{}, cmp.Or[error](err, ErrNotFound)
+	if err != nil {
+		return nil, Policy{}, err
 	}
+	if repo == nil {
+		return nil, Policy{}, ErrNotFound
+	}
+
 	announcement, err := repo.Announcement(a.Events)
 	switch {
 	case err != nil:
@@ -40,33 +43,45 @@ func (a Access) Open(key, owner, name string) (*Repository, Policy, error) {
 	case announcement != nil && key == owner:
 		// Buzz's clients look for the start of this text, and for its token.
 		return nil, Policy{}, protocol.Refuse(http.StatusNotFound,
-			"run: buzz repos bind --id %s --channel <channel-uuid> (no_channel_binding: repository has no channel binding)", name)
+			"run: buzz repos bind --id %s --channel <channel-uuid> "+
+				"(no_channel_binding: repository has no channel binding)", name)
 	case announcement != nil:
-		return nil, Policy{}, ErrNotFound.Because(protocol.CauseForbidden, "It asked for the repository %s, which its owner has not bound to a channel.", name)
+		return nil, Policy{}, ErrNotFound.Because(protocol.CauseForbidden,
+			"It asked for the repository %s, which its owner has not bound to a channel.", name)
 	}
 	return nil, Policy{}, ErrNotFound
 }
 
-var seatRoles = map[channel.Role]Role{
+var channelRoles = map[channel.Role]Role{
 	channel.Owner: Owner, channel.Admin: Admin, channel.Plain: Member, channel.Bot: Member, channel.Guest: Guest,
 }
 
 func (a Access) policy(key string, announcement *history.Entry) (p Policy, err error) {
 	home, err := channel.Live(a.Channels, announcement.Channel)
+	if err != nil {
+		return p, err
+	}
 	if home == nil {
-		return p, cmp.Or[error](err, ErrNotFound)
+		return p, ErrNotFound
 	}
-	seat, err := a.Channels.Role(home.ID, key)
-	if seat == channel.None {
+
+	role, err := a.Channels.Role(home.ID, key)
+	if err != nil {
+		return p, err
+	}
+	if role == channel.None {
 		name, _ := announcement.Slot()
-		return p, cmp.Or[error](err, ErrNotFound.By(key).About(home.ID).
-			Because(protocol.CauseNotInChannel, "It asked for the repository %s, but is not a member of its channel.", name))
+		return p, ErrNotFound.By(key).About(home.ID).
+			Because(protocol.CauseNotInChannel,
+				"It asked for the repository %s, but is not a member of its channel.", name)
 	}
+
 	author, err := member.Latest(a.Standings, announcement.PubKey)
 	if err != nil {
 		return p, err
 	}
-	if p.role = seatRoles[seat]; key == author.Key || key == author.Owner {
+	p.role = channelRoles[role]
+	if key == author.Key || key == author.Owner {
 		p.role = Owner
 	}
 	if p.protections, err = parseProtections(announcement.Event); err != nil {

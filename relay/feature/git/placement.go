@@ -15,7 +15,8 @@ var (
 	// topicKinds open a discussion in a repository.
 	topicKinds = []int{KindPatch, KindPullRequest, KindIssue}
 	// WorkKinds are NIP-34's patches, pull requests, issues and their statuses.
-	WorkKinds = append([]int{KindPullRequestUpdate, KindStatusOpen, KindStatusMerged, KindStatusClosed, KindStatusDraft}, topicKinds...)
+	WorkKinds = append([]int{KindPullRequestUpdate, KindStatusOpen, KindStatusMerged, KindStatusClosed,
+		KindStatusDraft}, topicKinds...)
 	// placedKinds add what people say about those. Buzz Desktop comments with notes.
 	placedKinds = append([]int{protocol.KindNote, kindComment, protocol.KindReaction}, WorkKinds...)
 )
@@ -41,11 +42,16 @@ func (r Rules) Place() error {
 	for _, address := range r.Event.Values("a") {
 		if owner, name, ok := parseAddress(address); ok {
 			repo, err := owned(r.Store, owner, name)
-			if repo != nil && repo.Channel != "" || err != nil {
-				return r.placeWith(repo, err)
+			if err != nil {
+				return err
+			}
+			if repo != nil && repo.Channel != "" {
+				r.Event.Channel = repo.Channel
+				return nil
 			}
 		}
 	}
+
 	root := cmp.Or(r.Event.Tag("E"), r.Event.Tag("e"))
 	if !protocol.IsID(root) {
 		return nil
@@ -60,14 +66,14 @@ func (r Rules) Place() error {
 // PlaceState is Place for a client's own kind 30618, which names a repository by d.
 func (r Rules) PlaceState() error {
 	name, _ := r.Event.Slot()
-	return r.placeWith(Named(r.Store, name))
-}
-
-func (r Rules) placeWith(repo *Repository, err error) error {
+	repo, err := Named(r.Store, name)
+	if err != nil {
+		return err
+	}
 	if repo != nil {
 		r.Event.Channel = repo.Channel
 	}
-	return err
+	return nil
 }
 
 // moveEvents takes the events that were placed with a repository to another channel.
@@ -77,15 +83,22 @@ func (r Rules) moveEvents(repo *Repository, to string) error {
 		if e.Channel != repo.Channel || !LooksGlobal(e.Event) && e.Kind != protocol.KindReaction {
 			return nil
 		}
-		if err := r.Store.MoveEvent(e, to); err != nil || !slices.Contains(topicKinds, e.Kind) {
+		if err := r.Store.MoveEvent(e, to); err != nil {
 			return err
 		}
-		return cmp.Or(r.eachTagged(placedKinds, "e", e.ID, move), r.eachTagged(placedKinds, "E", e.ID, move))
+		if !slices.Contains(topicKinds, e.Kind) {
+			return nil
+		}
+		if err := r.eachTagged(placedKinds, "e", e.ID, move); err != nil {
+			return err
+		}
+		return r.eachTagged(placedKinds, "E", e.ID, move)
 	}
-	return cmp.Or(
-		r.eachTagged([]int{KindState}, "d", repo.Name, move),
-		r.eachTagged(placedKinds, "a", repo.address(), move),
-	)
+
+	if err := r.eachTagged([]int{KindState}, "d", repo.Name, move); err != nil {
+		return err
+	}
+	return r.eachTagged(placedKinds, "a", repo.address(), move)
 }
 
 // eachTagged visits the events of some kinds that have a tag, a page at a time.

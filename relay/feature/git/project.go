@@ -1,8 +1,6 @@
 package git
 
-import (
-	"github.com/skep-relay/skep/relay/protocol"
-)
+import "github.com/skep-relay/skep/relay/protocol"
 
 const maxProjectMembers = 64
 
@@ -21,15 +19,18 @@ func CheckProject(e *protocol.Event) error {
 	if e.Tag("d") == "" {
 		return protocol.Invalid("[d-empty] project event `d` tag must not be empty")
 	}
+
 	if err := checkProjectMembers(e.Named("a")); err != nil {
 		return err
 	}
 	for _, field := range projectFields {
 		if n := len(e.Named(field.name)); n > 1 {
-			return protocol.Invalid("[metadata-cardinality] project event must have at most one `%s` tag (got %d)", field.name, n)
+			return protocol.Invalid("[metadata-cardinality] project event must have at most one `%s` tag (got %d)",
+				field.name, n)
 		}
 		if n := len(e.Tag(field.name)); n > field.limit {
-			return protocol.Invalid("[metadata-length] project event `%s` tag too long (%d bytes, max %d)", field.name, n, field.limit)
+			return protocol.Invalid("[metadata-length] project event `%s` tag too long (%d bytes, max %d)",
+				field.name, n, field.limit)
 		}
 	}
 	return nil
@@ -37,16 +38,20 @@ func CheckProject(e *protocol.Event) error {
 
 func checkProjectMembers(members protocol.Tags) error {
 	if len(members) > maxProjectMembers {
-		return protocol.Invalid("[member-cap] project event must have at most %d member `a` tags (got %d)", maxProjectMembers, len(members))
+		return protocol.Invalid("[member-cap] project event must have at most %d member `a` tags (got %d)",
+			maxProjectMembers, len(members))
 	}
+
 	seen := map[string]bool{}
 	for _, tag := range members {
 		if len(tag) != 2 && len(tag) != 3 {
-			return protocol.Invalid("[member-tag-arity] project event member `a` tag must have exactly 2 or 3 elements (got %d)", len(tag))
+			return protocol.Invalid(
+				"[member-tag-arity] project event member `a` tag must have exactly 2 or 3 elements (got %d)", len(tag))
 		}
 		address := tag[1]
 		if _, _, ok := parseAddress(address); !ok {
-			return protocol.Invalid("[member-coordinate-malformed] project event member `a` tag must be `30617:<lowercase-64-hex-owner>:<repo-d>` (got %q)", address)
+			return protocol.Invalid("[member-coordinate-malformed] project event member `a` tag must be "+
+				"`%d:<lowercase-64-hex-owner>:<repo-d>` (got %q)", KindAnnouncement, address)
 		}
 		if seen[address] {
 			return protocol.Invalid("[member-duplicate] project event has duplicate member coordinate %q", address)

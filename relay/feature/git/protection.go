@@ -48,6 +48,7 @@ func parseProtections(announcement *protocol.Event) ([]protection, error) {
 	if len(tags) > maxProtections {
 		return nil, fmt.Errorf("a repository has at most %d buzz-protect tags", maxProtections)
 	}
+
 	var all []protection
 	for _, tag := range tags {
 		p, err := parseProtection(tag[1:])
@@ -66,6 +67,7 @@ func parseProtection(values []string) (p protection, err error) {
 	if p.pattern, err = parsePattern(values[0]); err != nil {
 		return p, fmt.Errorf("pattern %q: %w", values[0], err)
 	}
+
 	for _, rule := range values[1:] {
 		switch rule {
 		case "push:member":

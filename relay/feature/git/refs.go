@@ -85,6 +85,7 @@ func (r Refs) Apply(updates []Update) (Refs, error) {
 			delete(next, u.Ref)
 		}
 	}
+
 	taken := spellingsOf(r)
 	return next, deny(updates, func(u Update) error {
 		if _, exists := r[u.Ref]; exists {

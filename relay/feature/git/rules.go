@@ -1,7 +1,6 @@
 package git
 
 import (
-	"cmp"
 	"net/http"
 	"strings"
 
@@ -40,8 +39,10 @@ func (r Rules) PlaceAnnouncement() error {
 func (r Rules) Announce() error {
 	name, _ := r.Event.Slot()
 	if !ValidName(name) {
-		return protocol.Invalid("a repository's name (its d tag) is 1 to 64 of A-Z a-z 0-9 . _ - with no dot first and no two in a row")
+		return protocol.Invalid(
+			"a repository's name (its d tag) is 1 to 64 of A-Z a-z 0-9 . _ - with no dot first and no two in a row")
 	}
+
 	repo, err := r.Store.ByName(name)
 	switch {
 	case err != nil:
@@ -60,9 +61,14 @@ func (r Rules) create(name string) error {
 	} else if n >= MaxPerOwner {
 		return protocol.Invalid("a key may have at most %d repositories; delete one first", MaxPerOwner)
 	}
+
 	repo := &Repository{ID: uuid.NewString(), Name: name, Owner: r.Event.PubKey, CreatedAt: r.Now.Unix()}
 	r.Audit("repository_created", name, audit.Fields{})
-	if err := cmp.Or(r.Store.Put(repo), r.bind(repo)); err != nil {
+	if err := r.Store.Put(repo); err != nil {
+		return err
+	}
+
+	if err := r.bind(repo); err != nil {
 		return err
 	}
 	r.emitState(repo, State{Head: DefaultBranch})
@@ -96,17 +102,26 @@ func (r Rules) Retract(announcement *protocol.Event) error {
 // Delete deletes a repository and its announcement. It asks for no permission.
 func (r Rules) Delete(name string) error {
 	repo, err := Named(r.Store, name)
-	if repo == nil {
-		return cmp.Or[error](err, protocol.Refuse(http.StatusNotFound, "there is no repository named %q", name))
+	if err != nil {
+		return err
 	}
-	return cmp.Or(r.erase(KindAnnouncement, repo.Owner, name), r.remove(repo))
+	if repo == nil {
+		return protocol.Refuse(http.StatusNotFound, "there is no repository named %q", name)
+	}
+	if err := r.erase(KindAnnouncement, repo.Owner, name); err != nil {
+		return err
+	}
+	return r.remove(repo)
 }
 
 // remove frees the name at once, and leaves the folder to whoever reads Store.Deleted.
 func (r Rules) remove(repo *Repository) error {
 	repo.Deleted = true
 	r.Audit("repository_deleted", repo.Name, audit.Fields{Target: repo.Owner})
-	return cmp.Or(r.erase(KindState, r.RelayKey, repo.Name), r.Store.Put(repo))
+	if err := r.erase(KindState, r.RelayKey, repo.Name); err != nil {
+		return err
+	}
+	return r.Store.Put(repo)
 }
 
 func (r Rules) erase(kind int, author, name string) error {

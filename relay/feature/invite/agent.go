@@ -20,28 +20,31 @@ type Grant struct {
 
 // AgentScopes returns the most that a new agent gets: every scope but the admin ones.
 func AgentScopes() auth.Scopes {
-	return slices.DeleteFunc(slices.Clone(auth.KnownScopes), func(s auth.Scope) bool { return strings.HasPrefix(string(s), "admin:") })
+	isAdmin := func(s auth.Scope) bool { return strings.HasPrefix(string(s), "admin:") }
+	return slices.DeleteFunc(slices.Clone(auth.KnownScopes), isAdmin)
 }
 
-// AddAgent makes a new member the host key's agent, and seats it as a bot in those of the
+// AddAgent makes a new member the host key's agent, and adds it as a bot in those of the
 // grant's channels that are still in use. A key that was narrowed before stays so.
-func (d Rules) AddAgent(key string, grant Grant) error {
-	before, err := d.Roster.Store.Get(key)
+func (r Rules) AddAgent(key string, grant Grant) error {
+	before, err := r.Roster.Store.Get(key)
 	if err != nil {
 		return err
 	}
-	if before.Owner != "" && before.Owner != d.HostKey { // or it would shed that owner's restrictions
+	if before.Owner != "" && before.Owner != r.HostKey { // or it would shed that owner's restrictions
 		return protocol.Refuse(http.StatusConflict, "this key is already someone else's agent: join with a new key")
 	}
+
 	scopes := grant.Scopes.Within(before.Scopes)
-	d.Audit("agent_added", key, audit.Fields{Scopes: scopes.Strings()})
-	if err := d.Roster.Amend(key, func(s *member.Standing) { s.Owner, s.Scopes = d.HostKey, scopes }); err != nil {
+	r.Audit("agent_added", key, audit.Fields{Scopes: scopes.Strings()})
+	if err := r.Roster.Amend(key, func(s *member.Standing) { s.Owner, s.Scopes = r.HostKey, scopes }); err != nil {
 		return err
 	}
+
 	for _, id := range grant.Channels {
-		c, err := channel.Live(d.Channels.Store, id)
+		c, err := channel.Live(r.Channels.Store, id)
 		if c != nil && !c.Archived {
-			err = d.Channels.PutMember(c, key, channel.Bot)
+			err = r.Channels.PutMember(c, key, channel.Bot)
 		}
 		if err != nil {
 			return err

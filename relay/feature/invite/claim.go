@@ -17,55 +17,69 @@ type Claim struct {
 // the ways in which it fails.
 type Outcome string
 
-// The outcomes. Only Joined uses a seat.
+// The outcomes. Only Joined counts as a use.
 const (
 	Joined        Outcome = "joined"
 	AlreadyMember Outcome = "already_member"
 )
 
-// Claim lets the actor join by a code. Writes are serial, so the last seat goes
+// Claim lets the actor join by a code. Writes are serial, so the last use goes
 // to exactly one of those who race for it.
-func (d Rules) Claim(claim Claim) (Outcome, error) {
+func (r Rules) Claim(claim Claim) (Outcome, error) {
 	code := strings.TrimSpace(claim.Code)
-	if err := d.Seal.checkCode(code, d.Community.PublicID(), d.Now); err != nil {
+	if err := r.Seal.checkCode(code, r.Community.PublicID(), r.Now); err != nil {
 		return "", err
 	}
-	policy, err := d.Store.Policy()
+
+	policy, err := r.Store.Policy()
 	if err != nil {
 		return "", err
 	}
-	if policy.Active() && !d.Seal.accepts(claim.Receipt, code, policy, d.Now) {
+	if policy.Active() && !r.Seal.accepts(claim.Receipt, code, policy, r.Now) {
 		return "", ErrPolicyRequired
 	}
-	outcome, err := d.seat(code)
-	if err != nil || !policy.Active() {
-		return outcome, err
-	}
-	return outcome, d.Store.Accept(Acceptance{Key: d.Actor, Version: policy.Version(), AcceptedAt: d.Now.Unix()})
-}
 
-func (d Rules) seat(code string) (Outcome, error) {
-	invite, err := Find(d.Store, d.Seal, d.Community.PublicID(), code, d.Now)
-	if invite == nil {
-		return "", err
-	}
-	// A member's second claim succeeds even if they took the last seat themselves.
-	if s, err := d.Roster.Store.Get(d.Actor); s.Role != member.None || err != nil {
-		return AlreadyMember, err
-	}
+	outcome, err := r.redeem(code)
 	if err != nil {
 		return "", err
 	}
-	if _, err := d.Roster.Welcome(d.Actor, invite.ID); err != nil || invite.ID == "" {
-		return Joined, err
+	if !policy.Active() {
+		return outcome, nil
+	}
+	return outcome, r.Store.Accept(Acceptance{Key: r.Actor, Version: policy.Version(), AcceptedAt: r.Now.Unix()})
+}
+
+func (r Rules) redeem(code string) (Outcome, error) {
+	invite, refusal := Find(r.Store, r.Seal, r.Community.PublicID(), code, r.Now)
+	if invite == nil {
+		return "", refusal
+	}
+
+	// A member's second claim succeeds even if they took the last use themselves.
+	s, err := r.Roster.Store.Get(r.Actor)
+	if err != nil {
+		return "", err
+	}
+	if s.Role != member.None {
+		return AlreadyMember, nil
+	}
+	if refusal != nil {
+		return "", refusal
+	}
+
+	if _, err := r.Roster.Welcome(r.Actor, invite.ID); err != nil {
+		return "", err
+	}
+	if invite.ID == "" {
+		return Joined, nil
 	}
 	if invite.ForAgents() {
-		if err := d.AddAgent(d.Actor, invite.Agent); err != nil {
+		if err := r.AddAgent(r.Actor, invite.Agent); err != nil {
 			return "", err
 		}
 	}
 	invite.Uses++
-	return Joined, d.Store.Put(*invite)
+	return Joined, r.Store.Put(*invite)
 }
 
 // Find returns the invite behind a code of the community with that PublicID, and spends
@@ -78,6 +92,7 @@ func Find(store Store, seal Seal, community, code string, now time.Time) (*Invit
 	if !strings.HasPrefix(code, codePrefix) {
 		return &Invite{}, nil
 	}
+
 	invite, err := store.ByHash(Hash(code))
 	if err != nil {
 		return nil, err
@@ -85,6 +100,7 @@ func Find(store Store, seal Seal, community, code string, now time.Time) (*Invit
 	if invite == nil {
 		return nil, ErrInvalid
 	}
+
 	switch invite.State(now) {
 	case Revoked:
 		return nil, errRevoked.About(invite.ID)

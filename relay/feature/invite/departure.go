@@ -4,17 +4,17 @@ import "github.com/skep-relay/skep/relay/feature/member"
 
 // Depart forgets that a key accepted the join policy. Its successor keeps that evidence,
 // with its dates. Review ends the key's invites: whoever took the key may have minted them.
-func (d Rules) Depart(gone member.Standing) error {
+func (r Rules) Depart(gone member.Standing) error {
 	if gone.Successor != "" {
-		if err := d.copyAcceptances(gone.Key, gone.Successor); err != nil {
+		if err := r.copyAcceptances(gone.Key, gone.Successor); err != nil {
 			return err
 		}
 	}
-	return d.Store.ForgetAcceptances(gone.Key)
+	return r.Store.ForgetAcceptances(gone.Key)
 }
 
-func (d Rules) copyAcceptances(from, to string) error {
-	all, err := d.Store.Acceptances()
+func (r Rules) copyAcceptances(from, to string) error {
+	all, err := r.Store.Acceptances()
 	if err != nil {
 		return err
 	}
@@ -24,7 +24,7 @@ func (d Rules) copyAcceptances(from, to string) error {
 			continue
 		}
 		a.Key = to
-		if err := d.Store.Accept(a); err != nil {
+		if err := r.Store.Accept(a); err != nil {
 			return err
 		}
 	}

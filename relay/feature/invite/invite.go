@@ -55,7 +55,7 @@ func (i *Invite) State(now time.Time) State {
 	return Open
 }
 
-// Remaining returns the seats that are left, or nil for no limit.
+// Remaining returns the uses that are left, or nil for no limit.
 func (i *Invite) Remaining() *int {
 	if i.MaxUses == nil {
 		return nil
@@ -90,13 +90,15 @@ type Store interface {
 // The refusals of a claim.
 var (
 	ErrInvalid = protocol.Refuse(http.StatusForbidden, "invite_invalid").
-			Because(protocol.CauseInviteInvalid, "Its invite code is not one of this community's; it may be cut short or mistyped.")
+			Because(protocol.CauseInviteInvalid,
+			"Its invite code is not one of this community's; it may be cut short or mistyped.")
 	ErrExpired = protocol.Refuse(http.StatusForbidden, "invite_expired").
 			Because(protocol.CauseInviteExpired, "Its invite has expired.")
 	ErrExhausted = protocol.Refuse(http.StatusForbidden, "invite_exhausted").
 			Because(protocol.CauseInviteExhausted, "Its invite has no uses left.")
 	ErrPolicyRequired = protocol.Refuse(http.StatusForbidden, "join_policy_required").
-				Because(protocol.CausePolicyRequired, "It has not accepted the current join policy; the invite's page asks for that.")
+				Because(protocol.CausePolicyRequired,
+			"It has not accepted the current join policy; the invite's page asks for that.")
 
 	errRevoked = ErrInvalid.Because(protocol.CauseInviteRevoked, "Its invite was revoked.")
 )
@@ -116,7 +118,10 @@ func newCode() string {
 
 func wellFormed(code string) bool {
 	random, err := b64.DecodeString(strings.TrimPrefix(code, codePrefix))
-	return err == nil && len(random) == codeBytes && code == codePrefix+b64.EncodeToString(random)
+	if err != nil {
+		return false
+	}
+	return len(random) == codeBytes && code == codePrefix+b64.EncodeToString(random)
 }
 
 // Hash returns what is stored of a code.

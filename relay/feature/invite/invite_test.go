@@ -79,7 +79,7 @@ func TestTheFiveOutcomes(t *testing.T) {
 	t.Parallel()
 	s := Start(t)
 	guest, code := protocol.NewSigner(), s.Invite(F{"max_uses": 1, "ttl_secs": 60})
-	require.Equal(t, "already_member", outcome(s.Claim(s.Owner, code)), "which takes no seat")
+	require.Equal(t, "already_member", outcome(s.Claim(s.Owner, code)), "which counts as no use")
 	require.Equal(t, member.Owner, s.Standing(s.Owner).Role)
 	for _, bad := range []string{"", "v2.", code[:45], code + "A", code + "=", code[:20] + "\n" + code[20:], "v2." + strings.Repeat("A", 43), code[3:]} {
 		require.Equal(t, Refused{Status: 403, Text: "invite_invalid"}, s.Claim(protocol.NewSigner(), bad).Refusal(), bad)
@@ -102,7 +102,7 @@ func TestTheFiveOutcomes(t *testing.T) {
 	require.Equal(t, "invite_invalid", newcomerClaims(s, code), "it was pruned")
 }
 
-func TestFortyKeysRaceForThreeSeats(t *testing.T) {
+func TestFortyKeysRaceForThreeUses(t *testing.T) {
 	t.Parallel()
 	s := Start(t)
 	code := s.Invite(F{"max_uses": 3})

@@ -51,21 +51,27 @@ func (p Policy) Version() string {
 // SetPolicy replaces the join policy; the zero Policy clears it. Members stay,
 // whatever they accepted. A text's version does not depend on the editor that
 // saved it: a byte-order mark, CRLF and outer spaces are dropped.
-func (d Rules) SetPolicy(policy Policy) (Policy, error) {
+func (r Rules) SetPolicy(policy Policy) (Policy, error) {
 	for name, text := range map[string]*string{"terms": &policy.Terms, "privacy notice": &policy.Privacy} {
 		*text = strings.TrimSpace(strings.ReplaceAll(strings.TrimPrefix(*text, "\ufeff"), "\r\n", "\n"))
 		if len(*text) > maxPolicyText {
-			return Policy{}, protocol.Refuse(http.StatusBadRequest, "the %s: %d bytes is over the limit of %d", name, len(*text), maxPolicyText)
+			return Policy{}, protocol.Refuse(http.StatusBadRequest,
+				"the %s: %d bytes is over the limit of %d", name, len(*text), maxPolicyText)
 		}
 		if !utf8.ValidString(*text) || strings.ContainsRune(*text, 0) {
 			return Policy{}, protocol.Refuse(http.StatusBadRequest, "the %s: save the text as UTF-8", name)
 		}
 	}
-	if old, err := d.Store.Policy(); old == policy || err != nil {
+
+	old, err := r.Store.Policy()
+	if err != nil {
 		return policy, err
 	}
-	d.Audit("policy_changed", policy.Version(), audit.Fields{To: strconv.FormatBool(policy.Active())})
-	return policy, d.Store.PutPolicy(policy)
+	if old == policy {
+		return policy, nil
+	}
+	r.Audit("policy_changed", policy.Version(), audit.Fields{To: strconv.FormatBool(policy.Active())})
+	return policy, r.Store.PutPolicy(policy)
 }
 
 // markdown has no parser for raw HTML, so HTML in a policy shows as the text it is.

@@ -24,8 +24,8 @@ func Spending(store Store) (map[string]Spent, error) {
 
 // KeepClosed is for invites that have gone back in time: what was used or revoked later
 // stays so, and a later join policy stays in force.
-func (d Rules) KeepClosed(later map[string]Spent, policy Policy) error {
-	all, err := d.Store.All()
+func (r Rules) KeepClosed(later map[string]Spent, policy Policy) error {
+	all, err := r.Store.All()
 	if err != nil {
 		return err
 	}
@@ -34,7 +34,7 @@ func (d Rules) KeepClosed(later map[string]Spent, policy Policy) error {
 		spent := later[invite.ID]
 		invite.Uses = max(invite.Uses, spent.Uses)
 		invite.RevokedAt = cmp.Or(invite.RevokedAt, spent.RevokedAt)
-		if err := d.Store.Put(invite); err != nil {
+		if err := r.Store.Put(invite); err != nil {
 			return err
 		}
 	}
@@ -42,6 +42,6 @@ func (d Rules) KeepClosed(later map[string]Spent, policy Policy) error {
 	if !policy.Active() {
 		return nil
 	}
-	_, err = d.SetPolicy(policy)
+	_, err = r.SetPolicy(policy)
 	return err
 }

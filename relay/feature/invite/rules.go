@@ -56,12 +56,15 @@ type Minted struct {
 }
 
 // Authorize refuses an actor who may not create, list or revoke invites.
-func (d Rules) Authorize(verb string) error {
-	role, err := d.Roster.ActorRole()
-	if err == nil && !role.Manages() {
-		return NotManager(d.Actor, verb)
+func (r Rules) Authorize(verb string) error {
+	role, err := r.Roster.ActorRole()
+	if err != nil {
+		return err
 	}
-	return err
+	if !role.Manages() {
+		return NotManager(r.Actor, verb)
+	}
+	return nil
 }
 
 // NotManager refuses a key that is neither owner nor admin.
@@ -71,50 +74,60 @@ func NotManager(key, verb string) *protocol.Refusal {
 }
 
 // Mint makes an invite whose link starts with address.
-func (d Rules) Mint(terms Terms, address string) (Minted, error) {
-	if err := d.Authorize("create"); err != nil {
+func (r Rules) Mint(terms Terms, address string) (Minted, error) {
+	if err := r.Authorize("create"); err != nil {
 		return Minted{}, err
 	}
 	ttl, label := int64(DefaultTTL.Seconds()), strings.TrimSpace(terms.Label)
 	if terms.TTLSeconds != nil {
 		ttl = *terms.TTLSeconds
 	}
+
 	switch {
 	case ttl < int64(MinTTL.Seconds()) || ttl > int64(MaxTTL.Seconds()):
-		return Minted{}, protocol.Refuse(http.StatusBadRequest, "ttl_secs must be between %.0f and %.0f", MinTTL.Seconds(), MaxTTL.Seconds())
+		return Minted{}, protocol.Refuse(http.StatusBadRequest,
+			"ttl_secs must be between %.0f and %.0f", MinTTL.Seconds(), MaxTTL.Seconds())
 	case terms.MaxUses != nil && (*terms.MaxUses < 1 || *terms.MaxUses > MaxUses):
 		return Minted{}, protocol.Refuse(http.StatusBadRequest, "max_uses must be between 1 and %d", MaxUses)
 	case utf8.RuneCountInString(label) > maxLabel || strings.ContainsFunc(label, unicode.IsControl):
-		return Minted{}, protocol.Refuse(http.StatusBadRequest, "label must be one line of at most %d characters", maxLabel)
+		return Minted{}, protocol.Refuse(http.StatusBadRequest,
+			"label must be one line of at most %d characters", maxLabel)
 	}
-	if err := d.Store.Prune(d.Now.Add(-retention).Unix()); err != nil {
+
+	if err := r.Store.Prune(r.Now.Add(-retention).Unix()); err != nil {
 		return Minted{}, err
 	}
 	code := newCode()
 	invite := Invite{
 		ID: uuid.Must(uuid.NewV7()).String(), Hash: Hash(code), Label: label, Address: address, MaxUses: terms.MaxUses,
-		CreatedBy: d.Actor, CreatedAt: d.Now.Unix(), ExpiresAt: d.Now.Unix() + ttl, Agent: terms.Agent,
+		CreatedBy: r.Actor, CreatedAt: r.Now.Unix(), ExpiresAt: r.Now.Unix() + ttl, Agent: terms.Agent,
 	}
-	d.Audit("invite_created", invite.ID, audit.Fields{Name: label})
+
+	r.Audit("invite_created", invite.ID, audit.Fields{Name: label})
 	return Minted{
 		ID: invite.ID, Code: code, URL: address + "/invite/" + code,
 		ExpiresAt: invite.ExpiresAt, MaxUses: invite.MaxUses, UsesRemaining: invite.MaxUses,
-	}, d.Store.Put(invite)
+	}, r.Store.Put(invite)
 }
 
 // Revoke ends the invite that has this id or code, and returns it. Those who have
 // joined by it stay.
-func (d Rules) Revoke(idOrCode string) (*Invite, error) {
-	if err := d.Authorize("revoke"); err != nil {
+func (r Rules) Revoke(idOrCode string) (*Invite, error) {
+	if err := r.Authorize("revoke"); err != nil {
 		return nil, err
 	}
 	if idOrCode = strings.TrimSpace(idOrCode); idOrCode == "" {
 		return nil, protocol.Refuse(http.StatusBadRequest, "give the invite's id or its code")
 	}
-	invite, err := d.Store.ByHash(Hash(idOrCode))
-	if invite == nil && err == nil {
-		invite, err = d.Store.ByID(strings.ToLower(idOrCode))
+
+	invite, err := r.Store.ByHash(Hash(idOrCode))
+	if err != nil {
+		return nil, err
 	}
+	if invite == nil {
+		invite, err = r.Store.ByID(strings.ToLower(idOrCode))
+	}
+
 	switch {
 	case err != nil:
 		return nil, err
@@ -123,28 +136,30 @@ func (d Rules) Revoke(idOrCode string) (*Invite, error) {
 	case invite.RevokedAt != 0:
 		return invite, nil
 	}
-	invite.RevokedAt = d.Now.Unix()
-	d.Audit("invite_revoked", invite.ID, audit.Fields{Name: invite.Label})
-	return invite, d.Store.Put(*invite)
+
+	invite.RevokedAt = r.Now.Unix()
+	r.Audit("invite_revoked", invite.ID, audit.Fields{Name: invite.Label})
+	return invite, r.Store.Put(*invite)
 }
 
 // Review revokes a key's open invites if it could no longer mint them. A ban shuts out
 // its agents too, and so ends theirs.
-func (d Rules) Review(key string) error {
-	s, err := d.Roster.Store.Get(key)
+func (r Rules) Review(key string) error {
+	s, err := r.Roster.Store.Get(key)
 	makers := []member.Standing{s}
 	switch {
 	case err != nil:
 		return err
-	case s.Ban.Active(d.Now):
-		if makers, err = member.Departing(d.Roster.Store, key); err != nil {
+	case s.Ban.Active(r.Now):
+		if makers, err = member.Departing(r.Roster.Store, key); err != nil {
 			return err
 		}
 	case s.Role.Manages():
 		return nil
 	}
+
 	for _, maker := range makers {
-		if err := d.Store.RevokeBy(maker.Key, d.Now.Unix()); err != nil {
+		if err := r.Store.RevokeBy(maker.Key, r.Now.Unix()); err != nil {
 			return err
 		}
 	}

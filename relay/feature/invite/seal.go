@@ -45,10 +45,20 @@ func (s Seal) open(token string, most int) (content sealed, ok bool) {
 		return content, false
 	}
 	left, right, _ := strings.Cut(token, ".")
-	payload, payloadErr := b64.DecodeString(left)
-	mac, macErr := b64.DecodeString(right)
-	ok = payloadErr == nil && macErr == nil && hmac.Equal(mac, s.mac(payload)) && json.Unmarshal(payload, &content) == nil
-	return content, ok
+	payload, err := b64.DecodeString(left)
+	if err != nil {
+		return content, false
+	}
+	mac, err := b64.DecodeString(right)
+	if err != nil {
+		return content, false
+	}
+	if !hmac.Equal(mac, s.mac(payload)) {
+		return content, false
+	}
+
+	err = json.Unmarshal(payload, &content)
+	return content, err == nil
 }
 
 // checkCode checks all of a v1 code, and the form of a v2 code.
@@ -59,6 +69,7 @@ func (s Seal) checkCode(code, community string, now time.Time) error {
 		}
 		return nil
 	}
+
 	content, ok := s.open(code, maxV1Code)
 	switch {
 	case ok && content.Expires < now.Unix():

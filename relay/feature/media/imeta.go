@@ -50,6 +50,7 @@ func parseImeta(tag protocol.Tag) (map[string]string, error) {
 		}
 		fields[key] = value
 	}
+
 	name, named := fields["filename"]
 	switch {
 	case fields["url"] == "" || fields["m"] == "" || fields["x"] == "" || fields["size"] == "":
@@ -72,6 +73,7 @@ func (a attachments) check(fields map[string]string) error {
 	case name.SHA256 != fields["x"]:
 		return protocol.Invalid("imeta url hash does not match x")
 	}
+
 	file, err := a.store.Get(name.SHA256)
 	switch {
 	case errors.Is(err, ErrNotFound):
@@ -85,6 +87,7 @@ func (a attachments) check(fields map[string]string) error {
 	case fields["size"] != strconv.FormatInt(file.Size, 10):
 		return protocol.Invalid("imeta size (%.20s) does not match stored size (%d)", fields["size"], file.Size)
 	}
+
 	if link, given := fields["thumb"]; given {
 		if thumb, _ := a.name(link); thumb != (Name{file.SHA256, thumbnailExt}) || !thumb.Fits(file) {
 			return protocol.Invalid("imeta thumb must be a local .thumb.jpg path of image x")
@@ -99,16 +102,27 @@ func (a attachments) checkVideo(fields map[string]string, file File) error {
 			return protocol.Invalid("imeta %s is only valid for video/mp4, not %s", key, file.MIME)
 		}
 	}
+
 	if text, given := fields["duration"]; given {
-		if seconds, err := strconv.ParseFloat(text, 64); err != nil || math.IsNaN(seconds) || math.Abs(seconds-file.Duration) > 0.1 {
+		seconds, err := strconv.ParseFloat(text, 64)
+		if err != nil {
+			return protocol.Invalid("imeta duration (%.20s) does not match stored duration (%g)", text, file.Duration)
+		}
+		if math.IsNaN(seconds) || math.Abs(seconds-file.Duration) > 0.1 {
 			return protocol.Invalid("imeta duration (%.20s) does not match stored duration (%g)", text, file.Duration)
 		}
 	}
+
 	if text, given := fields["bitrate"]; given {
-		if rate, err := strconv.ParseUint(text, 10, 64); err != nil || rate == 0 {
+		rate, err := strconv.ParseUint(text, 10, 64)
+		if err != nil {
+			return protocol.Invalid("imeta bitrate must be a positive integer")
+		}
+		if rate == 0 {
 			return protocol.Invalid("imeta bitrate must be a positive integer")
 		}
 	}
+
 	if link, given := fields["image"]; given {
 		return a.checkPoster(link)
 	}
@@ -120,6 +134,7 @@ func (a attachments) checkPoster(link string) error {
 	if !local {
 		return protocol.Invalid("imeta image must be a local /media/ path")
 	}
+
 	poster, err := a.store.Get(name.SHA256)
 	switch {
 	case errors.Is(err, ErrNotFound):
@@ -127,7 +142,8 @@ func (a attachments) checkPoster(link string) error {
 	case err != nil:
 		return err
 	case !poster.IsImage() || name.Ext != poster.Ext:
-		return protocol.Invalid("imeta image must reference an image file (jpg, png, gif, webp), not video or a thumbnail")
+		return protocol.Invalid(
+			"imeta image must reference an image file (jpg, png, gif, webp), not video or a thumbnail")
 	}
 	return nil
 }

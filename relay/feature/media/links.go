@@ -138,7 +138,10 @@ func (l Links) review(hashes []string) error {
 
 		if len(places) == 0 {
 			// No upload can be under way that Sweep need wait for, so the bytes are due at once.
-			err = cmp.Or(l.Files.Delete(sha256), l.Files.SetLoose(sha256, 0))
+			if err := l.Files.Delete(sha256); err != nil {
+				return err
+			}
+			err = l.Files.SetLoose(sha256, 0)
 		} else {
 			err = l.confine(sha256, places)
 		}

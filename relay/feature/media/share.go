@@ -18,9 +18,13 @@ type Sharing struct {
 // MayRead reports whether a member may read a file, or with no key whether every member may.
 func (s Sharing) MayRead(sha256, key string) (bool, error) {
 	shares, err := s.Files.Shares(sha256)
-	if err != nil || len(shares) == 0 {
-		return err == nil, err
+	if err != nil {
+		return false, err
 	}
+	if len(shares) == 0 {
+		return true, nil
+	}
+
 	for _, id := range shares {
 		if id == "" {
 			return true, nil
@@ -43,6 +47,7 @@ func (s Sharing) Note(record protocol.Record) error {
 			return err
 		}
 	}
+
 	for _, tag := range record.Named("imeta") {
 		if fields, _ := parseImeta(tag); fields["filename"] != "" {
 			if err := s.Files.SetFilename(fields["x"], fields["filename"]); err != nil {
@@ -62,6 +67,7 @@ func (s Sharing) share(sha256 string, record protocol.Record) error {
 	if err != nil {
 		return err
 	}
+
 	holds, err := s.Files.IsHolder(sha256, record.PubKey)
 	if err != nil {
 		return err

@@ -36,7 +36,8 @@ var ErrAuthentication = protocol.Refuse(http.StatusUnauthorized, "authentication
 
 // StaleToken refuses a token that was signed too long ago.
 func StaleToken(age time.Duration) *protocol.Refusal {
-	return ErrAuthentication.Because(protocol.CauseClockSkew, "Its Blossom token has expired: it is %.0f seconds old, or its clock is that far behind.", age.Seconds())
+	return ErrAuthentication.Because(protocol.CauseClockSkew,
+		"Its Blossom token has expired: it is %.0f seconds old, or its clock is that far behind.", age.Seconds())
 }
 
 // Request is what a token must have been signed for.
@@ -51,7 +52,8 @@ type Request struct {
 func Authenticate(header string, req Request, now time.Time) (*protocol.Event, error) {
 	token := parseToken(header)
 	if token == nil || token.Kind != KindToken || token.Verify() != nil {
-		return nil, ErrAuthentication.Because(protocol.CauseBadAuth, "It asked to %s a file without a signed Blossom token.", req.Verb)
+		return nil, ErrAuthentication.Because(protocol.CauseBadAuth,
+			"It asked to %s a file without a signed Blossom token.", req.Verb)
 	}
 	if refusal := checkToken(token, req, now); refusal != nil {
 		return nil, refusal.By(token.PubKey)
@@ -62,8 +64,12 @@ func Authenticate(header string, req Request, now time.Time) (*protocol.Event, e
 // parseToken takes both alphabets of base64: BUD-11 has one, and older clients the other.
 func parseToken(header string) *protocol.Event {
 	encoded, found := strings.CutPrefix(header, "Nostr ")
+	if !found {
+		return nil
+	}
+
 	data, err := base64.RawURLEncoding.DecodeString(strings.NewReplacer("+", "-", "/", "_", "=", "").Replace(encoded))
-	if !found || err != nil {
+	if err != nil {
 		return nil
 	}
 	token, _ := protocol.ParseEvent(data)
@@ -78,15 +84,18 @@ func checkToken(token *protocol.Event, req Request, now time.Time) *protocol.Ref
 	namesFile := protocol.IsID(req.SHA256) && slices.Contains(token.Values("x"), req.SHA256)
 	switch {
 	case strings.TrimSpace(token.Content) == "" || !slices.Equal(token.Values("t"), []string{string(req.Verb)}):
-		return ErrAuthentication.Because(protocol.CauseBadAuth, "Its Blossom token does not say that it is to %s a file.", req.Verb)
+		return ErrAuthentication.Because(protocol.CauseBadAuth,
+			"Its Blossom token does not say that it is to %s a file.", req.Verb)
 	case age < -maxTokenAhead:
 		return ErrAuthentication.ClockOff(token.Time() - now.Unix())
 	case expiration <= now.Unix() || age > maxTokenAge:
 		return StaleToken(age)
 	case len(servers) > 0 && !namesHost:
-		return ErrAuthentication.Because(protocol.CauseWrongURL, "Its Blossom token is for another server than %s.", req.Host)
+		return ErrAuthentication.Because(protocol.CauseWrongURL,
+			"Its Blossom token is for another server than %s.", req.Host)
 	case req.Verb == Upload && !namesFile:
-		return ErrAuthentication.Because(protocol.CauseBadAuth, "Its X-SHA-256 header is missing, or is not in its Blossom token.")
+		return ErrAuthentication.Because(protocol.CauseBadAuth,
+			"Its X-SHA-256 header is missing, or is not in its Blossom token.")
 	case !namesFile && !namesHost:
 		return protocol.Refuse(http.StatusForbidden, "insufficient scope").
 			Because(protocol.CauseBadAuth, "Its Blossom token names neither the file nor this server.")

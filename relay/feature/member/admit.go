@@ -11,7 +11,7 @@ import (
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
-// The refusals of a key at the door.
+// The refusals of a key that may not enter.
 var (
 	ErrNotMember = protocol.Restricted("not a relay member")
 	ErrBanned    = protocol.Refuse(http.StatusForbidden, "blocked: you are banned from this community")
@@ -78,7 +78,8 @@ func (p Pass) MayAct() error {
 	switch {
 	case p.pausedKey != "":
 		who := map[bool]string{true: "it", false: "its owner"}[p.pausedKey == p.Key]
-		return errPaused.By(p.Key).About(p.pausedKey).Because(protocol.CausePaused, "It tried to write while %s was paused.", who)
+		return errPaused.By(p.Key).About(p.pausedKey).
+			Because(protocol.CausePaused, "It tried to write while %s was paused.", who)
 	case p.agentsPaused && p.IsAgent():
 		return errPaused.By(p.Key).Because(protocol.CausePaused, "It tried to write while all agents were paused.")
 	}
@@ -87,8 +88,11 @@ func (p Pass) MayAct() error {
 
 // MayWrite refuses a key that is paused or timed out, or whose owner is.
 func (p Pass) MayWrite(now time.Time) error {
-	if err := p.MayAct(); err != nil || now.Unix() >= p.timeoutUntil {
+	if err := p.MayAct(); err != nil {
 		return err
+	}
+	if now.Unix() >= p.timeoutUntil {
+		return nil
 	}
 	return protocol.Restricted("you are timed out until %d", p.timeoutUntil).By(p.Key).
 		Because(protocol.CauseTimedOut, "It tried to write during a timeout.")
@@ -104,50 +108,54 @@ type Membership struct {
 
 // Screen makes the checks that hold for members and newcomers alike: bans, of the
 // key and of its owners, and the allowlist. The pass has no Decision yet.
-func (d Membership) Screen(id auth.Identity) (Pass, error) {
-	self, err := d.Store.Get(id.Key)
+func (m Membership) Screen(id auth.Identity) (Pass, error) {
+	self, err := m.Store.Get(id.Key)
 	if err != nil {
 		return Pass{}, err
 	}
-	pass := Pass{Identity: id, Role: self.Role, Expires: auth.Forever, agentsPaused: d.Settings.AgentsPaused}
-	pass.hostKey = d.HostKey
-	if err := d.inherit(&pass, self); err != nil {
+
+	pass := Pass{Identity: id, Role: self.Role, Expires: auth.Forever, agentsPaused: m.Settings.AgentsPaused}
+	pass.hostKey = m.HostKey
+	if err := m.inherit(&pass, self); err != nil {
 		return Pass{}, err
 	}
+
 	switch {
 	case self.Retired:
 		return Pass{}, ErrNotMember.By(id.Key).Because(protocol.CauseNotMember, "The operator retired this key.")
-	case d.Settings.Allowlist && !self.Allowlisted && id.Key != d.HostKey:
+	case m.Settings.Allowlist && !self.Allowlisted && id.Key != m.HostKey:
 		return Pass{}, ErrNotMember.By(id.Key).Because(protocol.CauseNotAllowlisted, "It is not on the allowlist.")
 	}
 	return pass, nil
 }
 
 // Admit decides whether a key may come in, and with what rights.
-func (d Membership) Admit(id auth.Identity) (Pass, error) {
-	pass, err := d.Screen(id)
+func (m Membership) Admit(id auth.Identity) (Pass, error) {
+	pass, err := m.Screen(id)
 	if err != nil {
 		return Pass{}, err
 	}
-	voucher, err := d.voucher(id)
+
+	voucher, err := m.voucher(id)
 	if err != nil {
 		return Pass{}, err
 	}
 	switch {
 	case pass.Role != None:
 		pass.Decision = OnRoster
-	case d.Settings.Open:
+	case m.Settings.Open:
 		pass.Decision = OpenRelay
-	case d.Settings.Agents && voucher.Key != "":
+	case m.Settings.Agents && voucher.Key != "":
 		pass.Decision, pass.Expires = ViaOwner, id.Attestation.Before
 	default:
-		return Pass{}, d.explain(id, voucher)
+		return Pass{}, m.explain(id, voucher)
 	}
+
 	// The first owner wins, but one whose word is the way in binds the key too.
 	pass.NewOwner = voucher.Key != "" && !pass.IsAgent()
 	if (pass.NewOwner || pass.Decision == ViaOwner) && !pass.RestsOn(voucher.Key) {
 		pass.Owners = append(pass.Owners, voucher.Key)
-		if err := d.inherit(&pass, voucher); err != nil {
+		if err := m.inherit(&pass, voucher); err != nil {
 			return Pass{}, err
 		}
 	}
@@ -156,13 +164,16 @@ func (d Membership) Admit(id auth.Identity) (Pass, error) {
 
 // voucher returns the standing of the owner whose tag was shown, if the tag is in
 // date and that owner's word counts here.
-func (d Membership) voucher(id auth.Identity) (Standing, error) {
-	if id.Attestation == nil || !id.Attestation.ValidAt(d.Now) {
+func (m Membership) voucher(id auth.Identity) (Standing, error) {
+	if id.Attestation == nil || !id.Attestation.ValidAt(m.Now) {
 		return Standing{}, nil
 	}
-	owner, err := d.speakerFor(id)
-	if err != nil || owner.Role == None && !d.Settings.Open {
+	owner, err := m.speakerFor(id)
+	if err != nil {
 		return Standing{}, err
+	}
+	if owner.Role == None && !m.Settings.Open {
+		return Standing{}, nil
 	}
 	return owner, nil
 }
@@ -172,9 +183,9 @@ const maxOwners = 8
 
 // inherit binds a pass by a standing, and by those of its recorded owners, so that
 // an agent never has more than they do.
-func (d Membership) inherit(pass *Pass, standing Standing) (err error) {
+func (m Membership) inherit(pass *Pass, standing Standing) (err error) {
 	for err == nil {
-		if standing.Ban.Active(d.Now) {
+		if standing.Ban.Active(m.Now) {
 			detail := "It is banned."
 			if standing.Key != pass.Key {
 				detail = "Its owner is banned."
@@ -190,28 +201,31 @@ func (d Membership) inherit(pass *Pass, standing Standing) (err error) {
 			return nil
 		}
 		if len(pass.Owners) >= maxOwners {
-			return ErrNotMember.By(pass.Key).Because(protocol.CauseBadAttestation, "Its chain of owners is over %d long.", maxOwners)
+			return ErrNotMember.By(pass.Key).
+				Because(protocol.CauseBadAttestation, "Its chain of owners is over %d long.", maxOwners)
 		}
 		pass.Owners = append(pass.Owners, standing.Owner)
-		standing, err = d.Store.Get(standing.Owner)
+		standing, err = m.Store.Get(standing.Owner)
 	}
 	return err
 }
 
 // explain refuses a key that is not on the roster, and tells the operator what
 // stood between it and the other way in.
-func (d Membership) explain(id auth.Identity, voucher Standing) error {
+func (m Membership) explain(id auth.Identity, voucher Standing) error {
 	refusal := ErrNotMember.By(id.Key)
 	switch {
 	case voucher.Key != "":
-		return refusal.About(voucher.Key).Because(protocol.CauseAgentsOff, "It is a member's agent, but agents may not enter through their owners.")
+		return refusal.About(voucher.Key).
+			Because(protocol.CauseAgentsOff, "It is a member's agent, but agents may not enter through their owners.")
 	case id.TagFault != nil:
 		return refusal.Because(protocol.CauseBadAttestation, "Its owner's tag is not valid: %v.", id.TagFault)
 	case id.Attestation == nil:
 		return refusal.Because(protocol.CauseNotMember, "It is not a member.")
-	case !id.Attestation.ValidAt(d.Now):
+	case !id.Attestation.ValidAt(m.Now):
 		return refusal.Because(protocol.CauseBadAttestation, "Its owner's tag has expired, or is not valid yet.")
 	default:
-		return refusal.About(id.Attestation.Owner).Because(protocol.CauseNotMember, "Neither it nor its owner is a member.")
+		return refusal.About(id.Attestation.Owner).
+			Because(protocol.CauseNotMember, "Neither it nor its owner is a member.")
 	}
 }

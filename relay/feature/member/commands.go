@@ -26,11 +26,12 @@ func (r Roster) ActorRole() (Role, error) {
 // a client that sends an old add again must not undo a removal.
 func (r Roster) Once(command func() error) error {
 	before, err := r.Store.RecordCommand(r.Event.ID, r.Now.Unix(), r.Event.Time()+act.CommandWindow)
+	if err != nil {
+		return err
+	}
 	if before {
 		r.Reply = act.AlreadyProcessed
-	}
-	if before || err != nil {
-		return err
+		return nil
 	}
 	return command()
 }
@@ -110,7 +111,8 @@ func (r Roster) IconCommand(communities community.Store) error {
 		}
 		r.Change.Directory = true
 		r.Audit("icon_changed", r.Community.UUID, audit.Fields{})
-		return community.Update(communities, func(c *community.Community) error { return c.SetIcon(r.Event.Tag("icon")) })
+		icon := r.Event.Tag("icon")
+		return community.Update(communities, func(c *community.Community) error { return c.SetIcon(icon) })
 	})
 }
 
@@ -123,7 +125,8 @@ func (r Roster) LeaveCommand() error {
 	case r.Settings.Open:
 		return protocol.Invalid("relay membership is not enabled")
 	case r.Drift() > act.CommandWindow:
-		return protocol.Invalid("leave request timestamp out of range (delta=%ds, max ±120s)", r.Ahead()).ClockOff(r.Ahead())
+		return protocol.Invalid("leave request timestamp out of range (delta=%ds, max ±120s)", r.Ahead()).
+			ClockOff(r.Ahead())
 	case !r.Event.Protected():
 		return protocol.Invalid(`leave request must include NIP-70 protected event tag ["-"]`)
 	case s.Role == None:

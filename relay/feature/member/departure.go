@@ -53,6 +53,7 @@ func Departing(store Store, key string) ([]Standing, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	leaving, seen := []Standing{s}, map[string]bool{key: true}
 	for i := 0; i < len(leaving); i++ {
 		agents, err := store.Agents(leaving[i].Key)
@@ -166,8 +167,8 @@ func Latest(store Store, key string) (Standing, error) {
 
 // speakerFor returns who stands behind the tag that an agent shows. A retired key's word
 // counts for nothing, but the agents that went over to its successor keep their tags.
-func (d Membership) speakerFor(id auth.Identity) (Standing, error) {
-	signer, err := d.Store.Get(id.Attestation.Owner)
+func (m Membership) speakerFor(id auth.Identity) (Standing, error) {
+	signer, err := m.Store.Get(id.Attestation.Owner)
 	if err != nil {
 		return Standing{}, err
 	}
@@ -175,7 +176,7 @@ func (d Membership) speakerFor(id auth.Identity) (Standing, error) {
 		return signer, nil
 	}
 
-	successor, err := Latest(d.Store, signer.Key)
+	successor, err := Latest(m.Store, signer.Key)
 	if err != nil {
 		return Standing{}, err
 	}
@@ -183,7 +184,7 @@ func (d Membership) speakerFor(id auth.Identity) (Standing, error) {
 		return Standing{}, nil
 	}
 
-	agent, err := d.Store.Get(id.Key)
+	agent, err := m.Store.Get(id.Key)
 	if err != nil {
 		return Standing{}, err
 	}
@@ -195,8 +196,8 @@ func (d Membership) speakerFor(id auth.Identity) (Standing, error) {
 
 // AdmitAbsent is Admit for a key that is not here to show its owner's tag; the recorded
 // owner stands in for that.
-func (d Membership) AdmitAbsent(key string) (Pass, error) {
-	standing, err := d.Store.Get(key)
+func (m Membership) AdmitAbsent(key string) (Pass, error) {
+	standing, err := m.Store.Get(key)
 	if err != nil {
 		return Pass{}, err
 	}
@@ -205,13 +206,13 @@ func (d Membership) AdmitAbsent(key string) (Pass, error) {
 	if standing.Owner != "" {
 		id.Attestation = &auth.Attestation{Owner: standing.Owner, Before: auth.Forever}
 	}
-	return d.Admit(id)
+	return m.Admit(id)
 }
 
 // CheckRecipient refuses a direct message to a key that has gone. One that the community
 // has never seen may yet come, as a new agent does.
-func (d Membership) CheckRecipient(key string) error {
-	known, err := d.Store.Known(key)
+func (m Membership) CheckRecipient(key string) error {
+	known, err := m.Store.Known(key)
 	if err != nil {
 		return err
 	}
@@ -219,22 +220,23 @@ func (d Membership) CheckRecipient(key string) error {
 		return nil
 	}
 
-	_, err = d.AdmitAbsent(key)
+	_, err = m.AdmitAbsent(key)
 	if protocol.AsRefusal(err) == nil {
 		return err
 	}
 
-	latest, err := Latest(d.Store, key)
+	latest, err := Latest(m.Store, key)
 	if err != nil {
 		return err
 	}
 	if latest.Key != key {
-		return protocol.Invalid("the recipient has a new key: start a direct message with %s", protocol.Npub(latest.Key))
+		return protocol.Invalid("the recipient has a new key: start a direct message with %s",
+			protocol.Npub(latest.Key))
 	}
 	return protocol.Invalid("the recipient can no longer enter this community: %s", protocol.Npub(key))
 }
 
-// RequireInsider refuses a key that could not use a seat in a channel, because it cannot get in.
+// RequireInsider refuses a key that would be of no use in a channel, because it cannot get in.
 func (r Roster) RequireInsider(key string) error {
 	s, err := r.Store.Get(key)
 	if err != nil {

@@ -16,11 +16,12 @@ func (r Roster) Import(list *protocol.Event) error {
 			role = Admin
 		}
 		if listed[tag[1]] = true; protocol.IsID(tag[1]) {
-			if err := r.adopt(tag[1], role, list.PubKey); err != nil {
+			if err := r.importMember(tag[1], role, list.PubKey); err != nil {
 				return err
 			}
 		}
 	}
+
 	roster, err := r.Store.Roster()
 	if err != nil {
 		return err
@@ -43,11 +44,13 @@ func (r Roster) Import(list *protocol.Event) error {
 
 func (s Standing) follows(source string) bool { return s.AddedBy == source && s.Role != Owner }
 
-func (r Roster) adopt(key string, role Role, source string) error {
+func (r Roster) importMember(key string, role Role, source string) error {
 	s, err := r.Store.Get(key)
 	switch {
-	case err != nil || s.Retired || s.Role == role:
+	case err != nil:
 		return err
+	case s.Retired || s.Role == role:
+		return nil
 	case s.Role == None:
 		s.AddedBy, s.JoinedAt = source, r.Now.Unix()
 		r.Audit("member_added", key, audit.Fields{To: string(role)})

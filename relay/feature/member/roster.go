@@ -36,14 +36,19 @@ func (r Roster) Welcome(key, invite string) (bool, error) {
 
 func (r Roster) enrol(key string, role Role, by, invite string) (bool, error) {
 	s, err := r.Store.Get(key)
-	if s.Role != None || err != nil {
+	if err != nil {
 		return false, err
 	}
+	if s.Role != None {
+		return false, nil
+	}
+
 	s.Role, s.AddedBy, s.Invite, s.JoinedAt = role, by, invite, r.Now.Unix()
 	s.Retired, s.Successor = false, ""
 	if err := r.put(s); err != nil {
 		return false, err
 	}
+
 	r.Audit("member_added", key, audit.Fields{To: string(role)})
 	r.announce(protocol.KindMemberAdded, key)
 	return true, r.Publish()
@@ -80,6 +85,7 @@ func (r Roster) SetRole(key string, role Role) error {
 	case s.Role == role:
 		return nil
 	}
+
 	r.Audit("role_changed", key, audit.Fields{From: string(s.Role), To: string(role)})
 	s.Role = role
 	if err := r.put(s); err != nil {
@@ -97,6 +103,7 @@ func (r Roster) SetOwner(key string) error {
 	if err != nil {
 		return err
 	}
+
 	for _, s := range roster {
 		switch {
 		case s.Key == key && s.Role == Owner:
@@ -142,8 +149,11 @@ func (r Roster) SetPaused(key string, paused bool) error {
 // the community's owner, who answers to nobody.
 func (r Roster) RecordOwner(owner string) error {
 	s, err := r.Store.Get(r.Actor)
-	if s.Owner != "" || s.Role == Owner || r.Actor == r.HostKey || err != nil {
+	if err != nil {
 		return err
+	}
+	if s.Owner != "" || s.Role == Owner || r.Actor == r.HostKey {
+		return nil
 	}
 	s.Owner = owner
 	return r.put(s)

@@ -18,7 +18,8 @@ func (r Rules) checkOneTarget() error {
 	e, a := len(r.Event.Values("e")), len(r.Event.Values("a"))
 	switch {
 	case e+a > 1:
-		return protocol.Invalid("deletion events must reference exactly one target via e or a tag (got e=%d, a=%d)", e, a)
+		return protocol.Invalid("deletion events must reference exactly one target via e or a tag (got e=%d, a=%d)",
+			e, a)
 	case e+a == 0 && r.Event.Kind == protocol.KindDeletion:
 		return protocol.Invalid("missing e or a tag for target")
 	}
@@ -34,6 +35,7 @@ func (r Rules) DeletionTarget() (*history.Entry, error) {
 	if address, found := r.Event.Lookup("a"); found {
 		return r.addressed(address)
 	}
+
 	target, err := r.visible(r.Event.Tag("e"))
 	if err != nil {
 		return nil, err
@@ -47,12 +49,20 @@ func (r Rules) DeletionTarget() (*history.Entry, error) {
 func (r Rules) addressed(address string) (*history.Entry, error) {
 	parts := append(strings.SplitN(address, ":", 3), "", "")
 	kind, err := strconv.Atoi(parts[0])
-	if err != nil || !protocol.IsID(parts[1]) {
+	if err != nil {
 		return nil, protocol.Invalid("invalid a-tag format")
 	}
-	if err := r.checkAuthor(parts[1]); err != nil || !protocol.IsAddressable(kind) {
+	if !protocol.IsID(parts[1]) {
+		return nil, protocol.Invalid("invalid a-tag format")
+	}
+
+	if err := r.checkAuthor(parts[1]); err != nil {
 		return nil, err
 	}
+	if !protocol.IsAddressable(kind) {
+		return nil, nil
+	}
+
 	target, err := history.Current(r.Events, kind, parts[1], parts[2])
 	if target == nil || target.Time() > r.Event.Time() {
 		return nil, err
@@ -62,7 +72,7 @@ func (r Rules) addressed(address string) (*history.Entry, error) {
 
 // checkAuthor lets the operator delete, and the author, its owner or the key that took its place.
 func (r Rules) checkAuthor(author string) error {
-	self, owner, err := r.tie(author)
+	self, owner, err := r.actorIs(author)
 	if err != nil {
 		return err
 	}
@@ -80,16 +90,20 @@ func (r Rules) checkAuthor(author string) error {
 // PlaceDeletion puts a kind 5 where its target is, and shows it to no more readers.
 func (r Rules) PlaceDeletion() error {
 	target, err := r.DeletionTarget()
-	if target != nil && err == nil {
+	if err != nil {
+		return err
+	}
+	if target != nil {
 		r.placeWith(target)
 	}
-	return err
+	return nil
 }
 
 func (r Rules) placeWith(target *history.Entry) {
 	r.Event.Channel = target.Channel
 	r.Event.Cite(target.Cited...)
-	if target.Audience != protocol.Everyone && target.Kind != protocol.KindPersona && target.Kind != protocol.KindTeamCatalog {
+	if target.Audience != protocol.Everyone && target.Kind != protocol.KindPersona &&
+		target.Kind != protocol.KindTeamCatalog {
 		r.Event.Audience = protocol.Author | protocol.Addressees
 	}
 }
@@ -97,8 +111,11 @@ func (r Rules) placeWith(target *history.Entry) {
 // Retract carries out kind 5.
 func (r Rules) Retract() error {
 	target, err := r.DeletionTarget()
-	if target == nil || err != nil {
+	if err != nil {
 		return err
+	}
+	if target == nil {
+		return nil
 	}
 	return r.Erase(target)
 }
@@ -119,7 +136,7 @@ func (r Rules) DeleteEvent() error {
 	if err != nil {
 		return err
 	}
-	self, owner, err := r.tie(Author(target.Event, r.RelayKey))
+	self, owner, err := r.actorIs(Author(target.Event, r.RelayKey))
 	if err != nil {
 		return err
 	}
@@ -155,11 +172,13 @@ func (r Rules) Erase(target *history.Entry) error {
 	if err != nil {
 		return err
 	}
+
 	for _, entry := range append(edits, target) {
 		if err := r.Events.Delete(entry); err != nil {
 			return err
 		}
 	}
+
 	r.Erased = append(r.Erased, target)
 	if target.Kind == protocol.KindEdit {
 		return r.Reindex(target.Tag("e"))

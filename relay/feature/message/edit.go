@@ -19,11 +19,12 @@ func (r Rules) CheckEdit() error {
 	} else if err != nil {
 		return err
 	}
+
 	target, err := r.sibling("missing e tag for edit target", "edit target event not found")
 	if err != nil {
 		return err
 	}
-	self, owner, err := r.tie(Author(target.Event, r.RelayKey))
+	self, owner, err := r.actorIs(Author(target.Event, r.RelayKey))
 	switch {
 	case err != nil:
 		return err

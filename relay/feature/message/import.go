@@ -1,8 +1,6 @@
 package message
 
 import (
-	"cmp"
-
 	"github.com/tidwall/gjson"
 
 	"github.com/skep-relay/skep/relay/base/history"
@@ -19,15 +17,21 @@ func (r Rules) PlaceImportedReply() error {
 	if parentID == "" {
 		return nil
 	}
+
 	parent, err := r.Events.Get(parentID)
-	if parent != nil || err != nil {
-		return cmp.Or(err, r.PlaceInThread())
+	if err != nil {
+		return err
 	}
+	if parent != nil {
+		return r.PlaceInThread()
+	}
+
 	if top, err := r.Events.Get(root); err != nil {
 		return err
 	} else if top != nil && top.Channel != r.Event.Channel {
 		return protocol.Invalid("root event belongs to a different channel")
 	}
+
 	r.Event.Thread = history.Thread{Root: root, Depth: 2}
 	if root == parentID {
 		r.Event.Thread.Depth, r.Event.Thread.Broadcast = 1, r.Event.Tag("broadcast") == "1"
@@ -42,11 +46,14 @@ func (r Rules) CheckImportedEdit(source string) error {
 	if err != nil {
 		return err
 	}
-	self, owner, err := r.tie(Author(target.Event, source))
-	if err == nil && !self && !owner {
+	self, owner, err := r.actorIs(Author(target.Event, source))
+	if err != nil {
+		return err
+	}
+	if !self && !owner {
 		return protocol.Invalid("must be event author to edit")
 	}
-	return err
+	return nil
 }
 
 // IndexImportedEdit is IndexEdit for an edit that need not be the newest.
@@ -60,7 +67,8 @@ func (r Rules) IndexImportedEdit() error {
 
 // NewestEdit returns the edit that an event's text is now, or nil.
 func NewestEdit(events history.Store, id string) (*history.Entry, error) {
-	edits, err := history.Entries(events, protocol.Filter{Kinds: []int{protocol.KindEdit}, Tags: map[string][]string{"e": {id}}}, 1)
+	filter := protocol.Filter{Kinds: []int{protocol.KindEdit}, Tags: map[string][]string{"e": {id}}}
+	edits, err := history.Entries(events, filter, 1)
 	if len(edits) > 0 && edits[0].Tag("e") != id { // it edits another event, and only cites this one
 		edits, err = Edits(events, id)
 	}
@@ -80,7 +88,8 @@ func (r Rules) RetractImported(source string) error {
 	if target.PubKey == r.RelayKey && (protocol.IsAddressable(target.Kind) || protocol.IsReplaceable(target.Kind)) {
 		return protocol.Invalid("the relay's lists cannot be deleted")
 	}
-	self, owner, err := r.tie(Author(target.Event, source))
+
+	self, owner, err := r.actorIs(Author(target.Event, source))
 	if err != nil {
 		return err
 	}
@@ -88,6 +97,7 @@ func (r Rules) RetractImported(source string) error {
 	if err != nil {
 		return err
 	}
+
 	if moderates := r.Event.Kind == protocol.KindDeleteEvent && role.Elevated(); !self && !owner && !moderates {
 		return protocol.Invalid("its signer may not delete that event")
 	}

@@ -48,6 +48,7 @@ func (r Rules) sibling(noTag, noTarget string) (*history.Entry, error) {
 	if !protocol.IsID(id) {
 		return nil, protocol.Invalid("%s", noTag)
 	}
+
 	target, err := r.visible(id)
 	switch {
 	case err != nil:
@@ -69,8 +70,8 @@ func Author(e *protocol.Event, relayKey string) string {
 	return e.PubKey
 }
 
-// tie reports whether the actor is that author, and whether the author is their agent.
-func (r Rules) tie(author string) (self, owner bool, err error) {
+// actorIs reports whether the actor is that author, and whether the author is their agent.
+func (r Rules) actorIs(author string) (self, owner bool, err error) {
 	if author == r.Actor {
 		return true, false, nil
 	}

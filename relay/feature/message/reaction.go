@@ -26,6 +26,7 @@ func (r Rules) PlaceReaction() error {
 	if id == "" {
 		return protocol.Invalid("reaction must reference a target event via e tag")
 	}
+
 	target, err := r.visible(id)
 	if err != nil {
 		return err
@@ -43,6 +44,7 @@ func (r Rules) CheckReaction() error {
 	if n := utf8.RuneCountInString(e.Content); n > maxEmoji {
 		return protocol.Invalid("reaction emoji exceeds %d characters (got %d)", maxEmoji, n)
 	}
+
 	target := ReactionTarget(e)
 	earlier, err := history.Entries(r.Events, protocol.Filter{
 		Kinds: []int{protocol.KindReaction}, Authors: []string{e.PubKey}, Tags: map[string][]string{"e": {target}},
@@ -58,8 +60,11 @@ func (r Rules) CheckReaction() error {
 // CheckVote requires a forum vote to be on a post or comment in its channel.
 func (r Rules) CheckVote() error {
 	target, err := r.sibling("missing e tag for vote target", "vote target event not found")
-	if err == nil && target.Kind != protocol.KindForumPost && target.Kind != protocol.KindForumComment {
+	if err != nil {
+		return err
+	}
+	if target.Kind != protocol.KindForumPost && target.Kind != protocol.KindForumComment {
 		return protocol.Invalid("vote target must be a forum post or comment")
 	}
-	return err
+	return nil
 }

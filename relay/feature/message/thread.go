@@ -65,6 +65,7 @@ func (r Rules) PlaceInThread() error {
 	if parentID == "" {
 		return nil
 	}
+
 	parent, err := r.visible(parentID)
 	switch {
 	case err != nil:
@@ -80,6 +81,7 @@ func (r Rules) PlaceInThread() error {
 	case parent.Thread.Depth >= MaxDepth:
 		return protocol.Invalid("thread depth limit exceeded")
 	}
+
 	r.Event.Thread = history.Thread{
 		Root:      root,
 		Depth:     parent.Thread.Depth + 1,

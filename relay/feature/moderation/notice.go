@@ -38,11 +38,15 @@ func (r Rules) notify(key, source, text, reason string) error {
 func (r Rules) introduce() error {
 	name := r.communityName() + " Moderation"
 	content := protocol.JSON(map[string]string{
-		"name": name, "display_name": name, "about": "Tells you what this community's moderators have decided. Nobody reads replies.",
+		"name": name, "display_name": name,
+		"about": "Tells you what this community's moderators have decided. Nobody reads replies.",
 	})
 	current, err := history.Current(r.Events, protocol.KindProfile, r.RelayKey, "")
-	if err == nil && (current == nil || current.Content != content) {
+	if err != nil {
+		return err
+	}
+	if current == nil || current.Content != content {
 		r.Emit(act.Draft{Draft: protocol.Draft{Kind: protocol.KindProfile, Content: content}})
 	}
-	return err
+	return nil
 }

@@ -55,10 +55,15 @@ var reportTypes = []string{"illegal", "nudity", "malware", "spam", "impersonatio
 
 // ReportCommand carries out kind 1984.
 func (r Rules) ReportCommand() error {
-	if known, err := r.Records.Report(r.Event.ID); known != nil || err != nil {
-		r.Reply = act.AlreadyProcessed
+	known, err := r.Records.Report(r.Event.ID)
+	if err != nil {
 		return err
 	}
+	if known != nil {
+		r.Reply = act.AlreadyProcessed
+		return nil
+	}
+
 	report, err := readReport(r.Event.Event)
 	if err != nil {
 		return err
@@ -90,6 +95,7 @@ func readReport(e *protocol.Event) (Report, error) {
 	case files == 1:
 		report.About, target = AboutFile, e.Tags.Find("x")
 	}
+
 	switch {
 	case !protocol.IsID(report.Accused):
 		return report, protocol.Invalid("malformed p tag")
@@ -118,6 +124,7 @@ func (r Rules) findEvent(report *Report) error {
 	if len(hits) == 0 {
 		return protocol.Invalid("report target event not found")
 	}
+
 	target, err := r.Events.Get(report.Target)
 	if err == nil {
 		report.Accused, report.Channel = message.Author(target.Event, r.RelayKey), target.Channel

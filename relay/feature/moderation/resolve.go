@@ -63,6 +63,7 @@ func (r Rules) Resolve(report *Report, decision Decision, reason string) (err er
 	if report.ActionID, err = r.record(action); err != nil {
 		return err
 	}
+
 	report.Status, report.ResolvedBy, report.ResolvedAt = outcome.status, r.Actor, r.Now.Unix()
 	if err := r.Records.PutReport(*report); err != nil {
 		return err

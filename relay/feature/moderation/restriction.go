@@ -96,6 +96,7 @@ func (r Rules) subject(key string) (member.Standing, error) {
 	if err != nil {
 		return member.Standing{}, err
 	}
+
 	standing, err := r.Standings.Get(key)
 	switch {
 	case err != nil:
@@ -161,6 +162,9 @@ func Restricted(standings member.Store, now time.Time, sanctions ...Sanction) ([
 			restricted = append(restricted, current)
 		}
 	}
-	slices.SortStableFunc(restricted, func(a, b member.Standing) int { return cmp.Compare(b.RestrictedAt, a.RestrictedAt) })
+
+	slices.SortStableFunc(restricted, func(a, b member.Standing) int {
+		return cmp.Compare(b.RestrictedAt, a.RestrictedAt)
+	})
 	return restricted, err
 }

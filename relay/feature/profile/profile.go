@@ -42,8 +42,12 @@ func Register(store Store, e *protocol.Event, isOwn func(domain string) bool) er
 	if handle == "" || len(handle) > maxHandle || !isOwn(domain) {
 		return store.Put(e.PubKey, "")
 	}
-	if holder, err := store.Holder(handle); holder != "" || err != nil {
+	holder, err := store.Holder(handle)
+	if err != nil {
 		return err
+	}
+	if holder != "" {
+		return nil
 	}
 	return store.Put(e.PubKey, handle)
 }

@@ -33,8 +33,8 @@ const batchSize = 200
 // notBefore reads the due time, which is at most JavaScript's largest integer.
 func notBefore(e *protocol.Event) (due int64, wellFormed bool) {
 	text := e.Tag("not_before")
-	n, err := strconv.ParseUint(text, 10, 53)
-	return int64(n), err == nil && text == strconv.FormatUint(n, 10) //nolint:gosec // 53 bits fit
+	n, _ := strconv.ParseUint(text, 10, 53)            // What is no number does not print as itself.
+	return int64(n), text == strconv.FormatUint(n, 10) //nolint:gosec // 53 bits fit
 }
 
 // Check refuses a reminder that has no one name, or that could never go out.
@@ -75,6 +75,7 @@ func (r Rules) SendDue() error {
 	if err != nil {
 		return err
 	}
+
 	for _, id := range ids {
 		entry, err := r.Events.Get(id)
 		if err != nil {

@@ -58,76 +58,77 @@ type Rules struct {
 }
 
 // AdminLink makes a link to the chat at address that admits whoever opens it as an admin.
-func (b Rules) AdminLink(address string) (Link, error) {
-	b.Audit("chat_link_created", b.Community.UUID, audit.Fields{})
-	return b.issue("", address+"/chat/#admin=")
+func (r Rules) AdminLink(address string) (Link, error) {
+	r.Audit("chat_link_created", r.Community.UUID, audit.Fields{})
+	return r.issue("", address+"/chat/#admin=")
 }
 
 // RejoinLink makes a link to the chat at address that replaces a member's key. An
 // earlier link for that member stops working.
-func (b Rules) RejoinLink(key, address string) (Link, error) {
-	if err := b.checkReplaceable(key); err != nil {
+func (r Rules) RejoinLink(key, address string) (Link, error) {
+	if err := r.checkReplaceable(key); err != nil {
 		return Link{}, err
 	}
-	if err := b.Tickets.Cancel(key); err != nil {
+	if err := r.Tickets.Cancel(key); err != nil {
 		return Link{}, err
 	}
-	b.Audit("rejoin_link_created", key, audit.Fields{})
-	return b.issue(key, address+"/chat/#rejoin=")
+	r.Audit("rejoin_link_created", key, audit.Fields{})
+	return r.issue(key, address+"/chat/#rejoin=")
 }
 
-func (b Rules) issue(replaces, prefix string) (Link, error) {
-	if err := b.Tickets.Prune(b.Now.Unix()); err != nil {
+func (r Rules) issue(replaces, prefix string) (Link, error) {
+	if err := r.Tickets.Prune(r.Now.Unix()); err != nil {
 		return Link{}, err
 	}
-	code, expiry := rand.Text(), b.Now.Add(TTL).Unix()
-	return Link{prefix + code, expiry}, b.Tickets.Put(Ticket{Hash: invite.Hash(code), Replaces: replaces, ExpiresAt: expiry})
+	code, expiry := rand.Text(), r.Now.Add(TTL).Unix()
+	ticket := Ticket{Hash: invite.Hash(code), Replaces: replaces, ExpiresAt: expiry}
+	return Link{prefix + code, expiry}, r.Tickets.Put(ticket)
 }
 
 // Claim spends a ticket on the actor, and returns the key that it replaced, if any. An
 // actor whose reply was lost gets the same one again, and nothing more happens.
-func (b Rules) Claim(code string) (former string, err error) {
-	ticket, err := b.Tickets.Get(invite.Hash(strings.TrimSpace(code)))
+func (r Rules) Claim(code string) (former string, err error) {
+	ticket, err := r.Tickets.Get(invite.Hash(strings.TrimSpace(code)))
 	if err != nil {
 		return "", err
 	}
-	if ticket == nil || ticket.ExpiresAt <= b.Now.Unix() || ticket.ClaimedBy != "" && ticket.ClaimedBy != b.Actor {
+	if ticket == nil || ticket.ExpiresAt <= r.Now.Unix() || ticket.ClaimedBy != "" && ticket.ClaimedBy != r.Actor {
 		return "", ErrInvalid
 	}
 
-	self, err := b.Store.Get(b.Actor)
+	self, err := r.Store.Get(r.Actor)
 	switch {
 	case err != nil:
 		return "", err
-	case self.Ban.Active(b.Now):
-		return "", member.ErrBanned.About(b.Actor).Because(protocol.CauseBanned, "It is banned.")
+	case self.Ban.Active(r.Now):
+		return "", member.ErrBanned.About(r.Actor).Because(protocol.CauseBanned, "It is banned.")
 	case self.Retired:
 		return "", protocol.Restricted("this key was retired")
-	case ticket.ClaimedBy != "" && self.Role == member.None && !b.Settings.Open: // it was removed since
+	case ticket.ClaimedBy != "" && self.Role == member.None && !r.Settings.Open: // it was removed since
 		return "", ErrInvalid
 	case ticket.ClaimedBy != "":
 		return ticket.Replaces, nil
 	}
 
-	ticket.ClaimedBy, ticket.ExpiresAt = b.Actor, b.Now.Add(repeatFor).Unix()
-	if err := b.Tickets.Put(*ticket); err != nil {
+	ticket.ClaimedBy, ticket.ExpiresAt = r.Actor, r.Now.Add(repeatFor).Unix()
+	if err := r.Tickets.Put(*ticket); err != nil {
 		return "", err
 	}
 	if ticket.Replaces == "" {
-		return "", b.admitAdmin(self)
+		return "", r.admitAdmin(self)
 	}
-	return ticket.Replaces, b.rejoin(self, ticket.Replaces)
+	return ticket.Replaces, r.rejoin(self, ticket.Replaces)
 }
 
-func (b Rules) admitAdmin(self member.Standing) error {
-	if b.Settings.Allowlist && !self.Allowlisted {
-		if err := b.SetAllowlisted(self.Key, true); err != nil {
+func (r Rules) admitAdmin(self member.Standing) error {
+	if r.Settings.Allowlist && !self.Allowlisted {
+		if err := r.SetAllowlisted(self.Key, true); err != nil {
 			return err
 		}
 	}
 	if self.Role == member.Member {
-		return b.SetRole(self.Key, member.Admin)
+		return r.SetRole(self.Key, member.Admin)
 	}
-	_, err := b.Add(self.Key, member.Admin)
+	_, err := r.Add(self.Key, member.Admin)
 	return err
 }

@@ -52,7 +52,10 @@ var formats = map[Type]format{
 func (r *Report) readImage(file *io.SectionReader) error {
 	format := formats[r.Type]
 	config, err := format.config(rewound(file))
-	if err != nil || config.Width == 0 || config.Height == 0 {
+	if err != nil {
+		return errInvalidImage
+	}
+	if config.Width == 0 || config.Height == 0 {
 		return errInvalidImage
 	}
 	if tooLarge(config) {
@@ -71,7 +74,10 @@ func (r *Report) readImage(file *io.SectionReader) error {
 	if errors.Is(err, errTooCostly) {
 		return nil // It is kept without a preview.
 	}
-	if err != nil || picture.Bounds().Empty() {
+	if err != nil {
+		return errInvalidImage
+	}
+	if picture.Bounds().Empty() {
 		return errInvalidImage
 	}
 	return r.preview(picture)
@@ -91,6 +97,7 @@ func (r *Report) preview(picture image.Image) error {
 	if err := jpeg.Encode(&encoded, thumbnail, nil); err != nil {
 		return fmt.Errorf("encode thumbnail: %w", err)
 	}
+
 	hash, err := blurhash.Encode(4, 3, thumbnail)
 	if err != nil {
 		return fmt.Errorf("encode blurhash: %w", err)

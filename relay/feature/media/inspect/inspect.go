@@ -24,17 +24,22 @@ type Report struct {
 	Blurhash  string
 }
 
+func unprocessable(text string) *protocol.Refusal {
+	return protocol.Refuse(http.StatusUnprocessableEntity, "%s", text)
+}
+
 // Clients match on these texts.
 var (
-	errMetadata      = protocol.Refuse(http.StatusUnprocessableEntity, "media contains metadata or a non-canonical metadata channel")
-	errInvalidImage  = protocol.Refuse(http.StatusUnprocessableEntity, "invalid image data")
+	errMetadata      = unprocessable("media contains metadata or a non-canonical metadata channel")
+	errInvalidImage  = unprocessable("invalid image data")
 	errImageTooLarge = protocol.Refuse(http.StatusRequestEntityTooLarge, "image dimensions too large")
-	errInvalidVideo  = protocol.Refuse(http.StatusUnprocessableEntity, "invalid video data")
-	errNotFastStart  = protocol.Refuse(http.StatusUnprocessableEntity, "moov atom not at front of file (not fast-start)")
-	errVideoTooLong  = protocol.Refuse(http.StatusUnprocessableEntity, "video too long: duration exceeds 600 seconds")
-	errVideoTooLarge = protocol.Refuse(http.StatusUnprocessableEntity, "video resolution too high: maximum is 3840x2160")
+	errInvalidVideo  = unprocessable("invalid video data")
+	errNotFastStart  = unprocessable("moov atom not at front of file (not fast-start)")
+	errVideoTooLong  = unprocessable("video too long: duration exceeds 600 seconds")
+	errVideoTooLarge = unprocessable("video resolution too high: maximum is 3840x2160")
 	errContainer     = protocol.Refuse(http.StatusUnsupportedMediaType, "unsupported container: only MP4 is accepted")
-	errCodec         = protocol.Refuse(http.StatusUnsupportedMediaType, "unsupported media codec: only H.264 video and AAC audio are accepted")
+	errCodec         = protocol.Refuse(http.StatusUnsupportedMediaType,
+		"unsupported media codec: only H.264 video and AAC audio are accepted")
 )
 
 // Disallowed is the refusal of a whole media type.

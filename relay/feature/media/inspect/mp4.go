@@ -57,6 +57,7 @@ func (r *Report) readVideo(file *io.SectionReader) error {
 	if err := m.walk("file", 0, uint64(file.Size())); err != nil {
 		return err
 	}
+
 	video, err := m.videoTrack()
 	switch {
 	case err != nil:
@@ -86,6 +87,7 @@ func (m *movie) videoTrack() (track, error) {
 		}
 		found[t.handler] = t
 	}
+
 	if _, hasSound := found["soun"]; hasSound && len(found) == 1 {
 		return track{}, Disallowed("audio/mp4")
 	}
@@ -113,11 +115,18 @@ func (m *movie) walk(parent string, offset, end uint64) error {
 
 func (m *movie) boxAt(offset, end uint64) (*mp4.BoxInfo, error) {
 	m.boxes++
-	if _, err := m.file.Seek(int64(offset), io.SeekStart); err != nil || m.boxes > maxBoxes {
+	if _, err := m.file.Seek(int64(offset), io.SeekStart); err != nil {
 		return nil, errInvalidVideo
 	}
+	if m.boxes > maxBoxes {
+		return nil, errInvalidVideo
+	}
+
 	box, err := mp4.ReadBoxInfo(m.file)
-	if err != nil || box.Size < box.HeaderSize || box.Size > end-offset {
+	if err != nil {
+		return nil, errInvalidVideo
+	}
+	if box.Size < box.HeaderSize || box.Size > end-offset {
 		return nil, errInvalidVideo
 	}
 	return box, nil
@@ -148,6 +157,7 @@ func (m *movie) visit(parent string, box *mp4.BoxInfo) error {
 	case parent == "mdia" && name != "minf":
 		return m.describeTrack(box)
 	}
+
 	if _, isContainer := boxChildren[name]; isContainer {
 		return m.walk(name, start, end)
 	}
@@ -165,6 +175,7 @@ func (m *movie) describeTrack(box *mp4.BoxInfo) error {
 	if box.Size > maxHeaderBox {
 		return errInvalidVideo
 	}
+
 	payload, _, err := mp4.UnmarshalAny(m.file, box.Type, box.Size-box.HeaderSize, mp4.Context{})
 	if err != nil {
 		return errInvalidVideo

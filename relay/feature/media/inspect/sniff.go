@@ -75,6 +75,7 @@ func Sniff(head []byte) (Type, error) {
 			return t, nil
 		}
 	}
+
 	class, _, _ := strings.Cut(mime, "/")
 	switch {
 	case mime == MP4.MIME || mime == "video/x-m4v":

@@ -69,6 +69,7 @@ func decodeWebP(file *io.SectionReader) (image.Image, error) {
 	if head := c.peek(21); len(head) < 21 || head[12:16] != "VP8X" || head[20]&webpAnimated == 0 {
 		return decodeStill(file)
 	}
+
 	_, chunks, err := riff.NewReader(c.r)
 	if err != nil {
 		return nil, err
