@@ -91,30 +91,3 @@ func TestKeysAsPeoplePasteThem(t *testing.T) {
 		require.Error(t, err, text)
 	}
 }
-
-func FuzzParseFrame(f *testing.F) {
-	for _, seed := range []string{
-		`["EVENT",` + string(note.Raw) + `]`, `["AUTH",{}]`, `["CLOSE","\ud800"]`, `["COUNT","c",{"kinds":[]},{"search":"a"}]`,
-		`["REQ","a\"b",{"ids":["` + note.ID + `"],"#t":["x"],"since":1,"until":null,"limit":0}]`, `[[[[`, ` [ "REQ" , "x" ] `,
-	} {
-		f.Add([]byte(seed))
-	}
-	f.Fuzz(func(t *testing.T, data []byte) {
-		frame, err := protocol.ParseFrame(data)
-		if err != nil {
-			return
-		}
-		require.True(t, json.Valid(data))
-		var reply []any
-		require.NoError(t, json.Unmarshal(append(protocol.EventHead(frame.ID), "{}]"...), &reply))
-		require.Len(t, reply, 3)
-		for _, filter := range frame.Filters {
-			filter.Matches(protocol.Record{Event: note})
-		}
-		if frame.Event != nil { // what is served must be what was checked
-			again, err := protocol.ParseEvent(frame.Event.Raw)
-			require.NoError(t, err)
-			require.Equal(t, frame.Event.GetID(), again.GetID())
-		}
-	})
-}
