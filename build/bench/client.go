@@ -2,7 +2,6 @@ package main
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -38,24 +37,38 @@ func (r *relay) dial(key *protocol.Signer) (*client, error) {
 	context.AfterFunc(r.ctx, func() { _ = ws.CloseNow() })
 	c := &client{ws: ws, key: key}
 	r.clients = append(r.clients, c)
-	// A relay that wants AUTH sends its challenge before it answers anything.
-	if err := c.send("REQ", "hello", filter{"kinds": []int{1}, "limit": 0}); err != nil {
+
+	if err := c.authenticate("ws://" + r.host); err != nil {
 		return nil, err
+	}
+	return c, nil
+}
+
+// authenticate answers the relay's challenge, if there is one.
+func (c *client) authenticate(url string) error {
+	// A relay that wants AUTH sends its challenge before it answers anything.
+	if err := c.send("REQ", "hello", filter{"kinds": []int{protocol.KindNote}, "limit": 0}); err != nil {
+		return err
 	}
 	first, err := c.read()
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if gjson.GetBytes(first, "0").Str != "AUTH" {
-		return c, c.send("CLOSE", "hello")
+		return c.send("CLOSE", "hello")
 	}
-	answer := key.Sign(auth.Answer(gjson.GetBytes(first, "1").Str, "ws://"+r.host), time.Now())
+
+	answer := c.key.Sign(auth.Answer(gjson.GetBytes(first, "1").Str, url), time.Now())
 	if err := c.send("AUTH", answer); err != nil {
-		return nil, err
+		return err
 	}
 	for {
-		if message, err := c.read(); err != nil || bytes.HasPrefix(message, []byte(`["OK"`)) {
-			return c, cmp.Or(err, accepted(message))
+		message, err := c.read()
+		if err != nil {
+			return err
+		}
+		if bytes.HasPrefix(message, okMessage) {
+			return accepted(message)
 		}
 	}
 }
@@ -77,8 +90,14 @@ func (c *client) read() ([]byte, error) {
 	return c.message.Bytes(), err
 }
 
+var (
+	okMessage    = []byte(`["OK"`)
+	eventMessage = []byte(`["EVENT"`)
+)
+
 func accepted(message []byte) error {
-	if !bytes.HasPrefix(message, []byte(`["OK"`)) || !bytes.Contains(message, []byte(`",true,`)) || bytes.Contains(message, []byte("duplicate:")) {
+	ok := bytes.HasPrefix(message, okMessage) && bytes.Contains(message, []byte(`",true,`))
+	if !ok || bytes.Contains(message, []byte("duplicate:")) {
 		return fmt.Errorf("want OK true, got %.200s", message)
 	}
 	return nil
@@ -97,16 +116,18 @@ func (c *client) publish(events ...*protocol.Event) error {
 				return err
 			}
 		}
+
 		message, err := c.read()
-		if err = cmp.Or(err, accepted(message)); err != nil {
+		if err != nil {
+			return err
+		}
+		if err := accepted(message); err != nil {
 			return err
 		}
 		delete(waiting, gjson.GetBytes(message, "1").Str)
 	}
 	return nil
 }
-
-var eventMessage = []byte(`["EVENT"`)
 
 // subscribe sends a REQ, in place of the last, and requires that many events before EOSE.
 func (c *client) subscribe(want int, f filter) error {
@@ -153,14 +174,19 @@ func (r *relay) post(key *protocol.Signer, path string, body any) (gjson.Result,
 		return gjson.Result{}, err
 	}
 	req.Header.Set("Authorization", auth.Header(key.Sign(auth.Token(http.MethodPost, url, data), time.Now())))
+
 	resp, err := http.DefaultClient.Do(req)
 	if err != nil {
 		return gjson.Result{}, err
 	}
 	defer resp.Body.Close()
+
 	reply, err := io.ReadAll(resp.Body)
-	if err == nil && resp.StatusCode != http.StatusOK {
-		err = fmt.Errorf("%s: %s %.200s", path, resp.Status, reply)
+	if err != nil {
+		return gjson.Result{}, err
 	}
-	return gjson.ParseBytes(reply), err
+	if resp.StatusCode != http.StatusOK {
+		return gjson.Result{}, fmt.Errorf("%s: %s %.200s", path, resp.Status, reply)
+	}
+	return gjson.ParseBytes(reply), nil
 }

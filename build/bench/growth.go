@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/skep-relay/skep/relay/protocol"
+	"github.com/skep-relay/skep/relay/transport/huddle"
 )
 
 // archive is a private relay that is being filled with a team's history.
@@ -35,35 +36,48 @@ func measureGrowth(ctx context.Context, skep target, messages int) error {
 	if messages < leastGrowth {
 		return fmt.Errorf("-growth needs at least %d messages, to fill a page in each channel", leastGrowth)
 	}
+
 	var results table
-	err := skep.use(ctx, func(r *relay) error {
-		t, err := r.team(8, channels)
-		if err != nil {
-			return err
-		}
-		a := &archive{team: t}
-		for _, size := range []int{messages / 10, messages} {
-			if err := cmp.Or(a.fill(size), a.restart()); err != nil {
-				return err
-			}
-			samples, err := a.everyday()
-			if results.add(fmt.Sprint(size, " messages"), samples...); err != nil {
-				return err
-			}
-		}
-		if err := a.neighbour(&results); err != nil {
-			return err
-		}
-		return cmp.Or(a.restart(), a.idle(&results))
-	})
+	err := skep.use(ctx, func(r *relay) error { return measureFull(r, messages, &results) })
 	if err == nil {
 		err = skep.use(ctx, func(r *relay) error {
-			samples, err := hold(r, 10_000)
+			samples, err := memoryWithSockets(r, 10_000)
 			results.add("an empty relay", samples...)
 			return err
 		})
 	}
 	return errors.Join(err, results.print(os.Stdout))
+}
+
+// measureFull fills a relay with messages, and measures it on the way and at the end.
+func measureFull(r *relay, messages int, results *table) error {
+	t, err := r.team(8, channels)
+	if err != nil {
+		return err
+	}
+	a := &archive{team: t}
+
+	for _, size := range []int{messages / 10, messages} {
+		if err := a.fill(size); err != nil {
+			return err
+		}
+		if err := a.restart(); err != nil {
+			return err
+		}
+		samples, err := a.everyday()
+		if err != nil {
+			return err
+		}
+		results.add(fmt.Sprint(size, " messages"), samples...)
+	}
+
+	if err := a.neighbour(results); err != nil {
+		return err
+	}
+	if err := a.restart(); err != nil {
+		return err
+	}
+	return a.idle(results)
 }
 
 func (a *archive) restart() error {
@@ -79,14 +93,12 @@ func (a *archive) fill(total int) error {
 		return err
 	}
 	if a.roots == nil {
-		a.roots = a.messages(a.keys[0], channels)
-		events := slices.Clone(a.roots)
-		for i := range channels * threadReplies {
-			events = append(events, a.message(a.keys[0], i, time.Now(), protocol.Tag{"e", a.roots[i%channels].ID, "", "reply"}))
+		if err := a.startThreads(clients[0]); err != nil {
+			return err
 		}
-		a.stored, err = len(events), clients[0].publish(events...)
 	}
-	for a.stored < total && err == nil {
+
+	for a.stored < total {
 		signed := make([][]*protocol.Event, len(clients))
 		for end := min(total, a.stored+20_000); a.stored < end; a.stored++ {
 			var tags []protocol.Tag
@@ -96,22 +108,46 @@ func (a *archive) fill(total int) error {
 			i := a.stored / channels % len(clients)
 			signed[i] = append(signed[i], a.message(a.keys[i], a.stored, time.Now(), tags...))
 		}
-		err = together(clients, func(i int, c *client) error { return c.publish(signed[i]...) })
+
+		err := together(clients, func(i int, c *client) error { return c.publish(signed[i]...) })
+		if err != nil {
+			return err
+		}
 	}
-	return cmp.Or(err, a.ask(1, filter{"kinds": []int{9}, "search": word(0), "limit": 1})) // which waits for the index
+
+	// A search waits for the index.
+	return a.ask(1, filter{"kinds": []int{protocol.KindMessage}, "search": word(0), "limit": 1})
+}
+
+func (a *archive) startThreads(c *client) error {
+	a.roots = a.messages(c.key, channels)
+	events := slices.Clone(a.roots)
+	for i := range channels * threadReplies {
+		reply := protocol.Tag{"e", a.roots[i%channels].ID, "", "reply"}
+		events = append(events, a.message(c.key, i, time.Now(), reply))
+	}
+
+	a.stored = len(events)
+	return c.publish(events...)
 }
 
 // ask sends a query as the first key, and requires that many events.
 func (a *archive) ask(want int, filters ...filter) error {
 	answer, err := a.post(a.keys[0], "/query", filters)
-	if got := int(answer.Get("#").Int()); err == nil && got != want {
+	if err != nil {
+		return err
+	}
+	if got := int(answer.Get("#").Int()); got != want {
 		return fmt.Errorf("want %d events, got %d", want, got)
 	}
-	return err
+	return nil
 }
 
 // timeline is the kinds that Buzz Desktop asks for when it opens a channel.
-var timeline = []int{9, 40002, 40008, 40099, 45001, 45003, 48100}
+var timeline = []int{
+	protocol.KindMessage, protocol.KindMessageV2, protocol.KindDiff, protocol.KindSystemMessage,
+	protocol.KindForumPost, protocol.KindForumComment, huddle.KindStarted,
+}
 
 func (a *archive) openChannel(i int) error {
 	return a.ask(51, filter{
@@ -120,13 +156,14 @@ func (a *archive) openChannel(i int) error {
 }
 
 func (a *archive) listChannels(int) error {
+	kinds := []int{protocol.KindMessage, protocol.KindMessageV2}
 	latest := make([]filter, channels)
 	for i, id := range a.topics {
-		latest[i] = filter{"kinds": []int{9, 40002}, "#h": []string{id}, "limit": 1}
+		latest[i] = filter{"kinds": kinds, "#h": []string{id}, "limit": 1}
 	}
 	return cmp.Or(
-		a.ask(channels, filter{"kinds": []int{39002}, "#p": []string{a.keys[0].Public()}}),
-		a.ask(channels, filter{"kinds": []int{39000}, "#d": a.topics}),
+		a.ask(channels, filter{"kinds": []int{protocol.KindChannelMembers}, "#p": []string{a.keys[0].Public()}}),
+		a.ask(channels, filter{"kinds": []int{protocol.KindChannelMetadata}, "#d": a.topics}),
 		a.ask(channels, latest...),
 	)
 }
@@ -140,18 +177,22 @@ func (a *archive) everyday() ([]sample, error) {
 	}{
 		{"Open a channel", 200, a.openChannel},
 		{"Open a thread", 200, func(i int) error {
-			return a.ask(threadReplies, filter{"kinds": timeline, "#e": []string{a.roots[i].ID}, "depth_limit": 64})
+			thread := filter{"kinds": timeline, "#e": []string{a.roots[i].ID}, "depth_limit": 64}
+			return a.ask(threadReplies, thread)
 		}},
-		{"Mentions", 200, func(int) error { return a.ask(20, filter{"kinds": timeline, "feed_types": []string{"mentions"}}) }},
+		{"Mentions", 200, func(int) error {
+			return a.ask(20, filter{"kinds": timeline, "feed_types": []string{"mentions"}})
+		}},
 		{"Search", 50, func(i int) error {
 			return a.ask(20, filter{"kinds": timeline, "search": word(uint64(i)), "limit": 20})
 		}},
 		{"Channel list", 30, a.listChannels},
 	} {
 		s, err := a.latency(w.name, w.calls, w.do)
-		if samples = append(samples, s); err != nil {
+		if err != nil {
 			return nil, err
 		}
+		samples = append(samples, s)
 	}
 	return samples, nil
 }
@@ -161,47 +202,59 @@ func (a *archive) everyday() ([]sample, error) {
 func (a *archive) neighbour(results *table) error {
 	const name = "Open a channel, as a neighbour"
 	quiet, err := a.latency(name, 1000, a.openChannel)
-	results.add("a quiet key", quiet)
-	hostile := make([]*client, 8)
-	for i := 0; i < len(hostile) && err == nil; i++ {
-		hostile[i], err = a.dial(a.keys[1])
-	}
 	if err != nil {
 		return err
 	}
+	results.add("a quiet key", quiet)
+
+	hostile := make([]*client, 8)
+	for i := range hostile {
+		hostile[i], err = a.dial(a.keys[1])
+		if err != nil {
+			return err
+		}
+	}
+
 	worst := []filter{
-		{"kinds": []int{9}, "#h": a.topics, "authors": []string{a.owner.Public()}},
-		{"kinds": []int{1}, "search": "-nothing"},
+		{"kinds": []int{protocol.KindMessage}, "#h": a.topics, "authors": []string{a.owner.Public()}},
+		{"kinds": []int{protocol.KindNote}, "search": "-nothing"},
 	}
 	var done atomic.Bool
 	var load errgroup.Group
 	for i, c := range hostile {
-		load.Go(func() (err error) {
-			for !done.Load() && err == nil {
-				err = c.subscribe(0, worst[i%len(worst)])
+		load.Go(func() error {
+			for !done.Load() {
+				if err := c.subscribe(0, worst[i%len(worst)]); err != nil {
+					return err
+				}
 			}
-			return err
+			return nil
 		})
 	}
+
 	loud, err := a.latency(name, 1000, a.openChannel)
 	done.Store(true)
 	// A hostile key that was refused would have left a quiet relay to measure.
-	if err = cmp.Or(err, load.Wait()); err == nil {
-		results.add("a hostile key", loud)
+	if err := errors.Join(err, load.Wait()); err != nil {
+		return err
 	}
-	return err
+	results.add("a hostile key", loud)
+	return nil
 }
 
-// idle watches a relay that has nothing to do, once it has settled.
+// idle watches a relay that has nothing to do, once it has finished starting.
 func (a *archive) idle(results *table) error {
 	const watch = time.Minute
 	time.Sleep(5 * time.Second)
 	before := a.usage()
 	time.Sleep(watch)
 	after := a.usage()
+
+	busy := float64(after.cpu-before.cpu) / float64(watch)
+	written := float64(after.written - before.written)
 	results.add("the full relay",
-		sample{name: "Idle CPU", unit: "% of a core", value: 100 * float64(after.cpu-before.cpu) / float64(watch), memory: after.memory},
-		sample{name: "Idle writes", unit: "bytes", value: float64(after.written - before.written), memory: after.memory},
+		sample{name: "Idle CPU", unit: "% of a core", value: 100 * busy, memory: after.memory},
+		sample{name: "Idle writes", unit: "bytes", value: written, memory: after.memory},
 	)
 	return a.ctx.Err()
 }

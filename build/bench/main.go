@@ -26,13 +26,17 @@ func main() {
 
 func run(ctx context.Context) error {
 	var peers []target
-	skep := flag.String("skep", "bin/skep", "the Skep `binary`, or \"\" to measure peers alone")
-	rounds := flag.Int("rounds", 3, "how often to run each work on each relay")
-	only := flag.String("only", "", "run only the works whose name matches this `regexp`")
+	skep := flag.String("skep", "bin/skep", "the Skep `binary`, or \"\" to measure only the peers")
+	rounds := flag.Int("rounds", 3, "how often to run each benchmark on each relay")
+	only := flag.String("only", "", "run only the benchmarks whose name matches this `regexp`")
 	private := flag.Bool("private", true, "also run Skep as a private relay, with kind 9 in a private channel")
-	postgres := flag.String("postgres", "", "also run Skep on the PostgreSQL at this `URL`, in schemas that are made and dropped")
-	growth := flag.Int("growth", 0, "instead, compare Skep at a tenth of this many stored `messages` and at all of them")
-	flag.Func("peer", "another relay, as `NAME=ws://127.0.0.1:PORT`, with #PID if you want its CPU time, or as NAME=COMMAND with {dir} and {port} in it; may be repeated", func(text string) error {
+	postgres := flag.String("postgres", "",
+		"also run Skep on the PostgreSQL at this `URL`, in schemas that are made and dropped")
+	growth := flag.Int("growth", 0,
+		"instead, compare Skep at a tenth of this many stored `messages` and at all of them")
+	const peerUsage = "another relay, as `NAME=ws://127.0.0.1:PORT`, with #PID if you want its CPU time, " +
+		"or as NAME=COMMAND with {dir} and {port} in it; may be repeated"
+	flag.Func("peer", peerUsage, func(text string) error {
 		name, where, found := strings.Cut(text, "=")
 		if !found {
 			return errors.New("want NAME=URL or NAME=COMMAND")
@@ -41,6 +45,7 @@ func run(ctx context.Context) error {
 		return nil
 	})
 	flag.Parse()
+
 	if *growth > 0 {
 		return measureGrowth(ctx, skepTarget(*skep, true), *growth)
 	}
@@ -48,6 +53,7 @@ func run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+
 	targets := peers
 	if *skep != "" {
 		targets = append(targets, skepTarget(*skep, false))
@@ -63,12 +69,12 @@ func run(ctx context.Context) error {
 	return compare(ctx, targets, wanted, *rounds)
 }
 
-// compare runs each work on each target in turn, round after round, so that whatever
+// compare runs each benchmark on each target in turn, round after round, so that whatever
 // else the machine is doing falls on all of them alike.
 func compare(ctx context.Context, targets []target, wanted *regexp.Regexp, rounds int) error {
 	var results table
 	for range rounds {
-		for _, w := range works {
+		for _, w := range benchmarks {
 			if !wanted.MatchString(w.name) {
 				continue
 			}

@@ -15,9 +15,13 @@ import (
 // newSchema makes an empty schema in a PostgreSQL, and returns the URL that leads to it.
 func newSchema(ctx context.Context, server string) (database string, drop func(), _ error) {
 	u, err := url.Parse(server)
-	if err != nil || !(community.Address{Host: u.Host}).IsLoopback() {
+	if err != nil {
+		return "", nil, errors.New("-postgres is not a URL")
+	}
+	if !(community.Address{Host: u.Host}).IsLoopback() {
 		return "", nil, errors.New("want a postgres:// URL on loopback: this load is for your own machine")
 	}
+
 	conn, err := pgx.Connect(ctx, server)
 	if err != nil {
 		return "", nil, err
@@ -32,6 +36,7 @@ func newSchema(ctx context.Context, server string) (database string, drop func()
 		drop()
 		return "", nil, err
 	}
+
 	query.Set("search_path", schema)
 	u.RawQuery = query.Encode()
 	return u.String(), drop, nil

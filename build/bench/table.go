@@ -35,7 +35,8 @@ func (t *table) add(column string, samples ...sample) {
 		if !slices.Contains(t.rows, s.name) {
 			t.rows = append(t.rows, s.name)
 		}
-		t.cells[[2]string{s.name, column}] = append(t.cells[[2]string{s.name, column}], s)
+		cell := [2]string{s.name, column}
+		t.cells[cell] = append(t.cells[cell], s)
 	}
 }
 
@@ -50,7 +51,8 @@ func (t *table) print(to io.Writer) error {
 				s := median(samples, func(a, b sample) int { return cmp.Compare(a.value, b.value) })
 				base = cmp.Or(base, s.value)
 				fmt.Fprintf(w, "%s\t%s\t%.*f %s\t%.2f×\t%.2f s\t%.0f MB\t%.0f MB\n",
-					row, column, decimals(s.value), s.value, s.unit, s.value/cmp.Or(base, 1), s.cpu.Seconds(), s.memory.resident, s.memory.anonymous)
+					row, column, decimals(s.value), s.value, s.unit, s.value/cmp.Or(base, 1),
+					s.cpu.Seconds(), s.memory.resident, s.memory.anonymous)
 			}
 		}
 	}

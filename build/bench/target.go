@@ -21,7 +21,7 @@ import (
 )
 
 // target is a relay to measure: one that runs already, or a command that starts a fresh
-// one for each work.
+// one for each benchmark.
 type target struct {
 	name     string
 	url      string   // with the server's process id as its fragment, if that is known
@@ -72,14 +72,19 @@ func (t target) use(ctx context.Context, f func(*relay) error) (err error) {
 	if t.url != "" {
 		defer r.stop()
 		u, err := url.Parse(t.url)
-		if err != nil || !(community.Address{Host: u.Host}).IsLoopback() {
+		if err != nil {
+			return err
+		}
+		if !(community.Address{Host: u.Host}).IsLoopback() {
 			return fmt.Errorf("%s is not on loopback: this load is for your own machine", t.url)
 		}
 		r.host = u.Host
 		r.pid, _ = strconv.Atoi(u.Fragment)
 		return f(r)
 	}
-	if r.dir, err = os.MkdirTemp("", "bench"); err != nil {
+
+	r.dir, err = os.MkdirTemp("", "bench")
+	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(r.dir)
@@ -91,6 +96,7 @@ func (t target) use(ctx context.Context, f func(*relay) error) (err error) {
 		defer drop()
 		r.command = append(slices.Clone(t.command), "--database="+database)
 	}
+
 	defer r.stop()
 	if err := r.start(); err != nil {
 		return err
@@ -104,19 +110,26 @@ func (r *relay) start() error {
 		return err
 	}
 	r.host = free.Addr().String()
+	if err := free.Close(); err != nil {
+		return err
+	}
+
 	_, port, _ := net.SplitHostPort(r.host)
 	fill := strings.NewReplacer("{dir}", r.dir, "{port}", port, "{owner}", r.owner.Public())
 	var args []string
 	for _, arg := range r.command {
 		args = append(args, fill.Replace(arg))
 	}
+
 	r.process = exec.CommandContext(r.ctx, args[0], args[1:]...)
 	began := time.Now()
-	if err := cmp.Or(free.Close(), r.process.Start()); err != nil {
+	if err := r.process.Start(); err != nil {
 		r.process = nil
 		return err
 	}
-	for r.pid = r.process.Process.Pid; time.Since(began) < time.Minute; time.Sleep(time.Millisecond) {
+	r.pid = r.process.Process.Pid
+
+	for ; time.Since(began) < time.Minute; time.Sleep(time.Millisecond) {
 		if conn, err := net.Dial("tcp", r.host); err == nil {
 			r.startup = time.Since(began)
 			return conn.Close()
@@ -129,7 +142,9 @@ func (r *relay) stop() {
 	for _, c := range r.clients {
 		_ = c.ws.CloseNow()
 	}
-	if r.clients = nil; r.process != nil {
+	r.clients = nil
+
+	if r.process != nil {
 		_ = r.process.Process.Signal(os.Interrupt)
 		_ = r.process.Wait() // it ends by that signal
 		r.process = nil
@@ -170,7 +185,8 @@ func (r *relay) measure(name, unit string, f func() error, value func(time.Durat
 		return sample{}, fmt.Errorf("%s: %w", name, err)
 	}
 	took, after := time.Since(began), r.usage()
-	return sample{name: name, unit: unit, value: value(took), cpu: after.cpu - before.cpu, memory: after.memory}, nil
+	cpu := after.cpu - before.cpu
+	return sample{name: name, unit: unit, value: value(took), cpu: cpu, memory: after.memory}, nil
 }
 
 // rate measures how many of something f does in a second.

@@ -39,22 +39,28 @@ func (r *relay) team(keys, topics int) (*team, error) {
 // invite brings the keys in by an invite, and adds each to every channel.
 func (t *team) invite() error {
 	minted, err := t.post(t.owner, "/api/invites", filter{})
-	for i := 0; i < len(t.keys) && err == nil; i++ {
-		_, err = t.post(t.keys[i], "/api/invites/claim", filter{"code": minted.Get("code").Str})
-	}
 	if err != nil {
 		return err
 	}
+	for _, key := range t.keys {
+		_, err := t.post(key, "/api/invites/claim", filter{"code": minted.Get("code").Str})
+		if err != nil {
+			return err
+		}
+	}
+
 	var commands []*protocol.Event
 	command := func(kind int, tags ...protocol.Tag) {
 		commands = append(commands, t.owner.Sign(protocol.Draft{Kind: kind, Tags: tags}, time.Now()))
 	}
 	for _, id := range t.topics {
-		command(protocol.KindCreateChannel, protocol.Tag{"h", id}, protocol.Tag{"name", id}, protocol.Tag{"visibility", "private"})
+		h := protocol.Tag{"h", id}
+		command(protocol.KindCreateChannel, h, protocol.Tag{"name", id}, protocol.Tag{"visibility", "private"})
 		for _, key := range t.keys {
-			command(protocol.KindPutUser, protocol.Tag{"h", id}, protocol.Tag{"p", key.Public()})
+			command(protocol.KindPutUser, h, protocol.Tag{"p", key.Public()})
 		}
 	}
+
 	owner, err := t.dial(t.owner)
 	if err != nil {
 		return err
@@ -63,21 +69,30 @@ func (t *team) invite() error {
 }
 
 // sockets opens sockets, for each key in turn.
-func (t *team) sockets(count int) (clients []*client, err error) {
-	clients = make([]*client, count)
-	for i := 0; i < count && err == nil; i++ {
-		clients[i], err = t.dial(t.keys[i%len(t.keys)])
+func (t *team) sockets(count int) ([]*client, error) {
+	clients := make([]*client, count)
+	for i := range clients {
+		c, err := t.dial(t.keys[i%len(t.keys)])
+		if err != nil {
+			return nil, err
+		}
+		clients[i] = c
 	}
-	return clients, err
+	return clients, nil
 }
 
 // listeners opens sockets that are subscribed to the first topic, which is still empty.
 func (t *team) listeners(count int) ([]*client, error) {
 	clients, err := t.sockets(count)
-	for i := 0; i < count && err == nil; i++ {
-		err = clients[i].subscribe(0, t.about(0, 1))
+	if err != nil {
+		return nil, err
 	}
-	return clients, err
+	for _, c := range clients {
+		if err := c.subscribe(0, t.about(0, 1)); err != nil {
+			return nil, err
+		}
+	}
+	return clients, nil
 }
 
 func (t *team) about(topic, limit int) filter {

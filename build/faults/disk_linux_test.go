@@ -49,12 +49,17 @@ func TestAFullDiskRefusesWritesAndLosesNothing(t *testing.T) {
 		return
 	}
 	d := mountDisk(t)
-	p := prepare(t, filepath.Join(d.path, "data"), unhurried...)
+	p := prepare(t, filepath.Join(d.path, "data"), noRateLimits...)
 	s := p.serve(t)
-	h, code, guest, file := s.newHook(say("{{trigger.text}}")), s.Invite(F{"max_uses": 1}), protocol.NewSigner(), []byte("minutes")
+
+	h := s.newHook(say("{{trigger.text}}"))
+	code := s.Invite(F{"max_uses": 1})
+	guest := protocol.NewSigner()
+	file := []byte("minutes")
 	mediatest.Upload(s.Server, s.Owner, file)
 	kept := []string{s.Connect(s.Owner).Publish(protocol.KindMessageV2, "honey", "h|"+h.channel).ID}
 	require.Len(t, s.Query(s.Owner, F{"kinds": L{protocol.KindMessageV2}, "search": "honey"}), 1)
+
 	repo := s.newRepository()
 	repo.Commit(10)
 	repo.Run(repo.signed("push", "origin", "main")...)
@@ -81,6 +86,7 @@ func TestAFullDiskRefusesWritesAndLosesNothing(t *testing.T) {
 			}
 			kept = append(kept, e.ID)
 		}
+
 		large := filler(100 << 10) // more than a refused write can have left
 		for _, reply := range []Response{
 			s.Post(s.Owner, "/events", s.Sign(s.Owner, Draft(protocol.KindNote, large))),
@@ -91,10 +97,12 @@ func TestAFullDiskRefusesWritesAndLosesNothing(t *testing.T) {
 			require.Equal(t, Refused{Status: http.StatusInsufficientStorage, Text: disk.ErrFull.Text}, reply.Refusal())
 		}
 		repo.at(s).Refused("disk is full", repo.signed("push", "origin", "main")...)
+
 		_, err := s.operator.CreateChannel(t.Context(), control.NewChannel{Name: "more"})
 		require.ErrorContains(t, err, "disk is full")
 		_, err = s.operator.ChangeSettings(t.Context(), map[string]any{"agents-paused": true})
 		require.ErrorContains(t, err, "disk is full")
+
 		findings, err := s.operator.Attention(t.Context())
 		require.NoError(t, err)
 		require.Equal(t, "disk", findings[0].Check)
@@ -115,11 +123,11 @@ func TestAFullDiskRefusesWritesAndLosesNothing(t *testing.T) {
 
 	d.free()
 	s.requireServed(s.Owner)
-	require.Equal(t, "joined", s.Claim(guest, code).Get("status").Str, "no refused claim took the seat")
+	require.Equal(t, "joined", s.Claim(guest, code).Get("status").Str, "no refused claim used the invite")
 	require.Equal(t, http.StatusAccepted, s.call(h, F{"text": "room again"}).Status)
 	require.Equal(t, []string{"room again"}, s.posts(h))
 	mediatest.Upload(s.Server, s.Owner, []byte("more minutes"))
 	repo.at(s).Run(repo.signed("push", "origin", "main")...)
 	requireReads()
-	s.requireSound()
+	s.requireIntact()
 }

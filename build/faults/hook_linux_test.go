@@ -11,6 +11,7 @@ import (
 
 	"github.com/skep-relay/skep/app/control"
 	"github.com/skep-relay/skep/relay/feature/workflow"
+	"github.com/skep-relay/skep/relay/protocol"
 	. "github.com/skep-relay/skep/relay/relaytest"
 )
 
@@ -70,5 +71,5 @@ func (s *skep) finished(h hook) (runs []control.Run) {
 // posts returns what has been said in a hook's channel, once its runs have finished.
 func (s *skep) posts(h hook) []string {
 	s.finished(h)
-	return Contents(s.Query(s.Owner, F{"kinds": L{9}, "#h": L{h.channel}}))
+	return Contents(s.Query(s.Owner, F{"kinds": L{protocol.KindMessage}, "#h": L{h.channel}}))
 }

@@ -18,8 +18,8 @@ import (
 	"github.com/skep-relay/skep/relay/relaytest/mediatest"
 )
 
-// seats is how many keys each invite admits. More than that race for it.
-const seats = 2
+// maxUses is how many keys each invite admits. More than that race for it.
+const maxUses = 2
 
 func TestNothingAcknowledgedIsLostToAKill(t *testing.T) {
 	t.Parallel()
@@ -33,8 +33,10 @@ func TestNothingAcknowledgedIsLostToManyKills(t *testing.T) {
 }
 
 func killUnderLoad(t *testing.T, kills int) {
-	p, random := prepare(t, t.TempDir(), unhurried...), mathrand.New(mathrand.NewPCG(1, 2))
+	random := mathrand.New(mathrand.NewPCG(1, 2))
+	p := prepare(t, t.TempDir(), noRateLimits...)
 	s := p.serve(t)
+
 	var rounds []*round
 	for i := range kills {
 		r := &round{hook: s.newHook(say("{{trigger.text}}")), acknowledged: map[string][]string{}}
@@ -56,8 +58,8 @@ func killUnderLoad(t *testing.T, kills int) {
 			totals[what] += len(names)
 		}
 	}
-	requireSeatsAddUp(s)
-	s.requireSound()
+	requireUsesAddUp(s)
+	s.requireIntact()
 	t.Logf("%d rounds; acknowledged, and found: %v", len(rounds), totals)
 }
 
@@ -78,40 +80,42 @@ func (r *round) note(what, name string) {
 
 // run loads the program, and kills it a while after each kind of write has first been acknowledged.
 func (r *round) run(s *skep, while time.Duration) {
-	r.code.Store(new(s.Invite(F{"max_uses": seats})))
-	witness := &doomed{TB: s.T}
+	r.code.Store(new(s.Invite(F{"max_uses": maxUses})))
+	test := &untilKilled{TB: s.T}
 	var clients sync.WaitGroup
-	for _, work := range []func(*skep){r.stream, r.stream, r.post, r.claim, r.claim, r.claim, r.deliver, r.upload, r.read} {
+	works := []func(*skep){r.stream, r.stream, r.post, r.claim, r.claim, r.claim, r.deliver, r.upload, r.read}
+	for _, work := range works {
 		clients.Go(func() {
-			for view := s.in(witness); ; {
+			for view := s.in(test); ; {
 				work(view)
 			}
 		})
 	}
+
 	s.await("each kind of write is under way", func() bool {
 		r.mu.Lock()
 		defer r.mu.Unlock()
-		return len(r.acknowledged) == 4 && len(r.acknowledged["claims"]) > seats || s.T.Failed()
+		return len(r.acknowledged) == 4 && len(r.acknowledged["claims"]) > maxUses || s.T.Failed()
 	})
 	time.Sleep(while)
-	witness.killed.Store(true)
+	test.killed.Store(true)
 	s.kill(s.T)
 	clients.Wait()
 }
 
-// doomed is a test as a client sees it: once the program is killed, a failure only ends that client.
-type doomed struct {
+// untilKilled is a test as a client sees it: once the program is killed, a failure only ends that client.
+type untilKilled struct {
 	testing.TB
 	killed atomic.Bool
 }
 
-func (d *doomed) Errorf(format string, args ...any) {
+func (d *untilKilled) Errorf(format string, args ...any) {
 	if !d.killed.Load() {
 		d.TB.Errorf(format, args...)
 	}
 }
 
-func (d *doomed) FailNow() { runtime.Goexit() }
+func (d *untilKilled) FailNow() { runtime.Goexit() }
 
 func (r *round) message(s *skep) *protocol.Event {
 	return s.Sign(s.Owner, Draft(protocol.KindMessageV2, rand.Text(), "h|"+r.hook.channel))
@@ -124,7 +128,8 @@ func (r *round) stream(s *skep) {
 	for c := s.Connect(s.Owner); ; {
 		e := r.message(s)
 		c.Send("EVENT", e)
-		if sent = append(sent, e.ID); len(sent) == ahead {
+		sent = append(sent, e.ID)
+		if len(sent) == ahead {
 			require.Equal(s.T, Accepted, c.OK(sent[0]))
 			r.note("events", sent[0])
 			sent = sent[1:]
@@ -146,7 +151,7 @@ func (r *round) claim(s *skep) {
 		return
 	}
 	require.Equal(s.T, Refused{Status: http.StatusForbidden, Text: "invite_exhausted"}, reply.Refusal())
-	r.code.CompareAndSwap(code, new(s.Invite(F{"max_uses": seats})))
+	r.code.CompareAndSwap(code, new(s.Invite(F{"max_uses": maxUses})))
 }
 
 func (r *round) deliver(s *skep) {
@@ -179,19 +184,19 @@ func (r *round) verify(s *skep) {
 	require.Equal(s.T, posts, slices.Compact(slices.Clone(posts)), "each delivery is posted once")
 }
 
-// requireSeatsAddUp holds for claims that were cut off too: each took a seat and made a
+// requireUsesAddUp holds for claims that were cut off too: each used the invite and made a
 // member, or did neither.
-func requireSeatsAddUp(s *skep) {
+func requireUsesAddUp(s *skep) {
 	invites, err := s.operator.Invites(s.T.Context())
 	require.NoError(s.T, err)
 	members, err := s.operator.Members(s.T.Context())
 	require.NoError(s.T, err)
-	var seated, joined []string
+	var used, joined []string
 	for _, invite := range invites {
-		require.LessOrEqual(s.T, invite.Uses, seats)
+		require.LessOrEqual(s.T, invite.Uses, maxUses)
 		require.Len(s.T, invite.Joined, invite.Uses)
 		for _, who := range invite.Joined {
-			seated = append(seated, who.Pubkey)
+			used = append(used, who.Pubkey)
 		}
 	}
 	for _, m := range members {
@@ -199,5 +204,5 @@ func requireSeatsAddUp(s *skep) {
 			joined = append(joined, m.Pubkey)
 		}
 	}
-	require.ElementsMatch(s.T, seated, joined)
+	require.ElementsMatch(s.T, used, joined)
 }

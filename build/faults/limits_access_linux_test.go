@@ -21,13 +21,13 @@ var accessLimits = []limit{
 	{name: "Access: stored events, subscriptions, HTTP calls, connections and claims", slow: func(s *skep) {
 		s = start(s.T) // with the default rates
 		c, guesser := s.member(), protocol.NewSigner()
-		s.bucket(60, time.Minute, "rate-limited:", func() string { return verdict(c.Try(protocol.KindNote, "")) })
-		s.bucket(50, 5*time.Second, "rate-limited:", func() string { return subscribe(c, "a", nothing) })
-		s.bucket(300, time.Minute, "429", func() string { return answer(s.Post(c.Key, "/count", L{nothing})) })
-		s.bucket(10, time.Minute, "429", func() string {
+		s.atMostPer(60, time.Minute, "rate-limited:", func() string { return verdict(c.Try(protocol.KindNote, "")) })
+		s.atMostPer(50, 5*time.Second, "rate-limited:", func() string { return subscribe(c, "a", nothing) })
+		s.atMostPer(300, time.Minute, "429", func() string { return answer(s.Post(c.Key, "/count", L{nothing})) })
+		s.atMostPer(10, time.Minute, "429", func() string {
 			return strings.TrimPrefix(answer(s.Claim(guesser, "guess")), `403 {"error":"invite_invalid"}`)
 		})
-		s.bucket(300, time.Minute, "429", func() string {
+		s.atMostPer(300, time.Minute, "429", func() string {
 			ws, reply := s.Upgrade("/pair", http.Header{"X-Real-Ip": {"127.0.0.1"}}) // as if by a tunnel
 			if ws == nil {
 				return reply.Status
@@ -35,20 +35,23 @@ var accessLimits = []limit{
 			return failure(ws.Close(websocket.StatusNormalClosure, ""))
 		})
 	}},
+
 	{name: "Access: unauthenticated sockets of an address", try: func(s *skep) {
-		s.count(128, "429", func(int) string {
-			_, status := s.knock(1)
+		s.atMostTimes(128, "429", func(int) string {
+			_, status := s.upgrade(1)
 			return answer(Response{Status: status})
 		})
 	}},
+
 	{name: "Access: unauthenticated sockets in all", fresh: func(s *skep) {
-		first, second := s.dialMute("/"), s.Dial()
-		crowd(2048-1, func(i int) { s.knock(i / 128) })
+		first, second := s.dialRaw("/"), s.Dial()
+		inParallel(2048-1, func(i int) { s.upgrade(i / 128) })
 		require.NotEqual(s.T, websocket.StatusPolicyViolation, first.end(), "not by the timeout")
 		require.Equal(s.T, Accepted, second.Auth(s.Owner))
 	}},
+
 	{name: "Access: AUTH", try: func(s *skep) {
-		s.edge(5, "auth-required:", func(n int) string {
+		s.atMost(5, "auth-required:", func(n int) string {
 			c := s.Dial()
 			for range n - 1 {
 				c.Auth(protocol.NewSigner())
@@ -56,42 +59,53 @@ var accessLimits = []limit{
 			return verdict(c.Auth(s.Owner))
 		})
 	}, slow: func(s *skep) {
-		s.lasts(30*time.Second, func() { require.Equal(s.T, websocket.StatusPolicyViolation, s.Dial().Ended().Code) })
+		s.endsAfter(30*time.Second, func() {
+			require.Equal(s.T, websocket.StatusPolicyViolation, s.Dial().Ended().Code)
+		})
 	}},
+
 	{name: "Access: the time of a proof; of a roster command, from the relay's", try: func(s *skep) {
-		s.skew(60, "auth-required:", func(at time.Time) string {
+		s.atMostAge(60, "auth-required:", func(at time.Time) string {
 			c := s.Dial()
 			proof := s.Owner.Sign(auth.Answer(c.Challenge, "ws://"+s.Host), at)
 			c.Send("AUTH", proof)
 			return verdict(c.OK(proof.ID))
 		})
-		s.skew(60, "401", func(at time.Time) string {
+		s.atMostAge(60, "401", func(at time.Time) string {
 			req := s.Request(nil, http.MethodGet, "/api/invites", nil)
-			req.Header.Set("Authorization", auth.Header(s.Owner.Sign(auth.Token(req.Method, req.URL.String(), nil), at)))
+			token := s.Owner.Sign(auth.Token(req.Method, req.URL.String(), nil), at)
+			req.Header.Set("Authorization", auth.Header(token))
 			return answer(s.Send(req))
 		})
-		s.skew(120, "invalid:", dated(s.Connect(s.Owner), protocol.KindAddMember, "", "p|"+protocol.NewSigner().Public()))
+		newcomer := "p|" + protocol.NewSigner().Public()
+		s.atMostAge(120, "invalid:", dated(s.Connect(s.Owner), protocol.KindAddMember, "", newcomer))
 	}},
+
 	{name: "Access: waiting for Redis", slow: func(s *skep) {
 		hung := start(s.T, "--redis=redis://"+silentServer(s).Listener.Addr().String())
-		s.lasts(1500*time.Millisecond, func() { require.Contains(s.T, answer(hung.Post(hung.Owner, "/count", L{nothing})), "503") })
+		s.endsAfter(1500*time.Millisecond, func() {
+			require.Contains(s.T, answer(hung.Post(hung.Owner, "/count", L{nothing})), "503")
+		})
 	}},
+
 	{name: "Access: a chain of agents that own agents", try: func(s *skep) {
-		owner := s.enrol()
-		s.count(8, "restricted:", func(int) string {
-			agent := s.enrol()
+		owner := s.addMember()
+		s.atMostTimes(8, "restricted:", func(int) string {
+			agent := s.addMember()
 			tag := auth.Attest(owner, agent.Public(), "")
 			owner = agent
 			return verdict(s.Dial().Auth(agent, tag))
 		})
 	}},
+
 	{name: "Invite: lifetime; uses; label", try: func(s *skep) {
 		mint := func(terms F) string { return answer(s.Post(s.Owner, "/api/invites", terms)) }
-		s.edge(-60, "400", func(n int) string { return mint(F{"ttl_secs": -n}) })
-		s.edge(30*24*3600, "400", func(n int) string { return mint(F{"ttl_secs": n}) })
-		s.edge(10_000, "400", func(n int) string { return mint(F{"max_uses": n}) })
-		s.edge(200, "400", func(n int) string { return mint(F{"label": bees(n)}) })
+		s.atMost(-60, "400", func(n int) string { return mint(F{"ttl_secs": -n}) })
+		s.atMost(30*24*3600, "400", func(n int) string { return mint(F{"ttl_secs": n}) })
+		s.atMost(10_000, "400", func(n int) string { return mint(F{"max_uses": n}) })
+		s.atMost(200, "400", func(n int) string { return mint(F{"label": emoji(n)}) })
 	}},
+
 	{name: "Invite: a v1 code; a policy receipt", try: func(s *skep) {
 		require.Contains(s.T, answer(s.Claim(protocol.NewSigner(), filler(1025))), "403")
 		_, err := s.operator.SetPolicy(s.T.Context(), control.Policy{Terms: "Be kind."})
@@ -99,30 +113,34 @@ var accessLimits = []limit{
 		claim := F{"code": s.Invite(F{}), "policy_receipt": filler(2049)}
 		require.Contains(s.T, answer(s.Post(protocol.NewSigner(), "/api/invites/claim", claim)), "403")
 	}},
+
 	{name: "Invite: the terms, and the privacy notice", try: func(s *skep) {
 		set := func(policy control.Policy) string {
 			_, err := s.operator.SetPolicy(s.T.Context(), policy)
 			return failure(err)
 		}
-		s.edge(256<<10, "over the limit", func(n int) string { return set(control.Policy{Terms: filler(n)}) })
-		s.edge(256<<10, "over the limit", func(n int) string { return set(control.Policy{Privacy: filler(n)}) })
+		s.atMost(256<<10, "over the limit", func(n int) string { return set(control.Policy{Terms: filler(n)}) })
+		s.atMost(256<<10, "over the limit", func(n int) string { return set(control.Policy{Privacy: filler(n)}) })
 		require.NoError(s.T, s.operator.ClearPolicy(s.T.Context()))
 	}},
+
 	{name: "Community: its name; its icon's URL, or data URL", try: func(s *skep) {
-		s.edge(100, "100 characters", func(n int) string { return failure(s.operator.Rename(s.T.Context(), bees(n))) })
+		s.atMost(100, "100 characters", func(n int) string {
+			return failure(s.operator.Rename(s.T.Context(), emoji(n)))
+		})
 		c := s.Connect(s.Owner)
 		for start, most := range map[string]int{"https://example.org/": 2048, "data:image/png;base64,": 96 << 10} {
-			s.edge(most, "invalid:", func(n int) string {
+			s.atMost(most, "invalid:", func(n int) string {
 				return verdict(c.Try(protocol.KindSetIcon, "", fmt.Sprint("icon|", start, filler(n-len(start)))))
 			})
 		}
 	}},
 }
 
-// bees is a text of n characters, and four times as many bytes.
-func bees(n int) string { return strings.Repeat("🐝", n) }
+// emoji is a text of n characters, and four times as many bytes.
+func emoji(n int) string { return strings.Repeat("🐝", n) }
 
-// dated returns an attempt for skew.
+// dated returns an attempt for atMostAge.
 func dated(c *Client, kind int, content string, tags ...string) func(time.Time) string {
 	return func(at time.Time) string { return verdict(c.Submit(c.Key.Sign(Draft(kind, content, tags...), at))) }
 }

@@ -24,15 +24,18 @@ var dataLimits = []limit{
 		const fromTheFuture = `{"format":1000}` // which is refused only once it has been read
 		require.Contains(s.T, s.restore(s.archive(padded(fromTheFuture, 1<<20))), "newer Skep")
 		require.Contains(s.T, s.restore(s.archive(padded(fromTheFuture, 1<<20+1))), "not a backup")
-		require.Contains(s.T, s.restore(bytes.Replace(s.archive(fromTheFuture), []byte(" 1\n"), []byte(" 21\n"), 1)), "altered")
+		tooCostly := bytes.Replace(s.archive(fromTheFuture), []byte(" 1\n"), []byte(" 21\n"), 1)
+		require.Contains(s.T, s.restore(tooCostly), "altered")
 	}},
+
 	{name: "Operator: a line of an import; how far ahead its event is dated", try: func(s *skep) {
 		line := func(ahead time.Duration, size int) string {
 			e := protocol.NewSigner().Sign(Draft(protocol.KindNote, ""), time.Now().Add(ahead))
 			return "{" + padded("", size-len(e.Raw)) + string(e.Raw[1:]) + "\n"
 		}
 		cmd := capped(s.dir, "import", "--json")
-		cmd.Stdin = strings.NewReader(line(0, 2<<20) + line(0, 2<<20+1) + line(900*time.Second, 1000) + line(900*time.Second+Patience, 1000))
+		ahead := line(900*time.Second, 1000) + line(900*time.Second+Patience, 1000)
+		cmd.Stdin = strings.NewReader(line(0, 2<<20) + line(0, 2<<20+1) + ahead)
 		report, err := cmd.Output()
 		require.Error(s.T, err)
 		require.Equal(s.T, "[2,[2,4]]", gjson.GetBytes(report, "[imported,skipped.#.line]").Raw, string(report))

@@ -16,22 +16,26 @@ import (
 )
 
 var eventLimits = []limit{
-	{name: "Event: content", try: func(s *skep) { s.edge(256<<10, "invalid:", sized(s.member(), protocol.KindNote)) }},
+	{name: "Event: content", try: func(s *skep) {
+		s.atMost(256<<10, "invalid:", sized(s.member(), protocol.KindNote))
+	}},
 	{name: "Event: tags, and items of a tag", try: func(s *skep) {
 		c := s.member()
 		submit := func(tags ...string) string {
 			return verdict(c.Submit(s.Sign(c.Key, Draft(protocol.KindNote, "", tags...))))
 		}
-		s.edge(20_000, "invalid:", func(n int) string { return submit(slices.Repeat([]string{"tag"}, n)...) })
-		s.edge(20_000, "invalid:", func(n int) string { return submit(strings.Repeat("|", n-1)) })
+		s.atMost(20_000, "invalid:", func(n int) string { return submit(slices.Repeat([]string{"tag"}, n)...) })
+		s.atMost(20_000, "invalid:", func(n int) string { return submit(strings.Repeat("|", n-1)) })
 	}},
-	{name: "Event: a d tag", try: func(s *skep) { s.edge(1024, "invalid:", tagged(s.member(), 30023, "d")) }},
+
+	{name: "Event: a d tag", try: func(s *skep) { s.atMost(1024, "invalid:", tagged(s.member(), 30023, "d")) }},
 	{name: "Event: its time, from the relay's", try: func(s *skep) {
 		past := dated(s.member(), protocol.KindNote, "")
-		s.skew(900, "invalid:", past)
+		s.atMostAge(900, "invalid:", past)
 		require.Empty(s.T, past(time.Now().Add(900*time.Second)))
 		require.Contains(s.T, past(time.Now().Add(910*time.Second)), "invalid:")
 	}},
+
 	{name: "Event: JSON nesting", try: func(s *skep) {
 		c := s.member()
 		c.SendRaw([]byte(`["CLOSE","a",` + nested(10_000-1) + "]"))
@@ -39,32 +43,38 @@ var eventLimits = []limit{
 		c.SendRaw([]byte(`["CLOSE","a",` + nested(10_000) + "]"))
 		require.Contains(s.T, c.Take("NOTICE", "")[1].Str, "depth")
 	}},
+
 	{name: "Query: values in one filter", try: func(s *skep) {
 		c := s.member()
-		s.edge(10_000, "invalid:", func(n int) string { return subscribe(c, "a", F{"kinds": L{1}, "#t": each(n-1, word)}) })
+		s.atMost(10_000, "invalid:", func(n int) string {
+			return subscribe(c, "a", F{"kinds": L{protocol.KindNote}, "#t": each(n-1, word)})
+		})
 	}},
+
 	{name: "Query: events for one filter", slow: func(s *skep) {
 		c := s.member()
 		publishMany(c, 1001, func(i int) protocol.Draft { return Draft(protocol.KindNote, word(i)) })
-		require.Len(s.T, c.Query(F{"kinds": L{1}, "limit": 1001}), 1000)
+		require.Len(s.T, c.Query(F{"kinds": L{protocol.KindNote}, "limit": 1001}), 1000)
 	}},
+
 	{name: "Query: answers under way for one member", slow: func(s *skep) {
 		publishMiB(s.Connect(s.Owner), 16)
-		stalled := each(16, func(int) mute { return s.connectMute(s.Owner, notes) })
+		stalled := each(16, func(int) rawSocket { return s.connectRaw(s.Owner, notes) })
 		for _, m := range stalled {
 			m.next()
 		}
-		waiting := s.connectMute(s.Owner, nothing)
-		s.lasts(3*time.Second, func() {
+		waiting := s.connectRaw(s.Owner, nothing)
+		s.endsAfter(3*time.Second, func() {
 			time.AfterFunc(3*time.Second, func() { _ = stalled[0].CloseNow() })
 			require.Equal(s.T, "EOSE", waiting.next().Get("0").Str)
 		})
 	}},
+
 	{name: "Query: a search", try: func(s *skep) {
 		c := s.member()
 		c.Publish(protocol.KindMessage, "nectar "+filler(128), "h|"+c.CreateChannel("open"))
 		found := func(text string) bool {
-			return len(c.Query(F{"kinds": L{9}, "authors": L{c.Key.Public()}, "search": text})) == 1
+			return len(c.Query(F{"kinds": L{protocol.KindMessage}, "authors": L{c.Key.Public()}, "search": text})) == 1
 		}
 		for at, past := range map[string]string{ // What is cut off no longer narrows the search.
 			padded("nectar", 4095) + "z":           padded("nectar", 4096) + "z",
@@ -75,52 +85,63 @@ var eventLimits = []limit{
 			require.True(s.T, found(past))
 		}
 	}},
+
 	{name: "Channel: a name, description, topic or purpose", try: func(s *skep) {
 		c := s.member()
 		h := "h|" + c.CreateChannel("private")
 		for _, field := range []string{"name", "about", "topic", "purpose"} {
-			s.edge(8<<10, "invalid:", tagged(c, protocol.KindEditChannel, field, h))
+			s.atMost(8<<10, "invalid:", tagged(c, protocol.KindEditChannel, field, h))
 		}
 	}},
+
 	{name: "Channel: participants of a DM", try: func(s *skep) {
-		c, others := s.member(), each(9, func(int) string { return "p|" + s.enrol().Public() })
-		s.edge(9, "invalid:", func(n int) string { return verdict(c.Try(protocol.KindOpenDM, "", others[:n-1]...)) })
+		c, others := s.member(), each(9, func(int) string { return "p|" + s.addMember().Public() })
+		s.atMost(9, "invalid:", func(n int) string { return verdict(c.Try(protocol.KindOpenDM, "", others[:n-1]...)) })
 	}},
+
 	{name: "Channel: depth of a thread", try: func(s *skep) {
 		c := s.member()
 		h := "h|" + c.CreateChannel("open")
-		root := c.Publish(9, "", h)
+		root := c.Publish(protocol.KindMessage, "", h)
 		parent := root
-		s.count(100, "invalid:", func(int) string {
-			parent = s.Sign(c.Key, Draft(9, "", h, "e|"+root.ID+"||root", "e|"+parent.ID+"||reply"))
+		s.atMostTimes(100, "invalid:", func(int) string {
+			parent = s.Sign(c.Key, Draft(protocol.KindMessage, "", h, "e|"+root.ID+"||root", "e|"+parent.ID+"||reply"))
 			return verdict(c.Submit(parent))
 		})
 	}},
+
 	{name: "Channel: a reaction", try: func(s *skep) {
 		c := s.member()
 		target := "e|" + c.Publish(protocol.KindNote, "").ID
-		s.edge(64, "invalid:", func(n int) string { return verdict(c.Try(protocol.KindReaction, bees(n), target)) })
+		s.atMost(64, "invalid:", func(n int) string { return verdict(c.Try(protocol.KindReaction, emoji(n), target)) })
 	}},
+
 	{name: "Channel: a diff", try: func(s *skep) {
 		c := s.member()
-		s.edge(60<<10, "invalid:", sized(c, protocol.KindDiff, "h|"+c.CreateChannel("open"), "repo|https://example.org/r", "commit|abcdef1"))
+		h := "h|" + c.CreateChannel("open")
+		s.atMost(60<<10, "invalid:", sized(c, protocol.KindDiff, h, "repo|https://example.org/r", "commit|abcdef1"))
 	}},
+
 	{name: "Agent: an observer frame's content; its time, from the relay's", try: func(s *skep) {
-		owner, key := s.enrol(), s.enrol()
+		owner, key := s.addMember(), s.addMember()
 		c := s.Connect(key, auth.Attest(owner, key.Public(), ""))
 		tags := []string{"p|" + owner.Public(), "agent|" + key.Public(), "frame|telemetry"}
-		s.edge(87_472, "invalid:", sized(c, protocol.KindObserverFrame, tags...))
-		s.skew(300, "invalid:", dated(c, protocol.KindObserverFrame, filler(132), tags...))
+		s.atMost(87_472, "invalid:", sized(c, protocol.KindObserverFrame, tags...))
+		s.atMostAge(300, "invalid:", dated(c, protocol.KindObserverFrame, filler(132), tags...))
 	}},
+
 	{name: "Agent: the d of a persona or team catalog", try: func(s *skep) {
-		s.edge(64, "invalid:", tagged(s.member(), protocol.KindPersona, "d"))
-		s.edge(64, "invalid:", tagged(s.member(), protocol.KindTeamCatalog, "d"))
+		s.atMost(64, "invalid:", tagged(s.member(), protocol.KindPersona, "d"))
+		s.atMost(64, "invalid:", tagged(s.member(), protocol.KindTeamCatalog, "d"))
 	}},
+
 	{name: "Reminder: its not_before, ahead of now", try: func(s *skep) {
 		c, year := s.member(), time.Now().Add(365*24*time.Hour).Unix()
 		c.Publish(protocol.KindReminder, "", "d|a", fmt.Sprint("not_before|", year))
-		require.Contains(s.T, verdict(c.Try(protocol.KindReminder, "", "d|b", fmt.Sprint("not_before|", year+60))), "invalid:")
+		tooLate := fmt.Sprint("not_before|", year+60)
+		require.Contains(s.T, verdict(c.Try(protocol.KindReminder, "", "d|b", tooLate)), "invalid:")
 	}},
+
 	{name: "Reminder: sent each second, in one community", slow: func(s *skep) {
 		c, due := s.member(), fmt.Sprint("not_before|", time.Now().Unix()+30)
 		publishMany(c, 201, func(i int) protocol.Draft { return Draft(protocol.KindReminder, "", "d|"+word(i), due) })
@@ -129,21 +150,27 @@ var eventLimits = []limit{
 			c.Take("EVENT", "due")
 		}
 	}},
+
 	{name: "Moderation: the time of a command or an archive request, from the relay's", try: func(s *skep) {
-		s.skew(120, "invalid:", dated(s.Connect(s.Owner), moderation.KindBan, "", "p|"+s.enrol().Public()))
+		s.atMostAge(120, "invalid:", dated(s.Connect(s.Owner), moderation.KindBan, "", "p|"+s.addMember().Public()))
 		c := s.member()
-		s.skew(120, "invalid:", dated(c, agent.KindArchive, "", "-", "p|"+c.Key.Public()))
+		s.atMostAge(120, "invalid:", dated(c, agent.KindArchive, "", "-", "p|"+c.Key.Public()))
 	}},
+
 	{name: "Moderation: a report's note, or a moderator's reason; feedback", try: func(s *skep) {
 		c := s.member()
-		s.edge(8<<10, "invalid:", sized(c, protocol.KindReport, "p|"+s.Owner.Public()+"|spam"))
-		s.edge(8<<10, "invalid:", tagged(s.Connect(s.Owner), moderation.KindBan, "reason", "p|"+s.enrol().Public()))
-		s.edge(32<<10, "invalid:", sized(c, moderation.KindFeedback))
+		s.atMost(8<<10, "invalid:", sized(c, protocol.KindReport, "p|"+s.Owner.Public()+"|spam"))
+		target := "p|" + s.addMember().Public()
+		s.atMost(8<<10, "invalid:", tagged(s.Connect(s.Owner), moderation.KindBan, "reason", target))
+		s.atMost(32<<10, "invalid:", sized(c, moderation.KindFeedback))
 	}},
+
 	{name: "Moderation: reports, actions or feedback in one list", slow: func(s *skep) {
 		c := s.Connect(s.Owner)
 		for _, kind := range []int{protocol.KindReport, moderation.KindBan, moderation.KindFeedback} {
-			publishMany(c, 501, func(int) protocol.Draft { return Draft(kind, "text", "p|"+protocol.NewSigner().Public()+"|spam") })
+			publishMany(c, 501, func(int) protocol.Draft {
+				return Draft(kind, "text", "p|"+protocol.NewSigner().Public()+"|spam")
+			})
 		}
 		for _, path := range []string{"/moderation/reports?limit=501", "/moderation/audit?limit=501"} {
 			require.EqualValues(s.T, 500, s.Get(s.Owner, path).Get("#").Int())
@@ -152,8 +179,9 @@ var eventLimits = []limit{
 		require.NoError(s.T, err)
 		require.Len(s.T, feedback, 500)
 	}},
+
 	{name: "Moderation: audit entries in one list", try: func(s *skep) {
-		s.edge(10_000, "limit must be", func(n int) string {
+		s.atMost(10_000, "limit must be", func(n int) string {
 			_, err := s.operator.Audit(s.T.Context(), 0, n)
 			return failure(err)
 		})

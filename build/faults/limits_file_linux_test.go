@@ -21,7 +21,8 @@ import (
 
 var fileLimits = []limit{
 	{name: "File: a GIF; another image; a video; any other file", try: func(s *skep) {
-		for mib, start := range map[int][]byte{10: mediatest.GIF(8, 8), 50: mediatest.PNG(8, 8), 500: mediatest.MP4(), 100: nil} {
+		starts := map[int][]byte{10: mediatest.GIF(8, 8), 50: mediatest.PNG(8, 8), 500: mediatest.MP4(), 100: nil}
+		for mib, start := range starts {
 			upload := s.begin(mediatest.UploadRequest(s.Server, s.Owner, nil), mib<<20+1, padded(string(start), 64<<10))
 			require.Equal(s.T, http.StatusRequestEntityTooLarge, upload.status())
 		}
@@ -33,33 +34,38 @@ var fileLimits = []limit{
 			require.Empty(s.T, s.upload(file))
 		}
 	}},
+
 	{name: "File: an image's dimensions", try: func(s *skep) {
-		s.edge(65_535, "413", func(n int) string { return s.upload(mediatest.PNG(n, 1)) })
+		s.atMost(65_535, "413", func(n int) string { return s.upload(mediatest.PNG(n, 1)) })
 		require.Contains(s.T, s.upload(mediatest.PNGBomb(5000, 5001)), "413")
 	}, slow: func(s *skep) {
 		for _, file := range pictures(s, 5000) {
 			require.Empty(s.T, s.upload(file))
 		}
 	}},
+
 	{name: "File: scans of a JPEG; boxes of an MP4", try: func(s *skep) {
-		s.edge(64, "422", func(n int) string {
+		s.atMost(64, "422", func(n int) string {
 			file := mediatest.JPEG(8, 8)
 			scan, end := bytes.Index(file, []byte("\xff\xda")), len(file)-2
 			return s.upload(slices.Concat(file[:scan], bytes.Repeat(file[scan:end], n), file[end:]))
 		})
 		const others = 11 // boxes of a Movie with one track
-		s.edge(1024, "422", func(n int) string {
-			return s.upload(mediatest.Movie(mediatest.Track("vide", "avc1", 320, 240, 2), bytes.Repeat(mediatest.Box("free"), n-others)))
+		s.atMost(1024, "422", func(n int) string {
+			boxes := bytes.Repeat(mediatest.Box("free"), n-others)
+			return s.upload(mediatest.Movie(mediatest.Track("vide", "avc1", 320, 240, 2), boxes))
 		})
 	}},
+
 	{name: "File: a video", try: func(s *skep) {
 		video := func(width, height, seconds int) string {
 			return s.upload(mediatest.Movie(mediatest.Track("vide", "avc1", width, height, seconds)))
 		}
-		s.edge(600, "422", func(n int) string { return video(320, 240, n) })
-		s.edge(3840, "422", func(n int) string { return video(n, 2160, 2) })
-		s.edge(2160, "422", func(n int) string { return video(n, 3840, 2) })
+		s.atMost(600, "422", func(n int) string { return video(320, 240, n) })
+		s.atMost(3840, "422", func(n int) string { return video(n, 2160, 2) })
+		s.atMost(2160, "422", func(n int) string { return video(n, 3840, 2) })
 	}},
+
 	{name: "File: a community's files together", try: func(s *skep) {
 		s.set("file-quota-mb", 1)
 		defer s.set("file-quota-mb", nil)
@@ -68,38 +74,45 @@ var fileLimits = []limit{
 		require.Empty(s.T, s.upload([]byte(filler(int(*usage.QuotaBytes-usage.Bytes)))))
 		require.Contains(s.T, s.upload([]byte("x")), "413")
 	}},
+
 	{name: "File: uploads by one key", fresh: func(s *skep) {
-		s.bucket(30, time.Minute, "429", func() string { return s.upload([]byte("again")) })
+		s.atMostPer(30, time.Minute, "429", func() string { return s.upload([]byte("again")) })
 	}},
+
 	{name: "File: uploads at once", fresh: func(s *skep) {
 		hold := func(key *protocol.Signer) string {
 			req := mediatest.UploadRequest(s.Server, key, nil)
 			req.Header.Set("Expect", "100-continue") // which comes once the upload has its turn
 			return answer(Response{Status: s.begin(req, 100, "").status()})
 		}
-		s.count(2, "429", func(int) string { return hold(s.Owner) })
-		s.count(8-2, "429", func(int) string { return hold(s.enrol()) })
+		s.atMostTimes(2, "429", func(int) string { return hold(s.Owner) })
+		s.atMostTimes(8-2, "429", func(int) string { return hold(s.addMember()) })
 	}},
+
 	{name: "File: an upload's pace", slow: func(s *skep) {
-		s.lasts(30*time.Second, func() {
+		s.endsAfter(30*time.Second, func() {
 			upload := s.begin(mediatest.UploadRequest(s.Server, s.Owner, nil), 1<<20, filler(32<<10-1))
 			require.Equal(s.T, http.StatusBadRequest, upload.status())
 		})
 	}},
+
 	{name: "File: a token's age", try: func(s *skep) {
 		signed := func(verb media.Verb, req *http.Request, file []byte) func(time.Time) string {
 			return func(at time.Time) string {
-				return answer(s.Send(mediatest.Authorize(req, s.Owner.Sign(mediatest.Token(s.Server, verb, "x|"+mediatest.Hash(file)), at))))
+				token := s.Owner.Sign(mediatest.Token(s.Server, verb, "x|"+mediatest.Hash(file)), at)
+				return answer(s.Send(mediatest.Authorize(req, token)))
 			}
 		}
 		text, video := []byte("text"), mediatest.MP4()
 		upload := signed(media.Upload, mediatest.UploadRequest(s.Server, s.Owner, text), text)
-		s.skew(600, "401", upload)
-		s.skew(3600, "401", signed(media.Upload, mediatest.UploadRequest(s.Server, s.Owner, video), video))
+		s.atMostAge(600, "401", upload)
+		s.atMostAge(3600, "401", signed(media.Upload, mediatest.UploadRequest(s.Server, s.Owner, video), video))
 		require.Empty(s.T, upload(time.Now().Add(5*time.Second)))
 		require.Contains(s.T, upload(time.Now().Add(15*time.Second)), "401")
-		s.skew(3600, "401", signed(media.Get, s.Request(nil, http.MethodGet, "/media/"+mediatest.Hash(text), nil), text))
+		download := s.Request(nil, http.MethodGet, "/media/"+mediatest.Hash(text), nil)
+		s.atMostAge(3600, "401", signed(media.Get, download, text))
 	}},
+
 	{name: "File: a range from a given offset", slow: func(s *skep) {
 		file := make([]byte, 16<<20+1)
 		require.Empty(s.T, s.upload(file))
@@ -107,16 +120,20 @@ var fileLimits = []limit{
 		req.Header.Set("Range", "bytes=0-")
 		require.Equal(s.T, fmt.Sprintf("bytes 0-%d/%d", 16<<20-1, len(file)), s.Send(req).Header.Get("Content-Range"))
 	}},
+
 	{name: "File: links that one event shares", try: func(s *skep) {
-		c, outsider := s.Connect(s.Owner), s.enrol()
+		c, outsider := s.Connect(s.Owner), s.addMember()
 		h := "h|" + c.CreateChannel("private")
-		for n, status := range map[int]int{256: http.StatusNotFound, 257: http.StatusOK} { // Sharing in private confines a file.
+		// Sharing in private confines a file.
+		for n, status := range map[int]int{256: http.StatusNotFound, 257: http.StatusOK} {
 			file := []byte(rand.Text())
 			require.Empty(s.T, s.upload(file))
 			path := "/media/" + mediatest.Hash(file)
-			c.Publish(9, strings.Repeat(s.URL("/media/"+strings.Repeat("0", 64)+" "), n-1)+s.URL(path), h)
+			otherLinks := strings.Repeat(s.URL("/media/"+strings.Repeat("0", 64)+" "), n-1)
+			c.Publish(protocol.KindMessage, otherLinks+s.URL(path), h)
 			token := s.Sign(outsider, mediatest.Token(s.Server, media.Get, "x|"+mediatest.Hash(file)))
-			require.Equal(s.T, status, s.Send(mediatest.Authorize(s.Request(nil, http.MethodGet, path, nil), token)).Status)
+			download := mediatest.Authorize(s.Request(nil, http.MethodGet, path, nil), token)
+			require.Equal(s.T, status, s.Send(download).Status)
 		}
 	}},
 }

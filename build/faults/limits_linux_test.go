@@ -25,12 +25,12 @@ type limit struct {
 
 var limits = slices.Concat(
 	accessLimits, socketLimits, eventLimits, gitLimits, workflowLimits,
-	fileLimits, sideLimits, operatorLimits, dataLimits,
+	fileLimits, huddleAndPairingLimits, operatorLimits, dataLimits,
 )
 
 func TestLimits(t *testing.T) {
 	t.Parallel()
-	shared := start(t, unhurried...)
+	shared := start(t, noRateLimits...)
 
 	for _, l := range limits {
 		if l.try != nil {
@@ -52,7 +52,7 @@ func TestSlowLimits(t *testing.T) {
 		}
 		t.Run(l.name, func(t *testing.T) {
 			t.Parallel()
-			start(t, append(unhurried, "--metrics=127.0.0.1:0")...).withBystander(l.slow)
+			start(t, append(noRateLimits, "--metrics=127.0.0.1:0")...).withBystander(l.slow)
 		})
 	}
 }
@@ -64,25 +64,25 @@ func (s *skep) withBystander(try func(*skep)) {
 	bystander.Publish(protocol.KindNote, "unharmed")
 }
 
-// edge requires that the most is taken, and that one more is refused with a text. The
+// atMost requires that the most is taken, and that one more is refused with a text. The
 // attempt returns what verdict, answer or failure makes of its outcome.
-func (s *skep) edge(most int, refusal string, attempt func(n int) string) {
+func (s *skep) atMost(most int, refusal string, attempt func(n int) string) {
 	s.T.Helper()
 	require.Empty(s.T, attempt(most), "at %d", most)
 	require.Contains(s.T, attempt(most+1), refusal)
 }
 
-// count is edge for a limit on how often something is done.
-func (s *skep) count(most int, refusal string, attempt func(i int) string) {
+// atMostTimes is atMost for a limit on how often something is done.
+func (s *skep) atMostTimes(most int, refusal string, attempt func(i int) string) {
 	s.T.Helper()
 	for i := 1; i < most; i++ {
 		require.Empty(s.T, attempt(i), "at %d", i)
 	}
-	s.edge(most, refusal, attempt)
+	s.atMost(most, refusal, attempt)
 }
 
-// bucket is count for a rate, which refills while it is spent.
-func (s *skep) bucket(burst int, per time.Duration, refusal string, attempt func() string) {
+// atMostPer is atMostTimes for a rate, which refills while it is spent.
+func (s *skep) atMostPer(burst int, per time.Duration, refusal string, attempt func() string) {
 	s.T.Helper()
 	for began, taken := time.Now(), 0; ; taken++ {
 		if refused := attempt(); refused != "" {
@@ -94,8 +94,8 @@ func (s *skep) bucket(burst int, per time.Duration, refusal string, attempt func
 	}
 }
 
-// skew is edge for a limit on how old something may be, with a margin for its time on the way.
-func (s *skep) skew(seconds int, refusal string, attempt func(at time.Time) string) {
+// atMostAge is atMost for a limit on how old something may be, with a margin for its time on the way.
+func (s *skep) atMostAge(seconds int, refusal string, attempt func(at time.Time) string) {
 	s.T.Helper()
 	const margin = 10
 	ago := func(n int) time.Time { return time.Now().Add(-time.Duration(n) * time.Second) }
@@ -103,8 +103,8 @@ func (s *skep) skew(seconds int, refusal string, attempt func(at time.Time) stri
 	require.Contains(s.T, attempt(ago(seconds+1)), refusal)
 }
 
-// lasts requires that something ends after a timeout, and not long after.
-func (s *skep) lasts(timeout time.Duration, f func()) {
+// endsAfter requires that something ends after a timeout, and not long after.
+func (s *skep) endsAfter(timeout time.Duration, f func()) {
 	s.T.Helper()
 	began := time.Now()
 	f()

@@ -17,9 +17,11 @@ import (
 
 var operatorLimits = []limit{
 	{name: "Operator: a control request's body", try: func(s *skep) {
-		require.Contains(s.T, failure(s.operator.Rename(s.T.Context(), filler(4<<20-len(`{"name":""}`)))), "100 characters")
+		largest := filler(4<<20 - len(`{"name":""}`))
+		require.Contains(s.T, failure(s.operator.Rename(s.T.Context(), largest)), "100 characters")
 		require.Contains(s.T, failure(s.operator.Rename(s.T.Context(), filler(4<<20))), "too large")
 	}},
+
 	{name: "Operator: lines in the door log; characters of a line's text", try: func(s *skep) {
 		for i := range 51 {
 			req := s.At(word(i)+".test").Request(nil, http.MethodPost, "/query", nil)
@@ -28,34 +30,38 @@ var operatorLimits = []limit{
 		}
 		log, err := s.operator.DoorLog(s.T.Context())
 		require.NoError(s.T, err)
-		lines := log[slices.IndexFunc(log, func(r doctor.Refusals) bool { return r.Cause == protocol.CauseUnknownHost })].Entries
+		i := slices.IndexFunc(log, func(r doctor.Refusals) bool { return r.Cause == protocol.CauseUnknownHost })
+		lines := log[i].Entries
 		require.Len(s.T, lines, 50)
 		require.Contains(s.T, lines[49].Detail, "w1.test")
 		require.Equal(s.T, filler(400), lines[0].Origin)
 	}},
+
 	{name: "Operator: keys whose messages are counted; keys listed as online", slow: func(s *skep) {
 		s.set("open", true)
 		h := "h|" + s.Connect(s.Owner).CreateChannel("open")
-		crowd(10_001, func(int) {
+		inParallel(10_001, func(int) {
 			key := protocol.NewSigner()
-			require.Empty(s.T, answer(s.Post(key, "/events", s.Sign(key, Draft(9, "", h)))))
+			require.Empty(s.T, answer(s.Post(key, "/events", s.Sign(key, Draft(protocol.KindMessage, "", h)))))
 		})
 		activity, err := s.operator.Activity(s.T.Context())
 		require.NoError(s.T, err)
 		require.LessOrEqual(s.T, activity.People, 10_000+2, "and two that have a socket")
 		require.Len(s.T, activity.Online, 100)
 	}},
-	{name: "Operator: waiting for a keychain prompt; for a data folder that a command has open", slow: func(s *skep) {
+
+	{name: "Operator: waiting for a data folder that a command has open", slow: func(s *skep) {
 		folder, err := datadir.Open(s.T.TempDir())
 		require.NoError(s.T, err)
 		defer folder.Close()
 		second := prepare(s.T, folder.Path())
-		s.lasts(15*time.Second, func() {
+		s.endsAfter(15*time.Second, func() {
 			second.launch(s.T)
 			require.Error(s.T, second.cmd.Wait())
 		})
 		require.Contains(s.T, second.log.String(), "Another Skep is using the data folder")
 	}},
+
 	{name: "Sharing: the test of a public URL", try: func(s *skep) {
 		status, err := s.operator.Status(s.T.Context())
 		require.NoError(s.T, err)
@@ -67,14 +73,15 @@ var operatorLimits = []limit{
 			require.ErrorContains(s.T, err, want)
 		}
 	}, slow: func(s *skep) {
-		s.lasts(10*time.Second, func() {
+		s.endsAfter(10*time.Second, func() {
 			_, err := s.operator.TestAddress(s.T.Context(), silentServer(s).Listener.Addr().String())
 			require.ErrorContains(s.T, err, "does not answer")
 		})
 	}},
+
 	{name: "Agent: a name given to agent add or join", try: func(s *skep) {
-		s.edge(64, "64 characters", func(n int) string {
-			_, err := s.operator.AddAgent(s.T.Context(), control.NewAgent{Name: bees(n)})
+		s.atMost(64, "64 characters", func(n int) string {
+			_, err := s.operator.AddAgent(s.T.Context(), control.NewAgent{Name: emoji(n)})
 			return failure(err)
 		})
 	}},

@@ -19,7 +19,7 @@ import (
 // down in the same way, in a process that goes on and can be asked.
 func TestNoGoroutineOutlivesShutdown(t *testing.T) {
 	t.Parallel()
-	s := start(t, append(unhurried, "--metrics=127.0.0.1:0")...)
+	s := start(t, append(noRateLimits, "--metrics=127.0.0.1:0")...)
 	fewest := func() int { // Counting takes some too.
 		n := math.MaxInt
 		for range 10 {
@@ -31,7 +31,7 @@ func TestNoGoroutineOutlivesShutdown(t *testing.T) {
 	idle := fewest()
 	require.Positive(t, idle)
 
-	subscriber := s.occupy()
+	subscriber := s.startWork()
 	busy := fewest()
 	require.Greater(t, busy, idle)
 	s.set("max-frame-bytes", protocol.MaxFrameBytes-1)
@@ -46,18 +46,18 @@ func TestNoGoroutineOutlivesShutdown(t *testing.T) {
 	}
 	t.Logf("goroutines: %d idle, %d busy, %d after", idle, busy, after)
 
-	subscriber = s.occupy()
+	subscriber = s.startWork()
 	s.stop(t)
 	require.Equal(t, websocket.StatusServiceRestart, subscriber.Ended().Code)
 }
 
-// occupy leaves work of every kind under way, and returns a socket that has a subscription.
-func (s *skep) occupy() *Client {
+// startWork leaves work of every kind under way, and returns a socket that has a subscription.
+func (s *skep) startWork() *Client {
 	subscriber := s.Connect(s.Owner)
 	subscriber.Subscribe("notes", notes)
-	s.connectMute(s.Owner, notes)
+	s.connectRaw(s.Owner, notes)
 	s.Dial()
-	s.dialMute("/pair")
+	s.dialRaw("/pair")
 	s.joinHuddle(subscriber.CreateChannel("open"), s.Owner)
 	require.Equal(s.T, http.StatusAccepted, s.call(s.newHook("action: delay, duration: 1h"), "").Status)
 	s.open(0, "GET / HTTP/1.1\r\n")

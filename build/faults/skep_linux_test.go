@@ -35,8 +35,8 @@ const memoryCap = 512 << 20
 
 const tick = 20 * time.Millisecond
 
-// unhurried takes the rate limits out of the way.
-var unhurried = []string{
+// noRateLimits takes the rate limits out of the way.
+var noRateLimits = []string{
 	"--messages-per-min=1000000", "--api-calls-per-min=1000000", "--ws-events-per-sec=1000000",
 	"--webhook-calls-per-min=1000000", "--uploads-per-min=1000000",
 }
@@ -105,10 +105,12 @@ func prepare(t testing.TB, dir string, flags ...string) *process {
 
 // capped prepares a command on a data folder, under the memory cap.
 func capped(dir string, args ...string) *exec.Cmd {
-	cmd := exec.Command("sh", append([]string{"-c", fmt.Sprintf(`ulimit -d %d && exec "$SKEP_BIN" "$@"`, memoryCap>>10), "sh"}, args...)...)
+	script := fmt.Sprintf(`ulimit -d %d && exec "$SKEP_BIN" "$@"`, memoryCap>>10)
+	cmd := exec.Command("sh", append([]string{"-c", script, "sh"}, args...)...)
 	cmd.Env = []string{
 		"PATH=" + os.Getenv("PATH"), "SKEP_BIN=" + os.Getenv("SKEP_BIN"), "SKEP_DATA=" + dir, "SKEP_KEY_STORE=file",
-		"GOMAXPROCS=2", // Each thread's stack counts against the cap, so their number must not follow the computer's size.
+		// Each thread's stack counts against the cap, so their number must not follow the computer's size.
+		"GOMAXPROCS=2",
 	}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
 	return cmd
@@ -116,7 +118,8 @@ func capped(dir string, args ...string) *exec.Cmd {
 
 // launch starts the program, and returns its stdout.
 func (p *process) launch(t testing.TB) io.Reader {
-	p.cmd = capped(p.dir, append([]string{"serve", "--json", "--listen=127.0.0.1:0", "--owner", p.owner.Public()}, p.flags...)...)
+	args := []string{"serve", "--json", "--listen=127.0.0.1:0", "--owner", p.owner.Public()}
+	p.cmd = capped(p.dir, append(args, p.flags...)...)
 	p.cmd.Stderr = p.log
 	stdout, err := p.cmd.StdoutPipe()
 	require.NoError(t, err)
@@ -131,6 +134,7 @@ func (p *process) serve(t testing.TB) *skep {
 	if json.NewDecoder(p.launch(t)).Decode(&status) != nil {
 		t.Fatalf("it did not start: %v\n%s", p.cmd.Wait(), p.log)
 	}
+
 	cfg, err := config.Load(config.Sources{})
 	require.NoError(t, err)
 	operator, err := control.Connect(t.Context(), daemon.Options{Dir: p.dir, Config: cfg, Log: io.Discard})
@@ -140,7 +144,8 @@ func (p *process) serve(t testing.TB) *skep {
 
 func (p *process) stop(t testing.TB) {
 	_ = p.cmd.Process.Signal(syscall.SIGTERM)
-	overdue := time.AfterFunc(Patience, func() { _ = p.cmd.Process.Signal(syscall.SIGQUIT) }) // which logs every goroutine
+	// SIGQUIT logs every goroutine.
+	overdue := time.AfterFunc(Patience, func() { _ = p.cmd.Process.Signal(syscall.SIGQUIT) })
 	defer overdue.Stop()
 	require.NoError(t, p.cmd.Wait(), "%.5000s", p.log)
 }
@@ -166,15 +171,15 @@ func number(pattern, text string) (n int) {
 
 func (p *process) database() string { return filepath.Join(p.dir, "skep.db") }
 
-func (s *skep) requireSound() {
+func (s *skep) requireIntact() {
 	require.NoError(s.T, sqlite.Check(s.T.Context(), s.database()))
 }
 
 // in returns the same program as seen by another test.
 func (s *skep) in(t testing.TB) *skep { return &skep{s.For(t), s.process, s.operator} }
 
-// enrol returns a new key that is on the roster.
-func (s *skep) enrol() *protocol.Signer {
+// addMember returns a new key that is on the roster.
+func (s *skep) addMember() *protocol.Signer {
 	s.T.Helper()
 	key := protocol.NewSigner()
 	_, err := s.operator.AddMember(s.T.Context(), control.NewMember{Key: key.Public()})
@@ -183,7 +188,7 @@ func (s *skep) enrol() *protocol.Signer {
 }
 
 // member returns the socket of a new member.
-func (s *skep) member() *Client { return s.Connect(s.enrol()) }
+func (s *skep) member() *Client { return s.Connect(s.addMember()) }
 
 func (s *skep) set(name string, value any) {
 	s.T.Helper()
@@ -238,12 +243,14 @@ func (s *skep) open(from int, text string) peer {
 // begin sends a request that announces a body of some size, and only its first part.
 func (s *skep) begin(req *http.Request, size int, first string) peer {
 	var head strings.Builder
+	fmt.Fprintf(&head, "%s %s HTTP/1.1\r\n", req.Method, req.URL.RequestURI())
+	fmt.Fprintf(&head, "Host: %s\r\nContent-Length: %d\r\n", s.Host, size)
 	_ = req.Header.Write(&head)
-	return s.open(0, fmt.Sprintf("%s %s HTTP/1.1\r\nHost: %s\r\nContent-Length: %d\r\n%s\r\n%s", req.Method, req.URL.RequestURI(), s.Host, size, &head, first))
+	return s.open(0, head.String()+"\r\n"+first)
 }
 
-// knock asks for a WebSocket, and returns the status of the answer.
-func (s *skep) knock(from int) (peer, int) {
+// upgrade asks for a WebSocket, and returns the status of the answer.
+func (s *skep) upgrade(from int) (peer, int) {
 	p := s.open(from, "GET / HTTP/1.1\r\nHost: "+s.Host+"\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n"+
 		"Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n")
 	return p, p.status()
@@ -263,8 +270,8 @@ func (p peer) requireDropped() {
 	require.NotErrorIs(p.t, err, os.ErrDeadlineExceeded)
 }
 
-// crowd does something n times, many at once, so that no timeout thins the crowd as it forms.
-func crowd(n int, f func(i int)) {
+// inParallel does something n times, many at once, so that the first do not time out before the last begin.
+func inParallel(n int, f func(i int)) {
 	const lanes = 64
 	var all sync.WaitGroup
 	for lane := range lanes {

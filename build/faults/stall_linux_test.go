@@ -10,7 +10,6 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
-	"time"
 
 	"github.com/coder/websocket"
 	"github.com/stretchr/testify/require"
@@ -27,22 +26,22 @@ import (
 // Each test here would need more than the memory cap if the relay kept what it was sent
 // or asked for, or else would shut the bystander out.
 
-// mute is a socket that reads only when the test does, and so answers no ping.
-type mute struct {
+// rawSocket is a socket that reads only when the test does, and so answers no ping.
+type rawSocket struct {
 	*websocket.Conn
 	t testing.TB
 }
 
-func (s *skep) dialMute(path string) mute {
+func (s *skep) dialRaw(path string) rawSocket {
 	s.T.Helper()
 	ws, reply := s.Upgrade(path, nil)
 	require.NotNil(s.T, ws, reply.Status)
-	return mute{ws, s.T}
+	return rawSocket{ws, s.T}
 }
 
-// connectMute authenticates, and subscribes to a filter unless that is nil.
-func (s *skep) connectMute(key *protocol.Signer, filter F) mute {
-	m := s.dialMute("/")
+// connectRaw authenticates, and subscribes to a filter unless that is nil.
+func (s *skep) connectRaw(key *protocol.Signer, filter F) rawSocket {
+	m := s.dialRaw("/")
 	m.send(L{"AUTH", s.Sign(key, auth.Answer(m.next().Get("1").Str, "ws://"+s.Host))})
 	require.True(s.T, m.next().Get("2").Bool())
 	if filter != nil {
@@ -51,14 +50,14 @@ func (s *skep) connectMute(key *protocol.Signer, filter F) mute {
 	return m
 }
 
-func (m mute) send(message any) { m.write(websocket.MessageText, protocol.JSON(message)) }
+func (m rawSocket) send(message any) { m.write(websocket.MessageText, protocol.JSON(message)) }
 
-func (m mute) write(kind websocket.MessageType, data string) {
+func (m rawSocket) write(kind websocket.MessageType, data string) {
 	m.t.Helper()
 	require.NoError(m.t, m.Write(m.t.Context(), kind, []byte(data)))
 }
 
-func (m mute) read() ([]byte, error) {
+func (m rawSocket) read() ([]byte, error) {
 	ctx, cancel := context.WithTimeout(m.t.Context(), 3*Patience)
 	defer cancel()
 	_, data, err := m.Read(ctx)
@@ -66,7 +65,7 @@ func (m mute) read() ([]byte, error) {
 	return data, err
 }
 
-func (m mute) next() gjson.Result {
+func (m rawSocket) next() gjson.Result {
 	m.t.Helper()
 	data, err := m.read()
 	require.NoError(m.t, err)
@@ -74,7 +73,7 @@ func (m mute) next() gjson.Result {
 }
 
 // end reads to the socket's end, and returns its close code, or -1 if it was dropped.
-func (m mute) end() websocket.StatusCode {
+func (m rawSocket) end() websocket.StatusCode {
 	for {
 		if _, err := m.read(); err != nil {
 			return websocket.CloseStatus(err)
@@ -93,17 +92,17 @@ func publishMiB(c *Client, n int) {
 
 func TestStalledReaders(t *testing.T) {
 	t.Parallel()
-	s := start(t, append(unhurried, "--metrics=127.0.0.1:0")...)
+	s := start(t, append(noRateLimits, "--metrics=127.0.0.1:0")...)
 	const readers, mib = 50, 16
-	staller, bystander := s.enrol(), s.enrol()
-	crowd(readers, func(int) { require.Equal(t, "EOSE", s.connectMute(staller, notes).next().Get("0").Str) })
+	reader, bystander := s.addMember(), s.addMember()
+	inParallel(readers, func(int) { require.Equal(t, "EOSE", s.connectRaw(reader, notes).next().Get("0").Str) })
 	publishMiB(s.Connect(s.Owner), mib)
 	require.Positive(t, s.metric(`skep_refusals_total{cause="slow_reader"}`))
 
-	crowd(readers, func(int) { // and as many that take none of that history, on each transport
-		s.connectMute(staller, notes)
+	inParallel(readers, func(int) { // and as many that take none of that history, on each transport
+		s.connectRaw(reader, notes)
 		body := protocol.JSON(L{notes})
-		s.begin(s.Request(staller, http.MethodPost, "/query", body), len(body), body)
+		s.begin(s.Request(reader, http.MethodPost, "/query", body), len(body), body)
 	})
 	s.requireServed(bystander)
 }
@@ -116,8 +115,8 @@ func TestMessagesThatNeverEnd(t *testing.T) {
 	slow(t)
 	t.Parallel()
 	s := start(t)
-	crowd(memoryCap/protocol.MaxFrameBytes, func(i int) {
-		stranger, status := s.knock(i / socket.MaxWaiting)
+	inParallel(memoryCap/protocol.MaxFrameBytes, func(i int) {
+		stranger, status := s.upgrade(i / socket.MaxWaiting)
 		require.Equal(t, http.StatusSwitchingProtocols, status)
 		_, _ = stranger.Write([]byte(unfinishedFrame))
 	})
@@ -131,7 +130,7 @@ func TestSocketsThatNeverAuthenticate(t *testing.T) {
 	const room = 2500
 	s := start(t, fmt.Sprint("--max-connections=", room))
 	early := s.Connect(s.Owner)
-	crowd(room, func(i int) { s.knock(i / socket.MaxWaiting) })
+	inParallel(room, func(i int) { s.upgrade(i / socket.MaxWaiting) })
 	s.requireServed(s.Owner)
 	early.Publish(protocol.KindNote, "never closed")
 }
@@ -140,16 +139,16 @@ func TestSlowRequests(t *testing.T) {
 	slow(t)
 	t.Parallel()
 	s := start(t)
-	crowd(daemon.MaxSilent+1, func(int) { s.open(0, "GET / HTTP/1.1\r\nHost: ") })
+	inParallel(daemon.MaxSilent+1, func(int) { s.open(0, "GET / HTTP/1.1\r\nHost: ") })
 	req, most := s.Request(protocol.NewSigner(), http.MethodPost, "/query", nil), filler(protocol.MaxBodyBytes-1)
-	crowd(memoryCap/protocol.MaxBodyBytes, func(int) { s.begin(req, protocol.MaxBodyBytes, most) })
+	inParallel(memoryCap/protocol.MaxBodyBytes, func(int) { s.begin(req, protocol.MaxBodyBytes, most) })
 	s.requireServed(s.Owner)
 }
 
 func TestAFloodFromOneKey(t *testing.T) {
 	t.Parallel()
 	s := start(t, "--metrics=127.0.0.1:0")
-	flooder, bystander := s.enrol(), s.enrol()
+	flooder, bystander := s.addMember(), s.addMember()
 	var flood sync.WaitGroup
 	for _, message := range []L{
 		{"EVENT", s.Sign(flooder, Draft(protocol.KindNote, "again"))},
@@ -157,7 +156,7 @@ func TestAFloodFromOneKey(t *testing.T) {
 		{"REQ", "again", notes},
 		{"NONSENSE", filler(1000)},
 	} {
-		m, data := s.connectMute(flooder, nil), []byte(protocol.JSON(message))
+		m, data := s.connectRaw(flooder, nil), []byte(protocol.JSON(message))
 		defer m.CloseNow()
 		flood.Go(func() {
 			for err := error(nil); err == nil; {
@@ -166,9 +165,10 @@ func TestAFloodFromOneKey(t *testing.T) {
 		})
 	}
 	t.Cleanup(flood.Wait)
-	for refused := 0; refused < 500; refused = s.metric(`buzz_admission_rejections_total{reason="quota",transport="websocket"}`) {
-		time.Sleep(tick)
-	}
+
+	s.await("the flood is being refused", func() bool {
+		return s.metric(`buzz_admission_rejections_total{reason="quota",transport="websocket"}`) >= 500
+	})
 	for range 3 {
 		s.requireServed(bystander)
 	}
@@ -177,7 +177,7 @@ func TestAFloodFromOneKey(t *testing.T) {
 func TestTheLogIsBoundedUnderConstantReading(t *testing.T) {
 	slow(t)
 	t.Parallel()
-	s := start(t, unhurried...)
+	s := start(t, noRateLimits...)
 	var readers sync.WaitGroup
 	var done atomic.Bool
 	var reads atomic.Int64

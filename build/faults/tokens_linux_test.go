@@ -6,6 +6,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/skep-relay/skep/relay/protocol"
 	. "github.com/skep-relay/skep/relay/relaytest"
 )
 
@@ -13,7 +14,7 @@ func TestAKillIsNoChanceToUseATokenAgain(t *testing.T) {
 	t.Parallel()
 	s := start(t, "--listen", FreeAddress(t))
 	mint := s.Request(s.owner, http.MethodPost, "/api/invites", F{})
-	read := s.Request(s.owner, http.MethodPost, "/query", L{F{"kinds": L{1}}})
+	read := s.Request(s.owner, http.MethodPost, "/query", L{F{"kinds": L{protocol.KindNote}}})
 	require.Equal(t, http.StatusOK, s.Send(mint).Status)
 	require.Equal(t, http.StatusOK, s.Send(read).Status)
 

@@ -1,24 +1,23 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"time"
 
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
-// work is some measurements that share a fresh relay.
-type work struct {
+// benchmark is some measurements that share a fresh relay.
+type benchmark struct {
 	name string
 	run  func(*relay) ([]sample, error)
 }
 
-var works = []work{
+var benchmarks = []benchmark{
 	{"ingest and history", ingestAndHistory},
 	{"fan-out", fanOut},
 	{"latency", timeToOK},
-	{"memory", func(r *relay) ([]sample, error) { return hold(r, 1000) }},
+	{"memory", func(r *relay) ([]sample, error) { return memoryWithSockets(r, 1000) }},
 }
 
 func ingestAndHistory(r *relay) ([]sample, error) {
@@ -31,46 +30,59 @@ func ingestAndHistory(r *relay) ([]sample, error) {
 	if err != nil {
 		return nil, err
 	}
-	signed := make([][]*protocol.Event, sockets)
-	for i, c := range clients {
-		signed[i] = t.messages(c.key, events/sockets)
+
+	samples, err := ingest(t, clients, events)
+	if err != nil {
+		return nil, err
 	}
-	var samples []sample
-	ingest := func() error {
-		s, err := r.rate("Ingest", events, func() error {
-			return together(clients, func(i int, c *client) error { return c.publish(signed[i]...) })
-		})
-		samples = append(samples, s)
-		return err
-	}
-	if !r.searches {
-		err = ingest()
-	} else { // a search waits for the index
-		var indexed sample
-		indexed, err = r.rate("Ingest, until indexed", events, func() error {
-			return cmp.Or(ingest(), clients[0].subscribe(1, filter{"kinds": []int{t.kind}, "search": word(0), "limit": 1}))
-		})
-		samples = append(samples, indexed)
-	}
+
 	for _, limit := range []int{500, 50} {
+		s, err := history(t, clients[:8], limit)
 		if err != nil {
-			break
+			return nil, err
 		}
-		var s sample
-		s, err = history(t, clients[:8], limit)
 		samples = append(samples, s)
 	}
-	return samples, err
+	return samples, nil
+}
+
+// ingest measures how fast events are stored and, on a relay that has search, indexed.
+func ingest(t *team, clients []*client, events int) ([]sample, error) {
+	signed := make([][]*protocol.Event, len(clients))
+	for i, c := range clients {
+		signed[i] = t.messages(c.key, events/len(clients))
+	}
+	publish := func() error {
+		return together(clients, func(i int, c *client) error { return c.publish(signed[i]...) })
+	}
+
+	if !t.searches {
+		stored, err := t.rate("Ingest", events, publish)
+		return []sample{stored}, err
+	}
+
+	var stored sample
+	indexed, err := t.rate("Ingest, until indexed", events, func() (err error) {
+		stored, err = t.rate("Ingest", events, publish)
+		if err != nil {
+			return err
+		}
+		// A search waits for the index.
+		return clients[0].subscribe(1, filter{"kinds": []int{t.kind}, "search": word(0), "limit": 1})
+	})
+	return []sample{stored, indexed}, err
 }
 
 func history(t *team, clients []*client, limit int) (sample, error) {
 	each := 25_000 / limit
 	return t.rate(fmt.Sprint("History by tag, limit ", limit), each*len(clients), func() error {
-		return together(clients, func(i int, c *client) (err error) {
-			for n := 0; n < each && err == nil; n++ {
-				err = c.subscribe(limit, t.about(i+n, limit))
+		return together(clients, func(i int, c *client) error {
+			for n := range each {
+				if err := c.subscribe(limit, t.about(i+n, limit)); err != nil {
+					return err
+				}
 			}
-			return err
+			return nil
 		})
 	})
 }
@@ -89,6 +101,7 @@ func fanOut(r *relay) ([]sample, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	signed, places := t.messages(publisher.key, events), map[string]int{}
 	for i, e := range signed {
 		places[e.ID] = i
@@ -118,8 +131,8 @@ func timeToOK(r *relay) ([]sample, error) {
 	return []sample{s}, err
 }
 
-// hold measures the server's memory while it holds subscribed sockets.
-func hold(r *relay, sockets int) ([]sample, error) {
+// memoryWithSockets measures the server's memory while it holds subscribed sockets.
+func memoryWithSockets(r *relay, sockets int) ([]sample, error) {
 	t, err := r.team(16, 1)
 	if err != nil {
 		return nil, err

@@ -14,13 +14,14 @@ import (
 	"github.com/skep-relay/skep/relay/transport/pair"
 )
 
-var sideLimits = []limit{
-	{name: "Huddle: peers; seats of one member; of one key", try: func(s *skep) {
+var huddleAndPairingLimits = []limit{
+	{name: "Huddle: peers in all, and of one key", try: func(s *skep) {
 		channel := s.Connect(s.Owner).CreateChannel("open")
 		join := func(key *protocol.Signer) string { return s.joinHuddle(channel, key).next().Get("code").Str }
-		s.count(5, "room_full", func(int) string { return join(s.Owner) })
-		s.count(25-5, "room_full", func(int) string { return join(s.enrol()) })
+		s.atMostTimes(5, "room_full", func(int) string { return join(s.Owner) })
+		s.atMostTimes(25-5, "room_full", func(int) string { return join(s.addMember()) })
 	}},
+
 	{name: "Huddle: an audio frame; any message", try: func(s *skep) {
 		speaker, listener := s.huddleOfTwo()
 		for _, size := range []int{8192, 4097, 4096, 8193} {
@@ -31,6 +32,7 @@ var sideLimits = []limit{
 		require.Len(s.T, heard, 1+4096, "the speaker's index, and the one frame that fits")
 		require.Equal(s.T, websocket.StatusMessageTooBig, speaker.end())
 	}},
+
 	{name: "Huddle: frames waiting for a peer", slow: func(s *skep) {
 		speaker, listener := s.huddleOfTwo()
 		const frames = 2400 // more than the kernel holds besides
@@ -48,49 +50,54 @@ var sideLimits = []limit{
 		require.Greater(s.T, heard, 128)
 		require.Less(s.T, heard, frames)
 	}},
+
 	{name: "Pairing: a socket", try: func(s *skep) {
-		m := s.dialMute("/pair")
+		m := s.dialRaw("/pair")
 		for range 32 {
 			m.write(websocket.MessageText, filler(4096))
 			require.Equal(s.T, "NOTICE", m.next().Get("0").Str)
 		}
 		require.EqualValues(s.T, -1, m.end())
-		m = s.dialMute("/pair")
+		m = s.dialRaw("/pair")
 		m.write(websocket.MessageText, filler(4097))
 		require.Equal(s.T, websocket.StatusMessageTooBig, m.end())
 	}, slow: func(s *skep) {
-		s.lasts(120*time.Second, func() { require.Equal(s.T, websocket.StatusNormalClosure, s.dialMute("/pair").end()) })
+		s.endsAfter(120*time.Second, func() {
+			require.Equal(s.T, websocket.StatusNormalClosure, s.dialRaw("/pair").end())
+		})
 	}},
+
 	{name: "Pairing: events from a socket; to one", try: func(s *skep) {
-		to, key := s.dialMute("/pair"), protocol.NewSigner().Public()
+		to, key := s.dialRaw("/pair"), protocol.NewSigner().Public()
 		to.send(L{"REQ", "a", F{"#p": L{key}}})
 		to.next()
 		sender := func() func(int) string {
-			from, signer := s.dialMute("/pair"), protocol.NewSigner()
+			from, signer := s.dialRaw("/pair"), protocol.NewSigner()
 			return func(i int) string {
-				from.send(L{"EVENT", s.Sign(signer, Draft(pair.Kind, base64.StdEncoding.EncodeToString(fmt.Appendf(nil, "\x02%98d", i)), "p|"+key))})
+				content := base64.StdEncoding.EncodeToString(fmt.Appendf(nil, "\x02%98d", i))
+				from.send(L{"EVENT", s.Sign(signer, Draft(pair.Kind, content, "p|"+key))})
 				return from.next().Get("3").Str
 			}
 		}
-		s.count(6, "limit reached", sender())
-		s.count(6, "limit reached", sender())
+		s.atMostTimes(6, "limit reached", sender())
+		s.atMostTimes(6, "limit reached", sender())
 		require.Contains(s.T, sender()(0), "budget exhausted")
 	}},
 }
 
-// joinHuddle asks for a seat, and leaves the answer unread.
-func (s *skep) joinHuddle(channel string, key *protocol.Signer) mute {
-	m := s.dialMute("/huddle/" + channel + "/audio")
+// joinHuddle asks to join, and leaves the answer unread.
+func (s *skep) joinHuddle(channel string, key *protocol.Signer) rawSocket {
+	m := s.dialRaw("/huddle/" + channel + "/audio")
 	m.send(F{"type": "auth", "event": s.Sign(key, auth.Answer(m.next().Get("challenge").Str, "ws://"+s.Host))})
 	return m
 }
 
-func (s *skep) huddleOfTwo() (first, second mute) {
+func (s *skep) huddleOfTwo() (first, second rawSocket) {
 	channel := s.Connect(s.Owner).CreateChannel("open")
-	seats := each(2, func(int) mute {
+	peers := each(2, func(int) rawSocket {
 		m := s.joinHuddle(channel, s.Owner)
 		require.Equal(s.T, "joined", m.next().Get("type").Str)
 		return m
 	})
-	return seats[0], seats[1]
+	return peers[0], peers[1]
 }
