@@ -13,7 +13,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/skep-relay/skep/relay/protocol"
-	"github.com/skep-relay/skep/relay/transport/huddle"
 )
 
 // archive is a private relay that is being filled with a team's history.
@@ -146,7 +145,7 @@ func (a *archive) ask(want int, filters ...filter) error {
 // timeline is the kinds that Buzz Desktop asks for when it opens a channel.
 var timeline = []int{
 	protocol.KindMessage, protocol.KindMessageV2, protocol.KindDiff, protocol.KindSystemMessage,
-	protocol.KindForumPost, protocol.KindForumComment, huddle.KindStarted,
+	protocol.KindForumPost, protocol.KindForumComment, protocol.KindHuddleStarted,
 }
 
 func (a *archive) openChannel(i int) error {

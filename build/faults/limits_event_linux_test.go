@@ -28,7 +28,9 @@ var eventLimits = []limit{
 		s.atMost(20_000, "invalid:", func(n int) string { return submit(strings.Repeat("|", n-1)) })
 	}},
 
-	{name: "Event: a d tag", try: func(s *skep) { s.atMost(1024, "invalid:", tagged(s.member(), 30023, "d")) }},
+	{name: "Event: a d tag", try: func(s *skep) {
+		s.atMost(1024, "invalid:", tagged(s.member(), protocol.KindArticle, "d"))
+	}},
 	{name: "Event: its time, from the relay's", try: func(s *skep) {
 		past := dated(s.member(), protocol.KindNote, "")
 		s.atMostAge(900, "invalid:", past)

@@ -19,7 +19,7 @@ func FuzzAuthenticate(f *testing.F) {
 	now := time.Unix(1_800_000_000, 0)
 	request := media.Request{Verb: media.Upload, SHA256: strings.Repeat("a", 64), Host: "relay.test"}
 	tags := protocol.Tags{{"t", "upload"}, {"x", request.SHA256}, {"expiration", "1800000060"}}
-	signed := signer.Sign(protocol.Draft{Kind: media.KindToken, Tags: tags, Content: "Upload ???>>>"}, now)
+	signed := signer.Sign(protocol.Draft{Kind: protocol.KindBlossomAuth, Tags: tags, Content: "Upload ???>>>"}, now)
 	f.Add(string(signed.Raw))
 	f.Add(strings.Replace(string(signed.Raw), "1800000060", "1900000060", 1))
 
