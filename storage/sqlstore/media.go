@@ -111,7 +111,8 @@ func (s files) LinkedIn(channel string) ([]string, error) {
 
 func (s files) ShownIn(sha256 string) ([]string, error) {
 	return all(s.handle, column[string],
-		`SELECT DISTINCT e.channel`+linksWithEvents+` AND l.sha256 = ? AND NOT e.deleted
+		`SELECT DISTINCT e.channel || coalesce(' ' || e.cited, '')`+linksWithEvents+`
+		AND l.sha256 = ? AND NOT e.deleted
 		AND NOT EXISTS (SELECT 1 FROM channels c
 		WHERE c.community = :community AND c.id = e.channel AND c.deleted)`, sha256)
 }

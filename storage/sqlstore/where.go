@@ -134,13 +134,13 @@ func highestOpenGuard(q history.Query, channelChecked bool) int64 {
 }
 
 const (
-	// hasAccess holds if a key has access to channel c.
-	hasAccess = `(NOT c.deleted AND (NOT c.private OR EXISTS (
-		SELECT 1 FROM channel_members m WHERE m.community = :community AND m.channel = c.id AND m.pubkey = ?)))`
+	// hasAccess holds if a key has access to channel c, or had when that was deleted.
+	hasAccess = `(NOT c.private OR EXISTS (
+		SELECT 1 FROM channel_members m WHERE m.community = :community AND m.channel = c.id AND m.pubkey = ?))`
 	anyChannel = `SELECT TRUE FROM channels c WHERE c.community = :community`
 
 	// readableChannel selects a channel if a key has access to it. The channel's id follows.
-	readableChannel = anyChannel + ` AND ` + hasAccess + ` AND c.id = `
+	readableChannel = anyChannel + ` AND NOT c.deleted AND ` + hasAccess + ` AND c.id = `
 	// closedCitedChannel selects the channels that event e cites and a key has no access to.
 	closedCitedChannel = anyChannel + ` AND e.cited LIKE '%' || c.id || '%' AND NOT ` + hasAccess
 )

@@ -43,7 +43,7 @@ func (x Export) Lines(tx store.Tx) (Page, error) {
 }
 
 // writeLine writes an event, with what an import could not tell of its readers. It leaves out
-// one that is in, or points into, a deleted channel.
+// one that is in a deleted channel.
 func writeLine(tx store.Tx, text *strings.Builder, e *history.Entry) error {
 	if e.Channel != "" {
 		if c, err := channel.Live(tx.Channels, e.Channel); c == nil {
@@ -53,12 +53,12 @@ func writeLine(tx store.Tx, text *strings.Builder, e *history.Entry) error {
 
 	var cited []string
 	for _, id := range e.Cited {
-		c, err := channel.Live(tx.Channels, id)
+		c, err := tx.Channels.Get(id)
 		if c == nil {
 			return err
 		}
 		// One channel's export must import without the open channels that its messages quote.
-		if c.Private || e.Channel == "" {
+		if c.Private || e.Channel == "" && !c.Deleted {
 			cited = append(cited, id)
 		}
 	}

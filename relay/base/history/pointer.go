@@ -76,7 +76,8 @@ func confineAudience(store Store, e *Entry, target *Target) error {
 
 // ConfinePointers confines the stored events that point at an entry, and those that point at
 // them. They may have come first, or been about an earlier version that more could read.
-func ConfinePointers(store Store, e *Entry, applies func(kind int) bool) error {
+// confine does it for one, saves that, and reports whether it changed.
+func ConfinePointers(store Store, e *Entry, applies func(kind int) bool, confine func(*Entry) (bool, error)) error {
 	if e.Channel == "" && e.Cited == nil && e.Audience == protocol.Everyone {
 		return nil
 	}
@@ -96,7 +97,7 @@ func ConfinePointers(store Store, e *Entry, applies func(kind int) bool) error {
 				continue
 			}
 
-			changed, err := ConfineStored(store, pointer)
+			changed, err := confine(pointer)
 			if err != nil {
 				return err
 			}
@@ -108,12 +109,4 @@ func ConfinePointers(store Store, e *Entry, applies func(kind int) bool) error {
 		}
 	}
 	return nil
-}
-
-// ConfineStored is Confine for an entry that is in the store, and saves the change.
-func ConfineStored(store Store, e *Entry) (changed bool, err error) {
-	if changed, err = Confine(store, e); !changed {
-		return false, err
-	}
-	return true, store.SetReaders(e)
 }

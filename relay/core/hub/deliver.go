@@ -8,12 +8,12 @@ import (
 	"github.com/skep-relay/skep/relay/base/act"
 	"github.com/skep-relay/skep/relay/base/community"
 	"github.com/skep-relay/skep/relay/core/store"
-	"github.com/skep-relay/skep/relay/feature/channel"
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
-// readers is who may read a channel, as of the last commit.
+// readers is who may read a channel, as of the last commit, or who could when it was deleted.
 type readers struct {
+	deleted bool
 	open    bool
 	members map[string]bool
 }
@@ -25,7 +25,9 @@ type channelKey struct {
 
 const maxCachedChannels = 4096
 
-func (r *readers) admits(key string) bool { return r == nil || r.open || r.members[key] }
+func (r *readers) admits(key string) bool { return r == nil || !r.deleted && r.has(key) }
+
+func (r *readers) has(key string) bool { return r.open || r.members[key] }
 
 // readersOf returns a channel's readers, or nil for the global "channel". It is only called
 // while changes are applied, so a commit cannot slip between the read and the cache.
@@ -36,10 +38,14 @@ func (h *Hub) readersOf(ctx context.Context, key channelKey) (*readers, error) {
 
 	r := &readers{members: map[string]bool{}}
 	err := h.env.DB.Read(ctx, key.community, func(tx store.Tx) error {
-		c, err := channel.Live(tx.Channels, key.channel)
-		r.open = c != nil && !c.Private
-		if c == nil || r.open {
+		c, err := tx.Channels.Get(key.channel)
+		if c == nil {
 			return err
+		}
+
+		r.deleted, r.open = c.Deleted, !c.Private
+		if r.open {
+			return nil
 		}
 
 		members, err := tx.Channels.Members(c.ID)
@@ -80,10 +86,10 @@ func (h *Hub) deliver(ctx context.Context, id community.ID, record protocol.Reco
 	h.env.Metrics.Deliveries.Add(float64(sent))
 }
 
-// admitted returns the subscriptions whose keys may read a channel.
+// admitted returns the subscriptions whose keys may read what points into a channel.
 func (h *Hub) admitted(ctx context.Context, key channelKey, subs []*subscription) (kept []*subscription) {
 	h.withReaders(ctx, key, subs, func(sub *subscription, r *readers) {
-		if r.admits(sub.session.Pass().Key) {
+		if r.has(sub.session.Pass().Key) {
 			kept = append(kept, sub)
 		}
 	})

@@ -199,7 +199,7 @@ func isTransient(draft act.Draft) bool { return draft.Transient }
 // along, so its source may name the channels that it cited there.
 func (tx *Tx) confineImported(cited, closed []string) error {
 	for _, id := range cited {
-		c, err := channel.Live(tx.Channels, id)
+		c, err := tx.Channels.Get(id)
 		if err != nil {
 			return err
 		}

@@ -2,7 +2,6 @@ package ingest
 
 import (
 	"github.com/skep-relay/skep/relay/base/auth"
-	"github.com/skep-relay/skep/relay/feature/channel"
 	"github.com/skep-relay/skep/relay/feature/workflow"
 	"github.com/skep-relay/skep/relay/protocol"
 )
@@ -49,7 +48,7 @@ func (tx *Tx) noticeWorkflows() error {
 	}
 
 	for _, id := range tx.Event.Cited {
-		if c, err := channel.Live(tx.Channels, id); c == nil || c.Private {
+		if c, err := tx.Channels.Get(id); c == nil || c.Private {
 			return err
 		}
 	}

@@ -26,5 +26,17 @@ func (tx *Tx) confine() error {
 
 // confinePointers narrows the readers of what points at the event, once that is stored.
 func (tx *Tx) confinePointers() error {
-	return history.ConfinePointers(tx.Events, tx.Event, tx.pipeline.confines)
+	return history.ConfinePointers(tx.Events, tx.Event, tx.pipeline.confines, tx.confineEntry)
+}
+
+// confineEntry narrows the readers of a stored event, and of the files that it shows.
+func (tx *Tx) confineEntry(e *history.Entry) (changed bool, err error) {
+	before := e.Record
+	if changed, err = history.Confine(tx.Events, e); !changed {
+		return false, err
+	}
+	if err := tx.Events.SetReaders(e); err != nil {
+		return false, err
+	}
+	return true, tx.fileLinks().Narrowed(before, e.Record)
 }

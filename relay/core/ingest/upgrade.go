@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"github.com/skep-relay/skep/relay/base/community"
-	"github.com/skep-relay/skep/relay/base/history"
 	"github.com/skep-relay/skep/relay/base/search"
 	"github.com/skep-relay/skep/relay/core/store"
 	"github.com/skep-relay/skep/relay/protocol"
@@ -98,7 +97,7 @@ func confineStored(tx *Tx) error {
 		return nil
 	}
 
-	changed, err := history.ConfineStored(tx.Events, tx.Event)
+	changed, err := tx.confineEntry(tx.Event)
 	if err != nil {
 		return err
 	}

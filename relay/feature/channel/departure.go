@@ -32,6 +32,39 @@ func (r Rules) Depart(gone member.Standing) error {
 			return err
 		}
 	}
+	return r.departDeleted(gone)
+}
+
+// departDeleted is for the seats in deleted channels, by which a key still reads what points
+// into them, and has them back after a restore.
+func (r Rules) departDeleted(gone member.Standing) error {
+	all, err := r.Store.AllEver()
+	if err != nil {
+		return err
+	}
+
+	for _, c := range all {
+		if !c.Deleted || isDM(&c) {
+			continue
+		}
+		role, err := r.Store.Role(c.ID, gone.Key)
+		if err != nil {
+			return err
+		}
+		if role == None {
+			continue
+		}
+
+		r.ChannelChanged(c.ID)
+		if gone.Successor == "" {
+			err = r.Store.RemoveMember(c.ID, gone.Key)
+		} else {
+			err = r.moveSeat(&c, gone.Key, gone.Successor)
+		}
+		if err != nil {
+			return err
+		}
+	}
 	return nil
 }
 

@@ -65,13 +65,13 @@ type Store interface {
 	AddHolder(sha256, key string) error
 	// IsHolder reports whether a key has uploaded the file.
 	IsHolder(sha256, key string) (bool, error)
-	// AddShare notes that an event in a channel, or in none (""), links to the file.
+	// AddShare notes that an event in a place, as placeOf spells it, links to the file.
 	// For a file that is not there it does nothing.
-	AddShare(sha256, channel string) error
-	// Shares returns the channels given to AddShare.
+	AddShare(sha256, place string) error
+	// Shares returns the places given to AddShare.
 	Shares(sha256 string) ([]string, error)
 	// DropShare undoes AddShare.
-	DropShare(sha256, channel string) error
+	DropShare(sha256, place string) error
 
 	// AddLink notes that an event shows the file. For a file that is not there it does nothing.
 	AddLink(sha256, event string) error
@@ -81,7 +81,7 @@ type Store interface {
 	LinkedBy(event string) ([]string, error)
 	// LinkedIn returns the files that a channel's events show.
 	LinkedIn(channel string) ([]string, error)
-	// ShownIn returns the channels, "" among them, of the events that show a file. It leaves
+	// ShownIn returns the places of the events that show a file. It leaves
 	// out events and channels that are gone.
 	ShownIn(sha256 string) ([]string, error)
 

@@ -107,6 +107,40 @@ func (l Links) latest(id string) (*history.Entry, error) {
 	}), nil
 }
 
+// Narrowed takes the files of a stored event along, when that has come to cite more channels.
+func (l Links) Narrowed(before, after protocol.Record) error {
+	hashes, err := l.Files.LinkedBy(shownAs(after.Event))
+	if err != nil {
+		return err
+	}
+
+	for _, sha256 := range hashes {
+		shares, err := l.Files.Shares(sha256)
+		if err != nil {
+			return err
+		}
+
+		// The share may date from before an earlier narrowing. With none, the event never opened the file.
+		wider := func(place string) bool { return strings.HasPrefix(placeOf(before)+" ", place+" ") }
+		if !slices.ContainsFunc(shares, wider) {
+			continue
+		}
+
+		if err := l.Files.AddShare(sha256, placeOf(after)); err != nil {
+			return err
+		}
+
+		places, err := l.Files.ShownIn(sha256)
+		if err != nil {
+			return err
+		}
+		if err := l.confine(sha256, places); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // ChannelChanged lets go of the files of a channel, if it has been deleted.
 func (l Links) ChannelChanged(id string) error {
 	live, err := channel.Live(l.Channels, id)
@@ -152,14 +186,14 @@ func (l Links) review(hashes []string) error {
 	return nil
 }
 
-// confine ends a file's shares outside some channels.
-func (l Links) confine(sha256 string, channels []string) error {
+// confine ends a file's shares outside some places.
+func (l Links) confine(sha256 string, places []string) error {
 	shares, err := l.Files.Shares(sha256)
 	if err != nil {
 		return err
 	}
 
-	stale := slices.DeleteFunc(slices.Clone(shares), func(id string) bool { return slices.Contains(channels, id) })
+	stale := slices.DeleteFunc(slices.Clone(shares), func(id string) bool { return slices.Contains(places, id) })
 	if len(stale) == len(shares) { // A file with no share would be for every member.
 		return nil
 	}

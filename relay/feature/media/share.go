@@ -2,14 +2,15 @@ package media
 
 import (
 	"errors"
+	"strings"
 
 	"github.com/skep-relay/skep/relay/feature/channel"
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
 // Sharing decides which members may read a file: those who have uploaded it, and
-// those who can read a channel where it was posted. A file that was posted outside
-// channels, as an avatar is, or nowhere yet, is for every member.
+// those who can read where it was posted. A file that was posted outside channels,
+// as an avatar is, or nowhere yet, is for every member.
 type Sharing struct {
 	Files    Store
 	Channels channel.Store
@@ -25,15 +26,42 @@ func (s Sharing) MayRead(sha256, key string) (bool, error) {
 		return true, nil
 	}
 
-	for _, id := range shares {
-		if id == "" {
-			return true, nil
+	for _, place := range shares {
+		allowed, err := s.mayReadAt(place, key)
+		if err != nil {
+			return false, err
 		}
-		if _, err := channel.Access(s.Channels, id, key); !errors.Is(err, channel.ErrNoAccess) {
-			return err == nil, err
+		if allowed {
+			return true, nil
 		}
 	}
 	return s.Files.IsHolder(sha256, key)
+}
+
+// placeOf returns what decides who reads an event: its channel or "", and after a space each
+// channel that it cites.
+func placeOf(record protocol.Record) string {
+	return strings.Join(append([]string{record.Channel}, record.Cited...), " ")
+}
+
+func (s Sharing) mayReadAt(place, key string) (bool, error) {
+	home, cited, _ := strings.Cut(place, " ")
+	if home != "" {
+		_, err := channel.Access(s.Channels, home, key)
+		if errors.Is(err, channel.ErrNoAccess) {
+			return false, nil
+		}
+		if err != nil {
+			return false, err
+		}
+	}
+
+	for id := range strings.FieldsSeq(cited) {
+		if allowed, err := channel.MayReadPointers(s.Channels, id, key); !allowed {
+			return false, err
+		}
+	}
+	return true, nil
 }
 
 // Note records where a stored event posts files, whether in imeta, text or any
@@ -75,8 +103,5 @@ func (s Sharing) share(sha256 string, record protocol.Record) error {
 	if len(shares) == 0 && !holds {
 		return s.Files.AddShare(sha256, "")
 	}
-	if record.Channel == "" && record.Cited != nil { // a comment on what is in that channel
-		return s.Files.AddShare(sha256, record.Cited[0])
-	}
-	return s.Files.AddShare(sha256, record.Channel)
+	return s.Files.AddShare(sha256, placeOf(record))
 }
