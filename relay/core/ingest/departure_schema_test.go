@@ -51,6 +51,9 @@ var schema = map[string]columns{
 	// They are encrypted to the key.
 	"reminders": {stays: "pubkey", keyless: "slot event"},
 
+	// It is another relay's word. An import finds the successor.
+	"imported_members": {stays: "pubkey", keyless: "list role"},
+
 	// History.
 	"events":       {stays: "pubkey slot raw", keyless: "id channel cited root"},
 	"event_tags":   {stays: "tag", keyless: "id"},

@@ -2,10 +2,13 @@ package channel
 
 import (
 	"cmp"
+	"iter"
+	"maps"
 	"slices"
 	"time"
 
 	"github.com/skep-relay/skep/relay/base/history"
+	"github.com/skep-relay/skep/relay/feature/member"
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
@@ -188,31 +191,73 @@ func (r Rules) makeWayFor(c *Channel) error {
 	return r.drop(all[i])
 }
 
-// replaceMembers makes a channel's members exactly these.
+// replaceMembers makes those changes to a channel's members that the other relay has made since its
+// last list. Whoever was removed or added only here stays so.
 func (r Rules) replaceMembers(c *Channel, members []Member) error {
-	present, err := r.Store.Members(c.ID)
+	roles := map[string]string{}
+	for _, m := range members {
+		roles[m.Key] = string(m.Role)
+	}
+	earlier, err := r.Standings.SwapImported(c.ID, roles)
 	if err != nil {
 		return err
 	}
 
-	leaving := map[string]Member{}
-	for _, m := range present {
-		leaving[m.Key] = m
+	all, err := r.Store.Members(c.ID)
+	if err != nil {
+		return err
 	}
+	seated := map[string]Member{}
+	for _, m := range all {
+		seated[m.Key] = m
+	}
+
+	listed := map[string]bool{}
 	for _, m := range members {
-		m.Hidden = leaving[m.Key].Hidden
-		delete(leaving, m.Key)
-		if err := r.Store.PutMember(c.ID, m); err != nil {
+		key, err := r.keyHere(c, m.Key)
+		if err != nil {
+			return err
+		}
+		listed[key] = true
+
+		removedHere := earlier[m.Key] != "" && seated[key].Role == None
+		if removedHere || earlier[m.Key] == roles[m.Key] {
+			continue
+		}
+		if err := r.Store.PutMember(c.ID, Member{Key: key, Role: m.Role, Hidden: seated[key].Hidden}); err != nil {
 			return err
 		}
 	}
 
-	for key := range leaving {
+	if len(earlier) == 0 { // With no record of the last list, any of them may have come by it.
+		return r.removeUnlisted(c, maps.Keys(seated), listed)
+	}
+	return r.removeUnlisted(c, maps.Keys(earlier), listed)
+}
+
+func (r Rules) removeUnlisted(c *Channel, keys iter.Seq[string], listed map[string]bool) error {
+	for theirs := range keys {
+		key, err := r.keyHere(c, theirs)
+		if err != nil {
+			return err
+		}
+		if listed[key] {
+			continue
+		}
 		if err := r.Store.RemoveMember(c.ID, key); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// keyHere returns the key that now has the seat of one in another relay's list.
+func (r Rules) keyHere(c *Channel, key string) (string, error) {
+	if c.Type == DM {
+		return key, nil
+	}
+	latest, err := member.Latest(r.Standings, key)
+	return latest.Key, err
 }
 
 // ImportHidden puts away the DMs in another relay's kind 30622.

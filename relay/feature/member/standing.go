@@ -74,6 +74,9 @@ type Store interface {
 	Agents(owner string) ([]Standing, error)
 	// All returns every standing that was ever put, the roster's first.
 	All() ([]Standing, error)
+	// SwapImported records the role of each key in another relay's list, and returns what
+	// it recorded for that list before.
+	SwapImported(list string, roles map[string]string) (earlier map[string]string, err error)
 	// RecordCommand records a roster command, which is not stored as an event, until the
 	// time when it is too old to be sent again. It reports whether it was known.
 	RecordCommand(command string, now, until int64) (before bool, err error)
