@@ -57,7 +57,7 @@ func (tx *Tx) ReminderRules() reminder.Rules {
 
 // GitRules returns the rules for repositories.
 func (tx *Tx) GitRules() git.Rules {
-	return git.Rules{Act: tx.Act, Store: tx.Repositories, Events: tx.Events}
+	return git.Rules{Act: tx.Act, Store: tx.Repositories, Events: tx.Events, Membership: tx.Membership()}
 }
 
 // WorkflowRules returns the rules for workflows and their runs.

@@ -10,9 +10,6 @@ import (
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
-// MaxPerOwner is how many repositories one key may have in a community.
-const MaxPerOwner = 100
-
 // Repository is a name that an announcement has claimed. Its rules are in the
 // announcement, and its content is on disk.
 type Repository struct {

@@ -9,14 +9,16 @@ import (
 	"github.com/skep-relay/skep/relay/base/act"
 	"github.com/skep-relay/skep/relay/base/audit"
 	"github.com/skep-relay/skep/relay/base/history"
+	"github.com/skep-relay/skep/relay/feature/member"
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
 // Rules changes repositories within one write.
 type Rules struct {
 	*act.Act
-	Store  Store
-	Events history.Store
+	Store      Store
+	Events     history.Store
+	Membership member.Membership
 }
 
 // PlaceAnnouncement puts a kind 30617 in the channel that its first buzz-channel
@@ -56,10 +58,8 @@ func (r Rules) Announce() error {
 }
 
 func (r Rules) create(name string) error {
-	if n, err := r.Store.CountOwned(r.Event.PubKey); err != nil {
+	if err := r.checkRoom(r.Event.PubKey); err != nil {
 		return err
-	} else if n >= MaxPerOwner {
-		return protocol.Invalid("a key may have at most %d repositories; delete one first", MaxPerOwner)
 	}
 
 	repo := &Repository{ID: uuid.NewString(), Name: name, Owner: r.Event.PubKey, CreatedAt: r.Now.Unix()}

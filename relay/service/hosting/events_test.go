@@ -51,10 +51,10 @@ func TestBadAnnouncementsAreRefused(t *testing.T) {
 	require.Contains(t, outsider.Try(git.KindProject, "").Text, "[d-cardinality]")
 }
 
-func TestAKeyHasOnlySoManyRepositories(t *testing.T) {
+func TestAMemberAndItsAgentsHaveOnlySoManyRepositories(t *testing.T) {
 	m := newTeam(t)
 	m.Operate(func(tx *ingest.Tx) error {
-		for i := range git.MaxPerOwner - 2 {
+		for i := range git.MaxPerMember - 2 {
 			_ = tx.Repositories.Put(&git.Repository{
 				ID: uuid.NewString(), Name: fmt.Sprint(i), Owner: m.author.Public(),
 			})
@@ -64,6 +64,11 @@ func TestAKeyHasOnlySoManyRepositories(t *testing.T) {
 	author := m.Connect(m.author)
 	author.Publish(git.KindAnnouncement, "", "d|last")
 	require.Contains(t, author.Try(git.KindAnnouncement, "", "d|more").Text, "at most 100 repositories")
+
+	agent := m.Member()
+	m.Amend(agent, func(s *member.Standing) { s.Owner = m.author.Public() })
+	require.Contains(t, m.Connect(agent).Try(git.KindAnnouncement, "", "d|more").Text, "at most 100 repositories")
+	m.Connect(m.developer).Publish(git.KindAnnouncement, "", "d|more")
 	m.announce()
 }
 
