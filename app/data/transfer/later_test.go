@@ -14,9 +14,9 @@ import (
 func TestALaterExportUndoesNothingThatWasDoneHere(t *testing.T) {
 	t.Parallel()
 	s, f := Start(t), newFile()
-	ann, removed, unseated, demoted := protocol.NewSigner(), protocol.NewSigner(), protocol.NewSigner(), protocol.NewSigner()
+	ann, removed, expelled, demoted := protocol.NewSigner(), protocol.NewSigner(), protocol.NewSigner(), protocol.NewSigner()
 	replaced, successor, newcomer, local := protocol.NewSigner(), protocol.NewSigner(), protocol.NewSigner(), s.Member()
-	team := []*protocol.Signer{ann, removed, unseated, demoted, replaced}
+	team := []*protocol.Signer{ann, removed, expelled, demoted, replaced}
 	roster := func() {
 		var tags []string
 		for _, key := range team {
@@ -30,7 +30,7 @@ func TestALaterExportUndoesNothingThatWasDoneHere(t *testing.T) {
 	f.add(ann, 9, "secret", "h|"+private)
 	f.into(s)
 
-	s.Connect(ann).Publish(protocol.KindRemoveUser, "", "h|"+private, "p|"+unseated.Public())
+	s.Connect(ann).Publish(protocol.KindRemoveUser, "", "h|"+private, "p|"+expelled.Public())
 	s.Connect(ann).Publish(protocol.KindPutUser, "", "h|"+private, "p|"+local.Public())
 	s.Operate(func(tx *ingest.Tx) error { return tx.Roster().Remove(removed.Public()) })
 	s.Operate(func(tx *ingest.Tx) error { return tx.Roster().SetRole(demoted.Public(), member.Member) })
@@ -45,7 +45,7 @@ func TestALaterExportUndoesNothingThatWasDoneHere(t *testing.T) {
 
 	require.Equal(t, member.None, s.Standing(removed).Role)
 	require.Equal(t, member.Member, s.Standing(demoted).Role)
-	require.Empty(t, said(s.Connect(unseated), private))
+	require.Empty(t, said(s.Connect(expelled), private))
 	for _, key := range []*protocol.Signer{successor, newcomer, local} {
 		require.Equal(t, []string{"secret"}, said(s.Connect(key), private))
 	}

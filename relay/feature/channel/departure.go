@@ -35,7 +35,7 @@ func (r Rules) Depart(gone member.Standing) error {
 	return r.departDeleted(gone)
 }
 
-// departDeleted is for the seats in deleted channels, by which a key still reads what points
+// departDeleted is for a key's places in deleted channels, by which it still reads what points
 // into them, and has them back after a restore.
 func (r Rules) departDeleted(gone member.Standing) error {
 	all, err := r.Store.AllEver()
@@ -59,7 +59,7 @@ func (r Rules) departDeleted(gone member.Standing) error {
 		if gone.Successor == "" {
 			err = r.Store.RemoveMember(c.ID, gone.Key)
 		} else {
-			err = r.moveSeat(&c, gone.Key, gone.Successor)
+			err = r.moveMember(&c, gone.Key, gone.Successor)
 		}
 		if err != nil {
 			return err

@@ -50,7 +50,7 @@ func (r Rules) Import(lists Lists, again bool) (bool, error) {
 	if err := r.Store.Put(c); err != nil {
 		return false, err
 	}
-	if err := r.replaceMembers(c, members); err != nil {
+	if err := r.importMembers(c, members); err != nil {
 		return false, err
 	}
 	return true, r.Describe(c)
@@ -191,9 +191,9 @@ func (r Rules) makeWayFor(c *Channel) error {
 	return r.drop(all[i])
 }
 
-// replaceMembers makes those changes to a channel's members that the other relay has made since its
+// importMembers makes those changes to a channel's members that the other relay has made since its
 // last list. Whoever was removed or added only here stays so.
-func (r Rules) replaceMembers(c *Channel, members []Member) error {
+func (r Rules) importMembers(c *Channel, members []Member) error {
 	roles := map[string]string{}
 	for _, m := range members {
 		roles[m.Key] = string(m.Role)
@@ -207,9 +207,9 @@ func (r Rules) replaceMembers(c *Channel, members []Member) error {
 	if err != nil {
 		return err
 	}
-	seated := map[string]Member{}
+	present := map[string]Member{}
 	for _, m := range all {
-		seated[m.Key] = m
+		present[m.Key] = m
 	}
 
 	listed := map[string]bool{}
@@ -220,17 +220,17 @@ func (r Rules) replaceMembers(c *Channel, members []Member) error {
 		}
 		listed[key] = true
 
-		removedHere := earlier[m.Key] != "" && seated[key].Role == None
+		removedHere := earlier[m.Key] != "" && present[key].Role == None
 		if removedHere || earlier[m.Key] == roles[m.Key] {
 			continue
 		}
-		if err := r.Store.PutMember(c.ID, Member{Key: key, Role: m.Role, Hidden: seated[key].Hidden}); err != nil {
+		if err := r.Store.PutMember(c.ID, Member{Key: key, Role: m.Role, Hidden: present[key].Hidden}); err != nil {
 			return err
 		}
 	}
 
 	if len(earlier) == 0 { // With no record of the last list, any of them may have come by it.
-		return r.removeUnlisted(c, maps.Keys(seated), listed)
+		return r.removeUnlisted(c, maps.Keys(present), listed)
 	}
 	return r.removeUnlisted(c, maps.Keys(earlier), listed)
 }
@@ -251,7 +251,7 @@ func (r Rules) removeUnlisted(c *Channel, keys iter.Seq[string], listed map[stri
 	return nil
 }
 
-// keyHere returns the key that now has the seat of one in another relay's list.
+// keyHere returns the key that now has the place of one in another relay's list.
 func (r Rules) keyHere(c *Channel, key string) (string, error) {
 	if c.Type == DM {
 		return key, nil
