@@ -10,14 +10,15 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/skep-relay/skep/app/config"
-	"github.com/skep-relay/skep/app/daemon"
+	"github.com/skep-relay/skep/app/data/migrate"
+	"github.com/skep-relay/skep/app/host/datadir"
 	"github.com/skep-relay/skep/app/host/keychain"
 	"github.com/skep-relay/skep/storage/postgres"
 )
 
 // migrateCommand is no client of the control API, since opening the relay writes to its data.
 func migrateCommand(a *app) *cobra.Command {
-	var m daemon.Migration
+	var m migrate.Migration
 	cmd := &cobra.Command{
 		Use:   "migrate --to URL",
 		Short: "Copy a stopped Skep's data to PostgreSQL, and its files to S3 if that is set",
@@ -58,17 +59,17 @@ The data folder stays as it is. The copy can be made again until a relay has sta
 }
 
 // tenths prints a line for each tenth of a step, which suits a log as well as a terminal.
-func tenths(w io.Writer) func(daemon.Progress) {
+func tenths(w io.Writer) func(string, int64, int64) {
 	var last string
-	return func(p daemon.Progress) {
-		if line := fmt.Sprintf("%s: %d%%\n", p.Step, p.Done*10/max(p.Total, 1)*10); line != last {
+	return func(step string, done, total int64) {
+		if line := fmt.Sprintf("%s: %d%%\n", step, done*10/max(total, 1)*10); line != last {
 			last = line
 			_, _ = io.WriteString(w, line)
 		}
 	}
 }
 
-func describeMigrated(done daemon.Migrated) string {
+func describeMigrated(done migrate.Result) string {
 	var rows int64
 	for _, count := range done.Rows {
 		rows += count
@@ -86,7 +87,7 @@ func describeMigrated(done daemon.Migrated) string {
 }
 
 // stepsAfter says how to start on the copy, here or on another computer.
-func (a *app) stepsAfter(done daemon.Migrated, dir string) string {
+func (a *app) stepsAfter(done migrate.Result, dir string) string {
 	variables := "SKEP_DATABASE set to that URL"
 	if done.Bucket != "" {
 		variables += ", and the same s3 settings"
@@ -96,7 +97,7 @@ func (a *app) stepsAfter(done daemon.Migrated, dir string) string {
 	}
 	carry := "keys.json, *.key and any " + config.FileName
 	if done.Bucket == "" && done.Files > 0 {
-		carry = daemon.FilesFolder + "/, " + carry
+		carry = datadir.FilesFolder + "/, " + carry
 	}
 	var steps []string
 	if done.Keys.Store == keychain.InKeychain {

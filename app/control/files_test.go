@@ -11,7 +11,7 @@ import (
 
 	"github.com/skep-relay/skep/app/apptest"
 	"github.com/skep-relay/skep/app/control"
-	"github.com/skep-relay/skep/app/daemon"
+	"github.com/skep-relay/skep/app/host/datadir"
 	"github.com/skep-relay/skep/relay/feature/media"
 	"github.com/skep-relay/skep/relay/protocol"
 	"github.com/skep-relay/skep/relay/relaytest/mediatest"
@@ -44,7 +44,7 @@ func TestDeletingAFileFreesItsQuota(t *testing.T) {
 		require.Equal(t, 404, mediatest.Read(wire, key, file.SHA256).Status)
 		require.ErrorContains(t, skep.DeleteFile(ctx, file.SHA256), "has no file")
 	}
-	left, err := filepath.Glob(filepath.Join(skep.Dir, daemon.FilesFolder, "*", "*"))
+	left, err := filepath.Glob(filepath.Join(skep.Dir, datadir.FilesFolder, "*", "*"))
 	require.NoError(t, err)
 	require.Empty(t, left)
 	mediatest.Upload(wire, key, large[1:])

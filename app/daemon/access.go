@@ -16,8 +16,8 @@ import (
 	"github.com/skep-relay/skep/storage/sqlite"
 )
 
-// accessFolder says who may enter, apart from the database, so that going back reopens
-// no door even if the database cannot be read.
+// accessFolder says who may enter, apart from the database, so that going back lets
+// nobody in again, even if the database cannot be read.
 const accessFolder = "access"
 
 // The files in it.
@@ -137,7 +137,7 @@ func (d *Daemon) presentAccess(ctx context.Context, scratch string) access {
 		present = access{}
 	}
 
-	stored, err := storedAccess(ctx, filepath.Join(d.Dir, databaseName), scratch)
+	stored, err := storedAccess(ctx, filepath.Join(d.Dir, datadir.DatabaseFile), scratch)
 	if err != nil {
 		d.Logger().Warn("the present database does not say who may enter", "error", err)
 	}

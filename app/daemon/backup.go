@@ -12,6 +12,7 @@ import (
 
 	"github.com/skep-relay/skep/app/config"
 	"github.com/skep-relay/skep/app/data/backup"
+	"github.com/skep-relay/skep/app/host/datadir"
 	"github.com/skep-relay/skep/app/problem"
 	"github.com/skep-relay/skep/app/version"
 	"github.com/skep-relay/skep/relay/base/audit"
@@ -19,8 +20,6 @@ import (
 	"github.com/skep-relay/skep/relay/core/ingest"
 	"github.com/skep-relay/skep/storage/sqlite"
 )
-
-const gitFolder = "git"
 
 // CanBackUp refuses a relay that keeps some of its data outside the data folder.
 func (d *Daemon) CanBackUp() error { return allInFolder("back up", d.Settings()) }
@@ -52,15 +51,16 @@ var copiedBy = map[*config.Setting[string]]string{
 
 func errElsewhere(verb string, setting *config.Setting[string]) error {
 	return &problem.Error{
-		Kind:    problem.Other,
-		Message: fmt.Sprintf("Skep cannot %s this relay, because the setting %q keeps data outside the data folder.", verb, setting.Name),
-		Fix:     "Copy " + copiedBy[setting] + ", and the data folder with its keys: docs/backup.md has the steps.",
+		Kind: problem.Other,
+		Message: fmt.Sprintf("Skep cannot %s this relay, because the setting %q keeps data outside the data folder.",
+			verb, setting.Name),
+		Fix: "Copy " + copiedBy[setting] + ", and the data folder with its keys: docs/backup.md has the steps.",
 	}
 }
 
 // Backup streams an archive of the whole Skep to dst, while the relay goes on.
 func (d *Daemon) Backup(ctx context.Context, dst io.Writer, passphrase backup.Passphrase) error {
-	return d.chore.do(ctx, "a backup", func(ctx context.Context) error {
+	return d.job.do(ctx, "a backup", func(ctx context.Context) error {
 		return d.Use(func(in *Instance) error {
 			if err := cmp.Or(in.CanBackUp(), passphrase.Check()); err != nil {
 				return err
@@ -90,27 +90,27 @@ func (in *Instance) backUp(ctx context.Context, dst io.Writer, passphrase backup
 		RelaySecret: in.Keys.Relay.Secret(), HostSecret: in.Keys.Host.Secret(),
 		FormerRelayPubkeys: in.Keys.Record.Former, FormerHostPubkeys: in.Keys.Record.FormerHosts,
 	}
-	chore, database := &in.daemon.chore, filepath.Join(scratch, databaseName)
-	chore.step("Copying the database", 0)
+	job, database := &in.daemon.job, filepath.Join(scratch, datadir.DatabaseFile)
+	job.step("Copying the database", 0)
 	damage, err := in.copyDatabase(ctx, database)
 	if err != nil {
 		return err
 	}
 
-	chore.step("Checking uploads and repositories", 0)
+	job.step("Checking uploads and repositories", 0)
 	more, err := in.damageBesideDatabase(ctx)
 	if err != nil {
 		return err
 	}
 	in.backupDamage.Store(new(append(damage, more...)))
 
-	plain := []string{database, in.Folder.Path(config.FileName), in.Folder.Path(FilesFolder)}
-	total, err := sizeOf(append(plain, in.Folder.Path(gitFolder)))
+	plain := []string{database, in.Folder.Path(config.FileName), in.Folder.Path(datadir.FilesFolder)}
+	total, err := sizeOf(append(plain, in.Folder.Path(datadir.GitFolder)))
 	if err != nil {
 		return err
 	}
-	chore.step("Writing the backup", total)
-	archive, err := backup.NewWriter(dst, passphrase, manifest, meter{ctx, chore})
+	job.step("Writing the backup", total)
+	archive, err := backup.NewWriter(dst, passphrase, manifest, meter{ctx, job})
 	if err != nil {
 		return err
 	}
@@ -120,7 +120,7 @@ func (in *Instance) backUp(ctx context.Context, dst io.Writer, passphrase backup
 		}
 	}
 	if err := in.API.Git.Folder.Each(ctx, func(dir string) error {
-		return archive.Add(path.Join(gitFolder, filepath.Base(dir)), dir)
+		return archive.Add(path.Join(datadir.GitFolder, filepath.Base(dir)), dir)
 	}); err != nil {
 		return err
 	}
@@ -139,8 +139,8 @@ func (in *Instance) copyDatabase(ctx context.Context, to string) (damage []strin
 	if err := os.RemoveAll(to); err != nil {
 		return nil, err
 	}
-	salvaged, err := salvage(ctx, in.Folder, to)
-	return []string{describeSalvaged(found, salvaged)}, err
+	salvaged, err := backup.Salvage(ctx, in.Folder, to)
+	return []string{backup.DescribeSalvaged(found, salvaged)}, err
 }
 
 // BackupDamage has a sentence for each thing that the latest Backup found damaged.
@@ -151,7 +151,8 @@ func (in *Instance) BackupDamage() []string {
 func sizeOf(paths []string) (total int64, err error) {
 	for _, from := range paths {
 		size, sizeErr := backup.Size(filepath.Base(from), from)
-		total, err = total+size, errors.Join(err, sizeErr)
+		total += size
+		err = errors.Join(err, sizeErr)
 	}
 	return total, err
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/netip"
+	"path/filepath"
 	"strconv"
 
 	"github.com/skep-relay/skep/app/config"
@@ -19,7 +20,7 @@ import (
 // them in force. If the relay cannot run with them, the old ones stay. It also
 // works after a failed start, once the data folder is the daemon's.
 func (d *Daemon) Configure(ctx context.Context, changes map[string]string) error {
-	if err := d.chore.idle(); err != nil { // Waiting for the lock would hold up every other call.
+	if err := d.job.checkIdle(); err != nil { // Waiting for the lock would hold up every other call.
 		return err
 	}
 	d.life.Lock()
@@ -42,14 +43,23 @@ func (d *Daemon) Configure(ctx context.Context, changes map[string]string) error
 	// A caller that hangs up must not leave the relay half changed.
 	ctx = context.WithoutCancel(ctx)
 	old := d.Settings()
-	if err = d.apply(ctx, next); err == nil {
-		err = next.Save(path)
-	}
-	if err == nil && len(shared) > 0 {
-		if err = d.saveShared(ctx, wanted, shared); err != nil {
-			err = errors.Join(err, file.Save(path))
+	change := func() error {
+		if err := d.apply(ctx, next); err != nil {
+			return err
 		}
+		if err := next.Save(path); err != nil {
+			return err
+		}
+		if len(shared) == 0 {
+			return nil
+		}
+		if err := d.saveShared(ctx, wanted, shared); err != nil {
+			return errors.Join(err, file.Save(path))
+		}
+		return nil
 	}
+
+	err = change()
 	if err != nil {
 		if err := d.apply(ctx, old); err != nil {
 			d.fail(err)
@@ -60,7 +70,7 @@ func (d *Daemon) Configure(ctx context.Context, changes map[string]string) error
 
 func (d *Daemon) apply(ctx context.Context, next *config.Config) error {
 	reopen := d.instance == nil || d.Settings().NeedsReopen(next)
-	d.adopt(next)
+	d.setConfig(next)
 	switch {
 	case !d.Running():
 		return nil
@@ -70,15 +80,15 @@ func (d *Daemon) apply(ctx context.Context, next *config.Config) error {
 		}
 		return d.open(ctx)
 	}
-	err := d.instance.obey(ctx)
+	err := d.instance.configureRelay(ctx)
 	d.instance.LAN.Refresh()
 	return err
 }
 
-// obey puts the daemon's settings in force in the open relay.
-func (in *Instance) obey(ctx context.Context) error {
-	in.obeying.Lock()
-	defer in.obeying.Unlock()
+// configureRelay puts the daemon's settings in force in the open relay.
+func (in *Instance) configureRelay(ctx context.Context) error {
+	in.configuring.Lock()
+	defer in.configuring.Unlock()
 	cfg := in.Config()
 	in.Configure(ctx, relaySettings(cfg))
 	address, err := in.publicAddress(cfg)
@@ -88,7 +98,7 @@ func (in *Instance) obey(ctx context.Context) error {
 	return err
 }
 
-// relaySettings picks what the relay itself obeys. Config has checked the values.
+// relaySettings picks what the relay itself follows. Config has checked the values.
 func relaySettings(cfg *config.Config) settings.Settings {
 	s := settings.Default()
 	s.Open = config.Open.Get(cfg)
@@ -127,10 +137,13 @@ func (in *Instance) publicAddress(cfg *config.Config) (community.Address, error)
 		return community.Address{}, nil
 	}
 	address, err := community.ParseAddress(url)
-	if site, known := in.Directory.Lookup(address.Host); err == nil && known && site.ID != community.First {
-		err = &SettingsError{fmt.Errorf("public-url %s is the address of another community", url)}
+	if err != nil {
+		return address, err
 	}
-	return address, err
+	if site, known := in.Directory.Lookup(address.Host); known && site.ID != community.First {
+		return address, &SettingsError{fmt.Errorf("public-url %s is the address of another community", url)}
+	}
+	return address, nil
 }
 
 // AutomaticAddress reports whether an address is this computer's own, or the public-url.
@@ -145,9 +158,9 @@ func PolicyPinnedBy(cfg *config.Config) string {
 	return cmp.Or(config.Terms.PinnedBy(cfg), config.Privacy.PinnedBy(cfg), config.RequireAge.PinnedBy(cfg))
 }
 
-// impose gives the first community its first channel, and the owner and join
+// applyStartSettings gives the first community its first channel, and the owner and join
 // policy that cfg names.
-func (in *Instance) impose(ctx context.Context, cfg *config.Config) error {
+func (in *Instance) applyStartSettings(ctx context.Context, cfg *config.Config) error {
 	return in.Pipeline.Operate(ctx, community.First, func(tx *ingest.Tx) error {
 		// Here too, because a headless Skep may never be asked the first run's questions.
 		if err := tx.General().Create(); err != nil {
@@ -161,13 +174,13 @@ func (in *Instance) impose(ctx context.Context, cfg *config.Config) error {
 		if PolicyPinnedBy(cfg) == "" {
 			return nil
 		}
-		return imposePolicy(tx, cfg)
+		return applyPolicy(tx, cfg)
 	})
 }
 
-// imposePolicy sets the parts of the join policy that variables give. The others stay, so
+// applyPolicy sets the parts of the join policy that variables give. The others stay, so
 // that a variable filled from an empty file drops nothing.
-func imposePolicy(tx *ingest.Tx, cfg *config.Config) error {
+func applyPolicy(tx *ingest.Tx, cfg *config.Config) error {
 	policy, err := tx.Invites.Policy()
 	if err != nil {
 		return err
@@ -188,3 +201,21 @@ type SettingsError struct{ error }
 
 // Unwrap returns the reason.
 func (e *SettingsError) Unwrap() error { return e.error }
+
+// CheckSettings returns why Settings may not be the saved ones: a start failed before it
+// could read them, and defaults stand in.
+func (d *Daemon) CheckSettings() error {
+	if d.Running() {
+		return nil
+	}
+	if _, err := d.Config.WithFile(filepath.Join(d.Dir, config.FileName)); err != nil {
+		return &SettingsError{err}
+	}
+
+	d.settingsMu.Lock()
+	defer d.settingsMu.Unlock()
+	if d.shared == nil && config.Database.Get(d.Settings()) != "" { // the database holds most of them
+		return ErrNotRunning
+	}
+	return nil
+}

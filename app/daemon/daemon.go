@@ -45,7 +45,7 @@ type Daemon struct {
 	Options
 	level  slog.LevelVar
 	failed chan error
-	chore  chore
+	job    job
 
 	// life is held for writing to start and stop, and for reading by Use.
 	life     sync.RWMutex
@@ -55,9 +55,9 @@ type Daemon struct {
 	instance *Instance
 	bound    map[string]string // the port that each listen address got, so that port 0 stays put
 
-	// adopting is held to set config, and guards shared. Another replica may change that at any time.
-	adopting sync.Mutex
-	shared   config.Shared // nil unless the database holds the relay's settings
+	// settingsMu is held to set config, and guards shared, which another replica may change at any time.
+	settingsMu sync.Mutex
+	shared     config.Shared // nil unless the database holds the relay's settings
 
 	// These can be read while a start waits, as it may for a keychain prompt.
 	config  atomic.Pointer[config.Config]
@@ -71,7 +71,7 @@ func New(opts Options) *Daemon {
 	opts.Clock = cmp.Or(opts.Clock, clockwork.NewRealClock())
 	opts.Keychain = cmp.Or[keychain.Vault](opts.Keychain, keychain.System{})
 	d := &Daemon{Options: opts, failed: make(chan error, 1), bound: map[string]string{}}
-	d.adopt(opts.Config)
+	d.setConfig(opts.Config)
 	return d
 }
 
@@ -128,7 +128,7 @@ func (d *Daemon) start(ctx context.Context, taken func(*datadir.Dir) error) erro
 	if err != nil {
 		return err
 	}
-	d.adopt(cfg)
+	d.setConfig(cfg)
 	if err := d.matchDatabase(ctx, cfg); err != nil {
 		return err
 	}
@@ -148,7 +148,7 @@ func (d *Daemon) openKeys(ctx context.Context, cfg *config.Config) (*keychain.Ke
 	if err != nil {
 		return nil, err
 	}
-	opts.HasData = d.folder.Has(databaseName, backup.SnapshotFolder)
+	opts.HasData = d.folder.Has(datadir.DatabaseFile, backup.SnapshotFolder)
 	return keychain.Open(ctx, d.folder, opts)
 }
 
@@ -160,11 +160,11 @@ func (d *Daemon) keyOptions(cfg *config.Config) (opts keychain.Options, err erro
 	return opts, err
 }
 
-// adopt puts cfg in force.
-func (d *Daemon) adopt(cfg *config.Config) {
-	d.adopting.Lock()
+// setConfig puts cfg in force.
+func (d *Daemon) setConfig(cfg *config.Config) {
+	d.settingsMu.Lock()
 	d.config.Store(cfg.WithShared(d.shared))
-	d.adopting.Unlock()
+	d.settingsMu.Unlock()
 	_ = d.level.UnmarshalText([]byte(config.LogLevel.Get(cfg))) // the setting holds only slog's names
 	opts := &slog.HandlerOptions{Level: &d.level}
 	if d.Offline {

@@ -11,6 +11,10 @@ import (
 	"github.com/skep-relay/skep/app/data/backup"
 	"github.com/skep-relay/skep/app/host/datadir"
 	"github.com/skep-relay/skep/app/problem"
+	"github.com/skep-relay/skep/relay/base/community"
+	"github.com/skep-relay/skep/relay/core/store"
+	"github.com/skep-relay/skep/relay/feature/git"
+	"github.com/skep-relay/skep/relay/feature/media"
 	"github.com/skep-relay/skep/storage/sqlite"
 	"github.com/skep-relay/skep/storage/sqlstore"
 )
@@ -34,7 +38,8 @@ func (in *Instance) noteDamage(found *sqlite.DamagedError) {
 func (in *Instance) NoticedDamage() error {
 	switch events := in.damage.Events(); {
 	case len(events) > 0:
-		return in.ExplainDamage(&sqlite.DamagedError{Detail: "answers leave out the events " + sqlite.NameEvents(events)})
+		detail := "answers leave out the events " + sqlite.NameEvents(events)
+		return in.ExplainDamage(&sqlite.DamagedError{Detail: detail})
 	case in.damage.Malformed():
 		return in.ExplainDamage(&sqlite.DamagedError{Detail: "requests have met malformed content"})
 	case in.DatabaseFile != "":
@@ -66,9 +71,10 @@ func (in *Instance) ExplainDamage(err error) error {
 		}
 	}
 	return &problem.Error{
-		Kind:    problem.DatabaseDamaged,
-		Message: fmt.Sprintf("The database %s is damaged: %s. Skep has not replaced it.", in.DatabaseFile, damage.Detail),
-		Fix:     `Try "skep repair", which keeps all that is sound. ` + wayBack(in.Folder),
+		Kind: problem.DatabaseDamaged,
+		Message: fmt.Sprintf("The database %s is damaged: %s. Skep has not replaced it.",
+			in.DatabaseFile, damage.Detail),
+		Fix: `Try "skep repair", which keeps all that is sound. ` + wayBack(in.Folder),
 	}
 }
 
@@ -77,33 +83,12 @@ func wayBack(folder *datadir.Dir) string {
 	const fromBackup = `"skep restore FILE --replace"`
 	snapshots, _ := backup.Snapshots(folder.Path())
 	if len(snapshots) == 0 {
-		return "There is no snapshot to go back to, but you can put the file back, or restore a backup with " + fromBackup + "."
+		return "There is no snapshot to go back to, " +
+			"but you can put the file back, or restore a backup with " + fromBackup + "."
 	}
-	return fmt.Sprintf(`The latest snapshot is %s, of %s. You can go back to it with "skep snapshot restore", or to a backup with %s.`,
+	return fmt.Sprintf(`The latest snapshot is %s, of %s. `+
+		`You can go back to it with "skep snapshot restore", or to a backup with %s.`,
 		snapshots[0].Path, time.Unix(snapshots[0].TakenAt, 0).Format("2006-01-02 15:04"), fromBackup)
-}
-
-// salvage writes what is sound of a folder's database to a new file, with the help of its snapshots.
-func salvage(ctx context.Context, folder *datadir.Dir, to string) (sqlite.Salvaged, error) {
-	snapshots, err := backup.Snapshots(folder.Path())
-	if err != nil {
-		return sqlite.Salvaged{}, err
-	}
-
-	spares := make([]string, len(snapshots))
-	for i, s := range snapshots {
-		spares[i] = s.Path
-	}
-	return sqlite.Salvage(ctx, folder.Path(databaseName), to, spares)
-}
-
-// describeSalvaged says what a copy that salvage has made lacks.
-func describeSalvaged(damage *sqlite.DamagedError, s sqlite.Salvaged) string {
-	text := fmt.Sprintf("The database is damaged: %s.", damage.Detail)
-	if len(s.Lost) == 0 {
-		return text + " The copy is mended, and lacks no event."
-	}
-	return text + " The copy leaves out the events " + sqlite.NameEvents(s.Lost) + "."
 }
 
 // Repaired says what a repair did.
@@ -122,9 +107,9 @@ func (d *Daemon) Repair(ctx context.Context) (r Repaired, err error) {
 		return r, errElsewhere("repair", config.Database)
 	}
 
-	err = d.chore.do(ctx, "a repair", func(ctx context.Context) error {
-		d.chore.step("Repairing the database", 0)
-		return d.whileShut(ctx, func() error { return d.repair(ctx, &r) })
+	err = d.job.do(ctx, "a repair", func(ctx context.Context) error {
+		d.job.step("Repairing the database", 0)
+		return d.whileStopped(ctx, func() error { return d.repair(ctx, &r) })
 	})
 	if !d.Offline {
 		r.Problem = d.Problem()
@@ -142,9 +127,9 @@ func (d *Daemon) repair(ctx context.Context, r *Repaired) error {
 	}
 	defer os.RemoveAll(scratch)
 
-	_, err = sqlite.Outdated(ctx, d.folder.Path(databaseName))
+	_, err = sqlite.Outdated(ctx, d.folder.Path(datadir.DatabaseFile))
 	if err == nil {
-		r.Salvaged, err = salvage(ctx, d.folder, filepath.Join(scratch, databaseName))
+		r.Salvaged, err = backup.Salvage(ctx, d.folder, filepath.Join(scratch, datadir.DatabaseFile))
 	}
 	if damage := sqlite.Damage(err); damage != nil {
 		return &problem.Error{
@@ -158,6 +143,68 @@ func (d *Daemon) repair(ctx context.Context, r *Repaired) error {
 	}
 
 	d.Logger().Info("the database is repaired", "mended", r.Mended, "lost", r.Lost)
-	r.SetAside, err = d.folder.Swap(scratch, sqlite.Files(databaseName), d.Clock.Now())
+	r.SetAside, err = d.folder.Swap(scratch, sqlite.Files(datadir.DatabaseFile), d.Clock.Now())
 	return err
+}
+
+// DamagedFiles returns a community's uploads that are missing or not whole. Those in S3 are
+// only measured: the store keeps checksums itself, and charges for reading.
+func (in *Instance) DamagedFiles(ctx context.Context, c *community.Community) ([]media.File, error) {
+	return in.API.Files.Damaged(ctx, c, config.S3.Get(in.Config()) == "")
+}
+
+// RepositoryDamage says in a sentence what is wrong with a repository, or returns "".
+func (in *Instance) RepositoryDamage(ctx context.Context, repo git.Repository) (string, error) {
+	folder := in.API.Git.Folder
+	if repo.PushedAt == 0 {
+		return "", nil
+	}
+	if !folder.HasObjects(repo.ID) {
+		return fmt.Sprintf("The repository %q has lost its commits, which were in %s.",
+			repo.Name, folder.Path(repo.ID)), nil
+	}
+
+	complaint, err := folder.Damage(ctx, repo.ID)
+	if complaint == "" {
+		return "", err
+	}
+	return fmt.Sprintf("The repository %q in %s is damaged: git says %q.",
+		repo.Name, folder.Path(repo.ID), complaint), nil
+}
+
+// damageBesideDatabase has a sentence for each damaged upload and repository of every community.
+func (in *Instance) damageBesideDatabase(ctx context.Context) (damage []string, _ error) {
+	all, err := store.Get(ctx, in.DB, community.First, func(tx store.Tx) ([]community.Community, error) {
+		return tx.Communities.All()
+	})
+	if err != nil {
+		return nil, err
+	}
+
+	for _, c := range all {
+		files, err := in.DamagedFiles(ctx, &c)
+		if err != nil {
+			return nil, err
+		}
+		for _, file := range files {
+			damage = append(damage, fmt.Sprintf("The uploaded file %s is missing, or not whole.", file.SHA256))
+		}
+
+		repos, err := store.Get(ctx, in.DB, c.ID, func(tx store.Tx) ([]git.Repository, error) {
+			return tx.Repositories.All()
+		})
+		if err != nil {
+			return nil, err
+		}
+		for _, repo := range repos {
+			text, err := in.RepositoryDamage(ctx, repo)
+			if err != nil {
+				return nil, err
+			}
+			if text != "" {
+				damage = append(damage, text)
+			}
+		}
+	}
+	return damage, nil
 }

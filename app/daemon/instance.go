@@ -57,8 +57,8 @@ type Instance struct {
 	// DatabaseFile is the path of the SQLite database, or "" on PostgreSQL.
 	DatabaseFile string
 
-	seat            *postgres.Lease // nil on SQLite, and offline
-	obeying         sync.Mutex
+	lease           *postgres.Lease // nil on SQLite, and offline
+	configuring     sync.Mutex
 	firstRun        bool // the database was made by this opening
 	snapshotting    sync.Mutex
 	snapshotFailure atomic.Pointer[problem.Error]
@@ -85,7 +85,11 @@ func (in *Instance) OnClose(step func() error) { in.closers = append(in.closers,
 // error before then brings the relay down.
 func (in *Instance) Go(work func(context.Context) error) {
 	in.work.Go(func() {
-		if err := work(in.ctx); err != nil && in.ctx.Err() == nil {
+		err := work(in.ctx)
+		if in.ctx.Err() != nil {
+			return
+		}
+		if err != nil {
 			in.Log.Error("the relay is going down", "error", err)
 			in.daemon.fail(err)
 			in.stop()
@@ -109,7 +113,7 @@ func (in *Instance) open(ctx context.Context) (err error) {
 	made := relay.Config{
 		RelayKey: in.Keys.Relay, HostKey: in.Keys.Host, Settings: relaySettings(cfg),
 		Clock: in.daemon.Clock, Log: in.daemon.Logger(), Version: version.String(),
-		Probes: map[string]func(context.Context) error{}, GitDir: in.Folder.Path(gitFolder),
+		Probes: map[string]func(context.Context) error{}, GitDir: in.Folder.Path(datadir.GitFolder),
 	}
 	for _, part := range parts() {
 		if err := part(ctx, in, &made); err != nil {
@@ -124,13 +128,14 @@ func (in *Instance) open(ctx context.Context) (err error) {
 		return nil
 	})
 	in.setOwnAddress(config.Listen.Get(cfg))
-	if err := errors.Join(in.obey(ctx), in.succeedFormerKeys(ctx), in.enrolHost(ctx)); err != nil {
-		return err
+	for _, step := range []func(context.Context) error{
+		in.configureRelay, in.replaceFormerKeys, in.addHostAsAdmin, in.keepClosed,
+	} {
+		if err := step(ctx); err != nil {
+			return err
+		}
 	}
-	if err := in.keepClosed(ctx); err != nil {
-		return err
-	}
-	if err := in.impose(ctx, cfg); err != nil {
+	if err := in.applyStartSettings(ctx, cfg); err != nil {
 		return err
 	}
 	in.followAccess()

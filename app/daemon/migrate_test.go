@@ -18,7 +18,8 @@ import (
 	"github.com/skep-relay/skep/app/apptest"
 	"github.com/skep-relay/skep/app/config"
 	"github.com/skep-relay/skep/app/control"
-	"github.com/skep-relay/skep/app/daemon"
+	"github.com/skep-relay/skep/app/data/migrate"
+	"github.com/skep-relay/skep/app/host/datadir"
 	"github.com/skep-relay/skep/relay/feature/moderation"
 	"github.com/skep-relay/skep/relay/feature/workflow"
 	"github.com/skep-relay/skep/relay/protocol"
@@ -30,7 +31,7 @@ import (
 )
 
 // migration copies a stopped Skep. Each flag is "name=value".
-func migration(t *testing.T, skep *apptest.Skep, url string, flags ...string) daemon.Migration {
+func migration(t *testing.T, skep *apptest.Skep, url string, flags ...string) migrate.Migration {
 	given := map[string]string{}
 	for _, flag := range flags {
 		name, value, _ := strings.Cut(flag, "=")
@@ -38,7 +39,7 @@ func migration(t *testing.T, skep *apptest.Skep, url string, flags ...string) da
 	}
 	cfg, err := config.Load(config.Sources{Flags: given})
 	require.NoError(t, err)
-	return daemon.Migration{Dir: skep.Dir, Config: cfg, To: url, Progress: func(daemon.Progress) {}}
+	return migrate.Migration{Dir: skep.Dir, Config: cfg, To: url, Progress: func(string, int64, int64) {}}
 }
 
 // hashes has each file of a closed data folder, but for the filler that each closing writes.
@@ -63,7 +64,7 @@ type team struct {
 	hook                            control.Saved
 }
 
-func settle(t *testing.T) *team {
+func populate(t *testing.T) *team {
 	k, ctx := &team{Skep: apptest.Start(t, "messages-per-min=1000")}, t.Context()
 	wire := k.Wire()
 	k.ada, k.bob, k.code = wire.Member(), wire.Member(), wire.Invite(F{"max_uses": 1})
@@ -144,7 +145,7 @@ func (k *team) sample(t *testing.T) map[string]string {
 
 func TestMigratedDataAnswersAsBefore(t *testing.T) {
 	t.Parallel()
-	k, url := settle(t), postgrestest.URL(t)
+	k, url := populate(t), postgrestest.URL(t)
 	require.NoError(t, k.Restart(), "so that nobody is online")
 	before := k.sample(t)
 	m := migration(t, k.Skep, url)
@@ -156,8 +157,8 @@ func TestMigratedDataAnswersAsBefore(t *testing.T) {
 	// The server hangs up halfway.
 	admin := postgrestest.Connect(t, url)
 	m.To += "&application_name=cut"
-	m.Progress = func(p daemon.Progress) {
-		if p.Done == p.Total/2 {
+	m.Progress = func(step string, done, total int64) {
+		if done == total/2 {
 			_, _ = admin.Exec(t.Context(), `SELECT pg_terminate_backend(pid, 30000) FROM pg_stat_activity WHERE application_name = 'cut'`)
 		}
 	}
@@ -202,7 +203,7 @@ func TestMigrationTakesFilesToTheBucket(t *testing.T) {
 		require.NoError(t, err)
 		require.Equal(t, 2, done.Files)
 	}
-	require.NoError(t, os.RemoveAll(filepath.Join(skep.Dir, daemon.FilesFolder)))
+	require.NoError(t, os.RemoveAll(filepath.Join(skep.Dir, datadir.FilesFolder)))
 	require.NoError(t, skep.Restart(append(flags, "database="+url)...))
 	wire = skep.Wire()
 	reader := wire.Member()

@@ -22,12 +22,12 @@ import (
 // is a replica, since a command on another data folder may write there too.
 func (in *Instance) joinReplicas(ctx context.Context, db *postgres.DB, cfg *relay.Config) error {
 	if !in.Offline() {
-		seat, err := db.TakeLease(ctx, config.Redis.Get(in.Config()) != "")
+		lease, err := db.TakeLease(ctx, config.Redis.Get(in.Config()) != "")
 		if err != nil {
 			return explainOccupied(err)
 		}
-		in.seat = seat
-		in.OnClose(seat.Close)
+		in.lease = lease
+		in.OnClose(lease.Close)
 	}
 	// The operator is one to the members, whichever replica they work through: their
 	// agents, workflows and repositories all belong to one host key.
@@ -44,14 +44,14 @@ func (in *Instance) joinReplicas(ctx context.Context, db *postgres.DB, cfg *rela
 	in.endHandover(held)
 
 	checkKeys := in.keyGuard(db, held)
-	adopt := func(ctx context.Context, texts map[string]string) error {
+	importSettings := func(ctx context.Context, texts map[string]string) error {
 		if err := checkKeys(ctx); err != nil {
 			return err
 		}
-		return in.adoptSettings(ctx, texts)
+		return in.importSettings(ctx, texts)
 	}
 	cfg.HostKey, cfg.FileLock = in.Keys.Host, db.Lock
-	cfg.Replica = &replica.Config{Latest: db.Latest, Import: adopt}
+	cfg.Replica = &replica.Config{Latest: db.Latest, Import: importSettings}
 	return nil
 }
 
@@ -66,9 +66,9 @@ func explainOccupied(err error) error {
 	}
 }
 
-// enrolHost makes the host key an admin of the communities that came from a data
+// addHostAsAdmin makes the host key an admin of the communities that came from a data
 // folder with another.
-func (in *Instance) enrolHost(ctx context.Context) (err error) {
+func (in *Instance) addHostAsAdmin(ctx context.Context) (err error) {
 	if in.Replica == nil {
 		return nil
 	}
@@ -86,14 +86,17 @@ func followReplicas(in *Instance) error {
 		return nil
 	}
 	if names := in.Config().Overruled(); len(names) > 0 {
-		in.Log.Warn(`the database holds these settings, so their values in the file do not count; "skep settings set" changes them`,
+		in.Log.Warn(`the database holds these settings, so their values in the file do not count; `+
+			`"skep settings set" changes them`,
 			"file", in.Folder.Path(config.FileName), "settings", names)
 	}
-	if cfg := in.Config(); config.Redis.Get(cfg) != "" && (config.S3.Get(cfg) == "" || config.GitDir.Get(cfg) == "") {
-		in.Log.Warn("other replicas reach this one's files only through s3, and its repositories only through a shared git-dir")
+	cfg := in.Config()
+	if config.Redis.Get(cfg) != "" && (config.S3.Get(cfg) == "" || config.GitDir.Get(cfg) == "") {
+		in.Log.Warn("other replicas reach this one's files only through s3, " +
+			"and its repositories only through a shared git-dir")
 	}
 	started := make(chan struct{})
-	in.Go(func(ctx context.Context) error { return explainOccupied(in.seat.Keep(ctx)) })
+	in.Go(func(ctx context.Context) error { return explainOccupied(in.lease.Keep(ctx)) })
 	in.Go(func(ctx context.Context) error {
 		in.Replica.Run(ctx, func() { close(started) })
 		return nil
@@ -102,32 +105,33 @@ func followReplicas(in *Instance) error {
 	return nil
 }
 
-// adoptSettings takes the database's settings, whichever replica saved them.
-func (in *Instance) adoptSettings(ctx context.Context, texts map[string]string) error {
+// importSettings takes the database's settings, whichever replica saved them.
+func (in *Instance) importSettings(ctx context.Context, texts map[string]string) error {
 	shared, err := config.ReadShared(texts)
 	if err != nil {
 		return err
 	}
-	if in.daemon.adoptShared(shared); in.Relay == nil { // it obeys as soon as it is open
+	in.daemon.setShared(shared)
+	if in.Relay == nil { // it takes them when it opens
 		return nil
 	}
-	if err := in.obey(ctx); err != nil { // Failing would leave no way to change it.
+	if err := in.configureRelay(ctx); err != nil { // Failing would leave no way to change it.
 		in.Log.Error("a setting cannot be followed", "error", err)
 	}
 	return nil
 }
 
-func (d *Daemon) adoptShared(shared config.Shared) {
-	d.adopting.Lock()
-	defer d.adopting.Unlock()
+func (d *Daemon) setShared(shared config.Shared) {
+	d.settingsMu.Lock()
+	defer d.settingsMu.Unlock()
 	d.shared = shared
 	d.config.Store(d.Settings().WithShared(shared))
 }
 
 // split tells the changes to the settings file from those to the database.
 func (d *Daemon) split(changes map[string]string) (own, shared map[string]string) {
-	d.adopting.Lock()
-	defer d.adopting.Unlock()
+	d.settingsMu.Lock()
+	defer d.settingsMu.Unlock()
 	own, shared = map[string]string{}, map[string]string{}
 	for name, text := range changes {
 		if d.shared != nil && config.IsShared(name) {

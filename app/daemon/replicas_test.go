@@ -15,7 +15,7 @@ import (
 	"github.com/skep-relay/skep/app/apptest"
 	"github.com/skep-relay/skep/app/config"
 	"github.com/skep-relay/skep/app/control"
-	"github.com/skep-relay/skep/app/daemon"
+	"github.com/skep-relay/skep/app/data/migrate"
 	"github.com/skep-relay/skep/relay/feature/member"
 	"github.com/skep-relay/skep/relay/feature/moderation"
 	"github.com/skep-relay/skep/relay/protocol"
@@ -42,19 +42,19 @@ func set(t *testing.T, skep *apptest.Skep, name string, value any) {
 
 func TestOnlyReplicasWithRedisShareADatabase(t *testing.T) {
 	t.Parallel()
-	alone := onPostgres(postgrestest.URL(t))
-	joined := append([]string{"redis=" + redistest.Start(t).URL}, alone...)
-	second := apptest.Start(t, alone...)
+	withoutRedis := onPostgres(postgrestest.URL(t))
+	joined := append([]string{"redis=" + redistest.Start(t).URL}, withoutRedis...)
+	second := apptest.Start(t, withoutRedis...)
 	second.Stop()
-	first := apptest.Start(t, alone...)
-	require.ErrorContains(t, second.Restart(alone...), "another Skep is serving it, and replicas need Redis")
+	first := apptest.Start(t, withoutRedis...)
+	require.ErrorContains(t, second.Restart(withoutRedis...), "another Skep is serving it, and replicas need Redis")
 	require.ErrorContains(t, second.Restart(joined...), "start both with the same --redis")
 	require.NoError(t, first.Restart(joined...))
-	require.ErrorContains(t, second.Restart(alone...), "replicas need Redis")
+	require.ErrorContains(t, second.Restart(withoutRedis...), "replicas need Redis")
 	require.NoError(t, second.Restart(joined...))
 }
 
-func TestReplicasThatStartTogetherFoundOneRelay(t *testing.T) {
+func TestReplicasThatStartTogetherMakeOneRelay(t *testing.T) {
 	t.Parallel()
 	flags := onPostgres(postgrestest.URL(t), "redis="+redistest.Start(t).URL)
 	started := make(chan *apptest.Skep, 3)
@@ -196,7 +196,7 @@ func TestAMigratedRelayNeedsOnlyItsKey(t *testing.T) {
 	laptop.Stop()
 	none, err := config.Load(config.Sources{})
 	require.NoError(t, err)
-	_, err = daemon.Migration{Dir: laptop.Dir, Config: none, To: strings.TrimPrefix(flags[0], "database="), Progress: func(daemon.Progress) {}}.Run(t.Context())
+	_, err = migrate.Migration{Dir: laptop.Dir, Config: none, To: strings.TrimPrefix(flags[0], "database="), Progress: func(string, int64, int64) {}}.Run(t.Context())
 	require.NoError(t, err)
 
 	server := apptest.Start(t, flags...).Wire()

@@ -1,7 +1,6 @@
 package daemon
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -21,8 +20,10 @@ import (
 
 // contents are patterns for all that makes a data folder one relay's. Whatever else
 // people keep there, a restore leaves where it is.
-var contents = slices.Concat(sqlite.Files(databaseName), keychain.Files,
-	[]string{config.FileName, FilesFolder, gitFolder, backup.SnapshotFolder, backup.LastName, accessFolder})
+var contents = slices.Concat(sqlite.Files(datadir.DatabaseFile), keychain.Files, []string{
+	config.FileName, datadir.FilesFolder, datadir.GitFolder,
+	backup.SnapshotFolder, backup.LastName, accessFolder,
+})
 
 // Archive is a backup to be restored.
 type Archive struct {
@@ -52,25 +53,29 @@ type Restored struct {
 // the daemon is offline. Nothing changes until all of the archive has proved sound.
 // It works after a failed start, and for an offline daemon with no start at all.
 func (d *Daemon) Restore(ctx context.Context, archive Archive) (Restored, error) {
-	if err := allInFolder("restore", d.Config); err != nil { // Saved settings are replaced, but flags and variables stay.
+	// Saved settings are replaced, but flags and variables stay.
+	if err := allInFolder("restore", d.Config); err != nil {
 		return Restored{}, err
 	}
 
 	var own bool
 	restored, err := d.replace(ctx, contents, func(ctx context.Context, scratch string) (madeAt int64, err error) {
-		if err := CheckVacant(d.Dir); err != nil && !archive.Replace {
-			return 0, err
+		if !archive.Replace {
+			if err := CheckVacant(d.Dir); err != nil {
+				return 0, err
+			}
 		}
-		d.chore.step("Reading the backup", archive.Size)
-		r, err := backup.NewReader(metered{archive, meter{ctx, &d.chore}}, archive.Passphrase)
+
+		d.job.step("Reading the backup", archive.Size)
+		r, err := backup.NewReader(metered{archive, meter{ctx, &d.job}}, archive.Passphrase)
 		if err != nil {
 			return 0, err
 		}
 		if err := r.Extract(scratch); err != nil {
 			return 0, err
 		}
-		d.chore.step("Checking the database", 0)
-		if err := checkRestorable(ctx, filepath.Join(scratch, databaseName)); err != nil {
+		d.job.step("Checking the database", 0)
+		if err := checkRestorable(ctx, filepath.Join(scratch, datadir.DatabaseFile)); err != nil {
 			return 0, fmt.Errorf("in the backup, %w", err)
 		}
 		made := backup.Made{MadeAt: r.Manifest.MadeAt, Size: archive.Size}
@@ -112,13 +117,20 @@ func checkRestorable(ctx context.Context, database string) error {
 }
 
 func keysIn(m backup.Manifest) (*keychain.Keys, error) {
-	relay, relayErr := protocol.ParseSecret(m.RelaySecret)
-	host, hostErr := protocol.ParseSecret(m.HostSecret)
-	former := slices.Concat(m.FormerRelayPubkeys, m.FormerHostPubkeys)
-	if relayErr != nil || hostErr != nil || slices.ContainsFunc(former, func(key string) bool {
-		return !protocol.IsID(key) || key == relay.Public() || key == host.Public()
-	}) {
-		return nil, fmt.Errorf("%w: its keys are not valid", backup.ErrNotBackup)
+	invalid := fmt.Errorf("%w: its keys are not valid", backup.ErrNotBackup)
+	relay, err := protocol.ParseSecret(m.RelaySecret)
+	if err != nil {
+		return nil, invalid
+	}
+	host, err := protocol.ParseSecret(m.HostSecret)
+	if err != nil {
+		return nil, invalid
+	}
+
+	for _, key := range slices.Concat(m.FormerRelayPubkeys, m.FormerHostPubkeys) {
+		if !protocol.IsID(key) || key == relay.Public() || key == host.Public() {
+			return nil, invalid
+		}
 	}
 
 	record := keychain.Record{Former: m.FormerRelayPubkeys, FormerHosts: m.FormerHostPubkeys}
@@ -152,12 +164,12 @@ func (d *Daemon) RestoreSnapshot(ctx context.Context, s backup.Snapshot) (Restor
 	if config.Database.Get(d.Settings()) != "" {
 		return Restored{}, errElsewhere("restore", config.Database)
 	}
-	patterns := append(sqlite.Files(databaseName), accessFolder)
+	patterns := append(sqlite.Files(datadir.DatabaseFile), accessFolder)
 	return d.replace(ctx, patterns, func(ctx context.Context, scratch string) (int64, error) {
-		d.chore.step("Copying the snapshot", 0)
+		d.job.step("Copying the snapshot", 0)
 		_, err := sqlite.Outdated(ctx, s.Path)
 		if err == nil {
-			err = sqlite.Copy(ctx, s.Path, filepath.Join(scratch, databaseName))
+			err = sqlite.Copy(ctx, s.Path, filepath.Join(scratch, datadir.DatabaseFile))
 		}
 		if err != nil {
 			return 0, fmt.Errorf("the snapshot %s cannot be used: %w", s.Name, err)
@@ -173,7 +185,7 @@ type stager func(ctx context.Context, scratch string) (madeAt int64, err error)
 // relay, swaps the entries that match the patterns, and starts it again. That start
 // closes what was closed since.
 func (d *Daemon) replace(ctx context.Context, patterns []string, stage stager) (r Restored, err error) {
-	err = d.chore.do(ctx, "a restore", func(ctx context.Context) error {
+	err = d.job.do(ctx, "a restore", func(ctx context.Context) error {
 		folder, err := d.heldFolder()
 		if err != nil {
 			return err
@@ -183,11 +195,17 @@ func (d *Daemon) replace(ctx context.Context, patterns []string, stage stager) (
 			return err
 		}
 		defer os.RemoveAll(scratch)
-		if r.MadeAt, err = stage(ctx, scratch); err != nil || ctx.Err() != nil {
-			return cmp.Or(err, ctx.Err())
+
+		r.MadeAt, err = stage(ctx, scratch)
+		if err != nil {
+			return err
 		}
-		d.chore.step("Putting it in place", 0)
-		return d.whileShut(ctx, func() (err error) {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+
+		d.job.step("Putting it in place", 0)
+		return d.whileStopped(ctx, func() (err error) {
 			known, err := d.stageAccess(ctx, scratch)
 			if err != nil {
 				return err
@@ -216,9 +234,9 @@ func (d *Daemon) heldFolder() (_ *datadir.Dir, err error) {
 	return d.folder, err
 }
 
-// whileShut closes the relay for a change that it cannot be open for. Unless the daemon
+// whileStopped closes the relay for a change that it cannot be open for. Unless the daemon
 // is offline it then starts again, and if that fails it has gone down by itself.
-func (d *Daemon) whileShut(ctx context.Context, change func() error) error {
+func (d *Daemon) whileStopped(ctx context.Context, change func() error) error {
 	d.life.Lock()
 	defer d.life.Unlock()
 	if d.folder == nil {

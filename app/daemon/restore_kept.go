@@ -16,7 +16,9 @@ import (
 // keepOwn is for a backup of the relay that is in the data folder, whose settings and
 // rotated keys do not go back. It puts those settings in scratch, and returns the keys
 // to install. For any other backup those are its own.
-func (d *Daemon) keepOwn(ctx context.Context, scratch string, backedUp *keychain.Keys) (keys *keychain.Keys, own bool, err error) {
+func (d *Daemon) keepOwn(
+	ctx context.Context, scratch string, backedUp *keychain.Keys,
+) (keys *keychain.Keys, own bool, err error) {
 	present, _ := keychain.ReadRecord(d.Dir) // Without one, no key matches.
 	relay := backedUp.Relay.Public()
 	rotated := slices.Contains(present.Former, relay)
@@ -39,8 +41,11 @@ func (d *Daemon) keepOwn(ctx context.Context, scratch string, backedUp *keychain
 func (d *Daemon) keepSettings(scratch string) error {
 	path := filepath.Join(d.Dir, config.FileName)
 	_, damage := d.Config.WithFile(path)
-	if damage != nil || !datadir.Has(d.Dir, config.FileName) {
+	if damage != nil {
 		return nil //nolint:nilerr // A restore is the cure for that.
+	}
+	if !datadir.Has(d.Dir, config.FileName) {
+		return nil
 	}
 
 	settings, err := os.ReadFile(path)
@@ -65,9 +70,11 @@ func (d *Daemon) presentKeys(ctx context.Context) (*keychain.Keys, error) {
 	keys, err := keychain.Open(ctx, folder, opts)
 	if err != nil {
 		return nil, &problem.Error{
-			Kind:    problem.Keychain,
-			Message: fmt.Sprintf("A key in the backup was rotated since, and the present keys cannot be read. %s", problem.From(err).Message),
-			Fix:     "Make them readable. If they are lost, restore into another folder with --data, and rotate both keys there.",
+			Kind: problem.Keychain,
+			Message: fmt.Sprintf("A key in the backup was rotated since, and the present keys cannot be read. %s",
+				problem.From(err).Message),
+			Fix: "Make them readable. If they are lost, " +
+				"restore into another folder with --data, and rotate both keys there.",
 		}
 	}
 	return keys, nil

@@ -3,46 +3,36 @@ package daemon
 import (
 	"context"
 	"crypto/tls"
-	"errors"
-	"log/slog"
 	"net"
 	"net/http"
 	"strconv"
-	"time"
 
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"github.com/skep-relay/skep/app/config"
+	"github.com/skep-relay/skep/app/reach/server"
 	"github.com/skep-relay/skep/relay/base/community"
-)
-
-const (
-	headerTimeout  = 10 * time.Second
-	idleTimeout    = 2 * time.Minute
-	maxHeaderBytes = 64 << 10
-	// shutdownTimeout is how long requests in progress get to finish.
-	shutdownTimeout = 5 * time.Second
 )
 
 func serveRelay(in *Instance) error {
 	cfg := in.Config()
-	secure, err := newTLSConfig(config.TLSCert.Get(cfg), config.TLSKey.Get(cfg), in.Clock, in.Log)
+	secure, err := server.TLSConfig(config.TLSCert.Get(cfg), config.TLSKey.Get(cfg), in.Clock, in.Log)
 	if err != nil {
 		return &SettingsError{err}
 	}
 	address := config.Listen.Get(cfg)
-	listeners, err := in.Listen(config.Listen.Name, address)
+	listeners, err := in.listen(config.Listen.Name, address)
 	if err != nil {
 		return err
 	}
 	host, _, _ := net.SplitHostPort(address)
-	in.setOwnAddress(net.JoinHostPort(host, strconv.Itoa(int(addrOf(listeners[0]).Port()))))
+	in.setOwnAddress(net.JoinHostPort(host, strconv.Itoa(int(server.AddrOf(listeners[0]).Port()))))
 	for _, l := range listeners {
-		in.Listening = append(in.Listening, addrOf(l).String())
+		in.Listening = append(in.Listening, server.AddrOf(l).String())
 		if secure != nil {
 			l = tls.NewListener(l, secure)
 		}
-		in.Go(func(ctx context.Context) error { return in.serve(ctx, l, in.Relay, in.Drain) })
+		in.Go(func(ctx context.Context) error { return server.Serve(ctx, l, in.Relay, in.Drain, in.Log) })
 	}
 	return nil
 }
@@ -53,7 +43,10 @@ func (in *Instance) setOwnAddress(listen string) {
 	if host == "" || net.ParseIP(host).IsUnspecified() {
 		host = "localhost"
 	}
-	own := community.Address{Host: community.NormalHost(net.JoinHostPort(host, port)), Secure: config.TLSCert.Get(in.Config()) != ""}
+	own := community.Address{
+		Host:   community.NormalHost(net.JoinHostPort(host, port)),
+		Secure: config.TLSCert.Get(in.Config()) != "",
+	}
 	if !own.IsLoopback() {
 		in.Directory.SetLAN([]community.Address{own})
 	}
@@ -65,41 +58,34 @@ func serveMetrics(in *Instance) error {
 	if address == "" {
 		return nil
 	}
-	listeners, err := in.Listen(config.Metrics.Name, address)
+	listeners, err := in.listen(config.Metrics.Name, address)
 	if err != nil {
 		return err
 	}
-	in.MetricsURL = "http://" + addrOf(listeners[0]).String() + "/metrics"
+	in.MetricsURL = "http://" + server.AddrOf(listeners[0]).String() + "/metrics"
 	mux := http.NewServeMux()
 	mux.Handle("GET /metrics", promhttp.HandlerFor(in.Metrics.Registry, promhttp.HandlerOpts{}))
 	for _, l := range listeners {
-		in.Go(func(ctx context.Context) error { return in.serve(ctx, l, mux, func() {}) })
+		in.Go(func(ctx context.Context) error { return server.Serve(ctx, l, mux, func() {}, in.Log) })
 	}
 	return nil
 }
 
-// serve answers on l until ctx ends. Then it calls drain, and lets the requests
-// in progress finish.
-func (in *Instance) serve(ctx context.Context, l net.Listener, handler http.Handler, drain func()) error {
-	server := &http.Server{
-		Handler: handler, ReadHeaderTimeout: headerTimeout, IdleTimeout: idleTimeout, MaxHeaderBytes: maxHeaderBytes,
-		ConnState: limitSilent(),
-		// Any passer-by can cause these lines, with a failed TLS handshake.
-		ErrorLog: slog.NewLogLogger(in.Log.Handler(), slog.LevelDebug),
+// listen binds an address that came from the named setting, until the instance
+// closes. Port 0 gives the same port each time that the relay is reopened.
+func (in *Instance) listen(setting, address string) ([]net.Listener, error) {
+	key := setting + " " + address
+	if port, ok := in.daemon.bound[key]; ok {
+		host, _, _ := net.SplitHostPort(address)
+		address = net.JoinHostPort(host, port)
 	}
-	ended := make(chan error, 1)
-	go func() { ended <- server.Serve(l) }()
-	select {
-	case err := <-ended:
-		return errors.Join(err, server.Close())
-	case <-ctx.Done():
+	listeners, err := server.Listen(setting, address)
+	for _, l := range listeners {
+		in.daemon.bound[key] = strconv.Itoa(int(server.AddrOf(l).Port()))
+		in.OnClose(func() error {
+			_ = l.Close() // Its server has closed it, if it got as far as having one.
+			return nil
+		})
 	}
-	drain()
-	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownTimeout)
-	defer cancel()
-	if server.Shutdown(grace) != nil {
-		_ = server.Close()
-	}
-	<-ended
-	return nil
+	return listeners, err
 }

@@ -15,6 +15,7 @@ import (
 
 	"github.com/skep-relay/skep/app/config"
 	"github.com/skep-relay/skep/app/reach/lan"
+	"github.com/skep-relay/skep/app/reach/server"
 	"github.com/skep-relay/skep/relay/base/community"
 )
 
@@ -52,7 +53,8 @@ func share(in *Instance) (err error) {
 		Publish: func(hosts []string) {
 			var addresses []community.Address
 			for _, host := range hosts {
-				address := community.Address{Host: community.NormalHost(fmt.Sprintf("%s:%d", host, in.Port())), Secure: secure}
+				withPort := fmt.Sprintf("%s:%d", host, in.Port())
+				address := community.Address{Host: community.NormalHost(withPort), Secure: secure}
 				if !slices.Contains(fixed, address) {
 					addresses = append(addresses, address)
 				}
@@ -61,7 +63,7 @@ func share(in *Instance) (err error) {
 		},
 	}
 	if !in.Offline() {
-		encrypt, err := newTLSConfig(cert, key, in.Clock, in.Log)
+		encrypt, err := server.TLSConfig(cert, key, in.Clock, in.Log)
 		if err != nil {
 			return err
 		}
@@ -91,7 +93,11 @@ func (in *Instance) serveLAN(l net.Listener, secure *tls.Config) {
 		l = tls.NewListener(l, secure)
 	}
 	in.Go(func(ctx context.Context) error {
-		if err := in.serve(ctx, l, in.Relay, in.Drain); err != nil && !errors.Is(err, net.ErrClosed) {
+		err := server.Serve(ctx, l, in.Relay, in.Drain, in.Log)
+		if errors.Is(err, net.ErrClosed) {
+			return nil
+		}
+		if err != nil {
 			in.Log.Warn("a shared address stopped answering", "address", l.Addr(), "error", err)
 		}
 		return nil

@@ -1,4 +1,5 @@
-package daemon
+// Package migrate copies a stopped Skep's data to PostgreSQL and S3.
+package migrate
 
 import (
 	"cmp"
@@ -9,6 +10,7 @@ import (
 	"path/filepath"
 
 	"github.com/skep-relay/skep/app/config"
+	"github.com/skep-relay/skep/app/data/backup"
 	"github.com/skep-relay/skep/app/host/datadir"
 	"github.com/skep-relay/skep/app/host/keychain"
 	"github.com/skep-relay/skep/app/problem"
@@ -23,7 +25,7 @@ import (
 // Migration is a copy of a stopped Skep's data to PostgreSQL and, if the settings name a
 // bucket, of its files to S3. It changes none of the source and reads no secret key.
 type Migration struct {
-	// Dir and Config are as in Options.
+	// Dir is the data folder, and Config holds the flags and variables.
 	Dir    string
 	Config *config.Config
 	// To is the database's URL.
@@ -31,11 +33,11 @@ type Migration struct {
 	// AllowBrokenAudit lets an audit log that fails its check be copied as it is.
 	AllowBrokenAudit bool
 	// Progress is told of each row and each file, by one goroutine at a time.
-	Progress func(Progress)
+	Progress func(step string, done, total int64)
 }
 
-// Migrated says what was copied, and what is left to carry over.
-type Migrated struct {
+// Result says what was copied, and what is left to carry over.
+type Result struct {
 	// Database names the target, without its password.
 	Database string `json:"database"`
 	// Rows has the count of each table, which is the same on both sides.
@@ -54,7 +56,7 @@ type Migrated struct {
 
 // Run makes the copy. Until it succeeds no relay starts on the target, and until one has
 // started there it may be run again.
-func (m Migration) Run(ctx context.Context) (done Migrated, err error) {
+func (m Migration) Run(ctx context.Context) (done Result, err error) {
 	done.Database = postgres.Name(m.To)
 	if _, err := os.Stat(m.Dir); err != nil { // Open would make it.
 		return done, errNothingToMigrate(m.Dir)
@@ -71,7 +73,7 @@ func (m Migration) Run(ctx context.Context) (done Migrated, err error) {
 		return done, err
 	}
 	defer func() { err = errors.Join(err, folder.Close()) }()
-	if !folder.Has(databaseName) {
+	if !folder.Has(datadir.DatabaseFile) {
 		return done, errNothingToMigrate(m.Dir)
 	}
 	if done.Keys, err = keychain.ReadRecord(m.Dir); err != nil {
@@ -82,30 +84,34 @@ func (m Migration) Run(ctx context.Context) (done Migrated, err error) {
 	}
 	if url := config.Database.Get(m.Config); url != "" && postgres.Name(url) != done.Database {
 		return done, &problem.Error{
-			Kind:    problem.Other,
-			Message: fmt.Sprintf("This Skep is set to run on the %s, so the data folder's own database may be out of date.", postgres.Name(url)),
-			Fix:     `Move between PostgreSQL servers with pg_dump. To copy the folder's data all the same, unset "database".`,
+			Kind: problem.Other,
+			Message: fmt.Sprintf("This Skep is set to run on the %s, "+
+				"so the data folder's own database may be out of date.", postgres.Name(url)),
+			Fix: `Move between PostgreSQL servers with pg_dump. ` +
+				`To copy the folder's data all the same, unset "database".`,
 		}
 	}
-	done.GitDir = cmp.Or(config.GitDir.Get(m.Config), folder.Path(gitFolder))
+	done.GitDir = cmp.Or(config.GitDir.Get(m.Config), folder.Path(datadir.GitFolder))
 	err = m.copy(ctx, folder, &done)
 	return done, err
 }
 
 func errNothingToMigrate(dir string) error {
 	return &problem.Error{
-		Kind: problem.Other, Message: fmt.Sprintf("There is no %s in %s.", databaseName, dir), Fix: "Name the data folder with --data.",
+		Kind:    problem.Other,
+		Message: fmt.Sprintf("There is no %s in %s.", datadir.DatabaseFile, dir),
+		Fix:     "Name the data folder with --data.",
 	}
 }
 
-func (m Migration) copy(ctx context.Context, folder *datadir.Dir, done *Migrated) error {
+func (m Migration) copy(ctx context.Context, folder *datadir.Dir, done *Result) error {
 	bucket, err := m.openBucket(ctx, folder)
 	if err != nil {
 		return err
 	}
 	source, err := openSound(ctx, folder, done)
 	if err != nil {
-		return fmt.Errorf("opening %s: %w", folder.Path(databaseName), err)
+		return fmt.Errorf("opening %s: %w", folder.Path(datadir.DatabaseFile), err)
 	}
 	defer source.Close()
 	return postgres.Import(ctx, m.To, done.Keys.RelayPubkey, func(target *postgres.Target) (err error) {
@@ -119,23 +125,24 @@ func (m Migration) copy(ctx context.Context, folder *datadir.Dir, done *Migrated
 			return err
 		}
 		if bucket == nil {
-			sizes, err := blob.Sizes(folder.Path(FilesFolder))
+			sizes, err := blob.Sizes(folder.Path(datadir.FilesFolder))
 			done.Files = len(sizes)
 			return err
 		}
 		done.Bucket = config.S3.Get(m.Config)
-		done.Files, err = bucket.CopyFrom(ctx, folder.Path(FilesFolder), m.step("Copying the files"))
+		done.Files, err = bucket.CopyFrom(ctx, folder.Path(datadir.FilesFolder), m.step("Copying the files"))
 		return unfinished(err)
 	})
 }
 
 // openSound opens the folder's database or, if that is damaged, a copy of what is sound in it.
-func openSound(ctx context.Context, folder *datadir.Dir, done *Migrated) (*sqlite.Dump, error) {
-	source, err := sqlite.OpenDump(ctx, folder.Path(databaseName))
+func openSound(ctx context.Context, folder *datadir.Dir, done *Result) (*sqlite.Dump, error) {
+	source, err := sqlite.OpenDump(ctx, folder.Path(datadir.DatabaseFile))
 	if err != nil {
 		return nil, err
 	}
-	if err = source.Check(ctx); err == nil {
+	err = source.Check(ctx)
+	if err == nil {
 		return source, nil
 	}
 
@@ -149,17 +156,17 @@ func openSound(ctx context.Context, folder *datadir.Dir, done *Migrated) (*sqlit
 	if err != nil {
 		return nil, err
 	}
-	path := filepath.Join(scratch, databaseName)
-	salvaged, err := salvage(ctx, folder, path)
+	path := filepath.Join(scratch, datadir.DatabaseFile)
+	salvaged, err := backup.Salvage(ctx, folder, path)
 	if err != nil {
 		return nil, err
 	}
-	done.Damage = describeSalvaged(damage, salvaged)
+	done.Damage = backup.DescribeSalvaged(damage, salvaged)
 	return sqlite.OpenDump(ctx, path)
 }
 
 func (m Migration) step(name string) func(done, total int64) {
-	return func(done, total int64) { m.Progress(Progress{Step: name, Done: done, Total: total}) }
+	return func(done, total int64) { m.Progress(name, done, total) }
 }
 
 func unfinished(err error) error {
@@ -191,19 +198,32 @@ func (m Migration) openBucket(ctx context.Context, folder *datadir.Dir) (*blob.S
 
 // verifyAudit checks each community's chain as the target reads it back.
 func (m Migration) verifyAudit(ctx context.Context, db store.DB) (whole bool, _ error) {
-	all, err := store.Get(ctx, db, community.First, func(tx store.Tx) ([]community.Community, error) { return tx.Communities.All() })
-	for i := 0; i < len(all) && err == nil; i++ {
-		_, err = store.Get(ctx, db, all[i].ID, func(tx store.Tx) (audit.Entry, error) { return audit.Verify(tx.AuditLog, all[i].UUID) })
-		if broken, is := errors.AsType[*audit.BrokenError](err); is && m.AllowBrokenAudit {
+	all, err := store.Get(ctx, db, community.First, func(tx store.Tx) ([]community.Community, error) {
+		return tx.Communities.All()
+	})
+	if err != nil {
+		return false, unfinished(err)
+	}
+
+	for i, c := range all {
+		_, err := store.Get(ctx, db, c.ID, func(tx store.Tx) (audit.Entry, error) {
+			return audit.Verify(tx.AuditLog, c.UUID)
+		})
+		broken, isBroken := errors.AsType[*audit.BrokenError](err)
+		switch {
+		case isBroken && m.AllowBrokenAudit:
 			return false, nil
-		} else if is {
+		case isBroken:
 			return false, &problem.Error{
 				Kind:    problem.Other,
-				Message: fmt.Sprintf("In the copy of community %s, %v.", all[i].UUID, broken),
-				Fix:     `If "skep audit verify" says the same of the source, add --allow-broken-audit to copy the log as it is.`,
+				Message: fmt.Sprintf("In the copy of community %s, %v.", c.UUID, broken),
+				Fix: `If "skep audit verify" says the same of the source, ` +
+					"add --allow-broken-audit to copy the log as it is.",
 			}
+		case err != nil:
+			return false, unfinished(err)
 		}
-		m.Progress(Progress{Step: "Checking the audit log", Done: int64(i + 1), Total: int64(len(all))})
+		m.Progress("Checking the audit log", int64(i+1), int64(len(all)))
 	}
-	return err == nil, unfinished(err)
+	return true, nil
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/skep-relay/skep/app/config"
 	"github.com/skep-relay/skep/app/data/backup"
+	"github.com/skep-relay/skep/app/host/datadir"
 	"github.com/skep-relay/skep/app/problem"
 	"github.com/skep-relay/skep/storage/sqlite"
 	"github.com/skep-relay/skep/storage/sqlstore"
@@ -19,20 +20,15 @@ const snapshotLookEvery = time.Hour
 // openSQLite opens the data folder's own database. Only a folder that never had one
 // gets a new one, and none is migrated without a snapshot.
 func (in *Instance) openSQLite(ctx context.Context) (*sqlstore.DB, error) {
-	path := in.Folder.Path(databaseName)
+	path := in.Folder.Path(datadir.DatabaseFile)
 	in.DatabaseFile = path
 	in.firstRun = !in.Keys.Record.HasDatabase && !in.Folder.Has(backup.SnapshotFolder)
 	if !in.firstRun {
-		outdated, err := sqlite.Outdated(ctx, path)
-		if err != nil {
-			return nil, fmt.Errorf("opening %s: %w", path, err)
-		}
-		if outdated {
-			if _, err := backup.TakeSnapshot(ctx, in.Folder, path, backup.Upgrade, in.daemon.Clock.Now()); err != nil {
-				return nil, fmt.Errorf("the database was not upgraded, because the snapshot that comes first failed: %w", err)
-			}
+		if err := in.snapshotIfOutdated(ctx); err != nil {
+			return nil, err
 		}
 	}
+
 	db, err := sqlite.Open(ctx, path)
 	if sqlite.IsReadOnly(err) {
 		return nil, ErrReadOnly(path)
@@ -45,12 +41,29 @@ func (in *Instance) openSQLite(ctx context.Context) (*sqlstore.DB, error) {
 	return db, in.Keys.NoteDatabase(in.Folder)
 }
 
+func (in *Instance) snapshotIfOutdated(ctx context.Context) error {
+	outdated, err := sqlite.Outdated(ctx, in.DatabaseFile)
+	if err != nil {
+		return fmt.Errorf("opening %s: %w", in.DatabaseFile, err)
+	}
+	if !outdated {
+		return nil
+	}
+
+	_, err = backup.TakeSnapshot(ctx, in.Folder, in.DatabaseFile, backup.Upgrade, in.daemon.Clock.Now())
+	if err != nil {
+		return fmt.Errorf("the database was not upgraded, because the snapshot that comes first failed: %w", err)
+	}
+	return nil
+}
+
 // ErrReadOnly is the problem of a database that Skep may only read.
 func ErrReadOnly(path string) *problem.Error {
 	return &problem.Error{
 		Kind:    problem.FolderUnwritable,
 		Message: fmt.Sprintf("The database %s is read-only.", path),
-		Fix:     fmt.Sprintf("Let Skep's user write to it, and to any %s-wal and %[1]s-shm beside it.", databaseName),
+		Fix: fmt.Sprintf("Let Skep's user write to it, and to any %s-wal and %[1]s-shm beside it.",
+			datadir.DatabaseFile),
 	}
 }
 
@@ -99,7 +112,10 @@ func (in *Instance) snapshotIfDue(ctx context.Context) {
 	if due {
 		_, err = in.Snapshot(ctx, backup.Daily)
 	}
-	if err != nil && ctx.Err() == nil {
+	if ctx.Err() != nil {
+		return
+	}
+	if err != nil {
 		in.Log.Error("the daily snapshot failed", "error", err)
 	}
 }

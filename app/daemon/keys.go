@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/skep-relay/skep/app/config"
+	"github.com/skep-relay/skep/app/host/keychain"
 	"github.com/skep-relay/skep/app/problem"
 	"github.com/skep-relay/skep/relay/protocol"
 )
@@ -49,14 +50,16 @@ func (in *Instance) checkHostIsNotNamed() error {
 // rotate has record put a new key in force while the relay is shut. That one write decides
 // it; taking over from the old key is a part of each start, so a crash only puts that off.
 // After an error record may leave d.keys nil, and the next start reads what was recorded.
-func (d *Daemon) rotate(ctx context.Context, name string, record func(context.Context, *protocol.Signer) error) (string, error) {
+func (d *Daemon) rotate(
+	ctx context.Context, name string, record func(context.Context, *protocol.Signer) error,
+) (string, error) {
 	if !d.Running() {
 		return "", ErrNotRunning
 	}
 
 	next := protocol.NewSigner()
-	err := d.chore.do(ctx, "a new "+name, func(ctx context.Context) error {
-		return d.whileShut(ctx, func() error {
+	err := d.job.do(ctx, "a new "+name, func(ctx context.Context) error {
+		return d.whileStopped(ctx, func() error {
 			if d.keys == nil {
 				return ErrNotRunning
 			}
@@ -68,16 +71,18 @@ func (d *Daemon) rotate(ctx context.Context, name string, record func(context.Co
 	}
 
 	if p := d.Problem(); p != nil {
-		return "", fmt.Errorf("the %s is now %s, but the relay did not start again: %w", name, protocol.Npub(next.Public()), p)
+		return "", fmt.Errorf("the %s is now %s, but the relay did not start again: %w",
+			name, protocol.Npub(next.Public()), p)
 	}
 	return next.Public(), nil
 }
 
-// succeedFormerKeys takes over whatever a former key has left, as it has after a rotation,
+// replaceFormerKeys takes over whatever a former key has left, as it has after a rotation,
 // and after going back to a snapshot from before one.
-func (in *Instance) succeedFormerKeys(ctx context.Context) error {
+func (in *Instance) replaceFormerKeys(ctx context.Context) error {
 	if in.isGivenFormerKey() {
-		in.Log.Warn("SKEP_RELAY_KEY or BUZZ_RELAY_PRIVATE_KEY gives a former relay key, which is ignored: unset it, or give it the new one",
+		in.Log.Warn("SKEP_RELAY_KEY or BUZZ_RELAY_PRIVATE_KEY gives a former relay key, which is ignored: "+
+			"unset it, or give it the new one",
 			"keys", in.Keys.Record.Location(in.Folder.Path()))
 	}
 
@@ -109,4 +114,26 @@ func givenRelayKey(cfg *config.Config) *protocol.Signer {
 		return nil
 	}
 	return key
+}
+
+// MoveToKeychain moves the keys from their files to the system keychain. If that
+// fails they stay where they are.
+func (d *Daemon) MoveToKeychain(ctx context.Context) error {
+	if err := d.job.checkIdle(); err != nil {
+		return err
+	}
+	d.life.Lock()
+	defer d.life.Unlock()
+	if d.instance == nil {
+		return ErrNotRunning
+	}
+	opts := keychain.Options{Keychain: d.Keychain, Store: keychain.InKeychain, HasData: true}
+	if d.keys.Record.Supplied {
+		opts.RelayKey = d.keys.Relay
+	}
+	moved, err := keychain.Open(ctx, d.folder, opts)
+	if err == nil {
+		d.keys.Record = moved.Record
+	}
+	return err
 }

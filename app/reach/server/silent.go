@@ -1,4 +1,4 @@
-package daemon
+package server
 
 import (
 	"crypto/tls"
@@ -15,7 +15,7 @@ const MaxSilent = 2048
 // limitSilent returns an http.Server's ConnState, which past MaxSilent drops the
 // connection that has waited longest.
 func limitSilent() func(net.Conn, http.ConnState) {
-	lobby := admission.NewLobby(MaxSilent)
+	silent := admission.NewLobby(MaxSilent)
 	var places sync.Map // of *admission.Place, by net.Conn
 	return func(conn net.Conn, state http.ConnState) {
 		if place, waited := places.LoadAndDelete(conn); waited {
@@ -28,6 +28,6 @@ func limitSilent() func(net.Conn, http.ConnState) {
 		if secure, ok := conn.(*tls.Conn); ok {
 			raw = secure.NetConn() // Its own Close would wait to say goodbye.
 		}
-		places.Store(conn, lobby.Enter(1, func() { _ = raw.Close() }))
+		places.Store(conn, silent.Enter(1, func() { _ = raw.Close() }))
 	}
 }

@@ -1,4 +1,4 @@
-package daemon
+package server
 
 import (
 	"errors"
@@ -14,28 +14,9 @@ import (
 // errAddrInUseWindows is what Windows returns in place of EADDRINUSE.
 const errAddrInUseWindows = syscall.Errno(10048)
 
-// Listen binds an address that came from the named setting, until the instance
-// closes. Port 0 gives the same port each time that the relay is reopened.
-func (in *Instance) Listen(setting, address string) ([]net.Listener, error) {
-	key := setting + " " + address
-	if port, ok := in.daemon.bound[key]; ok {
-		host, _, _ := net.SplitHostPort(address)
-		address = net.JoinHostPort(host, port)
-	}
-	listeners, err := listen(setting, address)
-	for _, l := range listeners {
-		in.daemon.bound[key] = strconv.Itoa(int(addrOf(l).Port()))
-		in.OnClose(func() error {
-			_ = l.Close() // Its server has closed it, if it got as far as having one.
-			return nil
-		})
-	}
-	return listeners, err
-}
-
-// listen binds address, which came from the named setting. For localhost it
+// Listen binds address, which came from the named setting. For localhost it
 // binds both loopback addresses, since clients resolve the name to either.
-func listen(setting, address string) ([]net.Listener, error) {
+func Listen(setting, address string) ([]net.Listener, error) {
 	host, port, err := net.SplitHostPort(address)
 	if err != nil {
 		return nil, err
@@ -51,7 +32,7 @@ func listen(setting, address string) ([]net.Listener, error) {
 	if !both {
 		return []net.Listener{first}, nil
 	}
-	second, err := net.Listen("tcp", net.JoinHostPort("::1", strconv.Itoa(int(addrOf(first).Port()))))
+	second, err := net.Listen("tcp", net.JoinHostPort("::1", strconv.Itoa(int(AddrOf(first).Port()))))
 	switch {
 	case err == nil:
 		return []net.Listener{first, second}, nil
@@ -63,7 +44,8 @@ func listen(setting, address string) ([]net.Listener, error) {
 	return []net.Listener{first}, nil // This computer has no IPv6.
 }
 
-func addrOf(l net.Listener) netip.AddrPort {
+// AddrOf returns the address that a TCP listener is bound to.
+func AddrOf(l net.Listener) netip.AddrPort {
 	addr := l.Addr().(*net.TCPAddr).AddrPort()
 	return netip.AddrPortFrom(addr.Addr().Unmap(), addr.Port())
 }

@@ -1,4 +1,4 @@
-package daemon
+package server
 
 import (
 	"crypto/tls"
@@ -26,8 +26,8 @@ type certificate struct {
 	failing bool
 }
 
-// newTLSConfig returns nil if neither file is named.
-func newTLSConfig(certFile, keyFile string, clock clockwork.Clock, log *slog.Logger) (*tls.Config, error) {
+// TLSConfig serves a key pair from files. It returns nil if neither file is named.
+func TLSConfig(certFile, keyFile string, clock clockwork.Clock, log *slog.Logger) (*tls.Config, error) {
 	if certFile == "" && keyFile == "" {
 		return nil, nil
 	}
@@ -55,12 +55,15 @@ func (c *certificate) read() error {
 func (c *certificate) get(*tls.ClientHelloInfo) (*tls.Certificate, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.clock.Since(c.readAt) >= certificateTTL {
-		err := c.read()
-		if err != nil && !c.failing {
-			c.log.Warn("keeping the earlier TLS certificate", "error", err)
-		}
-		c.failing = err != nil
+	if c.clock.Since(c.readAt) < certificateTTL {
+		return c.pair, nil
+	}
+
+	failedBefore := c.failing
+	err := c.read()
+	c.failing = err != nil
+	if c.failing && !failedBefore {
+		c.log.Warn("keeping the earlier TLS certificate", "error", err)
 	}
 	return c.pair, nil
 }

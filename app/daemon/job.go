@@ -17,8 +17,8 @@ type Progress struct {
 	Total int64 `json:"total"`
 }
 
-// chore is long work on the data folder as a whole, of which there is one at a time.
-type chore struct {
+// job is long work on the data folder as a whole, of which there is one at a time.
+type job struct {
 	mu       sync.Mutex
 	name     string
 	progress Progress
@@ -27,75 +27,80 @@ type chore struct {
 
 // Progress returns that of the backup or restore under way. It never waits.
 func (d *Daemon) Progress() Progress {
-	d.chore.mu.Lock()
-	defer d.chore.mu.Unlock()
-	return d.chore.progress
+	d.job.mu.Lock()
+	defer d.job.mu.Unlock()
+	return d.job.progress
 }
 
 // Cancel ends the backup or restore under way, unless that has begun to change the folder.
 func (d *Daemon) Cancel() {
-	d.chore.mu.Lock()
-	defer d.chore.mu.Unlock()
-	if d.chore.name != "" {
-		d.chore.cancel()
+	d.job.mu.Lock()
+	defer d.job.mu.Unlock()
+	if d.job.name != "" {
+		d.job.cancel()
 	}
 }
 
 // do runs work, unless other work is under way.
-func (c *chore) do(ctx context.Context, name string, work func(context.Context) error) error {
+func (j *job) do(ctx context.Context, name string, work func(context.Context) error) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	c.mu.Lock()
-	other := c.name
+	j.mu.Lock()
+	other := j.name
 	if other == "" {
-		c.name, c.cancel = name, cancel
+		j.name, j.cancel = name, cancel
 	}
-	c.mu.Unlock()
+	j.mu.Unlock()
 	if other != "" {
 		return errBusy(other)
 	}
 	defer func() {
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		c.name, c.progress = "", Progress{}
+		j.mu.Lock()
+		defer j.mu.Unlock()
+		j.name, j.progress = "", Progress{}
 	}()
 	err := work(ctx)
-	if err != nil && ctx.Err() != nil {
+	if err == nil {
+		return nil
+	}
+	if ctx.Err() != nil {
 		return &problem.Error{Kind: problem.Other, Message: "Skep was told to stop " + name + "."}
 	}
 	return err
 }
 
-// idle refuses while work is under way.
-func (c *chore) idle() error {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.name != "" {
-		return errBusy(c.name)
+// checkIdle refuses while work is under way.
+func (j *job) checkIdle() error {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if j.name != "" {
+		return errBusy(j.name)
 	}
 	return nil
 }
 
 func errBusy(name string) error {
-	return &problem.Error{Kind: problem.Other, Message: "Skep is busy with " + name + ".", Fix: "Try again when that is done."}
+	return &problem.Error{
+		Kind: problem.Other, Message: "Skep is busy with " + name + ".", Fix: "Try again when that is done.",
+	}
 }
 
-func (c *chore) step(name string, total int64) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.progress = Progress{Step: name, Total: total}
+func (j *job) step(name string, total int64) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.progress = Progress{Step: name, Total: total}
 }
 
 // meter counts what is written to it as done, and fails once ctx has ended.
 type meter struct {
-	ctx   context.Context
-	chore *chore
+	ctx context.Context
+	job *job
 }
 
 func (m meter) Write(p []byte) (int, error) {
-	m.chore.mu.Lock()
-	defer m.chore.mu.Unlock()
-	m.chore.progress.Done += int64(len(p))
+	m.job.mu.Lock()
+	defer m.job.mu.Unlock()
+	m.job.progress.Done += int64(len(p))
 	return len(p), m.ctx.Err()
 }
 

@@ -1,0 +1,8 @@
+package datadir
+
+// Where in a data folder the relay's data is.
+const (
+	DatabaseFile = "skep.db"
+	FilesFolder  = "files"
+	GitFolder    = "git"
+)
