@@ -7,10 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"net/url"
 	"reflect"
 	"slices"
 	"strings"
+
+	"github.com/skep-relay/skep/relay/base/settings"
+	"github.com/skep-relay/skep/storage/blob"
 )
 
 // ErrPinned is wrapped by the error for a change to a setting that a flag or
@@ -165,8 +167,8 @@ func (c *Config) Show(row Row) (value any, pinnedBy string) {
 // mask keeps of a secret URL what says where it leads, and of any other secret
 // nothing.
 func mask(secret string) string {
-	u, err := url.Parse(secret)
-	if err != nil || u.Host == "" {
+	u := urlOrEmpty(secret)
+	if u.Host == "" {
 		return "xxxxx"
 	}
 	u.RawQuery = ""
@@ -189,3 +191,29 @@ func (c *Config) value(r Row) any {
 
 // Notices returns what the operator should know about how the sources were read.
 func (c *Config) Notices() []string { return slices.Clone(c.notices) }
+
+// Relay returns the settings that the relay itself follows.
+func (c *Config) Relay() settings.Settings {
+	s := settings.Default()
+	for _, row := range table {
+		if row.apply != nil {
+			row.apply(&s, c)
+		}
+	}
+	return s
+}
+
+// Bucket returns the bucket for uploads, or nil if they are kept on disk.
+func Bucket(c *Config) (*blob.Bucket, error) {
+	b := &blob.Bucket{
+		URL: S3.Get(c), AccessKey: S3AccessKey.Get(c), SecretKey: S3SecretKey.Get(c),
+		Region: S3Region.Get(c), VirtualHost: S3VirtualHost.Get(c),
+	}
+	switch {
+	case b.URL == "":
+		return nil, nil
+	case b.AccessKey == "" || b.SecretKey == "":
+		return nil, errors.New("s3 needs s3-access-key and s3-secret-key")
+	}
+	return b, nil
+}

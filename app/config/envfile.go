@@ -54,13 +54,15 @@ func ReadText(path string) (string, error) {
 func buzzNotices(path string, vars map[string]string, pinned map[string]resolved) []string {
 	var notices []string
 	if vars["DATABASE_URL"] != "" {
-		notices = append(notices, "DATABASE_URL in "+path+" is ignored: Skep keeps its own database and leaves Buzz's alone.")
+		notices = append(notices, "DATABASE_URL in "+path+" is ignored: "+
+			"Skep keeps its own database and leaves Buzz's alone.")
 	}
 	if vars["REDIS_URL"] != "" {
 		notices = append(notices, "REDIS_URL in "+path+" is ignored: Skep needs no Redis. To use one, set SKEP_REDIS.")
 	}
 	if _, ok := pinned[Open.Name]; path != "" && !ok {
-		notices = append(notices, path+" does not set "+buzzMembership+". Buzz would let anyone in; Skep stays private unless the setting \"open\" is on.")
+		notices = append(notices, path+" does not set "+buzzMembership+". Buzz would let anyone in; "+
+			"Skep stays private unless the setting \"open\" is on.")
 	}
 	return notices
 }

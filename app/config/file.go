@@ -22,7 +22,10 @@ func (c *Config) WithFile(path string) (*Config, error) {
 	if errors.Is(err, errEmptyFile) { // The defaults would turn the allowlist off, and resume agents.
 		return nil, fmt.Errorf("%w: put it back, or delete it to have the default settings", err)
 	}
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if errors.Is(err, fs.ErrNotExist) {
+		return c.withSaved(map[string]any{}), nil
+	}
+	if err != nil {
 		return nil, err
 	}
 	// Nodes keep scalars as typed, so that a hex key is never read as a number.

@@ -15,3 +15,9 @@ func TestNoSettingIsDefinedTwice(t *testing.T) {
 		seen[row.Name] = true
 	}
 }
+
+func TestEverySettingInTheConsoleHasALabel(t *testing.T) {
+	for _, row := range config.Table() {
+		require.Equal(t, row.AtLaunch || row.EnvOnly, row.Label == "", row.Name)
+	}
+}

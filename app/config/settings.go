@@ -1,122 +1,312 @@
 package config
 
-import "github.com/skep-relay/skep/relay/base/settings"
+import (
+	"net/netip"
+	"strconv"
+
+	"github.com/skep-relay/skep/relay/base/settings"
+	"github.com/skep-relay/skep/storage/blob"
+	"github.com/skep-relay/skep/storage/postgres"
+	"github.com/skep-relay/skep/storage/redis"
+)
+
+// This file is the table of settings, in the console's order. A row gives a setting its
+// flag, its variable, its key in the settings file, its control and its line in the manual.
 
 var defaults = settings.Default()
 
 // Whom the relay lets in.
 var (
-	Owner = Define(Setting[string]{
-		Name: "owner", Parse: parseKey, Buzz: "RELAY_OWNER_PUBKEY", AtLaunch: true,
-		Help: "An npub or hex key that each start makes the first community's owner.",
-	})
 	Open = Define(Setting[bool]{
-		Name: "open", Live: true, Parse: Bool, Buzz: buzzMembership, FromBuzz: parseNegated,
-		Help: "Let in any key that can reach the relay, not only members.",
+		Name: "open", Label: "Open to everyone", Group: GroupAccess,
+		Help:    "Let in any key that can reach the relay, not only members.",
+		Warning: "Anyone who can reach the relay will be able to read open channels and write, with no invite.",
+		Parse:   Bool, Live: true, Buzz: buzzMembership, FromBuzz: parseNegated,
+		Apply: func(s *settings.Settings, v bool) { s.Open = v },
 	})
 	AgentsViaOwner = Define(Setting[bool]{
-		Name: "agents-via-owner", Live: true, Parse: Bool, Buzz: "BUZZ_ALLOW_NIP_OA_AUTH",
-		Help: "Let in an agent when the owner who vouches for it is a member.",
+		Name: "agents-via-owner", Label: "Let members bring their agents", Group: GroupAccess,
+		Help:  "Let in an agent when the owner who vouches for it is a member.",
+		Parse: Bool, Live: true, Buzz: "BUZZ_ALLOW_NIP_OA_AUTH",
+		Apply: func(s *settings.Settings, v bool) { s.Agents = v },
 	})
 	AgentsPaused = Define(Setting[bool]{
-		Name: "agents-paused", Live: true, Parse: Bool,
-		Help: "Refuse what any agent writes. Agents stay connected, and can read.",
+		Name: "agents-paused", Label: "Pause all agents", Group: GroupAccess,
+		Help:  "Refuse what any agent writes. Agents stay connected, and can read.",
+		Parse: Bool, Live: true,
+		Apply: func(s *settings.Settings, v bool) { s.AgentsPaused = v },
 	})
 	Allowlist = Define(Setting[bool]{
-		Name: "allowlist", Live: true, Parse: Bool, Buzz: "BUZZ_PUBKEY_ALLOWLIST",
-		Help: "Refuse every key that is not on the allowlist, members too.",
+		Name: "allowlist", Label: "Enforce the allowlist", Group: GroupAccess,
+		Help:    "Refuse every key that is not on the allowlist, members too.",
+		Warning: "Only keys on the allowlist will get in, whether or not they are members.",
+		Parse:   Bool, Live: true, Buzz: "BUZZ_PUBKEY_ALLOWLIST",
+		Apply: func(s *settings.Settings, v bool) { s.Allowlist = v },
 	})
 )
 
-// How the relay is reached.
+// How the relay is shared on the local network. The switch for one network is no
+// setting: app/reach/lan remembers it.
 var (
-	Listen = Define(Setting[string]{
-		Name: "listen", Default: "localhost:3000", Parse: Address, Buzz: "BUZZ_BIND_ADDR",
-		Help: "The relay's address; localhost means 127.0.0.1 and ::1.",
+	LAN = Define(Setting[bool]{
+		Name: "lan", Label: "Share on every network", Group: GroupSharing,
+		Help: "Share on every network that this computer joins, without asking.",
+		Warning: "Skep will be reachable on every network that this computer joins, a café’s too, with no " +
+			"question asked.",
+		Parse: Bool, Live: true, Local: true,
 	})
-	PublicURL = Define(Setting[string]{
-		Name: "public-url", Live: true, Parse: parsePublicURL, Buzz: "RELAY_URL", FromBuzz: parseRelayURL,
-		Help: "The URL of a proxy or tunnel that leads to the first community.",
+	LANName = Define(Setting[string]{
+		Name: "lan-name", Label: "Name on the network", Group: GroupSharing,
+		Help:  "The .local name to answer to while shared, in place of one that Skep makes up.",
+		Parse: parseLocalName, Live: true, Local: true,
 	})
-	TrustedProxies = Define(Setting[[]string]{
-		Name: "trusted-proxies", Live: true, Parse: ListOf(parseNetwork),
-		Help: "Addresses or networks whose X-Forwarded-For header is believed.",
-	})
-	CORSOrigins = Define(Setting[[]string]{
-		Name: "cors-origins", Live: true, Parse: ListOf(parseOrigin), Buzz: "BUZZ_CORS_ORIGINS",
-		Help: "Origins of the web pages that may use the relay.",
-	})
-	PairingURL = Define(Setting[string]{
-		Name: "pairing-url", Live: true, Parse: parseSocketURL, Buzz: "BUZZ_PAIRING_RELAY_URL",
-		Help: "A ws or wss URL at which clients pair devices, in place of this relay.",
-	})
-	TLSCert = Define(Setting[string]{
-		Name: "tls-cert", Parse: Path,
-		Help: "A PEM certificate chain, to serve TLS directly. Renewals are picked up.",
-	})
-	TLSKey = Define(Setting[string]{
-		Name: "tls-key", Parse: Path,
-		Help: "The PEM private key of tls-cert.",
+	KeepAwake = Define(Setting[bool]{
+		Name: "keep-awake", Label: "Keep this computer awake", Group: GroupSharing,
+		Help:  "Keep this computer from sleeping while it is shared and plugged in.",
+		Parse: Bool, Live: true, Local: true,
 	})
 )
 
-// How much anyone may say.
+// How much anyone may do.
 var (
 	MessagesPerMin = Define(Setting[int]{
-		Name: "messages-per-min", Live: true, Default: defaults.Limits.HumanMessagesPerMin, Parse: Positive,
-		Buzz: "BUZZ_RATE_LIMIT_HUMAN_MESSAGES_PER_MIN",
-		Help: "Stored events that one person may send in a minute.",
+		Name: "messages-per-min", Label: "Messages a minute, per person", Group: GroupLimits,
+		Help:  "Stored events that one person may send in a minute.",
+		Parse: Positive, Default: defaults.Limits.HumanMessagesPerMin, Live: true,
+		Buzz:  "BUZZ_RATE_LIMIT_HUMAN_MESSAGES_PER_MIN",
+		Apply: func(s *settings.Settings, v int) { s.Limits.HumanMessagesPerMin = v },
 	})
 	AgentMessagesPerMin = Define(Setting[int]{
-		Name: "agent-messages-per-min", Live: true, Default: defaults.Limits.AgentMessagesPerMin, Parse: Positive,
-		Buzz: "BUZZ_RATE_LIMIT_AGENT_STANDARD_MESSAGES_PER_MIN",
-		Help: "Stored events that one agent may send in a minute.",
+		Name: "agent-messages-per-min", Label: "Messages a minute, per agent", Group: GroupLimits,
+		Help:  "Stored events that one agent may send in a minute.",
+		Parse: Positive, Default: defaults.Limits.AgentMessagesPerMin, Live: true,
+		Buzz:  "BUZZ_RATE_LIMIT_AGENT_STANDARD_MESSAGES_PER_MIN",
+		Apply: func(s *settings.Settings, v int) { s.Limits.AgentMessagesPerMin = v },
 	})
 	APICallsPerMin = Define(Setting[int]{
-		Name: "api-calls-per-min", Live: true, Default: defaults.Limits.APICallsPerMin, Parse: Positive,
-		Buzz: "BUZZ_RATE_LIMIT_HUMAN_API_CALLS_PER_MIN",
-		Help: "HTTP calls that one key may make in a minute.",
+		Name: "api-calls-per-min", Label: "HTTP calls a minute", Group: GroupLimits,
+		Help:  "HTTP calls that one key may make in a minute.",
+		Parse: Positive, Default: defaults.Limits.APICallsPerMin, Live: true,
+		Buzz:  "BUZZ_RATE_LIMIT_HUMAN_API_CALLS_PER_MIN",
+		Apply: func(s *settings.Settings, v int) { s.Limits.APICallsPerMin = v },
 	})
 	WSEventsPerSec = Define(Setting[int]{
-		Name: "ws-events-per-sec", Live: true, Default: defaults.Limits.WSEventsPerSec, Parse: Positive,
-		Buzz: "BUZZ_RATE_LIMIT_HUMAN_WS_EVENTS_PER_SEC",
-		Help: "Subscriptions, typing and presence events that one key may send in a second.",
+		Name: "ws-events-per-sec", Label: "Requests a second", Group: GroupLimits,
+		Help:  "Subscriptions, typing and presence events that one key may send in a second.",
+		Parse: Positive, Default: defaults.Limits.WSEventsPerSec, Live: true,
+		Buzz:  "BUZZ_RATE_LIMIT_HUMAN_WS_EVENTS_PER_SEC",
+		Apply: func(s *settings.Settings, v int) { s.Limits.WSEventsPerSec = v },
 	})
 	ConnectionsPerMin = Define(Setting[int]{
-		Name: "connections-per-min", Live: true, Default: defaults.Limits.ConnectionsPerMin, Parse: Positive,
-		Help: "New connections and failed claims that one address may make in a minute.",
+		Name: "connections-per-min", Label: "New connections a minute", Group: GroupLimits,
+		Help:  "New connections and failed claims that one address may make in a minute.",
+		Parse: Positive, Default: defaults.Limits.ConnectionsPerMin, Live: true,
+		Apply: func(s *settings.Settings, v int) { s.Limits.ConnectionsPerMin = v },
+	})
+	WebhookCallsPerMin = Define(Setting[int]{
+		Name: "webhook-calls-per-min", Label: "Calls a minute, per webhook", Group: GroupLimits,
+		Help:  "Calls that one webhook accepts in a minute.",
+		Parse: Positive, Default: defaults.WebhookCallsPerMin, Live: true,
+		Apply: func(s *settings.Settings, v int) { s.WebhookCallsPerMin = v },
 	})
 	MaxConnections = Define(Setting[int]{
-		Name: "max-connections", Live: true, Default: defaults.MaxConnections, Parse: Positive, Buzz: "BUZZ_MAX_CONNECTIONS",
-		Help: "Sockets that may be open at once.",
+		Name: "max-connections", Label: "Connections at once", Group: GroupLimits,
+		Help:  "Sockets that may be open at once.",
+		Parse: Positive, Default: defaults.MaxConnections, Live: true, Buzz: "BUZZ_MAX_CONNECTIONS",
+		Apply: func(s *settings.Settings, v int) { s.MaxConnections = v },
 	})
-	MaxFrameBytes = Define(Setting[int]{
-		Name: "max-frame-bytes", Default: defaults.MaxFrameBytes, Parse: Positive, Buzz: "BUZZ_MAX_FRAME_BYTES",
-		Help: "The size of the largest WebSocket message.",
-	})
-	ExtraKinds = Define(Setting[[]string]{
-		Name: "extra-kinds", Live: true, Parse: ListOf(parseKind),
-		Help: "Further event kinds to accept, for the readers of the channel that they name and of what they point at.",
+	Redis = Define(Setting[string]{
+		Name: "redis", Label: "Redis URL", Group: GroupLimits,
+		Help: "The URL of a Redis to keep quotas and used tokens in, and to join replicas through. While " +
+			"it is down, callers are refused.",
+		Parse: checkedBy(redis.CheckURL), Secret: true,
 	})
 )
 
-// How the program runs.
+// What may be uploaded, and who may read it.
 var (
-	Metrics = Define(Setting[string]{
-		Name: "metrics", Parse: Address, Buzz: "BUZZ_METRICS_PORT",
-		Help: "An address on which to serve Prometheus metrics at /metrics.",
+	FileReads = Define(Setting[string]{
+		Name: "file-reads", Label: "Who may read files", Group: GroupFiles,
+		Help: "Who may read a file: members, anyone with its link, or auto (members, which on an open " +
+			"relay is anyone).",
+		Choices: []string{string(settings.ReadsAuto), string(settings.ReadsByMembers), string(settings.ReadsByLink)},
+		Default: string(defaults.Files.Reads), Live: true, Buzz: "BUZZ_REQUIRE_MEDIA_GET_AUTH",
+		FromBuzz: parseGetAuth,
+		Apply:    func(s *settings.Settings, v string) { s.Files.Reads = settings.Reads(v) },
+	})
+	FileQuotaMB = Define(Setting[int]{
+		Name: "file-quota-mb", Label: "Quota in megabytes", Group: GroupFiles,
+		Help:  "Megabytes of files that each community may keep; 0 is no limit.",
+		Parse: parseMegabytes, Live: true,
+		Apply: func(s *settings.Settings, v int) { s.Files.QuotaBytes = int64(v) * 1_000_000 },
+	})
+	UploadsPerMin = Define(Setting[int]{
+		Name: "uploads-per-min", Label: "Uploads a minute", Group: GroupFiles,
+		Help:  "Files that one key may upload in a minute.",
+		Parse: Positive, Default: defaults.Files.UploadsPerMin, Live: true,
+		Buzz:  "BUZZ_MEDIA_UPLOADS_PER_MINUTE",
+		Apply: func(s *settings.Settings, v int) { s.Files.UploadsPerMin = v },
+	})
+)
+
+// Where repositories are, and how much disk they may take.
+var (
+	GitMaxPushBytes = Define(Setting[int]{
+		Name: "git-max-push-bytes", Label: "Largest push, in bytes", Group: GroupGit,
+		Help:  "The most bytes that one git push may send.",
+		Parse: Positive, Default: defaults.Git.PushBytes, Live: true, Buzz: "BUZZ_GIT_MAX_PACK_BYTES",
+		Apply: func(s *settings.Settings, v int) { s.Git.PushBytes = v },
+	})
+	GitMaxRepoBytes = Define(Setting[int]{
+		Name: "git-max-repo-bytes", Label: "Largest repository, in bytes", Group: GroupGit,
+		Help:  "The most bytes that one repository may take on disk.",
+		Parse: Positive, Default: defaults.Git.RepositoryBytes, Live: true, Buzz: "BUZZ_GIT_MAX_REPO_BYTES",
+		Apply: func(s *settings.Settings, v int) { s.Git.RepositoryBytes = v },
+	})
+	GitDir = Define(Setting[string]{
+		Name: "git-dir", Label: "Folder for repositories", Group: GroupGit,
+		Help:  "A folder for repositories, in place of git/ in the data folder. Replicas must share it.",
+		Parse: Path,
+	})
+)
+
+// Where uploads are kept, if not in the data folder. Buzz's variables do not count:
+// they name Buzz's own bucket.
+var (
+	S3 = Define(Setting[string]{
+		Name: "s3", Label: "Bucket URL", Group: GroupUploads,
+		Help: "An S3-compatible endpoint and bucket to keep uploads in, as https://HOST/BUCKET. Files are" +
+			" not moved there.",
+		Parse: checkedBy(blob.CheckBucketURL),
+	})
+	S3Region = Define(Setting[string]{
+		Name: "s3-region", Label: "Region", Group: GroupUploads,
+		Help:  "The bucket's region. If it is empty, the store is asked.",
+		Parse: Text,
+	})
+	S3AccessKey = Define(Setting[string]{
+		Name: "s3-access-key", Label: "Access key", Group: GroupUploads,
+		Help:  "The id of the key for s3.",
+		Parse: Text,
+	})
+	S3SecretKey = Define(Setting[string]{
+		Name: "s3-secret-key", Label: "Secret key", Group: GroupUploads,
+		Help:  "The secret of the key for s3.",
+		Parse: Text, Secret: true,
+	})
+	S3VirtualHost = Define(Setting[bool]{
+		Name: "s3-virtual-host", Label: "Bucket in the host name", Group: GroupUploads,
+		Help:  "Reach the bucket at BUCKET.HOST, for a store that takes no bucket in the path.",
+		Parse: Bool,
+	})
+)
+
+// How the relay is reached, and what it may reach.
+var (
+	Listen = Define(Setting[string]{
+		Name: "listen", Label: "Listen on", Group: GroupConnections,
+		Help:  "The relay's address; localhost means 127.0.0.1 and ::1.",
+		Parse: Address, Default: "localhost:3000", Buzz: "BUZZ_BIND_ADDR",
+	})
+	PublicURL = Define(Setting[string]{
+		Name: "public-url", Label: "Public URL", Group: GroupConnections,
+		Help:  "The URL of a proxy or tunnel that leads to the first community.",
+		Parse: parsePublicURL, Live: true, Buzz: "RELAY_URL", FromBuzz: parseRelayURL,
+	})
+	TrustedProxies = Define(Setting[[]string]{
+		Name: "trusted-proxies", Label: "Trusted proxies", Group: GroupConnections,
+		Help:  "Addresses or networks whose X-Forwarded-For header is believed.",
+		Parse: ListOf(parseNetwork), Live: true,
+		Apply: func(s *settings.Settings, v []string) {
+			for _, network := range v {
+				s.TrustedProxies = append(s.TrustedProxies, netip.MustParsePrefix(network))
+			}
+		},
+	})
+	CORSOrigins = Define(Setting[[]string]{
+		Name: "cors-origins", Label: "Allowed web origins", Group: GroupConnections,
+		Help:  "Origins of the web pages that may use the relay.",
+		Parse: ListOf(parseOrigin), Live: true, Buzz: "BUZZ_CORS_ORIGINS",
+		Apply: func(s *settings.Settings, v []string) { s.Origins = v },
+	})
+	WorkflowHosts = Define(Setting[[]string]{
+		Name: "workflow-hosts", Label: "Local hosts that workflows may call", Group: GroupConnections,
+		Help:  "Hosts on this computer or its network that workflows may call, as host or host:port.",
+		Parse: ListOf(parseCallableHost), Live: true,
+		Apply: func(s *settings.Settings, v []string) { s.WorkflowHosts = v },
+	})
+	PairingURL = Define(Setting[string]{
+		Name: "pairing-url", Label: "Pairing URL", Group: GroupConnections,
+		Help:  "A ws or wss URL at which clients pair devices, in place of this relay.",
+		Parse: parseSocketURL, Live: true, Buzz: "BUZZ_PAIRING_RELAY_URL",
+		Apply: func(s *settings.Settings, v string) { s.PairingURL = v },
+	})
+	TLSCert = Define(Setting[string]{
+		Name: "tls-cert", Label: "TLS certificate", Group: GroupConnections,
+		Help:  "A PEM certificate chain, to serve TLS directly. Renewals are picked up.",
+		Parse: Path,
+	})
+	TLSKey = Define(Setting[string]{
+		Name: "tls-key", Label: "TLS key", Group: GroupConnections,
+		Help:  "The PEM private key of tls-cert.",
+		Parse: Path,
+	})
+)
+
+// What few operators change.
+var (
+	ExtraKinds = Define(Setting[[]string]{
+		Name: "extra-kinds", Label: "Extra kinds",
+		Help: "Further event kinds to accept, for the readers of the channel that they name and of what " +
+			"they point at.",
+		Parse: ListOf(parseKind), Live: true,
+		Apply: func(s *settings.Settings, v []string) {
+			for _, text := range v {
+				kind, _ := strconv.Atoi(text) // Parse has checked it.
+				s.ExtraKinds = append(s.ExtraKinds, kind)
+			}
+		},
 	})
 	LogLevel = Define(Setting[string]{
-		Name: "log-level", Default: "info", Parse: OneOf("debug", "info", "warn", "error"), Live: true, Local: true,
-		Help: "The least important kind of log line to write: debug, info, warn or error.",
+		Name: "log-level", Label: "Log level",
+		Help:    "The least important kind of log line to write: debug, info, warn or error.",
+		Choices: []string{"debug", "info", "warn", "error"}, Default: "info", Live: true, Local: true,
+	})
+	MaxFrameBytes = Define(Setting[int]{
+		Name: "max-frame-bytes", Label: "Largest WebSocket message, in bytes",
+		Help:  "The size of the largest WebSocket message.",
+		Parse: Positive, Default: defaults.MaxFrameBytes, Buzz: "BUZZ_MAX_FRAME_BYTES",
+		Apply: func(s *settings.Settings, v int) { s.MaxFrameBytes = v },
+	})
+	Metrics = Define(Setting[string]{
+		Name: "metrics", Label: "Metrics",
+		Help:  "An address on which to serve Prometheus metrics at /metrics.",
+		Parse: Address, Buzz: "BUZZ_METRICS_PORT",
+	})
+)
+
+// What is read only at the start, and so is not in the console.
+var (
+	Owner = Define(Setting[string]{
+		Name:  "owner",
+		Help:  "An npub or hex key that each start makes the first community's owner.",
+		Parse: parseKey, AtLaunch: true, Buzz: "RELAY_OWNER_PUBKEY",
 	})
 	LogFormat = Define(Setting[string]{
-		Name: "log-format", Default: "text", Parse: OneOf("text", "json"), AtLaunch: true,
-		Help: "The form of log lines: text or json.",
+		Name:    "log-format",
+		Help:    "The form of log lines: text or json.",
+		Choices: []string{"text", "json"}, Default: "text", AtLaunch: true,
 	})
 	KeyStore = Define(Setting[string]{
-		Name: "key-store", Parse: OneOf("keychain", "file"), AtLaunch: true,
-		Help: "Where to keep the keys, keychain or file. Existing keys are moved there.",
+		Name:    "key-store",
+		Help:    "Where to keep the keys, keychain or file. Existing keys are moved there.",
+		Choices: []string{"keychain", "file"}, AtLaunch: true,
+	})
+	Database = Define(Setting[string]{
+		Name: "database",
+		Help: `The URL of a PostgreSQL database to use in place of the data folder's own. "skep migrate" ` +
+			"copies the data there.",
+		Parse: checkedBy(postgres.CheckURL), AtLaunch: true, Secret: true,
 	})
 )
 
@@ -124,19 +314,23 @@ var (
 // a join policy is otherwise kept with its community.
 var (
 	RelayKey = Define(Setting[string]{
-		Name: "relay-key", Parse: parseSecretKey, Buzz: "BUZZ_RELAY_PRIVATE_KEY", EnvOnly: true, Secret: true,
-		Help: "The relay's secret key, as an nsec or hex, in place of a stored one.",
+		Name:  "relay-key",
+		Help:  "The relay's secret key, as an nsec or hex, in place of a stored one.",
+		Parse: parseSecretKey, EnvOnly: true, Secret: true, Buzz: "BUZZ_RELAY_PRIVATE_KEY",
 	})
 	Terms = Define(Setting[string]{
-		Name: "terms-markdown", Parse: Text, Buzz: "BUZZ_TERMS_OF_SERVICE_MARKDOWN", EnvOnly: true,
-		Help: "The terms in the first community's join policy.",
+		Name:  "terms-markdown",
+		Help:  "The terms in the first community's join policy.",
+		Parse: Text, EnvOnly: true, Buzz: "BUZZ_TERMS_OF_SERVICE_MARKDOWN",
 	})
 	Privacy = Define(Setting[string]{
-		Name: "privacy-markdown", Parse: Text, Buzz: "BUZZ_PRIVACY_POLICY_MARKDOWN", EnvOnly: true,
-		Help: "The privacy notice in the first community's join policy.",
+		Name:  "privacy-markdown",
+		Help:  "The privacy notice in the first community's join policy.",
+		Parse: Text, EnvOnly: true, Buzz: "BUZZ_PRIVACY_POLICY_MARKDOWN",
 	})
 	RequireAge = Define(Setting[bool]{
-		Name: "require-age", Parse: Bool, Buzz: "BUZZ_AGE_ATTESTATION_REQUIRED", EnvOnly: true,
-		Help: "Ask for an age statement in the first community's join policy.",
+		Name:  "require-age",
+		Help:  "Ask for an age statement in the first community's join policy.",
+		Parse: Bool, EnvOnly: true, Buzz: "BUZZ_AGE_ATTESTATION_REQUIRED",
 	})
 )

@@ -13,7 +13,10 @@ type Shared map[string]any
 // IsShared reports whether a setting is the whole relay's, and not one computer's.
 func IsShared(name string) bool {
 	row, err := savable(name)
-	return err == nil && row.Live && !row.Local
+	if err != nil {
+		return false
+	}
+	return row.Live && !row.Local
 }
 
 // ReadShared parses settings that are given as the text of their flags. It passes over

@@ -5,14 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/netip"
 	"path/filepath"
-	"strconv"
 
 	"github.com/skep-relay/skep/app/config"
-	"github.com/skep-relay/skep/relay/base/admission"
 	"github.com/skep-relay/skep/relay/base/community"
-	"github.com/skep-relay/skep/relay/base/settings"
 	"github.com/skep-relay/skep/relay/core/ingest"
 )
 
@@ -90,44 +86,12 @@ func (in *Instance) configureRelay(ctx context.Context) error {
 	in.configuring.Lock()
 	defer in.configuring.Unlock()
 	cfg := in.Config()
-	in.Configure(ctx, relaySettings(cfg))
+	in.Configure(ctx, cfg.Relay())
 	address, err := in.publicAddress(cfg)
 	if err == nil {
 		in.Directory.SetPublic(address)
 	}
 	return err
-}
-
-// relaySettings picks what the relay itself follows. Config has checked the values.
-func relaySettings(cfg *config.Config) settings.Settings {
-	s := settings.Default()
-	s.Open = config.Open.Get(cfg)
-	s.Agents = config.AgentsViaOwner.Get(cfg)
-	s.AgentsPaused = config.AgentsPaused.Get(cfg)
-	s.Allowlist = config.Allowlist.Get(cfg)
-	s.Limits = admission.Limits{
-		HumanMessagesPerMin: config.MessagesPerMin.Get(cfg),
-		AgentMessagesPerMin: config.AgentMessagesPerMin.Get(cfg),
-		APICallsPerMin:      config.APICallsPerMin.Get(cfg),
-		WSEventsPerSec:      config.WSEventsPerSec.Get(cfg),
-		ConnectionsPerMin:   config.ConnectionsPerMin.Get(cfg),
-	}
-	s.MaxConnections = config.MaxConnections.Get(cfg)
-	s.MaxFrameBytes = config.MaxFrameBytes.Get(cfg)
-	s.Git = settings.GitLimits{PushBytes: config.GitMaxPushBytes.Get(cfg), RepositoryBytes: config.GitMaxRepoBytes.Get(cfg)}
-	s.Files = config.Files(cfg)
-	s.WebhookCallsPerMin = config.WebhookCallsPerMin.Get(cfg)
-	s.WorkflowHosts = config.WorkflowHosts.Get(cfg)
-	s.Origins = config.CORSOrigins.Get(cfg)
-	s.PairingURL = config.PairingURL.Get(cfg)
-	for _, network := range config.TrustedProxies.Get(cfg) {
-		s.TrustedProxies = append(s.TrustedProxies, netip.MustParsePrefix(network))
-	}
-	for _, text := range config.ExtraKinds.Get(cfg) {
-		kind, _ := strconv.Atoi(text)
-		s.ExtraKinds = append(s.ExtraKinds, kind)
-	}
-	return s
 }
 
 // publicAddress returns the address in public-url, or the zero one.

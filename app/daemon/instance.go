@@ -111,7 +111,7 @@ func (d *Daemon) open(ctx context.Context) error {
 func (in *Instance) open(ctx context.Context) (err error) {
 	cfg := in.Config()
 	made := relay.Config{
-		RelayKey: in.Keys.Relay, HostKey: in.Keys.Host, Settings: relaySettings(cfg),
+		RelayKey: in.Keys.Relay, HostKey: in.Keys.Host, Settings: cfg.Relay(),
 		Clock: in.daemon.Clock, Log: in.daemon.Logger(), Version: version.String(),
 		Probes: map[string]func(context.Context) error{}, GitDir: in.Folder.Path(datadir.GitFolder),
 	}

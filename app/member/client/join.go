@@ -27,7 +27,7 @@ func ParseLink(text string) (relay community.Address, code string, err error) {
 		rest = rest[:end]
 	}
 	code = rest
-	if u, err := url.Parse(text); err == nil && u.Scheme == "buzz" {
+	if u, _ := url.Parse(text); u != nil && u.Scheme == "buzz" {
 		host, code = u.Query().Get("relay"), u.Query().Get("code")
 	}
 	if code == "" {
@@ -65,8 +65,12 @@ func (c *Client) Join(ctx context.Context, code string, accept func(Policy) erro
 	var claimed struct {
 		Tag protocol.Tag `json:"auth_tag"`
 	}
-	if err := c.call(ctx, "/api/invites/claim", invite.Claim{Code: code, Receipt: given.Receipt}, &claimed); claimed.Tag == nil || err != nil {
+	claim := invite.Claim{Code: code, Receipt: given.Receipt}
+	if err := c.call(ctx, "/api/invites/claim", claim, &claimed); err != nil {
 		return err
+	}
+	if claimed.Tag == nil {
+		return nil
 	}
 	if _, err := auth.VerifyAttestation(c.Key.Public(), claimed.Tag); err != nil {
 		return fmt.Errorf("the relay's tag for this key is not valid: %w", err)
@@ -98,13 +102,16 @@ func (c *Client) Admins(ctx context.Context) ([]string, error) {
 // earlier profile says stays; so does its name, unless rename is set.
 func (c *Client) Introduce(ctx context.Context, name string, rename bool) (string, error) {
 	earlier, err := c.query(ctx, filter{"kinds": []int{protocol.KindProfile}, "authors": []string{c.Key.Public()}})
-	if err != nil && !isFinal(err) { // a key that may only write has a name too
+	if isFinal(err) { // a key that may only write has a name too
+		earlier = nil
+	} else if err != nil {
 		return "", err
 	}
 	fields := map[string]any{}
 	for _, old := range earlier {
 		if known := profile.NameIn(old); known != "" && !rename {
-			if name = known; c.Tag == nil || slices.Equal(auth.OwnerTag(old), c.Tag) {
+			name = known
+			if c.Tag == nil || slices.Equal(auth.OwnerTag(old), c.Tag) {
 				return name, nil
 			}
 		}

@@ -4,15 +4,15 @@ import type { ReactNode } from "react";
 import { api } from "../api/client";
 import { confirm } from "../ui/dialogs";
 import { sentence } from "../ui/format";
-import { labelOf, type Setting, saveSetting } from "./setting";
+import { type Setting, saveSetting } from "./setting";
 
 /** The buttons under a secret's field: one clears it, and for Redis one tests it, saved or not. */
 export function SecretTools({ setting, typed }: { setting: Setting; typed: string }): ReactNode {
-  const { name, value, pinned_by } = setting;
+  const { name, label, value, pinned_by } = setting;
   const test = useMutation({ mutationFn: () => api.post("/redis/ping", { url: typed }) });
   const clear = (): void =>
     confirm({
-      title: `Clear the ${labelOf(name)}?`,
+      title: `Clear the ${label}?`,
       body: "Skep forgets it, with any password in it, and apps reconnect.",
       submit: "Clear",
       danger: true,

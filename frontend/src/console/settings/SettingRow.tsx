@@ -1,4 +1,4 @@
-import { Badge, Box, Group, Switch, Text } from "@mantine/core";
+import { Badge, Box, Group, NativeSelect, Switch, Text } from "@mantine/core";
 import { IconPin } from "@tabler/icons-react";
 import type { ReactNode } from "react";
 import { useAction } from "../api/hooks";
@@ -8,7 +8,7 @@ import { sentence } from "../ui/format";
 import { Loaded } from "../ui/states";
 import { SavedField } from "./SavedField";
 import { SecretTools } from "./SecretTools";
-import { labelOf, type Setting, saveSetting, useSettings, type Value, warnings } from "./setting";
+import { type Setting, saveSetting, useSettings, type Value } from "./setting";
 
 interface LabelledProps {
   label: string;
@@ -42,13 +42,9 @@ export function Labelled({ label, help, pinnedBy, children }: LabelledProps): Re
 
 /** One setting, saved by itself. */
 export function SettingRow({ setting }: { setting: Setting }): ReactNode {
-  const Control = setting.type === "bool" ? Toggle : Field;
+  const Control = controlOf(setting);
   return (
-    <Labelled
-      label={labelOf(setting.name)}
-      help={sentence(setting.help)}
-      pinnedBy={setting.pinned_by}
-    >
+    <Labelled label={setting.label} help={sentence(setting.help)} pinnedBy={setting.pinned_by}>
       <Control setting={setting} />
     </Labelled>
   );
@@ -66,12 +62,30 @@ export function SettingByName({ name }: { name: string }): ReactNode {
   );
 }
 
-function Toggle({ setting: { name, value, pinned_by } }: { setting: Setting }): ReactNode {
-  const label = labelOf(name);
+function controlOf({ type, choices }: Setting): typeof Field {
+  if (type === "bool") return Toggle;
+  return choices.length > 0 ? Menu : Field;
+}
+
+function Menu({ setting }: { setting: Setting }): ReactNode {
+  const save = useAction((choice: string) => saveSetting(setting.name, choice));
+  return (
+    <NativeSelect
+      aria-label={setting.label}
+      w={140}
+      data={setting.choices}
+      value={save.isPending ? save.variables : toText(setting.value)}
+      disabled={setting.pinned_by !== ""}
+      onChange={(event) => save.mutate(event.currentTarget.value)}
+    />
+  );
+}
+
+function Toggle({ setting }: { setting: Setting }): ReactNode {
+  const { name, label, value, warning, pinned_by } = setting;
   const save = useAction((on: boolean) => saveSetting(name, on));
   const turn = (on: boolean): void => {
-    const warning = on && warnings[name];
-    if (!warning) save.mutate(on);
+    if (!on || !warning) save.mutate(on);
     else
       confirm({
         title: `${label}?`,
@@ -92,11 +106,11 @@ function Toggle({ setting: { name, value, pinned_by } }: { setting: Setting }): 
 }
 
 function Field({ setting }: { setting: Setting }): ReactNode {
-  const { name, type, value, secret, pinned_by, reopens } = setting;
+  const { name, label, type, value, secret, pinned_by, reopens } = setting;
   const running = useStatus().state === "running";
   return (
     <SavedField
-      aria-label={labelOf(name)}
+      aria-label={label}
       type={type === "int" ? "number" : "text"}
       w={type === "int" ? 140 : 240}
       // A masked password must never be saved back, so a secret's field starts empty.

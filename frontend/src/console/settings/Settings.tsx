@@ -8,7 +8,7 @@ import { Loaded } from "../ui/states";
 import { Desktop } from "./Desktop";
 import { Identity } from "./Identity";
 import { SettingRow } from "./SettingRow";
-import { type Setting, sections, useSettings } from "./setting";
+import { type Setting, useSettings } from "./setting";
 
 /** Edits every setting, and says which are pinned by a flag or variable. */
 export function Settings(): ReactNode {
@@ -20,7 +20,7 @@ export function Settings(): ReactNode {
       <Loaded query={useSettings()}>
         {(settings) =>
           // A running relay has a step of its own for the public URL.
-          bySection(settings.filter(({ name }) => !running || name !== "public-url")).map(
+          byGroup(settings.filter(({ name }) => !running || name !== "public-url")).map(
             ([title, rows]) => (
               <Fragment key={title}>
                 <Panel title={title}>
@@ -46,11 +46,8 @@ export function Settings(): ReactNode {
   );
 }
 
-function bySection(settings: Setting[]): [string, Setting[]][] {
-  const placed = Object.entries(sections).map(([title, labels]): [string, Setting[]] => [
-    title,
-    Object.keys(labels).flatMap((name) => settings.filter((setting) => setting.name === name)),
-  ]);
-  const rest = settings.filter((setting) => !placed.some(([, rows]) => rows.includes(setting)));
-  return [...placed, ["Advanced", rest]];
+function byGroup(settings: Setting[]): [string, Setting[]][] {
+  const ordered = [...settings].sort((a, b) => a.position - b.position);
+  const titles = new Set(ordered.map(({ group }) => group));
+  return [...titles].map((title) => [title, ordered.filter(({ group }) => group === title)]);
 }
