@@ -5,7 +5,10 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"sync"
 	"testing"
+
+	"github.com/stretchr/testify/require"
 
 	"github.com/skep-relay/skep/relay/core/store"
 	"github.com/skep-relay/skep/storage/postgres"
@@ -28,5 +31,30 @@ func newDatabase(t testing.TB, dir, relayKey string) func() (database, error) {
 		url := postgrestest.Borrow(t)
 		return func() (database, error) { return postgres.Open(context.Background(), url, relayKey) }
 	}
-	return func() (database, error) { return sqlite.Open(context.Background(), filepath.Join(dir, "skep.db")) }
+
+	path := filepath.Join(dir, "skep.db")
+	empty, err := emptySQLite()
+	require.NoError(t, err)
+	require.NoError(t, os.WriteFile(path, empty, 0o600))
+	return func() (database, error) { return sqlite.Open(context.Background(), path) }
 }
+
+// emptySQLite is the content of a file that has Skep's tables, and no rows. Tests copy it,
+// as making the tables costs more than most tests.
+var emptySQLite = sync.OnceValues(func() ([]byte, error) {
+	dir, err := os.MkdirTemp("", "skep")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(dir)
+
+	path := filepath.Join(dir, "skep.db")
+	db, err := sqlite.Open(context.Background(), path)
+	if err != nil {
+		return nil, err
+	}
+	if err := db.Close(); err != nil {
+		return nil, err
+	}
+	return os.ReadFile(path)
+})
