@@ -2,10 +2,10 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { defineConfig } from "@playwright/test";
 
-/** The system's Chromium, so that the tests download no browser. Its headless shell is the quickest. */
+/** The system's Chromium, whose headless shell is the quickest. Without one, Playwright uses its own. */
 const chromium =
   process.env.CHROMIUM ||
-  ["chromium-headless-shell", "chromium", "chromium-browser"]
+  ["chromium-headless-shell", "chromium"]
     .flatMap((name) => (process.env.PATH ?? "").split(delimiter).map((dir) => join(dir, name)))
     .find(existsSync);
 
@@ -21,6 +21,7 @@ export default defineConfig({
     viewport: { width: 800, height: 600 },
     reducedMotion: "reduce",
     screenshot: "only-on-failure",
-    ...(chromium ? { launchOptions: { executablePath: chromium } } : { channel: "chrome" }),
+    // Drawing plainly costs less than emulating a graphics card.
+    launchOptions: { executablePath: chromium, args: ["--disable-gpu"] },
   },
 });

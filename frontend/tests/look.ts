@@ -1,5 +1,12 @@
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import AxeBuilder from "@axe-core/playwright";
 import { expect, type Page } from "@playwright/test";
+
+const axeSource = readFileSync(
+  createRequire(import.meta.url).resolve("axe-core/axe.min.js"),
+  "utf8",
+);
 
 /**
  * Checks what the page shows now, in the light theme and the dark: axe finds
@@ -15,12 +22,12 @@ export async function checkLook(page: Page, name: string) {
     const folder = process.env.SKEP_SCREENSHOTS;
     if (folder) await page.screenshot({ path: `${folder}/${name}-${colorScheme}.png` });
 
-    // Axe's source is large, so a page that has it is not sent it again.
-    const axeSource = (await page.evaluate(() => "axe" in window)) ? ";" : undefined;
+    // Axe's source is large, and the builder would send it twice for each run.
+    if (await page.evaluate(() => !("axe" in window))) await page.evaluate(axeSource);
     // Legacy mode spares a second page, which only frames from other origins need.
-    const axe = new AxeBuilder({ page, axeSource })
+    const axe = new AxeBuilder({ page, axeSource: ";" })
       .setLegacyMode()
-      .options({ resultTypes: ["violations"] });
+      .options({ resultTypes: ["violations"], preload: { assets: ["media"] } });
     // The themes differ in colour alone, so the other rules need run only once.
     if (colorScheme === "dark") axe.withRules("color-contrast");
     const { violations } = await axe.analyze();
