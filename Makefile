@@ -2,7 +2,7 @@
 # make test   the Go tests, on SQLite and on PostgreSQL, and the browser and window tests
 # make test-slow  the fault runs that wait out real timeouts or move much data, on Linux
 # make lint   golangci-lint, Biome and tsc
-# make cross  check that the builds for Windows, macOS and no cgo compile
+# make cross  check the types of the builds for Windows, macOS and no cgo
 # make generate  write the reference pages and other files that derive from the Go source
 # make bench  measure it, alone or beside other relays: see docs/performance.md
 # make install, make package: see build/package.mk
@@ -25,7 +25,8 @@ ifeq ($(SYSTEM),darwin)
 export CGO_LDFLAGS += -framework UniformTypeIdentifiers
 endif
 
-.PHONY: run desktop headless frontend downloads test test-setup test-go test-postgres test-browser test-window test-slow generate lint cross bench clean
+.PHONY: run desktop headless frontend downloads s3-server lint cross bench clean generate
+.PHONY: test test-setup test-program test-go test-postgres test-browser test-window test-slow
 .NOTPARALLEL:
 
 ifneq ($(HAS_DISPLAY),)
@@ -44,8 +45,12 @@ desktop: frontend
 headless: frontend
 	go build -tags "$(TAGS)" -o bin/skep$(EXE) .
 
-frontend: frontend/node_modules/.package-lock.json
-	cd frontend && npm run build
+frontend: frontend/dist/console/index.html frontend/dist/chat/index.html
+
+FRONTEND_SOURCE = $(wildcard $(addprefix frontend/,vite.config.ts src/* src/*/* src/*/*/* src/*/*/*/*))
+
+frontend/dist/%/index.html: frontend/node_modules/.package-lock.json $(FRONTEND_SOURCE)
+	cd frontend && npm run build:$*
 
 frontend/node_modules/.package-lock.json: frontend/package-lock.json
 	cd frontend && npm ci --no-audit --no-fund
@@ -54,28 +59,42 @@ frontend/node_modules/.package-lock.json: frontend/package-lock.json
 downloads: test-setup frontend/node_modules/.package-lock.json
 	go mod download
 	sh build/recent-git.sh
-	sh build/seaweedfs.sh
+	sh build/browser.sh
 	sh build/golangci-lint.sh version
+
+s3-server:
+	sh build/s3-server.sh
+
+# Compilers and linters are quicker when they collect garbage less often.
+test test-program s3-server lint cross: export GOGC ?= 300
 
 test: test-go test-postgres test-browser test-window
 
 test-setup:
 	@sh build/setup.sh desktop test
 
+# What the fault runs and the browser tests run. It starts sooner than the desktop build.
+TEST_PROGRAM = $(CURDIR)/bin/test/skep$(EXE)
+
+test-program: test-setup frontend
+	go build -tags "$(TAGS)" -ldflags=-w -o "$(TEST_PROGRAM)" .
+
 # The race detector watches everything but SQLite's and secp256k1's inner loops, which it
 # would slow tenfold. It must watch SQLite's driver, whose copies of generic code such as
 # sync.Map's the linker may pick for the whole program. make lint runs vet.
-RACE = -race -vet=off -gcflags='modernc.org/...=-race=false -d=checkptr=0' -gcflags='modernc.org/sqlite=-d=checkptr=0' \
-	-gcflags='github.com/decred/...=-race=false'
+RACE = -race -vet=off -gcflags=all=-dwarf=false \
+	-gcflags='modernc.org/...=-dwarf=false -race=false -d=checkptr=0' \
+	-gcflags='modernc.org/sqlite=-dwarf=false -d=checkptr=0' \
+	-gcflags='github.com/decred/...=-dwarf=false -race=false'
 # Otherwise every test program idles for a second before it exits.
 test-go: export GORACE = atexit_sleep_ms=0
 # Tests spend part of their time waiting for servers, so two packages run for each processor.
 TESTS_AT_ONCE = $(shell expr 2 \* $$(getconf _NPROCESSORS_ONLN || nproc))
-GO_TEST = git=$$(sh build/recent-git.sh) && weed=$$(sh build/seaweedfs.sh) && SKEP_TEST_GIT="$$git" SKEP_TEST_WEED="$$weed" go test -p $(TESTS_AT_ONCE)
+GO_TEST = git=$$(sh build/recent-git.sh) && s3=$$(sh build/s3-server.sh) && \
+	SKEP_TEST_GIT="$$git" SKEP_TEST_S3="$$s3" go test -p $(TESTS_AT_ONCE)
 
-test-go: test-setup frontend
-	go build -tags "$(TAGS)" -o bin/test/skep$(EXE) .
-	export SKEP_BIN="$(CURDIR)/bin/test/skep$(EXE)" && $(GO_TEST) $(RACE) ./...
+test-go: test-program
+	export SKEP_BIN="$(TEST_PROGRAM)" && $(GO_TEST) $(RACE) ./...
 	go test $(RACE) -tags testauth -run XPubkey ./relay/base/auth
 	go test -vet=off -tags "$(TAGS)" ./relay/protocol
 
@@ -88,8 +107,9 @@ WIRE = ./relay ./relay/core/query ./relay/service/hosting \
 test-postgres: test-setup frontend
 	export SKEP_TEST_ENGINE=postgres && $(GO_TEST) -vet=off -tags "$(TAGS)" $(WIRE)
 
-test-browser: test-setup desktop
-	cd frontend && SKEP_BIN="$(CURDIR)/bin/skep$(EXE)" npm test
+test-browser: test-program
+	@sh build/browser.sh
+	cd frontend && SKEP_BIN="$(TEST_PROGRAM)" npm test
 
 test-window: test-setup desktop
 	SKEP_DESKTOP_BIN="$(CURDIR)/bin/skep$(EXE)" go test -vet=off -count=1 -tags "$(TAGS) window" ./app/desktop
@@ -107,13 +127,8 @@ lint: frontend/node_modules/.package-lock.json
 	sh build/golangci-lint.sh run --build-tags "$(DESKTOP_TAGS) window testauth" ./app/desktop ./relay/base/auth ./relay/transport/httpapi
 	cd frontend && npm run lint && npm run typecheck
 
-# These are linked but never run, so they go unoptimised, which halves the work.
-CROSS = CGO_ENABLED=0 GOGC=400 go build -gcflags='all=-N -l -dwarf=false -c=1'
-
 cross:
-	$(CROSS) -ldflags "-s -w" -o bin/cross/skep .
-	GOOS=darwin GOARCH=arm64 $(CROSS) -ldflags "-s -w" -o bin/cross/skep-darwin .
-	GOOS=windows GOARCH=amd64 $(CROSS) -ldflags "-s -w -H windowsgui" -tags desktop,production -o bin/cross/skep.exe .
+	go run ./build/cross
 
 bench: headless
 	go run -tags "$(TAGS)" ./build/bench -skep bin/skep$(EXE) $(ARGS)

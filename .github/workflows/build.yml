@@ -29,7 +29,7 @@ jobs:
     steps:
       - uses: actions/checkout@v5
       - uses: ./.github/actions/tools
-      - uses: mamba-org/setup-micromamba@v2
+      - uses: mamba-org/setup-micromamba@v2 # Only so that golangci-lint need not be compiled.
       - run: .ci/run
 
   test:

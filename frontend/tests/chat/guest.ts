@@ -11,7 +11,10 @@ export const laptop = { viewport: { width: 1200, height: 760 } };
 export const test = base.extend({
   launchOptions: [
     ({ launchOptions }, use) =>
-      use({ ...launchOptions, args: ["--host-resolver-rules=MAP apiary.test 127.0.0.1"] }),
+      use({
+        ...launchOptions,
+        args: [...launchOptions.args, "--host-resolver-rules=MAP apiary.test 127.0.0.1"],
+      }),
     { scope: "worker" },
   ],
 
