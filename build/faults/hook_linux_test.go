@@ -29,7 +29,7 @@ func definition(steps ...string) string {
 func say(text string) string { return fmt.Sprintf("action: send_message, text: %q", text) }
 
 func save(c *Client, channel, yaml string) OK {
-	return c.Try(workflow.KindDefinition, yaml, "d|"+uuid.NewString(), "h|"+channel)
+	return c.Try(protocol.KindWorkflow, yaml, "d|"+uuid.NewString(), "h|"+channel)
 }
 
 func (s *skep) newHook(steps ...string) hook {

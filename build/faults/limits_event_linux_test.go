@@ -9,8 +9,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/skep-relay/skep/relay/base/auth"
-	"github.com/skep-relay/skep/relay/feature/agent"
-	"github.com/skep-relay/skep/relay/feature/moderation"
 	"github.com/skep-relay/skep/relay/protocol"
 	. "github.com/skep-relay/skep/relay/relaytest"
 )
@@ -154,22 +152,22 @@ var eventLimits = []limit{
 	}},
 
 	{name: "Moderation: the time of a command or an archive request, from the relay's", try: func(s *skep) {
-		s.atMostAge(120, "invalid:", dated(s.Connect(s.Owner), moderation.KindBan, "", "p|"+s.addMember().Public()))
+		s.atMostAge(120, "invalid:", dated(s.Connect(s.Owner), protocol.KindBan, "", "p|"+s.addMember().Public()))
 		c := s.member()
-		s.atMostAge(120, "invalid:", dated(c, agent.KindArchive, "", "-", "p|"+c.Key.Public()))
+		s.atMostAge(120, "invalid:", dated(c, protocol.KindArchiveIdentity, "", "-", "p|"+c.Key.Public()))
 	}},
 
 	{name: "Moderation: a report's note, or a moderator's reason; feedback", try: func(s *skep) {
 		c := s.member()
 		s.atMost(8<<10, "invalid:", sized(c, protocol.KindReport, "p|"+s.Owner.Public()+"|spam"))
 		target := "p|" + s.addMember().Public()
-		s.atMost(8<<10, "invalid:", tagged(s.Connect(s.Owner), moderation.KindBan, "reason", target))
-		s.atMost(32<<10, "invalid:", sized(c, moderation.KindFeedback))
+		s.atMost(8<<10, "invalid:", tagged(s.Connect(s.Owner), protocol.KindBan, "reason", target))
+		s.atMost(32<<10, "invalid:", sized(c, protocol.KindFeedback))
 	}},
 
 	{name: "Moderation: reports, actions or feedback in one list", slow: func(s *skep) {
 		c := s.Connect(s.Owner)
-		for _, kind := range []int{protocol.KindReport, moderation.KindBan, moderation.KindFeedback} {
+		for _, kind := range []int{protocol.KindReport, protocol.KindBan, protocol.KindFeedback} {
 			publishMany(c, 501, func(int) protocol.Draft {
 				return Draft(kind, "text", "p|"+protocol.NewSigner().Public()+"|spam")
 			})

@@ -99,7 +99,7 @@ var gitLimits = []limit{
 	{name: "Git: repositories of a key; protections of a repository; wildcards of a pattern", try: func(s *skep) {
 		c := s.member()
 		announce := func(name int, tags ...string) string {
-			return verdict(c.Try(git.KindAnnouncement, "", append(tags, "d|"+word(name))...))
+			return verdict(c.Try(protocol.KindRepository, "", append(tags, "d|"+word(name))...))
 		}
 		protect := func(pattern string) string { return "buzz-protect|refs/" + pattern + "|no-delete" }
 		s.atMost(50, "invalid:", func(n int) string {
@@ -113,7 +113,7 @@ var gitLimits = []limit{
 		c := s.member()
 		s.atMost(64, "invalid:", func(n int) string {
 			members := each(n, func(i int) string { return "a|30617:" + c.Key.Public() + ":" + word(i) })
-			return verdict(c.Try(git.KindProject, "", append(members, "d|all")...))
+			return verdict(c.Try(protocol.KindProject, "", append(members, "d|all")...))
 		})
 	}},
 

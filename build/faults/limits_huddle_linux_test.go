@@ -11,7 +11,6 @@ import (
 	"github.com/skep-relay/skep/relay/base/auth"
 	"github.com/skep-relay/skep/relay/protocol"
 	. "github.com/skep-relay/skep/relay/relaytest"
-	"github.com/skep-relay/skep/relay/transport/pair"
 )
 
 var huddleAndPairingLimits = []limit{
@@ -75,7 +74,7 @@ var huddleAndPairingLimits = []limit{
 			from, signer := s.dialRaw("/pair"), protocol.NewSigner()
 			return func(i int) string {
 				content := base64.StdEncoding.EncodeToString(fmt.Appendf(nil, "\x02%98d", i))
-				from.send(L{"EVENT", s.Sign(signer, Draft(pair.Kind, content, "p|"+key))})
+				from.send(L{"EVENT", s.Sign(signer, Draft(protocol.KindPairing, content, "p|"+key))})
 				return from.next().Get("3").Str
 			}
 		}

@@ -12,7 +12,6 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/skep-relay/skep/relay/feature/workflow"
 	"github.com/skep-relay/skep/relay/protocol"
 	. "github.com/skep-relay/skep/relay/relaytest"
 )
@@ -79,12 +78,12 @@ var workflowLimits = []limit{
 		h := s.newHook(say("hi"))
 		first := s.call(h, "").Get("run_id").Str
 		s.finished(h)
-		reports := F{"kinds": L{workflow.KindCompleted}, "#r": L{first}}
+		reports := F{"kinds": L{protocol.KindRunCompleted}, "#r": L{first}}
 		for range 1000 - 1 {
 			s.call(h, "")
 		}
 		s.await("all have run", func() bool {
-			return s.Post(s.Owner, "/count", L{F{"kinds": L{workflow.KindCompleted}}}).Get("count").Int() == 1000
+			return s.Post(s.Owner, "/count", L{F{"kinds": L{protocol.KindRunCompleted}}}).Get("count").Int() == 1000
 		})
 		require.Len(s.T, s.Query(s.Owner, reports), 1)
 		s.call(h, "")
@@ -97,7 +96,7 @@ var workflowLimits = []limit{
 		lead.Publish(protocol.KindPutUser, "", "h|"+channel, "p|"+bot.Key.Public(), "role|bot")
 		echo := strings.Replace(definition(say("again")), "webhook", "message_posted", 1)
 		require.Empty(s.T, verdict(save(lead, channel, echo)))
-		lead.Subscribe("ends", F{"kinds": L{workflow.KindCompleted, workflow.KindFailed}, "#h": L{channel}})
+		lead.Subscribe("ends", F{"kinds": L{protocol.KindRunCompleted, protocol.KindRunFailed}, "#h": L{channel}})
 		s.atMostTimes(20, "stopped a loop", func(int) string {
 			bot.Publish(protocol.KindMessage, "done", "h|"+channel)
 			return lead.Take("EVENT", "ends")[2].Get("content.@fromstr.error").Str

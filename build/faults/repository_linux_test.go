@@ -5,7 +5,6 @@ import (
 	"net/http"
 
 	"github.com/skep-relay/skep/relay/base/auth"
-	"github.com/skep-relay/skep/relay/feature/git"
 	"github.com/skep-relay/skep/relay/protocol"
 	"github.com/skep-relay/skep/relay/relaytest/gittest"
 )
@@ -22,7 +21,7 @@ func (s *skep) newRepository() *repository {
 	c, name := s.Connect(s.Owner), rand.Text()
 	defer c.Close()
 	channel := c.CreateChannel("open")
-	c.Publish(git.KindAnnouncement, "", "d|"+name, "buzz-channel|"+channel)
+	c.Publish(protocol.KindRepository, "", "d|"+name, "buzz-channel|"+channel)
 	path := "/git/" + s.Owner.Public() + "/" + name + ".git"
 	return &repository{gittest.NewClient(s.T).Init(s.URL(path)), s, s.Owner, path, channel}
 }

@@ -39,7 +39,10 @@ func decodeKey(text string) (prefix, key string) {
 		return "", text
 	}
 	_, value, err := nip19.Decode(text)
-	if profile, ok := value.(nostr.ProfilePointer); ok && err == nil {
+	if err != nil {
+		return prefix, ""
+	}
+	if profile, ok := value.(nostr.ProfilePointer); ok {
 		return prefix, profile.PublicKey
 	}
 	key, _ = value.(string)

@@ -11,7 +11,6 @@ import (
 
 	"github.com/skep-relay/skep/app/apptest"
 	"github.com/skep-relay/skep/app/control"
-	"github.com/skep-relay/skep/relay/feature/git"
 	"github.com/skep-relay/skep/relay/feature/invite"
 	"github.com/skep-relay/skep/relay/feature/moderation"
 	"github.com/skep-relay/skep/relay/feature/workflow"
@@ -132,10 +131,10 @@ var grants = map[string]grant{
 	},
 	"repository": func(_ *testing.T, skep *apptest.Skep) (func(), func() bool) {
 		owner, guest := skep.Wire().Connect(skep.Wire().Member()), skep.Wire().Member()
-		owner.Publish(git.KindAnnouncement, "", "d|plans", "buzz-channel|"+owner.CreateChannel("private", guest))
+		owner.Publish(protocol.KindRepository, "", "d|plans", "buzz-channel|"+owner.CreateChannel("private", guest))
 		inner := owner.CreateChannel("private")
-		return func() { owner.Publish(git.KindAnnouncement, "", "d|plans", "buzz-channel|"+inner) },
-			func() bool { return len(skep.Wire().Connect(guest).Query(F{"kinds": L{git.KindAnnouncement}})) > 0 }
+		return func() { owner.Publish(protocol.KindRepository, "", "d|plans", "buzz-channel|"+inner) },
+			func() bool { return len(skep.Wire().Connect(guest).Query(F{"kinds": L{protocol.KindRepository}})) > 0 }
 	},
 	"address": func(t *testing.T, skep *apptest.Skep) (func(), func() bool) {
 		must(skep.AddHost(t.Context(), control.NewHost{URL: "http://old.localhost"}))

@@ -14,7 +14,6 @@ import (
 	"github.com/skep-relay/skep/app/control"
 	"github.com/skep-relay/skep/app/doctor"
 	"github.com/skep-relay/skep/relay/base/auth"
-	"github.com/skep-relay/skep/relay/feature/git"
 	"github.com/skep-relay/skep/relay/feature/invite"
 	"github.com/skep-relay/skep/relay/protocol"
 	. "github.com/skep-relay/skep/relay/relaytest"
@@ -25,7 +24,10 @@ import (
 func (m team) requireSignedBy(t *testing.T, skep *apptest.Skep, key string) (state []string) {
 	t.Helper()
 	client := skep.Wire().Connect(m.member())
-	for _, kind := range []int{protocol.KindRoster, protocol.KindChannelMetadata, protocol.KindChannelAdmins, protocol.KindChannelMembers, git.KindState} {
+	for _, kind := range []int{
+		protocol.KindRoster, protocol.KindChannelMetadata, protocol.KindChannelAdmins,
+		protocol.KindChannelMembers, protocol.KindRepositoryState,
+	} {
 		events := client.Query(F{"kinds": L{kind}})
 		require.NotEmpty(t, events, "kind %d", kind)
 		for _, e := range events {

@@ -11,7 +11,6 @@ import (
 
 	"github.com/skep-relay/skep/relay/base/history"
 	"github.com/skep-relay/skep/relay/core/ingest"
-	"github.com/skep-relay/skep/relay/feature/git"
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
@@ -29,7 +28,7 @@ const (
 
 func stageOf(e *protocol.Event) stage {
 	switch e.Kind {
-	case protocol.KindProfile, git.KindAnnouncement:
+	case protocol.KindProfile, protocol.KindRepository:
 		return foundations
 	case protocol.KindDeletion, protocol.KindDeleteEvent:
 		return deletions

@@ -19,7 +19,7 @@ import (
 // shownKinds are the kinds that a transcript shows. 11 and 1111 are a NIP-29 client's thread and comment.
 var shownKinds = []int{
 	protocol.KindMessage, protocol.KindMessageV2, protocol.KindForumPost, protocol.KindForumComment,
-	protocol.KindDiff, 11, 1111,
+	protocol.KindDiff, protocol.KindThread, protocol.KindComment,
 }
 
 // Transcript returns a page of a channel's messages as Markdown, each thread under its root.

@@ -18,7 +18,6 @@ import (
 	"github.com/skep-relay/skep/relay/feature/invite"
 	"github.com/skep-relay/skep/relay/feature/member"
 	"github.com/skep-relay/skep/relay/feature/moderation"
-	"github.com/skep-relay/skep/relay/feature/workflow"
 	"github.com/skep-relay/skep/relay/protocol"
 	. "github.com/skep-relay/skep/relay/relaytest"
 )
@@ -51,11 +50,11 @@ func startWithAda(t *testing.T) withAda {
 	ada := s.Connect(s.ada)
 	ada.Publish(protocol.KindProfile, adaProfile)
 	s.channel = ada.CreateChannel("private", s.friend.Key, s.agent)
-	ada.Publish(git.KindAnnouncement, "", "d|site", "buzz-channel|"+s.channel)
+	ada.Publish(protocol.KindRepository, "", "d|site", "buzz-channel|"+s.channel)
 	s.dm = replyOf(t, ada.Try(protocol.KindOpenDM, "", "p|"+s.friend.Key.Public())).Get("channel_id").Str
 	s.invite = s.Post(s.ada, "/api/invites", F{}).Get("code").Str
 
-	saved := ada.Try(workflow.KindDefinition, fmt.Sprintf(askingHook, s.ada.Public()), "d|"+s.hook, "h|"+s.channel)
+	saved := ada.Try(protocol.KindWorkflow, fmt.Sprintf(askingHook, s.ada.Public()), "d|"+s.hook, "h|"+s.channel)
 	s.secret = replyOf(t, saved).Get("webhook_secret").Str
 	require.Equal(t, http.StatusAccepted, s.callHook())
 	s.awaitApprovals(s.ada, 1)
@@ -92,7 +91,7 @@ func (s withAda) callHook() int {
 
 func (s withAda) awaitApprovals(key *protocol.Signer, n int) (requests []*protocol.Event) {
 	require.Eventually(s.T, func() bool {
-		requests = s.Query(key, F{"kinds": L{workflow.KindApprovalRequested}, "#p": L{key.Public()}})
+		requests = s.Query(key, F{"kinds": L{protocol.KindApprovalRequested}, "#p": L{key.Public()}})
 		return len(requests) == n
 	}, Patience, 10*time.Millisecond)
 	return requests
@@ -157,18 +156,18 @@ func TestASuccessorTakesOver(t *testing.T) {
 	client := s.Connect(fresh)
 	require.Equal(t, http.StatusAccepted, s.callHook())
 	for _, request := range s.awaitApprovals(fresh, 2) {
-		client.Publish(workflow.KindGrant, "", "t|"+request.Tag("token"))
+		client.Publish(protocol.KindGrantApproval, "", "t|"+request.Tag("token"))
 	}
-	client.Publish(workflow.KindDefinition, fmt.Sprintf(askingHook, "any"), "d|"+s.hook, "h|"+s.channel)
+	client.Publish(protocol.KindWorkflow, fmt.Sprintf(askingHook, "any"), "d|"+s.hook, "h|"+s.channel)
 
 	client.Publish(protocol.KindPutUser, "", "h|"+s.channel, "p|"+s.friend.Key.Public(), "role|owner")
 	client.Publish(protocol.KindPutUser, "", "h|"+s.channel, "p|"+fresh.Public(), "role|member")
 	require.NoError(t, s.forcePush(fresh), "as the repository's owner, not the channel's")
 	require.Error(t, s.forcePush(s.Owner))
-	repository := fmt.Sprintf("a|%d:%s:site", git.KindAnnouncement, s.ada.Public())
+	repository := fmt.Sprintf("a|%d:%s:site", protocol.KindRepository, s.ada.Public())
 	require.False(t, s.friend.Try(protocol.KindDeletion, "", repository).Accepted)
 	client.Publish(protocol.KindDeletion, "", repository)
-	client.Publish(git.KindAnnouncement, "", "d|site")
+	client.Publish(protocol.KindRepository, "", "d|site")
 }
 
 func TestEachWayOfGoingToNobodyLeavesTheSameBehind(t *testing.T) {

@@ -10,16 +10,14 @@ import (
 
 	"github.com/skep-relay/skep/relay/base/audit"
 	"github.com/skep-relay/skep/relay/base/history"
-	"github.com/skep-relay/skep/relay/feature/agent"
 	"github.com/skep-relay/skep/relay/feature/channel"
-	"github.com/skep-relay/skep/relay/feature/git"
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
 // IsList reports whether an event is of a kind in which a relay says who and what there is.
 // An import does not store those: it makes them true, and this relay signs its own.
 func IsList(e *protocol.Event) bool {
-	return e.Kind != git.KindState && slices.Contains(stateKinds, e.Kind)
+	return e.Kind != protocol.KindRepositoryState && slices.Contains(stateKinds, e.Kind)
 }
 
 // ListedChannel returns the id of the channel that a list is about, as it spells it, or "".
@@ -49,7 +47,7 @@ func (tx *Tx) importLists(lists []*protocol.Event) error {
 		return tx.Roster().Import(e)
 	case protocol.KindHiddenDMs:
 		return tx.ChannelRules().ImportHidden(e)
-	case agent.KindArchives:
+	case protocol.KindArchivedIdentities:
 		return tx.agentRules().ImportArchives(e)
 	}
 
@@ -69,7 +67,8 @@ func (tx *Tx) importChannel(events []*protocol.Event) error {
 
 	id, source := events[0].Tag("d"), events[0].PubKey
 	if lists.Metadata == nil || lists.Members == nil {
-		return protocol.Invalid("channel %.40s needs both its lists, of kinds 39000 and 39002", id)
+		return protocol.Invalid("channel %.40s needs both its lists, of kinds %d and %d",
+			id, protocol.KindChannelMetadata, protocol.KindChannelMembers)
 	}
 
 	fresh, again := false, false

@@ -27,11 +27,15 @@ func agentKinds() []kind {
 		{Kinds: []int{protocol.KindPersona}, Scope: users, Check: do(agent.Rules.CheckPersona)},
 		{Kinds: []int{protocol.KindTeamCatalog}, Scope: users, Check: do(agent.Rules.CheckCatalog)},
 		// A team, and a managed agent.
-		{Kinds: []int{30176, 30177}, Scope: users},
+		{Kinds: []int{protocol.KindTeam, protocol.KindManagedAgent}, Scope: users},
 		{Kinds: []int{protocol.KindPrivateAgent}, Scope: users, Audience: protocol.Author},
 
-		{Kinds: []int{agent.KindArchive, agent.KindUnarchive}, Scope: users, Command: do(agent.Rules.Archive)},
-		{Kinds: []int{agent.KindArchived, agent.KindUnarchived, agent.KindArchives}, Refusal: errRelayOnly},
+		{Kinds: []int{
+			protocol.KindArchiveIdentity, protocol.KindUnarchiveIdentity,
+		}, Scope: users, Command: do(agent.Rules.Archive)},
+		{Kinds: []int{
+			protocol.KindIdentityArchived, protocol.KindIdentityUnarchived, protocol.KindArchivedIdentities,
+		}, Refusal: errRelayOnly},
 
 		{
 			Kinds: []int{protocol.KindReminder}, Scope: users, Audience: protocol.Author,

@@ -60,7 +60,7 @@ func channelKinds() []kind {
 			protocol.KindChannelMetadata, protocol.KindChannelAdmins, protocol.KindChannelMembers,
 			protocol.KindSystemMessage,
 			protocol.KindDMCreated, protocol.KindHiddenDMs, protocol.KindThreadSummary, protocol.KindWindowBounds,
-			40901, protocol.KindPresenceSnapshot,
+			protocol.KindChannelSummary, protocol.KindPresenceSnapshot,
 		}},
 	}
 }

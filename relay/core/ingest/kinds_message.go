@@ -14,21 +14,28 @@ func messageKinds() []kind {
 		// 11 is a NIP-29 client's thread, and 1111 a comment on one, or on an article.
 		{
 			Kinds: []int{
-				protocol.KindMessage, protocol.KindMessageV2, protocol.KindForumPost, protocol.KindForumComment, 11,
+				protocol.KindMessage, protocol.KindMessageV2, protocol.KindForumPost, protocol.KindForumComment,
+				protocol.KindThread,
 			},
 			Scope: write, Place: inNamedChannel, Threaded: true, Searchable: true,
 		},
-		{Kinds: []int{1111}, Scope: write, Place: inNamedChannelOrWithRepository, Searchable: true},
+		{Kinds: []int{protocol.KindComment}, Scope: write, Place: inNamedChannelOrWithRepository, Searchable: true},
 		{
 			Kinds: []int{protocol.KindDiff}, Scope: write, Place: inNamedChannel, Threaded: true, Searchable: true,
 			Check: do(message.Rules.CheckDiff),
 		},
 		{Kinds: []int{protocol.KindForumVote}, Scope: write, Place: inNamedChannel, Check: do(message.Rules.CheckVote)},
 		// Pins, bookmarks, scheduled messages and reminders of a message.
-		{Kinds: []int{40004, 40005, 40006, 40007}, Scope: write, Place: inNamedChannel, Threaded: true},
+		{Kinds: []int{
+			protocol.KindPinnedMessage, protocol.KindBookmarkedMessage, protocol.KindScheduledMessage,
+			protocol.KindMessageReminder,
+		}, Scope: write, Place: inNamedChannel, Threaded: true},
 		// A canvas; a huddle's start, joins, leaves, end and guidelines.
 		{
-			Kinds: []int{40100, 48100, 48101, 48102, 48103, 48106}, Scope: auth.ChannelsWrite, Place: inNamedChannel,
+			Kinds: []int{
+				protocol.KindCanvas, protocol.KindHuddleStarted, protocol.KindHuddleJoined, protocol.KindHuddleLeft,
+				protocol.KindHuddleEnded, protocol.KindHuddleGuidelines,
+			}, Scope: auth.ChannelsWrite, Place: inNamedChannel,
 			Threaded: true,
 		},
 

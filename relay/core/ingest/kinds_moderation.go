@@ -13,7 +13,7 @@ func moderationKinds() []kind {
 	const write = auth.MessagesWrite
 	return []kind{
 		{
-			Kinds: []int{moderation.KindFeedback}, Scope: write, Audience: protocol.Author,
+			Kinds: []int{protocol.KindFeedback}, Scope: write, Audience: protocol.Author,
 			Keep: storedQuietly, DuringTimeout: true,
 			Check: func(tx *Tx) error { return moderation.CheckFeedback(tx.Event.Event) },
 		},
@@ -22,11 +22,11 @@ func moderationKinds() []kind {
 			Command: do(moderation.Rules.ReportCommand),
 		},
 		{
-			Kinds: []int{moderation.KindBan, moderation.KindUnban, moderation.KindTimeout, moderation.KindEndTimeout},
+			Kinds: []int{protocol.KindBan, protocol.KindUnban, protocol.KindTimeout, protocol.KindEndTimeout},
 			Scope: write, Keep: notStored, Command: do(moderation.Rules.RestrictCommand),
 		},
 		{
-			Kinds: []int{moderation.KindResolve}, Scope: write, Keep: notStored,
+			Kinds: []int{protocol.KindResolveReport}, Scope: write, Keep: notStored,
 			Command: do(moderation.Rules.ResolveCommand),
 		},
 	}

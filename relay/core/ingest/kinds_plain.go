@@ -18,10 +18,14 @@ func plainKinds() []kind {
 		// Notes and articles. A note may be a comment on a repository's issue or patch.
 		{Kinds: []int{protocol.KindNote}, Scope: auth.MessagesWrite, Place: withRepositoryIfAny, Searchable: true},
 		{Kinds: []int{kindArticle}, Scope: auth.MessagesWrite, Place: orInOwnPrivateChannel, Searchable: true},
-		// Contacts, mutes, pins, relays, bookmarks, NIP-29 groups, emoji and NIP-17 relays;
-		// sets of follows, bookmarks and emoji; app data and statuses.
+		// What a key lists about itself.
 		{
-			Kinds: []int{3, 10000, 10001, 10002, 10003, 10009, 10030, 10050, 30000, 30003, 30030, 30078, 30315},
+			Kinds: []int{
+				protocol.KindContacts, protocol.KindMutes, protocol.KindPins, protocol.KindRelays,
+				protocol.KindBookmarks, protocol.KindGroups, protocol.KindEmoji, protocol.KindDMRelays,
+				protocol.KindFollowSet, protocol.KindBookmarkSet, protocol.KindEmojiSet, protocol.KindAppData,
+				protocol.KindUserStatus,
+			},
 			Scope: auth.UsersWrite, Unconfined: true,
 		},
 		{

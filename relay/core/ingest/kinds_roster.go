@@ -21,7 +21,10 @@ func rosterKinds() []kind {
 		command(protocol.KindLeaveRelay, auth.ChannelsRead, using((*Tx).Roster, member.Roster.LeaveCommand)),
 		// A socket takes a join request to the invite gate itself. It holds a code, so
 		// it must never be relayed.
-		{Kinds: []int{protocol.KindJoinRelay}, Refusal: protocol.Invalid("kind 28934 is only accepted via WebSocket")},
+		{
+			Kinds:   []int{protocol.KindJoinRelay},
+			Refusal: protocol.Invalid("kind %d is only accepted via WebSocket", protocol.KindJoinRelay),
+		},
 		{
 			Kinds: []int{
 				protocol.KindRoster, protocol.KindMemberAdded, protocol.KindMemberRemoved, protocol.KindInviteOffer,

@@ -7,8 +7,6 @@ import (
 	"github.com/skep-relay/skep/relay/base/audit"
 	"github.com/skep-relay/skep/relay/base/community"
 	"github.com/skep-relay/skep/relay/base/history"
-	"github.com/skep-relay/skep/relay/feature/agent"
-	"github.com/skep-relay/skep/relay/feature/git"
 	"github.com/skep-relay/skep/relay/feature/member"
 	"github.com/skep-relay/skep/relay/protocol"
 )
@@ -17,7 +15,8 @@ import (
 // tells what once happened, and keeps the signature of its time.
 var stateKinds = []int{
 	protocol.KindRoster, protocol.KindChannelMetadata, protocol.KindChannelAdmins, protocol.KindChannelMembers,
-	protocol.KindDMCreated, protocol.KindHiddenDMs, agent.KindArchives, git.KindState,
+	protocol.KindDMCreated, protocol.KindHiddenDMs, protocol.KindArchivedIdentities,
+	protocol.KindRepositoryState,
 }
 
 // resignBatch is how many events one write signs anew, and so holds in memory.

@@ -14,6 +14,7 @@ import (
 	"github.com/skep-relay/skep/relay/feature/invite"
 	"github.com/skep-relay/skep/relay/feature/member"
 	"github.com/skep-relay/skep/relay/feature/workflow"
+	"github.com/skep-relay/skep/relay/protocol"
 )
 
 // Access is who may enter a community and use what is in it, at one moment. It is what
@@ -208,7 +209,7 @@ func (a Access) keepNames(tx *Tx) error {
 
 // noteAccess signals AccessChanged if a committed write may have changed an Access.
 func (p *Pipeline) noteAccess(tx *Tx) {
-	announced := tx.Event != nil && tx.Event.Kind == git.KindAnnouncement
+	announced := tx.Event != nil && tx.Event.Kind == protocol.KindRepository
 	if len(tx.Audits)+len(tx.Change.Keys)+len(tx.Change.Channels) == 0 && !announced {
 		return
 	}

@@ -125,13 +125,20 @@ var feeds = map[string]struct {
 	kinds []int
 	toMe  bool
 }{
-	"mentions":       {[]int{1, 9, 40002, 45001, 45003, 1618, 1619, 1621, 1630, 1631, 1632, 1633}, true},
-	"needs_action":   {[]int{46010, 40007}, true},
+	"mentions": {[]int{
+		protocol.KindNote, protocol.KindMessage, protocol.KindMessageV2, protocol.KindForumPost,
+		protocol.KindForumComment, protocol.KindPullRequest, protocol.KindPullRequestUpdate, protocol.KindIssue,
+		protocol.KindStatusOpen, protocol.KindStatusMerged, protocol.KindStatusClosed, protocol.KindStatusDraft,
+	}, true},
+	"needs_action":   {[]int{protocol.KindApprovalRequested, protocol.KindMessageReminder}, true},
 	"activity":       {activityKinds, false},
 	"agent_activity": {activityKinds, false},
 }
 
-var activityKinds = []int{9, 40002, 45001, 43001, 43003, 43004}
+var activityKinds = []int{
+	protocol.KindMessage, protocol.KindMessageV2, protocol.KindForumPost, protocol.KindJobRequest,
+	protocol.KindJobProgress, protocol.KindJobResult,
+}
 
 func (r Reader) feed(ctx context.Context, request Request) (all []history.Hit, err error) {
 	limit := request.LimitOr(20, 100)

@@ -8,13 +8,12 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/skep-relay/skep/relay/base/auth"
-	"github.com/skep-relay/skep/relay/feature/agent"
 	"github.com/skep-relay/skep/relay/protocol"
 	. "github.com/skep-relay/skep/relay/relaytest"
 )
 
 func archived(c *Client) []string {
-	lists := c.Query(F{"kinds": L{agent.KindArchives}})
+	lists := c.Query(F{"kinds": L{protocol.KindArchivedIdentities}})
 	if len(lists) == 0 {
 		return nil
 	}
@@ -28,10 +27,10 @@ func attest(owner, bot *Client, conditions string) string {
 func TestArchivingOneselfAndByAnAdmin(t *testing.T) {
 	s, bot, leaver, other := cast(t)
 	admin := s.Connect(s.Admin())
-	other.Subscribe("changes", F{"kinds": L{agent.KindArchived, agent.KindUnarchived}})
+	other.Subscribe("changes", F{"kinds": L{protocol.KindIdentityArchived, protocol.KindIdentityUnarchived}})
 
-	request := leaver.Publish(agent.KindArchive, "new laptop", "-", tag("p", leaver), "reason|rotated", tag("replaced-by", other))
-	leaver.Publish(agent.KindArchive, "changes nothing", "-", tag("p", leaver))
+	request := leaver.Publish(protocol.KindArchiveIdentity, "new laptop", "-", tag("p", leaver), "reason|rotated", tag("replaced-by", other))
+	leaver.Publish(protocol.KindArchiveIdentity, "changes nothing", "-", tag("p", leaver))
 	changes := other.Live("changes")
 	require.Equal(t, []string{"new laptop"}, Contents(changes))
 	require.Equal(t, s.RelayKey.Public(), changes[0].PubKey)
@@ -40,22 +39,24 @@ func TestArchivingOneselfAndByAnAdmin(t *testing.T) {
 	}, changes[0].Tags)
 	require.Equal(t, Accepted, leaver.Try(1, "an archived key keeps its rights"))
 
-	admin.Publish(agent.KindArchive, "", "-", tag("p", bot))
+	admin.Publish(protocol.KindArchiveIdentity, "", "-", tag("p", bot))
 	require.Equal(t, []string{leaver.Key.Public(), bot.Key.Public()}, archived(other))
-	admin.Publish(agent.KindUnarchive, "", "-", tag("p", leaver))
-	require.Equal(t, []int{agent.KindArchived, agent.KindUnarchived}, Kinds(other.Live("changes")))
+	admin.Publish(protocol.KindUnarchiveIdentity, "", "-", tag("p", leaver))
+	require.Equal(t, []int{
+		protocol.KindIdentityArchived, protocol.KindIdentityUnarchived,
+	}, Kinds(other.Live("changes")))
 
 	require.Equal(t, "duplicate:", leaver.Submit(request).Text)
-	list := other.Query(F{"kinds": L{agent.KindArchives}})[0]
+	list := other.Query(F{"kinds": L{protocol.KindArchivedIdentities}})[0]
 	require.Equal(t, Rejected("invalid: must be event author"), bot.Try(protocol.KindDeletion, "", "e|"+list.ID))
-	require.Equal(t, Rejected("restricted: relay-only kind"), admin.Try(agent.KindArchives, ""))
+	require.Equal(t, Rejected("restricted: relay-only kind"), admin.Try(protocol.KindArchivedIdentities, ""))
 	require.Equal(t, []string{bot.Key.Public()}, archived(other))
 }
 
 func TestAnOwnerArchivesOnlyAnAgentThatAgrees(t *testing.T) {
 	_, bot, owner, other := cast(t)
 	try := func(c *Client, tags ...string) OK {
-		return c.Try(agent.KindArchive, "", append(tags, "-", tag("p", bot))...)
+		return c.Try(protocol.KindArchiveIdentity, "", append(tags, "-", tag("p", bot))...)
 	}
 
 	require.Equal(t, Rejected("invalid: target has no live kind:0 profile"), try(owner, attest(owner, bot, "")))
@@ -68,7 +69,7 @@ func TestAnOwnerArchivesOnlyAnAgentThatAgrees(t *testing.T) {
 	require.Empty(t, archived(other))
 
 	require.Equal(t, Accepted, try(owner, attest(owner, bot, "")))
-	require.Equal(t, "owner", other.Query(F{"kinds": L{agent.KindArchived}})[0].Tag("consent"))
+	require.Equal(t, "owner", other.Query(F{"kinds": L{protocol.KindIdentityArchived}})[0].Tag("consent"))
 }
 
 func TestMalformedArchiveRequests(t *testing.T) {
@@ -79,10 +80,10 @@ func TestMalformedArchiveRequests(t *testing.T) {
 		"invalid replaced-by pubkey": {"-", tag("p", c), "replaced-by|someone"},
 		"must differ from target":    {"-", tag("p", c), tag("replaced-by", c)},
 	} {
-		require.Contains(t, c.Try(agent.KindArchive, "", tags...).Text, text)
+		require.Contains(t, c.Try(protocol.KindArchiveIdentity, "", tags...).Text, text)
 	}
-	require.Contains(t, c.Try(agent.KindUnarchive, "", "-", tag("p", c), tag("replaced-by", other)).Text, "not valid on unarchive")
-	stale := s.Sign(c.Key, Draft(agent.KindArchive, "", "-", tag("p", c)))
+	require.Contains(t, c.Try(protocol.KindUnarchiveIdentity, "", "-", tag("p", c), tag("replaced-by", other)).Text, "not valid on unarchive")
+	stale := s.Sign(c.Key, Draft(protocol.KindArchiveIdentity, "", "-", tag("p", c)))
 	s.Clock.Advance(121 * time.Second)
 	require.Contains(t, c.Submit(stale).Text, "timestamp out of range")
 	require.Empty(t, archived(c))

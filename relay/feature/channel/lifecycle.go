@@ -158,8 +158,8 @@ func (r Rules) Edit() error {
 		}
 	}
 	if len(edits) == 0 {
-		return protocol.Invalid(
-			"kind:9002 must include at least one metadata tag (name, about, archived, topic, purpose, visibility, ttl)")
+		return protocol.Invalid("kind:%d must include at least one metadata tag "+
+			"(name, about, archived, topic, purpose, visibility, ttl)", protocol.KindEditChannel)
 	}
 	if c.Archived && r.Event.Tag("archived") != "false" {
 		return ErrArchived

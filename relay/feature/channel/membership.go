@@ -36,7 +36,7 @@ func (r Rules) PutUser() error {
 	case !role.Valid():
 		return protocol.Invalid("invalid role: %s", role)
 	case c.Type == DM:
-		return protocol.Invalid("a DM's participants are fixed: open a new DM with kind 41011")
+		return protocol.Invalid("a DM's participants are fixed: open a new DM with kind %d", protocol.KindWidenDM)
 	case role == had:
 		return r.PutMember(c, key, role)
 	case role.Elevated() && !rights.Role.Elevated():

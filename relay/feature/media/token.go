@@ -12,9 +12,6 @@ import (
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
-// KindToken is the kind of a Blossom token.
-const KindToken = 24242
-
 // Verb is what a token allows.
 type Verb string
 
@@ -51,7 +48,7 @@ type Request struct {
 // it. A token may be used again: it can only repeat what it did.
 func Authenticate(header string, req Request, now time.Time) (*protocol.Event, error) {
 	token := parseToken(header)
-	if token == nil || token.Kind != KindToken || token.Verify() != nil {
+	if token == nil || token.Kind != protocol.KindBlossomAuth || token.Verify() != nil {
 		return nil, ErrAuthentication.Because(protocol.CauseBadAuth,
 			"It asked to %s a file without a signed Blossom token.", req.Verb)
 	}

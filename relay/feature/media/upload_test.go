@@ -96,9 +96,9 @@ func TestTokens(t *testing.T) {
 	for name, token := range map[string]*protocol.Event{
 		"forged":        &forged,
 		"another kind":  signed(Draft(protocol.KindHTTPAuth, "a test", "t|upload", expiration, x), 0),
-		"no content":    signed(Draft(media.KindToken, " ", "t|upload", expiration, x), 0),
-		"no expiration": signed(Draft(media.KindToken, "a test", "t|upload", x), 0),
-		"expired":       signed(Draft(media.KindToken, "a test", "t|upload", fmt.Sprint("expiration|", s.Clock.Now().Unix()), x), 0),
+		"no content":    signed(Draft(protocol.KindBlossomAuth, " ", "t|upload", expiration, x), 0),
+		"no expiration": signed(Draft(protocol.KindBlossomAuth, "a test", "t|upload", x), 0),
+		"expired":       signed(Draft(protocol.KindBlossomAuth, "a test", "t|upload", fmt.Sprint("expiration|", s.Clock.Now().Unix()), x), 0),
 		"another verb":  signed(mediatest.Token(s, media.Get, x), 0),
 		"another file":  signed(mediatest.Token(s, media.Upload, "x|"+mediatest.Hash(nil), "server|"+s.Host), 0),
 		"another host":  signed(mediatest.Token(s, media.Upload, x, "server|other.example"), 0),

@@ -60,7 +60,7 @@ func (r Roster) AddCommand() error {
 		case !actor.Manages():
 			return notAuthorized("must be admin or owner")
 		case role == Owner:
-			return protocol.Invalid("invalid role: use kind:9032 to promote to owner")
+			return protocol.Invalid("invalid role: use kind:%d to promote to owner", protocol.KindChangeRole)
 		case role == Admin && actor != Owner:
 			return notAuthorized("only owner can grant admin role")
 		}

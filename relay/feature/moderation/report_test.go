@@ -8,7 +8,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/skep-relay/skep/relay/core/store"
-	"github.com/skep-relay/skep/relay/feature/moderation"
 	"github.com/skep-relay/skep/relay/protocol"
 	. "github.com/skep-relay/skep/relay/relaytest"
 	"github.com/skep-relay/skep/relay/relaytest/mediatest"
@@ -91,10 +90,10 @@ func TestResolvingAReport(t *testing.T) {
 		reporter := s.Connect(s.Member())
 		report := reporter.Publish(protocol.KindReport, "", p(accused.Key)+"|impersonation")
 		tags := []string{"report|" + report.ID, "status|" + want.status, "action|" + decision, "reason|checked"}
-		require.Equal(t, Rejected(notModerator), accused.Try(moderation.KindResolve, "", tags...))
+		require.Equal(t, Rejected(notModerator), accused.Try(protocol.KindResolveReport, "", tags...))
 		require.Len(t, s.Get(admin.Key, "/moderation/reports?status=open").Get("@this").Array(), 1)
 
-		admin.Publish(moderation.KindResolve, "", tags...)
+		admin.Publish(protocol.KindResolveReport, "", tags...)
 
 		require.Equal(t, "[]", s.Get(admin.Key, "/moderation/reports?status=open").Body)
 		row, action := s.Get(admin.Key, "/moderation/reports?status="+want.status).Get("0"), s.Get(admin.Key, "/moderation/audit").Get("0")
@@ -104,7 +103,7 @@ func TestResolvingAReport(t *testing.T) {
 		require.Equal(t, want.action, action.Get("action").Str)
 		require.Equal(t, accused.Key.Public(), action.Get("target_pubkey").Str)
 		require.Regexp(t, "(?s)"+want.notice+".*Reason: checked$", notices(s, reporter.Key)[0].Content)
-		require.Equal(t, Rejected("invalid: report is not open (already resolved or dismissed)"), admin.Try(moderation.KindResolve, "", tags...))
+		require.Equal(t, Rejected("invalid: report is not open (already resolved or dismissed)"), admin.Try(protocol.KindResolveReport, "", tags...))
 	}
 	require.Equal(t, Accepted, accused.Try(1, "a resolution only records"))
 	require.Empty(t, notices(s, accused.Key))
@@ -120,26 +119,26 @@ func TestResolutionsThatAreRefused(t *testing.T) {
 		"invalid action: warn":               {report, "status|resolved", "action|warn"},
 		"pairs only with status `dismissed`": {report, "status|resolved", "action|dismiss"},
 	} {
-		require.Contains(t, owner.Try(moderation.KindResolve, "", tags...).Text, text)
+		require.Contains(t, owner.Try(protocol.KindResolveReport, "", tags...).Text, text)
 	}
 	require.Equal(t, Rejected("invalid: report not found in this community"),
-		other.Connect(other.Owner).Try(moderation.KindResolve, "", report, "status|resolved", "action|ban"))
+		other.Connect(other.Owner).Try(protocol.KindResolveReport, "", report, "status|resolved", "action|ban"))
 	require.Equal(t, "open", s.Get(s.Owner, "/moderation/reports").Get("0.status").Str)
 }
 
 func TestFeedbackReachesNoOtherMember(t *testing.T) {
 	s := Start(t)
 	sender, owner := s.Connect(s.Member()), s.Connect(s.Owner)
-	filter := F{"kinds": L{moderation.KindFeedback}}
+	filter := F{"kinds": L{protocol.KindFeedback}}
 	owner.Subscribe("feedback", filter)
 
-	sender.Publish(moderation.KindFeedback, "search is quick", "category|praise")
+	sender.Publish(protocol.KindFeedback, "search is quick", "category|praise")
 
 	require.Len(t, sender.Query(filter), 1)
 	require.Empty(t, owner.Live("feedback"))
 	require.Empty(t, owner.Query(filter))
-	require.Equal(t, Rejected("invalid: feedback body must not be empty"), sender.Try(moderation.KindFeedback, " \n"))
-	require.Equal(t, Rejected("invalid: unsupported feedback category"), sender.Try(moderation.KindFeedback, "x", "category|idea"))
+	require.Equal(t, Rejected("invalid: feedback body must not be empty"), sender.Try(protocol.KindFeedback, " \n"))
+	require.Equal(t, Rejected("invalid: unsupported feedback category"), sender.Try(protocol.KindFeedback, "x", "category|idea"))
 	require.Equal(t, Rejected("invalid: feedback body exceeds maximum size of 32768 bytes"),
-		sender.Try(moderation.KindFeedback, strings.Repeat("x", 32769)))
+		sender.Try(protocol.KindFeedback, strings.Repeat("x", 32769)))
 }

@@ -11,7 +11,6 @@ import (
 
 	"github.com/skep-relay/skep/relay/base/auth"
 	"github.com/skep-relay/skep/relay/core/ingest"
-	"github.com/skep-relay/skep/relay/feature/moderation"
 	"github.com/skep-relay/skep/relay/protocol"
 	. "github.com/skep-relay/skep/relay/relaytest"
 )
@@ -42,7 +41,7 @@ func TestBanClosesEveryDoor(t *testing.T) {
 			theirInvite := s.Post(target, "/api/invites", F{}).Get("code").Str
 			require.NotEmpty(t, theirInvite)
 
-			ban := s.Connect(s.Owner).Publish(moderation.KindBan, "", p(target))
+			ban := s.Connect(s.Owner).Publish(protocol.KindBan, "", p(target))
 
 			for _, c := range []*Client{socket, agentSocket} {
 				require.Equal(t, Rejected(banned), c.OK(ban.ID))
@@ -69,7 +68,7 @@ func TestBanOutlastsRestartAndRejoining(t *testing.T) {
 	s := Start(t)
 	target := s.Member()
 	owner := s.Connect(s.Owner)
-	owner.Publish(moderation.KindBan, "", p(target))
+	owner.Publish(protocol.KindBan, "", p(target))
 	owner.Publish(protocol.KindRemoveMember, "", p(target))
 	owner.Publish(protocol.KindAddMember, "", p(target))
 	s.Restart()
@@ -84,10 +83,10 @@ func TestBanOutlastsRestartAndRejoining(t *testing.T) {
 func TestBanEnds(t *testing.T) {
 	s := Start(t)
 	admin, briefly, lifted := s.Connect(s.Admin()), s.Member(), s.Member()
-	admin.Publish(moderation.KindBan, "", p(briefly), expiresIn(s, time.Minute))
-	ban := admin.Publish(moderation.KindBan, "", p(lifted))
+	admin.Publish(protocol.KindBan, "", p(briefly), expiresIn(s, time.Minute))
+	ban := admin.Publish(protocol.KindBan, "", p(lifted))
 
-	admin.Publish(moderation.KindUnban, "", p(lifted))
+	admin.Publish(protocol.KindUnban, "", p(lifted))
 	require.Equal(t, OK{Accepted: true, Text: "duplicate: already processed"}, admin.Submit(ban))
 	require.Equal(t, Accepted, s.Dial().Auth(lifted), "sending the ban again must not renew it")
 
@@ -95,7 +94,7 @@ func TestBanEnds(t *testing.T) {
 	require.Equal(t, Rejected(banned), s.Dial().Auth(briefly))
 	s.Clock.Advance(time.Second)
 	require.Equal(t, Accepted, s.Dial().Auth(briefly))
-	require.Equal(t, Rejected("invalid: member is not banned"), admin.Try(moderation.KindUnban, "", p(briefly)))
+	require.Equal(t, Rejected("invalid: member is not banned"), admin.Try(protocol.KindUnban, "", p(briefly)))
 	require.Equal(t, "[]", s.Get(s.Owner, "/moderation/restricted").Body)
 }
 
@@ -105,12 +104,12 @@ func TestTimeoutStopsWritesButNotReads(t *testing.T) {
 	agent := s.Connect(agentKey, auth.Attest(target.Key, agentKey.Public(), ""))
 	h := "h|" + owner.CreateChannel("open")
 	timedOut := Rejected(fmt.Sprint("restricted: you are timed out until ", s.Clock.Now().Unix()+600))
-	owner.Publish(moderation.KindTimeout, "", p(target.Key), expiresIn(s, 10*time.Minute))
+	owner.Publish(protocol.KindTimeout, "", p(target.Key), expiresIn(s, 10*time.Minute))
 
 	require.Equal(t, timedOut, target.Try(9, "hello", h))
 	require.Equal(t, timedOut, target.Try(protocol.KindTyping, "", h))
 	require.Equal(t, timedOut, target.Try(protocol.KindOpenDM, "", p(s.Owner)))
-	require.Equal(t, timedOut, target.Try(moderation.KindEndTimeout, "", p(target.Key)))
+	require.Equal(t, timedOut, target.Try(protocol.KindEndTimeout, "", p(target.Key)))
 	require.Equal(t, timedOut, agent.Try(9, "on their behalf", h))
 	require.Equal(t, Accepted, target.Try(protocol.KindReport, "", p(s.Owner)+"|other"))
 	owner.Publish(9, "still readable", h)
@@ -119,10 +118,10 @@ func TestTimeoutStopsWritesButNotReads(t *testing.T) {
 	s.Clock.Advance(10 * time.Minute)
 	require.Equal(t, Accepted, target.Try(9, "back", h))
 
-	owner.Publish(moderation.KindTimeout, "", p(target.Key), expiresIn(s, time.Hour))
-	owner.Publish(moderation.KindEndTimeout, "", p(target.Key))
+	owner.Publish(protocol.KindTimeout, "", p(target.Key), expiresIn(s, time.Hour))
+	owner.Publish(protocol.KindEndTimeout, "", p(target.Key))
 	require.Equal(t, Accepted, target.Try(9, "back early", h))
-	require.Equal(t, Rejected("invalid: member is not timed out"), owner.Try(moderation.KindEndTimeout, "", p(target.Key)))
+	require.Equal(t, Rejected("invalid: member is not timed out"), owner.Try(protocol.KindEndTimeout, "", p(target.Key)))
 }
 
 func TestWhoMayRestrictWhom(t *testing.T) {
@@ -134,7 +133,7 @@ func TestWhoMayRestrictWhom(t *testing.T) {
 		return tx.Roster().SetScopes(narrowed.Key.Public(), auth.Scopes{auth.MessagesRead})
 	})
 	const ownKeys = "invalid: the relay's own keys cannot be banned or timed out"
-	for _, kind := range []int{moderation.KindBan, moderation.KindUnban, moderation.KindTimeout, moderation.KindEndTimeout} {
+	for _, kind := range []int{protocol.KindBan, protocol.KindUnban, protocol.KindTimeout, protocol.KindEndTimeout} {
 		try := func(c *Client, key *protocol.Signer) OK { return c.Try(kind, "", p(key), expiresIn(s, time.Hour)) }
 		require.Equal(t, Rejected(notModerator), try(plain, target))
 		require.Equal(t, Rejected(notModerator), try(agent, target))
@@ -161,10 +160,10 @@ func TestMalformedRestrictionsChangeNothing(t *testing.T) {
 		"expiration must be in the future":          {target, expiresIn(s, 0)},
 		"reason exceeds maximum size of 8192 bytes": {target, "reason|" + strings.Repeat("x", 8193)},
 	} {
-		require.Equal(t, Rejected("invalid: "+text), owner.Try(moderation.KindBan, "", tags...))
+		require.Equal(t, Rejected("invalid: "+text), owner.Try(protocol.KindBan, "", tags...))
 	}
-	require.Equal(t, Rejected("invalid: timeout requires an expiration tag"), owner.Try(moderation.KindTimeout, "", target))
-	stale := s.Sign(s.Owner, Draft(moderation.KindBan, "", target))
+	require.Equal(t, Rejected("invalid: timeout requires an expiration tag"), owner.Try(protocol.KindTimeout, "", target))
+	stale := s.Sign(s.Owner, Draft(protocol.KindBan, "", target))
 	s.Clock.Advance(121 * time.Second)
 	require.Contains(t, owner.Submit(stale).Text, "invalid: event timestamp out of range")
 
@@ -175,7 +174,7 @@ func TestMalformedRestrictionsChangeNothing(t *testing.T) {
 func TestNoticeReachesOnlyItsTarget(t *testing.T) {
 	s := Start(t)
 	admin, target := s.Connect(s.Admin()), s.Connect(s.Member())
-	admin.Publish(moderation.KindTimeout, "", p(target.Key), expiresIn(s, time.Minute), "reason|flooding")
+	admin.Publish(protocol.KindTimeout, "", p(target.Key), expiresIn(s, time.Minute), "reason|flooding")
 
 	told := notices(s, target.Key)
 	require.Len(t, told, 1)
@@ -191,7 +190,7 @@ func TestNoticeReachesOnlyItsTarget(t *testing.T) {
 
 	s.Clock.Advance(time.Minute)
 	target.Publish(protocol.KindHideDM, "", "h|"+dm)
-	admin.Publish(moderation.KindTimeout, "", p(target.Key), expiresIn(s, time.Minute))
+	admin.Publish(protocol.KindTimeout, "", p(target.Key), expiresIn(s, time.Minute))
 	require.Equal(t, dm, notices(s, target.Key)[0].Tag("h"))
 	require.Empty(t, target.Query(F{"kinds": L{30622}, "#p": L{target.Key.Public()}})[0].Values("h"), "a new notice brings the DM back")
 }
@@ -199,9 +198,9 @@ func TestNoticeReachesOnlyItsTarget(t *testing.T) {
 func TestRoutesListRestrictionsAndActions(t *testing.T) {
 	s := Start(t)
 	admin, first, second := s.Connect(s.Admin()), s.Member(), s.Member()
-	admin.Publish(moderation.KindBan, "", p(first), "reason|spam")
+	admin.Publish(protocol.KindBan, "", p(first), "reason|spam")
 	s.Clock.Advance(time.Second)
-	admin.Publish(moderation.KindTimeout, "", p(second), expiresIn(s, time.Hour))
+	admin.Publish(protocol.KindTimeout, "", p(second), expiresIn(s, time.Hour))
 	at := func(d time.Duration) string { return s.Clock.Now().Add(d).UTC().Format(time.RFC3339) }
 
 	require.JSONEq(t, protocol.JSON(L{
@@ -215,8 +214,8 @@ func TestRoutesListRestrictionsAndActions(t *testing.T) {
 		},
 	}), s.Get(admin.Key, "/moderation/restricted").Body)
 
-	admin.Publish(moderation.KindEndTimeout, "", p(second))
-	admin.Publish(moderation.KindUnban, "", p(first))
+	admin.Publish(protocol.KindEndTimeout, "", p(second))
+	admin.Publish(protocol.KindUnban, "", p(first))
 	require.Equal(t, `["unban","untimeout","timeout","ban"]`, s.Get(admin.Key, "/moderation/audit").Get("#.action").Raw)
 	require.Equal(t, `["unban"]`, s.Get(admin.Key, "/moderation/audit?limit=1").Get("#.action").Raw)
 

@@ -60,7 +60,7 @@ func response(t testing.TB, ok OK) gjson.Result {
 }
 
 func (f *team) trySave(by *Client, id, yaml string) OK {
-	return by.Try(workflow.KindDefinition, yaml, "d|"+id, "h|"+f.channel)
+	return by.Try(protocol.KindWorkflow, yaml, "d|"+id, "h|"+f.channel)
 }
 
 func (f *team) save(by *Client, trigger string, steps ...string) workflow.Saved {
@@ -71,7 +71,7 @@ func (f *team) save(by *Client, trigger string, steps ...string) workflow.Saved 
 
 func (f *team) trigger(id, inputs string) {
 	f.T.Helper()
-	response(f.T, f.lead.Try(workflow.KindTrigger, inputs, "d|"+id))
+	response(f.T, f.lead.Try(protocol.KindTriggerWorkflow, inputs, "d|"+id))
 }
 
 // call posts to a hook, with further headers as names and values.

@@ -16,7 +16,7 @@ import (
 )
 
 func (f *team) definitions(id string) []*protocol.Event {
-	return f.lead.Query(F{"kinds": L{workflow.KindDefinition}, "#d": L{id}})
+	return f.lead.Query(F{"kinds": L{protocol.KindWorkflow}, "#d": L{id}})
 }
 
 func TestSaveRefusals(t *testing.T) {
@@ -32,7 +32,7 @@ func TestSaveRefusals(t *testing.T) {
 		"forbidden: not a member of this channel": outsider.Try(30620, yaml, d,
 			"h|"+f.lead.CreateChannel("open")),
 		"invalid: a workflow cannot have an expiration tag": f.member.Try(30620, yaml, d, h, "expiration|9999999999"),
-		"restricted: relay-only kind":                       f.member.Try(workflow.KindApprovalRequested, "", h),
+		"restricted: relay-only kind":                       f.member.Try(protocol.KindApprovalRequested, "", h),
 
 		"forbidden: workflow belongs to a different owner or channel": f.member.Try(30620, yaml, taken, h),
 		"invalid: workflow YAML parse error: invalid definition: at least one step is required": f.member.Try(30620,

@@ -19,7 +19,8 @@ func Hash(file []byte) string { return fmt.Sprintf("%x", sha256.Sum256(file)) }
 // Token returns a Blossom token for ten minutes, with further tags as for relaytest.Draft.
 func Token(s *relaytest.Server, verb media.Verb, tags ...string) protocol.Draft {
 	expiration := fmt.Sprint("expiration|", s.Now().Unix()+600)
-	return relaytest.Draft(media.KindToken, "a test", append([]string{expiration, "t|" + string(verb)}, tags...)...)
+	tags = append([]string{expiration, "t|" + string(verb)}, tags...)
+	return relaytest.Draft(protocol.KindBlossomAuth, "a test", tags...)
 }
 
 // Authorize puts a signed token on a request.

@@ -12,7 +12,6 @@ import (
 
 	"github.com/skep-relay/skep/relay/base/auth"
 	"github.com/skep-relay/skep/relay/base/settings"
-	"github.com/skep-relay/skep/relay/feature/git"
 	"github.com/skep-relay/skep/relay/feature/member"
 	"github.com/skep-relay/skep/relay/protocol"
 	. "github.com/skep-relay/skep/relay/relaytest"
@@ -147,7 +146,7 @@ func TestAnAgentsOwnerOwnsItsRepository(t *testing.T) {
 	tag := auth.Attest(m.developer, agent.Public(), "")
 	session := m.Connect(agent, tag)
 	m.Connect(m.developer).Publish(protocol.KindPutUser, "", "h|"+m.channel, "p|"+agent.Public(), "role|bot")
-	session.Publish(git.KindAnnouncement, "", "d|notes", "buzz-channel|"+m.channel,
+	session.Publish(protocol.KindRepository, "", "d|notes", "buzz-channel|"+m.channel,
 		"buzz-protect|refs/heads/main|push:owner")
 	m.path = "/git/" + agent.Public() + "/notes"
 

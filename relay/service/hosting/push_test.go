@@ -19,7 +19,7 @@ import (
 
 const tick = 5 * time.Millisecond
 
-var states = F{"kinds": L{git.KindState}}
+var states = F{"kinds": L{protocol.KindRepositoryState}}
 
 func TestWhoMayPush(t *testing.T) {
 	m := newTeam(t)

@@ -6,14 +6,13 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/skep-relay/skep/relay/feature/git"
 	"github.com/skep-relay/skep/relay/protocol"
 	. "github.com/skep-relay/skep/relay/relaytest"
 )
 
 func TestAPushThatWentUnannouncedIsAnnouncedAtTheNextStart(t *testing.T) {
 	m := newTeam(t)
-	state := func() *protocol.Event { return m.Query(m.author, F{"kinds": L{git.KindState}})[0] }
+	state := func() *protocol.Event { return m.Query(m.author, F{"kinds": L{protocol.KindRepositoryState}})[0] }
 	m.Pipeline.Close() // as if it had died between the refs and the event
 	_, commit := m.seed()
 	require.NotContains(t, string(state().Raw), commit)

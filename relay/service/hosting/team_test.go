@@ -9,7 +9,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/skep-relay/skep/relay/base/auth"
-	"github.com/skep-relay/skep/relay/feature/git"
 	"github.com/skep-relay/skep/relay/protocol"
 	. "github.com/skep-relay/skep/relay/relaytest"
 	"github.com/skep-relay/skep/relay/relaytest/gittest"
@@ -44,7 +43,7 @@ func newTeam(t *testing.T, options ...Option) *team {
 // announce replaces the announcement of "site".
 func (m *team) announce(tags ...string) *protocol.Event {
 	m.Clock.Advance(time.Second)
-	return m.Connect(m.author).Publish(git.KindAnnouncement, "", append(tags, "d|site")...)
+	return m.Connect(m.author).Publish(protocol.KindRepository, "", append(tags, "d|site")...)
 }
 
 // memberAs returns a new member of the relay who has a role in the channel.

@@ -3,7 +3,7 @@ package gate_test
 import (
 	"github.com/google/uuid"
 
-	"github.com/skep-relay/skep/relay/feature/workflow"
+	"github.com/skep-relay/skep/relay/protocol"
 	. "github.com/skep-relay/skep/relay/relaytest"
 )
 
@@ -15,7 +15,7 @@ func hookRoute() route {
 		setUp: func(s *Server) {
 			const yaml = "{name: n, trigger: {on: webhook}, steps: [{id: a, action: send_message, text: hi}]}"
 			owner := s.Connect(s.Owner)
-			owner.Try(workflow.KindDefinition, yaml, "d|"+id, "h|"+owner.CreateChannel("open"))
+			owner.Try(protocol.KindWorkflow, yaml, "d|"+id, "h|"+owner.CreateChannel("open"))
 		},
 	}
 }

@@ -4,7 +4,7 @@ import (
 	"github.com/skep-relay/skep/relay/base/auth"
 	"github.com/skep-relay/skep/relay/core/ingest"
 	"github.com/skep-relay/skep/relay/feature/channel"
-	"github.com/skep-relay/skep/relay/feature/git"
+	"github.com/skep-relay/skep/relay/protocol"
 	. "github.com/skep-relay/skep/relay/relaytest"
 	"github.com/skep-relay/skep/relay/relaytest/gittest"
 )
@@ -19,7 +19,7 @@ func gitRoute(method, path string, body any) route {
 			gittest.Require(s.T)
 			owner := s.Connect(s.Owner)
 			home = owner.CreateChannel("private")
-			owner.Publish(git.KindAnnouncement, "", "d|site", "buzz-channel|"+home)
+			owner.Publish(protocol.KindRepository, "", "d|site", "buzz-channel|"+home)
 		},
 		ask: func(c caller) int {
 			root := "/git/" + c.Owner.Public() + "/site"

@@ -93,7 +93,7 @@ func (c *conn) stay() error {
 	}
 
 	err := c.write(func(tx *ingest.Tx) error {
-		c.location.tell(tx, KindJoined)
+		c.location.tell(tx, protocol.KindHuddleJoined)
 		return c.location.touch(tx)
 	})
 
@@ -116,7 +116,7 @@ func (c *conn) stay() error {
 func (c *conn) depart(p *participant) {
 	ends := c.server.leave(c.id, p) && !c.ws.Restarting()
 	err := c.write(func(tx *ingest.Tx) error {
-		c.location.tell(tx, KindLeft)
+		c.location.tell(tx, protocol.KindHuddleLeft)
 		if ends && !c.server.occupied(c.id) {
 			return c.location.end(tx)
 		}

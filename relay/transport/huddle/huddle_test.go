@@ -36,7 +36,7 @@ func TestThreePeersHearEachOther(t *testing.T) {
 	require.JSONEq(t, protocol.JSON(F{"type": "left", "pubkey": f.second.Public(), "peer_index": 1}), a.control().Raw)
 	a.leave()
 	c.leave()
-	f.story(huddle.KindLeft, huddle.KindLeft, huddle.KindLeft, huddle.KindEnded)
+	f.story(protocol.KindHuddleLeft, protocol.KindHuddleLeft, protocol.KindHuddleLeft, protocol.KindHuddleEnded)
 	require.Equal(t, "room_ended", f.dial(f.second, nil).first.Get("code").Str)
 }
 
@@ -84,7 +84,7 @@ func TestWhoIsRefused(t *testing.T) {
 	f := start(t)
 	outsider, banned, narrowed := f.Connect(f.Member()), f.second, f.third
 	own := outsider.CreateChannel("private")
-	outsider.Publish(huddle.KindStarted, protocol.JSON(F{"ephemeral_channel_id": f.channel}), "h|"+own)
+	outsider.Publish(protocol.KindHuddleStarted, protocol.JSON(F{"ephemeral_channel_id": f.channel}), "h|"+own)
 	f.Amend(banned, func(m *member.Standing) { m.Ban.Until = auth.Forever })
 	f.Amend(narrowed, func(m *member.Standing) { m.Scopes = auth.Scopes{auth.FilesRead} })
 	replayed := f.Sign(f.starter.Key, auth.Answer("another challenge", "ws://"+f.Host))
@@ -202,7 +202,7 @@ func TestALastingChannelOutlivesItsHuddle(t *testing.T) {
 	f := start(t)
 	f.channel = f.parent
 	f.join(f.second).leave()
-	f.story(huddle.KindLeft, huddle.KindEnded)
+	f.story(protocol.KindHuddleLeft, protocol.KindHuddleEnded)
 	f.starter.Publish(9, "still here", "h|"+f.parent)
 	f.join(f.second)
 	require.Equal(t, "not a member", f.dial(f.Member(), nil).refusal())

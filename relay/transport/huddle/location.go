@@ -12,14 +12,6 @@ import (
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
-// The kinds that tell a huddle's story. Its starter signs the first, and the relay the rest.
-const (
-	KindStarted = 48100
-	KindJoined  = 48101
-	KindLeft    = 48102
-	KindEnded   = 48103
-)
-
 // link is the content of those kinds.
 type link struct {
 	Channel string `json:"ephemeral_channel_id"`
@@ -78,7 +70,9 @@ func orNotMember(err error) error {
 func startedFrom(events history.Store, c *channel.Channel, parent string) (bool, error) {
 	const recent = 100
 	starts, err := history.Entries(events, protocol.Filter{
-		Kinds: []int{KindStarted}, Authors: []string{c.CreatedBy}, Tags: map[string][]string{"h": {parent}},
+		Kinds: []int{
+			protocol.KindHuddleStarted,
+		}, Authors: []string{c.CreatedBy}, Tags: map[string][]string{"h": {parent}},
 	}, recent)
 	for _, start := range starts {
 		var named link
@@ -127,7 +121,7 @@ func (l location) end(tx *ingest.Tx) error {
 		return err
 	}
 
-	l.tell(tx, KindEnded)
+	l.tell(tx, protocol.KindHuddleEnded)
 	if l.channel == l.parent || c.TTL == 0 {
 		return nil
 	}

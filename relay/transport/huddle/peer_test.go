@@ -14,7 +14,6 @@ import (
 	"github.com/skep-relay/skep/relay/base/auth"
 	"github.com/skep-relay/skep/relay/protocol"
 	. "github.com/skep-relay/skep/relay/relaytest"
-	"github.com/skep-relay/skep/relay/transport/huddle"
 )
 
 // fixture is a huddle that was started from a private channel of its starter and two others.
@@ -30,8 +29,8 @@ func start(t *testing.T, options ...Option) *fixture {
 	f.starter, f.second, f.third = f.Connect(f.Member()), f.Member(), f.Member()
 	f.parent = f.starter.CreateChannel("private", f.second, f.third)
 	f.starter.Publish(protocol.KindCreateChannel, "", "h|"+f.channel, "name|huddle", "visibility|private", "ttl|3600")
-	f.starter.Publish(huddle.KindStarted, protocol.JSON(F{"ephemeral_channel_id": f.channel}), "h|"+f.parent)
-	f.starter.Subscribe("story", F{"#h": L{f.parent}, "kinds": L{huddle.KindJoined, huddle.KindLeft, huddle.KindEnded}})
+	f.starter.Publish(protocol.KindHuddleStarted, protocol.JSON(F{"ephemeral_channel_id": f.channel}), "h|"+f.parent)
+	f.starter.Subscribe("story", F{"#h": L{f.parent}, "kinds": L{protocol.KindHuddleJoined, protocol.KindHuddleLeft, protocol.KindHuddleEnded}})
 	return f
 }
 
@@ -66,7 +65,7 @@ func (f *fixture) dial(key *protocol.Signer, overrides F) *peer {
 func (f *fixture) join(key *protocol.Signer) *peer {
 	p := f.dial(key, nil)
 	require.Equal(f.T, "joined", p.first.Get("type").Str, p.first.Raw)
-	f.story(huddle.KindJoined)
+	f.story(protocol.KindHuddleJoined)
 	return p
 }
 

@@ -8,14 +8,12 @@ package pair
 import (
 	"encoding/base64"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
 	"github.com/skep-relay/skep/relay/protocol"
 )
-
-// Kind is the only kind of event that passes.
-const Kind = 24134
 
 // A pairing takes three events each way, so these leave no room to use it as a relay.
 const (
@@ -35,8 +33,8 @@ func awaited(filters []protocol.Filter) (string, error) {
 	}
 
 	filter := filters[0]
-	if filter.Kinds != nil && !slices.Equal(filter.Kinds, []int{Kind}) {
-		return "", errors.New("kinds must be [24134]")
+	if filter.Kinds != nil && !slices.Equal(filter.Kinds, []int{protocol.KindPairing}) {
+		return "", fmt.Errorf("kinds must be [%d]", protocol.KindPairing)
 	}
 
 	keys := filter.Tags["p"]
@@ -53,8 +51,8 @@ func awaited(filters []protocol.Filter) (string, error) {
 func addressee(event *protocol.Event, now time.Time) (string, error) {
 	key := event.Tag("p")
 	switch {
-	case event.Kind != Kind:
-		return "", errors.New("kind must be 24134")
+	case event.Kind != protocol.KindPairing:
+		return "", fmt.Errorf("kind must be %d", protocol.KindPairing)
 	case now.Sub(event.CreatedAt.Time()).Abs() > freshness:
 		return "", errors.New("created_at outside freshness window")
 	case len(event.Tags) != 1 || len(event.Tags[0]) != 2 || !protocol.IsID(key):

@@ -14,7 +14,6 @@ import (
 
 	"github.com/skep-relay/skep/relay/protocol"
 	"github.com/skep-relay/skep/relay/relaytest"
-	"github.com/skep-relay/skep/relay/transport/pair"
 )
 
 type fixture struct {
@@ -60,13 +59,13 @@ func (d device) ask(frame ...any) string {
 }
 
 func (d device) subscribe(key string) string {
-	return d.ask("REQ", "s", map[string]any{"kinds": []int{pair.Kind}, "#p": []string{key}})
+	return d.ask("REQ", "s", map[string]any{"kinds": []int{protocol.KindPairing}, "#p": []string{key}})
 }
 
 func draft(to device, n int) protocol.Draft {
 	payload := fmt.Appendf(nil, "\x02%98d", n)
 	return protocol.Draft{
-		Kind: pair.Kind, Tags: protocol.Tags{{"p", to.Public()}}, Content: base64.StdEncoding.EncodeToString(payload),
+		Kind: protocol.KindPairing, Tags: protocol.Tags{{"p", to.Public()}}, Content: base64.StdEncoding.EncodeToString(payload),
 	}
 }
 
