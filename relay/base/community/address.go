@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/net/idna"
 )
@@ -83,6 +84,10 @@ var hostNames = idna.New(idna.MapForLookup(), idna.BidiRule(), idna.VerifyDNSLen
 // wireHost returns what a client would send as Host for the URL.
 func wireHost(u *url.URL) (string, error) {
 	host := strings.TrimSuffix(u.Hostname(), ".")
+	if !utf8.ValidString(host) { // idna would encode it, to a name that it then refuses
+		return "", fmt.Errorf("%q is not a host name", u.Hostname())
+	}
+
 	if ip, _ := netip.ParseAddr(host); ip.Is6() {
 		host = "[" + ip.String() + "]"
 	} else {
@@ -90,7 +95,7 @@ func wireHost(u *url.URL) (string, error) {
 		if err != nil {
 			return "", fmt.Errorf("%q is not a host name", u.Hostname())
 		}
-		host = ascii
+		host = strings.TrimRight(ascii, ".") // idna lets final dots through in a name that is not ASCII
 	}
 	if u.Port() == "" {
 		return host, nil

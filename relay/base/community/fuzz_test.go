@@ -14,6 +14,10 @@ func FuzzParseAddress(f *testing.F) {
 	f.Add(" bücher.example.:3000\r\n")
 	f.Add("http://[::1]:80")
 	f.Add("https://user@example.org/path")
+	f.Add("b\xfccher.example")
+	f.Add("%8a")
+	f.Add("ü..:1")
+	f.Add("bücher。:3000")
 
 	f.Fuzz(func(t *testing.T, text string) {
 		address, err := community.ParseAddress(text)

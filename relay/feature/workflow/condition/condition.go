@@ -10,6 +10,7 @@ package condition
 import (
 	"errors"
 	"fmt"
+	"unicode/utf8"
 
 	"github.com/expr-lang/expr"
 	"github.com/expr-lang/expr/ast"
@@ -37,6 +38,10 @@ type Condition struct {
 func Compile(source string) (*Condition, error) {
 	if len(source) > MaxSize {
 		return nil, fmt.Errorf("condition expression exceeds %d byte limit", MaxSize)
+	}
+
+	if !utf8.ValidString(source) {
+		return nil, errors.New("the expression is not UTF-8")
 	}
 
 	respelled, variables, err := respell(source)

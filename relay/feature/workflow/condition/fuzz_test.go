@@ -15,6 +15,7 @@ func FuzzCompile(f *testing.F) {
 	f.Add(`text + "x" == "honeyx"`)
 	f.Add(`(1, 2) == (1, 2)`)
 	f.Add(`call("+", 1`)
+	f.Add("\x9d == 1")
 
 	f.Fuzz(func(t *testing.T, source string) {
 		c, err := condition.Compile(source)
