@@ -8,6 +8,9 @@ import (
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
+// ErrReactionExists refuses a reaction that its author has made already.
+var ErrReactionExists = protocol.Duplicate("reaction already exists")
+
 const maxEmoji = 64
 
 // ReactionTarget returns the id in a reaction's last e tag, or "".
@@ -51,7 +54,7 @@ func (r Rules) CheckReaction() error {
 	}, protocol.MaxLimit)
 	for _, other := range earlier {
 		if ReactionTarget(other.Event) == target && emoji(other.Event) == emoji(e) && !other.Expired(r.Now.Unix()) {
-			return protocol.Duplicate("reaction already exists")
+			return ErrReactionExists
 		}
 	}
 	return err

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/skep-relay/skep/relay/feature/channel"
+	"github.com/skep-relay/skep/relay/feature/message"
 	"github.com/skep-relay/skep/relay/feature/profile"
 	"github.com/skep-relay/skep/relay/feature/workflow/definition"
 	"github.com/skep-relay/skep/relay/protocol"
@@ -117,13 +118,12 @@ func (j job) addReaction(step filled) error {
 		return errNoMessage
 	}
 
-	_, _, err := j.Publisher.AsRelay(protocol.Draft{Kind: protocol.KindReaction, Content: step.text,
-		Tags: protocol.Tags{
-			{"e", target}, {"h", j.w.Channel}, {"actor", j.w.Owner}, {marker, "true"},
-		}})
-	if errors.Is(err, protocol.Duplicate("reaction already exists")) {
+	tags := protocol.Tags{{"e", target}, {"h", j.w.Channel}, {"actor", j.w.Owner}, {marker, "true"}}
+	_, _, err := j.Publisher.AsRelay(protocol.Draft{Kind: protocol.KindReaction, Content: step.text, Tags: tags})
+	if errors.Is(err, message.ErrReactionExists) {
 		return j.complete(Output{"added": false}, "it was there already")
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
 
