@@ -120,7 +120,8 @@ func TestAHookInAnArchivedChannelSaysSo(t *testing.T) {
 	require.Equal(t, Refused{Status: 409, Text: "channel is archived"}, f.call(hook, "").Refusal())
 	require.Contains(t, f.Causes(), workflow.CauseHookArchived)
 	require.Equal(t, wrongSecret, f.call(workflow.Saved{ID: hook.ID}, "").Refusal())
-	require.Equal(t, Rejected("invalid: channel is archived"), f.member.Try(protocol.KindTriggerWorkflow, "", "d|"+hook.ID))
+	require.Equal(t, Rejected("invalid: channel is archived"),
+		f.member.Try(protocol.KindTriggerWorkflow, "", "d|"+hook.ID))
 	require.Empty(t, f.runs(hook.ID))
 
 	require.Equal(t, http.StatusAccepted, f.call(dm, "").Status, "it does not need the channel")

@@ -30,7 +30,9 @@ func start(t *testing.T, options ...Option) *fixture {
 	f.parent = f.starter.CreateChannel("private", f.second, f.third)
 	f.starter.Publish(protocol.KindCreateChannel, "", "h|"+f.channel, "name|huddle", "visibility|private", "ttl|3600")
 	f.starter.Publish(protocol.KindHuddleStarted, protocol.JSON(F{"ephemeral_channel_id": f.channel}), "h|"+f.parent)
-	f.starter.Subscribe("story", F{"#h": L{f.parent}, "kinds": L{protocol.KindHuddleJoined, protocol.KindHuddleLeft, protocol.KindHuddleEnded}})
+	f.starter.Subscribe("story", F{
+		"#h": L{f.parent}, "kinds": L{protocol.KindHuddleJoined, protocol.KindHuddleLeft, protocol.KindHuddleEnded},
+	})
 	return f
 }
 

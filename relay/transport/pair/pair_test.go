@@ -65,7 +65,8 @@ func (d device) subscribe(key string) string {
 func draft(to device, n int) protocol.Draft {
 	payload := fmt.Appendf(nil, "\x02%98d", n)
 	return protocol.Draft{
-		Kind: protocol.KindPairing, Tags: protocol.Tags{{"p", to.Public()}}, Content: base64.StdEncoding.EncodeToString(payload),
+		Kind: protocol.KindPairing, Tags: protocol.Tags{{"p", to.Public()}},
+		Content: base64.StdEncoding.EncodeToString(payload),
 	}
 }
 
