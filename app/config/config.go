@@ -49,18 +49,21 @@ func Load(src Sources) (*Config, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	pinned := map[string]resolved{}
 	for _, row := range table {
 		origin, text, parse := src.lookup(row, envFile)
 		if origin == "" {
 			continue
 		}
+
 		value, err := row.read(origin, text, parse)
 		if err != nil {
 			return nil, err
 		}
 		pinned[row.Name] = resolved{value, origin}
 	}
+
 	c := &Config{pinned: pinned}
 	c.notices = buzzNotices(src.EnvFile, envFile, pinned)
 	return c.withSaved(nil), nil
@@ -71,10 +74,12 @@ func (src Sources) lookup(row Row, envFile map[string]string) (origin, text stri
 	if text, ok := src.Flags[row.Name]; ok {
 		return "--" + row.Name, text, row.parse
 	}
+
 	for _, getenv := range []func(string) string{src.Getenv, func(name string) string { return envFile[name] }} {
 		if getenv == nil {
 			continue
 		}
+
 		if text := getenv(row.Variable()); strings.TrimSpace(text) != "" {
 			return row.Variable(), text, row.parse
 		}
@@ -91,6 +96,7 @@ func (r Row) read(origin, text string, parse func(string) (any, error)) (any, er
 	if text == "" {
 		return r.Default, nil
 	}
+
 	value, err := parse(text)
 	if err != nil {
 		return nil, fmt.Errorf("%s %w", origin, err)
@@ -105,6 +111,7 @@ func (c *Config) withSaved(saved map[string]any) *Config {
 			next.values[name] = resolved{value: value}
 		}
 	}
+
 	for name, value := range c.shared {
 		next.values[name] = resolved{value: value}
 	}
@@ -122,10 +129,12 @@ func (c *Config) With(changes map[string]string) (*Config, error) {
 		if err != nil {
 			return nil, err
 		}
+
 		value, err := row.read(name, changes[name], row.parse)
 		if err != nil {
 			return nil, err
 		}
+
 		if pin, ok := c.pinned[name]; ok {
 			if reflect.DeepEqual(pin.value, value) {
 				continue
@@ -158,6 +167,7 @@ func (c *Config) Show(row Row) (value any, pinnedBy string) {
 	if !ok {
 		return row.Default, ""
 	}
+
 	if text, _ := v.value.(string); row.Secret && text != "" {
 		return mask(text), v.pinnedBy
 	}
@@ -209,6 +219,7 @@ func Bucket(c *Config) (*blob.Bucket, error) {
 		URL: S3.Get(c), AccessKey: S3AccessKey.Get(c), SecretKey: S3SecretKey.Get(c),
 		Region: S3Region.Get(c), VirtualHost: S3VirtualHost.Get(c),
 	}
+
 	switch {
 	case b.URL == "":
 		return nil, nil

@@ -39,7 +39,9 @@ func load(t *testing.T, src config.Sources, settings string) *config.Config {
 func asSaved(text string) []string {
 	crlf := strings.ReplaceAll(text, "\n", "\r\n")
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(crlf)
-	return []string{text, crlf, "\ufeff" + crlf, utf16, strings.TrimSpace(text), "\n" + strings.ReplaceAll(text, "\n", "  \n\n")}
+	return []string{
+		text, crlf, "\ufeff" + crlf, utf16, strings.TrimSpace(text), "\n" + strings.ReplaceAll(text, "\n", "  \n\n"),
+	}
 }
 
 func TestPrecedence(t *testing.T) {
@@ -109,7 +111,9 @@ BUZZ_RATE_LIMIT_HUMAN_API_CALLS_PER_MIN=18446744073709551615
 		require.Contains(t, c.Notices()[1], "stays private")
 	}
 
-	c := load(t, config.Sources{EnvFile: write(t, "RELAY_URL=ws://localhost:3000\nBUZZ_REQUIRE_RELAY_MEMBERSHIP=false")}, "")
+	c := load(t, config.Sources{
+		EnvFile: write(t, "RELAY_URL=ws://localhost:3000\nBUZZ_REQUIRE_RELAY_MEMBERSHIP=false"),
+	}, "")
 	require.Empty(t, config.PublicURL.Get(c))
 	require.True(t, config.Open.Get(c))
 	require.Empty(t, c.Notices())

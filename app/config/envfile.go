@@ -20,10 +20,12 @@ func ReadEnvFile(path string) (map[string]string, error) {
 	if path == "" {
 		return nil, nil
 	}
+
 	text, err := ReadText(path)
 	if err != nil {
 		return nil, fmt.Errorf("--env-file: %w", err)
 	}
+
 	vars, err := godotenv.Unmarshal(text + "\n")
 	if err != nil {
 		// The library's error quotes the rest of the file, secrets and all.
@@ -39,6 +41,7 @@ func ReadText(path string) (string, error) {
 	if err != nil {
 		return "", err
 	}
+
 	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), string(data))
 	if err != nil {
 		return "", err
@@ -60,6 +63,7 @@ func buzzNotices(path string, vars map[string]string, pinned map[string]resolved
 	if vars["REDIS_URL"] != "" {
 		notices = append(notices, "REDIS_URL in "+path+" is ignored: Skep needs no Redis. To use one, set SKEP_REDIS.")
 	}
+
 	if _, ok := pinned[Open.Name]; path != "" && !ok {
 		notices = append(notices, path+" does not set "+buzzMembership+". Buzz would let anyone in; "+
 			"Skep stays private unless the setting \"open\" is on.")

@@ -28,17 +28,20 @@ func (c *Config) WithFile(path string) (*Config, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	// Nodes keep scalars as typed, so that a hex key is never read as a number.
 	var nodes map[string]yaml.Node
 	if err := yaml.Unmarshal([]byte(text), &nodes); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
+
 	saved := map[string]any{}
 	for name, node := range nodes {
 		row, value, err := readNode(name, &node)
 		if err != nil {
 			return nil, fmt.Errorf("%s, line %d: %w", path, node.Line, err)
 		}
+
 		if _, twice := saved[row.Name]; twice {
 			return nil, fmt.Errorf("%s: %s is set twice", path, row.Name)
 		}
@@ -52,6 +55,7 @@ func readNode(name string, node *yaml.Node) (Row, any, error) {
 	if err != nil {
 		return row, nil, err
 	}
+
 	var text string
 	if node.Kind == yaml.SequenceNode && row.Type == "list" {
 		var items []string

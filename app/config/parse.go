@@ -86,6 +86,7 @@ func Address(text string) (string, error) {
 	if !strings.Contains(address, ":") {
 		address = "localhost:" + address
 	}
+
 	_, port, _ := net.SplitHostPort(address) // "" if it is no address
 	if _, err := strconv.ParseUint(port, 10, 16); err != nil {
 		return "", fmt.Errorf("must be a port, or an address like 127.0.0.1:3000, not %q", text)
@@ -173,6 +174,7 @@ func parseNetwork(text string) (string, error) {
 		addr = addr.Unmap()
 		return netip.PrefixFrom(addr, addr.BitLen()).String(), nil
 	}
+
 	prefix, err := netip.ParsePrefix(text)
 	if err != nil {
 		return "", fmt.Errorf("must hold addresses or networks like 127.0.0.1 or 10.0.0.0/8, not %q", text)
@@ -214,10 +216,12 @@ func parseCallableHost(text string) (string, error) {
 	if !strings.Contains(address, "://") {
 		address = "//" + address
 	}
+
 	u := urlOrEmpty(address)
 	if u.Hostname() == "" || strings.Contains(u.Host, "*") || u.Scheme == "" && u.Path != "" {
 		return "", fmt.Errorf("must name single hosts, like nas.local or 192.168.1.20:8123, not %q", text)
 	}
+
 	if port := cmp.Or(u.Port(), map[string]string{"http": "80", "https": "443"}[u.Scheme]); port != "" {
 		return net.JoinHostPort(u.Hostname(), port), nil
 	}

@@ -123,7 +123,8 @@ func Define[T Value](s Setting[T]) *Setting[T] {
 
 	row := Row{
 		Name: s.Name, Help: s.Help, Buzz: s.Buzz, Default: s.Default,
-		Label: s.Label, Warning: s.Warning, Group: cmp.Or(s.Group, GroupAdvanced), Choices: s.Choices, Position: len(table),
+		Label: s.Label, Warning: s.Warning, Group: cmp.Or(s.Group, GroupAdvanced),
+		Choices: s.Choices, Position: len(table),
 		Live: s.Live, Local: s.Local, AtLaunch: s.AtLaunch, EnvOnly: s.EnvOnly, Secret: s.Secret,
 		parse:    func(text string) (any, error) { return s.Parse(text) },
 		fromBuzz: func(text string) (any, error) { return s.FromBuzz(text) },

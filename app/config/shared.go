@@ -49,6 +49,7 @@ func (c *Config) Shareable() map[string]string {
 		if !IsShared(name) {
 			continue
 		}
+
 		if list, ok := value.([]string); ok {
 			value = strings.Join(list, ",")
 		}

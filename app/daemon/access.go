@@ -53,6 +53,7 @@ func saveAccess(dir, name string, a access) error {
 	if saved, _ := os.ReadFile(path); bytes.Equal(saved, data) {
 		return nil
 	}
+
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
@@ -141,6 +142,7 @@ func (d *Daemon) presentAccess(ctx context.Context, scratch string) access {
 	if err != nil {
 		d.Logger().Warn("the present database does not say who may enter", "error", err)
 	}
+
 	for uuid, a := range stored {
 		if a.Last.Seq >= present[uuid].Last.Seq {
 			present[uuid] = a

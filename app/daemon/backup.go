@@ -78,6 +78,7 @@ func (in *Instance) backUp(ctx context.Context, dst io.Writer, passphrase backup
 		return err
 	}
 	defer os.RemoveAll(scratch)
+
 	// Both secret keys leave with an archive, however it ends.
 	if err := in.Pipeline.Operate(ctx, community.First, func(tx *ingest.Tx) error {
 		tx.Audit("backup_started", "", audit.Fields{})
@@ -85,11 +86,13 @@ func (in *Instance) backUp(ctx context.Context, dst io.Writer, passphrase backup
 	}); err != nil {
 		return err
 	}
+
 	manifest := backup.Manifest{
 		Version: version.String(), MadeAt: in.Clock.Now().Unix(),
 		RelaySecret: in.Keys.Relay.Secret(), HostSecret: in.Keys.Host.Secret(),
 		FormerRelayPubkeys: in.Keys.Record.Former, FormerHostPubkeys: in.Keys.Record.FormerHosts,
 	}
+
 	job, database := &in.daemon.job, filepath.Join(scratch, datadir.DatabaseFile)
 	job.step("Copying the database", 0)
 	damage, err := in.copyDatabase(ctx, database)
@@ -114,11 +117,13 @@ func (in *Instance) backUp(ctx context.Context, dst io.Writer, passphrase backup
 	if err != nil {
 		return err
 	}
+
 	for _, from := range plain {
 		if err := archive.Add(filepath.Base(from), from); err != nil {
 			return err
 		}
 	}
+
 	if err := in.API.Git.Folder.Each(ctx, func(dir string) error {
 		return archive.Add(path.Join(datadir.GitFolder, filepath.Base(dir)), dir)
 	}); err != nil {

@@ -27,7 +27,8 @@ func selfSigned(t *testing.T) (cert, key []byte) {
 	require.NoError(t, err)
 	key, err = x509.MarshalPKCS8PrivateKey(secret)
 	require.NoError(t, err)
-	return pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: cert}), pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key})
+	return pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE",
+		Bytes: cert}), pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key})
 }
 
 func TestRenewedCertificateIsPickedUp(t *testing.T) {
@@ -43,7 +44,10 @@ func TestRenewedCertificateIsPickedUp(t *testing.T) {
 		roots := x509.NewCertPool()
 		roots.AppendCertsFromPEM(cert)
 		conn, err := tls.Dial("tcp", skep.Addr, &tls.Config{RootCAs: roots, ServerName: "localhost"})
-		return err == nil && conn.Close() == nil
+		if err != nil {
+			return false
+		}
+		return conn.Close() == nil
 	}
 	newCert, newKey := selfSigned(t)
 	require.NoError(t, os.WriteFile(certFile, newCert, 0o600))

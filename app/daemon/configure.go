@@ -24,18 +24,21 @@ func (d *Daemon) Configure(ctx context.Context, changes map[string]string) error
 	if d.folder == nil {
 		return ErrNotRunning
 	}
+
 	// Reading the file again keeps what was edited by hand since the start.
 	path := d.folder.Path(config.FileName)
 	file, err := d.Config.WithFile(path)
 	if err != nil {
 		return &SettingsError{err}
 	}
+
 	own, shared := d.split(changes)
 	next, errOwn := file.With(own)
 	wanted, errShared := file.With(shared)
 	if err := cmp.Or(errOwn, errShared); err != nil {
 		return &SettingsError{err}
 	}
+
 	// A caller that hangs up must not leave the relay half changed.
 	ctx = context.WithoutCancel(ctx)
 	old := d.Settings()
@@ -43,12 +46,14 @@ func (d *Daemon) Configure(ctx context.Context, changes map[string]string) error
 		if err := d.apply(ctx, next); err != nil {
 			return err
 		}
+
 		if err := next.Save(path); err != nil {
 			return err
 		}
 		if len(shared) == 0 {
 			return nil
 		}
+
 		if err := d.saveShared(ctx, wanted, shared); err != nil {
 			return errors.Join(err, file.Save(path))
 		}
@@ -76,6 +81,7 @@ func (d *Daemon) apply(ctx context.Context, next *config.Config) error {
 		}
 		return d.open(ctx)
 	}
+
 	err := d.instance.configureRelay(ctx)
 	d.instance.LAN.Refresh()
 	return err
@@ -100,10 +106,12 @@ func (in *Instance) publicAddress(cfg *config.Config) (community.Address, error)
 	if url == "" {
 		return community.Address{}, nil
 	}
+
 	address, err := community.ParseAddress(url)
 	if err != nil {
 		return address, err
 	}
+
 	if site, known := in.Directory.Lookup(address.Host); known && site.ID != community.First {
 		return address, &SettingsError{fmt.Errorf("public-url %s is the address of another community", url)}
 	}
@@ -130,6 +138,7 @@ func (in *Instance) applyStartSettings(ctx context.Context, cfg *config.Config) 
 		if err := tx.General().Create(); err != nil {
 			return err
 		}
+
 		if owner := config.Owner.Get(cfg); owner != "" {
 			if err := tx.SetOwner(owner); err != nil {
 				return err

@@ -116,14 +116,17 @@ func (d *Daemon) start(ctx context.Context, taken func(*datadir.Dir) error) erro
 		if err != nil {
 			return err
 		}
+
 		if err := taken(folder); err != nil {
 			return errors.Join(err, folder.Close())
 		}
 		d.folder = folder
 	}
+
 	if err := d.folder.FinishSwap(); err != nil {
 		return err
 	}
+
 	cfg, err := d.Config.WithFile(d.folder.Path(config.FileName))
 	if err != nil {
 		return err
@@ -132,6 +135,7 @@ func (d *Daemon) start(ctx context.Context, taken func(*datadir.Dir) error) erro
 	if err := d.matchDatabase(ctx, cfg); err != nil {
 		return err
 	}
+
 	d.database = config.Database.Get(cfg)
 	if d.keys == nil {
 		keys, err := d.openKeys(ctx, cfg)
@@ -170,6 +174,7 @@ func (d *Daemon) setConfig(cfg *config.Config) {
 	if d.Offline {
 		opts.Level = slog.LevelError
 	}
+
 	var handler slog.Handler = slog.NewTextHandler(d.Log, opts)
 	if config.LogFormat.Get(cfg) == "json" {
 		handler = slog.NewJSONHandler(d.Log, opts)

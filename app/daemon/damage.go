@@ -70,6 +70,7 @@ func (in *Instance) ExplainDamage(err error) error {
 			Fix:     "Check PostgreSQL's disk, and restore the database from its own backups.",
 		}
 	}
+
 	return &problem.Error{
 		Kind: problem.DatabaseDamaged,
 		Message: fmt.Sprintf("The database %s is damaged: %s. Skep has not replaced it.",
@@ -131,6 +132,7 @@ func (d *Daemon) repair(ctx context.Context, r *Repaired) error {
 	if err == nil {
 		r.Salvaged, err = backup.Salvage(ctx, d.folder, filepath.Join(scratch, datadir.DatabaseFile))
 	}
+
 	if damage := sqlite.Damage(err); damage != nil {
 		return &problem.Error{
 			Kind:    problem.DatabaseDamaged,
@@ -186,6 +188,7 @@ func (in *Instance) damageBesideDatabase(ctx context.Context) (damage []string, 
 		if err != nil {
 			return nil, err
 		}
+
 		for _, file := range files {
 			damage = append(damage, fmt.Sprintf("The uploaded file %s is missing, or not whole.", file.SHA256))
 		}
@@ -196,6 +199,7 @@ func (in *Instance) damageBesideDatabase(ctx context.Context) (damage []string, 
 		if err != nil {
 			return nil, err
 		}
+
 		for _, repo := range repos {
 			text, err := in.RepositoryDamage(ctx, repo)
 			if err != nil {

@@ -115,11 +115,13 @@ func (in *Instance) open(ctx context.Context) (err error) {
 		Clock: in.daemon.Clock, Log: in.daemon.Logger(), Version: version.String(),
 		Probes: map[string]func(context.Context) error{}, GitDir: in.Folder.Path(datadir.GitFolder),
 	}
+
 	for _, part := range parts() {
 		if err := part(ctx, in, &made); err != nil {
 			return err
 		}
 	}
+
 	if in.Relay, err = relay.Open(ctx, made); err != nil {
 		return err
 	}
@@ -127,6 +129,7 @@ func (in *Instance) open(ctx context.Context) (err error) {
 		in.Close()
 		return nil
 	})
+
 	in.setOwnAddress(config.Listen.Get(cfg))
 	for _, step := range []func(context.Context) error{
 		in.configureRelay, in.replaceFormerKeys, in.addHostAsAdmin, in.keepClosed,
@@ -135,6 +138,7 @@ func (in *Instance) open(ctx context.Context) (err error) {
 			return err
 		}
 	}
+
 	if err := in.applyStartSettings(ctx, cfg); err != nil {
 		return err
 	}
@@ -151,6 +155,7 @@ func (in *Instance) open(ctx context.Context) (err error) {
 			return err
 		}
 	}
+
 	in.Log.Info("relay started", "version", made.Version, "listen", in.Listening, "open", in.Settings.Load().Open,
 		"relay_key", in.Keys.Record.RelayPubkey, "key_store", in.Keys.Record.Store)
 	return nil

@@ -50,6 +50,7 @@ func (j *job) do(ctx context.Context, name string, work func(context.Context) er
 	if other == "" {
 		j.name, j.cancel = name, cancel
 	}
+
 	j.mu.Unlock()
 	if other != "" {
 		return errBusy(other)
@@ -59,6 +60,7 @@ func (j *job) do(ctx context.Context, name string, work func(context.Context) er
 		defer j.mu.Unlock()
 		j.name, j.progress = "", Progress{}
 	}()
+
 	err := work(ctx)
 	if err == nil {
 		return nil

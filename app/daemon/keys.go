@@ -92,6 +92,7 @@ func (in *Instance) replaceFormerKeys(ctx context.Context) error {
 				return fmt.Errorf("signing the relay's lists with its new key: %w", err)
 			}
 		}
+
 		for _, former := range in.Keys.Record.FormerHosts {
 			if err := in.Pipeline.SucceedHost(ctx, c.ID, former); err != nil {
 				return fmt.Errorf("putting the new host key in the place of the old: %w", err)
@@ -127,10 +128,12 @@ func (d *Daemon) MoveToKeychain(ctx context.Context) error {
 	if d.instance == nil {
 		return ErrNotRunning
 	}
+
 	opts := keychain.Options{Keychain: d.Keychain, Store: keychain.InKeychain, HasData: true}
 	if d.keys.Record.Supplied {
 		opts.RelayKey = d.keys.Relay
 	}
+
 	moved, err := keychain.Open(ctx, d.folder, opts)
 	if err == nil {
 		d.keys.Record = moved.Record

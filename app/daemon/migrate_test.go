@@ -46,8 +46,9 @@ func migration(t *testing.T, skep *apptest.Skep, url string, flags ...string) mi
 func hashes(t *testing.T, dir string) map[string][32]byte {
 	all := map[string][32]byte{}
 	require.NoError(t, fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() || name == "skep.reserve" {
-			return err
+		require.NoError(t, err)
+		if entry.IsDir() || name == "skep.reserve" {
+			return nil
 		}
 		data, err := os.ReadFile(filepath.Join(dir, name))
 		all[name] = sha256.Sum256(data)
@@ -76,7 +77,8 @@ func populate(t *testing.T) *team {
 	var said []*protocol.Event
 	for i := range 12 {
 		k.Clock.Advance(time.Duration(i%2) * time.Second)
-		said = append(said, ada.Publish(protocol.KindMessage, fmt.Sprintf("deploy %d of the café 東京 🐝 \x00", i), "h|"+[]string{k.open, k.private}[i%2]))
+		said = append(said, ada.Publish(protocol.KindMessage, fmt.Sprintf("deploy %d of the café 東京 🐝 \x00", i),
+			"h|"+[]string{k.open, k.private}[i%2]))
 	}
 	k.root = said[0].ID
 	bob.Publish(protocol.KindMessage, "the deploy failed", "h|"+k.open, "e|"+k.root+"||reply", "p|"+k.ada.Public())
@@ -99,7 +101,8 @@ func populate(t *testing.T) *team {
 
 // callHook calls the webhook, and waits until that is the nth of its runs to complete.
 func (k *team) callHook(t *testing.T, n int) {
-	require.Equal(t, http.StatusAccepted, k.Wire().Post(nil, "/hooks/"+k.hook.ID+"?secret="+k.hook.Secret, `{"text":"hi"}`).Status)
+	require.Equal(t, http.StatusAccepted,
+		k.Wire().Post(nil, "/hooks/"+k.hook.ID+"?secret="+k.hook.Secret, `{"text":"hi"}`).Status)
 	require.Eventually(t, func() bool {
 		runs, _ := k.Runs(t.Context(), k.hook.ID)
 		return len(runs) == n && runs[0].Status == workflow.Completed
@@ -130,7 +133,8 @@ func (k *team) sample(t *testing.T) map[string]string {
 		}
 	}
 	answers["count"] = wire.Post(k.bob, "/count", L{F{"kinds": L{9}}}).Body
-	answers["file"], answers["thumbnail"] = mediatest.Read(wire, k.ada, k.file).Body, mediatest.Read(wire, k.ada, k.file+".thumb.jpg").Body
+	answers["file"], answers["thumbnail"] = mediatest.Read(wire, k.ada, k.file).Body, mediatest.Read(wire, k.ada,
+		k.file+".thumb.jpg").Body
 	require.Equal(t, string(mediatest.PNG(8, 8)), answers["file"])
 	for _, path := range []string{
 		"/audit?limit=100", "/audit/verification", "/bans", "/channels", "/communities", "/files?sort=newest&limit=10",
@@ -159,7 +163,8 @@ func TestMigratedDataAnswersAsBefore(t *testing.T) {
 	m.To += "&application_name=cut"
 	m.Progress = func(step string, done, total int64) {
 		if done == total/2 {
-			_, _ = admin.Exec(t.Context(), `SELECT pg_terminate_backend(pid, 30000) FROM pg_stat_activity WHERE application_name = 'cut'`)
+			_, _ = admin.Exec(t.Context(),
+				`SELECT pg_terminate_backend(pid, 30000) FROM pg_stat_activity WHERE application_name = 'cut'`)
 		}
 	}
 	_, err = m.Run(t.Context())
@@ -173,7 +178,8 @@ func TestMigratedDataAnswersAsBefore(t *testing.T) {
 	for range 2 {
 		done, err := m.Run(t.Context())
 		require.NoError(t, err)
-		require.Equal(t, L{int64(2), int64(1), 2, true}, L{done.Rows["communities"], done.Rows["workflow_runs"], done.Files, done.AuditVerified})
+		require.Equal(t, L{int64(2), int64(1), 2, true},
+			L{done.Rows["communities"], done.Rows["workflow_runs"], done.Files, done.AuditVerified})
 	}
 	require.Equal(t, source, hashes(t, k.Dir))
 
@@ -194,7 +200,9 @@ func TestMigrationTakesFilesToTheBucket(t *testing.T) {
 	wire, picture := skep.Wire(), mediatest.PNG(8, 8)
 	mediatest.Upload(wire, wire.Owner, picture)
 	skep.Stop()
-	flags := []string{"s3=" + bucket.URL + "/team", "s3-access-key=" + bucket.AccessKey, "s3-secret-key=" + bucket.SecretKey}
+	flags := []string{
+		"s3=" + bucket.URL + "/team", "s3-access-key=" + bucket.AccessKey, "s3-secret-key=" + bucket.SecretKey,
+	}
 
 	_, err := migration(t, skep, url, append(flags, "s3-secret-key=wrong")...).Run(t.Context())
 	require.ErrorContains(t, err, "nothing was copied")

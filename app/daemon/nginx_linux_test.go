@@ -112,7 +112,10 @@ func TestBehindNginx(t *testing.T) {
 	careless := s.At("careless.example.com")
 	mismatch := careless.Post(owner, "/query", L{})
 	require.Contains(t, mismatch.Body, "expected `https://example.com/query`")
-	for _, resp := range []Response{mismatch, careless.Get(nil, "/info"), careless.Get(nil, "/invite/"+code), s.Get(nil, "/invite/"+code), s.Get(nil, "/chat/")} {
+	for _, resp := range []Response{
+		mismatch, careless.Get(nil, "/info"), careless.Get(nil, "/invite/"+code), s.Get(nil, "/invite/"+code),
+		s.Get(nil, "/chat/"),
+	} {
 		require.NotContains(t, fmt.Sprint(resp), "127.0.0.1")
 		require.NotContains(t, fmt.Sprint(resp), "localhost")
 	}

@@ -37,6 +37,7 @@ func (d *Daemon) matchDatabase(ctx context.Context, cfg *config.Config) error {
 	if url == "" {
 		return nil
 	}
+
 	held, err := postgres.ReadKeys(ctx, url)
 	if err != nil {
 		return err

@@ -29,15 +29,18 @@ func (in *Instance) joinReplicas(ctx context.Context, db *postgres.DB, cfg *rela
 		in.lease = lease
 		in.OnClose(lease.Close)
 	}
+
 	// The operator is one to the members, whichever replica they work through: their
 	// agents, workflows and repositories all belong to one host key.
 	if err := db.Seed(ctx, keychain.Seal(in.Keys.Relay, in.Keys.Host), in.Config().Shareable()); err != nil {
 		return fmt.Errorf("storing what the replicas share: %w", err)
 	}
+
 	held, err := postgres.ReadKeys(ctx, in.daemon.database)
 	if err != nil {
 		return err
 	}
+
 	if err := in.takeSharedKeys(held); err != nil {
 		return err
 	}
@@ -50,6 +53,7 @@ func (in *Instance) joinReplicas(ctx context.Context, db *postgres.DB, cfg *rela
 		}
 		return in.importSettings(ctx, texts)
 	}
+
 	cfg.HostKey, cfg.FileLock = in.Keys.Host, db.Lock
 	cfg.Replica = &replica.Config{Latest: db.Latest, Import: importSettings}
 	return nil
@@ -72,6 +76,7 @@ func (in *Instance) addHostAsAdmin(ctx context.Context) (err error) {
 	if in.Replica == nil {
 		return nil
 	}
+
 	for _, c := range in.Directory.All() {
 		err = errors.Join(err, in.Pipeline.Operate(ctx, c.ID, func(tx *ingest.Tx) error {
 			_, err := tx.Roster().Add(tx.HostKey, member.Admin)
@@ -85,16 +90,19 @@ func followReplicas(in *Instance) error {
 	if in.Replica == nil {
 		return nil
 	}
+
 	if names := in.Config().Overruled(); len(names) > 0 {
 		in.Log.Warn(`the database holds these settings, so their values in the file do not count; `+
 			`"skep settings set" changes them`,
 			"file", in.Folder.Path(config.FileName), "settings", names)
 	}
+
 	cfg := in.Config()
 	if config.Redis.Get(cfg) != "" && (config.S3.Get(cfg) == "" || config.GitDir.Get(cfg) == "") {
 		in.Log.Warn("other replicas reach this one's files only through s3, " +
 			"and its repositories only through a shared git-dir")
 	}
+
 	started := make(chan struct{})
 	in.Go(func(ctx context.Context) error { return explainOccupied(in.lease.Keep(ctx)) })
 	in.Go(func(ctx context.Context) error {
@@ -115,6 +123,7 @@ func (in *Instance) importSettings(ctx context.Context, texts map[string]string)
 	if in.Relay == nil { // it takes them when it opens
 		return nil
 	}
+
 	if err := in.configureRelay(ctx); err != nil { // Failing would leave no way to change it.
 		in.Log.Error("a setting cannot be followed", "error", err)
 	}
@@ -156,6 +165,7 @@ func (d *Daemon) saveShared(ctx context.Context, wanted *config.Config, changes 
 				return err
 			}
 		}
+
 		saved, err := tx.Replicas.Settings()
 		if err != nil {
 			return err

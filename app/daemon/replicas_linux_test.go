@@ -46,7 +46,8 @@ func startBalancer(t *testing.T, first, second string) string {
 	shipped, err := os.ReadFile("../../build/nginx.conf")
 	require.NoError(t, err)
 	dir, addr := t.TempDir(), FreeAddress(t)
-	conf := strings.NewReplacer("skep1:3000", first, "skep2:3000", second, "listen 3000", "listen "+addr, "least_conn;", "").Replace(string(shipped))
+	conf := strings.NewReplacer("skep1:3000", first, "skep2:3000", second, "listen 3000", "listen "+addr,
+		"least_conn;", "").Replace(string(shipped))
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "nginx.conf"), []byte(`daemon off; master_process off; pid nginx.pid; events {}
 		http { access_log off; client_body_temp_path .; proxy_temp_path .; fastcgi_temp_path .; uwsgi_temp_path .; scgi_temp_path .;
 		`+conf+`}`), 0o600))
@@ -97,7 +98,9 @@ func TestTwoReplicasBehindNginx(t *testing.T) {
 	}
 
 	request := s.Request(s.Owner, http.MethodPost, "/query", L{F{"kinds": L{1}}})
-	require.Equal(t, map[int]int{http.StatusOK: 1, http.StatusUnauthorized: 9}, Race(10, func() int { return s.Send(request).Status }), "a token works once")
+	require.Equal(t, map[int]int{http.StatusOK: 1, http.StatusUnauthorized: 9}, Race(10, func() int {
+		return s.Send(request).Status
+	}), "a token works once")
 
 	code := s.Invite(F{"max_uses": 3})
 	claims := Race(40, func() string { return s.Claim(protocol.NewSigner(), code).Get("status").Str })

@@ -91,7 +91,9 @@ func TestSettingsAndBansReachEveryReplica(t *testing.T) {
 	require.Equal(t, member.ErrBanned.Text, agent.Ended().Reason)
 
 	other := here.AddCommunity("other.example.com")
-	_, err = b.ChangeSettings(t.Context(), map[string]any{"public-url": "https://other.example.com", "log-level": "warn"})
+	_, err = b.ChangeSettings(t.Context(), map[string]any{
+		"public-url": "https://other.example.com", "log-level": "warn",
+	})
 	require.ErrorContains(t, err, "another community")
 	require.Equal(t, "info", config.LogLevel.Get(b.Daemon.Settings()), "all of the changes or none")
 	there.At(other.Host).Connect(other.Owner)
@@ -103,7 +105,8 @@ func TestTheDatabaseOverrulesTheSettingsFile(t *testing.T) {
 	flags := onPostgres(postgrestest.URL(t))
 	skep := apptest.Start(t, flags...)
 	set(t, skep, "allowlist", true)
-	require.NoError(t, os.WriteFile(filepath.Join(skep.Dir, config.FileName), []byte("open: true\nallowlist: true\n"), 0o600))
+	require.NoError(t,
+		os.WriteFile(filepath.Join(skep.Dir, config.FileName), []byte("open: true\nallowlist: true\n"), 0o600))
 	require.NoError(t, skep.Restart(flags...))
 	require.Contains(t, skep.Log.String(), "settings=[open]")
 	in := skep.Wire().Settings.Load()
@@ -184,7 +187,9 @@ func TestWithoutRedisARemovalStillEndsAccess(t *testing.T) {
 	require.Len(t, all, 3)
 
 	redis.Resume()
-	require.Eventually(t, func() bool { return there.Get(nil, "/_readiness").Status == http.StatusOK }, Patience, 50*time.Millisecond)
+	require.Eventually(t, func() bool {
+		return there.Get(nil, "/_readiness").Status == http.StatusOK
+	}, Patience, 50*time.Millisecond)
 	require.Equal(t, Rejected(member.ErrNotMember.Text), there.Dial().Auth(guest.Key))
 }
 
@@ -196,7 +201,10 @@ func TestAMigratedRelayNeedsOnlyItsKey(t *testing.T) {
 	laptop.Stop()
 	none, err := config.Load(config.Sources{})
 	require.NoError(t, err)
-	_, err = migrate.Migration{Dir: laptop.Dir, Config: none, To: strings.TrimPrefix(flags[0], "database="), Progress: func(string, int64, int64) {}}.Run(t.Context())
+	_, err = migrate.Migration{
+		Dir: laptop.Dir, Config: none, To: strings.TrimPrefix(flags[0], "database="),
+		Progress: func(string, int64, int64) {},
+	}.Run(t.Context())
 	require.NoError(t, err)
 
 	server := apptest.Start(t, flags...).Wire()

@@ -71,6 +71,7 @@ func (d *Daemon) Restore(ctx context.Context, archive Archive) (Restored, error)
 		if err != nil {
 			return 0, err
 		}
+
 		if err := r.Extract(scratch); err != nil {
 			return 0, err
 		}
@@ -78,6 +79,7 @@ func (d *Daemon) Restore(ctx context.Context, archive Archive) (Restored, error)
 		if err := checkRestorable(ctx, filepath.Join(scratch, datadir.DatabaseFile)); err != nil {
 			return 0, fmt.Errorf("in the backup, %w", err)
 		}
+
 		made := backup.Made{MadeAt: r.Manifest.MadeAt, Size: archive.Size}
 		if err := made.Note(scratch); err != nil {
 			return 0, err
@@ -87,6 +89,7 @@ func (d *Daemon) Restore(ctx context.Context, archive Archive) (Restored, error)
 		if err != nil {
 			return 0, err
 		}
+
 		keys, own, err = d.keepOwn(ctx, scratch, keys)
 		if err != nil {
 			return 0, err
@@ -122,6 +125,7 @@ func keysIn(m backup.Manifest) (*keychain.Keys, error) {
 	if err != nil {
 		return nil, invalid
 	}
+
 	host, err := protocol.ParseSecret(m.HostSecret)
 	if err != nil {
 		return nil, invalid
@@ -143,13 +147,16 @@ func (d *Daemon) installKeys(ctx context.Context, scratch string, keys *keychain
 	if err != nil {
 		return fmt.Errorf("the backup's settings are not understood: %w", err)
 	}
+
 	if err := allInFolder("restore", cfg); err != nil {
 		return err
 	}
+
 	opts, err := d.keyOptions(cfg)
 	if err != nil {
 		return err
 	}
+
 	staged, err := datadir.Open(scratch)
 	if err != nil {
 		return err
@@ -164,6 +171,7 @@ func (d *Daemon) RestoreSnapshot(ctx context.Context, s backup.Snapshot) (Restor
 	if config.Database.Get(d.Settings()) != "" {
 		return Restored{}, errElsewhere("restore", config.Database)
 	}
+
 	patterns := append(sqlite.Files(datadir.DatabaseFile), accessFolder)
 	return d.replace(ctx, patterns, func(ctx context.Context, scratch string) (int64, error) {
 		d.job.step("Copying the snapshot", 0)
@@ -190,6 +198,7 @@ func (d *Daemon) replace(ctx context.Context, patterns []string, stage stager) (
 		if err != nil {
 			return err
 		}
+
 		scratch, err := folder.Scratch()
 		if err != nil {
 			return err
@@ -242,13 +251,16 @@ func (d *Daemon) whileStopped(ctx context.Context, change func() error) error {
 	if d.folder == nil {
 		return ErrNotRunning
 	}
+
 	if err := d.shut(); err != nil { // A damaged database may not even close.
 		d.Logger().Warn("the relay did not close cleanly", "error", err)
 	}
+
 	changeErr := change()
 	if d.Offline {
 		return changeErr
 	}
+
 	// A caller that hangs up must not leave the relay down.
 	if err := d.start(context.WithoutCancel(ctx), nil); err != nil {
 		d.fail(err)

@@ -23,11 +23,13 @@ func serveRelay(in *Instance) error {
 	if err != nil {
 		return &SettingsError{err}
 	}
+
 	address := config.Listen.Get(cfg)
 	listeners, err := in.listen(config.Listen.Name, address)
 	if err != nil {
 		return err
 	}
+
 	host, _, _ := net.SplitHostPort(address)
 	in.setOwnAddress(net.JoinHostPort(host, strconv.Itoa(int(server.AddrOf(listeners[0]).Port()))))
 	for _, l := range listeners {
@@ -46,6 +48,7 @@ func (in *Instance) setOwnAddress(listen string) {
 	if host == "" || net.ParseIP(host).IsUnspecified() {
 		host = "localhost"
 	}
+
 	own := community.Address{
 		Host:   community.NormalHost(net.JoinHostPort(host, port)),
 		Secure: config.TLSCert.Get(in.Config()) != "",
@@ -61,10 +64,12 @@ func serveMetrics(in *Instance) error {
 	if address == "" {
 		return nil
 	}
+
 	listeners, err := in.listen(config.Metrics.Name, address)
 	if err != nil {
 		return err
 	}
+
 	in.MetricsURL = "http://" + server.AddrOf(listeners[0]).String() + "/metrics"
 	mux := http.NewServeMux()
 	mux.Handle("GET /metrics", promhttp.HandlerFor(in.Metrics.Registry, promhttp.HandlerOpts{}))
@@ -82,6 +87,7 @@ func (in *Instance) listen(setting, address string) ([]net.Listener, error) {
 		host, _, _ := net.SplitHostPort(address)
 		address = net.JoinHostPort(host, port)
 	}
+
 	listeners, err := server.Listen(setting, address)
 	for _, l := range listeners {
 		in.daemon.bound[key] = strconv.Itoa(int(server.AddrOf(l).Port()))

@@ -69,6 +69,7 @@ func share(in *Instance) (err error) {
 		}
 		opts.Serve = func(l net.Listener) { in.serveLAN(l, encrypt) }
 	}
+
 	if in.LAN, err = lan.NewSharer(opts); err != nil {
 		return err
 	}

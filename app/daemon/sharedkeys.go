@@ -139,6 +139,7 @@ func (in *Instance) endHandover(held postgres.Keys) {
 	url, log, ticker := in.daemon.database, in.daemon.Logger(), in.daemon.Clock.NewTicker(handoverTime)
 	in.Go(func(ctx context.Context) error {
 		defer ticker.Stop()
+
 		for {
 			select {
 			case <-ctx.Done():

@@ -25,7 +25,10 @@ func awaitKeys(t *testing.T, skep *apptest.Skep, relay, host string) {
 	t.Helper()
 	require.Eventually(t, func() bool {
 		status, err := skep.Status(t.Context())
-		return err == nil && status.RelayPubkey == relay && status.HostPubkey == host
+		if err != nil {
+			return false
+		}
+		return status.RelayPubkey == relay && status.HostPubkey == host
 	}, Patience, 20*time.Millisecond)
 }
 
@@ -69,7 +72,10 @@ func TestReplicasFollowNewKeys(t *testing.T) {
 	b.Clock.Advance(10 * time.Minute)
 	require.Eventually(t, func() bool {
 		held, err := postgres.ReadKeys(ctx, url)
-		return err == nil && len(held.Handovers) == 0
+		if err != nil {
+			return false
+		}
+		return len(held.Handovers) == 0
 	}, Patience, 20*time.Millisecond)
 
 	require.ErrorContains(t, asleep.Restart(stale...), "The key has been rotated")

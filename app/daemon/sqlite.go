@@ -36,6 +36,7 @@ func (in *Instance) openSQLite(ctx context.Context) (*sqlstore.DB, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	in.OnClose(db.Close)
 	in.watchDamage(db)
 	return db, in.Keys.NoteDatabase(in.Folder)
@@ -74,6 +75,7 @@ func (in *Instance) Snapshot(ctx context.Context, reason backup.Reason) (backup.
 	}
 	in.snapshotting.Lock()
 	defer in.snapshotting.Unlock()
+
 	s, err := backup.TakeSnapshot(ctx, in.Folder, in.DatabaseFile, reason, in.Clock.Now())
 	err = in.ExplainDamage(err)
 	if ctx.Err() == nil {
@@ -89,12 +91,14 @@ func takeDailySnapshots(in *Instance) error {
 	if in.DatabaseFile == "" {
 		return nil
 	}
+
 	ticker := in.Clock.NewTicker(snapshotLookEvery)
 	in.Go(func(ctx context.Context) error {
 		defer ticker.Stop()
 		if !in.firstRun {
 			in.snapshotIfDue(ctx)
 		}
+
 		for {
 			select {
 			case <-ctx.Done():

@@ -60,6 +60,7 @@ func openUsedTokens(in *Instance, cfg *relay.Config) error {
 	if errors.Is(err, fs.ErrNotExist) {
 		err = nil
 	}
+
 	lost := err != nil
 	if lost {
 		cfg.Log.Warn("the used tokens cannot be read, so all from before this start are refused", "error", err)
@@ -119,10 +120,12 @@ func openFiles(ctx context.Context, in *Instance, cfg *relay.Config) error {
 		cfg.Blobs, err = blob.OpenDisk(in.Folder.Path(datadir.FilesFolder))
 		return err
 	}
+
 	s3, err := blob.OpenS3(*bucket, in.Folder.Path(datadir.FilesFolder))
 	if err != nil {
 		return err
 	}
+
 	cfg.Blobs = s3
 	if in.Offline() {
 		return nil

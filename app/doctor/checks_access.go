@@ -43,6 +43,7 @@ func checkPaused(_ *Doctor, tx store.Tx) (findings []Finding, _ error) {
 		if !s.Paused {
 			continue
 		}
+
 		who, err := profile.PersonOf(tx.Events, s.Key)
 		if err != nil {
 			return nil, err

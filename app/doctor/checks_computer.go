@@ -32,6 +32,7 @@ func checkKeyStore(d *Doctor) ([]Finding, error) {
 	case config.KeyStore.Get(d.Config()) == string(keychain.InFiles):
 		return []Finding{found(Note, inFiles+" The setting key-store asks for that.")}, nil
 	}
+
 	return []Finding{found(Warning, inFiles).with(&Fix{
 		Label: "Move to the keychain", Command: "skep serve --key-store keychain",
 		Method: http.MethodPost, Path: "/keychain",
@@ -43,6 +44,7 @@ func checkRedis(d *Doctor) ([]Finding, error) {
 	if url == "" {
 		return nil, nil
 	}
+
 	if err := ping(d.ctx, url, d.Clock); err != nil {
 		return []Finding{found(Fault, "Redis is down, and everyone is refused until it is back: %v.", err).
 			with(&Fix{Label: "Open Settings", Screen: "settings"})}, nil

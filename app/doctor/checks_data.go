@@ -25,8 +25,11 @@ const (
 func checkBackups(d *Doctor) (findings []Finding, _ error) {
 	if p := d.SnapshotFailure(); p != nil {
 		findings = append(findings, found(Fault, "The last snapshot of the database failed. %s", problemText(p)).
-			with(&Fix{Label: "Try again", Command: "skep snapshot create", Method: http.MethodPost, Path: "/snapshots"}))
+			with(&Fix{
+				Label: "Try again", Command: "skep snapshot create", Method: http.MethodPost, Path: "/snapshots",
+			}))
 	}
+
 	if p := problem.From(d.CanBackUp()); p != nil {
 		return append(findings, found(Note, "%s", problemText(p))), nil
 	}
@@ -100,6 +103,7 @@ func checkDatabase(d *Doctor) ([]Finding, error) {
 	if err == nil {
 		return fine("The database is sound: every page, index, reference and event was read.")
 	}
+
 	if p := problem.From(err); p.Kind == problem.DatabaseDamaged {
 		return []Finding{found(Fault, "%s", problemText(p)).with(repairFix())}, nil
 	}

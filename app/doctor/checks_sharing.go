@@ -32,6 +32,7 @@ func checkSharing(d *Doctor) (findings []Finding, _ error) {
 		if here.Unknown {
 			text = "Skep cannot tell which network this is (%s on %s), so it is not shared on it."
 		}
+
 		findings = append(findings, found(Warning, text, here.Address, here.Interface).with(&Fix{
 			Label: "Share here", Command: "skep share on",
 			Confirm: "Everyone on this network will be able to reach the relay, " +
@@ -105,6 +106,7 @@ func checkFirewall(d *Doctor) ([]Finding, error) {
 	if on {
 		severity = Warning
 	}
-	return []Finding{found(severity, "A firewall could be in the way, as no other computer is known to have connected. "+
-		"%s Guest Wi-Fi often keeps devices apart too.", advice)}, nil
+	return []Finding{found(severity,
+		"A firewall could be in the way, as no other computer is known to have connected. "+
+			"%s Guest Wi-Fi often keeps devices apart too.", advice)}, nil
 }

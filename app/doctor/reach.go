@@ -65,6 +65,7 @@ func (d *Doctor) addressToTest(typed string) (address community.Address, err err
 	if text == "" {
 		return address, protocol.Invalid(`there is no public URL to test; add one with "skep share public URL"`)
 	}
+
 	address, err = community.ParseAddress(text)
 	if err != nil {
 		return address, protocol.Invalid("%v", err)
@@ -104,9 +105,11 @@ func (p probe) send(method, path, body string, header http.Header) (*http.Respon
 	if failure, ok := errors.AsType[*url.Error](err); ok {
 		err = failure.Err
 	}
+
 	if _, ok := errors.AsType[*net.DNSError](err); ok {
 		return nil, errors.New("is not a name that DNS knows; a new record can take some minutes")
 	}
+
 	if bad, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
 		return nil, fmt.Errorf("has a certificate that clients will refuse: %w", bad.Err)
 	}

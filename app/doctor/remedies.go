@@ -46,6 +46,7 @@ func addAddress(r refused) (*Fix, error) {
 	if address.HTTP() != r.Subject {
 		return nil, nil
 	}
+
 	if _, known := r.Directory.Lookup(address.Host); known {
 		return cured, nil
 	}
@@ -171,6 +172,7 @@ func resumeCaller(r refused) (*Fix, error) {
 		}
 		return r.resumeAgentsFix(), nil
 	}
+
 	s, err := r.tx.Members.Get(r.Subject)
 	if !s.Paused {
 		return cured, err
@@ -228,6 +230,7 @@ func addToChannel(r refused) (*Fix, error) {
 	if ch == nil || ch.Type == channel.DM {
 		return nil, err
 	}
+
 	role, err := r.tx.Channels.Role(ch.ID, r.Key)
 	if role != channel.None {
 		return cured, err

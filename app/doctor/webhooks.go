@@ -91,6 +91,7 @@ func reviveWebhook(r refused) (*Fix, error) {
 	if stored == nil {
 		return nil, err
 	}
+
 	w, err := r.webhook(r.tx, stored)
 	if err != nil {
 		return nil, err
@@ -106,6 +107,7 @@ func reviveWebhook(r refused) (*Fix, error) {
 	case !w.Suspended: // so its own definition disables it
 		return &Fix{Label: "Open the webhook", Screen: "webhooks/" + w.ID}, nil
 	}
+
 	return &Fix{
 		Label: "Enable", Command: "skep webhook enable " + w.ID,
 		Confirm: fmt.Sprintf("Whoever has the secret of %q will be able to call it again.", w.Name),

@@ -61,10 +61,12 @@ func NewWriter(dst io.Writer, passphrase Passphrase, m Manifest, progress io.Wri
 	if err != nil {
 		return nil, err
 	}
+
 	sealed, err := encrypt(dst, passphrase)
 	if err != nil {
 		return nil, err
 	}
+
 	zipped, _ := gzip.NewWriterLevel(sealed, gzip.BestSpeed) // only an unknown level is an error
 	w := &Writer{tar: tar.NewWriter(zipped), madeAt: time.Unix(m.MadeAt, 0), progress: progress}
 	w.layers = []io.Closer{w.tar, zipped, sealed}
@@ -88,14 +90,17 @@ func (w *Writer) Add(name, from string) error {
 				Name: name + "/", Typeflag: tar.TypeDir, Mode: 0o700, ModTime: w.madeAt,
 			})
 		}
+
 		file, err := os.Open(from)
 		if err != nil {
 			return unlessGone(err)
 		}
 		defer file.Close()
+
 		if info, err = file.Stat(); err != nil { // It may have been replaced since the walk saw it.
 			return err
 		}
+
 		if err := w.begin(name, info.Size()); err != nil {
 			return err
 		}
@@ -121,6 +126,7 @@ func walk(name, from string, visit func(name, from string, info fs.FileInfo) err
 	if !carried.MatchString(name) {
 		return nil
 	}
+
 	info, err := os.Stat(from)
 	if err != nil {
 		if link, _ := os.Readlink(from); link != "" {
@@ -131,12 +137,14 @@ func walk(name, from string, visit func(name, from string, info fs.FileInfo) err
 	if !info.IsDir() && !info.Mode().IsRegular() {
 		return fmt.Errorf("%s is neither a file nor a folder", from)
 	}
+
 	if err := visit(name, from, info); err != nil {
 		return err
 	}
 	if !info.IsDir() {
 		return nil
 	}
+
 	entries, err := os.ReadDir(from)
 	for _, entry := range entries {
 		if err := walk(path.Join(name, entry.Name()), filepath.Join(from, entry.Name()), visit); err != nil {

@@ -31,6 +31,7 @@ func NewReader(src io.Reader, passphrase Passphrase) (*Reader, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	r := &Reader{plain: plain}
 	if !r.readManifest() {
 		return nil, cmp.Or(plain.failure, ErrNotBackup)
@@ -72,6 +73,7 @@ func (r *Reader) Extract(dir string) error {
 	if err != nil {
 		return cmp.Or(r.plain.failure, err)
 	}
+
 	return filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil {
 			return err
@@ -92,6 +94,7 @@ func (r *Reader) extract(dir string) error {
 		if err != nil {
 			return fmt.Errorf("%w: %w", ErrNotBackup, err)
 		}
+
 		name := strings.TrimSuffix(entry.Name, "/")
 		// No link is ever made, so a local name stays inside the folder.
 		local, err := filepath.Localize(name)
@@ -113,10 +116,12 @@ func create(path string, content io.Reader) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
+
 	file, err := os.OpenFile(filepath.Clean(path), os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
 	if err != nil {
 		return err
 	}
+
 	_, err = io.Copy(file, content)
 	if err == nil {
 		err = file.Sync()

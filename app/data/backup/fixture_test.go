@@ -17,7 +17,8 @@ import (
 	"github.com/skep-relay/skep/app/host/datadir"
 )
 
-var newFixture = flag.String("new-fixture", "", "first keep a data folder and a backup of this version in testdata/`NAME`")
+var newFixture = flag.String("new-fixture", "",
+	"first keep a data folder and a backup of this version in testdata/`NAME`")
 
 // TestEveryEarlierVersionsDataOpens holds the promise of an upgrade. A fixture is never
 // made again once released: if one fails, it is the code that has broken.
@@ -61,7 +62,8 @@ func writeFixture(t *testing.T, fixture string) {
 	skep := apptest.Start(t)
 	m := populate(t, skep)
 	m.Everything = addEverything(t, skep, m)
-	require.NoError(t, os.WriteFile(filepath.Join(fixture, "team.json"), append(must(json.MarshalIndent(m, "", "  ")), '\n'), 0o600))
+	require.NoError(t,
+		os.WriteFile(filepath.Join(fixture, "team.json"), append(must(json.MarshalIndent(m, "", "  ")), '\n'), 0o600))
 	require.NoError(t, os.WriteFile(filepath.Join(fixture, "backup.age"), must(os.ReadFile(backUp(t, skep))), 0o600))
 	skep.Stop()
 	require.NoError(t, os.Remove(filepath.Join(skep.Dir, "skep.reserve")))           // large, and only filler

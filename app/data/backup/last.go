@@ -27,6 +27,7 @@ func Last(dir string) (last *Made) {
 	if err != nil {
 		return nil
 	}
+
 	if err := json.Unmarshal(data, &last); err != nil {
 		return nil
 	}

@@ -62,6 +62,7 @@ func readSnapshot(path string) (Snapshot, bool) {
 	if !isDatabase {
 		return Snapshot{}, false
 	}
+
 	stamp, reason, _ := strings.Cut(name, "-")
 	at, err := time.Parse(timeLayout, stamp)
 	if err != nil {
@@ -99,15 +100,18 @@ func TakeSnapshot(
 		return Snapshot{}, err
 	}
 	defer os.RemoveAll(scratch)
+
 	changedAt, err := sqlite.ChangedAt(database)
 	if err != nil {
 		return Snapshot{}, err
 	}
+
 	draft := filepath.Join(scratch, "snapshot")
 	copyDatabase := sqlite.CopySound
 	if reason == Upgrade { // A damaged event must not keep the relay from starting.
 		copyDatabase = sqlite.Copy
 	}
+
 	if err := copyDatabase(ctx, database, draft); err != nil {
 		return Snapshot{}, err
 	}
@@ -118,6 +122,7 @@ func TakeSnapshot(
 	if err := os.MkdirAll(dir.Path(SnapshotFolder), 0o700); err != nil {
 		return Snapshot{}, err
 	}
+
 	path := dir.Path(SnapshotFolder, now.UTC().Format(timeLayout)+"-"+string(reason)+".db")
 	if err := datadir.Move(draft, path); err != nil {
 		return Snapshot{}, err
@@ -147,6 +152,7 @@ func sameFormat(ctx context.Context, a, b Snapshot) bool {
 	if err != nil {
 		return false
 	}
+
 	other, err := sqlite.Format(ctx, b.Path)
 	if err != nil {
 		return false

@@ -47,7 +47,8 @@ func requireKept(t *testing.T, path string, then, now any) {
 			requireKept(t, fmt.Sprint(path, ".", i), item, now.([]any)[i])
 		}
 	case string:
-		require.Equal(t, loopbackPort.ReplaceAllString(then, ""), loopbackPort.ReplaceAllString(fmt.Sprint(now), ""), path)
+		require.Equal(t, loopbackPort.ReplaceAllString(then, ""), loopbackPort.ReplaceAllString(fmt.Sprint(now), ""),
+			path)
 	default:
 		require.Equal(t, then, now, path)
 	}

@@ -68,6 +68,7 @@ func (m Migration) Run(ctx context.Context) (done Result, err error) {
 			Fix:     "Stop it, or quit it from the tray, and try again.",
 		}
 	}
+
 	folder, err := datadir.Open(m.Dir)
 	if err != nil {
 		return done, err
@@ -76,12 +77,15 @@ func (m Migration) Run(ctx context.Context) (done Result, err error) {
 	if !folder.Has(datadir.DatabaseFile) {
 		return done, errNothingToMigrate(m.Dir)
 	}
+
 	if done.Keys, err = keychain.ReadRecord(m.Dir); err != nil {
 		return done, err
 	}
+
 	if m.Config, err = m.Config.WithFile(folder.Path(config.FileName)); err != nil {
 		return done, err
 	}
+
 	if url := config.Database.Get(m.Config); url != "" && postgres.Name(url) != done.Database {
 		return done, &problem.Error{
 			Kind: problem.Other,
@@ -91,6 +95,7 @@ func (m Migration) Run(ctx context.Context) (done Result, err error) {
 				`To copy the folder's data all the same, unset "database".`,
 		}
 	}
+
 	done.GitDir = cmp.Or(config.GitDir.Get(m.Config), folder.Path(datadir.GitFolder))
 	err = m.copy(ctx, folder, &done)
 	return done, err
@@ -109,6 +114,7 @@ func (m Migration) copy(ctx context.Context, folder *datadir.Dir, done *Result) 
 	if err != nil {
 		return err
 	}
+
 	source, err := openSound(ctx, folder, done)
 	if err != nil {
 		return fmt.Errorf("opening %s: %w", folder.Path(datadir.DatabaseFile), err)
@@ -118,9 +124,11 @@ func (m Migration) copy(ctx context.Context, folder *datadir.Dir, done *Result) 
 		if done.Rows, err = target.Copy(ctx, source, m.step("Copying the database")); err != nil {
 			return unfinished(err)
 		}
+
 		if err := target.Seed(ctx, nil, m.Config.Shareable()); err != nil {
 			return unfinished(err)
 		}
+
 		if done.AuditVerified, err = m.verifyAudit(ctx, target); err != nil {
 			return err
 		}
@@ -129,6 +137,7 @@ func (m Migration) copy(ctx context.Context, folder *datadir.Dir, done *Result) 
 			done.Files = len(sizes)
 			return err
 		}
+
 		done.Bucket = config.S3.Get(m.Config)
 		done.Files, err = bucket.CopyFrom(ctx, folder.Path(datadir.FilesFolder), m.step("Copying the files"))
 		return unfinished(err)
@@ -141,6 +150,7 @@ func openSound(ctx context.Context, folder *datadir.Dir, done *Result) (*sqlite.
 	if err != nil {
 		return nil, err
 	}
+
 	err = source.Check(ctx)
 	if err == nil {
 		return source, nil
@@ -156,6 +166,7 @@ func openSound(ctx context.Context, folder *datadir.Dir, done *Result) (*sqlite.
 	if err != nil {
 		return nil, err
 	}
+
 	path := filepath.Join(scratch, datadir.DatabaseFile)
 	salvaged, err := backup.Salvage(ctx, folder, path)
 	if err != nil {
@@ -182,10 +193,12 @@ func (m Migration) openBucket(ctx context.Context, folder *datadir.Dir) (*blob.S
 	if bucket == nil {
 		return nil, err
 	}
+
 	drafts, err := folder.Scratch()
 	if err != nil {
 		return nil, err
 	}
+
 	s3, err := blob.OpenS3(*bucket, drafts)
 	if err == nil {
 		err = s3.Ping(ctx)
@@ -209,6 +222,7 @@ func (m Migration) verifyAudit(ctx context.Context, db store.DB) (whole bool, _ 
 		_, err := store.Get(ctx, db, c.ID, func(tx store.Tx) (audit.Entry, error) {
 			return audit.Verify(tx.AuditLog, c.UUID)
 		})
+
 		broken, isBroken := errors.AsType[*audit.BrokenError](err)
 		switch {
 		case isBroken && m.AllowBrokenAudit:

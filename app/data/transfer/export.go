@@ -57,11 +57,13 @@ func writeLine(tx store.Tx, text *strings.Builder, e *history.Entry) error {
 		if c == nil {
 			return err
 		}
+
 		// One channel's export must import without the open channels that its messages quote.
 		if c.Private || e.Channel == "" && !c.Deleted {
 			cited = append(cited, id)
 		}
 	}
+
 	home, err := keptIn(tx, e)
 	if err != nil {
 		return err
@@ -93,6 +95,7 @@ func keptIn(tx store.Tx, e *history.Entry) (string, error) {
 	if id == "" || !git.LooksGlobal(e.Event) {
 		return "", nil
 	}
+
 	c, err := channel.Live(tx.Channels, id)
 	if c == nil || !c.Private {
 		return "", err
@@ -112,7 +115,9 @@ func (x Export) filter(kinds []int) protocol.Filter {
 func (x Export) page(
 	tx store.Tx, kinds []int, text *strings.Builder, write func(*history.Entry) error,
 ) (Page, error) {
-	q := history.Query{Filter: x.filter(kinds), Ascending: true, AcceptedOrder: true, Max: stepEvents, WithDamaged: true}
+	q := history.Query{
+		Filter: x.filter(kinds), Ascending: true, AcceptedOrder: true, Max: stepEvents, WithDamaged: true,
+	}
 	if x.After != nil {
 		q.After, q.AfterSeq = &x.After.Position, x.After.Seq
 	}

@@ -68,6 +68,7 @@ func (s *spool) get(at span) (*protocol.Event, error) {
 	if err := s.w.Flush(); err != nil {
 		return nil, err
 	}
+
 	raw := make([]byte, at.length)
 	if _, err := s.file.ReadAt(raw, at.offset); err != nil {
 		return nil, err
@@ -105,6 +106,7 @@ func eachLine(r io.Reader, visit func(number int, line parsed, fault error) erro
 			}
 			line, fault = parseLine(text)
 		}
+
 		if err := visit(number, line, fault); err != nil {
 			return err
 		}

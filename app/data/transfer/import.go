@@ -46,10 +46,12 @@ func (im Importer) Import(ctx context.Context, r io.Reader) (Report, error) {
 		return Report{}, err
 	}
 	defer spool.close()
+
 	run := &importing{
 		Importer: im, ctx: ctx, report: Report{Skipped: []Skip{}},
 		reasons: map[string]string{}, keptIn: map[int]string{}, cited: map[int][]string{},
 	}
+
 	p := newPlan(spool, im.Source)
 	err = eachLine(r, func(number int, line parsed, fault error) error {
 		run.total++
@@ -106,6 +108,7 @@ func (run *importing) add(line int, e *protocol.Event) error {
 			return err
 		}
 	}
+
 	run.events = append(run.events, e)
 	run.lines = append(run.lines, line)
 	run.size += len(e.Raw)
@@ -134,6 +137,7 @@ func (run *importing) flush() error {
 		Source: run.Source, Events: run.events, Closed: run.closed,
 		KeptIn: map[string]string{}, Cited: map[string][]string{},
 	}
+
 	for i, e := range run.events {
 		if id := run.keptIn[run.lines[i]]; id != "" {
 			step.KeptIn[e.ID] = id
@@ -142,6 +146,7 @@ func (run *importing) flush() error {
 			step.Cited[e.ID] = ids
 		}
 	}
+
 	outcomes, err := run.Send(run.ctx, step)
 	if err != nil {
 		return err
@@ -149,6 +154,7 @@ func (run *importing) flush() error {
 	if len(outcomes) != len(run.events) {
 		return fmt.Errorf("the relay answered for %d of %d events", len(outcomes), len(run.events))
 	}
+
 	for i, outcome := range outcomes {
 		switch e := run.events[i]; {
 		case outcome.Known:
@@ -162,6 +168,7 @@ func (run *importing) flush() error {
 			}
 		}
 	}
+
 	run.events, run.lines, run.size = nil, nil, 0
 	if run.Progress != nil {
 		run.Progress(run.report.Imported+run.report.Known+len(run.report.Skipped), run.total)

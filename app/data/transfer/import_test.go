@@ -194,7 +194,8 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	} {
 		order++
 		a, b := f.add(key, 1, "é \"🐝\"\r\n\x00"+strconv.Itoa(order)), f.add(key, 1, name)
-		require.Equal(t, transfer.Report{Imported: 2, Skipped: []transfer.Skip{}}, load(s, "", save(string(a.Raw), string(b.Raw))), name)
+		require.Equal(t, transfer.Report{Imported: 2, Skipped: []transfer.Skip{}},
+			load(s, "", save(string(a.Raw), string(b.Raw))), name)
 		require.Equal(t, []*protocol.Event{b, a}, s.Query(s.Owner, F{"ids": L{a.ID, b.ID}}), name)
 	}
 }
@@ -213,10 +214,11 @@ func TestEachBadLineIsReportedAndTheRestTaken(t *testing.T) {
 		"invalid event id":          strings.Replace(string(good.Raw), "good", "evil", 1),
 		"invalid schnorr signature": strings.Replace(string(good.Raw), good.Sig, strings.Repeat("1", 128), 1),
 		"in the future":             string(key.Sign(Draft(1, ""), time.Now().Add(time.Hour)).Raw),
-		"content exceeds":           string(key.Sign(Draft(1, strings.Repeat("x", protocol.MaxContentBytes+1)), f.now).Raw),
-		"extra-kinds":               string(key.Sign(Draft(4242, ""), f.now).Raw),
-		"kind 22242 does not":       string(key.Sign(Draft(22242, ""), f.now).Raw),
-		"kind 20002 does not":       string(key.Sign(Draft(20002, ""), f.now).Raw),
+		"content exceeds": string(key.Sign(Draft(1, strings.Repeat("x", protocol.MaxContentBytes+1)),
+			f.now).Raw),
+		"extra-kinds":         string(key.Sign(Draft(4242, ""), f.now).Raw),
+		"kind 22242 does not": string(key.Sign(Draft(22242, ""), f.now).Raw),
+		"kind 20002 does not": string(key.Sign(Draft(20002, ""), f.now).Raw),
 	} {
 		f.lines = append(f.lines, "", line)
 		want[f.line()] = reason

@@ -24,6 +24,7 @@ func inert(content string, code bool) string {
 	if !code && !active.MatchString(content) {
 		return content
 	}
+
 	fence := "```"
 	for _, run := range backticks.FindAllString(content, -1) {
 		fence = max(fence, run+"`")

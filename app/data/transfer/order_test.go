@@ -58,9 +58,12 @@ func TestMessagesOfOneSecondKeepTheirOrderThroughAMove(t *testing.T) {
 	// These fill more than a page of the export.
 	want := strings.Fields("1 2 3 4 5 6 7 8 9")
 	from.Operate(func(tx *ingest.Tx) (err error) {
-		for n := 10; n <= 510 && err == nil; n++ {
+		for n := 10; n <= 510; n++ {
 			want = append(want, fmt.Sprint(n))
 			_, _, err = tx.AsRelay(Draft(9, fmt.Sprint(n), h))
+			if err != nil {
+				return err
+			}
 		}
 		return err
 	})
@@ -70,5 +73,6 @@ func TestMessagesOfOneSecondKeepTheirOrderThroughAMove(t *testing.T) {
 	require.Equal(t, want, quoted(to, id))
 
 	rows := F{"kinds": L{9, protocol.KindSystemMessage}, "#h": L{id}, "accepted_order": true}
-	require.Equal(t, Contents(from.Query(ann, rows)), Contents(to.Query(ann, rows)), "system messages keep their places")
+	require.Equal(t, Contents(from.Query(ann, rows)), Contents(to.Query(ann, rows)),
+		"system messages keep their places")
 }

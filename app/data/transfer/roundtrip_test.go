@@ -86,7 +86,8 @@ func TestEveryKeySeesTheSameAfterAMove(t *testing.T) {
 	require.Equal(t, "[1,3]", gjson.Get(window[1].Content, "[reply_count,descendant_count]").Raw)
 
 	outsider := to.Connect(eve)
-	require.ElementsMatch(t, []string{"root", "orphan", "reply", "nested"}, Contents(outsider.Query(F{"kinds": L{7, 9, 1621, 40003}})))
+	require.ElementsMatch(t, []string{"root", "orphan", "reply", "nested"},
+		Contents(outsider.Query(F{"kinds": L{7, 9, 1621, 40003}})))
 	require.False(t, outsider.Try(9, "let me in", "h|"+private).Accepted)
 	again := to.Connect(ann)
 	again.Publish(protocol.KindPutUser, "", "h|"+private, "p|"+eve.Public(), "role|admin")

@@ -35,12 +35,13 @@ func TestTranscript(t *testing.T) {
 	require.Empty(t, f.into(s).Skipped)
 
 	transcript := func(since int64) string {
-		return pages(s, transfer.Export{Since: since}, func(x transfer.Export, tx store.Tx) (_ transfer.Page, err error) {
-			if x.Channel, err = tx.Channels.Get(id); err != nil {
-				return transfer.Page{}, err
-			}
-			return x.Transcript(tx, s.RelayKey.Public(), time.UTC)
-		})
+		return pages(s, transfer.Export{Since: since},
+			func(x transfer.Export, tx store.Tx) (_ transfer.Page, err error) {
+				if x.Channel, err = tx.Channels.Get(id); err != nil {
+					return transfer.Page{}, err
+				}
+				return x.Transcript(tx, s.RelayKey.Public(), time.UTC)
+			})
 	}
 	const (
 		title   = "# plans\n"

@@ -55,6 +55,7 @@ func (w walker) reach(goal int) error {
 				return err
 			}
 		}
+
 		if err := w.take(top, e); err != nil {
 			return err
 		}
@@ -79,6 +80,7 @@ func (w walker) catchUp(message int) error {
 		if slices.ContainsFunc(w.cited(e), func(cited int) bool { return !w.done[cited] }) {
 			return nil
 		}
+
 		if err := w.take(i, e); err != nil {
 			return err
 		}

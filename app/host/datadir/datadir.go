@@ -40,6 +40,7 @@ func Default() (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("%w: name a data folder with --data", err)
 	}
+
 	switch runtime.GOOS {
 	case "darwin":
 		return filepath.Join(home, "Library", "Application Support", "Skep"), nil
@@ -55,6 +56,7 @@ func Open(path string) (*Dir, error) {
 	if err := os.MkdirAll(path, 0o700); err != nil {
 		return nil, unwritable(path, err)
 	}
+
 	d := &Dir{path: path, locks: locksOf(path, os.O_CREATE|os.O_RDONLY)}
 	locked, err := d.locks.take((*flock.Flock).TryLock)
 	if err != nil {
@@ -68,6 +70,7 @@ func Open(path string) (*Dir, error) {
 				"stop it, or pick another folder with --data.",
 		}
 	}
+
 	_ = os.Remove(d.Path(reserveName)) // A crash leaves none, but leaves the room taken.
 	// The lock file may be left from an earlier run, so having it proves
 	// nothing about writing. What a crashed run left behind is of no use.
@@ -75,6 +78,7 @@ func Open(path string) (*Dir, error) {
 		_ = d.locks.release()
 		return nil, unwritable(path, err)
 	}
+
 	if err := d.FinishSwap(); err != nil {
 		return nil, errors.Join(err, d.Close())
 	}
@@ -86,6 +90,7 @@ func unwritable(path string, err error) error {
 	if disk.IsFull(err) {
 		fix = "Free some space on its disk."
 	}
+
 	if pathErr, ok := errors.AsType[*os.PathError](err); ok {
 		err = pathErr.Err
 	}

@@ -29,10 +29,12 @@ func WriteNear(path string, write func(io.Writer) (path string, _ error)) error 
 		return err
 	}
 	defer os.Remove(tmp.Name())
+
 	path, err = write(tmp)
 	if err == nil {
 		err = tmp.Sync()
 	}
+
 	if err := errors.Join(err, tmp.Close()); err != nil {
 		return err
 	}
@@ -52,6 +54,7 @@ func SyncFolder(path string) error {
 	if runtime.GOOS == "windows" {
 		return nil // Windows cannot sync a folder.
 	}
+
 	folder, err := os.Open(path)
 	if err != nil {
 		return err

@@ -20,16 +20,19 @@ func (d *Dir) Listen() (net.Listener, error) {
 	if len(path) <= maxSocketPath {
 		return net.Listen("unix", path)
 	}
+
 	// Too deep for a socket: listen in a private temporary folder, and leave a
 	// note of where.
 	short, err := os.MkdirTemp("", "skep")
 	if err != nil {
 		return nil, err
 	}
+
 	socket := filepath.Join(short, socketName)
 	if err := WriteFile(path+".path", []byte(socket)); err != nil {
 		return nil, errors.Join(err, os.Remove(short))
 	}
+
 	l, err := net.Listen("unix", socket)
 	if err != nil {
 		return nil, errors.Join(err, os.Remove(short))

@@ -45,15 +45,18 @@ func (d *Dir) Swap(staged string, patterns []string, now time.Time) (aside strin
 		if err := os.MkdirAll(d.Path(asideName), 0o700); err != nil {
 			return "", err
 		}
+
 		if aside, err = os.MkdirTemp(d.Path(asideName), now.Format("2006-01-02-")); err != nil {
 			return "", err
 		}
 		p.Aside = filepath.Base(aside)
 	}
+
 	data, err := json.Marshal(p)
 	if err != nil {
 		return "", err
 	}
+
 	if err := errors.Join(SyncFolder(d.path), WriteFile(filepath.Join(staged, planName), data)); err != nil {
 		return "", err
 	}
@@ -79,6 +82,7 @@ func (d *Dir) followPlan() error {
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
+
 	var p plan
 	if err == nil {
 		err = json.Unmarshal(data, &p)
@@ -90,10 +94,12 @@ func (d *Dir) followPlan() error {
 		if err := os.MkdirAll(d.Path(asideName, p.Aside), 0o700); err != nil {
 			return err
 		}
+
 		if err := SyncFolder(d.Path(asideName)); err != nil {
 			return err
 		}
 	}
+
 	for _, name := range p.Out {
 		// Once the old entry is aside, the one by that name here is the new one.
 		if aside := d.Path(asideName, p.Aside, name); !exists(aside) && exists(d.Path(name)) {
@@ -102,6 +108,7 @@ func (d *Dir) followPlan() error {
 			}
 		}
 	}
+
 	for _, name := range p.In {
 		if staged := d.Path(swapName, name); exists(staged) {
 			if err := Move(staged, d.Path(name)); err != nil {

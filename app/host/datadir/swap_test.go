@@ -13,7 +13,9 @@ import (
 )
 
 func TestOpenFinishesASwapFromWhereverACrashLeftIt(t *testing.T) {
-	moves := [][2]string{{"db", "set-aside/1/db"}, {"log", "set-aside/1/log"}, {"skep.swap/db", "db"}, {"skep.swap/keys", "keys"}}
+	moves := [][2]string{
+		{"db", "set-aside/1/db"}, {"log", "set-aside/1/log"}, {"skep.swap/db", "db"}, {"skep.swap/keys", "keys"},
+	}
 	for done := range len(moves) + 1 {
 		dir := t.TempDir()
 		require.NoError(t, os.CopyFS(dir, fstest.MapFS{
@@ -29,7 +31,9 @@ func TestOpenFinishesASwapFromWhereverACrashLeftIt(t *testing.T) {
 		}
 		folder, err := datadir.Open(dir)
 		require.NoError(t, err)
-		for name, want := range map[string]string{"db": "new", "keys": "new", "notes": "mine", "set-aside/1/db": "old", "set-aside/1/log": "old"} {
+		for name, want := range map[string]string{
+			"db": "new", "keys": "new", "notes": "mine", "set-aside/1/db": "old", "set-aside/1/log": "old",
+		} {
 			content, err := os.ReadFile(folder.Path(name))
 			require.NoError(t, err)
 			require.Equal(t, want, string(content), "%s after %d moves", name, done)

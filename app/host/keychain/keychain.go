@@ -54,6 +54,7 @@ func Open(ctx context.Context, dir *datadir.Dir, opts Options) (*Keys, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	f.ignoreFormerKey(record)
 	keys, err := f.load(ctx, record)
 	if err != nil {
@@ -128,6 +129,7 @@ func (f folder) save(ctx context.Context, keys *Keys) error {
 			return err
 		}
 	}
+
 	if err := vault.Set(ctx, keys.Record.hostName(), keys.Host.Secret()); err != nil {
 		return err
 	}
@@ -135,7 +137,10 @@ func (f folder) save(ctx context.Context, keys *Keys) error {
 }
 
 func unsaved(store Store, err error) error {
-	if err == nil || store == InFiles {
+	if err == nil {
+		return nil
+	}
+	if store == InFiles {
 		return err
 	}
 	return keyProblem(
@@ -174,6 +179,7 @@ func (f folder) load(ctx context.Context, record Record) (keys *Keys, err error)
 			return nil, err
 		}
 	}
+
 	if keys.Host, err = f.loadKey(ctx, record, record.hostName(), record.HostPubkey); err != nil {
 		return nil, err
 	}
@@ -190,6 +196,7 @@ func (f folder) loadKey(ctx context.Context, record Record, name, pubkey string)
 		restore = "Put that file back from a backup. For a new relay, pick another folder with --data."
 		retry = "Let your user read that file, and try again."
 	}
+
 	secret, err := f.vault(record).Get(ctx, name)
 	if errors.Is(err, ErrNotFound) {
 		return nil, keyProblem(fmt.Sprintf("The %s key is missing from %s.", name, where), restore)
@@ -197,6 +204,7 @@ func (f folder) loadKey(ctx context.Context, record Record, name, pubkey string)
 	if err != nil {
 		return nil, keyProblem(fmt.Sprintf("Skep cannot read its %s key from %s: %v.", name, where, err), retry)
 	}
+
 	wrong := fmt.Sprintf("The %s key in %s is not this folder's, which is %s.", name, where, protocol.Npub(pubkey))
 	signer, err := protocol.ParseSecret(secret)
 	if err != nil {

@@ -26,7 +26,10 @@ func newVault() *vault { return &vault{secrets: map[string]string{}} }
 
 func (v *vault) Get(_ context.Context, name string) (string, error) {
 	secret, ok := v.secrets[name]
-	if v.err == nil && !ok {
+	if v.err != nil {
+		return "", v.err
+	}
+	if !ok {
 		return "", keychain.ErrNotFound
 	}
 	return secret, v.err
@@ -86,7 +89,8 @@ func TestOnlyAMissingKeychainFallsBackToFiles(t *testing.T) {
 		require.NoError(t, err)
 		require.Equal(t, os.FileMode(0o600), info.Mode().Perm())
 	}
-	require.Equal(t, made.Record, mustOpen(t, path, keychain.Options{Keychain: newVault()}).Record, "a keychain that turns up later changes nothing")
+	require.Equal(t, made.Record, mustOpen(t, path, keychain.Options{Keychain: newVault()}).Record,
+		"a keychain that turns up later changes nothing")
 }
 
 func TestNeverRekeys(t *testing.T) {
@@ -137,7 +141,8 @@ func TestASuppliedRelayKeyIsNotStored(t *testing.T) {
 
 	_, err := open(t, path, keychain.Options{Keychain: v})
 	require.ErrorContains(t, err, "--env-file")
-	require.Equal(t, made.Host.Secret(), mustOpen(t, path, keychain.Options{Keychain: v, RelayKey: supplied}).Host.Secret())
+	require.Equal(t, made.Host.Secret(),
+		mustOpen(t, path, keychain.Options{Keychain: v, RelayKey: supplied}).Host.Secret())
 }
 
 func TestKeysMoveBetweenStores(t *testing.T) {

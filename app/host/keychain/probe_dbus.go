@@ -18,12 +18,15 @@ func probe(ctx context.Context) error {
 		return ErrNoKeychain
 	}
 	defer bus.Close()
+
 	if err := bus.Auth(nil); err != nil {
 		return err
 	}
+
 	if err := bus.Hello(); err != nil {
 		return err
 	}
+
 	for _, method := range []string{"ListNames", "ListActivatableNames"} {
 		var names []string
 		if err := bus.BusObject().CallWithContext(ctx, "org.freedesktop.DBus."+method, 0).Store(&names); err != nil {

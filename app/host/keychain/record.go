@@ -70,6 +70,7 @@ func ReadRecord(path string) (Record, error) {
 	if err != nil {
 		return Record{}, err
 	}
+
 	r, err := parseRecord(data)
 	if err != nil {
 		return Record{}, keyProblem(fmt.Sprintf("%s is damaged: %v.", path, err), "Put it back from a backup.")

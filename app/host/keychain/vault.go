@@ -57,6 +57,7 @@ func ask(ctx context.Context, call func() (string, error)) (string, error) {
 	if err := probe(ctx); err != nil {
 		return "", err
 	}
+
 	var secret string
 	done := make(chan error, 1)
 	go func() {
@@ -64,6 +65,7 @@ func ask(ctx context.Context, call func() (string, error)) (string, error) {
 		secret, err = call()
 		done <- err
 	}()
+
 	select {
 	case err := <-done:
 		return secret, err

@@ -36,6 +36,7 @@ func (c *Client) Channels(ctx context.Context) ([]Channel, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	events, err := c.all(ctx, filter{"kinds": []int{protocol.KindChannelMetadata}})
 	channels := make([]Channel, len(events))
 	for i, e := range events {
@@ -65,6 +66,7 @@ func (c *Client) FindChannel(ctx context.Context, nameOrID string) (Channel, err
 	if err != nil {
 		return Channel{}, err
 	}
+
 	wanted := channel.CleanName(nameOrID)
 	var found Channel
 	var ids []string
@@ -76,6 +78,7 @@ func (c *Client) FindChannel(ctx context.Context, nameOrID string) (Channel, err
 			found, ids = ch, append(ids, ch.ID)
 		}
 	}
+
 	switch len(ids) {
 	case 0:
 		return Channel{}, fmt.Errorf("there is no channel %q, or it is private and this key is not in it", nameOrID)

@@ -67,6 +67,7 @@ func (c *Client) call(ctx context.Context, path string, in, out any) error {
 		if wait == 0 || waited > maxBackoff {
 			return err
 		}
+
 		select {
 		case <-c.clock.After(wait):
 		case <-ctx.Done():
@@ -80,6 +81,7 @@ func (c *Client) try(ctx context.Context, path string, in, out any) error {
 	if in != nil {
 		method, body = http.MethodPost, []byte(protocol.JSON(in))
 	}
+
 	req, err := http.NewRequestWithContext(ctx, method, address, bytes.NewReader(body))
 	if err != nil {
 		return err
@@ -89,6 +91,7 @@ func (c *Client) try(ctx context.Context, path string, in, out any) error {
 	if c.Tag != nil {
 		req.Header.Set("X-Auth-Tag", protocol.JSON(c.Tag))
 	}
+
 	resp, err := c.http.Do(req)
 	if err != nil {
 		return c.unreachable(err)
@@ -97,6 +100,7 @@ func (c *Client) try(ctx context.Context, path string, in, out any) error {
 	if resp.StatusCode != http.StatusOK {
 		return refusalIn(resp)
 	}
+
 	if err := json.NewDecoder(resp.Body).Decode(out); err != nil {
 		return fmt.Errorf("%s did not answer as a relay does: %w", c.Relay, err)
 	}

@@ -52,28 +52,34 @@ func (f *Feed) connect(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
+
 	f.conn = &connection{socket: s, timer: f.client.clock.NewTimer(heartbeatEvery)}
 	defer func() {
 		if err != nil {
 			f.Close()
 		}
 	}()
+
 	if err := f.subscribe(ctx, noticesSub, f.notices()); err != nil {
 		return err
 	}
+
 	channels := []string{f.Channel}
 	if f.Channel == "" {
 		if channels, err = f.client.joined(ctx); err != nil {
 			return err
 		}
 	}
+
 	if err := f.subscribe(ctx, messagesSub, filter{"kinds": messageKinds, "#h": channels, "limit": 0}); err != nil {
 		return err
 	}
+
 	past, err := f.client.all(ctx, filter{"kinds": messageKinds, "#h": channels, "since": f.horizon})
 	if err != nil {
 		return err
 	}
+
 	past = slices.DeleteFunc(past, f.skips)
 	if f.start != nil {
 		for _, e := range f.start.behind(past) {
@@ -81,6 +87,7 @@ func (f *Feed) connect(ctx context.Context) (err error) {
 		}
 		f.start = nil
 	}
+
 	for _, e := range slices.Backward(past) {
 		f.enqueue(e)
 	}
@@ -92,9 +99,11 @@ func (f *Feed) subscribe(ctx context.Context, id string, wanted filter) error {
 	if err := f.conn.send(ctx, "REQ", id, wanted); err != nil {
 		return err
 	}
+
 	end, err := f.conn.await(ctx, func(m frame) bool {
 		return m.is("EOSE", id) || m.is("CLOSED", id) || m.is("EVENT", noticesSub)
 	})
+
 	switch {
 	case err != nil:
 		return err
@@ -113,6 +122,7 @@ func (f *Feed) heartbeat(ctx context.Context) error {
 	if !l.asked.IsZero() {
 		return errHungUp
 	}
+
 	l.asked = c.clock.Now()
 	l.timer.Reset(heartbeatEvery)
 	if !l.muted && l.asked.Sub(l.shown) >= presenceEvery {

@@ -29,6 +29,7 @@ func markAfter(horizon int64, seen map[string]int64) mark {
 	for _, at := range seen {
 		m.latest = max(m.latest, at)
 	}
+
 	for id, at := range seen {
 		m.sums[m.part(at)] += checksum(id)
 	}

@@ -113,6 +113,7 @@ func (f *Feed) Next(ctx context.Context, most int, giveUp <-chan struct{}) ([]Me
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
+
 		wasLive := f.conn != nil
 		f.Close()
 		if isFinal(err) {
@@ -124,11 +125,13 @@ func (f *Feed) Next(ctx context.Context, most int, giveUp <-chan struct{}) ([]Me
 		if f.Lost != nil && wasLive {
 			f.Lost(err)
 		}
+
 		wait := max(f.retry, retryAfter(err))
 		f.retry = min(max(2*f.retry, firstRetry), lastRetry)
 		if wait == 0 {
 			continue
 		}
+
 		select {
 		case <-f.client.clock.After(wait):
 		case <-giveUp:
@@ -144,14 +147,17 @@ func (f *Feed) next(ctx context.Context, most int, giveUp <-chan struct{}) ([]Me
 			return nil, err
 		}
 	}
+
 	if err := f.listen(ctx, most, giveUp); err != nil {
 		return nil, err
 	}
+
 	batch := f.pending[:min(most, len(f.pending))]
 	messages, err := f.client.describe(ctx, batch)
 	if err != nil {
 		return nil, err
 	}
+
 	for _, e := range batch {
 		f.seen[e.ID] = e.Time()
 		delete(f.queued, e.ID)

@@ -38,12 +38,15 @@ func ReadIdentity(getenv func(string) string) (id Identity, err error) {
 					"printed, or name their file with --env-file", name)
 		}
 	}
+
 	if id.Relay, err = community.ParseAddress(getenv(RelayVar)); err != nil {
 		return Identity{}, fmt.Errorf("%s: %w", RelayVar, err)
 	}
+
 	if id.Key, err = protocol.ParseSecret(getenv(KeyVar)); err != nil {
 		return Identity{}, fmt.Errorf("%s: %w", KeyVar, err)
 	}
+
 	text := strings.TrimSpace(getenv(TagVar))
 	if text == "" {
 		return id, nil
@@ -51,6 +54,7 @@ func ReadIdentity(getenv func(string) string) (id Identity, err error) {
 	if json.Unmarshal([]byte(text), &id.Tag) != nil {
 		return Identity{}, errors.New(TagVar + " is not JSON: in a shell, keep the single quotes around it")
 	}
+
 	if _, err := auth.VerifyAttestation(id.Key.Public(), id.Tag); err != nil {
 		return Identity{}, fmt.Errorf("%s does not go with %s: %w", TagVar, KeyVar, err)
 	}

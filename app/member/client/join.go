@@ -26,6 +26,7 @@ func ParseLink(text string) (relay community.Address, code string, err error) {
 	if end := strings.IndexAny(rest, "/?#"); end >= 0 {
 		rest = rest[:end]
 	}
+
 	code = rest
 	if u, _ := url.Parse(text); u != nil && u.Scheme == "buzz" {
 		host, code = u.Query().Get("relay"), u.Query().Get("code")
@@ -52,19 +53,23 @@ func (c *Client) Join(ctx context.Context, code string, accept func(Policy) erro
 	if err := c.call(ctx, "/api/join-policy", nil, &asked); err != nil {
 		return err
 	}
+
 	var given struct{ Receipt string }
 	if p := asked.Policy; p != nil {
 		if err := accept(*p); err != nil {
 			return err
 		}
+
 		consent := map[string]any{"code": code, "policy_version": p.Version, "age_confirmed": p.RequireAge}
 		if err := c.call(ctx, "/api/invites/accept-policy", consent, &given); err != nil {
 			return err
 		}
 	}
+
 	var claimed struct {
 		Tag protocol.Tag `json:"auth_tag"`
 	}
+
 	claim := invite.Claim{Code: code, Receipt: given.Receipt}
 	if err := c.call(ctx, "/api/invites/claim", claim, &claimed); err != nil {
 		return err
@@ -72,6 +77,7 @@ func (c *Client) Join(ctx context.Context, code string, accept func(Policy) erro
 	if claimed.Tag == nil {
 		return nil
 	}
+
 	if _, err := auth.VerifyAttestation(c.Key.Public(), claimed.Tag); err != nil {
 		return fmt.Errorf("the relay's tag for this key is not valid: %w", err)
 	}
@@ -107,6 +113,7 @@ func (c *Client) Introduce(ctx context.Context, name string, rename bool) (strin
 	} else if err != nil {
 		return "", err
 	}
+
 	fields := map[string]any{}
 	for _, old := range earlier {
 		if known := profile.NameIn(old); known != "" && !rename {
@@ -115,11 +122,13 @@ func (c *Client) Introduce(ctx context.Context, name string, rename bool) (strin
 				return name, nil
 			}
 		}
+
 		_ = json.Unmarshal([]byte(old.Content), &fields) // what is no object has nothing to keep
 		if err := c.waitPast(ctx, old); err != nil {
 			return "", err
 		}
 	}
+
 	draft := c.Profile(name)
 	if err := json.Unmarshal([]byte(draft.Content), &fields); err != nil {
 		return "", err

@@ -73,6 +73,7 @@ func (id Identity) Kit(audience Audience) Kit {
 	if audience.keys != nil {
 		env[allowlistVar] = strings.Join(audience.keys, ",")
 	}
+
 	var lines []string
 	for _, name := range []string{RelayVar, KeyVar, TagVar, RespondToVar, allowlistVar} {
 		if value, set := env[name]; set {

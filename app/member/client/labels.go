@@ -35,6 +35,7 @@ func (c *Client) lookUp(ctx context.Context, subjects []string) (map[string]labe
 			unknown = append(unknown, subject)
 		}
 	}
+
 	for part := range slices.Chunk(unknown, pageSize) {
 		keys := slices.DeleteFunc(slices.Clone(part), func(subject string) bool { return !protocol.IsID(subject) })
 		events, err := c.query(ctx,
@@ -43,6 +44,7 @@ func (c *Client) lookUp(ctx context.Context, subjects []string) (map[string]labe
 		if err != nil {
 			return nil, err
 		}
+
 		for _, e := range events {
 			if e.Kind == protocol.KindProfile {
 				labels[e.PubKey] = label{name: profile.NameIn(e)}
@@ -51,6 +53,7 @@ func (c *Client) lookUp(ctx context.Context, subjects []string) (map[string]labe
 				labels[ch.ID] = label{name: ch.Name, kind: ch.Type}
 			}
 		}
+
 		for _, subject := range part {
 			c.labels.Add(subject, label{labels[subject].name, labels[subject].kind, now.Add(labelLife)})
 		}

@@ -54,6 +54,7 @@ func (c *Client) describe(ctx context.Context, events []*protocol.Event) ([]Mess
 	for _, e := range events {
 		subjects = append(subjects, e.PubKey, e.NamedChannel())
 	}
+
 	labels, err := c.lookUp(ctx, subjects)
 	messages, me := make([]Message, len(events)), c.Key.Public()
 	for i, e := range events {
@@ -77,10 +78,12 @@ func (c *Client) describeEdited(ctx context.Context, events []*protocol.Event) (
 	if len(messages) == 0 {
 		return messages, nil
 	}
+
 	ids := make([]string, len(messages))
 	for i, m := range messages {
 		ids[i] = m.ID
 	}
+
 	edits, err := c.all(ctx, filter{"kinds": []int{protocol.KindEdit}, "#e": ids})
 	for _, edit := range slices.Backward(edits) {
 		if i := slices.Index(ids, edit.Tag("e")); i >= 0 {
@@ -96,6 +99,7 @@ func (c *Client) event(ctx context.Context, id string) (*protocol.Event, error) 
 	if !protocol.IsID(id) {
 		return nil, errors.New("a message's id is 64 hex digits")
 	}
+
 	found, err := c.query(ctx, filter{"kinds": messageKinds, "ids": []string{id}})
 	if len(found) == 0 {
 		return nil, cmp.Or(err, fmt.Errorf("there is no message %s that this key can read", id))
@@ -121,6 +125,7 @@ func (c *Client) Read(ctx context.Context, page Page) ([]Message, error) {
 		if err != nil {
 			return nil, err
 		}
+
 		root, _ = ancestry(e)
 		root = cmp.Or(root, e.ID)
 		f["#e"] = []string{root}
@@ -134,6 +139,7 @@ func (c *Client) Read(ctx context.Context, page Page) ([]Message, error) {
 		}
 		f.before(e)
 	}
+
 	events, err := c.query(ctx, f)
 	if err != nil {
 		return nil, err
@@ -159,6 +165,7 @@ func (c *Client) Search(ctx context.Context, words, nameOrID string, limit int) 
 			return nil, err
 		}
 	}
+
 	events, err := c.query(ctx, f)
 	if err != nil {
 		return nil, err

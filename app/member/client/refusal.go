@@ -72,6 +72,7 @@ func retryAfter(err error) time.Duration {
 	if refusal.Status != http.StatusTooManyRequests && !strings.HasPrefix(refusal.Text, "rate-limited:") {
 		return 0
 	}
+
 	if found := retryPattern.FindStringSubmatch(refusal.Text); found != nil {
 		seconds, _ := strconv.Atoi(found[1]) // the pattern has checked it
 		return time.Duration(max(seconds, 1)) * time.Second

@@ -44,6 +44,7 @@ func (c *Client) dial(ctx context.Context) (*socket, error) {
 	if err != nil {
 		return nil, c.unreachable(err)
 	}
+
 	ws.SetReadLimit(maxFrameBytes)
 	reading, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	s := &socket{ws: ws, frames: make(chan frame, bufferedFrames)}
@@ -53,6 +54,7 @@ func (c *Client) dial(ctx context.Context) (*socket, error) {
 		for range s.frames { //nolint:revive // it ends when the reader has
 		}
 	}
+
 	go s.read(reading)
 	if err := c.authenticate(ctx, s); err != nil {
 		s.stop()
@@ -77,14 +79,17 @@ func (c *Client) authenticate(ctx context.Context, s *socket) error {
 	if err != nil {
 		return err
 	}
+
 	answer := auth.Answer(challenge.Get("1").Str, c.Relay.WS())
 	if c.Tag != nil {
 		answer.Tags = append(answer.Tags, c.Tag)
 	}
+
 	e := c.sign(answer)
 	if err := s.send(ctx, "AUTH", e); err != nil {
 		return err
 	}
+
 	ok, err := s.await(ctx, func(f frame) bool { return f.is("OK", e.ID) })
 	if err != nil {
 		return err

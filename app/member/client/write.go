@@ -32,6 +32,7 @@ func (c *Client) Send(ctx context.Context, nameOrID, text string) (Sent, error) 
 	if err != nil {
 		return Sent{}, err
 	}
+
 	draft := protocol.Draft{Kind: protocol.KindMessage, Content: text}
 	if ch.Type == channel.Forum {
 		draft.Kind = protocol.KindForumPost
@@ -46,15 +47,18 @@ func (c *Client) Reply(ctx context.Context, id, text string) (Sent, error) {
 	if err != nil {
 		return Sent{}, err
 	}
+
 	home := parent.NamedChannel()
 	labels, err := c.lookUp(ctx, []string{home})
 	if err != nil {
 		return Sent{}, err
 	}
+
 	draft := protocol.Draft{Kind: protocol.KindMessage, Content: text}
 	if labels[home].kind == channel.Forum {
 		draft.Kind = protocol.KindForumComment
 	}
+
 	if root, _ := ancestry(parent); root != "" {
 		draft.Tags = protocol.Tags{{"e", root, "", "root"}}
 	}
@@ -69,10 +73,12 @@ func (c *Client) say(ctx context.Context, home string, kind channel.Type, draft 
 	case len(draft.Content) > protocol.MaxContentBytes:
 		return Sent{}, ErrTooLong
 	}
+
 	mentioned, err := c.mentioned(ctx, home, kind, draft.Content)
 	if err != nil {
 		return Sent{}, err
 	}
+
 	draft.Tags = append(draft.Tags, protocol.Tag{"h", home}, nonce())
 	for _, key := range mentioned {
 		draft.Tags = append(draft.Tags, protocol.Tag{"p", key})
@@ -87,6 +93,7 @@ func (c *Client) mentioned(ctx context.Context, home string, kind channel.Type, 
 	if kind != channel.DM && !strings.Contains(text, "@") {
 		return nil, nil
 	}
+
 	keys, err := c.members(ctx, home)
 	if err != nil {
 		return nil, err
@@ -94,9 +101,11 @@ func (c *Client) mentioned(ctx context.Context, home string, kind channel.Type, 
 	if kind == channel.DM {
 		return keys, nil
 	}
+
 	for _, key := range keys { // a name may be newer than the cache
 		c.labels.Remove(key)
 	}
+
 	labels, err := c.lookUp(ctx, keys)
 	names := profile.Directory{}
 	for key, label := range labels {

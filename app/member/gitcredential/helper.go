@@ -43,11 +43,13 @@ func Get(in io.Reader, out io.Writer, now time.Time, identify func(url string) (
 	if !req.forRelay() {
 		return nil
 	}
+
 	token, err := req.token(now, identify)
 	if err != nil {
 		_, _ = io.WriteString(out, "quit=1\n")
 		return err
 	}
+
 	// With "continue", git comes back for a new token when this one expires, as
 	// it does during a slow pre-push hook.
 	_, err = fmt.Fprintf(out, "capability[]=authtype\ncapability[]=state\nauthtype=Nostr\ncredential=%s\n"+
@@ -112,11 +114,13 @@ func (r request) token(now time.Time, identify func(url string) (Identity, error
 		return "", errors.New("the relay refused a new token; check this computer's clock, " +
 			"and that the remote's address starts as the relay's does (http or https)")
 	}
+
 	url := r.value("protocol") + "://" + r.value("host") + "/" + r.value("path")
 	identity, err := identify(url)
 	if err != nil {
 		return "", err
 	}
+
 	draft := auth.Token(r.method(), url, nil)
 	if identity.Attestation != nil {
 		draft.Tags = append(draft.Tags, identity.Attestation)

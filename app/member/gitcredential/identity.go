@@ -30,10 +30,12 @@ func Identify(url string) (identity Identity, err error) {
 	if identity.Key, err = findKey(url); err != nil {
 		return Identity{}, err
 	}
+
 	text := cmp.Or(strings.TrimSpace(os.Getenv("BUZZ_AUTH_TAG")), gitConfig("nostr.authtag", url))
 	if text == "" {
 		return identity, nil
 	}
+
 	tag := &identity.Attestation
 	if json.Unmarshal([]byte(text), tag) != nil || len(*tag) != 4 || (*tag)[0] != "auth" {
 		return Identity{}, errors.New(`BUZZ_AUTH_TAG or nostr.authtag must be ["auth",OWNER,CONDITIONS,SIGNATURE]`)
@@ -47,14 +49,17 @@ func findKey(url string) (*protocol.Signer, error) {
 			return parseKey(name, text)
 		}
 	}
+
 	path := gitConfig("nostr.keyfile", url)
 	if path == "" {
 		return nil, errors.New("no key to sign with; set NOSTR_PRIVATE_KEY, " +
 			"or put your nsec in a file and name it: " + KeyCommand)
 	}
+
 	if _, err := protocol.ParseSecret(path); err == nil { // Any other error would print it.
 		return nil, errors.New("nostr.keyfile holds a key; put the key in a file and give that file's path")
 	}
+
 	text, err := readKeyFile(path)
 	if err != nil {
 		return nil, fmt.Errorf("nostr.keyfile: %w", err)
@@ -76,6 +81,7 @@ func readKeyFile(path string) (string, error) {
 		return "", err
 	}
 	defer file.Close()
+
 	info, err := file.Stat()
 	if err != nil {
 		return "", err

@@ -56,6 +56,7 @@ func (w *waiter) wait(ctx context.Context, in waiting) (news, error) {
 		}
 		w.answer = news{Cursor: in.Cursor}
 	}
+
 	messages, err := w.next(ctx, in)
 	if err != nil {
 		return news{}, err
@@ -83,6 +84,7 @@ func (w *waiter) next(ctx context.Context, in waiting) ([]client.Message, error)
 	if in.Timeout != nil {
 		seconds = min(*in.Timeout, maxWait)
 	}
+
 	timer, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Duration(seconds)*time.Second)
 	defer cancel()
 	for {
@@ -90,6 +92,7 @@ func (w *waiter) next(ctx context.Context, in waiting) ([]client.Message, error)
 		if len(messages) == 0 {
 			return nil, err
 		}
+
 		messages = slices.DeleteFunc(messages, func(m client.Message) bool { return in.MentionsOnly && !m.Mention })
 		if len(messages) > 0 {
 			return messages, nil

@@ -43,6 +43,7 @@ func (a *announcer) announce(wanted string, networks []Network) error {
 		a.stop()
 		a.wanted, a.label, a.probed = wanted, wanted, map[string]bool{}
 	}
+
 	var links []net.Interface
 	var places []string
 	unprobed := false
@@ -50,6 +51,7 @@ func (a *announcer) announce(wanted string, networks []Network) error {
 		if n.link.Flags&net.FlagMulticast == 0 {
 			continue
 		}
+
 		places = append(places, fmt.Sprint(n.ID, n.link.Index, n.Address))
 		unprobed = unprobed || !a.probed[n.ID]
 		if !slices.ContainsFunc(links, func(l net.Interface) bool { return l.Index == n.link.Index }) {
@@ -59,19 +61,23 @@ func (a *announcer) announce(wanted string, networks []Network) error {
 	if slices.Equal(places, a.on) {
 		return nil
 	}
+
 	a.stop()
 	if len(links) == 0 {
 		return nil
 	}
+
 	// A new lease on a known network asks nobody: a cache there might answer with the old one.
 	if unprobed {
 		if err := a.findFreeName(links); err != nil {
 			return err
 		}
+
 		for _, n := range networks {
 			a.probed[n.ID] = true
 		}
 	}
+
 	conn, err := openMDNS(links,
 		mdns.WithLocalNames(a.name()), mdns.WithResponseTTL(uint32(TTL.Seconds())), mdns.WithCacheRefresh(false),
 		// No AAAA, since the relay does not listen at those addresses.
@@ -92,6 +98,7 @@ func (a *announcer) findFreeName(links []net.Interface) error {
 		if n > 1 {
 			label = fmt.Sprintf("%s-%d", a.wanted, n)
 		}
+
 		if _, err := resolve(context.Background(), label+".local", probeTime, links); err == nil {
 			continue
 		}

@@ -26,6 +26,7 @@ func readAnswers(path string) (answers, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	var read answers
 	if err := yaml.Unmarshal(text, &read); err != nil {
 		return nil, fmt.Errorf("%s is damaged; delete it to be asked again where to share: %w", path, err)
@@ -58,12 +59,14 @@ func (a answers) pick(present []Network, choice string, share bool) (ids []strin
 	if _, remembered := a[choice]; remembered {
 		return []string{choice}, nil
 	}
+
 	for i, n := range present {
 		named := n.ID == choice || strings.EqualFold(n.Interface, choice)
 		if named || choice == "" && (i == 0 && !n.Virtual || !share && a[n.ID]) {
 			ids = append(ids, n.ID)
 		}
 	}
+
 	switch {
 	case len(ids) > 0 || choice == "" && !share:
 		return ids, nil

@@ -35,6 +35,7 @@ func preventSleep() (allow func(), err error) {
 		return nil, err
 	}
 	defer bus.Close()
+
 	var lock dbus.UnixFD
 	logind := bus.Object("org.freedesktop.login1", "/org/freedesktop/login1")
 	reply := logind.CallWithContext(ctx, "org.freedesktop.login1.Manager.Inhibit", 0,

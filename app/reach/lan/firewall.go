@@ -18,6 +18,7 @@ func FirewallAdvice(port uint16) (advice string, on bool) {
 		return "Allow Skep under System Settings: " +
 			"in Network, Firewall, and in Privacy & Security, Local Network.", false
 	}
+
 	if conf, _ := os.ReadFile("/etc/ufw/ufw.conf"); strings.Contains(string(conf), "\nENABLED=yes") {
 		return fmt.Sprintf(`ufw is on: run "sudo ufw allow %d/tcp".`, port), true
 	}

@@ -26,6 +26,7 @@ func (l *listener) Accept() (net.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	c := &conn{tcp, l}
 	l.conns.Store(c, nil)
 	if l.closed.Load() { // hangUp may have missed it.

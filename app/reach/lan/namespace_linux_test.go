@@ -56,7 +56,8 @@ func plug(t *testing.T, link, ours, theirs string) *peer {
 		thread = syscall.Gettid()
 		return syscall.Unshare(syscall.CLONE_NEWNET)
 	}))
-	ip(t, fmt.Sprintf("link add %s type veth peer name eth0 netns %d", link, thread), "address add "+ours+" dev "+link, "link set "+link+" up")
+	ip(t, fmt.Sprintf("link add %s type veth peer name eth0 netns %d", link, thread), "address add "+ours+" dev "+link,
+		"link set "+link+" up")
 	p.ip("address add "+theirs+" dev eth0", "link set eth0 up")
 	awaitCarrier(t, link)
 	return p
@@ -65,7 +66,10 @@ func plug(t *testing.T, link, ours, theirs string) *peer {
 func awaitCarrier(t *testing.T, name string) {
 	eventually(t, func() bool {
 		link, err := net.InterfaceByName(name)
-		return err == nil && link.Flags&net.FlagRunning != 0
+		if err != nil {
+			return false
+		}
+		return link.Flags&net.FlagRunning != 0
 	})
 }
 
@@ -93,5 +97,8 @@ func (p *peer) dial(ctx context.Context, network, address string) (conn net.Conn
 // reaches reports whether the peer can connect to an address.
 func (p *peer) reaches(host string, port uint16) bool {
 	conn, err := p.dial(p.t.Context(), "tcp", fmt.Sprintf("%s:%d", host, port))
-	return err == nil && conn.Close() == nil
+	if err != nil {
+		return false
+	}
+	return conn.Close() == nil
 }

@@ -92,15 +92,18 @@ func scan() ([]Network, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	routerOf, err := routers()
 	if err != nil {
 		return nil, err
 	}
+
 	networks := []Network{}
 	for _, link := range links {
 		if link.Flags&(net.FlagUp|net.FlagRunning|net.FlagLoopback) != net.FlagUp|net.FlagRunning {
 			continue
 		}
+
 		addresses, _ := link.Addrs() // It fails for an interface that has just gone.
 		for _, address := range addresses {
 			prefix, err := netip.ParsePrefix(address.String())
@@ -128,6 +131,7 @@ func identify() ([]Network, error) {
 		if !n.Unknown {
 			continue
 		}
+
 		const discard = 9
 		to := net.UDPAddrFromAddrPort(netip.AddrPortFrom(n.router.address, discard))
 		if conn, err := net.DialUDP("udp4", nil, to); err == nil {

@@ -29,9 +29,11 @@ func DialContext(ctx context.Context, network, address string) (net.Conn, error)
 	if !strings.HasSuffix(name, ".local") {
 		return dialer.DialContext(ctx, network, address)
 	}
+
 	if ip, err := resolve(ctx, name, resolveTimeout, nil); err == nil {
 		return dialer.DialContext(ctx, network, net.JoinHostPort(ip.String(), port))
 	}
+
 	// Some offices and clusters keep .local in their own DNS.
 	conn, err := dialer.DialContext(ctx, network, address)
 	if _, unknown := errors.AsType[*net.DNSError](err); unknown && ctx.Err() == nil {
@@ -48,6 +50,7 @@ func resolve(ctx context.Context, name string, timeout time.Duration, on []net.I
 		return netip.Addr{}, err
 	}
 	defer conn.Close()
+
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	_, ip, err := conn.QueryAddr(ctx, name)
@@ -60,6 +63,7 @@ func openMDNS(on []net.Interface, options ...mdns.ServerOption) (*mdns.Conn, err
 	if err != nil {
 		return nil, err
 	}
+
 	conn, err := mdns.NewServer(ipv4.NewPacketConn(socket), nil, append(options, mdns.WithInterfaces(on...))...)
 	if err != nil {
 		_ = socket.Close()

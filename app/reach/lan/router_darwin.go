@@ -14,6 +14,7 @@ func routers() (func(net.Interface) router, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	messages, err := route.ParseRIB(route.RIBTypeRoute, table)
 	// nextHop returns where an interface sends what is for one address. The table holds
 	// both the default route, as 0.0.0.0, and the neighbours, which lead to hardware.
@@ -28,6 +29,7 @@ func routers() (func(net.Interface) router, error) {
 		}
 		return nil
 	}
+
 	return func(link net.Interface) (found router) {
 		if gateway, ok := nextHop(link, [4]byte{}).(*route.Inet4Addr); ok {
 			found.address = netip.AddrFrom4(gateway.IP)

@@ -15,6 +15,7 @@ func routers() (func(net.Interface) router, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	neighbours, err := os.ReadFile("/proc/net/arp")
 	return func(link net.Interface) (found router) {
 		for line := range strings.Lines(string(routes)) {
@@ -26,6 +27,7 @@ func routers() (func(net.Interface) router, error) {
 				}
 			}
 		}
+
 		for line := range strings.Lines(string(neighbours)) {
 			// Address Type Flags Hardware Mask Device, where no flags means no answer yet.
 			f := strings.Fields(line)

@@ -19,6 +19,7 @@ func routers() (func(net.Interface) router, error) {
 		return nil, err
 	}
 	defer windows.FreeMibTable(unsafe.Pointer(table))
+
 	found := map[int]router{}
 	for _, row := range table.Rows() {
 		gateway := netip.AddrFrom4((*windows.RawSockaddrInet4)(unsafe.Pointer(&row.NextHop)).Addr)
@@ -26,6 +27,7 @@ func routers() (func(net.Interface) router, error) {
 			found[int(row.InterfaceIndex)] = router{address: gateway}
 		}
 	}
+
 	rows, err := neighbours()
 	for _, row := range rows {
 		const invalid = 2

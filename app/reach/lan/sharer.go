@@ -91,6 +91,7 @@ func NewSharer(opts Options) (*Sharer, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	s := &Sharer{
 		opts: opts, ticker: opts.Clock.NewTicker(LookEvery), answers: known, listeners: map[netip.Addr]*listener{},
 		announcer: announcer{port: opts.Own.Port(), scheme: opts.Scheme},
@@ -139,10 +140,12 @@ func (s *Sharer) Answer(network string, share bool) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	ids, err := s.answers.pick(present, network, share)
 	if err != nil {
 		return nil, err
 	}
+
 	var trusted []Network
 	for _, n := range present {
 		if share && n.Unknown && slices.Contains(ids, n.ID) {
@@ -158,9 +161,11 @@ func (s *Sharer) Answer(network string, share bool) ([]string, error) {
 	for _, id := range ids {
 		next[id] = share
 	}
+
 	if err := next.save(s.opts.Path); err != nil {
 		return nil, err
 	}
+
 	s.answers = next
 	s.watch(true) // so that a sleep before this answer does not end it
 	s.trusted = append(s.trusted, trusted...)
@@ -183,6 +188,7 @@ func (s *Sharer) refresh() State {
 	if s.ended {
 		return s.State()
 	}
+
 	settings := s.opts.Settings()
 	watching := settings.Everywhere || s.answers.anyYes()
 	s.watch(watching)
@@ -190,6 +196,7 @@ func (s *Sharer) refresh() State {
 	if watching {
 		look = identify
 	}
+
 	state := State{Networks: []Network{}, Remembered: map[string]bool{}, Problems: []string{}}
 	maps.Copy(state.Remembered, s.answers)
 	maps.DeleteFunc(state.Remembered, func(id string, _ bool) bool { return strings.HasSuffix(id, behindUnknown) })
@@ -199,9 +206,11 @@ func (s *Sharer) refresh() State {
 		state.Problems = append(state.Problems,
 			fmt.Sprintf("Skep cannot tell which network this is, so it is not shared: %v.", err))
 	}
+
 	s.trusted = slices.DeleteFunc(s.trusted, func(n Network) bool {
 		return !slices.ContainsFunc(state.Networks, n.samePlace)
 	})
+
 	for i, n := range state.Networks {
 		state.Networks[i].Shared = settings.Everywhere || s.allows(n)
 	}
@@ -211,6 +220,7 @@ func (s *Sharer) refresh() State {
 		declined := answered && !yes
 		state.Asking = watching && !first.Shared && !first.Virtual && !declined
 	}
+
 	s.share(&state, settings)
 	s.logChanges(state)
 	s.state.Store(&state)
@@ -225,6 +235,7 @@ func (s *Sharer) watch(watching bool) {
 	case !watching:
 		s.ticker.Stop()
 	}
+
 	// By the wall clock, as the monotonic one stands still in sleep. An interface may come
 	// back from it looking the same, but out of its multicast group, or on another network.
 	now := s.opts.Clock.Now().Round(0)
@@ -246,12 +257,14 @@ func (s *Sharer) share(state *State, settings Settings) {
 			state.Reached = true
 		}
 	}
+
 	var serving []Network
 	var hosts []string
 	for i, n := range state.Networks {
 		if !n.Shared {
 			continue
 		}
+
 		if err := s.listenAt(n.Address); err != nil {
 			state.Networks[i].Problem = fmt.Sprintf("Skep cannot share on %s: %v.", n.Interface, err)
 			state.Problems = append(state.Problems, state.Networks[i].Problem)
@@ -260,6 +273,7 @@ func (s *Sharer) share(state *State, settings Settings) {
 		serving = append(serving, n)
 		hosts = append(hosts, n.Address.String())
 	}
+
 	state.Shared = len(serving) > 0
 	if s.opts.Serve != nil {
 		s.announce(state, settings, serving)
@@ -281,6 +295,7 @@ func (s *Sharer) listenAt(address netip.Addr) error {
 	if s.opts.Serve == nil || s.listeners[address] != nil || own == address || own.IsUnspecified() {
 		return nil
 	}
+
 	l, err := listen(netip.AddrPortFrom(address, s.opts.Own.Port()))
 	if err == nil {
 		s.listeners[address] = l

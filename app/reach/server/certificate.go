@@ -34,6 +34,7 @@ func TLSConfig(certFile, keyFile string, clock clockwork.Clock, log *slog.Logger
 	if certFile == "" || keyFile == "" {
 		return nil, errors.New("tls-cert and tls-key go together: set both or neither")
 	}
+
 	c := &certificate{certFile: certFile, keyFile: keyFile, clock: clock, log: log}
 	if err := c.read(); err != nil {
 		return nil, fmt.Errorf("tls-cert and tls-key: %w", err)

@@ -21,10 +21,12 @@ func Listen(setting, address string) ([]net.Listener, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	both := host == "localhost"
 	if both {
 		host = "127.0.0.1"
 	}
+
 	first, err := net.Listen("tcp", net.JoinHostPort(host, port))
 	if err != nil {
 		return nil, listenProblem(setting, address, err)
@@ -32,6 +34,7 @@ func Listen(setting, address string) ([]net.Listener, error) {
 	if !both {
 		return []net.Listener{first}, nil
 	}
+
 	second, err := net.Listen("tcp", net.JoinHostPort("::1", strconv.Itoa(int(AddrOf(first).Port()))))
 	switch {
 	case err == nil:
@@ -63,6 +66,7 @@ func listenProblem(setting, address string, err error) error {
 			Fix:     "Stop that program, or " + fix,
 		}
 	}
+
 	return &problem.Error{
 		Kind:    problem.Other,
 		Message: fmt.Sprintf("Skep cannot listen on %s: %v.", address, errors.Unwrap(err)),

@@ -28,6 +28,7 @@ func Serve(ctx context.Context, l net.Listener, handler http.Handler, drain func
 		// Any passer-by can cause these lines, with a failed TLS handshake.
 		ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelDebug),
 	}
+
 	ended := make(chan error, 1)
 	go func() { ended <- server.Serve(l) }()
 	select {
@@ -35,6 +36,7 @@ func Serve(ctx context.Context, l net.Listener, handler http.Handler, drain func
 		return errors.Join(err, server.Close())
 	case <-ctx.Done():
 	}
+
 	drain()
 	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownTimeout)
 	defer cancel()

@@ -24,6 +24,7 @@ func limitSilent() func(net.Conn, http.ConnState) {
 		if state != http.StateNew && state != http.StateIdle {
 			return
 		}
+
 		raw := conn
 		if secure, ok := conn.(*tls.Conn); ok {
 			raw = secure.NetConn() // Its own Close would wait to say goodbye.
