@@ -17,20 +17,23 @@ import (
 
 // relayNotices are the rows of what a relay says has happened, which stays as it signed it.
 var relayNotices = map[int]*kind{
-	protocol.KindSystemMessage: {Place: inNamedChannel, Command: using((*Tx).MessageRules, message.Rules.FollowNotice)},
-	protocol.KindJoinedNotice:  {Audience: protocol.Addressees},
-	protocol.KindLeftNotice:    {Audience: protocol.Addressees},
-	protocol.KindMemberAdded:   {},
-	protocol.KindMemberRemoved: {},
-	agent.KindArchived:         {},
-	agent.KindUnarchived:       {},
+	protocol.KindSystemMessage: {
+		Place: inNamedChannel, Command: using((*Tx).MessageRules, message.Rules.FollowNotice),
+	},
+	protocol.KindJoinedNotice:       {Audience: protocol.Addressees},
+	protocol.KindLeftNotice:         {Audience: protocol.Addressees},
+	protocol.KindMemberAdded:        {},
+	protocol.KindMemberRemoved:      {},
+	protocol.KindIdentityArchived:   {},
+	protocol.KindIdentityUnarchived: {},
 }
 
 // listedCommands are those whose effect the source's lists show.
 var listedCommands = []int{
 	protocol.KindCreateChannel, protocol.KindEditChannel, protocol.KindPutUser, protocol.KindRemoveUser,
-	protocol.KindJoinChannel, protocol.KindLeaveChannel, protocol.KindOpenDM, protocol.KindWidenDM, protocol.KindHideDM,
-	agent.KindArchive, agent.KindUnarchive,
+	protocol.KindJoinChannel, protocol.KindLeaveChannel, protocol.KindOpenDM, protocol.KindWidenDM,
+	protocol.KindHideDM,
+	protocol.KindArchiveIdentity, protocol.KindUnarchiveIdentity,
 }
 
 // outdatedCommand is their row. One is skipped only if its channel did not come along.
@@ -42,7 +45,7 @@ func (p *Pipeline) importRow(e *protocol.Event, source, keptIn string) *kind {
 	skip := func(reason string, args ...any) *kind { return &kind{Refusal: protocol.Invalid(reason, args...)} }
 	live, notice := p.row(e.Kind), relayNotices[e.Kind]
 	row := *live
-	if e.Kind == git.KindAnnouncement {
+	if e.Kind == protocol.KindRepository {
 		row.Check = nil // a rule that is unknown here closes its refs, and loses no repository
 	}
 
@@ -53,17 +56,17 @@ func (p *Pipeline) importRow(e *protocol.Event, source, keptIn string) *kind {
 		return skip("only the source relay may sign this, and %s was not given as its key", protocol.Npub(e.PubKey))
 	case live == unknownKind:
 		return skip("kind %d is not accepted; the setting extra-kinds can allow it", e.Kind)
-	case live.Refusal != nil || protocol.IsEphemeral(e.Kind) || e.Kind == git.KindState:
+	case live.Refusal != nil || protocol.IsEphemeral(e.Kind) || e.Kind == protocol.KindRepositoryState:
 		return skip("kind %d does not carry over", e.Kind)
 	case e.Kind == protocol.KindDeletion || e.Kind == protocol.KindDeleteEvent:
 		return &kind{Command: func(tx *Tx) error { return tx.retractImported(source) }}
-	case e.Kind == git.KindAnnouncement && keptIn != "" && len(e.Named("buzz-channel")) == 0:
+	case e.Kind == protocol.KindRepository && keptIn != "" && len(e.Named("buzz-channel")) == 0:
 		// The repository stays in the channel that it was last bound to; only its announcement is global.
 		row.Place, row.Command = inChannel(keptIn), inTurn(row.Command, inNoChannel)
-	case e.Kind == git.KindAnnouncement: // the repository, empty, keeps its issues in its channel
+	case e.Kind == protocol.KindRepository: // the repository, empty, keeps its issues in its channel
 	case source != "" && slices.Contains(listedCommands, e.Kind):
 		return outdatedCommand
-	case e.Kind == workflow.KindDefinition:
+	case e.Kind == protocol.KindWorkflow:
 		return skip("%s", workflow.NotImported(e.Content))
 	case live.Command != nil:
 		return skip("a command, which is not carried out again")
@@ -107,7 +110,7 @@ func (tx *Tx) retractImported(source string) error {
 	if len(tx.Erased) == 0 { // an export leaves out what was deleted
 		return errNothingNew
 	}
-	if tx.Erased[0].Kind == git.KindAnnouncement {
+	if tx.Erased[0].Kind == protocol.KindRepository {
 		return protocol.Invalid("an import deletes no repository")
 	}
 	return nil
@@ -152,7 +155,7 @@ func (tx *Tx) placeImported(row *kind, closed []string) error {
 	}
 
 	id := tx.Event.Channel
-	if id == "" && (tx.Event.Kind == kindArticle || git.LooksGlobal(tx.Event.Event)) {
+	if id == "" && (tx.Event.Kind == protocol.KindArticle || git.LooksGlobal(tx.Event.Event)) {
 		id = tx.Event.NamedChannel() // if it is not here, it may be private
 	}
 	if id != "" {

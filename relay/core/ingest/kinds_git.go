@@ -3,6 +3,7 @@ package ingest
 import (
 	"github.com/skep-relay/skep/relay/base/auth"
 	"github.com/skep-relay/skep/relay/feature/git"
+	"github.com/skep-relay/skep/relay/protocol"
 )
 
 // gitKinds are NIP-34's, and projects.
@@ -10,12 +11,12 @@ func gitKinds() []kind {
 	do := func(method func(git.Rules) error) rule { return using((*Tx).GitRules, method) }
 	return []kind{
 		{
-			Kinds: []int{git.KindAnnouncement}, Scope: auth.ReposWrite, Place: do(git.Rules.PlaceAnnouncement),
+			Kinds: []int{protocol.KindRepository}, Scope: auth.ReposWrite, Place: do(git.Rules.PlaceAnnouncement),
 			Check: func(tx *Tx) error { return git.CheckProtections(tx.Event.Event) }, Command: do(git.Rules.Announce),
 		},
-		{Kinds: []int{git.KindState}, Scope: auth.ReposWrite, Place: do(git.Rules.PlaceState)},
+		{Kinds: []int{protocol.KindRepositoryState}, Scope: auth.ReposWrite, Place: do(git.Rules.PlaceState)},
 		{
-			Kinds: []int{git.KindProject}, Scope: auth.ReposWrite, Unconfined: true,
+			Kinds: []int{protocol.KindProject}, Scope: auth.ReposWrite, Unconfined: true,
 			Check: func(tx *Tx) error { return git.CheckProject(tx.Event.Event) },
 		},
 		{Kinds: git.WorkKinds, Scope: auth.MessagesWrite, Place: withRepositoryIfAny},
@@ -43,7 +44,7 @@ func retractRepository(tx *Tx) error {
 	if err != nil {
 		return err
 	}
-	if target == nil || target.Kind != git.KindAnnouncement {
+	if target == nil || target.Kind != protocol.KindRepository {
 		return nil
 	}
 

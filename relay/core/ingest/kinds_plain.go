@@ -10,14 +10,12 @@ import (
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
-const kindArticle = 30023 // NIP-23
-
 // plainKinds are the global kinds of ordinary Nostr.
 func plainKinds() []kind {
 	return []kind{
 		// Notes and articles. A note may be a comment on a repository's issue or patch.
 		{Kinds: []int{protocol.KindNote}, Scope: auth.MessagesWrite, Place: withRepositoryIfAny, Searchable: true},
-		{Kinds: []int{kindArticle}, Scope: auth.MessagesWrite, Place: orInOwnPrivateChannel, Searchable: true},
+		{Kinds: []int{protocol.KindArticle}, Scope: auth.MessagesWrite, Place: orInOwnPrivateChannel, Searchable: true},
 		// What a key lists about itself.
 		{
 			Kinds: []int{

@@ -15,9 +15,9 @@ func workflowKinds() []kind {
 		}
 	}
 	return []kind{
-		command(workflow.Rules.Save, workflow.KindDefinition),
-		command(workflow.Rules.Trigger, workflow.KindTrigger),
-		command(workflow.Rules.Answer, workflow.KindGrant, workflow.KindDeny),
+		command(workflow.Rules.Save, protocol.KindWorkflow),
+		command(workflow.Rules.Trigger, protocol.KindTriggerWorkflow),
+		command(workflow.Rules.Answer, protocol.KindGrantApproval, protocol.KindDenyApproval),
 		{Kinds: workflow.RunKinds, Refusal: errRelayOnly},
 	}
 }

@@ -12,15 +12,6 @@ import (
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
-// The kinds of identity archival. Clients hide an archived key; it keeps its rights.
-const (
-	KindArchive    = 9035
-	KindUnarchive  = 9036
-	KindArchived   = 8002
-	KindUnarchived = 8003
-	KindArchives   = 13535 // the relay's list, which is also all the state there is
-)
-
 // Archive carries out kinds 9035 and 9036. A request that changes nothing is only stored.
 func (r Rules) Archive() error {
 	if err := r.CheckFresh(); err != nil {
@@ -30,13 +21,13 @@ func (r Rules) Archive() error {
 		return err
 	}
 
-	target, archiving := r.Event.Tag("p"), r.Event.Kind == KindArchive
+	target, archiving := r.Event.Tag("p"), r.Event.Kind == protocol.KindArchiveIdentity
 	consent, err := r.consent(target)
 	if err != nil {
 		return err
 	}
 
-	list, err := history.Current(r.Events, KindArchives, r.RelayKey, "")
+	list, err := history.Current(r.Events, protocol.KindArchivedIdentities, r.RelayKey, "")
 	if err != nil {
 		return err
 	}
@@ -49,10 +40,11 @@ func (r Rules) Archive() error {
 	}
 	if archiving {
 		r.Audit("identity_archived", target, audit.Fields{From: consent})
-		r.announce(KindArchived, consent, append(keys, target))
+		r.announce(protocol.KindIdentityArchived, consent, append(keys, target))
 	} else {
 		r.Audit("identity_unarchived", target, audit.Fields{From: consent})
-		r.announce(KindUnarchived, consent, slices.DeleteFunc(keys, func(key string) bool { return key == target }))
+		keys = slices.DeleteFunc(keys, func(key string) bool { return key == target })
+		r.announce(protocol.KindIdentityUnarchived, consent, keys)
 	}
 	return nil
 }
@@ -68,7 +60,7 @@ func (r Rules) checkRequest() error {
 		return protocol.Invalid("missing or invalid p tag")
 	case len(successors) == 0:
 		return nil
-	case e.Kind == KindUnarchive:
+	case e.Kind == protocol.KindUnarchiveIdentity:
 		return protocol.Invalid("replaced-by is not valid on unarchive requests")
 	case len(successors) > 1:
 		return protocol.Invalid("multiple replaced-by tags")
@@ -152,5 +144,5 @@ func (r Rules) announce(kind int, consent string, archived []string) {
 	for _, key := range archived {
 		list = append(list, protocol.Tag{"p", key})
 	}
-	r.Emit(act.Draft{Draft: protocol.Draft{Kind: KindArchives, Tags: list}})
+	r.Emit(act.Draft{Draft: protocol.Draft{Kind: protocol.KindArchivedIdentities, Tags: list}})
 }

@@ -22,7 +22,7 @@ func (r Rules) ImportOwner() error {
 // ImportArchives adds the keys in another relay's kind 13535 to this one's.
 func (r Rules) ImportArchives(theirs *protocol.Event) error {
 	keys := theirs.Values("p")
-	ours, err := history.Current(r.Events, KindArchives, r.RelayKey, "")
+	ours, err := history.Current(r.Events, protocol.KindArchivedIdentities, r.RelayKey, "")
 	if ours != nil {
 		keys = append(keys, ours.Values("p")...)
 	}
@@ -30,6 +30,6 @@ func (r Rules) ImportArchives(theirs *protocol.Event) error {
 	for _, key := range slices.Compact(slices.Sorted(slices.Values(keys))) {
 		list = append(list, protocol.Tag{"p", key})
 	}
-	r.Emit(act.Draft{Draft: protocol.Draft{Kind: KindArchives, Tags: list}})
+	r.Emit(act.Draft{Draft: protocol.Draft{Kind: protocol.KindArchivedIdentities, Tags: list}})
 	return err
 }

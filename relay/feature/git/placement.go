@@ -13,23 +13,23 @@ import (
 
 var (
 	// topicKinds open a discussion in a repository.
-	topicKinds = []int{KindPatch, KindPullRequest, KindIssue}
+	topicKinds = []int{protocol.KindPatch, protocol.KindPullRequest, protocol.KindIssue}
 	// WorkKinds are NIP-34's patches, pull requests, issues and their statuses.
-	WorkKinds = append([]int{KindPullRequestUpdate, KindStatusOpen, KindStatusMerged, KindStatusClosed,
-		KindStatusDraft}, topicKinds...)
+	WorkKinds = append([]int{
+		protocol.KindPullRequestUpdate, protocol.KindStatusOpen, protocol.KindStatusMerged,
+		protocol.KindStatusClosed, protocol.KindStatusDraft,
+	}, topicKinds...)
 	// placedKinds add what people say about those. Buzz Desktop comments with notes.
-	placedKinds = append([]int{protocol.KindNote, kindComment, protocol.KindReaction}, WorkKinds...)
+	placedKinds = append([]int{protocol.KindNote, protocol.KindComment, protocol.KindReaction}, WorkKinds...)
 )
-
-const kindComment = 1111 // NIP-22
 
 // LooksGlobal reports whether an event is one that only its repository can have put
 // in a channel. Clients ask for those without naming the channel.
 func LooksGlobal(e *protocol.Event) bool {
 	switch e.Kind {
-	case KindAnnouncement, KindState, protocol.KindNote:
+	case protocol.KindRepository, protocol.KindRepositoryState, protocol.KindNote:
 		return true
-	case kindComment:
+	case protocol.KindComment:
 		return e.NamedChannel() == ""
 	}
 	return slices.Contains(WorkKinds, e.Kind)
@@ -95,7 +95,7 @@ func (r Rules) moveEvents(repo *Repository, to string) error {
 		return r.eachTagged(placedKinds, "E", e.ID, move)
 	}
 
-	if err := r.eachTagged([]int{KindState}, "d", repo.Name, move); err != nil {
+	if err := r.eachTagged([]int{protocol.KindRepositoryState}, "d", repo.Name, move); err != nil {
 		return err
 	}
 	return r.eachTagged(placedKinds, "a", repo.address(), move)

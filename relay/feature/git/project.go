@@ -51,7 +51,7 @@ func checkProjectMembers(members protocol.Tags) error {
 		address := tag[1]
 		if _, _, ok := parseAddress(address); !ok {
 			return protocol.Invalid("[member-coordinate-malformed] project event member `a` tag must be "+
-				"`%d:<lowercase-64-hex-owner>:<repo-d>` (got %q)", KindAnnouncement, address)
+				"`%d:<lowercase-64-hex-owner>:<repo-d>` (got %q)", protocol.KindRepository, address)
 		}
 		if seen[address] {
 			return protocol.Invalid("[member-duplicate] project event has duplicate member coordinate %q", address)

@@ -47,17 +47,17 @@ func (r *Repository) Path() string { return "/git/" + r.Owner + "/" + r.Name + "
 
 // Announcement returns the repository's announcement, or nil if a moderator has removed it.
 func (r *Repository) Announcement(events history.Store) (*history.Entry, error) {
-	return history.Current(events, KindAnnouncement, r.Owner, r.Name)
+	return history.Current(events, protocol.KindRepository, r.Owner, r.Name)
 }
 
 // address is how an a tag names the repository.
 func (r *Repository) address() string {
-	return fmt.Sprintf("%d:%s:%s", KindAnnouncement, r.Owner, r.Name)
+	return fmt.Sprintf("%d:%s:%s", protocol.KindRepository, r.Owner, r.Name)
 }
 
 // parseAddress splits the value of an a tag that names a repository.
 func parseAddress(address string) (owner, name string, ok bool) {
-	rest, ok := strings.CutPrefix(address, strconv.Itoa(KindAnnouncement)+":")
+	rest, ok := strings.CutPrefix(address, strconv.Itoa(protocol.KindRepository)+":")
 	owner, name, _ = strings.Cut(rest, ":")
 	return owner, name, ok && protocol.IsID(owner) && name != ""
 }

@@ -15,7 +15,7 @@ func Announcements(store Store, events history.Store) (map[string]string, error)
 
 	byID := map[string]string{}
 	for _, repo := range all {
-		occupant, err := events.Occupant(KindAnnouncement, repo.Owner, repo.Name)
+		occupant, err := events.Occupant(protocol.KindRepository, repo.Owner, repo.Name)
 		if err != nil {
 			return nil, err
 		}
@@ -47,7 +47,7 @@ func (r Rules) KeepClosed(later map[string]string) error {
 		switch {
 		case !known:
 		case raw == "":
-			err = r.erase(KindAnnouncement, repo.Owner, repo.Name)
+			err = r.erase(protocol.KindRepository, repo.Owner, repo.Name)
 		default:
 			err = r.announceAgain(&repo, raw)
 		}

@@ -108,7 +108,7 @@ func (r Rules) Delete(name string) error {
 	if repo == nil {
 		return protocol.Refuse(http.StatusNotFound, "there is no repository named %q", name)
 	}
-	if err := r.erase(KindAnnouncement, repo.Owner, name); err != nil {
+	if err := r.erase(protocol.KindRepository, repo.Owner, name); err != nil {
 		return err
 	}
 	return r.remove(repo)
@@ -118,7 +118,7 @@ func (r Rules) Delete(name string) error {
 func (r Rules) remove(repo *Repository) error {
 	repo.Deleted = true
 	r.Audit("repository_deleted", repo.Name, audit.Fields{Target: repo.Owner})
-	if err := r.erase(KindState, r.RelayKey, repo.Name); err != nil {
+	if err := r.erase(protocol.KindRepositoryState, r.RelayKey, repo.Name); err != nil {
 		return err
 	}
 	return r.Store.Put(repo)
@@ -159,5 +159,5 @@ func (r Rules) emitState(repo *Repository, state State) {
 		}
 	}
 	tags = append(tags, protocol.Tag{"HEAD", "ref: " + state.Head}, protocol.Tag{"p", r.Actor})
-	r.Emit(act.Draft{Draft: protocol.Draft{Kind: KindState, Tags: tags}, Channel: repo.Channel})
+	r.Emit(act.Draft{Draft: protocol.Draft{Kind: protocol.KindRepositoryState, Tags: tags}, Channel: repo.Channel})
 }

@@ -7,10 +7,6 @@ import (
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
-// KindFeedback is what a client's "send feedback" form publishes. It is stored for its
-// author alone, and read by the operator.
-const KindFeedback = 42000
-
 const maxFeedbackBytes = 32 << 10
 
 var feedbackCategories = []string{"bug", "praise", "needs-work"}
@@ -29,3 +25,6 @@ func CheckFeedback(e *protocol.Event) error {
 	}
 	return nil
 }
+
+// KindFeedback is protocol.KindFeedback.
+const KindFeedback = protocol.KindFeedback

@@ -12,15 +12,6 @@ import (
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
-// The moderators' commands. None is stored as an event.
-const (
-	KindBan        = 9040
-	KindUnban      = 9041
-	KindTimeout    = 9042
-	KindEndTimeout = 9043
-	KindResolve    = 9044
-)
-
 // Sanction is a way to restrict a key, and with it the key's agents.
 type Sanction struct {
 	Name string // of the action; "un" before it names the lifting
@@ -125,13 +116,13 @@ func (r Rules) restrict(sanction Sanction, key, action string, terms member.Rest
 func (r Rules) RestrictCommand() error {
 	return r.command(func() error {
 		key, kind, sanction := r.Event.Tag("p"), r.Event.Kind, Ban
-		if kind == KindTimeout || kind == KindEndTimeout {
+		if kind == protocol.KindTimeout || kind == protocol.KindEndTimeout {
 			sanction = Timeout
 		}
 		if !protocol.IsID(key) {
 			return protocol.Invalid("missing or invalid p tag")
 		}
-		if kind == KindUnban || kind == KindEndTimeout {
+		if kind == protocol.KindUnban || kind == protocol.KindEndTimeout {
 			return r.Lift(sanction, key)
 		}
 		terms := member.Restriction{Until: auth.Forever, Reason: r.Event.Tag("reason")}

@@ -49,7 +49,7 @@ func (j job) ask() error {
 	j.run.TokenHash = digest(token)
 
 	// Buzz's apps show the content as it is, in the inbox of whoever is tagged.
-	request := j.draft(KindApprovalRequested, fmt.Sprintf(
+	request := j.draft(protocol.KindApprovalRequested, fmt.Sprintf(
 		"%s\n\nTo approve: `buzz workflows approve --token %s`\nTo deny, add `--approved false`.",
 		approval.Message, token))
 	request.Tags = append(request.Tags, protocol.Tag{"p", cmp.Or(approval.Approver, j.w.Owner)},
@@ -99,7 +99,7 @@ func (r Rules) Answer() error {
 		return err
 	}
 
-	j, err := r.decide(run, r.Event.Kind == KindGrant, r.Event.Content)
+	j, err := r.decide(run, r.Event.Kind == protocol.KindGrantApproval, r.Event.Content)
 	if err != nil {
 		return err
 	}
@@ -124,9 +124,9 @@ func (r Rules) decide(run *Run, approved bool, note string) (job, error) {
 		return j, err
 	}
 
-	kind, state := KindApprovalDenied, denied
+	kind, state := protocol.KindApprovalDenied, denied
 	if approved {
-		kind, state = KindApprovalGranted, granted
+		kind, state = protocol.KindApprovalGranted, granted
 	}
 
 	run.Approval.State = state

@@ -77,7 +77,7 @@ func (r Rules) Edit(w *Workflow, source string) (saved Saved, err error) {
 	}
 
 	_, reply, err := r.Publisher.AsHost(protocol.Draft{
-		Kind: KindDefinition, Content: source, Tags: protocol.Tags{{"d", w.ID}, {"h", w.Channel}},
+		Kind: protocol.KindWorkflow, Content: source, Tags: protocol.Tags{{"d", w.ID}, {"h", w.Channel}},
 	})
 	if err != nil {
 		return saved, err

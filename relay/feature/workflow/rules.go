@@ -182,7 +182,7 @@ func (r Rules) supersede(w *Workflow) error {
 // RetractByName lets a kind 5 whose author has been checked address a workflow by its
 // name, or by another spelling of its id.
 func (r Rules) RetractByName() error {
-	address, ours := strings.CutPrefix(r.Event.Tag("a"), strconv.Itoa(KindDefinition)+":")
+	address, ours := strings.CutPrefix(r.Event.Tag("a"), strconv.Itoa(protocol.KindWorkflow)+":")
 	if !ours || len(r.Erased) > 0 {
 		return nil
 	}
@@ -208,7 +208,7 @@ func (r Rules) RetractByName() error {
 
 // Forget deletes the workflow that an erased event defined, if it defined one.
 func (r Rules) Forget(erased *history.Entry) error {
-	if erased.Kind != KindDefinition {
+	if erased.Kind != protocol.KindWorkflow {
 		return nil
 	}
 

@@ -19,27 +19,14 @@ const (
 	KeepFor                = 30 * 24 * time.Hour
 )
 
-// The kinds in which the relay reports on runs.
-const (
-	KindTriggered         = 46001
-	KindStepStarted       = 46002
-	KindStepEnded         = 46003
-	KindStepFailed        = 46004
-	KindCompleted         = 46005
-	KindFailed            = 46006
-	KindCancelled         = 46007
-	KindApprovalRequested = 46010
-	KindApprovalGranted   = 46011
-	KindApprovalDenied    = 46012
-)
-
 // maxReportedError bounds a run's error, in characters.
 const maxReportedError = 500
 
 // RunKinds lists those kinds.
 var RunKinds = []int{
-	KindTriggered, KindStepStarted, KindStepEnded, KindStepFailed, KindCompleted, KindFailed, KindCancelled,
-	KindApprovalRequested, KindApprovalGranted, KindApprovalDenied,
+	protocol.KindRunTriggered, protocol.KindStepStarted, protocol.KindStepEnded, protocol.KindStepFailed,
+	protocol.KindRunCompleted, protocol.KindRunFailed, protocol.KindRunCancelled,
+	protocol.KindApprovalRequested, protocol.KindApprovalGranted, protocol.KindApprovalDenied,
 }
 
 // Status is how far a run or a step has come.
@@ -141,9 +128,9 @@ func (j job) reportStep(kind int) {
 func (j job) endStep(status Status, detail string) {
 	step := j.run.open()
 	step.Status, step.Detail = status, detail
-	j.reportStep(KindStepEnded)
+	j.reportStep(protocol.KindStepEnded)
 	if status == Failed {
-		j.reportStep(KindStepFailed)
+		j.reportStep(protocol.KindStepFailed)
 	}
 }
 
@@ -160,7 +147,9 @@ func (j job) finish(status Status, reason string) error {
 	run.Finished = true
 	run.Work = nil
 	run.DueAt = j.Now.Add(KeepFor).Unix()
-	kind := map[Status]int{Completed: KindCompleted, Failed: KindFailed, Cancelled: KindCancelled}[status]
+	kind := map[Status]int{
+		Completed: protocol.KindRunCompleted, Failed: protocol.KindRunFailed, Cancelled: protocol.KindRunCancelled,
+	}[status]
 	j.report(kind, map[string]any{"status": status, "error": run.Error})
 	if err := j.save(); err != nil {
 		return err

@@ -145,7 +145,7 @@ func (j job) begin(step definition.Step, s *scope, mayCall bool) (*Call, error) 
 		return nil, j.proceed()
 	}
 
-	j.reportStep(KindStepStarted)
+	j.reportStep(protocol.KindStepStarted)
 	switch step.Action {
 	case definition.CallWebhook:
 		return j.call(step, s, mayCall)

@@ -38,7 +38,7 @@ func (r Rules) newJob(w *Workflow, origin string, t Trigger) job {
 		ID: uuid.NewString(), Workflow: w.ID, Origin: origin, CreatedAt: now,
 		Status: Pending, DueAt: now, Work: &Work{Source: w.Source, Trigger: t},
 	}}
-	j.report(KindTriggered, map[string]any{"status": Pending, "origin": origin})
+	j.report(protocol.KindRunTriggered, map[string]any{"status": Pending, "origin": origin})
 	return j
 }
 

@@ -13,14 +13,7 @@ import (
 	"fmt"
 
 	"github.com/skep-relay/skep/relay/feature/workflow/definition"
-)
-
-// The kinds that clients send.
-const (
-	KindDefinition = 30620
-	KindTrigger    = 46020
-	KindGrant      = 46030
-	KindDeny       = 46031
+	"github.com/skep-relay/skep/relay/protocol"
 )
 
 // Limits on saved workflows. A member's count includes those of their agents.
@@ -115,3 +108,6 @@ func (w *Workflow) verify() error {
 	}
 	return nil
 }
+
+// KindDefinition is protocol.KindWorkflow.
+const KindDefinition = protocol.KindWorkflow

@@ -19,7 +19,7 @@ import (
 )
 
 var everything = F{"kinds": L{
-	git.KindAnnouncement, git.KindState, git.KindIssue, git.KindPatch, git.KindStatusClosed, protocol.KindNote, 1111,
+	protocol.KindRepository, protocol.KindRepositoryState, protocol.KindIssue, protocol.KindPatch, protocol.KindStatusClosed, protocol.KindNote, 1111,
 	protocol.KindReaction,
 }}
 
@@ -41,14 +41,14 @@ func TestBadAnnouncementsAreRefused(t *testing.T) {
 		"whole segment":        {{"d|new", "buzz-protect|refs/tags/v*|no-delete"}},
 	} {
 		for _, tags := range cases {
-			answer := outsider.Try(git.KindAnnouncement, "", tags...)
+			answer := outsider.Try(protocol.KindRepository, "", tags...)
 			require.False(t, answer.Accepted, tags)
 			require.Contains(t, answer.Text, text)
 		}
 	}
 	require.Empty(t, outsider.Query(everything))
-	outsider.Publish(git.KindAnnouncement, "", "d|Site")
-	require.Contains(t, outsider.Try(git.KindProject, "").Text, "[d-cardinality]")
+	outsider.Publish(protocol.KindRepository, "", "d|Site")
+	require.Contains(t, outsider.Try(protocol.KindProject, "").Text, "[d-cardinality]")
 }
 
 func TestAMemberAndItsAgentsHaveOnlySoManyRepositories(t *testing.T) {
@@ -62,21 +62,21 @@ func TestAMemberAndItsAgentsHaveOnlySoManyRepositories(t *testing.T) {
 		return nil
 	})
 	author := m.Connect(m.author)
-	author.Publish(git.KindAnnouncement, "", "d|last")
-	require.Contains(t, author.Try(git.KindAnnouncement, "", "d|more").Text, "at most 100 repositories")
+	author.Publish(protocol.KindRepository, "", "d|last")
+	require.Contains(t, author.Try(protocol.KindRepository, "", "d|more").Text, "at most 100 repositories")
 
 	agent := m.Member()
 	m.Amend(agent, func(s *member.Standing) { s.Owner = m.author.Public() })
-	require.Contains(t, m.Connect(agent).Try(git.KindAnnouncement, "", "d|more").Text, "at most 100 repositories")
-	m.Connect(m.developer).Publish(git.KindAnnouncement, "", "d|more")
+	require.Contains(t, m.Connect(agent).Try(protocol.KindRepository, "", "d|more").Text, "at most 100 repositories")
+	m.Connect(m.developer).Publish(protocol.KindRepository, "", "d|more")
 	m.announce()
 }
 
 // discuss opens an issue in the repository at an address, and answers it in each way.
 func discuss(c *Client, address string) {
-	issue := c.Publish(git.KindIssue, "issue", address)
-	c.Publish(git.KindPatch, "patch", "a|30617:"+issue.PubKey+":elsewhere", address)
-	c.Publish(git.KindStatusClosed, "", "e|"+issue.ID+"||root")
+	issue := c.Publish(protocol.KindIssue, "issue", address)
+	c.Publish(protocol.KindPatch, "patch", "a|30617:"+issue.PubKey+":elsewhere", address)
+	c.Publish(protocol.KindStatusClosed, "", "e|"+issue.ID+"||root")
 	c.Publish(protocol.KindNote, "comment", "e|"+issue.ID+"||root", address)
 	c.Publish(1111, "comment", "E|"+issue.ID)
 	c.Publish(protocol.KindReaction, "+", "e|"+issue.ID)
@@ -95,8 +95,8 @@ func TestAPrivateChannelsRepositoryIsPrivate(t *testing.T) {
 	require.Len(t, m.lead.Query(everything), discussed)
 	require.Empty(t, outsider.Live("all"))
 	require.Empty(t, outsider.Query(everything))
-	require.Equal(t, Rejected("restricted: not a channel member"), outsider.Try(git.KindIssue, "", m.address()))
-	require.Equal(t, Rejected("restricted: not a channel member"), outsider.Try(git.KindState, "", "d|site"))
+	require.Equal(t, Rejected("restricted: not a channel member"), outsider.Try(protocol.KindIssue, "", m.address()))
+	require.Equal(t, Rejected("restricted: not a channel member"), outsider.Try(protocol.KindRepositoryState, "", "d|site"))
 
 	unbound := m.announce()
 	require.Equal(t, []string{unbound.ID}, IDs(outsider.Query(everything)))
@@ -140,7 +140,7 @@ func TestDeletingTheAnnouncementFreesNameAndDisk(t *testing.T) {
 	require.Empty(t, m.lead.Query(everything))
 
 	m.Restart()
-	m.Connect(m.developer).Publish(git.KindAnnouncement, "", "d|site", "buzz-channel|"+m.channel)
+	m.Connect(m.developer).Publish(protocol.KindRepository, "", "d|site", "buzz-channel|"+m.channel)
 	require.Eventually(t, func() bool {
 		m.Clock.Advance(time.Minute)
 		return len(m.glob("*.git")) == 0
