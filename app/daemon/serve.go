@@ -14,9 +14,6 @@ import (
 	"github.com/skep-relay/skep/relay/base/community"
 )
 
-// MaxSilent is how many connections of a listener may be waiting for a request's headers.
-const MaxSilent = server.MaxSilent
-
 func serveRelay(in *Instance) error {
 	cfg := in.Config()
 	secure, err := server.TLSConfig(config.TLSCert.Get(cfg), config.TLSKey.Get(cfg), in.Clock, in.Log)

@@ -15,7 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
 
-	"github.com/skep-relay/skep/app/daemon"
+	"github.com/skep-relay/skep/app/reach/server"
 	"github.com/skep-relay/skep/relay/base/auth"
 	"github.com/skep-relay/skep/relay/protocol"
 	. "github.com/skep-relay/skep/relay/relaytest"
@@ -139,7 +139,7 @@ func TestSlowRequests(t *testing.T) {
 	slow(t)
 	t.Parallel()
 	s := start(t)
-	inParallel(daemon.MaxSilent+1, func(int) { s.open(0, "GET / HTTP/1.1\r\nHost: ") })
+	inParallel(server.MaxSilent+1, func(int) { s.open(0, "GET / HTTP/1.1\r\nHost: ") })
 	req, most := s.Request(protocol.NewSigner(), http.MethodPost, "/query", nil), filler(protocol.MaxBodyBytes-1)
 	inParallel(memoryCap/protocol.MaxBodyBytes, func(int) { s.begin(req, protocol.MaxBodyBytes, most) })
 	s.requireServed(s.Owner)
