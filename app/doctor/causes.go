@@ -1,6 +1,9 @@
 package doctor
 
 import (
+	"maps"
+	"slices"
+
 	"github.com/skep-relay/skep/relay/base/disk"
 	"github.com/skep-relay/skep/relay/feature/workflow"
 	"github.com/skep-relay/skep/relay/protocol"
@@ -13,9 +16,19 @@ type cause struct {
 	remedy        remedy // nil if only the caller can fix it
 }
 
+// Causes lists every cause of the door log by name, with its title and advice and no entries.
+func Causes() []Refusals {
+	var all []Refusals
+	for _, name := range slices.Sorted(maps.Keys(causes)) {
+		all = append(all, Refusals{Cause: name, Title: causes[name].title, Advice: causes[name].advice})
+	}
+
+	return all
+}
+
 const inviteAdvice = "Send them a new invite, or add their key if you know it to be theirs."
 
-// causes has a row for every cause, as has docs/troubleshooting.md.
+// causes has a row for every cause.
 var causes = map[protocol.Cause]cause{
 	protocol.CauseUnknownHost: {
 		"Unknown address", "The relay answers only to its own addresses. Add this one if it is yours.", addAddress,

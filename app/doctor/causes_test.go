@@ -12,9 +12,7 @@ import (
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
-func TestEveryCauseIsExplainedAndDocumented(t *testing.T) {
-	page, err := os.ReadFile("../../docs/troubleshooting.md")
-	require.NoError(t, err)
+func TestEveryCauseIsExplained(t *testing.T) {
 	declaration, declared := regexp.MustCompile(`\bCause = "(\w+)"`), 0
 	require.NoError(t, filepath.WalkDir("../../relay", func(path string, _ fs.DirEntry, err error) error {
 		if err != nil || filepath.Ext(path) != ".go" {
@@ -23,7 +21,7 @@ func TestEveryCauseIsExplainedAndDocumented(t *testing.T) {
 		source, err := os.ReadFile(path)
 		for _, match := range declaration.FindAllStringSubmatch(string(source), -1) {
 			declared++
-			require.Contains(t, string(page), "| "+causes[protocol.Cause(match[1])].title+" | `"+match[1]+"` |")
+			require.Contains(t, causes, protocol.Cause(match[1]))
 		}
 		return err
 	}))
