@@ -3,7 +3,11 @@
 package apptest
 
 import (
+	"bytes"
 	"cmp"
+	"context"
+	"encoding/json"
+	"net/http"
 	"strings"
 	"testing"
 	"time"
@@ -13,14 +17,16 @@ import (
 
 	"github.com/skep-relay/skep/app/config"
 	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/app/daemon"
+	"github.com/skep-relay/skep/app/doctor"
 	"github.com/skep-relay/skep/relay/relaytest"
 )
 
 // Patience is how long a test waits for what must happen.
 const Patience = relaytest.Patience
 
-// Skep is a daemon in the test's process. Its methods are the control API's.
+// Skep is a daemon in the test's process. It is a client of the control API.
 type Skep struct {
 	*control.Client
 	Daemon *daemon.Daemon
@@ -68,7 +74,7 @@ func (s *Skep) Restart(flags ...string) error {
 	if err := s.server.Start(s.t.Context()); err != nil {
 		return err
 	}
-	status, err := s.Status(s.t.Context())
+	status, err := api.GetStatus.Call(s.t.Context(), s, nil)
 	require.NoError(s.t, err)
 	s.Addr, s.URL, s.HTTPURL = status.Listen[0], status.URL, status.HTTPURL
 	return nil
@@ -80,6 +86,36 @@ func (s *Skep) Stop() {
 	if s.server != nil {
 		require.NoError(s.t, s.server.Close())
 	}
+}
+
+// Do calls the control API by a method and a path, with any JSON or none. Out may be nil.
+func (s *Skep) Do(ctx context.Context, method, path string, in, out any) error {
+	body, err := json.Marshal(in)
+	if err != nil {
+		return err
+	}
+
+	request, err := http.NewRequestWithContext(ctx, method, "http://skep"+api.Prefix+path, bytes.NewReader(body))
+	if err != nil {
+		return err
+	}
+
+	reply, err := s.Send(request)
+	if err != nil {
+		return err
+	}
+	defer reply.Close()
+
+	if out == nil {
+		return nil
+	}
+
+	return json.NewDecoder(reply).Decode(out)
+}
+
+// Apply makes a fix's call, as its button does.
+func (s *Skep) Apply(ctx context.Context, fix doctor.Fix) error {
+	return s.Do(ctx, fix.Method, fix.Path, fix.Body, nil)
 }
 
 // Wire returns a client's view of the relay, good until it is next reopened.

@@ -37,7 +37,11 @@ type Session struct {
 func NewSession(t testing.TB) *Session {
 	t.Helper()
 	home := t.TempDir()
-	s := &Session{t: t, Home: home, Env: []string{"PATH=" + os.Getenv("PATH"), "HOME=" + home, "XDG_RUNTIME_DIR=" + home, "GORACE=atexit_sleep_ms=0"}}
+	s := &Session{
+		t: t, Home: home,
+		Env: []string{"PATH=" + os.Getenv("PATH"), "HOME=" + home, "XDG_RUNTIME_DIR=" + home,
+			"GORACE=atexit_sleep_ms=0"},
+	}
 	config := filepath.Join(home, "bus.conf")
 	require.NoError(t, os.WriteFile(config, []byte(busConfig), 0o600))
 	address := Line(t, Background(t, s.Command("dbus-daemon", "--config-file", config, "--print-address")))
@@ -74,7 +78,8 @@ func (s *Session) LockKeychain() {
 }
 
 func (s *Session) secrets(method string, args ...any) *dbus.Call {
-	return s.Bus.Object(secretService, "/org/freedesktop/secrets").Call("org.freedesktop.Secret.Service."+method, 0, args...)
+	return s.Bus.Object(secretService,
+		"/org/freedesktop/secrets").Call("org.freedesktop.Secret.Service."+method, 0, args...)
 }
 
 // collection returns the default keyring, or "" until there is one.
@@ -88,6 +93,7 @@ func (s *Session) collection() (path dbus.ObjectPath) {
 // StartDisplay starts an X server with no screen behind it.
 func (s *Session) StartDisplay() {
 	s.t.Helper()
-	number := Line(s.t, Background(s.t, s.Command("Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", "1280x900x24")))
+	number := Line(s.t, Background(s.t, s.Command("Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen",
+		"0", "1280x900x24")))
 	s.Env = append(s.Env, "DISPLAY=:"+number)
 }

@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/app/member/client"
 	"github.com/skep-relay/skep/relay/protocol"
 )
@@ -22,13 +22,15 @@ func agentCommand(a *app) *cobra.Command {
 		changeAgentCommand(a, "pause", "Stop an agent from writing; it can still read", "Paused", pauseAgent(true)),
 		changeAgentCommand(a, "resume", "Let a paused agent write again", "Resumed", pauseAgent(false)),
 		changeAgentCommand(a, "remove", "Shut an agent out for good, and close its connections", "Removed",
-			func(c *call, key string) error { return c.RemoveAgent(c.ctx, key) }),
+			func(c *call, key string) error { return api.RemoveAgent.Do(c.ctx, c, api.ByKey{Key: key}) }),
 	)
 }
 
-func addAgentFlags(cmd *cobra.Command, terms *control.AgentTerms) {
-	cmd.Flags().StringSliceVar(&terms.Channels, "channel", nil, "the `channels` that the agent joins as a bot (default general)")
-	cmd.Flags().StringSliceVar(&terms.Scopes, "scope", nil, "give the agent only these `scopes` (default: all but the admin ones)")
+func addAgentFlags(cmd *cobra.Command, terms *api.AgentTerms) {
+	cmd.Flags().StringSliceVar(&terms.Channels, "channel", nil,
+		"the `channels` that the agent joins as a bot (default general)")
+	cmd.Flags().StringSliceVar(&terms.Scopes, "scope", nil,
+		"give the agent only these `scopes` (default: all but the admin ones)")
 }
 
 // kitFlags say how an agent's identity is printed.
@@ -39,7 +41,8 @@ type kitFlags struct {
 
 func (k *kitFlags) add(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&k.respondTo, "respond-to", "admins",
-		"`whom` Buzz's harness answers: admins (with the community's owner), anyone, owner-only, nobody, or keys with commas between")
+		"`whom` Buzz's harness answers: admins (with the community's owner), anyone, owner-only, nobody, "+
+			"or keys with commas between")
 	cmd.Flags().BoolVar(&k.mcp, "mcp", false, "print an MCP client's configuration in place of shell lines")
 }
 
@@ -55,7 +58,7 @@ func (k *kitFlags) print(p printer, result any, kit client.Kit, news string) err
 }
 
 func addAgentCommand(a *app) *cobra.Command {
-	var terms control.AgentTerms
+	var terms api.AgentTerms
 	var form kitFlags
 	cmd := &cobra.Command{
 		Use: "add NAME", Short: "Make an agent and print its variables, once", Args: exactly(1),
@@ -63,13 +66,15 @@ func addAgentCommand(a *app) *cobra.Command {
   skep agent add reviewer --channel general,builds --mcp
   skep agent add archivist --scope messages:read`,
 		RunE: a.run(func(c *call) error {
-			added, err := c.AddAgent(c.ctx, control.NewAgent{Name: c.args[0], AgentTerms: terms, RespondTo: form.respondTo})
+			in := api.NewAgent{Name: c.args[0], AgentTerms: terms, RespondTo: form.respondTo}
+			added, err := api.AddAgent.Call(c.ctx, c, in)
 			if err != nil {
 				return err
 			}
 			news := fmt.Sprintf("Added %s as %s.", plain(added.Name), added.Npub)
 			if added.Env[client.RespondToVar] == "owner-only" {
-				news += "\nBuzz's harness will answer no person. By default it answers those who are owner or admin when an agent is added."
+				news += "\nBuzz's harness will answer no person. " +
+					"By default it answers those who are owner or admin when an agent is added."
 			}
 			if added.Local {
 				news += "\nThe relay is not shared, so its address works only on this computer."
@@ -83,12 +88,12 @@ func addAgentCommand(a *app) *cobra.Command {
 }
 
 func listAgents(c *call) error {
-	agents, err := c.Agents(c.ctx)
+	agents, err := api.ListAgents.Call(c.ctx, c, nil)
 	if err != nil {
 		return err
 	}
 	const empty = `No agents. Make one with "skep agent add NAME".`
-	return table(c.printer, agents, empty, "NAME KEY STATE OWNER", func(agent control.Agent) []string {
+	return table(c.printer, agents, empty, "NAME KEY STATE OWNER", func(agent api.Agent) []string {
 		state, owner := "active", cmp.Or(agent.Owner.Name, agent.Owner.Npub)
 		if agent.Paused {
 			state = "paused"
@@ -102,7 +107,7 @@ func listAgents(c *call) error {
 
 func pauseAgent(paused bool) func(*call, string) error {
 	return func(c *call, key string) error {
-		_, err := c.Pause(c.ctx, key, paused)
+		_, err := api.SetPaused.Call(c.ctx, c, api.PauseChange{Key: key, Paused: paused})
 		return err
 	}
 }
@@ -125,21 +130,22 @@ func changeAgentCommand(a *app, verb, short, done string, change func(c *call, k
 
 // findAgent returns the one agent with a key or a name. Agents choose their own names, so
 // what reads as a key is never taken for one.
-func findAgent(c *call, nameOrKey string) (control.Agent, error) {
-	agents, err := c.Agents(c.ctx)
+func findAgent(c *call, nameOrKey string) (api.Agent, error) {
+	agents, err := api.ListAgents.Call(c.ctx, c, nil)
 	if err != nil {
-		return control.Agent{}, err
+		return api.Agent{}, err
 	}
 	key, _ := protocol.ParseKey(nameOrKey)
 	name := strings.TrimPrefix(strings.TrimSpace(nameOrKey), "@")
-	agents = slices.DeleteFunc(agents, func(agent control.Agent) bool {
+	agents = slices.DeleteFunc(agents, func(agent api.Agent) bool {
 		return agent.Pubkey != key && (key != "" || name == "" || !strings.EqualFold(agent.Name, name))
 	})
 	switch len(agents) {
 	case 0:
-		return control.Agent{}, errors.New(`no agent has that name or key; "skep agent list" shows them`)
+		return api.Agent{}, errors.New(`no agent has that name or key; "skep agent list" shows them`)
 	case 1:
 		return agents[0], nil
 	}
-	return control.Agent{}, fmt.Errorf(`%d agents are named %q; give the key of one, from "skep agent list"`, len(agents), name)
+	return api.Agent{}, fmt.Errorf(`%d agents are named %q; give the key of one, from "skep agent list"`,
+		len(agents), name)
 }

@@ -3,7 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/app/control/api"
 )
 
 func allowlistCommand(a *app) *cobra.Command {
@@ -11,7 +11,7 @@ func allowlistCommand(a *app) *cobra.Command {
 		&cobra.Command{
 			Use: "add KEY", Short: "Put a key on the allowlist", Args: exactly(1),
 			RunE: a.run(func(c *call) error {
-				p, err := c.Allow(c.ctx, c.args[0])
+				p, err := api.Allow.Call(c.ctx, c, api.NewAllowed{Key: c.args[0]})
 				if err != nil {
 					return err
 				}
@@ -21,7 +21,7 @@ func allowlistCommand(a *app) *cobra.Command {
 		&cobra.Command{
 			Use: "remove KEY", Short: "Take a key off the allowlist", Args: exactly(1),
 			RunE: a.run(func(c *call) error {
-				if err := c.Disallow(c.ctx, c.args[0]); err != nil {
+				if err := api.Disallow.Do(c.ctx, c, api.ByKey{Key: c.args[0]}); err != nil {
 					return err
 				}
 				return c.done("%s is off the allowlist.", c.args[0])
@@ -30,11 +30,11 @@ func allowlistCommand(a *app) *cobra.Command {
 		&cobra.Command{
 			Use: "list", Short: "List the allowlist", Args: exactly(0),
 			RunE: a.run(func(c *call) error {
-				people, err := c.Allowlist(c.ctx)
+				people, err := api.ListAllowed.Call(c.ctx, c, nil)
 				if err != nil {
 					return err
 				}
-				return table(c.printer, people, "The allowlist is empty.", "KEY NAME", func(p control.Person) []string {
+				return table(c.printer, people, "The allowlist is empty.", "KEY NAME", func(p api.Person) []string {
 					return []string{p.Npub, p.Name}
 				})
 			}),

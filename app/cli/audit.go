@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
@@ -18,23 +18,23 @@ func auditCommand(a *app) *cobra.Command {
 }
 
 func listAuditCommand(a *app) *cobra.Command {
-	var before, limit int
+	var query api.AuditQuery
 	cmd := &cobra.Command{
 		Use: "list", Short: "List the audit log, newest first", Args: cobra.NoArgs,
 		RunE: a.run(func(c *call) error {
-			entries, err := c.Audit(c.ctx, before, limit)
+			entries, err := api.ListAudit.Call(c.ctx, c, query)
 			if err != nil {
 				return err
 			}
 			return table(c.printer, entries, "No entries.", "NO TIME BY ACTION OBJECT DETAIL", auditRow)
 		}),
 	}
-	cmd.Flags().IntVar(&limit, "limit", 50, "the most entries to list")
-	cmd.Flags().IntVar(&before, "before", 0, "list the entries before this `number`")
+	cmd.Flags().IntVar(&query.Limit, "limit", 50, "the most entries to list")
+	cmd.Flags().Int64Var(&query.Before, "before", 0, "list the entries before this `number`")
 	return cmd
 }
 
-func auditRow(e control.AuditEntry) []string {
+func auditRow(e api.AuditEntry) []string {
 	by := protocol.Npub(e.Actor)
 	switch {
 	case e.Operator:
@@ -50,11 +50,12 @@ func verifyAuditCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "verify", Short: "Check that no entry was changed or taken out", Args: exactly(0),
 		RunE: a.run(func(c *call) error {
-			v, err := c.VerifyAudit(c.ctx, checkpoint)
+			v, err := api.VerifyAudit.Call(c.ctx, c, api.AuditCheck{Checkpoint: checkpoint})
 			if err != nil {
 				return err
 			}
-			return c.say(v, "The audit log is whole: %d entries.\nCheckpoint: %s\nKeep it on another computer, and give it to --checkpoint next time.",
+			return c.say(v, "The audit log is whole: %d entries.\n"+
+				"Checkpoint: %s\nKeep it on another computer, and give it to --checkpoint next time.",
 				v.Entries, v.Checkpoint)
 		}),
 	}

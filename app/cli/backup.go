@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -14,6 +13,7 @@ import (
 
 	"github.com/skep-relay/skep/app/config"
 	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/app/daemon"
 	"github.com/skep-relay/skep/app/data/backup"
 )
@@ -32,7 +32,7 @@ Nothing can open the file without it.`,
 			if err := checkDestination(c.args[0], replace); err != nil {
 				return err
 			}
-			backups, err := c.Backups(c.ctx)
+			backups, err := api.ListBackups.Call(c.ctx, c, nil)
 			if err != nil {
 				return err
 			}
@@ -45,7 +45,8 @@ Nothing can open the file without it.`,
 			}
 			stop := c.showProgress()
 			made, err := c.BackUp(c.ctx, c.args[0], passphrase)
-			if stop(); err != nil {
+			stop()
+			if err != nil {
 				return err
 			}
 			return sayMade(c, made)
@@ -70,16 +71,22 @@ func sayMade(c *call, made backup.Made) error {
 func byteSize(n int64) string { return humanize.Bytes(uint64(max(n, 0))) }
 
 func checkDestination(path string, replace bool) error {
+	notAFile := fmt.Errorf("%s is not a file: name one, such as skep-backup.age", path)
+
 	switch info, err := os.Stat(path); {
-	case path == "-" || err == nil && !info.Mode().IsRegular():
-		return fmt.Errorf("%s is not a file: name one, such as skep-backup.age", path)
+	case path == "-":
+		return notAFile
 	case errors.Is(err, fs.ErrNotExist):
 		return nil
-	case err == nil && !replace:
-		return fmt.Errorf("%s exists already: pick another name, or add --replace", path)
-	default:
+	case err != nil:
 		return err
+	case !info.Mode().IsRegular():
+		return notAFile
+	case !replace:
+		return fmt.Errorf("%s exists already: pick another name, or add --replace", path)
 	}
+
+	return nil
 }
 
 func restoreCommand(a *app) *cobra.Command {
@@ -110,14 +117,18 @@ The passphrase is asked for, or read from ` + passphraseVariable + `.`,
 			if err != nil {
 				return err
 			}
-			c := &call{Client: control.ConnectToRestore(cmd.Context(), opts), printer: a.printer(cmd), ctx: cmd.Context()}
+
+			client := control.ConnectToRestore(cmd.Context(), opts)
+			c := &call{Client: client, printer: a.printer(cmd), ctx: cmd.Context()}
 			stop := c.showProgress()
 			restored, err := c.Restore(c.ctx, args[0], passphrase, replace)
 			stop()
 			if err := errors.Join(err, c.Close()); err != nil {
 				return err
 			}
-			return a.sayRestored(c, restored, fmt.Sprintf("Restored the backup of %s into %s.", when(restored.MadeAt), opts.Dir))
+
+			news := fmt.Sprintf("Restored the backup of %s into %s.", when(restored.MadeAt), opts.Dir)
+			return a.sayRestored(c, restored, news)
 		},
 	}
 	cmd.Flags().BoolVar(&replace, "replace", false, "set aside the relay that is in the data folder")
@@ -130,7 +141,8 @@ func (a *app) sayRestored(c *call, r daemon.Restored, text string) error {
 		text += "\nWhat was there is set aside in " + r.SetAside + "."
 	}
 	if r.AccessLost {
-		text += "\nNo record of later bans, removals, revoked invites and rotated secrets could be read: do those again."
+		text += "\nNo record of later bans, removals, revoked invites and rotated secrets could be read: " +
+			"do those again."
 	}
 	switch {
 	case r.Problem != nil:
@@ -148,11 +160,13 @@ func snapshotCommand(a *app) *cobra.Command {
 		&cobra.Command{
 			Use: "list", Short: "List the snapshots, newest first", Args: exactly(0),
 			RunE: a.run(func(c *call) error {
-				backups, err := c.Backups(c.ctx)
+				backups, err := api.ListBackups.Call(c.ctx, c, nil)
 				if err != nil {
 					return err
 				}
-				return table(c.printer, backups.Snapshots, "There is no snapshot yet.", "NAME TAKEN SIZE", func(s backup.Snapshot) []string {
+				const empty = "There is no snapshot yet."
+				const header = "NAME TAKEN SIZE"
+				return table(c.printer, backups.Snapshots, empty, header, func(s backup.Snapshot) []string {
 					return []string{s.Name, when(s.TakenAt), byteSize(s.Size)}
 				})
 			}),
@@ -160,7 +174,7 @@ func snapshotCommand(a *app) *cobra.Command {
 		&cobra.Command{
 			Use: "create", Short: "Take a snapshot now", Args: exactly(0),
 			RunE: a.run(func(c *call) error {
-				s, err := c.TakeSnapshot(c.ctx)
+				s, err := api.TakeSnapshot.Call(c.ctx, c, nil)
 				if err != nil {
 					return err
 				}
@@ -168,7 +182,8 @@ func snapshotCommand(a *app) *cobra.Command {
 			}),
 		},
 		&cobra.Command{
-			Use: "restore [NAME]", Short: "Go back to a snapshot, the latest if none is named", Args: cobra.MaximumNArgs(1),
+			Use: "restore [NAME]", Short: "Go back to a snapshot, the latest if none is named",
+			Args: cobra.MaximumNArgs(1),
 			Long: `Go back to a snapshot, the latest if none is named. The database is set aside.
 Later messages and members are undone. Bans, removals, revoked invites and rotated secrets stay.`,
 			RunE: a.run(func(c *call) error {
@@ -177,8 +192,9 @@ Later messages and members are undone. Bans, removals, revoked invites and rotat
 					return err
 				}
 				stop := c.showProgress()
-				restored, err := c.RestoreSnapshot(c.ctx, name)
-				if stop(); err != nil {
+				restored, err := api.RestoreSnapshot.Call(c.ctx, c, api.ByName{Name: name})
+				stop()
+				if err != nil {
 					return err
 				}
 				return a.sayRestored(c, restored, "The database is back at "+when(restored.MadeAt)+".")
@@ -192,9 +208,12 @@ func snapshotName(c *call) (string, error) {
 	if len(c.args) > 0 {
 		return strings.TrimSuffix(filepath.Base(strings.TrimSpace(c.args[0])), ".db"), nil
 	}
-	backups, err := c.Backups(c.ctx)
-	if err != nil || len(backups.Snapshots) == 0 {
-		return "", cmp.Or(err, errors.New("there is no snapshot"))
+	backups, err := api.ListBackups.Call(c.ctx, c, nil)
+	if err != nil {
+		return "", err
+	}
+	if len(backups.Snapshots) == 0 {
+		return "", errors.New("there is no snapshot")
 	}
 	return backups.Snapshots[0].Name, nil
 }

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/app/control/api"
 )
 
 func channelCommand(a *app) *cobra.Command {
@@ -14,26 +14,36 @@ func channelCommand(a *app) *cobra.Command {
 		&cobra.Command{Use: "list", Short: "List channels", Args: exactly(0), RunE: a.run(listChannels)},
 		&cobra.Command{
 			Use: "archive CHANNEL", Short: "Keep a channel readable, but let nobody post", Args: exactly(1),
-			RunE: a.run(func(c *call) error { return c.sayChannel("Archived")(c.SetArchived(c.ctx, c.args[0], true)) }),
+			RunE: a.run(func(c *call) error {
+				in := api.ArchiveChange{Channel: c.args[0], Archived: true}
+				return c.sayChannel("Archived")(api.SetArchived.Call(c.ctx, c, in))
+			}),
 		},
 		&cobra.Command{
 			Use: "unarchive CHANNEL", Short: "Bring an archived channel back", Args: exactly(1),
-			RunE: a.run(func(c *call) error { return c.sayChannel("Unarchived")(c.SetArchived(c.ctx, c.args[0], false)) }),
+			RunE: a.run(func(c *call) error {
+				in := api.ArchiveChange{Channel: c.args[0], Archived: false}
+				return c.sayChannel("Unarchived")(api.SetArchived.Call(c.ctx, c, in))
+			}),
 		},
-		&cobra.Command{Use: "members CHANNEL", Short: "List a channel's members", Args: exactly(1), RunE: a.run(listSeats)},
+		&cobra.Command{
+			Use: "members CHANNEL", Short: "List a channel's members", Args: exactly(1),
+			RunE: a.run(listChannelMembers),
+		},
 		addToChannelCommand(a),
 		&cobra.Command{
 			Use: "remove-member CHANNEL KEY", Short: "Take a member out of a channel", Args: exactly(2),
 			RunE: a.run(func(c *call) error {
-				return c.sayChannel("Removed from")(c.RemoveFromChannel(c.ctx, c.args[0], c.args[1]))
+				in := api.ChannelKey{Channel: c.args[0], Key: c.args[1]}
+				return c.sayChannel("Removed from")(api.RemoveFromChannel.Call(c.ctx, c, in))
 			}),
 		},
 	)
 }
 
 // sayChannel returns a function that reports what a call did to a channel.
-func (c *call) sayChannel(did string) func(control.Channel, error) error {
-	return func(ch control.Channel, err error) error {
+func (c *call) sayChannel(did string) func(api.Channel, error) error {
+	return func(ch api.Channel, err error) error {
 		if err != nil {
 			return err
 		}
@@ -42,13 +52,13 @@ func (c *call) sayChannel(did string) func(control.Channel, error) error {
 }
 
 func createChannelCommand(a *app) *cobra.Command {
-	var in control.NewChannel
+	var in api.NewChannel
 	cmd := &cobra.Command{
 		Use: "create NAME", Short: "Create a channel", Args: exactly(1),
 		Example: `  skep channel create releases --about "What shipped"`,
 		RunE: a.run(func(c *call) error {
 			in.Name = c.args[0]
-			return c.sayChannel("Created")(c.CreateChannel(c.ctx, in))
+			return c.sayChannel("Created")(api.CreateChannel.Call(c.ctx, c, in))
 		}),
 	}
 	cmd.Flags().BoolVar(&in.Private, "private", false, "let only those who are added find and read it")
@@ -62,19 +72,21 @@ func addToChannelCommand(a *app) *cobra.Command {
 		Use: "add-member CHANNEL KEY", Short: "Add a member to a channel, or change their role there", Args: exactly(2),
 		Example: `  skep channel add-member releases npub1… --role admin`,
 		RunE: a.run(func(c *call) error {
-			return c.sayChannel("Added to")(c.AddToChannel(c.ctx, c.args[0], c.args[1], role))
+			in := api.ChannelRole{Channel: c.args[0], Key: c.args[1], Role: role}
+			return c.sayChannel("Added to")(api.AddToChannel.Call(c.ctx, c, in))
 		}),
 	}
-	cmd.Flags().StringVar(&role, "role", "", "owner, admin, member, guest or bot (default: their present role, or member)")
+	cmd.Flags().StringVar(&role, "role", "",
+		"owner, admin, member, guest or bot (default: their present role, or member)")
 	return cmd
 }
 
 func listChannels(c *call) error {
-	channels, err := c.Channels(c.ctx)
+	channels, err := api.ListChannels.Call(c.ctx, c, nil)
 	if err != nil {
 		return err
 	}
-	return table(c.printer, channels, "No channels.", "ID ACCESS MEMBERS NAME", func(ch control.Channel) []string {
+	return table(c.printer, channels, "No channels.", "ID ACCESS MEMBERS NAME", func(ch api.Channel) []string {
 		access := "open"
 		if ch.Private {
 			access = "private"
@@ -86,12 +98,12 @@ func listChannels(c *call) error {
 	})
 }
 
-func listSeats(c *call) error {
-	seats, err := c.ChannelMembers(c.ctx, c.args[0])
+func listChannelMembers(c *call) error {
+	members, err := api.ListChannelMembers.Call(c.ctx, c, api.ByChannel{Channel: c.args[0]})
 	if err != nil {
 		return err
 	}
-	return table(c.printer, seats, "No members.", "KEY ROLE NAME", func(seat control.ChannelMember) []string {
-		return []string{seat.Npub, seat.Role, seat.Name}
+	return table(c.printer, members, "No members.", "KEY ROLE NAME", func(m api.ChannelMember) []string {
+		return []string{m.Npub, m.Role, m.Name}
 	})
 }

@@ -1,16 +1,21 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/skep-relay/skep/app/control/api"
+)
 
 func chatCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use: "chat", Short: "Print a link that lets your browser into the chat as an admin", Args: exactly(0),
 		RunE: a.run(func(c *call) error {
-			link, err := c.ChatLink(c.ctx)
+			link, err := api.CreateChatLink.Call(c.ctx, c, nil)
 			if err != nil {
 				return err
 			}
-			return c.say(link, "The chat, as an admin, by a link that works once, until %s:\n  %s", when(link.ExpiresAt), link.URL)
+			return c.say(link, "The chat, as an admin, by a link that works once, until %s:\n  %s",
+				when(link.ExpiresAt), link.URL)
 		}),
 	}
 }
@@ -21,11 +26,12 @@ func rejoinCommand(a *app) *cobra.Command {
 		Long: "Print a link for a member who has lost their key. Whoever opens it gets their role, channels,\n" +
 			"scopes and any timeout under a new key, and the old key is retired. Direct messages stay behind.",
 		RunE: a.run(func(c *call) error {
-			link, err := c.RejoinLink(c.ctx, c.args[0])
+			link, err := api.CreateRejoinLink.Call(c.ctx, c, api.ByKey{Key: c.args[0]})
 			if err != nil {
 				return err
 			}
-			return c.say(link, "Send this to that member alone. It works once, until %s:\n  %s", when(link.ExpiresAt), link.URL)
+			return c.say(link, "Send this to that member alone. It works once, until %s:\n  %s",
+				when(link.ExpiresAt), link.URL)
 		}),
 	}
 }

@@ -157,5 +157,6 @@ func exactly(n int) cobra.PositionalArgs {
 }
 
 func usageError(cmd *cobra.Command, err error) error {
-	return fmt.Errorf("%w\nSee \"%s --help\".", err, cmd.CommandPath()) //nolint:staticcheck,revive // shown as it is, never wrapped
+	//nolint:staticcheck,revive // shown as it is, never wrapped
+	return fmt.Errorf("%w\nSee \"%s --help\".", err, cmd.CommandPath())
 }

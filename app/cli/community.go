@@ -5,21 +5,22 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/app/control/api"
 )
 
 func communityCommand(a *app) *cobra.Command {
-	var in control.NewCommunity
+	var in api.NewCommunity
 	add := &cobra.Command{
 		Use: "add HOST", Short: "Start another community, with its own members and history", Args: exactly(1),
 		Example: "  skep community add https://team.example.com --owner npub1…",
 		RunE: a.run(func(c *call) error {
 			in.Host = c.args[0]
-			added, err := c.AddCommunity(c.ctx, in)
+			added, err := api.AddCommunity.Call(c.ctx, c, in)
 			if err != nil {
 				return err
 			}
-			return c.say(added, "Added a community at %s. Other commands reach it with --community %s.", added.URL, added.Host)
+			return c.say(added, "Added a community at %s. Other commands reach it with --community %s.",
+				added.URL, added.Host)
 		}),
 	}
 	add.Flags().StringVar(&in.Name, "name", "", "its name (default: its host)")
@@ -27,7 +28,7 @@ func communityCommand(a *app) *cobra.Command {
 	return group("community", "Add, rename and list communities", add, &cobra.Command{
 		Use: "rename NAME", Short: "Give a community another name", Args: exactly(1),
 		RunE: a.run(func(c *call) error {
-			if err := c.Rename(c.ctx, c.args[0]); err != nil {
+			if err := api.Rename.Do(c.ctx, c, api.NewName{Name: c.args[0]}); err != nil {
 				return err
 			}
 			return c.done("Renamed.")
@@ -38,7 +39,7 @@ func communityCommand(a *app) *cobra.Command {
 Give the UUID, or any one of those invites. The relay's key must be the one that Buzz had.`,
 		Example: "  skep community set-id https://team.example.com/invite/eyJjIjoi…",
 		RunE: a.run(func(c *call) error {
-			changed, err := c.SetID(c.ctx, c.args[0])
+			changed, err := api.SetID.Call(c.ctx, c, api.NewID{ID: c.args[0]})
 			if err != nil {
 				return err
 			}
@@ -47,11 +48,11 @@ Give the UUID, or any one of those invites. The relay's key must be the one that
 	}, &cobra.Command{
 		Use: "list", Short: "List communities", Args: exactly(0),
 		RunE: a.run(func(c *call) error {
-			list, err := c.Communities(c.ctx)
+			list, err := api.ListCommunities.Call(c.ctx, c, nil)
 			if err != nil {
 				return err
 			}
-			return table(c.printer, list, "", "HOST URL MEMBERS NAME", func(c control.Community) []string {
+			return table(c.printer, list, "", "HOST URL MEMBERS NAME", func(c api.Community) []string {
 				return []string{c.Host, c.URL, strconv.Itoa(c.Members), c.Name}
 			})
 		}),

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/app/control/api"
 )
 
 func consoleCommand(a *app) *cobra.Command {
@@ -17,7 +17,7 @@ func consoleCommand(a *app) *cobra.Command {
 		Short: "Print a fresh link to the browser console",
 		Args:  exactly(0),
 		RunE: a.run(func(c *call) error {
-			link, err := c.ConsoleLink(c.ctx)
+			link, err := api.CreateConsoleLink.Call(c.ctx, c, nil)
 			if err != nil {
 				return err
 			}
@@ -26,7 +26,7 @@ func consoleCommand(a *app) *cobra.Command {
 	}
 }
 
-func describeLink(link control.ConsoleLink) string {
+func describeLink(link api.ConsoleLink) string {
 	text := fmt.Sprintf("The console, by a link that works once, until %s:\n  %s", when(link.ExpiresAt), link.URL)
 	if u, err := url.Parse(link.URL); err == nil {
 		text += fmt.Sprintf("\nFrom another computer, first run there:\n  ssh -L %s:%s %s", u.Port(), u.Host, login())

@@ -7,26 +7,34 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"github.com/skep-relay/skep/app/control/api"
+	"github.com/skep-relay/skep/app/doctor"
 )
 
 func doctorCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use: "doctor", Short: "Say what is wrong, who was turned away and why, and the fixes", Args: exactly(0),
-		Long: "Say what is wrong, who was turned away and why, and the fixes.\nIt changes nothing, and fails if it finds a fault.",
-		RunE: a.run(doctor),
+		Long: "Say what is wrong, who was turned away and why, and the fixes.\n" +
+			"It changes nothing, and fails if it finds a fault.",
+		RunE: a.run(runDoctor),
 	}
 }
 
-func doctor(c *call) error {
-	findings, err := c.Doctor(c.ctx)
+func runDoctor(c *call) error {
+	findings, err := api.RunDoctor.Call(c.ctx, c, nil)
 	if err != nil {
 		return err
 	}
 	faulty := slices.ContainsFunc(findings, func(f doctor.Finding) bool { return f.Severity == doctor.Fault })
-	log, err := c.DoorLog(c.ctx)
-	if err != nil && !faulty { // A relay that cannot open has no log, and a finding says why.
+	log, err := api.GetDoorLog.Call(c.ctx, c, nil)
+	if faulty {
+		err = nil // A relay that cannot open has no log, and a finding says why.
+	}
+	if err != nil {
 		return err
 	}
+
 	var lines []string
 	for _, f := range findings {
 		lines = append(lines, fmt.Sprintf("%-8s %s", f.Severity, plain(f.Text)))
@@ -36,10 +44,14 @@ func doctor(c *call) error {
 		lines = append(lines, "", describeDoorLog(log, 5))
 	}
 	report := map[string]any{"findings": findings, "door": append([]doctor.Refusals{}, log...)}
-	if err := c.say(report, "%s", strings.Join(lines, "\n")); err != nil || !faulty {
+	if err := c.say(report, "%s", strings.Join(lines, "\n")); err != nil {
 		return err
 	}
-	return errors.New("the doctor found a fault")
+	if faulty {
+		return errors.New("the doctor found a fault")
+	}
+
+	return nil
 }
 
 func appendFix(lines []string, indent string, fix *doctor.Fix) []string {
@@ -54,7 +66,7 @@ func doorCommand(a *app) *cobra.Command {
 		&cobra.Command{
 			Use: "list", Short: "Print the whole door log", Args: exactly(0),
 			RunE: a.run(func(c *call) error {
-				log, err := c.DoorLog(c.ctx)
+				log, err := api.GetDoorLog.Call(c.ctx, c, nil)
 				if err != nil {
 					return err
 				}
@@ -63,7 +75,9 @@ func doorCommand(a *app) *cobra.Command {
 		},
 		&cobra.Command{
 			Use: "clear", Short: "Empty the door log", Args: exactly(0),
-			RunE: a.run(func(c *call) error { return c.doneUnless(c.ClearDoorLog(c.ctx), "The door log is empty.") }),
+			RunE: a.run(func(c *call) error {
+				return c.doneUnless(api.ClearDoorLog.Do(c.ctx, c, nil), "The door log is empty.")
+			}),
 		},
 	)
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
-	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/relay/feature/media"
 )
 
@@ -34,13 +34,19 @@ func listFilesCommand(a *app) *cobra.Command {
 		Use: "list", Short: "List the newest or the largest files", Args: exactly(0),
 		Example: "  skep file list --sort largest --limit 10",
 		RunE: a.run(func(c *call) error {
-			files, err := c.Files(c.ctx, media.Order(strings.ToLower(order)), most)
+			in := api.FileQuery{Sort: media.Order(strings.ToLower(order)), Limit: most}
+			files, err := api.ListFiles.Call(c.ctx, c, in)
 			if err != nil {
 				return err
 			}
 			defer noteCut(len(files), most)
-			return table(c.printer, files, "No files have been uploaded.", "SHA256 SIZE UPLOADED NAME BY", func(f control.File) []string {
-				return []string{f.SHA256, humanize.Bytes(uint64(f.Size)), when(f.Uploaded), cmp.Or(f.Filename, f.Type), cmp.Or(f.Uploader.Name, f.Uploader.Npub)}
+			const empty = "No files have been uploaded."
+			const header = "SHA256 SIZE UPLOADED NAME BY"
+			return table(c.printer, files, empty, header, func(f api.File) []string {
+				return []string{
+					f.SHA256, humanize.Bytes(uint64(f.Size)), when(f.Uploaded),
+					cmp.Or(f.Filename, f.Type), cmp.Or(f.Uploader.Name, f.Uploader.Npub),
+				}
 			})
 		}),
 	}
@@ -50,7 +56,7 @@ func listFilesCommand(a *app) *cobra.Command {
 }
 
 func showFileUsage(c *call) error {
-	usage, err := c.FileUsage(c.ctx)
+	usage, err := api.GetFileUsage.Call(c.ctx, c, nil)
 	if err != nil {
 		return err
 	}
@@ -76,7 +82,7 @@ func deleteFile(c *call) error {
 	if len(hashes) != 1 {
 		return errors.New(`name one file, by its link or by its SHA256 in "skep file list"`)
 	}
-	if err := c.DeleteFile(c.ctx, hashes[0]); err != nil {
+	if err := api.DeleteFile.Do(c.ctx, c, api.ByHash{SHA256: hashes[0]}); err != nil {
 		return err
 	}
 	return c.done("Deleted file %s.", hashes[0])

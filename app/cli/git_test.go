@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/skep-relay/skep/app/apptest"
-	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/relay/base/auth"
 	"github.com/skep-relay/skep/relay/protocol"
 	"github.com/skep-relay/skep/relay/relaytest/gittest"
@@ -22,9 +22,9 @@ func TestTheConsolesLinesCloneAndPush(t *testing.T) {
 	wire := skep.Wire()
 	developer := wire.Member()
 	channel := wire.Connect(developer).CreateChannel("private")
-	repo, err := skep.CreateRepository(t.Context(), control.NewRepository{Name: "site", Channel: channel})
+	repo, err := api.CreateRepository.Call(t.Context(), skep, api.NewRepository{Name: "site", Channel: channel})
 	require.NoError(t, err)
-	git, err := skep.Git(t.Context())
+	git, err := api.GetGit.Call(t.Context(), skep, nil)
 	require.NoError(t, err)
 
 	c := gittest.NewClient(t)
@@ -49,7 +49,7 @@ func TestTheConsolesLinesCloneAndPush(t *testing.T) {
 	commit := c.Commit(size)
 	c.Run("push", "origin", "main")
 	require.True(t, strings.HasPrefix(c.Run("ls-remote", "origin", "main"), commit))
-	repos, err := skep.Repositories(t.Context())
+	repos, err := api.ListRepositories.Call(t.Context(), skep, nil)
 	require.NoError(t, err)
 	require.Greater(t, repos[0].Size, int64(size))
 

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/app/control/api"
 )
 
 func hostCommand(a *app) *cobra.Command {
@@ -14,7 +14,7 @@ func hostCommand(a *app) *cobra.Command {
 		Use: "add URL", Short: "Answer at one more address, such as a proxy's", Args: exactly(1),
 		Example: "  skep host add https://relay.example.com --preferred",
 		RunE: a.run(func(c *call) error {
-			hosts, err := c.AddHost(c.ctx, control.NewHost{URL: c.args[0], Preferred: preferred})
+			hosts, err := api.AddHost.Call(c.ctx, c, api.NewHost{URL: c.args[0], Preferred: preferred})
 			if err != nil {
 				return err
 			}
@@ -26,7 +26,7 @@ func hostCommand(a *app) *cobra.Command {
 		&cobra.Command{
 			Use: "remove HOST", Short: "Stop answering at an address", Args: exactly(1),
 			RunE: a.run(func(c *call) error {
-				if err := c.RemoveHost(c.ctx, c.args[0]); err != nil {
+				if err := api.RemoveHost.Do(c.ctx, c, api.ByHost{Host: c.args[0]}); err != nil {
 					return err
 				}
 				return c.done("Removed %s.", c.args[0])
@@ -35,7 +35,7 @@ func hostCommand(a *app) *cobra.Command {
 		&cobra.Command{
 			Use: "list", Short: "List a community's addresses", Args: exactly(0),
 			RunE: a.run(func(c *call) error {
-				hosts, err := c.Hosts(c.ctx)
+				hosts, err := api.ListHosts.Call(c.ctx, c, nil)
 				if err != nil {
 					return err
 				}
@@ -45,8 +45,8 @@ func hostCommand(a *app) *cobra.Command {
 	)
 }
 
-func printHosts(c *call, hosts []control.Host) error {
-	return table(c.printer, hosts, "", "HOST URL NOTES", func(h control.Host) []string {
+func printHosts(c *call, hosts []api.Host) error {
+	return table(c.printer, hosts, "", "HOST URL NOTES", func(h api.Host) []string {
 		var notes []string
 		if h.Preferred {
 			notes = append(notes, "preferred")

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
@@ -24,11 +25,12 @@ func hostKeyCommand(a *app) *cobra.Command {
 				return errors.New("nothing was changed.\n\n" + hostRotationCosts + "\n\nTo go ahead, add --yes")
 			}
 
-			key, err := c.RotateHostKey(c.ctx)
+			key, err := api.RotateHostKey.Call(c.ctx, c, nil)
 			if err != nil {
 				return err
 			}
-			return c.say(key, "The host key is now %s.\nMake a new backup: earlier ones hold the old key.", protocol.Npub(key.HostPubkey))
+			return c.say(key, "The host key is now %s.\nMake a new backup: earlier ones hold the old key.",
+				protocol.Npub(key.HostPubkey))
 		}),
 	}
 	rotate.Flags().BoolVar(&yes, "yes", false, "go ahead; without it, only say what a new key voids")

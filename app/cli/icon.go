@@ -8,6 +8,8 @@ import (
 
 	"github.com/gabriel-vasile/mimetype"
 	"github.com/spf13/cobra"
+
+	"github.com/skep-relay/skep/app/control/api"
 )
 
 func iconCommand(a *app) *cobra.Command {
@@ -19,7 +21,7 @@ func iconCommand(a *app) *cobra.Command {
 		&cobra.Command{
 			Use: "show", Short: "Print the icon's URL", Args: exactly(0),
 			RunE: a.run(func(c *call) error {
-				icon, err := c.Icon(c.ctx)
+				icon, err := api.GetIcon.Call(c.ctx, c, nil)
 				if err != nil {
 					return err
 				}
@@ -29,7 +31,7 @@ func iconCommand(a *app) *cobra.Command {
 		&cobra.Command{
 			Use: "clear", Short: "Remove the icon", Args: exactly(0),
 			RunE: a.run(func(c *call) error {
-				if err := c.SetIcon(c.ctx, ""); err != nil {
+				if err := api.SetIcon.Do(c.ctx, c, api.Icon{}); err != nil {
 					return err
 				}
 				return c.done("There is no icon now.")
@@ -47,7 +49,7 @@ func setIcon(c *call) error {
 		}
 		icon = "data:" + mimetype.Detect(image).String() + ";base64," + base64.StdEncoding.EncodeToString(image)
 	}
-	if err := c.SetIcon(c.ctx, icon); err != nil {
+	if err := api.SetIcon.Do(c.ctx, c, api.Icon{Icon: icon}); err != nil {
 		return err
 	}
 	return c.done("The icon is set.")

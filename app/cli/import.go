@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -11,7 +12,9 @@ import (
 	"github.com/mattn/go-isatty"
 	"github.com/spf13/cobra"
 
+	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/app/data/transfer"
+	"github.com/skep-relay/skep/relay/core/ingest"
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
@@ -56,7 +59,9 @@ func openEvents(args []string) (*os.File, error) {
 }
 
 func runImport(c *call, importer transfer.Importer, file io.Reader) error {
-	importer.Send = c.Import
+	importer.Send = func(ctx context.Context, step ingest.Import) ([]ingest.Outcome, error) {
+		return api.Import.Call(ctx, c, step)
+	}
 	if isatty.IsTerminal(os.Stderr.Fd()) {
 		importer.Progress = func(done, total int) {
 			if fmt.Fprintf(os.Stderr, "\r%d of %d lines", done, total); done == total {
@@ -65,12 +70,15 @@ func runImport(c *call, importer transfer.Importer, file io.Reader) error {
 		}
 	}
 	report, err := importer.Import(c.ctx, file)
-	if err != nil && report.Imported > 0 {
-		return fmt.Errorf("stopped after %d events; the same command goes on from there: %w", report.Imported, err)
-	} else if err != nil {
+	if err != nil {
+		if report.Imported > 0 {
+			return fmt.Errorf("stopped after %d events; the same command goes on from there: %w", report.Imported, err)
+		}
 		return err
 	}
-	err = c.say(report, "%sImported %d, already here or outdated %d, skipped %d.", skips(report.Skipped), report.Imported, report.Known, len(report.Skipped))
+
+	err = c.say(report, "%sImported %d, already here or outdated %d, skipped %d.",
+		skips(report.Skipped), report.Imported, report.Known, len(report.Skipped))
 	switch {
 	case err != nil:
 		return err

@@ -10,8 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/skep-relay/skep/app/control"
-	"github.com/skep-relay/skep/relay/feature/invite"
+	"github.com/skep-relay/skep/app/control/api"
 )
 
 func inviteCommand(a *app) *cobra.Command {
@@ -24,7 +23,7 @@ func inviteCommand(a *app) *cobra.Command {
 		&cobra.Command{
 			Use: "revoke ID", Short: "Stop an invite; those who joined by it stay", Args: exactly(1),
 			RunE: a.run(func(c *call) error {
-				if err := c.RevokeInvite(c.ctx, c.args[0]); err != nil {
+				if err := api.RevokeInvite.Do(c.ctx, c, api.ByID{ID: c.args[0]}); err != nil {
 					return err
 				}
 				return c.done("Revoked invite %s.", c.args[0])
@@ -34,10 +33,10 @@ func inviteCommand(a *app) *cobra.Command {
 }
 
 func createInviteCommand(a *app) *cobra.Command {
-	var in invite.Terms
+	var in api.NewInvite
 	var ttl, maxUses string
 	var forAgents bool
-	var agent control.AgentTerms
+	var agent api.AgentTerms
 	cmd := &cobra.Command{
 		Use: "create", Short: "Make an invite and print its link, once", Args: exactly(0),
 		Example: `  skep invite create --label "new laptop"
@@ -56,15 +55,14 @@ func createInviteCommand(a *app) *cobra.Command {
 				}
 				in.MaxUses = &n
 			}
-			var minted invite.Minted
-			switch {
-			case forAgents:
-				minted, err = c.CreateAgentInvite(c.ctx, in, agent)
-			case agent.Channels != nil || agent.Scopes != nil:
-				err = errors.New("--channel and --scope go with --agent")
-			default:
-				minted, err = c.CreateInvite(c.ctx, in)
+
+			if forAgents {
+				in.Agent = &agent
+			} else if agent.Channels != nil || agent.Scopes != nil {
+				return errors.New("--channel and --scope go with --agent")
 			}
+
+			minted, err := api.CreateInvite.Call(c.ctx, c, in)
 			if err != nil {
 				return err
 			}
@@ -96,12 +94,12 @@ func parseDuration(text string) (time.Duration, error) {
 }
 
 func listInvites(c *call) error {
-	invites, err := c.Invites(c.ctx)
+	invites, err := api.ListInvites.Call(c.ctx, c, nil)
 	if err != nil {
 		return err
 	}
 	const empty = `No invites. Make one with "skep invite create".`
-	return table(c.printer, invites, empty, "ID STATE USES EXPIRES LABEL FOR JOINED", func(i control.Invite) []string {
+	return table(c.printer, invites, empty, "ID STATE USES EXPIRES LABEL FOR JOINED", func(i api.Invite) []string {
 		var joined []string
 		for _, p := range i.Joined {
 			joined = append(joined, cmp.Or(p.Name, p.Npub))
@@ -114,7 +112,10 @@ func listInvites(c *call) error {
 		if i.Agent {
 			audience = "agents"
 		}
-		return []string{i.ID, state, fmt.Sprintf("%d/%s", i.Uses, limit(i.MaxUses)), when(i.ExpiresAt), i.Label, audience, strings.Join(joined, ", ")}
+		return []string{
+			i.ID, state, fmt.Sprintf("%d/%s", i.Uses, limit(i.MaxUses)), when(i.ExpiresAt), i.Label,
+			audience, strings.Join(joined, ", "),
+		}
 	})
 }
 

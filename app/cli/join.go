@@ -29,14 +29,17 @@ type joining struct {
 func joinCommand(a *app) *cobra.Command {
 	j := &joining{app: a}
 	cmd := &cobra.Command{
-		Use: "join LINK", Short: "Claim an invite from this machine, and print the variables to use it with", Args: exactly(1),
+		Use: "join LINK", Short: "Claim an invite from this machine, and print the variables to use it with",
+		Args: exactly(1),
 		Long: `Claim an invite for the key in BUZZ_PRIVATE_KEY, or else for a new one, and print the
 variables that "skep send", "tail", "mcp" and Buzz's tools read. It needs no data folder.`,
 		Example: `  skep join http://skep.local:3000/invite/v2.… --name scout > scout.env`,
 		RunE:    j.run,
 	}
-	cmd.Flags().StringVar(&j.name, "name", "", "the `name` that people see and mention (default: the key's own, or this machine's)")
-	cmd.Flags().BoolVar(&j.accepted, "accept-policy", false, "accept the join policy, with any statement of age, without being asked")
+	cmd.Flags().StringVar(&j.name, "name", "",
+		"the `name` that people see and mention (default: the key's own, or this machine's)")
+	cmd.Flags().BoolVar(&j.accepted, "accept-policy", false,
+		"accept the join policy, with any statement of age, without being asked")
 	j.form.add(cmd)
 	return cmd
 }
@@ -88,7 +91,8 @@ func (j *joining) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	if len(undone) > 0 {
-		return fmt.Errorf("%w\nThe printed lines work: to finish, join again with them as --env-file", errors.Join(undone...))
+		return fmt.Errorf("%w\nThe printed lines work: to finish, join again with them as --env-file",
+			errors.Join(undone...))
 	}
 	return nil
 }
@@ -103,7 +107,8 @@ func joinGeneral(ctx context.Context, c *client.Client) error {
 	if err != nil {
 		return err
 	}
-	if !slices.ContainsFunc(channels, func(ch client.Channel) bool { return ch.Name == defaultChannel && !ch.Archived }) {
+	isDefault := func(ch client.Channel) bool { return ch.Name == defaultChannel && !ch.Archived }
+	if !slices.ContainsFunc(channels, isDefault) {
 		return nil
 	}
 

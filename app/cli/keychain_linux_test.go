@@ -9,11 +9,11 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/skep-relay/skep/app/apptest"
-	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/app/control/api"
 )
 
 // serveOnce starts a daemon in the session, stops it, and returns its status.
-func serveOnce(t *testing.T, session *apptest.Session, data string) (status control.Status) {
+func serveOnce(t *testing.T, session *apptest.Session, data string) (status api.Status) {
 	t.Helper()
 	cmd := session.Command("skep", "serve", "--json", "--listen", "127.0.0.1:0", "--data", data)
 	cmd.Stderr = t.Output()

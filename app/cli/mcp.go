@@ -10,7 +10,8 @@ import (
 
 func mcpCommand(a *app) *cobra.Command {
 	return &cobra.Command{
-		Use: "mcp", Short: "Serve chat tools to an MCP client on stdio, as the key in BUZZ_PRIVATE_KEY", Args: exactly(0),
+		Use: "mcp", Short: "Serve chat tools to an MCP client on stdio, as the key in BUZZ_PRIVATE_KEY",
+		Args: exactly(0),
 		Long: "Serve chat tools to an MCP client on stdio, as the key in BUZZ_PRIVATE_KEY.\n" +
 			`The client starts it; "skep agent add NAME --mcp" prints the configuration.`,
 		RunE: a.asMember(func(cmd *cobra.Command, c *client.Client, _ []string) error {

@@ -10,7 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/skep-relay/skep/app/apptest"
-	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/relay/protocol"
 	. "github.com/skep-relay/skep/relay/relaytest"
 )
@@ -65,7 +65,7 @@ func said(answer gjson.Result) (texts []string) {
 
 func TestAnMCPClientIsMentionedAndReplies(t *testing.T) {
 	s := apptest.Start(t)
-	agent, err := s.AddAgent(t.Context(), control.NewAgent{Name: "scout"})
+	agent, err := api.AddAgent.Call(t.Context(), s, api.NewAgent{Name: "scout"})
 	require.NoError(t, err)
 	wire := s.Wire()
 	person := wire.Connect(wire.Member())
@@ -102,13 +102,13 @@ func TestAnMCPClientIsMentionedAndReplies(t *testing.T) {
 
 	require.Contains(t, host.refusal("reply", F{"message_id": "7", "text": "x"}), "64 hex digits")
 	require.Contains(t, host.refusal("wait_for_message", F{"cursor": "yesterday"}), "not a cursor")
-	require.NoError(t, s.RemoveAgent(t.Context(), agent.Pubkey))
+	require.NoError(t, api.RemoveAgent.Do(t.Context(), s, api.ByKey{Key: agent.Pubkey}))
 	require.Contains(t, host.refusal("wait_for_message", F{}), "was removed")
 }
 
 func TestAnMCPCursorOutlivesALostAnswerAndTheProcess(t *testing.T) {
 	s := apptest.Start(t)
-	agent, err := s.AddAgent(t.Context(), control.NewAgent{Name: "scout"})
+	agent, err := api.AddAgent.Call(t.Context(), s, api.NewAgent{Name: "scout"})
 	require.NoError(t, err)
 	wire := s.Wire()
 	person := wire.Connect(wire.Member())

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/app/control/api"
 )
 
 func memberCommand(a *app) *cobra.Command {
@@ -21,7 +21,7 @@ func memberCommand(a *app) *cobra.Command {
 			Use: "role KEY ROLE", Short: "Make a member an owner, admin or member", Args: exactly(2),
 			Long: "Make a member an owner, admin or member. There is one owner: the last one becomes an admin.",
 			RunE: a.run(func(c *call) error {
-				m, err := c.SetRole(c.ctx, c.args[0], c.args[1])
+				m, err := api.SetRole.Call(c.ctx, c, api.RoleChange{Key: c.args[0], Role: c.args[1]})
 				if err != nil {
 					return err
 				}
@@ -38,7 +38,7 @@ func addMemberCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "add KEY", Short: "Admit a key with no invite", Args: exactly(1),
 		RunE: a.run(func(c *call) error {
-			m, err := c.AddMember(c.ctx, control.NewMember{Key: c.args[0], Role: role})
+			m, err := api.AddMember.Call(c.ctx, c, api.NewMember{Key: c.args[0], Role: role})
 			if err != nil {
 				return err
 			}
@@ -50,11 +50,11 @@ func addMemberCommand(a *app) *cobra.Command {
 }
 
 func listMembers(c *call) error {
-	members, err := c.Members(c.ctx)
+	members, err := api.ListMembers.Call(c.ctx, c, nil)
 	if err != nil {
 		return err
 	}
-	return table(c.printer, members, "No members.", "KEY ROLE SINCE SCOPES NAME", func(m control.Member) []string {
+	return table(c.printer, members, "No members.", "KEY ROLE SINCE SCOPES NAME", func(m api.Member) []string {
 		if m.Host {
 			m.Name = strings.TrimSpace(m.Name + " (this computer)")
 		}
@@ -65,21 +65,22 @@ func listMembers(c *call) error {
 func scopesCommand(a *app) *cobra.Command {
 	var all, none bool
 	cmd := &cobra.Command{
-		Use: "scopes KEY [SCOPE…]", Short: "Show what a key may do, or narrow it to some scopes", Args: cobra.MinimumNArgs(1),
+		Use: "scopes KEY [SCOPE…]", Short: "Show what a key may do, or narrow it to some scopes",
+		Args: cobra.MinimumNArgs(1),
 		Example: `  skep member scopes npub1… messages:read channels:read
   skep member scopes npub1… --all`,
 		RunE: a.run(func(c *call) (err error) {
 			key, names := c.args[0], c.args[1:]
-			var got control.Scopes
+			var got api.Scopes
 			switch {
 			case (all || none) && len(names) > 0:
 				return errors.New("give scopes, --all or --none, but only one of them")
 			case all:
-				got, err = c.SetScopes(c.ctx, key, nil)
+				got, err = api.SetScopes.Call(c.ctx, c, api.ScopesChange{Key: key, Scopes: nil})
 			case none || len(names) > 0:
-				got, err = c.SetScopes(c.ctx, key, names)
+				got, err = api.SetScopes.Call(c.ctx, c, api.ScopesChange{Key: key, Scopes: names})
 			default:
-				got, err = c.Scopes(c.ctx, key)
+				got, err = api.GetScopes.Call(c.ctx, c, api.ByKey{Key: key})
 			}
 			if err != nil {
 				return err

@@ -41,7 +41,8 @@ The data folder stays as it is. The copy can be made again until a relay has sta
 			if err != nil {
 				return err
 			}
-			if err := a.printer(cmd).say(done, "%s\n\n%s", describeMigrated(done), a.stepsAfter(done, m.Dir)); err != nil {
+			if err := a.printer(cmd).say(done, "%s\n\n%s",
+				describeMigrated(done), a.stepsAfter(done, m.Dir)); err != nil {
 				return err
 			}
 			if done.Damage != "" {
@@ -78,7 +79,8 @@ func describeMigrated(done migrate.Result) string {
 	if !done.AuditVerified {
 		audit = "The audit log fails its check, and was copied as it is."
 	}
-	text := fmt.Sprintf("Copied %d rows, %d of them events, to the %s.\nEach of the %d tables has as many rows as its source. %s",
+	text := fmt.Sprintf("Copied %d rows, %d of them events, to the %s.\n"+
+		"Each of the %d tables has as many rows as its source. %s",
 		rows, done.Rows["events"], done.Database, len(done.Rows), audit)
 	if done.Bucket != "" {
 		text += fmt.Sprintf("\nFiles and thumbnails copied to %s: %d.", done.Bucket, done.Files)
@@ -105,7 +107,8 @@ func (a *app) stepsAfter(done migrate.Result, dir string) string {
 	}
 	steps = append(steps, fmt.Sprintf("Copy %s from %s to the new data folder. The keys are secret.", carry, dir))
 	if done.Rows["repositories"] > 0 {
-		steps = append(steps, fmt.Sprintf("Copy the repositories in %s to git/ there, or to the shared git-dir.", done.GitDir))
+		steps = append(steps, fmt.Sprintf("Copy the repositories in %s to git/ there, or to the shared git-dir.",
+			done.GitDir))
 	}
 	steps = append(steps, "Start Skep there in the same way.")
 	var text strings.Builder

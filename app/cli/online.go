@@ -6,21 +6,24 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/app/config"
+	"github.com/skep-relay/skep/app/control/api"
 )
 
 func onlineCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use: "online", Short: "List who is online, with their messages in the last minute and hour", Args: exactly(0),
 		RunE: a.run(func(c *call) error {
-			activity, err := c.Activity(c.ctx)
+			activity, err := api.GetActivity.Call(c.ctx, c, nil)
 			if err != nil {
 				return err
 			}
 			if c.json {
 				return c.say(activity, "")
 			}
-			return table(c.printer, activity.Online, "Nobody is online.", "KEY IS SOCKETS MINUTE HOUR NAME", func(o control.Online) []string {
+			const empty = "Nobody is online."
+			const header = "KEY IS SOCKETS MINUTE HOUR NAME"
+			return table(c.printer, activity.Online, empty, header, func(o api.Online) []string {
 				kind := "person"
 				if o.Agent {
 					kind = "agent"
@@ -28,7 +31,10 @@ func onlineCommand(a *app) *cobra.Command {
 				if o.Paused || o.Agent && activity.AgentsPaused {
 					kind += ", paused"
 				}
-				return []string{o.Npub, kind, strconv.Itoa(o.Connections), strconv.Itoa(o.LastMinute), strconv.Itoa(o.LastHour), o.Name}
+				return []string{
+					o.Npub,
+					kind, strconv.Itoa(o.Connections), strconv.Itoa(o.LastMinute), strconv.Itoa(o.LastHour), o.Name,
+				}
 			})
 		}),
 	}
@@ -54,15 +60,17 @@ func pausingCommand(a *app, paused bool, verb, short, done string) *cobra.Comman
 		},
 		RunE: a.run(func(c *call) error {
 			if all {
-				return c.doneUnless(c.PauseAgents(c.ctx, paused), done+" all agents.")
+				change := map[string]any{config.AgentsPaused.Name: paused}
+				return c.doneUnless(api.ChangeSettings.Do(c.ctx, c, change), done+" all agents.")
 			}
-			who, err := c.Pause(c.ctx, c.args[0], paused)
+			who, err := api.SetPaused.Call(c.ctx, c, api.PauseChange{Key: c.args[0], Paused: paused})
 			if err != nil {
 				return err
 			}
 			return c.say(who, "%s %s.", done, who.Npub)
 		}),
 	}
-	cmd.Flags().BoolVar(&all, "all-agents", false, fmt.Sprintf("%s every key that has an owner, in every community", verb))
+	cmd.Flags().BoolVar(&all, "all-agents", false,
+		fmt.Sprintf("%s every key that has an owner, in every community", verb))
 	return cmd
 }

@@ -21,8 +21,11 @@ func newPassphrase(ctx context.Context) (backup.Passphrase, error) {
 		return "", err
 	}
 	second, err := readPassphrase(ctx, "Once more: ")
-	if err == nil && !first.Same(second) {
-		err = errors.New("the two passphrases differ")
+	if err != nil {
+		return "", err
+	}
+	if !first.Same(second) {
+		return "", errors.New("the two passphrases differ")
 	}
 	return first, err
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/skep-relay/skep/app/config"
-	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/app/control/api"
 )
 
 func policyCommand(a *app) *cobra.Command {
@@ -22,7 +22,7 @@ func policyCommand(a *app) *cobra.Command {
 		&cobra.Command{
 			Use: "clear", Short: "Let newcomers join without accepting anything", Args: exactly(0),
 			RunE: a.run(func(c *call) error {
-				if err := c.ClearPolicy(c.ctx); err != nil {
+				if err := api.ClearPolicy.Do(c.ctx, c, nil); err != nil {
 					return err
 				}
 				return c.done("There is no join policy now.")
@@ -40,7 +40,8 @@ func setPolicyCommand(a *app) *cobra.Command {
 	var requireAge bool
 	cmd := &cobra.Command{
 		Use: "set", Short: "Make a new version of the join policy", Args: exactly(0),
-		Long:    "Make a new version of the join policy. Parts that you do not name stay as they are, and so do members.",
+		Long: "Make a new version of the join policy. Parts that you do not name stay as they are, " +
+			"and so do members.",
 		Example: "  skep policy set --terms terms.md --privacy privacy.md --require-age",
 	}
 	changed := cmd.Flags().Changed
@@ -48,20 +49,25 @@ func setPolicyCommand(a *app) *cobra.Command {
 		if !changed("terms") && !changed("privacy") && !changed("require-age") {
 			return errors.New("give --terms, --privacy or --require-age")
 		}
-		policy, err := c.Policy(c.ctx)
-		if err == nil && changed("terms") {
-			policy.Terms, err = readMarkdown(terms)
-		}
-		if err == nil && changed("privacy") {
-			policy.Privacy, err = readMarkdown(privacy)
-		}
+		policy, err := api.GetPolicy.Call(c.ctx, c, nil)
 		if err != nil {
 			return err
+		}
+
+		if changed("terms") {
+			if policy.Terms, err = readMarkdown(terms); err != nil {
+				return err
+			}
+		}
+		if changed("privacy") {
+			if policy.Privacy, err = readMarkdown(privacy); err != nil {
+				return err
+			}
 		}
 		if changed("require-age") {
 			policy.RequireAge = requireAge
 		}
-		if policy, err = c.SetPolicy(c.ctx, policy); err != nil {
+		if policy, err = api.SetPolicy.Call(c.ctx, c, policy); err != nil {
 			return err
 		}
 		return c.say(policy, "The join policy's version is now %s.", cmp.Or(policy.Version, "none, as it is empty"))
@@ -78,14 +84,18 @@ func readMarkdown(path string) (string, error) {
 		return "", nil
 	}
 	text, err := config.ReadText(path)
-	if err == nil && !utf8.ValidString(text) {
-		err = fmt.Errorf("%s is not UTF-8: save it again in that encoding", path)
+	if err != nil {
+		return "", err
 	}
-	return text, err
+	if !utf8.ValidString(text) {
+		return "", fmt.Errorf("%s is not UTF-8: save it again in that encoding", path)
+	}
+
+	return text, nil
 }
 
 func showPolicy(c *call) error {
-	p, err := c.Policy(c.ctx)
+	p, err := api.GetPolicy.Call(c.ctx, c, nil)
 	if err != nil {
 		return err
 	}
@@ -97,11 +107,13 @@ func showPolicy(c *call) error {
 }
 
 func listAcceptances(c *call) error {
-	list, err := c.Acceptances(c.ctx)
+	list, err := api.ListAcceptances.Call(c.ctx, c, nil)
 	if err != nil {
 		return err
 	}
-	return table(c.printer, list, "Nobody has accepted a join policy.", "KEY VERSION ACCEPTED NAME", func(a control.Acceptance) []string {
+	const empty = "Nobody has accepted a join policy."
+	const header = "KEY VERSION ACCEPTED NAME"
+	return table(c.printer, list, empty, header, func(a api.Acceptance) []string {
 		return []string{a.Npub, fmt.Sprintf("%.12s", a.Version), when(a.AcceptedAt), a.Name}
 	})
 }

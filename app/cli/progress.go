@@ -9,6 +9,7 @@ import (
 
 	"github.com/mattn/go-isatty"
 
+	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/app/daemon"
 )
 
@@ -28,8 +29,9 @@ func (c *call) showProgress() (stop func()) {
 				return
 			case <-time.After(every):
 			}
-			switch p, err := c.Progress(ctx); {
-			case err != nil || p.Step == "":
+			switch p, err := api.GetProgress.Call(ctx, c, nil); {
+			case err != nil:
+			case p.Step == "":
 			case terminal:
 				fmt.Fprintf(os.Stderr, "\r%-60s", describeProgress(p))
 			default:
@@ -39,7 +41,8 @@ func (c *call) showProgress() (stop func()) {
 	})
 	return func() {
 		cancel()
-		if shown.Wait(); terminal {
+		shown.Wait()
+		if terminal {
 			fmt.Fprintf(os.Stderr, "\r%60s\r", "")
 		}
 	}

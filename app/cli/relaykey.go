@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
@@ -24,11 +25,12 @@ func relayKeyCommand(a *app) *cobra.Command {
 			if !yes {
 				return errors.New("nothing was changed.\n\n" + rotationCosts + "\n\nTo go ahead, add --yes")
 			}
-			key, err := c.RotateRelayKey(c.ctx)
+			key, err := api.RotateRelayKey.Call(c.ctx, c, nil)
 			if err != nil {
 				return err
 			}
-			return c.say(key, "The relay's key is now %s.\nMake a new backup: earlier ones hold the old key.", protocol.Npub(key.RelayPubkey))
+			return c.say(key, "The relay's key is now %s.\nMake a new backup: earlier ones hold the old key.",
+				protocol.Npub(key.RelayPubkey))
 		}),
 	}
 	rotate.Flags().BoolVar(&yes, "yes", false, "go ahead; without it, only say what a new key voids")

@@ -11,7 +11,7 @@ import (
 	"github.com/mattn/go-isatty"
 	"github.com/spf13/cobra"
 
-	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/app/control/api"
 )
 
 // thisComputer stands for the host key where an heir is asked for.
@@ -30,7 +30,7 @@ offered a handover: the channels go to an heir, and the hooks to this computer.`
 		Example: `  skep member remove npub1… --dry-run
   skep member remove npub1… --hand-over-to host`,
 		RunE: a.run(func(c *call) error {
-			d, err := c.Dependents(c.ctx, c.args[0])
+			d, err := api.ListDependents.Call(c.ctx, c, api.ByKey{Key: c.args[0]})
 			if err != nil {
 				return err
 			}
@@ -41,7 +41,7 @@ offered a handover: the channels go to an heir, and the hooks to this computer.`
 			if text != "" {
 				fmt.Fprintln(os.Stderr, text)
 			}
-			// A script is never held up: a removal that waits leaves the door open.
+			// A script is never held up: a removal that waits leaves them their access.
 			if text != "" && heir == "" && !yes && isatty.IsTerminal(os.Stdin.Fd()) {
 				if heir, err = askForHeir(d); err != nil {
 					return err
@@ -50,13 +50,14 @@ offered a handover: the channels go to an heir, and the hooks to this computer.`
 			return removeMember(c, d, heir)
 		}),
 	}
-	cmd.Flags().StringVar(&heir, "hand-over-to", "", "give their channels to this `key`, or to \"host\" for this computer, which takes their hooks")
+	cmd.Flags().StringVar(&heir, "hand-over-to", "",
+		"give their channels to this `key`, or to \"host\" for this computer, which takes their hooks")
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "only list what depends on them")
 	cmd.Flags().BoolVar(&yes, "yes", false, "ask nothing")
 	return cmd
 }
 
-func describeDependents(d control.Dependents) string {
+func describeDependents(d api.Dependents) string {
 	var rows [][]string
 	for _, agent := range d.Agents {
 		rows = append(rows, []string{"  agent", agent.Npub, agent.Name})
@@ -74,7 +75,7 @@ func describeDependents(d control.Dependents) string {
 }
 
 // askForHeir returns whom to hand over to, or "" to remove without a handover.
-func askForHeir(d control.Dependents) (string, error) {
+func askForHeir(d api.Dependents) (string, error) {
 	inheritance := len(d.Hooks)+len(d.Channels) > 0
 	question := "Remove them, and their agents? [y/N] "
 	if inheritance {
@@ -91,22 +92,22 @@ func askForHeir(d control.Dependents) (string, error) {
 	return "", errors.New("nobody was removed")
 }
 
-func removeMember(c *call, d control.Dependents, heir string) error {
+func removeMember(c *call, d api.Dependents, heir string) error {
 	key := c.args[0]
 	if heir == "" {
-		if err := c.RemoveMember(c.ctx, key); err != nil {
+		if err := api.RemoveMember.Do(c.ctx, c, api.Removal{Key: key}); err != nil {
 			return err
 		}
 		return c.say(d, "Removed %s.", key)
 	}
 	if strings.EqualFold(strings.TrimSpace(heir), thisComputer) {
-		status, err := c.Status(c.ctx)
+		status, err := api.GetStatus.Call(c.ctx, c, nil)
 		if err != nil {
 			return err
 		}
 		heir = status.HostPubkey
 	}
-	if err := c.RemoveAndHandOver(c.ctx, key, heir); err != nil {
+	if err := api.RemoveMember.Do(c.ctx, c, api.Removal{Key: key, Heir: new(heir)}); err != nil {
 		return err
 	}
 	return c.say(d, "Removed %s, and handed over their hooks and channels.", key)

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"github.com/skep-relay/skep/app/control/api"
 )
 
 func repairCommand(a *app) *cobra.Command {
@@ -18,12 +20,14 @@ a snapshot, or is left out and named. The relay stops meanwhile, and the old fil
 
 func repair(c *call) error {
 	stop := c.showProgress()
-	r, err := c.Repair(c.ctx)
-	if stop(); err != nil {
+	r, err := api.Repair.Call(c.ctx, c, nil)
+	stop()
+	if err != nil {
 		return err
 	}
 
-	lines := []string{fmt.Sprintf("The database is repaired. Events taken from snapshots: %d. Events lost: %d.", len(r.Mended), len(r.Lost))}
+	const text = "The database is repaired. Events taken from snapshots: %d. Events lost: %d."
+	lines := []string{fmt.Sprintf(text, len(r.Mended), len(r.Lost))}
 	for _, id := range r.Lost {
 		lines = append(lines, "  "+id)
 	}

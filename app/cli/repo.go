@@ -9,7 +9,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
-	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/app/member/gitcredential"
 )
 
@@ -25,17 +25,19 @@ func repoCommand(a *app) *cobra.Command {
 }
 
 func createRepoCommand(a *app) *cobra.Command {
-	var in control.NewRepository
+	var in api.NewRepository
 	cmd := &cobra.Command{
-		Use: "create NAME --channel CHANNEL", Short: "Make an empty repository for a channel's members", Args: exactly(1),
+		Use: "create NAME --channel CHANNEL", Short: "Make an empty repository for a channel's members",
+		Args:    exactly(1),
 		Example: "  skep repo create website --channel general",
 		RunE: a.run(func(c *call) error {
 			in.Name = c.args[0]
-			repo, err := c.CreateRepository(c.ctx, in)
+			repo, err := api.CreateRepository.Call(c.ctx, c, in)
 			if err != nil {
 				return err
 			}
-			return c.say(repo, "Created %s. Members of #%s clone it with:\n%s", repo.Name, plain(repo.ChannelName), repo.CloneCommand)
+			return c.say(repo, "Created %s. Members of #%s clone it with:\n%s",
+				repo.Name, plain(repo.ChannelName), repo.CloneCommand)
 		}),
 	}
 	cmd.Flags().StringVar(&in.Channel, "channel", "", "the `name` or id of the channel whose members may use it")
@@ -44,22 +46,26 @@ func createRepoCommand(a *app) *cobra.Command {
 }
 
 func listRepos(c *call) error {
-	repos, err := c.Repositories(c.ctx)
+	repos, err := api.ListRepositories.Call(c.ctx, c, nil)
 	if err != nil {
 		return err
 	}
 	const empty = `No repositories. Make one with "skep repo create".`
-	err = table(c.printer, repos, empty, "NAME CHANNEL SIZE PUSHED URL", func(r control.Repository) []string {
+	err = table(c.printer, repos, empty, "NAME CHANNEL SIZE PUSHED URL", func(r api.Repository) []string {
 		pushed := "never"
 		if r.PushedAt != 0 {
 			pushed = when(r.PushedAt)
 		}
 		return []string{r.Name, cmp.Or(r.ChannelName, "none"), humanize.Bytes(uint64(r.Size)), pushed, r.CloneURL}
 	})
-	if err != nil || c.json || len(repos) == 0 {
+	if err != nil {
 		return err
 	}
-	git, err := c.Git(c.ctx)
+	if c.json || len(repos) == 0 {
+		return nil
+	}
+
+	git, err := api.GetGit.Call(c.ctx, c, nil)
 	if err != nil {
 		return err
 	}
@@ -78,7 +84,7 @@ func deleteRepoCommand(a *app) *cobra.Command {
 			if !sure {
 				return errors.New("this cannot be undone; add --yes to go ahead")
 			}
-			if err := c.DeleteRepository(c.ctx, c.args[0]); err != nil {
+			if err := api.DeleteRepository.Do(c.ctx, c, api.ByName{Name: c.args[0]}); err != nil {
 				return err
 			}
 			return c.done("Deleted %s.", c.args[0])

@@ -6,12 +6,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/relay/feature/moderation"
 )
 
 func reportCommand(a *app) *cobra.Command {
-	return group("report", "Read and resolve what members have reported", listReportsCommand(a), resolveReportCommand(a))
+	return group("report", "Read and resolve what members have reported",
+		listReportsCommand(a), resolveReportCommand(a))
 }
 
 func listReportsCommand(a *app) *cobra.Command {
@@ -23,7 +24,7 @@ func listReportsCommand(a *app) *cobra.Command {
 			if all {
 				status, empty = "", "No reports."
 			}
-			reports, err := c.Reports(c.ctx, status)
+			reports, err := api.ListReports.Call(c.ctx, c, api.ReportQuery{Status: status})
 			if err != nil {
 				return err
 			}
@@ -35,7 +36,7 @@ func listReportsCommand(a *app) *cobra.Command {
 	return cmd
 }
 
-func describeReport(r control.Report) [][]string {
+func describeReport(r api.Report) [][]string {
 	rows := [][]string{
 		{"Report", r.ID},
 		{"Status", fmt.Sprintf("%s, sent %s", r.Status, when(r.CreatedAt))},
@@ -60,14 +61,16 @@ func describeReport(r control.Report) [][]string {
 func resolveReportCommand(a *app) *cobra.Command {
 	var flags penaltyFlags
 	cmd := &cobra.Command{
-		Use: "resolve ID dismiss|delete|timeout|ban", Short: "Carry out a decision, and tell the reporter", Args: exactly(2),
+		Use: "resolve ID dismiss|delete|timeout|ban", Short: "Carry out a decision, and tell the reporter",
+		Args: exactly(2),
 		RunE: a.run(func(c *call) error {
 			decision := strings.ToLower(strings.TrimSpace(c.args[1]))
 			penalty, err := flags.penalty(decision)
 			if err != nil {
 				return err
 			}
-			if err := c.ResolveReport(c.ctx, c.args[0], control.Resolution{Decision: moderation.Decision(decision), Penalty: penalty}); err != nil {
+			in := api.Resolution{ID: c.args[0], Decision: moderation.Decision(decision), Penalty: penalty}
+			if err := api.ResolveReport.Do(c.ctx, c, in); err != nil {
 				return err
 			}
 			return c.done("Closed report %s: %s.", c.args[0], decision)
@@ -81,13 +84,16 @@ func feedbackCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use: "feedback", Short: "Read what members sent from their app's feedback form", Args: exactly(0),
 		RunE: a.run(func(c *call) error {
-			list, err := c.Feedback(c.ctx)
+			list, err := api.ListFeedback.Call(c.ctx, c, nil)
 			if err != nil {
 				return err
 			}
 			defer noteCut(len(list), moderation.MaxListed)
-			return paragraphs(c.printer, list, "No feedback.", func(f control.Feedback) [][]string {
-				return [][]string{{"From", f.From.Npub + " " + f.From.Name}, {"Sent", when(f.CreatedAt) + " " + f.Category}, {"Text", f.Text}}
+			return paragraphs(c.printer, list, "No feedback.", func(f api.Feedback) [][]string {
+				return [][]string{
+					{"From", f.From.Npub + " " + f.From.Name}, {"Sent", when(f.CreatedAt) + " " + f.Category}, {"Text",
+						f.Text},
+				}
 			})
 		}),
 	}

@@ -5,19 +5,28 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/relay/feature/moderation"
 )
 
+// restrictions are the endpoints of bans, or of timeouts.
+type restrictions struct {
+	list   api.Endpoint[api.None, []api.Restriction]
+	add    api.Endpoint[api.NewRestriction, api.Restriction]
+	remove api.Endpoint[api.ByKey, api.None]
+}
+
 func banCommand(a *app) *cobra.Command {
-	return sanctionCommand(a, moderation.Ban, "Shut keys out, with their agents", "banned")
+	bans := restrictions{api.ListBans, api.AddBan, api.RemoveBan}
+	return bans.command(a, moderation.Ban, "Shut keys out, with their agents", "banned")
 }
 
 func timeoutCommand(a *app) *cobra.Command {
-	return sanctionCommand(a, moderation.Timeout, "Stop keys and their agents from writing for a while", "timed out")
+	timeouts := restrictions{api.ListTimeouts, api.AddTimeout, api.RemoveTimeout}
+	return timeouts.command(a, moderation.Timeout, "Stop keys and their agents from writing for a while", "timed out")
 }
 
-func sanctionCommand(a *app, sanction moderation.Sanction, short, state string) *cobra.Command {
+func (calls restrictions) command(a *app, sanction moderation.Sanction, short, state string) *cobra.Command {
 	var flags penaltyFlags
 	add := &cobra.Command{
 		Use: "add KEY", Short: "Start a " + sanction.Name + ", and tell the key why", Args: exactly(1),
@@ -27,7 +36,7 @@ func sanctionCommand(a *app, sanction moderation.Sanction, short, state string) 
 			if err != nil {
 				return err
 			}
-			r, err := c.Impose(c.ctx, sanction, c.args[0], penalty)
+			r, err := calls.add.Call(c.ctx, c, api.NewRestriction{Key: c.args[0], Penalty: penalty})
 			if err != nil {
 				return err
 			}
@@ -39,7 +48,7 @@ func sanctionCommand(a *app, sanction moderation.Sanction, short, state string) 
 		&cobra.Command{
 			Use: "remove KEY", Short: "End a " + sanction.Name + " now", Args: exactly(1),
 			RunE: a.run(func(c *call) error {
-				if err := c.Lift(c.ctx, sanction, c.args[0]); err != nil {
+				if err := calls.remove.Do(c.ctx, c, api.ByKey{Key: c.args[0]}); err != nil {
 					return err
 				}
 				return c.done("%s is no longer %s.", c.args[0], state)
@@ -48,11 +57,13 @@ func sanctionCommand(a *app, sanction moderation.Sanction, short, state string) 
 		&cobra.Command{
 			Use: "list", Short: "List who is " + state, Args: exactly(0),
 			RunE: a.run(func(c *call) error {
-				list, err := c.Restricted(c.ctx, sanction)
+				list, err := calls.list.Call(c.ctx, c, nil)
 				if err != nil {
 					return err
 				}
-				return table(c.printer, list, "Nobody is "+state+".", "KEY NAME UNTIL REASON", func(r control.Restriction) []string {
+				empty := "Nobody is " + state + "."
+				const header = "KEY NAME UNTIL REASON"
+				return table(c.printer, list, empty, header, func(r api.Restriction) []string {
 					return []string{r.Npub, r.Name, until(r), r.Reason}
 				})
 			}),
@@ -60,7 +71,7 @@ func sanctionCommand(a *app, sanction moderation.Sanction, short, state string) 
 	)
 }
 
-func until(r control.Restriction) string {
+func until(r api.Restriction) string {
 	if r.Until == nil {
 		return "further notice"
 	}
@@ -70,12 +81,13 @@ func until(r control.Restriction) string {
 type penaltyFlags struct{ duration, reason string }
 
 func (f *penaltyFlags) addTo(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.duration, "for", "", "a `duration` like 30m or 7d; without it a timeout lasts an hour, and a ban has no end")
+	cmd.Flags().StringVar(&f.duration, "for", "",
+		"a `duration` like 30m or 7d; without it a timeout lasts an hour, and a ban has no end")
 	cmd.Flags().StringVar(&f.reason, "reason", "", "a `text` for the notice")
 }
 
-func (f *penaltyFlags) penalty(sanction string) (control.Penalty, error) {
-	penalty, text := control.Penalty{Reason: f.reason}, f.duration
+func (f *penaltyFlags) penalty(sanction string) (api.Penalty, error) {
+	penalty, text := api.Penalty{Reason: f.reason}, f.duration
 	if text == "" && sanction == moderation.Timeout.Name {
 		text = "1h"
 	}

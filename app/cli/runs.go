@@ -5,11 +5,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/app/control/api"
 )
 
 func testWorkflow(c *call) error {
-	started, err := c.TestWorkflow(c.ctx, c.args[0])
+	started, err := api.TestWorkflow.Call(c.ctx, c, api.ByID{ID: c.args[0]})
 	if err != nil {
 		return err
 	}
@@ -17,11 +17,11 @@ func testWorkflow(c *call) error {
 }
 
 func listRuns(c *call) error {
-	runs, err := c.Runs(c.ctx, c.args[0])
+	runs, err := api.ListRuns.Call(c.ctx, c, api.ByID{ID: c.args[0]})
 	if err != nil {
 		return err
 	}
-	return table(c.printer, runs, "No runs yet.", "RUN STARTED ORIGIN STATUS STEPS NOTE", func(run control.Run) []string {
+	return table(c.printer, runs, "No runs yet.", "RUN STARTED ORIGIN STATUS STEPS NOTE", func(run api.Run) []string {
 		var steps []string
 		for _, step := range run.Steps {
 			steps = append(steps, step.ID+" "+string(step.Status))
@@ -35,10 +35,13 @@ func listRuns(c *call) error {
 }
 
 func decideCommand(a *app, use, short string, approved bool) *cobra.Command {
-	in := control.Decision{Approved: approved}
+	in := api.Decision{Approved: approved}
 	cmd := &cobra.Command{
 		Use: use + " RUN", Short: short, Args: exactly(1),
-		RunE: a.run(func(c *call) error { return c.doneUnless(c.Decide(c.ctx, c.args[0], in), "The run has its answer.") }),
+		RunE: a.run(func(c *call) error {
+			in.ID = c.args[0]
+			return c.doneUnless(api.DecideRun.Do(c.ctx, c, in), "The run has its answer.")
+		}),
 	}
 	cmd.Flags().StringVar(&in.Note, "note", "", "a `note` for the channel and for later steps")
 	return cmd

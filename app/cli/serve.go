@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/app/daemon"
 )
 
@@ -58,16 +59,16 @@ func serveCommand(a *app) *cobra.Command {
 // greet says that the relay is ready, and what to do next.
 func (a *app) greet(ctx context.Context, cmd *cobra.Command, client *control.Client, withConsole bool) error {
 	var ready struct {
-		control.Status
+		api.Status
 		ConsoleURL string `json:"console_url,omitempty"`
 	}
 	var err error
-	if ready.Status, err = client.Status(ctx); err != nil {
+	if ready.Status, err = api.GetStatus.Call(ctx, client, nil); err != nil {
 		return err
 	}
 	text := describe(ready.Status) + "\n\nTo invite someone:\n  " + a.commandLine("invite create")
 	if withConsole {
-		link, err := client.ConsoleLink(ctx)
+		link, err := api.CreateConsoleLink.Call(ctx, client, nil)
 		if err != nil {
 			return err
 		}

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/app/control/api"
 )
 
 func settingsCommand(a *app) *cobra.Command {
@@ -27,21 +28,21 @@ func settingsCommand(a *app) *cobra.Command {
 }
 
 func listSettings(c *call) error {
-	settings, err := c.Settings(c.ctx)
+	settings, err := api.ListSettings.Call(c.ctx, c, nil)
 	if err != nil {
 		return err
 	}
-	return table(c.printer, settings, "", "NAME VALUE PINNED-BY", func(s control.Setting) []string {
+	return table(c.printer, settings, "", "NAME VALUE PINNED-BY", func(s api.Setting) []string {
 		return []string{s.Name, control.SettingText(s.Value), s.PinnedBy}
 	})
 }
 
 func changeSetting(c *call, name string, value any) error {
-	settings, err := c.ChangeSettings(c.ctx, map[string]any{name: value})
+	settings, err := api.ChangeSettings.Call(c.ctx, c, map[string]any{name: value})
 	if err != nil {
 		return err
 	}
-	i := slices.IndexFunc(settings, func(s control.Setting) bool { return s.Name == name })
+	i := slices.IndexFunc(settings, func(s api.Setting) bool { return s.Name == name })
 	if i < 0 {
 		return c.done("Saved %s for the next start.", name)
 	}

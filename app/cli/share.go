@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/skep-relay/skep/app/config"
-	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/app/reach/lan"
 	"github.com/skep-relay/skep/relay/base/community"
 )
@@ -18,7 +18,7 @@ import (
 func shareCommand(a *app) *cobra.Command {
 	answer := func(shared bool) func(*cobra.Command, []string) error {
 		return a.run(func(c *call) error {
-			sharing, err := c.Share(c.ctx, control.ShareAnswer{Network: strings.Join(c.args, ""), Shared: shared})
+			sharing, err := api.Share.Call(c.ctx, c, api.ShareAnswer{Network: strings.Join(c.args, ""), Shared: shared})
 			if err != nil {
 				return err
 			}
@@ -37,13 +37,15 @@ func shareCommand(a *app) *cobra.Command {
 			Example: "  skep share on\n  skep share on docker0", Args: cobra.MaximumNArgs(1), RunE: answer(true),
 		},
 		&cobra.Command{
-			Use: "off [NETWORK]", Short: "Stop sharing here, or on a network that is named", Args: cobra.MaximumNArgs(1), RunE: answer(false),
+			Use: "off [NETWORK]", Short: "Stop sharing here, or on a network that is named",
+			Args: cobra.MaximumNArgs(1), RunE: answer(false),
 		},
 		&cobra.Command{
 			Use: "public URL", Short: "Set the public URL, and test that it leads back to this relay", Args: exactly(1),
 			Example: "  skep share public https://chat.example.org",
 			RunE: a.run(func(c *call) error {
-				if _, err := c.ChangeSettings(c.ctx, map[string]any{config.PublicURL.Name: c.args[0]}); err != nil {
+				change := map[string]any{config.PublicURL.Name: c.args[0]}
+				if err := api.ChangeSettings.Do(c.ctx, c, change); err != nil {
 					return err
 				}
 				if err := testAddress(c, ""); err != nil {
@@ -53,12 +55,13 @@ func shareCommand(a *app) *cobra.Command {
 			}),
 		},
 		&cobra.Command{
-			Use: "test [URL]", Short: "Test that the public URL, or another address, leads back to this relay", Args: cobra.MaximumNArgs(1),
+			Use: "test [URL]", Short: "Test that the public URL, or another address, leads back to this relay",
+			Args: cobra.MaximumNArgs(1),
 			RunE: a.run(func(c *call) error { return testAddress(c, strings.Join(c.args, "")) }),
 		},
 	)
 	cmd.RunE = a.run(func(c *call) error {
-		sharing, err := c.Sharing(c.ctx)
+		sharing, err := api.GetSharing.Call(c.ctx, c, nil)
 		if err != nil {
 			return err
 		}
@@ -68,7 +71,7 @@ func shareCommand(a *app) *cobra.Command {
 }
 
 func testAddress(c *call, address string) error {
-	reach, err := c.TestAddress(c.ctx, address)
+	reach, err := api.TestAddress.Call(c.ctx, c, api.Address{URL: address})
 	if err != nil {
 		return err
 	}
@@ -81,14 +84,14 @@ func testAddress(c *call, address string) error {
 
 const unencrypted = "Traffic there is not encrypted, and Buzz's phone app takes only wss:// on a public name."
 
-func printSharing(c *call, s control.Sharing) error {
-	status, err := c.Status(c.ctx)
+func printSharing(c *call, s api.Sharing) error {
+	status, err := api.GetStatus.Call(c.ctx, c, nil)
 	if err != nil {
 		return err
 	}
 	lines := []string{`Not shared. To share on this network: skep share on`}
 	switch {
-	case s.Shared && status.State != control.Running:
+	case s.Shared && status.State != api.Running:
 		lines = []string{"Shared once the relay runs. Links use " + s.URL}
 	case s.Shared:
 		lines = []string{"Shared. Links use " + s.URL}
@@ -99,7 +102,8 @@ func printSharing(c *call, s control.Sharing) error {
 		lines = append(lines, columns(slices.Insert(rows, 0, strings.Fields("INTERFACE ADDRESS SHARED NETWORK"))))
 	}
 	if !s.Everywhere && slices.ContainsFunc(s.Networks, func(n lan.Network) bool { return n.Unknown }) {
-		lines = append(lines, "Behind an unknown router, a yes lasts until this computer leaves or sleeps, or Skep restarts.")
+		lines = append(lines,
+			"Behind an unknown router, a yes lasts until this computer leaves or sleeps, or Skep restarts.")
 	}
 	if s.ListensWidely {
 		lines = append(lines, "The setting listen lets other computers connect, shared or not.")
@@ -108,13 +112,14 @@ func printSharing(c *call, s control.Sharing) error {
 		lines = append(lines, unencrypted)
 	}
 	if s.Shared && !s.KeepAwake {
-		lines = append(lines, "Nobody can chat while this computer sleeps. To keep it awake when plugged in: skep settings set keep-awake on")
+		lines = append(lines, "Nobody can chat while this computer sleeps. To keep it awake when plugged in: "+
+			"skep settings set keep-awake on")
 	}
 	return c.say(s, "%s", strings.Join(append(lines, s.Problems...), "\n"))
 }
 
 // networkRows lists the present networks, then the remembered ones that are not.
-func networkRows(s control.Sharing) (rows [][]string) {
+func networkRows(s api.Sharing) (rows [][]string) {
 	word := map[bool]string{true: "yes", false: "no"}
 	for _, n := range s.Networks {
 		rows = append(rows, []string{n.Interface, n.Address.String(), word[n.Shared], n.ID})
@@ -133,12 +138,15 @@ func linkHint(c *call, link string) string {
 	base, code, _ := strings.Cut(link, "/invite/")
 	address, _ := community.ParseAddress(base)
 	if address.IsLoopback() {
-		return "\n" + `It works only on this computer. To invite someone on another, run "skep share on" and make a new one.`
+		return "\n" +
+			`It works only on this computer. To invite someone on another, run "skep share on" and make a new one.`
 	}
-	s, _ := c.Sharing(c.ctx) // The link is shown once, so nothing may keep it from being printed.
+	s, _ := api.GetSharing.Call(c.ctx, c, nil) // The link is shown once, so nothing may keep it from being printed.
 	i := slices.IndexFunc(s.Networks, func(n lan.Network) bool { return n.Shared && n.Problem == "" && !n.Virtual })
 	if i < 0 || address.Name() != s.Name {
 		return ""
 	}
-	return fmt.Sprintf("\nFor a device that cannot find .local names: %s/invite/%s", strings.Replace(base, s.Name, s.Networks[i].Address.String(), 1), code)
+
+	byAddress := strings.Replace(base, s.Name, s.Networks[i].Address.String(), 1)
+	return fmt.Sprintf("\nFor a device that cannot find .local names: %s/invite/%s", byAddress, code)
 }

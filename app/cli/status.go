@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/app/version"
 	"github.com/skep-relay/skep/relay/protocol"
 )
@@ -18,7 +18,7 @@ func statusCommand(a *app) *cobra.Command {
 		Short: "Show whether the relay runs, and who can reach it",
 		Args:  exactly(0),
 		RunE: a.run(func(c *call) error {
-			status, err := c.Status(c.ctx)
+			status, err := api.GetStatus.Call(c.ctx, c, nil)
 			if err != nil {
 				return err
 			}
@@ -27,7 +27,7 @@ func statusCommand(a *app) *cobra.Command {
 	}
 }
 
-func describe(s control.Status) string {
+func describe(s api.Status) string {
 	access, owner := "private: members only", s.OwnerNpub
 	if s.Open {
 		access = "open: any key that can reach it"
@@ -38,23 +38,28 @@ func describe(s control.Status) string {
 		owner = `this computer, until you name one with "skep setup --owner"`
 	}
 	rows := [][]string{{"  Access", access}}
-	if s.State == control.Running {
+	if s.State == api.Running {
 		shared := `no; "skep share on" lets this network reach it`
 		if s.Shared {
 			shared = `yes; "skep share" says where`
 		}
-		rows = append(rows, []string{"  Shared", shared}, []string{"  Listening on", strings.Join(s.Listen, ", ")}, []string{"  Connections", strconv.Itoa(s.Connections)})
+		rows = append(rows,
+			[]string{"  Shared", shared},
+			[]string{"  Listening on", strings.Join(s.Listen, ", ")},
+			[]string{"  Connections", strconv.Itoa(s.Connections)})
 	}
 	if s.OwnerPubkey != "" {
 		rows = append(rows, []string{"  Owner", owner}, []string{"  Members", strconv.Itoa(s.Members)})
 	}
 	if s.RelayPubkey != "" {
-		rows = append(rows, []string{"  Relay key", protocol.Npub(s.RelayPubkey)}, []string{"  Keys kept in", s.KeyLocation})
+		rows = append(rows,
+			[]string{"  Relay key", protocol.Npub(s.RelayPubkey)},
+			[]string{"  Keys kept in", s.KeyLocation})
 	}
 	rows = append(rows, []string{"  Data folder", s.DataDir})
 
 	text := s.Name + " is " + string(s.State)
-	if s.State == control.Running {
+	if s.State == api.Running {
 		text += " at " + s.URL
 	}
 	text += "\n" + columns(rows)
@@ -65,7 +70,7 @@ func describe(s control.Status) string {
 }
 
 func setupCommand(a *app) *cobra.Command {
-	var in control.Setup
+	var in api.Setup
 	var agents bool
 	cmd := &cobra.Command{
 		Use:     "setup",
@@ -77,7 +82,7 @@ func setupCommand(a *app) *cobra.Command {
 		if cmd.Flags().Changed("agents-via-owner") {
 			in.AgentsViaOwner = &agents
 		}
-		status, err := c.Setup(c.ctx, in)
+		status, err := api.SetUp.Call(c.ctx, c, in)
 		if err != nil {
 			return err
 		}

@@ -30,7 +30,9 @@ func (a *app) variables() (getenv func(string) string, err error) {
 }
 
 // asMember is run for a command that talks to a relay over the wire, and needs no data folder.
-func (a *app) asMember(work func(cmd *cobra.Command, c *client.Client, args []string) error) func(*cobra.Command, []string) error {
+func (a *app) asMember(
+	work func(cmd *cobra.Command, c *client.Client, args []string) error,
+) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
 		getenv, err := a.variables()
 		if err != nil {
@@ -48,7 +50,8 @@ func sendCommand(a *app) *cobra.Command {
 	var channel, replyTo string
 	cmd := &cobra.Command{
 		Use: "send [TEXT…]", Short: "Say something, as the key in BUZZ_PRIVATE_KEY",
-		Long: "Say something, as the key in BUZZ_PRIVATE_KEY. With no TEXT, or with -, it is read from stdin.\nAn @Name mentions that member of the channel.",
+		Long: "Say something, as the key in BUZZ_PRIVATE_KEY. With no TEXT, or with -, it is read from stdin.\n" +
+			"An @Name mentions that member of the channel.",
 		Example: `  skep send "@scout the build is green"
   make test 2>&1 | tail | skep send --channel builds --env-file ci.env`,
 		RunE: a.asMember(func(cmd *cobra.Command, c *client.Client, args []string) error {
@@ -100,7 +103,8 @@ func tailCommand(a *app) *cobra.Command {
 	t := &tailing{app: a}
 	cmd := &cobra.Command{
 		Use: "tail", Short: "Print messages as they come, as the key in BUZZ_PRIVATE_KEY", Args: exactly(0),
-		Long: "Print messages as they come, in the channels that the key in BUZZ_PRIVATE_KEY is in.\nAfter a lost connection it catches up, with no gap and no repeat.",
+		Long: "Print messages as they come, in the channels that the key in BUZZ_PRIVATE_KEY is in.\n" +
+			"After a lost connection it catches up, with no gap and no repeat.",
 		Example: `  skep tail --since 1h
   skep tail --json --mentions | jq --unbuffered -r .content`,
 		RunE: a.asMember(t.run),
@@ -118,7 +122,9 @@ func (t *tailing) run(cmd *cobra.Command, c *client.Client, _ []string) error {
 	if err != nil {
 		return fmt.Errorf("--since %w", err)
 	}
-	what := client.Following{Back: back.Abs(), Lost: func(err error) { fmt.Fprintf(os.Stderr, "skep: %s; connecting again\n", plain(err.Error())) }}
+	what := client.Following{Back: back.Abs(), Lost: func(err error) {
+		fmt.Fprintf(os.Stderr, "skep: %s; connecting again\n", plain(err.Error()))
+	}}
 	if t.channel != "" {
 		ch, err := c.FindChannel(ctx, t.channel)
 		if err != nil {
@@ -149,8 +155,13 @@ func (t *tailing) run(cmd *cobra.Command, c *client.Client, _ []string) error {
 			}
 			author := cmp.Or(m.Author, protocol.Npub(m.Pubkey))
 			err := out.say(m, "%s #%s %s: %s", when(m.CreatedAt), plain(m.Channel), plain(author), indented(m.Content))
-			if printed++; printed == t.count || err != nil {
+			if err != nil {
 				return err
+			}
+
+			printed++
+			if printed == t.count {
+				return nil
 			}
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/app/control/api"
 )
 
 func webhookCommand(a *app) *cobra.Command {
@@ -21,23 +22,28 @@ func webhookCommand(a *app) *cobra.Command {
 	}
 	cmd := group("webhook", "Let scripts and services post to a channel, and manage workflows",
 		createWebhookCommand(a),
-		&cobra.Command{Use: "list", Short: "List webhooks and other workflows", Args: exactly(0), RunE: a.run(listWorkflows)},
+		&cobra.Command{
+			Use: "list", Short: "List webhooks and other workflows", Args: exactly(0),
+			RunE: a.run(listWorkflows),
+		},
 		onID("rotate", "Replace the secret and print the new one, once", func(c *call) error {
-			return c.reveal(c.RotateWebhook(c.ctx, c.args[0]))
+			return c.reveal(api.RotateWebhook.Call(c.ctx, c, api.ByID{ID: c.args[0]}))
 		}),
 		onID("test", "Start a run; a webhook posts a test message", testWorkflow),
 		onID("runs", "List recent runs with their steps", listRuns),
 		onID("disable", "Stop it until it is enabled", func(c *call) error {
-			return c.doneUnless(c.EnableWorkflow(c.ctx, c.args[0], false), "It is disabled.")
+			in := api.WorkflowSwitch{ID: c.args[0], Enabled: false}
+			return c.doneUnless(api.EnableWorkflow.Do(c.ctx, c, in), "It is disabled.")
 		}),
 		onID("enable", "Let it run again", func(c *call) error {
-			return c.doneUnless(c.EnableWorkflow(c.ctx, c.args[0], true), "It is enabled.")
+			in := api.WorkflowSwitch{ID: c.args[0], Enabled: true}
+			return c.doneUnless(api.EnableWorkflow.Do(c.ctx, c, in), "It is enabled.")
 		}),
 		onID("take-over", "Make this computer its owner; the URL and secret stay", func(c *call) error {
-			return c.doneUnless(c.TakeOverWorkflow(c.ctx, c.args[0]), "This computer owns it.")
+			return c.doneUnless(api.TakeOverWorkflow.Do(c.ctx, c, api.ByID{ID: c.args[0]}), "This computer owns it.")
 		}),
 		onID("delete", "Delete it and its runs; its messages stay", func(c *call) error {
-			return c.doneUnless(c.DeleteWorkflow(c.ctx, c.args[0]), "It is deleted.")
+			return c.doneUnless(api.DeleteWorkflow.Do(c.ctx, c, api.ByID{ID: c.args[0]}), "It is deleted.")
 		}),
 		onID("show", "Print its definition in YAML", showWorkflow),
 		addWorkflowCommand(a),
@@ -61,7 +67,7 @@ func (c *call) doneUnless(err error, text string) error {
 }
 
 // reveal prints what was saved, and its secret if it has a new one.
-func (c *call) reveal(saved control.Saved, err error) error {
+func (c *call) reveal(saved api.Saved, err error) error {
 	switch {
 	case err != nil:
 		return err
@@ -82,14 +88,14 @@ func channelFlag(cmd *cobra.Command, into *string) {
 }
 
 func createWebhookCommand(a *app) *cobra.Command {
-	var in control.NewWebhook
+	var in api.NewWebhook
 	cmd := &cobra.Command{
 		Use: "create NAME", Short: "Make a webhook and print its URL and secret, once", Args: exactly(1),
 		Example: `  skep webhook create Deploys --channel general
   skep webhook create GitHub --channel dev --text '{{trigger.sender.login}} pushed to {{trigger.repository.name}}'`,
 		RunE: a.run(func(c *call) error {
 			in.Name = c.args[0]
-			return c.reveal(c.CreateWebhook(c.ctx, in))
+			return c.reveal(api.CreateWebhook.Call(c.ctx, c, in))
 		}),
 	}
 	channelFlag(cmd, &in.Channel)
@@ -106,7 +112,7 @@ func addWorkflowCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return c.reveal(c.CreateWorkflow(c.ctx, channel, yaml))
+			return c.reveal(api.CreateWorkflow.Call(c.ctx, c, api.NewWorkflow{Channel: channel, YAML: yaml}))
 		}),
 	}
 	channelFlag(cmd, &channel)
@@ -118,7 +124,7 @@ func editWorkflow(c *call) error {
 	if err != nil {
 		return err
 	}
-	return c.reveal(c.EditWorkflow(c.ctx, c.args[0], yaml))
+	return c.reveal(api.EditWorkflow.Call(c.ctx, c, api.WorkflowEdit{ID: c.args[0], YAML: yaml}))
 }
 
 func checkWorkflowCommand(a *app) *cobra.Command {
@@ -145,15 +151,15 @@ func checkWorkflowCommand(a *app) *cobra.Command {
 }
 
 // readDefinition returns a file's YAML, or all its faults as a compiler would list them.
-func readDefinition(path string) (string, control.Checked, error) {
+func readDefinition(path string) (string, api.Checked, error) {
 	data, err := os.ReadFile(path)
 	if err != nil {
-		return "", control.Checked{}, err
+		return "", api.Checked{}, err
 	}
 
 	yaml, _, err := transform.String(unicode.BOMOverride(transform.Nop), string(data))
 	if err != nil {
-		return "", control.Checked{}, err
+		return "", api.Checked{}, err
 	}
 
 	checked := control.Check(yaml, time.Now())
@@ -164,7 +170,7 @@ func readDefinition(path string) (string, control.Checked, error) {
 }
 
 func showWorkflow(c *call) error {
-	w, err := c.Workflow(c.ctx, c.args[0])
+	w, err := api.GetWorkflow.Call(c.ctx, c, api.ByID{ID: c.args[0]})
 	if err != nil {
 		return err
 	}
@@ -173,12 +179,13 @@ func showWorkflow(c *call) error {
 }
 
 func listWorkflows(c *call) error {
-	workflows, err := c.Workflows(c.ctx)
+	workflows, err := api.ListWorkflows.Call(c.ctx, c, nil)
 	if err != nil {
 		return err
 	}
 	const empty = `No webhooks. Make one with "skep webhook create NAME --channel general".`
-	return table(c.printer, workflows, empty, "ID NAME TRIGGER CHANNEL OWNER STATE LAST-RUN NOTE", func(w control.Workflow) []string {
+	const header = "ID NAME TRIGGER CHANNEL OWNER STATE LAST-RUN NOTE"
+	return table(c.printer, workflows, empty, header, func(w api.Workflow) []string {
 		last := "never"
 		if w.LastRunAt != nil {
 			last = when(*w.LastRunAt) + " " + string(w.LastRunStatus)
@@ -188,7 +195,7 @@ func listWorkflows(c *call) error {
 	})
 }
 
-func workflowNote(w control.Workflow) string {
+func workflowNote(w api.Workflow) string {
 	switch {
 	case w.Reason != "":
 		return w.Reason

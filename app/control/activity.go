@@ -2,17 +2,20 @@ package control
 
 import (
 	"cmp"
-	"context"
 	"maps"
-	"net/http"
 	"slices"
+	"time"
 
+	"github.com/skep-relay/skep/app/control/api"
+	"github.com/skep-relay/skep/app/daemon"
+	"github.com/skep-relay/skep/relay/base/community"
 	"github.com/skep-relay/skep/relay/base/traffic"
+	"github.com/skep-relay/skep/relay/core/hub"
 	"github.com/skep-relay/skep/relay/core/store"
 )
 
 var activityRoutes = []route{
-	{"GET /activity", showActivity},
+	uses(api.GetActivity, presenceOf, showActivity),
 }
 
 const (
@@ -22,66 +25,56 @@ const (
 	onlineMinutes = 5
 )
 
-// Activity is who is online, and the last hour's traffic. A message is any event that
-// a key sent and that was stored in a channel.
-type Activity struct {
-	// People and Agents count the keys that are online.
-	People int `json:"people"`
-	Agents int `json:"agents"`
-	// Online lists the busiest of them.
-	Online       []Online `json:"online"`
-	AgentsPaused bool     `json:"agents_paused"`
-	// ByPeople and ByAgents are the messages of each minute, ending with the present one.
-	ByPeople traffic.Hour `json:"by_people"`
-	ByAgents traffic.Hour `json:"by_agents"`
+// presence is what memory knows of who is there.
+type presence struct {
+	hub     *hub.Hub
+	traffic *traffic.Meter
 }
 
-// Online is a key that has a socket open, or has just sent a message.
-type Online struct {
-	Person
-	Agent       bool `json:"agent"`
-	Connections int  `json:"connections"`
-	LastMinute  int  `json:"last_minute"`
-	LastHour    int  `json:"last_hour"`
-	// Paused is the key's own switch, whatever those of its owner and of all agents say.
-	Paused bool `json:"paused"`
-}
+func presenceOf(_ *call, relay *daemon.Instance) presence { return presence{relay.Hub, &relay.Traffic} }
 
-// Activity returns who is online, and the traffic since the relay opened, up to an hour.
-func (c *Client) Activity(ctx context.Context) (Activity, error) {
-	return request[Activity](ctx, c, http.MethodGet, "/activity", nil)
-}
+func showActivity(c *call, p presence, _ api.None) (api.Activity, error) {
+	out := api.Activity{AgentsPaused: c.settings.AgentsPaused}
+	out.ByPeople, out.ByAgents = p.traffic.Totals(c.community.ID, c.now)
 
-func showActivity(c *call) (any, error) {
-	out, online := Activity{AgentsPaused: c.Settings.Load().AgentsPaused}, c.online()
-	out.ByPeople, out.ByAgents = c.Traffic.Totals(c.community.ID, c.Clock.Now())
+	online := p.online(c.community.ID, c.now)
 	for _, o := range online {
 		if o.Agent {
 			out.Agents++
 		}
 	}
 	out.People = len(online) - out.Agents
-	return c.read(func(tx store.Tx) (_ any, err error) {
-		out.Online, err = collect(online[:min(len(online), maxOnline)], func(o Online) (Online, error) {
+
+	err := c.read(func(tx store.Tx) (err error) {
+		out.Online, err = collect(online[:min(len(online), maxOnline)], func(o api.Online) (api.Online, error) {
 			s, err := tx.Members.Get(o.Pubkey)
-			if o.Paused = s.Paused; err == nil {
-				o.Person, err = person(tx, o.Pubkey)
+			if err != nil {
+				return o, err
 			}
+
+			o.Paused = s.Paused
+			o.Person, err = person(tx, o.Pubkey)
 			return o, err
 		})
-		return out, err
+		return err
 	})
+
+	return out, err
 }
 
-// online returns what memory knows of those online, the busiest of the hour first. That
-// order is steady enough for a row's button to stay under the pointer.
-func (c *call) online() []Online {
-	now, byKey := c.Clock.Now(), map[string]Online{}
-	for _, session := range c.Hub.Sessions(c.community.ID) {
+// online lists those online, the busiest of the hour first. That order is steady enough
+// for a row's button to stay under the pointer.
+func (p presence) online(id community.ID, now time.Time) []api.Online {
+	byKey := map[string]api.Online{}
+	for _, session := range p.hub.Sessions(id) {
 		pass := session.Pass()
-		byKey[pass.Key] = Online{Person: Person{Pubkey: pass.Key}, Agent: pass.IsAgent(), Connections: byKey[pass.Key].Connections + 1}
+		o := byKey[pass.Key]
+		o.Pubkey, o.Agent = pass.Key, pass.IsAgent()
+		o.Connections++
+		byKey[pass.Key] = o
 	}
-	for sender, hour := range c.Traffic.Senders(c.community.ID, now) {
+
+	for sender, hour := range p.traffic.Senders(id, now) {
 		if o := byKey[sender.Key]; o.Connections > 0 || hour.Total(onlineMinutes) > 0 {
 			o.Pubkey, o.Agent = sender.Key, o.Agent || sender.Agent
 			o.LastMinute += hour.PerMinute(now)
@@ -89,7 +82,8 @@ func (c *call) online() []Online {
 			byKey[sender.Key] = o
 		}
 	}
-	return slices.SortedFunc(maps.Values(byKey), func(a, b Online) int {
+
+	return slices.SortedFunc(maps.Values(byKey), func(a, b api.Online) int {
 		return cmp.Or(cmp.Compare(b.LastHour, a.LastHour), cmp.Compare(a.Pubkey, b.Pubkey))
 	})
 }

@@ -7,7 +7,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/skep-relay/skep/app/apptest"
-	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/app/config"
+	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/relay/protocol"
 	. "github.com/skep-relay/skep/relay/relaytest"
 )
@@ -18,8 +19,8 @@ func TestActivityCountsMessagesAndForgetsThem(t *testing.T) {
 	wire := skep.Wire()
 	key := wire.Member()
 	skep.Clock.Advance(skep.Clock.Now().Truncate(time.Minute).Add(time.Minute).Sub(skep.Clock.Now()))
-	activity := func() control.Activity {
-		got, err := skep.Activity(t.Context())
+	activity := func() api.Activity {
+		got, err := api.GetActivity.Call(t.Context(), skep, nil)
 		require.NoError(t, err)
 		return got
 	}
@@ -34,7 +35,7 @@ func TestActivityCountsMessagesAndForgetsThem(t *testing.T) {
 		agent.Publish(9, "working", in)
 	}
 	wire.Post(script, "/events", wire.Sign(script, Draft(9, "by HTTP", in)))
-	require.NoError(t, skep.PauseAgents(t.Context(), true))
+	require.NoError(t, api.ChangeSettings.Do(t.Context(), skep, map[string]any{config.AgentsPaused.Name: true}))
 	require.False(t, agent.Try(9, "refused", in).Accepted)
 	require.Len(t, agent.Query(F{"kinds": L{9}}), 6, "a paused agent reads on")
 	require.True(t, person.Try(1, "people are not paused").Accepted)
@@ -42,7 +43,7 @@ func TestActivityCountsMessagesAndForgetsThem(t *testing.T) {
 	skep.Clock.Advance(90 * time.Second)
 	got := activity()
 	require.Equal(t, []int{2, 1}, []int{got.People, got.Agents})
-	require.Equal(t, control.Online{Person: got.Online[0].Person, Agent: true, Connections: 1, LastMinute: 2, LastHour: 4}, got.Online[0])
+	require.Equal(t, api.Online{Person: got.Online[0].Person, Agent: true, Connections: 1, LastMinute: 2, LastHour: 4}, got.Online[0])
 	require.Equal(t, []int32{0, 2, 0}, got.ByPeople[57:])
 	require.Equal(t, []int32{0, 4, 0}, got.ByAgents[57:])
 

@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/skep-relay/skep/app/apptest"
-	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/app/control/api"
 )
 
 // send makes one request, with headers given as name and value in turn.
@@ -34,19 +34,19 @@ func TestBrowserDoor(t *testing.T) {
 	t.Parallel()
 	skep := apptest.Start(t)
 	link := func() (base, token string) {
-		link, err := skep.ConsoleLink(t.Context())
+		link, err := api.CreateConsoleLink.Call(t.Context(), skep, nil)
 		require.NoError(t, err)
 		base, token, _ = strings.Cut(link.URL, "/#token=")
 		return base, token
 	}
 	base, token := link()
 	exchange := func(token string) (int, string) {
-		resp, reply := send(t, "POST", base+control.Prefix+"/session", `{"token":"`+token+`"}`)
+		resp, reply := send(t, "POST", base+api.Prefix+"/session", `{"token":"`+token+`"}`)
 		bearer, _ := reply["bearer"].(string)
 		return resp.StatusCode, "Bearer " + bearer
 	}
 	status := func(headers ...string) int {
-		resp, _ := send(t, "GET", base+control.Prefix+"/status", "", headers...)
+		resp, _ := send(t, "GET", base+api.Prefix+"/status", "", headers...)
 		require.Empty(t, resp.Header.Get("Access-Control-Allow-Origin"))
 		require.Empty(t, resp.Cookies())
 		require.Contains(t, resp.Header.Get("Content-Security-Policy"), "frame-ancestors 'none'")
@@ -65,7 +65,7 @@ func TestBrowserDoor(t *testing.T) {
 	require.Equal(t, 403, status("Authorization", bearer, "Origin", "http://localhost:3000"))
 	require.Equal(t, 403, status("Authorization", bearer, "Host", "rebound.example:80"))
 
-	_, err := skep.ChangeSettings(t.Context(), map[string]any{"open": true})
+	_, err := api.ChangeSettings.Call(t.Context(), skep, map[string]any{"open": true})
 	require.NoError(t, err)
 	_, stale := link()
 	skep.Clock.Advance(10 * time.Minute)
@@ -78,6 +78,6 @@ func TestBrowserDoor(t *testing.T) {
 
 func TestRelayListenerHasNoControlRoutes(t *testing.T) {
 	t.Parallel()
-	resp, _ := send(t, "GET", apptest.Start(t).HTTPURL+control.Prefix+"/status", "")
+	resp, _ := send(t, "GET", apptest.Start(t).HTTPURL+api.Prefix+"/status", "")
 	require.Equal(t, 404, resp.StatusCode)
 }

@@ -3,66 +3,121 @@ package control
 import (
 	"context"
 	"net/http"
+	"strings"
+	"time"
 
+	"github.com/skep-relay/skep/app/config"
+	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/app/daemon"
 	"github.com/skep-relay/skep/relay/base/community"
+	"github.com/skep-relay/skep/relay/base/settings"
 	"github.com/skep-relay/skep/relay/core/ingest"
 	"github.com/skep-relay/skep/relay/core/store"
 	"github.com/skep-relay/skep/relay/feature/profile"
-	"github.com/skep-relay/skep/relay/protocol"
 )
 
-// call is one request, with the open relay and the community that it is for.
+// call is one request for one community. It holds no secret key, and reaches no other community's data.
 type call struct {
-	*daemon.Instance
-	r         *http.Request
 	ctx       context.Context
+	now       time.Time
 	community *community.Community
+	directory *community.Directory
+	config    *config.Config
+	settings  *settings.Settings
+	// hostKey and relayKey are the public keys.
+	hostKey, relayKey string
+
+	// read runs a function on a snapshot; write runs one in a transaction, with the operator's authority.
+	read  func(func(store.Tx) error) error
+	write func(func(*ingest.Tx) error) error
 }
 
-// read answers from a snapshot of the community.
-func (c *call) read(f func(store.Tx) (any, error)) (any, error) {
-	return store.Get(c.ctx, c.DB, c.community.ID, f)
+// withRelay runs handle in the community that r picks, and keeps the relay open meanwhile.
+func withRelay[Out any](s *Server, r *http.Request, handle func(*call, *daemon.Instance) (Out, error)) (Out, error) {
+	var out Out
+	err := s.daemon.Use(func(relay *daemon.Instance) error {
+		_ = relay.CatchUp(r.Context()) // What is in memory is still of use while the database is down.
+
+		chosen, err := pickCommunity(&relay.Directory, r.URL.Query().Get("community"))
+		if err != nil {
+			return err
+		}
+
+		out, err = handle(newCall(r.Context(), relay, chosen), relay)
+		return relay.ExplainDamage(err)
+	})
+
+	return out, err
 }
 
-// write changes the community atomically, with the operator's authority.
-func (c *call) write(f func(*ingest.Tx) (any, error)) (out any, err error) {
-	err = c.Pipeline.Operate(c.ctx, c.community.ID, func(tx *ingest.Tx) (err error) {
+func newCall(ctx context.Context, relay *daemon.Instance, of *community.Community) *call {
+	return &call{
+		ctx:       ctx,
+		now:       relay.Clock.Now(),
+		community: of,
+		directory: &relay.Directory,
+		config:    relay.Config(),
+		settings:  relay.Settings.Load(),
+		hostKey:   relay.HostKey.Public(),
+		relayKey:  relay.RelayKey.Public(),
+		read:      func(f func(store.Tx) error) error { return relay.DB.Read(ctx, of.ID, f) },
+		write:     func(f func(*ingest.Tx) error) error { return relay.Pipeline.Operate(ctx, of.ID, f) },
+	}
+}
+
+// pickCommunity finds a community by its id or by any of its addresses.
+func pickCommunity(directory *community.Directory, choice string) (*community.Community, error) {
+	for _, c := range directory.All() {
+		if choice == "" || strings.EqualFold(choice, c.PublicID()) {
+			return c, nil
+		}
+	}
+
+	if address, err := community.ParseAddress(choice); err == nil {
+		if site, ok := directory.Lookup(address.Host); ok {
+			return site.Community, nil
+		}
+	}
+
+	return nil, refuse(http.StatusNotFound, `no community answers to %q; "skep community list" shows them`, choice)
+}
+
+// read is c.read for a function with a result.
+func read[Out any](c *call, f func(store.Tx) (Out, error)) (Out, error) {
+	var out Out
+	err := c.read(func(tx store.Tx) (err error) {
 		out, err = f(tx)
 		return err
 	})
+
+	return out, err
+}
+
+// write is c.write for a function with a result.
+func write[Out any](c *call, f func(*ingest.Tx) (Out, error)) (Out, error) {
+	var out Out
+	err := c.write(func(tx *ingest.Tx) (err error) {
+		out, err = f(tx)
+		return err
+	})
+
 	return out, err
 }
 
 // address returns the community's address for links.
-func (c *call) address() community.Address { return c.Directory.Preferred(c.community.ID) }
+func (c *call) address() community.Address { return c.directory.Preferred(c.community.ID) }
 
-// withBody gives a handler the request's JSON.
-func withBody[In any](handle func(*call, In) (any, error)) func(*call) (any, error) {
-	return func(c *call) (any, error) {
-		in, err := decode[In](c.r)
-		if err != nil {
-			return nil, err
-		}
-		return handle(c, in)
+func person(tx store.Tx, key string) (api.Person, error) { return profile.PersonOf(tx.Events, key) }
+
+// listOf converts a list for a reply, where an empty one is [] and not null.
+func listOf[T, Out any](list []T, convert func(T) Out) []Out {
+	out := make([]Out, len(list))
+	for i, item := range list {
+		out[i] = convert(item)
 	}
+
+	return out
 }
-
-// withKey gives a handler the path's {key}, in hex.
-func withKey(handle func(c *call, key string) (any, error)) func(*call) (any, error) {
-	return func(c *call) (any, error) {
-		key, err := protocol.ParseKey(c.r.PathValue("key"))
-		if err != nil {
-			return nil, invalid(err)
-		}
-		return handle(c, key)
-	}
-}
-
-// Person is a key as people know it.
-type Person = profile.Person
-
-func person(tx store.Tx, key string) (Person, error) { return profile.PersonOf(tx.Events, key) }
 
 // collect is listOf for a conversion that can fail.
 func collect[T, Out any](list []T, convert func(T) (Out, error)) (out []Out, err error) {
@@ -72,5 +127,6 @@ func collect[T, Out any](list []T, convert func(T) (Out, error)) (out []Out, err
 			return nil, err
 		}
 	}
+
 	return out, nil
 }

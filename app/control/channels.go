@@ -2,104 +2,38 @@ package control
 
 import (
 	"cmp"
-	"context"
 	"net/http"
-	"net/url"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/google/uuid"
 
+	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/relay/core/ingest"
 	"github.com/skep-relay/skep/relay/core/store"
 	"github.com/skep-relay/skep/relay/feature/channel"
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
-// In a path, {channel} is a channel's id or its name.
 var channelRoutes = []route{
-	{"GET /channels", listChannels},
-	{"POST /channels", withBody(createChannel)},
-	{"PUT /channels/{channel}/archived", withBody(setArchived)},
-	{"GET /channels/{channel}/members", listSeats},
-	{"PUT /channels/{channel}/members/{key}", withKey(giveSeat)},
-	{"DELETE /channels/{channel}/members/{key}", withKey(takeSeat)},
+	reads(api.ListChannels, listChannels),
+	writes(api.CreateChannel, createChannel),
+	writes(api.SetArchived, setArchived),
+	reads(api.ListChannelMembers, listChannelMembers),
+	writes(api.AddToChannel, addToChannel),
+	writes(api.RemoveFromChannel, removeFromChannel),
 }
 
-// Channel is a channel other than a DM, which the operator neither lists nor changes.
-type Channel struct {
-	ID       string `json:"id"`
-	Name     string `json:"name"`
-	About    string `json:"about"`
-	Type     string `json:"type"`
-	Private  bool   `json:"private"`
-	Archived bool   `json:"archived"`
-	Members  int    `json:"members"`
-}
-
-// NewChannel is a stream to create. Only the name is required.
-type NewChannel struct {
-	Name    string `json:"name"`
-	About   string `json:"about"`
-	Private bool   `json:"private"`
-}
-
-type archiving struct {
-	Archived bool `json:"archived"`
-}
-
-func channelPath(nameOrID string) string { return "/channels/" + url.PathEscape(nameOrID) }
-
-func describeChannel(tx store.Tx, id string) (Channel, error) {
-	ch, err := tx.Channels.Get(id)
+func listChannels(_ *call, tx store.Tx, _ api.None) ([]api.Channel, error) {
+	all, err := tx.Channels.All()
 	if err != nil {
-		return Channel{}, err
+		return nil, err
 	}
-	seats, err := tx.Channels.Members(id)
-	return Channel{
-		ID: id, Name: ch.Name, About: ch.About, Type: string(ch.Type),
-		Private: ch.Private, Archived: ch.Archived, Members: len(seats),
-	}, err
-}
 
-func isDM(ch *channel.Channel) bool { return ch.Type == channel.DM }
-
-// commandChannel has the host key sign a NIP-29 command for a channel, and returns
-// the channel as that leaves it.
-func commandChannel(tx *ingest.Tx, id string, kind int, tags ...protocol.Tag) (Channel, error) {
-	if _, _, err := tx.AsHost(protocol.Draft{Kind: kind, Tags: append(protocol.Tags{{"h", id}}, tags...)}); err != nil {
-		return Channel{}, err
-	}
-	return describeChannel(tx.Tx, id)
-}
-
-// changeChannel is write for the path's {channel}.
-func (c *call) changeChannel(change func(*ingest.Tx, *channel.Channel) (Channel, error)) (any, error) {
-	return c.write(func(tx *ingest.Tx) (any, error) {
-		ch, err := channel.Find(tx.Channels, c.r.PathValue("channel"))
-		if err != nil {
-			return nil, err
-		}
-		return change(tx, ch)
-	})
-}
-
-// Channels lists the channels by name, with the archived ones last.
-func (c *Client) Channels(ctx context.Context) ([]Channel, error) {
-	return request[[]Channel](ctx, c, http.MethodGet, "/channels", nil)
-}
-
-func listChannels(c *call) (any, error) {
-	return c.read(func(tx store.Tx) (any, error) {
-		all, err := tx.Channels.All()
-		if err != nil {
-			return nil, err
-		}
-		all = slices.DeleteFunc(all, isDM)
-		slices.SortStableFunc(all, compareChannels)
-		return collect(all, func(ch *channel.Channel) (Channel, error) { return describeChannel(tx, ch.ID) })
-	})
+	all = slices.DeleteFunc(all, func(ch *channel.Channel) bool { return ch.Type == channel.DM })
+	slices.SortStableFunc(all, compareChannels)
+	return collect(all, func(ch *channel.Channel) (api.Channel, error) { return describeChannel(tx, ch.ID) })
 }
 
 func compareChannels(a, b *channel.Channel) int {
@@ -109,46 +43,109 @@ func compareChannels(a, b *channel.Channel) int {
 	case a.Archived:
 		return 1
 	}
+
 	return -1
 }
 
-// CreateChannel creates a channel that the host key owns. Its name must be free.
-func (c *Client) CreateChannel(ctx context.Context, in NewChannel) (Channel, error) {
-	return request[Channel](ctx, c, http.MethodPost, "/channels", in)
+func describeChannel(tx store.Tx, id string) (api.Channel, error) {
+	ch, err := tx.Channels.Get(id)
+	if err != nil {
+		return api.Channel{}, err
+	}
+
+	members, err := tx.Channels.Members(id)
+	return api.Channel{
+		ID: id, Name: ch.Name, About: ch.About, Type: string(ch.Type),
+		Private: ch.Private, Archived: ch.Archived, Members: len(members),
+	}, err
 }
 
-func createChannel(c *call, in NewChannel) (any, error) {
+// commandChannel has the host key sign a NIP-29 command for a channel, and returns
+// the channel as that leaves it.
+func commandChannel(tx *ingest.Tx, id string, kind int, tags ...protocol.Tag) (api.Channel, error) {
+	command := protocol.Draft{Kind: kind, Tags: append(protocol.Tags{{"h", id}}, tags...)}
+	if _, _, err := tx.AsHost(command); err != nil {
+		return api.Channel{}, err
+	}
+
+	return describeChannel(tx.Tx, id)
+}
+
+func createChannel(_ *call, tx *ingest.Tx, in api.NewChannel) (api.Channel, error) {
+	taken, err := channel.Match(tx.Channels, in.Name)
+	if err != nil {
+		return api.Channel{}, err
+	}
+	if len(taken) > 0 {
+		return api.Channel{}, refuse(http.StatusConflict, "there is already a channel named %q", taken[0].Name)
+	}
+
 	visibility := "open"
 	if in.Private {
 		visibility = "private"
 	}
-	return c.write(func(tx *ingest.Tx) (any, error) {
-		if taken, err := channel.Match(tx.Channels, in.Name); err != nil {
-			return nil, err
-		} else if len(taken) > 0 {
-			return nil, refuse(http.StatusConflict, "there is already a channel named %q", taken[0].Name)
-		}
-		return commandChannel(tx, uuid.NewString(), protocol.KindCreateChannel,
-			protocol.Tag{"name", channel.CleanName(in.Name)},
-			protocol.Tag{"about", strings.TrimSpace(in.About)},
-			protocol.Tag{"visibility", visibility})
+
+	return commandChannel(tx, uuid.NewString(), protocol.KindCreateChannel,
+		protocol.Tag{"name", channel.CleanName(in.Name)},
+		protocol.Tag{"about", strings.TrimSpace(in.About)},
+		protocol.Tag{"visibility", visibility})
+}
+
+func setArchived(_ *call, tx *ingest.Tx, in api.ArchiveChange) (api.Channel, error) {
+	ch, err := channel.Find(tx.Channels, in.Channel)
+	if err != nil {
+		return api.Channel{}, err
+	}
+	if ch.Archived == in.Archived {
+		return describeChannel(tx.Tx, ch.ID)
+	}
+
+	archived := protocol.Tag{"archived", strconv.FormatBool(in.Archived)}
+	return commandChannel(tx, ch.ID, protocol.KindEditChannel, archived)
+}
+
+func listChannelMembers(_ *call, tx store.Tx, in api.ByChannel) ([]api.ChannelMember, error) {
+	ch, err := channel.Find(tx.Channels, in.Channel)
+	if err != nil {
+		return nil, err
+	}
+
+	members, err := tx.Channels.Members(ch.ID)
+	if err != nil {
+		return nil, err
+	}
+
+	return collect(members, func(m channel.Member) (api.ChannelMember, error) {
+		p, err := person(tx, m.Key)
+		return api.ChannelMember{Person: p, Role: string(m.Role)}, err
 	})
 }
 
-// SetArchived archives a channel or brings it back. Doing so twice changes nothing.
-func (c *Client) SetArchived(ctx context.Context, nameOrID string, archived bool) (Channel, error) {
-	return request[Channel](ctx, c, http.MethodPut, channelPath(nameOrID)+"/archived", archiving{archived})
+func addToChannel(_ *call, tx *ingest.Tx, in api.ChannelRole) (api.Channel, error) {
+	tags := protocol.Tags{{"p", in.Key}}
+	if role := channel.Role(strings.ToLower(strings.TrimSpace(in.Role))); role.Valid() {
+		tags = append(tags, protocol.Tag{"role", string(role)})
+	} else if role != channel.None {
+		const text = "a role in a channel is owner, admin, member, guest or bot, not %q"
+		return api.Channel{}, refuse(http.StatusBadRequest, text, in.Role)
+	}
+
+	ch, err := channel.Find(tx.Channels, in.Channel)
+	if err != nil {
+		return api.Channel{}, err
+	}
+	if err := tx.Roster().RequireInsider(in.Key); err != nil {
+		return api.Channel{}, err
+	}
+
+	return commandChannel(tx, ch.ID, protocol.KindPutUser, tags...)
 }
 
-func setArchived(c *call, in archiving) (any, error) {
-	return c.changeChannel(func(tx *ingest.Tx, ch *channel.Channel) (Channel, error) {
-		if ch.Archived == in.Archived {
-			return describeChannel(tx.Tx, ch.ID)
-		}
-		return commandChannel(tx, ch.ID, protocol.KindEditChannel, protocol.Tag{"archived", strconv.FormatBool(in.Archived)})
-	})
-}
+func removeFromChannel(_ *call, tx *ingest.Tx, in api.ChannelKey) (api.Channel, error) {
+	ch, err := channel.Find(tx.Channels, in.Channel)
+	if err != nil {
+		return api.Channel{}, err
+	}
 
-func findChannel(tx store.Tx, nameOrID string) (*channel.Channel, error) {
-	return channel.Find(tx.Channels, nameOrID)
+	return commandChannel(tx, ch.ID, protocol.KindRemoveUser, protocol.Tag{"p", in.Key})
 }

@@ -3,9 +3,9 @@ package control
 import (
 	"cmp"
 	"context"
-	"net/http"
 	"strings"
 
+	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/app/daemon"
 	"github.com/skep-relay/skep/relay/base/audit"
 	"github.com/skep-relay/skep/relay/base/community"
@@ -15,150 +15,98 @@ import (
 )
 
 var communityRoutes = []route{
-	{"GET /communities", func(c *call) (any, error) { return collect(c.Directory.All(), c.describeCommunity) }},
-	{"POST /communities", withBody(addCommunity)},
-	{"PUT /id", withBody(setID)},
-	{"PUT /name", withBody(rename)},
-	{"GET /icon", func(c *call) (any, error) { return Icon{c.community.Icon}, nil }},
-	{"PUT /icon", withBody(setIcon)},
+	uses(api.ListCommunities, communitiesOf, listCommunities),
+	uses(api.AddCommunity, communitiesOf, addCommunity),
+	uses(api.SetID, communitiesOf, setID),
+	writes(api.Rename, rename),
+	answers(api.GetIcon, getIcon),
+	writes(api.SetIcon, setIcon),
 }
 
-// Community is one of a Skep's separate communities.
-type Community struct {
-	ID   string `json:"id"`
-	Name string `json:"name"`
-	// Host and URL are its preferred address.
-	Host string `json:"host"`
-	URL  string `json:"url"`
-	// Default marks the first community.
-	Default bool `json:"default"`
-	Members int  `json:"members"`
+// communities is what reaches beyond the call's own community.
+type communities struct {
+	census func(community.ID) (member.Census, error)
+	create func(context.Context, func(*ingest.Tx) error) error
 }
 
-// NewCommunity is a community to add. Only the host, or a URL, is required.
-type NewCommunity struct {
-	Host  string `json:"host"`
-	Name  string `json:"name"`
-	Owner string `json:"owner"`
-}
-
-// Icon is a community's picture: an http(s) or data:image URL, or "".
-type Icon struct {
-	Icon string `json:"icon"`
-}
-
-type newName struct {
-	Name string `json:"name"`
-}
-
-// pickCommunity finds a community by its id or by any of its addresses.
-func pickCommunity(in *daemon.Instance, choice string) (*community.Community, error) {
-	for _, c := range in.Directory.All() {
-		if choice == "" || strings.EqualFold(choice, c.PublicID()) {
-			return c, nil
-		}
+func communitiesOf(c *call, relay *daemon.Instance) communities {
+	census := func(id community.ID) (member.Census, error) {
+		return store.Get(c.ctx, relay.DB, id, func(tx store.Tx) (member.Census, error) { return tx.Members.Census() })
 	}
-	if address, err := community.ParseAddress(choice); err == nil {
-		if site, ok := in.Directory.Lookup(address.Host); ok {
-			return site.Community, nil
-		}
-	}
-	return nil, refuse(http.StatusNotFound, `no community answers to %q; "skep community list" shows them`, choice)
+
+	return communities{census, relay.Pipeline.CreateCommunity}
 }
 
-// Communities lists the communities, oldest first.
-func (c *Client) Communities(ctx context.Context) ([]Community, error) {
-	return request[[]Community](ctx, c, http.MethodGet, "/communities", nil)
-}
+func (all communities) describe(c *call, of *community.Community) (api.Community, error) {
+	census, err := all.census(of.ID)
+	address := c.directory.Preferred(of.ID)
 
-func (c *call) describeCommunity(of *community.Community) (Community, error) {
-	census, err := store.Get(c.ctx, c.DB, of.ID, func(tx store.Tx) (member.Census, error) { return tx.Members.Census() })
-	address := c.Directory.Preferred(of.ID)
-	return Community{
+	return api.Community{
 		ID: of.PublicID(), Name: of.Name, Host: address.Host, URL: address.WS(),
 		Default: of.ID == community.First, Members: census.Members,
 	}, err
 }
 
-// AddCommunity starts another community.
-func (c *Client) AddCommunity(ctx context.Context, in NewCommunity) (Community, error) {
-	return request[Community](ctx, c, http.MethodPost, "/communities", in)
+func listCommunities(c *call, all communities, _ api.None) ([]api.Community, error) {
+	return collect(c.directory.All(), func(of *community.Community) (api.Community, error) {
+		return all.describe(c, of)
+	})
 }
 
-func addCommunity(c *call, in NewCommunity) (any, error) {
-	address, err := c.freeAddress(in.Host, 0)
+func addCommunity(c *call, all communities, in api.NewCommunity) (api.Community, error) {
+	address, err := freeAddress(c.directory, in.Host, 0)
 	if err != nil {
-		return nil, err
+		return api.Community{}, err
 	}
+
 	var id community.ID
-	if err := c.Pipeline.CreateCommunity(c.ctx, func(tx *ingest.Tx) error {
+	err = all.create(c.ctx, func(tx *ingest.Tx) error {
 		id = tx.Community.ID
-		if err := tx.EditCommunity(func(added *community.Community) error {
+
+		err := tx.EditCommunity(func(added *community.Community) error {
 			added.AddHost(address)
 			return nil
-		}); err != nil {
+		})
+		if err != nil {
 			return err
 		}
-		return c.furnish(tx, cmp.Or(in.Name, address.Host), in.Owner)
-	}); err != nil {
-		return nil, err
+
+		return setUpCommunity(c, tx, cmp.Or(in.Name, address.Host), in.Owner)
+	})
+	if err != nil {
+		return api.Community{}, err
 	}
-	return c.describeCommunity(c.Directory.Get(id))
+
+	return all.describe(c, c.directory.Get(id))
 }
 
-// edit changes the community's own record.
-func (c *call) edit(change func(*community.Community) error) (any, error) {
-	return c.write(func(tx *ingest.Tx) (any, error) { return nil, tx.EditCommunity(change) })
-}
-
-// Rename gives the community another name.
-func (c *Client) Rename(ctx context.Context, name string) error {
-	return c.Do(ctx, http.MethodPut, "/name", newName{name}, nil)
-}
-
-func rename(c *call, in newName) (any, error) {
-	return c.write(func(tx *ingest.Tx) (any, error) { return nil, c.furnish(tx, in.Name, "") })
-}
-
-type newID struct {
-	// ID is a UUID, or a v1 invite code or link that holds one.
-	ID string `json:"id"`
-}
-
-// SetID gives the community the id that it had on Buzz, so that its v1 invites work here.
-func (c *Client) SetID(ctx context.Context, idOrInvite string) (Community, error) {
-	return request[Community](ctx, c, http.MethodPut, "/id", newID{idOrInvite})
-}
-
-func setID(c *call, in newID) (any, error) {
-	_, err := c.write(func(tx *ingest.Tx) (any, error) {
+func setID(c *call, all communities, in api.NewID) (api.Community, error) {
+	err := c.write(func(tx *ingest.Tx) error {
 		id, err := tx.InviteRules().Seal.CommunityID(in.ID)
 		if err != nil {
-			return nil, err
+			return err
 		}
 
 		tx.Audit("community_id_set", id, audit.Fields{From: tx.Community.PublicID(), To: id})
-		return nil, tx.EditCommunity(func(edited *community.Community) error {
+		return tx.EditCommunity(func(edited *community.Community) error {
 			edited.GivenID = id
 			return nil
 		})
 	})
 	if err != nil {
-		return nil, err
+		return api.Community{}, err
 	}
-	return c.describeCommunity(c.Directory.Get(c.community.ID))
+
+	return all.describe(c, c.directory.Get(c.community.ID))
 }
 
-// Icon returns the community's icon.
-func (c *Client) Icon(ctx context.Context) (Icon, error) {
-	return request[Icon](ctx, c, http.MethodGet, "/icon", nil)
+func rename(c *call, tx *ingest.Tx, in api.NewName) (api.None, error) {
+	return nil, setUpCommunity(c, tx, in.Name, "")
 }
 
-// SetIcon sets the community's icon, or with "" removes it.
-func (c *Client) SetIcon(ctx context.Context, icon string) error {
-	return c.Do(ctx, http.MethodPut, "/icon", Icon{icon}, nil)
-}
+func getIcon(c *call, _ api.None) (api.Icon, error) { return api.Icon{Icon: c.community.Icon}, nil }
 
-func setIcon(c *call, in Icon) (any, error) {
-	return c.edit(func(edited *community.Community) error { return edited.SetIcon(strings.TrimSpace(in.Icon)) })
+func setIcon(_ *call, tx *ingest.Tx, in api.Icon) (api.None, error) {
+	icon := strings.TrimSpace(in.Icon)
+	return nil, tx.EditCommunity(func(edited *community.Community) error { return edited.SetIcon(icon) })
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/skep-relay/skep/app/apptest"
 	"github.com/skep-relay/skep/app/config"
 	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/app/daemon"
 	"github.com/skep-relay/skep/relay/feature/invite"
 	"github.com/skep-relay/skep/relay/protocol"
@@ -23,7 +24,7 @@ func TestGuestIsListedNarrowedAndRemoved(t *testing.T) {
 	t.Parallel()
 	skep, guest, ctx := apptest.Start(t), protocol.NewSigner(), t.Context()
 	wire := skep.Wire()
-	policy, err := skep.SetPolicy(ctx, control.Policy{Terms: "Be kind."})
+	policy, err := api.SetPolicy.Call(ctx, skep, api.Policy{Terms: "Be kind."})
 	require.NoError(t, err)
 	var minted invite.Minted
 	require.NoError(t, skep.Do(ctx, http.MethodPost, "/invites", nil, &minted))
@@ -34,21 +35,23 @@ func TestGuestIsListedNarrowedAndRemoved(t *testing.T) {
 	client := wire.Connect(guest)
 	client.Publish(0, `{"name":"guest"}`)
 
-	person := control.Person{Pubkey: guest.Public(), Npub: protocol.Npub(guest.Public()), Name: "guest"}
-	invites, err := skep.Invites(ctx)
+	person := api.Person{Pubkey: guest.Public(), Npub: protocol.Npub(guest.Public()), Name: "guest"}
+	invites, err := api.ListInvites.Call(ctx, skep, nil)
 	require.NoError(t, err)
 	require.Equal(t, invite.Exhausted, invites[0].State)
-	require.Equal(t, []control.Person{person}, invites[0].Joined)
-	accepted, err := skep.Acceptances(ctx)
+	require.Equal(t, []api.Person{person}, invites[0].Joined)
+	accepted, err := api.ListAcceptances.Call(ctx, skep, nil)
 	require.NoError(t, err)
-	require.Equal(t, []control.Acceptance{{Person: person, Version: policy.Version, AcceptedAt: skep.Clock.Now().Unix()}}, accepted)
+	require.Equal(t, []api.Acceptance{{Person: person, Version: policy.Version, AcceptedAt: skep.Clock.Now().Unix()}}, accepted)
 
-	scopes, err := skep.SetScopes(ctx, person.Npub, []string{"Messages:Read, channels:read", "messages:read"})
+	scopes, err := api.SetScopes.Call(ctx, skep, api.ScopesChange{
+		Key: person.Npub, Scopes: []string{"Messages:Read, channels:read", "messages:read"},
+	})
 	require.NoError(t, err)
-	require.Equal(t, control.Scopes{Scopes: []string{"channels:read", "messages:read"}}, scopes)
+	require.Equal(t, api.Scopes{Scopes: []string{"channels:read", "messages:read"}}, scopes)
 	require.False(t, client.Try(1, "read-only").Accepted)
 
-	require.NoError(t, skep.RemoveMember(ctx, person.Npub))
+	require.NoError(t, api.RemoveMember.Do(ctx, skep, api.Removal{Key: person.Npub}))
 	client.Ended()
 }
 
@@ -70,15 +73,15 @@ func TestBadInputChangesNothing(t *testing.T) {
 		{"GET", "/members?community=nowhere", nil, 404},
 		{"GET", "/nothing", nil, 404},
 	} {
-		var refusal *control.Error
+		var refusal *api.Error
 		require.ErrorAs(t, skep.Do(ctx, c.method, c.path, c.body, nil), &refusal, c)
 		require.Equal(t, c.status, refusal.Status, "%v: %v", c, refusal)
 	}
-	status, err := skep.Status(ctx)
+	status, err := api.GetStatus.Call(ctx, skep, nil)
 	require.NoError(t, err)
-	require.Equal(t, control.Running, status.State)
+	require.Equal(t, api.Running, status.State)
 	require.False(t, status.SetupDone || status.Open || status.AgentsViaOwner)
-	communities, err := skep.Communities(ctx)
+	communities, err := api.ListCommunities.Call(ctx, skep, nil)
 	require.NoError(t, err)
 	require.Len(t, communities, 1)
 }
@@ -95,7 +98,7 @@ func TestCommandsTakeTurnsWithNoDaemon(t *testing.T) {
 		commands.Go(func() {
 			client, err := control.Connect(t.Context(), daemon.Options{Dir: skep.Dir, Config: cfg, Log: t.Output()})
 			if assert.NoError(t, err) {
-				_, err = client.CreateInvite(t.Context(), invite.Terms{})
+				_, err = api.CreateInvite.Call(t.Context(), client, api.NewInvite{Terms: invite.Terms{}})
 				assert.NoError(t, errors.Join(err, client.Close()))
 			}
 		})
@@ -107,7 +110,7 @@ func TestCommandsTakeTurnsWithNoDaemon(t *testing.T) {
 	require.NoError(t, err)
 	time.AfterFunc(100*time.Millisecond, func() { assert.NoError(t, command.Close()) })
 	require.NoError(t, skep.Restart())
-	invites, err := skep.Invites(t.Context())
+	invites, err := api.ListInvites.Call(t.Context(), skep, nil)
 	require.NoError(t, err)
 	require.Len(t, invites, 3)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/skep-relay/skep/app/apptest"
+	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/app/daemon"
 	"github.com/skep-relay/skep/relay/base/community"
 	"github.com/skep-relay/skep/relay/core/ingest"
@@ -21,7 +22,7 @@ import (
 // each and came by one invite.
 func BenchmarkCrowd(b *testing.B) {
 	s := apptest.Start(b)
-	minted, err := s.CreateInvite(b.Context(), invite.Terms{})
+	minted, err := api.CreateInvite.Call(b.Context(), s, api.NewInvite{Terms: invite.Terms{}})
 	require.NoError(b, err)
 	crowd := make([]*protocol.Signer, 5000)
 	require.NoError(b, s.Daemon.Use(func(in *daemon.Instance) error {

@@ -1,88 +1,56 @@
 package control
 
 import (
-	"context"
 	"errors"
 	"net/http"
 
+	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/app/daemon"
 	"github.com/skep-relay/skep/app/doctor"
 )
 
-var doorRoutes = []route{
-	{"GET /door", func(c *call) (any, error) { return c.doctor().Refusals() }},
-	{"DELETE /door", clearRefusals},
+var doctorRoutes = []route{
+	always(api.ListAttention, examine((*doctor.Doctor).Attention)),
+	always(api.RunDoctor, examine((*doctor.Doctor).Findings)),
+	uses(api.GetDoorLog, doctorOf, getDoorLog),
+	uses(api.ClearDoorLog, doctorOf, clearDoorLog),
+	uses(api.TestAddress, doctorOf, testAddress),
+	always(api.PingRedis, (*Server).pingRedis),
 }
 
-func (c *call) doctor() *doctor.Doctor { return doctor.New(c.ctx, c.Instance, c.community) }
-
-// Attention returns the faults and warnings of the quick checks, the worst first.
-func (c *Client) Attention(ctx context.Context) ([]doctor.Finding, error) {
-	return request[[]doctor.Finding](ctx, c, http.MethodGet, "/attention", nil)
+func doctorOf(c *call, relay *daemon.Instance) *doctor.Doctor {
+	return doctor.New(c.ctx, relay, c.community)
 }
 
-func (s *Server) attention(r *http.Request) (any, error) {
-	return s.examine(r, (*doctor.Doctor).Attention)
-}
+// examine makes a handler of some checks. It also answers for a relay that cannot open.
+func examine(
+	checks func(*doctor.Doctor) []doctor.Finding,
+) func(*Server, *http.Request, api.None) ([]doctor.Finding, error) {
+	return func(s *Server, r *http.Request, _ api.None) ([]doctor.Finding, error) {
+		findings, err := withRelay(s, r, func(c *call, relay *daemon.Instance) ([]doctor.Finding, error) {
+			return checks(doctorOf(c, relay)), nil
+		})
+		if p := s.daemon.Problem(); p != nil && errors.Is(err, daemon.ErrNotRunning) {
+			return doctor.Down(p), nil
+		}
 
-// Doctor returns every finding of every check, the worst first.
-func (c *Client) Doctor(ctx context.Context) ([]doctor.Finding, error) {
-	return request[[]doctor.Finding](ctx, c, http.MethodGet, "/doctor", nil)
-}
-
-func (s *Server) doctor(r *http.Request) (any, error) {
-	return s.examine(r, (*doctor.Doctor).Findings)
-}
-
-// examine also answers for a relay that cannot open.
-func (s *Server) examine(r *http.Request, checks func(*doctor.Doctor) []doctor.Finding) (any, error) {
-	findings, err := s.withRelay(r, func(c *call) (any, error) { return checks(c.doctor()), nil })
-	if p := s.daemon.Problem(); p != nil && errors.Is(err, daemon.ErrNotRunning) {
-		return doctor.Down(p), nil
+		return findings, err
 	}
-	return findings, err
 }
 
-// Apply makes a fix's call, as its button does.
-func (c *Client) Apply(ctx context.Context, fix doctor.Fix) error {
-	return c.Do(ctx, fix.Method, fix.Path, fix.Body, nil)
+func getDoorLog(_ *call, d *doctor.Doctor, _ api.None) ([]doctor.Refusals, error) {
+	return d.Refusals()
 }
 
-// DoorLog returns who was turned away since the relay opened, by cause, the latest first.
-func (c *Client) DoorLog(ctx context.Context) ([]doctor.Refusals, error) {
-	return request[[]doctor.Refusals](ctx, c, http.MethodGet, "/door", nil)
-}
-
-// ClearDoorLog forgets what DoorLog returns.
-func (c *Client) ClearDoorLog(ctx context.Context) error {
-	return c.Do(ctx, http.MethodDelete, "/door", nil, nil)
-}
-
-func clearRefusals(c *call) (any, error) {
-	c.doctor().ClearRefusals()
+func clearDoorLog(_ *call, d *doctor.Doctor, _ api.None) (api.None, error) {
+	d.ClearRefusals()
 	return nil, nil
 }
 
-type reachQuestion struct {
-	URL string `json:"url"`
+func testAddress(_ *call, d *doctor.Doctor, in api.Address) (doctor.Reach, error) {
+	return d.TestAddress(in.URL)
 }
 
-// TestAddress calls one of the relay's addresses, or with "" the public URL, as a
-// client would. The error says at which step it does not lead back here.
-func (c *Client) TestAddress(ctx context.Context, address string) (doctor.Reach, error) {
-	return request[doctor.Reach](ctx, c, http.MethodPost, "/sharing/test", reachQuestion{address})
-}
-
-func testAddress(c *call, in reachQuestion) (any, error) { return c.doctor().TestAddress(in.URL) }
-
-func (s *Server) pingRedis(r *http.Request) (any, error) {
-	in, err := decode[reachQuestion](r)
-	if err != nil {
-		return nil, err
-	}
+func (s *Server) pingRedis(r *http.Request, in api.Address) (api.None, error) {
 	return nil, doctor.TestRedis(r.Context(), s.daemon, in.URL)
-}
-
-func (s *Server) moveToKeychain(r *http.Request) (any, error) {
-	return nil, s.daemon.MoveToKeychain(r.Context())
 }

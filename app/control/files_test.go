@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/skep-relay/skep/app/apptest"
-	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/app/host/datadir"
 	"github.com/skep-relay/skep/relay/feature/media"
 	"github.com/skep-relay/skep/relay/protocol"
@@ -28,21 +28,21 @@ func TestDeletingAFileFreesItsQuota(t *testing.T) {
 		fmt.Sprintf("imeta|url %s|m application/octet-stream|x %s|size 600000|filename notes.txt", link, mediatest.Hash(large)))
 	require.Equal(t, 413, wire.Send(mediatest.UploadRequest(wire, key, large[1:])).Status)
 
-	usage, err := skep.FileUsage(ctx)
+	usage, err := api.GetFileUsage.Call(ctx, skep, nil)
 	require.NoError(t, err)
-	require.Equal(t, control.FileUsage{Usage: media.Usage{Files: 2, Bytes: int64(len(large) + len(picture))}, QuotaBytes: new(int64(1_000_000)), ReadsNeedMembership: true}, usage)
-	newest, err := skep.Files(ctx, media.Newest, 1)
+	require.Equal(t, api.FileUsage{Usage: media.Usage{Files: 2, Bytes: int64(len(large) + len(picture))}, QuotaBytes: new(int64(1_000_000)), ReadsNeedMembership: true}, usage)
+	newest, err := api.ListFiles.Call(ctx, skep, api.FileQuery{Sort: media.Newest, Limit: 1})
 	require.NoError(t, err)
 	require.Len(t, newest, 1)
 	require.Equal(t, "image/png", newest[0].Type)
-	largest, err := skep.Files(ctx, media.Largest, 10)
+	largest, err := api.ListFiles.Call(ctx, skep, api.FileQuery{Sort: media.Largest, Limit: 10})
 	require.NoError(t, err)
 	require.Equal(t, []string{link, "notes.txt", key.Public()}, []string{largest[0].URL, largest[0].Filename, largest[0].Uploader.Pubkey})
 
 	for _, file := range largest {
-		require.NoError(t, skep.DeleteFile(ctx, file.SHA256))
+		require.NoError(t, api.DeleteFile.Do(ctx, skep, api.ByHash{SHA256: file.SHA256}))
 		require.Equal(t, 404, mediatest.Read(wire, key, file.SHA256).Status)
-		require.ErrorContains(t, skep.DeleteFile(ctx, file.SHA256), "has no file")
+		require.ErrorContains(t, api.DeleteFile.Do(ctx, skep, api.ByHash{SHA256: file.SHA256}), "has no file")
 	}
 	left, err := filepath.Glob(filepath.Join(skep.Dir, datadir.FilesFolder, "*", "*"))
 	require.NoError(t, err)

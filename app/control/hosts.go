@@ -1,102 +1,89 @@
 package control
 
 import (
-	"context"
 	"net/http"
-	"net/url"
 	"slices"
 	"strings"
 
+	"github.com/skep-relay/skep/app/control/api"
+	"github.com/skep-relay/skep/app/daemon"
 	"github.com/skep-relay/skep/relay/base/community"
+	"github.com/skep-relay/skep/relay/core/ingest"
 )
 
 var hostRoutes = []route{
-	{"GET /hosts", listHosts},
-	{"POST /hosts", withBody(addHost)},
-	{"DELETE /hosts/{host}", removeHost},
+	uses(api.ListHosts, automaticOf, listHosts),
+	uses(api.AddHost, automaticOf, addHost),
+	uses(api.RemoveHost, automaticOf, removeHost),
 }
 
-// Host is an address that a community answers to.
-type Host struct {
-	Host string `json:"host"`
-	URL  string `json:"url"`
-	// Preferred marks the one that links use.
-	Preferred bool `json:"preferred"`
-	// Automatic marks one that follows from the settings, and cannot be removed here.
-	Automatic bool `json:"automatic"`
-}
+// isAutomatic reports whether an address follows from the settings.
+type isAutomatic func(community.Address) bool
 
-// NewHost is an address to add, or a known one to prefer.
-type NewHost struct {
-	URL       string `json:"url"`
-	Preferred bool   `json:"preferred"`
-}
+func automaticOf(_ *call, relay *daemon.Instance) isAutomatic { return relay.AutomaticAddress }
 
-// Hosts lists the community's addresses, the widest reach first.
-func (c *Client) Hosts(ctx context.Context) ([]Host, error) {
-	return request[[]Host](ctx, c, http.MethodGet, "/hosts", nil)
-}
-
-func listHosts(c *call) (any, error) {
-	return listOf(slices.Compact(c.Directory.Addresses(c.community.ID)), func(a community.Address) Host {
-		return Host{Host: a.Host, URL: a.HTTP(), Preferred: a == c.address(), Automatic: c.AutomaticAddress(a)}
+func listHosts(c *call, automatic isAutomatic, _ api.None) ([]api.Host, error) {
+	return listOf(slices.Compact(c.directory.Addresses(c.community.ID)), func(a community.Address) api.Host {
+		return api.Host{Host: a.Host, URL: a.HTTP(), Preferred: a == c.address(), Automatic: automatic(a)}
 	}), nil
 }
 
 // freeAddress reads an address that no community but one may answer to.
-func (c *call) freeAddress(text string, but community.ID) (community.Address, error) {
+func freeAddress(directory *community.Directory, text string, but community.ID) (community.Address, error) {
 	address, err := community.ParseAddress(text)
-	site, known := c.Directory.Lookup(address.Host)
-	switch {
-	case err != nil:
+	if err != nil {
 		return address, invalid(err)
+	}
+
+	switch site, known := directory.Lookup(address.Host); {
 	case known && site.ID != but:
 		return address, refuse(http.StatusConflict, "another community answers to %s already", address.Host)
 	case known && !strings.Contains(text, "://"):
 		return site.Address, nil // A bare host must not turn https into http.
 	}
+
 	return address, nil
 }
 
-// AddHost adds an address, and returns them all.
-func (c *Client) AddHost(ctx context.Context, in NewHost) ([]Host, error) {
-	return request[[]Host](ctx, c, http.MethodPost, "/hosts", in)
-}
-
-func addHost(c *call, in NewHost) (any, error) {
-	address, err := c.freeAddress(in.URL, c.community.ID)
+func addHost(c *call, automatic isAutomatic, in api.NewHost) ([]api.Host, error) {
+	address, err := freeAddress(c.directory, in.URL, c.community.ID)
 	if err != nil {
 		return nil, err
 	}
-	if in.Preferred && address.IsLoopback() && len(c.Directory.LAN()) > 0 {
-		return nil, refuse(http.StatusConflict, "links cannot name %s while the relay is shared: no other computer could open them", address.Host)
+	if in.Preferred && address.IsLoopback() && len(c.directory.LAN()) > 0 {
+		const text = "links cannot name %s while the relay is shared: no other computer could open them"
+		return nil, refuse(http.StatusConflict, text, address.Host)
 	}
-	if _, err := c.edit(func(edited *community.Community) error {
-		if !c.AutomaticAddress(address) {
-			edited.AddHost(address)
-		}
-		if in.Preferred {
-			edited.Preferred = address.Host
-		}
-		return nil
-	}); err != nil {
+
+	err = c.write(func(tx *ingest.Tx) error {
+		return tx.EditCommunity(func(edited *community.Community) error {
+			if !automatic(address) {
+				edited.AddHost(address)
+			}
+			if in.Preferred {
+				edited.Preferred = address.Host
+			}
+			return nil
+		})
+	})
+	if err != nil {
 		return nil, err
 	}
-	return listHosts(c)
+
+	return listHosts(c, automatic, nil)
 }
 
-// RemoveHost removes an address, given as a host or a URL.
-func (c *Client) RemoveHost(ctx context.Context, host string) error {
-	return c.Do(ctx, http.MethodDelete, "/hosts/"+url.PathEscape(host), nil, nil)
-}
-
-func removeHost(c *call) (any, error) {
-	address, err := community.ParseAddress(c.r.PathValue("host"))
+func removeHost(c *call, automatic isAutomatic, in api.ByHost) (api.None, error) {
+	address, err := community.ParseAddress(in.Host)
 	if err != nil {
 		return nil, invalid(err)
 	}
-	if c.AutomaticAddress(address) {
-		return nil, refuse(http.StatusConflict, "%s follows from sharing or from a setting, such as listen or public-url: change that", address.Host)
+	if automatic(address) {
+		const text = "%s follows from sharing or from a setting, such as listen or public-url: change that"
+		return nil, refuse(http.StatusConflict, text, address.Host)
 	}
-	return c.edit(func(edited *community.Community) error { return edited.RemoveHost(address.Host) })
+
+	return nil, c.write(func(tx *ingest.Tx) error {
+		return tx.EditCommunity(func(edited *community.Community) error { return edited.RemoveHost(address.Host) })
+	})
 }

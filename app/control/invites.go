@@ -1,111 +1,80 @@
 package control
 
 import (
-	"context"
-	"net/http"
-	"net/url"
+	"slices"
 
+	"github.com/skep-relay/skep/app/control/api"
+	"github.com/skep-relay/skep/app/doctor"
+	"github.com/skep-relay/skep/relay/base/community"
 	"github.com/skep-relay/skep/relay/core/ingest"
 	"github.com/skep-relay/skep/relay/core/store"
 	"github.com/skep-relay/skep/relay/feature/invite"
+	"github.com/skep-relay/skep/relay/feature/ticket"
 )
 
 var inviteRoutes = []route{
-	{"GET /invites", listInvites},
-	{"POST /invites", createInvite},
-	{"DELETE /invites/{id}", revokeInvite},
+	uses(api.ListInvites, doctorOf, listInvites),
+	writes(api.CreateInvite, createInvite),
+	writes(api.RevokeInvite, revokeInvite),
+	writes(api.CreateChatLink, createChatLink),
+	writes(api.CreateRejoinLink, createRejoinLink),
 }
 
-// Invite is an invite, without its code.
-type Invite struct {
-	ID            string       `json:"id"`
-	Label         string       `json:"label"`
-	CreatedBy     string       `json:"created_by"`
-	CreatedAt     int64        `json:"created_at"`
-	ExpiresAt     int64        `json:"expires_at"`
-	MaxUses       *int         `json:"max_uses"`
-	Uses          int          `json:"uses"`
-	UsesRemaining *int         `json:"uses_remaining"`
-	State         invite.State `json:"state"`
-	// Address is where its link leads. DeadAddress marks an open invite whose address
-	// is not the community's now.
-	Address     string `json:"address"`
-	DeadAddress bool   `json:"dead_address"`
-	// Agent is whether it admits agents, and not people.
-	Agent bool `json:"agent"`
-	// Joined holds those who joined by it and are still members.
-	Joined []Person `json:"joined"`
-}
-
-// Invites lists the community's invites, newest first.
-func (c *Client) Invites(ctx context.Context) ([]Invite, error) {
-	return request[[]Invite](ctx, c, http.MethodGet, "/invites", nil)
-}
-
-func listInvites(c *call) (any, error) {
-	return c.read(func(tx store.Tx) (any, error) {
+func listInvites(c *call, d *doctor.Doctor, _ api.None) ([]api.Invite, error) {
+	return read(c, func(tx store.Tx) ([]api.Invite, error) {
 		roster, err := tx.Members.Roster()
 		if err != nil {
 			return nil, err
 		}
+
 		keys := map[string][]string{}
 		for _, m := range roster {
 			keys[m.Invite] = append(keys[m.Invite], m.Key)
 		}
+
 		invites, err := tx.Invites.All()
 		if err != nil {
 			return nil, err
 		}
-		return collect(invites, func(i invite.Invite) (Invite, error) {
-			joined, err := collect(keys[i.ID], func(key string) (Person, error) { return person(tx, key) })
-			return Invite{
+
+		return collect(invites, func(i invite.Invite) (api.Invite, error) {
+			joined, err := collect(keys[i.ID], func(key string) (api.Person, error) { return person(tx, key) })
+			return api.Invite{
 				ID: i.ID, Label: i.Label, CreatedBy: i.CreatedBy, CreatedAt: i.CreatedAt, ExpiresAt: i.ExpiresAt,
-				MaxUses: i.MaxUses, Uses: i.Uses, UsesRemaining: i.Remaining(), State: i.State(c.Clock.Now()), Joined: joined,
-				Address: i.Address, DeadAddress: c.doctor().DeadAddress(i),
-				Agent: i.ForAgents(),
+				MaxUses: i.MaxUses, Uses: i.Uses, UsesRemaining: i.Remaining(), State: i.State(c.now),
+				Address: i.Address, DeadAddress: d.DeadAddress(i), Agent: i.ForAgents(), Joined: joined,
 			}, err
 		})
 	})
 }
 
-// CreateInvite mints an invite. Nothing else ever returns its code.
-func (c *Client) CreateInvite(ctx context.Context, terms invite.Terms) (invite.Minted, error) {
-	return request[invite.Minted](ctx, c, http.MethodPost, "/invites", terms)
-}
-
-type newInvite struct {
-	invite.Terms
-	Agent *AgentTerms `json:"agent"`
-}
-
-// CreateAgentInvite is CreateInvite for an invite that admits agents.
-func (c *Client) CreateAgentInvite(ctx context.Context, terms invite.Terms, agent AgentTerms) (invite.Minted, error) {
-	return request[invite.Minted](ctx, c, http.MethodPost, "/invites", newInvite{terms, &agent})
-}
-
-func createInvite(c *call) (any, error) {
-	in := newInvite{Terms: invite.Terms{MaxUses: new(1)}} // Only a null, said outright, lifts the limit.
-	if err := decodeInto(c.r, &in); err != nil {
-		return nil, err
-	}
-	return c.write(func(tx *ingest.Tx) (_ any, err error) {
-		if in.Agent != nil {
-			if in.Terms.Agent, err = in.Agent.grant(tx.Tx); err != nil {
-				return nil, err
-			}
+func createInvite(c *call, tx *ingest.Tx, in api.NewInvite) (invite.Minted, error) {
+	if in.Agent != nil {
+		grant, err := agentGrant(tx.Tx, *in.Agent)
+		if err != nil {
+			return invite.Minted{}, err
 		}
-		return tx.InviteRules().Mint(in.Terms, c.address().HTTP())
-	})
+		in.Terms.Agent = grant
+	}
+
+	return tx.InviteRules().Mint(in.Terms, c.address().HTTP())
 }
 
-// RevokeInvite ends an invite, given by its id or code.
-func (c *Client) RevokeInvite(ctx context.Context, id string) error {
-	return c.Do(ctx, http.MethodDelete, "/invites/"+url.PathEscape(id), nil, nil)
+func revokeInvite(_ *call, tx *ingest.Tx, in api.ByID) (api.None, error) {
+	_, err := tx.InviteRules().Revoke(in.ID)
+	return nil, err
 }
 
-func revokeInvite(c *call) (any, error) {
-	return c.write(func(tx *ingest.Tx) (any, error) {
-		_, err := tx.InviteRules().Revoke(c.r.PathValue("id"))
-		return nil, err
-	})
+func createChatLink(c *call, tx *ingest.Tx, _ api.None) (ticket.Link, error) {
+	// A browser keeps its key per address, and loopback is the one that never changes.
+	address, all := c.address(), c.directory.Addresses(c.community.ID)
+	if i := slices.IndexFunc(all, community.Address.IsLoopback); i >= 0 {
+		address = all[i]
+	}
+
+	return tx.TicketRules().AdminLink(address.HTTP())
+}
+
+func createRejoinLink(c *call, tx *ingest.Tx, in api.ByKey) (ticket.Link, error) {
+	return tx.TicketRules().RejoinLink(in.Key, c.address().HTTP())
 }

@@ -2,126 +2,125 @@ package control
 
 import (
 	"cmp"
-	"context"
 	"net/http"
-	"net/url"
 	"slices"
 	"strings"
 
+	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/relay/core/ingest"
 	"github.com/skep-relay/skep/relay/core/store"
+	"github.com/skep-relay/skep/relay/feature/channel"
 	"github.com/skep-relay/skep/relay/feature/member"
+	"github.com/skep-relay/skep/relay/feature/workflow"
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
 var memberRoutes = []route{
-	{"GET /members", listMembers},
-	{"POST /members", withBody(addMember)},
-	{"PUT /members/{key}/role", withKey(setRole)},
+	reads(api.ListMembers, listMembers),
+	writes(api.AddMember, addMember),
+	writes(api.SetRole, setRole),
+	writes(api.SetPaused, setPaused),
+	reads(api.ListDependents, listDependents),
+	writes(api.RemoveMember, removeMember),
 }
 
-// Member is a key on the roster.
-type Member struct {
-	Person
-	Role string `json:"role"`
-	// AddedBy is a key, or "invite".
-	AddedBy   string `json:"added_by"`
-	CreatedAt int64  `json:"created_at"`
-	// Host marks this computer's own key.
-	Host   bool `json:"host"`
-	Paused bool `json:"paused"`
-	// Scopes is nil unless the key has been narrowed.
-	Scopes []string `json:"scopes"`
-}
-
-// NewMember is a key to admit. The role is member if it is empty.
-type NewMember struct {
-	Key  string `json:"key"`
-	Role string `json:"role"`
-}
-
-type roleChange struct {
-	Role string `json:"role"`
-}
-
-func memberPath(key string) string { return "/members/" + url.PathEscape(key) }
-
-func (c *call) member(tx store.Tx, s member.Standing) (Member, error) {
-	p, err := person(tx, s.Key)
-	return Member{
-		Person: p, Role: string(s.Role), AddedBy: s.AddedBy, CreatedAt: s.JoinedAt,
-		Host: s.Key == c.HostKey.Public(), Paused: s.Paused, Scopes: scopeNames(s.Scopes),
-	}, err
-}
-
-// Members lists the roster, oldest first.
-func (c *Client) Members(ctx context.Context) ([]Member, error) {
-	return request[[]Member](ctx, c, http.MethodGet, "/members", nil)
-}
-
-func listMembers(c *call) (any, error) {
-	return c.read(func(tx store.Tx) (any, error) {
-		roster, err := tx.Members.Roster()
-		if err != nil {
-			return nil, err
-		}
-		return collect(roster, func(s member.Standing) (Member, error) { return c.member(tx, s) })
-	})
-}
-
-// AddMember admits a key that is not a member yet.
-func (c *Client) AddMember(ctx context.Context, in NewMember) (Member, error) {
-	return request[Member](ctx, c, http.MethodPost, "/members", in)
-}
-
-func addMember(c *call, in NewMember) (any, error) {
-	key, err := protocol.ParseKey(in.Key)
-	if err != nil {
-		return nil, invalid(err)
-	}
-	return c.giveRole(key, cmp.Or(in.Role, string(member.Member)), true)
-}
-
-// SetRole changes a member's role. A new owner makes the last one an admin.
-func (c *Client) SetRole(ctx context.Context, key, role string) (Member, error) {
-	return request[Member](ctx, c, http.MethodPut, memberPath(key)+"/role", roleChange{role})
-}
-
-func setRole(c *call, key string) (any, error) {
-	in, err := decode[roleChange](c.r)
+func listMembers(c *call, tx store.Tx, _ api.None) ([]api.Member, error) {
+	roster, err := tx.Members.Roster()
 	if err != nil {
 		return nil, err
 	}
-	return c.giveRole(key, in.Role, false)
+
+	return collect(roster, func(s member.Standing) (api.Member, error) { return describeMember(c, tx, s) })
+}
+
+func describeMember(c *call, tx store.Tx, s member.Standing) (api.Member, error) {
+	p, err := person(tx, s.Key)
+	return api.Member{
+		Person: p, Role: string(s.Role), AddedBy: s.AddedBy, CreatedAt: s.JoinedAt,
+		Host: s.Key == c.hostKey, Paused: s.Paused, Scopes: scopeNames(s.Scopes),
+	}, err
+}
+
+func addMember(c *call, tx *ingest.Tx, in api.NewMember) (api.Member, error) {
+	key, err := protocol.ParseKey(in.Key)
+	if err != nil {
+		return api.Member{}, invalid(err)
+	}
+
+	return giveRole(c, tx, key, cmp.Or(in.Role, string(member.Member)), true)
+}
+
+func setRole(c *call, tx *ingest.Tx, in api.RoleChange) (api.Member, error) {
+	return giveRole(c, tx, in.Key, in.Role, false)
 }
 
 // giveRole gives a role to a key that is a member or, if it is a newcomer, is not.
-func (c *call) giveRole(key, name string, newcomer bool) (any, error) {
+func giveRole(c *call, tx *ingest.Tx, key, name string, newcomer bool) (api.Member, error) {
 	role := member.Role(strings.ToLower(strings.TrimSpace(name)))
 	if !slices.Contains([]member.Role{member.Owner, member.Admin, member.Member}, role) {
-		return nil, refuse(http.StatusBadRequest, "a role is owner, admin or member, not %q", name)
+		return api.Member{}, refuse(http.StatusBadRequest, "a role is owner, admin or member, not %q", name)
 	}
-	return c.write(func(tx *ingest.Tx) (any, error) {
-		s, err := tx.Members.Get(key)
-		switch {
-		case err != nil:
-		case newcomer && s.Role != member.None:
-			err = refuse(http.StatusConflict, "%s is already a member, with the role %s", protocol.Npub(key), s.Role)
-		case !newcomer && s.Role == member.None:
-			err = refuse(http.StatusNotFound, "%s is not a member", protocol.Npub(key))
-		case role == member.Owner:
-			err = c.setOwner(tx, key)
-		case newcomer:
-			_, err = tx.Roster().Add(key, role)
-		default:
-			err = tx.Roster().SetRole(key, role)
-		}
-		if err == nil {
-			s, err = tx.Members.Get(key)
-		}
+
+	before, err := tx.Members.Get(key)
+	if err != nil {
+		return api.Member{}, err
+	}
+
+	switch {
+	case newcomer && before.Role != member.None:
+		err = refuse(http.StatusConflict, "%s is already a member, with the role %s", protocol.Npub(key), before.Role)
+	case !newcomer && before.Role == member.None:
+		err = refuse(http.StatusNotFound, "%s is not a member", protocol.Npub(key))
+	case role == member.Owner:
+		err = setOwner(c, tx, key)
+	case newcomer:
+		_, err = tx.Roster().Add(key, role)
+	default:
+		err = tx.Roster().SetRole(key, role)
+	}
+	if err != nil {
+		return api.Member{}, err
+	}
+
+	after, err := tx.Members.Get(key)
+	if err != nil {
+		return api.Member{}, err
+	}
+
+	return describeMember(c, tx.Tx, after)
+}
+
+func setPaused(_ *call, tx *ingest.Tx, in api.PauseChange) (api.Person, error) {
+	if err := tx.Roster().SetPaused(in.Key, in.Paused); err != nil {
+		return api.Person{}, err
+	}
+
+	return person(tx.Tx, in.Key)
+}
+
+func listDependents(c *call, tx store.Tx, in api.ByKey) (api.Dependents, error) {
+	d, err := ingest.DependentsOf(tx, in.Key)
+	if err != nil {
+		return api.Dependents{}, err
+	}
+
+	hook := func(w workflow.Workflow) api.Named { return api.Named{ID: w.ID, Name: w.Name} }
+	owned := func(ch *channel.Channel) api.Named { return api.Named{ID: ch.ID, Name: ch.Name} }
+
+	agents, err := describeAgents(c, tx, d.Agents)
+	return api.Dependents{Agents: agents, Hooks: listOf(d.Workflows, hook), Channels: listOf(d.Channels, owned)}, err
+}
+
+func removeMember(_ *call, tx *ingest.Tx, in api.Removal) (api.None, error) {
+	if in.Heir != nil {
+		heir, err := protocol.ParseKey(*in.Heir)
 		if err != nil {
+			return nil, invalid(err)
+		}
+		if err := tx.HandOver(in.Key, heir); err != nil {
 			return nil, err
 		}
-		return c.member(tx.Tx, s)
-	})
+	}
+
+	return nil, tx.Roster().Remove(in.Key)
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/skep-relay/skep/app/apptest"
-	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/relay/feature/moderation"
 	"github.com/skep-relay/skep/relay/protocol"
 	"github.com/skep-relay/skep/relay/relaytest"
@@ -37,7 +37,7 @@ func startDispute(t *testing.T) dispute {
 	return d
 }
 
-func (d dispute) latest(t *testing.T, status moderation.Status) control.Report {
+func (d dispute) latest(t *testing.T, status moderation.Status) api.Report {
 	reports, err := d.Reports(t.Context(), status)
 	require.NoError(t, err)
 	require.NotEmpty(t, reports)
@@ -51,28 +51,28 @@ func TestOperatorDeletesAReportedMessage(t *testing.T) {
 	require.Equal(t, d.author.Key.Public(), report.Accused.Pubkey)
 	d.reporter.Subscribe("deletions", relaytest.F{"kinds": []int{5}, "#h": []string{d.message.Tag("h")}})
 
-	require.NoError(t, d.ResolveReport(t.Context(), report.ID, control.Resolution{Decision: moderation.DecideDelete}))
+	require.NoError(t, d.ResolveReport(t.Context(), report.ID, api.Resolution{Decision: moderation.DecideDelete}))
 
 	require.Equal(t, d.message.ID, d.reporter.Live("deletions")[0].Tag("e"))
 	require.Empty(t, d.author.Query(relaytest.F{"kinds": []int{9, protocol.KindEdit}}))
 	require.Nil(t, d.latest(t, moderation.Resolved).Text)
 	require.Equal(t, []string{"A moderator has acted on your report."}, relaytest.Contents(d.reporter.Query(relaytest.F{"kinds": []int{9}})))
-	require.ErrorContains(t, d.ResolveReport(t.Context(), report.ID, control.Resolution{Decision: moderation.DecideBan}), "not open")
+	require.ErrorContains(t, d.ResolveReport(t.Context(), report.ID, api.Resolution{Decision: moderation.DecideBan}), "not open")
 }
 
 func TestOperatorsDecisionAndResolutionStandOrFallTogether(t *testing.T) {
 	d := startDispute(t)
 	id := d.latest(t, moderation.Open).ID
-	require.ErrorContains(t, d.ResolveReport(t.Context(), id, control.Resolution{Decision: moderation.DecideTimeout}), "expiration")
-	require.ErrorContains(t, d.ResolveReport(t.Context(), id, control.Resolution{Decision: moderation.DecideKick}), "must be dismiss")
+	require.ErrorContains(t, d.ResolveReport(t.Context(), id, api.Resolution{Decision: moderation.DecideTimeout}), "expiration")
+	require.ErrorContains(t, d.ResolveReport(t.Context(), id, api.Resolution{Decision: moderation.DecideKick}), "must be dismiss")
 	require.Equal(t, id, d.latest(t, moderation.Open).ID)
 
-	require.NoError(t, d.ResolveReport(t.Context(), id, control.Resolution{Decision: moderation.DecideBan, Penalty: control.Penalty{Reason: "adverts"}}))
+	require.NoError(t, d.ResolveReport(t.Context(), id, api.Resolution{Decision: moderation.DecideBan, Penalty: api.Penalty{Reason: "adverts"}}))
 
 	d.author.Ended()
 	bans, err := d.Restricted(t.Context(), moderation.Ban)
 	require.NoError(t, err)
-	require.Equal(t, []control.Restriction{{Person: d.latest(t, moderation.Resolved).Accused, Reason: "adverts"}}, bans)
+	require.Equal(t, []api.Restriction{{Person: d.latest(t, moderation.Resolved).Accused, Reason: "adverts"}}, bans)
 	entries, err := d.Audit(t.Context(), 0, 2)
 	require.NoError(t, err)
 	require.Equal(t, []string{"report_resolved", "ban_imposed"}, []string{entries[0].Action, entries[1].Action})
@@ -86,9 +86,9 @@ func TestAReportLengthensASanctionAndNeverShortensIt(t *testing.T) {
 	} {
 		d := startDispute(t)
 		key := d.author.Key.Public()
-		resolve := func(seconds int64) control.Restriction {
+		resolve := func(seconds int64) api.Restriction {
 			d.reporter.Publish(protocol.KindReport, fmt.Sprint(seconds), "p|"+key+"|spam")
-			resolution := control.Resolution{Decision: decision, Penalty: control.Penalty{Seconds: &seconds}}
+			resolution := api.Resolution{Decision: decision, Penalty: api.Penalty{Seconds: &seconds}}
 			require.NoError(t, d.ResolveReport(t.Context(), d.latest(t, moderation.Open).ID, resolution))
 			list, err := d.Restricted(t.Context(), sanction)
 			require.NoError(t, err)
@@ -100,7 +100,7 @@ func TestAReportLengthensASanctionAndNeverShortensIt(t *testing.T) {
 		require.Equal(t, d.Clock.Now().Unix()+week, *resolve(week).Until)
 
 		if decision == moderation.DecideBan {
-			endless, err := d.Impose(t.Context(), sanction, key, control.Penalty{Reason: "for good"})
+			endless, err := d.Impose(t.Context(), sanction, key, api.Penalty{Reason: "for good"})
 			require.NoError(t, err)
 			require.Equal(t, endless, resolve(2*day))
 		}
@@ -114,7 +114,7 @@ func TestOperatorDeletesAReportedFile(t *testing.T) {
 	tags := []string{"p|" + d.author.Key.Public(), "x|" + mediatest.Hash(picture) + "|malware"}
 	d.reporter.Publish(protocol.KindReport, "", tags...)
 
-	require.NoError(t, d.ResolveReport(t.Context(), d.latest(t, moderation.Open).ID, control.Resolution{Decision: moderation.DecideDelete}))
+	require.NoError(t, d.ResolveReport(t.Context(), d.latest(t, moderation.Open).ID, api.Resolution{Decision: moderation.DecideDelete}))
 
 	require.Equal(t, relaytest.Rejected("invalid: report target blob not found"), d.reporter.Try(protocol.KindReport, "", tags...))
 }
@@ -125,7 +125,7 @@ func TestAReportedFileIsHeldAgainstItsUploaderAlone(t *testing.T) {
 	require.Equal(t, http.StatusOK, mediatest.Upload(d.wire, d.author.Key, picture).Status)
 	d.reporter.Publish(protocol.KindReport, "", "p|"+bystander.Public(), "x|"+mediatest.Hash(picture)+"|malware")
 
-	ban := control.Resolution{Decision: moderation.DecideBan}
+	ban := api.Resolution{Decision: moderation.DecideBan}
 	require.NoError(t, d.ResolveReport(t.Context(), d.latest(t, moderation.Open).ID, ban))
 
 	require.False(t, d.wire.Dial().Auth(d.author.Key).Accepted)
@@ -137,8 +137,8 @@ func TestOperatorReadsFeedback(t *testing.T) {
 	sent := d.author.Publish(moderation.KindFeedback, "search is quick", "category|praise")
 	list, err := d.Feedback(t.Context())
 	require.NoError(t, err)
-	from := control.Person{Pubkey: sent.PubKey, Npub: protocol.Npub(sent.PubKey)}
-	require.Equal(t, []control.Feedback{{ID: sent.ID, CreatedAt: sent.Time(), From: from, Category: "praise", Text: sent.Content}}, list)
+	from := api.Person{Pubkey: sent.PubKey, Npub: protocol.Npub(sent.PubKey)}
+	require.Equal(t, []api.Feedback{{ID: sent.ID, CreatedAt: sent.Time(), From: from, Category: "praise", Text: sent.Content}}, list)
 }
 
 func TestVerifyingFindsAnAlteredAuditLog(t *testing.T) {
@@ -148,7 +148,7 @@ func TestVerifyingFindsAnAlteredAuditLog(t *testing.T) {
 		`DELETE FROM audit_log WHERE seq = (SELECT max(seq) FROM audit_log)`: true,
 	} {
 		skep := apptest.Start(t)
-		whole, err := skep.VerifyAudit(t.Context(), "")
+		whole, err := api.VerifyAudit.Call(t.Context(), skep, api.AuditCheck{})
 		require.NoError(t, err)
 		db, err := sql.Open("sqlite", filepath.Join(skep.Dir, "skep.db")+"?_pragma=busy_timeout(60000)")
 		require.NoError(t, err)
@@ -156,9 +156,9 @@ func TestVerifyingFindsAnAlteredAuditLog(t *testing.T) {
 		require.NoError(t, err)
 		require.NoError(t, db.Close())
 
-		_, err = skep.VerifyAudit(t.Context(), "")
+		_, err = api.VerifyAudit.Call(t.Context(), skep, api.AuditCheck{})
 		require.Equal(t, needsCheckpoint, err == nil, statement)
-		_, err = skep.VerifyAudit(t.Context(), whole.Checkpoint)
+		_, err = api.VerifyAudit.Call(t.Context(), skep, api.AuditCheck{Checkpoint: whole.Checkpoint})
 		require.ErrorContains(t, err, "the audit log was altered", statement)
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/skep-relay/skep/app/apptest"
+	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/relay/protocol"
 	"github.com/skep-relay/skep/relay/relaytest/mediatest"
 )
@@ -32,10 +33,10 @@ func TestATeamFromBuzzKeepsItsInvitesAndLosesNothing(t *testing.T) {
 	require.Equal(t, http.StatusOK, mediatest.Upload(wire, member, picture).Status)
 	require.Equal(t, "invite_invalid", wire.Claim(protocol.NewSigner(), code).Refusal().Text)
 
-	_, err := skep.SetID(ctx, v1Code(protocol.NewSigner(), id, tomorrow))
+	_, err := api.SetID.Call(ctx, skep, api.NewID{ID: v1Code(protocol.NewSigner(), id, tomorrow)})
 	require.ErrorContains(t, err, "this relay's key")
 	for _, pasted := range []string{id, " " + code + "\r\n", "https://a.example/invite/" + code, "buzz://join?code=" + code} {
-		changed, err := skep.SetID(ctx, pasted)
+		changed, err := api.SetID.Call(ctx, skep, api.NewID{ID: pasted})
 		require.NoError(t, err)
 		require.Equal(t, id, changed.ID)
 	}
@@ -46,10 +47,10 @@ func TestATeamFromBuzzKeepsItsInvitesAndLosesNothing(t *testing.T) {
 	require.Equal(t, id, wire.Claim(protocol.NewSigner(), code).Get("community_id").Str)
 	require.Equal(t, "invite_invalid", wire.Claim(protocol.NewSigner(), v1Code(wire.RelayKey, otherID, tomorrow)).Refusal().Text)
 
-	_, err = skep.VerifyAudit(ctx, "")
+	_, err = api.VerifyAudit.Call(ctx, skep, api.AuditCheck{})
 	require.NoError(t, err)
 	require.Len(t, wire.Connect(member).Query(map[string]any{"kinds": []int{protocol.KindChannelMetadata}}), 1, "one #general")
-	findings, err := skep.Doctor(ctx)
+	findings, err := api.RunDoctor.Call(ctx, skep, nil)
 	require.NoError(t, err)
 	require.NotContains(t, fmt.Sprint(findings), mediatest.Hash(picture), "the upload is still found")
 }

@@ -1,14 +1,15 @@
 package control
 
-import "strings"
+import "net/http"
 
 // Readable lists the paths that answer GET, for tests that search every reply.
 func Readable() []string {
-	paths := []string{"/status", "/settings"}
+	var paths []string
 	for _, r := range routes() {
-		if path, ok := strings.CutPrefix(r.pattern, "GET "); ok {
-			paths = append(paths, path)
+		if r.Method == http.MethodGet {
+			paths = append(paths, r.Path)
 		}
 	}
+
 	return paths
 }

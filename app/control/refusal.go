@@ -5,6 +5,8 @@ import (
 	"net/http"
 	"strconv"
 	"time"
+
+	"github.com/skep-relay/skep/app/control/api"
 )
 
 // lingering is how long the rest of a refused request's body may pause.
@@ -13,9 +15,10 @@ const lingering = 2 * time.Second
 // writeRefusal sends a refusal at once, and then takes what is left of the request. Closing
 // on an unread body resets the connection, and a caller that is still sending would see
 // only that.
-func writeRefusal(w http.ResponseWriter, r *http.Request, refusal Error) {
+func writeRefusal(w http.ResponseWriter, r *http.Request, refusal api.Error) {
 	conn := http.NewResponseController(w)
-	if r.ContentLength == 0 || conn.SetReadDeadline(time.Now().Add(lingering)) != nil { // or it came by no connection
+	// A request that takes no deadline came by no connection.
+	if r.ContentLength == 0 || conn.SetReadDeadline(time.Now().Add(lingering)) != nil {
 		writeJSON(w, refusal.Status, refusal)
 		return
 	}

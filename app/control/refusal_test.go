@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/skep-relay/skep/app/config"
+	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/app/daemon"
 )
 
@@ -19,9 +20,9 @@ func TestARefusalIsNotLostToAnUnreadBody(t *testing.T) {
 	t.Parallel()
 	cfg, err := config.Load(config.Sources{})
 	require.NoError(t, err)
-	door := httptest.NewServer(New(daemon.New(daemon.Options{Config: cfg, Log: io.Discard})).browserDoor())
-	defer door.Close()
-	address, body := door.Listener.Addr().String(), bytes.Repeat([]byte("x"), 16<<20)
+	server := httptest.NewServer(New(daemon.New(daemon.Options{Config: cfg, Log: io.Discard})).browserHandler())
+	defer server.Close()
+	address, body := server.Listener.Addr().String(), bytes.Repeat([]byte("x"), 16<<20)
 
 	// Like a browser, it sends all before it reads anything.
 	for _, connection := range []string{"close", "keep-alive"} {
@@ -29,7 +30,7 @@ func TestARefusalIsNotLostToAnUnreadBody(t *testing.T) {
 		require.NoError(t, err)
 		defer conn.Close()
 		_, err = fmt.Fprintf(conn, "POST %s/restore HTTP/1.1\r\nHost: %s\r\nConnection: %s\r\nContent-Length: %d\r\n\r\n%s",
-			Prefix, address, connection, len(body), body)
+			api.Prefix, address, connection, len(body), body)
 		require.NoError(t, err, connection)
 
 		reply, err := io.ReadAll(conn)

@@ -6,12 +6,12 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/skep-relay/skep/app/apptest"
-	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/relay/base/auth"
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
-func idsOf(list []control.Named) (ids []string) {
+func idsOf(list []api.Named) (ids []string) {
 	for _, item := range list {
 		ids = append(ids, item.ID)
 	}
@@ -28,18 +28,24 @@ func TestRemovalShowsWhatDependsOnAMemberAndHandsItOver(t *testing.T) {
 	client.Publish(protocol.KindPutUser, "", "h|"+shared, "p|"+heir.Public(), "role|owner")
 	agents := wire.Connect(agent, auth.Attest(leaver, agent.Public(), "")).CreateChannel("private")
 
-	listed, err := skep.Agents(ctx)
+	listed, err := api.ListAgents.Call(ctx, skep, nil)
 	require.NoError(t, err)
 	require.Len(t, listed, 1)
 	require.Equal(t, []any{agent.Public(), leaver.Public(), false}, []any{listed[0].Pubkey, listed[0].Owner.Pubkey, listed[0].Member})
-	dependents, err := skep.Dependents(ctx, leaver.Public())
+	dependents, err := api.ListDependents.Call(ctx, skep, api.ByKey{Key: leaver.Public()})
 	require.NoError(t, err)
 	require.Equal(t, listed, dependents.Agents)
 	require.ElementsMatch(t, []string{own, archived, agents}, idsOf(dependents.Channels))
 
-	require.ErrorContains(t, skep.RemoveAndHandOver(ctx, leaver.Public(), agent.Public()), "leaving too")
-	require.ErrorContains(t, skep.RemoveAndHandOver(ctx, leaver.Public(), protocol.NewSigner().Public()), "not a member")
-	require.NoError(t, skep.RemoveAndHandOver(ctx, leaver.Public(), protocol.Npub(heir.Public())))
+	require.ErrorContains(t, api.RemoveMember.Do(ctx, skep, api.Removal{
+		Key: leaver.Public(), Heir: new(agent.Public()),
+	}), "leaving too")
+	require.ErrorContains(t, api.RemoveMember.Do(ctx, skep, api.Removal{
+		Key: leaver.Public(), Heir: new(protocol.NewSigner().Public()),
+	}), "not a member")
+	require.NoError(t, api.RemoveMember.Do(ctx, skep, api.Removal{
+		Key: leaver.Public(), Heir: new(protocol.Npub(heir.Public())),
+	}))
 	for _, id := range []string{own, archived, shared, agents} {
 		require.Equal(t, map[string]string{heir.Public(): "owner"}, channelRoles(t, skep, id))
 	}
@@ -51,6 +57,8 @@ func TestARefusedRemovalHandsNothingOver(t *testing.T) {
 	wire := skep.Wire()
 	private := wire.Connect(owner).CreateChannel("private")
 
-	require.ErrorContains(t, skep.RemoveAndHandOver(t.Context(), owner.Public(), wire.Member().Public()), "relay owner")
+	require.ErrorContains(t, api.RemoveMember.Do(t.Context(), skep, api.Removal{
+		Key: owner.Public(), Heir: new(wire.Member().Public()),
+	}), "relay owner")
 	require.Equal(t, map[string]string{owner.Public(): "owner"}, channelRoles(t, skep, private))
 }

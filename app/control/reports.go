@@ -1,12 +1,11 @@
 package control
 
 import (
-	"context"
 	"errors"
 	"net/http"
-	"net/url"
 	"strings"
 
+	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/relay/base/audit"
 	"github.com/skep-relay/skep/relay/base/history"
 	"github.com/skep-relay/skep/relay/core/ingest"
@@ -15,56 +14,45 @@ import (
 	"github.com/skep-relay/skep/relay/feature/message"
 	"github.com/skep-relay/skep/relay/feature/moderation"
 	"github.com/skep-relay/skep/relay/protocol"
+	"github.com/skep-relay/skep/relay/service/library"
 )
 
 var reportRoutes = []route{
-	{"GET /reports", listReports},
-	{"POST /reports/{id}/resolution", withBody(resolveReport)},
+	reads(api.ListReports, listReports),
+	uses(api.ResolveReport, libraryOf, resolveReport),
+	reads(api.ListFeedback, listFeedback),
 }
 
-// Report is a member's complaint.
-type Report struct {
-	ID        string             `json:"id"`
-	CreatedAt int64              `json:"created_at"`
-	Status    moderation.Status  `json:"status"`
-	Type      string             `json:"type"`
-	Note      string             `json:"note"`
-	Reporter  Person             `json:"reporter"`
-	Accused   Person             `json:"accused"`
-	About     moderation.Subject `json:"about"`
-	// Target is an event's id, a key or a file's hash.
-	Target string `json:"target"`
-	// Channel is the name of the one that a reported event is in, or "".
-	Channel string `json:"channel"`
-	// Text is the start of a reported event as it reads now: null once it is deleted.
-	Text *string `json:"text"`
-}
-
-// Reports lists the latest reports with a status, or with "" any, newest first.
-func (c *Client) Reports(ctx context.Context, status moderation.Status) ([]Report, error) {
-	return request[[]Report](ctx, c, http.MethodGet, "/reports?status="+url.QueryEscape(string(status)), nil)
-}
-
-func listReports(c *call) (any, error) {
-	return c.read(func(tx store.Tx) (any, error) {
-		reports, err := tx.Moderation.Reports(moderation.Status(c.r.URL.Query().Get("status")), moderation.MaxListed)
-		if err != nil {
-			return nil, err
-		}
-		return collect(reports, func(r moderation.Report) (Report, error) { return describeReport(tx, r) })
-	})
-}
-
-func describeReport(tx store.Tx, r moderation.Report) (Report, error) {
-	out := Report{ID: r.ID, CreatedAt: r.CreatedAt, Status: r.Status, Type: r.Type, Note: r.Note, About: r.About, Target: r.Target}
-	var errs [4]error
-	out.Reporter, errs[0] = person(tx, r.Reporter)
-	out.Accused, errs[1] = person(tx, r.Accused)
-	if r.About == moderation.AboutEvent {
-		out.Channel, errs[2] = channelName(tx, r.Channel)
-		out.Text, errs[3] = currentText(tx.Events, r.Target)
+func listReports(_ *call, tx store.Tx, in api.ReportQuery) ([]api.Report, error) {
+	reports, err := tx.Moderation.Reports(in.Status, moderation.MaxListed)
+	if err != nil {
+		return nil, err
 	}
-	return out, errors.Join(errs[:]...)
+
+	return collect(reports, func(r moderation.Report) (api.Report, error) { return describeReport(tx, r) })
+}
+
+func describeReport(tx store.Tx, r moderation.Report) (out api.Report, err error) {
+	out = api.Report{
+		ID: r.ID, CreatedAt: r.CreatedAt, Status: r.Status,
+		Type: r.Type, Note: r.Note, About: r.About, Target: r.Target,
+	}
+	if out.Reporter, err = person(tx, r.Reporter); err != nil {
+		return out, err
+	}
+	if out.Accused, err = person(tx, r.Accused); err != nil {
+		return out, err
+	}
+	if r.About != moderation.AboutEvent {
+		return out, nil
+	}
+
+	if out.Channel, err = channelName(tx, r.Channel); err != nil {
+		return out, err
+	}
+
+	out.Text, err = currentText(tx.Events, r.Target)
+	return out, err
 }
 
 func channelName(tx store.Tx, id string) (string, error) {
@@ -72,6 +60,7 @@ func channelName(tx store.Tx, id string) (string, error) {
 	if c == nil {
 		return "", err
 	}
+
 	return c.Name, nil
 }
 
@@ -81,72 +70,70 @@ func currentText(events history.Store, id string) (*string, error) {
 	if entry == nil {
 		return nil, err
 	}
+
 	edits, err := message.Edits(events, id)
 	if len(edits) > 0 {
 		entry = edits[0]
 	}
+
 	const mostChars = 4000
 	text := []rune(entry.Content)
 	return new(string(text[:min(len(text), mostChars)])), err
 }
 
-// Resolution is what the operator does about a report.
-type Resolution struct {
-	// Decision is dismiss, delete, timeout or ban.
-	Decision moderation.Decision `json:"decision"`
-	Penalty
-}
-
-// ResolveReport carries a decision out, closes the report and tells the reporter.
-func (c *Client) ResolveReport(ctx context.Context, id string, resolution Resolution) error {
-	return c.Do(ctx, http.MethodPost, "/reports/"+url.PathEscape(id)+"/resolution", resolution, nil)
-}
-
-func resolveReport(c *call, in Resolution) (any, error) {
-	id := strings.ToLower(strings.TrimSpace(c.r.PathValue("id")))
+func resolveReport(c *call, files *library.Library, in api.Resolution) (api.None, error) {
+	id := strings.ToLower(strings.TrimSpace(in.ID))
 	if in.Decision == moderation.DecideDelete {
-		if err := deleteReportedFile(c, id); err != nil {
+		if err := deleteReportedFile(c, files, id); err != nil {
 			return nil, err
 		}
 	}
-	return c.write(func(tx *ingest.Tx) (any, error) {
+
+	return nil, c.write(func(tx *ingest.Tx) error {
 		report, err := tx.ModerationRules().OpenReport(id)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		if err := in.carryOut(tx, report); err != nil {
-			return nil, err
+		if err := carryOut(tx, report, in); err != nil {
+			return err
 		}
-		return nil, tx.ModerationRules().Resolve(report, in.Decision, strings.TrimSpace(in.Reason))
+
+		return tx.ModerationRules().Resolve(report, in.Decision, strings.TrimSpace(in.Reason))
 	})
 }
 
 // deleteReportedFile comes before the write that closes the report, because a file's
 // bytes are outside the database. If that write fails, the report stays open.
-func deleteReportedFile(c *call, id string) error {
-	report, err := store.Get(c.ctx, c.DB, c.community.ID, func(tx store.Tx) (*moderation.Report, error) { return tx.Moderation.Report(id) })
+func deleteReportedFile(c *call, files *library.Library, id string) error {
+	report, err := read(c, func(tx store.Tx) (*moderation.Report, error) { return tx.Moderation.Report(id) })
+	if err != nil {
+		return err
+	}
 	if report == nil || report.About != moderation.AboutFile || report.Status != moderation.Open {
-		return err
+		return nil
 	}
-	if err := c.API.Files.Delete(c.ctx, c.community, report.Target); !errors.Is(err, media.ErrNotFound) {
-		return err
+
+	err = files.Delete(c.ctx, c.community, report.Target)
+	if errors.Is(err, media.ErrNotFound) {
+		return nil
 	}
-	return nil
+
+	return err
 }
 
-func (in Resolution) carryOut(tx *ingest.Tx, report *moderation.Report) (err error) {
+func carryOut(tx *ingest.Tx, report *moderation.Report, in api.Resolution) error {
 	switch in.Decision {
 	case moderation.DecideDismiss:
+		return nil
 	case moderation.DecideDelete:
-		err = deleteReportedEvent(tx, report)
+		return deleteReportedEvent(tx, report)
 	case moderation.DecideBan:
-		err = in.extend(tx, moderation.Ban, report.Accused)
+		return extend(tx, moderation.Ban, report.Accused, in.Penalty)
 	case moderation.DecideTimeout:
-		err = in.extend(tx, moderation.Timeout, report.Accused)
-	default:
-		err = refuse(http.StatusBadRequest, "the decision must be dismiss, delete, timeout or ban, not %q", in.Decision)
+		return extend(tx, moderation.Timeout, report.Accused, in.Penalty)
 	}
-	return err
+
+	return refuse(http.StatusBadRequest, "the decision must be dismiss, delete, timeout or ban, not %q", in.Decision)
 }
 
 // deleteReportedEvent has the relay sign the deletion, as only it may write in a DM
@@ -160,12 +147,29 @@ func deleteReportedEvent(tx *ingest.Tx, report *moderation.Report) error {
 	case report.Accused == tx.RelayKey:
 		return refuse(http.StatusBadRequest, "the relay's own events cannot be deleted")
 	}
+
 	if target, err := tx.Events.Get(report.Target); target == nil {
 		return err
 	}
+
 	tx.Audit("event_deleted", report.Target, audit.Fields{
 		Target: report.Accused, Channel: report.Channel, Related: report.ID,
 	})
 	_, _, err := tx.AsRelay(protocol.Draft{Kind: protocol.KindDeletion, Tags: protocol.Tags{{"e", report.Target}}})
 	return err
+}
+
+func listFeedback(_ *call, tx store.Tx, _ api.None) ([]api.Feedback, error) {
+	filter := protocol.Filter{Kinds: []int{moderation.KindFeedback}}
+	entries, err := history.Entries(tx.Events, filter, moderation.MaxListed)
+	if err != nil {
+		return nil, err
+	}
+
+	return collect(entries, func(e *history.Entry) (api.Feedback, error) {
+		from, err := person(tx, e.PubKey)
+		return api.Feedback{
+			ID: e.ID, CreatedAt: e.Time(), From: from, Category: e.Tag("category"), Text: e.Content,
+		}, err
+	})
 }

@@ -1,11 +1,11 @@
 package control
 
 import (
-	"context"
 	"net/http"
-	"net/url"
 	"strings"
+	"time"
 
+	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/relay/base/auth"
 	"github.com/skep-relay/skep/relay/core/ingest"
 	"github.com/skep-relay/skep/relay/core/store"
@@ -15,37 +15,66 @@ import (
 )
 
 var restrictionRoutes = []route{
-	{"GET /bans", listRestricted(moderation.Ban)},
-	{"POST /bans", withBody(impose(moderation.Ban))},
-	{"DELETE /bans/{key}", withKey(lift(moderation.Ban))},
-	{"GET /timeouts", listRestricted(moderation.Timeout)},
-	{"POST /timeouts", withBody(impose(moderation.Timeout))},
-	{"DELETE /timeouts/{key}", withKey(lift(moderation.Timeout))},
+	reads(api.ListBans, bans.list),
+	writes(api.AddBan, bans.impose),
+	writes(api.RemoveBan, bans.lift),
+	reads(api.ListTimeouts, timeouts.list),
+	writes(api.AddTimeout, timeouts.impose),
+	writes(api.RemoveTimeout, timeouts.lift),
 }
 
-// Restriction is a ban or a timeout that is in force.
-type Restriction struct {
-	Person
-	// Until is null for a ban without end.
-	Until  *int64 `json:"until"`
-	Reason string `json:"reason"`
+// restrictions has the handlers of bans, or of timeouts.
+type restrictions struct{ sanction moderation.Sanction }
+
+var (
+	bans     = restrictions{moderation.Ban}
+	timeouts = restrictions{moderation.Timeout}
+)
+
+func (r restrictions) list(c *call, tx store.Tx, _ api.None) ([]api.Restriction, error) {
+	standings, err := moderation.Restricted(tx.Members, c.now, r.sanction)
+	if err != nil {
+		return nil, err
+	}
+
+	return collect(standings, func(s member.Standing) (api.Restriction, error) {
+		return describeRestriction(tx, s.Key, *r.sanction.Of(&s))
+	})
 }
 
-// Penalty is how long a ban or timeout lasts, and why.
-type Penalty struct {
-	// Seconds is null for a ban without end.
-	Seconds *int64 `json:"seconds"`
-	// Reason is shown to those whom the notices reach.
-	Reason string `json:"reason"`
+func (r restrictions) impose(_ *call, tx *ingest.Tx, in api.NewRestriction) (api.Restriction, error) {
+	key, err := protocol.ParseKey(in.Key)
+	if err != nil {
+		return api.Restriction{}, invalid(err)
+	}
+
+	terms, err := penaltyTerms(in.Penalty, tx.Now)
+	if err != nil {
+		return api.Restriction{}, err
+	}
+	if err := tx.ModerationRules().Impose(r.sanction, key, terms); err != nil {
+		return api.Restriction{}, err
+	}
+
+	return describeRestriction(tx.Tx, key, terms)
 }
 
-type sentence struct {
-	Key string `json:"key"`
-	Penalty
+func (r restrictions) lift(_ *call, tx *ingest.Tx, in api.ByKey) (api.None, error) {
+	return nil, tx.ModerationRules().Lift(r.sanction, in.Key)
 }
 
-func (p Penalty) terms(tx *ingest.Tx) (member.Restriction, error) {
+func extend(tx *ingest.Tx, sanction moderation.Sanction, key string, p api.Penalty) error {
+	terms, err := penaltyTerms(p, tx.Now)
+	if err != nil {
+		return err
+	}
+
+	return tx.ModerationRules().Extend(sanction, key, terms)
+}
+
+func penaltyTerms(p api.Penalty, now time.Time) (member.Restriction, error) {
 	const century = 100 * 365 * 24 * 60 * 60
+
 	terms := member.Restriction{Until: auth.Forever, Reason: strings.TrimSpace(p.Reason)}
 	if p.Seconds == nil {
 		return terms, nil
@@ -53,79 +82,18 @@ func (p Penalty) terms(tx *ingest.Tx) (member.Restriction, error) {
 	if *p.Seconds < 1 || *p.Seconds > century {
 		return terms, refuse(http.StatusBadRequest, "the duration must be from 1 second to 100 years")
 	}
-	terms.Until = tx.Now.Unix() + *p.Seconds
+
+	terms.Until = now.Unix() + *p.Seconds
 	return terms, nil
 }
 
-func restriction(tx store.Tx, key string, terms member.Restriction) (Restriction, error) {
+func describeRestriction(tx store.Tx, key string, terms member.Restriction) (api.Restriction, error) {
 	who, err := person(tx, key)
-	out := Restriction{Person: who, Reason: terms.Reason}
+
+	out := api.Restriction{Person: who, Reason: terms.Reason}
 	if terms.Until != auth.Forever {
 		out.Until = &terms.Until
 	}
+
 	return out, err
-}
-
-func sanctionPath(sanction moderation.Sanction) string { return "/" + sanction.Name + "s" }
-
-// Restricted lists the keys that are under a sanction, the latest change first.
-func (c *Client) Restricted(ctx context.Context, sanction moderation.Sanction) ([]Restriction, error) {
-	return request[[]Restriction](ctx, c, http.MethodGet, sanctionPath(sanction), nil)
-}
-
-func listRestricted(sanction moderation.Sanction) func(*call) (any, error) {
-	return func(c *call) (any, error) {
-		return c.read(func(tx store.Tx) (any, error) {
-			standings, err := moderation.Restricted(tx.Members, c.Clock.Now(), sanction)
-			if err != nil {
-				return nil, err
-			}
-			return collect(standings, func(s member.Standing) (Restriction, error) { return restriction(tx, s.Key, *sanction.Of(&s)) })
-		})
-	}
-}
-
-// Impose bans a key or times it out.
-func (c *Client) Impose(ctx context.Context, sanction moderation.Sanction, key string, penalty Penalty) (Restriction, error) {
-	return request[Restriction](ctx, c, http.MethodPost, sanctionPath(sanction), sentence{key, penalty})
-}
-
-func impose(sanction moderation.Sanction) func(*call, sentence) (any, error) {
-	return func(c *call, in sentence) (any, error) {
-		key, err := protocol.ParseKey(in.Key)
-		if err != nil {
-			return nil, invalid(err)
-		}
-		return c.write(func(tx *ingest.Tx) (any, error) { return in.impose(tx, sanction, key) })
-	}
-}
-
-func (p Penalty) impose(tx *ingest.Tx, sanction moderation.Sanction, key string) (Restriction, error) {
-	terms, err := p.terms(tx)
-	if err == nil {
-		err = tx.ModerationRules().Impose(sanction, key, terms)
-	}
-	if err != nil {
-		return Restriction{}, err
-	}
-	return restriction(tx.Tx, key, terms)
-}
-
-func (p Penalty) extend(tx *ingest.Tx, sanction moderation.Sanction, key string) error {
-	terms, err := p.terms(tx)
-	if err != nil {
-		return err
-	}
-	return tx.ModerationRules().Extend(sanction, key, terms)
-}
-
-// Lift ends a ban or a timeout.
-func (c *Client) Lift(ctx context.Context, sanction moderation.Sanction, key string) error {
-	return c.Do(ctx, http.MethodDelete, sanctionPath(sanction)+"/"+url.PathEscape(key), nil, nil)
-}
-
-func lift(sanction moderation.Sanction) func(*call, string) (any, error) {
-	return func(c *call, key string) (any, error) {
-		return c.write(func(tx *ingest.Tx) (any, error) { return nil, tx.ModerationRules().Lift(sanction, key) })
-	}
 }

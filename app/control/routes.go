@@ -3,83 +3,137 @@ package control
 import (
 	"net/http"
 	"slices"
-	"strings"
 
+	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/app/daemon"
+	"github.com/skep-relay/skep/relay/core/ingest"
+	"github.com/skep-relay/skep/relay/core/store"
+	"github.com/skep-relay/skep/relay/protocol"
 )
 
-// route is a call that needs the relay. Its pattern is a method and a path
-// after Prefix.
+// route binds an endpoint to its handler. The function that makes it says what the handler gets.
 type route struct {
-	pattern string
-	handle  func(*call) (any, error)
+	api.Declaration
+	handler func(*Server) http.Handler
 }
 
 func routes() []route {
 	return slices.Concat(
-		inviteRoutes,
-		memberRoutes,
-		removalRoutes,
-		agentRoutes,
-		pauseRoutes,
+		statusRoutes,
+		setupRoutes,
+		settingRoutes,
+		doctorRoutes,
 		activityRoutes,
-		doorRoutes,
-		channelRoutes,
-		workflowRoutes,
+		memberRoutes,
 		scopeRoutes,
 		allowlistRoutes,
+		agentRoutes,
+		inviteRoutes,
+		policyRoutes,
+		channelRoutes,
 		restrictionRoutes,
 		reportRoutes,
-		feedbackRoutes,
 		auditRoutes,
-		policyRoutes,
 		communityRoutes,
 		hostRoutes,
 		sharingRoutes,
-		repositoryRoutes,
+		workflowRoutes,
+		runRoutes,
 		fileRoutes,
+		repositoryRoutes,
+		backupRoutes,
 		transferRoutes,
-		chatRoutes,
+		browserRoutes,
+		windowRoutes,
 	)
 }
 
 func (s *Server) addRoutes() {
-	// These work while the relay is down, or reopen it.
-	s.handle("GET /status", s.status)
-	s.handle("GET /attention", s.attention)
-	s.handle("GET /doctor", s.doctor)
-	s.handle("POST /keychain", s.moveToKeychain)
-	s.handle("POST /retry", s.retry)
-	s.handle("POST /setup", s.setup)
-	s.handle("POST /console", s.newConsoleLink)
-	s.handle("GET /settings", s.listSettings)
-	s.handle("PATCH /settings", s.changeSettings)
-	s.handle("POST /redis/ping", s.pingRedis)
-	s.handle("POST /window/show", s.showWindow)
-	s.handle("POST /window/await", s.awaitLaunch)
-	s.addBackupRoutes()
-
 	for _, route := range routes() {
-		s.handle(route.pattern, func(r *http.Request) (any, error) { return s.withRelay(r, route.handle) })
+		s.mux.Handle(route.Pattern(), route.handler(s))
 	}
-	s.mux.Handle("/", s.answer(func(r *http.Request) (any, error) {
-		return nil, refuse(http.StatusNotFound, "the running Skep does not know %s %s: it may be another version", r.Method, r.URL.Path)
-	}))
-}
 
-func (s *Server) handle(pattern string, handle func(*http.Request) (any, error)) {
-	s.mux.Handle(strings.Replace(pattern, " ", " "+Prefix, 1), s.answer(handle))
-}
-
-// withRelay runs handle in the community that r picks.
-func (s *Server) withRelay(r *http.Request, handle func(*call) (any, error)) (out any, err error) {
-	err = s.daemon.Use(func(in *daemon.Instance) error {
-		_ = in.CatchUp(r.Context()) // What is in memory is still of use while the database is down.
-		c := &call{Instance: in, r: r, ctx: r.Context()}
-		if c.community, err = pickCommunity(in, r.URL.Query().Get("community")); err == nil {
-			out, err = handle(c)
-		}
-		return in.ExplainDamage(err)
+	s.mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
+		const text = "the running Skep does not know %s %s: it may be another version"
+		s.writeError(w, r, refuse(http.StatusNotFound, text, r.Method, r.URL.Path))
 	})
-	return out, err
+}
+
+// reads binds a handler that answers from a snapshot of the community.
+func reads[In, Out any](e api.Endpoint[In, Out], handle func(*call, store.Tx, In) (Out, error)) route {
+	return answers(e, func(c *call, in In) (Out, error) {
+		return read(c, func(tx store.Tx) (Out, error) { return handle(c, tx, in) })
+	})
+}
+
+// writes binds a handler that changes the community in one transaction.
+func writes[In, Out any](e api.Endpoint[In, Out], handle func(*call, *ingest.Tx, In) (Out, error)) route {
+	return answers(e, func(c *call, in In) (Out, error) {
+		return write(c, func(tx *ingest.Tx) (Out, error) { return handle(c, tx, in) })
+	})
+}
+
+// answers binds a handler that needs no transaction, or starts its own.
+func answers[In, Out any](e api.Endpoint[In, Out], handle func(*call, In) (Out, error)) route {
+	return always(e, func(s *Server, r *http.Request, in In) (Out, error) {
+		return withRelay(s, r, func(c *call, _ *daemon.Instance) (Out, error) { return handle(c, in) })
+	})
+}
+
+// uses binds a handler that needs one more part of the relay, which pick takes from it.
+func uses[In, Out, Part any](
+	e api.Endpoint[In, Out], pick func(*call, *daemon.Instance) Part, handle func(*call, Part, In) (Out, error),
+) route {
+	return always(e, func(s *Server, r *http.Request, in In) (Out, error) {
+		return withRelay(s, r, func(c *call, relay *daemon.Instance) (Out, error) {
+			return handle(c, pick(c, relay), in)
+		})
+	})
+}
+
+// always binds a handler that works while the relay is down, or reopens it.
+func always[In, Out any](e api.Endpoint[In, Out], handle func(*Server, *http.Request, In) (Out, error)) route {
+	return route{e.Declaration, func(s *Server) http.Handler {
+		return serve(s, e, func(r *http.Request, in In) (Out, error) { return handle(s, r, in) })
+	}}
+}
+
+// Handle adds an endpoint to another mux than the Server's own. It answers and refuses as the rest do.
+func Handle[In, Out any](
+	s *Server, mux *http.ServeMux, e api.Endpoint[In, Out], handle func(*http.Request, In) (Out, error),
+) {
+	mux.Handle(e.Pattern(), serve(s, e, handle))
+}
+
+func serve[In, Out any](s *Server, e api.Endpoint[In, Out], handle func(*http.Request, In) (Out, error)) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		defer s.recoverPanic(w, r)
+
+		in, err := decode(e, r)
+		if err != nil {
+			s.writeError(w, r, invalid(err))
+			return
+		}
+
+		out, err := handle(r, in)
+		if err != nil {
+			s.writeError(w, r, err)
+			return
+		}
+
+		s.writeOutput(w, r, out)
+	})
+}
+
+// decode reads a request's input. The path's {key} may be an npub, and handlers get it in hex.
+func decode[In, Out any](e api.Endpoint[In, Out], r *http.Request) (in In, _ error) {
+	if typed := r.PathValue("key"); typed != "" {
+		key, err := protocol.ParseKey(typed)
+		if err != nil {
+			return in, err
+		}
+		r.SetPathValue("key", key)
+	}
+
+	return e.Decode(r)
 }

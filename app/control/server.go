@@ -1,10 +1,8 @@
-// Package control is the operator's JSON API, its three doors (the window, a
-// socket for the CLI, and a loopback port for a browser) and its typed client.
-// Whoever passes a door has the operator's authority, so the API is never on
-// the relay's listener.
+// Package control answers the endpoints that package api declares. The window reaches them inside
+// the process, the command line by a socket, and a browser on a loopback port. Whoever reaches
+// them has the operator's authority, so they are never on the relay's listener.
 //
-// Each feature has one file here with its JSON types, handlers and Client
-// methods, and a line in the list in routes.go.
+// Each feature has one file here with its routes and handlers, and a line in routes.go.
 package control
 
 import (
@@ -21,20 +19,16 @@ import (
 	"github.com/skep-relay/skep/app/problem"
 )
 
-// Prefix starts the path of every route.
-const Prefix = "/control/v1"
-
 const (
 	headerTimeout   = 10 * time.Second
 	shutdownTimeout = 5 * time.Second
-	// folderWait is how long to wait for a folder whose holder has no door open:
+	// folderWait is how long to wait for a folder whose holder does not answer:
 	// a command, or a daemon that is starting or stopping.
 	folderWait  = 15 * time.Second
 	folderRetry = 50 * time.Millisecond
 )
 
-// Server is the API of one daemon. As an http.Handler it has no door of its
-// own: it trusts every request.
+// Server is the API of one daemon. As an http.Handler it trusts every request.
 type Server struct {
 	daemon   *daemon.Daemon
 	mux      *http.ServeMux
@@ -46,8 +40,8 @@ type Server struct {
 	end      context.CancelFunc
 
 	mu          sync.Mutex
-	doors       []*http.Server
-	browserAddr string // of the browser door, once it is open
+	servers     []*http.Server
+	browserAddr string // of the browser's port, once it is open
 }
 
 // New returns the API of d.
@@ -60,28 +54,39 @@ func New(d *daemon.Daemon) *Server {
 
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.mux.ServeHTTP(w, r) }
 
-// Start starts the daemon and, unless that is offline, opens the CLI's door. It
+// Start starts the daemon and, unless that is offline, opens the CLI's socket. It
 // may be called again after an error.
 func (s *Server) Start(ctx context.Context) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(s.lifetime, cancel)()
+
 	deadline := time.Now().Add(folderWait)
 	for {
 		err := s.daemon.Start(ctx, s.openSocket)
-		if !inUse(err) || hasDoor(ctx, s.daemon.Dir) || time.Now().After(deadline) || ctx.Err() != nil {
+		if !inUse(err) || socketAnswers(ctx, s.daemon.Dir) || time.Now().After(deadline) || ctx.Err() != nil {
 			return err
 		}
 		time.Sleep(folderRetry)
 	}
 }
 
-func inUse(err error) bool { return err != nil && problem.From(err).Kind == problem.FolderInUse }
+func inUse(err error) bool {
+	if err == nil {
+		return false
+	}
 
-// hasDoor reports whether the process that holds a folder answers commands.
-func hasDoor(ctx context.Context, dir string) bool {
+	return problem.From(err).Kind == problem.FolderInUse
+}
+
+// socketAnswers reports whether the process that holds a folder answers commands.
+func socketAnswers(ctx context.Context, dir string) bool {
 	conn, err := datadir.Dial(ctx, dir)
-	return err == nil && conn.Close() == nil
+	if err != nil {
+		return false
+	}
+
+	return conn.Close() == nil
 }
 
 func (s *Server) openSocket(folder *datadir.Dir) error {
@@ -94,35 +99,36 @@ func (s *Server) openSocket(folder *datadir.Dir) error {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.openDoor(l, s)
+	return s.listen(l, s)
 }
 
-// openDoor serves l until Close. The caller holds s.mu.
-func (s *Server) openDoor(l net.Listener, h http.Handler) error {
+// listen serves l until Close. The caller holds s.mu.
+func (s *Server) listen(l net.Listener, h http.Handler) error {
 	if err := s.lifetime.Err(); err != nil {
 		return errors.Join(err, l.Close())
 	}
-	door := &http.Server{Handler: h, ReadHeaderTimeout: headerTimeout}
-	s.doors = append(s.doors, door)
+	server := &http.Server{Handler: h, ReadHeaderTimeout: headerTimeout}
+	s.servers = append(s.servers, server)
 	go func() {
-		if err := door.Serve(l); !errors.Is(err, http.ErrServerClosed) {
-			s.daemon.Logger().Error("a control door closed", "address", l.Addr(), "error", err)
+		if err := server.Serve(l); !errors.Is(err, http.ErrServerClosed) {
+			s.daemon.Logger().Error("a control listener closed", "address", l.Addr(), "error", err)
 		}
 	}()
 	return nil
 }
 
-// Close shuts the doors, and then the daemon.
+// Close shuts the listeners, and then the daemon.
 func (s *Server) Close() error {
 	s.end()
 	s.mu.Lock()
-	doors := s.doors
+	servers := s.servers
 	s.mu.Unlock()
+
 	ctx, cancel := context.WithTimeout(context.Background(), shutdownTimeout)
 	defer cancel()
-	for _, door := range doors {
-		if door.Shutdown(ctx) != nil {
-			_ = door.Close()
+	for _, server := range servers {
+		if server.Shutdown(ctx) != nil {
+			_ = server.Close()
 		}
 	}
 	return s.daemon.Close()

@@ -15,7 +15,7 @@ const (
 	bearerTTL = 24 * time.Hour
 )
 
-// sessions holds the browser door's secrets: one-time tokens, and the bearer
+// sessions holds the browser console's secrets: one-time tokens, and the bearer
 // tokens that they buy. Only the operator can add to it.
 type sessions struct {
 	clock clockwork.Clock

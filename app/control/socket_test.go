@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/require"
+
+	"github.com/skep-relay/skep/app/control/api"
 )
 
 // pipes is a listener whose connections are in memory, where synctest's clock applies.
@@ -34,18 +36,21 @@ func TestACallGivesUpOnAFrozenSkepButNotOnABusyOne(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		frozen := make(pipes, 8) // The system accepts connections for a suspended process.
 		client := &Client{transport: watchedTransport(frozen.dial)}
-		require.ErrorContains(t, client.Do(t.Context(), http.MethodGet, "/status", nil, nil), "frozen or suspended")
+		require.ErrorContains(t, api.GetStatus.Do(t.Context(), client, nil), "frozen or suspended")
 
 		busy := make(pipes)
 		defer close(busy)
 		server := &http.Server{
-			Handler:           http.HandlerFunc(func(http.ResponseWriter, *http.Request) { time.Sleep(5 * lifeWait) }),
+			Handler: http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+				time.Sleep(5 * lifeWait)
+				writeJSON(w, http.StatusOK, []string{})
+			}),
 			ReadHeaderTimeout: headerTimeout,
 		}
 		go func() { _ = server.Serve(busy) }()
 
 		client = &Client{transport: watchedTransport(busy.dial)}
-		require.NoError(t, client.Do(t.Context(), http.MethodGet, "/doctor", nil, nil))
+		require.NoError(t, api.RunDoctor.Do(t.Context(), client, nil))
 		synctest.Wait()
 	})
 }

@@ -6,16 +6,14 @@ import (
 	"net/http"
 	"net/url"
 	"sync"
+
+	"github.com/skep-relay/skep/app/control/api"
 )
 
 // errorTrailer carries a failure that comes after a reply has begun, percent-encoded.
 const errorTrailer = "Skep-Error"
 
-// streamed is a result of any length. An error before its first byte is an ordinary
-// refusal. A later one is what the Client's reading of the body ends with.
-type streamed func(io.Writer) error
-
-func (s *Server) writeStream(w http.ResponseWriter, r *http.Request, write streamed) {
+func (s *Server) writeStream(w http.ResponseWriter, r *http.Request, write api.Stream) {
 	body := &streamBody{w: w}
 	switch err := write(body); {
 	case err == nil:
@@ -57,7 +55,7 @@ func (t trailed) Read(p []byte) (int, error) {
 	n, err := t.ReadCloser.Read(p)
 	if errors.Is(err, io.EOF) && t.resp.Trailer.Get(errorTrailer) != "" {
 		text, _ := url.PathUnescape(t.resp.Trailer.Get(errorTrailer)) // writeStream escaped it
-		err = &Error{Status: http.StatusInternalServerError, Text: text}
+		err = &api.Error{Status: http.StatusInternalServerError, Text: text}
 	}
 	return n, err
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/skep-relay/skep/app/config"
+	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/app/daemon"
 )
 
@@ -19,27 +20,29 @@ func TestAStreamThatFailsMidwayNeverPassesForWhole(t *testing.T) {
 	require.NoError(t, err)
 	s := New(daemon.New(daemon.Options{Config: cfg, Log: io.Discard}))
 	failure := errors.New("the disk has gone\nwith 100% of it")
-	s.handle("GET /stream", func(*http.Request) (any, error) {
-		return streamed(func(w io.Writer) error {
+	stream := api.Endpoint[api.None, api.Stream]{Declaration: api.ListMembers.Declaration}
+	stream.Path = "/stream"
+	Handle(s, s.mux, stream, func(*http.Request, api.None) (api.Stream, error) {
+		return func(w io.Writer) error {
 			_, _ = w.Write(make([]byte, 1<<16))
 			return failure
-		}), nil
+		}, nil
 	})
-	door := httptest.NewServer(s)
-	defer door.Close()
-	proxy := &httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) { r.Out.URL.Host = door.Listener.Addr().String() }}
+	server := httptest.NewServer(s)
+	defer server.Close()
+	proxy := &httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) { r.Out.URL.Host = server.Listener.Addr().String() }}
 
 	for name, handler := range map[string]http.Handler{"a command with no daemon": s, "a window on another Skep": proxy} {
-		resp, err := (&Client{transport: direct{handler}}).open(t.Context(), http.MethodGet, "/stream", nil, nil)
+		reply, err := stream.Open(t.Context(), &Client{transport: direct{handler}}, nil)
 		require.NoError(t, err, name)
-		_, err = io.Copy(io.Discard, resp.Body)
+		_, err = io.Copy(io.Discard, reply)
 		require.EqualError(t, err, failure.Error(), name)
-		require.NoError(t, resp.Body.Close())
+		require.NoError(t, reply.Close())
 	}
 
-	browser, err := http.NewRequestWithContext(t.Context(), http.MethodGet, door.URL+Prefix+"/stream", nil)
+	browser, err := http.NewRequestWithContext(t.Context(), http.MethodGet, server.URL+api.Prefix+"/stream", nil)
 	require.NoError(t, err)
-	resp, err := door.Client().Do(browser)
+	resp, err := server.Client().Do(browser)
 	require.NoError(t, err)
 	defer resp.Body.Close()
 	_, err = io.Copy(io.Discard, resp.Body)

@@ -6,9 +6,15 @@ import (
 	"net/http/httputil"
 	"time"
 
+	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/app/host/datadir"
 	"github.com/skep-relay/skep/app/problem"
 )
+
+var windowRoutes = []route{
+	always(api.ShowWindow, (*Server).showWindow),
+	always(api.AwaitLaunch, (*Server).awaitLaunch),
+}
 
 // windowWait covers the moment in which a window is between two calls of AwaitLaunch.
 const windowWait = 500 * time.Millisecond
@@ -19,7 +25,7 @@ var errHolderGone = &problem.Error{
 	Fix:     "Start it again and this window follows it, or try again to run the relay here.",
 }
 
-// Window is the window's door: the console and the API, with no token, as only
+// Window is the window's handler: the console and the API, with no token, as only
 // the window's own page can reach the handler. While s is Attached, the API is
 // that of the Skep which has the folder.
 func (s *Server) Window() http.Handler {
@@ -32,11 +38,11 @@ func (s *Server) Window() http.Handler {
 	}
 	own := http.NewServeMux()
 	own.Handle("/", s)
-	own.Handle("GET "+Prefix+"/status", s.answer(s.windowStatus))
+	Handle(s, own, api.GetStatus, s.windowStatus)
 
 	mux := http.NewServeMux()
 	mux.Handle("/", consolePages())
-	mux.HandleFunc(Prefix+"/", func(w http.ResponseWriter, r *http.Request) {
+	mux.HandleFunc(api.Prefix+"/", func(w http.ResponseWriter, r *http.Request) {
 		if s.Attached(r.Context()) {
 			holder.ServeHTTP(w, r)
 		} else {
@@ -54,16 +60,21 @@ func (s *Server) WindowClient() *Client { return &Client{transport: direct{s.Win
 // that a service can be restarted under an open window.
 func (s *Server) Attached(ctx context.Context) bool {
 	p := s.daemon.Problem()
-	return p != nil && p.Kind == problem.FolderInUse && datadir.InUse(s.daemon.Dir) && hasDoor(ctx, s.daemon.Dir)
+	if p == nil || p.Kind != problem.FolderInUse {
+		return false
+	}
+
+	return datadir.InUse(s.daemon.Dir) && socketAnswers(ctx, s.daemon.Dir)
 }
 
 // windowStatus is the status, without blaming a holder of the folder who has left.
-func (s *Server) windowStatus(r *http.Request) (any, error) {
-	out, err := s.status(r)
-	if status, ok := out.(*Status); ok && status.Problem != nil && status.Problem.Kind == problem.FolderInUse && !datadir.InUse(s.daemon.Dir) {
+func (s *Server) windowStatus(r *http.Request, _ api.None) (api.Status, error) {
+	status, err := s.status(r, nil)
+	if p := status.Problem; p != nil && p.Kind == problem.FolderInUse && !datadir.InUse(s.daemon.Dir) {
 		status.Problem = errHolderGone
 	}
-	return out, err
+
+	return status, err
 }
 
 // Dir returns the path of the data folder.
@@ -72,16 +83,11 @@ func (s *Server) Dir() string { return s.daemon.Dir }
 // ShowOtherWindow asks a window that is already open on the folder to show
 // itself, and reports whether there is one. Call it before Start.
 func (s *Server) ShowOtherWindow(ctx context.Context) bool {
-	holder := Client{transport: socketTransport(s.daemon.Dir)}
-	return datadir.InUse(s.daemon.Dir) && holder.Do(ctx, http.MethodPost, "/window/show", nil, nil) == nil
+	holder := &Client{transport: socketTransport(s.daemon.Dir)}
+	return datadir.InUse(s.daemon.Dir) && api.ShowWindow.Do(ctx, holder, nil) == nil
 }
 
-// AwaitLaunch returns nil when another launch asks for the window.
-func (c *Client) AwaitLaunch(ctx context.Context) error {
-	return c.Do(ctx, http.MethodPost, "/window/await", nil, nil)
-}
-
-func (s *Server) showWindow(*http.Request) (any, error) {
+func (s *Server) showWindow(*http.Request, api.None) (api.None, error) {
 	select {
 	case s.launches <- struct{}{}:
 		return nil, nil
@@ -90,7 +96,7 @@ func (s *Server) showWindow(*http.Request) (any, error) {
 	}
 }
 
-func (s *Server) awaitLaunch(r *http.Request) (any, error) {
+func (s *Server) awaitLaunch(r *http.Request, _ api.None) (api.None, error) {
 	select {
 	case <-s.launches:
 		return nil, nil
@@ -99,6 +105,3 @@ func (s *Server) awaitLaunch(r *http.Request) (any, error) {
 	}
 	return nil, refuse(http.StatusServiceUnavailable, "Skep is stopping")
 }
-
-// JSON makes a handler that answers and refuses as the API's own routes do.
-func (s *Server) JSON(handle func(*http.Request) (any, error)) http.Handler { return s.answer(handle) }

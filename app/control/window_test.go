@@ -9,6 +9,7 @@ import (
 
 	"github.com/skep-relay/skep/app/apptest"
 	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/app/daemon"
 	"github.com/skep-relay/skep/relay/feature/invite"
 )
@@ -25,14 +26,14 @@ func TestWindowAttachesToARunningSkep(t *testing.T) {
 	server := launch(t, skep)
 	require.Error(t, server.Start(ctx))
 	window := server.WindowClient()
-	status := func() control.Status {
-		status, err := window.Status(ctx)
+	status := func() api.Status {
+		status, err := api.GetStatus.Call(ctx, window, nil)
 		require.NoError(t, err)
 		return status
 	}
-	minted, err := window.CreateInvite(ctx, invite.Terms{})
+	minted, err := api.CreateInvite.Call(ctx, window, api.NewInvite{Terms: invite.Terms{}})
 	require.NoError(t, err)
-	invites, err := skep.Invites(ctx)
+	invites, err := api.ListInvites.Call(ctx, skep, nil)
 	require.NoError(t, err)
 	require.Equal(t, minted.ID, invites[0].ID)
 
@@ -42,8 +43,8 @@ func TestWindowAttachesToARunningSkep(t *testing.T) {
 	require.Equal(t, skep.URL, status().URL)
 
 	skep.Stop()
-	require.NoError(t, window.Do(ctx, "POST", "/retry", nil, nil))
-	require.Equal(t, control.Running, status().State)
+	require.NoError(t, api.Retry.Do(ctx, window, nil))
+	require.Equal(t, api.Running, status().State)
 	require.False(t, server.Attached(ctx))
 }
 
@@ -54,7 +55,7 @@ func TestSecondLaunchFindsAnAttachedWindow(t *testing.T) {
 	require.Error(t, first.Start(ctx))
 
 	shown := make(chan error, 1)
-	go func() { shown <- first.WindowClient().AwaitLaunch(ctx) }()
+	go func() { shown <- api.AwaitLaunch.Do(ctx, first.WindowClient(), nil) }()
 	require.Eventually(t, func() bool { return second.ShowOtherWindow(ctx) }, apptest.Patience, time.Millisecond)
 	require.NoError(t, <-shown)
 }

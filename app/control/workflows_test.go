@@ -16,16 +16,17 @@ import (
 
 	"github.com/skep-relay/skep/app/apptest"
 	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/relay/feature/workflow"
 	"github.com/skep-relay/skep/relay/protocol"
 	. "github.com/skep-relay/skep/relay/relaytest"
 )
 
 // awaitRuns waits until a workflow has n runs, all of them in a status.
-func awaitRuns(t *testing.T, skep *apptest.Skep, id string, n int, status workflow.Status) (runs []control.Run) {
+func awaitRuns(t *testing.T, skep *apptest.Skep, id string, n int, status workflow.Status) (runs []api.Run) {
 	t.Helper()
 	require.Eventually(t, func() bool {
-		runs, _ = skep.Runs(t.Context(), id)
+		runs, _ = api.ListRuns.Call(t.Context(), skep, api.ByID{ID: id})
 		matching := 0
 		for _, run := range runs {
 			if run.Status == status {
@@ -41,9 +42,9 @@ func TestASecretIsOnlyInTheReplyThatMadeIt(t *testing.T) {
 	t.Parallel()
 	skep, ctx := apptest.Start(t, "log-level=debug"), t.Context()
 	wire, reader := skep.Wire(), protocol.NewSigner()
-	_, err := skep.AddMember(ctx, control.NewMember{Key: reader.Public()})
+	_, err := api.AddMember.Call(ctx, skep, api.NewMember{Key: reader.Public()})
 	require.NoError(t, err)
-	hook, err := skep.CreateWebhook(ctx, control.NewWebhook{Name: "Deploys", Channel: "general"})
+	hook, err := api.CreateWebhook.Call(ctx, skep, api.NewWebhook{Name: "Deploys", Channel: "general"})
 	require.NoError(t, err)
 	require.Contains(t, hook.Curl, hook.Secret)
 	require.False(t, hook.Public)
@@ -63,10 +64,12 @@ func TestASecretIsOnlyInTheReplyThatMadeIt(t *testing.T) {
 		found[fmt.Sprint("reply ", i)] = reply.Body
 	}
 	awaitRuns(t, skep, hook.ID, 1, workflow.Completed)
-	listed, err := skep.Workflow(ctx, hook.ID)
+	listed, err := api.GetWorkflow.Call(ctx, skep, api.ByID{ID: hook.ID})
 	require.NoError(t, err)
 	require.NotNil(t, listed.SecretInURLAt)
-	edited, err := skep.EditWorkflow(ctx, hook.ID, listed.YAML+"description: edited\n")
+	edited, err := api.EditWorkflow.Call(ctx, skep, api.WorkflowEdit{
+		ID: hook.ID, YAML: listed.YAML + "description: edited\n",
+	})
 	require.NoError(t, err)
 	found["an edit"] = protocol.JSON(edited)
 
@@ -102,24 +105,24 @@ func TestAMembersWorkflowIsApprovedAndHandedOver(t *testing.T) {
 	t.Parallel()
 	skep, ctx := apptest.Start(t), t.Context()
 	wire, key, id := skep.Wire(), protocol.NewSigner(), uuid.NewString()
-	_, err := skep.AddMember(ctx, control.NewMember{Key: key.Public()})
+	_, err := api.AddMember.Call(ctx, skep, api.NewMember{Key: key.Public()})
 	require.NoError(t, err)
 	member := wire.Connect(key)
 	member.Publish(workflow.KindDefinition,
 		"{name: Release, trigger: {on: webhook}, steps: [{id: ask, action: request_approval, from: "+key.Public()+", message: Ship it}]}",
 		"d|"+id, "h|"+member.CreateChannel("private"))
 
-	started, err := skep.TestWorkflow(ctx, id)
+	started, err := api.TestWorkflow.Call(ctx, skep, api.ByID{ID: id})
 	require.NoError(t, err)
 	require.Equal(t, key.Public(), awaitRuns(t, skep, id, 1, workflow.WaitingApproval)[0].Approval.Approver.Pubkey)
-	require.NoError(t, skep.Decide(ctx, started.RunID, control.Decision{Approved: true}))
+	require.NoError(t, api.DecideRun.Do(ctx, skep, api.Decision{ID: started.RunID, Approved: true}))
 	require.Equal(t, "granted by the operator", awaitRuns(t, skep, id, 1, workflow.Completed)[0].Steps[0].Detail)
 
-	dependents, err := skep.Dependents(ctx, key.Public())
+	dependents, err := api.ListDependents.Call(ctx, skep, api.ByKey{Key: key.Public()})
 	require.NoError(t, err)
-	require.Equal(t, []control.Named{{ID: id, Name: "Release"}}, dependents.Hooks)
-	require.NoError(t, skep.RemoveAndHandOver(ctx, key.Public(), wire.HostKey.Public()))
-	listed, err := skep.Workflow(ctx, id)
+	require.Equal(t, []api.Named{{ID: id, Name: "Release"}}, dependents.Hooks)
+	require.NoError(t, api.RemoveMember.Do(ctx, skep, api.Removal{Key: key.Public(), Heir: new(wire.HostKey.Public())}))
+	listed, err := api.GetWorkflow.Call(ctx, skep, api.ByID{ID: id})
 	require.NoError(t, err)
 	require.Equal(t, workflow.Active, listed.State)
 	require.Equal(t, wire.HostKey.Public(), listed.Owner.Pubkey)
@@ -128,7 +131,7 @@ func TestAMembersWorkflowIsApprovedAndHandedOver(t *testing.T) {
 func TestAPublicURLReachesTheGitHubStep(t *testing.T) {
 	t.Parallel()
 	skep := apptest.Start(t, "public-url=https://relay.example.org")
-	hook, err := skep.CreateWebhook(t.Context(), control.NewWebhook{Name: "CI", Channel: "general"})
+	hook, err := api.CreateWebhook.Call(t.Context(), skep, api.NewWebhook{Name: "CI", Channel: "general"})
 	require.NoError(t, err)
 	require.True(t, hook.Public)
 	require.Contains(t, hook.GitHubStep, "https://relay.example.org/hooks/"+hook.ID)

@@ -3,45 +3,38 @@
 package desktop
 
 import (
-	"cmp"
-	"encoding/json"
 	"net/http"
 
 	ui "github.com/wailsapp/wails/v2/pkg/runtime"
 
-	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/app/control/api"
+	"github.com/skep-relay/skep/app/daemon"
 	"github.com/skep-relay/skep/app/data/backup"
 )
 
-// archiveOrder is what the page says of a backup. It can neither download nor upload
-// one, so the window asks for a path and moves the bytes, as the command line does.
-type archiveOrder struct {
-	Name       string            `json:"name"` // to suggest for a new one
-	Path       string            `json:"path"` // of one to restore
-	Passphrase backup.Passphrase `json:"passphrase"`
-}
+var errNoFile = &api.Error{Status: http.StatusBadRequest, Text: "no file was chosen, so nothing was backed up"}
 
-func (w *window) backUp(r *http.Request) (any, error) {
-	var in archiveOrder
-	if err := json.NewDecoder(r.Body).Decode(&in); err != nil {
-		return nil, err
+// backUp asks for a path and moves the bytes, as the command line does: the window's page
+// can neither download nor upload.
+func (w *window) backUp(_ *http.Request, in api.BackupToSave) (backup.Made, error) {
+	dialog := ui.SaveDialogOptions{Title: "Save the backup", DefaultFilename: in.Name, CanCreateDirectories: true}
+
+	path, err := ui.SaveFileDialog(w.ui, dialog)
+	if err != nil {
+		return backup.Made{}, err
 	}
-	path, err := ui.SaveFileDialog(w.ui, ui.SaveDialogOptions{Title: "Save the backup", DefaultFilename: in.Name, CanCreateDirectories: true})
 	if path == "" {
-		return nil, cmp.Or[error](err, &control.Error{Status: http.StatusBadRequest, Text: "no file was chosen, so nothing was backed up"})
+		return backup.Made{}, errNoFile
 	}
+
 	return w.client.BackUp(w.life, path, in.Passphrase)
 }
 
-func (w *window) chooseBackup(*http.Request) (any, error) {
+func (w *window) chooseBackup(*http.Request, api.None) (api.ChosenFile, error) {
 	path, err := ui.OpenFileDialog(w.ui, ui.OpenDialogOptions{Title: "Choose a backup"})
-	return map[string]string{"path": path}, err
+	return api.ChosenFile{Path: path}, err
 }
 
-func (w *window) restore(r *http.Request) (any, error) {
-	var in archiveOrder
-	if err := json.NewDecoder(r.Body).Decode(&in); err != nil {
-		return nil, err
-	}
+func (w *window) restore(_ *http.Request, in api.BackupToRestore) (daemon.Restored, error) {
 	return w.client.Restore(w.life, in.Path, in.Passphrase, true)
 }

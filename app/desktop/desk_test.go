@@ -14,7 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/skep-relay/skep/app/apptest"
-	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/app/control/api"
 )
 
 // desk is a user's session, with the desktop build that SKEP_DESKTOP_BIN names,
@@ -47,7 +47,7 @@ func (d *desk) start(args ...string) *exec.Cmd {
 	apptest.Background(d.t, cmd)
 	// A command that came first would take the folder for itself.
 	d.await("the folder to be taken", d.holdsFolder)
-	d.await("the relay to run", func() bool { return d.status().State == control.Running })
+	d.await("the relay to run", func() bool { return d.status().State == api.Running })
 	return cmd
 }
 
@@ -60,7 +60,7 @@ func (d *desk) run(cmd *exec.Cmd) string {
 	return strings.TrimSpace(string(out))
 }
 
-func (d *desk) status() (status control.Status) {
+func (d *desk) status() (status api.Status) {
 	if out, err := d.skep("status", "--json").Output(); err == nil {
 		require.NoError(d.t, json.Unmarshal(out, &status))
 	}

@@ -8,7 +8,7 @@ import (
 
 	ui "github.com/wailsapp/wails/v2/pkg/runtime"
 
-	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/app/control/api"
 )
 
 // pageWait is how long the page gets to put up its question. One that has
@@ -35,8 +35,12 @@ func (w *window) beforeClose(context.Context) (stay bool) {
 
 // hosting reports whether quitting would take a community offline.
 func (w *window) hosting() bool {
-	status, err := w.server.Client().Status(w.life)
-	return err == nil && status.State == control.Running && status.SetupDone
+	status, err := api.GetStatus.Call(w.life, w.server.Client(), nil)
+	if err != nil {
+		return false
+	}
+
+	return status.State == api.Running && status.SetupDone
 }
 
 // askToQuit has the page say what quitting costs, if it costs anything. The

@@ -3,55 +3,54 @@
 package desktop
 
 import (
-	"encoding/json"
 	"net/http"
 	"os"
 
 	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/app/host/autostart"
 )
 
-// handler adds, to the window's door, the calls that only a window can answer.
+// handler adds, to the window's handler, the calls that only a window can answer.
 func (w *window) handler() http.Handler {
-	const prefix = control.Prefix + "/desktop"
 	mux := http.NewServeMux()
 	mux.Handle("/", w.server.Window())
-	mux.Handle("GET "+prefix, w.server.JSON(w.describe))
-	mux.Handle("PUT "+prefix+"/start-at-login", w.server.JSON(w.setStartAtLogin))
-	mux.Handle("POST "+prefix+"/backup", w.server.JSON(w.backUp))
-	mux.Handle("POST "+prefix+"/choose-backup", w.server.JSON(w.chooseBackup))
-	mux.Handle("POST "+prefix+"/restore", w.server.JSON(w.restore))
-	mux.Handle("POST "+prefix+"/ask-quit", w.trigger(func() { w.askToQuit(false) }))
-	mux.Handle("POST "+prefix+"/quit", w.trigger(w.quit))
+
+	control.Handle(w.server, mux, api.GetDesktop, w.describe)
+	control.Handle(w.server, mux, api.SetStartAtLogin, w.setStartAtLogin)
+	control.Handle(w.server, mux, api.SaveBackup, w.backUp)
+	control.Handle(w.server, mux, api.ChooseBackup, w.chooseBackup)
+	control.Handle(w.server, mux, api.RestoreFile, w.restore)
+	control.Handle(w.server, mux, api.AskToQuit, trigger(func() { w.askToQuit(false) }))
+	control.Handle(w.server, mux, api.Quit, trigger(w.quit))
+
 	return mux
 }
 
 // trigger answers without waiting for act, which may close the page that asks.
-func (w *window) trigger(act func()) http.Handler {
-	return w.server.JSON(func(*http.Request) (any, error) {
+func trigger(act func()) func(*http.Request, api.None) (api.None, error) {
+	return func(*http.Request, api.None) (api.None, error) {
 		go act()
 		return nil, nil
-	})
+	}
 }
 
-func (w *window) describe(r *http.Request) (any, error) {
+func (w *window) describe(r *http.Request, _ api.None) (api.Desktop, error) {
 	command, err := w.loginCommand()
 	if err != nil {
-		return nil, err
+		return api.Desktop{}, err
 	}
+
 	enabled, err := command.Enabled()
-	return map[string]bool{"start_at_login": enabled, "attached": w.server.Attached(r.Context())}, err
+	return api.Desktop{StartAtLogin: enabled, Attached: w.server.Attached(r.Context())}, err
 }
 
-func (w *window) setStartAtLogin(r *http.Request) (any, error) {
-	var on bool
-	if err := json.NewDecoder(r.Body).Decode(&on); err != nil {
-		return nil, err
-	}
+func (w *window) setStartAtLogin(_ *http.Request, on bool) (api.None, error) {
 	command, err := w.loginCommand()
 	if err != nil {
 		return nil, err
 	}
+
 	return nil, command.Set(on)
 }
 

@@ -7,21 +7,21 @@ import (
 
 	"fyne.io/systray"
 
-	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/build"
 )
 
 // startTray puts up the icon and its menu, and returns what updates them.
-func (w *window) startTray() (showState func(control.Status)) {
+func (w *window) startTray() (showState func(api.Status)) {
 	if !trayPossible() {
-		return func(control.Status) {}
+		return func(api.Status) {}
 	}
-	statuses := make(chan control.Status, 1)
+	statuses := make(chan api.Status, 1)
 	go func() {
 		runtime.LockOSThread() // Windows sends an icon's messages to the thread that made it.
 		systray.Run(func() { w.buildMenu(statuses) }, nil)
 	}()
-	return func(status control.Status) {
+	return func(status api.Status) {
 		select {
 		case statuses <- status:
 		default:
@@ -29,7 +29,7 @@ func (w *window) startTray() (showState func(control.Status)) {
 	}
 }
 
-func (w *window) buildMenu(statuses <-chan control.Status) {
+func (w *window) buildMenu(statuses <-chan api.Status) {
 	systray.SetTitle("Skep")
 	systray.SetIcon(build.TrayIcon(false))
 	state := systray.AddMenuItem("Starting", "")
@@ -41,7 +41,7 @@ func (w *window) buildMenu(statuses <-chan control.Status) {
 	quit := systray.AddMenuItem("Quit Skep", "")
 
 	var shown string
-	update := func(status control.Status) {
+	update := func(status api.Status) {
 		text := describeState(status)
 		if text == shown {
 			return
@@ -49,8 +49,8 @@ func (w *window) buildMenu(statuses <-chan control.Status) {
 		shown = text
 		state.SetTitle(text)
 		systray.SetTooltip("Skep: " + text)
-		systray.SetIcon(build.TrayIcon(status.State == control.Running))
-		if status.State == control.Running && status.SetupDone {
+		systray.SetIcon(build.TrayIcon(status.State == api.Running))
+		if status.State == api.Running && status.SetupDone {
 			invite.Enable()
 		} else {
 			invite.Disable()

@@ -13,7 +13,10 @@ func trayShown() bool {
 	return onBus(func(bus *dbus.Conn) bool {
 		host, err := bus.Object("org.kde.StatusNotifierWatcher", "/StatusNotifierWatcher").
 			GetProperty("org.kde.StatusNotifierWatcher.IsStatusNotifierHostRegistered")
-		return err == nil && host.Value() == true
+		if err != nil {
+			return false
+		}
+		return host.Value() == true
 	})
 }
 

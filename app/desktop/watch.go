@@ -7,7 +7,7 @@ import (
 
 	ui "github.com/wailsapp/wails/v2/pkg/runtime"
 
-	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/relay/feature/invite"
 )
 
@@ -30,7 +30,7 @@ func (w *window) watch() {
 	ticker := time.NewTicker(pollEvery)
 	defer ticker.Stop()
 	for lastWell := time.Now(); ; {
-		if status, err := w.client.Status(w.life); err == nil {
+		if status, err := api.GetStatus.Call(w.life, w.client, nil); err == nil {
 			showState(status)
 			if news := arrivals.news(w.life, status); news != "" {
 				go w.notify("Someone joined", news)
@@ -40,7 +40,7 @@ func (w *window) watch() {
 			}
 			asked = status.NewNetwork
 			// Stay out of sight only while there is a way back, and nothing to mend.
-			if !w.hidden.Load() || status.State == control.Running && trayShown() {
+			if !w.hidden.Load() || status.State == api.Running && trayShown() {
 				lastWell = time.Now()
 			} else if time.Since(lastWell) > trayWait {
 				w.show()
@@ -68,7 +68,8 @@ func (w *window) notify(title, body string) {
 
 // copyInvite mints an invite for one key, and puts its link on the clipboard.
 func (w *window) copyInvite() {
-	minted, err := w.client.CreateInvite(w.life, invite.Terms{MaxUses: new(1), Label: "From the tray"})
+	terms := invite.Terms{MaxUses: new(1), Label: "From the tray"}
+	minted, err := api.CreateInvite.Call(w.life, w.client, api.NewInvite{Terms: terms})
 	if err == nil {
 		err = ui.ClipboardSetText(w.ui, minted.URL)
 	}

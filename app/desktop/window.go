@@ -16,6 +16,7 @@ import (
 	ui "github.com/wailsapp/wails/v2/pkg/runtime"
 
 	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/app/problem"
 	"github.com/skep-relay/skep/build"
 	"github.com/skep-relay/skep/frontend"
@@ -77,8 +78,10 @@ func Open(ctx context.Context, server *control.Server, background bool) error {
 		OnStartup:         w.run,
 		OnBeforeClose:     w.beforeClose,
 		AssetServer:       &assetserver.Options{Handler: w.handler()},
-		Linux:             &linux.Options{ProgramName: "skep", Icon: build.Icon, WebviewGpuPolicy: linux.WebviewGpuPolicyNever},
-		Mac:               &mac.Options{About: &mac.AboutInfo{Title: "Skep", Icon: build.Icon}},
+		Linux: &linux.Options{
+			ProgramName: "skep", Icon: build.Icon, WebviewGpuPolicy: linux.WebviewGpuPolicyNever,
+		},
+		Mac: &mac.Options{About: &mac.AboutInfo{Title: "Skep", Icon: build.Icon}},
 	})
 }
 
@@ -104,7 +107,7 @@ func (w *window) run(ctx context.Context) {
 func (w *window) answerLaunches() {
 	for w.life.Err() == nil {
 		wait, cancel := context.WithTimeout(w.life, pollEvery)
-		if w.client.AwaitLaunch(wait) == nil {
+		if api.AwaitLaunch.Do(wait, w.client, nil) == nil {
 			w.show()
 		} else {
 			<-wait.Done()

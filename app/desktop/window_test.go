@@ -8,7 +8,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/app/control/api"
 )
 
 // The browser tests cover the screens. These show that the real window loads them,
@@ -53,7 +53,7 @@ func TestFromFirstRunToQuit(t *testing.T) {
 	// With no tray to go to, closing asks. The safe answer has the focus, and Quit is next.
 	panel.removeTray()
 	d.closeWindow()
-	require.Equal(t, control.Running, d.status().State)
+	require.Equal(t, api.Running, d.status().State)
 	require.True(t, d.onWindow())
 	d.await("the answer to quit", func() bool {
 		d.closeWindow() // again, in case the keys came before the question
@@ -78,7 +78,7 @@ func TestAWindowAttachesToServeAndLeavesItRunning(t *testing.T) {
 
 	panel.choose("Quit Skep")
 	require.NoError(t, window.Wait())
-	require.Equal(t, control.Running, d.status().State)
+	require.Equal(t, api.Running, d.status().State)
 
 	// On its own again, it stops at a signal without asking, even while it is starting.
 	require.NoError(t, serve.Process.Signal(syscall.SIGTERM))

@@ -8,15 +8,16 @@ import (
 	"net/url"
 
 	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/relay/base/community"
 )
 
 // describeState is the tray's first line.
-func describeState(status control.Status) string {
+func describeState(status api.Status) string {
 	switch {
-	case status.State == control.Starting:
+	case status.State == api.Starting:
 		return "Starting"
-	case status.State != control.Running:
+	case status.State != api.Running:
 		return "Not running"
 	case !status.SetupDone:
 		return "Waiting to be set up"
@@ -41,7 +42,11 @@ func describeLink(link string) string {
 
 func isLocal(link string) bool {
 	u, err := url.Parse(link)
-	return err == nil && community.Address{Host: u.Host}.IsLoopback()
+	if err != nil {
+		return false
+	}
+
+	return community.Address{Host: u.Host}.IsLoopback()
 }
 
 // arrivals notices who joins by an invite. Those whom an operator adds are no news.
@@ -51,11 +56,11 @@ type arrivals struct {
 }
 
 // news tells of those who joined since the last call, or returns "".
-func (a *arrivals) news(ctx context.Context, status control.Status) string {
-	if status.State != control.Running || status.Members == len(a.known) {
+func (a *arrivals) news(ctx context.Context, status api.Status) string {
+	if status.State != api.Running || status.Members == len(a.known) {
 		return ""
 	}
-	members, err := a.client.Members(ctx)
+	members, err := api.ListMembers.Call(ctx, a.client, nil)
 	if err != nil {
 		return ""
 	}

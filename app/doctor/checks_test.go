@@ -6,6 +6,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/app/doctor"
 	"github.com/skep-relay/skep/relay/protocol"
 	. "github.com/skep-relay/skep/relay/relaytest"
@@ -17,10 +18,10 @@ import (
 func (p *fixture) worst(check string) doctor.Finding {
 	p.t.Helper()
 	ofCheck := func(f doctor.Finding) bool { return f.Check == check }
-	all, err := p.Doctor(p.t.Context())
+	all, err := api.RunDoctor.Call(p.t.Context(), p, nil)
 	require.NoError(p.t, err)
 	finding := all[slices.IndexFunc(all, ofCheck)]
-	attention, err := p.Attention(p.t.Context())
+	attention, err := api.ListAttention.Call(p.t.Context(), p, nil)
 	require.NoError(p.t, err)
 	require.Equal(p.t, finding.Severity == doctor.Fault || finding.Severity == doctor.Warning, slices.ContainsFunc(attention, ofCheck))
 	return finding

@@ -10,11 +10,11 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/skep-relay/skep/app/apptest"
-	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/app/config"
+	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/app/doctor"
 	"github.com/skep-relay/skep/relay/base/auth"
 	"github.com/skep-relay/skep/relay/base/doorlog"
-	"github.com/skep-relay/skep/relay/feature/moderation"
 	"github.com/skep-relay/skep/relay/protocol"
 	. "github.com/skep-relay/skep/relay/relaytest"
 	"github.com/skep-relay/skep/relay/relaytest/mediatest"
@@ -50,7 +50,7 @@ func (p *fixture) set(name string, value any) { p.do("PATCH", "/settings", F{nam
 // entries returns the door log's entries of a cause.
 func (p *fixture) entries(cause protocol.Cause) []doctor.Refusal {
 	p.t.Helper()
-	log, err := p.DoorLog(p.t.Context())
+	log, err := api.GetDoorLog.Call(p.t.Context(), p, nil)
 	require.NoError(p.t, err)
 	i := slices.IndexFunc(log, func(g doctor.Refusals) bool { return g.Cause == cause })
 	if i < 0 {
@@ -210,7 +210,7 @@ var refusals = map[string]struct {
 		return p.agentPosts()
 	}},
 	"all agents paused": {protocol.CausePaused, "all agents were paused", "Resume agents", func(p *fixture) attempt {
-		require.NoError(p.t, p.PauseAgents(p.t.Context(), true))
+		require.NoError(p.t, api.ChangeSettings.Do(p.t.Context(), p, map[string]any{config.AgentsPaused.Name: true}))
 		return p.agentPosts()
 	}},
 	"a ban": {protocol.CauseBanned, "is banned", "End the ban", func(p *fixture) attempt {
@@ -218,7 +218,9 @@ var refusals = map[string]struct {
 		return p.signsIn(p.key)
 	}},
 	"an owner's timeout": {protocol.CauseTimedOut, "timeout", "End the timeout", func(p *fixture) attempt {
-		_, err := p.Impose(p.t.Context(), moderation.Timeout, p.key.Public(), control.Penalty{Seconds: new(int64(60))})
+		_, err := api.AddTimeout.Call(p.t.Context(), p, api.NewRestriction{
+			Key: p.key.Public(), Penalty: api.Penalty{Seconds: new(int64(60))},
+		})
 		require.NoError(p.t, err)
 		return p.agentPosts()
 	}},
@@ -273,7 +275,7 @@ var refusals = map[string]struct {
 		return p.claims(code)
 	}},
 	"a policy not accepted": {protocol.CausePolicyRequired, "join policy", "", func(p *fixture) attempt {
-		_, err := p.SetPolicy(p.t.Context(), control.Policy{Terms: "Be kind."})
+		_, err := api.SetPolicy.Call(p.t.Context(), p, api.Policy{Terms: "Be kind."})
 		require.NoError(p.t, err)
 		return p.claims(p.wire.Invite(F{}))
 	}},
@@ -345,7 +347,7 @@ func TestDoorLogIsBoundedAndKeepsNoSecret(t *testing.T) {
 		req.Header.Set("Origin", strings.Repeat("x", 10*i))
 		p.wire.Send(req)
 	}
-	log, err := p.DoorLog(t.Context())
+	log, err := api.GetDoorLog.Call(t.Context(), p, nil)
 	require.NoError(t, err)
 	require.Len(t, log, 5, "a flood of one cause hides no other")
 	require.Len(t, p.entries(protocol.CauseNoAuth), 41, "origins are cut at 400 characters")
@@ -356,7 +358,7 @@ func TestDoorLogIsBoundedAndKeepsNoSecret(t *testing.T) {
 	require.NotContains(t, protocol.JSON(log), code)
 	require.NotContains(t, protocol.JSON(log), secret)
 
-	require.NoError(t, p.ClearDoorLog(t.Context()))
+	require.NoError(t, api.ClearDoorLog.Do(t.Context(), p, nil))
 	require.Empty(t, p.wire.Causes())
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/skep-relay/skep/app/apptest"
+	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/relay/relaytest"
 )
 
@@ -29,7 +30,7 @@ func TestAPublicURLMustLeadBackToThisRelay(t *testing.T) {
 	}
 	selfSigned := httptest.NewTLSServer(nil)
 	defer selfSigned.Close()
-	_, err := s.TestAddress(t.Context(), "")
+	_, err := api.TestAddress.Call(t.Context(), s, api.Address{})
 	require.ErrorContains(t, err, "there is no public URL")
 
 	for want, public := range map[string]string{
@@ -42,9 +43,9 @@ func TestAPublicURLMustLeadBackToThisRelay(t *testing.T) {
 		"a certificate that clients":    selfSigned.URL,
 		"does not answer":               "http://" + relaytest.FreeAddress(t),
 	} {
-		_, err := s.ChangeSettings(t.Context(), map[string]any{"public-url": public})
+		_, err := api.ChangeSettings.Call(t.Context(), s, map[string]any{"public-url": public})
 		require.NoError(t, err)
-		reach, err := s.TestAddress(t.Context(), "")
+		reach, err := api.TestAddress.Call(t.Context(), s, api.Address{})
 		if want != "" {
 			require.ErrorContains(t, err, want)
 			continue

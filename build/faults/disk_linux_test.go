@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/skep-relay/skep/app/apptest"
-	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/relay/base/disk"
 	"github.com/skep-relay/skep/relay/protocol"
 	. "github.com/skep-relay/skep/relay/relaytest"
@@ -98,15 +98,15 @@ func TestAFullDiskRefusesWritesAndLosesNothing(t *testing.T) {
 		}
 		repo.at(s).Refused("disk is full", repo.signed("push", "origin", "main")...)
 
-		_, err := s.operator.CreateChannel(t.Context(), control.NewChannel{Name: "more"})
+		_, err := api.CreateChannel.Call(t.Context(), s.operator, api.NewChannel{Name: "more"})
 		require.ErrorContains(t, err, "disk is full")
-		_, err = s.operator.ChangeSettings(t.Context(), map[string]any{"agents-paused": true})
+		_, err = api.ChangeSettings.Call(t.Context(), s.operator, map[string]any{"agents-paused": true})
 		require.ErrorContains(t, err, "disk is full")
 
-		findings, err := s.operator.Attention(t.Context())
+		findings, err := api.ListAttention.Call(t.Context(), s.operator, nil)
 		require.NoError(t, err)
 		require.Equal(t, "disk", findings[0].Check)
-		log, err := s.operator.DoorLog(t.Context())
+		log, err := api.GetDoorLog.Call(t.Context(), s.operator, nil)
 		require.NoError(t, err)
 		require.Equal(t, disk.CauseFull, log[0].Cause)
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
 
-	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/relay/feature/workflow"
 	"github.com/skep-relay/skep/relay/protocol"
 	. "github.com/skep-relay/skep/relay/relaytest"
@@ -52,11 +52,11 @@ func (s *skep) delivery(h hook, body any) *http.Request {
 func (s *skep) call(h hook, body any) Response { return s.Send(s.delivery(h, body)) }
 
 // finished waits until a hook has no run left to do, and returns its latest runs.
-func (s *skep) finished(h hook) (runs []control.Run) {
+func (s *skep) finished(h hook) (runs []api.Run) {
 	s.T.Helper()
 	s.await("the runs have finished", func() bool {
 		var err error
-		runs, err = s.operator.Runs(s.T.Context(), h.id)
+		runs, err = api.ListRuns.Call(s.T.Context(), s.operator, api.ByID{ID: h.id})
 		require.NoError(s.T, err)
 		for _, run := range runs {
 			if run.Status == workflow.Pending || run.Status == workflow.Running {

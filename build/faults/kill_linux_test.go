@@ -13,6 +13,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/relay/protocol"
 	. "github.com/skep-relay/skep/relay/relaytest"
 	"github.com/skep-relay/skep/relay/relaytest/mediatest"
@@ -187,9 +188,9 @@ func (r *round) verify(s *skep) {
 // requireUsesAddUp holds for claims that were cut off too: each used the invite and made a
 // member, or did neither.
 func requireUsesAddUp(s *skep) {
-	invites, err := s.operator.Invites(s.T.Context())
+	invites, err := api.ListInvites.Call(s.T.Context(), s.operator, nil)
 	require.NoError(s.T, err)
-	members, err := s.operator.Members(s.T.Context())
+	members, err := api.ListMembers.Call(s.T.Context(), s.operator, nil)
 	require.NoError(s.T, err)
 	var used, joined []string
 	for _, invite := range invites {

@@ -9,7 +9,7 @@ import (
 	"github.com/coder/websocket"
 	"github.com/stretchr/testify/require"
 
-	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/relay/base/auth"
 	"github.com/skep-relay/skep/relay/protocol"
 	. "github.com/skep-relay/skep/relay/relaytest"
@@ -108,25 +108,25 @@ var accessLimits = []limit{
 
 	{name: "Invite: a v1 code; a policy receipt", try: func(s *skep) {
 		require.Contains(s.T, answer(s.Claim(protocol.NewSigner(), filler(1025))), "403")
-		_, err := s.operator.SetPolicy(s.T.Context(), control.Policy{Terms: "Be kind."})
+		_, err := api.SetPolicy.Call(s.T.Context(), s.operator, api.Policy{Terms: "Be kind."})
 		require.NoError(s.T, err)
 		claim := F{"code": s.Invite(F{}), "policy_receipt": filler(2049)}
 		require.Contains(s.T, answer(s.Post(protocol.NewSigner(), "/api/invites/claim", claim)), "403")
 	}},
 
 	{name: "Invite: the terms, and the privacy notice", try: func(s *skep) {
-		set := func(policy control.Policy) string {
-			_, err := s.operator.SetPolicy(s.T.Context(), policy)
+		set := func(policy api.Policy) string {
+			_, err := api.SetPolicy.Call(s.T.Context(), s.operator, policy)
 			return failure(err)
 		}
-		s.atMost(256<<10, "over the limit", func(n int) string { return set(control.Policy{Terms: filler(n)}) })
-		s.atMost(256<<10, "over the limit", func(n int) string { return set(control.Policy{Privacy: filler(n)}) })
-		require.NoError(s.T, s.operator.ClearPolicy(s.T.Context()))
+		s.atMost(256<<10, "over the limit", func(n int) string { return set(api.Policy{Terms: filler(n)}) })
+		s.atMost(256<<10, "over the limit", func(n int) string { return set(api.Policy{Privacy: filler(n)}) })
+		require.NoError(s.T, api.ClearPolicy.Do(s.T.Context(), s.operator, nil))
 	}},
 
 	{name: "Community: its name; its icon's URL, or data URL", try: func(s *skep) {
 		s.atMost(100, "100 characters", func(n int) string {
-			return failure(s.operator.Rename(s.T.Context(), emoji(n)))
+			return failure(api.Rename.Do(s.T.Context(), s.operator, api.NewName{Name: emoji(n)}))
 		})
 		c := s.Connect(s.Owner)
 		for start, most := range map[string]int{"https://example.org/": 2048, "data:image/png;base64,": 96 << 10} {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/relay/base/auth"
 	"github.com/skep-relay/skep/relay/protocol"
 	. "github.com/skep-relay/skep/relay/relaytest"
@@ -175,14 +176,14 @@ var eventLimits = []limit{
 		for _, path := range []string{"/moderation/reports?limit=501", "/moderation/audit?limit=501"} {
 			require.EqualValues(s.T, 500, s.Get(s.Owner, path).Get("#").Int())
 		}
-		feedback, err := s.operator.Feedback(s.T.Context())
+		feedback, err := api.ListFeedback.Call(s.T.Context(), s.operator, nil)
 		require.NoError(s.T, err)
 		require.Len(s.T, feedback, 500)
 	}},
 
 	{name: "Moderation: audit entries in one list", try: func(s *skep) {
 		s.atMost(10_000, "limit must be", func(n int) string {
-			_, err := s.operator.Audit(s.T.Context(), 0, n)
+			_, err := api.ListAudit.Call(s.T.Context(), s.operator, api.AuditQuery{Limit: n})
 			return failure(err)
 		})
 	}},

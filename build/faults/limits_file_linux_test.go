@@ -13,6 +13,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/relay/feature/media"
 	"github.com/skep-relay/skep/relay/protocol"
 	. "github.com/skep-relay/skep/relay/relaytest"
@@ -69,7 +70,7 @@ var fileLimits = []limit{
 	{name: "File: a community's files together", try: func(s *skep) {
 		s.set("file-quota-mb", 1)
 		defer s.set("file-quota-mb", nil)
-		usage, err := s.operator.FileUsage(s.T.Context())
+		usage, err := api.GetFileUsage.Call(s.T.Context(), s.operator, nil)
 		require.NoError(s.T, err)
 		require.Empty(s.T, s.upload([]byte(filler(int(*usage.QuotaBytes-usage.Bytes)))))
 		require.Contains(s.T, s.upload([]byte("x")), "413")

@@ -8,7 +8,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/app/doctor"
 	"github.com/skep-relay/skep/app/host/datadir"
 	"github.com/skep-relay/skep/relay/protocol"
@@ -18,8 +18,12 @@ import (
 var operatorLimits = []limit{
 	{name: "Operator: a control request's body", try: func(s *skep) {
 		largest := filler(4<<20 - len(`{"name":""}`))
-		require.Contains(s.T, failure(s.operator.Rename(s.T.Context(), largest)), "100 characters")
-		require.Contains(s.T, failure(s.operator.Rename(s.T.Context(), filler(4<<20))), "too large")
+		require.Contains(s.T, failure(api.Rename.Do(s.T.Context(), s.operator, api.NewName{
+			Name: largest,
+		})), "100 characters")
+		require.Contains(s.T, failure(api.Rename.Do(s.T.Context(), s.operator, api.NewName{
+			Name: filler(4 << 20),
+		})), "too large")
 	}},
 
 	{name: "Operator: lines in the door log; characters of a line's text", try: func(s *skep) {
@@ -28,7 +32,7 @@ var operatorLimits = []limit{
 			req.Header.Set("Origin", filler(401))
 			s.Send(req)
 		}
-		log, err := s.operator.DoorLog(s.T.Context())
+		log, err := api.GetDoorLog.Call(s.T.Context(), s.operator, nil)
 		require.NoError(s.T, err)
 		i := slices.IndexFunc(log, func(r doctor.Refusals) bool { return r.Cause == protocol.CauseUnknownHost })
 		lines := log[i].Entries
@@ -44,7 +48,7 @@ var operatorLimits = []limit{
 			key := protocol.NewSigner()
 			require.Empty(s.T, answer(s.Post(key, "/events", s.Sign(key, Draft(protocol.KindMessage, "", h)))))
 		})
-		activity, err := s.operator.Activity(s.T.Context())
+		activity, err := api.GetActivity.Call(s.T.Context(), s.operator, nil)
 		require.NoError(s.T, err)
 		require.LessOrEqual(s.T, activity.People, 10_000+2, "and two that have a socket")
 		require.Len(s.T, activity.Online, 100)
@@ -63,25 +67,27 @@ var operatorLimits = []limit{
 	}},
 
 	{name: "Sharing: the test of a public URL", try: func(s *skep) {
-		status, err := s.operator.Status(s.T.Context())
+		status, err := api.GetStatus.Call(s.T.Context(), s.operator, nil)
 		require.NoError(s.T, err)
 		for size, want := range map[int]string{1 << 20: "leads here", 1<<20 + 1: "another server"} {
 			proxy := s.service(func(w http.ResponseWriter, _ *http.Request) {
 				_, _ = fmt.Fprintf(w, "%s}", padded(`{"self":"`+status.RelayPubkey+`"`, size-1))
 			})
-			_, err := s.operator.TestAddress(s.T.Context(), proxy.URL)
+			_, err := api.TestAddress.Call(s.T.Context(), s.operator, api.Address{URL: proxy.URL})
 			require.ErrorContains(s.T, err, want)
 		}
 	}, slow: func(s *skep) {
 		s.endsAfter(10*time.Second, func() {
-			_, err := s.operator.TestAddress(s.T.Context(), silentServer(s).Listener.Addr().String())
+			_, err := api.TestAddress.Call(s.T.Context(), s.operator, api.Address{
+				URL: silentServer(s).Listener.Addr().String(),
+			})
 			require.ErrorContains(s.T, err, "does not answer")
 		})
 	}},
 
 	{name: "Agent: a name given to agent add or join", try: func(s *skep) {
 		s.atMost(64, "64 characters", func(n int) string {
-			_, err := s.operator.AddAgent(s.T.Context(), control.NewAgent{Name: emoji(n)})
+			_, err := api.AddAgent.Call(s.T.Context(), s.operator, api.NewAgent{Name: emoji(n)})
 			return failure(err)
 		})
 	}},

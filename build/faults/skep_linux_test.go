@@ -23,6 +23,7 @@ import (
 
 	"github.com/skep-relay/skep/app/config"
 	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/app/daemon"
 	"github.com/skep-relay/skep/relay/protocol"
 	. "github.com/skep-relay/skep/relay/relaytest"
@@ -130,7 +131,7 @@ func (p *process) launch(t testing.TB) io.Reader {
 // serve starts the program, and returns once it is ready.
 func (p *process) serve(t testing.TB) *skep {
 	t.Helper()
-	var status control.Status
+	var status api.Status
 	if json.NewDecoder(p.launch(t)).Decode(&status) != nil {
 		t.Fatalf("it did not start: %v\n%s", p.cmd.Wait(), p.log)
 	}
@@ -182,7 +183,7 @@ func (s *skep) in(t testing.TB) *skep { return &skep{s.For(t), s.process, s.oper
 func (s *skep) addMember() *protocol.Signer {
 	s.T.Helper()
 	key := protocol.NewSigner()
-	_, err := s.operator.AddMember(s.T.Context(), control.NewMember{Key: key.Public()})
+	_, err := api.AddMember.Call(s.T.Context(), s.operator, api.NewMember{Key: key.Public()})
 	require.NoError(s.T, err)
 	return key
 }
@@ -192,7 +193,7 @@ func (s *skep) member() *Client { return s.Connect(s.addMember()) }
 
 func (s *skep) set(name string, value any) {
 	s.T.Helper()
-	_, err := s.operator.ChangeSettings(s.T.Context(), map[string]any{name: value})
+	_, err := api.ChangeSettings.Call(s.T.Context(), s.operator, map[string]any{name: value})
 	require.NoError(s.T, err)
 }
 
@@ -207,7 +208,7 @@ func (s *skep) requireServed(key *protocol.Signer) {
 
 // metric returns a series of a program that was started with --metrics.
 func (s *skep) metric(name string) int {
-	status, err := s.operator.Status(s.T.Context())
+	status, err := api.GetStatus.Call(s.T.Context(), s.operator, nil)
 	require.NoError(s.T, err)
 	address := strings.TrimSuffix(strings.TrimPrefix(status.MetricsURL, "http://"), "/metrics")
 	return number(`(?m)^`+regexp.QuoteMeta(name)+` (\d+)`, Remote(s.T, address, nil).Get(nil, "/metrics").Body)

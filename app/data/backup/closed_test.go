@@ -10,9 +10,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/skep-relay/skep/app/apptest"
-	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/relay/feature/invite"
-	"github.com/skep-relay/skep/relay/feature/moderation"
 	"github.com/skep-relay/skep/relay/feature/workflow"
 	"github.com/skep-relay/skep/relay/protocol"
 	. "github.com/skep-relay/skep/relay/relaytest"
@@ -55,41 +54,51 @@ func channelGrant(visibility string, joined bool, shut func(owner *Client, h, gu
 
 func hookGrant(shut func(t *testing.T, skep *apptest.Skep, id string)) grant {
 	return func(t *testing.T, skep *apptest.Skep) (func(), func() bool) {
-		hook := must(skep.CreateWebhook(t.Context(), control.NewWebhook{Name: "builds", Channel: "general"}))
+		hook := must(api.CreateWebhook.Call(t.Context(), skep, api.NewWebhook{Name: "builds", Channel: "general"}))
 		return func() { shut(t, skep, hook.ID) }, func() bool { return calls(skep, hook) }
 	}
 }
 
-func calls(skep *apptest.Skep, hook control.Saved) bool {
+func calls(skep *apptest.Skep, hook api.Saved) bool {
 	return skep.Wire().Post(nil, "/hooks/"+hook.ID+"?secret="+hook.Secret, F{"text": "built"}).Status < 300
 }
 
 var grants = map[string]grant{
 	"ban": memberGrant(func(t *testing.T, skep *apptest.Skep, key string) {
-		must(skep.Impose(t.Context(), moderation.Ban, key, control.Penalty{}))
+		must(api.AddBan.Call(t.Context(), skep, api.NewRestriction{Key: key, Penalty: api.Penalty{}}))
 	}),
 	"timeout": memberGrant(func(t *testing.T, skep *apptest.Skep, key string) {
-		must(skep.Impose(t.Context(), moderation.Timeout, key, control.Penalty{Seconds: new(int64(3600))}))
+		must(api.AddTimeout.Call(t.Context(), skep, api.NewRestriction{
+			Key: key, Penalty: api.Penalty{Seconds: new(int64(3600))},
+		}))
 	}),
 	"removal": memberGrant(func(t *testing.T, skep *apptest.Skep, key string) {
-		require.NoError(t, skep.RemoveMember(t.Context(), key))
+		require.NoError(t, api.RemoveMember.Do(t.Context(), skep, api.Removal{Key: key}))
 	}),
-	"pause": memberGrant(func(t *testing.T, skep *apptest.Skep, key string) { must(skep.Pause(t.Context(), key, true)) }),
+	"pause": memberGrant(func(t *testing.T, skep *apptest.Skep, key string) {
+		must(api.SetPaused.Call(t.Context(), skep, api.PauseChange{
+			Key: key, Paused: true,
+		}))
+	}),
 	"scopes": memberGrant(func(t *testing.T, skep *apptest.Skep, key string) {
-		must(skep.SetScopes(t.Context(), key, []string{"messages:read"}))
+		must(api.SetScopes.Call(t.Context(), skep, api.ScopesChange{Key: key, Scopes: []string{"messages:read"}}))
 	}),
 	"rejoin": memberGrant(func(t *testing.T, skep *apptest.Skep, key string) {
-		require.True(t, claimsTicket(skep, must(skep.RejoinLink(t.Context(), key)).URL))
+		require.True(t, claimsTicket(skep, must(api.CreateRejoinLink.Call(t.Context(), skep, api.ByKey{Key: key})).URL))
 	}),
 	"role": func(t *testing.T, skep *apptest.Skep) (func(), func() bool) {
 		admin := skep.Wire().Admin()
-		return func() { must(skep.SetRole(t.Context(), admin.Public(), "member")) },
+		return func() {
+				must(api.SetRole.Call(t.Context(), skep, api.RoleChange{
+					Key: admin.Public(), Role: "member",
+				}))
+			},
 			func() bool { return skep.Wire().Post(admin, "/api/invites", F{}).Status == http.StatusOK }
 	},
 	"allowlist": func(t *testing.T, skep *apptest.Skep) (func(), func() bool) {
-		key := must(skep.Allow(t.Context(), protocol.NewSigner().Public())).Pubkey
-		return func() { require.NoError(t, skep.Disallow(t.Context(), key)) },
-			func() bool { return len(must(skep.Allowlist(t.Context()))) > 0 }
+		key := must(api.Allow.Call(t.Context(), skep, api.NewAllowed{Key: protocol.NewSigner().Public()})).Pubkey
+		return func() { require.NoError(t, api.Disallow.Do(t.Context(), skep, api.ByKey{Key: key})) },
+			func() bool { return len(must(api.ListAllowed.Call(t.Context(), skep, nil))) > 0 }
 	},
 	"membership": channelGrant("private", true, func(owner *Client, h, guest string) {
 		owner.Publish(protocol.KindRemoveUser, "", h, guest)
@@ -105,29 +114,33 @@ var grants = map[string]grant{
 		owner.Publish(protocol.KindEditChannel, "", h, "archived|true")
 	}),
 	"revoked invite": func(t *testing.T, skep *apptest.Skep) (func(), func() bool) {
-		minted := must(skep.CreateInvite(t.Context(), invite.Terms{}))
-		return func() { require.NoError(t, skep.RevokeInvite(t.Context(), minted.ID)) },
+		minted := must(api.CreateInvite.Call(t.Context(), skep, api.NewInvite{Terms: invite.Terms{}}))
+		return func() { require.NoError(t, api.RevokeInvite.Do(t.Context(), skep, api.ByID{ID: minted.ID})) },
 			func() bool { return joins(skep, minted.Code) }
 	},
 	"used invite": func(t *testing.T, skep *apptest.Skep) (func(), func() bool) {
 		code := skep.Wire().Post(skep.Wire().Admin(), "/api/invites", F{"max_uses": 2}).Get("code").Str
 		return func() { require.True(t, joins(skep, code)) }, func() bool { return joins(skep, code) }
 	},
-	"rotated webhook": hookGrant(func(t *testing.T, skep *apptest.Skep, id string) { must(skep.RotateWebhook(t.Context(), id)) }),
+	"rotated webhook": hookGrant(func(t *testing.T, skep *apptest.Skep, id string) {
+		must(api.RotateWebhook.Call(t.Context(), skep, api.ByID{
+			ID: id,
+		}))
+	}),
 	"deleted webhook": hookGrant(func(t *testing.T, skep *apptest.Skep, id string) {
-		require.NoError(t, skep.DeleteWorkflow(t.Context(), id))
+		require.NoError(t, api.DeleteWorkflow.Do(t.Context(), skep, api.ByID{ID: id}))
 	}),
 	"disabled webhook": hookGrant(func(t *testing.T, skep *apptest.Skep, id string) {
-		require.NoError(t, skep.EnableWorkflow(t.Context(), id, false))
+		require.NoError(t, api.EnableWorkflow.Do(t.Context(), skep, api.WorkflowSwitch{ID: id, Enabled: false}))
 	}),
 	"approval": func(t *testing.T, skep *apptest.Skep) (func(), func() bool) {
 		const source = "name: ask\ntrigger: {on: webhook}\nsteps: [{id: a, action: request_approval, from: any, message: go}]"
-		id := must(skep.CreateWorkflow(t.Context(), "general", source)).ID
-		must(skep.TestWorkflow(t.Context(), id))
-		run := func() control.Run { return must(skep.Runs(t.Context(), id))[0] }
+		id := must(api.CreateWorkflow.Call(t.Context(), skep, api.NewWorkflow{Channel: "general", YAML: source})).ID
+		must(api.TestWorkflow.Call(t.Context(), skep, api.ByID{ID: id}))
+		run := func() api.Run { return must(api.ListRuns.Call(t.Context(), skep, api.ByID{ID: id}))[0] }
 		waits := func() bool { return run().Status == workflow.WaitingApproval }
 		require.Eventually(t, waits, Patience, time.Millisecond)
-		return func() { require.NoError(t, skep.Decide(t.Context(), run().ID, control.Decision{})) }, waits
+		return func() { require.NoError(t, api.DecideRun.Do(t.Context(), skep, api.Decision{ID: run().ID})) }, waits
 	},
 	"repository": func(_ *testing.T, skep *apptest.Skep) (func(), func() bool) {
 		owner, guest := skep.Wire().Connect(skep.Wire().Member()), skep.Wire().Member()
@@ -137,8 +150,8 @@ var grants = map[string]grant{
 			func() bool { return len(skep.Wire().Connect(guest).Query(F{"kinds": L{protocol.KindRepository}})) > 0 }
 	},
 	"address": func(t *testing.T, skep *apptest.Skep) (func(), func() bool) {
-		must(skep.AddHost(t.Context(), control.NewHost{URL: "http://old.localhost"}))
-		return func() { require.NoError(t, skep.RemoveHost(t.Context(), "old.localhost")) },
+		must(api.AddHost.Call(t.Context(), skep, api.NewHost{URL: "http://old.localhost"}))
+		return func() { require.NoError(t, api.RemoveHost.Do(t.Context(), skep, api.ByHost{Host: "old.localhost"})) },
 			func() bool {
 				return skep.Wire().At("old.localhost").Get(nil, "/api/join-policy").Status == http.StatusOK
 			}
@@ -156,16 +169,22 @@ type wayBack func(t *testing.T, skep *apptest.Skep) (goBack func())
 
 var waysBack = map[string]wayBack{
 	"a snapshot": func(t *testing.T, skep *apptest.Skep) func() {
-		snapshot := must(skep.TakeSnapshot(t.Context()))
-		return func() { require.True(t, must(skep.RestoreSnapshot(t.Context(), snapshot.Name)).Running) }
+		snapshot := must(api.TakeSnapshot.Call(t.Context(), skep, nil))
+		return func() {
+			require.True(t, must(api.RestoreSnapshot.Call(t.Context(), skep, api.ByName{
+				Name: snapshot.Name,
+			})).Running)
+		}
 	},
 	"a snapshot, from a destroyed database": func(t *testing.T, skep *apptest.Skep) func() {
-		snapshot := must(skep.TakeSnapshot(t.Context()))
+		snapshot := must(api.TakeSnapshot.Call(t.Context(), skep, nil))
 		return func() {
 			skep.Stop()
 			require.NoError(t, os.WriteFile(filepath.Join(skep.Dir, "skep.db"), make([]byte, 8192), 0o600))
 			require.Error(t, skep.Restart())
-			require.False(t, must(skep.RestoreSnapshot(t.Context(), snapshot.Name)).AccessLost)
+			require.False(t, must(api.RestoreSnapshot.Call(t.Context(), skep, api.ByName{
+				Name: snapshot.Name,
+			})).AccessLost)
 		}
 	},
 	"a backup, twice with no start between": func(t *testing.T, skep *apptest.Skep) func() {
@@ -186,8 +205,8 @@ func TestGoingBackRestoresNoAccess(t *testing.T) {
 		t.Run(way, func(t *testing.T) {
 			t.Parallel()
 			skep, ctx := apptest.Start(t), t.Context()
-			bystander, link := skep.Wire().Member(), must(skep.ChatLink(ctx)).URL
-			hook := must(skep.CreateWebhook(ctx, control.NewWebhook{Name: "kept", Channel: "general"}))
+			bystander, link := skep.Wire().Member(), must(api.CreateChatLink.Call(ctx, skep, nil)).URL
+			hook := must(api.CreateWebhook.Call(ctx, skep, api.NewWebhook{Name: "kept", Channel: "general"}))
 			shut, opens := map[string]func(){}, map[string]func() bool{}
 			for name, open := range grants {
 				shut[name], opens[name] = open(t, skep)
@@ -197,7 +216,7 @@ func TestGoingBackRestoresNoAccess(t *testing.T) {
 
 			skep.Clock.Advance(time.Second)
 			skep.Wire().Connect(bystander).Publish(protocol.KindNote, "undone")
-			newcomer, hook := skep.Wire().Member(), must(skep.RotateWebhook(ctx, hook.ID))
+			newcomer, hook := skep.Wire().Member(), must(api.RotateWebhook.Call(ctx, skep, api.ByID{ID: hook.ID}))
 			require.True(t, claimsTicket(skep, link))
 			for _, f := range shut {
 				f()
@@ -212,7 +231,7 @@ func TestGoingBackRestoresNoAccess(t *testing.T) {
 			require.False(t, enters(skep, newcomer))
 			require.Empty(t, skep.Wire().Connect(bystander).Query(F{"kinds": L{protocol.KindNote}, "authors": L{bystander.Public()}}))
 			require.True(t, calls(skep, hook), "the new secret works")
-			must(skep.VerifyAudit(ctx, ""))
+			must(api.VerifyAudit.Call(ctx, skep, api.AuditCheck{}))
 		})
 	}
 }
@@ -220,23 +239,25 @@ func TestGoingBackRestoresNoAccess(t *testing.T) {
 func TestABackupBringsBackNoOldKeySettingOwnerOrPolicy(t *testing.T) {
 	t.Parallel()
 	skep, ctx := apptest.Start(t), t.Context()
-	owner, code := protocol.NewSigner().Public(), must(skep.CreateInvite(ctx, invite.Terms{})).Code
-	must(skep.Setup(ctx, control.Setup{Owner: protocol.NewSigner().Public()}))
-	must(skep.ChangeSettings(ctx, map[string]any{"open": true}))
+	owner, code := protocol.NewSigner().Public(), must(api.CreateInvite.Call(ctx, skep, api.NewInvite{
+		Terms: invite.Terms{},
+	})).Code
+	must(api.SetUp.Call(ctx, skep, api.Setup{Owner: protocol.NewSigner().Public()}))
+	must(api.ChangeSettings.Call(ctx, skep, map[string]any{"open": true}))
 	archive := backUp(t, skep)
 
-	must(skep.ChangeSettings(ctx, map[string]any{"open": false}))
-	must(skep.Setup(ctx, control.Setup{Owner: owner}))
-	must(skep.SetPolicy(ctx, control.Policy{Terms: "Be kind."}))
-	formerHost, host := skep.Wire().HostKey, must(skep.RotateHostKey(ctx)).HostPubkey
+	must(api.ChangeSettings.Call(ctx, skep, map[string]any{"open": false}))
+	must(api.SetUp.Call(ctx, skep, api.Setup{Owner: owner}))
+	must(api.SetPolicy.Call(ctx, skep, api.Policy{Terms: "Be kind."}))
+	formerHost, host := skep.Wire().HostKey, must(api.RotateHostKey.Call(ctx, skep, nil)).HostPubkey
 	must(restoreInto(t, skep.Dir, archive, passphrase, true))
-	require.Equal(t, host, must(skep.Status(ctx)).HostPubkey)
+	require.Equal(t, host, must(api.GetStatus.Call(ctx, skep, nil)).HostPubkey)
 	require.False(t, enters(skep, formerHost))
 
-	relayKey := must(skep.RotateRelayKey(ctx)).RelayPubkey
+	relayKey := must(api.RotateRelayKey.Call(ctx, skep, nil)).RelayPubkey
 	must(restoreInto(t, skep.Dir, archive, passphrase, true))
 
-	status := must(skep.Status(ctx))
+	status := must(api.GetStatus.Call(ctx, skep, nil))
 	require.Equal(t, []string{relayKey, owner}, []string{status.RelayPubkey, status.OwnerPubkey})
 	require.False(t, enters(skep, protocol.NewSigner()))
 	require.Equal(t, "join_policy_required", skep.Wire().Claim(protocol.NewSigner(), code).Refusal().Text)
@@ -245,14 +266,14 @@ func TestABackupBringsBackNoOldKeySettingOwnerOrPolicy(t *testing.T) {
 func TestWhatOneRestoreUndidTheNextDoesNotReopen(t *testing.T) {
 	t.Parallel()
 	skep, ctx := apptest.Start(t), t.Context()
-	monday := must(skep.TakeSnapshot(ctx))
+	monday := must(api.TakeSnapshot.Call(ctx, skep, nil))
 	shut, opens := grants["membership"](t, skep)
 	skep.Clock.Advance(time.Second)
-	tuesday := must(skep.TakeSnapshot(ctx))
+	tuesday := must(api.TakeSnapshot.Call(ctx, skep, nil))
 	shut()
 
-	must(skep.RestoreSnapshot(ctx, monday.Name))
-	must(skep.RestoreSnapshot(ctx, tuesday.Name))
+	must(api.RestoreSnapshot.Call(ctx, skep, api.ByName{Name: monday.Name}))
+	must(api.RestoreSnapshot.Call(ctx, skep, api.ByName{Name: tuesday.Name}))
 	require.False(t, opens())
 }
 
@@ -271,12 +292,12 @@ func TestANewerBackupIsRestoredAsItIs(t *testing.T) {
 func TestARestoreSaysWhenNoRecordOfAccessIsLeft(t *testing.T) {
 	t.Parallel()
 	skep := apptest.Start(t)
-	snapshot := must(skep.TakeSnapshot(t.Context()))
+	snapshot := must(api.TakeSnapshot.Call(t.Context(), skep, nil))
 	skep.Stop()
 	require.NoError(t, os.Remove(filepath.Join(skep.Dir, "skep.db")))
 	require.NoError(t, os.RemoveAll(filepath.Join(skep.Dir, "access")))
 	require.Error(t, skep.Restart())
 
-	restored := must(skep.RestoreSnapshot(t.Context(), snapshot.Name))
+	restored := must(api.RestoreSnapshot.Call(t.Context(), skep, api.ByName{Name: snapshot.Name}))
 	require.True(t, restored.Running && restored.AccessLost)
 }

@@ -15,7 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/skep-relay/skep/app/apptest"
-	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/app/data/backup"
 	"github.com/skep-relay/skep/app/doctor"
 	"github.com/skep-relay/skep/app/problem"
@@ -55,7 +55,7 @@ func TestAFlippedBitCostsOnlyItsEvent(t *testing.T) {
 	m := populate(t, skep)
 	client := skep.Wire().Connect(m.member())
 	oldest, saved := note(skep, client, "oldest"), note(skep, client, "in a snapshot")
-	sound, archive := must(skep.TakeSnapshot(ctx)), backUp(t, skep)
+	sound, archive := must(api.TakeSnapshot.Call(ctx, skep, nil)), backUp(t, skep)
 	large, lost := note(skep, client, strings.Repeat("large ", 700)), note(skep, client, "in no snapshot")
 	newest := note(skep, client, "newest")
 	profile := client.Publish(protocol.KindProfile, "{}")
@@ -66,10 +66,10 @@ func TestAFlippedBitCostsOnlyItsEvent(t *testing.T) {
 	require.Equal(t, []string{newest.ID, oldest.ID}, IDs(wire.Query(m.member(), notes)))
 	require.Equal(t, []string{newest.ID, oldest.ID}, IDs(client.Query(F{"kinds": notes["kinds"], "#t": L{"bees"}, "limit": 2})))
 	require.Contains(t, skep.Log.String(), lost.ID)
-	require.Contains(t, must(skep.Attention(ctx))[0].Text, lost.ID)
+	require.Contains(t, must(api.ListAttention.Call(ctx, skep, nil))[0].Text, lost.ID)
 
 	var export strings.Builder
-	require.ErrorContains(t, skep.Export(ctx, control.Selection{}, &export), lost.ID)
+	require.ErrorContains(t, skep.Export(ctx, api.Selection{}, &export), lost.ID)
 	require.Contains(t, export.String(), newest.ID)
 	require.NotContains(t, export.String(), lost.ID)
 
@@ -77,7 +77,7 @@ func TestAFlippedBitCostsOnlyItsEvent(t *testing.T) {
 	profile = client.Publish(protocol.KindProfile, `{"name":"Bea"}`)
 	require.Equal(t, []string{profile.ID}, IDs(client.Query(F{"kinds": L{protocol.KindProfile}, "authors": L{profile.PubKey}})))
 
-	_, err := skep.TakeSnapshot(ctx)
+	_, err := api.TakeSnapshot.Call(ctx, skep, nil)
 	require.ErrorContains(t, err, lost.ID)
 	require.Equal(t, []backup.Snapshot{sound}, snapshots(t, skep))
 
@@ -94,7 +94,7 @@ func TestAFlippedBitCostsOnlyItsEvent(t *testing.T) {
 	require.Equal(t, doctor.Fault, fault.Severity)
 	require.Contains(t, fault.Text, saved.ID)
 
-	repaired := must(skep.Repair(ctx))
+	repaired := must(api.Repair.Call(ctx, skep, nil))
 	require.Equal(t, []string{saved.ID}, repaired.Mended)
 	require.ElementsMatch(t, []string{large.ID, lost.ID}, repaired.Lost)
 	require.Equal(t, http.StatusOK, skep.Wire().Post(m.member(), "/events", lost).Status, "it can be sent again")
@@ -134,10 +134,10 @@ func TestARepairKeepsAllThatIsSound(t *testing.T) {
 		var served []*protocol.Event
 		if name == "events" {
 			served = skep.Wire().Query(m.member(), F{"kinds": L{protocol.KindNote}})
-			require.ErrorContains(t, skep.Export(ctx, control.Selection{}, io.Discard), notes[29])
+			require.ErrorContains(t, skep.Export(ctx, api.Selection{}, io.Discard), notes[29])
 		}
 
-		repaired := must(skep.Repair(ctx))
+		repaired := must(api.Repair.Call(ctx, skep, nil))
 		require.Nil(t, repaired.Problem, name)
 		require.Equal(t, name == "events", len(repaired.Lost) > 0, name)
 		require.Less(t, len(repaired.Lost), 10)
@@ -155,7 +155,7 @@ func TestARepairKeepsAllThatIsSound(t *testing.T) {
 		clear(file[start:end])
 		return file
 	})
-	_, err := skep.Repair(ctx)
+	_, err := api.Repair.Call(ctx, skep, nil)
 	require.ErrorContains(t, err, "its table audit_log cannot be read", "only events may be left out")
 }
 
@@ -169,7 +169,7 @@ func TestARepairSignsALostListAgain(t *testing.T) {
 	}))
 	require.Empty(t, skep.Wire().Query(member, metadata))
 
-	must(skep.Repair(t.Context()))
+	must(api.Repair.Call(t.Context(), skep, nil))
 	require.Len(t, skep.Wire().Query(member, metadata), 1)
 }
 
@@ -181,7 +181,7 @@ func TestACutFileIsNamedAndNeverCopied(t *testing.T) {
 	require.NoError(t, alter(t, skep, func(file []byte) []byte { return file[:len(file)-100] }))
 
 	require.Contains(t, finding(t, skep, "database").Text, "cut short")
-	_, err := skep.TakeSnapshot(ctx)
+	_, err := api.TakeSnapshot.Call(ctx, skep, nil)
 	require.ErrorContains(t, err, "cut short")
 
 	require.NoError(t, skep.Apply(ctx, *finding(t, skep, "damage").Fix))
@@ -227,7 +227,7 @@ func TestAFlippedBitInAnUploadOrARepositoryIsFound(t *testing.T) {
 	require.Len(t, made.Damage, 2)
 	require.Equal(t, doctor.Warning, finding(t, skep, "backup").Severity)
 
-	must(skep.ChangeSettings(ctx, map[string]any{"file-reads": "link"}))
+	must(api.ChangeSettings.Call(ctx, skep, map[string]any{"file-reads": "link"}))
 	reply := must(http.DefaultClient.Do(must(http.NewRequestWithContext(ctx, http.MethodGet, wire.URL("/media/"+m.File), nil))))
 	defer reply.Body.Close()
 	_, err := io.ReadAll(reply.Body)

@@ -13,7 +13,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/skep-relay/skep/app/apptest"
-	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/relay/protocol"
 	. "github.com/skep-relay/skep/relay/relaytest"
 	"github.com/skep-relay/skep/relay/relaytest/mediatest"
@@ -169,6 +169,6 @@ func (all *everything) key(what string) *protocol.Signer {
 
 func exported(o operator) string {
 	var lines bytes.Buffer
-	require.NoError(o, o.skep.Export(o.Context(), control.Selection{}, &lines))
+	require.NoError(o, o.skep.Export(o.Context(), api.Selection{}, &lines))
 	return lines.String()
 }

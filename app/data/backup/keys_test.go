@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/skep-relay/skep/app/apptest"
-	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/app/doctor"
 	"github.com/skep-relay/skep/relay/base/auth"
 	"github.com/skep-relay/skep/relay/feature/invite"
@@ -43,15 +43,15 @@ func TestANewRelayKeySignsTheStateAnew(t *testing.T) {
 	skep, ctx := apptest.Start(t), t.Context()
 	m := populate(t, skep)
 	former := must(protocol.ParseSecret(strings.TrimSpace(string(must(os.ReadFile(filepath.Join(skep.Dir, "relay.key")))))))
-	state, snapshot := m.requireSignedBy(t, skep, m.RelayPubkey), must(skep.TakeSnapshot(ctx))
+	state, snapshot := m.requireSignedBy(t, skep, m.RelayPubkey), must(api.TakeSnapshot.Call(ctx, skep, nil))
 
-	m.RelayPubkey = must(skep.RotateRelayKey(ctx)).RelayPubkey
+	m.RelayPubkey = must(api.RotateRelayKey.Call(ctx, skep, nil)).RelayPubkey
 	require.NotEqual(t, former.Public(), m.RelayPubkey)
 	require.NoFileExists(t, filepath.Join(skep.Dir, "relay.key"))
 	require.ElementsMatch(t, state, m.requireSignedBy(t, skep, m.RelayPubkey))
 
 	// A snapshot from before does not bring the old key back, even to an open relay.
-	must(skep.RestoreSnapshot(ctx, snapshot.Name))
+	must(api.RestoreSnapshot.Call(ctx, skep, api.ByName{Name: snapshot.Name}))
 	require.NoError(t, skep.Restart("open=true"))
 	require.ElementsMatch(t, state, m.requireSignedBy(t, skep, m.RelayPubkey))
 	require.False(t, skep.Wire().Dial().Auth(former).Accepted)
@@ -61,7 +61,7 @@ func TestANewRelayKeySignsTheStateAnew(t *testing.T) {
 	m.requireAtHome(t, m.startOn(t, dir))
 
 	require.NoError(t, os.WriteFile(filepath.Join(skep.Dir, "settings.yaml"), []byte("open: [\n"), 0o600))
-	_, err := skep.RotateRelayKey(ctx)
+	_, err := api.RotateRelayKey.Call(ctx, skep, nil)
 	require.ErrorContains(t, err, "did not start again")
 }
 
@@ -71,38 +71,40 @@ func TestANewHostKeyTakesThePlaceOfTheOld(t *testing.T) {
 	m := populate(t, skep)
 	wire := skep.Wire()
 	former, other := wire.HostKey, wire.AddCommunity("other.test")
-	agent := must(protocol.ParseSecret(must(skep.AddAgent(ctx, control.NewAgent{Name: "Scout"})).Env["BUZZ_PRIVATE_KEY"]))
-	snapshot := must(skep.TakeSnapshot(ctx))
+	agent := must(protocol.ParseSecret(must(api.AddAgent.Call(ctx, skep, api.NewAgent{
+		Name: "Scout",
+	})).Env["BUZZ_PRIVATE_KEY"]))
+	snapshot := must(api.TakeSnapshot.Call(ctx, skep, nil))
 
-	host := must(skep.RotateHostKey(ctx)).HostPubkey
+	host := must(api.RotateHostKey.Call(ctx, skep, nil)).HostPubkey
 	require.NoFileExists(t, filepath.Join(skep.Dir, "host.key"))
 
 	requireTakenOver := func(skep *apptest.Skep) {
 		t.Helper()
-		status, wire := must(skep.Status(ctx)), skep.Wire()
+		status, wire := must(api.GetStatus.Call(ctx, skep, nil)), skep.Wire()
 		require.Equal(t, []string{host, host}, []string{status.HostPubkey, status.OwnerPubkey})
 		require.False(t, wire.Dial().Auth(former).Accepted)
 		require.False(t, wire.At(other.Host).Dial().Auth(former).Accepted)
 		require.Equal(t, http.StatusForbidden, wire.Claim(protocol.NewSigner(), m.InviteCode).Status)
 
 		wire.Connect(agent, auth.Attest(former, agent.Public(), ""))
-		require.True(t, must(skep.Agents(ctx))[0].Hosted)
+		require.True(t, must(api.ListAgents.Call(ctx, skep, nil))[0].Hosted)
 	}
 	requireTakenOver(skep)
 
 	// A snapshot from before is also what a crash leaves: the key is recorded, and no more.
-	must(skep.RestoreSnapshot(ctx, snapshot.Name))
+	must(api.RestoreSnapshot.Call(ctx, skep, api.ByName{Name: snapshot.Name}))
 	requireTakenOver(skep)
 
 	dir := t.TempDir()
 	must(restoreInto(t, dir, backUp(t, skep), passphrase, false))
 	moved := m.startOn(t, dir)
 	requireTakenOver(moved)
-	m.InviteCode = must(moved.CreateInvite(ctx, invite.Terms{})).Code
+	m.InviteCode = must(api.CreateInvite.Call(ctx, moved, api.NewInvite{Terms: invite.Terms{}})).Code
 	m.requireAtHome(t, moved)
 
 	require.NoError(t, skep.Restart("owner="+host))
-	_, err := skep.RotateHostKey(ctx)
+	_, err := api.RotateHostKey.Call(ctx, skep, nil)
 	require.ErrorContains(t, err, "names the host key")
 }
 
@@ -110,11 +112,13 @@ func TestANewOwnerTakesOverFromALostKey(t *testing.T) {
 	t.Parallel()
 	skep, ctx := apptest.Start(t), t.Context()
 	wire, lost, heir := skep.Wire(), protocol.NewSigner(), protocol.NewSigner()
-	must(skep.Setup(ctx, control.Setup{Owner: lost.Public()}))
+	must(api.SetUp.Call(ctx, skep, api.Setup{Owner: lost.Public()}))
 	channel := wire.Connect(lost).CreateChannel("private")
 
-	require.Equal(t, heir.Public(), must(skep.Setup(ctx, control.Setup{Owner: protocol.Npub(heir.Public())})).OwnerPubkey)
-	require.NoError(t, skep.RemoveAndHandOver(ctx, lost.Public(), heir.Public()))
+	require.Equal(t, heir.Public(), must(api.SetUp.Call(ctx, skep, api.Setup{
+		Owner: protocol.Npub(heir.Public()),
+	})).OwnerPubkey)
+	require.NoError(t, api.RemoveMember.Do(ctx, skep, api.Removal{Key: lost.Public(), Heir: new(heir.Public())}))
 	require.False(t, wire.Dial().Auth(lost).Accepted)
 	owner := wire.Connect(heir)
 	owner.Publish(protocol.KindAddMember, "", "p|"+protocol.NewSigner().Public(), "role|admin")
@@ -126,7 +130,7 @@ func TestOnPostgreSQLEachRefusalSaysWhy(t *testing.T) {
 	skep, ctx := apptest.Start(t, "database="+postgrestest.URL(t)), t.Context()
 	_, err := skep.BackUp(ctx, filepath.Join(t.TempDir(), "skep.age"), passphrase)
 	require.ErrorContains(t, err, "pg_dump")
-	_, err = skep.TakeSnapshot(ctx)
+	_, err = api.TakeSnapshot.Call(ctx, skep, nil)
 	require.ErrorContains(t, err, "pg_dump")
 	require.Equal(t, doctor.Note, finding(t, skep, "database").Severity)
 }

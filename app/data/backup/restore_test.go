@@ -22,6 +22,7 @@ import (
 	"github.com/skep-relay/skep/app/apptest"
 	"github.com/skep-relay/skep/app/config"
 	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/app/daemon"
 	"github.com/skep-relay/skep/app/data/backup"
 	"github.com/skep-relay/skep/app/doctor"
@@ -54,7 +55,7 @@ func TestABackupBringsTheSameRelayBackElsewhere(t *testing.T) {
 	writing.Wait()
 
 	size := must(os.Stat(archive)).Size()
-	require.Equal(t, &backup.Made{MadeAt: m.At, Path: archive, Size: size}, must(old.Backups(t.Context())).Last)
+	require.Equal(t, &backup.Made{MadeAt: m.At, Path: archive, Size: size}, must(api.ListBackups.Call(t.Context(), old, nil)).Last)
 	require.Equal(t, doctor.Fine, finding(t, old, "backup").Severity)
 	old.Clock.Advance(9 * 24 * time.Hour)
 	require.Contains(t, finding(t, old, "backup").Text, "1 week ago")
@@ -72,7 +73,7 @@ func TestARestoreSetsARunningRelayAsideOnlyIfAsked(t *testing.T) {
 	t.Parallel()
 	source, target := apptest.Start(t), apptest.Start(t)
 	m, local := populate(t, source), target.Wire().Member()
-	archive, localKey := backUp(t, source), must(target.Status(t.Context())).RelayPubkey
+	archive, localKey := backUp(t, source), must(api.GetStatus.Call(t.Context(), target, nil)).RelayPubkey
 
 	_, err := restoreInto(t, target.Dir, archive, passphrase, false)
 	require.ErrorContains(t, err, "--replace")
@@ -87,14 +88,14 @@ func TestARestoreSetsARunningRelayAsideOnlyIfAsked(t *testing.T) {
 	require.False(t, target.Wire().Dial().Auth(local).Accepted)
 
 	aside := m.startOn(t, restored.SetAside)
-	require.Equal(t, localKey, must(aside.Status(t.Context())).RelayPubkey)
+	require.Equal(t, localKey, must(api.GetStatus.Call(t.Context(), aside, nil)).RelayPubkey)
 	aside.Wire().Connect(local)
 }
 
 func TestAnyCommandFinishesARestoreThatACrashCutOff(t *testing.T) {
 	t.Parallel()
 	skep := apptest.Start(t)
-	key := must(skep.Status(t.Context())).RelayPubkey
+	key := must(api.GetStatus.Call(t.Context(), skep, nil)).RelayPubkey
 	skep.Stop()
 	swap := filepath.Join(skep.Dir, "skep.swap")
 	require.NoError(t, os.Mkdir(swap, 0o700))
@@ -102,7 +103,7 @@ func TestAnyCommandFinishesARestoreThatACrashCutOff(t *testing.T) {
 	require.NoError(t, os.WriteFile(filepath.Join(swap, "plan.json"), []byte(`{"in":["keys.json"]}`), 0o600))
 
 	client := must(control.Connect(t.Context(), daemon.Options{Dir: skep.Dir, Config: must(config.Load(config.Sources{})), Log: t.Output()}))
-	require.Equal(t, key, must(client.Status(t.Context())).RelayPubkey)
+	require.Equal(t, key, must(api.GetStatus.Call(t.Context(), client, nil)).RelayPubkey)
 	require.NoError(t, client.Close())
 }
 
@@ -200,7 +201,7 @@ func TestAFailedBackupLeavesTheLastOne(t *testing.T) {
 	skep, ctx := apptest.Start(t), t.Context()
 	populate(t, skep)
 	archive := backUp(t, skep)
-	before, last := contentsOf(t, filepath.Dir(archive)), must(skep.Backups(ctx)).Last
+	before, last := contentsOf(t, filepath.Dir(archive)), must(api.ListBackups.Call(ctx, skep, nil)).Last
 	skep.Clock.Advance(time.Minute)
 
 	_, err := skep.BackUp(ctx, filepath.Join(skep.Dir, "settings.yaml"), passphrase)
@@ -217,7 +218,7 @@ func TestAFailedBackupLeavesTheLastOne(t *testing.T) {
 		require.NoError(t, os.Remove(filepath.Join(skep.Dir, "files", "moved")))
 	}
 	require.Equal(t, before, contentsOf(t, filepath.Dir(archive)))
-	require.Equal(t, last, must(skep.Backups(ctx)).Last)
+	require.Equal(t, last, must(api.ListBackups.Call(ctx, skep, nil)).Last)
 }
 
 func TestOneJobAtATimeShowsItsProgressAndCanBeStopped(t *testing.T) {
@@ -232,7 +233,7 @@ func TestOneJobAtATimeShowsItsProgressAndCanBeStopped(t *testing.T) {
 	}()
 	must(feed.Write(whole[:1000]))
 	require.Eventually(t, func() bool {
-		return must(skep.Progress(ctx)) == daemon.Progress{Step: "Reading the backup", Done: 1000, Total: int64(len(whole))}
+		return must(api.GetProgress.Call(ctx, skep, nil)) == daemon.Progress{Step: "Reading the backup", Done: 1000, Total: int64(len(whole))}
 	}, Patience, time.Millisecond)
 	_, err := skep.BackUp(ctx, filepath.Join(t.TempDir(), "skep.age"), passphrase)
 	require.ErrorContains(t, err, "busy with a restore")
@@ -243,7 +244,7 @@ func TestOneJobAtATimeShowsItsProgressAndCanBeStopped(t *testing.T) {
 	require.ErrorContains(t, <-result, "told to stop")
 	require.NoError(t, feed.Close())
 	require.NoDirExists(t, filepath.Join(skep.Dir, "set-aside"))
-	require.Zero(t, must(skep.Progress(ctx)))
+	require.Zero(t, must(api.GetProgress.Call(ctx, skep, nil)))
 }
 
 func TestDataKeptElsewhereIsNeverHalfBackedUp(t *testing.T) {
@@ -258,8 +259,8 @@ func TestDataKeptElsewhereIsNeverHalfBackedUp(t *testing.T) {
 		_, err := client.BackUp(t.Context(), filepath.Join(dir, "skep.age"), passphrase)
 		require.ErrorContains(t, err, says)
 		require.Empty(t, must(os.ReadDir(dir)))
-		require.Contains(t, must(client.Backups(t.Context())).Unavailable.Fix, says)
-		must(client.TakeSnapshot(t.Context()))
+		require.Contains(t, must(api.ListBackups.Call(t.Context(), client, nil)).Unavailable.Fix, says)
+		must(api.TakeSnapshot.Call(t.Context(), client, nil))
 		require.NoError(t, client.Close())
 	}
 }

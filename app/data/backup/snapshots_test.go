@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/skep-relay/skep/app/apptest"
+	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/app/daemon"
 	"github.com/skep-relay/skep/app/data/backup"
 	"github.com/skep-relay/skep/app/doctor"
@@ -23,13 +24,13 @@ import (
 )
 
 func snapshots(t *testing.T, skep *apptest.Skep) []backup.Snapshot {
-	return must(skep.Backups(t.Context())).Snapshots
+	return must(api.ListBackups.Call(t.Context(), skep, nil)).Snapshots
 }
 
 func TestADailySnapshotIsTakenAndThreeAreKept(t *testing.T) {
 	t.Parallel()
 	skep := apptest.Start(t)
-	manual := must(skep.TakeSnapshot(t.Context()))
+	manual := must(api.TakeSnapshot.Call(t.Context(), skep, nil))
 	due := func(after time.Duration) (due bool) {
 		require.NoError(t, skep.Daemon.Use(func(in *daemon.Instance) (err error) {
 			due, err = backup.SnapshotDue(in.Folder, in.DatabaseFile, skep.Clock.Now().Add(after))
@@ -103,7 +104,7 @@ func TestADamagedDatabaseIsKeptAndItsSnapshotNamed(t *testing.T) {
 	require.NoError(t, os.WriteFile(database, sound, 0o600))
 	require.NoError(t, skep.Restart())
 	skep.Clock.Advance(time.Second)
-	latest := must(skep.TakeSnapshot(t.Context()))
+	latest := must(api.TakeSnapshot.Call(t.Context(), skep, nil))
 	var damaged []byte
 	for _, damaged = range [][]byte{{}, sound[:100], sound[:len(sound)/2], make([]byte, len(sound)), bytes.Repeat([]byte("junk"), 4096)} {
 		skep.Stop()
@@ -116,9 +117,9 @@ func TestADamagedDatabaseIsKeptAndItsSnapshotNamed(t *testing.T) {
 		require.Equal(t, damaged, must(os.ReadFile(database)))
 	}
 
-	_, err := skep.RestoreSnapshot(t.Context(), "../skep")
+	_, err := api.RestoreSnapshot.Call(t.Context(), skep, api.ByName{Name: "../skep"})
 	require.ErrorContains(t, err, "there is no snapshot")
-	restored := must(skep.RestoreSnapshot(t.Context(), latest.Name))
+	restored := must(api.RestoreSnapshot.Call(t.Context(), skep, api.ByName{Name: latest.Name}))
 	require.Equal(t, damaged, must(os.ReadFile(filepath.Join(restored.SetAside, "skep.db"))))
 	m.requireAtHome(t, skep)
 }
@@ -126,7 +127,7 @@ func TestADamagedDatabaseIsKeptAndItsSnapshotNamed(t *testing.T) {
 func TestDamageThatAStartMissesIsFoundAndNeverCopied(t *testing.T) {
 	t.Parallel()
 	skep, ctx := apptest.Start(t), t.Context()
-	sound := must(skep.TakeSnapshot(ctx))
+	sound := must(api.TakeSnapshot.Call(ctx, skep, nil))
 	skep.Stop()
 	database := filepath.Join(skep.Dir, "skep.db")
 	db := must(sql.Open("sqlite", database))
@@ -142,9 +143,9 @@ func TestDamageThatAStartMissesIsFoundAndNeverCopied(t *testing.T) {
 	require.Equal(t, doctor.Fault, fault.Severity)
 	require.Contains(t, fault.Text, sound.Path)
 	skep.Clock.Advance(time.Second)
-	_, err := skep.TakeSnapshot(ctx)
+	_, err := api.TakeSnapshot.Call(ctx, skep, nil)
 	require.ErrorContains(t, err, "is damaged")
-	require.Equal(t, "backup", must(skep.Attention(ctx))[0].Check)
+	require.Equal(t, "backup", must(api.ListAttention.Call(ctx, skep, nil))[0].Check)
 	require.Equal(t, []backup.Snapshot{sound}, snapshots(t, skep))
 	_, err = skep.BackUp(ctx, filepath.Join(t.TempDir(), "skep.age"), passphrase)
 	require.ErrorContains(t, err, "is damaged")

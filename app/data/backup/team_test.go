@@ -15,6 +15,7 @@ import (
 	"github.com/skep-relay/skep/app/apptest"
 	"github.com/skep-relay/skep/app/config"
 	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/app/daemon"
 	"github.com/skep-relay/skep/app/data/backup"
 	"github.com/skep-relay/skep/app/doctor"
@@ -63,18 +64,18 @@ func populate(t *testing.T, skep *apptest.Skep) team {
 	member := wire.Member()
 	client := wire.Connect(member)
 	m := team{At: skep.Clock.Now().Unix(), MemberSecret: member.Secret(), Channel: client.CreateChannel("private")}
-	m.RelayPubkey = must(skep.Setup(ctx, control.Setup{Name: "Apiary"})).RelayPubkey
+	m.RelayPubkey = must(api.SetUp.Call(ctx, skep, api.Setup{Name: "Apiary"})).RelayPubkey
 	m.Message = client.Publish(protocol.KindMessage, "the swarm has landed", "h|"+m.Channel).ID
-	m.InviteCode = must(skep.CreateInvite(ctx, invite.Terms{})).Code
-	hook := must(skep.CreateWebhook(ctx, control.NewWebhook{Name: "builds", Channel: m.Channel}))
+	m.InviteCode = must(api.CreateInvite.Call(ctx, skep, api.NewInvite{Terms: invite.Terms{}})).Code
+	hook := must(api.CreateWebhook.Call(ctx, skep, api.NewWebhook{Name: "builds", Channel: m.Channel}))
 	m.HookID, m.HookSecret = hook.ID, hook.Secret
 	m.File = mediatest.Upload(wire, member, mediatest.PNG(8, 8)).Get("sha256").Str
-	repo := must(skep.CreateRepository(ctx, control.NewRepository{Name: "site", Channel: m.Channel}))
+	repo := must(api.CreateRepository.Call(ctx, skep, api.NewRepository{Name: "site", Channel: m.Channel}))
 	m.Repository = strings.TrimPrefix(repo.CloneURL, skep.HTTPURL)
 	git := m.git(t, wire).Init(wire.URL(m.Repository))
 	m.Commit = git.Commit(10)
 	git.Run("push", "origin", "main")
-	must(skep.ChangeSettings(ctx, map[string]any{"file-quota-mb": 7}))
+	must(api.ChangeSettings.Call(ctx, skep, map[string]any{"file-quota-mb": 7}))
 	return m
 }
 
@@ -89,9 +90,9 @@ func (m team) git(t *testing.T, wire *Server) *gittest.Client {
 func (m team) requireAtHome(t *testing.T, skep *apptest.Skep) {
 	t.Helper()
 	ctx, wire := t.Context(), skep.Wire()
-	status := must(skep.Status(ctx))
+	status := must(api.GetStatus.Call(ctx, skep, nil))
 	require.Equal(t, []string{"Apiary", m.RelayPubkey}, []string{status.Name, status.RelayPubkey})
-	require.EqualValues(t, 7_000_000, *must(skep.FileUsage(ctx)).QuotaBytes)
+	require.EqualValues(t, 7_000_000, *must(api.GetFileUsage.Call(ctx, skep, nil)).QuotaBytes)
 
 	client := wire.Connect(m.member())
 	require.Equal(t, []string{m.Message}, IDs(client.Query(F{"kinds": L{9}, "#h": L{m.Channel}, "search": "swarm"})))
@@ -114,7 +115,7 @@ func (m team) requireAtHome(t *testing.T, skep *apptest.Skep) {
 	git.Commit(10)
 	git.Run("push", "origin", "main")
 
-	require.Positive(t, must(skep.VerifyAudit(ctx, "")).Entries)
+	require.Positive(t, must(api.VerifyAudit.Call(ctx, skep, api.AuditCheck{})).Entries)
 	for _, check := range []string{"database", "files", "repositories"} {
 		require.Equal(t, doctor.Fine, finding(t, skep, check).Severity, check)
 	}
@@ -123,7 +124,7 @@ func (m team) requireAtHome(t *testing.T, skep *apptest.Skep) {
 // finding returns the doctor's worst finding of a check.
 func finding(t *testing.T, skep *apptest.Skep, check string) doctor.Finding {
 	t.Helper()
-	for _, f := range must(skep.Doctor(t.Context())) {
+	for _, f := range must(api.RunDoctor.Call(t.Context(), skep, nil)) {
 		if f.Check == check {
 			return f
 		}

@@ -18,7 +18,7 @@ import (
 	"golang.org/x/net/ipv4"
 
 	"github.com/skep-relay/skep/app/apptest"
-	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/app/doctor"
 	"github.com/skep-relay/skep/app/reach/lan"
 	"github.com/skep-relay/skep/relay/feature/invite"
@@ -54,9 +54,9 @@ func roam(t *testing.T, router *peer, mac string) {
 	ip(t, "neighbour flush all")
 }
 
-func share(t *testing.T, s *apptest.Skep, network string, on bool) control.Sharing {
+func share(t *testing.T, s *apptest.Skep, network string, on bool) api.Sharing {
 	t.Helper()
-	sharing, err := s.Share(t.Context(), control.ShareAnswer{Network: network, Shared: on})
+	sharing, err := api.Share.Call(t.Context(), s, api.ShareAnswer{Network: network, Shared: on})
 	require.NoError(t, err)
 	require.Empty(t, sharing.Problems)
 	return sharing
@@ -64,18 +64,18 @@ func share(t *testing.T, s *apptest.Skep, network string, on bool) control.Shari
 
 // awaitLook lets the daemon take one look of its own, which must show what is wanted.
 // Unlike Sharing, Status causes none.
-func awaitLook(t *testing.T, s *apptest.Skep, wanted func(control.Status) bool) {
+func awaitLook(t *testing.T, s *apptest.Skep, wanted func(api.Status) bool) {
 	t.Helper()
 	s.Clock.Advance(lan.LookEvery)
 	eventually(t, func() bool {
-		status, err := s.Status(t.Context())
+		status, err := api.GetStatus.Call(t.Context(), s, nil)
 		return err == nil && wanted(status)
 	})
 }
 
 func finding(t *testing.T, s *apptest.Skep, check string) doctor.Finding {
 	t.Helper()
-	findings, err := s.Doctor(t.Context())
+	findings, err := api.RunDoctor.Call(t.Context(), s, nil)
 	require.NoError(t, err)
 	for _, f := range findings {
 		if f.Check == check {
@@ -134,7 +134,7 @@ func TestAGuestJoinsByNameAndFollowsTheHostToANewAddress(t *testing.T) {
 	sharing := share(t, s, "", true)
 	require.Regexp(t, `^http://skep-[0-9a-f]{6}\.local:\d+$`, sharing.URL)
 	require.Contains(t, finding(t, s, "firewall").Text, "could be in the way")
-	minted, err := s.CreateInvite(ctx, invite.Terms{Label: "by name"})
+	minted, err := api.CreateInvite.Call(ctx, s, api.NewInvite{Terms: invite.Terms{Label: "by name"}})
 	require.NoError(t, err)
 	require.Equal(t, sharing.URL+"/invite/"+minted.Code, minted.URL)
 
@@ -145,25 +145,25 @@ func TestAGuestJoinsByNameAndFollowsTheHostToANewAddress(t *testing.T) {
 
 	// The operator prefers the number for a while, and may not prefer loopback.
 	number := fmt.Sprintf("http://%s:%d", laptop, port)
-	_, err = s.AddHost(ctx, control.NewHost{URL: s.HTTPURL, Preferred: true})
+	_, err = api.AddHost.Call(ctx, s, api.NewHost{URL: s.HTTPURL, Preferred: true})
 	require.ErrorContains(t, err, "while the relay is shared")
-	_, err = s.AddHost(ctx, control.NewHost{URL: number, Preferred: true})
+	_, err = api.AddHost.Call(ctx, s, api.NewHost{URL: number, Preferred: true})
 	require.NoError(t, err)
-	_, err = s.CreateInvite(ctx, invite.Terms{Label: "by number"})
+	_, err = api.CreateInvite.Call(ctx, s, api.NewInvite{Terms: invite.Terms{Label: "by number"}})
 	require.NoError(t, err)
 	require.Empty(t, finding(t, s, "invite-addresses"))
-	_, err = s.Sharing(ctx)
+	_, err = api.GetSharing.Call(ctx, s, nil)
 	require.NoError(t, err)
 	require.Equal(t, doctor.Fine, finding(t, s, "firewall").Severity)
 
 	// A new lease. One look must do, and with a guest's cache it is over within 15 s.
 	ip(t, "address flush dev wlan0", "address add 192.168.1.77/24 dev wlan0", byDefault)
-	awaitLook(t, s, func(status control.Status) bool { return status.HTTPURL == sharing.URL })
+	awaitLook(t, s, func(status api.Status) bool { return status.HTTPURL == sharing.URL })
 	require.LessOrEqual(t, lan.LookEvery+lan.TTL, 15*time.Second)
 	second := wire.Connect(key).Publish(1, "back again")
 	require.ElementsMatch(t, []string{first.ID, second.ID}, IDs(wire.Query(key, F{"kinds": L{1}})))
 
-	invites, err := s.Invites(ctx)
+	invites, err := api.ListInvites.Call(ctx, s, nil)
 	require.NoError(t, err)
 	dead := map[string]bool{}
 	for _, i := range invites {
@@ -192,7 +192,7 @@ func TestTheSwitchIsRememberedForEachNetwork(t *testing.T) {
 	port := share(t, s, "", true).Port
 
 	roam(t, router, cafeMAC)
-	awaitLook(t, s, func(status control.Status) bool { return status.NewNetwork && !status.Shared })
+	awaitLook(t, s, func(status api.Status) bool { return status.NewNetwork && !status.Shared })
 	require.False(t, router.reaches(laptop, port))
 	require.True(t, router.hearsNothing())
 	question := finding(t, s, "sharing")
@@ -206,13 +206,13 @@ func TestTheSwitchIsRememberedForEachNetwork(t *testing.T) {
 
 	// It sleeps in the café and wakes at home, with an interface that was made anew.
 	ip(t, "link delete wlan0")
-	awaitLook(t, s, func(status control.Status) bool { return !status.Shared })
+	awaitLook(t, s, func(status api.Status) bool { return !status.Shared })
 	router = home(t)
 	s.Clock.Advance(time.Hour)
-	awaitLook(t, s, func(status control.Status) bool { return status.Shared })
+	awaitLook(t, s, func(status api.Status) bool { return status.Shared })
 	require.True(t, router.reaches("hive.local", port))
 
-	_, err := s.ChangeSettings(ctx, map[string]any{"open": true})
+	_, err := api.ChangeSettings.Call(ctx, s, map[string]any{"open": true})
 	require.NoError(t, err)
 	risk := finding(t, s, "sharing")
 	require.Contains(t, risk.Text, "open while shared")
@@ -222,12 +222,12 @@ func TestTheSwitchIsRememberedForEachNetwork(t *testing.T) {
 	// A yes can be taken back from afar.
 	roam(t, router, cafeMAC)
 	require.False(t, share(t, s, homeID, false).Remembered[homeID])
-	_, err = s.Share(ctx, control.ShareAnswer{Network: "wlan9", Shared: true})
+	_, err = api.Share.Call(ctx, s, api.ShareAnswer{Network: "wlan9", Shared: true})
 	require.ErrorContains(t, err, `no network called "wlan9"`)
 
 	require.NoError(t, s.Restart("lan=true"))
 	require.True(t, router.reaches(laptop, port), "the flag outranks a no")
-	_, err = s.Share(ctx, control.ShareAnswer{})
+	_, err = api.Share.Call(ctx, s, api.ShareAnswer{})
 	require.ErrorContains(t, err, "--lan shares on every network")
 }
 
@@ -239,7 +239,7 @@ func TestAnUnknownNetworkIsSharedOnlyWhileTheComputerStays(t *testing.T) {
 	guest := plug(t, "wlan0", laptop+"/24", "192.168.1.1/24")
 	s := apptest.Start(t)
 	port := share(t, s, "", true).Port // with no router, which is another network
-	asking := func(status control.Status) bool { return status.NewNetwork && !status.Shared }
+	asking := func(status api.Status) bool { return status.NewNetwork && !status.Shared }
 
 	for _, arrive := range []func(){
 		func() { ip(t, silentRouter) },
@@ -247,7 +247,7 @@ func TestAnUnknownNetworkIsSharedOnlyWhileTheComputerStays(t *testing.T) {
 		func() { require.NoError(t, s.Restart()) },
 		func() {
 			ip(t, "address flush dev wlan0")
-			awaitLook(t, s, func(status control.Status) bool { return !status.Shared })
+			awaitLook(t, s, func(status api.Status) bool { return !status.Shared })
 			ip(t, "address add "+laptop+"/24 dev wlan0", silentRouter)
 		},
 	} {
@@ -258,7 +258,7 @@ func TestAnUnknownNetworkIsSharedOnlyWhileTheComputerStays(t *testing.T) {
 		question := finding(t, s, "sharing")
 		require.Contains(t, question.Text, "cannot tell which network")
 		require.NoError(t, s.Apply(t.Context(), *question.Fix))
-		sharing, err := s.Sharing(t.Context())
+		sharing, err := api.GetSharing.Call(t.Context(), s, nil)
 		require.NoError(t, err)
 		port = sharing.Port
 		require.True(t, guest.reaches(laptop, port))
@@ -274,7 +274,7 @@ func TestABridgeIsSharedOnlyByChoiceAndIsNeverFirst(t *testing.T) {
 	}
 	container := plug(t, "docker0", onBridge+"/16", "172.17.0.2/16")
 	s := apptest.Start(t)
-	_, err := s.Share(t.Context(), control.ShareAnswer{Shared: true})
+	_, err := api.Share.Call(t.Context(), s, api.ShareAnswer{Shared: true})
 	require.ErrorContains(t, err, "join a Wi-Fi network")
 
 	home(t)
@@ -288,7 +288,7 @@ func TestABridgeIsSharedOnlyByChoiceAndIsNeverFirst(t *testing.T) {
 
 	// With no multicast there is no name, and links fall back on the real network.
 	ip(t, "link set wlan0 multicast off", "link set docker0 multicast off")
-	awaitLook(t, s, func(status control.Status) bool { return status.HTTPURL == fmt.Sprintf("http://%s:%d", laptop, port) })
+	awaitLook(t, s, func(status api.Status) bool { return status.HTTPURL == fmt.Sprintf("http://%s:%d", laptop, port) })
 }
 
 func TestTwoSkepsGetDifferentNames(t *testing.T) {
@@ -321,13 +321,13 @@ func TestWhatIsInTheWayIsNamed(t *testing.T) {
 	port := netip.MustParseAddrPort(s.Addr).Port()
 	other, err := net.Listen("tcp", fmt.Sprintf("%s:%d", laptop, port))
 	require.NoError(t, err)
-	sharing, err := s.Share(t.Context(), control.ShareAnswer{Shared: true})
+	sharing, err := api.Share.Call(t.Context(), s, api.ShareAnswer{Shared: true})
 	require.NoError(t, err)
 	require.False(t, sharing.Shared)
 	require.Contains(t, finding(t, s, "sharing").Text, "address already in use")
 
 	require.NoError(t, other.Close())
-	awaitLook(t, s, func(status control.Status) bool { return status.Shared })
+	awaitLook(t, s, func(status api.Status) bool { return status.Shared })
 	require.True(t, guest.reaches(laptop, port))
 
 	require.NoError(t, os.WriteFile(filepath.Join(s.Dir, lan.FileName), []byte("{"), 0o600))

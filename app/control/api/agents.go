@@ -1,0 +1,51 @@
+package api
+
+import "github.com/skep-relay/skep/app/member/client"
+
+var (
+	// ListAgents lists the keys whose owner is known, those on the roster first.
+	ListAgents = declare[None, []Agent]("GET /agents")
+
+	// AddAgent makes a key, and admits it as an agent of the host key. Its name must be free.
+	AddAgent = declare[NewAgent, AddedAgent]("POST /agents")
+
+	// RemoveAgent shuts an agent out for good, whatever tag it shows, and its own agents with it.
+	RemoveAgent = declare[ByKey, None]("DELETE /agents/{key}")
+)
+
+// Agent is a key that an owner has vouched for.
+type Agent struct {
+	Person
+	Owner Person `json:"owner"`
+	// Member is whether it is on the roster itself. If not, it gets in only
+	// through its owner.
+	Member bool `json:"member"`
+	// Hosted is whether its owner is this computer's own key.
+	Hosted bool `json:"hosted"`
+	// Paused is whether it is paused, by itself or with all agents.
+	Paused bool `json:"paused"`
+}
+
+// AgentTerms are what a new agent may do, and where it starts.
+type AgentTerms struct {
+	// Channels holds names or ids. Null stands for "general", if that is open.
+	Channels []string `json:"channels" ts:"string[] | null"`
+	// Scopes is null for all but the admin ones, which are never given.
+	Scopes []string `json:"scopes" ts:"string[] | null"`
+}
+
+// NewAgent is an agent to make. Only the name is required.
+type NewAgent struct {
+	Name string `json:"name"`
+	AgentTerms
+	// RespondTo is whom Buzz's harness answers: admins, anyone, owner-only, nobody, or keys with commas between.
+	RespondTo string `json:"respond_to"`
+}
+
+// AddedAgent is a new agent, and the only place where its secret key ever appears.
+type AddedAgent struct {
+	Name string `json:"name"`
+	client.Kit
+	// Local is whether its relay URL works only on this computer.
+	Local bool `json:"local"`
+}

@@ -1,0 +1,103 @@
+// Package api declares the control API: each endpoint's method, path, input and output.
+// Package control binds a handler to each, and Go programs call them with Endpoint.Call.
+// "make generate" writes the console's types and docs/control-api.md from these declarations
+// and their comments.
+//
+// A field of an input is in the JSON body, unless a tag puts it elsewhere:
+//
+//	path:"name"    in the path, as {name}
+//	query:"name"   in the query
+//	header:"Name"  in a header, percent-encoded
+//	body:"raw"     an io.Reader that is the whole body
+//
+// A field's ts tag gives its type in TypeScript, where Go's says too little.
+package api
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+	"net/http"
+	"reflect"
+	"slices"
+	"strings"
+)
+
+// Prefix starts the path of every endpoint.
+const Prefix = "/control/v1"
+
+// None is the input or output of an endpoint that has none. It is nil in Go, and {} in a reply.
+type None *struct{}
+
+// Stream is an output of any length. An error before its first byte is an ordinary refusal.
+// A later one ends the caller's reading of the body.
+type Stream func(io.Writer) error
+
+// Error is a refusal by the API.
+type Error struct {
+	Status int    `json:"-"`
+	Text   string `json:"error"`
+}
+
+func (e *Error) Error() string { return e.Text }
+
+// Declaration describes an endpoint. Its Path follows Prefix.
+type Declaration struct {
+	Method, Path string
+	In, Out      reflect.Type
+}
+
+// Pattern returns the endpoint's pattern for an http.ServeMux.
+func (d Declaration) Pattern() string { return d.Method + " " + Prefix + d.Path }
+
+// Endpoint is a call that takes an In and answers with an Out.
+type Endpoint[In, Out any] struct{ Declaration }
+
+var declared []Declaration
+
+func declare[In, Out any](methodAndPath string) Endpoint[In, Out] {
+	method, path, _ := strings.Cut(methodAndPath, " ")
+	d := Declaration{Method: method, Path: path, In: reflect.TypeFor[In](), Out: reflect.TypeFor[Out]()}
+	declared = append(declared, d)
+
+	return Endpoint[In, Out]{d}
+}
+
+// All returns every endpoint.
+func All() []Declaration { return slices.Clone(declared) }
+
+// Client carries requests to a Skep.
+type Client interface {
+	// Send returns the body of the reply, or a refusal as an *Error.
+	Send(*http.Request) (io.ReadCloser, error)
+}
+
+// Call calls the endpoint and returns its output.
+func (e Endpoint[In, Out]) Call(ctx context.Context, c Client, in In) (Out, error) {
+	var out Out
+
+	reply, err := e.Open(ctx, c, in)
+	if err != nil {
+		return out, err
+	}
+	defer reply.Close()
+
+	err = json.NewDecoder(reply).Decode(&out)
+	return out, err
+}
+
+// Do is Call for a caller that has no use for the output.
+func (e Endpoint[In, Out]) Do(ctx context.Context, c Client, in In) error {
+	_, err := e.Call(ctx, c, in)
+	return err
+}
+
+// Open is Call for a Stream. The caller reads the reply and closes it.
+func (e Endpoint[In, Out]) Open(ctx context.Context, c Client, in In) (io.ReadCloser, error) {
+	request, err := e.encode(ctx, in)
+	if err != nil {
+		return nil, err
+	}
+
+	return c.Send(request)
+}

@@ -1,0 +1,59 @@
+package api
+
+import (
+	"github.com/skep-relay/skep/relay/feature/invite"
+	"github.com/skep-relay/skep/relay/feature/ticket"
+)
+
+var (
+	// ListInvites lists the community's invites, newest first.
+	ListInvites = declare[None, []Invite]("GET /invites")
+
+	// CreateInvite mints an invite. Nothing else ever returns its code.
+	CreateInvite = declare[NewInvite, invite.Minted]("POST /invites")
+
+	// RevokeInvite ends an invite, given by its id or code.
+	RevokeInvite = declare[ByID, None]("DELETE /invites/{id}")
+
+	// CreateChatLink makes a link that admits the browser which opens it to the chat, as an admin.
+	CreateChatLink = declare[None, ticket.Link]("POST /chat")
+
+	// CreateRejoinLink makes a link that puts the browser which opens it in a member's place.
+	CreateRejoinLink = declare[ByKey, ticket.Link]("POST /members/{key}/rejoin")
+)
+
+// Invite is an invite, without its code.
+type Invite struct {
+	ID            string       `json:"id"`
+	Label         string       `json:"label"`
+	CreatedBy     string       `json:"created_by"`
+	CreatedAt     int64        `json:"created_at"`
+	ExpiresAt     int64        `json:"expires_at"`
+	MaxUses       *int         `json:"max_uses"`
+	Uses          int          `json:"uses"`
+	UsesRemaining *int         `json:"uses_remaining"`
+	State         invite.State `json:"state"`
+	// Address is where its link leads. DeadAddress marks an open invite whose address
+	// is not the community's now.
+	Address     string `json:"address"`
+	DeadAddress bool   `json:"dead_address"`
+	// Agent is whether it admits agents, and not people.
+	Agent bool `json:"agent"`
+	// Joined holds those who joined by it and are still members.
+	Joined []Person `json:"joined"`
+}
+
+// ByID names a thing by its id.
+type ByID struct {
+	ID string `json:"-" path:"id"`
+}
+
+// NewInvite is an invite to make. It admits one key, unless max_uses is given.
+type NewInvite struct {
+	invite.Terms
+	// Agent makes it an invite for agents.
+	Agent *AgentTerms `json:"agent"`
+}
+
+// Only a null, said outright, lifts the limit.
+func (in *NewInvite) setDefaults() { in.MaxUses = new(1) }

@@ -1,0 +1,129 @@
+package control
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/skep-relay/skep/app/control/api"
+	"github.com/skep-relay/skep/app/daemon"
+	"github.com/skep-relay/skep/app/data/backup"
+	"github.com/skep-relay/skep/app/host/datadir"
+)
+
+// BackUp writes an archive of the whole Skep to a file, which appears whole or not at
+// all, and may replace only another archive. One made from damaged data replaces none, and
+// goes beside it. The caller writes it, since the daemon may be another user's.
+func (c *Client) BackUp(ctx context.Context, path string, passphrase backup.Passphrase) (backup.Made, error) {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return backup.Made{}, err
+	}
+	if err := backup.CheckReplaceable(path); err != nil {
+		return backup.Made{}, err
+	}
+
+	saved := api.SavedBackup{Path: path}
+	err = datadir.WriteNear(path, func(file io.Writer) (_ string, err error) {
+		if saved.Size, err = c.download(ctx, file, passphrase); err != nil {
+			return "", err
+		}
+
+		damage, err := api.ListBackupDamage.Call(ctx, c, nil)
+		if len(damage) > 0 {
+			saved.Path, err = pathForDamaged(path)
+		}
+		return saved.Path, err
+	})
+	if failed, ok := errors.AsType[*os.PathError](err); ok { // It names a temporary file.
+		err = fmt.Errorf("cannot write %s: %w", saved.Path, failed.Err)
+	}
+	if err != nil {
+		return backup.Made{}, err
+	}
+
+	made, err := api.NoteBackup.Call(ctx, c, saved)
+	if err != nil {
+		return made, fmt.Errorf("the backup %s is whole, but Skep could not note that it was made: %w", saved.Path, err)
+	}
+
+	return made, nil
+}
+
+func (c *Client) download(ctx context.Context, dst io.Writer, passphrase backup.Passphrase) (int64, error) {
+	archive, err := api.BackUp.Open(ctx, c, api.NewBackup{Passphrase: passphrase})
+	if err != nil {
+		return 0, err
+	}
+	defer archive.Close()
+
+	return io.Copy(dst, archive)
+}
+
+// pathForDamaged returns where an archive of damaged data goes. Each night's takes the place
+// of the last, or they would fill the disk.
+func pathForDamaged(path string) (string, error) {
+	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+		return path, nil
+	}
+
+	extension := filepath.Ext(path)
+	path = strings.TrimSuffix(path, extension) + ".damaged" + extension
+	return path, backup.CheckReplaceable(path)
+}
+
+// Restore makes the data folder that of the relay in the archive at a path. Data that is
+// there already is a refusal, unless replace allows it to be set aside.
+func (c *Client) Restore(
+	ctx context.Context, path string, passphrase backup.Passphrase, replace bool,
+) (daemon.Restored, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return daemon.Restored{}, err
+	}
+	defer file.Close()
+
+	info, err := file.Stat()
+	if err != nil {
+		return daemon.Restored{}, err
+	}
+	if info.IsDir() {
+		return daemon.Restored{}, fmt.Errorf("%s is a folder, and a backup is one file", path)
+	}
+
+	archive := api.Archive{File: file, Size: info.Size(), Passphrase: passphrase, Replace: replace}
+	return api.Restore.Call(ctx, c, archive)
+}
+
+// Export writes a selection to w, oldest first. If that had to leave out damaged events, it
+// ends with an error that names them.
+func (c *Client) Export(ctx context.Context, what api.Selection, w io.Writer) error {
+	var damaged []string
+	for {
+		page, err := api.Export.Call(ctx, c, what)
+		if err != nil {
+			return err
+		}
+		if _, err := io.WriteString(w, page.Text); err != nil {
+			return err
+		}
+
+		damaged = append(damaged, page.Damaged...)
+		if page.Next == nil {
+			break
+		}
+		what.After = page.Next
+	}
+
+	if len(damaged) > 0 {
+		return fmt.Errorf("the export is whole but for these events, which are damaged; see \"skep doctor\":\n  %s",
+			strings.Join(damaged, "\n  "))
+	}
+
+	return nil
+}
