@@ -10,9 +10,11 @@ import (
 // files maps each generated file, by its path from the repository's top, to
 // the function that makes its content.
 var files = map[string]func() ([]byte, error){
-	"docs/reference/commands.md": commandsPage,
-	"docs/reference/metrics.md":  metricsPage,
-	"docs/reference/settings.md": settingsPage,
+	"docs/reference/commands.md":            commandsPage,
+	"docs/reference/control-api.md":         controlPage,
+	"frontend/src/console/api/generated.ts": consoleCalls,
+	"docs/reference/metrics.md":             metricsPage,
+	"docs/reference/settings.md":            settingsPage,
 }
 
 func main() {

@@ -2,7 +2,7 @@ import { Button, MultiSelect, Tabs, TextInput } from "@mantine/core";
 import { useForm } from "@mantine/form";
 import { IconPlus } from "@tabler/icons-react";
 import type { ReactNode } from "react";
-import { api } from "../api/client";
+import { type AddedAgent, api } from "../api/generated";
 import { useMembers } from "../people/member";
 import { OfferToShare } from "../sharing/InviteReach";
 import { CopyField, SecretPanel } from "../ui/copy";
@@ -10,12 +10,6 @@ import { ActionForm, openDialog } from "../ui/dialogs";
 import { shortNpub } from "../ui/format";
 import { defaultTerms } from "./agent";
 import { TermsFields } from "./TermsFields";
-
-/** A new agent's identity, in the two forms that hold its secret key. */
-interface Kit {
-  shell: string;
-  mcp: string;
-}
 
 /** Opens the dialog that makes an agent. */
 export function AddAgentButton(): ReactNode {
@@ -35,8 +29,8 @@ function AddAgent(): ReactNode {
   });
   const { name, terms, audience } = form.values;
   const members = (useMembers().data ?? []).filter((member) => !member.host);
-  const add = (): Promise<Kit> =>
-    api.post("/agents", { name, ...terms, respond_to: audience.join(",") });
+  const add = (): Promise<AddedAgent> =>
+    api.addAgent({ name, ...terms, respond_to: audience.join(",") });
   return (
     <ActionForm submit="Add agent" action={add} result={(kit) => <KitPanel {...kit} />}>
       <OfferToShare what="the agent" />
@@ -63,7 +57,7 @@ function AddAgent(): ReactNode {
   );
 }
 
-function KitPanel({ shell, mcp }: Kit): ReactNode {
+function KitPanel({ shell, mcp }: AddedAgent): ReactNode {
   return (
     <SecretPanel what="one of these">
       <Tabs defaultValue="shell">

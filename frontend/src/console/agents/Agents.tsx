@@ -1,7 +1,7 @@
 import { Badge, Button, Card, Group, Menu, Stack } from "@mantine/core";
 import { IconRobot } from "@tabler/icons-react";
 import type { ReactNode } from "react";
-import { api } from "../api/client";
+import { type Agent, api } from "../api/generated";
 import { useAction, useGet } from "../api/hooks";
 import { PausedBadge, PauseItem } from "../people/pause";
 import { ScopesItem } from "../people/Scopes";
@@ -12,7 +12,6 @@ import { type Column, DataTable, RowMenu } from "../ui/DataTable";
 import { confirm } from "../ui/dialogs";
 import { KeyLabel, nameOf, personText } from "../ui/keys";
 import { Empty, Loaded, Notice } from "../ui/states";
-import type { Agent } from "./agent";
 
 const columns: Column<Agent>[] = [
   { title: "Agent", cell: (agent) => <KeyLabel {...agent} /> },
@@ -35,7 +34,7 @@ export function Agents(): ReactNode {
   return (
     <Stack>
       {useAllPaused() && <AllPaused />}
-      <Loaded query={useGet<Agent[]>("/agents")}>
+      <Loaded query={useGet(api.listAgents)}>
         {(agents) => (
           <DataTable
             label="Agents"
@@ -81,7 +80,7 @@ function AgentMenu({ agent }: { agent: Agent }): ReactNode {
       body: "It is disconnected at once, and no tag or invite lets its key back in. Its messages stay.",
       submit: "Remove agent",
       danger: true,
-      action: () => api.delete(`/agents/${agent.pubkey}`),
+      action: () => api.removeAgent({ key: agent.pubkey }),
     });
   return (
     <RowMenu of={nameOf(agent)}>

@@ -1,9 +1,9 @@
 import { Input, MultiSelect } from "@mantine/core";
 import type { ReactNode } from "react";
+import { type AgentTerms, api } from "../api/generated";
 import { useGet } from "../api/hooks";
 import { useChannels } from "../channels/channel";
 import { ScopeChoice } from "../people/Scopes";
-import type { AgentTerms } from "./agent";
 
 interface Props {
   value: AgentTerms;
@@ -14,7 +14,7 @@ interface Props {
 export function TermsFields({ value, onChange }: Props): ReactNode {
   const channels = (useChannels().data ?? []).filter((c) => !c.archived);
   const general = channels.filter((c) => c.name.toLowerCase() === "general" && !c.private);
-  const scopes = useGet<string[]>("/scopes").data ?? [];
+  const scopes = useGet(api.listScopes).data ?? [];
   return (
     <>
       <MultiSelect

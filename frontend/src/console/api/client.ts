@@ -54,19 +54,44 @@ window.addEventListener("hashchange", () => {
   if (location.hash.startsWith("#token=")) location.reload();
 });
 
-function caller(method: string) {
-  return <T = unknown>(path: string, body?: unknown): Promise<T> =>
-    signedIn.then(() => send<T>(method, path, body));
+/** Makes a call that the relay has described, as a fix does. Others go through `api`. */
+export async function call<Out>(method: string, path: string, body: unknown): Promise<Out> {
+  await signedIn;
+  return send<Out>(method, path, method === "GET" ? undefined : (body ?? {}));
 }
 
-/** Calls the control API for the chosen community. A refusal rejects with an ApiError. */
-export const api = {
-  get: caller("GET"),
-  post: caller("POST"),
-  put: caller("PUT"),
-  patch: caller("PATCH"),
-  delete: caller("DELETE"),
-};
+/** An input may leave out any field but those in its path. */
+export type Input<Fields, InPath extends keyof Fields = never> = Partial<Fields> &
+  Pick<Fields, InPath>;
+
+/** Calls one endpoint for the chosen community. */
+export interface Endpoint<In, Out> {
+  (input: In): Promise<Out>;
+  route: string;
+}
+
+/** A route names the fields that are not in the body, as in "/members/{key}?heir". */
+export function endpoint<In, Out>(method: string, route: string): Endpoint<In, Out> {
+  const [pattern = "", queryNames] = route.split("?");
+
+  const request = (input: In): Promise<Out> => {
+    if (typeof input !== "object") return call(method, pattern, input);
+
+    const body = new Map(Object.entries(input ?? {}));
+    const take = (name: string): string => {
+      const value = String(body.get(name));
+      body.delete(name);
+      return encodeURIComponent(value);
+    };
+
+    const path = pattern.replace(/\{(\w+)\}/g, (_, name: string) => take(name));
+    const given = queryNames?.split("&").filter((name) => (body.get(name) ?? null) !== null) ?? [];
+    const query = given.map((name) => `${name}=${take(name)}`).join("&");
+    return call(method, `${path}?${query}`, Object.fromEntries(body));
+  };
+
+  return Object.assign(request, { route });
+}
 
 /** The id of the community that calls are about, or null for the first one. */
 export function chosenCommunity(): string | null {

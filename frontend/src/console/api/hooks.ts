@@ -7,7 +7,7 @@ import {
   useMutation,
   useQuery,
 } from "@tanstack/react-query";
-import { api } from "./client";
+import type { Endpoint } from "./client";
 
 /** The console's cache. Every action refreshes all that is on screen, so none names its effects. */
 export const queryClient: QueryClient = new QueryClient({
@@ -20,13 +20,22 @@ export const queryClient: QueryClient = new QueryClient({
   },
 });
 
-/** Reads a control route, and again every few seconds while it is on screen. */
-export function useGet<T>(path: string, everySeconds = 10): UseQueryResult<T> {
+/** Reads an endpoint, and again every few seconds while it is on screen. */
+export function useGetWith<In, Out>(
+  endpoint: Endpoint<In, Out>,
+  input: NoInfer<In>,
+  everySeconds = 10,
+): UseQueryResult<Out> {
   return useQuery({
-    queryKey: [path],
-    queryFn: () => api.get<T>(path),
+    queryKey: [endpoint.route, input],
+    queryFn: () => endpoint(input),
     refetchInterval: everySeconds * 1000,
   });
+}
+
+/** useGetWith for an endpoint that takes no input. */
+export function useGet<Out>(endpoint: Endpoint<void, Out>, everySeconds = 10): UseQueryResult<Out> {
+  return useGetWith(endpoint, undefined, everySeconds);
 }
 
 /** An action for a button or switch. A failure shows as a notification; forms use ActionForm. */

@@ -2,8 +2,8 @@ import { Button, Stack, Text, TextInput } from "@mantine/core";
 import { useInputState } from "@mantine/hooks";
 import { IconShieldCheck } from "@tabler/icons-react";
 import type { ReactNode } from "react";
-import { api } from "../api/client";
-import { useGet } from "../api/hooks";
+import { type AuditEntry, api, type Verification } from "../api/generated";
+import { useGetWith } from "../api/hooks";
 import { CopyField } from "../ui/copy";
 import { type Column, DataTable } from "../ui/DataTable";
 import { ActionForm, closeDialog, openDialog } from "../ui/dialogs";
@@ -12,23 +12,9 @@ import { Page } from "../ui/Page";
 import { Loaded } from "../ui/states";
 import { Time } from "../ui/Time";
 
-interface Entry {
-  seq: number;
-  time: number;
-  actor: string;
-  actor_name: string;
-  object: string;
-  words: { title: string; object: string; detail: string };
-}
-
-interface Verification {
-  entries: number;
-  checkpoint: string;
-}
-
 const shown = 1000;
 
-const columns: Column<Entry>[] = [
+const columns: Column<AuditEntry>[] = [
   {
     title: "What",
     cell: (entry) => (
@@ -59,7 +45,7 @@ const columns: Column<Entry>[] = [
 
 /** The latest entries of the audit log, and a check of the whole. */
 export function Audit(): ReactNode {
-  const entries = useGet<Entry[]>(`/audit?limit=${shown}`);
+  const entries = useGetWith(api.listAudit, { limit: shown });
   const verify = (
     <Button
       leftSection={<IconShieldCheck size={16} />}
@@ -78,7 +64,9 @@ export function Audit(): ReactNode {
             rows={rows}
             rowKey={(entry) => `${entry.seq}`}
             columns={columns}
-            searchText={(e) => [...Object.values(e.words), e.actor_name, e.actor, e.object].join(" ")}
+            searchText={(e) =>
+              [...Object.values(e.words), e.actor_name, e.actor, e.object].join(" ")
+            }
           />
         )}
       </Loaded>
@@ -91,9 +79,7 @@ function Verify(): ReactNode {
   return (
     <ActionForm
       submit="Verify"
-      action={() =>
-        api.get<Verification>(`/audit/verification?${new URLSearchParams({ checkpoint })}`)
-      }
+      action={() => api.verifyAudit({ checkpoint })}
       result={(verification) => <Whole {...verification} />}
     >
       <Text size="sm">

@@ -3,7 +3,7 @@ import { useForm } from "@mantine/form";
 import { IconDatabase } from "@tabler/icons-react";
 import type { ReactNode } from "react";
 import { byteSize } from "../../shared/bytes";
-import { api } from "../api/client";
+import { api, type Snapshot } from "../api/generated";
 import { useAction } from "../api/hooks";
 import { useStatus } from "../api/status";
 import { Labelled } from "../settings/SettingRow";
@@ -14,7 +14,7 @@ import { KeyInput } from "../ui/keys";
 import { Page, Panel, Section } from "../ui/Page";
 import { Empty, Loaded } from "../ui/states";
 import { Time } from "../ui/Time";
-import { type Snapshot, useBackups } from "./backup";
+import { useBackups } from "./backup";
 import { openBackUp, openGoBack, openRestore } from "./forms";
 
 /** Backups, snapshots, and the ways out of a lost or leaked key. */
@@ -87,7 +87,7 @@ export function LastBackup(): ReactNode {
 }
 
 function TakeSnapshot(): ReactNode {
-  const take = useAction(() => api.post("/snapshots", {}));
+  const take = useAction(() => api.takeSnapshot());
   return (
     <Button size="xs" variant="default" loading={take.isPending} onClick={() => take.mutate()}>
       Take one now
@@ -134,7 +134,7 @@ function Keys(): ReactNode {
         "reconnects. Earlier backups hold the old key, so make a new one.",
       submit: "Rotate the key",
       danger: true,
-      action: () => api.post("/relay-key/rotate", {}),
+      action: () => api.rotateRelayKey(),
     });
   const rotateHost = (): void =>
     confirm({
@@ -146,7 +146,7 @@ function Keys(): ReactNode {
         "for anyone whom the old key let in.",
       submit: "Rotate the host key",
       danger: true,
-      action: () => api.post("/host-key/rotate", {}),
+      action: () => api.rotateHostKey(),
     });
   return (
     <Panel title="Lost and leaked keys">
@@ -181,7 +181,7 @@ function Keys(): ReactNode {
 function NewOwner(): ReactNode {
   const form = useForm({ initialValues: { owner: "" } });
   return (
-    <ActionForm submit="Make owner" action={() => api.post("/setup", form.values)}>
+    <ActionForm submit="Make owner" action={() => api.setUp(form.values)}>
       <KeyInput
         description="It need not be a member yet."
         required

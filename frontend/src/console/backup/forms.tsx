@@ -11,21 +11,12 @@ import {
 import { useForm } from "@mantine/form";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { byteSize } from "../../shared/bytes";
-import { api } from "../api/client";
+import { api, type Made, type Restored, type Snapshot } from "../api/generated";
 import { useAction, useGet } from "../api/hooks";
 import { useStatus } from "../api/status";
 import { ActionForm, closeDialog, openDialog } from "../ui/dialogs";
 import { Notice } from "../ui/states";
-import {
-  type Archive,
-  backUp,
-  chooseArchive,
-  goBack,
-  type Made,
-  type Restored,
-  restore,
-  type Snapshot,
-} from "./backup";
+import { type Archive, backUp, chooseArchive, goBack, restore } from "./backup";
 
 /** Asks for a passphrase, and makes a backup. */
 export function openBackUp(): void {
@@ -179,7 +170,7 @@ function useChore(): { run: <T>(work: Promise<T>) => Promise<T>; progress: React
   const underWay = useRef(false);
   useEffect(
     () => () => {
-      if (underWay.current) void api.delete("/backups/progress", {});
+      if (underWay.current) void api.cancelProgress();
     },
     [],
   );
@@ -195,7 +186,7 @@ function useChore(): { run: <T>(work: Promise<T>) => Promise<T>; progress: React
 }
 
 function ProgressBar(): ReactNode {
-  const { data } = useGet<{ step: string; done: number; total: number }>("/backups/progress", 0.3);
+  const { data } = useGet(api.getProgress, 0.3);
   if (!data?.step) return null;
   const { step, done, total } = data;
   return (

@@ -2,27 +2,21 @@ import { Badge, Button, Menu, NativeSelect } from "@mantine/core";
 import { useForm } from "@mantine/form";
 import { IconArrowLeft, IconPlus } from "@tabler/icons-react";
 import type { ReactNode } from "react";
-import { api } from "../api/client";
-import { useAction, useGet } from "../api/hooks";
+import { api, type Channel, type ChannelMember } from "../api/generated";
+import { useAction, useGetWith } from "../api/hooks";
 import { MemberSelect } from "../people/MemberSelect";
 import { type Column, DataTable, RowMenu } from "../ui/DataTable";
 import { ActionForm, confirm, openDialog } from "../ui/dialogs";
 import { capital } from "../ui/format";
-import { KeyLabel, nameOf, type Person, personText } from "../ui/keys";
+import { KeyLabel, nameOf, personText } from "../ui/keys";
 import { Page } from "../ui/Page";
 import { Loaded, Notice } from "../ui/states";
-import type { Channel } from "./channel";
 
 const roles = ["member", "admin", "owner", "guest", "bot"];
 
-interface ChannelMember extends Person {
-  role: string;
-}
-
 /** Who is in a channel, and in what role. */
 export function ChannelMembers({ channel }: { channel: Channel }): ReactNode {
-  const path = `/channels/${channel.id}/members`;
-  const members = useGet<ChannelMember[]>(path);
+  const members = useGetWith(api.listChannelMembers, { channel: channel.id });
   const columns: Column<ChannelMember>[] = [
     { title: "Member", cell: (member) => <KeyLabel {...member} /> },
     {
@@ -32,9 +26,11 @@ export function ChannelMembers({ channel }: { channel: Channel }): ReactNode {
         <Badge color={["owner", "admin"].includes(role) ? "honey" : "gray"}>{capital(role)}</Badge>
       ),
     },
-    { cell: (member) => !channel.archived && <MemberMenu path={path} member={member} /> },
+    { cell: (member) => !channel.archived && <MemberMenu channel={channel.id} member={member} /> },
   ];
-  const form = <AddToChannel path={path} present={members.data?.map((m) => m.pubkey) ?? []} />;
+  const form = (
+    <AddToChannel channel={channel.id} present={members.data?.map((m) => m.pubkey) ?? []} />
+  );
   const actions = (
     <>
       <Button
@@ -74,16 +70,16 @@ export function ChannelMembers({ channel }: { channel: Channel }): ReactNode {
   );
 }
 
-function MemberMenu({ path, member }: { path: string; member: ChannelMember }): ReactNode {
-  const seat = `${path}/${member.pubkey}`;
-  const setRole = useAction((role: string) => api.put(seat, { role }));
+function MemberMenu({ channel, member }: { channel: string; member: ChannelMember }): ReactNode {
+  const key = member.pubkey;
+  const setRole = useAction((role: string) => api.addToChannel({ channel, key, role }));
   const remove = (): void =>
     confirm({
       title: `Remove ${nameOf(member)} from the channel?`,
       body: "They stay in the community. If the channel is open, they can join it again.",
       submit: "Remove from channel",
       danger: true,
-      action: () => api.delete(seat),
+      action: () => api.removeFromChannel({ channel, key }),
     });
   return (
     <RowMenu of={nameOf(member)}>
@@ -102,11 +98,14 @@ function MemberMenu({ path, member }: { path: string; member: ChannelMember }): 
   );
 }
 
-function AddToChannel({ path, present }: { path: string; present: string[] }): ReactNode {
+function AddToChannel({ channel, present }: { channel: string; present: string[] }): ReactNode {
   const form = useForm({ initialValues: { key: null, role: "member" } });
   const { key, role } = form.values;
   return (
-    <ActionForm submit="Add to channel" action={() => api.put(`${path}/${key}`, { role })}>
+    <ActionForm
+      submit="Add to channel"
+      action={() => api.addToChannel({ channel, key: key ?? "", role })}
+    >
       <MemberSelect
         label="Member"
         required

@@ -2,7 +2,7 @@ import { Anchor, Badge, Button, Group, Menu, Switch, TextInput } from "@mantine/
 import { useForm } from "@mantine/form";
 import { IconHash, IconLock, IconPlus } from "@tabler/icons-react";
 import type { ReactNode } from "react";
-import { api } from "../api/client";
+import { api, type Channel } from "../api/generated";
 import { useAction } from "../api/hooks";
 import { navigate, useRoute } from "../route";
 import { CopyItem } from "../ui/copy";
@@ -12,7 +12,7 @@ import { count } from "../ui/format";
 import { Page } from "../ui/Page";
 import { Empty, Loaded } from "../ui/states";
 import { ChannelMembers } from "./ChannelMembers";
-import { type Channel, useChannels } from "./channel";
+import { useChannels } from "./channel";
 
 const columns: Column<Channel>[] = [
   { title: "Channel", cell: ({ name, about }) => <Titled title={`#${name}`}>{about}</Titled> },
@@ -82,7 +82,7 @@ export function Channels(): ReactNode {
 
 function ChannelMenu({ channel: { id, name, archived } }: { channel: Channel }): ReactNode {
   const setArchived = (value: boolean): Promise<unknown> =>
-    api.put(`/channels/${id}/archived`, { archived: value });
+    api.setArchived({ channel: id, archived: value });
   const restore = useAction(() => setArchived(false));
   const archive = (): void =>
     confirm({
@@ -105,7 +105,7 @@ function ChannelMenu({ channel: { id, name, archived } }: { channel: Channel }):
 function NewChannel(): ReactNode {
   const form = useForm({ initialValues: { name: "", about: "", private: false } });
   const create = async (): Promise<void> => {
-    const channel = await api.post<Channel>("/channels", form.values);
+    const channel = await api.createChannel(form.values);
     // Nobody can find a private channel until they are added, so that comes next.
     if (channel.private) navigate(`channels/${channel.id}`);
   };

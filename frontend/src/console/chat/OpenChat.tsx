@@ -1,13 +1,13 @@
 import { Button } from "@mantine/core";
 import { IconMessageCircle } from "@tabler/icons-react";
 import type { ReactNode } from "react";
-import { api } from "../api/client";
+import { api } from "../api/generated";
 import { useAction } from "../api/hooks";
 
 /** Opens the chat in the user's browser, whose own key is let in as an admin. */
 export function OpenChatButton(): ReactNode {
   const open = useAction(async () => {
-    const { url } = await api.post<{ url: string }>("/chat");
+    const { url } = await api.createChatLink();
     if (window.runtime) window.runtime.BrowserOpenURL(url);
     else window.open(url, "_blank", "noreferrer");
   });

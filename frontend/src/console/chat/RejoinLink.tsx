@@ -1,7 +1,6 @@
 import { Menu, Text } from "@mantine/core";
 import type { ReactNode } from "react";
-import { api } from "../api/client";
-import type { Member } from "../people/member";
+import { api, type Member } from "../api/generated";
 import { SecretPanel } from "../ui/copy";
 import { ActionForm, openDialog } from "../ui/dialogs";
 import { nameOf } from "../ui/keys";
@@ -12,7 +11,7 @@ export function RejoinLinkItem({ member }: { member: Member }): ReactNode {
   const form = (
     <ActionForm
       submit="Make link"
-      action={() => api.post<{ url: string }>(`/members/${member.pubkey}/rejoin`)}
+      action={() => api.createRejoinLink({ key: member.pubkey })}
       result={({ url }) => <RejoinLink url={url} />}
     >
       <Text size="sm">

@@ -1,7 +1,7 @@
 import { Badge, Button, Checkbox, Menu, TextInput } from "@mantine/core";
 import { useForm } from "@mantine/form";
 import type { ReactNode } from "react";
-import { api } from "../api/client";
+import { api, type Host } from "../api/generated";
 import { useAction, useGet } from "../api/hooks";
 import { CopyItem } from "../ui/copy";
 import { type Column, DataTable, RowMenu, Titled } from "../ui/DataTable";
@@ -9,15 +9,7 @@ import { ActionForm, confirm, openDialog } from "../ui/dialogs";
 import { Section } from "../ui/Page";
 import { Loaded } from "../ui/states";
 
-interface Address {
-  host: string;
-  url: string;
-  preferred: boolean;
-  /** It follows from this computer's network or the settings, so it cannot be removed here. */
-  automatic: boolean;
-}
-
-const columns: Column<Address>[] = [
+const columns: Column<Host>[] = [
   {
     title: "Address",
     cell: ({ url, automatic }) => (
@@ -45,7 +37,7 @@ export function Addresses(): ReactNode {
   );
   return (
     <Section title="Addresses" lead="This community answers to these and no others." actions={add}>
-      <Loaded query={useGet<Address[]>("/hosts")}>
+      <Loaded query={useGet(api.listHosts)}>
         {(rows) => (
           <DataTable label="Addresses" rows={rows} rowKey={(row) => row.url} columns={columns} />
         )}
@@ -54,16 +46,16 @@ export function Addresses(): ReactNode {
   );
 }
 
-function AddressMenu({ address }: { address: Address }): ReactNode {
+function AddressMenu({ address }: { address: Host }): ReactNode {
   const { host, url, preferred, automatic } = address;
-  const prefer = useAction(() => api.post("/hosts", { url, preferred: true }));
+  const prefer = useAction(() => api.addHost({ url, preferred: true }));
   const remove = (): void =>
     confirm({
       title: `Remove ${host}?`,
       body: "Apps and invite links that use this address stop working.",
       submit: "Remove address",
       danger: true,
-      action: () => api.delete(`/hosts/${encodeURIComponent(host)}`),
+      action: () => api.removeHost({ host }),
     });
   return (
     <RowMenu of={host}>
@@ -81,7 +73,7 @@ function AddressMenu({ address }: { address: Address }): ReactNode {
 function AddAddress(): ReactNode {
   const form = useForm({ initialValues: { url: "", preferred: true } });
   return (
-    <ActionForm submit="Add address" action={() => api.post("/hosts", form.values)}>
+    <ActionForm submit="Add address" action={() => api.addHost(form.values)}>
       <TextInput
         label="Address"
         description="Where a proxy or tunnel takes calls for this relay, with its scheme."

@@ -2,7 +2,8 @@ import { Badge, Button, TextInput } from "@mantine/core";
 import { useForm } from "@mantine/form";
 import { IconPlus } from "@tabler/icons-react";
 import type { ReactNode } from "react";
-import { api, chooseCommunity } from "../api/client";
+import { chooseCommunity } from "../api/client";
+import { api, type Community } from "../api/generated";
 import { type Column, DataTable, Titled } from "../ui/DataTable";
 import { ActionForm, openDialog } from "../ui/dialogs";
 import { count } from "../ui/format";
@@ -10,7 +11,7 @@ import { KeyInput } from "../ui/keys";
 import { Page } from "../ui/Page";
 import { Loaded } from "../ui/states";
 import { Addresses } from "./Addresses";
-import { type Community, isChosen, useCommunities } from "./community";
+import { isChosen, useCommunities } from "./community";
 
 const columns: Column<Community>[] = [
   {
@@ -69,7 +70,7 @@ export function Communities(): ReactNode {
 function NewCommunity(): ReactNode {
   const form = useForm({ initialValues: { name: "", host: "", owner: "" } });
   return (
-    <ActionForm submit="Create community" action={() => api.post("/communities", form.values)}>
+    <ActionForm submit="Create community" action={() => api.addCommunity(form.values)}>
       <TextInput label="Name" required data-autofocus {...form.getInputProps("name")} />
       <TextInput
         label="Address"

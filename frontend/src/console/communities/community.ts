@@ -1,22 +1,11 @@
 import type { UseQueryResult } from "@tanstack/react-query";
 import { chosenCommunity } from "../api/client";
+import { api, type Community } from "../api/generated";
 import { useGet } from "../api/hooks";
-
-/** One of the isolated communities in this Skep. */
-export interface Community {
-  id: string;
-  name: string;
-  /** Its preferred address. */
-  host: string;
-  url: string;
-  /** The first one, which answers to this computer's own addresses. */
-  default: boolean;
-  members: number;
-}
 
 /** All communities. */
 export function useCommunities(): UseQueryResult<Community[]> {
-  return useGet<Community[]>("/communities");
+  return useGet(api.listCommunities);
 }
 
 /** Whether the console is showing this community. */

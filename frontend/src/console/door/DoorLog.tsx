@@ -1,7 +1,7 @@
 import { Badge, Box, Button, Card, Divider, Group, Stack, Text } from "@mantine/core";
 import { IconDoor } from "@tabler/icons-react";
 import { Fragment, type ReactNode, useState } from "react";
-import { api } from "../api/client";
+import { api, type Refusal, type Refusals } from "../api/generated";
 import { confirm } from "../ui/dialogs";
 import { Facts } from "../ui/Facts";
 import { count, shortNpub } from "../ui/format";
@@ -9,7 +9,7 @@ import { Page, Section } from "../ui/Page";
 import { Empty, Loaded, Notice } from "../ui/states";
 import { Time } from "../ui/Time";
 import { FixButton } from "./FixButton";
-import { type Refusal, type Refusals, useDoorLog } from "./refusal";
+import { useDoorLog } from "./refusal";
 
 /** Who was turned away, the real reason, and the fix. */
 export function DoorLog(): ReactNode {
@@ -47,7 +47,7 @@ function askToClear(): void {
     body: "Whoever is turned away again will show again.",
     submit: "Clear",
     danger: true,
-    action: () => api.delete("/door"),
+    action: () => api.clearDoorLog(),
   });
 }
 

@@ -2,19 +2,11 @@ import { Button, Code, List, Stack } from "@mantine/core";
 import { IconCircleCheck, IconStethoscope } from "@tabler/icons-react";
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { api } from "../api/client";
+import { api, type Finding } from "../api/generated";
 import { useGet } from "../api/hooks";
 import { Page, Panel } from "../ui/Page";
 import { Failure, Loaded, Notice } from "../ui/states";
-import { type Fix, FixButton } from "./FixButton";
-
-/** One answer of a check. */
-interface Finding {
-  check: string;
-  severity: keyof typeof tones;
-  text: string;
-  fix: Fix | null;
-}
+import { FixButton } from "./FixButton";
 
 const tones = { fault: "error", warning: "warning", note: "info", ok: "fine" } as const;
 
@@ -28,7 +20,7 @@ function Findings({ of }: { of: Finding[] }): ReactNode {
 
 /** What the operator should know before anything else. */
 export function Attention(): ReactNode {
-  const { data, error } = useGet<Finding[]>("/attention");
+  const { data, error } = useGet(api.listAttention);
   return data ? <Findings of={data} /> : <Failure error={error} />;
 }
 
@@ -36,7 +28,7 @@ export function Attention(): ReactNode {
 export function Doctor(): ReactNode {
   const query = useQuery({
     queryKey: ["/doctor"],
-    queryFn: () => api.get<Finding[]>("/doctor"),
+    queryFn: () => api.runDoctor(),
     refetchOnWindowFocus: false,
   });
   const again = (

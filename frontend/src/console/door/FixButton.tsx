@@ -1,28 +1,15 @@
 import { Button, Text } from "@mantine/core";
 import type { ReactNode } from "react";
-import { api } from "../api/client";
+import { call } from "../api/client";
+import type { Fix } from "../api/generated";
 import { useAction } from "../api/hooks";
 import { CopyButton } from "../ui/copy";
 import { ActionForm, openDialog } from "../ui/dialogs";
 
-/** The way out of a finding or a refusal: a call, a screen, or only a command. */
-export interface Fix {
-  label: string;
-  command: string;
-  /** What will follow. If there is such a text, the button asks first. */
-  confirm: string;
-  method: "POST" | "PUT" | "PATCH" | "DELETE" | "";
-  path: string;
-  body: unknown;
-  screen: string;
-}
-
-const calls = { POST: api.post, PUT: api.put, PATCH: api.patch, DELETE: api.delete };
-
 /** A fix as a button. Its children are further facts for the question that it may ask. */
 export function FixButton({ fix, children }: { fix: Fix; children?: ReactNode }): ReactNode {
   const { label, command, confirm, method, path, body, screen } = fix;
-  const apply = async (): Promise<unknown> => method && calls[method](path, body ?? {});
+  const apply = async (): Promise<unknown> => method && call(method, path, body);
   const action = useAction(apply);
   const ask = (): void =>
     openDialog(

@@ -2,7 +2,7 @@ import { Button, Group, SegmentedControl } from "@mantine/core";
 import { IconFiles } from "@tabler/icons-react";
 import { type ReactNode, useState } from "react";
 import { byteSize } from "../../shared/bytes";
-import { api } from "../api/client";
+import { api, type StoredFile } from "../api/generated";
 import { CopyButton } from "../ui/copy";
 import { type Column, DataTable, Titled } from "../ui/DataTable";
 import { confirm } from "../ui/dialogs";
@@ -11,7 +11,7 @@ import { KeyLabel, personText } from "../ui/keys";
 import { Page, Section } from "../ui/Page";
 import { Empty, Loaded } from "../ui/states";
 import { Time } from "../ui/Time";
-import { type Order, type StoredFile, useFiles, useUsage } from "./file";
+import { type Order, useFiles, useUsage } from "./file";
 import { Storage } from "./Storage";
 
 const columns: Column<StoredFile>[] = [
@@ -101,6 +101,6 @@ function remove(file: StoredFile): void {
     body: `${titleOf(file)} is erased from this computer for good. Messages that link to it stay, and so do copies that people have already loaded.`,
     submit: "Delete file",
     danger: true,
-    action: () => api.delete(`/files/${file.sha256}`),
+    action: () => api.deleteFile({ sha256: file.sha256 }),
   });
 }

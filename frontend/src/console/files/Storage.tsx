@@ -1,14 +1,14 @@
 import { Card, Divider, NativeSelect, Progress, Stack, Text } from "@mantine/core";
 import type { ReactNode } from "react";
 import { byteSize } from "../../shared/bytes";
+import type { FileUsage } from "../api/generated";
 import { useAction } from "../api/hooks";
 import { Labelled, SettingByName } from "../settings/SettingRow";
 import { saveSetting, useSettings } from "../settings/setting";
 import { count } from "../ui/format";
-import type { Usage } from "./file";
 
 /** Disk use against the quota, and the two settings that govern files. */
-export function Storage({ usage }: { usage: Usage }): ReactNode {
+export function Storage({ usage }: { usage: FileUsage }): ReactNode {
   const { files, bytes, quota_bytes: quota } = usage;
   return (
     <Card>

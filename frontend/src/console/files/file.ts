@@ -1,36 +1,16 @@
 import type { UseQueryResult } from "@tanstack/react-query";
-import { useGet } from "../api/hooks";
-import type { Person } from "../ui/keys";
-
-/** An uploaded file, as the control API lists it. */
-export interface StoredFile {
-  sha256: string;
-  url: string;
-  size: number;
-  type: string;
-  uploaded: number;
-  /** From the first message that named it. May be empty. */
-  filename: string;
-  uploader: Person;
-}
-
-/** What the community's files take, and the rules that they are under. */
-export interface Usage {
-  files: number;
-  bytes: number;
-  quota_bytes: number | null;
-  reads_need_membership: boolean;
-}
+import { api, type FileQuery, type FileUsage, type StoredFile } from "../api/generated";
+import { useGet, useGetWith } from "../api/hooks";
 
 /** Which files a list puts first. */
-export type Order = "newest" | "largest";
+export type Order = FileQuery["sort"];
 
 /** The first thousand files in an order. */
 export function useFiles(order: Order): UseQueryResult<StoredFile[]> {
-  return useGet<StoredFile[]>(`/files?sort=${order}`);
+  return useGetWith(api.listFiles, { sort: order });
 }
 
 /** The community's disk use. */
-export function useUsage(): UseQueryResult<Usage> {
-  return useGet<Usage>("/files/usage");
+export function useUsage(): UseQueryResult<FileUsage> {
+  return useGet(api.getFileUsage);
 }

@@ -1,6 +1,6 @@
 import { Button, Group, Modal, Stack, Text } from "@mantine/core";
 import { type ReactNode, useEffect, useState } from "react";
-import { api } from "../api/client";
+import { api } from "../api/generated";
 import { useAction } from "../api/hooks";
 
 /**
@@ -10,7 +10,7 @@ import { useAction } from "../api/hooks";
 export function QuitQuestion(): ReactNode {
   // Closing means that the window was closed on a desktop with no tray to go to.
   const [{ asked, closing }, setQuestion] = useState({ asked: false, closing: false });
-  const quit = useAction(() => api.post("/desktop/quit", {}));
+  const quit = useAction(() => api.quit());
   useEffect(
     () =>
       window.runtime?.EventsOn("ask-quit", (closing) => {

@@ -1,14 +1,14 @@
 import { Anchor, Badge, Button } from "@mantine/core";
 import { IconTicket } from "@tabler/icons-react";
 import type { ReactNode } from "react";
-import { api } from "../api/client";
+import { api, type Invite } from "../api/generated";
 import { type Column, DataTable, Titled } from "../ui/DataTable";
 import { confirm, openDialog } from "../ui/dialogs";
 import { KeyLabel, nameOf, personText } from "../ui/keys";
 import { Page } from "../ui/Page";
 import { Empty, Loaded } from "../ui/states";
 import { Time } from "../ui/Time";
-import { type Invite, useInvites } from "./invite";
+import { useInvites } from "./invite";
 import { NewInviteButton } from "./NewInvite";
 
 const stateWords = { open: "Open", expired: "Expired", exhausted: "Used up", revoked: "Revoked" };
@@ -112,6 +112,6 @@ function revoke(invite: Invite): void {
     body: "Its link stops working at once. People who already joined stay members.",
     submit: "Revoke invite",
     danger: true,
-    action: () => api.delete(`/invites/${invite.id}`),
+    action: () => api.revokeInvite({ id: invite.id }),
   });
 }

@@ -12,7 +12,7 @@ import { IconPlus } from "@tabler/icons-react";
 import type { ReactNode } from "react";
 import { defaultTerms } from "../agents/agent";
 import { TermsFields } from "../agents/TermsFields";
-import { api } from "../api/client";
+import { api, type Minted } from "../api/generated";
 import { LinkByNumber, OfferToShare } from "../sharing/InviteReach";
 import { CopyField, SecretPanel } from "../ui/copy";
 import { ActionForm, openDialog } from "../ui/dialogs";
@@ -25,12 +25,6 @@ const lifetimes = [
   { label: "1 hour", value: `${hour}` },
   ...[1, 3, 7, 30].map((days) => ({ label: count(days, "day"), value: `${days * day}` })),
 ];
-
-interface Minted {
-  url: string;
-  expires_at: number;
-  max_uses: number | null;
-}
 
 /** Opens the dialog that mints an invite. */
 export function NewInviteButton(): ReactNode {
@@ -58,7 +52,7 @@ function NewInvite(): ReactNode {
   const { guests, label, lifetime, audience, uses, terms } = form.values;
   const agents = guests === "Agents";
   const mint = (): Promise<Minted> =>
-    api.post("/invites", {
+    api.createInvite({
       label,
       ttl_secs: Number(lifetime),
       max_uses: { one: 1, several: Number(uses) }[audience] ?? null,

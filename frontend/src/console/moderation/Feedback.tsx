@@ -1,21 +1,14 @@
 import { Text } from "@mantine/core";
 import { IconMessageReport } from "@tabler/icons-react";
 import type { ReactNode } from "react";
+import { api, type Feedback as Item } from "../api/generated";
 import { useGet } from "../api/hooks";
 import { type Column, DataTable } from "../ui/DataTable";
 import { capital } from "../ui/format";
-import { KeyLabel, type Person, personText } from "../ui/keys";
+import { KeyLabel, personText } from "../ui/keys";
 import { Empty, Loaded } from "../ui/states";
 import { Time } from "../ui/Time";
 import { Said } from "./Said";
-
-interface Item {
-  id: string;
-  created_at: number;
-  from: Person;
-  category: string;
-  text: string;
-}
 
 const columns: Column<Item>[] = [
   { title: "From", width: 205, cell: (item) => <KeyLabel {...item.from} /> },
@@ -36,7 +29,7 @@ const columns: Column<Item>[] = [
 /** What members have sent from their app's feedback form. */
 export function Feedback(): ReactNode {
   return (
-    <Loaded query={useGet<Item[]>("/feedback")}>
+    <Loaded query={useGet(api.listFeedback)}>
       {(items) => (
         <DataTable
           label="Feedback"

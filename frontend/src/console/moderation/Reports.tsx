@@ -1,31 +1,16 @@
 import { Badge, Button, DataList, Radio, SimpleGrid, Text } from "@mantine/core";
 import { IconFlag } from "@tabler/icons-react";
 import { type ReactNode, useState } from "react";
-import { api } from "../api/client";
-import { useGet } from "../api/hooks";
+import { api, type Report, type Resolution } from "../api/generated";
+import { useGetWith } from "../api/hooks";
 import { type Column, DataTable, Titled } from "../ui/DataTable";
 import { ActionForm, openDialog } from "../ui/dialogs";
 import { capital, count } from "../ui/format";
-import { KeyLabel, nameOf, type Person, personText } from "../ui/keys";
+import { KeyLabel, nameOf, personText } from "../ui/keys";
 import { Empty, Loaded, Notice } from "../ui/states";
 import { Time } from "../ui/Time";
 import { effects, usePenalty } from "./penalty";
 import { Said } from "./Said";
-
-interface Report {
-  id: string;
-  created_at: number;
-  status: "open" | "resolved" | "dismissed";
-  type: string;
-  note: string;
-  reporter: Person;
-  accused: Person;
-  about: "event" | "pubkey" | "blob";
-  target: string;
-  channel: string;
-  /** Null unless the report is about a message that is still there. */
-  text: string | null;
-}
 
 const subjects = { event: "message", pubkey: "person", blob: "file" };
 
@@ -57,7 +42,7 @@ export function Reports(): ReactNode {
   // The list of all is cut to the latest, which an old open report may not be among.
   const open = useOpenReports();
   return (
-    <Loaded query={useGet<Report[]>("/reports")}>
+    <Loaded query={useGetWith(api.listReports, {})}>
       {(latest) => (
         <DataTable
           label="Reports"
@@ -77,7 +62,7 @@ export function Reports(): ReactNode {
 }
 
 function useOpenReports(): Report[] {
-  return useGet<Report[]>("/reports?status=open").data ?? [];
+  return useGetWith(api.listReports, { status: "open" }).data ?? [];
 }
 
 /** Tells the Overview of reports that nobody has dealt with. */
@@ -92,7 +77,7 @@ export function OpenReportsNotice(): ReactNode {
 }
 
 function Review({ report }: { report: Report }): ReactNode {
-  const [decision, decide] = useState("dismiss");
+  const [decision, decide] = useState<Resolution["decision"]>("dismiss");
   const sanction = decision === "ban" || decision === "timeout" ? decision : undefined;
   const penalty = usePenalty(sanction, sanction ? "both of them" : "the reporter");
   const accused = nameOf(report.accused);
@@ -100,7 +85,7 @@ function Review({ report }: { report: Report }): ReactNode {
     <ActionForm
       submit="Close report"
       danger={decision !== "dismiss"}
-      action={() => api.post(`/reports/${report.id}/resolution`, { decision, ...penalty.body })}
+      action={() => api.resolveReport({ id: report.id, decision, ...penalty.body })}
     >
       <Particulars report={report} />
       <Radio.Group label="Decision" value={decision} onChange={decide}>

@@ -2,20 +2,15 @@ import { Badge, Button, Card, Menu, Stack, Text } from "@mantine/core";
 import { useInputState } from "@mantine/hooks";
 import type { UseQueryResult } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { api } from "../api/client";
+import { api, type Person, type Restriction } from "../api/generated";
 import { useGet } from "../api/hooks";
 import { type Column, DataTable } from "../ui/DataTable";
 import { ActionForm, confirm, openDialog } from "../ui/dialogs";
-import { KeyInput, KeyLabel, nameOf, type Person, personText } from "../ui/keys";
+import { KeyInput, KeyLabel, nameOf, personText } from "../ui/keys";
 import { Section } from "../ui/Page";
 import { Loaded } from "../ui/states";
 import { Time } from "../ui/Time";
 import { effects, type Sanction, usePenalty } from "./penalty";
-
-interface Restriction extends Person {
-  until: number | null;
-  reason: string;
-}
 
 const words = {
   ban: { list: "Bans", verb: "Ban", state: "Banned" },
@@ -23,8 +18,13 @@ const words = {
 };
 const sanctions: Sanction[] = ["timeout", "ban"];
 
+const calls = {
+  ban: { list: api.listBans, add: api.addBan, remove: api.removeBan },
+  timeout: { list: api.listTimeouts, add: api.addTimeout, remove: api.removeTimeout },
+};
+
 function useRestricted(sanction: Sanction): UseQueryResult<Restriction[]> {
-  return useGet<Restriction[]>(`/${sanction}s`);
+  return useGet(calls[sanction].list);
 }
 
 /** The bans and timeouts that are in force. */
@@ -78,7 +78,7 @@ function columns(sanction: Sanction): Column<Restriction>[] {
       title: `Lift the ${sanction} on ${nameOf(row)}?`,
       body: "They get back the rights that they had before.",
       submit: `Lift ${sanction}`,
-      action: () => api.delete(`/${sanction}s/${row.pubkey}`),
+      action: () => calls[sanction].remove({ key: row.pubkey }),
     });
   return [
     { title: "Key", width: 205, cell: (row) => <KeyLabel {...row} /> },
@@ -117,7 +117,7 @@ function Impose({ sanction, person }: { sanction: Sanction; person?: Person }): 
     <ActionForm
       danger
       submit={words[sanction].verb}
-      action={() => api.post(`/${sanction}s`, { key, ...penalty.body })}
+      action={() => calls[sanction].add({ key, ...penalty.body })}
     >
       <Text size="sm">{effects[sanction]}</Text>
       {!person && <KeyInput required data-autofocus value={key} onChange={setKey} />}

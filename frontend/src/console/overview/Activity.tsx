@@ -1,38 +1,21 @@
 import { Badge, Button, Group, Text } from "@mantine/core";
 import { IconPlayerPause, IconPlayerPlay, IconUsers } from "@tabler/icons-react";
 import type { ReactNode } from "react";
-import { api } from "../api/client";
+import { type Activity as ActivityData, api, type Online } from "../api/generated";
 import { useAction, useGet } from "../api/hooks";
 import { useStatus } from "../api/status";
 import { usePause } from "../people/pause";
 import { type Column, DataTable } from "../ui/DataTable";
 import { count } from "../ui/format";
-import { KeyLabel, nameOf, type Person, personText } from "../ui/keys";
+import { KeyLabel, nameOf, personText } from "../ui/keys";
 import { Panel, Section } from "../ui/Page";
 import { Empty, Loaded } from "../ui/states";
 import { TrafficChart } from "./TrafficChart";
 
-interface Online extends Person {
-  agent: boolean;
-  last_minute: number;
-  last_hour: number;
-  paused: boolean;
-}
-
-interface Report {
-  people: number;
-  agents: number;
-  /** The busiest of them. */
-  online: Online[];
-  agents_paused: boolean;
-  by_people: number[];
-  by_agents: number[];
-}
-
 /** The last hour's traffic, and who is online. */
 export function Activity(): ReactNode {
   return (
-    <Loaded query={useGet<Report>("/activity", 5)}>
+    <Loaded query={useGet(api.getActivity, 5)}>
       {(report) => (
         <>
           <Panel title="Messages in the last hour">
@@ -45,8 +28,8 @@ export function Activity(): ReactNode {
   );
 }
 
-function WhoIsOnline({ people, agents, online, agents_paused }: Report): ReactNode {
-  const pauseAll = useAction(() => api.patch("/settings", { "agents-paused": !agents_paused }));
+function WhoIsOnline({ people, agents, online, agents_paused }: ActivityData): ReactNode {
+  const pauseAll = useAction(() => api.changeSettings({ "agents-paused": !agents_paused }));
   const Glyph = agents_paused ? IconPlayerPlay : IconPlayerPause;
   const humans = people === 1 ? "1 person" : `${people.toLocaleString("en")} people`;
   const everyone = people + agents > 0 && `${humans} and ${count(agents, "agent")}.`;

@@ -1,6 +1,6 @@
 import { useForm } from "@mantine/form";
 import type { ReactNode } from "react";
-import { api } from "../api/client";
+import { api } from "../api/generated";
 import { ActionForm } from "../ui/dialogs";
 import { KeyInput } from "../ui/keys";
 import { RoleChoice } from "./roles";
@@ -9,7 +9,7 @@ import { RoleChoice } from "./roles";
 export function AddMember(): ReactNode {
   const form = useForm({ initialValues: { key: "", role: "member" } });
   return (
-    <ActionForm submit="Add member" action={() => api.post("/members", form.values)}>
+    <ActionForm submit="Add member" action={() => api.addMember(form.values)}>
       <KeyInput
         description="They find it in their app's profile. If they have none, send an invite instead."
         required

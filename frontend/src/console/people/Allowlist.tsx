@@ -2,12 +2,12 @@ import { Button, Card, Stack } from "@mantine/core";
 import { useInputState } from "@mantine/hooks";
 import { IconListCheck } from "@tabler/icons-react";
 import type { ReactNode } from "react";
-import { api } from "../api/client";
+import { api, type Person } from "../api/generated";
 import { useGet } from "../api/hooks";
 import { SettingByName } from "../settings/SettingRow";
 import { type Column, DataTable } from "../ui/DataTable";
 import { ActionForm, confirm, openDialog } from "../ui/dialogs";
-import { KeyInput, KeyLabel, nameOf, type Person, personText } from "../ui/keys";
+import { KeyInput, KeyLabel, nameOf, personText } from "../ui/keys";
 import { Section } from "../ui/Page";
 import { Empty, Loaded } from "../ui/states";
 
@@ -40,7 +40,7 @@ export function Allowlist(): ReactNode {
         <SettingByName name="allowlist" />
       </Card>
       <Section title="Listed keys" actions={add}>
-        <Loaded query={useGet<Person[]>("/allowlist")}>
+        <Loaded query={useGet(api.listAllowed)}>
           {(people) => (
             <DataTable
               label="Listed keys"
@@ -64,7 +64,7 @@ export function Allowlist(): ReactNode {
 function AddKey(): ReactNode {
   const [key, setKey] = useInputState("");
   return (
-    <ActionForm submit="Add key" action={() => api.post("/allowlist", { key })}>
+    <ActionForm submit="Add key" action={() => api.allow({ key })}>
       <KeyInput required data-autofocus value={key} onChange={setKey} />
     </ActionForm>
   );
@@ -76,6 +76,6 @@ function unlist(person: Person): void {
     body: "While the allowlist is on, this key cannot connect.",
     submit: "Remove key",
     danger: true,
-    action: () => api.delete(`/allowlist/${person.pubkey}`),
+    action: () => api.disallow({ key: person.pubkey }),
   });
 }

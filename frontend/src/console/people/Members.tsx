@@ -1,5 +1,6 @@
 import { Badge, Group, Menu, Text } from "@mantine/core";
 import type { ReactNode } from "react";
+import type { Member } from "../api/generated";
 import { RejoinLinkItem } from "../chat/RejoinLink";
 import { RestrictedBadge, RestrictItems } from "../moderation/Restrictions";
 import { CopyItem } from "../ui/copy";
@@ -9,7 +10,7 @@ import { capital } from "../ui/format";
 import { KeyLabel, nameOf, personText } from "../ui/keys";
 import { Loaded } from "../ui/states";
 import { Time } from "../ui/Time";
-import { type Member, useMembers } from "./member";
+import { useMembers } from "./member";
 import { PausedBadge, PauseItem } from "./pause";
 import { RemoveMember } from "./RemoveMember";
 import { ChangeRole } from "./roles";

@@ -1,26 +1,17 @@
 import { Checkbox, DataList, Text } from "@mantine/core";
 import { type ReactNode, useState } from "react";
-import type { Agent } from "../agents/agent";
-import { api } from "../api/client";
-import { useGet } from "../api/hooks";
+import { api, type Dependents, type Member } from "../api/generated";
+import { useGetWith } from "../api/hooks";
 import { useStatus } from "../api/status";
 import { ActionForm } from "../ui/dialogs";
 import { nameOf } from "../ui/keys";
 import { Loaded } from "../ui/states";
 import { MemberSelect } from "./MemberSelect";
-import type { Member } from "./member";
-
-/** What would stop, or be left without an owner, if a member were removed. */
-interface Dependents {
-  agents: Agent[];
-  hooks: { id: string; name: string }[];
-  channels: { id: string; name: string }[];
-}
 
 /** The form that removes a member, after showing what depends on them. */
 export function RemoveMember({ member }: { member: Member }): ReactNode {
   return (
-    <Loaded query={useGet<Dependents>(`/members/${member.pubkey}/dependents`)}>
+    <Loaded query={useGetWith(api.listDependents, { key: member.pubkey })}>
       {(dependents) => <RemoveForm member={member} {...dependents} />}
     </Loaded>
   );
@@ -51,8 +42,11 @@ function RemoveForm({
     list.length ? what : [],
   );
   const inheritance = estate.length > 0;
-  const query = inheritance && handOver ? `?heir=${heir}` : "";
-  const remove = (): Promise<unknown> => api.delete(`/members/${member.pubkey}${query}`);
+  const remove = (): Promise<unknown> =>
+    api.removeMember({
+      key: member.pubkey,
+      heir: inheritance && handOver ? (heir ?? "") : undefined,
+    });
   return (
     <ActionForm submit="Remove member" danger action={remove}>
       <Text size="sm">

@@ -1,9 +1,9 @@
 import { Checkbox, Menu, SegmentedControl, SimpleGrid, Stack, Text } from "@mantine/core";
 import { type ReactNode, useState } from "react";
-import { api } from "../api/client";
-import { useGet } from "../api/hooks";
+import { api, type Person } from "../api/generated";
+import { useGet, useGetWith } from "../api/hooks";
 import { ActionForm, openDialog } from "../ui/dialogs";
-import { nameOf, type Person } from "../ui/keys";
+import { nameOf } from "../ui/keys";
 import { Loaded } from "../ui/states";
 
 /** The scopes of a key, or null when it is not narrowed. */
@@ -11,7 +11,7 @@ type Granted = string[] | null;
 
 /** The menu item that narrows what a key may do. */
 export function ScopesItem({ person }: { person: Person }): ReactNode {
-  const dialog = <Scopes path={`/members/${person.pubkey}/scopes`} />;
+  const dialog = <Scopes pubkey={person.pubkey} />;
   return (
     <Menu.Item onClick={() => openDialog(`Scopes of ${nameOf(person)}`, dialog)}>
       Set scopes…
@@ -19,15 +19,15 @@ export function ScopesItem({ person }: { person: Person }): ReactNode {
   );
 }
 
-function Scopes({ path }: { path: string }): ReactNode {
-  const known = useGet<string[]>("/scopes");
-  const granted = useGet<{ scopes: Granted }>(path);
+function Scopes({ pubkey }: { pubkey: string }): ReactNode {
+  const known = useGet(api.listScopes);
+  const granted = useGetWith(api.getScopes, { key: pubkey });
   return (
     <Loaded query={known}>
       {(names) => (
         <Loaded query={granted}>
           {({ scopes }) => (
-            <ScopesForm key={String(scopes)} path={path} known={names} saved={scopes} />
+            <ScopesForm key={String(scopes)} pubkey={pubkey} known={names} saved={scopes} />
           )}
         </Loaded>
       )}
@@ -35,11 +35,11 @@ function Scopes({ path }: { path: string }): ReactNode {
   );
 }
 
-function ScopesForm(props: { path: string; known: string[]; saved: Granted }): ReactNode {
-  const { path, known, saved } = props;
+function ScopesForm(props: { pubkey: string; known: string[]; saved: Granted }): ReactNode {
+  const { pubkey, known, saved } = props;
   const [scopes, setScopes] = useState(saved);
   return (
-    <ActionForm submit="Save scopes" action={() => api.put(path, { scopes })}>
+    <ActionForm submit="Save scopes" action={() => api.setScopes({ key: pubkey, scopes })}>
       <Text size="sm" c="dimmed">
         Scopes narrow what this key and its agents may do. They never add to a role.
       </Text>

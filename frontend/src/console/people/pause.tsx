@@ -1,7 +1,7 @@
 import { Badge, Menu } from "@mantine/core";
 import type { UseMutationResult } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { api } from "../api/client";
+import { api } from "../api/generated";
 import { useAction } from "../api/hooks";
 
 interface Pausable {
@@ -14,7 +14,7 @@ export function usePause({ pubkey, paused }: Pausable): {
   verb: string;
   toggle: UseMutationResult<unknown, Error, void>;
 } {
-  const toggle = useAction(() => api.put(`/members/${pubkey}/paused`, { paused: !paused }));
+  const toggle = useAction(() => api.setPaused({ key: pubkey, paused: !paused }));
   return { verb: paused ? "Resume" : "Pause", toggle };
 }
 

@@ -1,10 +1,9 @@
 import { Radio, Stack } from "@mantine/core";
 import { type ReactNode, useState } from "react";
-import { api } from "../api/client";
+import { api, type Member } from "../api/generated";
 import { ActionForm } from "../ui/dialogs";
 import { capital } from "../ui/format";
 import { Notice } from "../ui/states";
-import type { Member } from "./member";
 
 const powers: Record<Member["role"], string> = {
   member: "Reads and writes.",
@@ -35,10 +34,7 @@ export function RoleChoice({ roles, value, onChange }: RoleChoiceProps): ReactNo
 export function ChangeRole({ member }: { member: Member }): ReactNode {
   const [role, setRole] = useState<string>(member.role);
   return (
-    <ActionForm
-      submit="Change role"
-      action={() => api.put(`/members/${member.pubkey}/role`, { role })}
-    >
+    <ActionForm submit="Change role" action={() => api.setRole({ key: member.pubkey, role })}>
       <RoleChoice roles={["member", "admin", "owner"]} value={role} onChange={setRole} />
       {role === "owner" && <Notice>The present owner becomes an admin.</Notice>}
     </ActionForm>

@@ -1,7 +1,7 @@
 import { Group, Input, Paper, SegmentedControl, Textarea, Typography } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
-import { api } from "../api/client";
+import { api } from "../api/generated";
 import { Loaded } from "../ui/states";
 
 interface Props {
@@ -48,7 +48,7 @@ export function MarkdownField({ label, value, onChange }: Props): ReactNode {
 function Preview({ markdown }: { markdown: string }): ReactNode {
   const preview = useQuery({
     queryKey: ["preview", markdown],
-    queryFn: () => api.post<{ html: string }>("/policy/preview", { markdown }),
+    queryFn: () => api.previewPolicy({ markdown }),
     gcTime: 0,
   });
   return (

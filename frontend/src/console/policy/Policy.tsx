@@ -1,24 +1,20 @@
 import { Badge, Text } from "@mantine/core";
 import { IconSignature } from "@tabler/icons-react";
 import type { ReactNode } from "react";
+import { type Acceptance, api } from "../api/generated";
 import { useGet } from "../api/hooks";
 import { type Column, DataTable } from "../ui/DataTable";
-import { KeyLabel, type Person, personText } from "../ui/keys";
+import { KeyLabel, personText } from "../ui/keys";
 import { Page, Section } from "../ui/Page";
 import { Empty, Loaded } from "../ui/states";
 import { Time } from "../ui/Time";
-import { type JoinPolicy, PolicyEditor, shortVersion } from "./PolicyEditor";
-
-interface Acceptance extends Person {
-  version: string;
-  accepted_at: number;
-}
+import { PolicyEditor, shortVersion } from "./PolicyEditor";
 
 /** Edits what people must accept to join, and shows who accepted which version. */
 export function Policy(): ReactNode {
   return (
     <Page title="Join policy" lead="What people must accept before an invite lets them in.">
-      <Loaded query={useGet<JoinPolicy>("/policy")}>
+      <Loaded query={useGet(api.getPolicy)}>
         {(policy) => (
           <>
             <PolicyEditor saved={policy} />
@@ -54,7 +50,7 @@ function Acceptances({ current }: { current: string }): ReactNode {
   ];
   return (
     <Section title="Who accepted">
-      <Loaded query={useGet<Acceptance[]>("/policy/acceptances")}>
+      <Loaded query={useGet(api.listAcceptances)}>
         {(rows) => (
           <DataTable
             label="Acceptances"

@@ -1,17 +1,9 @@
 import { Button, Card, Checkbox, Group, Stack, Text } from "@mantine/core";
 import type { ReactNode } from "react";
-import { api } from "../api/client";
+import { api, type Policy } from "../api/generated";
 import { confirm } from "../ui/dialogs";
 import { useDraft } from "../ui/draft";
 import { MarkdownField } from "./MarkdownField";
-
-/** A community's join policy. Its version is empty when there is none. */
-export interface JoinPolicy {
-  terms_markdown: string;
-  privacy_markdown: string;
-  age_attestation_required: boolean;
-  version: string;
-}
 
 /** Enough of a version's hash to tell it from the others. */
 export function shortVersion(version: string): string {
@@ -19,7 +11,7 @@ export function shortVersion(version: string): string {
 }
 
 /** The policy's texts and its age statement, saved together as one version. */
-export function PolicyEditor({ saved }: { saved: JoinPolicy }): ReactNode {
+export function PolicyEditor({ saved }: { saved: Policy }): ReactNode {
   const { version, ...texts } = saved;
   const { draft, changed, edit, discard } = useDraft("policy", texts);
   const save = (): void =>
@@ -27,7 +19,7 @@ export function PolicyEditor({ saved }: { saved: JoinPolicy }): ReactNode {
       title: "Save as a new version?",
       body: "From now on, people who join must accept this version. Members stay in, and are not asked again.",
       submit: "Save new version",
-      action: () => api.put("/policy", draft).then(discard),
+      action: () => api.setPolicy(draft).then(discard),
     });
   const remove = (): void =>
     confirm({
@@ -35,7 +27,7 @@ export function PolicyEditor({ saved }: { saved: JoinPolicy }): ReactNode {
       body: "Its texts are deleted, and people join without accepting anything.",
       submit: "Remove policy",
       danger: true,
-      action: () => api.delete("/policy").then(discard),
+      action: () => api.clearPolicy().then(discard),
     });
   return (
     <Card>

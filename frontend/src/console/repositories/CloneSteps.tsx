@@ -1,8 +1,9 @@
 import { Stack, Text } from "@mantine/core";
 import type { ReactNode } from "react";
+import type { Repository } from "../api/generated";
 import { CopyField } from "../ui/copy";
 import { Loaded, Notice } from "../ui/states";
-import { type Repository, useGit } from "./repository";
+import { useGit } from "./repository";
 
 /** The lines that a teammate pastes to clone a repository. */
 export function CloneSteps({ repository }: { repository: Repository }): ReactNode {

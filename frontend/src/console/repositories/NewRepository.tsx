@@ -1,11 +1,10 @@
 import { TextInput } from "@mantine/core";
 import { useForm } from "@mantine/form";
 import type { ReactNode } from "react";
-import { api } from "../api/client";
+import { api } from "../api/generated";
 import { ChannelSelect } from "../channels/ChannelSelect";
 import { ActionForm } from "../ui/dialogs";
 import { CloneSteps } from "./CloneSteps";
-import type { Repository } from "./repository";
 
 /** The form that makes an empty repository, and then shows how to clone it. */
 export function NewRepository(): ReactNode {
@@ -13,7 +12,7 @@ export function NewRepository(): ReactNode {
   return (
     <ActionForm
       submit="Create repository"
-      action={() => api.post<Repository>("/repositories", form.values)}
+      action={() => api.createRepository(form.values)}
       result={(repository) => <CloneSteps repository={repository} />}
     >
       <TextInput

@@ -2,7 +2,7 @@ import { Button, Group, Menu } from "@mantine/core";
 import { IconGitBranch, IconPlus } from "@tabler/icons-react";
 import type { ReactNode } from "react";
 import { byteSize } from "../../shared/bytes";
-import { api } from "../api/client";
+import { api, type Repository } from "../api/generated";
 import { type Column, DataTable, RowMenu, Titled } from "../ui/DataTable";
 import { confirm, openDialog } from "../ui/dialogs";
 import { sentence } from "../ui/format";
@@ -12,7 +12,7 @@ import { Empty, Loaded, Notice } from "../ui/states";
 import { Time } from "../ui/Time";
 import { CloneSteps } from "./CloneSteps";
 import { NewRepository } from "./NewRepository";
-import { type Repository, useGit, useRepositories } from "./repository";
+import { useGit, useRepositories } from "./repository";
 
 const columns: Column<Repository>[] = [
   {
@@ -79,7 +79,7 @@ function Actions({ repository }: { repository: Repository }): ReactNode {
       body: "All its branches and history are erased from this computer. Only people's clones remain.",
       submit: "Delete repository",
       danger: true,
-      action: () => api.delete(`/repositories/${name}`),
+      action: () => api.deleteRepository({ name }),
     });
   return (
     <Group gap={4} wrap="nowrap" justify="flex-end">

@@ -1,24 +1,18 @@
 import { Button, Divider, Switch } from "@mantine/core";
 import type { ReactNode } from "react";
-import { api } from "../api/client";
+import { api } from "../api/generated";
 import { useAction, useGet } from "../api/hooks";
 import { Panel } from "../ui/Page";
 import { Loaded } from "../ui/states";
 import { Labelled } from "./SettingRow";
 
-interface DesktopState {
-  start_at_login: boolean;
-  /** The relay runs in another process, such as `skep serve`. */
-  attached: boolean;
-}
-
 /** What only the window can do: start at login, and quit. */
 export function Desktop(): ReactNode {
-  const save = useAction((on: boolean) => api.put("/desktop/start-at-login", on));
-  const quit = useAction(() => api.post("/desktop/ask-quit", {}));
+  const save = useAction((on: boolean) => api.setStartAtLogin(on));
+  const quit = useAction(() => api.askToQuit());
   return (
     <Panel title="This app">
-      <Loaded query={useGet<DesktopState>("/desktop")}>
+      <Loaded query={useGet(api.getDesktop)}>
         {({ start_at_login, attached }) => (
           <>
             <Labelled label="Start at login" help="Skep starts when you log in to this computer.">

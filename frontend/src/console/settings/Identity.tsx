@@ -1,6 +1,6 @@
 import { Button, Divider, FileButton, Group, Image } from "@mantine/core";
 import type { ReactNode } from "react";
-import { api } from "../api/client";
+import { api } from "../api/generated";
 import { useAction, useGet } from "../api/hooks";
 import { useStatus } from "../api/status";
 import { Logo } from "../frame/Logo";
@@ -12,7 +12,7 @@ import { Labelled } from "./SettingRow";
 const side = 128;
 
 function useIcon(): string {
-  return useGet<{ icon: string }>("/icon").data?.icon ?? "";
+  return useGet(api.getIcon).data?.icon ?? "";
 }
 
 /** The community's icon. The beehive stands in for one on the web, which the console never loads. */
@@ -28,11 +28,7 @@ export function Identity(): ReactNode {
   return (
     <Panel title="Identity">
       <Labelled label="Name" help="Shown on invites and in the chat.">
-        <SavedField
-          aria-label="Name"
-          saved={name}
-          save={(typed) => api.put("/name", { name: typed })}
-        />
+        <SavedField aria-label="Name" saved={name} save={(typed) => api.rename({ name: typed })} />
       </Labelled>
       <Divider />
       <IconRow />
@@ -43,7 +39,7 @@ export function Identity(): ReactNode {
 function IconRow(): ReactNode {
   const icon = useIcon();
   const save = useAction(async (file: File | null) =>
-    api.put("/icon", { icon: file ? await toIcon(file) : "" }),
+    api.setIcon({ icon: file ? await toIcon(file) : "" }),
   );
   return (
     <Labelled label="Icon" help="Shown in apps and on invites.">

@@ -1,15 +1,15 @@
 import { Button, Group, Stack, Text } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { api } from "../api/client";
+import { api, type Setting } from "../api/generated";
 import { confirm } from "../ui/dialogs";
 import { sentence } from "../ui/format";
-import { type Setting, saveSetting } from "./setting";
+import { saveSetting } from "./setting";
 
 /** The buttons under a secret's field: one clears it, and for Redis one tests it, saved or not. */
 export function SecretTools({ setting, typed }: { setting: Setting; typed: string }): ReactNode {
   const { name, label, value, pinned_by } = setting;
-  const test = useMutation({ mutationFn: () => api.post("/redis/ping", { url: typed }) });
+  const test = useMutation({ mutationFn: () => api.pingRedis({ url: typed }) });
   const clear = (): void =>
     confirm({
       title: `Clear the ${label}?`,

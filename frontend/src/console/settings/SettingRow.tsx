@@ -1,6 +1,7 @@
 import { Badge, Box, Group, NativeSelect, Switch, Text } from "@mantine/core";
 import { IconPin } from "@tabler/icons-react";
 import type { ReactNode } from "react";
+import type { Setting } from "../api/generated";
 import { useAction } from "../api/hooks";
 import { useStatus } from "../api/status";
 import { confirm } from "../ui/dialogs";
@@ -8,7 +9,7 @@ import { sentence } from "../ui/format";
 import { Loaded } from "../ui/states";
 import { SavedField } from "./SavedField";
 import { SecretTools } from "./SecretTools";
-import { type Setting, saveSetting, useSettings, type Value } from "./setting";
+import { saveSetting, useSettings, type Value } from "./setting";
 
 interface LabelledProps {
   label: string;

@@ -1,5 +1,6 @@
 import { Divider } from "@mantine/core";
 import { Fragment, type ReactNode } from "react";
+import type { Setting } from "../api/generated";
 import { useStatus } from "../api/status";
 import { Anywhere } from "../sharing/Anywhere";
 import { Networks } from "../sharing/Networks";
@@ -8,7 +9,7 @@ import { Loaded } from "../ui/states";
 import { Desktop } from "./Desktop";
 import { Identity } from "./Identity";
 import { SettingRow } from "./SettingRow";
-import { type Setting, useSettings } from "./setting";
+import { useSettings } from "./setting";
 
 /** Edits every setting, and says which are pinned by a flag or variable. */
 export function Settings(): ReactNode {

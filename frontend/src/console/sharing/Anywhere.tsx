@@ -1,10 +1,10 @@
 import { Button, Code, Group, Text, TextInput } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
-import { api } from "../api/client";
+import { api, type Setting } from "../api/generated";
 import { useStatus } from "../api/status";
 import { useRoute } from "../route";
-import { type Setting, saveSetting, useSettings } from "../settings/setting";
+import { saveSetting, useSettings } from "../settings/setting";
 import { confirm } from "../ui/dialogs";
 import { Panel } from "../ui/Page";
 import { Failure, Loaded, Notice } from "../ui/states";
@@ -38,7 +38,7 @@ function PublicUrl({ setting: { name, value, pinned_by } }: { setting: Setting }
   const test = useMutation({
     mutationFn: async () => {
       if (typed !== null) await saveSetting(name, typed);
-      return api.post<{ url: string; secure: boolean }>("/sharing/test", {});
+      return api.testAddress({});
     },
   });
   const remove = (): void =>

@@ -1,10 +1,11 @@
 import { Divider, Text } from "@mantine/core";
 import { Fragment, type ReactNode } from "react";
+import type { Sharing } from "../api/generated";
 import { Labelled } from "../settings/SettingRow";
 import { Panel } from "../ui/Page";
 import { Loaded } from "../ui/states";
 import { NetworkSwitch } from "./NetworkSwitch";
-import { type Sharing, useSharing } from "./sharing";
+import { useSharing } from "./sharing";
 
 /** A switch for each network that this computer is on, or that was answered for. */
 export function Networks(): ReactNode {

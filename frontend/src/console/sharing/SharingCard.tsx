@@ -1,11 +1,11 @@
 import { Anchor, Button, Card, Divider, NativeSelect, Stack, Text } from "@mantine/core";
 import type { ReactNode } from "react";
-import { api } from "../api/client";
+import { api, type Sharing } from "../api/generated";
 import { useAction, useGet } from "../api/hooks";
 import { Labelled, SettingByName } from "../settings/SettingRow";
 import { Loaded } from "../ui/states";
 import { NetworkSwitch } from "./NetworkSwitch";
-import { isLoopback, type Sharing, share, thisNetwork, useSharing } from "./sharing";
+import { isLoopback, share, thisNetwork, useSharing } from "./sharing";
 
 /** The switch that shares the relay on this network, and what follows from it. */
 export function SharingCard(): ReactNode {
@@ -83,9 +83,9 @@ function WhileShared({ sharing }: { sharing: Sharing }): ReactNode {
 
 function AddressInLinks(): ReactNode {
   const label = "Address in links";
-  const prefer = useAction((url: string) => api.post("/hosts", { url, preferred: true }));
+  const prefer = useAction((url: string) => api.addHost({ url, preferred: true }));
   return (
-    <Loaded query={useGet<{ url: string; preferred: boolean }[]>("/hosts", 3)}>
+    <Loaded query={useGet(api.listHosts, 3)}>
       {(addresses) => (
         <Labelled label={label} help="A name keeps working when the number changes.">
           <NativeSelect

@@ -2,7 +2,7 @@ import { Button, Card, Stack, Switch, TextInput } from "@mantine/core";
 import { useForm } from "@mantine/form";
 import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { api } from "../api/client";
+import { api } from "../api/generated";
 import { useStatus } from "../api/status";
 import { openRestore } from "../backup/forms";
 import { KeyInput } from "../ui/keys";
@@ -13,7 +13,7 @@ import { Splash } from "./Splash";
 export function FirstRun(): ReactNode {
   const { agents_via_owner } = useStatus();
   const form = useForm({ initialValues: { name: "", owner: "", agents_via_owner } });
-  const setup = useMutation({ mutationFn: () => api.post("/setup", form.values) });
+  const setup = useMutation({ mutationFn: () => api.setUp(form.values) });
   return (
     <Splash title="Welcome to Skep" lead="A home for your team's chat, on this computer.">
       <Card padding="lg" component="form" onSubmit={form.onSubmit(() => setup.mutate())}>

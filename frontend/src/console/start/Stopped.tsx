@@ -1,7 +1,7 @@
 import { Button, Card, Group, Loader, Stack, Text } from "@mantine/core";
 import { IconRefresh } from "@tabler/icons-react";
 import type { ReactNode } from "react";
-import { api } from "../api/client";
+import { api } from "../api/generated";
 import { useAction } from "../api/hooks";
 import { useStatus } from "../api/status";
 import { SettingByName } from "../settings/SettingRow";
@@ -12,8 +12,8 @@ import { Notice } from "../ui/states";
 /** Says why the relay is not running, and offers the way out. */
 export function Stopped(): ReactNode {
   const { state, problem } = useStatus();
-  const retry = useAction(() => api.post("/retry", {}));
-  const repair = useAction(() => api.post("/repair", {}));
+  const retry = useAction(() => api.retry());
+  const repair = useAction(() => api.repair());
   if (state === "starting") {
     return (
       <Page

@@ -2,16 +2,10 @@ import { Box, Group, Text, TextInput, type TextInputProps } from "@mantine/core"
 import { IconDeviceLaptop, IconUser } from "@tabler/icons-react";
 import { npubEncode } from "nostr-tools/nip19";
 import type { ReactNode } from "react";
+import type { Person } from "../api/generated";
 import { useStatus } from "../api/status";
 import { shortNpub } from "./format";
 import classes from "./ui.module.css";
-
-/** A key as the control API lists it. The name is from its profile, and may be empty. */
-export interface Person {
-  pubkey: string;
-  npub: string;
-  name: string;
-}
 
 /** What to call a key in a sentence. */
 export function nameOf({ name, pubkey }: Pick<Person, "name" | "pubkey">): string {

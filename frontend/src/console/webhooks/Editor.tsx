@@ -2,7 +2,7 @@ import { Button, Group, Stack, Text } from "@mantine/core";
 import { useDebouncedValue } from "@mantine/hooks";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { api } from "../api/client";
+import { api, type Saved, type Workflow } from "../api/generated";
 import { useAction } from "../api/hooks";
 import { useStatus } from "../api/status";
 import { ChannelSelect } from "../channels/ChannelSelect";
@@ -12,8 +12,7 @@ import { useDraft } from "../ui/draft";
 import { Page } from "../ui/Page";
 import { Notice } from "../ui/states";
 import { HookSecret, secretDialogWidth } from "./NewWebhook";
-import type { Saved, Workflow } from "./workflow";
-import { type Problem, YamlField } from "./YamlField";
+import { YamlField } from "./YamlField";
 
 const timezoneHere = Intl.DateTimeFormat().resolvedOptions().timeZone;
 
@@ -59,7 +58,7 @@ export function NextTimes({ times, timezone }: { times: number[]; timezone: stri
 export function NewWorkflow(): ReactNode {
   const { draft, edit, discard } = useDraft("workflow", { channel: "", yaml: example });
   const save = useAction(async () => {
-    const saved = await api.post<Saved>("/workflows", draft);
+    const saved = await api.createWorkflow(draft);
     discard();
     navigate(`webhooks/${saved.id}`);
     showSecret(saved);
@@ -71,7 +70,7 @@ export function NewWorkflow(): ReactNode {
         value={draft.channel}
         onChange={(event) => edit({ channel: event.currentTarget.value })}
       />
-      <CheckedYaml path="/workflows/check" yaml={draft.yaml} onChange={(yaml) => edit({ yaml })} />
+      <CheckedYaml yaml={draft.yaml} onChange={(yaml) => edit({ yaml })} />
       <Group justify="flex-end" gap="xs">
         <Button variant="default" component="a" href="#/webhooks" onClick={discard}>
           Cancel
@@ -88,15 +87,11 @@ export function NewWorkflow(): ReactNode {
 export function EditWorkflow({ workflow }: { workflow: Workflow }): ReactNode {
   const { id, yaml, owner } = workflow;
   const { draft, changed, edit, discard } = useDraft(`workflow:${id}`, { yaml });
-  const save = useAction(() => api.put<Saved>(`/workflows/${id}`, draft).then(showSecret));
+  const save = useAction(() => api.editWorkflow({ id, ...draft }).then(showSecret));
   const ours = useStatus().host_pubkey === owner.pubkey;
   return (
     <Stack gap="sm">
-      <CheckedYaml
-        path={`/workflows/${id}/check`}
-        yaml={draft.yaml}
-        onChange={(yaml) => edit({ yaml })}
-      />
+      <CheckedYaml id={id} yaml={draft.yaml} onChange={(yaml) => edit({ yaml })} />
       {changed && !ours && (
         <Notice>Only its owner can sign a change, so saving makes this computer the owner.</Notice>
       )}
@@ -120,25 +115,19 @@ function showSecret(saved: Saved): void {
   if (saved.secret) openDialog("Its URL and secret", <HookSecret {...saved} />, secretDialogWidth);
 }
 
-interface Checked {
-  problems: Problem[];
-  trigger: string;
-  next_times: number[];
-  timezone: string;
-}
-
 function CheckedYaml({
-  path,
+  id,
   ...props
 }: {
-  path: string;
+  /** The workflow whose next definition this is, if there is one. */
+  id?: string;
   yaml: string;
   onChange: (yaml: string) => void;
 }): ReactNode {
   const [yaml] = useDebouncedValue(props.yaml, 300);
   const { data } = useQuery({
-    queryKey: ["check", path, yaml],
-    queryFn: () => api.post<Checked>(path, { yaml }),
+    queryKey: ["check", id, yaml],
+    queryFn: () => (id ? api.checkEdit({ id, yaml }) : api.checkWorkflow({ yaml })),
     placeholderData: keepPreviousData,
     gcTime: 0,
   });

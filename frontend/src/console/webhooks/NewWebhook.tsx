@@ -1,12 +1,11 @@
 import { Stack, Tabs, Textarea, TextInput } from "@mantine/core";
 import { useForm } from "@mantine/form";
 import type { ReactNode } from "react";
-import { api } from "../api/client";
+import { api, type Saved } from "../api/generated";
 import { ChannelSelect } from "../channels/ChannelSelect";
 import { CopyField, SecretPanel } from "../ui/copy";
 import { ActionForm } from "../ui/dialogs";
 import { Notice } from "../ui/states";
-import type { Saved } from "./workflow";
 
 /** Wide enough for a webhook's URL on one line. */
 export const secretDialogWidth = 680;
@@ -17,7 +16,7 @@ export function NewWebhook(): ReactNode {
   return (
     <ActionForm
       submit="Create webhook"
-      action={() => api.post<Saved>("/webhooks", form.values)}
+      action={() => api.createWebhook(form.values)}
       result={(saved) => <HookSecret {...saved} />}
     >
       <TextInput

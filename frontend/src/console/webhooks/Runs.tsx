@@ -1,13 +1,12 @@
 import { Badge, Button, Card, Group, Stack, Text } from "@mantine/core";
 import { IconHistory } from "@tabler/icons-react";
 import type { ReactNode } from "react";
-import { api } from "../api/client";
-import { useAction, useGet } from "../api/hooks";
+import { api, type Run, type Workflow } from "../api/generated";
+import { useAction, useGetWith } from "../api/hooks";
 import { capital, fromNow } from "../ui/format";
 import { nameOf } from "../ui/keys";
 import { Empty, Loaded, Notice } from "../ui/states";
 import { Time } from "../ui/Time";
-import type { Run, Workflow } from "./workflow";
 
 const colours: Record<string, string> = {
   completed: "green",
@@ -22,7 +21,7 @@ function words(name: string): string {
 /** A workflow's recent runs with their steps; those that wait for approval come first. */
 export function Runs({ workflow }: { workflow: Workflow }): ReactNode {
   return (
-    <Loaded query={useGet<Run[]>(`/workflows/${workflow.id}/runs`, 2)}>
+    <Loaded query={useGetWith(api.listRuns, { id: workflow.id }, 2)}>
       {(runs) =>
         runs.length === 0 ? (
           <Empty icon={IconHistory} title="No runs yet">
@@ -63,7 +62,7 @@ function RunCard({ run }: { run: Run }): ReactNode {
 }
 
 function Approval({ run: { id, approval } }: { run: Run }): ReactNode {
-  const decide = useAction((approved: boolean) => api.post(`/runs/${id}/decision`, { approved }));
+  const decide = useAction((approved: boolean) => api.decideRun({ id, approved }));
   if (!approval) return null;
   const buttons = (
     <>

@@ -1,6 +1,7 @@
 import { Anchor, Button } from "@mantine/core";
 import { IconPlus, IconWebhook } from "@tabler/icons-react";
 import type { ReactNode } from "react";
+import { api, type Workflow } from "../api/generated";
 import { useGet } from "../api/hooks";
 import { useRoute } from "../route";
 import { type Column, DataTable, Titled } from "../ui/DataTable";
@@ -14,7 +15,7 @@ import { NewWebhook, secretDialogWidth } from "./NewWebhook";
 import { StateBadge, Warnings } from "./state";
 import { WorkflowMenu } from "./WorkflowMenu";
 import { WorkflowPage } from "./WorkflowPage";
-import { triggerWords, type Workflow } from "./workflow";
+import { triggerWords } from "./workflow";
 
 const columns: Column<Workflow>[] = [
   {
@@ -52,7 +53,7 @@ export function Webhooks(): ReactNode {
 }
 
 function WorkflowList(): ReactNode {
-  const query = useGet<Workflow[]>("/workflows", 3);
+  const query = useGet(api.listWorkflows, 3);
   const actions = (
     <>
       <Button variant="default" component="a" href="#/webhooks/new">

@@ -1,22 +1,21 @@
 import { Menu, Text } from "@mantine/core";
 import { notifications } from "@mantine/notifications";
 import type { ReactNode } from "react";
-import { api } from "../api/client";
+import { api, type Workflow } from "../api/generated";
 import { useAction } from "../api/hooks";
 import { navigate } from "../route";
 import { RowMenu } from "../ui/DataTable";
 import { ActionForm, confirm, openDialog } from "../ui/dialogs";
 import { HookSecret, secretDialogWidth } from "./NewWebhook";
-import type { Saved, Workflow } from "./workflow";
 
 /** The actions on a workflow. */
 export function WorkflowMenu({ workflow }: { workflow: Workflow }): ReactNode {
   const { id, name, enabled, url, state } = workflow;
   const test = useAction(async () => {
-    await api.post(`/workflows/${id}/test`, {});
+    await api.testWorkflow({ id });
     notifications.show({ message: `Started a run of ${name}.` });
   });
-  const toggle = useAction(() => api.put(`/workflows/${id}/enabled`, { enabled: !enabled }));
+  const toggle = useAction(() => api.enableWorkflow({ id, enabled: !enabled }));
   return (
     <RowMenu of={name}>
       <Menu.Item disabled={state !== "active"} onClick={() => test.mutate()}>
@@ -37,7 +36,7 @@ export function rotate({ id, name }: Workflow): void {
     `Rotate the secret of ${name}`,
     <ActionForm
       submit="Rotate secret"
-      action={() => api.post<Saved>(`/workflows/${id}/rotate`, {})}
+      action={() => api.rotateWebhook({ id })}
       result={(saved) => <HookSecret {...saved} />}
     >
       <Text size="sm">The URL stays the same. The present secret stops working at once.</Text>
@@ -53,7 +52,7 @@ export function takeOver({ id, name, channel_name, url }: Workflow): void {
     title: `Take over ${name}?`,
     body: `This computer joins #${channel_name} and runs it from now on.${secret}`,
     submit: "Take over",
-    action: () => api.post(`/workflows/${id}/take-over`, {}),
+    action: () => api.takeOverWorkflow({ id }),
   });
 }
 
@@ -63,6 +62,6 @@ function remove({ id, name }: Workflow): void {
     body: "It stops at once, and its runs are forgotten. Messages that it posted stay.",
     submit: "Delete",
     danger: true,
-    action: () => api.delete(`/workflows/${id}`).then(() => navigate("webhooks")),
+    action: () => api.deleteWorkflow({ id }).then(() => navigate("webhooks")),
   });
 }

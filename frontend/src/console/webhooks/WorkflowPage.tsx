@@ -1,6 +1,7 @@
 import { Anchor, Card, Group, Stack, Tabs } from "@mantine/core";
 import type { ReactNode } from "react";
-import { useGet } from "../api/hooks";
+import { api, type Workflow } from "../api/generated";
+import { useGetWith } from "../api/hooks";
 import { CopyField } from "../ui/copy";
 import { KeyLabel } from "../ui/keys";
 import { Page } from "../ui/Page";
@@ -9,12 +10,12 @@ import { EditWorkflow, NextTimes } from "./Editor";
 import { Runs } from "./Runs";
 import { StateBadge, Warnings } from "./state";
 import { WorkflowMenu } from "./WorkflowMenu";
-import { triggerWords, type Workflow } from "./workflow";
+import { triggerWords } from "./workflow";
 
 /** One workflow, with its recent runs and its definition. */
 export function WorkflowPage({ id }: { id: string }): ReactNode {
   return (
-    <Loaded query={useGet<Workflow>(`/workflows/${id}`, 3)}>
+    <Loaded query={useGetWith(api.getWorkflow, { id }, 3)}>
       {(workflow) => <Details workflow={workflow} />}
     </Loaded>
   );

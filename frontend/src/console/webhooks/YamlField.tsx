@@ -1,18 +1,12 @@
 import { Anchor, Stack } from "@mantine/core";
 import { type ReactNode, useRef } from "react";
+import type { DefinitionProblem } from "../api/generated";
 import { Notice } from "../ui/states";
 import classes from "./yaml.module.css";
 
-/** A fault in a definition. Lines and columns count from 1. */
-export interface Problem {
-  line: number;
-  column: number;
-  message: string;
-}
-
 interface Props {
   yaml: string;
-  problems: Problem[];
+  problems: DefinitionProblem[];
   onChange: (yaml: string) => void;
 }
 
@@ -21,7 +15,7 @@ export function YamlField({ yaml, problems, onChange }: Props): ReactNode {
   const field = useRef<HTMLTextAreaElement>(null);
   const lines = yaml.split(/\r?\n/);
   const numbers = lines.map((_, index) => index + 1);
-  const goTo = ({ line, column }: Problem): void => {
+  const goTo = ({ line, column }: DefinitionProblem): void => {
     const start = lines.slice(0, line - 1).reduce((sum, text) => sum + text.length + 1, 0);
     field.current?.focus();
     field.current?.setSelectionRange(start + column - 1, start + (lines[line - 1]?.length ?? 0));

@@ -1,9 +1,9 @@
 import { Badge, Button } from "@mantine/core";
 import type { ReactNode } from "react";
+import type { Workflow } from "../api/generated";
 import { count, fromNow } from "../ui/format";
 import { Notice } from "../ui/states";
 import { rotate, takeOver } from "./WorkflowMenu";
-import type { Workflow } from "./workflow";
 
 /** Whether a workflow runs, and whether its last run went well. */
 export function StateBadge({ workflow }: { workflow: Workflow }): ReactNode {
