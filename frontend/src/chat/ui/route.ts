@@ -1,23 +1,40 @@
 import { useSyncExternalStore } from "react";
+import { isTopLevel, type NostrEvent, tagValue, threadOf } from "../nostr/events";
 import type { Place } from "../nostr/templates";
+
+/** A place, and perhaps the message to show there. A reply is found even without its thread. */
+export interface Route extends Place {
+  message?: string;
+}
 
 /** The address of the list of channels, which is a page of its own on a narrow screen. */
 export const home = "#/";
 
-/** The address of a channel or thread. */
-export function linkTo({ channel, thread }: Place): string {
-  return home + [channel, thread].filter(Boolean).join("/");
+/** The address of a channel, thread or message: `#/CHANNEL[/THREAD][?message=ID]`. */
+export function linkTo({ channel, thread, message }: Route): string {
+  const path = home + [channel, thread].filter(Boolean).join("/");
+  return message ? `${path}?message=${message}` : path;
 }
 
-/** Shows a channel or thread. */
-export function go(place: Place): void {
-  location.hash = linkTo(place);
+/** Where a message is shown. */
+export function routeTo(message: NostrEvent): Route {
+  return {
+    channel: tagValue(message, "h") ?? "",
+    thread: isTopLevel(message) ? undefined : threadOf(message),
+    message: message.id,
+  };
 }
 
-/** The place that the address names. */
-export function useRoute(): Partial<Place> {
-  const [, channel, thread] = useSyncExternalStore(watchHash, () => location.hash).split("/");
-  return { channel, thread };
+/** Shows a channel, thread or message. */
+export function go(route: Route): void {
+  location.hash = linkTo(route);
+}
+
+/** What the address names. */
+export function useRoute(): Partial<Route> {
+  const [path = "", query] = useSyncExternalStore(watchHash, () => location.hash).split("?");
+  const [, channel, thread] = path.split("/");
+  return { channel, thread, message: new URLSearchParams(query).get("message") ?? undefined };
 }
 
 function watchHash(watcher: () => void): () => void {
