@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/skep-relay/skep/app/apptest"
+	"github.com/skep-relay/skep/app/control/api"
 )
 
 func TestShareOnFailsWhereItCannotListen(t *testing.T) {
@@ -23,7 +24,7 @@ func TestShareOnFailsWhereItCannotListen(t *testing.T) {
 	require.NoError(t, ip.Run())
 
 	skep := apptest.Start(t)
-	status, err := skep.Status(t.Context())
+	status, err := api.GetStatus.Call(t.Context(), skep, nil)
 	require.NoError(t, err)
 	_, port, err := net.SplitHostPort(status.Listen[0])
 	require.NoError(t, err)

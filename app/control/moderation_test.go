@@ -38,7 +38,7 @@ func startDispute(t *testing.T) dispute {
 }
 
 func (d dispute) latest(t *testing.T, status moderation.Status) api.Report {
-	reports, err := d.Reports(t.Context(), status)
+	reports, err := api.ListReports.Call(t.Context(), d, api.ReportQuery{Status: status})
 	require.NoError(t, err)
 	require.NotEmpty(t, reports)
 	return reports[0]
@@ -51,29 +51,39 @@ func TestOperatorDeletesAReportedMessage(t *testing.T) {
 	require.Equal(t, d.author.Key.Public(), report.Accused.Pubkey)
 	d.reporter.Subscribe("deletions", relaytest.F{"kinds": []int{5}, "#h": []string{d.message.Tag("h")}})
 
-	require.NoError(t, d.ResolveReport(t.Context(), report.ID, api.Resolution{Decision: moderation.DecideDelete}))
+	require.NoError(t, api.ResolveReport.Do(t.Context(), d, api.Resolution{
+		ID: report.ID, Decision: moderation.DecideDelete,
+	}))
 
 	require.Equal(t, d.message.ID, d.reporter.Live("deletions")[0].Tag("e"))
 	require.Empty(t, d.author.Query(relaytest.F{"kinds": []int{9, protocol.KindEdit}}))
 	require.Nil(t, d.latest(t, moderation.Resolved).Text)
 	require.Equal(t, []string{"A moderator has acted on your report."}, relaytest.Contents(d.reporter.Query(relaytest.F{"kinds": []int{9}})))
-	require.ErrorContains(t, d.ResolveReport(t.Context(), report.ID, api.Resolution{Decision: moderation.DecideBan}), "not open")
+	require.ErrorContains(t, api.ResolveReport.Do(t.Context(), d, api.Resolution{
+		ID: report.ID, Decision: moderation.DecideBan,
+	}), "not open")
 }
 
 func TestOperatorsDecisionAndResolutionStandOrFallTogether(t *testing.T) {
 	d := startDispute(t)
 	id := d.latest(t, moderation.Open).ID
-	require.ErrorContains(t, d.ResolveReport(t.Context(), id, api.Resolution{Decision: moderation.DecideTimeout}), "expiration")
-	require.ErrorContains(t, d.ResolveReport(t.Context(), id, api.Resolution{Decision: moderation.DecideKick}), "must be dismiss")
+	require.ErrorContains(t, api.ResolveReport.Do(t.Context(), d, api.Resolution{
+		ID: id, Decision: moderation.DecideTimeout,
+	}), "expiration")
+	require.ErrorContains(t, api.ResolveReport.Do(t.Context(), d, api.Resolution{
+		ID: id, Decision: moderation.DecideKick,
+	}), "must be dismiss")
 	require.Equal(t, id, d.latest(t, moderation.Open).ID)
 
-	require.NoError(t, d.ResolveReport(t.Context(), id, api.Resolution{Decision: moderation.DecideBan, Penalty: api.Penalty{Reason: "adverts"}}))
+	require.NoError(t, api.ResolveReport.Do(t.Context(), d, api.Resolution{
+		ID: id, Decision: moderation.DecideBan, Penalty: api.Penalty{Reason: "adverts"},
+	}))
 
 	d.author.Ended()
-	bans, err := d.Restricted(t.Context(), moderation.Ban)
+	bans, err := api.ListBans.Call(t.Context(), d, nil)
 	require.NoError(t, err)
 	require.Equal(t, []api.Restriction{{Person: d.latest(t, moderation.Resolved).Accused, Reason: "adverts"}}, bans)
-	entries, err := d.Audit(t.Context(), 0, 2)
+	entries, err := api.ListAudit.Call(t.Context(), d, api.AuditQuery{Limit: 2})
 	require.NoError(t, err)
 	require.Equal(t, []string{"report_resolved", "ban_imposed"}, []string{entries[0].Action, entries[1].Action})
 	require.True(t, entries[0].Operator && entries[1].Operator)
@@ -81,16 +91,17 @@ func TestOperatorsDecisionAndResolutionStandOrFallTogether(t *testing.T) {
 
 func TestAReportLengthensASanctionAndNeverShortensIt(t *testing.T) {
 	const hour, day, week = int64(3600), int64(86400), int64(604800)
-	for decision, sanction := range map[moderation.Decision]moderation.Sanction{
-		moderation.DecideBan: moderation.Ban, moderation.DecideTimeout: moderation.Timeout,
+	for decision, restricted := range map[moderation.Decision]api.Endpoint[api.None, []api.Restriction]{
+		moderation.DecideBan: api.ListBans, moderation.DecideTimeout: api.ListTimeouts,
 	} {
 		d := startDispute(t)
 		key := d.author.Key.Public()
 		resolve := func(seconds int64) api.Restriction {
 			d.reporter.Publish(protocol.KindReport, fmt.Sprint(seconds), "p|"+key+"|spam")
 			resolution := api.Resolution{Decision: decision, Penalty: api.Penalty{Seconds: &seconds}}
-			require.NoError(t, d.ResolveReport(t.Context(), d.latest(t, moderation.Open).ID, resolution))
-			list, err := d.Restricted(t.Context(), sanction)
+			resolution.ID = d.latest(t, moderation.Open).ID
+			require.NoError(t, api.ResolveReport.Do(t.Context(), d, resolution))
+			list, err := restricted.Call(t.Context(), d, nil)
 			require.NoError(t, err)
 			return list[0]
 		}
@@ -100,7 +111,8 @@ func TestAReportLengthensASanctionAndNeverShortensIt(t *testing.T) {
 		require.Equal(t, d.Clock.Now().Unix()+week, *resolve(week).Until)
 
 		if decision == moderation.DecideBan {
-			endless, err := d.Impose(t.Context(), sanction, key, api.Penalty{Reason: "for good"})
+			ban := api.NewRestriction{Key: key, Penalty: api.Penalty{Reason: "for good"}}
+			endless, err := api.AddBan.Call(t.Context(), d, ban)
 			require.NoError(t, err)
 			require.Equal(t, endless, resolve(2*day))
 		}
@@ -114,7 +126,9 @@ func TestOperatorDeletesAReportedFile(t *testing.T) {
 	tags := []string{"p|" + d.author.Key.Public(), "x|" + mediatest.Hash(picture) + "|malware"}
 	d.reporter.Publish(protocol.KindReport, "", tags...)
 
-	require.NoError(t, d.ResolveReport(t.Context(), d.latest(t, moderation.Open).ID, api.Resolution{Decision: moderation.DecideDelete}))
+	require.NoError(t, api.ResolveReport.Do(t.Context(), d, api.Resolution{
+		ID: d.latest(t, moderation.Open).ID, Decision: moderation.DecideDelete,
+	}))
 
 	require.Equal(t, relaytest.Rejected("invalid: report target blob not found"), d.reporter.Try(protocol.KindReport, "", tags...))
 }
@@ -125,8 +139,8 @@ func TestAReportedFileIsHeldAgainstItsUploaderAlone(t *testing.T) {
 	require.Equal(t, http.StatusOK, mediatest.Upload(d.wire, d.author.Key, picture).Status)
 	d.reporter.Publish(protocol.KindReport, "", "p|"+bystander.Public(), "x|"+mediatest.Hash(picture)+"|malware")
 
-	ban := api.Resolution{Decision: moderation.DecideBan}
-	require.NoError(t, d.ResolveReport(t.Context(), d.latest(t, moderation.Open).ID, ban))
+	ban := api.Resolution{ID: d.latest(t, moderation.Open).ID, Decision: moderation.DecideBan}
+	require.NoError(t, api.ResolveReport.Do(t.Context(), d, ban))
 
 	require.False(t, d.wire.Dial().Auth(d.author.Key).Accepted)
 	require.True(t, d.wire.Dial().Auth(bystander).Accepted)
@@ -135,7 +149,7 @@ func TestAReportedFileIsHeldAgainstItsUploaderAlone(t *testing.T) {
 func TestOperatorReadsFeedback(t *testing.T) {
 	d := startDispute(t)
 	sent := d.author.Publish(moderation.KindFeedback, "search is quick", "category|praise")
-	list, err := d.Feedback(t.Context())
+	list, err := api.ListFeedback.Call(t.Context(), d, nil)
 	require.NoError(t, err)
 	from := api.Person{Pubkey: sent.PubKey, Npub: protocol.Npub(sent.PubKey)}
 	require.Equal(t, []api.Feedback{{ID: sent.ID, CreatedAt: sent.Time(), From: from, Category: "praise", Text: sent.Content}}, list)

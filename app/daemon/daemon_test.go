@@ -13,7 +13,7 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/skep-relay/skep/app/apptest"
-	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/app/problem"
 	"github.com/skep-relay/skep/relay/feature/invite"
 	"github.com/skep-relay/skep/relay/protocol"
@@ -24,9 +24,9 @@ func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 func TestRestartKeepsKeyMembersEventsAndUsedTokens(t *testing.T) {
 	skep, guest := apptest.Start(t, "log-level=debug", "log-format=json"), protocol.NewSigner()
-	before, err := skep.Status(t.Context())
+	before, err := api.GetStatus.Call(t.Context(), skep, nil)
 	require.NoError(t, err)
-	minted, err := skep.CreateInvite(t.Context(), invite.Terms{})
+	minted, err := api.CreateInvite.Call(t.Context(), skep, api.NewInvite{Terms: invite.Terms{}})
 	require.NoError(t, err)
 
 	wire := skep.Wire()
@@ -45,7 +45,7 @@ func TestRestartKeepsKeyMembersEventsAndUsedTokens(t *testing.T) {
 	}
 
 	require.NoError(t, skep.Restart())
-	after, err := skep.Status(t.Context())
+	after, err := api.GetStatus.Call(t.Context(), skep, nil)
 	require.NoError(t, err)
 	require.Equal(t, before.RelayPubkey, after.RelayPubkey)
 	wire = skep.Wire()
@@ -57,7 +57,7 @@ func TestRestartKeepsKeyMembersEventsAndUsedTokens(t *testing.T) {
 func TestSettingsReachOpenSockets(t *testing.T) {
 	skep := apptest.Start(t)
 	set := func(name string, value any) {
-		_, err := skep.ChangeSettings(t.Context(), map[string]any{name: value})
+		_, err := api.ChangeSettings.Call(t.Context(), skep, map[string]any{name: value})
 		require.NoError(t, err)
 	}
 	member := skep.Wire().Connect(skep.Wire().Member())
@@ -81,7 +81,7 @@ func TestMetricsHaveTheirOwnListener(t *testing.T) {
 	wire.Connect(wire.Member())
 	require.Equal(t, http.StatusNotFound, wire.Get(nil, "/metrics").Status)
 
-	status, err := skep.Status(t.Context())
+	status, err := api.GetStatus.Call(t.Context(), skep, nil)
 	require.NoError(t, err)
 	resp, err := http.Get(status.MetricsURL)
 	require.NoError(t, err)
@@ -98,16 +98,16 @@ func TestTakenPortCanBeRetried(t *testing.T) {
 	defer other.Close()
 	require.Error(t, skep.Restart("listen="+other.Addr().String()))
 
-	var status control.Status
+	var status api.Status
 	require.NoError(t, skep.Do(t.Context(), http.MethodPost, "/retry", nil, &status))
-	require.Equal(t, control.Stopped, status.State)
+	require.Equal(t, api.Stopped, status.State)
 	require.Equal(t, problem.PortTaken, status.Problem.Kind)
-	_, err = skep.Members(t.Context())
-	require.Equal(t, &control.Error{Status: 503, Text: status.Problem.Error()}, err)
+	_, err = api.ListMembers.Call(t.Context(), skep, nil)
+	require.Equal(t, &api.Error{Status: 503, Text: status.Problem.Error()}, err)
 
 	require.NoError(t, other.Close())
 	require.NoError(t, skep.Do(t.Context(), http.MethodPost, "/retry", nil, &status))
-	require.Equal(t, control.Running, status.State)
+	require.Equal(t, api.Running, status.State)
 	require.Nil(t, status.Problem)
 }
 
@@ -117,7 +117,7 @@ func TestLocalhostMeansEveryLoopbackAddress(t *testing.T) {
 		want = 2
 		require.NoError(t, l.Close())
 	}
-	status, err := apptest.Start(t, "listen=0").Status(t.Context())
+	status, err := api.GetStatus.Call(t.Context(), apptest.Start(t, "listen=0"), nil)
 	require.NoError(t, err)
 	require.Len(t, status.Listen, want)
 	for _, address := range status.Listen {

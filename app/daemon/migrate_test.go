@@ -17,10 +17,9 @@ import (
 
 	"github.com/skep-relay/skep/app/apptest"
 	"github.com/skep-relay/skep/app/config"
-	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/app/data/migrate"
 	"github.com/skep-relay/skep/app/host/datadir"
-	"github.com/skep-relay/skep/relay/feature/moderation"
 	"github.com/skep-relay/skep/relay/feature/workflow"
 	"github.com/skep-relay/skep/relay/protocol"
 	. "github.com/skep-relay/skep/relay/relaytest"
@@ -62,7 +61,7 @@ type team struct {
 	*apptest.Skep
 	ada, bob                        *protocol.Signer
 	open, private, root, code, file string
-	hook                            control.Saved
+	hook                            api.Saved
 }
 
 func populate(t *testing.T) *team {
@@ -89,11 +88,13 @@ func populate(t *testing.T) *team {
 	ada.Publish(protocol.KindDeletion, "", "h|"+k.open, "e|"+said[4].ID)
 	k.file = mediatest.Upload(wire, k.ada, mediatest.PNG(8, 8)).Get("sha256").Str
 
-	_, err := k.Impose(ctx, moderation.Ban, wire.Member().Public(), control.Penalty{Reason: "a\x00b\x01c"})
+	_, err := api.AddBan.Call(ctx, k, api.NewRestriction{
+		Key: wire.Member().Public(), Penalty: api.Penalty{Reason: "a\x00b\x01c"},
+	})
 	require.NoError(t, err)
-	_, err = k.AddCommunity(ctx, control.NewCommunity{Host: "other.test", Name: "Other"})
+	_, err = api.AddCommunity.Call(ctx, k, api.NewCommunity{Host: "other.test", Name: "Other"})
 	require.NoError(t, err)
-	k.hook, err = k.CreateWebhook(ctx, control.NewWebhook{Name: "Deploys", Channel: "general"})
+	k.hook, err = api.CreateWebhook.Call(ctx, k, api.NewWebhook{Name: "Deploys", Channel: "general"})
 	require.NoError(t, err)
 	k.callHook(t, 1)
 	return k
@@ -104,7 +105,7 @@ func (k *team) callHook(t *testing.T, n int) {
 	require.Equal(t, http.StatusAccepted,
 		k.Wire().Post(nil, "/hooks/"+k.hook.ID+"?secret="+k.hook.Secret, `{"text":"hi"}`).Status)
 	require.Eventually(t, func() bool {
-		runs, _ := k.Runs(t.Context(), k.hook.ID)
+		runs, _ := api.ListRuns.Call(t.Context(), k, api.ByID{ID: k.hook.ID})
 		return len(runs) == n && runs[0].Status == workflow.Completed
 	}, Patience, 5*time.Millisecond)
 }
@@ -190,7 +191,7 @@ func TestMigratedDataAnswersAsBefore(t *testing.T) {
 
 	k.callHook(t, 2)
 	require.Equal(t, http.StatusOK, k.Wire().Claim(protocol.NewSigner(), k.code).Status)
-	_, err = k.VerifyAudit(t.Context(), "")
+	_, err = api.VerifyAudit.Call(t.Context(), k, api.AuditCheck{})
 	require.NoError(t, err)
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/skep-relay/skep/app/apptest"
+	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/relay/protocol"
 	. "github.com/skep-relay/skep/relay/relaytest"
 	"github.com/skep-relay/skep/storage/postgres/postgrestest"
@@ -33,7 +34,7 @@ func TestTheRelayOutlivesACrashOfPostgres(t *testing.T) {
 	require.NotEqual(t, Accepted, c.Try(protocol.KindNote, "during"))
 	require.NotEqual(t, Accepted, waiting.Auth(key), "the gate fails closed")
 	require.GreaterOrEqual(t, wire.Post(key, "/query", L{F{"kinds": L{1}}}).Status, 500)
-	shown, err := skep.Settings(t.Context())
+	shown, err := api.ListSettings.Call(t.Context(), skep, nil)
 	require.NoError(t, err)
 
 	server.Resume()

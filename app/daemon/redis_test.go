@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/skep-relay/skep/app/apptest"
+	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/relay/protocol"
 	. "github.com/skep-relay/skep/relay/relaytest"
 	"github.com/skep-relay/skep/storage/redis/redistest"
@@ -16,7 +17,7 @@ import (
 func TestRedisIsSwitchedOnAndOffWhileSkepRuns(t *testing.T) {
 	skep, server := apptest.Start(t, "log-level=debug"), redistest.Start(t)
 	set := func(url string) (string, error) {
-		shown, err := skep.ChangeSettings(t.Context(), map[string]any{"redis": url})
+		shown, err := api.ChangeSettings.Call(t.Context(), skep, map[string]any{"redis": url})
 		return protocol.JSON(shown), err
 	}
 	status := func() int {

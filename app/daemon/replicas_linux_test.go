@@ -17,6 +17,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/skep-relay/skep/app/apptest"
+	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/relay/feature/member"
 	"github.com/skep-relay/skep/relay/protocol"
 	. "github.com/skep-relay/skep/relay/relaytest"
@@ -105,13 +106,13 @@ func TestTwoReplicasBehindNginx(t *testing.T) {
 	code := s.Invite(F{"max_uses": 3})
 	claims := Race(40, func() string { return s.Claim(protocol.NewSigner(), code).Get("status").Str })
 	require.Equal(t, map[string]int{"joined": 3, "": 37}, claims)
-	members, err := survivor.Members(t.Context())
+	members, err := api.ListMembers.Call(t.Context(), survivor, nil)
 	require.NoError(t, err)
 	require.Len(t, members, 1+3)
 
 	_, guest := connect(s.Member())
 	asked := time.Now()
-	require.NoError(t, survivor.RemoveMember(t.Context(), guest.Key.Public()))
+	require.NoError(t, api.RemoveMember.Do(t.Context(), survivor, api.Removal{Key: guest.Key.Public()}))
 	require.Equal(t, member.ErrNotMember.Text, guest.Ended().Reason, "by the news of it, not for lack of news")
 	t.Logf("the other replica closed the socket %v after the removal was asked for", time.Since(asked))
 

@@ -14,10 +14,9 @@ import (
 
 	"github.com/skep-relay/skep/app/apptest"
 	"github.com/skep-relay/skep/app/config"
-	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/app/data/migrate"
 	"github.com/skep-relay/skep/relay/feature/member"
-	"github.com/skep-relay/skep/relay/feature/moderation"
 	"github.com/skep-relay/skep/relay/protocol"
 	. "github.com/skep-relay/skep/relay/relaytest"
 	"github.com/skep-relay/skep/storage/postgres/postgrestest"
@@ -36,7 +35,7 @@ func twoReplicas(t *testing.T) (a, b *apptest.Skep) {
 }
 
 func set(t *testing.T, skep *apptest.Skep, name string, value any) {
-	_, err := skep.ChangeSettings(t.Context(), map[string]any{name: value})
+	_, err := api.ChangeSettings.Call(t.Context(), skep, map[string]any{name: value})
 	require.NoError(t, err)
 }
 
@@ -64,7 +63,7 @@ func TestReplicasThatStartTogetherMakeOneRelay(t *testing.T) {
 	})
 	close(started)
 	for skep := range started {
-		status, err := skep.Status(t.Context())
+		status, err := api.GetStatus.Call(t.Context(), skep, nil)
 		require.NoError(t, err)
 		require.Equal(t, 1, status.Members)
 		require.Equal(t, status.OwnerPubkey, status.HostPubkey, "the operator is the same on each")
@@ -80,18 +79,18 @@ func TestSettingsAndBansReachEveryReplica(t *testing.T) {
 	set(t, a, "log-level", "debug")
 	stranger, owner := there.Connect(protocol.NewSigner()), here.Member()
 	agent := there.Connect(NewAgent(owner))
-	require.NoError(t, a.PauseAgents(t.Context(), true))
+	require.NoError(t, api.ChangeSettings.Do(t.Context(), a, map[string]any{config.AgentsPaused.Name: true}))
 	require.Equal(t, Rejected("restricted: the operator has paused this key"), agent.Try(1, "at once"))
 	require.Equal(t, "info", config.LogLevel.Get(b.Daemon.Settings()), "which is about one computer")
 
 	set(t, a, "open", nil)
 	require.Equal(t, member.ErrNotMember.Text, stranger.Ended().Reason)
-	_, err := a.Impose(t.Context(), moderation.Ban, owner.Public(), control.Penalty{})
+	_, err := api.AddBan.Call(t.Context(), a, api.NewRestriction{Key: owner.Public(), Penalty: api.Penalty{}})
 	require.NoError(t, err)
 	require.Equal(t, member.ErrBanned.Text, agent.Ended().Reason)
 
 	other := here.AddCommunity("other.example.com")
-	_, err = b.ChangeSettings(t.Context(), map[string]any{
+	_, err = api.ChangeSettings.Call(t.Context(), b, map[string]any{
 		"public-url": "https://other.example.com", "log-level": "warn",
 	})
 	require.ErrorContains(t, err, "another community")
@@ -147,8 +146,9 @@ func TestTimedWorkHappensOnceAndOutlivesItsReplica(t *testing.T) {
 	client := there.Connect(there.Owner)
 	channel := client.CreateChannel("open")
 	ticks := F{"kinds": L{9}, "#h": L{channel}}
-	_, err := a.CreateWorkflow(t.Context(), channel,
-		"name: Tick\ntrigger: {on: schedule, interval: 60s}\nsteps: [{id: say, action: send_message, text: tick}]")
+	_, err := api.CreateWorkflow.Call(t.Context(), a, api.NewWorkflow{
+		Channel: channel, YAML: "name: Tick\ntrigger: {on: schedule, interval: 60s}\nsteps: [{id: say, action: send_message, text: tick}]",
+	})
 	require.NoError(t, err)
 	client.Publish(reminder, "wake up", "d|alarm", "not_before|"+strconv.FormatInt(b.Clock.Now().Unix()+30, 10))
 	client.Subscribe("due", F{"kinds": L{reminder}, "authors": L{there.Owner.Public()}, "limit": 0})
@@ -174,15 +174,15 @@ func TestWithoutRedisARemovalStillEndsAccess(t *testing.T) {
 	guest := there.Connect(a.Wire().Member())
 	redis.Stop()
 	require.JSONEq(t, `{"status":"not_ready","database":true,"redis":false}`, there.Get(nil, "/_readiness").Body)
-	require.NoError(t, a.RemoveMember(t.Context(), guest.Key.Public()))
+	require.NoError(t, api.RemoveMember.Do(t.Context(), a, api.Removal{Key: guest.Key.Public()}))
 	require.Equal(t, websocket.StatusServiceRestart, guest.Ended().Code)
 
 	// The operator's side does not wait to be told either.
 	a.Wire().AddCommunity("one.example.com")
-	_, err := b.ChangeSettings(t.Context(), map[string]any{"public-url": "https://one.example.com"})
+	_, err := api.ChangeSettings.Call(t.Context(), b, map[string]any{"public-url": "https://one.example.com"})
 	require.ErrorContains(t, err, "another community")
 	a.Wire().AddCommunity("two.example.com")
-	all, err := b.Communities(t.Context())
+	all, err := api.ListCommunities.Call(t.Context(), b, nil)
 	require.NoError(t, err)
 	require.Len(t, all, 3)
 

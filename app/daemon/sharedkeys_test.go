@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/skep-relay/skep/app/apptest"
+	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/relay/base/community"
 	"github.com/skep-relay/skep/relay/core/ingest"
 	"github.com/skep-relay/skep/relay/feature/member"
@@ -24,7 +25,7 @@ import (
 func awaitKeys(t *testing.T, skep *apptest.Skep, relay, host string) {
 	t.Helper()
 	require.Eventually(t, func() bool {
-		status, err := skep.Status(t.Context())
+		status, err := api.GetStatus.Call(t.Context(), skep, nil)
 		if err != nil {
 			return false
 		}
@@ -41,11 +42,11 @@ func TestReplicasFollowNewKeys(t *testing.T) {
 	before := b.Wire()
 	person := before.Member()
 
-	relay, err := a.RotateRelayKey(ctx)
+	relay, err := api.RotateRelayKey.Call(ctx, a, nil)
 	require.NoError(t, err)
 	err = before.Pipeline.Operate(context.Background(), community.First, func(*ingest.Tx) error { return nil })
 	require.Error(t, err, "nothing more is signed with the old key")
-	host, err := a.RotateHostKey(ctx)
+	host, err := api.RotateHostKey.Call(ctx, a, nil)
 	require.NoError(t, err)
 
 	for _, skep := range []*apptest.Skep{a, b} {

@@ -150,8 +150,8 @@ func (s *schema) fields(t reflect.Type) []field {
 		}
 
 		described.typ = strings.ReplaceAll(f.Tag.Get("ts"), "'", `"`)
-		if described.typ == "" {
-			described.typ = s.name(f.Type)
+		if described.typ == "" || described.typ[0] == '|' {
+			described.typ = strings.TrimSpace(s.name(f.Type) + " " + described.typ)
 		}
 
 		described.comment = s.source(t).comments[t.Name()+"."+f.Name]

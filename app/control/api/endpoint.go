@@ -10,7 +10,8 @@
 //	header:"Name"  in a header, percent-encoded
 //	body:"raw"     an io.Reader that is the whole body
 //
-// A field's ts tag gives its type in TypeScript, where Go's says too little.
+// A field's ts tag gives its type in TypeScript, where Go's says too little. One that starts
+// with | adds to Go's.
 package api
 
 import (

@@ -42,7 +42,7 @@ type Status struct {
 	Version   string         `json:"version"`
 
 	DataDir     string         `json:"data_dir"`
-	KeyStore    keychain.Store `json:"key_store"`
+	KeyStore    keychain.Store `json:"key_store" ts:"| ''"`
 	KeyLocation string         `json:"key_location"`
 
 	Name           string `json:"name"`

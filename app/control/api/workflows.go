@@ -65,7 +65,7 @@ type Workflow struct {
 	URL           string          `json:"url"`
 	YAML          string          `json:"yaml"`
 	LastRunAt     *int64          `json:"last_run_at"`
-	LastRunStatus workflow.Status `json:"last_run_status"`
+	LastRunStatus workflow.Status `json:"last_run_status" ts:"| ''"`
 	// SecretInURLAt is when a caller last sent ?secret=, since the last rotation.
 	SecretInURLAt *int64  `json:"secret_in_url_at"`
 	NextTimes     []int64 `json:"next_times"`
@@ -103,7 +103,7 @@ type Saved struct {
 // Checked is the verdict on a definition.
 type Checked struct {
 	Problems  []definition.Problem `json:"problems"`
-	Trigger   definition.On        `json:"trigger"`
+	Trigger   definition.On        `json:"trigger" ts:"| ''"`
 	NextTimes []int64              `json:"next_times"`
 	Timezone  string               `json:"timezone"`
 }

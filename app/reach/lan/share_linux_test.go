@@ -298,7 +298,7 @@ func TestTwoSkepsGetDifferentNames(t *testing.T) {
 	guest := home(t)
 	ports := map[string]uint16{}
 	for _, name := range []string{"", "", "hive", "hive"} {
-		sharing, err := apptest.Start(t, "lan=true", "lan-name="+name).Sharing(t.Context())
+		sharing, err := api.GetSharing.Call(t.Context(), apptest.Start(t, "lan=true", "lan-name="+name), nil)
 		require.NoError(t, err)
 		ports[sharing.Name+"."] = sharing.Port
 	}

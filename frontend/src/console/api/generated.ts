@@ -463,7 +463,7 @@ export interface ChannelRole {
 /** Checked is the verdict on a definition. */
 export interface Checked {
   problems: DefinitionProblem[];
-  trigger: "message_posted" | "reaction_added" | "diff_posted" | "schedule" | "webhook";
+  trigger: "message_posted" | "reaction_added" | "diff_posted" | "schedule" | "webhook" | "";
   next_times: number[];
   timezone: string;
 }
@@ -1198,7 +1198,7 @@ export interface Status {
   setup_done: boolean;
   version: string;
   data_dir: string;
-  key_store: "keychain" | "file";
+  key_store: "keychain" | "file" | "";
   key_location: string;
   name: string;
   open: boolean;
@@ -1268,7 +1268,7 @@ export interface Workflow {
   url: string;
   yaml: string;
   last_run_at: number | null;
-  last_run_status: "pending" | "running" | "waiting_approval" | "completed" | "failed" | "cancelled" | "skipped";
+  last_run_status: "pending" | "running" | "waiting_approval" | "completed" | "failed" | "cancelled" | "skipped" | "";
   /** SecretInURLAt is when a caller last sent ?secret=, since the last rotation. */
   secret_in_url_at: number | null;
   next_times: number[];
