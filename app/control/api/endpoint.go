@@ -1,7 +1,7 @@
 // Package api declares the control API: each endpoint's method, path, input and output.
 // Package control binds a handler to each, and Go programs call them with Endpoint.Call.
-// "make generate" writes the console's types and docs/control-api.md from these declarations
-// and their comments.
+// "make generate" writes the console's types and docs/reference/control-api.md from these
+// declarations and their comments.
 //
 // A field of an input is in the JSON body, unless a tag puts it elsewhere:
 //
