@@ -35,7 +35,7 @@ function Name(): ReactElement {
   const session = useSession();
   const action = useAction();
   const self = session.people.get(session.me.pubkey);
-  const current = self.named ? self.name : "";
+  const current = self.ownName;
   const [name, setName] = useState(current);
   return (
     <Form onSubmit={() => action.run(() => rename(session, name.trim()))}>

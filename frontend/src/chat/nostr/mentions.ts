@@ -2,7 +2,15 @@
 export interface Named {
   pubkey: string;
   name: string;
+  /** The name without the mark that tells namesakes apart, as other apps write it. */
+  ownName?: string;
 }
+
+/**
+ * What `@channel` mentions. The event has an ordinary `p` tag for each person in the channel, so
+ * every app takes it for a mention of them.
+ */
+export const everybody: Named = { pubkey: "channel", name: "channel" };
 
 /** One `@name` in a text. */
 export interface Mention {
@@ -16,7 +24,9 @@ export interface Mention {
  * longest that fits wins; among equal names, the first of the list does.
  */
 export function findMentions(text: string, people: Named[]): Mention[] {
-  const longestFirst = people.toSorted((a, b) => b.name.length - a.name.length);
+  const longestFirst = people
+    .flatMap((person) => [person, { ...person, name: person.ownName || person.name }])
+    .sort((a, b) => b.name.length - a.name.length);
   const mentions: Mention[] = [];
   for (const { index: start } of text.matchAll(/@/g)) {
     if (start < (mentions.at(-1)?.end ?? 0) || isLetter(text[start - 1])) continue;

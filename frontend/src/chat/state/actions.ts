@@ -115,7 +115,7 @@ export async function openDM(session: Session, pubkeys: string[]): Promise<strin
 /** Gives a key that was just let in its name and, if it is in no channel, a seat in `general`. */
 export async function arrive(session: Session, { name, formerKey }: Arrival): Promise<void> {
   const former = formerKey ? session.people.get(formerKey) : undefined;
-  const chosen = name || (former?.named && former.name);
+  const chosen = name || former?.ownName;
   if (chosen) await rename(session, chosen, formerKey);
   if (session.channels.joined().length > 0) return;
   const general = session.channels.general();

@@ -1,24 +1,38 @@
 import { npubEncode } from "nostr-tools/nip19";
-import { fieldsOf, Kind, type NostrEvent, tagValue, tagValues, text } from "../nostr/events";
+import { fieldsOf, Kind, type NostrEvent, tagValue, text } from "../nostr/events";
 import { Observable } from "./observable";
 
 /** A person or an agent. */
 export interface Person {
   pubkey: string;
-  /** Never empty: a key with no profile goes by the start of its npub. */
+  /** Never empty: a key with no profile goes by the start of its npub. A namesake's has the end of it. */
   name: string;
+  /** The name in the profile, if there is one. */
+  ownName: string;
   named: boolean;
   picture: string;
   agent: boolean;
   presence: "online" | "away" | "offline";
+  /** In the community: `owner`, `admin` or `member`; empty for a key that is not on its roster. */
+  role: string;
+}
+
+interface Profile {
+  event: NostrEvent;
+  name: string;
+  likeness: string;
+  picture: string;
 }
 
 /** Who is in the community, what they are called and whether they are there. */
 export class People extends Observable {
-  readonly #profiles = new Map<string, { event: NostrEvent; name: string; picture: string }>();
+  readonly #profiles = new Map<string, Profile>();
   readonly #agents = new Set<string>();
   #presence = new Map<string, string>();
   #roster?: NostrEvent;
+  #roles = new Map<string, string>();
+  /** The likenesses of the names that several members have. It is worked out when needed. */
+  #shared?: Set<string>;
 
   /** What is known of a key. */
   get(pubkey: string): Person {
@@ -26,11 +40,13 @@ export class People extends Observable {
     const status = this.#presence.get(pubkey) ?? "offline";
     return {
       pubkey,
-      name: profile?.name || shortKey(pubkey),
+      name: this.#nameOf(pubkey),
+      ownName: profile?.name ?? "",
       named: !!profile?.name,
       picture: profile?.picture ?? "",
       agent: this.#agents.has(pubkey),
       presence: status === "away" || status === "offline" ? status : "online",
+      role: this.#roles.get(pubkey) ?? "",
     };
   }
 
@@ -44,22 +60,20 @@ export class People extends Observable {
    * so there a profile is enough.
    */
   all(): Person[] {
-    const keys = this.#roster
-      ? [...tagValues(this.#roster, "member"), ...this.#agents]
-      : this.#profiles.keys();
-    return [...new Set(keys)]
+    return this.#keys()
       .map((key) => this.get(key))
       .sort((a, b) => Number(b.named) - Number(a.named) || a.name.localeCompare(b.name));
   }
 
   /** Takes a profile, the roster, a presence update or a channel's member list. */
   add(event: NostrEvent): void {
+    if (event.kind !== Kind.presence) this.#shared = undefined;
     switch (event.kind) {
       case Kind.profile:
         this.#addProfile(event);
         break;
       case Kind.roster:
-        if (event.created_at >= (this.#roster?.created_at ?? 0)) this.#roster = event;
+        this.#addRoster(event);
         break;
       case Kind.presence:
         this.#presence.set(event.pubkey, statusOf(event));
@@ -79,13 +93,52 @@ export class People extends Observable {
     this.changed();
   }
 
+  #keys(): string[] {
+    const keys = this.#roster ? [...this.#roles.keys(), ...this.#agents] : this.#profiles.keys();
+    return [...new Set(keys)];
+  }
+
+  #nameOf(pubkey: string): string {
+    const profile = this.#profiles.get(pubkey);
+    if (!profile?.name) return shortKey(pubkey);
+
+    this.#shared ??= repeated(this.#keys().map((key) => this.#profiles.get(key)?.likeness ?? ""));
+    if (!this.#shared.has(profile.likeness)) return profile.name;
+    return `${profile.name} (…${npubEncode(pubkey).slice(-6)})`;
+  }
+
+  #addRoster(event: NostrEvent): void {
+    if (event.created_at < (this.#roster?.created_at ?? 0)) return;
+    const members = event.tags.filter(([name]) => name === "member");
+    this.#roster = event;
+    this.#roles = new Map(members.map(([, key = "", role = "member"]) => [key, role]));
+  }
+
   #addProfile(event: NostrEvent): void {
     if (event.created_at < (this.profile(event.pubkey)?.created_at ?? 0)) return;
     const fields = fieldsOf(event.content);
     const name = (text(fields.display_name) || text(fields.name)).slice(0, 80);
-    this.#profiles.set(event.pubkey, { event, name, picture: text(fields.picture) });
+    this.#profiles.set(event.pubkey, {
+      event,
+      name,
+      likeness: likenessOf(name),
+      picture: text(fields.picture),
+    });
     if (tagValue(event, "auth") || fields.bot === true) this.#agents.add(event.pubkey);
   }
+}
+
+// What is left of a name without what a reader would overlook, or a namesake's mark typed into it.
+function likenessOf(name: string): string {
+  return name
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/[\s\p{Default_Ignorable_Code_Point}]/gu, "")
+    .replace(/\(\.+\w+\)$/, "");
+}
+
+function repeated(values: string[]): Set<string> {
+  return new Set(values.sort().filter((value, at) => value === values[at - 1]));
 }
 
 function statusOf(event: NostrEvent): string {

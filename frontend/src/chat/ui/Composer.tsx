@@ -9,17 +9,18 @@ import {
   useRef,
 } from "react";
 import type { Attachment } from "../media/attachment";
-import { mentionedKeys } from "../nostr/mentions";
+import { everybody, mentionedKeys } from "../nostr/mentions";
 import type { Writing } from "../nostr/templates";
 import type { Channel } from "../state/channels";
 import type { Draft } from "../state/draft";
 import type { Person } from "../state/people";
 import type { Session } from "../state/session";
 import { useMedia } from "./Attachments";
-import { AgentMark, Avatar } from "./Avatar";
+import { isComposing } from "./composing";
 import { IconButton, Problem } from "./Form";
 import { isTouchScreen, useAction, useSession, useWatch } from "./hooks";
-import { type MentionList, useMentionList } from "./useMentionList";
+import { Suggestions } from "./Suggestions";
+import { useCompletion } from "./useCompletion";
 import { othersIn } from "./words";
 
 // Buzz's apps write no more than this.
@@ -54,7 +55,7 @@ export function Composer({
   const listId = useId();
   const action = useAction();
   const people = mentionable(session, channel);
-  const list = useMentionList(field, draft, people);
+  const list = useCompletion(field, draft, people, channel.type !== "dm");
   const editing = !!onCancel;
   const ready = !empty && uploading.length === 0;
 
@@ -70,13 +71,13 @@ export function Composer({
     const sending = onSubmit({
       ...writing,
       text,
-      mentions: mentionedKeys(text, [...picked, ...people]),
+      mentions: calledBy(text, [...picked, ...people], othersIn(session, channel)),
     });
     if (sending) await sending;
     draft.clear();
   };
   const onKeyDown = (event: KeyboardEvent): void => {
-    if (event.nativeEvent.isComposing) return;
+    if (isComposing(event)) return;
     const sends = event.key === "Enter" && !event.shiftKey && !isTouchScreen();
     if (list.takes(event)) event.stopPropagation();
     else if (sends) ready && action.run(submit);
@@ -111,7 +112,7 @@ export function Composer({
             aria-label={label}
             aria-autocomplete="list"
             aria-controls={list.active && listId}
-            aria-activedescendant={list.active && listId + list.active.pubkey}
+            aria-activedescendant={list.active && `${listId}-${list.options.indexOf(list.active)}`}
             placeholder={label}
             value={writing.text}
             onChange={(event) => {
@@ -156,28 +157,11 @@ function mentionable(session: Session, channel: Channel): Person[] {
   ];
 }
 
-function Suggestions({ id, list }: { id: string; list: MentionList }): ReactNode {
-  if (!list.active) return null;
-  return (
-    <div id={id} className="suggestions" role="listbox" aria-label="People to mention">
-      {list.options.map((person) => (
-        <button
-          key={person.pubkey}
-          id={id + person.pubkey}
-          type="button"
-          className="choice"
-          role="option"
-          tabIndex={-1}
-          aria-selected={person === list.active}
-          onMouseDown={keepFocus}
-          onClick={() => list.pick(person)}
-        >
-          <Avatar person={person} size={24} showPresence />
-          <span className="clip">{person.name}</span>
-          <AgentMark person={person} />
-        </button>
-      ))}
-    </div>
+// `@channel` leaves the agents out, since each of them would answer.
+function calledBy(text: string, people: Person[], members: Person[]): string[] {
+  const all = members.filter(({ agent }) => !agent).map(({ pubkey }) => pubkey);
+  return mentionedKeys(text, [everybody, ...people]).flatMap((key) =>
+    key === everybody.pubkey ? all : key,
   );
 }
 

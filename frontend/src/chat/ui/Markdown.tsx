@@ -8,10 +8,11 @@ import {
 } from "react";
 import { type Attachment, mediaPath } from "../media/attachment";
 import { Kind } from "../nostr/events";
-import { findMentions } from "../nostr/mentions";
+import { everybody, findMentions } from "../nostr/mentions";
 import type { Message } from "../state/ledger";
 import type { Session } from "../state/session";
 import { AttachmentView, CustomEmoji, FileLink } from "./Attachments";
+import { CodeBlock } from "./CodeBlock";
 import { useSession } from "./hooks";
 import { type Node, parse } from "./parse";
 import { linkTo } from "./route";
@@ -30,7 +31,7 @@ export function Markdown({ message }: { message: Message }): ReactElement {
   return (
     <>
       <div className="prose" dir="auto" data-edited={revision !== event || undefined}>
-        {nodes ? draw(nodes, { session, message }) : <Code>{text}</Code>}
+        {nodes ? draw(nodes, { session, message }) : <CodeBlock code={text} language="diff" />}
         {revision !== event && <small className="edited">(edited)</small>}
       </div>
       {trailing.length > 0 && (
@@ -57,7 +58,21 @@ function drawNode({ token, children }: Node, scope: Scope): ReactNode {
       return <code>{token.content}</code>;
     case "fence":
     case "code_block":
-      return <Code>{token.content}</Code>;
+      return <CodeBlock code={token.content} language={token.info.trim().split(" ")[0]} />;
+    case "table_open":
+      return (
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard scrolls a wide table
+        <div className="table" tabIndex={0}>
+          <table>{inside}</table>
+        </div>
+      );
+    case "th_open":
+    case "td_open":
+      return createElement(
+        token.tag,
+        { "data-align": `${token.attrGet("style")}`.split(":")[1] },
+        inside,
+      );
     case "softbreak":
     case "hardbreak":
       return <br />;
@@ -100,9 +115,10 @@ function drawLink(url: string, label: ReactNode, { message }: Scope, type?: stri
 // Marks the names of those whom the message calls, and shows its custom emoji.
 function decorate(text: string, { session, message }: Scope): ReactNode[] {
   const called = message.mentions.map((pubkey) => session.people.get(pubkey));
+  const names = called.length > 0 ? [everybody, ...called] : [];
   const pieces: ReactNode[] = [];
   let done = 0;
-  for (const { start, end, pubkey } of findMentions(text, called)) {
+  for (const { start, end, pubkey } of findMentions(text, names)) {
     pieces.push(
       ...withEmoji(text.slice(done, start), done, message),
       <span key={start} className="mention" data-me={pubkey === session.me.pubkey || undefined}>
@@ -121,14 +137,6 @@ function withEmoji(text: string, offset: number, { event, revision }: Message): 
     const url = emoji.find(([, name]) => `:${name}:` === piece)?.[2];
     return url ? <CustomEmoji key={`${offset}/${at}`} name={piece} url={url} /> : piece;
   });
-}
-
-function Code({ children }: { children: string }): ReactElement {
-  return (
-    <pre>
-      <code>{children}</code>
-    </pre>
-  );
 }
 
 function Spoiler({ children }: { children: ReactNode }): ReactNode {
