@@ -102,7 +102,7 @@ test-go: test-program
 # store or, with WIRE=./relay/..., all of them. The race detector has seen this code on
 # SQLite, and on PostgreSQL in the tests of storage/postgres and relay/service/replica.
 WIRE = ./relay ./relay/core/query ./relay/service/hosting \
-	$(addprefix ./relay/feature/,channel invite media member message moderation reminder ticket workflow)
+	$(addprefix ./relay/feature/,channel invite media member message moderation reminder workflow)
 
 test-postgres: test-setup frontend
 	export SKEP_TEST_ENGINE=postgres && $(GO_TEST) -vet=off -tags "$(TAGS)" $(WIRE)

@@ -18,7 +18,7 @@ import (
 	"github.com/skep-relay/skep/relay/base/admission"
 	"github.com/skep-relay/skep/relay/base/auth"
 	"github.com/skep-relay/skep/relay/base/community"
-	"github.com/skep-relay/skep/relay/base/metrics"
+	"github.com/skep-relay/skep/relay/base/monitor"
 	"github.com/skep-relay/skep/relay/base/settings"
 	"github.com/skep-relay/skep/relay/core/env"
 	"github.com/skep-relay/skep/relay/core/hub"
@@ -88,7 +88,7 @@ func Open(ctx context.Context, cfg Config) (*Relay, error) {
 
 	e := &env.Env{
 		DB: cfg.DB, RelayKey: cfg.RelayKey, HostKey: cfg.HostKey, Clock: cfg.Clock, Log: cfg.Log,
-		Metrics: metrics.New(),
+		Metrics: monitor.NewMetrics(),
 	}
 
 	e.Settings.Store(&cfg.Settings)

@@ -9,7 +9,7 @@ import (
 	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/app/daemon"
 	"github.com/skep-relay/skep/relay/base/community"
-	"github.com/skep-relay/skep/relay/base/traffic"
+	"github.com/skep-relay/skep/relay/base/monitor"
 	"github.com/skep-relay/skep/relay/core/hub"
 	"github.com/skep-relay/skep/relay/core/store"
 )
@@ -28,7 +28,7 @@ const (
 // presence is what memory knows of who is there.
 type presence struct {
 	hub     *hub.Hub
-	traffic *traffic.Meter
+	traffic *monitor.Traffic
 }
 
 func presenceOf(_ *call, relay *daemon.Instance) presence { return presence{relay.Hub, &relay.Traffic} }
@@ -78,7 +78,7 @@ func (p presence) online(id community.ID, now time.Time) []api.Online {
 		if o := byKey[sender.Key]; o.Connections > 0 || hour.Total(onlineMinutes) > 0 {
 			o.Pubkey, o.Agent = sender.Key, o.Agent || sender.Agent
 			o.LastMinute += hour.PerMinute(now)
-			o.LastHour += hour.Total(traffic.Minutes)
+			o.LastHour += hour.Total(monitor.Minutes)
 			byKey[sender.Key] = o
 		}
 	}

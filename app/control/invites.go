@@ -9,7 +9,6 @@ import (
 	"github.com/skep-relay/skep/relay/core/ingest"
 	"github.com/skep-relay/skep/relay/core/store"
 	"github.com/skep-relay/skep/relay/feature/invite"
-	"github.com/skep-relay/skep/relay/feature/ticket"
 )
 
 var inviteRoutes = []route{
@@ -65,7 +64,7 @@ func revokeInvite(_ *call, tx *ingest.Tx, in api.ByID) (api.None, error) {
 	return nil, err
 }
 
-func createChatLink(c *call, tx *ingest.Tx, _ api.None) (ticket.Link, error) {
+func createChatLink(c *call, tx *ingest.Tx, _ api.None) (invite.TicketLink, error) {
 	// A browser keeps its key per address, and loopback is the one that never changes.
 	address, all := c.address(), c.directory.Addresses(c.community.ID)
 	if i := slices.IndexFunc(all, community.Address.IsLoopback); i >= 0 {
@@ -75,6 +74,6 @@ func createChatLink(c *call, tx *ingest.Tx, _ api.None) (ticket.Link, error) {
 	return tx.TicketRules().AdminLink(address.HTTP())
 }
 
-func createRejoinLink(c *call, tx *ingest.Tx, in api.ByKey) (ticket.Link, error) {
+func createRejoinLink(c *call, tx *ingest.Tx, in api.ByKey) (invite.TicketLink, error) {
 	return tx.TicketRules().RejoinLink(in.Key, c.address().HTTP())
 }

@@ -148,7 +148,7 @@ func TestAReportedFileIsHeldAgainstItsUploaderAlone(t *testing.T) {
 
 func TestOperatorReadsFeedback(t *testing.T) {
 	d := startDispute(t)
-	sent := d.author.Publish(moderation.KindFeedback, "search is quick", "category|praise")
+	sent := d.author.Publish(protocol.KindFeedback, "search is quick", "category|praise")
 	list, err := api.ListFeedback.Call(t.Context(), d, nil)
 	require.NoError(t, err)
 	from := api.Person{Pubkey: sent.PubKey, Npub: protocol.Npub(sent.PubKey)}

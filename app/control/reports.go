@@ -160,7 +160,7 @@ func deleteReportedEvent(tx *ingest.Tx, report *moderation.Report) error {
 }
 
 func listFeedback(_ *call, tx store.Tx, _ api.None) ([]api.Feedback, error) {
-	filter := protocol.Filter{Kinds: []int{moderation.KindFeedback}}
+	filter := protocol.Filter{Kinds: []int{protocol.KindFeedback}}
 	entries, err := history.Entries(tx.Events, filter, moderation.MaxListed)
 	if err != nil {
 		return nil, err

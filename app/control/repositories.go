@@ -122,7 +122,7 @@ func announceRepository(c *call, tx *ingest.Tx, name, channelName string) error 
 	}
 
 	repo := &git.Repository{Owner: tx.HostKey, Name: name}
-	_, _, err = tx.AsHost(protocol.Draft{Kind: git.KindAnnouncement, Tags: protocol.Tags{
+	_, _, err = tx.AsHost(protocol.Draft{Kind: protocol.KindRepository, Tags: protocol.Tags{
 		{"d", name}, {"name", name}, {"clone", c.address().HTTP() + repo.Path()}, {"buzz-channel", home.ID},
 	}})
 	return err

@@ -108,7 +108,7 @@ func TestAMembersWorkflowIsApprovedAndHandedOver(t *testing.T) {
 	_, err := api.AddMember.Call(ctx, skep, api.NewMember{Key: key.Public()})
 	require.NoError(t, err)
 	member := wire.Connect(key)
-	member.Publish(workflow.KindDefinition,
+	member.Publish(protocol.KindWorkflow,
 		"{name: Release, trigger: {on: webhook}, steps: [{id: ask, action: request_approval, from: "+key.Public()+", message: Ship it}]}",
 		"d|"+id, "h|"+member.CreateChannel("private"))
 

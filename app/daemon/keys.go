@@ -88,13 +88,13 @@ func (in *Instance) replaceFormerKeys(ctx context.Context) error {
 
 	for _, c := range in.Directory.All() {
 		for _, former := range in.Keys.Record.Former {
-			if err := in.Pipeline.Succeed(ctx, c.ID, former); err != nil {
+			if err := in.Pipeline.ReplaceRelayKey(ctx, c.ID, former); err != nil {
 				return fmt.Errorf("signing the relay's lists with its new key: %w", err)
 			}
 		}
 
 		for _, former := range in.Keys.Record.FormerHosts {
-			if err := in.Pipeline.SucceedHost(ctx, c.ID, former); err != nil {
+			if err := in.Pipeline.ReplaceHostKey(ctx, c.ID, former); err != nil {
 				return fmt.Errorf("putting the new host key in the place of the old: %w", err)
 			}
 		}

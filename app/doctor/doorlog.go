@@ -3,7 +3,7 @@ package doctor
 import (
 	"slices"
 
-	"github.com/skep-relay/skep/relay/base/doorlog"
+	"github.com/skep-relay/skep/relay/base/monitor"
 	"github.com/skep-relay/skep/relay/core/store"
 	"github.com/skep-relay/skep/relay/feature/profile"
 	"github.com/skep-relay/skep/relay/protocol"
@@ -35,8 +35,8 @@ type Refusal struct {
 }
 
 // doorEntries returns the community's entries, and those that named no community.
-func (d *Doctor) doorEntries() []doorlog.Entry {
-	return slices.DeleteFunc(d.DoorLog.Entries(), func(e doorlog.Entry) bool {
+func (d *Doctor) doorEntries() []monitor.DoorEntry {
+	return slices.DeleteFunc(d.DoorLog.Entries(), func(e monitor.DoorEntry) bool {
 		return e.Community != 0 && e.Community != d.community.ID
 	})
 }
@@ -63,7 +63,7 @@ func (d *Doctor) Refusals() ([]Refusals, error) {
 	})
 }
 
-func (d *Doctor) describeRefusal(tx store.Tx, e doorlog.Entry, remedy remedy) (out Refusal, err error) {
+func (d *Doctor) describeRefusal(tx store.Tx, e monitor.DoorEntry, remedy remedy) (out Refusal, err error) {
 	out = Refusal{
 		Address: e.Address, Origin: e.Origin, Detail: e.Detail,
 		Count: e.Count, FirstAt: e.First.Unix(), LastAt: e.Last.Unix(),
@@ -77,7 +77,7 @@ func (d *Doctor) describeRefusal(tx store.Tx, e doorlog.Entry, remedy remedy) (o
 	}
 
 	if remedy != nil {
-		out.Fix, err = remedy(refused{d, tx, e.Knock})
+		out.Fix, err = remedy(refused{d, tx, e.Attempt})
 	}
 	if out.Fix == cured {
 		out.Cured, out.Fix = true, nil
@@ -89,6 +89,6 @@ func (d *Doctor) describeRefusal(tx store.Tx, e doorlog.Entry, remedy remedy) (o
 // ClearRefusals forgets what Refusals returns.
 func (d *Doctor) ClearRefusals() {
 	for _, entry := range d.doorEntries() {
-		d.DoorLog.Forget(entry.Knock)
+		d.DoorLog.Forget(entry.Attempt)
 	}
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/app/doctor"
 	"github.com/skep-relay/skep/relay/base/auth"
-	"github.com/skep-relay/skep/relay/base/doorlog"
+	"github.com/skep-relay/skep/relay/base/monitor"
 	"github.com/skep-relay/skep/relay/protocol"
 	. "github.com/skep-relay/skep/relay/relaytest"
 	"github.com/skep-relay/skep/relay/relaytest/mediatest"
@@ -254,7 +254,7 @@ var refusals = map[string]struct {
 		return p.sends(mediatest.UploadRequest(p.wire, p.key, []byte(strings.Repeat("text ", 200_001))))
 	}},
 	"a loop": {protocol.CauseLoop, "dropped out again 10 times", "", func(p *fixture) attempt {
-		for range doorlog.LoopSockets {
+		for range monitor.LoopSockets {
 			p.wire.Connect(p.key).Close()
 		}
 		return func() bool { return false }
@@ -409,10 +409,10 @@ func TestDoorLogIsPerCommunity(t *testing.T) {
 
 func TestOnlyShortSocketsInARowAreALoop(t *testing.T) {
 	t.Parallel()
-	var loops doorlog.Loops
+	var loops monitor.Loops
 	now := time.Now()
 	looped := func(key string, life, gap time.Duration) (loop bool) {
-		for range doorlog.LoopSockets {
+		for range monitor.LoopSockets {
 			now = now.Add(gap)
 			_, loop = loops.Left(key, now.Add(-life), now)
 		}

@@ -12,7 +12,7 @@ import (
 	"github.com/skep-relay/skep/app/config"
 	"github.com/skep-relay/skep/relay/base/auth"
 	"github.com/skep-relay/skep/relay/base/community"
-	"github.com/skep-relay/skep/relay/base/doorlog"
+	"github.com/skep-relay/skep/relay/base/monitor"
 	"github.com/skep-relay/skep/relay/core/store"
 	"github.com/skep-relay/skep/relay/feature/channel"
 	"github.com/skep-relay/skep/relay/feature/member"
@@ -24,7 +24,7 @@ import (
 type refused struct {
 	*Doctor
 	tx store.Tx
-	doorlog.Knock
+	monitor.Attempt
 }
 
 // remedy returns the fix for an entry, nil if there is none, or cured. Anyone can

@@ -8,7 +8,7 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 
-	"github.com/skep-relay/skep/relay/base/metrics"
+	"github.com/skep-relay/skep/relay/base/monitor"
 )
 
 // description matches a prometheus.Desc, which shows its parts only as text.
@@ -17,7 +17,7 @@ var description = regexp.MustCompile(`fqName: "(\w+)", help: "(.*?)", .*variable
 func metricsPage() ([]byte, error) {
 	described := make(chan *prometheus.Desc)
 	go func() {
-		metrics.New().Registry.Describe(described)
+		monitor.NewMetrics().Registry.Describe(described)
 		close(described)
 	}()
 
@@ -27,7 +27,7 @@ func metricsPage() ([]byte, error) {
 	}
 	slices.Sort(series)
 
-	p := newPage("Metrics", "relay/base/metrics")
+	p := newPage("Metrics", "relay/base/monitor")
 	p.paragraph("The setting `metrics` serves these at `/metrics`, with no authentication, beside the series of Go and of\n" +
 		"the process. A series that Buzz has keeps its name. One with labels appears at its first count.")
 

@@ -1,6 +1,6 @@
 package sqlstore
 
-import "github.com/skep-relay/skep/relay/feature/ticket"
+import "github.com/skep-relay/skep/relay/feature/invite"
 
 type tickets struct{ handle }
 
@@ -8,13 +8,13 @@ const ticketColumns = `hash, replaces, expires_at, claimed_by`
 
 var putTicket = upsert("tickets", ticketColumns, 1)
 
-func ticketRow(t *ticket.Ticket) []any {
+func ticketRow(t *invite.Ticket) []any {
 	return []any{&t.Hash, &t.Replaces, &t.ExpiresAt, &t.ClaimedBy}
 }
 
-func (s tickets) Put(t ticket.Ticket) error { return s.exec(putTicket, ticketRow(&t)...) }
+func (s tickets) Put(t invite.Ticket) error { return s.exec(putTicket, ticketRow(&t)...) }
 
-func (s tickets) Get(hash []byte) (*ticket.Ticket, error) {
+func (s tickets) Get(hash []byte) (*invite.Ticket, error) {
 	return first(s.handle, ticketRow,
 		`SELECT `+ticketColumns+` FROM tickets WHERE community = :community AND hash = ?`, hash)
 }

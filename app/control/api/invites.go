@@ -2,7 +2,6 @@ package api
 
 import (
 	"github.com/skep-relay/skep/relay/feature/invite"
-	"github.com/skep-relay/skep/relay/feature/ticket"
 )
 
 var (
@@ -16,10 +15,10 @@ var (
 	RevokeInvite = declare[ByID, None]("DELETE /invites/{id}")
 
 	// CreateChatLink makes a link that admits the browser which opens it to the chat, as an admin.
-	CreateChatLink = declare[None, ticket.Link]("POST /chat")
+	CreateChatLink = declare[None, invite.TicketLink]("POST /chat")
 
 	// CreateRejoinLink makes a link that puts the browser which opens it in a member's place.
-	CreateRejoinLink = declare[ByKey, ticket.Link]("POST /members/{key}/rejoin")
+	CreateRejoinLink = declare[ByKey, invite.TicketLink]("POST /members/{key}/rejoin")
 )
 
 // Invite is an invite, without its code.

@@ -3,7 +3,7 @@ package api
 import (
 	"github.com/skep-relay/skep/app/host/keychain"
 	"github.com/skep-relay/skep/app/problem"
-	"github.com/skep-relay/skep/relay/base/traffic"
+	"github.com/skep-relay/skep/relay/base/monitor"
 )
 
 var (
@@ -87,8 +87,8 @@ type Activity struct {
 	Online       []Online `json:"online"`
 	AgentsPaused bool     `json:"agents_paused"`
 	// ByPeople and ByAgents are the messages of each minute, ending with the present one.
-	ByPeople traffic.Hour `json:"by_people"`
-	ByAgents traffic.Hour `json:"by_agents"`
+	ByPeople monitor.Hour `json:"by_people"`
+	ByAgents monitor.Hour `json:"by_agents"`
 }
 
 // Online is a key that has a socket open, or has just sent a message.

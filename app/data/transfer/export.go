@@ -85,7 +85,7 @@ func writeLine(tx store.Tx, text *strings.Builder, e *history.Entry) error {
 // For an announcement that names none, it is the channel that holds the repository.
 func keptIn(tx store.Tx, e *history.Entry) (string, error) {
 	id := e.Channel
-	if e.Kind == git.KindAnnouncement && id == "" {
+	if e.Kind == protocol.KindRepository && id == "" {
 		repo, err := git.Named(tx.Repositories, e.Tag("d"))
 		if repo == nil {
 			return "", err

@@ -9,10 +9,8 @@ import (
 	"github.com/jonboulle/clockwork"
 
 	"github.com/skep-relay/skep/relay/base/community"
-	"github.com/skep-relay/skep/relay/base/doorlog"
-	"github.com/skep-relay/skep/relay/base/metrics"
+	"github.com/skep-relay/skep/relay/base/monitor"
 	"github.com/skep-relay/skep/relay/base/settings"
-	"github.com/skep-relay/skep/relay/base/traffic"
 	"github.com/skep-relay/skep/relay/core/store"
 	"github.com/skep-relay/skep/relay/feature/member"
 	"github.com/skep-relay/skep/relay/protocol"
@@ -25,14 +23,14 @@ type Env struct {
 	HostKey  *protocol.Signer // signs what the operator does
 	Clock    clockwork.Clock
 	Log      *slog.Logger
-	Metrics  *metrics.Metrics
+	Metrics  *monitor.Metrics
 	Peers    Peers // nil if no other process can write to DB
 
 	Settings  settings.Live
 	Directory community.Directory
-	DoorLog   doorlog.Log
-	Loops     doorlog.Loops
-	Traffic   traffic.Meter
+	DoorLog   monitor.DoorLog
+	Loops     monitor.Loops
+	Traffic   monitor.Traffic
 }
 
 // Peers are the other processes that write to the database.

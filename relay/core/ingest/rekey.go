@@ -22,10 +22,10 @@ var stateKinds = []int{
 // resignBatch is how many events one write signs anew, and so holds in memory.
 const resignBatch = 200
 
-// Succeed has the relay's key take over from a former one in a community: that key is
+// ReplaceRelayKey has the relay's key take over from a former one in a community: that key is
 // shut out, and the state that it signed is signed anew. It goes on from wherever an
 // earlier call stopped, and changes nothing once all is done.
-func (p *Pipeline) Succeed(ctx context.Context, id community.ID, former string) error {
+func (p *Pipeline) ReplaceRelayKey(ctx context.Context, id community.ID, former string) error {
 	for more := true; more; {
 		err := p.Operate(ctx, id, func(tx *Tx) error {
 			if err := tx.retire(former); err != nil {
@@ -50,8 +50,8 @@ func (p *Pipeline) Succeed(ctx context.Context, id community.ID, former string) 
 	return nil
 }
 
-// SucceedHost puts the host key in the place of a former one in a community, unless it is there.
-func (p *Pipeline) SucceedHost(ctx context.Context, id community.ID, former string) error {
+// ReplaceHostKey puts the host key in the place of a former one in a community, unless it is there.
+func (p *Pipeline) ReplaceHostKey(ctx context.Context, id community.ID, former string) error {
 	return p.Operate(ctx, id, func(tx *Tx) error {
 		s, err := tx.Members.Get(former)
 		if err != nil {

@@ -9,7 +9,6 @@ import (
 	"github.com/skep-relay/skep/relay/feature/message"
 	"github.com/skep-relay/skep/relay/feature/moderation"
 	"github.com/skep-relay/skep/relay/feature/reminder"
-	"github.com/skep-relay/skep/relay/feature/ticket"
 	"github.com/skep-relay/skep/relay/feature/workflow"
 )
 
@@ -27,8 +26,8 @@ func (tx *Tx) InviteRules() invite.Rules {
 }
 
 // TicketRules returns the rules for rejoin links and the operator's link to the chat.
-func (tx *Tx) TicketRules() ticket.Rules {
-	return ticket.Rules{Roster: tx.Roster(), Tickets: tx.Tickets}
+func (tx *Tx) TicketRules() invite.TicketRules {
+	return invite.TicketRules{Roster: tx.Roster(), Tickets: tx.Tickets}
 }
 
 // ChannelRules returns the rules for channels.

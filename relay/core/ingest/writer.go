@@ -9,7 +9,7 @@ import (
 
 	"github.com/skep-relay/skep/relay/base/act"
 	"github.com/skep-relay/skep/relay/base/community"
-	"github.com/skep-relay/skep/relay/base/traffic"
+	"github.com/skep-relay/skep/relay/base/monitor"
 	"github.com/skep-relay/skep/relay/core/env"
 	"github.com/skep-relay/skep/relay/core/store"
 	"github.com/skep-relay/skep/relay/protocol"
@@ -175,7 +175,7 @@ func (p *Pipeline) answer(jobs []*job, commitErr error) {
 		}
 
 		if tx := j.tx; tx.counts {
-			sender := traffic.Sender{Community: tx.Change.Community, Key: tx.Actor, Agent: tx.byAgent}
+			sender := monitor.Sender{Community: tx.Change.Community, Key: tx.Actor, Agent: tx.byAgent}
 			p.env.Traffic.Count(sender, tx.Now)
 		}
 

@@ -17,7 +17,6 @@ import (
 	"github.com/skep-relay/skep/relay/feature/moderation"
 	"github.com/skep-relay/skep/relay/feature/profile"
 	"github.com/skep-relay/skep/relay/feature/reminder"
-	"github.com/skep-relay/skep/relay/feature/ticket"
 	"github.com/skep-relay/skep/relay/feature/workflow"
 )
 
@@ -27,7 +26,7 @@ type Tx struct {
 	Communities community.Store
 	Members     member.Store
 	Invites     invite.Store
-	Tickets     ticket.Store
+	Tickets     invite.TicketStore
 	Events      history.Store
 	Renewals    history.Renewals
 	Channels    channel.Store

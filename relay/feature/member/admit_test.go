@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/skep-relay/skep/relay/base/auth"
-	"github.com/skep-relay/skep/relay/base/doorlog"
+	"github.com/skep-relay/skep/relay/base/monitor"
 	"github.com/skep-relay/skep/relay/base/settings"
 	"github.com/skep-relay/skep/relay/core/hub"
 	"github.com/skep-relay/skep/relay/core/ingest"
@@ -88,7 +88,7 @@ func TestTheFourDecisions(t *testing.T) {
 			require.Equal(t, http.StatusForbidden, resp.Status)
 			require.JSONEq(t, `{"error":"relay_membership_required","message":"You must be a relay member to access this relay"}`, resp.Body)
 			entries := s.DoorLog.Entries()
-			mine := slices.IndexFunc(entries, func(e doorlog.Entry) bool { return e.Key == key.Public() })
+			mine := slices.IndexFunc(entries, func(e monitor.DoorEntry) bool { return e.Key == key.Public() })
 			require.Equal(t, tc.cause, entries[mine].Cause)
 		})
 	}

@@ -25,6 +25,3 @@ func CheckFeedback(e *protocol.Event) error {
 	}
 	return nil
 }
-
-// KindFeedback is protocol.KindFeedback.
-const KindFeedback = protocol.KindFeedback

@@ -13,7 +13,6 @@ import (
 	"fmt"
 
 	"github.com/skep-relay/skep/relay/feature/workflow/definition"
-	"github.com/skep-relay/skep/relay/protocol"
 )
 
 // Limits on saved workflows. A member's count includes those of their agents.
@@ -108,6 +107,3 @@ func (w *Workflow) verify() error {
 	}
 	return nil
 }
-
-// KindDefinition is protocol.KindWorkflow.
-const KindDefinition = protocol.KindWorkflow

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/skep-relay/skep/relay/base/disk"
-	"github.com/skep-relay/skep/relay/base/doorlog"
+	"github.com/skep-relay/skep/relay/base/monitor"
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
@@ -56,8 +56,8 @@ func (v *Visit) Report(err error) *protocol.Refusal {
 // on the way in. Call it before Proved for those that came before the proof.
 func (v *Visit) Withdraw(refusal *protocol.Refusal) { v.gate.Env.DoorLog.Forget(v.knock(refusal)) }
 
-func (v *Visit) knock(refusal *protocol.Refusal) doorlog.Knock {
-	knock := doorlog.Knock{
+func (v *Visit) knock(refusal *protocol.Refusal) monitor.Attempt {
+	knock := monitor.Attempt{
 		Cause: cmp.Or(refusal.Cause, causeByStatus[refusal.Status]),
 		Key:   refusal.Key, Subject: refusal.Subject, Address: v.Peer.String(), Origin: v.Origin,
 	}

@@ -104,9 +104,9 @@ export const api = {
   /** Ends an invite, given by its id or code. */
   revokeInvite: endpoint<Input<ByID, "id">, void>("DELETE", "/invites/{id}"),
   /** Makes a link that admits the browser which opens it to the chat, as an admin. */
-  createChatLink: endpoint<void, Link>("POST", "/chat"),
+  createChatLink: endpoint<void, TicketLink>("POST", "/chat"),
   /** Makes a link that puts the browser which opens it in a member's place. */
-  createRejoinLink: endpoint<Input<ByKey, "key">, Link>("POST", "/members/{key}/rejoin"),
+  createRejoinLink: endpoint<Input<ByKey, "key">, TicketLink>("POST", "/members/{key}/rejoin"),
   /** Lists the roster, oldest first. */
   listMembers: endpoint<void, Member[]>("GET", "/members"),
   /** Admits a key that is not a member yet. */
@@ -651,7 +651,7 @@ export interface Invite {
 }
 
 /** Link is a new ticket, and the only place where its code ever appears. */
-export interface Link {
+export interface TicketLink {
   url: string;
   expires_at: number;
 }

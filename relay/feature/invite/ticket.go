@@ -1,7 +1,4 @@
-// Package ticket is the two ways into the browser chat that only the operator can
-// open: the rejoin link, which puts a new key in the place of a member's lost one, and
-// the operator's own link, which admits a key as an admin. Each works once.
-package ticket
+package invite
 
 import (
 	"crypto/rand"
@@ -10,18 +7,18 @@ import (
 	"time"
 
 	"github.com/skep-relay/skep/relay/base/audit"
-	"github.com/skep-relay/skep/relay/feature/invite"
 	"github.com/skep-relay/skep/relay/feature/member"
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
-// TTL is how long a ticket can be claimed.
-const TTL = 15 * time.Minute
+// TicketTTL is how long a ticket can be claimed.
+const TicketTTL = 15 * time.Minute
 
 // repeatFor is how long the key that spent a ticket can ask for the reply again.
 const repeatFor = 7 * 24 * time.Hour
 
-// Ticket is what is kept of a link. Its code is not, only the hash.
+// Ticket is a link into the chat that only the operator can make, and that works once: a rejoin
+// link, or the operator's own. Its code is not kept, only the hash.
 type Ticket struct {
 	Hash      []byte
 	Replaces  string // the key that a rejoin link retires; "" admits an admin
@@ -29,8 +26,8 @@ type Ticket struct {
 	ClaimedBy string // the key that spent it, or ""
 }
 
-// Store keeps a community's tickets.
-type Store interface {
+// TicketStore keeps a community's tickets.
+type TicketStore interface {
 	Put(ticket Ticket) error
 	// Get returns the ticket with that hash, or nil.
 	Get(hash []byte) (*Ticket, error)
@@ -40,60 +37,60 @@ type Store interface {
 	Prune(now int64) error
 }
 
-// Link is a new ticket, and the only place where its code ever appears.
-type Link struct {
+// TicketLink is a new ticket, and the only place where its code ever appears.
+type TicketLink struct {
 	URL       string `json:"url"`
 	ExpiresAt int64  `json:"expires_at"`
 }
 
-// ErrInvalid refuses a code that is unknown, used or expired.
-var ErrInvalid = protocol.Refuse(http.StatusForbidden, "ticket_invalid").
+// ErrTicketInvalid refuses a code that is unknown, used or expired.
+var ErrTicketInvalid = protocol.Refuse(http.StatusForbidden, "ticket_invalid").
 	Because(protocol.CauseInviteInvalid, "Its rejoin or chat link was used before, has expired or is cut short.")
 
-// Rules issues and honours tickets. Its writes must be atomic: a refused claim leaves
+// TicketRules issues and honours tickets. Its writes must be atomic: a refused claim leaves
 // the ticket usable only because it is rolled back.
-type Rules struct {
+type TicketRules struct {
 	member.Roster
-	Tickets Store
+	Tickets TicketStore
 }
 
 // AdminLink makes a link to the chat at address that admits whoever opens it as an admin.
-func (r Rules) AdminLink(address string) (Link, error) {
+func (r TicketRules) AdminLink(address string) (TicketLink, error) {
 	r.Audit("chat_link_created", r.Community.UUID, audit.Fields{})
 	return r.issue("", address+"/chat/#admin=")
 }
 
 // RejoinLink makes a link to the chat at address that replaces a member's key. An
 // earlier link for that member stops working.
-func (r Rules) RejoinLink(key, address string) (Link, error) {
+func (r TicketRules) RejoinLink(key, address string) (TicketLink, error) {
 	if err := r.checkReplaceable(key); err != nil {
-		return Link{}, err
+		return TicketLink{}, err
 	}
 	if err := r.Tickets.Cancel(key); err != nil {
-		return Link{}, err
+		return TicketLink{}, err
 	}
 	r.Audit("rejoin_link_created", key, audit.Fields{})
 	return r.issue(key, address+"/chat/#rejoin=")
 }
 
-func (r Rules) issue(replaces, prefix string) (Link, error) {
+func (r TicketRules) issue(replaces, prefix string) (TicketLink, error) {
 	if err := r.Tickets.Prune(r.Now.Unix()); err != nil {
-		return Link{}, err
+		return TicketLink{}, err
 	}
-	code, expiry := rand.Text(), r.Now.Add(TTL).Unix()
-	ticket := Ticket{Hash: invite.Hash(code), Replaces: replaces, ExpiresAt: expiry}
-	return Link{prefix + code, expiry}, r.Tickets.Put(ticket)
+	code, expiry := rand.Text(), r.Now.Add(TicketTTL).Unix()
+	ticket := Ticket{Hash: Hash(code), Replaces: replaces, ExpiresAt: expiry}
+	return TicketLink{prefix + code, expiry}, r.Tickets.Put(ticket)
 }
 
 // Claim spends a ticket on the actor, and returns the key that it replaced, if any. An
 // actor whose reply was lost gets the same one again, and nothing more happens.
-func (r Rules) Claim(code string) (former string, err error) {
-	ticket, err := r.Tickets.Get(invite.Hash(strings.TrimSpace(code)))
+func (r TicketRules) Claim(code string) (former string, err error) {
+	ticket, err := r.Tickets.Get(Hash(strings.TrimSpace(code)))
 	if err != nil {
 		return "", err
 	}
 	if ticket == nil || ticket.ExpiresAt <= r.Now.Unix() || ticket.ClaimedBy != "" && ticket.ClaimedBy != r.Actor {
-		return "", ErrInvalid
+		return "", ErrTicketInvalid
 	}
 
 	self, err := r.Store.Get(r.Actor)
@@ -105,7 +102,7 @@ func (r Rules) Claim(code string) (former string, err error) {
 	case self.Retired:
 		return "", protocol.Restricted("this key was retired")
 	case ticket.ClaimedBy != "" && self.Role == member.None && !r.Settings.Open: // it was removed since
-		return "", ErrInvalid
+		return "", ErrTicketInvalid
 	case ticket.ClaimedBy != "":
 		return ticket.Replaces, nil
 	}
@@ -120,7 +117,7 @@ func (r Rules) Claim(code string) (former string, err error) {
 	return ticket.Replaces, r.rejoin(self, ticket.Replaces)
 }
 
-func (r Rules) admitAdmin(self member.Standing) error {
+func (r TicketRules) admitAdmin(self member.Standing) error {
 	if r.Settings.Allowlist && !self.Allowlisted {
 		if err := r.SetAllowlisted(self.Key, true); err != nil {
 			return err

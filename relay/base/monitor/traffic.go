@@ -1,6 +1,4 @@
-// Package traffic counts the last hour's messages, for each community and each key.
-// It lives in memory and has no timer: old minutes are dropped by whoever comes next.
-package traffic
+package monitor
 
 import (
 	"sync"
@@ -58,15 +56,15 @@ type Sender struct {
 	Agent     bool
 }
 
-// Meter holds the counts. The zero value is empty.
-type Meter struct {
+// Traffic holds the counts. The zero value is empty.
+type Traffic struct {
 	mu     sync.Mutex
 	totals map[Sender]*series // by a Sender without its Key
 	keys   *simplelru.LRU[Sender, *series]
 }
 
 // Count notes one message.
-func (m *Meter) Count(from Sender, now time.Time) {
+func (m *Traffic) Count(from Sender, now time.Time) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	own, known := m.senders().Get(from)
@@ -79,14 +77,14 @@ func (m *Meter) Count(from Sender, now time.Time) {
 }
 
 // Totals returns what a community's people and its agents have sent.
-func (m *Meter) Totals(id community.ID, now time.Time) (people, agents Hour) {
+func (m *Traffic) Totals(id community.ID, now time.Time) (people, agents Hour) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	return *m.total(id, false).at(now), *m.total(id, true).at(now)
 }
 
 // Senders returns what each key of a community has sent, if anything.
-func (m *Meter) Senders(id community.ID, now time.Time) map[Sender]Hour {
+func (m *Traffic) Senders(id community.ID, now time.Time) map[Sender]Hour {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	hours := map[Sender]Hour{}
@@ -98,14 +96,14 @@ func (m *Meter) Senders(id community.ID, now time.Time) map[Sender]Hour {
 	return hours
 }
 
-func (m *Meter) senders() *simplelru.LRU[Sender, *series] {
+func (m *Traffic) senders() *simplelru.LRU[Sender, *series] {
 	if m.keys == nil {
 		m.keys, _ = simplelru.NewLRU[Sender, *series](maxKeys, nil)
 	}
 	return m.keys
 }
 
-func (m *Meter) total(id community.ID, agents bool) *series {
+func (m *Traffic) total(id community.ID, agents bool) *series {
 	all := Sender{Community: id, Agent: agents}
 	if m.totals == nil {
 		m.totals = map[Sender]*series{}

@@ -1,4 +1,4 @@
-package ticket_test
+package invite_test
 
 import (
 	"fmt"
@@ -15,17 +15,16 @@ import (
 	"github.com/skep-relay/skep/relay/core/store"
 	"github.com/skep-relay/skep/relay/feature/invite"
 	"github.com/skep-relay/skep/relay/feature/member"
-	"github.com/skep-relay/skep/relay/feature/ticket"
 	"github.com/skep-relay/skep/relay/protocol"
 	. "github.com/skep-relay/skep/relay/relaytest"
 )
 
-var invalid = Refused{Status: http.StatusForbidden, Text: "ticket_invalid"}
+var ticketInvalid = Refused{Status: http.StatusForbidden, Text: "ticket_invalid"}
 
 // issue returns the code of a rejoin link for a key, or for "" of an admin link.
 func issue(s *Server, key string) (code string, err error) {
 	err = s.Pipeline.Operate(s.T.Context(), s.Community, func(tx *ingest.Tx) (err error) {
-		var link ticket.Link
+		var link invite.TicketLink
 		if key == "" {
 			link, err = tx.TicketRules().AdminLink(s.URL(""))
 		} else {
@@ -43,7 +42,7 @@ func mustIssue(s *Server, key string) string {
 	return code
 }
 
-func claim(s *Server, key *protocol.Signer, code string) Response {
+func claimTicket(s *Server, key *protocol.Signer, code string) Response {
 	return s.Post(key, "/api/tickets/claim", F{"code": code})
 }
 
@@ -54,8 +53,6 @@ func standing(s *Server, key *protocol.Signer) (standing member.Standing) {
 	})
 	return standing
 }
-
-func ban(s *member.Standing) { s.Ban.Until = auth.Forever }
 
 func TestRejoinMovesEverythingButDirectMessages(t *testing.T) {
 	s := Start(t)
@@ -68,7 +65,7 @@ func TestRejoinMovesEverythingButDirectMessages(t *testing.T) {
 	s.Amend(lost, func(s *member.Standing) { s.Scopes, s.Timeout = scopes, timeout })
 
 	code := mustIssue(s, lost.Public())
-	require.Equal(t, lost.Public(), claim(s, fresh, code).Get("former_pubkey").Str)
+	require.Equal(t, lost.Public(), claimTicket(s, fresh, code).Get("former_pubkey").Str)
 
 	now := standing(s, fresh)
 	require.Equal(t, []any{member.Admin, scopes, timeout}, []any{now.Role, now.Scopes, now.Timeout})
@@ -79,7 +76,7 @@ func TestRejoinMovesEverythingButDirectMessages(t *testing.T) {
 	before.Ended()
 	require.False(t, s.Dial().Auth(lost).Accepted)
 	require.Equal(t, http.StatusForbidden, s.Claim(lost, s.Invite(F{})).Status, "no invite brings the old key back")
-	require.Equal(t, invalid, claim(s, protocol.NewSigner(), code).Refusal(), "it works once")
+	require.Equal(t, ticketInvalid, claimTicket(s, protocol.NewSigner(), code).Refusal(), "it works once")
 	require.NotContains(t, s.Logs.String(), code)
 }
 
@@ -93,7 +90,7 @@ func TestRejoinKeepsThePolicysAcceptance(t *testing.T) {
 		s.Operate(func(tx *ingest.Tx) error { return tx.Invites.Accept(a) })
 	}
 
-	require.Equal(t, http.StatusOK, claim(s, fresh, mustIssue(s, lost.Public())).Status)
+	require.Equal(t, http.StatusOK, claimTicket(s, fresh, mustIssue(s, lost.Public())).Status)
 
 	s.Read(func(tx store.Tx) error {
 		all, err := tx.Invites.Acceptances()
@@ -107,7 +104,7 @@ func TestRejoinRetiresAKeyOnAnOpenRelay(t *testing.T) {
 	lost, fresh := protocol.NewSigner(), protocol.NewSigner()
 	private := s.Connect(lost).CreateChannel("private")
 
-	require.Equal(t, http.StatusOK, claim(s, fresh, mustIssue(s, lost.Public())).Status)
+	require.Equal(t, http.StatusOK, claimTicket(s, fresh, mustIssue(s, lost.Public())).Status)
 
 	s.Connect(fresh).Publish(9, "back", "h|"+private)
 	require.False(t, s.Dial().Auth(lost).Accepted)
@@ -146,7 +143,7 @@ func TestALinkStopsWorking(t *testing.T) {
 			code := mustIssue(s, lost.Public())
 			spoil(s, lost)
 
-			require.Contains(t, []int{http.StatusBadRequest, http.StatusForbidden}, claim(s, fresh, code).Status)
+			require.Contains(t, []int{http.StatusBadRequest, http.StatusForbidden}, claimTicket(s, fresh, code).Status)
 			require.Equal(t, member.None, standing(s, fresh).Role)
 			require.False(t, standing(s, lost).Retired)
 		})
@@ -159,14 +156,14 @@ func TestARefusedClaimLeavesTheLinkUsable(t *testing.T) {
 	s.Amend(banned, ban)
 	code := mustIssue(s, lost.Public())
 
-	require.Equal(t, http.StatusUnauthorized, claim(s, nil, code).Status)
+	require.Equal(t, http.StatusUnauthorized, claimTicket(s, nil, code).Status)
 	for _, key := range []*protocol.Signer{banned, lost, s.Admin()} {
-		require.Equal(t, http.StatusForbidden, claim(s, key, code).Status)
+		require.Equal(t, http.StatusForbidden, claimTicket(s, key, code).Status)
 	}
-	require.Equal(t, invalid, claim(s.AddCommunity("other.test"), protocol.NewSigner(), code).Refusal())
+	require.Equal(t, ticketInvalid, claimTicket(s.AddCommunity("other.test"), protocol.NewSigner(), code).Refusal())
 
-	s.Clock.Advance(ticket.TTL - time.Second)
-	require.Equal(t, http.StatusOK, claim(s, protocol.NewSigner(), code).Status)
+	s.Clock.Advance(invite.TicketTTL - time.Second)
+	require.Equal(t, http.StatusOK, claimTicket(s, protocol.NewSigner(), code).Status)
 }
 
 func TestTheOperatorsLinkAdmitsOneAdmin(t *testing.T) {
@@ -174,9 +171,9 @@ func TestTheOperatorsLinkAdmitsOneAdmin(t *testing.T) {
 	newcomer, plain := protocol.NewSigner(), s.Member()
 	for key, role := range map[*protocol.Signer]member.Role{newcomer: member.Admin, plain: member.Admin, s.Owner: member.Owner} {
 		code := mustIssue(s, "")
-		require.Equal(t, http.StatusOK, claim(s, key, code).Status)
+		require.Equal(t, http.StatusOK, claimTicket(s, key, code).Status)
 		require.Equal(t, role, standing(s, key).Role)
-		require.Equal(t, invalid, claim(s, protocol.NewSigner(), code).Refusal())
+		require.Equal(t, ticketInvalid, claimTicket(s, protocol.NewSigner(), code).Refusal())
 	}
 }
 
@@ -188,31 +185,31 @@ func TestTicketsAndTheAllowlist(t *testing.T) {
 
 	for _, replaces := range []string{"", listed.Public()} {
 		fresh := protocol.NewSigner()
-		require.Equal(t, http.StatusOK, claim(s, fresh, mustIssue(s, replaces)).Status)
+		require.Equal(t, http.StatusOK, claimTicket(s, fresh, mustIssue(s, replaces)).Status)
 		s.Connect(fresh)
 	}
-	require.Equal(t, http.StatusForbidden, claim(s, protocol.NewSigner(), mustIssue(s, unlisted.Public())).Status)
+	require.Equal(t, http.StatusForbidden, claimTicket(s, protocol.NewSigner(), mustIssue(s, unlisted.Public())).Status)
 }
 
 func TestAClaimWhoseReplyWasLostCanBeRepeated(t *testing.T) {
 	s := Start(t)
 	lost, fresh, admin := s.Member(), protocol.NewSigner(), protocol.NewSigner()
 	rejoinCode, adminCode := mustIssue(s, lost.Public()), mustIssue(s, "")
-	first := claim(s, fresh, rejoinCode)
-	require.Equal(t, http.StatusOK, claim(s, admin, adminCode).Status)
+	first := claimTicket(s, fresh, rejoinCode)
+	require.Equal(t, http.StatusOK, claimTicket(s, admin, adminCode).Status)
 	s.Operate(func(tx *ingest.Tx) error { return tx.Roster().SetRole(admin.Public(), member.Member) })
 
 	s.Clock.Advance(time.Hour)
 	mustIssue(s, "") // which prunes
 	s.Restart()
 
-	again := claim(s, fresh, rejoinCode)
+	again := claimTicket(s, fresh, rejoinCode)
 	require.Equal(t, []any{http.StatusOK, first.Body}, []any{again.Status, again.Body})
-	require.Equal(t, invalid, claim(s, protocol.NewSigner(), rejoinCode).Refusal())
+	require.Equal(t, ticketInvalid, claimTicket(s, protocol.NewSigner(), rejoinCode).Refusal())
 
-	require.Equal(t, http.StatusOK, claim(s, admin, adminCode).Status)
+	require.Equal(t, http.StatusOK, claimTicket(s, admin, adminCode).Status)
 	require.Equal(t, member.Member, standing(s, admin).Role, "a repeat grants nothing")
 
 	s.Operate(func(tx *ingest.Tx) error { return tx.Roster().Remove(admin.Public()) })
-	require.Equal(t, invalid, claim(s, admin, adminCode).Refusal())
+	require.Equal(t, ticketInvalid, claimTicket(s, admin, adminCode).Refusal())
 }

@@ -1,6 +1,4 @@
-// Package metrics holds the relay's Prometheus series. Those that Buzz has keep
-// its names, so that its dashboards work.
-package metrics
+package monitor
 
 import (
 	"github.com/prometheus/client_golang/prometheus"
@@ -25,8 +23,8 @@ type Metrics struct {
 	CommitWrites        prometheus.Histogram
 }
 
-// New returns the series in a registry of their own, beside those of the process.
-func New() *Metrics {
+// NewMetrics returns the series in a registry of their own, beside those of the process.
+func NewMetrics() *Metrics {
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(collectors.NewGoCollector())
 	registry.MustRegister(collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))

@@ -1,7 +1,7 @@
-// Package doorlog is the log of who was turned away, and the real reason. Callers get
-// a coarse text; the operator reads this. Anyone can add to it, so it is bounded,
-// lives only in memory, and holds no secret.
-package doorlog
+// Package monitor is what the operator sees of a running relay, all of it in memory and bounded:
+// the door log of who was turned away and why, the last hour's traffic, and Prometheus series.
+// Anyone can add to the door log, so it holds no secret. Series that Buzz has keep its names.
+package monitor
 
 import (
 	"fmt"
@@ -15,8 +15,8 @@ import (
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
-// Knock is what makes refusals alike.
-type Knock struct {
+// Attempt is what makes refusals alike.
+type Attempt struct {
 	Community community.ID // 0 if the host was unknown
 	Cause     protocol.Cause
 	Key       string
@@ -25,9 +25,9 @@ type Knock struct {
 	Subject   string
 }
 
-// Entry is a run of like refusals.
-type Entry struct {
-	Knock
+// DoorEntry is a run of like refusals.
+type DoorEntry struct {
+	Attempt
 	Detail      string // of the latest
 	Count       int
 	First, Last time.Time
@@ -37,30 +37,30 @@ type Entry struct {
 // refusal hides no other.
 const perCause = 50
 
-// Log holds the latest entries. The zero value is empty.
-type Log struct {
+// DoorLog holds the latest entries. The zero value is empty.
+type DoorLog struct {
 	mu     sync.Mutex
-	causes map[protocol.Cause]*simplelru.LRU[Knock, *Entry]
+	causes map[protocol.Cause]*simplelru.LRU[Attempt, *DoorEntry]
 }
 
 // Record notes a refusal.
-func (l *Log) Record(knock Knock, detail string, at time.Time) {
+func (l *DoorLog) Record(knock Attempt, detail string, at time.Time) {
 	knock = knock.clipped()
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.causes == nil {
-		l.causes = map[protocol.Cause]*simplelru.LRU[Knock, *Entry]{}
+		l.causes = map[protocol.Cause]*simplelru.LRU[Attempt, *DoorEntry]{}
 	}
 
 	entries := l.causes[knock.Cause]
 	if entries == nil {
-		entries, _ = simplelru.NewLRU[Knock, *Entry](perCause, nil)
+		entries, _ = simplelru.NewLRU[Attempt, *DoorEntry](perCause, nil)
 		l.causes[knock.Cause] = entries
 	}
 
 	entry, seen := entries.Get(knock)
 	if !seen {
-		entry = &Entry{Knock: knock, First: at}
+		entry = &DoorEntry{Attempt: knock, First: at}
 		entries.Add(knock, entry)
 	}
 	entry.Detail, entry.Last = clip(detail), at
@@ -68,7 +68,7 @@ func (l *Log) Record(knock Knock, detail string, at time.Time) {
 }
 
 // Forget drops the entry of a knock, if there is one.
-func (l *Log) Forget(knock Knock) {
+func (l *DoorLog) Forget(knock Attempt) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if entries := l.causes[knock.Cause]; entries != nil {
@@ -76,7 +76,7 @@ func (l *Log) Forget(knock Knock) {
 	}
 }
 
-func (k Knock) clipped() Knock {
+func (k Attempt) clipped() Attempt {
 	k.Origin, k.Subject = clip(k.Origin), clip(k.Subject)
 	return k
 }
@@ -84,15 +84,15 @@ func (k Knock) clipped() Knock {
 func clip(text string) string { return fmt.Sprintf("%.400s", text) }
 
 // Entries returns every entry, the latest first.
-func (l *Log) Entries() []Entry {
+func (l *DoorLog) Entries() []DoorEntry {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	var all []Entry
+	var all []DoorEntry
 	for _, entries := range l.causes {
 		for _, entry := range entries.Values() {
 			all = append(all, *entry)
 		}
 	}
-	slices.SortFunc(all, func(a, b Entry) int { return b.Last.Compare(a.Last) })
+	slices.SortFunc(all, func(a, b DoorEntry) int { return b.Last.Compare(a.Last) })
 	return all
 }

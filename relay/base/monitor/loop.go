@@ -1,4 +1,4 @@
-package doorlog
+package monitor
 
 import (
 	"sync"

@@ -1,4 +1,4 @@
-package ticket
+package invite
 
 import (
 	"github.com/skep-relay/skep/relay/base/audit"
@@ -8,7 +8,7 @@ import (
 
 // checkReplaceable refuses a key that no rejoin link may replace. It is asked
 // when the link is made and again when it is used.
-func (r Rules) checkReplaceable(key string) error {
+func (r TicketRules) checkReplaceable(key string) error {
 	s, err := r.Store.Get(key)
 	switch {
 	case err != nil:
@@ -25,7 +25,7 @@ func (r Rules) checkReplaceable(key string) error {
 }
 
 // rejoin puts the actor in the place of a former key, and retires that key.
-func (r Rules) rejoin(self member.Standing, former string) error {
+func (r TicketRules) rejoin(self member.Standing, former string) error {
 	if err := r.checkReplaceable(former); err != nil {
 		return err
 	}
