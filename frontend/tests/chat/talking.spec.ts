@@ -85,6 +85,9 @@ test("the keyboard alone edits, reacts, searches and opens a thread", async ({ g
   await expect(page.getByRole("dialog").locator("mark")).toHaveText(["fond", "Fo\u0301nd"]);
   await checkLook(page, "chat-search");
   await press("Tab", "Enter");
+  await expect(page.locator("[data-linked]")).toContainText("fondant is ordered");
+  await message(page, "fondant is ordered").focus();
+  await page.getByRole("button", { name: "Reply in thread" }).press("Enter");
   await expect(page.getByRole("textbox", { name: "Reply" })).toBeFocused();
   await press("Escape");
   await expect(page.getByRole("complementary")).toBeHidden();

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -76,6 +77,33 @@ func TestASecondGoesByIDUnlessAcceptedOrderIsAskedFor(t *testing.T) {
 		filter["kinds"], filter["limit"], filter["accepted_order"] = L{9, 40002}, 16, true
 		require.Equal(t, Contents(sent), Contents(s.Query(s.Owner, filter)), filter)
 	}
+}
+
+func TestAnAscendingWindowGoesOnFromItsCursor(t *testing.T) {
+	t.Parallel()
+	s := Start(t)
+	c := s.Connect(s.Owner)
+	id := c.CreateChannel("private")
+
+	var sent []*protocol.Event
+	for i := range 10 {
+		if i == 5 {
+			s.Clock.Advance(time.Second)
+		}
+		sent = append(sent, c.Publish(9, fmt.Sprint("honey ", i), "h|"+id))
+		c.Publish(9, "a reply", "h|"+id, "e|"+sent[i].ID+"||reply")
+	}
+
+	window := F{"kinds": L{9}, "#h": L{id}, "top_level": true, "ascending": true, "accepted_order": true}
+	require.Equal(t, Contents(sent), Contents(readPages(s, window)))
+
+	window["until"], window["before_id"] = sent[2].Time(), sent[2].ID
+	require.Equal(t, Contents(sent[3:]), Contents(readPages(s, window)))
+
+	window["until"], window["before_id"] = sent[5].Time(), strings.Repeat("0", 64)
+	require.Equal(t, Contents(sent[5:]), Contents(readPages(s, window)), "an unknown id starts at its second")
+
+	require.Empty(t, s.Query(s.Member(), window), "a private channel stays closed")
 }
 
 func TestPagingInAcceptedOrderOutlivesItsCursorsEvent(t *testing.T) {

@@ -27,8 +27,9 @@ type Request struct {
 
 	SearchMode string `json:"search_mode"`
 
-	// AcceptedOrder is Skep's own field; see history.Query.
+	// These are Skep's own fields; see history.Query. Only a window obeys Ascending.
 	AcceptedOrder bool `json:"accepted_order"`
+	Ascending     bool `json:"ascending"`
 }
 
 // aliases are the other spellings that Buzz's clients use.

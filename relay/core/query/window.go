@@ -51,7 +51,8 @@ func (r Reader) fill(p *page, tx store.Tx, request Request) error {
 
 	rows, err := tx.Events.Find(r.own(history.Query{
 		Filter:   protocol.Filter{Kinds: request.Kinds, Tags: map[string][]string{"h": {id}}},
-		Timeline: true, AcceptedOrder: request.AcceptedOrder, After: request.before(), Max: limit + 1,
+		Timeline: true, After: request.before(), Max: limit + 1,
+		Ascending: request.Ascending, AcceptedOrder: request.AcceptedOrder,
 	}))
 	if err != nil {
 		return err

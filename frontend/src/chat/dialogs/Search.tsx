@@ -1,7 +1,7 @@
 import { TextInput } from "@mantine/core";
 import { IconSearch } from "@tabler/icons-react";
 import { type ReactElement, type ReactNode, useEffect, useMemo, useState } from "react";
-import { tagValue, threadOf } from "../nostr/events";
+import { tagValue } from "../nostr/events";
 import { explain } from "../nostr/refusal";
 import type { Place } from "../nostr/templates";
 import { search } from "../state/actions";
@@ -11,6 +11,7 @@ import { Form, Problem } from "../ui/Form";
 import { locate } from "../ui/fold";
 import { useSession } from "../ui/hooks";
 import { plainText } from "../ui/parse";
+import { routeTo } from "../ui/route";
 import { dayOf, fits, nameOf, speakerOf, titleOf } from "../ui/words";
 
 interface Found {
@@ -97,11 +98,7 @@ function Hit(props: { message: Message; words: string; onShow(place: Place): voi
   const plain = useMemo(() => plainText(text), [text]);
   if (!channel) return null;
   return (
-    <button
-      type="button"
-      className="choice hit"
-      onClick={() => props.onShow({ channel: channel.id, thread: threadOf(event) ?? event.id })}
-    >
+    <button type="button" className="choice hit" onClick={() => props.onShow(routeTo(event))}>
       <Avatar person={author} size={32} />
       <span className="two-lines">
         <span className="clip">

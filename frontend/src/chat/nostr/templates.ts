@@ -16,10 +16,10 @@ export interface Writing {
   attachments: Attachment[];
 }
 
-/** A message, a reply, or their twins in a forum. */
-export function message(place: Place, writing: Writing, forum: boolean): Template {
+/** A message, a reply, or their twins in a forum. A reply is to its thread's root, or to `parent`. */
+export function message(place: Place, writing: Writing, forum: boolean, parent?: string): Template {
   const forumKind = place.thread ? Kind.forumComment : Kind.forumPost;
-  return written(forum ? forumKind : Kind.message, placeTags(place), writing);
+  return written(forum ? forumKind : Kind.message, placeTags(place, parent), writing);
 }
 
 /** New content for a message. Its attachments replace the original's. */
@@ -94,8 +94,11 @@ function written(kind: number, tags: string[][], writing: Writing): Template {
   };
 }
 
-function placeTags({ channel, thread }: Place): string[][] {
-  return [["h", channel], ...(thread ? [["e", thread, "", "reply"]] : [])];
+function placeTags({ channel, thread }: Place, parent = thread): string[][] {
+  const tags = [["h", channel]];
+  if (thread && parent !== thread) tags.push(["e", thread, "", "root"]);
+  if (parent) tags.push(["e", parent, "", "reply"]);
+  return tags;
 }
 
 function targetTags(channel: string, target: string): string[][] {

@@ -28,9 +28,13 @@ export function send(
   const place = { channel: channel.id, thread };
   const called = [...writing.mentions, ...(channel.type === "dm" ? channel.members.keys() : [])];
   const mentions = called.filter((pubkey) => pubkey !== session.me.pubkey);
-  const last = session.timeline(place).messages.at(-1);
-  const message = templates.message(place, { ...writing, mentions }, channel.type === "forum");
-  session.outbox.send(message, last?.event.created_at ?? 0);
+  const { messages, loaded } = session.timeline(place);
+
+  // The relay takes no reply to a deleted message, so the thread goes on from its first reply.
+  const parent = thread && loaded ? messages[0]?.event.id : undefined;
+  const forum = channel.type === "forum";
+  const message = templates.message(place, { ...writing, mentions }, forum, parent);
+  session.outbox.send(message, messages.at(-1)?.event.created_at ?? 0);
 }
 
 /** Replaces what a message says. Only those whom it mentions for the first time are called. */

@@ -4,9 +4,9 @@ import {
   fieldsOf,
   Kind,
   type NostrEvent,
-  rowKinds,
   tagValue,
   tagValues,
+  threadOf,
 } from "../nostr/events";
 
 /** Everybody who reacted to a message with one emoji. */
@@ -40,41 +40,82 @@ export class Ledger {
   /** The row that each of those is about. */
   readonly #targets = new Map<string, string>();
   readonly #deleted = new Set<string>();
+  /** The ids of the replies to each deleted message. */
+  readonly #repliesLeft = new Map<string, Set<string>>();
   /** A message stays the same object until it changes, so that its view need not redraw. */
   readonly #folded = new Map<string, Message>();
 
-  /** Takes an event of any kind. */
-  add(event: NostrEvent): void {
+  /** Takes a message, a notice or a deletion as the latest row of its second. */
+  addRow(event: NostrEvent): void {
+    // A page may be ahead of the live events. As those catch up, each moves back to the end.
+    this.#rows.delete(event.id);
+    this.#rows.set(event.id, event);
+  }
+
+  /** Takes an event that is about a row. */
+  addNote(event: NostrEvent): void {
     const target =
       event.kind === Kind.reaction ? tagValues(event, "e").at(-1) : tagValue(event, "e");
-    if (rowKinds.includes(event.kind)) {
-      // A page may be ahead of the live events. As those catch up, each moves back to the end.
-      this.#rows.delete(event.id);
-      this.#rows.set(event.id, event);
-    } else if (target && deletionKinds.includes(event.kind)) {
-      this.#deleted.add(target);
-      this.#folded.delete(this.#targets.get(target) ?? target);
-    } else if (target) {
-      const others = this.#notes.get(target)?.filter((note) => note.id !== event.id) ?? [];
-      this.#notes.set(target, [...others, event]);
-      this.#targets.set(event.id, target);
-      this.#folded.delete(target);
+    if (!target) return;
+
+    const others = this.#notes.get(target)?.filter((note) => note.id !== event.id) ?? [];
+    this.#notes.set(target, [...others, event]);
+    this.#targets.set(event.id, target);
+    this.#folded.delete(target);
+  }
+
+  /** Takes the deletion of a row or a note. */
+  addDeletion(event: NostrEvent): void {
+    const target = tagValue(event, "e") ?? "";
+    this.#deleted.add(target);
+    this.#folded.delete(this.#targets.get(target) ?? target);
+  }
+
+  /** Counts a message, if it replies to one that was deleted. */
+  addReply(event: NostrEvent): void {
+    const root = threadOf(event);
+    if (!root || !this.#deleted.has(root)) return;
+
+    const replies = this.#repliesLeft.get(root) ?? new Set<string>();
+    this.#repliesLeft.set(root, replies.add(event.id));
+  }
+
+  /** Whether a deletion is of something that could have replies, for all that is known here. */
+  mayLeaveReplies(deletion: NostrEvent): boolean {
+    return this.#rows.has(deletion.id) && !this.#targets.has(tagValue(deletion, "e") ?? "");
+  }
+
+  /** Forgets rows, with their notes. */
+  drop(rows: NostrEvent[]): void {
+    for (const { id } of rows) {
+      for (const note of this.#notes.get(id) ?? []) this.#targets.delete(note.id);
+      this.#notes.delete(id);
+      this.#folded.delete(id);
+      this.#rows.delete(id);
     }
   }
 
-  /** Takes events that came before all rows so far. */
-  addEarlier(events: NostrEvent[]): void {
-    for (const event of [...events, ...this.#rows.values()]) this.add(event);
+  /** All rows, oldest first. */
+  rows(): NostrEvent[] {
+    return [...this.#rows.values()].sort(byTime);
   }
 
-  /** The messages that are not deleted, oldest first. */
+  /** The messages that are not deleted, oldest first. A deletion stands in for its thread. */
   messages(): Message[] {
-    const rows = [...this.#rows.values()].filter((row) => !this.#deleted.has(row.id));
-    return rows.sort(byTime).map((row) => {
+    return this.rows().flatMap((row) => {
+      if (this.#deleted.has(row.id)) return [];
+      if (deletionKinds.includes(row.kind)) return this.#threadLeftBy(row);
+
       const message = this.#folded.get(row.id) ?? fold(row, this.#notesOf(row));
       this.#folded.set(row.id, message);
       return message;
     });
+  }
+
+  #threadLeftBy(deletion: NostrEvent): Message[] {
+    const known = this.#repliesLeft.get(tagValue(deletion, "e") ?? "") ?? [];
+    const replies = [...known].filter((id) => !this.#deleted.has(id)).length;
+    return replies > 0 ? [{ ...fold(deletion), replies }] : [];
   }
 
   #notesOf(row: NostrEvent): NostrEvent[] {

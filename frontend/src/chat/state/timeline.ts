@@ -1,5 +1,12 @@
-import { isTopLevel, type NostrEvent, rowKinds, tagValue, threadOf } from "../nostr/events";
-import { type Cursor, readBackTo, readPage } from "../nostr/history";
+import { deletionKinds, isTopLevel, type NostrEvent, tagValue, threadOf } from "../nostr/events";
+import {
+  type Cursor,
+  readAfter,
+  readBetween,
+  readPage,
+  readRepliesLeft,
+  windowKinds,
+} from "../nostr/history";
 import type { Identity } from "../nostr/identity";
 import { explain } from "../nostr/refusal";
 import type { Place } from "../nostr/templates";
@@ -7,18 +14,25 @@ import { Ledger, type Message } from "./ledger";
 import { Observable } from "./observable";
 
 const pageSize = 60;
+// Rows far from the reader are let go, so that no cost grows with the channel.
+const keptRows = 400;
 
-/** The messages of a channel or thread: an unbroken run from some point up to now. */
+/** An unbroken run of a channel's messages, anywhere in its history; or all of a thread's. */
 export class Timeline extends Observable {
   readonly place: Place;
   /** Whether the first page has come. */
   loaded = false;
   /** Why the last read failed, if it did. */
   problem = "";
+  /** Counts the times that the run gave way to one elsewhere in history. */
+  jumps = 0;
 
   readonly #me: Identity;
   #ledger = new Ledger();
-  #next?: Cursor;
+  /** The first row of the run, unless it starts at the beginning. */
+  #start?: Cursor;
+  /** The row after the run, unless it goes up to now. */
+  #end?: Cursor;
   #messages?: Message[];
   #epoch = 0;
   /** The read in progress. Reads take turns, since each goes on from the last one's cursor. */
@@ -41,50 +55,163 @@ export class Timeline extends Observable {
 
   /** Whether the run reaches back to the beginning. */
   get complete(): boolean {
-    return this.loaded && !this.#next;
+    return this.loaded && !this.#start;
+  }
+
+  /** Whether the run goes up to now. */
+  get current(): boolean {
+    return !this.#end;
+  }
+
+  /** The message with that id, if the run has it. */
+  find(id: string): Message | undefined {
+    return this.messages.find(({ event }) => event.id === id);
   }
 
   /** Takes a live event, which may be about another place. */
   add(event: NostrEvent): void {
-    const { channel, thread } = this.place;
+    const { channel } = this.place;
     if ((tagValue(event, "h") ?? channel) !== channel) return;
-    const belongs = thread ? threadOf(event) === thread : isTopLevel(event);
-    if (rowKinds.includes(event.kind) && !belongs) return;
+
     if (this.#reading) this.#meanwhile.push(event);
-    this.#ledger.add(event);
+    this.#takeLive([event]);
     this.#redraw();
+
+    if (deletionKinds.includes(event.kind) && this.#ledger.mayLeaveReplies(event)) {
+      void this.#read(async () => this.#takeLive(await this.#withRepliesLeft([event])));
+    }
   }
 
   /**
    * Reads afresh what is on show, once for each epoch of the connection. Asking only for newer
    * events would miss those dated in the past, and the reply counts, which are never stored.
    */
-  async sync(epoch: number): Promise<void> {
-    while (this.#reading) await this.#reading;
-    if (this.#epoch >= epoch) return;
-    await this.#read(async () => {
+  sync(epoch: number): Promise<void> {
+    return this.#read(async () => {
+      if (this.#epoch >= epoch) return;
+
       const { events, next } = this.loaded
-        ? await readBackTo(this.#me, this.place, this.#next)
+        ? await readBetween(this.#me, this.place, this.#start, this.#end)
         : await readPage(this.#me, this.place, pageSize);
-      this.#ledger = new Ledger();
-      for (const event of [...events, ...this.#meanwhile]) this.#ledger.add(event);
-      this.#next = next;
+      this.#replace(await this.#withRepliesLeft(events), next, this.#end);
       this.#epoch = epoch;
-      this.loaded = true;
+    });
+  }
+
+  /** Moves the run to a row and its neighbours or, without one, to now; unless it is there. */
+  moveTo(row: Cursor | undefined, epoch: number): Promise<void> {
+    return this.#read(async () => {
+      const there = row ? this.find(row.id) : this.loaded && this.current;
+      if (there) return;
+
+      // The older page ends where the newer begins, so it has the row itself.
+      const { channel, thread } = this.place;
+      const newer = row && !thread ? await readAfter(this.#me, channel, pageSize, row) : undefined;
+      const seam = newer?.events.find((event) => windowKinds.includes(event.kind));
+      const older = await readPage(this.#me, this.place, pageSize, seam);
+      const events = await this.#withRepliesLeft([...older.events, ...(newer?.events ?? [])]);
+
+      this.#replace(events, older.next, newer?.next);
+      this.#epoch = epoch;
+      this.jumps++;
     });
   }
 
   /** Reads one more page of the past, unless a read is in progress. */
   async loadOlder(): Promise<void> {
-    if (this.#reading || !this.#next) return;
+    if (this.#reading || !this.#start) return;
+
     await this.#read(async () => {
-      const page = await readPage(this.#me, this.place, pageSize, this.#next);
-      this.#ledger.addEarlier(page.events);
-      this.#next = page.next;
+      this.#dropNewest();
+      const page = await readPage(this.#me, this.place, pageSize, this.#start);
+      const events = await this.#withRepliesLeft(page.events);
+
+      const later = this.#ledger.rows();
+      this.#takePage([...events, ...later]);
+      this.#start = page.next;
     });
   }
 
-  #read(read: () => Promise<void>): Promise<void> {
+  /** Reads one more page towards now, unless a read is in progress. */
+  async loadNewer(): Promise<void> {
+    const last = this.#end && this.#ledger.rows().at(-1);
+    if (this.#reading || !last) return;
+
+    await this.#read(async () => {
+      this.#dropOldest();
+      const page = await readAfter(this.#me, this.place.channel, pageSize, last);
+      const events = await this.#withRepliesLeft(page.events);
+
+      this.#end = page.next;
+      this.#takePage(events);
+      this.#takeLive(this.#meanwhile);
+    });
+  }
+
+  /** Lets go of what has piled up above a reader who is at the end. */
+  shorten(): void {
+    if (!this.#reading && this.messages.length > 2 * keptRows) this.#dropOldest();
+  }
+
+  // The list keeps its place only if it changes at one end at a time, so these redraw at once.
+  #dropOldest(): void {
+    const rows = this.#ledger.rows();
+    if (this.place.thread || rows.length <= keptRows) return;
+
+    this.#start = rows.at(-keptRows);
+    this.#ledger.drop(rows.slice(0, -keptRows));
+    this.#redrawNow();
+  }
+
+  #dropNewest(): void {
+    const rows = this.#ledger.rows();
+    if (rows.length <= keptRows) return;
+
+    this.#end = rows[keptRows];
+    this.#ledger.drop(rows.slice(keptRows));
+    this.#redrawNow();
+  }
+
+  async #withRepliesLeft(events: NostrEvent[]): Promise<NostrEvent[]> {
+    if (this.place.thread) return events;
+    return events.concat(await readRepliesLeft(this.#me, this.place.channel, events));
+  }
+
+  #replace(events: NostrEvent[], start?: Cursor, end?: Cursor): void {
+    this.#ledger = new Ledger();
+    this.#start = start;
+    this.#end = end;
+    this.#takePage(events);
+    this.#takeLive(this.#meanwhile);
+    this.loaded = true;
+  }
+
+  #takePage(events: NostrEvent[]): void {
+    for (const event of events) this.#take(event, true);
+  }
+
+  #takeLive(events: NostrEvent[]): void {
+    const end = this.#end?.created_at ?? Number.POSITIVE_INFINITY;
+    for (const event of events) this.#take(event, event.created_at < end);
+  }
+
+  #take(event: NostrEvent, inRun: boolean): void {
+    if (!windowKinds.includes(event.kind)) {
+      this.#ledger.addNote(event);
+      return;
+    }
+
+    if (deletionKinds.includes(event.kind)) this.#ledger.addDeletion(event);
+    else this.#ledger.addReply(event);
+
+    const { thread } = this.place;
+    const belongs = thread ? event.id === thread || threadOf(event) === thread : isTopLevel(event);
+    if (belongs && inRun) this.#ledger.addRow(event);
+  }
+
+  async #read(read: () => Promise<void>): Promise<void> {
+    while (this.#reading) await this.#reading;
+
     this.problem = "";
     this.#reading = read()
       .catch((error) => {
@@ -93,7 +220,7 @@ export class Timeline extends Observable {
       .finally(() => {
         this.#reading = undefined;
         this.#meanwhile = [];
-        this.#redraw();
+        this.#redrawNow();
       });
     return this.#reading;
   }
@@ -101,5 +228,10 @@ export class Timeline extends Observable {
   #redraw(): void {
     this.#messages = undefined;
     this.changed();
+  }
+
+  #redrawNow(): void {
+    this.#redraw();
+    this.announce();
   }
 }

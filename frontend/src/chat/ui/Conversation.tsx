@@ -8,7 +8,7 @@ import {
   useRef,
   useState,
 } from "react";
-import { messageKinds } from "../nostr/events";
+import { isTopLevel, messageKinds } from "../nostr/events";
 import { join, type Place, typing } from "../nostr/templates";
 import { send } from "../state/actions";
 import type { Channel } from "../state/channels";
@@ -19,6 +19,7 @@ import { useAction, useSession, useVisible, useWatch } from "./hooks";
 import { MessageList } from "./MessageList";
 import { plainText } from "./parse";
 import { type Row, rowsOf } from "./rows";
+import { useOpening } from "./useOpening";
 import { useScroller } from "./useScroller";
 import { namesOf, speakerOf, titleOf } from "./words";
 
@@ -34,26 +35,25 @@ export function Conversation({ channel, thread, covered }: Props): ReactElement 
   const session = useSession();
   const place = useMemo(() => ({ channel: channel.id, thread }), [channel.id, thread]);
   const timeline = useWatch(useMemo(() => session.timeline(place), [session, place]));
-  const { epoch } = useWatch(session.connection);
-  const scroller = useScroller(
-    useCallback(() => timeline.problem || timeline.loadOlder(), [timeline]),
-  );
+  const scroller = useScroller(timeline);
   const [editing, setEditing] = useState<string>();
-  const [news] = useState(() => new Set(session.unread.in(channel.id).map((event) => event.id)));
   const root = useRef<HTMLDivElement>(null);
   const draft = session.draft(place);
   useWatch(session.outbox);
-  useEffect(() => void timeline.sync(epoch), [timeline, epoch]);
   useMarkRead(channel, !thread && !covered && scroller.atEnd && timeline.loaded);
   const announceTyping = useTypingSignal(place);
 
   const rows = rowsOf(session, timeline);
+  const firstUnread = thread ? undefined : session.unread.in(channel.id).find(isTopLevel);
+  const opening = useOpening(timeline, rows, scroller, firstUnread);
   const onEdit = useCallback((id?: string): void => {
     setEditing(id);
     if (!id) root.current?.querySelector<HTMLElement>(":scope > .composer textarea")?.focus();
   }, []);
   const isMine = ({ message, unsent }: Row): boolean =>
-    !unsent && message.event.pubkey === session.me.pubkey;
+    !unsent &&
+    message.event.pubkey === session.me.pubkey &&
+    messageKinds.includes(message.event.kind);
   const onDrag = (event: DragEvent): void => {
     if (!event.dataTransfer.types.includes("Files")) return;
     event.preventDefault();
@@ -68,11 +68,11 @@ export function Conversation({ channel, thread, covered }: Props): ReactElement 
         timeline={timeline}
         rows={rows}
         scroller={scroller}
-        news={news}
+        opening={opening}
         editing={editing}
         onEdit={onEdit}
       />
-      <Activity place={place} latest={rows.at(-1)} />
+      <Activity place={place} latest={timeline.current ? rows.at(-1) : undefined} />
       {channel.joined && !channel.archived ? (
         <Composer
           channel={channel}

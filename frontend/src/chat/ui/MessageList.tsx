@@ -8,12 +8,15 @@ import {
   useRef,
 } from "react";
 import { Virtualizer } from "virtua";
-import { Kind } from "../nostr/events";
+import { deletionKinds, Kind, tagValue } from "../nostr/events";
 import type { Channel } from "../state/channels";
+import type { Message } from "../state/ledger";
 import type { Timeline } from "../state/timeline";
 import { useSession } from "./hooks";
 import { MessageRow } from "./MessageRow";
+import { linkTo } from "./route";
 import { type Row, seamOf } from "./rows";
+import type { Opening } from "./useOpening";
 import type { Scroller } from "./useScroller";
 import { count, dayOf, nameOf, noticeText, titleOf } from "./words";
 
@@ -25,8 +28,7 @@ interface Props {
   timeline: Timeline;
   rows: Row[];
   scroller: Scroller;
-  /** The messages that were unread when the list was opened. */
-  news: Set<string>;
+  opening: Opening;
   editing?: string;
   onEdit(id?: string): void;
 }
@@ -37,7 +39,7 @@ export function MessageList({
   timeline,
   rows,
   scroller,
-  news,
+  opening,
   editing,
   onEdit,
 }: Props): ReactElement {
@@ -48,25 +50,27 @@ export function MessageList({
   useLayoutEffect(() => {
     drawnFirst.current = first;
   });
-  const firstNew = rows.find((row) => news.has(row.message.event.id));
   const edited = rows.findIndex((row) => row.message.event.id === editing);
 
   const draw = (row: Row, at: number): ReactElement => {
     const { event } = row.message;
     const { newDay, continues } = seamOf(session.relay.self, row, rows[at - 1]);
     const firstReply = at === 1 && first === thread;
+    const firstNew = event.id === opening.firstUnread;
     return (
-      <div key={event.id}>
+      <div key={event.id} data-linked={event.id === opening.linked || undefined}>
         {firstReply && <p className="divider">{count(rows.length - 1, "reply", "replies")}</p>}
         {newDay && <p className="divider">{dayOf(event.created_at)}</p>}
-        {row === firstNew && <p className="divider new">New</p>}
+        {firstNew && <p className="divider new">New</p>}
         {event.kind === Kind.notice ? (
           <p className="notice">{noticeText(session.people, event)}</p>
+        ) : deletionKinds.includes(event.kind) ? (
+          <RepliesLeft channel={channel} deletion={row.message} />
         ) : (
           <MessageRow
             {...row}
             channel={channel}
-            continues={continues && !firstReply && row !== firstNew}
+            continues={continues && !firstReply && !firstNew}
             inThread={!!thread}
             editing={at === edited}
             onEdit={onEdit}
@@ -78,6 +82,11 @@ export function MessageList({
 
   return (
     <div className="list">
+      {opening.missing && (
+        <p className="list-note" role="status">
+          That message was deleted, or isn’t open to you.
+        </p>
+      )}
       <div
         ref={scroller.viewport}
         className="list-viewport"
@@ -104,15 +113,26 @@ export function MessageList({
             <p className="notice">The first message was deleted</p>
           )}
           <Virtualizer
+            key={timeline.jumps}
+            ref={scroller.list}
             data={rows}
             scrollRef={scroller.viewport}
             startMargin={thread ? 0 : introHeight}
             shift={first !== drawnFirst.current}
             bufferSize={600}
+            onScrollEnd={scroller.onRest}
             keepMounted={edited < 0 ? undefined : [edited]}
           >
             {draw}
           </Virtualizer>
+          {!timeline.current && timeline.problem && (
+            <p className="notice">
+              {timeline.problem}{" "}
+              <button type="button" className="link" onClick={() => timeline.loadNewer()}>
+                Try again
+              </button>
+            </p>
+          )}
         </div>
       </div>
       {!scroller.atEnd && (
@@ -128,6 +148,21 @@ export function MessageList({
         </Button>
       )}
     </div>
+  );
+}
+
+function RepliesLeft(props: { channel: Channel; deletion: Message }): ReactElement {
+  const { event, replies } = props.deletion;
+  return (
+    <p className="notice">
+      A thread’s first message was deleted{" "}
+      <a
+        className="replies"
+        href={linkTo({ channel: props.channel.id, thread: tagValue(event, "e") })}
+      >
+        {count(replies, "reply", "replies")}
+      </a>
+    </p>
   );
 }
 

@@ -27,7 +27,9 @@ export function routeTo(message: NostrEvent): Route {
 
 /** Shows a channel, thread or message. */
 export function go(route: Route): void {
-  location.hash = linkTo(route);
+  // The reader may have scrolled away from a message that the address still names.
+  if (location.hash === linkTo(route)) dispatchEvent(new HashChangeEvent("hashchange"));
+  else location.hash = linkTo(route);
 }
 
 /** What the address names. */
@@ -36,6 +38,14 @@ export function useRoute(): Partial<Route> {
   const [, channel, thread] = path.split("/");
   return { channel, thread, message: new URLSearchParams(query).get("message") ?? undefined };
 }
+
+/** Counts the times that an address was followed, even the same one again. */
+export function useVisits(): number {
+  return useSyncExternalStore(watchHash, () => visits);
+}
+
+let visits = 0;
+addEventListener("hashchange", () => visits++);
 
 function watchHash(watcher: () => void): () => void {
   addEventListener("hashchange", watcher);

@@ -1,4 +1,4 @@
-import { authorOf, Kind, tagValue, threadOf } from "../nostr/events";
+import { authorOf, Kind, messageKinds, tagValue, threadOf } from "../nostr/events";
 import { fold, type Message } from "../state/ledger";
 import type { Unsent } from "../state/outbox";
 import type { Session } from "../state/session";
@@ -19,12 +19,11 @@ export interface Seam {
 }
 
 /** The messages of a timeline that are worth a row, then those that are yet to be sent there. */
-export function rowsOf(session: Session, { messages, place }: Timeline): Row[] {
+export function rowsOf(session: Session, { messages, place, current }: Timeline): Row[] {
   const stored = messages.filter(
     ({ event }) => event.kind !== Kind.notice || noticeText(session.people, event),
   );
-  const waiting = session.outbox
-    .all()
+  const waiting = (current ? session.outbox.all() : [])
     .filter(
       (unsent) => tagValue(unsent, "h") === place.channel && threadOf(unsent) === place.thread,
     )
@@ -51,6 +50,6 @@ export function seamOf(relay: string, row: Row, above?: Row): Seam {
   const sameVoice =
     last.pubkey === event.pubkey && authorOf(last, relay) === authorOf(event, relay);
   const continues =
-    sameVoice && last.kind !== Kind.notice && event.created_at - last.created_at < 300;
+    sameVoice && messageKinds.includes(last.kind) && event.created_at - last.created_at < 300;
   return { newDay: false, continues };
 }

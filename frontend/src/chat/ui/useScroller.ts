@@ -1,48 +1,117 @@
-import { type RefObject, useEffect, useRef, useState } from "react";
+import { type RefObject, useCallback, useEffect, useRef, useState } from "react";
+import type { VirtualizerHandle } from "virtua";
+import type { Timeline } from "../state/timeline";
+import { useSession } from "./hooks";
 
-/** A list that stays at its end while it grows, until its reader scrolls up. */
+/** A list that stays at its end while it grows, until its reader scrolls up or is led elsewhere. */
 export interface Scroller {
   viewport: RefObject<HTMLDivElement | null>;
   content: RefObject<HTMLDivElement | null>;
+  list: RefObject<VirtualizerHandle | null>;
   atEnd: boolean;
+  /** Counts the times that scrolling came to rest. */
+  rests: number;
+  onRest(): void;
   toEnd(): void;
+  /** Stops following and paging, until `toRow` or `toEnd`. */
+  hold(): void;
+  toRow(index: number, align: "start" | "center"): void;
 }
 
-/** Follows the end of a list, and calls back whenever little is left above what is on show. */
-export function useScroller(onNearStart: () => void): Scroller {
+// In pixels: with less than this left beyond the screen, the next page is read.
+const reserve = 2000;
+// In milliseconds. The list goes on aiming at a row while it measures those around it, and a page
+// that came meanwhile would put another row at that index.
+const aiming = 300;
+
+/** Follows the end of a timeline, and reads more of it when little is left on either side. */
+export function useScroller(timeline: Timeline): Scroller {
+  const { connection } = useSession();
   const viewport = useRef<HTMLDivElement>(null);
   const content = useRef<HTMLDivElement>(null);
-  const following = useRef(true);
+  const list = useRef<VirtualizerHandle>(null);
+  const mode = useRef<"following" | "free" | "held">("held");
+  const lastTop = useRef(0);
+  const release = useRef(0);
   const [atEnd, setAtEnd] = useState(true);
+  const [rests, setRests] = useState(0);
+
+  const onScroll = useCallback((): void => {
+    const view = viewport.current;
+    if (!view?.clientHeight || mode.current === "held") return;
+
+    // Growth moves the end away too, but only the reader moves the top upwards.
+    const below = view.scrollHeight - view.scrollTop - view.clientHeight;
+    if (below < 24 && timeline.current) mode.current = "following";
+    else if (view.scrollTop < lastTop.current) mode.current = "free";
+    lastTop.current = view.scrollTop;
+
+    const following = mode.current === "following";
+    setAtEnd(following);
+    if (timeline.problem) return;
+
+    if (following) timeline.shorten();
+    if (below < reserve) void timeline.loadNewer();
+    if (view.scrollTop < (following ? 1 : reserve)) void timeline.loadOlder();
+  }, [timeline]);
+
+  const onResize = useCallback((): void => {
+    const view = viewport.current;
+    if (view && mode.current === "following") view.scrollTop = view.scrollHeight;
+    onScroll();
+  }, [onScroll]);
 
   useEffect(() => {
     const view = viewport.current;
     if (!view || !content.current) return;
-    let lastTop = 0;
-    const onScroll = (): void => {
-      // Growth moves the end away too, but only the reader moves the top upwards.
-      if (view.scrollHeight - view.scrollTop - view.clientHeight < 24) following.current = true;
-      else if (view.scrollTop < lastTop) following.current = false;
-      lastTop = view.scrollTop;
-      setAtEnd(following.current);
-      if (view.scrollTop < (following.current ? 1 : 2000)) onNearStart();
-    };
-    const sizes = new ResizeObserver(() => {
-      if (following.current) view.scrollTop = view.scrollHeight;
-      onScroll();
-    });
+
+    const sizes = new ResizeObserver(onResize);
     sizes.observe(view);
     sizes.observe(content.current);
     view.addEventListener("scroll", onScroll, { passive: true });
+    // A page that has nothing to draw changes no size.
+    const unwatch = timeline.watch(() => requestAnimationFrame(onResize));
+
     return () => {
       sizes.disconnect();
       view.removeEventListener("scroll", onScroll);
+      unwatch();
     };
-  }, [onNearStart]);
+  }, [timeline, onScroll, onResize]);
+
+  const onRest = (): void => {
+    if (mode.current !== "held") setRests((before) => before + 1);
+  };
+
+  const hold = (): void => {
+    clearTimeout(release.current);
+    mode.current = "held";
+    setAtEnd(false);
+  };
+
+  const toRow = (index: number, align: "start" | "center"): void => {
+    list.current?.scrollToIndex(index, { align });
+
+    const free = (): void => {
+      if (mode.current === "held") mode.current = "free";
+      onScroll();
+      onRest();
+    };
+    // A tab that is not on show has no frames, and measures nothing.
+    requestAnimationFrame(() => {
+      release.current = window.setTimeout(free, aiming);
+    });
+  };
+
+  const follow = (): void => {
+    mode.current = timeline.current ? "following" : "free";
+    onResize();
+  };
 
   const toEnd = (): void => {
-    following.current = true;
-    viewport.current?.scrollTo(0, viewport.current.scrollHeight);
+    if (timeline.current) follow();
+    else void timeline.moveTo(undefined, connection.epoch).then(follow);
   };
-  return { viewport, content, atEnd, toEnd };
+
+  return { viewport, content, list, atEnd, rests, onRest, toEnd, hold, toRow };
 }
