@@ -29,9 +29,12 @@ func statusCommand(a *app) *cobra.Command {
 
 func describe(s api.Status) string {
 	access, owner := "private: members only", s.OwnerNpub
-	if s.Open {
+	switch {
+	case !s.AccessKnown:
+		access = "unknown: the settings cannot be read"
+	case s.Open:
 		access = "open: any key that can reach it"
-	} else if s.AgentsViaOwner {
+	case s.AgentsViaOwner:
 		access = "private: members and their agents"
 	}
 	if s.OwnerPubkey == s.HostPubkey {

@@ -25,7 +25,8 @@ func (s *Server) status(r *http.Request, _ api.None) (api.Status, error) {
 	status := api.Status{
 		State: api.Stopped, Version: version.String(), DataDir: d.Dir, Name: "Skep",
 		Open: config.Open.Get(cfg), AgentsViaOwner: config.AgentsViaOwner.Get(cfg),
-		Listen: []string{}, Notices: append([]string{}, cfg.Notices()...),
+		AccessKnown: d.CheckSettings() == nil,
+		Listen:      []string{}, Notices: append([]string{}, cfg.Notices()...),
 	}
 	if record, err := keychain.ReadRecord(d.Dir); err == nil {
 		status.KeyStore, status.KeyLocation = record.Store, record.Location(d.Dir)

@@ -2,8 +2,6 @@ package main
 
 import "github.com/skep-relay/skep/app/doctor"
 
-func init() { files["docs/reference/door-log.md"] = doorLogPage }
-
 func doorLogPage() ([]byte, error) {
 	p := newPage("Causes in the door log", "app/doctor")
 	p.paragraph("The [door log](../troubleshooting.md#the-door-log) says why a caller was turned away. The first\n" +

@@ -13,6 +13,7 @@ var files = map[string]func() ([]byte, error){
 	"docs/reference/commands.md":            commandsPage,
 	"docs/reference/control-api.md":         controlPage,
 	"frontend/src/console/api/generated.ts": consoleCalls,
+	"docs/reference/door-log.md":            doorLogPage,
 	"docs/reference/metrics.md":             metricsPage,
 	"docs/reference/settings.md":            settingsPage,
 }

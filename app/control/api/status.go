@@ -48,6 +48,8 @@ type Status struct {
 	Name           string `json:"name"`
 	Open           bool   `json:"open"`
 	AgentsViaOwner bool   `json:"agents_via_owner"`
+	// AccessKnown is false, and the two above say nothing, while the settings cannot be read.
+	AccessKnown bool `json:"access_known"`
 
 	URL        string   `json:"url"`
 	HTTPURL    string   `json:"http_url"`

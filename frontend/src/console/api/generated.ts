@@ -650,12 +650,6 @@ export interface Invite {
   joined: Person[];
 }
 
-/** Link is a new ticket, and the only place where its code ever appears. */
-export interface TicketLink {
-  url: string;
-  expires_at: number;
-}
-
 /** Made describes an archive that was written to its end. */
 export interface Made {
   made_at: number;
@@ -1203,6 +1197,8 @@ export interface Status {
   name: string;
   open: boolean;
   agents_via_owner: boolean;
+  /** AccessKnown is false, and the two above say nothing, while the settings cannot be read. */
+  access_known: boolean;
   url: string;
   http_url: string;
   metrics_url: string;
@@ -1243,6 +1239,12 @@ export interface StoredFile {
   /** Filename is from the first message that named the file, or "". */
   filename: string;
   uploader: Person;
+}
+
+/** TicketLink is a new ticket, and the only place where its code ever appears. */
+export interface TicketLink {
+  url: string;
+  expires_at: number;
 }
 
 /** Verification says that the audit log is whole. */
