@@ -26,9 +26,11 @@ import (
 	"github.com/skep-relay/skep/relay/core/query"
 	"github.com/skep-relay/skep/relay/core/store"
 	"github.com/skep-relay/skep/relay/feature/media"
+	"github.com/skep-relay/skep/relay/feature/workflow/outbound"
 	"github.com/skep-relay/skep/relay/protocol"
 	"github.com/skep-relay/skep/relay/service/hosting"
 	"github.com/skep-relay/skep/relay/service/library"
+	"github.com/skep-relay/skep/relay/service/push"
 	"github.com/skep-relay/skep/relay/service/replica"
 	"github.com/skep-relay/skep/relay/transport/gate"
 	"github.com/skep-relay/skep/relay/transport/httpapi"
@@ -64,6 +66,8 @@ type Config struct {
 	FreeDisk func() (uint64, error)
 	// PingEvery is the sockets' heartbeat; 0 means 30 seconds.
 	PingEvery time.Duration
+	// PushHosts may be pushed to although they are not public, as a test's push service is not.
+	PushHosts outbound.Allowed
 }
 
 // Relay serves the protocol. Its fields are for the operator's side, which reads
@@ -103,12 +107,14 @@ func Open(ctx context.Context, cfg Config) (*Relay, error) {
 		Huddles: huddle.NewServer(e, r.Hub, r.Pipeline),
 		Pairing: pair.NewServer(cfg.Clock),
 		Git:     hosting.New(e, r.Pipeline, cfg.GitDir),
+		Push:    push.New(e, r.Pipeline, cfg.PushHosts),
 		Sockets: &socket.Server{
 			Env: e, Pipeline: r.Pipeline, Hub: r.Hub, Query: reads, PingEvery: cmp.Or(cfg.PingEvery, 30*time.Second),
 		},
 	}
 
 	r.API.Files.FreeDisk = cfg.FreeDisk
+	r.Pipeline.OnCommit = r.API.Push.Notice
 	r.Handler = r.API.Handler()
 	if cfg.Replica != nil {
 		r.Replica = replica.New(*cfg.Replica, replica.Relay{

@@ -21,6 +21,7 @@ func (r *Relay) timedWork() []task {
 			return tx.ChannelRules().ArchiveOverdue()
 		}),
 		r.API.Git.Run,
+		r.API.Push.Run,
 		r.repeat("sweeping loose files", 2*time.Second, r.API.Files.Sweep),
 		r.repeat("indexing for search", 5*time.Second, r.Pipeline.Index),
 		r.repeat("renewing lists", time.Second, r.Pipeline.RenewLists),

@@ -83,6 +83,7 @@ func bind(h handle) store.Tx {
 		Repositories: repositories{h},
 		Reminders:    reminders{h},
 		Moderation:   moderationRecords{h},
+		Push:         pushSubscriptions{h},
 
 		Replicas: replicas{h.session},
 	}

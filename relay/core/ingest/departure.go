@@ -28,6 +28,7 @@ func (tx *Tx) answers() []answer {
 		{depart: tx.ChannelRules().Depart},
 		{depart: tx.WorkflowRules().Depart},
 		{depart: tx.InviteRules().Depart},
+		{depart: func(gone member.Standing) error { return tx.Push.DropAll(gone.Key) }},
 		{depart: func(gone member.Standing) error { return tx.Tickets.Cancel(gone.Key) }, atBan: true},
 		{depart: func(gone member.Standing) error { return profile.Depart(tx.Handles, gone) }, atBan: true},
 	}

@@ -18,6 +18,7 @@ import (
 	"github.com/skep-relay/skep/relay/feature/invite"
 	"github.com/skep-relay/skep/relay/feature/member"
 	"github.com/skep-relay/skep/relay/feature/moderation"
+	"github.com/skep-relay/skep/relay/feature/notification"
 	"github.com/skep-relay/skep/relay/protocol"
 	. "github.com/skep-relay/skep/relay/relaytest"
 )
@@ -62,6 +63,7 @@ func startWithAda(t *testing.T) withAda {
 	s.Operate(func(tx *ingest.Tx) error {
 		return tx.Invites.Accept(invite.Acceptance{Key: s.ada.Public(), Version: "1", AcceptedAt: 1})
 	})
+	s.Operate(func(tx *ingest.Tx) error { return tx.Push.Put(notification.Subscription{Member: s.ada.Public()}) })
 	s.Operate(func(tx *ingest.Tx) error {
 		_, err := tx.TicketRules().RejoinLink(s.ada.Public(), s.URL(""))
 		return err

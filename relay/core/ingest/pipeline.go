@@ -12,6 +12,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/skep-relay/skep/relay/base/act"
 	"github.com/skep-relay/skep/relay/base/audit"
 	"github.com/skep-relay/skep/relay/base/auth"
 	"github.com/skep-relay/skep/relay/base/community"
@@ -30,6 +31,8 @@ type Pipeline struct {
 	Workflows *workflow.Runtime
 	// Committer may be replaced before the first write.
 	Committer Committer
+	// OnCommit may be too. It hears of each write that this process commits, and must not block.
+	OnCommit func(act.Change)
 	// AccessChanged holds a signal after a write that may have changed an Access.
 	AccessChanged chan struct{}
 
@@ -49,6 +52,8 @@ type Pipeline struct {
 func New(e *env.Env, h *hub.Hub) *Pipeline {
 	return &Pipeline{
 		Workflows: workflow.NewRuntime(), Committer: localCommitter{e}, AccessChanged: make(chan struct{}, 1),
+		OnCommit: func(act.Change) {},
+
 		env: e, hub: h, seal: invite.NewSeal(e.RelayKey), kinds: kindTable(),
 	}
 }

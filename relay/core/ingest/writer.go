@@ -184,6 +184,7 @@ func (p *Pipeline) answer(jobs []*job, commitErr error) {
 		}
 
 		p.noteAccess(j.tx)
+		p.OnCommit(j.tx.Change)
 		j.done(j.tx.Reply, nil)
 	}
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/skep-relay/skep/relay/feature/member"
 	"github.com/skep-relay/skep/relay/feature/message"
 	"github.com/skep-relay/skep/relay/feature/moderation"
+	"github.com/skep-relay/skep/relay/feature/notification"
 	"github.com/skep-relay/skep/relay/feature/profile"
 	"github.com/skep-relay/skep/relay/feature/reminder"
 	"github.com/skep-relay/skep/relay/feature/workflow"
@@ -40,6 +41,7 @@ type Tx struct {
 	Repositories git.Store
 	Reminders    reminder.Store
 	Moderation   moderation.Store
+	Push         notification.Store
 
 	Replicas Replicas
 }

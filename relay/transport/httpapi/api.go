@@ -15,6 +15,7 @@ import (
 	"github.com/skep-relay/skep/relay/core/query"
 	"github.com/skep-relay/skep/relay/service/hosting"
 	"github.com/skep-relay/skep/relay/service/library"
+	"github.com/skep-relay/skep/relay/service/push"
 	"github.com/skep-relay/skep/relay/transport/gate"
 	"github.com/skep-relay/skep/relay/transport/huddle"
 	"github.com/skep-relay/skep/relay/transport/pair"
@@ -35,6 +36,7 @@ type API struct {
 	Huddles  *huddle.Server
 	Pairing  *pair.Server
 	Git      *hosting.Service
+	Push     *push.Service
 	Version  string
 	// Probes check the services that the relay stands on, by name, for readiness.
 	Probes map[string]func(context.Context) error
@@ -66,6 +68,7 @@ func (a *API) routes() []route {
 		fileRoutes(),
 		socketRoutes(),
 		ticketRoutes(),
+		pushRoutes(),
 		pageRoutes(),
 	)
 }

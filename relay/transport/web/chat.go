@@ -24,6 +24,7 @@ type Chat struct {
 	Files fs.FS
 
 	compressed sync.Map // of each asset's name to its bytes
+	icons      sync.Map // of each community's ID to its drawnIcon
 }
 
 // Built reports whether there is a chat to serve.
@@ -35,23 +36,33 @@ func (c *Chat) Serve(w http.ResponseWriter, r *http.Request, name string, site c
 		return protocol.Refuse(http.StatusNotFound, "This build of Skep has no browser chat.")
 	}
 
-	notFound := protocol.Refuse(http.StatusNotFound, "not found")
-	if name != "" && !strings.HasPrefix(name, "assets/") {
-		return notFound
-	}
-
-	content, err := fs.ReadFile(c.Files, cmp.Or(name, "index.html"))
+	content, err := c.file(w.Header(), r, name, site)
 	if err != nil {
-		return notFound
-	}
-	if name == "" {
-		content = page(w.Header(), content, site)
-	} else {
-		content = c.asset(w.Header(), r, name, content)
+		return protocol.Refuse(http.StatusNotFound, "not found")
 	}
 
 	_, _ = w.Write(content) // it fails only if the client has gone
 	return nil
+}
+
+func (c *Chat) file(header http.Header, r *http.Request, name string, site community.Site) ([]byte, error) {
+	switch {
+	case name == manifestFile:
+		return manifest(header, site.Community), nil
+	case name == iconFile:
+		return c.icon(header, site.Community)
+	case name != "" && !strings.HasPrefix(name, "assets/"):
+		return nil, fs.ErrNotExist
+	}
+
+	content, err := fs.ReadFile(c.Files, cmp.Or(name, "index.html"))
+	if err != nil {
+		return nil, err
+	}
+	if name == "" {
+		return page(header, content, site), nil
+	}
+	return c.asset(header, r, name, content), nil
 }
 
 // page gives the chat its community's name, which NIP-11 does not tell.
@@ -60,7 +71,7 @@ func page(header http.Header, index []byte, site community.Site) []byte {
 	// its theme into a style element.
 	header.Set("Content-Security-Policy", "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; "+
 		"img-src 'self' data: blob:; media-src 'self' blob:; connect-src 'self' "+site.WS()+
-		"; base-uri 'none'; form-action 'none'; frame-ancestors 'none'")
+		"; manifest-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'")
 	header.Set("Content-Type", "text/html; charset=utf-8")
 	header.Set("Cache-Control", "no-cache")
 	header.Set("Referrer-Policy", "same-origin")
@@ -72,6 +83,7 @@ func page(header http.Header, index []byte, site community.Site) []byte {
 func (c *Chat) asset(header http.Header, r *http.Request, name string, content []byte) []byte {
 	header.Set("Content-Type", mime.TypeByExtension(path.Ext(name)))
 	header.Set("Cache-Control", "public, max-age=31536000, immutable")
+	header.Set("Service-Worker-Allowed", "/chat/") // the worker is one of them
 	header.Add("Vary", "Accept-Encoding")
 	if !strings.Contains(r.Header.Get("Accept-Encoding"), "gzip") {
 		return content

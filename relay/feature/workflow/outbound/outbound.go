@@ -1,4 +1,4 @@
-// Package outbound makes a workflow's HTTP calls, and keeps them away from
+// Package outbound makes the HTTP calls of workflows and of Web Push, and keeps them away from
 // this computer and its network unless the operator allows a host by name.
 package outbound
 
@@ -44,7 +44,7 @@ func Call(ctx context.Context, r Request, allowed Allowed) (Response, error) {
 	}
 
 	if blocked, ok := errors.AsType[*blockedError](err); ok {
-		err = blocked
+		err = fmt.Errorf("%w; the operator can allow this host", blocked)
 	} else if withURL, ok := errors.AsType[*url.Error](err); ok {
 		err = withURL.Err
 	}
@@ -62,15 +62,7 @@ func call(ctx context.Context, r Request, allowed Allowed) (Response, error) {
 	}
 
 	request.Header, request.Host = r.Header, r.Header.Get("Host")
-	client := http.Client{
-		// A kept connection would outlive the leave under which it was dialled.
-		Transport: &http.Transport{
-			DialContext: allowed.dial, DisableKeepAlives: true, MaxResponseHeaderBytes: 64 << 10,
-		},
-		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-	}
-
-	response, err := client.Do(request)
+	response, err := Client(allowed).Do(request)
 	if err != nil {
 		return Response{}, err
 	}
@@ -84,6 +76,18 @@ func call(ctx context.Context, r Request, allowed Allowed) (Response, error) {
 		return Response{}, fmt.Errorf("the response exceeds %d bytes", MaxResponse)
 	}
 	return Response{Status: response.StatusCode, Body: string(body)}, nil
+}
+
+// Client returns a client that reaches only public and allowed hosts, with no proxy and
+// following no redirect.
+func Client(allowed Allowed) *http.Client {
+	return &http.Client{
+		// A kept connection would outlive the leave under which it was dialled.
+		Transport: &http.Transport{
+			DialContext: allowed.dial, DisableKeepAlives: true, MaxResponseHeaderBytes: 64 << 10,
+		},
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}
 }
 
 // dial judges the address at the moment of connecting, so a name cannot
@@ -113,6 +117,5 @@ type blockedError struct {
 }
 
 func (e *blockedError) Error() string {
-	return fmt.Sprintf("SSRF blocked: '%s' resolved to private/reserved address %s; the operator can allow this host",
-		e.host, e.addr)
+	return fmt.Sprintf("SSRF blocked: '%s' resolved to private/reserved address %s", e.host, e.addr)
 }
