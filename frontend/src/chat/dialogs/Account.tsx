@@ -80,9 +80,14 @@ function Backup({ secret }: { secret: string }): ReactElement {
       code: `data:image/svg+xml,${encodeURIComponent(renderSVG(link, { border: 3 }))}`,
     });
   };
+  const [saved, setSaved] = useState(false);
+  const markSaved = (): void => {
+    updateAccount({ saved: true });
+    setSaved(true);
+  };
   const download = (key: string): void => {
     saveAs(URL.createObjectURL(new Blob([`${key}\n`])), "skep-key.ncryptsec");
-    updateAccount({ saved: true });
+    markSaved();
   };
   return (
     <section className="section form">
@@ -102,6 +107,9 @@ function Backup({ secret }: { secret: string }): ReactElement {
               {" "}
               <img className="qr" src={locked.code} alt="QR code of the link for another device" />
               <Copyable label="Link for another device" value={locked.link} />
+              <Button variant="default" disabled={saved} onClick={markSaved}>
+                {saved ? "Your key is saved" : "It’s on my other device now"}
+              </Button>
             </>
           )}
         </>
@@ -109,7 +117,7 @@ function Backup({ secret }: { secret: string }): ReactElement {
         <Form onSubmit={() => action.run(lock)}>
           <p className="dim">
             Your key is who you are here. This browser keeps it for this address only, and loses it
-            when its data is cleared.
+            when its data is cleared. Safari does that after seven days without a visit.
           </p>
           <div className="side-by-side">
             <PasswordInput

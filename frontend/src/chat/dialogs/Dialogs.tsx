@@ -2,6 +2,7 @@ import { Modal } from "@mantine/core";
 import { useMediaQuery } from "@mantine/hooks";
 import { type ReactElement, useEffect, useState } from "react";
 import type { Place } from "../nostr/templates";
+import { NotSent } from "../offline/NotSent";
 import type { Channel } from "../state/channels";
 import { useSession } from "../ui/hooks";
 import { go } from "../ui/route";
@@ -9,11 +10,13 @@ import { titleOf } from "../ui/words";
 import { Account } from "./Account";
 import { BrowseChannels, CreateChannel } from "./Channels";
 import { Details } from "./Details";
+import { Notifications } from "./Notifications";
 import { People } from "./People";
 import { Search } from "./Search";
 
 /** The dialogs of the chat. */
-export type DialogName = "search" | "people" | "channels" | "create" | "details" | "account";
+export type DialogName =
+  "search" | "people" | "channels" | "create" | "details" | "account" | "notifications" | "notSent";
 
 interface Props {
   name: DialogName;
@@ -47,6 +50,8 @@ export function Dialogs({ name, channel, onOpen }: Props): ReactElement {
         ]
       : [],
     account: ["Your name and key", <Account key={name} />],
+    notifications: ["Notifications", <Notifications key={name} current={channel} />],
+    notSent: ["Not sent", <NotSent key={name} empty="Nothing is left." />],
   }[name];
   return (
     <Modal

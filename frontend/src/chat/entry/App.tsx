@@ -1,7 +1,9 @@
 import { Button, Loader } from "@mantine/core";
 import { type ReactElement, useEffect, useState } from "react";
-import { type RelayInfo, relayInfo } from "../nostr/http";
+import type { RelayInfo } from "../nostr/http";
 import { explain } from "../nostr/refusal";
+import { firstWord, followSession } from "../offline/device";
+import type { Kept } from "../offline/recent";
 import { type Account, loadAccount, storeAccount } from "../state/account";
 import { Session } from "../state/session";
 import { SessionContext } from "../ui/hooks";
@@ -25,12 +27,12 @@ export function App(): ReactElement {
   const [problem, setProblem] = useState("");
 
   useEffect(() => {
-    relayInfo()
-      .then((nip11) => {
+    const account = loadAccount();
+    firstWord(account)
+      .then(({ relay: nip11, kept }) => {
         const info = { ...nip11, name: communityName };
-        const account = loadAccount();
         setRelay(info);
-        if (account && !readTicket()) setSession(begin(account, info));
+        if (account && !readTicket()) setSession(begin(account, info, kept));
       })
       .catch((error) => setProblem(explain(error)));
   }, []);
@@ -58,8 +60,10 @@ export function App(): ReactElement {
   );
 }
 
-function begin(account: Account, relay: RelayInfo): Session {
+function begin(account: Account, relay: RelayInfo, kept?: Kept): Session {
   const session = new Session(account, relay);
+  if (kept) session.recent.recall(kept);
+  followSession(session);
   session.start();
   return session;
 }

@@ -1,6 +1,7 @@
 import { Loader } from "@mantine/core";
 import { type ReactElement, useEffect, useState } from "react";
 import { Unreachable } from "../nostr/refusal";
+import { NotSent } from "../offline/NotSent";
 import { loadAccount, updateAccount } from "../state/account";
 import { arrive } from "../state/actions";
 import { Chat } from "../ui/Chat";
@@ -29,11 +30,12 @@ export function Threshold(): ReactElement {
     const lead = `${problem} To come in, ask whoever runs this community for an invite or a rejoin link.`;
     return (
       <Card relay={session.relay} title={`You aren’t in ${session.relay.name}`} lead={lead}>
+        <NotSent />
         <SignOut label="Use another key" />
       </Card>
     );
   }
-  if (epoch > 0 && !arriving) return <Chat />;
+  if ((epoch > 0 || session.recent.recalled) && !arriving) return <Chat />;
   if (status !== "offline")
     return <Loader className="centered" aria-label="Connecting" role="status" />;
   return (

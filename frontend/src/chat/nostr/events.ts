@@ -26,6 +26,7 @@ export const Kind = {
   socketAuth: 22242,
   mediaAuth: 24242,
   httpAuth: 27235,
+  appData: 30078,
   channel: 39000,
   channelMembers: 39002,
   threadSummary: 39005,

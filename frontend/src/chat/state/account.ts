@@ -3,8 +3,10 @@ import { Shelf } from "./shelf";
 
 /** What the browser remembers of its user. */
 export interface Account extends Identity {
-  /** Whether the key exists somewhere else too, or its owner wants no reminder to save it. */
+  /** Whether the key exists somewhere else too. */
   saved?: boolean;
+  /** When to ask again to save it, in milliseconds. */
+  remindAt?: number;
   arriving?: Arrival;
 }
 

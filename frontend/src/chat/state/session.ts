@@ -10,6 +10,11 @@ import { query, queryAll, type RelayInfo } from "../nostr/http";
 import type { Identity } from "../nostr/identity";
 import type { Socket } from "../nostr/socket";
 import { type Place, presence } from "../nostr/templates";
+import { Alerts } from "../notify/alerts";
+import { Levels } from "../notify/levels";
+import { Push } from "../notify/push";
+import { Recent } from "../offline/recent";
+import { noteChannelOf } from "../offline/stranded";
 import { Channels } from "./channels";
 import { type Client, Connection } from "./connection";
 import { Draft } from "./draft";
@@ -32,6 +37,10 @@ export class Session implements Client {
   readonly channels: Channels;
   readonly outbox: Outbox;
   readonly unread: Unread;
+  readonly levels: Levels;
+  readonly push: Push;
+  readonly alerts = new Alerts(this);
+  readonly recent = new Recent(this);
   readonly people = new People();
   readonly typing = new Typing();
 
@@ -48,6 +57,8 @@ export class Session implements Client {
     this.channels = new Channels(me.pubkey);
     this.outbox = new Outbox(me, this.connection);
     this.unread = new Unread(me.pubkey);
+    this.levels = new Levels(this);
+    this.push = new Push(this);
   }
 
   /** Connects, and stays connected for the life of the page. */
@@ -69,6 +80,9 @@ export class Session implements Client {
   timeline(place: Place): Timeline {
     const key = `${place.channel}/${place.thread}`;
     const timeline = this.#timelines.get(key) ?? new Timeline(this.me, place);
+    if (!timeline.loaded && this.connection.status !== "online") {
+      for (const event of this.recent.in(place.channel)) timeline.add(event);
+    }
     this.#timelines.delete(key);
     this.#timelines.set(key, timeline);
     const [stalest = ""] = this.#timelines.keys();
@@ -80,6 +94,7 @@ export class Session implements Client {
   draft({ channel, thread }: Place): Draft {
     const key = thread ?? channel;
     const draft = this.#drafts.get(key) ?? new Draft(this.me, key);
+    if (thread && !this.#drafts.has(key)) noteChannelOf(draft, this.me, thread, channel);
     this.#drafts.set(key, draft);
     return draft;
   }
@@ -120,6 +135,7 @@ export class Session implements Client {
 
   /** Hands an event to the state that it concerns. */
   onEvent(event: NostrEvent): void {
+    for (const state of [this.levels, this.alerts, this.recent]) state.add(event);
     switch (event.kind) {
       case Kind.profile:
       case Kind.roster:

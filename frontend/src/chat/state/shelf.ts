@@ -24,11 +24,16 @@ export class Shelf<Value> {
     localStorage.removeItem(this.#prefix + name);
   }
 
-  /** All values, in no order. */
-  values(): Value[] {
+  /** The names of all values, in no order. */
+  names(): string[] {
     return Object.keys(localStorage)
       .filter((key) => key.startsWith(this.#prefix))
-      .flatMap((key) => this.get(key.slice(this.#prefix.length)) ?? []);
+      .map((key) => key.slice(this.#prefix.length));
+  }
+
+  /** All values, in no order. */
+  values(): Value[] {
+    return this.names().flatMap((name) => this.get(name) ?? []);
   }
 
   /** Calls back when another tab changes a value. */

@@ -1,14 +1,15 @@
 import { Button } from "@mantine/core";
 import { useHotkeys, useMediaQuery } from "@mantine/hooks";
-import { IconChevronLeft, IconKey, IconUsers, IconWifiOff, IconX } from "@tabler/icons-react";
+import { IconChevronLeft, IconUsers, IconWifiOff, IconX } from "@tabler/icons-react";
 import { type KeyboardEvent, type ReactElement, type ReactNode, useEffect, useState } from "react";
 import { type DialogName, Dialogs } from "../dialogs/Dialogs";
-import { loadAccount, updateAccount } from "../state/account";
+import { useTab } from "../notify/useTab";
 import type { Channel } from "../state/channels";
 import { ChannelIcon } from "./Avatar";
 import { Conversation } from "./Conversation";
 import { IconButton } from "./Form";
 import { useSession, useWatch } from "./hooks";
+import { KeyReminder } from "./KeyReminder";
 import { go, home, linkTo, useRoute } from "./route";
 import { Count, Sidebar } from "./Sidebar";
 import { count, nameOf, titleOf } from "./words";
@@ -26,7 +27,10 @@ export function Chat(): ReactElement {
   const channel = channels.get(route.channel);
   const thread = channel && route.thread;
   const covered = useMediaQuery("(max-width: 1080px)") && !!thread;
-  const total = channels.joined().reduce((sum, { id }) => sum + unread.in(id).length, 0);
+  const elsewhere = channels
+    .joined()
+    .filter(({ id }) => id !== channel?.id && session.levels.of(id) !== "muted")
+    .reduce((sum, { id }) => sum + unread.in(id).length, 0);
 
   useHotkeys([["mod+K", () => setDialog("search")]], []);
   useEffect(() => {
@@ -34,12 +38,7 @@ export function Chat(): ReactElement {
     const first = general?.joined ? general : channels.joined()[0];
     if (!location.hash && first) location.replace(linkTo({ channel: first.id }));
   }, [channels]);
-  useEffect(() => {
-    const where = [channel && titleOf(session, channel), session.relay.name]
-      .filter(Boolean)
-      .join(" · ");
-    document.title = total > 0 ? `(${total}) ${where}` : where;
-  });
+  useTab([channel && titleOf(session, channel), session.relay.name].filter(Boolean).join(" · "));
 
   return (
     <div className="chat" data-shows={thread ? "thread" : channel ? "channel" : "sidebar"}>
@@ -50,7 +49,7 @@ export function Chat(): ReactElement {
           <>
             <ChannelBar
               channel={channel}
-              elsewhere={total - unread.in(channel.id).length}
+              elsewhere={elsewhere}
               onDetails={() => setDialog("details")}
             />
             <KeyReminder onSave={() => setDialog("account")} />
@@ -129,26 +128,5 @@ function Offline(): ReactNode {
     <p className="offline" role="status">
       <IconWifiOff size={16} aria-hidden /> {problem || "Reconnecting… What you write is kept."}
     </p>
-  );
-}
-
-function KeyReminder({ onSave }: { onSave(): void }): ReactNode {
-  const [dismissed, setDismissed] = useState(false);
-  if (dismissed || loadAccount()?.saved) return null;
-  const dismiss = (): void => {
-    updateAccount({ saved: true });
-    setDismissed(true);
-  };
-  return (
-    <div className="reminder">
-      <IconKey size={17} aria-hidden />
-      <span>
-        Your key lives only here.{" "}
-        <button type="button" className="link" onClick={onSave}>
-          Save it
-        </button>
-      </span>
-      <IconButton icon={IconX} label="Dismiss" onClick={dismiss} />
-    </div>
   );
 }

@@ -168,6 +168,8 @@ function RepliesLeft(props: { channel: Channel; deletion: Message }): ReactEleme
 
 function Beginning({ channel, timeline }: Pick<Props, "channel" | "timeline">): ReactNode {
   const session = useSession();
+  if (!timeline.loaded && session.connection.status !== "online")
+    return <p>Earlier messages will show when the relay is back.</p>;
   if (timeline.problem) {
     const retry = (): void =>
       void timeline.sync(session.connection.epoch).then(() => timeline.loadOlder());

@@ -1,6 +1,14 @@
-import { IconPlus, IconSearch, IconSettings, IconUsers } from "@tabler/icons-react";
+import {
+  IconBell,
+  IconBellOff,
+  IconPlus,
+  IconSearch,
+  IconSettings,
+  IconUsers,
+} from "@tabler/icons-react";
 import type { ReactElement, ReactNode } from "react";
 import type { DialogName } from "../dialogs/Dialogs";
+import { NotSentLink } from "../offline/NotSent";
 import type { Channel } from "../state/channels";
 import { AgentMark, Avatar, ChannelIcon, CommunityIcon } from "./Avatar";
 import { IconButton } from "./Form";
@@ -39,6 +47,10 @@ export function Sidebar({ current, onOpen }: Props): ReactElement {
           <IconUsers size={18} aria-hidden /> <span className="clip">People</span>
           <small className="end">{online} online</small>
         </button>
+        <button type="button" className="choice" onClick={() => onOpen("notifications")}>
+          <IconBell size={18} aria-hidden /> <span className="clip">Notifications</span>
+        </button>
+        <NotSentLink onOpen={() => onOpen("notSent")} />
         <div className="sidebar-heading">
           <h2>Channels</h2>
           <IconButton
@@ -65,7 +77,10 @@ export function Sidebar({ current, onOpen }: Props): ReactElement {
 
 function ChannelLink({ channel, current }: { channel: Channel; current: boolean }): ReactElement {
   const session = useSession();
-  const unread = session.unread.in(channel.id);
+  const muted = session.levels.of(channel.id) === "muted";
+  const unread = session.unread
+    .in(channel.id)
+    .filter((event) => !muted || session.unread.mentionsMe(event));
   const urgent = channel.type === "dm" || unread.some((event) => session.unread.mentionsMe(event));
   const [person, another] = channel.type === "dm" ? othersIn(session, channel) : [];
   return (
@@ -78,6 +93,7 @@ function ChannelLink({ channel, current }: { channel: Channel; current: boolean 
       <ChannelIcon channel={channel} />
       <span className="clip">{nameOf(session, channel)}</span>
       {person && !another && <AgentMark person={person} />}
+      {muted && <IconBellOff size={15} role="img" aria-label="Muted" />}
       <Count unread={unread.length} urgent={urgent} />
     </a>
   );

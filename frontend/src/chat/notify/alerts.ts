@@ -1,0 +1,133 @@
+import { now } from "../nostr/clock";
+import {
+  authorOf,
+  isTopLevel,
+  Kind,
+  messageKinds,
+  type NostrEvent,
+  tagValue,
+  tagValues,
+  threadOf,
+} from "../nostr/events";
+import { query } from "../nostr/http";
+import { worker } from "../offline/install";
+import type { Channel } from "../state/channels";
+import { Observable } from "../state/observable";
+import type { Session } from "../state/session";
+import { linkTo } from "../ui/route";
+import { speakerOf, titleOf } from "../ui/words";
+import { chime } from "./chime";
+import { type Note, show } from "./note";
+import { canNotify } from "./push";
+
+// In seconds. What is older is history that arrives late.
+const freshFor = 300;
+const remembered = 200;
+
+/** Tells of the live messages that call for this key, by the rules that the relay pushes by. */
+export class Alerts extends Observable {
+  /** The notes whose places have not been looked at since. */
+  waiting: Note[] = [];
+
+  readonly #session: Session;
+  readonly #myThreads = new Set<string>();
+  /** An event may come twice. */
+  #seen: string[] = [];
+
+  constructor(session: Session) {
+    super();
+    this.#session = session;
+  }
+
+  /** Takes a live event of any kind. */
+  add(event: NostrEvent): void {
+    if (!messageKinds.includes(event.kind) && event.kind !== Kind.edit) return;
+    if (event.created_at < now() - freshFor || this.#seen.includes(event.id)) return;
+    this.#seen = [...this.#seen, event.id].slice(-remembered);
+    this.#consider(event).catch(() => {}); // The message is still marked as unread.
+  }
+
+  /** Takes back what was said of the place on show, here or by a push. */
+  async settle(): Promise<void> {
+    if (this.waiting.some(isOnShow)) {
+      this.waiting = this.waiting.filter((note) => !isOnShow(note));
+      this.changed();
+    }
+
+    const registration = canNotify ? await worker() : undefined;
+    for (const shown of (await registration?.getNotifications()) ?? []) {
+      if (isOnShow(shown.data)) shown.close();
+    }
+  }
+
+  async #consider(event: NostrEvent): Promise<void> {
+    const { me, relay, channels, levels, push } = this.#session;
+    const channel = channels.get(tagValue(event, "h"));
+    if (!channel || levels.of(channel.id) === "muted") return;
+    if (authorOf(event, relay.self) === me.pubkey) return;
+
+    const message = await this.#calling(event, channel);
+    if (!message) return;
+
+    const { name } = speakerOf(this.#session, event);
+    const note: Note = {
+      message: message.id,
+      channel: channel.id,
+      thread: threadOf(message),
+      title: channel.type === "dm" ? name : `${name} in ${titleOf(this.#session, channel)}`,
+      text: event.content,
+    };
+    if (isOnShow(note)) return;
+
+    this.waiting = [...this.waiting, note].slice(-remembered);
+    this.changed();
+
+    const registration = push.on ? await worker() : undefined;
+    if (registration) await show(registration, note);
+    else if (push.sound) chime();
+  }
+
+  // Returns the message, if the event calls for this key.
+  async #calling(event: NostrEvent, channel: Channel): Promise<NostrEvent | undefined> {
+    const mentioned = this.#mentionsMe(event);
+    if (event.kind === Kind.edit) return mentioned ? this.#firstMentioning(event) : undefined;
+    if (mentioned) return event;
+    if (!channel.joined) return undefined;
+
+    const hearsAll = this.#session.levels.of(channel.id) === "all" && isTopLevel(event);
+    const follows = hearsAll || channel.type === "dm" || (await this.#isMine(threadOf(event)));
+    return follows ? event : undefined;
+  }
+
+  #mentionsMe(event: NostrEvent): boolean {
+    return tagValues(event, "p").includes(this.#session.me.pubkey);
+  }
+
+  // Returns the edited message, unless it mentioned this key before.
+  async #firstMentioning(edit: NostrEvent): Promise<NostrEvent | undefined> {
+    const id = tagValue(edit, "e") ?? "";
+    const versions = await query(
+      this.#session.me,
+      { kinds: messageKinds, ids: [id] },
+      { kinds: [Kind.edit], "#e": [id] },
+    );
+    const repeated = versions.some((it) => it.id !== edit.id && this.#mentionsMe(it));
+    return repeated ? undefined : versions.find((it) => it.id === id);
+  }
+
+  async #isMine(thread?: string): Promise<boolean> {
+    if (!thread) return false;
+    if (this.#myThreads.has(thread)) return true;
+
+    const { me } = this.#session;
+    const mine = { kinds: messageKinds, authors: [me.pubkey], limit: 1 };
+    const written = await query(me, { ...mine, ids: [thread] }, { ...mine, "#e": [thread] });
+    if (written.length > 0) this.#myThreads.add(thread);
+    return written.length > 0;
+  }
+}
+
+function isOnShow({ channel, thread }: Note): boolean {
+  const [place] = location.hash.split("?");
+  return !document.hidden && document.hasFocus() && place === linkTo({ channel, thread });
+}

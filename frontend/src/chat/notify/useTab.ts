@@ -1,0 +1,67 @@
+import { useEffect } from "react";
+import { useSession, useWatch } from "../ui/hooks";
+
+const iconSide = 64;
+
+/** Has the tab's title count what is unread, and its icon show when something calls. */
+export function useTab(where: string): void {
+  const session = useSession();
+  const { channels, relay } = session;
+  const unread = useWatch(session.unread);
+  const levels = useWatch(session.levels);
+  const alerts = useWatch(session.alerts);
+
+  const heard = channels.joined().filter(({ id }) => levels.of(id) !== "muted");
+  const news = heard.flatMap(({ id }) => unread.in(id));
+  const calls = heard.flatMap(({ id, type }) => {
+    const hearsAll = type === "dm" || levels.of(id) === "all";
+    return unread.in(id).filter((event) => hearsAll || unread.mentionsMe(event));
+  });
+
+  // Unread marks cover a channel's own timeline, on any device; alerts add its threads.
+  const replies = alerts.waiting.filter(({ thread }) => thread).map(({ message }) => message);
+  const total = new Set([...news.map(({ id }) => id), ...replies]).size;
+  const urgent = new Set([...calls.map(({ id }) => id), ...replies]).size;
+  const called = urgent > 0;
+
+  useEffect(() => {
+    document.title = total > 0 ? `(${total}) ${where}` : where;
+  }, [total, where]);
+
+  useEffect(() => void navigator.setAppBadge?.(urgent).catch(() => {}), [urgent]);
+
+  useEffect(() => {
+    const picture = new Image();
+    picture.onload = () => drawIcon(picture, called);
+    picture.src = relay.icon?.startsWith("data:image/") ? relay.icon : "icon.png";
+    return () => {
+      picture.onload = null;
+    };
+  }, [called, relay.icon]);
+
+  useEffect(() => {
+    const settle = (): void => void alerts.settle();
+    const listening = new AbortController();
+    for (const type of ["focus", "hashchange", "visibilitychange"]) {
+      addEventListener(type, settle, { signal: listening.signal });
+    }
+    settle();
+    return () => listening.abort();
+  }, [alerts]);
+}
+
+function drawIcon(picture: HTMLImageElement, withDot: boolean): void {
+  const canvas = document.createElement("canvas");
+  canvas.width = canvas.height = iconSide;
+  const pen = canvas.getContext("2d");
+  if (!pen) return;
+
+  pen.drawImage(picture, 0, 0, iconSide, iconSide);
+  if (withDot) {
+    const radius = iconSide / 4;
+    pen.fillStyle = "#e03131";
+    pen.arc(iconSide - radius, radius, radius, 0, 2 * Math.PI);
+    pen.fill();
+  }
+  document.querySelector("link[rel=icon]")?.setAttribute("href", canvas.toDataURL());
+}

@@ -1,0 +1,53 @@
+import { tagValue } from "../nostr/events";
+import type { Identity } from "../nostr/identity";
+import type { Writing } from "../nostr/templates";
+import type { Draft } from "../state/draft";
+import type { Session } from "../state/session";
+import { Shelf } from "../state/shelf";
+
+/** A text that has nowhere left to go, and so no row or field that shows it. */
+export interface Stranded {
+  key: string;
+  text: string;
+  discard(): void;
+}
+
+/** The unsent messages and the drafts of places that are closed to this key. */
+export function strandedTexts(session: Session): Stranded[] {
+  const { me, connection, channels, outbox } = session;
+  const shutOut = connection.status === "shut out";
+  if (connection.status !== "online" && !shutOut) return [];
+
+  const writable = shutOut ? [] : channels.joined().map(({ id }) => id);
+  const unsent = outbox
+    .all()
+    .filter((it) => (it.problem || shutOut) && !writable.includes(tagValue(it, "h") ?? ""))
+    .map((it) => ({ key: it.key, text: it.content, discard: () => outbox.discard(it) }));
+
+  // A draft is named by its channel, by its thread or by the message that it edits.
+  const shelf = new Shelf<Writing>(me.pubkey, "draft");
+  const drafts = shelf.names().flatMap((key) => {
+    const channel = threadChannels(me).get(key) ?? key;
+    const closed = shutOut || (isChannelId(channel) && !writable.includes(channel));
+    const text = shelf.get(key)?.text.trim();
+    const discard = (): void => session.draft({ channel, thread: key }).clear();
+    return closed && text ? { key, text, discard } : [];
+  });
+  return [...unsent, ...drafts];
+}
+
+/** Remembers, for as long as a thread has a draft, which channel it is in. */
+export function noteChannelOf(draft: Draft, me: Identity, thread: string, channel: string): void {
+  draft.watch(() => {
+    if (draft.empty) threadChannels(me).remove(thread);
+    else threadChannels(me).put(thread, channel);
+  });
+}
+
+function threadChannels(me: Identity): Shelf<string> {
+  return new Shelf(me.pubkey, "draft-channel");
+}
+
+function isChannelId(text: string): boolean {
+  return text.includes("-");
+}
