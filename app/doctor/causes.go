@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/skep-relay/skep/relay/base/disk"
+	"github.com/skep-relay/skep/relay/feature/invite"
 	"github.com/skep-relay/skep/relay/feature/workflow"
 	"github.com/skep-relay/skep/relay/protocol"
 	"github.com/skep-relay/skep/relay/service/library"
@@ -125,6 +126,11 @@ var causes = map[protocol.Cause]cause{
 	protocol.CauseInviteRevoked:   {"Invite revoked", inviteAdvice, welcomeCaller},
 	protocol.CausePolicyRequired: {
 		"Join policy not accepted", "Have them open the invite's link in a browser.", nil,
+	},
+	invite.CauseApproval: {
+		"Not approved",
+		"Their invite needs approval. Admit them only if you know who they are.",
+		openScreen("Open Invites", "invites"),
 	},
 
 	workflow.CauseHookUnknown: {

@@ -10,6 +10,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/skep-relay/skep/relay/core/ingest"
+	"github.com/skep-relay/skep/relay/feature/invite"
 	"github.com/skep-relay/skep/relay/feature/member"
 	"github.com/skep-relay/skep/relay/protocol"
 	. "github.com/skep-relay/skep/relay/relaytest"
@@ -31,6 +33,7 @@ var schema = map[string]columns{
 	"channel_members":    {answered: "pubkey", keyless: "channel role"}, // but for DMs, which are between keys
 	"handles":            {answered: "pubkey", keyless: "handle"},
 	"policy_acceptances": {answered: "pubkey", keyless: "version"},
+	"join_requests":      {answered: "pubkey", keyless: "id invite name policy answer"},
 	// So that a claim can be repeated.
 	"tickets": {answered: "replaces", stays: "claimed_by", keyless: "hash"},
 	"workflows": {
@@ -122,6 +125,7 @@ func TestEveryColumnAnswersAKeyThatGoes(t *testing.T) {
 	defer db.Close()
 
 	all, key := textColumns(t, db), s.ada.Public()
+	s.Operate(func(tx *ingest.Tx) error { return tx.Invites.PutRequest(invite.Request{ID: "1", Key: key}) })
 	require.NotEmpty(t, all)
 	for _, c := range all {
 		switch fate := schema[c.table]; {

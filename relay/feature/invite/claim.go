@@ -1,32 +1,39 @@
 package invite
 
 import (
+	"cmp"
 	"strings"
 	"time"
 
 	"github.com/skep-relay/skep/relay/feature/member"
+	"github.com/skep-relay/skep/relay/feature/profile"
 )
 
 // Claim is a newcomer's request to join, in the words of POST /api/invites/claim.
 type Claim struct {
 	Code    string `json:"code"`
 	Receipt string `json:"policy_receipt"`
+	// Name is what the operator is shown, if the invite needs approval.
+	Name string `json:"name,omitempty"`
 }
 
-// Outcome is how a claim succeeded. ErrInvalid, ErrExpired and ErrExhausted are
-// the ways in which it fails.
+// Outcome is how a claim ended, unless it was refused.
 type Outcome string
 
-// The outcomes. Only Joined counts as a use.
+// The outcomes.
 const (
 	Joined        Outcome = "joined"
 	AlreadyMember Outcome = "already_member"
+	// Asked means that a request now waits. The guest hears ErrWaiting once that is committed.
+	Asked Outcome = "asked"
 )
 
 // Claim lets the actor join by a code. Writes are serial, so the last use goes
 // to exactly one of those who race for it.
 func (r Rules) Claim(claim Claim) (Outcome, error) {
-	code := strings.TrimSpace(claim.Code)
+	given := strings.TrimSpace(claim.Code)
+	code, guest := splitGuest(given)
+	guest.Name = cmp.Or(claim.Name, guest.Name)
 	if err := r.Seal.checkCode(code, r.Community.PublicID(), r.Now); err != nil {
 		return "", err
 	}
@@ -35,21 +42,35 @@ func (r Rules) Claim(claim Claim) (Outcome, error) {
 	if err != nil {
 		return "", err
 	}
-	if policy.Active() && !r.Seal.accepts(claim.Receipt, code, policy, r.Now) {
-		return "", ErrPolicyRequired
-	}
 
-	outcome, err := r.redeem(code)
+	request, err := r.Store.Request(requestID(code, r.Actor, guest.Secret), r.Now.Unix())
 	if err != nil {
 		return "", err
 	}
-	if !policy.Active() {
+
+	// A receipt is good for minutes, and a guest may wait for days.
+	acceptedBefore := request != nil && request.Policy == policy.Version()
+	if policy.Active() && !acceptedBefore && !r.Seal.accepts(claim.Receipt, given, policy, r.Now) {
+		return "", ErrPolicyRequired
+	}
+
+	var outcome Outcome
+	if request != nil {
+		outcome, err = r.resume(*request)
+	} else {
+		outcome, err = r.redeem(code, guest, policy)
+	}
+	if err != nil {
+		return "", err
+	}
+	if !policy.Active() || outcome == Asked {
 		return outcome, nil
 	}
 	return outcome, r.Store.Accept(Acceptance{Key: r.Actor, Version: policy.Version(), AcceptedAt: r.Now.Unix()})
 }
 
-func (r Rules) redeem(code string) (Outcome, error) {
+// redeem answers a first claim.
+func (r Rules) redeem(code string, guest Guest, policy Policy) (Outcome, error) {
 	invite, refusal := Find(r.Store, r.Seal, r.Community.PublicID(), code, r.Now)
 	if invite == nil {
 		return "", refusal
@@ -67,19 +88,68 @@ func (r Rules) redeem(code string) (Outcome, error) {
 		return "", refusal
 	}
 
-	if _, err := r.Roster.Welcome(r.Actor, invite.ID); err != nil {
+	if invite.NeedsApproval {
+		request := Request{ID: requestID(code, r.Actor, guest.Secret), Invite: invite.ID, Policy: policy.Version()}
+		if guest.Name != "" {
+			if request.Name, err = profile.CleanName(guest.Name); err != nil {
+				return "", err
+			}
+		}
+		return Asked, r.Wait(request)
+	}
+
+	if err := r.welcome(invite); err != nil {
 		return "", err
 	}
 	if invite.ID == "" {
 		return Joined, nil
 	}
-	if invite.ForAgents() {
-		if err := r.AddAgent(r.Actor, invite.Agent); err != nil {
-			return "", err
-		}
-	}
 	invite.Uses++
 	return Joined, r.Store.Put(*invite)
+}
+
+// resume answers a guest who has asked before. They asked in time, so the invite may have expired since.
+func (r Rules) resume(request Request) (Outcome, error) {
+	s, err := r.Roster.Store.Get(r.Actor)
+	if err != nil {
+		return "", err
+	}
+	if s.Role != member.None {
+		return AlreadyMember, r.Store.ForgetRequest(request.ID)
+	}
+
+	invite, err := r.Store.ByID(request.Invite)
+	if err != nil {
+		return "", err
+	}
+
+	switch {
+	case invite.RevokedAt != 0:
+		return "", errRevoked.About(invite.ID)
+	case request.Answer == Declined:
+		return "", ErrDeclined
+	case request.Answer == Unanswered && invite.usedUp():
+		return "", ErrExhausted.About(invite.ID)
+	case request.Answer == Unanswered && request.Key == r.Actor:
+		return "", ErrStillWaiting
+	case request.Answer == Unanswered:
+		return "", ErrWaiting
+	}
+
+	if err := r.welcome(invite); err != nil {
+		return "", err
+	}
+	return Joined, r.Store.ForgetRequest(request.ID)
+}
+
+func (r Rules) welcome(invite *Invite) error {
+	if _, err := r.Roster.Welcome(r.Actor, invite.ID); err != nil {
+		return err
+	}
+	if !invite.ForAgents() {
+		return nil
+	}
+	return r.AddAgent(r.Actor, invite.Agent)
 }
 
 // Find returns the invite behind a code of the community with that PublicID, and spends

@@ -1,5 +1,5 @@
-// Package invite is the way in for newcomers: invite codes, and the join policy
-// that a community may ask them to accept.
+// Package invite is the way in for newcomers: invite codes, the requests of those who wait for
+// approval, and the join policy that a community may ask them to accept.
 package invite
 
 import (
@@ -26,6 +26,8 @@ type Invite struct {
 	Uses      int
 	RevokedAt int64
 	Agent     Grant // zero if it is for people
+	// NeedsApproval makes those who claim it wait for the operator, or an admin.
+	NeedsApproval bool
 }
 
 // ForAgents reports whether those who claim it become the host key's agents.
@@ -49,11 +51,13 @@ func (i *Invite) State(now time.Time) State {
 		return Revoked
 	case i.ExpiresAt <= now.Unix():
 		return Expired
-	case i.MaxUses != nil && i.Uses >= *i.MaxUses:
+	case i.usedUp():
 		return Exhausted
 	}
 	return Open
 }
+
+func (i *Invite) usedUp() bool { return i.MaxUses != nil && i.Uses >= *i.MaxUses }
 
 // Remaining returns the uses that are left, or nil for no limit.
 func (i *Invite) Remaining() *int {
@@ -63,8 +67,10 @@ func (i *Invite) Remaining() *int {
 	return new(*i.MaxUses - i.Uses)
 }
 
-// Store keeps a community's invites and join policy.
+// Store keeps a community's invites, requests and join policy.
 type Store interface {
+	RequestStore
+
 	Put(invite Invite) error
 	// ByID and ByHash return an invite, or nil.
 	ByID(id string) (*Invite, error)

@@ -1,6 +1,9 @@
 package invite
 
-import "cmp"
+import (
+	"cmp"
+	"math"
+)
 
 // Spent is how much of an invite is gone.
 type Spent struct {
@@ -23,8 +26,13 @@ func Spending(store Store) (map[string]Spent, error) {
 }
 
 // KeepClosed is for invites that have gone back in time: what was used or revoked later
-// stays so, and a later join policy stays in force.
+// stays so, and a later join policy stays in force. Requests may have been answered or used
+// since, so their guests ask again.
 func (r Rules) KeepClosed(later map[string]Spent, policy Policy) error {
+	if err := r.Store.PruneRequests(math.MaxInt64); err != nil {
+		return err
+	}
+
 	all, err := r.Store.All()
 	if err != nil {
 		return err

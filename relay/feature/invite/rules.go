@@ -40,6 +40,8 @@ type Terms struct {
 	TTLSeconds *int64 `json:"ttl_secs"` // nil for DefaultTTL
 	MaxUses    *int   `json:"max_uses"` // nil for no limit
 	Label      string `json:"label"`
+	// NeedsApproval makes those who claim it wait until they are admitted.
+	NeedsApproval bool `json:"needs_approval"`
 	// Agent makes it an invite for agents. Only the operator gives the host key's word,
 	// so the wire cannot set it.
 	Agent Grant `json:"-"`
@@ -101,6 +103,7 @@ func (r Rules) Mint(terms Terms, address string) (Minted, error) {
 	invite := Invite{
 		ID: uuid.Must(uuid.NewV7()).String(), Hash: Hash(code), Label: label, Address: address, MaxUses: terms.MaxUses,
 		CreatedBy: r.Actor, CreatedAt: r.Now.Unix(), ExpiresAt: r.Now.Unix() + ttl, Agent: terms.Agent,
+		NeedsApproval: terms.NeedsApproval,
 	}
 
 	r.Audit("invite_created", invite.ID, audit.Fields{Name: label})

@@ -3,6 +3,7 @@ package gate
 import (
 	"cmp"
 	"context"
+	"errors"
 	"net/http"
 
 	"github.com/skep-relay/skep/relay/base/admission"
@@ -24,7 +25,7 @@ func (v *Visit) MayClaim(ctx context.Context, key string) error {
 }
 
 // Claim lets a proven key join by an invite, unless it is banned or not on the
-// allowlist. The caller has asked CheckAddressQuota and MayClaim, and knocks if this fails.
+// allowlist. The caller has asked CheckAddressQuota and MayClaim, and calls ClaimFailed if this fails.
 func (v *Visit) Claim(ctx context.Context, id auth.Identity, claim invite.Claim) (outcome invite.Outcome, err error) {
 	err = v.gate.Pipeline.Do(ctx, v.Site.ID, id.Key, func(tx *ingest.Tx) error {
 		if _, err := tx.Membership().Screen(id); err != nil {
@@ -37,7 +38,25 @@ func (v *Visit) Claim(ctx context.Context, id auth.Identity, claim invite.Claim)
 	if refusal := protocol.AsRefusal(err); refusal != nil {
 		return "", refusal.By(id.Key)
 	}
-	return outcome, err
+	if err != nil {
+		return "", err
+	}
+
+	if outcome == invite.Asked {
+		v.gate.Env.Log.Info(`a guest waits for approval; see "skep invite waiting"`, "key", id.Key)
+		return "", invite.ErrWaiting.By(id.Key)
+	}
+
+	v.Withdraw(invite.ErrWaiting.By(id.Key))
+	return outcome, nil
+}
+
+// ClaimFailed charges the caller's address for a claim, which slows the next guess. A guest who
+// asks whether they are in yet is not charged: several may be waiting behind one address.
+func (v *Visit) ClaimFailed(ctx context.Context, err error) {
+	if !errors.Is(err, invite.ErrStillWaiting) {
+		_ = v.SpendAddressQuota(ctx) // it is refused anyway
+	}
 }
 
 // Mint makes an invite in a caller's name, with a link to the preferred address.

@@ -38,6 +38,9 @@ var routes = map[string]route{
 		ask:  func(c caller) int { return c.call("POST", "/api/invites/claim", F{"code": c.Invite(F{})}) },
 		want: each[int]{401, 200, 200, 200, 200, 200, 200, 200},
 	},
+	"GET /api/invites/waiting":  {ask: get("/api/invites/waiting"), want: managers(200)},
+	"POST /api/invites/admit":   {ask: post("/api/invites/admit", F{"id": "nobody"}), want: managers(404)},
+	"POST /api/invites/decline": {ask: post("/api/invites/decline", F{"id": "nobody"}), want: managers(404)},
 
 	"GET /moderation/reports":    {ask: get("/moderation/reports"), want: managers(200)},
 	"GET /moderation/audit":      {ask: get("/moderation/audit"), want: managers(200)},

@@ -20,6 +20,9 @@ func inviteRoutes() []route {
 		{pattern: "GET /api/invites", handle: (*call).listInvites},
 		{pattern: "POST /api/invites/revoke", handle: (*call).revokeInvite},
 		{pattern: "POST /api/invites/claim", handle: (*call).claimInvite},
+		{pattern: "GET /api/invites/waiting", handle: (*call).listRequests},
+		{pattern: "POST /api/invites/admit", handle: (*call).admitRequest},
+		{pattern: "POST /api/invites/decline", handle: (*call).declineRequest},
 	}
 }
 
@@ -71,11 +74,13 @@ type listedInvite struct {
 	MaxUses       *int         `json:"max_uses"`
 	Uses          int          `json:"uses"`
 	UsesRemaining *int         `json:"uses_remaining"`
+	NeedsApproval bool         `json:"needs_approval"`
 }
 
 func listed(i *invite.Invite, now time.Time) listedInvite {
 	return listedInvite{
 		i.ID, i.Label, i.State(now), i.CreatedBy, i.CreatedAt, i.ExpiresAt, i.MaxUses, i.Uses, i.Remaining(),
+		i.NeedsApproval,
 	}
 }
 
@@ -152,7 +157,7 @@ func (c *call) claim(honour func(auth.Identity, invite.Claim) error) (err error)
 	}
 	defer func() {
 		if err != nil {
-			_ = c.SpendAddressQuota(c.ctx()) // it is refused anyway; this slows the next guess
+			c.ClaimFailed(c.ctx(), err)
 		}
 	}()
 

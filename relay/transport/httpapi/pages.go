@@ -31,6 +31,7 @@ func (c *call) chat() error {
 func (c *call) invitePage() error {
 	page := web.InvitePage{
 		Community: c.Site.Community, Address: c.ShownAddress(), Code: c.r.PathValue("code"), HasChat: c.Chat.Built(),
+		Preferred: c.Env.Directory.Preferred(c.Site.ID),
 	}
 
 	if err := c.lookUp(&page); err != nil {
@@ -46,7 +47,9 @@ func (c *call) invitePage() error {
 	}
 
 	form, _ := url.ParseQuery(string(body)) // a field that cannot be read is not ticked
-	return page.Submit(c.w, form, invite.NewSeal(c.Env.RelayKey).Receipt(page.Code, page.Policy, c.Env.Clock.Now()))
+	return page.Submit(c.w, c.r, form, func(code string) string {
+		return invite.NewSeal(c.Env.RelayKey).Receipt(code, page.Policy, c.Env.Clock.Now())
+	})
 }
 
 // lookUp fills in what the stores know of the page's invite. Guessing costs what it
@@ -64,6 +67,7 @@ func (c *call) lookUp(page *web.InvitePage) error {
 		known, err := tx.Invites.ByHash(invite.Hash(page.Code))
 		if known != nil {
 			page.ForAgents = known.ForAgents()
+			page.NeedsApproval = known.NeedsApproval
 			page.Inviter, err = c.inviter(tx, known.CreatedBy)
 		}
 

@@ -57,10 +57,10 @@ func (c *conn) join(ctx context.Context, e *protocol.Event) (outcome invite.Outc
 	}
 
 	if err = cmp.Or(e.Verify(), checkJoin(e, c.server.Env.Clock.Now())); err == nil {
-		outcome, err = c.visit.Claim(ctx, c.proven, invite.Claim{Code: e.Tag("claim")})
+		outcome, err = c.visit.Claim(ctx, c.proven, invite.Claim{Code: e.Tag("claim"), Name: e.Tag("name")})
 	}
 	if err != nil {
-		_ = c.visit.SpendAddressQuota(ctx) // it is refused anyway; this slows the next guess
+		c.visit.ClaimFailed(ctx, err)
 	}
 	return outcome, err
 }

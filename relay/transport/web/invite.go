@@ -2,6 +2,7 @@ package web
 
 import (
 	"bytes"
+	"crypto/rand"
 	"crypto/sha256"
 	_ "embed" // the page is part of every build
 	"encoding/base64"
@@ -40,12 +41,15 @@ var (
 type InvitePage struct {
 	Community *community.Community
 	Address   community.Address // at which the guest reached it
+	Preferred community.Address
 	Code      string
 	Inviter   string // the name of whoever made the invite, if they have one
 	Policy    invite.Policy
 	HasChat   bool
 	// ForAgents leaves only the command, since a person who came this way would be an agent.
 	ForAgents bool
+	// NeedsApproval says that the guest will have to wait.
+	NeedsApproval bool
 	// Refusal is why the invite cannot be used, or nil.
 	Refusal *protocol.Refusal
 	// Unaccepted is set after a form that did not accept the present policy.
@@ -75,16 +79,24 @@ func (p InvitePage) Serve(w http.ResponseWriter) error {
 	return nil
 }
 
-// Submit answers the page's form. It sends the guest on to the chat or to Buzz, with
-// the receipt if there is a policy, or else asks again for what they did not accept.
-func (p InvitePage) Submit(w http.ResponseWriter, form url.Values, receipt string) error {
+// Submit answers the page's form. It sends the guest on to the chat or to Buzz, with a
+// receipt for their code if there is a policy, or else asks again for what they did not accept.
+func (p InvitePage) Submit(
+	w http.ResponseWriter, r *http.Request, form url.Values, receipt func(code string) string,
+) error {
 	chat := url.Values{"invite": {p.Code}}
 	buzz := url.Values{"relay": {p.Address.WS()}, "code": {p.Code}}
+	if p.NeedsApproval {
+		guest := invite.Guest{Secret: p.guestSecret(w, r), Name: strings.TrimSpace(form.Get("name"))}
+		chat.Set("name", guest.Name)
+		buzz.Set("code", guest.Code(p.Code))
+	}
+
 	if p.Policy.Active() {
 		p.Unaccepted = form.Get("version") != p.Policy.Version() ||
 			p.HasTexts() && !form.Has("agree") || p.Policy.RequireAge && !form.Has("age")
-		chat.Set("receipt", receipt)
-		buzz.Set("policy_receipt", receipt)
+		chat.Set("receipt", receipt(p.Code))
+		buzz.Set("policy_receipt", receipt(buzz.Get("code")))
 	}
 
 	if p.Unaccepted {
@@ -100,6 +112,25 @@ func (p InvitePage) Submit(w http.ResponseWriter, form url.Values, receipt strin
 	w.WriteHeader(http.StatusSeeOther)
 	return nil
 }
+
+// guestSecret returns the same secret each time that a browser opens the link, so that
+// its guest keeps their place.
+func (p InvitePage) guestSecret(w http.ResponseWriter, r *http.Request) string {
+	const name = "guest"
+	if known, err := r.Cookie(name); err == nil {
+		return known.Value
+	}
+
+	secret := rand.Text()
+	http.SetCookie(w, &http.Cookie{ //nolint:gosec // Secure follows the address, which on a LAN is plain
+		Name: name, Value: secret, Path: "/invite/" + p.Code, MaxAge: int(invite.MaxTTL.Seconds()),
+		HttpOnly: true, Secure: p.Address.Secure, SameSite: http.SameSiteStrictMode,
+	})
+	return secret
+}
+
+// Unencrypted reports whether the guest's traffic crosses a network in clear.
+func (p InvitePage) Unencrypted() bool { return !p.Address.Secure && !p.Address.IsLoopback() }
 
 // HasTexts reports whether the policy has something to read.
 func (p InvitePage) HasTexts() bool { return p.Policy.Terms != "" || p.Policy.Privacy != "" }
