@@ -14,7 +14,7 @@ import (
 )
 
 func inviteCommand(a *app) *cobra.Command {
-	return group("invite", "Make, list and revoke invites",
+	return group("invite", "Make, list and revoke invites, and admit those who wait",
 		createInviteCommand(a),
 		&cobra.Command{
 			Use: "list", Short: "List invites and who joined by them", Args: exactly(0),
@@ -29,6 +29,7 @@ func inviteCommand(a *app) *cobra.Command {
 				return c.done("Revoked invite %s.", c.args[0])
 			}),
 		},
+		waitingCommand(a), admitCommand(a), declineCommand(a),
 	)
 }
 
@@ -40,7 +41,7 @@ func createInviteCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "create", Short: "Make an invite and print its link, once", Args: exactly(0),
 		Example: `  skep invite create --label "new laptop"
-  skep invite create --ttl 7d --max-uses 20
+  skep invite create --ttl 7d --max-uses 20 --needs-approval
   skep invite create --agent --channel builds`,
 		RunE: a.run(func(c *call) error {
 			lifetime, err := parseDuration(ttl)
@@ -73,6 +74,7 @@ func createInviteCommand(a *app) *cobra.Command {
 	cmd.Flags().StringVar(&ttl, "ttl", "72h", "how long it works: a `duration` from 1m to 30d")
 	cmd.Flags().StringVar(&maxUses, "max-uses", "1", "how many may join: a `number`, or unlimited")
 	cmd.Flags().StringVar(&in.Label, "label", "", "a `note` for the list of invites")
+	cmd.Flags().BoolVar(&in.NeedsApproval, "needs-approval", false, `have guests wait for "skep invite admit"`)
 	cmd.Flags().BoolVar(&forAgents, "agent", false, `admit agents, by "skep join", and not people`)
 	addAgentFlags(cmd, &agent)
 	return cmd
@@ -111,6 +113,9 @@ func listInvites(c *call) error {
 		audience := "people"
 		if i.Agent {
 			audience = "agents"
+		}
+		if i.NeedsApproval {
+			audience += ", with approval"
 		}
 		return []string{
 			i.ID, state, fmt.Sprintf("%d/%s", i.Uses, limit(i.MaxUses)), when(i.ExpiresAt), i.Label,

@@ -32,7 +32,10 @@ func joinCommand(a *app) *cobra.Command {
 		Use: "join LINK", Short: "Claim an invite from this machine, and print the variables to use it with",
 		Args: exactly(1),
 		Long: `Claim an invite for the key in BUZZ_PRIVATE_KEY, or else for a new one, and print the
-variables that "skep send", "tail", "mcp" and Buzz's tools read. It needs no data folder.`,
+variables that "skep send", "tail", "mcp" and Buzz's tools read. It needs no data folder.
+
+If the invite needs approval, it leaves the name and exits 1. Run it again once you are
+admitted. Until then a new key is kept in your cache folder.`,
 		Example: `  skep join http://skep.local:3000/invite/v2.… --name scout > scout.env`,
 		RunE:    j.run,
 	}
@@ -58,13 +61,21 @@ func (j *joining) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	key, err := j.key()
+	waiting := waitingKeyFor(code, name)
+	key, given, err := j.key(waiting)
 	if err != nil {
 		return err
 	}
 	c := client.New(client.Identity{Relay: relay, Key: key}, clockwork.NewRealClock())
-	if err := c.Join(ctx, code, func(p client.Policy) error { return j.accept(ctx, p) }); err != nil {
+	err = c.Join(ctx, code, name, func(p client.Policy) error { return j.accept(ctx, p) })
+	if client.IsWaiting(err) && !given {
+		return errors.Join(err, waiting.save(key))
+	}
+	if err != nil {
 		return err
+	}
+	if !given {
+		waiting.forget()
 	}
 
 	// The seat is spent, so from here on nothing may keep the key from being printed.
@@ -122,19 +133,21 @@ func machineName() string {
 	return cmp.Or(host, "agent")
 }
 
-func (j *joining) key() (*protocol.Signer, error) {
+// key returns the key to join with, and whether the user gave it.
+func (j *joining) key(waiting waitingKey) (key *protocol.Signer, given bool, err error) {
 	getenv, err := j.variables()
 	if err != nil {
-		return nil, err
+		return nil, false, err
 	}
 	if strings.TrimSpace(getenv(client.KeyVar)) == "" {
-		return protocol.NewSigner(), nil
+		key, err = waiting.loadOrNew()
+		return key, false, err
 	}
-	key, err := protocol.ParseSecret(getenv(client.KeyVar))
+	key, err = protocol.ParseSecret(getenv(client.KeyVar))
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", client.KeyVar, err)
+		return nil, false, fmt.Errorf("%s: %w", client.KeyVar, err)
 	}
-	return key, nil
+	return key, true, nil
 }
 
 // accept shows the policy, and returns nil only for the flag or a yes.

@@ -15,6 +15,9 @@ var inviteRoutes = []route{
 	uses(api.ListInvites, doctorOf, listInvites),
 	writes(api.CreateInvite, createInvite),
 	writes(api.RevokeInvite, revokeInvite),
+	reads(api.ListJoinRequests, listJoinRequests),
+	writes(api.AdmitGuest, admitGuest),
+	writes(api.DeclineGuest, declineGuest),
 	writes(api.CreateChatLink, createChatLink),
 	writes(api.CreateRejoinLink, createRejoinLink),
 }
@@ -42,6 +45,7 @@ func listInvites(c *call, d *doctor.Doctor, _ api.None) ([]api.Invite, error) {
 				ID: i.ID, Label: i.Label, CreatedBy: i.CreatedBy, CreatedAt: i.CreatedAt, ExpiresAt: i.ExpiresAt,
 				MaxUses: i.MaxUses, Uses: i.Uses, UsesRemaining: i.Remaining(), State: i.State(c.now),
 				Address: i.Address, DeadAddress: d.DeadAddress(i), Agent: i.ForAgents(), Joined: joined,
+				NeedsApproval: i.NeedsApproval,
 			}, err
 		})
 	})

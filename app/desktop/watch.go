@@ -26,6 +26,7 @@ func (w *window) watch() {
 	}
 	showState := w.startTray()
 	arrivals := arrivals{client: w.client}
+	guests := waitingGuests{client: w.client}
 	asked := false
 	ticker := time.NewTicker(pollEvery)
 	defer ticker.Stop()
@@ -34,6 +35,9 @@ func (w *window) watch() {
 			showState(status)
 			if news := arrivals.news(w.life, status); news != "" {
 				go w.notify("Someone joined", news)
+			}
+			if news := guests.news(w.life); news != "" {
+				go w.notify("Someone asks to join", news)
 			}
 			if status.NewNetwork && !asked {
 				go w.notify("Skep is not shared on this network", "It is a new one. Open Skep to share here too.")

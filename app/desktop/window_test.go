@@ -3,6 +3,7 @@
 package desktop_test
 
 import (
+	"strings"
 	"syscall"
 	"testing"
 
@@ -46,6 +47,10 @@ func TestFromFirstRunToQuit(t *testing.T) {
 	d.run(d.skep("join", link, "--name", "guest"))
 	panel.awaitNotice("Someone joined")
 	require.Error(t, d.skep("join", link, "--name", "another").Run(), "it admits one key")
+
+	guarded := strings.Fields(d.run(d.skep("invite", "create", "--needs-approval")))[0]
+	require.Error(t, d.skep("join", guarded, "--name", "stranger").Run())
+	panel.awaitNotice("Someone asks to join")
 
 	d.run(d.skep())
 	d.await("a second launch to show the window", func() bool { return d.onWindow() })

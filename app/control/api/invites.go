@@ -38,6 +38,8 @@ type Invite struct {
 	DeadAddress bool   `json:"dead_address"`
 	// Agent is whether it admits agents, and not people.
 	Agent bool `json:"agent"`
+	// NeedsApproval is whether those who claim it wait until they are admitted.
+	NeedsApproval bool `json:"needs_approval"`
 	// Joined holds those who joined by it and are still members.
 	Joined []Person `json:"joined"`
 }

@@ -47,8 +47,9 @@ type Policy struct {
 }
 
 // Join claims an invite, and takes on the tag that comes with one for an agent. If there
-// is a join policy it goes on only when accept returns nil.
-func (c *Client) Join(ctx context.Context, code string, accept func(Policy) error) error {
+// is a join policy it goes on only when accept returns nil. The name is for an invite
+// that needs approval.
+func (c *Client) Join(ctx context.Context, code, name string, accept func(Policy) error) error {
 	var asked struct{ Policy *Policy }
 	if err := c.call(ctx, "/api/join-policy", nil, &asked); err != nil {
 		return err
@@ -70,7 +71,7 @@ func (c *Client) Join(ctx context.Context, code string, accept func(Policy) erro
 		Tag protocol.Tag `json:"auth_tag"`
 	}
 
-	claim := invite.Claim{Code: code, Receipt: given.Receipt}
+	claim := invite.Claim{Code: code, Receipt: given.Receipt, Name: name}
 	if err := c.call(ctx, "/api/invites/claim", claim, &claimed); err != nil {
 		return err
 	}

@@ -13,6 +13,8 @@ import (
 
 const notMember = "this key is not a member, or was removed; ask the operator"
 
+const approvalPending = "approval_pending"
+
 // meanings are the relay's terse refusals, by a part of their text, and what to do.
 var meanings = [][2]string{
 	{"relay_membership_required", notMember},
@@ -20,6 +22,7 @@ var meanings = [][2]string{
 	{"invite_invalid", "the invite was withdrawn, or its link is cut short; ask for a new one"},
 	{"invite_expired", "the invite has expired; ask for a new one"},
 	{"invite_exhausted", "the invite has been used up; ask for a new one"},
+	{approvalPending, "the invite needs approval; once you are admitted, run the same command again"},
 	{"join_policy_", "the join policy has just changed; try again"},
 	{"timestamp outside", "this computer's clock is more than a minute from the relay's"},
 	{
@@ -50,6 +53,12 @@ func refusedOnSocket(text string) error {
 		return refused(http.StatusTooManyRequests, text)
 	}
 	return refused(http.StatusBadRequest, text)
+}
+
+// IsWaiting reports whether Join has left a request that waits for approval.
+func IsWaiting(err error) bool {
+	refusal := protocol.AsRefusal(err)
+	return refusal != nil && strings.HasPrefix(refusal.Text, approvalPending)
 }
 
 // isFinal reports whether only the operator can change the answer.

@@ -167,6 +167,12 @@ export const api = {
   createRepository: endpoint<Input<NewRepository>, Repository>("POST", "/repositories"),
   /** Deletes a repository with all its history. */
   deleteRepository: endpoint<Input<ByName, "name">, void>("DELETE", "/repositories/{name}"),
+  /** Lists the guests who wait for approval, oldest first. */
+  listJoinRequests: endpoint<void, JoinRequest[]>("GET", "/join-requests"),
+  /** Lets a waiting guest in. They become a member when their app next tries. */
+  admitGuest: endpoint<Input<ByID, "id">, JoinRequest>("POST", "/join-requests/{id}/admit"),
+  /** Turns a waiting guest away. */
+  declineGuest: endpoint<Input<ByID, "id">, JoinRequest>("POST", "/join-requests/{id}/decline"),
   /** Lists the settings that can be changed while Skep runs. */
   listSettings: endpoint<void, Setting[]>("GET", "/settings"),
   /** Saves and applies all of the changes or none. A value is JSON or the text of a flag; null restores the default. */
@@ -646,8 +652,23 @@ export interface Invite {
   dead_address: boolean;
   /** Agent is whether it admits agents, and not people. */
   agent: boolean;
+  /** NeedsApproval is whether those who claim it wait until they are admitted. */
+  needs_approval: boolean;
   /** Joined holds those who joined by it and are still members. */
   joined: Person[];
+}
+
+/** JoinRequest is a guest's wish to be let in. */
+export interface JoinRequest {
+  id: string;
+  pubkey: string;
+  npub: string;
+  /** Name is the guest's own word, or "". */
+  name: string;
+  asked_at: number;
+  /** Invite and Label are those of the invite that they came by. */
+  invite: string;
+  label: string;
 }
 
 /** Made describes an archive that was written to its end. */
@@ -766,6 +787,8 @@ export interface NewInvite {
   /** nil for no limit */
   max_uses: number | null;
   label: string;
+  /** NeedsApproval makes those who claim it wait until they are admitted. */
+  needs_approval: boolean;
   /** Agent makes it an invite for agents. */
   agent: AgentTerms | null;
 }

@@ -10,6 +10,7 @@ import { Empty, Loaded } from "../ui/states";
 import { Time } from "../ui/Time";
 import { useInvites } from "./invite";
 import { NewInviteButton } from "./NewInvite";
+import { Waiting } from "./Waiting";
 
 const stateWords = { open: "Open", expired: "Expired", exhausted: "Used up", revoked: "Revoked" };
 
@@ -23,6 +24,7 @@ const columns: Column<Invite>[] = [
         ) : (
           <>
             {invite.agent && "For agents · "}
+            {invite.needs_approval && "Needs approval · "}
             {invite.state === "open" ? "Expires " : "Made "}
             <Time at={invite.state === "open" ? invite.expires_at : invite.created_at} />
           </>
@@ -57,9 +59,10 @@ export function Invites(): ReactNode {
   return (
     <Page
       title="Invites"
-      lead="Whoever opens an invite link becomes a member."
+      lead="Whoever opens an invite link becomes a member, at once or with your approval."
       actions={<NewInviteButton />}
     >
+      <Waiting />
       <Loaded query={useInvites()}>
         {(invites) => (
           <DataTable
@@ -109,7 +112,7 @@ function Joined({ invite }: { invite: Invite }): ReactNode {
 function revoke(invite: Invite): void {
   confirm({
     title: "Revoke this invite?",
-    body: "Its link stops working at once. People who already joined stay members.",
+    body: "Its link stops working at once. People who already joined stay members, and those who wait are turned away.",
     submit: "Revoke invite",
     danger: true,
     action: () => api.revokeInvite({ id: invite.id }),

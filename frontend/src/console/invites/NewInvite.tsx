@@ -1,5 +1,6 @@
 import {
   Button,
+  Checkbox,
   Group,
   NativeSelect,
   NumberInput,
@@ -46,16 +47,18 @@ function NewInvite(): ReactNode {
       lifetime: `${3 * day}`,
       audience: "one",
       uses: 10,
+      approval: false,
       terms: defaultTerms,
     },
   });
-  const { guests, label, lifetime, audience, uses, terms } = form.values;
+  const { guests, label, lifetime, audience, uses, approval, terms } = form.values;
   const agents = guests === "Agents";
   const mint = (): Promise<Minted> =>
     api.createInvite({
       label,
       ttl_secs: Number(lifetime),
       max_uses: { one: 1, several: Number(uses) }[audience] ?? null,
+      needs_approval: approval,
       agent: agents ? terms : null,
     });
   return (
@@ -97,6 +100,11 @@ function NewInvite(): ReactNode {
           />
         )}
       </Group>
+      <Checkbox
+        label="Needs my approval"
+        description="Guests leave a name and wait for you, so a forwarded link lets nobody in."
+        {...form.getInputProps("approval", { type: "checkbox" })}
+      />
       {agents && (
         <TermsFields value={terms} onChange={(next) => form.setFieldValue("terms", next)} />
       )}

@@ -4,6 +4,7 @@ import { OpenChatButton } from "../chat/OpenChat";
 import { TurnedAwayNotice } from "../door/DoorLog";
 import { Attention } from "../door/Findings";
 import { NewInviteButton } from "../invites/NewInvite";
+import { Waiting } from "../invites/Waiting";
 import { OpenReportsNotice } from "../moderation/Reports";
 import { SharingCard } from "../sharing/SharingCard";
 import { Page } from "../ui/Page";
@@ -23,6 +24,7 @@ export function Overview(): ReactNode {
         </>
       }
     >
+      <Waiting />
       <Attention />
       <OpenReportsNotice />
       <TurnedAwayNotice />
