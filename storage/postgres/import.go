@@ -89,7 +89,7 @@ func (t *Target) Copy(ctx context.Context, source Source, progress func(done, to
 			return nil, fmt.Errorf("the table %s is not one of Skep's, and has no place in PostgreSQL", name)
 		}
 		names = append(names, pgx.Identifier{name}.Sanitize())
-		total = total + count
+		total += count
 	}
 
 	err = pgx.BeginFunc(ctx, t.conn, func(tx pgx.Tx) error {

@@ -154,7 +154,7 @@ func (c copier) events(ctx context.Context) (lost []string, _ error) {
 		return lost, err
 	}
 	if Damage(err) != nil {
-		return nil, nil // Only the index is damaged.
+		return nil, nil //nolint:nilerr // only the index is damaged
 	}
 	return lost, err
 }

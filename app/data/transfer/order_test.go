@@ -43,7 +43,7 @@ func TestMessagesOfOneSecondKeepTheirOrderThroughAMove(t *testing.T) {
 	from.Connect(from.Member()).Publish(protocol.KindJoinChannel, "", h)
 	c.Publish(protocol.KindDeleteEvent, "", h, "e|"+c.Publish(9, "regretted", h).ID)
 	edited := c.Publish(9, "draft", h)
-	for _, text := range strings.Fields("a b c d 2") {
+	for text := range strings.FieldsSeq("a b c d 2") {
 		c.Publish(protocol.KindEdit, text, h, "e|"+edited.ID)
 	}
 
@@ -51,7 +51,7 @@ func TestMessagesOfOneSecondKeepTheirOrderThroughAMove(t *testing.T) {
 	root := c.Publish(9, "3", h)
 	slow := ann.Sign(Draft(9, "4", h, "e|"+root.ID+"||reply"), from.Now().Add(-time.Minute))
 	require.Equal(t, Accepted, c.Submit(slow))
-	for _, text := range strings.Fields("5 6 7 8 9") {
+	for text := range strings.FieldsSeq("5 6 7 8 9") {
 		c.Publish(9, text, h, "e|"+root.ID+"||reply")
 	}
 

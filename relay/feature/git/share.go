@@ -39,7 +39,7 @@ func (r Rules) sharers(key string) ([]member.Standing, error) {
 
 	pass, err := r.Membership.AdmitAbsent(key)
 	if protocol.AsRefusal(err) != nil { // as the author of an imported one may be
-		return alone, nil
+		return alone, nil //nolint:nilerr // a key that cannot enter shares with nobody
 	}
 	if err != nil {
 		return nil, err

@@ -86,7 +86,7 @@ func TestAMemberHasAShareOfDownloads(t *testing.T) {
 	hold := func(key *protocol.Signer) {
 		req := mediatest.ReadRequest(s, key, name).WithContext(t.Context())
 		req.RemoteAddr = "127.0.0.1:1"
-		readers.Go(func() { s.Handler.ServeHTTP(httptest.NewRecorder(), req) })
+		readers.Go(func() { s.ServeHTTP(httptest.NewRecorder(), req) })
 		select {
 		case <-blobs.opened:
 		case <-time.After(Patience):
