@@ -1,6 +1,7 @@
 package media_test
 
 import (
+	"encoding/base64"
 	"fmt"
 	"net/http"
 	"strings"
@@ -61,12 +62,33 @@ func TestNames(t *testing.T) {
 }
 
 func TestNothingUploadedCanRun(t *testing.T) {
-	s, drawing := Start(t), []byte(`<?xml version="1.0"?><svg xmlns="http://www.w3.org/2000/svg" onload="run()"/>`)
-	mediatest.Upload(s, s.Owner, drawing)
-	header := mediatest.Read(s, s.Owner, mediatest.Hash(drawing)).Header
-	require.Equal(t, "attachment", header.Get("Content-Disposition"))
-	require.Equal(t, "default-src 'none'; sandbox", header.Get("Content-Security-Policy"))
-	require.Equal(t, "nosniff", header.Get("X-Content-Type-Options"))
+	s := Start(t)
+	for _, file := range [][]byte{
+		[]byte(`<?xml version="1.0"?><svg xmlns="http://www.w3.org/2000/svg" onload="run()"/>`),
+		[]byte("<html><script>run()</script>"),
+		mediatest.PNGBomb(60_000, 60_000),
+	} {
+		mediatest.Upload(s, s.Owner, file)
+		header := mediatest.Read(s, s.Owner, mediatest.Hash(file)).Header
+		require.Equal(t, "attachment", header.Get("Content-Disposition"))
+		require.Equal(t, "default-src 'none'; sandbox", header.Get("Content-Security-Policy"))
+		require.Equal(t, "nosniff", header.Get("X-Content-Type-Options"))
+	}
+}
+
+func TestAPlayerReadsWithItsTokenInACookie(t *testing.T) {
+	s, video := Start(t), mediatest.MP4()
+	mediatest.Upload(s, s.Owner, video)
+	play := func(key *protocol.Signer, tokenFor []byte) int {
+		token := s.Sign(key, mediatest.Token(s, media.Get, "x|"+mediatest.Hash(tokenFor)))
+		req := s.Request(nil, http.MethodGet, "/media/"+mediatest.Hash(video), nil)
+		req.Header.Set("Cookie", "blossom="+base64.StdEncoding.EncodeToString(token.Raw))
+		return s.Send(req).Status
+	}
+
+	require.Equal(t, 200, play(s.Member(), video))
+	require.Equal(t, 403, play(s.Member(), []byte("another file")))
+	require.Equal(t, 403, play(protocol.NewSigner(), video))
 }
 
 func TestRanges(t *testing.T) {

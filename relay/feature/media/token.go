@@ -37,6 +37,14 @@ func StaleToken(age time.Duration) *protocol.Refusal {
 		"Its Blossom token has expired: it is %.0f seconds old, or its clock is that far behind.", age.Seconds())
 }
 
+// ErrLocation refuses a file that tells where it was made. It starts with Buzz's text, on which clients match.
+var ErrLocation = protocol.Refuse(http.StatusUnprocessableEntity, "%s",
+	"media contains metadata or a non-canonical metadata channel: the file may tell where it was made. "+
+		`Remove its location data, or add the tag ["location","keep"] to the upload's token`)
+
+// KeepsLocation reports whether an upload's signer has chosen to send the file with its location.
+func KeepsLocation(token *protocol.Event) bool { return token.Tag("location") == "keep" }
+
 // Request is what a token must have been signed for.
 type Request struct {
 	Verb   Verb

@@ -151,16 +151,26 @@ func TestRefusedFilesLeaveNothing(t *testing.T) {
 		req.URL.Path = path
 		return s.Send(req).Refusal()
 	}
-	require.Equal(t, Refused{Status: 415, Text: "disallowed content type: text/html"}, send("/upload", []byte("<html><p>")))
 	require.Equal(t, Refused{Status: 415, Text: "disallowed content type: application/pdf"}, send("/media/upload", []byte("%PDF-1.4")))
-	require.Equal(t, Refused{Status: 413, Text: "image dimensions too large"}, send("/upload", mediatest.PNGBomb(60_000, 60_000)))
+	require.Equal(t, 415, send("/media/upload", mediatest.PNGBomb(60_000, 60_000)).Status)
 
-	large := append(mediatest.GIF(1, 1), make([]byte, 10<<20)...)
-	unannounced := mediatest.UploadRequest(s, s.Owner, large)
-	unannounced.ContentLength = -1
-	require.Equal(t, Refused{Status: 413, Text: "file too large: 10485761 bytes (max 10485760)"}, s.Send(unannounced).Refusal())
+	large := mediatest.UploadRequest(s, s.Owner, make([]byte, 100<<20+1))
+	large.ContentLength = -1
+	require.Equal(t, Refused{Status: 413, Text: "file too large: 104857601 bytes (max 104857600)"}, s.Send(large).Refusal())
 	require.Empty(t, stored(s))
 	require.Equal(t, 200, send("/media/upload", mediatest.GIF(1, 1)).Status)
+}
+
+func TestALocationIsKeptOnlyIfTheSenderSaysSo(t *testing.T) {
+	s, video := Start(t), append(mediatest.MP4(), "com.apple.quicktime.location.ISO6709"...)
+	refusal := s.Send(mediatest.UploadRequest(s, s.Owner, video)).Refusal()
+	require.Equal(t, 422, refusal.Status)
+	require.Contains(t, refusal.Text, "may tell where it was made")
+	require.Empty(t, stored(s))
+
+	token := s.Sign(s.Owner, mediatest.Token(s, media.Upload, "x|"+mediatest.Hash(video), "location|keep"))
+	require.Equal(t, 200, s.Send(mediatest.Authorize(mediatest.UploadRequest(s, s.Owner, video), token)).Status)
+	require.Equal(t, string(video), mediatest.Read(s, s.Owner, mediatest.Hash(video)).Body)
 }
 
 func TestAnUploadThatFailsMidwayLeavesNothing(t *testing.T) {

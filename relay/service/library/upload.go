@@ -42,6 +42,8 @@ type Upload struct {
 	Size      int64  // what the caller announced, or -1
 	Body      io.Reader
 	OnlyMedia bool // refuse all but images and video
+	// KeepLocation accepts a file that tells where it was made.
+	KeepLocation bool
 }
 
 // Add streams an upload to storage, and returns once it is durable. A file that
@@ -77,6 +79,13 @@ func (l *Library) Add(ctx context.Context, u Upload) (media.File, error) {
 	if err != nil {
 		return media.File{}, err
 	}
+	if u.OnlyMedia && !report.IsImage() && !report.IsVideo() {
+		return media.File{}, inspect.Disallowed(report.MIME)
+	}
+	if report.HasLocation && !u.KeepLocation {
+		return media.File{}, media.ErrLocation
+	}
+
 	return l.keep(context.WithoutCancel(ctx), u, draft, report)
 }
 
@@ -90,10 +99,8 @@ func (l *Library) screen(ctx context.Context, u Upload, body *bufio.Reader) (ins
 		return inspect.Type{}, err
 	}
 
-	kind, err := inspect.Sniff(head)
+	kind := inspect.Sniff(head)
 	switch {
-	case err != nil:
-		return kind, err
 	case !kind.IsVideo() && l.env.Clock.Since(u.SignedAt) > media.MaxUploadTokenAge:
 		return kind, media.StaleToken(l.env.Clock.Since(u.SignedAt)).By(u.Caller.Key)
 	case u.OnlyMedia && !kind.IsImage() && !kind.IsVideo():

@@ -12,6 +12,7 @@ import (
 	"github.com/skep-relay/skep/relay/base/auth"
 	"github.com/skep-relay/skep/relay/base/settings"
 	"github.com/skep-relay/skep/relay/feature/media"
+	"github.com/skep-relay/skep/relay/feature/media/inspect"
 	"github.com/skep-relay/skep/relay/feature/member"
 	"github.com/skep-relay/skep/relay/protocol"
 	"github.com/skep-relay/skep/relay/service/library"
@@ -39,25 +40,26 @@ func inBlossomWords(err error) error {
 	return err
 }
 
-// blossomMember admits the signer of the request's Blossom token, and says when they signed.
+// blossomMember admits the signer of a Blossom token, which is given as in an Authorization header.
 func (c *call) blossomMember(
-	verb media.Verb, sha256 string, scope auth.Scope,
-) (pass member.Pass, signedAt time.Time, err error) {
+	authorization string, verb media.Verb, sha256 string, scope auth.Scope,
+) (member.Pass, *protocol.Event, error) {
 	request := media.Request{Verb: verb, SHA256: sha256, Host: c.Site.Host}
-	token, err := media.Authenticate(c.r.Header.Get("Authorization"), request, c.Env.Clock.Now())
+	token, err := media.Authenticate(authorization, request, c.Env.Clock.Now())
 	if err != nil {
-		return pass, signedAt, err
+		return member.Pass{}, nil, err
 	}
 
-	if pass, err = c.Admit(c.ctx(), c.identify(token.PubKey)); err == nil {
-		err = pass.Require(scope)
+	pass, err := c.Admit(c.ctx(), c.identify(token.PubKey))
+	if err != nil {
+		return pass, nil, err
 	}
-	return pass, token.CreatedAt.Time(), err
+	return pass, token, pass.Require(scope)
 }
 
 func (c *call) upload(onlyMedia bool) error {
 	sha256 := c.r.Header.Get("X-SHA-256")
-	pass, signedAt, err := c.blossomMember(media.Upload, sha256, auth.FilesWrite)
+	pass, token, err := c.blossomMember(c.r.Header.Get("Authorization"), media.Upload, sha256, auth.FilesWrite)
 	if err != nil {
 		return err
 	}
@@ -73,9 +75,9 @@ func (c *call) upload(onlyMedia bool) error {
 	}
 
 	file, err := c.Files.Add(c.ctx(), library.Upload{
-		Community: c.Site.Community, Caller: pass.Identity, Member: pass.Member(), SignedAt: signedAt,
-		OnlyMedia: onlyMedia,
-		SHA256:    sha256, Size: c.r.ContentLength, Body: &steadyBody{call: c},
+		Community: c.Site.Community, Caller: pass.Identity, Member: pass.Member(),
+		SignedAt: token.CreatedAt.Time(), OnlyMedia: onlyMedia, KeepLocation: media.KeepsLocation(token),
+		SHA256: sha256, Size: c.r.ContentLength, Body: &steadyBody{call: c},
 	})
 	if err != nil {
 		return err
@@ -116,9 +118,23 @@ var errDownloading = protocol.Refuse(http.StatusTooManyRequests, "download concu
 var errUnsignedRead = media.ErrAuthentication.About("files").Because(protocol.CauseBadAuth,
 	"It asked for a file without a Blossom token. Buzz's apps send one only to the address that they are connected to.")
 
+// readAuthorization also takes the token from a cookie, since a browser's player can send no header.
+func readAuthorization(r *http.Request) string {
+	if header := r.Header.Get("Authorization"); header != "" {
+		return header
+	}
+
+	cookie, err := r.Cookie("blossom")
+	if err != nil {
+		return ""
+	}
+	return "Nostr " + cookie.Value
+}
+
 // reader admits whoever asks for a file. The pass is zero for one who needs no token.
 func (c *call) reader(name media.Name) (member.Pass, error) {
-	signed := c.r.Header.Get("Authorization") != ""
+	authorization := readAuthorization(c.r)
+	signed := authorization != ""
 	isIcon := media.Names(c.Site.Icon, name.SHA256) // which NIP-11 shows to anyone
 	switch {
 	case c.Env.Settings.Load().Files.Reads == settings.ReadsByLink:
@@ -130,7 +146,7 @@ func (c *call) reader(name media.Name) (member.Pass, error) {
 	}
 
 	c.Withdraw(errUnsignedRead) // The chat signs only once it has been refused.
-	pass, _, err := c.blossomMember(media.Get, name.SHA256, auth.FilesRead)
+	pass, _, err := c.blossomMember(authorization, media.Get, name.SHA256, auth.FilesRead)
 	return pass, err
 }
 
@@ -168,7 +184,7 @@ func (c *call) download() error {
 	// gets no script and, by the sandbox, an origin of its own.
 	header.Set("Content-Security-Policy", "default-src 'none'; sandbox")
 	header.Set("Content-Disposition", "attachment")
-	if kind.IsImage() || kind.IsVideo() {
+	if kind.IsImage() || kind == inspect.MP4 {
 		header.Set("Content-Security-Policy", "default-src 'none'")
 		header.Set("Content-Disposition", "inline")
 	}

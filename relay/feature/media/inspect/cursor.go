@@ -41,14 +41,3 @@ func (c *cursor) skip(n int) {
 		c.short = true
 	}
 }
-
-// end checks that the image's last byte was the file's.
-func (c *cursor) end() error {
-	if c.short {
-		return errInvalidImage
-	}
-	if c.peek(1) != "" {
-		return errMetadata
-	}
-	return nil
-}

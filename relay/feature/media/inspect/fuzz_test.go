@@ -13,7 +13,7 @@ import (
 	"github.com/skep-relay/skep/relay/relaytest/mediatest"
 )
 
-// A file's fault is a refusal, and what is accepted is within the limits.
+// A file's fault is a refusal, and what is shown as a picture is within the limits.
 func FuzzFile(f *testing.F) {
 	f.Add(mediatest.JPEG(8, 8))
 	f.Add(mediatest.PNG(8, 8))
@@ -33,10 +33,9 @@ func FuzzFile(f *testing.F) {
 			return
 		}
 
-		require.LessOrEqual(t, report.Width*report.Height, 25_000_000)
-		require.LessOrEqual(t, report.Duration, 600.0)
 		if report.IsImage() {
 			require.Positive(t, report.Width*report.Height)
+			require.LessOrEqual(t, report.Width*report.Height, 25_000_000)
 		}
 		if report.Thumbnail != nil {
 			_, err := jpeg.Decode(bytes.NewReader(report.Thumbnail))

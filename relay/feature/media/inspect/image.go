@@ -35,37 +35,32 @@ var errTooCostly = errors.New("too costly to decode")
 // format is how one image type is read.
 type format struct {
 	config func(io.Reader) (image.Config, error)
-	// check refuses metadata, trailing bytes and a broken structure.
-	check func(*cursor) error
 	// decode returns the first frame.
 	decode func(*io.SectionReader) (image.Image, error)
 }
 
 var formats = map[Type]format{
-	JPEG: {jpeg.DecodeConfig, checkJPEG, decodeJPEG},
-	PNG:  {png.DecodeConfig, checkPNG, decodePNG},
-	GIF:  {gif.DecodeConfig, checkGIF, func(r *io.SectionReader) (image.Image, error) { return gif.Decode(r) }},
-	WebP: {webp.DecodeConfig, checkWebP, decodeWebP},
+	JPEG: {jpeg.DecodeConfig, decodeJPEG},
+	PNG:  {png.DecodeConfig, decodePNG},
+	GIF:  {gif.DecodeConfig, func(r *io.SectionReader) (image.Image, error) { return gif.Decode(r) }},
+	WebP: {webp.DecodeConfig, decodeWebP},
 }
 
-// readImage takes the cheap steps first, so that a bomb is refused on its header.
-func (r *Report) readImage(file *io.SectionReader) error {
+// readImage takes the cheap steps first, so that a bomb is known by its header.
+func (r *Report) readImage(file *io.SectionReader, turned orientation) error {
 	format := formats[r.Type]
 	config, err := format.config(rewound(file))
 	if err != nil {
-		return errInvalidImage
+		return errUnfit
 	}
 	if config.Width == 0 || config.Height == 0 {
-		return errInvalidImage
+		return errUnfit
 	}
 	if tooLarge(config) {
-		return errImageTooLarge
-	}
-	if err := format.check(newCursor(rewound(file))); err != nil {
-		return err
+		return errUnfit
 	}
 
-	r.Width, r.Height = config.Width, config.Height
+	r.Width, r.Height = turned.swapped(config.Width, config.Height)
 	if pixels(config)*4 > smallImageBytes {
 		defer debug.FreeOSMemory() // or the next picture would be decoded beside this one
 	}
@@ -75,12 +70,12 @@ func (r *Report) readImage(file *io.SectionReader) error {
 		return nil // It is kept without a preview.
 	}
 	if err != nil {
-		return errInvalidImage
+		return errUnfit
 	}
 	if picture.Bounds().Empty() {
-		return errInvalidImage
+		return errUnfit
 	}
-	return r.preview(picture)
+	return r.preview(picture, turned)
 }
 
 func tooLarge(c image.Config) bool {
@@ -89,10 +84,10 @@ func tooLarge(c image.Config) bool {
 
 func pixels(c image.Config) int64 { return int64(c.Width) * int64(c.Height) }
 
-func (r *Report) preview(picture image.Image) error {
+func (r *Report) preview(picture image.Image, turned orientation) error {
 	// A smooth scaler costs time and memory by the source's size, so a rough one goes first.
 	rough := fit(picture, roughSide, draw.ApproxBiLinear)
-	thumbnail := fit(rough, thumbnailSide, draw.BiLinear)
+	thumbnail := turned.upright(fit(rough, thumbnailSide, draw.BiLinear))
 	var encoded bytes.Buffer
 	if err := jpeg.Encode(&encoded, thumbnail, nil); err != nil {
 		return fmt.Errorf("encode thumbnail: %w", err)

@@ -2,7 +2,9 @@ package inspect_test
 
 import (
 	"bytes"
+	"image"
 	"image/jpeg"
+	"image/png"
 	"io"
 	"os"
 	"runtime"
@@ -14,17 +16,13 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/skep-relay/skep/relay/feature/media/inspect"
-	"github.com/skep-relay/skep/relay/protocol"
 	"github.com/skep-relay/skep/relay/relaytest/mediatest"
 )
 
-const metadata = "media contains metadata or a non-canonical metadata channel"
+const download = "application/octet-stream"
 
 func look(file []byte) (inspect.Report, error) {
-	kind, err := inspect.Sniff(file[:min(len(file), inspect.HeadSize)])
-	if err != nil {
-		return inspect.Report{}, err
-	}
+	kind := inspect.Sniff(file[:min(len(file), inspect.HeadSize)])
 	return inspect.File(io.NewSectionReader(bytes.NewReader(file), 0, int64(len(file))), kind)
 }
 
@@ -61,6 +59,10 @@ func TestImagesGetAPreview(t *testing.T) {
 		"jpeg":                 {mediatest.JPEG(48, 32), inspect.JPEG},
 		"jpeg with a profile":  {withSegment(0xe2, "ICC_PROFILE\x00\x01\x01"), inspect.JPEG},
 		"jpeg that ends early": {slices.Delete(photo, len(photo)-4, len(photo)-2), inspect.JPEG},
+		"jpeg with a comment":  {withSegment(0xfe, "hello"), inspect.JPEG},
+		"jpeg with a tail":     {append(mediatest.JPEG(48, 32), "more"...), inspect.JPEG},
+		"png with text":        {withChunks(mediatest.Chunk("tEXt", "Author\x00someone")), inspect.PNG},
+		"gif with a comment":   {withExtension("\x21\xfe\x02hi\x00"), inspect.GIF},
 		"png":                  {mediatest.PNG(48, 32), inspect.PNG},
 		"png with a density":   {withChunks(mediatest.Chunk("pHYs", "\x00\x00\x00\x01\x00\x00\x00\x01\x00")), inspect.PNG},
 		"agent snapshot":       {withChunks(mediatest.Chunk("tEXt", "buzz_agent_snapshot\x00{}")), inspect.PNG},
@@ -98,8 +100,15 @@ func TestVideos(t *testing.T) {
 	require.NoError(t, err)
 	require.Equal(t, inspect.Report{Type: inspect.MP4, Width: 48, Height: 32, Duration: 0.4}, report)
 
-	_, err = look(mediatest.Movie(mediatest.Track("vide", "avc1", 2160, 3840, 600)))
-	require.NoError(t, err, "4K held upright")
+	long := mediatest.Box("moov", mediatest.Track("vide", "hvc1", 7680, 4320, 3600))
+	report, err = look(slices.Concat(mediatest.FileType(), mediatest.Box("mdat"), long))
+	require.NoError(t, err)
+	require.Equal(t, inspect.Report{Type: inspect.MP4, Width: 7680, Height: 4320, Duration: 3600}, report)
+
+	report, err = look(sample(t, "phone.mov"))
+	require.NoError(t, err)
+	require.Equal(t, "video/quicktime", report.MIME)
+	require.Equal(t, [2]int{32, 48}, [2]int{report.Width, report.Height}, "held upright")
 }
 
 func TestNothingGetsATypeThatRuns(t *testing.T) {
@@ -112,7 +121,9 @@ func TestNothingGetsATypeThatRuns(t *testing.T) {
 		"#!/usr/bin/env node\nrun()":   "application/octet-stream",
 		`<svg xmlns="http://www.w3.org/2000/svg" onload="run()"/>`:       "application/octet-stream",
 		`<?xml version="1.0"?><svg xmlns="http://www.w3.org/2000/svg"/>`: "text/xml",
-		"%PDF-1.4 text": "application/pdf",
+		"<html> is what the server answered":                             download,
+		"<!DOCTYPE html><script>run()</script>":                          download,
+		"%PDF-1.4 text":                                                  "application/pdf",
 	} {
 		report, err := look([]byte(file))
 		require.NoError(t, err, file)
@@ -120,61 +131,85 @@ func TestNothingGetsATypeThatRuns(t *testing.T) {
 	}
 }
 
-func TestRefusals(t *testing.T) {
+func TestAnyFileIsTaken(t *testing.T) {
 	video := mediatest.Track("vide", "avc1", 320, 240, 2)
-	sound := mediatest.Track("soun", "mp4a", 0, 0, 2)
-	snapshot := mediatest.Chunk("tEXt", "buzz_team_snapshot\x00{}")
-	scans := strings.Repeat("\xff\xda\x00\x02", 100)
+	scans := strings.Repeat("\xff\xda\x00\x02", 100) + "\xff\xd9"
 	for name, c := range map[string]struct {
-		file   []byte
-		status int
-		text   string
+		file []byte
+		want string
 	}{
-		"page":       {[]byte("<!DOCTYPE html><p>hi"), 415, "disallowed content type: text/html"},
-		"program":    {append([]byte("\x7fELF\x02\x01\x01"), make([]byte, 64)...), 415, "disallowed content type: application/x-elf"},
-		"audio":      {[]byte("ID3\x04\x00\x00\x00\x00\x00\x00"), 415, "disallowed content type: audio/mpeg"},
-		"tiff":       {[]byte("II*\x00\x08\x00\x00\x00"), 415, "disallowed content type: image/tiff"},
-		"heic":       {mediatest.Box("ftyp", []byte("heic\x00\x00\x00\x00mif1")), 415, "disallowed content type: image/heic"},
-		"quicktime":  {mediatest.Box("ftyp", []byte("qt  \x00\x00\x00\x00qt  ")), 415, "unsupported container"},
-		"jpeg exif":  {withSegment(0xe1, "Exif\x00\x00"), 422, metadata},
-		"jpeg mpf":   {withSegment(0xe2, "MPF\x00"), 422, metadata},
-		"jpeg note":  {withSegment(0xfe, "hello"), 422, metadata},
-		"jpeg tail":  {append(mediatest.JPEG(8, 8), 0), 422, metadata},
-		"jpeg cut":   {mediatest.JPEG(64, 64)[:620], 422, "invalid image data"},
-		"jpeg scans": {append(bytes.TrimSuffix(mediatest.JPEG(8, 8), []byte("\xff\xd9")), scans+"\xff\xd9"...), 422, "invalid image data"},
-		"png text":   {withChunks(mediatest.Chunk("tEXt", "Author\x00someone")), 422, metadata},
-		"png exif":   {withChunks(mediatest.Chunk("eXIf", "II")), 422, metadata},
-		"png twice":  {withChunks(snapshot, snapshot), 422, metadata},
-		"png tail":   {append(mediatest.PNG(8, 8), 0), 422, metadata},
-		"gif note":   {withExtension("\x21\xfe\x02hi\x00"), 422, metadata},
-		"gif xmp":    {withExtension("\x21\xff\x0bXMP DataXMP\x00"), 422, metadata},
-		"gif tail":   {append(mediatest.GIF(8, 8), 0), 422, metadata},
-		"webp exif":  {patched(sample(t, "animated.webp"), 20, "\x1a"), 422, metadata},
-		"webp chunk": {patched(sample(t, "animated.webp"), 30, "XMP "), 422, metadata},
-		"webp tail":  {append(sample(t, "still.webp"), 0), 422, metadata},
-
-		"mp4 location":  {sample(t, "located.mp4"), 422, metadata},
-		"mp4 private":   {mediatest.Movie(video, mediatest.Box("uuid")), 422, metadata},
-		"mp4 telemetry": {mediatest.Movie(video, mediatest.Track("meta", "gpmd", 0, 0, 2)), 422, metadata},
-		"mp4 twice":     {mediatest.Movie(video, video), 422, metadata},
-		"mp4 sound":     {mediatest.Movie(sound), 415, "disallowed content type: audio/mp4"},
-		"mp4 codec":     {mediatest.Movie(mediatest.Track("vide", "hvc1", 320, 240, 2)), 415, "unsupported media codec"},
-		"mp4 long":      {mediatest.Movie(mediatest.Track("vide", "avc1", 320, 240, 601)), 422, "video too long"},
-		"mp4 large":     {mediatest.Movie(mediatest.Track("vide", "avc1", 3840, 3840, 2)), 422, "resolution too high"},
-		"mp4 order":     {slices.Concat(mediatest.FileType(), mediatest.Box("mdat"), mediatest.Box("moov", video)), 422, "not fast-start"},
-		"mp4 empty":     {mediatest.Movie(), 422, "invalid video data"},
-		"mp4 cut":       {sample(t, "clean.mp4")[:400], 422, "invalid video data"},
-		"mp4 boxes":     {mediatest.Movie(video, bytes.Repeat(mediatest.Box("free"), 2000)), 422, "invalid video data"},
+		"program":    {append([]byte("\x7fELF\x02\x01\x01"), make([]byte, 64)...), download},
+		"mp3":        {[]byte("ID3\x04\x00\x00\x00\x00\x00\x00\xff\xfb\x90\x00"), "audio/mpeg"},
+		"wav":        {[]byte("RIFF\x24\x00\x00\x00WAVEfmt "), "audio/wav"},
+		"tiff":       {[]byte("II*\x00\x08\x00\x00\x00"), "image/tiff"},
+		"heic":       {mediatest.Box("ftyp", []byte("heic\x00\x00\x00\x00mif1")), "image/heic"},
+		"mp4 sound":  {mediatest.Movie(mediatest.Track("soun", "mp4a", 0, 0, 2)), "audio/mp4"},
+		"jpeg cut":   {mediatest.JPEG(64, 64)[:620], download},
+		"jpeg scans": {append(bytes.TrimSuffix(mediatest.JPEG(8, 8), []byte("\xff\xd9")), scans...), download},
+		"mp4 empty":  {mediatest.Movie(), download},
+		"mp4 cut":    {sample(t, "clean.mp4")[:400], download},
+		"mp4 boxes":  {mediatest.Movie(video, bytes.Repeat(mediatest.Box("free"), 2000)), download},
 	} {
-		t.Run(name, func(t *testing.T) {
-			_, err := look(c.file)
-			require.ErrorContains(t, err, c.text)
-			require.Equal(t, c.status, protocol.AsRefusal(err).Status)
-		})
+		report, err := look(c.file)
+		require.NoError(t, err, name)
+		require.Equal(t, c.want, report.MIME, name)
+		require.False(t, report.HasLocation, name)
+	}
+
+	_, err := look([]byte("ID3\x04\x00\x00\x00\x00\x00\x00"))
+	require.ErrorContains(t, err, "disallowed content type: audio/mpeg", "a tag with no sound")
+}
+
+// sideways is Exif that says to turn a picture to the right, and gives a latitude in whole degrees.
+func sideways(latitude byte) string {
+	return "MM\x00*\x00\x00\x00\x08" +
+		"\x00\x02" + "\x01\x12\x00\x03\x00\x00\x00\x01\x00\x06\x00\x00" +
+		"\x88\x25\x00\x04\x00\x00\x00\x01\x00\x00\x00\x26" + "\x00\x00\x00\x00" +
+		"\x00\x01" + "\x00\x02\x00\x05\x00\x00\x00\x03\x00\x00\x00\x38" + "\x00\x00\x00\x00" +
+		string([]byte{0, 0, 0, latitude, 0, 0, 0, 1}) + strings.Repeat("\x00\x00\x00\x00\x00\x00\x00\x01", 2)
+}
+
+func TestAPhotoWithExifIsDescribedUpright(t *testing.T) {
+	topWhite := image.NewGray(image.Rect(0, 0, 48, 32))
+	copy(topWhite.Pix, bytes.Repeat([]byte{0xff}, 48*16))
+	var stored bytes.Buffer
+	require.NoError(t, png.Encode(&stored, topWhite))
+
+	report, err := look(slices.Insert(stored.Bytes(), 33, mediatest.Chunk("eXIf", sideways(0))...))
+	require.NoError(t, err)
+	require.False(t, report.HasLocation, "a latitude of zeros")
+	require.Equal(t, [2]int{32, 48}, [2]int{report.Width, report.Height})
+
+	thumbnail, err := jpeg.Decode(bytes.NewReader(report.Thumbnail))
+	require.NoError(t, err)
+	left, _, _, _ := thumbnail.At(2, 40).RGBA()
+	right, _, _, _ := thumbnail.At(29, 40).RGBA()
+	require.Greater(t, right, left+0x8000, "the top has turned to the right")
+}
+
+func TestALocationIsFoundInAnyFormat(t *testing.T) {
+	video := mediatest.Track("vide", "avc1", 320, 240, 2)
+	android := mediatest.Box("udta", mediatest.Box("\xa9xyz", []byte("\x00\x12\x15\xc7+51.5000-000.1200/")))
+	for name, file := range map[string][]byte{
+		"jpeg":           withSegment(0xe1, "Exif\x00\x00"+sideways(51)),
+		"jpeg xmp":       withSegment(0xe1, `<rdf:Description exif:GPSLatitude="51,30.0N"/>`),
+		"jpeg cut":       withSegment(0xe1, "Exif\x00\x00"+sideways(51))[:200],
+		"motion photo":   append(mediatest.JPEG(8, 8), mediatest.Movie(video, android)...),
+		"png":            withChunks(mediatest.Chunk("eXIf", sideways(51))),
+		"tiff":           []byte(sideways(51)),
+		"heic":           sample(t, "located.heic"),
+		"mp4":            sample(t, "located.mp4"),
+		"mov":            sample(t, "phone.mov"),
+		"webm":           sample(t, "located.webm"),
+		"across windows": slices.Concat(mediatest.MP4(), make([]byte, 64<<10-len(mediatest.MP4())-16), android),
+	} {
+		report, err := look(file)
+		require.NoError(t, err, name)
+		require.True(t, report.HasLocation, name)
 	}
 }
 
-func TestBombsAreRefusedBeforeTheyAreDecoded(t *testing.T) {
+func TestBombsBecomeDownloadsWithoutBeingDecoded(t *testing.T) {
 	photo := mediatest.JPEG(8, 8)
 	for name, file := range map[string][]byte{
 		"png":         mediatest.PNGBomb(50_000, 50_000),
@@ -187,14 +222,15 @@ func TestBombsAreRefusedBeforeTheyAreDecoded(t *testing.T) {
 	} {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
-		_, err := look(file)
+		report, err := look(file)
 		runtime.ReadMemStats(&after)
-		require.NotNil(t, protocol.AsRefusal(err), name)
+		require.NoError(t, err, name)
+		require.Equal(t, download, report.MIME, name)
 		require.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(1<<20), name)
 	}
 }
 
-func TestDamageGivesARefusalAtWorst(t *testing.T) {
+func TestDamageIsNoError(t *testing.T) {
 	files := [][]byte{mediatest.JPEG(8, 8)}
 	for _, name := range []string{"animated.png", "animated.gif", "animated.webp", "clean.mp4"} {
 		files = append(files, sample(t, name))
@@ -202,8 +238,7 @@ func TestDamageGivesARefusalAtWorst(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		file := slices.Clone(rapid.SampledFrom(files).Draw(t, "file"))
 		file[rapid.IntRange(0, len(file)-1).Draw(t, "at")] = rapid.Byte().Draw(t, "byte")
-		if _, err := look(file); err != nil {
-			require.NotNil(t, protocol.AsRefusal(err))
-		}
+		_, err := look(file)
+		require.NoError(t, err)
 	})
 }

@@ -6,45 +6,36 @@ import (
 	"image"
 	"image/jpeg"
 	"io"
-	"strings"
 )
 
 // JPEG markers, from ITU-T T.81, table B.1.
 const (
-	markerSOF0  = 0xc0
-	markerSOF2  = 0xc2
-	markerRST0  = 0xd0
-	markerRST7  = 0xd7
-	markerEOI   = 0xd9
-	markerSOS   = 0xda
-	markerAPP0  = 0xe0
-	markerAPP2  = 0xe2
-	markerAPP14 = 0xee
-	markerAPP15 = 0xef
-	markerCOM   = 0xfe
+	markerSOF0 = 0xc0
+	markerSOF2 = 0xc2
+	markerRST0 = 0xd0
+	markerRST7 = 0xd7
+	markerEOI  = 0xd9
+	markerSOS  = 0xda
 )
 
 // maxScans bounds decoding time: each scan of a progressive JPEG is a pass over
 // every pixel, yet can be a few bytes long. Encoders write about ten.
 const maxScans = 64
 
-func checkJPEG(c *cursor) error {
+// endsInTime reports whether a JPEG has its end within maxScans.
+func endsInTime(c *cursor) bool {
 	c.skip(2)
 	for scans := 0; !c.short && scans <= maxScans; {
 		marker := nextMarker(c)
 		if marker == markerEOI {
-			return c.end()
-		}
-		size := int(binary.BigEndian.Uint16(c.take(2))) - 2
-		if isJPEGMetadata(marker, size, c.peek(12)) {
-			return errMetadata
+			return true
 		}
 		if marker == markerSOS {
 			scans++
 		}
-		c.skip(size)
+		c.skip(int(binary.BigEndian.Uint16(c.take(2))) - 2)
 	}
-	return errInvalidImage
+	return false
 }
 
 // nextMarker passes over coded pixels, with their stuffed zeros and restarts.
@@ -57,19 +48,6 @@ func nextMarker(c *cursor) byte {
 		last = b
 	}
 	return 0
-}
-
-// isJPEGMetadata spares only the application segments that say how to show colours.
-func isJPEGMetadata(marker byte, size int, start string) bool {
-	switch marker {
-	case markerAPP0:
-		return size != 14 || !strings.HasPrefix(start, "JFIF\x00")
-	case markerAPP2:
-		return start != "ICC_PROFILE\x00"
-	case markerAPP14:
-		return size != 12 || !strings.HasPrefix(start, "Adobe")
-	}
-	return marker == markerCOM || marker >= markerAPP0 && marker <= markerAPP15
 }
 
 // jpegMemory returns about how many bytes a JPEG takes to decode, by its frame header.
@@ -104,8 +82,11 @@ func jpegMemory(c *cursor) int64 {
 }
 
 // decodeJPEG fills a last block that stops early with zeros, as browsers do
-// and the jpeg package does not. The file has passed checkJPEG.
+// and the jpeg package does not.
 func decodeJPEG(file *io.SectionReader) (image.Image, error) {
+	if !endsInTime(newCursor(rewound(file))) {
+		return nil, errUnfit
+	}
 	if jpegMemory(newCursor(rewound(file))) > maxImageBytes {
 		return nil, errTooCostly
 	}

@@ -50,8 +50,8 @@ func TestALargePNGIsNeverInMemoryWhole(t *testing.T) {
 		require.Less(t, mib, uint64(48))
 	}
 
-	_, err := look(blankPNG(t, encodedSide, "\x00", side*side))
-	require.ErrorContains(t, err, "invalid image data", "its rows end early")
+	report, _ := measured(t, blankPNG(t, encodedSide, "\x00", side*side))
+	require.Equal(t, download, report.MIME, "its rows end early")
 }
 
 func TestALargePNGsThumbnailShowsIt(t *testing.T) {

@@ -17,50 +17,8 @@ const (
 	frameHeaderSize = 16
 
 	webpAnimated = 1 << 1
-	webpXMP      = 1 << 2
-	webpExif     = 1 << 3
 	webpAlpha    = 1 << 4
 )
-
-func checkWebP(c *cursor) error {
-	header := c.take(chunkHeaderSize + len("WEBP"))
-	size := int(binary.LittleEndian.Uint32(header[4:])) - len("WEBP")
-	if err := checkChunks(c, size, "VP8 ", "VP8L", "VP8X", "ALPH", "ICCP", "ANIM", "ANMF"); err != nil {
-		return err
-	}
-	return c.end()
-}
-
-// checkChunks passes the next left bytes, which must be whole chunks with the allowed names.
-func checkChunks(c *cursor, left int, allowed ...string) error {
-	for left > 0 {
-		name, size := string(c.take(4)), int(binary.LittleEndian.Uint32(c.take(4)))
-		size += size % 2
-		left -= chunkHeaderSize + size
-		switch {
-		case c.short || left < 0 || size == 0:
-			return errInvalidImage
-		case !slices.Contains(allowed, name):
-			return errMetadata
-		case name == "VP8X":
-			if c.byte()&(webpExif|webpXMP) != 0 {
-				return errMetadata
-			}
-			c.skip(size - 1)
-		case name == "ANMF":
-			c.skip(frameHeaderSize)
-			if err := checkChunks(c, size-frameHeaderSize, "VP8 ", "VP8L", "ALPH"); err != nil {
-				return err
-			}
-		default:
-			c.skip(size)
-		}
-	}
-	if left < 0 {
-		return errInvalidImage
-	}
-	return nil
-}
 
 // decodeWebP decodes a still image, or the first frame of an animation, which
 // the webp package cannot do by itself.
@@ -115,7 +73,7 @@ func decodeFrame(frame *cursor, size uint32) (image.Image, error) {
 	config, err := webp.DecodeConfig(bytes.NewReader(header))
 	switch {
 	case err != nil, tooLarge(config):
-		return nil, errInvalidImage
+		return nil, errUnfit
 	case pixels(config)*webpPixelBytes > maxImageBytes:
 		return nil, errTooCostly
 	}
