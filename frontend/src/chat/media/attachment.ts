@@ -32,10 +32,15 @@ export function imetaTag(attachment: Attachment): string[] {
   return ["imeta", ...fields.map((field) => field.join(" "))];
 }
 
+/** Whether every client can show a file of that type as a picture. */
+export function isPicture(type = ""): boolean {
+  return /^image\/(jpeg|png|gif|webp)$/.test(type);
+}
+
 /** The line of Markdown by which Buzz's apps show a file. */
 export function attachmentLine({ url, m = "", filename = "file" }: Attachment): string {
-  const [medium] = m.split("/");
-  if (medium === "image" || medium === "video") return `![${medium}](${url})`;
+  if (isPicture(m)) return `![image](${url})`;
+  if (m === "video/mp4") return `![video](${url})`;
   return `[${filename.replace(/[[\]\\]/g, "\\$&")}](${url})`;
 }
 

@@ -2,6 +2,7 @@ import { now } from "../nostr/clock";
 import { Kind } from "../nostr/events";
 import { authorization, request } from "../nostr/http";
 import type { Identity } from "../nostr/identity";
+import { isPicture } from "./attachment";
 
 // Remembered, so that each picture costs one request.
 let readsAreSigned = false;
@@ -11,14 +12,21 @@ export function blossomAuthorization(
   me: Identity,
   action: "get" | "upload",
   hash: string,
+  more: string[][] = [],
 ): Promise<HeadersInit> {
   const tags = [
     ["t", action],
     ["x", hash],
-    ["server", location.host],
     ["expiration", String(now() + 3600)],
+    // In a token to read, the server would stand for all of its files.
+    ...(action === "upload" ? [["server", location.host]] : []),
+    ...more,
   ];
   return authorization(me, { kind: Kind.mediaAuth, content: `${action} a file`, tags });
+}
+
+function signRead(me: Identity, path: string): Promise<HeadersInit> {
+  return blossomAuthorization(me, "get", path.replace(/^\/media\/|\..*/g, ""));
 }
 
 /**
@@ -32,15 +40,45 @@ export async function addressOf(me: Identity, path: string): Promise<string> {
     if (unsigned.ok) return path;
     readsAreSigned ||= unsigned.status === 401;
   }
-  const hash = path.replace(/^\/media\/|\..*/g, "");
-  const response = await request(path, { headers: await blossomAuthorization(me, "get", hash) });
+  const response = await request(path, { headers: await signRead(me, path) });
   const file = await response.blob();
   // An object URL has the chat's origin and none of the relay's protective headers, so it must
   // never have a type that a browser would run.
-  const inert = /^(image\/(jpeg|png|gif|webp)|video\/mp4)$/.test(file.type);
+  const inert = isPicture(file.type);
   return URL.createObjectURL(
     file.slice(0, file.size, inert ? file.type : "application/octet-stream"),
   );
+}
+
+/** Whether the relay says that it no longer has a file. */
+export async function isDeleted(me: Identity, path: string): Promise<boolean> {
+  const headers = await signRead(me, path);
+  const response = await fetch(path, { method: "HEAD", headers, cache: "no-store" });
+  return response.status === 404;
+}
+
+/**
+ * Lets a player read a file by its path, until the returned function is called. A player can send
+ * no header, so the token goes in a cookie for that path alone, and is renewed before it expires.
+ */
+export function openStream(me: Identity, path: string, onOpen: () => void): () => void {
+  const halfAnHour = 1800;
+  const setCookie = (token: string, seconds: number): void => {
+    // biome-ignore lint/suspicious/noDocumentCookie: cookieStore needs a secure address
+    document.cookie = `blossom=${token}; Path=${path}; Max-Age=${seconds}; SameSite=Strict`;
+  };
+  const renew = async (): Promise<void> => {
+    const header = new Headers(await signRead(me, path)).get("Authorization") ?? "";
+    setCookie(header.replace("Nostr ", ""), 2 * halfAnHour);
+  };
+
+  // Without a token the player still tries, and reports what comes of it.
+  renew().then(onOpen, onOpen);
+  const timer = setInterval(renew, halfAnHour * 1000);
+  return () => {
+    clearInterval(timer);
+    setCookie("", 0);
+  };
 }
 
 /** Has the browser save what is at an address under that name. */

@@ -3,19 +3,16 @@ type Bytes = Uint8Array<ArrayBuffer>;
 // The largest canvas of iOS, and within the relay's limit.
 const maxPixels = 16_000_000;
 
-/**
- * A picture with nothing but its pixels, the right way up; any other file as it is. The relay
- * refuses pictures with metadata, and a photo's says where it was taken.
- */
-export async function withoutMetadata(file: File): Promise<Blob> {
-  if (!file.type.startsWith("image/") || file.type === "image/svg+xml") return file;
-  const head = await file.slice(0, 3).text();
-  // Redrawing would keep only the first frame.
-  if (head === "GIF") return new Blob(gifBlocks(await bytesOf(file)));
+/** A picture with nothing but its pixels, the right way up. It fails if the browser cannot read it. */
+export async function redrawn(file: File, format: "jpeg" | "png"): Promise<Blob> {
+  const encoded = await redraw(file, format);
   // Browsers write metadata of their own, such as a colour profile, when they encode a canvas.
-  if (/jpeg|hei[cf]|avif/.test(file.type))
-    return new Blob(jpegSegments(await redraw(file, "jpeg")));
-  return new Blob(pngChunks(await redraw(file, "png")));
+  return new Blob(format === "jpeg" ? jpegSegments(encoded) : pngChunks(encoded));
+}
+
+/** A GIF with nothing but its frames. */
+export async function withoutComments(gif: File): Promise<Blob> {
+  return new Blob(gifBlocks(await bytesOf(gif)));
 }
 
 async function bytesOf(blob: Blob): Promise<Bytes> {
@@ -24,9 +21,7 @@ async function bytesOf(blob: Blob): Promise<Bytes> {
 
 // Decoding applies the picture's orientation and colour profile to its pixels.
 async function redraw(file: File, format: "jpeg" | "png"): Promise<Bytes> {
-  const picture = await createImageBitmap(file).catch(() => {
-    throw new Error("This browser can’t read the picture. Save it as JPEG or PNG first.");
-  });
+  const picture = await createImageBitmap(file);
   const scale = Math.min(1, Math.sqrt(maxPixels / (picture.width * picture.height)));
   const canvas = document.createElement("canvas");
   canvas.width = picture.width * scale;

@@ -1,9 +1,9 @@
-import { upload } from "../media/upload";
+import type { Attachment } from "../media/attachment";
 import type { Identity } from "../nostr/identity";
-import { explain } from "../nostr/refusal";
 import type { Writing } from "../nostr/templates";
 import { Observable } from "./observable";
 import { Shelf } from "./shelf";
+import { Uploads } from "./uploads";
 
 const blank: Writing = { text: "", mentions: [], attachments: [] };
 
@@ -12,18 +12,19 @@ export class Draft extends Observable {
   /** Its mentions are the keys picked from the list, which tell namesakes apart. */
   writing: Writing;
   /** The files on their way up. */
-  uploading: File[] = [];
+  readonly uploads: Uploads;
   /** What last went wrong with it. */
   problem = "";
 
-  readonly #me: Identity;
   readonly #key: string;
   readonly #shelf: Shelf<Writing>;
-  #uploads = Promise.resolve();
 
   constructor(me: Identity, key: string, start = blank) {
     super();
-    this.#me = me;
+    this.uploads = new Uploads(me, {
+      changed: () => this.changed(),
+      done: (attachment) => this.#add(attachment),
+    });
     this.#key = key;
     this.#shelf = new Shelf(me.pubkey, "draft");
     this.writing = this.#shelf.get(key) ?? start;
@@ -54,24 +55,13 @@ export class Draft extends Observable {
     this.announce(); // A text field loses its caret unless it is redrawn within the keystroke.
   }
 
-  /** Uploads files and attaches them, one at a time, since the relay limits uploads at once. */
+  /** Uploads files and attaches them. */
   attach(files: File[]): void {
-    this.uploading = [...this.uploading, ...files];
-    this.report("");
-    for (const file of files) this.#uploads = this.#uploads.then(() => this.#attach(file));
+    for (const file of files) this.uploads.add(file);
   }
 
-  async #attach(file: File): Promise<void> {
-    let problem = "";
-    try {
-      const attachment = await upload(this.#me, file);
-      const others = this.writing.attachments.filter(({ x }) => x !== attachment.x);
-      problem = this.problem;
-      this.write({ attachments: [...others, attachment] });
-    } catch (error) {
-      problem = `${file.name} wasn’t attached. ${explain(error)}`;
-    }
-    this.uploading = this.uploading.filter((other) => other !== file);
-    this.report(problem);
+  #add(attachment: Attachment): void {
+    const others = this.writing.attachments.filter(({ x }) => x !== attachment.x);
+    this.write({ attachments: [...others, attachment] });
   }
 }

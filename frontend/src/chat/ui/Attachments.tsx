@@ -1,18 +1,20 @@
 import { Loader, Modal } from "@mantine/core";
-import { IconDownload, IconFile, IconPlayerPlayFilled } from "@tabler/icons-react";
+import { IconDownload, IconFile, IconFileOff, IconPlayerPlayFilled } from "@tabler/icons-react";
 import {
   type CSSProperties,
   type MouseEvent,
   type ReactElement,
   type ReactNode,
+  useCallback,
   useEffect,
   useState,
 } from "react";
 import { byteSize } from "../../shared/bytes";
-import { type Attachment, mediaPath } from "../media/attachment";
-import { addressOf, saveAs } from "../media/download";
+import { type Attachment, isPicture, mediaPath } from "../media/attachment";
+import { addressOf, isDeleted, saveAs } from "../media/download";
 import { Problem } from "./Form";
 import { useAction, useSession } from "./hooks";
+import { Player } from "./Player";
 
 /** An address for the uploaded file that a URL names: undefined until known, empty if there is none. */
 export function useMedia(url?: string): string | undefined {
@@ -29,10 +31,47 @@ export function useMedia(url?: string): string | undefined {
   return found?.path === path ? found.address : undefined;
 }
 
-/** An uploaded file: a picture is shown, a video plays, and anything else can be saved. */
+/** Whether a file has been deleted, and a way to ask the relay again. */
+function useDeleted(url: string): [deleted: boolean, check: () => void] {
+  const { me } = useSession();
+  const [deleted, setDeleted] = useState(false);
+  const check = useCallback(() => {
+    const path = mediaPath(url);
+    // While the relay is out of reach, nothing is known.
+    if (path) isDeleted(me, path).then(setDeleted, () => undefined);
+  }, [me, url]);
+  useEffect(check, [check]);
+  return [deleted, check];
+}
+
+interface Props {
+  file: Attachment;
+  /** The file could not be loaded. */
+  onFail(): void;
+}
+
+const playable = /^(video\/(mp4|quicktime|webm|ogg)|audio\/(mpeg|mp4|aac|ogg|wav|flac))$/;
+
+/** An uploaded file: a picture is shown, sound and video play, and anything else can be saved. */
 export function AttachmentView({ file }: { file: Attachment }): ReactElement {
-  if (file.m?.startsWith("image/")) return <Picture file={file} />;
-  return file.m === "video/mp4" ? <Video file={file} /> : <FileCard file={file} />;
+  const [deleted, check] = useDeleted(file.url);
+  if (deleted) return <Deleted file={file} />;
+  // Markdown can show a picture that no tag describes.
+  if (isPicture(file.m) || file.m === "image/*") return <Picture file={file} />;
+  if (playable.test(file.m ?? "")) return <Playable file={file} onFail={check} />;
+  return <FileCard file={file} onFail={check} />;
+}
+
+function Deleted({ file }: { file: Attachment }): ReactElement {
+  return (
+    <span className="file deleted" role="status">
+      <IconFileOff size={26} stroke={1.5} aria-hidden />
+      <span className="file-name">
+        <span className="clip">{file.filename || (isPicture(file.m) ? "Picture" : "File")}</span>
+        <small>This file was deleted.</small>
+      </span>
+    </span>
+  );
 }
 
 /** A custom emoji, or its name if the picture is not on this relay. */
@@ -48,7 +87,10 @@ export function FileLink({ url, children }: { url: string; children: ReactNode }
   const path = mediaPath(url) ?? "";
   const save = (click: MouseEvent): void => {
     click.preventDefault();
-    action.run(async () => saveAs(await addressOf(me, path), path.replace("/media/", "")));
+    action.run(async () => {
+      if (await isDeleted(me, path).catch(() => false)) throw new Error("This file was deleted.");
+      saveAs(await addressOf(me, path), path.replace("/media/", ""));
+    });
   };
   return (
     <>
@@ -108,41 +150,49 @@ function Picture({ file }: { file: Attachment }): ReactElement {
   );
 }
 
-// A video is only fetched on request, since a signed read cannot be streamed.
-function Video({ file }: { file: Attachment }): ReactElement {
-  const [wanted, setWanted] = useState(false);
-  const address = useMedia(wanted ? file.url : undefined);
-  if (address) {
-    // biome-ignore lint/a11y/useMediaCaption: uploads have no captions
-    return <video className="frame" style={frameOf(file)} src={address} controls autoPlay />;
-  }
+// Nothing is fetched until it is asked for. The card saves what this browser cannot play.
+function Playable({ file, onFail }: Props): ReactElement {
+  const [state, setState] = useState<"waiting" | "playing" | "failed">("waiting");
+  const frame = file.m?.startsWith("video/") ? frameOf(file) : undefined;
+  const name = file.filename || (frame ? "video" : "sound");
+  const fail = (): void => {
+    setState("failed");
+    onFail();
+  };
   return (
-    <button
-      type="button"
-      className="frame"
-      style={frameOf(file)}
-      aria-label={`Play ${file.filename || "video"}`}
-      onClick={() => setWanted(true)}
-    >
-      {wanted ? (
-        address === "" ? (
-          "Video not available"
-        ) : (
-          <Loader />
-        )
+    <span className="playable">
+      {state === "playing" ? (
+        <Player path={mediaPath(file.url) ?? ""} name={name} frame={frame} onError={fail} />
       ) : (
-        <IconPlayerPlayFilled size={36} />
+        <button
+          type="button"
+          className={frame ? "frame" : "sound"}
+          style={frame}
+          aria-label={`Play ${name}`}
+          onClick={() => setState("playing")}
+        >
+          <IconPlayerPlayFilled size={frame ? 36 : 20} aria-hidden />
+          {!frame && "Play"}
+        </button>
       )}
-    </button>
+      {state === "failed" && <small role="alert">This didn’t play here. You can save it.</small>}
+      <FileCard file={file} onFail={onFail} />
+    </span>
   );
 }
 
-function FileCard({ file }: { file: Attachment }): ReactElement {
+function FileCard({ file, onFail }: Props): ReactElement {
   const { me } = useSession();
   const action = useAction();
   const name = file.filename || "File";
-  const save = async (): Promise<void> =>
-    saveAs(await addressOf(me, mediaPath(file.url) ?? ""), name);
+  const save = async (): Promise<void> => {
+    try {
+      saveAs(await addressOf(me, mediaPath(file.url) ?? ""), name);
+    } catch (error) {
+      onFail();
+      throw error;
+    }
+  };
   return (
     <>
       <button

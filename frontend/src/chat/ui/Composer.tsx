@@ -1,25 +1,17 @@
-import { ActionIcon, FileButton, Loader } from "@mantine/core";
-import { IconArrowUp, IconCheck, IconFile, IconPaperclip, IconX } from "@tabler/icons-react";
-import {
-  type KeyboardEvent,
-  type ReactElement,
-  type ReactNode,
-  useEffect,
-  useId,
-  useRef,
-} from "react";
-import type { Attachment } from "../media/attachment";
+import { ActionIcon, FileButton } from "@mantine/core";
+import { IconArrowUp, IconCheck, IconPaperclip, IconX } from "@tabler/icons-react";
+import { type KeyboardEvent, type ReactElement, useEffect, useId, useRef } from "react";
 import { everybody, mentionedKeys } from "../nostr/mentions";
 import type { Writing } from "../nostr/templates";
 import type { Channel } from "../state/channels";
 import type { Draft } from "../state/draft";
 import type { Person } from "../state/people";
 import type { Session } from "../state/session";
-import { useMedia } from "./Attachments";
 import { isComposing } from "./composing";
 import { IconButton, Problem } from "./Form";
 import { isTouchScreen, useAction, useSession, useWatch } from "./hooks";
 import { Suggestions } from "./Suggestions";
+import { Tray } from "./Tray";
 import { useCompletion } from "./useCompletion";
 import { othersIn } from "./words";
 
@@ -50,14 +42,14 @@ export function Composer({
   onCancel,
 }: Props): ReactElement {
   const session = useSession();
-  const { writing, empty, uploading, problem } = useWatch(draft);
+  const { writing, empty, uploads, problem } = useWatch(draft);
   const field = useRef<HTMLTextAreaElement>(null);
   const listId = useId();
   const action = useAction();
   const people = mentionable(session, channel);
   const list = useCompletion(field, draft, people, channel.type !== "dm");
   const editing = !!onCancel;
-  const ready = !empty && uploading.length === 0;
+  const ready = !empty && uploads.all.length === 0;
 
   useEffect(() => {
     if (editing || !isTouchScreen()) field.current?.focus({ preventScroll: true });
@@ -162,37 +154,5 @@ function calledBy(text: string, people: Person[], members: Person[]): string[] {
   const all = members.filter(({ agent }) => !agent).map(({ pubkey }) => pubkey);
   return mentionedKeys(text, [everybody, ...people]).flatMap((key) =>
     key === everybody.pubkey ? all : key,
-  );
-}
-
-function Tray({ draft }: { draft: Draft }): ReactNode {
-  const { attachments } = draft.writing;
-  if (attachments.length + draft.uploading.length === 0) return null;
-  const remove = (file: Attachment): void =>
-    draft.write({ attachments: attachments.filter((other) => other !== file) });
-  return (
-    <div className="tray">
-      {attachments.map((file) => (
-        <Attached key={file.url} file={file} onRemove={() => remove(file)} />
-      ))}
-      {draft.uploading.length > 0 && (
-        <span className="attached" role="status">
-          <Loader size={18} m={8} />
-          <span className="clip">Uploading {draft.uploading[0]?.name}…&ensp;</span>
-        </span>
-      )}
-    </div>
-  );
-}
-
-function Attached({ file, onRemove }: { file: Attachment; onRemove(): void }): ReactElement {
-  const thumbnail = useMedia(file.thumb);
-  const name = file.filename ?? "Picture";
-  return (
-    <span className="attached">
-      {thumbnail ? <img src={thumbnail} alt="" /> : <IconFile size={20} aria-hidden />}
-      <span className="clip">{name}</span>
-      <IconButton icon={IconX} label={`Remove ${name}`} onClick={onRemove} />
-    </span>
   );
 }
