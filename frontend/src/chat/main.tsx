@@ -3,9 +3,11 @@ import { MantineProvider } from "@mantine/core";
 import { createRoot } from "react-dom/client";
 import { cssVariables, theme } from "../shared/theme";
 import { App } from "./entry/App";
+import { MoveIn } from "./entry/MoveIn";
+import { moveFragment } from "./state/move";
 
 createRoot(document.getElementById("root") as HTMLElement).render(
   <MantineProvider theme={theme} cssVariablesResolver={cssVariables} defaultColorScheme="auto">
-    <App />
+    {location.hash === moveFragment && opener ? <MoveIn /> : <App />}
   </MantineProvider>,
 );

@@ -1,5 +1,6 @@
-import { Button, Loader } from "@mantine/core";
+import { Loader } from "@mantine/core";
 import { type ReactElement, useEffect, useState } from "react";
+import { pause } from "../nostr/clock";
 import type { RelayInfo } from "../nostr/http";
 import { explain } from "../nostr/refusal";
 import { firstWord, followSession } from "../offline/device";
@@ -10,10 +11,13 @@ import { SessionContext } from "../ui/hooks";
 import { Card } from "./Card";
 import { Threshold } from "./Threshold";
 import { readTicket } from "./ticket";
+import { Waiting } from "./Waiting";
 import { Welcome } from "./Welcome";
 
 // The relay puts it in the page: its NIP-11 document has only the name of the software.
 const communityName = document.title;
+
+const retryAfter = 3000;
 
 // A link that is opened in a tab which already shows the chat changes only the fragment.
 addEventListener("hashchange", () => {
@@ -24,33 +28,36 @@ addEventListener("hashchange", () => {
 export function App(): ReactElement {
   const [relay, setRelay] = useState<RelayInfo>();
   const [session, setSession] = useState<Session>();
+  const [waiting, setWaiting] = useState<Account>();
   const [problem, setProblem] = useState("");
 
   useEffect(() => {
     const account = loadAccount();
-    firstWord(account)
-      .then(({ relay: nip11, kept }) => {
-        const info = { ...nip11, name: communityName };
-        setRelay(info);
-        if (account && !readTicket()) setSession(begin(account, info, kept));
-      })
-      .catch((error) => setProblem(explain(error)));
+    const reach = (): ReturnType<typeof firstWord> =>
+      firstWord(account).catch((error) => {
+        setProblem(explain(error));
+        return pause(retryAfter).then(reach);
+      });
+
+    void reach().then(({ relay: nip11, kept }) => {
+      const info = { ...nip11, name: communityName };
+      setRelay(info);
+      if (!account || readTicket()) return;
+      if (account.arriving?.asked) setWaiting(account);
+      else setSession(begin(account, info, kept));
+    });
   }, []);
 
-  if (problem) {
-    return (
-      <Card title="The chat can’t start" lead={problem}>
-        <Button onClick={() => location.reload()}>Try again</Button>
-      </Card>
-    );
-  }
+  if (!relay && problem) return <Card title="Connecting…" lead={problem} />;
   if (!relay) return <Loader className="centered" aria-label="Loading" role="status" />;
   if (!session) {
     const enter = (account: Account): void => {
       storeAccount(account);
       history.replaceState(null, "", location.pathname);
-      setSession(begin(account, relay));
+      if (account.arriving?.asked) setWaiting(account);
+      else setSession(begin(account, relay));
     };
+    if (waiting) return <Waiting relay={relay} account={waiting} onEnter={enter} />;
     return <Welcome relay={relay} onEnter={enter} />;
   }
   return (

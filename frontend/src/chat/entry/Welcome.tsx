@@ -22,7 +22,7 @@ export function Welcome({ relay, onEnter }: Props): ReactElement {
   const [ticket] = useState(readTicket);
   const [known] = useState(loadAccount);
   const [importing, setImporting] = useState(ticket?.type === "key");
-  const [name, setName] = useState("");
+  const [name, setName] = useState(known ? "" : (ticket?.name ?? ""));
   const action = useAction();
 
   const enter = async (account: Account): Promise<void> => {
@@ -72,7 +72,7 @@ export function Welcome({ relay, onEnter }: Props): ReactElement {
             />
           )}
           <Button type="submit" size="md" loading={action.busy}>
-            {asksName ? "Start chatting" : "Continue"}
+            {ticket?.name ? "Ask to join" : asksName ? "Start chatting" : "Continue"}
           </Button>
         </Form>
       )}

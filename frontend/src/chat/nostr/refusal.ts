@@ -10,7 +10,11 @@ export class Refusal extends Error {
 /** The relay gave no answer, so a write may or may not have been stored. */
 export class Unreachable extends Error {
   constructor() {
-    super("The relay can’t be reached. Check your connection and try again.");
+    super(
+      navigator.onLine
+        ? "The host’s computer is asleep or away, or can’t be reached from here."
+        : "This device is offline.",
+    );
   }
 }
 
@@ -18,6 +22,8 @@ const sentences: Record<string, string> = {
   invite_invalid: "This invite no longer works. Ask whoever sent it for a new one.",
   invite_expired: "This invite has expired. Ask whoever sent it for a new one.",
   invite_exhausted: "This invite has been used up. Ask whoever sent it for a new one.",
+  approval_declined: "Your request to join was declined.",
+  approval_queue_full: "Too many people are waiting to join. Try again later.",
   ticket_invalid: "This link works once, for 15 minutes. Ask for a new one.",
   join_policy_required: "Please accept this community’s terms first.",
 };
@@ -29,5 +35,6 @@ export function explain(error: unknown): string {
   const reason = message
     .replace(/^[a-z-]+: /, "")
     .replace(/until (\d+)$/, (_, unix) => `until ${new Date(unix * 1000).toLocaleString()}`);
-  return sentences[message] ?? `${reason.charAt(0).toUpperCase()}${reason.slice(1)}.`;
+  const [code = ""] = message.split(" (");
+  return sentences[code] ?? `${reason.charAt(0).toUpperCase()}${reason.slice(1)}.`;
 }

@@ -1,3 +1,4 @@
+import type { Ticket } from "../entry/ticket";
 import type { Identity } from "../nostr/identity";
 import { Shelf } from "./shelf";
 
@@ -15,6 +16,8 @@ export interface Arrival {
   name?: string;
   /** The key that it replaces, whose profile it takes over. */
   formerKey?: string;
+  /** The invite by which it waits for approval, and so is not in yet. */
+  asked?: Ticket;
 }
 
 const shelf = new Shelf<Account>("account");

@@ -3,6 +3,7 @@ import { useHotkeys, useMediaQuery } from "@mantine/hooks";
 import { IconChevronLeft, IconUsers, IconWifiOff, IconX } from "@tabler/icons-react";
 import { type KeyboardEvent, type ReactElement, type ReactNode, useEffect, useState } from "react";
 import { type DialogName, Dialogs } from "../dialogs/Dialogs";
+import { Unreachable } from "../nostr/refusal";
 import { useTab } from "../notify/useTab";
 import type { Channel } from "../state/channels";
 import { ChannelIcon } from "./Avatar";
@@ -10,6 +11,7 @@ import { Conversation } from "./Conversation";
 import { IconButton } from "./Form";
 import { useSession, useWatch } from "./hooks";
 import { KeyReminder } from "./KeyReminder";
+import { NewAddress } from "./NewAddress";
 import { go, home, linkTo, useRoute } from "./route";
 import { Count, Sidebar } from "./Sidebar";
 import { count, nameOf, titleOf } from "./words";
@@ -52,6 +54,7 @@ export function Chat(): ReactElement {
               elsewhere={elsewhere}
               onDetails={() => setDialog("details")}
             />
+            <NewAddress />
             <KeyReminder onSave={() => setDialog("account")} />
             <Conversation key={channel.id} channel={channel} covered={covered} />
           </>
@@ -126,7 +129,9 @@ function Offline(): ReactNode {
   if (status === "online") return null;
   return (
     <p className="offline" role="status">
-      <IconWifiOff size={16} aria-hidden /> {problem || "Reconnecting… What you write is kept."}
+      <IconWifiOff size={16} aria-hidden />{" "}
+      {problem || (status === "offline" && new Unreachable().message)} Reconnecting… What you write
+      is kept.
     </p>
   );
 }

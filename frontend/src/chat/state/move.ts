@@ -1,0 +1,98 @@
+/**
+ * Moving to the community's new address. A browser keeps each address's storage apart, so the old
+ * page opens the new one and hands it over from window to window. None of it touches the network,
+ * or the browser's history.
+ */
+import { Kind } from "../nostr/events";
+import { authorization, request } from "../nostr/http";
+import type { Identity } from "../nostr/identity";
+import { nonce } from "../nostr/random";
+import { type Account, loadAccount, storeAccount } from "./account";
+
+/** Where the community answers, as origins. */
+export interface Addresses {
+  preferred: string;
+  addresses: string[];
+  /** Whether a browser at this address should move to the preferred one. */
+  move: boolean;
+}
+
+/** What a browser takes along. */
+export interface Belongings {
+  account: Account;
+  /** Entries of local storage. */
+  entries: [string, string][];
+}
+
+/** The fragment of a page that was opened to receive them. */
+export const moveFragment = "#move";
+
+/** Asks the relay, which tells only members. */
+export async function readAddresses(me: Identity): Promise<Addresses> {
+  const path = "/api/addresses";
+  const tags = [
+    ["u", location.origin + path],
+    ["method", "GET"],
+    ["nonce", nonce()],
+  ];
+  const headers = await authorization(me, { kind: Kind.httpAuth, content: "", tags });
+  return (await request(path, { headers, cache: "no-store" })).json();
+}
+
+/** Goes to that origin, once it has the belongings. Call it in a click, as it opens a window. */
+export function moveTo(origin: string): void {
+  const account = loadAccount();
+  if (!account) return;
+
+  const other = open(`${origin}/chat/${moveFragment}`);
+  if (!other) throw new Error("Allow this page to open a window, and try again.");
+
+  addEventListener("message", (event) => {
+    if (event.source !== other || event.origin !== origin) return;
+
+    if (event.data === "ready") {
+      const entries = Object.entries(localStorage).filter(([name]) => travels(name, account));
+      other.postMessage({ account, entries } satisfies Belongings, origin);
+    }
+    if (event.data === "moved") {
+      // The key stays too, for when only this address answers. A draft would come back at each move.
+      for (const name of Object.keys(localStorage)) {
+        if (name.startsWith(`skep/${account.pubkey}/draft/`)) localStorage.removeItem(name);
+      }
+      other.close();
+      location.replace(`${origin}/chat/${location.hash}`);
+    }
+  });
+}
+
+// Unsent messages are sent from where they are, and leave to notify is given to one address.
+function travels(name: string, { pubkey }: Account): boolean {
+  const [, owner, shelf = ""] = name.split("/");
+  return owner === pubkey && !["outbox", "notify"].includes(shelf);
+}
+
+/** Asks the opening page for its belongings. Rejects unless it is one of this community's. */
+export async function receive(): Promise<Belongings> {
+  const { origin, data } = await new Promise<MessageEvent<Belongings>>((resolve) => {
+    addEventListener("message", (event) => event.source === opener && resolve(event));
+    opener.postMessage("ready", "*");
+  });
+
+  // Or any site could sign a visitor in with a key of its own.
+  const { addresses } = await readAddresses(data.account);
+  if (!addresses.includes(origin)) throw new Error(`${origin} is not this community’s address.`);
+  return data;
+}
+
+/** Stores the belongings, but for what is here already, and lets the opening page follow. */
+export function settle({ account, entries }: Belongings): void {
+  for (const [name, value] of entries) {
+    if (travels(name, account) && !(name in localStorage)) localStorage.setItem(name, value);
+  }
+  storeAccount(account);
+
+  opener?.postMessage("moved", "*");
+  // Should the other page be asleep, this one is the chat.
+  history.replaceState(null, "", location.pathname);
+  location.reload();
+}
