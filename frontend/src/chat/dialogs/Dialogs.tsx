@@ -10,13 +10,22 @@ import { titleOf } from "../ui/words";
 import { Account } from "./Account";
 import { BrowseChannels, CreateChannel } from "./Channels";
 import { Details } from "./Details";
+import { Inbox } from "./Inbox";
 import { Notifications } from "./Notifications";
 import { People } from "./People";
 import { Search } from "./Search";
 
 /** The dialogs of the chat. */
 export type DialogName =
-  "search" | "people" | "channels" | "create" | "details" | "account" | "notifications" | "notSent";
+  | "search"
+  | "inbox"
+  | "people"
+  | "channels"
+  | "create"
+  | "details"
+  | "account"
+  | "notifications"
+  | "notSent";
 
 interface Props {
   name: DialogName;
@@ -31,12 +40,15 @@ export function Dialogs({ name, channel, onOpen }: Props): ReactElement {
   const narrow = useMediaQuery("(max-width: 720px)", false, { getInitialValueInEffect: false });
   const [opener] = useState(document.activeElement as HTMLElement | null);
   useEffect(() => () => opener?.focus(), [opener]);
+  // Several dialogs list channels, which can make do with those that are known.
+  useEffect(() => void session.findNewChannels().catch(() => {}), [session]);
   const show = (place: Place): void => {
     onOpen();
     go(place);
   };
   const [title, body] = {
     search: ["Search", <Search key={name} onShow={show} />],
+    inbox: ["Inbox", <Inbox key={name} onShow={show} />],
     people: ["People", <People key={name} onShow={show} />],
     channels: [
       "Channels",
@@ -59,7 +71,7 @@ export function Dialogs({ name, channel, onOpen }: Props): ReactElement {
       opened={!!body}
       onClose={() => onOpen()}
       title={title}
-      size={name === "search" ? "lg" : "md"}
+      size={name === "search" || name === "inbox" ? "lg" : "md"}
       radius={narrow ? 0 : "lg"}
       fullScreen={narrow}
       returnFocus={false}

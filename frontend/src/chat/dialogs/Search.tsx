@@ -1,34 +1,43 @@
-import { TextInput } from "@mantine/core";
+import { Button, TextInput } from "@mantine/core";
 import { IconSearch } from "@tabler/icons-react";
-import { type ReactElement, type ReactNode, useEffect, useMemo, useState } from "react";
-import { tagValue } from "../nostr/events";
+import { type ReactElement, useEffect, useState } from "react";
 import { explain } from "../nostr/refusal";
-import type { Place } from "../nostr/templates";
-import { search } from "../state/actions";
 import type { Message } from "../state/ledger";
-import { Avatar, ChannelIcon } from "../ui/Avatar";
+import type { Session } from "../state/session";
+import { ChannelIcon } from "../ui/Avatar";
 import { Form, Problem } from "../ui/Form";
-import { locate } from "../ui/fold";
-import { useSession } from "../ui/hooks";
-import { plainText } from "../ui/parse";
-import { routeTo } from "../ui/route";
-import { dayOf, fits, nameOf, speakerOf, titleOf } from "../ui/words";
+import { useAction, useSession } from "../ui/hooks";
+import { type Route, routeTo } from "../ui/route";
+import { count, fits, nameOf } from "../ui/words";
+import { Hit } from "./Hit";
+import { findMessages, parseSearch, searchPage } from "./searching";
 
 interface Found {
+  /** What was typed, and its words without `from:` and `in:`. */
+  typed: string;
   words: string;
   messages: Message[];
+  /** The page that comes next, if there may be one. */
+  next?: number;
   problem?: string;
 }
 
-/** Finds channels by name and messages by their words. Until something is typed it lists mentions. */
-export function Search({ onShow }: { onShow(place: Place): void }): ReactElement {
+/** Finds channels by name, and messages by their words, author and channel. */
+export function Search({ onShow }: { onShow(route: Route): void }): ReactElement {
   const session = useSession();
-  const [typed, setTyped] = useState("");
-  const words = typed.trim();
-  const found = useSearch(words);
+  const [field, setField] = useState("");
+  const typed = field.trim();
+  const [found, setFound] = useSearch(typed);
+  const action = useAction();
   const channels = session.channels
     .all()
-    .filter((channel) => words && fits(nameOf(session, channel), words));
+    .filter((channel) => typed && fits(nameOf(session, channel), typed));
+
+  const showMore = async (before: Found): Promise<void> => {
+    const more = await search(session, before.typed, before);
+    setFound((shown) => (shown === before ? more : shown));
+  };
+
   return (
     <>
       <Form onSubmit={() => channels[0] && onShow({ channel: channels[0].id })}>
@@ -39,8 +48,8 @@ export function Search({ onShow }: { onShow(place: Place): void }): ReactElement
           placeholder="Search messages and channels"
           leftSection={<IconSearch size={18} />}
           data-autofocus
-          value={typed}
-          onChange={(event) => setTyped(event.target.value)}
+          value={field}
+          onChange={(event) => setField(event.target.value)}
         />
       </Form>
       <div>
@@ -55,77 +64,82 @@ export function Search({ onShow }: { onShow(place: Place): void }): ReactElement
             <b className="clip">{nameOf(session, channel)}</b>
           </button>
         ))}
-        {found && (
-          <h3 className="caption">{found.words ? "Messages" : "Latest mentions of you"}</h3>
+        {!typed && (
+          <p className="none">
+            Narrow a search with <b>from:</b>name and <b>in:</b>channel.
+          </p>
         )}
+        <p className={found?.messages.length ? "caption dim" : "unseen"} role="status">
+          {found && !found.problem && summaryOf(found)}
+        </p>
         {found?.messages.map((message) => (
-          <Hit key={message.event.id} message={message} words={found.words} onShow={onShow} />
+          <Hit
+            key={message.event.id}
+            message={message}
+            words={found.words}
+            onClick={() => onShow(routeTo(message.event))}
+          />
         ))}
         {found?.messages.length === 0 && !found.problem && (
-          <p className="none">{found.words ? "No message has those words." : "None yet."}</p>
+          <p className="none">No message matches.</p>
         )}
-        <Problem>{found?.problem ?? ""}</Problem>
+        <Problem>{found?.problem ?? action.problem}</Problem>
+        {found?.next && (
+          <Button
+            variant="default"
+            fullWidth
+            mt="xs"
+            aria-busy={action.busy}
+            onClick={() => action.run(() => showMore(found))}
+          >
+            Show more
+          </Button>
+        )}
       </div>
     </>
   );
 }
 
-function useSearch(words: string): Found | undefined {
+function summaryOf({ messages, next }: Found): string {
+  return next ? `The first ${messages.length} messages` : count(messages.length, "message");
+}
+
+function useSearch(typed: string): ReturnType<typeof useState<Found>> {
   const session = useSession();
   const [found, setFound] = useState<Found>();
+
   useEffect(() => {
+    if (!typed) return setFound(undefined);
+
     let current = true;
     const timer = setTimeout(async () => {
-      const result = await search(session, words).then(
-        (messages) => ({ words, messages }),
-        (error) => ({ words, messages: [], problem: explain(error) }),
-      );
+      const result = await search(session, typed).catch((error) => ({
+        typed,
+        words: "",
+        messages: [],
+        problem: explain(error),
+      }));
       if (current) setFound(result);
     }, 200);
+
     return () => {
       current = false;
       clearTimeout(timer);
     };
-  }, [session, words]);
-  return found;
+  }, [session, typed]);
+
+  return [found, setFound];
 }
 
-function Hit(props: { message: Message; words: string; onShow(place: Place): void }): ReactNode {
-  const { event, text } = props.message;
-  const session = useSession();
-  const channel = session.channels.get(tagValue(event, "h"));
-  const author = speakerOf(session, event);
-  const plain = useMemo(() => plainText(text), [text]);
-  if (!channel) return null;
-  return (
-    <button type="button" className="choice hit" onClick={() => props.onShow(routeTo(event))}>
-      <Avatar person={author} size={32} />
-      <span className="two-lines">
-        <span className="clip">
-          <b>{author.name}</b>{" "}
-          <small>
-            {titleOf(session, channel)} · {dayOf(event.created_at)}
-          </small>
-        </span>
-        <span className="excerpt">{excerpt(plain, props.words)}</span>
-      </span>
-    </button>
-  );
-}
+// The first page, or what was found before with the page that follows it.
+async function search(session: Session, typed: string, before?: Found): Promise<Found> {
+  const parsed = parseSearch(session, typed);
+  const page = before?.next ?? 1;
+  const hits = await findMessages(session, parsed, page);
 
-// The text around the first word of the search.
-function excerpt(text: string, words: string): ReactNode {
-  const word = /[\p{L}\p{N}\p{M}]+/u.exec(words)?.[0] ?? "";
-  const found = locate(word, text);
-  if (!found) return text.slice(0, 200);
-
-  const { start, end } = found;
-  return (
-    <>
-      {start > 40 && "…"}
-      {text.slice(Math.max(0, start - 40), start)}
-      <mark>{text.slice(start, end)}</mark>
-      {text.slice(end, start + 200)}
-    </>
-  );
+  // A new message pushes the last of one page onto the next.
+  const all = [...(before?.messages ?? []), ...hits];
+  const messages = [...new Map(all.map((message) => [message.event.id, message])).values()];
+  const next = hits.length === searchPage ? page + 1 : undefined;
+  return { typed, words: parsed.words, messages, next };
 }

@@ -1,21 +1,12 @@
 import { type Attachment, atThisOrigin } from "../media/attachment";
 import { dateAfter } from "../nostr/clock";
-import {
-  type Filter,
-  fieldsOf,
-  Kind,
-  messageKinds,
-  tagValue,
-  tagValues,
-  text,
-} from "../nostr/events";
-import { query } from "../nostr/http";
+import { fieldsOf, Kind, tagValue, tagValues, text } from "../nostr/events";
 import { uuid } from "../nostr/random";
 import { Refusal } from "../nostr/refusal";
 import * as templates from "../nostr/templates";
 import type { Arrival } from "./account";
 import type { Channel } from "./channels";
-import { fold, type Message } from "./ledger";
+import type { Message } from "./ledger";
 import type { Session } from "./session";
 
 /** Queues a message. In a direct message it calls for everybody, which is how agents hear it. */
@@ -127,18 +118,6 @@ export async function arrive(session: Session, { name, formerKey }: Arrival): Pr
     general ? templates.join(general.id) : templates.createChannel(uuid(), "general", "", true),
   );
   await session.followChannels();
-}
-
-/** The latest messages that match a search or, without one, that mention this key. */
-export async function search(session: Session, words: string): Promise<Message[]> {
-  const { me } = session;
-  const wanted: Filter = words ? { search: words, search_mode: "prefix" } : { "#p": [me.pubkey] };
-  const hits = await query(me, { kinds: messageKinds, limit: 40, ...wanted });
-  if (hits.length === 0) return [];
-  const edits = await query(me, { kinds: [Kind.edit], "#e": hits.map((hit) => hit.id) });
-  return hits.map((hit) =>
-    fold(hit, edits.filter((edit) => tagValue(edit, "e") === hit.id).reverse()),
-  );
 }
 
 function channelOf(message: Message): string {

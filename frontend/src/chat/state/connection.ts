@@ -15,7 +15,7 @@ const longestWait = 10_000;
 
 /** A socket that comes back: after sleep, a change of network or a restart of the relay. */
 export class Connection extends Observable {
-  /** `shut out` means that the relay does not admit the key, which only a reload tries again. */
+  /** `shut out` means that the relay does not admit the key, which lasts until it does. */
   status: "connecting" | "online" | "offline" | "shut out" = "connecting";
   /** What ended the last attempt, unless it was the network. */
   problem = "";
@@ -39,10 +39,11 @@ export class Connection extends Observable {
     return this.#socket;
   }
 
-  /** Keeps the connection up, until the relay shuts the key out. */
+  /** Keeps the connection up. A key that is shut out goes on asking, since it may be let in. */
   async run(): Promise<void> {
-    for (let wait = 250; this.status !== "shut out"; wait = Math.min(2 * wait, longestWait)) {
+    for (let wait = 250; ; wait = Math.min(2 * wait, longestWait)) {
       if (await this.#attempt()) wait = 250;
+      if (this.status === "shut out") wait = longestWait;
       await new Promise<void>((resolve) => {
         this.#wake = resolve;
         setTimeout(resolve, wait * (1 + Math.random()));
@@ -83,7 +84,8 @@ export class Connection extends Observable {
     } catch (error) {
       const final = error instanceof Refusal && /^(restricted|blocked):/.test(error.message);
       const problem = error instanceof Unreachable ? "" : explain(error);
-      this.#become(final && !this.#socket ? "shut out" : "offline", problem);
+      if (final && !this.#socket) this.#become("shut out", problem);
+      else if (this.status !== "shut out") this.#become("offline", problem);
       return false;
     } finally {
       this.#socket = undefined;

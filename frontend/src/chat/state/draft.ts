@@ -28,6 +28,13 @@ export class Draft extends Observable {
     this.#key = key;
     this.#shelf = new Shelf(me.pubkey, "draft");
     this.writing = this.#shelf.get(key) ?? start;
+
+    // All tabs share a draft, so what one of them sent is not left in the others.
+    this.#shelf.onChange((name) => {
+      if (name !== key) return;
+      this.writing = this.#shelf.get(key) ?? start;
+      this.report("");
+    });
   }
 
   /** Whether there is nothing to send. */

@@ -1,3 +1,4 @@
+import { now } from "../nostr/clock";
 import {
   deletionKinds,
   Kind,
@@ -8,6 +9,7 @@ import {
 } from "../nostr/events";
 import { query, queryAll, type RelayInfo } from "../nostr/http";
 import type { Identity } from "../nostr/identity";
+import { readStateFilter } from "../nostr/readState";
 import type { Socket } from "../nostr/socket";
 import { type Place, presence } from "../nostr/templates";
 import { Alerts } from "../notify/alerts";
@@ -16,8 +18,12 @@ import { Push } from "../notify/push";
 import { Recent } from "../offline/recent";
 import { noteChannelOf } from "../offline/stranded";
 import { Channels } from "./channels";
+import { Community } from "./community";
 import { type Client, Connection } from "./connection";
 import { Draft } from "./draft";
+import { Inbox } from "./inbox";
+import { MarkSync } from "./markSync";
+import { Marks } from "./marks";
 import { Outbox } from "./outbox";
 import { People } from "./people";
 import { Timeline } from "./timeline";
@@ -32,11 +38,13 @@ const membershipKinds = [Kind.addedToChannel, Kind.removedFromChannel];
 /** One key's view of the community. It routes what the relay sends to the state that it changes. */
 export class Session implements Client {
   readonly me: Identity;
-  readonly relay: RelayInfo;
+  readonly community: Community;
   readonly connection: Connection;
   readonly channels: Channels;
   readonly outbox: Outbox;
+  readonly marks: Marks;
   readonly unread: Unread;
+  readonly inbox: Inbox;
   readonly levels: Levels;
   readonly push: Push;
   readonly alerts = new Alerts(this);
@@ -47,18 +55,29 @@ export class Session implements Client {
   /** The most recently used is last. */
   readonly #timelines = new Map<string, Timeline>();
   readonly #drafts = new Map<string, Draft>();
+  readonly #markSync: MarkSync;
+  /** When the list of channels was last asked for. */
+  #listedAt = 0;
   #following: Promise<void> = Promise.resolve();
   #unfollow = (): void => {};
 
   constructor(me: Identity, relay: RelayInfo) {
     this.me = me;
-    this.relay = relay;
+    this.community = new Community(relay);
     this.connection = new Connection(me, this);
     this.channels = new Channels(me.pubkey);
     this.outbox = new Outbox(me, this.connection);
-    this.unread = new Unread(me.pubkey);
+    this.marks = new Marks(me.pubkey);
+    this.#markSync = new MarkSync(me, this.marks, this.connection);
+    this.unread = new Unread(me, this.marks);
+    this.inbox = new Inbox(me, this.marks, this.channels);
     this.levels = new Levels(this);
     this.push = new Push(this);
+  }
+
+  /** What the relay last said of itself. */
+  get relay(): RelayInfo {
+    return this.community.info;
   }
 
   /** Connects, and stays connected for the life of the page. */
@@ -73,6 +92,7 @@ export class Session implements Client {
     this.connection.watch(() => {
       if (this.connection.status === "online") void this.outbox.flush();
     });
+    this.#markSync.start();
     void this.connection.run();
   }
 
@@ -106,8 +126,31 @@ export class Session implements Client {
     return this.#following;
   }
 
-  /** Says that this key is here and asks who else is. Silence in reply ends a dead socket. */
+  /** Follows the open channels made since the last look. The relay tells only their members. */
+  async findNewChannels(): Promise<void> {
+    if (this.connection.status !== "online") return;
+
+    const asked = now();
+    const changed = await queryAll(this.me, { kinds: [Kind.channel], since: this.#listedAt - 5 });
+    const known = changed.every((event) => this.channels.get(tagValue(event, "d")));
+    if (known) this.#listedAt = asked;
+    else this.onChannelsChanged();
+  }
+
+  /**
+   * Says that this key is here, and asks for all that no event tells of: who else is, new
+   * channels and the community's name. Silence in reply ends a dead socket.
+   */
   async beat(): Promise<void> {
+    if (this.connection.status === "shut out") return;
+
+    // What fails is asked again at the next beat.
+    void Promise.allSettled([
+      this.findNewChannels(),
+      this.community.refresh(),
+      this.inbox.problem && this.inbox.catchUp(),
+    ]);
+
     const authors = this.people.all().map((person) => person.pubkey);
     const status = document.hidden ? "away" : "online";
     // Presence is not worth an error message, and somebody in a timeout may not send it.
@@ -124,6 +167,7 @@ export class Session implements Client {
       { kinds: [Kind.profile, Kind.presence], limit: 0 },
       { kinds: [Kind.roster], limit: 1 },
       { kinds: membershipKinds, "#p": [this.me.pubkey], limit: 0 },
+      readStateFilter(this.me.pubkey),
     );
     const [profiles] = await Promise.all([
       queryAll(this.me, { kinds: [Kind.profile] }),
@@ -152,6 +196,9 @@ export class Session implements Client {
       case Kind.deleteChannel:
         this.onChannelsChanged();
         break;
+      case Kind.appData:
+        this.#markSync.add(event);
+        break;
       case Kind.typing:
         if (event.pubkey !== this.me.pubkey) this.typing.add(event);
         break;
@@ -159,6 +206,7 @@ export class Session implements Client {
         if (messageKinds.includes(event.kind)) this.typing.add(event);
         for (const timeline of this.#timelines.values()) timeline.add(event);
         this.unread.add(event);
+        this.inbox.add(event);
     }
   }
 
@@ -170,6 +218,7 @@ export class Session implements Client {
   // A channel is only shown once the subscription has brought its metadata, so its history is
   // never read before its live events flow. The last subscription ends after the new one began.
   async #follow(socket: Socket): Promise<void> {
+    this.#listedAt = now();
     const metadata = await queryAll(this.me, { kinds: [Kind.channel] });
     const ids = metadata.flatMap((event) => tagValue(event, "d") ?? []);
     const unfollow = this.#unfollow;
@@ -186,8 +235,9 @@ export class Session implements Client {
     }
     unfollow();
     this.channels.keep(ids);
-    const filters = this.channels.joined().map(({ id }) => this.unread.filterFor(id));
-    const missed = filters.length > 0 ? await query(this.me, ...filters) : [];
-    for (const event of missed.reverse()) this.unread.add(event);
+
+    if (this.me.secret) await this.#markSync.settled; // An extension may wait for its user.
+    await this.unread.catchUp(this.channels.joined().map(({ id }) => id));
+    void this.inbox.catchUp();
   }
 }

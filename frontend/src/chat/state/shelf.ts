@@ -31,15 +31,23 @@ export class Shelf<Value> {
       .map((key) => key.slice(this.#prefix.length));
   }
 
+  /** All values with their names, in no order. */
+  entries(): [string, Value][] {
+    return this.names().flatMap((name) => {
+      const value = this.get(name);
+      return value === undefined ? [] : [[name, value]];
+    });
+  }
+
   /** All values, in no order. */
   values(): Value[] {
     return this.names().flatMap((name) => this.get(name) ?? []);
   }
 
-  /** Calls back when another tab changes a value. */
-  onChange(listener: () => void): void {
+  /** Calls back with its name when another tab changes a value. */
+  onChange(listener: (name: string) => void): void {
     addEventListener("storage", ({ key }) => {
-      if (key?.startsWith(this.#prefix)) listener();
+      if (key?.startsWith(this.#prefix)) listener(key.slice(this.#prefix.length));
     });
   }
 }

@@ -1,4 +1,3 @@
-import { now } from "../nostr/clock";
 import {
   deletionKinds,
   type Filter,
@@ -8,83 +7,94 @@ import {
   tagValue,
   tagValues,
 } from "../nostr/events";
+import { windowFilter } from "../nostr/history";
+import { query } from "../nostr/http";
+import type { Identity } from "../nostr/identity";
+import type { Marks } from "./marks";
 import { Observable } from "./observable";
-import { Shelf } from "./shelf";
 
-/** How far a channel has been read. */
-interface Mark {
-  at: number;
-  /** The latest messages that were read, which may be dated at or after that second. */
-  ids: string[];
-}
+// Of a channel's unread messages only the first are held. Past 99 the count says "99+".
+const most = 150;
+const fewest = 100;
 
-// Past this many in one channel, the count only says "99+".
-const most = 100;
-
-/** What this browser has not shown: others' top-level messages, and all that mention its key. */
+/** Others' messages that have not been read, outside threads. The inbox has those inside. */
 export class Unread extends Observable {
-  readonly #me: string;
-  readonly #marks: Shelf<Mark>;
-  /** What came before the first visit is history, not news. */
-  readonly #firstVisit: Mark;
+  readonly #me: Identity;
+  readonly #marks: Marks;
   readonly #events = new Map<string, NostrEvent[]>();
+  /** The channels that have more than is held. */
+  readonly #cut = new Set<string>();
 
-  constructor(me: string) {
+  constructor(me: Identity, marks: Marks) {
     super();
     this.#me = me;
-    this.#marks = new Shelf(me, "read");
-    this.#firstVisit = this.#marks.get("*") ?? { at: now(), ids: [] };
-    this.#marks.put("*", this.#firstVisit);
-    this.#marks.onChange(() => {
-      for (const [channel, events] of this.#events) this.#keep(channel, events);
-    });
+    this.#marks = marks;
+    marks.watch(() => this.#dropRead());
   }
 
-  /** The unread messages of a channel. */
+  /** The first unread messages of a channel, oldest first. */
   in(channel: string): NostrEvent[] {
     return this.#events.get(channel) ?? [];
   }
 
   /** Whether a message calls for this key. */
   mentionsMe(event: NostrEvent): boolean {
-    return tagValues(event, "p").includes(this.#me);
+    return tagValues(event, "p").includes(this.#me.pubkey);
   }
 
-  /** The filter that finds what a channel got since it was last read. */
-  filterFor(channel: string): Filter {
-    const kinds = [...messageKinds, ...deletionKinds];
-    return { kinds, "#h": [channel], since: this.#markOf(channel).at, limit: most };
-  }
-
-  /** Takes an event of any kind. */
+  /** Takes a live event of any kind. */
   add(event: NostrEvent): void {
     const channel = tagValue(event, "h") ?? "";
-    const without = (id?: string): NostrEvent[] => this.in(channel).filter((it) => it.id !== id);
-    if (deletionKinds.includes(event.kind)) this.#keep(channel, without(tagValue(event, "e")));
-    if (!messageKinds.includes(event.kind) || event.pubkey === this.#me) return;
-    if (isTopLevel(event) || this.mentionsMe(event))
-      this.#keep(channel, [...without(event.id), event]);
+    if (deletionKinds.includes(event.kind)) {
+      const others = this.in(channel).filter(({ id }) => id !== tagValue(event, "e"));
+      this.#keep(channel, others);
+    } else if (messageKinds.includes(event.kind) && isTopLevel(event)) {
+      this.#keep(channel, [...this.in(channel), event]);
+    }
   }
 
-  /** Notes that all of a channel has been seen. */
-  markRead(channel: string): void {
-    const events = this.in(channel);
-    if (events.length === 0) return;
-    // A message dated in the future must not make those that come before that time look read.
-    const at = Math.min(now(), Math.max(...events.map((event) => event.created_at)));
-    const ids = [...this.#markOf(channel).ids, ...events.map((event) => event.id)].slice(-most);
-    this.#marks.put(channel, { at, ids });
-    this.#keep(channel, []);
+  /** Reads what those channels got since they were last read. */
+  async catchUp(channels: string[]): Promise<void> {
+    if (channels.length === 0) return;
+
+    const before = new Set(channels.flatMap((channel) => this.in(channel)));
+    const answer = await query(this.#me, ...channels.map((channel) => this.#filterFor(channel)));
+    const messages = answer.filter((event) => messageKinds.includes(event.kind));
+
+    for (const channel of channels) {
+      const found = messages.filter((event) => tagValue(event, "h") === channel);
+      const meanwhile = this.in(channel).filter((event) => !before.has(event));
+
+      this.#cut.delete(channel);
+      if (found.length === most) this.#cut.add(channel);
+      this.#keep(channel, [...found, ...meanwhile]);
+    }
   }
 
-  #markOf(channel: string): Mark {
-    return this.#marks.get(channel) ?? this.#firstVisit;
+  #filterFor(channel: string): Filter {
+    const mark = { created_at: this.#marks.since(channel), id: "0".repeat(64) };
+    return { ...windowFilter(channel, most, mark), kinds: messageKinds, ascending: true };
+  }
+
+  #dropRead(): void {
+    const runningOut: string[] = [];
+    for (const [channel, events] of this.#events) {
+      this.#keep(channel, events);
+
+      const left = this.in(channel).length;
+      if (left < events.length && left < fewest && this.#cut.has(channel)) runningOut.push(channel);
+    }
+
+    this.catchUp(runningOut).catch(() => {}); // The next connection catches up on all.
   }
 
   #keep(channel: string, events: NostrEvent[]): void {
-    const { at, ids } = this.#markOf(channel);
-    const unread = events.filter((event) => event.created_at >= at && !ids.includes(event.id));
-    this.#events.set(channel, unread.slice(-most));
+    const unread = [...new Map(events.map((event) => [event.id, event])).values()]
+      .filter((event) => event.pubkey !== this.#me.pubkey && !this.#marks.isRead(event))
+      .sort((a, b) => a.created_at - b.created_at);
+
+    if (unread.length > most) this.#cut.add(channel);
+    this.#events.set(channel, unread.slice(0, most));
     this.changed();
   }
 }

@@ -140,12 +140,12 @@ function keepFocus(event: { preventDefault(): void }): void {
   event.preventDefault();
 }
 
-// The members first. Others can read an open channel too.
+// The members first. Others can read an open channel, and be added to a private one.
 function mentionable(session: Session, channel: Channel): Person[] {
   const outside = ({ pubkey }: Person): boolean => !channel.members.has(pubkey);
   return [
     ...othersIn(session, channel),
-    ...(channel.open ? session.people.all().filter(outside) : []),
+    ...(channel.type === "dm" ? [] : session.people.all().filter(outside)),
   ];
 }
 

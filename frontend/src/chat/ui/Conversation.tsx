@@ -1,24 +1,18 @@
 import { Button } from "@mantine/core";
-import {
-  type DragEvent,
-  type ReactElement,
-  useCallback,
-  useEffect,
-  useMemo,
-  useRef,
-  useState,
-} from "react";
-import { isTopLevel, messageKinds } from "../nostr/events";
+import { type DragEvent, type ReactElement, useCallback, useMemo, useRef, useState } from "react";
+import { messageKinds } from "../nostr/events";
 import { join, type Place, typing } from "../nostr/templates";
 import { send } from "../state/actions";
 import type { Channel } from "../state/channels";
 import { typingInterval } from "../state/typing";
 import { Composer } from "./Composer";
 import { Problem } from "./Form";
-import { useAction, useSession, useVisible, useWatch } from "./hooks";
+import { useAction, useSession, useWatch } from "./hooks";
 import { MessageList } from "./MessageList";
+import { Outsiders } from "./Outsiders";
 import { plainText } from "./parse";
 import { type Row, rowsOf } from "./rows";
+import { useMarkRead } from "./useMarkRead";
 import { useOpening } from "./useOpening";
 import { useScroller } from "./useScroller";
 import { namesOf, speakerOf, titleOf } from "./words";
@@ -37,15 +31,16 @@ export function Conversation({ channel, thread, covered }: Props): ReactElement 
   const timeline = useWatch(useMemo(() => session.timeline(place), [session, place]));
   const scroller = useScroller(timeline);
   const [editing, setEditing] = useState<string>();
+  const [mentioned, setMentioned] = useState<string[]>([]);
   const root = useRef<HTMLDivElement>(null);
   const draft = session.draft(place);
   useWatch(session.outbox);
-  useMarkRead(channel, !thread && !covered && scroller.atEnd && timeline.loaded);
   const announceTyping = useTypingSignal(place);
 
   const rows = rowsOf(session, timeline);
-  const firstUnread = thread ? undefined : session.unread.in(channel.id).find(isTopLevel);
-  const opening = useOpening(timeline, rows, scroller, firstUnread);
+  const unread = thread ? session.inbox.unreadIn(thread) : session.unread.in(channel.id);
+  const opening = useOpening(timeline, rows, scroller, unread[0]);
+  useMarkRead(timeline, rows, scroller, covered);
   const onEdit = useCallback((id?: string): void => {
     setEditing(id);
     if (!id) root.current?.querySelector<HTMLElement>(":scope > .composer textarea")?.focus();
@@ -72,6 +67,7 @@ export function Conversation({ channel, thread, covered }: Props): ReactElement 
         editing={editing}
         onEdit={onEdit}
       />
+      <Outsiders channel={channel} mentioned={mentioned} onDismiss={() => setMentioned([])} />
       <Activity place={place} latest={timeline.current ? rows.at(-1) : undefined} />
       {channel.joined && !channel.archived ? (
         <Composer
@@ -80,6 +76,7 @@ export function Conversation({ channel, thread, covered }: Props): ReactElement 
           label={thread ? "Reply" : `Message ${titleOf(session, channel)}`}
           onSubmit={(writing) => {
             send(session, channel, thread, writing);
+            setMentioned(writing.mentions);
             scroller.toEnd();
           }}
           onType={announceTyping}
@@ -90,14 +87,6 @@ export function Conversation({ channel, thread, covered }: Props): ReactElement 
       )}
     </div>
   );
-}
-
-function useMarkRead(channel: Channel, seesEnd: boolean): void {
-  const unread = useWatch(useSession().unread);
-  const reading = useVisible() && seesEnd;
-  useEffect(() => {
-    if (reading) unread.markRead(channel.id);
-  });
 }
 
 function useTypingSignal(place: Place): () => void {

@@ -157,7 +157,8 @@ function Editor(props: { channel: Channel; message: Message; onDone(): void }): 
 }
 
 function Replies({ message: { event, replies, repliers } }: { message: Message }): ReactNode {
-  const { people } = useSession();
+  const { people, inbox } = useSession();
+  const unread = useWatch(inbox).unreadIn(event.id).length;
   if (replies === 0) return null;
   return (
     <a
@@ -168,6 +169,11 @@ function Replies({ message: { event, replies, repliers } }: { message: Message }
         <Avatar key={pubkey} person={people.get(pubkey)} size={20} />
       ))}
       <span>{count(replies, "reply", "replies")}</span>
+      {unread > 0 && (
+        <span className="count" data-urgent>
+          {unread} new
+        </span>
+      )}
     </a>
   );
 }

@@ -1,6 +1,7 @@
 import {
   IconBell,
   IconBellOff,
+  IconInbox,
   IconPlus,
   IconSearch,
   IconSettings,
@@ -12,7 +13,7 @@ import { NotSentLink } from "../offline/NotSent";
 import type { Channel } from "../state/channels";
 import { AgentMark, Avatar, ChannelIcon, CommunityIcon } from "./Avatar";
 import { IconButton } from "./Form";
-import { useSession } from "./hooks";
+import { useSession, useWatch } from "./hooks";
 import { linkTo } from "./route";
 import { nameOf, othersIn } from "./words";
 
@@ -23,7 +24,8 @@ interface Props {
 
 /** The community at a glance: one's channels, direct messages and self. */
 export function Sidebar({ current, onOpen }: Props): ReactElement {
-  const { relay, channels, people, me } = useSession();
+  const { relay, channels, people, me, inbox } = useSession();
+  const news = useWatch(inbox).news().length;
   const self = people.get(me.pubkey);
   const online = people.all().filter((person) => person.presence === "online").length;
   const links = (direct: boolean): ReactNode =>
@@ -42,6 +44,15 @@ export function Sidebar({ current, onOpen }: Props): ReactElement {
       <div className="sidebar-list">
         <button type="button" className="choice" onClick={() => onOpen("search")}>
           <IconSearch size={18} aria-hidden /> <span className="clip">Search</span>
+        </button>
+        <button
+          type="button"
+          className="choice"
+          data-unread={news > 0 || undefined}
+          onClick={() => onOpen("inbox")}
+        >
+          <IconInbox size={18} aria-hidden /> <span className="clip">Inbox</span>
+          <Count unread={news} urgent />
         </button>
         <button type="button" className="choice" onClick={() => onOpen("people")}>
           <IconUsers size={18} aria-hidden /> <span className="clip">People</span>

@@ -9,8 +9,9 @@ export interface Scroller {
   content: RefObject<HTMLDivElement | null>;
   list: RefObject<VirtualizerHandle | null>;
   atEnd: boolean;
-  /** Counts the times that scrolling came to rest. */
-  rests: number;
+  /** The indexes of the rows on the screen; undefined while the list is on its way somewhere. */
+  rowsOnShow(): { first: number; last: number; atEnd: boolean } | undefined;
+  /** Redraws the view, since scrolling has come to rest. */
   onRest(): void;
   toEnd(): void;
   /** Stops following and paging, until `toRow` or `toEnd`. */
@@ -34,7 +35,7 @@ export function useScroller(timeline: Timeline): Scroller {
   const lastTop = useRef(0);
   const release = useRef(0);
   const [atEnd, setAtEnd] = useState(true);
-  const [rests, setRests] = useState(0);
+  const [, setRests] = useState(0);
 
   const onScroll = useCallback((): void => {
     const view = viewport.current;
@@ -79,6 +80,16 @@ export function useScroller(timeline: Timeline): Scroller {
     };
   }, [timeline, onScroll, onResize]);
 
+  const rowsOnShow: Scroller["rowsOnShow"] = () => {
+    const rows = list.current;
+    if (!rows || mode.current === "held") return undefined;
+
+    const atEnd = mode.current === "following";
+    const top = atEnd ? rows.scrollSize - rows.viewportSize : rows.scrollOffset;
+    const last = atEnd ? Number.POSITIVE_INFINITY : rows.findItemIndex(top + rows.viewportSize);
+    return { first: rows.findItemIndex(top), last, atEnd };
+  };
+
   const onRest = (): void => {
     if (mode.current !== "held") setRests((before) => before + 1);
   };
@@ -113,5 +124,5 @@ export function useScroller(timeline: Timeline): Scroller {
     else void timeline.moveTo(undefined, connection.epoch).then(follow);
   };
 
-  return { viewport, content, list, atEnd, rests, onRest, toEnd, hold, toRow };
+  return { viewport, content, list, atEnd, rowsOnShow, onRest, toEnd, hold, toRow };
 }

@@ -1,0 +1,47 @@
+import { Button } from "@mantine/core";
+import { IconX } from "@tabler/icons-react";
+import type { ReactNode } from "react";
+import { addMember } from "../nostr/templates";
+import type { Channel } from "../state/channels";
+import { IconButton, Problem } from "./Form";
+import { useAction, useSession } from "./hooks";
+import { namesOf } from "./words";
+
+interface Props {
+  channel: Channel;
+  /** Whom the last message mentioned. */
+  mentioned: string[];
+  onDismiss(): void;
+}
+
+/** Tells somebody that they mentioned people who are not in the channel, and offers to add them. */
+export function Outsiders({ channel, mentioned, onDismiss }: Props): ReactNode {
+  const { people, connection } = useSession();
+  const action = useAction();
+  const outsiders = [...new Set(mentioned)].filter((pubkey) => !channel.members.has(pubkey));
+  if (outsiders.length === 0) return null;
+
+  const add = async (): Promise<void> => {
+    for (const pubkey of outsiders) await connection.publish(addMember(channel.id, pubkey));
+    onDismiss();
+  };
+
+  return (
+    <div className="outsiders row-note">
+      <span role="status">
+        {namesOf(people, outsiders)} {outsiders.length > 1 ? "aren’t" : "isn’t"} in this channel,{" "}
+        {channel.open ? "but will see the mention." : "and can’t see the mention."}
+      </span>
+      <Button
+        size="compact-sm"
+        variant="default"
+        loading={action.busy}
+        onClick={() => action.run(add)}
+      >
+        Add to channel
+      </Button>
+      <IconButton icon={IconX} label="Dismiss" onClick={onDismiss} />
+      <Problem>{action.problem}</Problem>
+    </div>
+  );
+}
