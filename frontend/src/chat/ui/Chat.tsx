@@ -1,4 +1,3 @@
-import { Button } from "@mantine/core";
 import { useHotkeys, useMediaQuery } from "@mantine/hooks";
 import { IconChevronLeft, IconUsers, IconWifiOff, IconX } from "@tabler/icons-react";
 import { type KeyboardEvent, type ReactElement, type ReactNode, useEffect, useState } from "react";
@@ -12,6 +11,7 @@ import { IconButton } from "./Form";
 import { useSession, useWatch } from "./hooks";
 import { KeyReminder } from "./KeyReminder";
 import { NewAddress } from "./NewAddress";
+import { NoChannel } from "./NoChannel";
 import { go, home, linkTo, useRoute } from "./route";
 import { Count, Sidebar } from "./Sidebar";
 import { count, nameOf, titleOf } from "./words";
@@ -23,6 +23,8 @@ export function Chat(): ReactElement {
   const channels = useWatch(session.channels);
   const people = useWatch(session.people);
   const unread = useWatch(session.unread);
+  const inbox = useWatch(session.inbox);
+  useWatch(session.community);
   const [dialog, setDialog] = useState<DialogName | undefined>(
     people.get(session.me.pubkey).named ? undefined : "account",
   );
@@ -32,7 +34,7 @@ export function Chat(): ReactElement {
   const elsewhere = channels
     .joined()
     .filter(({ id }) => id !== channel?.id && session.levels.of(id) !== "muted")
-    .reduce((sum, { id }) => sum + unread.in(id).length, 0);
+    .reduce((sum, { id }) => sum + unread.in(id).length, inbox.newsOutsideChannels().length);
 
   useHotkeys([["mod+K", () => setDialog("search")]], []);
   useEffect(() => {
@@ -59,12 +61,7 @@ export function Chat(): ReactElement {
             <Conversation key={channel.id} channel={channel} covered={covered} />
           </>
         ) : (
-          <div className="nothing">
-            <h1>{route.channel ? "That channel isn’t open to you" : "Pick a conversation"}</h1>
-            <Button variant="default" onClick={() => setDialog("channels")}>
-              Browse channels
-            </Button>
-          </div>
+          <NoChannel wanted={route.channel} onBrowse={() => setDialog("channels")} />
         )}
       </main>
       {channel && thread && <Thread key={thread} channel={channel} thread={thread} />}
