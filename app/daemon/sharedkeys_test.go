@@ -69,7 +69,7 @@ func TestReplicasFollowNewKeys(t *testing.T) {
 	// Once it gives the new one, the old one soon opens nothing.
 	secret, err := os.ReadFile(filepath.Join(a.Dir, "relay-"+relay.RelayPubkey[:8]+".key"))
 	require.NoError(t, err)
-	current := slices.Concat(stale, []string{"relay-key="+strings.TrimSpace(string(secret))})
+	current := slices.Concat(stale, []string{"relay-key=" + strings.TrimSpace(string(secret))})
 	require.NoError(t, b.Restart(current...))
 	b.Clock.Advance(10 * time.Minute)
 	require.Eventually(t, func() bool {
