@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs a Chromium for the browser tests: Debian's or, where there is none, Playwright's.
+# Installs the tests' browsers: Debian's three or, elsewhere, Playwright's Chromium.
 set -eu
 cd "$(dirname "$0")/../frontend"
 
