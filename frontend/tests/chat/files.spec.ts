@@ -1,5 +1,6 @@
 import { readFile } from "node:fs/promises";
-import { expect, field, giveName, message, say, test, useTool } from "./guest";
+import { checkLook } from "../look";
+import { expect, field, giveName, message, phone, say, test, useTool } from "./guest";
 
 /** A photo as a phone held upright stores it: on its side, with an Exif note to turn it. */
 async function sidewaysPhoto(page) {
@@ -44,7 +45,6 @@ for (const reads of ["link", "auto"]) {
     await attach(page, await sidewaysPhoto(page), notes);
     await say(page, "Hive three");
     await expect.poll(() => scout.read({ kinds: [9] })).toHaveLength(1);
-    // The relay takes no photo that has metadata, so this one has lost it.
     const [{ content }] = await scout.read({ kinds: [9] });
     expect(content).toMatch(
       /^Hive three\n!\[image\]\(http:\/\/old\.test\/media\/\w+\.jpg\)\n\[notes \\\[1\\\]\.txt\]\(\S+\)$/,
@@ -105,29 +105,105 @@ test("a guest's picture shows on localhost too, as do an avatar, the icon and a 
   expect((await download).suggestedFilename()).toMatch(/^\w{64}\.jpg$/);
 });
 
-test("animations and screenshots are taken, and a refused file is explained", async ({ guest }) => {
+const sample = (name: string) =>
+  readFile(`${import.meta.dirname}/../../../relay/feature/media/inspect/testdata/${name}`);
+
+const file = (name: string, content: Buffer | string) => ({
+  name,
+  mimeType: "application/octet-stream",
+  buffer: Buffer.from(content),
+});
+
+/** A second of silence. */
+const wav = Buffer.concat([
+  Buffer.from("RIFF\x64\x1f\0\0WAVEfmt \x10\0\0\0\x01\0\x01\0", "latin1"),
+  Buffer.from("\x40\x1f\0\0\x40\x1f\0\0\x01\0\x08\0data\x40\x1f\0\0", "latin1"),
+  Buffer.alloc(8000, 0x80),
+]);
+
+test("ordinary files go through without their location, play in place, and say when deleted", async ({
+  skep,
+  guest,
+}) => {
   const page = await guest("Keeper");
-  const gif = await readFile(
-    `${import.meta.dirname}/../../../relay/feature/media/inspect/testdata/animated.gif`,
-  );
   const comment = Buffer.from("\x21\xfe\x06secret\x00\x3b", "latin1");
-  await field(page).fill("Look");
   await attach(
     page,
-    {
-      name: "page.html",
-      mimeType: "text/html",
-      buffer: Buffer.from("<!DOCTYPE html><html></html>"),
-    },
-    {
-      name: "dance.gif",
-      mimeType: "image/gif",
-      buffer: Buffer.concat([gif.subarray(0, -1), comment]),
-    },
-    { name: "screen.png", mimeType: "image/png", buffer: await page.screenshot() },
+    file("answer.log", "<html> is what the server answered"),
+    file("dance.gif", Buffer.concat([(await sample("animated.gif")).subarray(0, -1), comment])),
+    file("screen.png", await page.screenshot()),
+    file("hum.wav", wav),
+    // The relay would refuse these two if they still had their location.
+    file("hive.heic", await sample("located.heic")),
+    file("swarm.mov", await sample("phone.mov")),
   );
-  await expect(page.getByRole("button", { name: "Remove Picture" })).toHaveCount(2);
-  await expect(page.getByRole("alert")).toContainText("page.html wasn’t attached");
-  await page.getByRole("button", { name: "Send" }).click();
-  await expect(message(page, "Look").getByRole("img", { name: "Picture" })).toHaveCount(2);
+  await say(page, "Look");
+
+  const row = message(page, "Look");
+  await expect(row.getByRole("img", { name: "Picture" })).toHaveCount(2);
+  await expect(row.getByRole("button", { name: /^(answer\.log|hive\.heic)/ })).toHaveCount(2);
+  await checkLook(page, "chat-files");
+
+  for (const name of ["hum.wav", "swarm.mov"]) {
+    await row.getByRole("button", { name: `Play ${name}` }).click();
+    const player = row.getByLabel(name, { exact: true });
+    await expect(player).toHaveAttribute("src", /^\/media\//);
+    await expect.poll(() => player.evaluate((it) => it.currentTime)).toBeGreaterThan(0);
+  }
+
+  for (const { sha256 } of await skep.control("GET", "/files")) {
+    await skep.control("DELETE", `/files/${sha256}`);
+  }
+  await row.getByRole("button", { name: /^answer\.log/ }).click();
+  await expect(row.getByText("This file was deleted.")).toHaveCount(1);
+  await page.reload();
+  await expect(row.getByText("This file was deleted.")).toHaveCount(6);
+});
+
+test("the sender decides on a location that stays, and can cancel or try again", async ({
+  skep,
+  guest,
+  device,
+}) => {
+  const page = await guest("Keeper", await device(phone));
+  const button = (name: string) => page.getByRole("button", { name, exact: true });
+  await attach(page, file("flight.webm", await sample("located.webm")), file("old.avi", "RIFF"));
+  await expect(page.getByRole("alert")).toContainText([
+    /flight.webm.*where it was made/,
+    /old.avi/,
+  ]);
+  expect(await skep.control("GET", "/files")).toEqual([]);
+
+  // No upload gets an answer, so the second file waits behind the first.
+  await page.route("**/upload", () => undefined);
+  await attach(page, file("slow.txt", "slow"), file("next.txt", "next"));
+  await expect(page.getByRole("progressbar")).toHaveCount(2);
+  await checkLook(page, "chat-uploads");
+
+  await page.route("**/upload", (route) => route.abort());
+  await button("Cancel slow.txt").click();
+  await expect(button("Try again: next.txt")).toBeVisible();
+  await page.unrouteAll();
+  await button("Try again: next.txt").click();
+  await button("Remove old.avi").click();
+  await button("Attach anyway: flight.webm").click();
+
+  await say(page, "Look");
+  await expect(message(page, "Look").locator(".file")).toHaveText([/next.txt/, /flight.webm/]);
+  expect(await skep.control("GET", "/files")).toHaveLength(2);
+});
+
+test("files can be pasted and dropped", async ({ guest }) => {
+  const page = await guest("Keeper");
+  await field(page).evaluate((target) => {
+    const holding = (name: string) => {
+      const data = new DataTransfer();
+      data.items.add(new File([name], name));
+      return data;
+    };
+    const bubbles = true;
+    target.dispatchEvent(new ClipboardEvent("paste", { bubbles, clipboardData: holding("a.txt") }));
+    target.dispatchEvent(new DragEvent("drop", { bubbles, dataTransfer: holding("b.txt") }));
+  });
+  await expect(page.getByRole("button", { name: /^Remove [ab]\.txt/ })).toHaveCount(2);
 });

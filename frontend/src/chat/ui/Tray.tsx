@@ -64,15 +64,26 @@ function Sending({ entry, uploads }: Props): ReactElement {
   );
 }
 
+// The message cannot be sent until this is answered, so a full tray must not hide it.
+function reveal(element: HTMLElement | null): void {
+  element?.scrollIntoView({ block: "nearest" });
+}
+
 function Halted({ entry, uploads }: Props): ReactElement {
   const { file, halt } = entry;
+  const choice = halt?.isLocation ? "Attach anyway" : "Try again";
   return (
-    <div className="attached halted">
+    <div ref={reveal} className="attached halted">
       <p role="alert">
         <b>{file.name}</b> wasn’t attached. {halt?.reason}
       </p>
-      <Button variant="default" size="xs" onClick={() => uploads.resume(entry)}>
-        {halt?.isLocation ? "Attach anyway" : "Try again"}
+      <Button
+        variant="default"
+        size="xs"
+        aria-label={`${choice}: ${file.name}`}
+        onClick={() => uploads.resume(entry)}
+      >
+        {choice}
       </Button>
       <IconButton
         icon={IconX}
