@@ -140,6 +140,10 @@ func (r Rules) DeleteEvent() error {
 	if err != nil {
 		return err
 	}
+	moderates, err := r.moderates(c, rights, target)
+	if err != nil {
+		return err
+	}
 	fields := channel.Fields{"target_event_id": target.ID}
 	for _, tag := range r.Event.Tags {
 		if len(tag) > 1 && slices.Contains(moderationTags, tag[0]) {
@@ -150,7 +154,7 @@ func (r Rules) DeleteEvent() error {
 	switch action := r.Event.Tag("action_id"); {
 	case action != "" && uuid.Validate(action) != nil:
 		return protocol.Invalid("invalid action_id tag")
-	case !ownWords && !owner && !rights.Role.Elevated():
+	case !ownWords && !owner && !moderates:
 		return protocol.Invalid("must be event author or channel owner/admin")
 	case target.PubKey == r.RelayKey && protocol.IsAddressable(target.Kind):
 		return protocol.Invalid("the relay's lists cannot be deleted")
@@ -163,6 +167,21 @@ func (r Rules) DeleteEvent() error {
 		Target: Author(target.Event, r.RelayKey), Reason: r.Event.Tag("public_reason"), Related: target.ID,
 	})
 	return r.Erase(target)
+}
+
+// moderates reports whether the actor may delete an event of somebody else's. The community's owner
+// and admins may in the channels that they read, but not in a DM, nor a repository or workflow.
+func (r Rules) moderates(c *channel.Channel, rights channel.Rights, target *history.Entry) (bool, error) {
+	if rights.Role.Elevated() {
+		return true, nil
+	}
+	if c.Type == channel.DM || protocol.IsAddressable(target.Kind) {
+		return false, nil
+	}
+
+	standing, err := r.Standings.Get(r.Actor)
+	reads := !c.Private || rights.Role != channel.None
+	return reads && standing.Role.Manages(), err
 }
 
 // Erase takes an event out of every read, and with it the edits that hold its text.

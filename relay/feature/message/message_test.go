@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/require"
+	"github.com/tidwall/gjson"
 
 	"github.com/skep-relay/skep/relay/base/auth"
 	"github.com/skep-relay/skep/relay/feature/message"
@@ -120,6 +121,27 @@ func TestWhoMayEditAndDelete(t *testing.T) {
 	require.Equal(t, admin.Key.Public(), members.Tag("p"))
 	require.Equal(t, invalid("must be event author"), admin.Try(5, "", e(members)))
 	require.Equal(t, invalid("the relay's lists cannot be deleted"), admin.Try(9005, "", h, e(members)))
+}
+
+func TestTheCommunitysAdminsDeleteMessagesWhereTheyRead(t *testing.T) {
+	t.Parallel()
+	s := Start(t)
+	author, admin := s.Connect(s.Member()), s.Connect(s.Member())
+	s.Connect(s.Owner).Publish(protocol.KindChangeRole, "", "p|"+admin.Key.Public(), "role|admin")
+	deletes := func(who *Client, channel string) bool {
+		target := author.Publish(9, "", "h|"+channel)
+		return who.Try(9005, "", "h|"+channel, e(target)).Accepted
+	}
+
+	open := author.CreateChannel("open")
+	require.True(t, deletes(admin, open))
+	require.False(t, deletes(s.Connect(s.Member()), open))
+	require.True(t, deletes(admin, author.CreateChannel("private", admin.Key)))
+	require.False(t, deletes(admin, author.CreateChannel("private")))
+
+	opened := author.Try(protocol.KindOpenDM, "", "p|"+admin.Key.Public())
+	direct := gjson.Get(strings.TrimPrefix(opened.Text, "response:"), "channel_id").Str
+	require.False(t, deletes(admin, direct))
 }
 
 func TestDeletingByAddress(t *testing.T) {
