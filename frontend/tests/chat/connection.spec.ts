@@ -68,12 +68,15 @@ test("a refused message waits with its reason, and a removed guest is told", asy
   guest,
 }) => {
   const page = await guest("Keeper");
+  await field(page).fill("let me speak");
   const { pubkey } = (await skep.control("GET", "/members")).find(({ name }) => name === "Keeper");
   await skep.control("PUT", `/members/${pubkey}/scopes`, {
     scopes: ["messages:read", "channels:read", "users:read"],
   });
-  await say(page, "let me speak");
-  await expect(message(page, "let me speak")).toContainText("Not sent. Insufficient scope");
+  await page.getByRole("button", { name: "Send" }).click();
+  await expect(message(page, "let me speak")).toContainText(
+    "Not sent. You can read here, but not write.",
+  );
 
   await skep.control("PUT", `/members/${pubkey}/scopes`, { scopes: null });
   await page.getByRole("button", { name: "Try again" }).click();

@@ -78,8 +78,10 @@ test("the keyboard alone edits, reacts, searches and opens a thread", async ({ g
     created_at: Math.floor(Date.now() / 1000) - 60,
   });
   await press("Control+k");
-  await expect(page.getByRole("searchbox")).toBeFocused();
+  await expect(page.getByRole("combobox")).toBeFocused();
   await page.keyboard.type("fond");
+  await press("Enter");
+  await expect(page.getByRole("searchbox")).toBeFocused();
   await expect(page.getByRole("button", { name: /fondant is ordered/ })).toBeVisible();
   await expect(page.getByRole("dialog")).toContainText("ndant for hive 2 costs (spoiler)");
   await expect(page.getByRole("dialog").locator("mark")).toHaveText(["fond", "Fo\u0301nd"]);

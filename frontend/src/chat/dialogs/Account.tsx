@@ -1,19 +1,22 @@
 import { Button, PasswordInput, TextInput } from "@mantine/core";
 import { hexToBytes } from "@noble/hashes/utils.js";
 import { npubEncode, nsecEncode } from "nostr-tools/nip19";
-import { type ReactElement, useRef, useState } from "react";
+import { type ReactElement, useState } from "react";
 import { SignOut } from "../entry/SignOut";
 import { saveAs } from "../media/download";
 import { updateAccount } from "../state/account";
 import { rename } from "../state/actions";
+import { Copyable } from "../ui/Copyable";
 import { Form, Problem } from "../ui/Form";
 import { useAction, useSession } from "../ui/hooks";
+import { Picture } from "./Picture";
 
 /** One's name, and the ways to keep one's key and take it elsewhere. */
 export function Account(): ReactElement {
   const { me } = useSession();
   return (
     <>
+      <Picture />
       <Name />
       <Copyable label="Public key" value={npubEncode(me.pubkey)} />
       {me.secret ? (
@@ -164,22 +167,5 @@ function TakeToBuzz({ secret }: { secret: string }): ReactElement {
         </Button>
       )}
     </section>
-  );
-}
-
-function Copyable({ label, value }: { label: string; value: string }): ReactElement {
-  const field = useRef<HTMLInputElement>(null);
-  const [copied, setCopied] = useState(false);
-  const copy = (): void => {
-    field.current?.select();
-    setCopied(document.execCommand("copy")); // Pages on plain HTTP have no clipboard API.
-  };
-  return (
-    <div className="side-by-side">
-      <TextInput ref={field} label={label} value={value} readOnly variant="filled" />
-      <Button variant="default" aria-label={copied ? undefined : `Copy: ${label}`} onClick={copy}>
-        {copied ? "Copied" : "Copy"}
-      </Button>
-    </div>
   );
 }

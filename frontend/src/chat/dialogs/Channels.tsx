@@ -31,9 +31,11 @@ export function BrowseChannels(props: {
           value={typed}
           onChange={(event) => setTyped(event.target.value)}
         />
-        <Button leftSection={<IconPlus size={16} />} onClick={props.onCreate}>
-          Create
-        </Button>
+        {!session.standing.readOnly && (
+          <Button leftSection={<IconPlus size={16} />} onClick={props.onCreate}>
+            Create
+          </Button>
+        )}
       </div>
       <div>
         {channels.map((channel) => (

@@ -1,48 +1,121 @@
 import { Button } from "@mantine/core";
 import { type ReactElement, useState } from "react";
-import { addMember, leave } from "../nostr/templates";
+import { addMember, leave, type Place } from "../nostr/templates";
+import { openDM } from "../state/actions";
 import type { Channel } from "../state/channels";
+import type { Person } from "../state/people";
+import { managesChannel, ownsChannel } from "../state/rights";
 import { Problem } from "../ui/Form";
-import { useAction, useSession } from "../ui/hooks";
-import { home } from "../ui/route";
-import { PeopleList } from "./People";
+import { useAction, useSession, useWatch } from "../ui/hooks";
+import { othersIn } from "../ui/words";
+import { ChannelMember } from "./ChannelMember";
+import { ChannelSettings } from "./ChannelSettings";
+import { mostOthers, PeopleList } from "./People";
+import { roleName } from "./PersonCard";
+import { Ask, BackLink, Step } from "./Step";
 
-/** Who is in a channel, with the ways to add somebody and to leave. */
-export function Details({ channel, onLeft }: { channel: Channel; onLeft(): void }): ReactElement {
-  const { people, connection } = useSession();
+interface Props {
+  channel: Channel;
+  /** Closes the dialog and shows a place; without one, the list of channels. */
+  onShow(place?: Place): void;
+}
+
+type Page = "members" | "add" | "settings" | "leave" | { member: string };
+
+/** Who is in a channel, and all that one's role lets one do to it. */
+export function Details({ channel, onShow }: Props): ReactElement {
+  const session = useSession();
+  const { people, connection } = session;
+  const { readOnly } = useWatch(session.standing);
   const action = useAction();
-  const [adding, setAdding] = useState(false);
+  const [page, setPage] = useState<Page>("members");
+  const shared = { channel, onShow, onBack: () => setPage("members") };
+
   const quit = async (): Promise<void> => {
     await connection.publish(leave(channel.id));
-    onLeft();
-    location.hash = home;
+    onShow();
   };
+
+  if (page === "add") return <AddPeople {...shared} />;
+  if (page === "settings") return <ChannelSettings {...shared} />;
+  if (page === "leave") {
+    const title = `Leave #${channel.name}?`;
+    const consequence = "It is private, so you can only come back if somebody adds you.";
+    const question = { title, consequence, verb: "Leave", run: quit };
+    return <Ask question={question} onClose={shared.onBack} />;
+  }
+  if (page !== "members" && channel.members.has(page.member)) {
+    return <ChannelMember {...shared} person={people.get(page.member)} />;
+  }
+
+  const direct = channel.type === "dm";
+  const active = channel.joined && !channel.archived;
+  const hasRoom = !direct || channel.members.size <= mostOthers;
+  const owners = [...channel.members.values()].filter((role) => role === "owner");
+  const onlyOwner = ownsChannel(session, channel) && owners.length === 1;
   return (
-    <>
-      {channel.about && <p className="dim">{channel.about}</p>}
-      <Problem>{action.problem}</Problem>
-      {adding ? (
-        <PeopleList
-          key="others"
-          people={people.all().filter(({ pubkey }) => !channel.members.has(pubkey))}
-          verb="Add"
-          onPick={({ pubkey }) =>
-            action.run(() => connection.publish(addMember(channel.id, pubkey)))
-          }
-        />
-      ) : (
-        <PeopleList people={[...channel.members.keys()].map((pubkey) => people.get(pubkey))} />
-      )}
-      {channel.joined && channel.type !== "dm" && (
-        <div className="apart">
-          <Button variant="default" onClick={() => setAdding(!adding)}>
-            {adding ? "Done" : "Add people"}
-          </Button>
-          <button type="button" className="link danger" onClick={() => action.run(quit)}>
-            Leave channel
-          </button>
+    <Step name="Members">
+      {channel.topic && <p>{channel.topic}</p>}
+      {channel.description && <p className="dim">{channel.description}</p>}
+      {!readOnly && (
+        <div className="buttons">
+          {active && hasRoom && (
+            <Button variant="default" onClick={() => setPage("add")}>
+              Add people
+            </Button>
+          )}
+          {!direct && (active || managesChannel(session, channel)) && (
+            <Button variant="default" onClick={() => setPage("settings")}>
+              {managesChannel(session, channel) ? "Settings" : "Set the topic"}
+            </Button>
+          )}
         </div>
       )}
-    </>
+      <PeopleList
+        people={[...channel.members.keys()].map((pubkey) => people.get(pubkey))}
+        noteOn={({ pubkey }) => roleName(channel.members.get(pubkey))}
+        onPick={({ pubkey }) => setPage({ member: pubkey })}
+      />
+      <Problem>{action.problem}</Problem>
+      {active && onlyOwner && (
+        <small>To leave, first choose a member and hand the channel over.</small>
+      )}
+      {active && !direct && !onlyOwner && (
+        <button
+          type="button"
+          className="link danger start"
+          onClick={() => (channel.open ? action.run(quit) : setPage("leave"))}
+        >
+          Leave channel
+        </button>
+      )}
+    </Step>
+  );
+}
+
+function AddPeople({ channel, onShow, onBack }: Props & { onBack(): void }): ReactElement {
+  const session = useSession();
+  const action = useAction();
+  const direct = channel.type === "dm";
+  const add = async ({ pubkey }: Person): Promise<unknown> => {
+    if (!direct) return session.connection.publish(addMember(channel.id, pubkey));
+
+    const others = othersIn(session, channel).map((person) => person.pubkey);
+    return onShow({ channel: await openDM(session, [...others, pubkey]) });
+  };
+
+  return (
+    <Step name="Add people">
+      <BackLink onClick={onBack} />
+      {direct && (
+        <p className="dim">The larger group starts a new conversation. This one stays as it is.</p>
+      )}
+      <Problem>{action.problem}</Problem>
+      <PeopleList
+        people={session.people.all().filter(({ pubkey }) => !channel.members.has(pubkey))}
+        verb="Add"
+        onPick={(person) => action.run(() => add(person))}
+      />
+    </Step>
   );
 }

@@ -1,28 +1,33 @@
-import { Modal } from "@mantine/core";
-import { useMediaQuery } from "@mantine/hooks";
-import { type ReactElement, useEffect, useState } from "react";
+import { type ReactNode, useEffect, useState } from "react";
 import type { Place } from "../nostr/templates";
 import { NotSent } from "../offline/NotSent";
 import type { Channel } from "../state/channels";
+import { Dialog } from "../ui/Dialog";
 import { useSession } from "../ui/hooks";
-import { go } from "../ui/route";
+import { go, home } from "../ui/route";
 import { titleOf } from "../ui/words";
 import { Account } from "./Account";
 import { BrowseChannels, CreateChannel } from "./Channels";
 import { Details } from "./Details";
 import { Inbox } from "./Inbox";
+import { LazyManage } from "./manage/LazyManage";
 import { Notifications } from "./Notifications";
 import { People } from "./People";
+import { Pinned } from "./Pinned";
 import { Search } from "./Search";
+import { Switcher } from "./Switcher";
 
 /** The dialogs of the chat. */
 export type DialogName =
+  | "switcher"
   | "search"
   | "inbox"
   | "people"
   | "channels"
   | "create"
   | "details"
+  | "pins"
+  | "manage"
   | "account"
   | "notifications"
   | "notSent";
@@ -34,20 +39,24 @@ interface Props {
   onOpen(name?: DialogName): void;
 }
 
-/** The dialog that is open. It fills a narrow screen. */
-export function Dialogs({ name, channel, onOpen }: Props): ReactElement {
+/** The dialog that is open. */
+export function Dialogs({ name, channel, onOpen }: Props): ReactNode {
   const session = useSession();
-  const narrow = useMediaQuery("(max-width: 720px)", false, { getInitialValueInEffect: false });
-  const [opener] = useState(document.activeElement as HTMLElement | null);
-  useEffect(() => () => opener?.focus(), [opener]);
+  const [words, setWords] = useState("");
   // Several dialogs list channels, which can make do with those that are known.
   useEffect(() => void session.findNewChannels().catch(() => {}), [session]);
-  const show = (place: Place): void => {
+  const show = (place?: Place): void => {
     onOpen();
-    go(place);
+    if (place) go(place);
+    else location.replace(home);
+  };
+  const search = (typed: string): void => {
+    setWords(typed);
+    onOpen("search");
   };
   const [title, body] = {
-    search: ["Search", <Search key={name} onShow={show} />],
+    switcher: ["Go to", <Switcher key={name} onShow={show} onSearch={search} />],
+    search: ["Search", <Search key={name} start={words} onShow={show} />],
     inbox: ["Inbox", <Inbox key={name} onShow={show} />],
     people: ["People", <People key={name} onShow={show} />],
     channels: [
@@ -56,29 +65,26 @@ export function Dialogs({ name, channel, onOpen }: Props): ReactElement {
     ],
     create: ["New channel", <CreateChannel key={name} onShow={show} />],
     details: channel
-      ? [
-          titleOf(session, channel),
-          <Details key={name} channel={channel} onLeft={() => onOpen()} />,
-        ]
+      ? [titleOf(session, channel), <Details key={name} channel={channel} onShow={show} />]
       : [],
+    pins: channel ? ["Pinned", <Pinned key={name} channel={channel} onShow={show} />] : [],
+    manage: ["Invite and moderate", <LazyManage key={name} />],
     account: ["Your name and key", <Account key={name} />],
     notifications: ["Notifications", <Notifications key={name} current={channel} />],
     notSent: ["Not sent", <NotSent key={name} empty="Nothing is left." />],
   }[name];
+
+  // A channel that was deleted, or closed to this key, takes its dialog along.
+  const gone = !body;
+  useEffect(() => {
+    if (gone) onOpen();
+  }, [gone, onOpen]);
+  if (gone) return null;
+
+  const size = name === "search" || name === "inbox" ? "lg" : "md";
   return (
-    <Modal
-      key={name}
-      opened={!!body}
-      onClose={() => onOpen()}
-      title={title}
-      size={name === "search" || name === "inbox" ? "lg" : "md"}
-      radius={narrow ? 0 : "lg"}
-      fullScreen={narrow}
-      returnFocus={false}
-      closeButtonProps={{ "aria-label": "Close" }}
-      classNames={{ title: "dialog-title clip", body: "form" }}
-    >
+    <Dialog name={name} title={title} size={size} onClose={() => onOpen()}>
       {body}
-    </Modal>
+    </Dialog>
   );
 }

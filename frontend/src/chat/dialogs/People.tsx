@@ -9,8 +9,8 @@ import { Problem } from "../ui/Form";
 import { useAction, useSession } from "../ui/hooks";
 import { fits, namesOf } from "../ui/words";
 
-// A direct message holds nine, with oneself.
-const mostOthers = 8;
+/** A direct message holds nine, with oneself. */
+export const mostOthers = 8;
 
 /** Everybody in the community. Picking somebody opens a direct message, or adds them to a group. */
 export function People({ onShow }: { onShow(place: Place): void }): ReactElement {
@@ -65,9 +65,11 @@ interface ListProps {
   people: Person[];
   /** What picking somebody does. */
   verb?: string;
+  /** What stands beside somebody, in place of the verb. */
+  noteOn?(person: Person): string;
   /** The keys picked so far, where several can be. */
   picked?: string[];
-  onPick?(person: Person): void;
+  onPick(person: Person): void;
   /** What stands between the search field and the list. */
   children?: ReactNode;
 }
@@ -75,13 +77,20 @@ interface ListProps {
 const longest = 100;
 
 /** People to look through, those who are there first. */
-export function PeopleList({ people, verb, picked, onPick, children }: ListProps): ReactElement {
+export function PeopleList({
+  people,
+  verb,
+  noteOn,
+  picked,
+  onPick,
+  children,
+}: ListProps): ReactElement {
   const { me } = useSession();
   const [typed, setTyped] = useState("");
   const rank = ({ presence }: Person): number => ["online", "away", "offline"].indexOf(presence);
   // A nameless key that is not here, such as the host key, is only offered to whoever looks for it.
   const offered = (person: Person): boolean =>
-    !onPick || !!typed.trim() || person.named || person.presence !== "offline";
+    verb === undefined || !!typed.trim() || person.named || person.presence !== "offline";
   const found = people
     .filter((person) => offered(person) && fits(person.name, typed))
     .sort((a, b) => rank(a) - rank(b));
@@ -105,9 +114,9 @@ export function PeopleList({ people, verb, picked, onPick, children }: ListProps
               key={person.pubkey}
               type="button"
               className="choice"
-              disabled={self || !onPick}
+              disabled={self}
               aria-pressed={chosen}
-              onClick={() => onPick?.(person)}
+              onClick={() => onPick(person)}
             >
               <Avatar person={person} size={32} showPresence />
               <b className="clip">{person.name}</b>
@@ -115,7 +124,9 @@ export function PeopleList({ people, verb, picked, onPick, children }: ListProps
               {chosen ? (
                 <IconCheck className="end" size={18} aria-hidden />
               ) : (
-                <small className="end">{self ? "You" : verb}</small>
+                <small className="end">
+                  {[self ? "You" : verb, noteOn?.(person)].filter(Boolean).join(" · ")}
+                </small>
               )}
             </button>
           );

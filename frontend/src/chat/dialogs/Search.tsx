@@ -23,9 +23,15 @@ interface Found {
 }
 
 /** Finds channels by name, and messages by their words, author and channel. */
-export function Search({ onShow }: { onShow(route: Route): void }): ReactElement {
+export function Search({
+  start,
+  onShow,
+}: {
+  start: string;
+  onShow(route: Route): void;
+}): ReactElement {
   const session = useSession();
-  const [field, setField] = useState("");
+  const [field, setField] = useState(start);
   const typed = field.trim();
   const [found, setFound] = useSearch(typed);
   const action = useAction();

@@ -40,6 +40,18 @@ export async function authorization(me: Identity, token: Template): Promise<Head
   return { Authorization: `Nostr ${btoa(JSON.stringify(await sign(me, token)))}` };
 }
 
+/** Reads JSON under NIP-98. */
+export async function get<Reply>(me: Identity, path: string): Promise<Reply> {
+  const tags = [
+    ["u", location.origin + path],
+    ["method", "GET"],
+    ["nonce", nonce()],
+  ];
+  const headers = await authorization(me, { kind: Kind.httpAuth, content: "", tags });
+  const signal = AbortSignal.timeout(patience);
+  return (await request(path, { headers, cache: "no-store", signal })).json();
+}
+
 /** Posts JSON under NIP-98, and returns the JSON reply. */
 export async function post<Reply>(me: Identity, path: string, value: unknown): Promise<Reply> {
   const body = JSON.stringify(value);

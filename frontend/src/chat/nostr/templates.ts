@@ -79,9 +79,11 @@ export function openDM(pubkeys: string[]): Template {
   return command(Kind.openDM, peopleTags(pubkeys));
 }
 
-// Doing a thing, undoing it and doing it again within a second would repeat an id, which the
-// relay takes for a duplicate.
-function command(kind: number, tags: string[][], content = ""): Template {
+/**
+ * An event with a nonce. Doing a thing, undoing it and doing it again within a second would repeat
+ * an id, which the relay takes for a duplicate.
+ */
+export function command(kind: number, tags: string[][], content = ""): Template {
   return { kind, content, tags: [...tags, ["nonce", nonce()]] };
 }
 

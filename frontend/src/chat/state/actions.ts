@@ -1,5 +1,6 @@
 import { type Attachment, atThisOrigin } from "../media/attachment";
 import { dateAfter } from "../nostr/clock";
+import { moderatorDeletion } from "../nostr/commands";
 import { fieldsOf, Kind, tagValue, tagValues, text } from "../nostr/events";
 import { uuid } from "../nostr/random";
 import { Refusal } from "../nostr/refusal";
@@ -53,9 +54,14 @@ export async function edit(
   });
 }
 
-/** Deletes one's own message. */
-export async function remove(session: Session, message: Message): Promise<void> {
-  await session.connection.publish(templates.deletion(channelOf(message), message.event.id));
+/** Deletes a message: one's own, or as a moderator somebody else's. */
+export async function remove({ connection, me }: Session, message: Message): Promise<void> {
+  const { event } = message;
+  await connection.publish(
+    event.pubkey === me.pubkey
+      ? templates.deletion(channelOf(message), event.id)
+      : moderatorDeletion(event),
+  );
 }
 
 /** Adds one's reaction to a message, or takes it back. */
@@ -74,13 +80,18 @@ export async function toggleReaction(
 }
 
 /** Sets one's name, and keeps the rest of the profile of that key: one's own, or a former one. */
-export async function rename(
+export function rename(session: Session, name: string, of?: string): Promise<void> {
+  return updateProfile(session, { name, display_name: name }, of);
+}
+
+/** Sets some fields of one's profile, and takes the others from the profile of that key. */
+export async function updateProfile(
   session: Session,
-  name: string,
+  fields: Record<string, string | undefined>,
   of = session.me.pubkey,
 ): Promise<void> {
   const old = session.people.profile(of);
-  const content = JSON.stringify({ ...fieldsOf(old?.content ?? "{}"), name, display_name: name });
+  const content = JSON.stringify({ ...fieldsOf(old?.content ?? "{}"), ...fields });
   const tags = of === session.me.pubkey ? (old?.tags ?? []) : [];
   const at = await dateAfter(old?.created_at ?? 0);
   const [event] = await session.connection.publish({ kind: Kind.profile, content, tags }, at);

@@ -7,6 +7,8 @@ export interface Channel {
   name: string;
   /** Its topic, else its description. */
   about: string;
+  topic: string;
+  description: string;
   /** `stream`, `forum`, `dm` or `workflow`. */
   type: string;
   open: boolean;
@@ -71,10 +73,14 @@ export class Channels extends Observable {
   #read(id: string, metadata: NostrEvent, list: NostrEvent): Channel {
     const people = list.tags.filter(([name]) => name === "p");
     const members = new Map(people.map(([, pubkey = "", , role = "member"]) => [pubkey, role]));
+    const topic = tagValue(metadata, "topic") ?? "";
+    const description = tagValue(metadata, "about") ?? "";
     return {
       id,
       name: tagValue(metadata, "name") ?? "",
-      about: tagValue(metadata, "topic") || tagValue(metadata, "about") || "",
+      about: topic || description,
+      topic,
+      description,
       type: tagValue(metadata, "t") ?? "stream",
       open: !metadata.tags.some(([name]) => name === "private"),
       archived: tagValue(metadata, "archived") === "true",

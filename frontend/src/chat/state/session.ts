@@ -26,13 +26,15 @@ import { MarkSync } from "./markSync";
 import { Marks } from "./marks";
 import { Outbox } from "./outbox";
 import { People } from "./people";
+import { Pins } from "./pins";
+import { Standing } from "./standing";
 import { Timeline } from "./timeline";
 import { Typing } from "./typing";
 import { Unread } from "./unread";
 
 const heartbeat = 45_000;
 const keptTimelines = 12;
-const noteKinds = [...deletionKinds, Kind.reaction, Kind.edit, Kind.threadSummary];
+const noteKinds = [...deletionKinds, Kind.reaction, Kind.edit, Kind.pin, Kind.threadSummary];
 const membershipKinds = [Kind.addedToChannel, Kind.removedFromChannel];
 
 /** One key's view of the community. It routes what the relay sends to the state that it changes. */
@@ -44,6 +46,7 @@ export class Session implements Client {
   readonly outbox: Outbox;
   readonly marks: Marks;
   readonly unread: Unread;
+  readonly pins: Pins;
   readonly inbox: Inbox;
   readonly levels: Levels;
   readonly push: Push;
@@ -51,6 +54,7 @@ export class Session implements Client {
   readonly recent = new Recent(this);
   readonly people = new People();
   readonly typing = new Typing();
+  readonly standing = new Standing();
 
   /** The most recently used is last. */
   readonly #timelines = new Map<string, Timeline>();
@@ -73,6 +77,7 @@ export class Session implements Client {
     this.inbox = new Inbox(me, this.marks, this.channels);
     this.levels = new Levels(this);
     this.push = new Push(this);
+    this.pins = new Pins(me);
   }
 
   /** What the relay last said of itself. */
@@ -153,8 +158,7 @@ export class Session implements Client {
 
     const authors = this.people.all().map((person) => person.pubkey);
     const status = document.hidden ? "away" : "online";
-    // Presence is not worth an error message, and somebody in a timeout may not send it.
-    await this.connection.publish(presence(status)).catch(() => {});
+    await this.standing.learn(this.connection.publish(presence(status)));
     await query(this.me, { kinds: [Kind.presence], authors }).then(
       (snapshot) => this.people.setPresence(snapshot),
       () => {},
@@ -179,7 +183,7 @@ export class Session implements Client {
 
   /** Hands an event to the state that it concerns. */
   onEvent(event: NostrEvent): void {
-    for (const state of [this.levels, this.alerts, this.recent]) state.add(event);
+    for (const state of [this.levels, this.alerts, this.recent, this.pins]) state.add(event);
     switch (event.kind) {
       case Kind.profile:
       case Kind.roster:

@@ -1,4 +1,4 @@
-import { Loader, Modal } from "@mantine/core";
+import { Loader } from "@mantine/core";
 import { IconDownload, IconFile, IconFileOff, IconPlayerPlayFilled } from "@tabler/icons-react";
 import {
   type CSSProperties,
@@ -12,6 +12,7 @@ import {
 import { byteSize } from "../../shared/bytes";
 import { type Attachment, isPicture, mediaPath } from "../media/attachment";
 import { addressOf, isDeleted, saveAs } from "../media/download";
+import { Dialog } from "./Dialog";
 import { Problem } from "./Form";
 import { useAction, useSession } from "./hooks";
 import { Player } from "./Player";
@@ -135,16 +136,9 @@ function Picture({ file }: { file: Attachment }): ReactElement {
         )}
       </button>
       {enlarged && (
-        <Modal
-          opened
-          onClose={() => setEnlarged(false)}
-          title={name}
-          size="auto"
-          centered
-          closeButtonProps={{ "aria-label": "Close" }}
-        >
+        <Dialog title={name} size="auto" onClose={() => setEnlarged(false)}>
           <img className="enlarged" src={address} alt={name} />
-        </Modal>
+        </Dialog>
       )}
     </>
   );

@@ -12,6 +12,7 @@ import { useSession, useWatch } from "./hooks";
 import { KeyReminder } from "./KeyReminder";
 import { NewAddress } from "./NewAddress";
 import { NoChannel } from "./NoChannel";
+import { PinsButton } from "./PinsButton";
 import { go, home, linkTo, useRoute } from "./route";
 import { Count, Sidebar } from "./Sidebar";
 import { count, nameOf, titleOf } from "./words";
@@ -36,7 +37,7 @@ export function Chat(): ReactElement {
     .filter(({ id }) => id !== channel?.id && session.levels.of(id) !== "muted")
     .reduce((sum, { id }) => sum + unread.in(id).length, inbox.newsOutsideChannels().length);
 
-  useHotkeys([["mod+K", () => setDialog("search")]], []);
+  useHotkeys([["mod+K", () => setDialog("switcher")]], []);
   useEffect(() => {
     const general = channels.general();
     const first = general?.joined ? general : channels.joined()[0];
@@ -51,11 +52,7 @@ export function Chat(): ReactElement {
       <main className="pane channel" inert={covered}>
         {channel ? (
           <>
-            <ChannelBar
-              channel={channel}
-              elsewhere={elsewhere}
-              onDetails={() => setDialog("details")}
-            />
+            <ChannelBar channel={channel} elsewhere={elsewhere} onOpen={setDialog} />
             <NewAddress />
             <KeyReminder onSave={() => setDialog("account")} />
             <Conversation key={channel.id} channel={channel} covered={covered} />
@@ -73,7 +70,7 @@ export function Chat(): ReactElement {
 function ChannelBar(props: {
   channel: Channel;
   elsewhere: number;
-  onDetails(): void;
+  onOpen(dialog: DialogName): void;
 }): ReactElement {
   const { channel } = props;
   const session = useSession();
@@ -86,11 +83,12 @@ function ChannelBar(props: {
       <ChannelIcon channel={channel} />
       <h1 className="clip">{nameOf(session, channel)}</h1>
       <span className="about clip">{channel.about}</span>
+      <PinsButton channel={channel.id} onClick={() => props.onOpen("pins")} />
       <button
         type="button"
         className="choice members"
         aria-label={count(channel.members.size, "member")}
-        onClick={props.onDetails}
+        onClick={() => props.onOpen("details")}
       >
         <IconUsers size={18} aria-hidden /> {channel.members.size}
       </button>

@@ -11,6 +11,7 @@ import { useAction, useSession, useWatch } from "./hooks";
 import { MessageList } from "./MessageList";
 import { Outsiders } from "./Outsiders";
 import { plainText } from "./parse";
+import { ReadOnly } from "./ReadOnly";
 import { type Row, rowsOf } from "./rows";
 import { useMarkRead } from "./useMarkRead";
 import { useOpening } from "./useOpening";
@@ -34,6 +35,7 @@ export function Conversation({ channel, thread, covered }: Props): ReactElement 
   const [mentioned, setMentioned] = useState<string[]>([]);
   const root = useRef<HTMLDivElement>(null);
   const draft = session.draft(place);
+  const { readOnly } = useWatch(session.standing);
   useWatch(session.outbox);
   const announceTyping = useTypingSignal(place);
 
@@ -69,7 +71,11 @@ export function Conversation({ channel, thread, covered }: Props): ReactElement 
       />
       <Outsiders channel={channel} mentioned={mentioned} onDismiss={() => setMentioned([])} />
       <Activity place={place} latest={timeline.current ? rows.at(-1) : undefined} />
-      {channel.joined && !channel.archived ? (
+      {!channel.joined || channel.archived ? (
+        <Outside channel={channel} />
+      ) : readOnly ? (
+        <ReadOnly why={readOnly} draft={draft.writing.text} />
+      ) : (
         <Composer
           channel={channel}
           draft={draft}
@@ -82,20 +88,18 @@ export function Conversation({ channel, thread, covered }: Props): ReactElement 
           onType={announceTyping}
           onEditLast={() => onEdit(rows.findLast(isMine)?.message.event.id)}
         />
-      ) : (
-        <Outside channel={channel} />
       )}
     </div>
   );
 }
 
 function useTypingSignal(place: Place): () => void {
-  const { connection } = useSession();
+  const { connection, standing } = useSession();
   const last = useRef(0);
   return () => {
     if (Date.now() - last.current < typingInterval) return;
     last.current = Date.now();
-    connection.publish(typing(place)).catch(() => {}); // Nobody misses a lost one.
+    void standing.learn(connection.publish(typing(place)));
   };
 }
 

@@ -1,17 +1,20 @@
 import { Button } from "@mantine/core";
-import { IconMessage, IconPencil, IconTrash } from "@tabler/icons-react";
+import { IconFlag, IconMessage, IconPencil, IconTrash } from "@tabler/icons-react";
 import { memo, type ReactElement, type ReactNode, useState } from "react";
+import { ReportMessage } from "../dialogs/ReportMessage";
 import { tagValue, threadOf } from "../nostr/events";
 import { edit, remove, toggleReaction } from "../state/actions";
 import type { Channel } from "../state/channels";
 import { Draft } from "../state/draft";
 import type { Message } from "../state/ledger";
 import type { Unsent } from "../state/outbox";
+import { moderates } from "../state/rights";
 import { AgentMark, Avatar } from "./Avatar";
 import { Composer } from "./Composer";
 import { IconButton, Problem } from "./Form";
 import { useAction, useSession, useWatch } from "./hooks";
 import { Markdown } from "./Markdown";
+import { PinMark, PinTool } from "./PinTool";
 import { ReactionPicker, Reactions } from "./Reactions";
 import { go, linkTo } from "./route";
 import { count, speakerOf, timeOf } from "./words";
@@ -39,6 +42,9 @@ export const MessageRow = memo(function MessageRow(props: Props): ReactElement {
   // The tools are only made for a row that has been pointed at, which keeps scrolling cheap.
   const [touched, setTouched] = useState(false);
   const [deleting, setDeleting] = useState(false);
+  const [reporting, setReporting] = useState(false);
+  const writes = !useWatch(session.standing).readOnly;
+  const mine = event.pubkey === session.me.pubkey;
   const react = (emoji: string): void =>
     void action.run(() => toggleReaction(session, message, emoji));
   const time = (
@@ -78,6 +84,7 @@ export const MessageRow = memo(function MessageRow(props: Props): ReactElement {
             {time}
           </header>
         )}
+        <PinMark event={event} />
         {editing ? (
           <Editor channel={channel} message={message} onDone={() => onEdit()} />
         ) : (
@@ -105,7 +112,7 @@ export const MessageRow = memo(function MessageRow(props: Props): ReactElement {
         <Problem>{action.problem}</Problem>
       </div>
       {touched && !unsent && !editing && !deleting && !channel.archived && (
-        <Tools onReact={react}>
+        <Tools onReact={writes ? react : undefined}>
           {!inThread && (
             <IconButton
               icon={IconMessage}
@@ -113,23 +120,30 @@ export const MessageRow = memo(function MessageRow(props: Props): ReactElement {
               onClick={() => go({ channel: channel.id, thread: threadOf(event) ?? event.id })}
             />
           )}
-          {event.pubkey === session.me.pubkey && (
-            <>
-              <IconButton icon={IconPencil} label="Edit" onClick={() => onEdit(event.id)} />
-              <IconButton icon={IconTrash} label="Delete" onClick={() => setDeleting(true)} />
-            </>
+          <PinTool channel={channel} event={event} action={action} />
+          {writes && mine && (
+            <IconButton icon={IconPencil} label="Edit" onClick={() => onEdit(event.id)} />
+          )}
+          {writes && !mine && (
+            <IconButton icon={IconFlag} label="Report" onClick={() => setReporting(true)} />
+          )}
+          {writes && (mine || moderates(session, channel)) && (
+            <IconButton icon={IconTrash} label="Delete" onClick={() => setDeleting(true)} />
           )}
         </Tools>
       )}
+      {reporting && <ReportMessage event={event} onClose={() => setReporting(false)} />}
     </article>
   );
 });
 
-function Tools(props: { onReact(emoji: string): void; children: ReactNode }): ReactElement {
+function Tools(props: { onReact?(emoji: string): void; children: ReactNode }): ReactElement {
   const [picking, setPicking] = useState(false);
   return (
     <div className="tools" data-open={picking || undefined}>
-      <ReactionPicker opened={picking} onChange={setPicking} onPick={props.onReact} />
+      {props.onReact && (
+        <ReactionPicker opened={picking} onChange={setPicking} onPick={props.onReact} />
+      )}
       {props.children}
     </div>
   );

@@ -14,7 +14,7 @@ const palette =
 
 /** The reactions under a message. Pressing one adds one's own, or takes it back. */
 export function Reactions(props: { message: Message; onToggle(emoji: string): void }): ReactNode {
-  const { me, people } = useSession();
+  const { me, people, standing } = useSession();
   if (props.message.reactions.length === 0) return null;
   return (
     <div className="reactions">
@@ -26,6 +26,7 @@ export function Reactions(props: { message: Message; onToggle(emoji: string): vo
             type="button"
             className="reaction"
             title={namesOf(people, keys)}
+            disabled={!!standing.readOnly}
             aria-pressed={keys.includes(me.pubkey)}
             onClick={() => props.onToggle(emoji)}
           >

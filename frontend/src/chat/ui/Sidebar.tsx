@@ -5,12 +5,14 @@ import {
   IconPlus,
   IconSearch,
   IconSettings,
+  IconShield,
   IconUsers,
 } from "@tabler/icons-react";
 import type { ReactElement, ReactNode } from "react";
 import type { DialogName } from "../dialogs/Dialogs";
 import { NotSentLink } from "../offline/NotSent";
 import type { Channel } from "../state/channels";
+import { managesCommunity } from "../state/rights";
 import { AgentMark, Avatar, ChannelIcon, CommunityIcon } from "./Avatar";
 import { IconButton } from "./Form";
 import { useSession, useWatch } from "./hooks";
@@ -24,7 +26,8 @@ interface Props {
 
 /** The community at a glance: one's channels, direct messages and self. */
 export function Sidebar({ current, onOpen }: Props): ReactElement {
-  const { relay, channels, people, me, inbox } = useSession();
+  const session = useSession();
+  const { relay, channels, people, me, inbox } = session;
   const news = useWatch(inbox).news().length;
   const self = people.get(me.pubkey);
   const online = people.all().filter((person) => person.presence === "online").length;
@@ -61,6 +64,11 @@ export function Sidebar({ current, onOpen }: Props): ReactElement {
         <button type="button" className="choice" onClick={() => onOpen("notifications")}>
           <IconBell size={18} aria-hidden /> <span className="clip">Notifications</span>
         </button>
+        {managesCommunity(session) && (
+          <button type="button" className="choice" onClick={() => onOpen("manage")}>
+            <IconShield size={18} aria-hidden /> <span className="clip">Invite and moderate</span>
+          </button>
+        )}
         <NotSentLink onOpen={() => onOpen("notSent")} />
         <div className="sidebar-heading">
           <h2>Channels</h2>

@@ -1,6 +1,7 @@
 import { useSyncExternalStore } from "react";
 import { isTopLevel, type NostrEvent, tagValue, threadOf } from "../nostr/events";
 import type { Place } from "../nostr/templates";
+import { atDialogEntry } from "./useBackCloses";
 
 /** A place, and perhaps the message to show there. A reply is found even without its thread. */
 export interface Route extends Place {
@@ -29,6 +30,7 @@ export function routeTo(message: NostrEvent): Route {
 export function go(route: Route): void {
   // The reader may have scrolled away from a message that the address still names.
   if (location.hash === linkTo(route)) dispatchEvent(new HashChangeEvent("hashchange"));
+  else if (atDialogEntry()) location.replace(linkTo(route));
   else location.hash = linkTo(route);
 }
 

@@ -84,8 +84,10 @@ export function noticeText(people: People, event: NostrEvent): string {
           : `${target} was added`,
     member_left: `${actor} left`,
     member_removed: `${actor} removed ${target}`,
-    message_deleted: `${actor} removed a message`,
-    topic_changed: `${actor} set the topic: ${text(fields.topic)}`,
+    message_deleted: `${actor} removed a ${fields.reason_code === "unpinned" ? "pin" : "message"}`,
+    topic_changed: text(fields.topic)
+      ? `${actor} set the topic: ${text(fields.topic)}`
+      : `${actor} cleared the topic`,
     purpose_changed: `${actor} set the purpose: ${text(fields.purpose)}`,
     visibility_changed: `${actor} made the channel ${text(fields.visibility)}`,
     channel_archived: `${actor} archived the channel`,

@@ -1,0 +1,114 @@
+import { Button, NativeSelect, TextInput } from "@mantine/core";
+import { useInputState } from "@mantine/hooks";
+import { type ReactElement, useState } from "react";
+import { renderSVG } from "uqr";
+import { activeInvites, createInvite, type Invite, revokeInvite } from "../../nostr/managing";
+import { Copyable } from "../../ui/Copyable";
+import { Form, Problem } from "../../ui/Form";
+import { useAction, useSession } from "../../ui/hooks";
+import { useLoaded } from "../../ui/useLoaded";
+import { count, dayOf } from "../../ui/words";
+import { Ask, BackLink, type Question, Step } from "../Step";
+
+const lifetimes = [1, 3, 7, 30].map((days) => ({
+  label: count(days, "day"),
+  value: `${days * 86_400}`,
+}));
+const audiences = [
+  { label: "One person", value: "1" },
+  { label: "Up to 10", value: "10" },
+  { label: "Any number", value: "" },
+];
+
+/** The form for a new invite, and those that can still be used. */
+export function Invites(): ReactElement {
+  const { me } = useSession();
+  const invites = useLoaded(activeInvites);
+  const [link, setLink] = useState("");
+  const [question, ask] = useState<Question>();
+  if (question) return <Ask question={question} onClose={() => ask(undefined)} />;
+  if (link) return <NewLink link={link} onBack={() => setLink("")} />;
+
+  const onCreated = (created: string): void => {
+    setLink(created);
+    void invites.reload();
+  };
+  const revocation = (invite: Invite): Question => ({
+    title: "Revoke this invite?",
+    consequence: "Its link stops working. Those who came in by it stay.",
+    verb: "Revoke",
+    run: () => revokeInvite(me, invite.id).then(invites.reload),
+  });
+
+  return (
+    <Step name="Invites">
+      <NewInvite onCreated={onCreated} />
+      <Problem>{invites.problem}</Problem>
+      {invites.value?.map((invite) => (
+        <div key={invite.id} className="section apart">
+          <span className="two-lines">
+            <b className="clip">{invite.label || "Invite"}</b>
+            <small>
+              Used {invite.uses}{" "}
+              {invite.max_uses ? `of ${count(invite.max_uses, "time")}` : "so far"} · Ends:{" "}
+              {dayOf(invite.expires_at)}
+            </small>
+          </span>
+          <Button
+            variant="default"
+            aria-label={`Revoke ${invite.label || "invite"}`}
+            onClick={() => ask(revocation(invite))}
+          >
+            Revoke
+          </Button>
+        </div>
+      ))}
+    </Step>
+  );
+}
+
+function NewInvite({ onCreated }: { onCreated(link: string): void }): ReactElement {
+  const { me } = useSession();
+  const action = useAction();
+  const [label, setLabel] = useInputState("");
+  const [uses, setUses] = useInputState("1");
+  const [lifetime, setLifetime] = useInputState(`${3 * 86_400}`);
+  const terms = { label: label.trim(), ttl_secs: Number(lifetime), max_uses: Number(uses) || null };
+
+  return (
+    <Form onSubmit={() => action.run(() => createInvite(me, terms).then(onCreated))}>
+      <TextInput
+        label="Who is it for?"
+        placeholder="Optional"
+        maxLength={60}
+        value={label}
+        onChange={setLabel}
+      />
+      <div className="buttons">
+        <NativeSelect label="Lets in" data={audiences} value={uses} onChange={setUses} />
+        <NativeSelect label="Lasts" data={lifetimes} value={lifetime} onChange={setLifetime} />
+      </div>
+      <Problem>{action.problem}</Problem>
+      <Button type="submit" loading={action.busy}>
+        Create invite
+      </Button>
+    </Form>
+  );
+}
+
+function NewLink({ link, onBack }: { link: string; onBack(): void }): ReactElement {
+  const code = `data:image/svg+xml,${encodeURIComponent(renderSVG(link, { border: 3 }))}`;
+  const local = /^(localhost|127\.[\d.]+|\[::1\])$/.test(new URL(link).hostname);
+  return (
+    <Step name="New invite">
+      <BackLink onClick={onBack} />
+      <Copyable label="Invite link" value={link} />
+      <p className="dim">
+        {local
+          ? "It only works on this computer. To invite others, turn on sharing in Skep first."
+          : "Pass it on now: it is shown only once."}
+      </p>
+      {!local && <img className="qr" src={code} alt="QR code of the invite link" />}
+    </Step>
+  );
+}
