@@ -17,6 +17,7 @@ var inviteRoutes = []route{
 	writes(api.RevokeInvite, revokeInvite),
 	reads(api.ListJoinRequests, listJoinRequests),
 	writes(api.AdmitGuest, admitGuest),
+	writes(api.AdmitRejoin, admitRejoin),
 	writes(api.DeclineGuest, declineGuest),
 	writes(api.CreateChatLink, createChatLink),
 	writes(api.CreateRejoinLink, createRejoinLink),

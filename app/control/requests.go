@@ -26,6 +26,20 @@ func admitGuest(_ *call, tx *ingest.Tx, in api.ByID) (api.JoinRequest, error) {
 	return joinRequest(tx.Tx, request)
 }
 
+func admitRejoin(_ *call, tx *ingest.Tx, in api.Rejoin) (api.JoinRequest, error) {
+	former, err := protocol.ParseKey(in.Member)
+	if err != nil {
+		return api.JoinRequest{}, protocol.Invalid("member: %v", err)
+	}
+
+	request, err := tx.RejoinRules().Admit(in.ID, former)
+	if err != nil {
+		return api.JoinRequest{}, err
+	}
+
+	return joinRequest(tx.Tx, request)
+}
+
 func declineGuest(_ *call, tx *ingest.Tx, in api.ByID) (api.JoinRequest, error) {
 	request, err := tx.InviteRules().Decline(in.ID)
 	if err != nil {
@@ -38,6 +52,7 @@ func declineGuest(_ *call, tx *ingest.Tx, in api.ByID) (api.JoinRequest, error) 
 func joinRequest(tx store.Tx, r invite.Request) (api.JoinRequest, error) {
 	request := api.JoinRequest{
 		ID: r.ID, Pubkey: r.Key, Npub: protocol.Npub(r.Key), Name: r.Name, AskedAt: r.AskedAt, Invite: r.Invite,
+		Rejoin: r.Rejoins(),
 	}
 
 	by, err := tx.Invites.ByID(r.Invite)

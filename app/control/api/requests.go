@@ -7,6 +7,9 @@ var (
 	// AdmitGuest lets a waiting guest in. They become a member when their app next tries.
 	AdmitGuest = declare[ByID, JoinRequest]("POST /join-requests/{id}/admit")
 
+	// AdmitRejoin gives a member's place to the key that asked to rejoin, and retires the member's key.
+	AdmitRejoin = declare[Rejoin, JoinRequest]("POST /join-requests/{id}/rejoin")
+
 	// DeclineGuest turns a waiting guest away.
 	DeclineGuest = declare[ByID, JoinRequest]("POST /join-requests/{id}/decline")
 )
@@ -22,4 +25,12 @@ type JoinRequest struct {
 	// Invite and Label are those of the invite that they came by.
 	Invite string `json:"invite"`
 	Label  string `json:"label"`
+	// Rejoin is set if they came by none, and say that they are a member who has lost their key.
+	Rejoin bool `json:"rejoin"`
+}
+
+// Rejoin says which member, as an npub or in hex, has asked to rejoin.
+type Rejoin struct {
+	ID     string `json:"-" path:"id"`
+	Member string `json:"member"`
 }

@@ -31,6 +31,7 @@ var schema = map[string]columns{
 		keyless:  "role invite scopes ban_reason timeout_reason",
 	},
 	"channel_members":    {answered: "pubkey", keyless: "channel role"}, // but for DMs, which are between keys
+	"push_subscriptions": {answered: "pubkey", keyless: "endpoint p256dh auth all_channels muted_channels"},
 	"handles":            {answered: "pubkey", keyless: "handle"},
 	"policy_acceptances": {answered: "pubkey", keyless: "version"},
 	"join_requests":      {answered: "pubkey", keyless: "id invite name policy answer"},

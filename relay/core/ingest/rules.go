@@ -30,6 +30,11 @@ func (tx *Tx) TicketRules() invite.TicketRules {
 	return invite.TicketRules{Roster: tx.Roster(), Tickets: tx.Tickets}
 }
 
+// RejoinRules returns the rules for requests to rejoin.
+func (tx *Tx) RejoinRules() invite.RejoinRules {
+	return invite.RejoinRules{Invites: tx.InviteRules(), Tickets: tx.TicketRules()}
+}
+
 // ChannelRules returns the rules for channels.
 func (tx *Tx) ChannelRules() channel.Rules {
 	return channel.Rules{Act: tx.Act, Store: tx.Channels, Standings: tx.Members, Events: tx.Events}

@@ -14,7 +14,7 @@ import (
 // Request is a guest's wish to be let in. Admitting it adds no member: the guest's next claim does.
 type Request struct {
 	ID      string
-	Invite  string // the id of the invite that they came by
+	Invite  string // the id of the invite that they came by, or "" to rejoin
 	Key     string // the one that they first asked with
 	Name    string // as they gave it, or ""
 	Policy  string // the version of the join policy that they accepted
@@ -119,6 +119,10 @@ func (r Rules) Admit(id string) (Request, error) {
 		return request, err
 	}
 
+	if request.Rejoins() {
+		return request, protocol.Refuse(http.StatusBadRequest, "they have lost their key: say which member they are")
+	}
+
 	invite, err := r.Store.ByID(request.Invite)
 	if err != nil {
 		return request, err
@@ -151,6 +155,10 @@ func (r Rules) answer(id string, answer Answer) (Request, error) {
 	}
 
 	request := waiting[i]
+	if request.Rejoins() && !r.Operator {
+		return Request{}, protocol.Refuse(http.StatusForbidden, "only the operator can answer a request to rejoin")
+	}
+
 	request.Answer = answer
 	request.EndsAt = r.Now.Add(RequestTTL).Unix()
 

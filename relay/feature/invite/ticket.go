@@ -94,13 +94,14 @@ func (r TicketRules) Claim(code string) (former string, err error) {
 	}
 
 	self, err := r.Store.Get(r.Actor)
-	switch {
-	case err != nil:
+	if err != nil {
 		return "", err
-	case self.Ban.Active(r.Now):
-		return "", member.ErrBanned.About(r.Actor).Because(protocol.CauseBanned, "It is banned.")
-	case self.Retired:
-		return "", protocol.Restricted("this key was retired")
+	}
+	if err := r.checkMayEnter(self); err != nil {
+		return "", err
+	}
+
+	switch {
 	case ticket.ClaimedBy != "" && self.Role == member.None && !r.Settings.Open: // it was removed since
 		return "", ErrTicketInvalid
 	case ticket.ClaimedBy != "":
@@ -115,6 +116,16 @@ func (r TicketRules) Claim(code string) (former string, err error) {
 		return "", r.admitAdmin(self)
 	}
 	return ticket.Replaces, r.rejoin(self, ticket.Replaces)
+}
+
+func (r TicketRules) checkMayEnter(self member.Standing) error {
+	switch {
+	case self.Ban.Active(r.Now):
+		return member.ErrBanned.About(self.Key).Because(protocol.CauseBanned, "It is banned.")
+	case self.Retired:
+		return protocol.Restricted("this key was retired")
+	}
+	return nil
 }
 
 func (r TicketRules) admitAdmin(self member.Standing) error {

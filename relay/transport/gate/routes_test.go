@@ -68,12 +68,27 @@ var routes = map[string]route{
 
 	"POST /hooks/{id}": hookRoute(),
 
+	"GET /api/push/key": {ask: get("/api/push/key"), want: anyone(200)},
+	// It takes leave to read, and no owner's tag. Those who have that are told that this is no subscription.
+	"POST /api/push/subscribe": {
+		ask: post("/api/push/subscribe", F{}), want: each[int]{401, 403, 403, 403, 403, 403, 400, 400},
+	},
+	"POST /api/push/unsubscribe": {
+		ask: post("/api/push/unsubscribe", F{}), want: each[int]{401, 403, 403, 403, 200, 200, 200, 200},
+	},
+	"POST /api/push/levels": {
+		ask: post("/api/push/levels", F{}), want: each[int]{401, 403, 403, 403, 200, 200, 200, 200},
+	},
+
 	"GET /chat/{file...}": {ask: get("/chat/"), want: anyone(200)},
 	"GET /invite/{code}": {
 		ask: func(c caller) int { return c.call("GET", "/invite/"+c.Invite(F{}), nil) }, want: anyone(200),
 	},
 	"POST /invite/{code}": {
 		ask: func(c caller) int { return c.call("POST", "/invite/"+c.Invite(F{}), "") }, want: anyone(200),
+	},
+	"POST /api/tickets/ask": {
+		ask: post("/api/tickets/ask", F{"name": "Ada"}), want: each[int]{401, 200, 200, 200, 200, 200, 200, 200},
 	},
 	"POST /api/tickets/claim": {
 		ask:  func(c caller) int { return c.call("POST", "/api/tickets/claim", F{"code": adminTicket(c.Server)}) },

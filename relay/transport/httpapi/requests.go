@@ -28,7 +28,9 @@ func (c *call) listRequests() error {
 	err := c.read(func(tx store.Tx) error {
 		waiting, err := tx.Invites.Waiting(c.Env.Clock.Now().Unix())
 		for _, request := range waiting {
-			rows = append(rows, listRequest(request))
+			if !request.Rejoins() { // those are for the operator alone
+				rows = append(rows, listRequest(request))
+			}
 		}
 		return err
 	})

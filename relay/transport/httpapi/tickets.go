@@ -1,6 +1,8 @@
 package httpapi
 
 import (
+	"cmp"
+
 	"github.com/skep-relay/skep/relay/base/auth"
 	"github.com/skep-relay/skep/relay/core/ingest"
 	"github.com/skep-relay/skep/relay/feature/invite"
@@ -9,7 +11,10 @@ import (
 
 // ticketRoutes has no route that makes a ticket: only the control API does.
 func ticketRoutes() []route {
-	return []route{{pattern: "POST /api/tickets/claim", handle: (*call).claimTicket}}
+	return []route{
+		{pattern: "POST /api/tickets/claim", handle: (*call).claimTicket},
+		{pattern: "POST /api/tickets/ask", handle: (*call).askToRejoin},
+	}
 }
 
 func (c *call) claimTicket() error {
@@ -33,4 +38,23 @@ func (c *call) claimTicket() error {
 		return err
 	}
 	return c.ok(map[string]any{"former_pubkey": orNull(former)})
+}
+
+func (c *call) askToRejoin() error {
+	var state invite.RejoinState
+	err := c.claim(func(id auth.Identity, claim invite.Claim) error {
+		return c.Pipeline.Do(c.ctx(), c.Site.ID, id.Key, func(tx *ingest.Tx) (err error) {
+			state, err = tx.RejoinRules().Ask(claim.Name)
+			return err
+		})
+	})
+	if err != nil {
+		return err
+	}
+
+	if state.New {
+		_ = c.SpendAddressQuota(c.ctx()) // anyone can ask; this slows the next from the same address
+		c.Env.Log.Info(`somebody who lost their key asks to rejoin; see "skep invite waiting"`)
+	}
+	return c.ok(map[string]any{"status": cmp.Or(state.Answer, "waiting"), "former_pubkey": orNull(state.Former)})
 }

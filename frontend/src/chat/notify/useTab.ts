@@ -19,7 +19,9 @@ export function useTab(where: string): void {
   });
 
   // Unread marks cover a channel's own timeline, on any device; alerts add its threads.
-  const replies = alerts.waiting.filter(({ thread }) => thread).map(({ message }) => message);
+  const replies = alerts.waiting
+    .filter(({ channel, thread }) => thread && levels.of(channel) !== "muted")
+    .map(({ message }) => message);
   const total = new Set([...news.map(({ id }) => id), ...replies]).size;
   const urgent = new Set([...calls.map(({ id }) => id), ...replies]).size;
   const called = urgent > 0;

@@ -11,8 +11,8 @@ const patience = 2000;
 
 /** What the page starts from: the relay's word or, while that is out of reach, what was kept. */
 export async function firstWord(account?: Account): Promise<{ relay: RelayInfo; kept?: Kept }> {
-  const live = relayInfo().then((relay) => ({ relay }));
   const kept = account && (await loadKept(account.pubkey).catch(() => undefined));
+  const live = relayInfo().then((relay) => ({ relay }));
   if (!kept) {
     void forget(account);
     return live;

@@ -20,7 +20,7 @@ export function KeyReminder({ onSave }: { onSave(): void }): ReactNode {
     <div className="reminder">
       <IconKey size={17} aria-hidden />
       <span>
-        Your key lives only in this browser, which may forget it.{" "}
+        This browser may forget your key.{" "}
         <button type="button" className="link" onClick={onSave}>
           Save it
         </button>

@@ -171,6 +171,8 @@ export const api = {
   listJoinRequests: endpoint<void, JoinRequest[]>("GET", "/join-requests"),
   /** Lets a waiting guest in. They become a member when their app next tries. */
   admitGuest: endpoint<Input<ByID, "id">, JoinRequest>("POST", "/join-requests/{id}/admit"),
+  /** Gives a member's place to the key that asked to rejoin, and retires the member's key. */
+  admitRejoin: endpoint<Input<Rejoin, "id">, JoinRequest>("POST", "/join-requests/{id}/rejoin"),
   /** Turns a waiting guest away. */
   declineGuest: endpoint<Input<ByID, "id">, JoinRequest>("POST", "/join-requests/{id}/decline"),
   /** Lists the settings that can be changed while Skep runs. */
@@ -669,6 +671,8 @@ export interface JoinRequest {
   /** Invite and Label are those of the invite that they came by. */
   invite: string;
   label: string;
+  /** Rejoin is set if they came by none, and say that they are a member who has lost their key. */
+  rejoin: boolean;
 }
 
 /** Made describes an archive that was written to its end. */
@@ -953,6 +957,12 @@ export interface Refusals {
   /** Advice is what to do about this cause, for when no button does it. */
   advice: string;
   entries: Refusal[];
+}
+
+/** Rejoin says which member, as an npub or in hex, has asked to rejoin. */
+export interface Rejoin {
+  id: string;
+  member: string;
 }
 
 /** RelayKey is the relay's public key. */

@@ -3,22 +3,24 @@ import type { ReactNode } from "react";
 import { api, type JoinRequest } from "../api/generated";
 import { useAction, useGet } from "../api/hooks";
 import { type Column, DataTable, Titled } from "../ui/DataTable";
-import { KeyLabel, personText } from "../ui/keys";
+import { openDialog } from "../ui/dialogs";
+import { KeyLabel, nameOf, personText } from "../ui/keys";
 import { Section } from "../ui/Page";
 import { Time } from "../ui/Time";
+import { AnswerRejoin } from "./AnswerRejoin";
 
 const columns: Column<JoinRequest>[] = [
   { title: "Guest", cell: (request) => <KeyLabel {...request} /> },
   {
     title: "Invite",
     width: 150,
-    cell: ({ label, asked_at }) => (
-      <Titled title={label || "No label"}>
+    cell: ({ label, asked_at, rejoin }) => (
+      <Titled title={rejoin ? "Lost their key" : label || "No label"}>
         Asked <Time at={asked_at} />
       </Titled>
     ),
   },
-  { width: 170, cell: (request) => <Answers id={request.id} /> },
+  { width: 170, cell: (request) => <Answers request={request} /> },
 ];
 
 /** The guests who wait for approval, if there are any. */
@@ -39,14 +41,22 @@ export function Waiting(): ReactNode {
   );
 }
 
-function Answers({ id }: { id: string }): ReactNode {
+function Answers({ request }: { request: JoinRequest }): ReactNode {
+  const { id, rejoin } = request;
+  const askWho = (): void =>
+    openDialog(`Let ${nameOf(request)} rejoin`, <AnswerRejoin request={request} />);
   const admit = useAction(() => api.admitGuest({ id }));
   const decline = useAction(() => api.declineGuest({ id }));
 
   return (
     <Group gap={6} wrap="nowrap" justify="flex-end">
-      <Button size="xs" px="xs" loading={admit.isPending} onClick={() => admit.mutate()}>
-        Admit
+      <Button
+        size="xs"
+        px="xs"
+        loading={admit.isPending}
+        onClick={rejoin ? askWho : () => admit.mutate()}
+      >
+        {rejoin ? "Admit…" : "Admit"}
       </Button>
       <Button
         size="xs"

@@ -1,0 +1,202 @@
+import { nip44 } from "nostr-tools";
+import { hexToBytes } from "nostr-tools/utils";
+import { checkLook } from "../look";
+import { expect, field, giveName, message, phone, say, test } from "./guest";
+
+const account = (page) =>
+  page.evaluate(() => JSON.parse(localStorage.getItem("skep/account/current")));
+
+const kept = (page) =>
+  page.evaluate(async () => (await caches.match("recent", { cacheName: "history" }))?.text() ?? "");
+
+/** Joins at localhost, which browsers hold to be secure, and waits for the service worker. */
+async function joinSecurely(page, skep) {
+  const { code } = await skep.control("POST", "/invites", {});
+  await page.goto(`${skep.httpUrl}/chat/#invite=${code}`);
+  await giveName(page, "Ada");
+  await expect.poll(() => page.evaluate(async () => !!(await caches.match("/chat/")))).toBe(true);
+  return account(page);
+}
+
+test("on a plain address the title, the icon and a sound follow each channel's level", async ({
+  scout,
+  guest,
+  device,
+  lan,
+}) => {
+  const page = await device(phone);
+  await page.addInitScript(() => {
+    window.chimes = 0;
+    OscillatorNode.prototype.start = () => window.chimes++;
+    OscillatorNode.prototype.stop = () => {};
+  });
+  await guest("Ada", page);
+  const { pubkey, secret } = await account(page);
+  await say(page, "who has the smoker?");
+  await expect.poll(() => scout.read({ kinds: [9] })).toHaveLength(1);
+  const [question] = await scout.read({ kinds: [9] });
+
+  await page.getByRole("link", { name: "All channels" }).click();
+  const icon = page.locator("link[rel=icon]");
+  await expect(icon).toHaveAttribute("href", /^data:image\/png/);
+  const calm = await icon.getAttribute("href");
+  const chimes = () => page.evaluate(() => window.chimes);
+
+  await scout.send(9, "chatter");
+  await expect(page).toHaveTitle("(1) Apiary");
+  await expect(icon).toHaveAttribute("href", calm);
+  await scout.send(9, "I do", [["e", question.id, "", "reply"]]);
+  await expect(page).toHaveTitle("(2) Apiary");
+  await expect(icon).not.toHaveAttribute("href", calm);
+  await expect.poll(chimes).toBe(1);
+
+  await page.getByRole("button", { name: "Notifications" }).click();
+  await expect(
+    page.getByText("Notifications need an address that starts with https"),
+  ).toBeVisible();
+  await checkLook(page, "notifications-plain");
+  await page.getByLabel("#general").selectOption("All messages");
+  await scout.send(9, "more chatter");
+  await expect.poll(chimes).toBe(2);
+
+  const lists = [];
+  page.on("request", (request) => request.url().endsWith("/levels") && lists.push(request));
+  await page.getByLabel("#general").selectOption("Muted");
+  await expect(page).toHaveTitle("Apiary");
+  await scout.send(9, "even a mention", [["p", pubkey]]);
+  await expect
+    .poll(() => lists.at(-1)?.postDataJSON())
+    .toEqual({ all: [], muted: [scout.channel] });
+  expect(await chimes()).toBe(2);
+
+  // It is stored as Buzz's apps store it, and so another device learns of it.
+  const [mutes] = await scout.read({ kinds: [30078], "#d": ["channel-mutes"], "#h": undefined });
+  const key = nip44.getConversationKey(hexToBytes(secret), pubkey);
+  expect(JSON.parse(nip44.decrypt(mutes.content, key))).toEqual({
+    version: 1,
+    channels: { [scout.channel]: { muted: true, updatedAt: expect.any(Number) } },
+  });
+  const other = await device();
+  await other.goto(`${lan.origin}/chat/`);
+  await other.getByRole("button", { name: "I already have a key" }).click();
+  await other.getByLabel("Secret key").fill(secret);
+  await other.keyboard.press("Enter");
+  await expect(other.getByRole("img", { name: "Muted" })).toBeVisible();
+});
+
+test("the worker shows a push, and a click on it opens the message", async ({
+  page,
+  context,
+  skep,
+  scout,
+}) => {
+  const root = await scout.send(9, "a thread");
+  const reply = await scout.send(9, "the answer is ||42||", [["e", root.id, "", "reply"]]);
+  await joinSecurely(page, skep);
+
+  // A headless browser has no notification centre, so the test plays its part.
+  const [worker] = context.serviceWorkers();
+  const note = { message: reply.id, channel: scout.channel, thread: root.id };
+  const shown = await worker.evaluate(
+    (pushed) =>
+      new Promise((resolve) => {
+        self.registration.showNotification = async (title, options) => {
+          const notification = { ...options, close() {} };
+          const click = Object.assign(new Event("notificationclick"), { notification });
+          self.dispatchEvent(Object.assign(click, { waitUntil: (work) => work.catch(() => {}) }));
+          resolve([title, options.body]);
+        };
+        self.dispatchEvent(new PushEvent("push", { data: JSON.stringify(pushed) }));
+      }),
+    { ...note, title: "Scout in #general", text: reply.content },
+  );
+  expect(shown).toEqual(["Scout in #general", "the answer is (spoiler)"]);
+  await expect(page.locator("[data-linked]")).toContainText("the answer is");
+});
+
+test("turning notifications on subscribes, and signing out ends that and the history", async ({
+  page,
+  skep,
+  scout,
+}) => {
+  // The browser's own push service is on the internet. Nothing is sent to this one.
+  await page.addInitScript(() => {
+    const subscription = {
+      toJSON: () => JSON.parse(sessionStorage.subscription),
+      unsubscribe: async () => sessionStorage.removeItem("subscription"),
+    };
+    Object.defineProperty(Notification, "permission", { value: "granted" });
+    Notification.requestPermission = async () => "granted";
+    PushManager.prototype.getSubscription = async () => sessionStorage.subscription && subscription;
+    PushManager.prototype.subscribe = async () => {
+      const pair = await crypto.subtle.generateKey({ name: "ECDH", namedCurve: "P-256" }, true, [
+        "deriveBits",
+      ]);
+      const point = new Uint8Array(await crypto.subtle.exportKey("raw", pair.publicKey));
+      const keys = { p256dh: point.toBase64({ alphabet: "base64url" }), auth: "A".repeat(22) };
+      sessionStorage.subscription = JSON.stringify({ endpoint: "https://localhost/unused", keys });
+      return subscription;
+    };
+  });
+  await scout.send(9, "said earlier");
+  await joinSecurely(page, skep);
+
+  await page.getByRole("button", { name: "Notifications" }).click();
+  const subscribed = page.waitForResponse("**/api/push/subscribe");
+  await page.getByRole("button", { name: "Turn on notifications" }).click();
+  expect((await subscribed).status()).toBe(200);
+  await expect(page.getByText("On in this browser")).toBeVisible();
+  await checkLook(page, "notifications-on");
+  await page.keyboard.press("Escape");
+
+  await expect.poll(() => kept(page)).toContain("said earlier");
+  page.on("dialog", (dialog) => dialog.accept());
+  await page.getByRole("button", { name: "Your name and key" }).click();
+  await page.getByRole("button", { name: "Sign out of this browser" }).click();
+  await expect(page.getByText("Apiary is private")).toBeVisible();
+  await expect.poll(() => kept(page)).toBe("");
+  await expect.poll(() => page.evaluate(() => sessionStorage.subscription)).toBeUndefined();
+});
+
+test("it installs, opens while the relay sleeps, and drops no text", async ({
+  page,
+  context,
+  skep,
+  scout,
+}) => {
+  const root = await scout.send(9, "before she came");
+  const { pubkey } = await joinSecurely(page, skep);
+  const { data } = await (await context.newCDPSession(page)).send("Page.getAppManifest");
+  expect(JSON.parse(data)).toMatchObject({ name: "Apiary", display: "standalone" });
+
+  const mistake = await scout.send(9, "a mistake");
+  await expect.poll(() => kept(page)).toContain("a mistake");
+  await scout.send(5, "", [["e", mistake.id]]);
+  await scout.send(9, "a reply", [["e", root.id, "", "reply"]]);
+  await expect.poll(() => kept(page)).toContain("a reply");
+  expect(await kept(page)).not.toContain("a mistake");
+
+  const listen = ["--listen", `127.0.0.1:${new URL(skep.httpUrl).port}`];
+  await skep.stop();
+  await page.reload();
+  await expect(message(page, "before she came")).toContainText(/Scout.*1 reply/s);
+  await say(page, "written while it slept");
+  await checkLook(page, "asleep");
+  await skep.start(...listen);
+  await expect.poll(() => scout.read({ kinds: [9], authors: [pubkey] })).toHaveLength(1);
+
+  await skep.stop();
+  await say(page, "too late");
+  await field(page).fill("a draft");
+  await skep.cli("channel", "archive", scout.channel);
+  await skep.start(...listen);
+  await page.getByRole("button", { name: "Not sent" }).click();
+  await expect(page.getByRole("region", { name: "Not sent" })).toContainText(/too late.*a draft/s);
+
+  await skep.cli("member", "remove", pubkey, "--yes");
+  await expect(page.getByRole("heading", { name: "You aren’t in Apiary" })).toBeVisible();
+  await expect(page.getByRole("region", { name: "Not sent" })).toContainText(/too late.*a draft/s);
+  await expect.poll(() => kept(page)).toBe("");
+  await page.setViewportSize(phone.viewport);
+  await checkLook(page, "not-sent");
+});

@@ -1,0 +1,92 @@
+package invite
+
+import (
+	"net/http"
+
+	"github.com/skep-relay/skep/relay/feature/member"
+	"github.com/skep-relay/skep/relay/feature/profile"
+	"github.com/skep-relay/skep/relay/protocol"
+)
+
+// Rejoins reports whether a request is that of a member who has lost their key. It comes by no invite.
+func (r Request) Rejoins() bool { return r.Invite == "" }
+
+// RejoinRules takes the requests of members who have lost their key, and the operator's answers.
+type RejoinRules struct {
+	Invites Rules
+	Tickets TicketRules
+}
+
+// RejoinState is how a request to rejoin stands.
+type RejoinState struct {
+	Answer Answer
+	Former string // the key that the actor has replaced, once admitted
+	New    bool   // the request was only now made
+}
+
+// rejoinCode names a key's request, and the spent ticket that tells it whose place it was given.
+func rejoinCode(key string) string { return "rejoin " + key }
+
+// Ask has the actor, a new key, wait under a name for the operator. Asking again only tells
+// the answer. Nothing in it shows whether a member has that name.
+func (r RejoinRules) Ask(name string) (RejoinState, error) {
+	actor, now := r.Invites.Actor, r.Invites.Now
+	self, err := r.Tickets.Store.Get(actor)
+	if err != nil {
+		return RejoinState{}, err
+	}
+	if err := r.Tickets.checkMayEnter(self); err != nil {
+		return RejoinState{}, err
+	}
+
+	spent, err := r.Tickets.Tickets.Get(Hash(rejoinCode(actor)))
+	switch {
+	case err != nil:
+		return RejoinState{}, err
+	case spent != nil:
+		return RejoinState{Answer: Admitted, Former: spent.Replaces}, nil
+	case self.Role != member.None:
+		return RejoinState{Answer: Admitted}, nil
+	}
+
+	id := requestID(rejoinCode(actor), actor, "")
+	request, err := r.Invites.Store.Request(id, now.Unix())
+	if err != nil {
+		return RejoinState{}, err
+	}
+	if request != nil {
+		return RejoinState{Answer: request.Answer}, nil
+	}
+
+	if name, err = profile.CleanName(name); err != nil {
+		return RejoinState{}, err
+	}
+	return RejoinState{New: true}, r.Invites.Wait(Request{ID: id, Name: name})
+}
+
+// Admit puts the key that asked in the place of a member's, as a rejoin link would.
+func (r RejoinRules) Admit(id, former string) (Request, error) {
+	request, err := r.Invites.answer(id, Admitted)
+	if err != nil {
+		return request, err
+	}
+	if !request.Rejoins() {
+		return request, protocol.Refuse(http.StatusBadRequest, "that guest came by an invite, and asks for nobody's place")
+	}
+
+	self, err := r.Tickets.Store.Get(request.Key)
+	if err != nil {
+		return request, err
+	}
+	if err := r.Tickets.checkMayEnter(self); err != nil {
+		return request, err
+	}
+
+	if err := r.Tickets.rejoin(self, former); err != nil {
+		return request, err
+	}
+
+	return request, r.Tickets.Tickets.Put(Ticket{
+		Hash: Hash(rejoinCode(self.Key)), Replaces: former, ClaimedBy: self.Key, ExpiresAt: request.EndsAt,
+	})
+}
