@@ -63,6 +63,11 @@ export class Timeline extends Observable {
     return !this.#end;
   }
 
+  /** Whether it waits for the relay. */
+  get busy(): boolean {
+    return !this.loaded || !!this.#reading;
+  }
+
   /** The message with that id, if the run has it. */
   find(id: string): Message | undefined {
     return this.messages.find(({ event }) => event.id === id);
@@ -222,6 +227,7 @@ export class Timeline extends Observable {
         this.#meanwhile = [];
         this.#redrawNow();
       });
+    this.changed();
     return this.#reading;
   }
 

@@ -1,13 +1,12 @@
 import {
   deletionKinds,
-  type Filter,
   isTopLevel,
   messageKinds,
   type NostrEvent,
   tagValue,
   tagValues,
 } from "../nostr/events";
-import { windowFilter } from "../nostr/history";
+import { type Cursor, windowFilter } from "../nostr/history";
 import { query } from "../nostr/http";
 import type { Identity } from "../nostr/identity";
 import type { Marks } from "./marks";
@@ -54,26 +53,39 @@ export class Unread extends Observable {
   }
 
   /** Reads what those channels got since they were last read. */
-  async catchUp(channels: string[]): Promise<void> {
-    if (channels.length === 0) return;
-
-    const before = new Set(channels.flatMap((channel) => this.in(channel)));
-    const answer = await query(this.#me, ...channels.map((channel) => this.#filterFor(channel)));
-    const messages = answer.filter((event) => messageKinds.includes(event.kind));
-
-    for (const channel of channels) {
-      const found = messages.filter((event) => tagValue(event, "h") === channel);
-      const meanwhile = this.in(channel).filter((event) => !before.has(event));
-
-      this.#cut.delete(channel);
-      if (found.length === most) this.#cut.add(channel);
-      this.#keep(channel, [...found, ...meanwhile]);
-    }
+  catchUp(channels: string[]): Promise<void> {
+    // No event has this id, so the relay starts with the first of that second.
+    const id = "0".repeat(64);
+    return this.#readFrom(channels.map((it) => [it, { created_at: this.#marks.since(it), id }]));
   }
 
-  #filterFor(channel: string): Filter {
-    const mark = { created_at: this.#marks.since(channel), id: "0".repeat(64) };
-    return { ...windowFilter(channel, most, mark), kinds: messageKinds, ascending: true };
+  async #readFrom(starts: [channel: string, Cursor][]): Promise<void> {
+    if (starts.length === 0) return;
+
+    const before = new Set(starts.flatMap(([channel]) => this.in(channel)));
+    const filters = starts.map(([channel, start]) => ({
+      ...windowFilter(channel, most, start),
+      kinds: messageKinds,
+      ascending: true,
+    }));
+    const answer = await query(this.#me, ...filters);
+    const messages = answer.filter((event) => messageKinds.includes(event.kind));
+
+    const further: typeof starts = [];
+    for (const [channel] of starts) {
+      const found = messages.filter((event) => tagValue(event, "h") === channel);
+      const meanwhile = this.in(channel).filter((event) => !before.has(event));
+      const last = found[most - 1];
+
+      if (last) this.#cut.add(channel);
+      else this.#cut.delete(channel);
+      this.#keep(channel, [...found, ...meanwhile]);
+
+      // A whole page may be of one's own messages.
+      if (last && this.in(channel).length === 0) further.push([channel, last]);
+    }
+
+    await this.#readFrom(further);
   }
 
   #dropRead(): void {

@@ -182,8 +182,11 @@ function Beginning({ channel, timeline }: Pick<Props, "channel" | "timeline">): 
       </p>
     );
   }
-  if (!timeline.complete)
-    return <Loader size="sm" mx="auto" role="status" aria-label="Loading messages" />;
+  if (!timeline.complete) {
+    return (
+      timeline.busy && <Loader size="sm" mx="auto" role="status" aria-label="Loading messages" />
+    );
+  }
   return (
     <>
       <b className="clip">{titleOf(session, channel)}</b>

@@ -17,7 +17,9 @@ export function useMarkRead(
   const { marks, me } = session;
   const unread = useWatch(session.unread);
   const inbox = useWatch(session.inbox);
-  const reading = useVisible() && !covered && timeline.loaded;
+  // What catching up brings has not been shown before it is done.
+  const online = useWatch(session.connection).status === "online";
+  const reading = useVisible() && online && !covered && timeline.loaded;
 
   useEffect(() => {
     const onShow = reading && scroller.rowsOnShow();

@@ -2,7 +2,7 @@ import { useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from "re
 import type { NostrEvent } from "../nostr/events";
 import { readMessage } from "../nostr/history";
 import type { Timeline } from "../state/timeline";
-import { useSession, useWatch } from "./hooks";
+import { useSession, useVisible, useWatch } from "./hooks";
 import { linkTo, routeTo, useRoute, useVisits } from "./route";
 import type { Row } from "./rows";
 import type { Scroller } from "./useScroller";
@@ -24,7 +24,8 @@ interface Aim {
 
 /**
  * Opens a timeline at the message that the address names, else at its first unread message, else
- * at its end; and keeps it in sync from then on.
+ * at its end; and keeps it in sync from then on. A reader who left it at its end, and comes back
+ * from another tab or from sleep, also finds it at the first unread message.
  */
 export function useOpening(
   timeline: Timeline,
@@ -37,7 +38,8 @@ export function useOpening(
   const route = useRoute();
   const visits = useVisits();
   const linked = route.thread === timeline.place.thread ? route.message : undefined;
-  const [firstUnread] = useState(unread);
+  const visible = useVisible();
+  const [firstUnread, setFirstUnread] = useState(unread);
   const [aim, setAim] = useState<Aim>();
   const [missing, setMissing] = useState<string>();
   const attempts = useRef(0);
@@ -71,6 +73,17 @@ export function useOpening(
     if (attempt === attempts.current) setAim({ id: row?.id, align: message ? "center" : "start" });
   });
 
+  const resume = useEffectEvent(async (): Promise<void> => {
+    if (!aim || !visible || !unread || !scroller.atEnd) return;
+
+    const attempt = ++attempts.current;
+    scroller.hold();
+    setFirstUnread(unread);
+    await timeline.moveTo(unread, connection.epoch);
+
+    if (attempt === attempts.current) setAim({ id: unread.id, align: "start" });
+  });
+
   const scroll = useEffectEvent(({ id, align }: Aim): void => {
     const index = rows.findIndex((row) => row.message.event.id === id);
     if (index < 0) scroller.toEnd();
@@ -78,6 +91,7 @@ export function useOpening(
   });
 
   useLayoutEffect(() => void open(), [linked, visits]);
+  useLayoutEffect(() => void resume(), [epoch, visible]);
   useLayoutEffect(() => aim && scroll(aim), [aim]);
   useEffect(() => {
     if (aim) void timeline.sync(epoch);
