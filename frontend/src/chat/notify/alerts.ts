@@ -12,7 +12,6 @@ import {
 import { query } from "../nostr/http";
 import { worker } from "../offline/install";
 import type { Channel } from "../state/channels";
-import { Observable } from "../state/observable";
 import type { Session } from "../state/session";
 import { linkTo } from "../ui/route";
 import { speakerOf, titleOf } from "../ui/words";
@@ -25,17 +24,13 @@ const freshFor = 300;
 const remembered = 200;
 
 /** Tells of the live messages that call for this key, by the rules that the relay pushes by. */
-export class Alerts extends Observable {
-  /** The notes whose places have not been looked at since. */
-  waiting: Note[] = [];
-
+export class Alerts {
   readonly #session: Session;
   readonly #myThreads = new Set<string>();
   /** An event may come twice. */
   #seen: string[] = [];
 
   constructor(session: Session) {
-    super();
     this.#session = session;
   }
 
@@ -49,11 +44,6 @@ export class Alerts extends Observable {
 
   /** Takes back what was said of the place on show, here or by a push. */
   async settle(): Promise<void> {
-    if (this.waiting.some(isOnShow)) {
-      this.waiting = this.waiting.filter((note) => !isOnShow(note));
-      this.changed();
-    }
-
     const registration = canNotify ? await worker() : undefined;
     for (const shown of (await registration?.getNotifications()) ?? []) {
       if (isOnShow(shown.data)) shown.close();
@@ -78,9 +68,6 @@ export class Alerts extends Observable {
       text: event.content,
     };
     if (isOnShow(note)) return;
-
-    this.waiting = [...this.waiting, note].slice(-remembered);
-    this.changed();
 
     const registration = push.on ? await worker() : undefined;
     if (registration) await show(registration, note);

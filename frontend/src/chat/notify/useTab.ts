@@ -1,4 +1,5 @@
 import { useEffect } from "react";
+import { tagValue } from "../nostr/events";
 import { useSession, useWatch } from "../ui/hooks";
 
 const iconSide = 64;
@@ -6,10 +7,10 @@ const iconSide = 64;
 /** Has the tab's title count what is unread, and its icon show when something calls. */
 export function useTab(where: string): void {
   const session = useSession();
-  const { channels, relay } = session;
+  const { alerts, channels, relay } = session;
   const unread = useWatch(session.unread);
   const levels = useWatch(session.levels);
-  const alerts = useWatch(session.alerts);
+  const inbox = useWatch(session.inbox);
 
   const heard = channels.joined().filter(({ id }) => levels.of(id) !== "muted");
   const news = heard.flatMap(({ id }) => unread.in(id));
@@ -18,12 +19,11 @@ export function useTab(where: string): void {
     return unread.in(id).filter((event) => hearsAll || unread.mentionsMe(event));
   });
 
-  // Unread marks cover a channel's own timeline, on any device; alerts add its threads.
-  const replies = alerts.waiting
-    .filter(({ channel, thread }) => thread && levels.of(channel) !== "muted")
-    .map(({ message }) => message);
-  const total = new Set([...news.map(({ id }) => id), ...replies]).size;
-  const urgent = new Set([...calls.map(({ id }) => id), ...replies]).size;
+  const elsewhere = inbox
+    .newsOutsideChannels()
+    .filter(({ event }) => levels.of(tagValue(event, "h") ?? "") !== "muted");
+  const total = news.length + elsewhere.length;
+  const urgent = calls.length + elsewhere.length;
   const called = urgent > 0;
 
   useEffect(() => {
