@@ -1,29 +1,16 @@
+import { fill, unlimited } from "./fill";
 import { expect, message, test, useTool } from "./guest";
 
 const size = 260;
 
-test.use({ flags: ["--messages-per-min=1000000", "--ws-events-per-sec=100000"] });
+test.use({ flags: unlimited });
 
 test("a long channel opens at its end, and pages back in order without a gap", async ({
   skep,
   guest,
   scout,
 }) => {
-  const relay = await scout.key.connect(skep.url);
-  for (let first = 0; first < size; first += 20) {
-    // Messages share their second, so that pages end in the middle of one.
-    const created_at = Math.floor(Date.now() / 1000 - (600 * (size - first)) / size) - 5;
-    const note = (n) => ({
-      kind: 9,
-      created_at,
-      tags: [["h", scout.channel]],
-      content: `note ${n}. ${"Some **words**. ".repeat(n % 17)}`,
-    });
-    await Promise.all(
-      Array.from({ length: 20 }, (_, n) => relay.publish(scout.key.sign(note(first + n)))),
-    );
-  }
-  relay.close();
+  await fill(skep, scout, size, 5);
   const page = await guest("Reader");
   await expect(page.getByText("Reader joined")).toBeInViewport();
 
