@@ -41,7 +41,7 @@ export async function createInvite(
 /** The invites that can still be used. */
 export async function activeInvites(me: Identity): Promise<Invite[]> {
   const { invites } = await get<{ invites: Invite[] }>(me, "/api/invites");
-  return invites.filter(({ state }) => state === "active");
+  return invites.filter(({ state }) => state === "open");
 }
 
 /** Ends an invite. */

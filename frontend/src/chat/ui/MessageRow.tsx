@@ -124,7 +124,7 @@ export const MessageRow = memo(function MessageRow(props: Props): ReactElement {
           {writes && mine && (
             <IconButton icon={IconPencil} label="Edit" onClick={() => onEdit(event.id)} />
           )}
-          {writes && !mine && (
+          {!mine && (
             <IconButton icon={IconFlag} label="Report" onClick={() => setReporting(true)} />
           )}
           {writes && (mine || moderates(session, channel)) && (

@@ -28,7 +28,9 @@ export interface Completion {
 const most = 6;
 
 // An emoji needs two characters, so that Enter still sends ":D".
-const unfinished = /(?:^|[\s(])(@(?! )[^@\n]{0,30}|:[\w+-]{2,30}:?)$/;
+const unfinishedEmoji = /(?:^|[\s(])(:[\w+-]{2,30}:?)$/;
+// A name may hold spaces, so this also fits an emoji that follows a mention.
+const unfinishedName = /(?:^|[\s(])(@(?! )[^@\n]{0,30})$/;
 
 /** Completes names and emoji in the text field of a draft. */
 export function useCompletion(
@@ -46,7 +48,8 @@ export function useCompletion(
 
   const refresh = (): void => {
     const before = field.current?.value.slice(0, field.current.selectionStart) ?? "";
-    const word = unfinished.exec(before.slice(-40))?.[1] ?? "";
+    const end = before.slice(-40);
+    const word = (unfinishedEmoji.exec(end) ?? unfinishedName.exec(end))?.[1] ?? "";
     if (word !== typed) setSteps(0);
     setTyped(word);
   };
