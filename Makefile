@@ -26,7 +26,7 @@ export CGO_LDFLAGS += -framework UniformTypeIdentifiers
 endif
 
 .PHONY: run desktop headless frontend downloads s3-server lint cross bench clean generate
-.PHONY: test test-setup test-program test-go test-postgres test-browser test-window test-slow
+.PHONY: test test-setup test-program test-go test-postgres test-browser test-reach test-window test-slow
 .NOTPARALLEL:
 
 ifneq ($(HAS_DISPLAY),)
@@ -68,7 +68,7 @@ s3-server:
 # Compilers and linters are quicker when they collect garbage less often.
 test test-program s3-server lint cross: export GOGC ?= 300
 
-test: test-go test-postgres test-browser test-window
+test: test-go test-postgres test-browser test-reach test-window
 
 test-setup:
 	@sh build/setup.sh desktop test
@@ -92,9 +92,11 @@ test-go: export GORACE = atexit_sleep_ms=0
 TESTS_AT_ONCE = $(shell expr 2 \* $$(getconf _NPROCESSORS_ONLN || nproc))
 GO_TEST = git=$$(sh build/recent-git.sh) && s3=$$(sh build/s3-server.sh) && \
 	SKEP_TEST_GIT="$$git" SKEP_TEST_S3="$$s3" go test -p $(TESTS_AT_ONCE)
+# Tailscale and certmagic are too large to compile a second time. test-reach tests what links them.
+RACED = $$(go list ./... | grep -Ev '/skep$$|/app/reach(/(acme|domain|netwatch|tailscale))?$$')
 
 test-go: test-program
-	export SKEP_BIN="$(TEST_PROGRAM)" && $(GO_TEST) $(RACE) ./...
+	export SKEP_BIN="$(TEST_PROGRAM)" && $(GO_TEST) $(RACE) $(RACED)
 	go test $(RACE) -tags testauth -run XPubkey ./relay/base/auth
 	go test -vet=off -tags "$(TAGS)" ./relay/protocol
 
@@ -110,6 +112,11 @@ test-postgres: test-setup frontend
 test-browser: test-program
 	@sh build/browser.sh
 	cd frontend && SKEP_BIN="$(TEST_PROGRAM)" npm test
+
+# Tailscale and ACME, against servers of the tests' own. A browser is one of the guests.
+test-reach: test-setup frontend
+	@sh build/browser.sh
+	SKEP_TEST_BROWSER=1 go test -vet=off -tags "$(TAGS)" -parallel 8 ./app/reach
 
 test-window: test-setup desktop
 	SKEP_DESKTOP_BIN="$(CURDIR)/bin/skep$(EXE)" go test -vet=off -count=1 -tags "$(TAGS) window" ./app/desktop

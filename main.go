@@ -7,8 +7,13 @@ import (
 
 	"github.com/skep-relay/skep/app/cli"
 	"github.com/skep-relay/skep/app/desktop"
+	"github.com/skep-relay/skep/app/reach"
+	"github.com/skep-relay/skep/app/reach/domain"
+	"github.com/skep-relay/skep/app/reach/netwatch"
+	"github.com/skep-relay/skep/app/reach/tailscale"
 )
 
 func main() {
-	os.Exit(cli.Main(desktop.Open))
+	ways := reach.Ways{Tailscale: tailscale.Run, Domain: domain.Run, Watch: netwatch.Watch}
+	os.Exit(cli.Main(desktop.Open, ways))
 }

@@ -11,6 +11,8 @@ const chromium =
 
 export default defineConfig({
   testDir: "tests",
+  // The tests of app/reach run these, with a link into their network namespace.
+  testIgnore: process.env.SKEP_INVITE ? [] : "**/tests/secure/**",
   workers: 2,
   forbidOnly: true,
   reporter: "list",

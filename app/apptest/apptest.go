@@ -20,6 +20,7 @@ import (
 	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/app/daemon"
 	"github.com/skep-relay/skep/app/doctor"
+	"github.com/skep-relay/skep/app/reach"
 	"github.com/skep-relay/skep/relay/relaytest"
 )
 
@@ -37,6 +38,7 @@ type Skep struct {
 	Addr, URL, HTTPURL string
 
 	t      testing.TB
+	ways   reach.Ways
 	server *control.Server
 }
 
@@ -47,12 +49,23 @@ func Start(t testing.TB, flags ...string) *Skep {
 	return StartOn(t, t.TempDir(), clockwork.NewFakeClockAt(time.Now()), flags...)
 }
 
+// StartWith is Start for a Skep that has the parts which main supplies.
+func StartWith(t testing.TB, ways reach.Ways, flags ...string) *Skep {
+	t.Helper()
+	return start(&Skep{t: t, Dir: t.TempDir(), Clock: clockwork.NewFakeClockAt(time.Now()), ways: ways}, flags)
+}
+
 // StartOn is Start for a given data folder and clock.
 func StartOn(t testing.TB, dir string, clock *clockwork.FakeClock, flags ...string) *Skep {
 	t.Helper()
-	s := &Skep{t: t, Dir: dir, Clock: clock, Log: &relaytest.LogBuffer{}}
-	t.Cleanup(s.Stop)
-	require.NoError(t, s.Restart(flags...))
+	return start(&Skep{t: t, Dir: dir, Clock: clock}, flags)
+}
+
+func start(s *Skep, flags []string) *Skep {
+	s.t.Helper()
+	s.Log = &relaytest.LogBuffer{}
+	s.t.Cleanup(s.Stop)
+	require.NoError(s.t, s.Restart(flags...))
 	return s
 }
 
@@ -68,7 +81,7 @@ func (s *Skep) Restart(flags ...string) error {
 	}
 	cfg, err := config.Load(config.Sources{Flags: given})
 	require.NoError(s.t, err)
-	s.Daemon = daemon.New(daemon.Options{Dir: s.Dir, Config: cfg, Log: s.Log, Clock: s.Clock})
+	s.Daemon = daemon.New(daemon.Options{Dir: s.Dir, Config: cfg, Log: s.Log, Clock: s.Clock, Ways: s.ways})
 	s.server = control.New(s.Daemon)
 	s.Client = s.server.Client()
 	if err := s.server.Start(s.t.Context()); err != nil {

@@ -20,6 +20,7 @@ import (
 	"github.com/skep-relay/skep/app/control"
 	"github.com/skep-relay/skep/app/daemon"
 	"github.com/skep-relay/skep/app/host/datadir"
+	"github.com/skep-relay/skep/app/reach"
 	"github.com/skep-relay/skep/app/version"
 )
 
@@ -28,13 +29,13 @@ import (
 type Window func(ctx context.Context, server *control.Server, background bool) error
 
 // Main runs the process's command line and returns its exit code.
-func Main(window Window) int {
+func Main(window Window, ways reach.Ways) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // A second signal ends the process at once.
 
 	cobra.MousetrapHelpText = "" // On Windows a double-click must open the window.
-	if err := newRoot(window).ExecuteContext(ctx); err != nil {
+	if err := newRoot(window, ways).ExecuteContext(ctx); err != nil {
 		fmt.Fprintln(os.Stderr, "skep:", err)
 		return 1
 	}
@@ -47,10 +48,12 @@ type app struct {
 	envFile   string
 	community string
 	json      bool
+
+	ways reach.Ways
 }
 
-func newRoot(window Window) *cobra.Command {
-	a := &app{}
+func newRoot(window Window, ways reach.Ways) *cobra.Command {
+	a := &app{ways: ways}
 	var background bool
 	root := &cobra.Command{
 		Use:   "skep",
@@ -92,7 +95,7 @@ func (a *app) options(cmd *cobra.Command) (daemon.Options, error) {
 		return daemon.Options{}, err
 	}
 	cfg, err := config.Load(config.Sources{Flags: settingFlags(cmd), Getenv: os.Getenv, EnvFile: a.envFile})
-	return daemon.Options{Dir: dir, Config: cfg, Log: cmd.ErrOrStderr()}, err
+	return daemon.Options{Dir: dir, Config: cfg, Log: cmd.ErrOrStderr(), Ways: a.ways}, err
 }
 
 func (a *app) dataDir() (string, error) {

@@ -1,6 +1,10 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/skep-relay/skep/app/reach"
+)
 
 // commands are the children of "skep".
 var commands = []func(*app) *cobra.Command{
@@ -51,4 +55,4 @@ var commands = []func(*app) *cobra.Command{
 }
 
 // Commands returns the tree of commands, to be described and not to be run.
-func Commands() *cobra.Command { return newRoot(nil) }
+func Commands() *cobra.Command { return newRoot(nil, reach.Ways{}) }

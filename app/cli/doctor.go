@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -55,10 +56,10 @@ func runDoctor(c *call) error {
 }
 
 func appendFix(lines []string, indent string, fix *doctor.Fix) []string {
-	if fix == nil || fix.Command == "" {
+	if fix == nil || fix.Command == "" && fix.Link == "" {
 		return lines
 	}
-	return append(lines, indent+"Fix: "+plain(fix.Command))
+	return append(lines, indent+"Fix: "+plain(cmp.Or(fix.Command, fix.Link)))
 }
 
 func doorCommand(a *app) *cobra.Command {

@@ -2,6 +2,7 @@ package cli_test
 
 import (
 	"bufio"
+	"context"
 	"os"
 	"os/exec"
 	"testing"
@@ -12,13 +13,15 @@ import (
 	"github.com/skep-relay/skep/app/cli"
 	"github.com/skep-relay/skep/app/data/backup"
 	"github.com/skep-relay/skep/app/desktop"
+	"github.com/skep-relay/skep/app/reach"
 	"github.com/skep-relay/skep/relay/protocol"
 	"github.com/skep-relay/skep/storage/postgres/postgrestest"
 )
 
 func TestMain(m *testing.M) {
 	backup.WorkFactor = 4 // The console's test of backups pays the real cost.
-	testscript.Main(m, map[string]func(){"skep": func() { os.Exit(cli.Main(desktop.Open)) }})
+	ways := reach.Ways{Tailscale: standIn}
+	testscript.Main(m, map[string]func(){"skep": func() { os.Exit(cli.Main(desktop.Open, ways)) }})
 }
 
 // TestScripts runs testdata/*.txtar, where "skep" is the real command line in a
@@ -106,4 +109,21 @@ func postgres(t *testing.T) func(*testscript.TestScript, bool, []string) {
 		ts.Setenv(args[0], postgrestest.URL(t))
 		ts.Setenv(args[0]+"_PASSWORD", postgrestest.Password)
 	}
+}
+
+// standIn is a Tailscale that is signed out the first time that it runs. The tests of app/reach
+// run the real one.
+func standIn(ctx context.Context, opts reach.Options) error {
+	state := reach.State{URL: "https://" + opts.Name + ".example.ts.net", Ready: true}
+	if _, ranBefore := opts.Secrets.Get("ran"); !ranBefore {
+		state = reach.State{Step: &reach.Step{Cause: "Signed out.", Fix: "Sign in.", Link: "https://login.example/a/1"}}
+	}
+
+	if err := opts.Secrets.Set("ran", []byte("yes")); err != nil {
+		return err
+	}
+	opts.Report(state)
+	<-ctx.Done()
+
+	return nil
 }

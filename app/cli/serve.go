@@ -22,6 +22,8 @@ func serveCommand(a *app) *cobra.Command {
 		Short: "Run the relay, with no window, until SIGINT or SIGTERM",
 		Example: `  skep serve --console
   skep serve --owner npub1… --public-url https://relay.example.com
+  skep serve --anywhere
+  skep serve --domain chat.example.org
   skep serve --env-file .env`,
 		Args: exactly(0),
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
@@ -43,6 +45,10 @@ func serveCommand(a *app) *cobra.Command {
 			if _, err := systemd.SdNotify(true, systemd.SdNotifyReady); err != nil {
 				d.Logger().Warn("systemd was not told that the relay is ready", "error", err)
 			}
+
+			// This ends with the server. It prints the sign-in link, which the log does not have.
+			go func() { _ = awaitTailscale(ctx, server.Client(), cmd.ErrOrStderr()) }()
+
 			select {
 			case <-ctx.Done():
 				return nil

@@ -60,6 +60,7 @@ func shareCommand(a *app) *cobra.Command {
 			RunE: a.run(func(c *call) error { return testAddress(c, strings.Join(c.args, "")) }),
 		},
 	)
+	cmd.AddCommand(reachCommands(a)...)
 	cmd.RunE = a.run(func(c *call) error {
 		sharing, err := api.GetSharing.Call(c.ctx, c, nil)
 		if err != nil {
@@ -89,14 +90,17 @@ func printSharing(c *call, s api.Sharing) error {
 	if err != nil {
 		return err
 	}
-	lines := []string{`Not shared. To share on this network: skep share on`}
+	lines := describeAnywhere(s, status.State == api.Running)
 	switch {
 	case s.Shared && status.State != api.Running:
-		lines = []string{"Shared once the relay runs. Links use " + s.URL}
+		lines = append(lines, "Shared on this network once the relay runs. Links use "+s.URL)
 	case s.Shared:
-		lines = []string{"Shared. Links use " + s.URL}
+		lines = append(lines, "Shared on this network. Links use "+s.URL)
 	case s.Asking:
-		lines = []string{`Not shared: this network is new. Answer with "skep share on" or "skep share off".`}
+		lines = append(lines,
+			`Not shared on this network, which is new. Answer with "skep share on" or "skep share off".`)
+	case s.Reach != api.Anywhere:
+		lines = append(lines, `Not shared. To let others reach it: "skep share network" or "skep share anywhere".`)
 	}
 	if rows := networkRows(s); len(rows) > 0 {
 		lines = append(lines, columns(slices.Insert(rows, 0, strings.Fields("INTERFACE ADDRESS SHARED NETWORK"))))
@@ -109,9 +113,9 @@ func printSharing(c *call, s api.Sharing) error {
 		lines = append(lines, "The setting listen lets other computers connect, shared or not.")
 	}
 	if s.Shared && !s.Encrypted {
-		lines = append(lines, unencrypted)
+		lines = append(lines, "Traffic on this network is not encrypted, so others on it could read it.")
 	}
-	if s.Shared && !s.KeepAwake {
+	if (s.Shared || s.Tailscale != nil) && !s.KeepAwake {
 		lines = append(lines, "Nobody can chat while this computer sleeps. To keep it awake when plugged in: "+
 			"skep settings set keep-awake on")
 	}
@@ -139,7 +143,8 @@ func linkHint(c *call, link string) string {
 	address, _ := community.ParseAddress(base)
 	if address.IsLoopback() {
 		return "\n" +
-			`It works only on this computer. To invite someone on another, run "skep share on" and make a new one.`
+			`It works only on this computer. To invite someone on another, run "skep share on" or ` +
+			`"skep share anywhere", and make a new one.`
 	}
 	s, _ := api.GetSharing.Call(c.ctx, c, nil) // The link is shown once, so nothing may keep it from being printed.
 	i := slices.IndexFunc(s.Networks, func(n lan.Network) bool { return n.Shared && n.Problem == "" && !n.Virtual })

@@ -160,6 +160,31 @@ func parseRelayURL(text string) (string, error) {
 	return parsePublicURL(text)
 }
 
+// parseDomain returns a public name, which may be given as its URL.
+func parseDomain(text string) (string, error) {
+	invalid := fmt.Errorf("must be a public name with no port, like chat.example.org, not %q", text)
+	address, err := community.ParseAddress(text)
+	if err != nil {
+		return "", invalid
+	}
+
+	name := address.Name()
+	isLocal := !strings.Contains(name, ".") || strings.HasSuffix(name, ".local")
+	if isLocal || name != address.Host || net.ParseIP(name) != nil {
+		return "", invalid
+	}
+
+	return name, nil
+}
+
+func parseSecureURL(text string) (string, error) {
+	if u := urlOrEmpty(text); u.Host == "" || u.Scheme != "https" {
+		return "", fmt.Errorf("must be an https URL, not %q", text)
+	}
+
+	return text, nil
+}
+
 func parseOrigin(text string) (string, error) {
 	origin := strings.ToLower(strings.TrimRight(text, "/"))
 	if u := urlOrEmpty(origin); origin != "*" && (u.Host == "" || origin != u.Scheme+"://"+u.Host) {

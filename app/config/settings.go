@@ -48,7 +48,7 @@ var (
 	})
 )
 
-// How the relay is shared on the local network. The switch for one network is no
+// How the relay is shared. The switch for one network is no
 // setting: app/reach/lan remembers it.
 var (
 	LAN = Define(Setting[bool]{
@@ -61,8 +61,29 @@ var (
 
 	LANName = Define(Setting[string]{
 		Name: "lan-name", Label: "Name on the network", Group: GroupSharing,
-		Help:  "The .local name to answer to while shared, in place of one that Skep makes up.",
+		Help: "The .local name to answer to while shared, in place of one that Skep makes up. " +
+			"Tailscale gets it at the first sign-in.",
 		Parse: parseLocalName, Live: true, Local: true,
+	})
+
+	Anywhere = Define(Setting[bool]{
+		Name: "anywhere", Label: "Share anywhere", Group: GroupSharing,
+		Help:    "Get a lasting https address through Tailscale. A server signs in with TS_AUTHKEY.",
+		Warning: "Anyone on the internet will be able to reach the relay, unless you keep it to your tailnet.",
+		Parse:   Bool,
+	})
+
+	TailnetOnly = Define(Setting[bool]{
+		Name: "tailnet-only", Label: "Only my tailnet", Group: GroupSharing,
+		Help:  "Keep the Tailscale address to the devices of your own tailnet.",
+		Parse: Bool,
+	})
+
+	Domain = Define(Setting[string]{
+		Name: "domain", Label: "Your own domain", Group: GroupSharing,
+		Help: "A name that leads to this computer, to serve on port 443 with a certificate that Skep gets " +
+			"and renews. It accepts the authority's terms.",
+		Parse: parseDomain,
 	})
 
 	KeepAwake = Define(Setting[bool]{
@@ -293,6 +314,12 @@ var (
 				s.ExtraKinds = append(s.ExtraKinds, kind)
 			}
 		},
+	})
+
+	ACMEDirectory = Define(Setting[string]{
+		Name: "acme-directory", Label: "Certificate authority",
+		Help:  "The ACME directory that the certificates for anywhere and domain come from.",
+		Parse: parseSecureURL, Default: "https://acme-v02.api.letsencrypt.org/directory",
 	})
 
 	LogLevel = Define(Setting[string]{

@@ -60,6 +60,10 @@ func (s *Server) changeSettings(r *http.Request, in map[string]any) ([]api.Setti
 		}
 	}
 
+	if err := checkNotOpenToInternet(s.daemon.Settings(), changes); err != nil {
+		return nil, err
+	}
+
 	if err := s.configure(r.Context(), changes); err != nil {
 		return nil, err
 	}

@@ -17,28 +17,42 @@ import (
 var sharingRoutes = []route{
 	uses(api.GetSharing, listenersOf, getSharing),
 	uses(api.Share, listenersOf, share),
+	always(api.ChooseReach, (*Server).chooseReach),
+	uses(api.GetSecureAddresses, secureAddressesOf, getSecureAddresses),
 }
 
 // listeners is where the relay can be reached.
 type listeners struct {
-	lan  *lan.Sharer
-	port uint16
-	wide bool // the setting listen lets others connect
+	lan    *lan.Sharer
+	port   uint16
+	wide   bool // the setting listen lets others connect
+	secure api.SecureAddresses
 }
 
-func listenersOf(_ *call, relay *daemon.Instance) listeners {
-	return listeners{relay.LAN, relay.Port(), relay.ListensWidely()}
+func listenersOf(c *call, relay *daemon.Instance) listeners {
+	return listeners{relay.LAN, relay.Port(), relay.ListensWidely(), secureAddressesOf(c, relay)}
 }
 
 func (l listeners) describe(c *call, state lan.State) api.Sharing {
+	audience := api.ThisComputer
+	switch {
+	case l.secure != api.SecureAddresses{}:
+		audience = api.Anywhere
+	case state.Shared || l.wide:
+		audience = api.ThisNetwork
+	}
+
 	return api.Sharing{
-		State:         state,
-		Everywhere:    config.LAN.Get(c.config),
-		ListensWidely: l.wide,
-		Encrypted:     config.TLSCert.Get(c.config) != "",
-		KeepAwake:     config.KeepAwake.Get(c.config),
-		Port:          l.port,
-		URL:           c.address().HTTP(),
+		State:           state,
+		SecureAddresses: l.secure,
+		Reach:           audience,
+		TailnetOnly:     config.TailnetOnly.Get(c.config),
+		Everywhere:      config.LAN.Get(c.config),
+		ListensWidely:   l.wide,
+		Encrypted:       config.TLSCert.Get(c.config) != "",
+		KeepAwake:       config.KeepAwake.Get(c.config),
+		Port:            l.port,
+		URL:             c.address().HTTP(),
 	}
 }
 

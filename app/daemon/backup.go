@@ -107,7 +107,10 @@ func (in *Instance) backUp(ctx context.Context, dst io.Writer, passphrase backup
 	}
 	in.backupDamage.Store(new(append(damage, more...)))
 
-	plain := []string{database, in.Folder.Path(config.FileName), in.Folder.Path(datadir.FilesFolder)}
+	plain := []string{
+		database, in.Folder.Path(config.FileName), in.Folder.Path(datadir.AddressesFile),
+		in.Folder.Path(datadir.FilesFolder),
+	}
 	total, err := sizeOf(append(plain, in.Folder.Path(datadir.GitFolder)))
 	if err != nil {
 		return err

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 
 	"github.com/skep-relay/skep/app/config"
 	"github.com/skep-relay/skep/relay/base/community"
@@ -94,10 +95,17 @@ func (in *Instance) configureRelay(ctx context.Context) error {
 	cfg := in.Config()
 	in.Configure(ctx, cfg.Relay())
 	address, err := in.publicAddress(cfg)
-	if err == nil {
-		in.Directory.SetPublic(address)
+	if err != nil {
+		return err
 	}
-	return err
+
+	addresses := in.secureAddresses()
+	if address.Host != "" {
+		addresses = append(addresses, address)
+	}
+	in.Directory.SetPublic(addresses...)
+
+	return nil
 }
 
 // publicAddress returns the address in public-url, or the zero one.
@@ -118,10 +126,16 @@ func (in *Instance) publicAddress(cfg *config.Config) (community.Address, error)
 	return address, nil
 }
 
-// AutomaticAddress reports whether an address is this computer's own, or the public-url.
+// AutomaticAddress reports whether an address is this computer's own, or follows from a setting.
 func (in *Instance) AutomaticAddress(address community.Address) bool {
 	site, known := in.Directory.Lookup(address.Host)
-	return known && (site.Local || site.HTTP() == config.PublicURL.Get(in.Config()))
+	if !known {
+		return false
+	}
+
+	isPublicURL := site.HTTP() == config.PublicURL.Get(in.Config())
+
+	return site.Local || isPublicURL || slices.Contains(in.secureAddresses(), site.Address)
 }
 
 // PolicyPinnedBy names a variable that gives the first community's join policy,

@@ -18,6 +18,7 @@ import (
 	"github.com/skep-relay/skep/app/host/datadir"
 	"github.com/skep-relay/skep/app/host/keychain"
 	"github.com/skep-relay/skep/app/problem"
+	"github.com/skep-relay/skep/app/reach"
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
@@ -34,6 +35,8 @@ type Options struct {
 	Log io.Writer
 	// Offline opens the relay for one command: no listeners and no services.
 	Offline bool
+	// Ways are needed by the settings anywhere and domain.
+	Ways reach.Ways
 
 	Clock    clockwork.Clock // the real one if nil
 	Keychain keychain.Vault  // the system's if nil

@@ -12,6 +12,7 @@ import (
 	"github.com/skep-relay/skep/app/host/datadir"
 	"github.com/skep-relay/skep/app/host/keychain"
 	"github.com/skep-relay/skep/app/problem"
+	"github.com/skep-relay/skep/app/reach"
 	"github.com/skep-relay/skep/app/reach/lan"
 	"github.com/skep-relay/skep/app/version"
 	"github.com/skep-relay/skep/frontend"
@@ -38,6 +39,7 @@ var services = []func(*Instance) error{
 	serveMetrics,
 	serveRelay,
 	share,
+	runWays,
 	runTimedWork,
 	takeDailySnapshots,
 }
@@ -54,6 +56,8 @@ type Instance struct {
 	MetricsURL string
 	// LAN shares the relay on the local network.
 	LAN *lan.Sharer
+	// Tailscale and Domain are the ways in from the internet. One that is off is nil.
+	Tailscale, Domain *reach.Runner
 	// DatabaseFile is the path of the SQLite database, or "" on PostgreSQL.
 	DatabaseFile string
 
@@ -132,7 +136,7 @@ func (in *Instance) open(ctx context.Context) (err error) {
 
 	in.setOwnAddress(config.Listen.Get(cfg))
 	for _, step := range []func(context.Context) error{
-		in.configureRelay, in.replaceFormerKeys, in.addHostAsAdmin, in.keepClosed,
+		in.findWays, in.configureRelay, in.replaceFormerKeys, in.addHostAsAdmin, in.keepClosed,
 	} {
 		if err := step(ctx); err != nil {
 			return err

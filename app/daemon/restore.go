@@ -21,7 +21,7 @@ import (
 // contents are patterns for all that makes a data folder one relay's. Whatever else
 // people keep there, a restore leaves where it is.
 var contents = slices.Concat(sqlite.Files(datadir.DatabaseFile), keychain.Files, []string{
-	config.FileName, datadir.FilesFolder, datadir.GitFolder,
+	config.FileName, datadir.FilesFolder, datadir.GitFolder, datadir.AddressesFile, datadir.TailscaleFolder,
 	backup.SnapshotFolder, backup.LastName, accessFolder,
 })
 

@@ -13,8 +13,8 @@ import (
 	"github.com/skep-relay/skep/app/problem"
 )
 
-// keepOwn is for a backup of the relay that is in the data folder, whose settings and
-// rotated keys do not go back. It puts those settings in scratch, and returns the keys
+// keepOwn is for a backup of the relay that is in the data folder, whose settings, secure
+// addresses and rotated keys do not go back. It puts the first two in scratch, and returns the keys
 // to install. For any other backup those are its own.
 func (d *Daemon) keepOwn(
 	ctx context.Context, scratch string, backedUp *keychain.Keys,
@@ -27,6 +27,9 @@ func (d *Daemon) keepOwn(
 	}
 
 	if err := d.keepSettings(scratch); err != nil {
+		return nil, false, err
+	}
+	if err := d.keepFile(scratch, datadir.AddressesFile); err != nil {
 		return nil, false, err
 	}
 	if !rotated && !slices.Contains(present.FormerHosts, backedUp.Host.Public()) {
@@ -44,15 +47,22 @@ func (d *Daemon) keepSettings(scratch string) error {
 	if damage != nil {
 		return nil //nolint:nilerr // A restore is the cure for that.
 	}
-	if !datadir.Has(d.Dir, config.FileName) {
+
+	return d.keepFile(scratch, config.FileName)
+}
+
+// keepFile puts a file of the data folder, if it is there, in the place of the backup's.
+func (d *Daemon) keepFile(scratch, name string) error {
+	if !datadir.Has(d.Dir, name) {
 		return nil
 	}
 
-	settings, err := os.ReadFile(path)
+	content, err := os.ReadFile(filepath.Join(d.Dir, name))
 	if err != nil {
 		return err
 	}
-	return datadir.WriteFile(filepath.Join(scratch, config.FileName), settings)
+
+	return datadir.WriteFile(filepath.Join(scratch, name), content)
 }
 
 func (d *Daemon) presentKeys(ctx context.Context) (*keychain.Keys, error) {

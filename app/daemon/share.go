@@ -19,9 +19,12 @@ import (
 	"github.com/skep-relay/skep/relay/base/community"
 )
 
-// Shared reports whether other computers can connect: through sharing, or because
-// the setting listen is not loopback.
-func (in *Instance) Shared() bool { return in.LAN.State().Shared || in.ListensWidely() }
+// Shared reports whether other computers can connect: on a network or from anywhere.
+func (in *Instance) Shared() bool { return in.OnNetwork() || in.Anywhere() }
+
+// OnNetwork reports whether other computers can connect to the relay's port: through sharing,
+// or because the setting listen is not loopback.
+func (in *Instance) OnNetwork() bool { return in.LAN.State().Shared || in.ListensWidely() }
 
 // ListensWidely reports whether the setting listen lets other computers connect.
 func (in *Instance) ListensWidely() bool {
@@ -50,6 +53,7 @@ func share(in *Instance) (err error) {
 	opts := lan.Options{
 		Path: in.Folder.Path(lan.FileName), Own: in.own(), Settings: in.lanSettings, Clock: in.Clock, Log: in.Log,
 		Scheme: strings.TrimSuffix(community.Address{Secure: secure}.WS(), "://"),
+		Watch:  in.daemon.Ways.Watch,
 		Publish: func(hosts []string) {
 			var addresses []community.Address
 			for _, host := range hosts {
@@ -80,12 +84,17 @@ func share(in *Instance) (err error) {
 
 func (in *Instance) lanSettings() lan.Settings {
 	cfg := in.Config()
+	return lan.Settings{
+		Everywhere: config.LAN.Get(cfg), Name: in.deviceName(),
+		KeepAwake: config.KeepAwake.Get(cfg), SharedElsewhere: in.Anywhere(),
+	}
+}
+
+// deviceName is the relay's name on a network and in a tailnet.
+func (in *Instance) deviceName() string {
 	// The community's id outlives a new name, a new key and a move to another computer.
 	id := sha256.Sum256([]byte(in.Directory.Get(community.First).UUID))
-	return lan.Settings{
-		Everywhere: config.LAN.Get(cfg), KeepAwake: config.KeepAwake.Get(cfg),
-		Name: cmp.Or(config.LANName.Get(cfg), fmt.Sprintf("skep-%x", id[:3])),
-	}
+	return cmp.Or(config.LANName.Get(in.Config()), fmt.Sprintf("skep-%x", id[:3]))
 }
 
 // serveLAN answers on l. Its failure is not the relay's: the Sharer listens again.

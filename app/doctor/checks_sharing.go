@@ -39,12 +39,15 @@ func checkSharing(d *Doctor) (findings []Finding, _ error) {
 				"and to read its traffic if they try. Share only on a network that you trust.",
 			Method: http.MethodPut, Path: "/sharing", Body: body{"network": here.ID, "shared": true},
 		}))
+	case state.Shared && d.Anywhere() && config.TLSCert.Get(d.Config()) == "":
+		findings = append(findings, found(Note,
+			"The relay is shared on this network too, where traffic is not encrypted."))
 	case state.Shared && !d.address().Secure:
 		findings = append(findings, found(Note,
 			"The relay is shared at %s, where traffic is not encrypted.", d.address()))
 	case state.Shared:
 		findings = append(findings, found(Fine, "The relay is shared at %s.", d.address()))
-	case !d.Shared():
+	case !d.OnNetwork():
 		findings = append(findings, found(Fine, "The relay is not shared on this network."))
 	}
 	return findings, nil
@@ -95,7 +98,9 @@ func checkInviteAddresses(d *Doctor, tx store.Tx) ([]Finding, error) {
 
 func checkFirewall(d *Doctor) ([]Finding, error) {
 	switch {
-	case !d.Shared():
+	case !d.OnNetwork() && d.Domain != nil:
+		return nil, nil // The certificate authority is the better judge.
+	case !d.OnNetwork():
 		return fine("No firewall is in the way, since the relay listens only on this computer.")
 	case d.LAN.State().Reached:
 		return fine("No firewall is in the way: another computer has connected.")

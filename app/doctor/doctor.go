@@ -46,6 +46,7 @@ var quickChecks = []check{
 	{"backup", checkBackups},
 	{"settings", checkSettings},
 	{"sharing", checkSharing},
+	{"anywhere", checkSecureAddresses},
 	{"invite-addresses", reading(checkInviteAddresses)},
 }
 

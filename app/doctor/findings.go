@@ -35,7 +35,7 @@ type Finding struct {
 
 // Fix is the way out of a finding or a refusal: a button in the console and a
 // command in a terminal. The button makes the call if there is one, and otherwise
-// opens the screen. With neither there is only the command.
+// opens the screen or the link. With none of them there is only the command.
 type Fix struct {
 	// Label is the button's words, starting with a verb.
 	Label string `json:"label"`
@@ -51,6 +51,8 @@ type Fix struct {
 
 	// Screen is a route of the console, such as "invites".
 	Screen string `json:"screen"`
+	// Link is another site's page, where the fix is made.
+	Link string `json:"link"`
 }
 
 func found(severity Severity, format string, args ...any) Finding {

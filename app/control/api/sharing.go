@@ -29,6 +29,11 @@ var (
 // Sharing is where the relay is shared or, while it is stopped, where it will be.
 type Sharing struct {
 	lan.State
+	SecureAddresses
+	// Reach is the widest of the three choices that is in force.
+	Reach Audience `json:"reach"`
+	// TailnetOnly is the setting that keeps Tailscale's address from the internet.
+	TailnetOnly bool `json:"tailnet_only"`
 	// Everywhere is the setting lan, which outranks the answer for each network.
 	Everywhere bool `json:"everywhere"`
 	// ListensWidely means that the setting listen lets others connect, shared or not.

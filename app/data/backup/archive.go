@@ -22,14 +22,14 @@ import (
 
 const (
 	// format rises when an earlier Skep could not restore all of an archive.
-	format       = 1
+	format       = 2
 	manifestName = "backup.json"
 	maxManifest  = 1 << 20
 )
 
 // carried matches what an archive may hold. That leaves out unfinished uploads and
 // pushes, and all by which a repository could make git run a program or read elsewhere.
-var carried = regexp.MustCompile(`^(skep\.db|settings\.yaml` +
+var carried = regexp.MustCompile(`^(skep\.db|settings\.yaml|addresses\.sealed` +
 	`|files(/[^./][^/]*)*` +
 	`|git(/[^/]+\.git(/(HEAD|packed-refs|refs(/.+)?|objects(/(pack|[0-9a-f]{2})(/[^/]+)?)?))?)?)$`)
 

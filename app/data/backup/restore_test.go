@@ -193,7 +193,7 @@ func TestAForgedArchiveWritesNowhere(t *testing.T) {
 
 	requireRefused(t, skep.Dir, forge(manifest), passphrase, "the file is missing")
 	requireRefused(t, skep.Dir, forge(manifest, tar.Header{Name: "skep.db", Size: 4096}), passphrase, "not a database")
-	requireRefused(t, skep.Dir, forge(backup.Manifest{Format: 2, Version: "9.0"}), passphrase, "newer Skep")
+	requireRefused(t, skep.Dir, forge(backup.Manifest{Format: 99, Version: "9.0"}), passphrase, "newer Skep")
 }
 
 func TestAFailedBackupLeavesTheLastOne(t *testing.T) {

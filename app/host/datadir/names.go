@@ -5,4 +5,8 @@ const (
 	DatabaseFile = "skep.db"
 	FilesFolder  = "files"
 	GitFolder    = "git"
+	// AddressesFile has, encrypted, the Tailscale node's state and the certificates.
+	AddressesFile = "addresses.sealed"
+	// TailscaleFolder has what the node keeps that is no secret.
+	TailscaleFolder = "tailscale"
 )

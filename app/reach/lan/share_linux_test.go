@@ -20,6 +20,7 @@ import (
 	"github.com/skep-relay/skep/app/apptest"
 	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/app/doctor"
+	"github.com/skep-relay/skep/app/reach"
 	"github.com/skep-relay/skep/app/reach/lan"
 	"github.com/skep-relay/skep/relay/feature/invite"
 	"github.com/skep-relay/skep/relay/protocol"
@@ -71,6 +72,16 @@ func awaitLook(t *testing.T, s *apptest.Skep, wanted func(api.Status) bool) {
 		status, err := api.GetStatus.Call(t.Context(), s, nil)
 		return err == nil && wanted(status)
 	})
+}
+
+// system stands in for the operating system's news of networks and of waking.
+type system struct{ tell func(woke bool) }
+
+func (sys *system) start(t *testing.T, flags ...string) *apptest.Skep {
+	return apptest.StartWith(t, reach.Ways{Watch: func(changed func(bool)) (func(), error) {
+		sys.tell = changed
+		return func() {}, nil
+	}}, flags...)
 }
 
 func finding(t *testing.T, s *apptest.Skep, check string) doctor.Finding {
@@ -126,7 +137,8 @@ func TestAGuestJoinsByNameAndFollowsTheHostToANewAddress(t *testing.T) {
 		return
 	}
 	ctx, guest, key := t.Context(), home(t), protocol.NewSigner()
-	s := apptest.Start(t)
+	var sys system
+	s := sys.start(t)
 	port := netip.MustParseAddrPort(s.Addr).Port()
 	require.False(t, guest.reaches(laptop, port))
 	require.True(t, guest.hearsNothing())
@@ -156,10 +168,9 @@ func TestAGuestJoinsByNameAndFollowsTheHostToANewAddress(t *testing.T) {
 	require.NoError(t, err)
 	require.Equal(t, doctor.Fine, finding(t, s, "firewall").Severity)
 
-	// A new lease. One look must do, and with a guest's cache it is over within 15 s.
+	// A new lease. The news of it must do, with no look of Skep's own.
 	ip(t, "address flush dev wlan0", "address add 192.168.1.77/24 dev wlan0", byDefault)
-	awaitLook(t, s, func(status api.Status) bool { return status.HTTPURL == sharing.URL })
-	require.LessOrEqual(t, lan.LookEvery+lan.TTL, 15*time.Second)
+	sys.tell(false)
 	second := wire.Connect(key).Publish(1, "back again")
 	require.ElementsMatch(t, []string{first.ID, second.ID}, IDs(wire.Query(key, F{"kinds": L{1}})))
 
@@ -188,7 +199,8 @@ func TestTheSwitchIsRememberedForEachNetwork(t *testing.T) {
 		return
 	}
 	ctx, router := t.Context(), home(t)
-	s := apptest.Start(t, "lan-name=Hive.local")
+	var sys system
+	s := sys.start(t, "lan-name=Hive.local")
 	port := share(t, s, "", true).Port
 
 	roam(t, router, cafeMAC)
@@ -208,8 +220,7 @@ func TestTheSwitchIsRememberedForEachNetwork(t *testing.T) {
 	ip(t, "link delete wlan0")
 	awaitLook(t, s, func(status api.Status) bool { return !status.Shared })
 	router = home(t)
-	s.Clock.Advance(time.Hour)
-	awaitLook(t, s, func(status api.Status) bool { return status.Shared })
+	sys.tell(true)
 	require.True(t, router.reaches("hive.local", port))
 
 	_, err := api.ChangeSettings.Call(ctx, s, map[string]any{"open": true})
@@ -237,13 +248,14 @@ func TestAnUnknownNetworkIsSharedOnlyWhileTheComputerStays(t *testing.T) {
 	}
 	const silentRouter = "route replace default via 192.168.1.254"
 	guest := plug(t, "wlan0", laptop+"/24", "192.168.1.1/24")
-	s := apptest.Start(t)
+	var sys system
+	s := sys.start(t)
 	port := share(t, s, "", true).Port // with no router, which is another network
 	asking := func(status api.Status) bool { return status.NewNetwork && !status.Shared }
 
 	for _, arrive := range []func(){
 		func() { ip(t, silentRouter) },
-		func() { s.Clock.Advance(time.Hour) },
+		func() { sys.tell(true) },
 		func() { require.NoError(t, s.Restart()) },
 		func() {
 			ip(t, "address flush dev wlan0")

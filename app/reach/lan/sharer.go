@@ -11,15 +11,12 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"github.com/jonboulle/clockwork"
 
 	"github.com/skep-relay/skep/app/problem"
+	"github.com/skep-relay/skep/app/reach"
 )
-
-// LookEvery is how often the networks are looked at, while any is to be shared on.
-const LookEvery = 3 * time.Second
 
 // Settings are those that a Sharer follows.
 type Settings struct {
@@ -28,6 +25,8 @@ type Settings struct {
 	// Name is the first choice of a name, without .local.
 	Name      string
 	KeepAwake bool
+	// SharedElsewhere means that guests have another way in, for which to stay awake too.
+	SharedElsewhere bool
 }
 
 // Options are what a Sharer is given.
@@ -44,8 +43,10 @@ type Options struct {
 	Serve func(net.Listener)
 	// Publish is told the names and addresses that lead to the relay, the best first.
 	Publish func(hosts []string)
-	Clock   clockwork.Clock
-	Log     *slog.Logger
+	// Watch tells of changes as they happen. Without it they wait for the next look.
+	Watch reach.Watch
+	Clock clockwork.Clock
+	Log   *slog.Logger
 }
 
 // State is where the relay is shared.
@@ -80,9 +81,9 @@ type Sharer struct {
 	announcer announcer
 	wakeLock  wakeLock
 	hosts     []string
-	lookedAt  time.Time
-	ticking   bool
 	ended     bool
+
+	stopWatching func() // nil while there is nothing to look out for
 }
 
 // NewSharer reads the operator's answers. Nothing is shared before Refresh.
@@ -115,7 +116,7 @@ func (s *Sharer) Run(ctx context.Context) error {
 			s.mu.Lock()
 			defer s.mu.Unlock()
 			s.ended = true
-			s.ticker.Stop()
+			s.watch(false)
 			s.announcer.stop()
 			s.wakeLock.keep(false)
 			return nil
@@ -167,7 +168,6 @@ func (s *Sharer) Answer(network string, share bool) ([]string, error) {
 	}
 
 	s.answers = next
-	s.watch(true) // so that a sleep before this answer does not end it
 	s.trusted = append(s.trusted, trusted...)
 	s.refresh()
 	return ids, nil
@@ -191,7 +191,7 @@ func (s *Sharer) refresh() State {
 
 	settings := s.opts.Settings()
 	watching := settings.Everywhere || s.answers.anyYes()
-	s.watch(watching)
+	s.watch(watching || settings.KeepAwake && settings.SharedElsewhere)
 	look := scan
 	if watching {
 		look = identify
@@ -225,25 +225,6 @@ func (s *Sharer) refresh() State {
 	s.logChanges(state)
 	s.state.Store(&state)
 	return state
-}
-
-// watch runs the ticker while watching, and notices that the computer has slept.
-func (s *Sharer) watch(watching bool) {
-	switch {
-	case watching && !s.ticking:
-		s.ticker.Reset(LookEvery)
-	case !watching:
-		s.ticker.Stop()
-	}
-
-	// By the wall clock, as the monotonic one stands still in sleep. An interface may come
-	// back from it looking the same, but out of its multicast group, or on another network.
-	now := s.opts.Clock.Now().Round(0)
-	if now.Sub(s.lookedAt) > 5*LookEvery {
-		s.announcer.stop()
-		s.trusted = nil
-	}
-	s.ticking, s.lookedAt = watching, now
 }
 
 // share does what state's networks ask for, and fills in the rest of state.
@@ -313,7 +294,8 @@ func (s *Sharer) announce(state *State, settings Settings, serving []Network) {
 		state.Name = s.announcer.name()
 	}
 
-	s.wakeLock.keep(state.Shared && settings.KeepAwake && pluggedIn())
+	hasGuests := state.Shared || settings.SharedElsewhere
+	s.wakeLock.keep(hasGuests && settings.KeepAwake && pluggedIn())
 	if s.wakeLock.problem != "" {
 		state.Problems = append(state.Problems, s.wakeLock.problem)
 	}

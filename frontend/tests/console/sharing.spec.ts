@@ -43,6 +43,7 @@ async function laptop(page, skep) {
   const enter = ["--target", `${child.pid}`, "--user", "--net", "--preserve-credentials"];
   return {
     move: (script: string) => run("nsenter", [...enter, "sh", "-c", script], { env }),
+    run: (...args: string[]) => run(binary, [...args, "--data", data]),
     async stop() {
       await page.unrouteAll({ behavior: "ignoreErrors" });
       if (child.kill("SIGINT")) await once(child, "exit");
@@ -50,14 +51,17 @@ async function laptop(page, skep) {
   };
 }
 
-test("an invite offers to share, and a new network asks", async ({ page, skep }) => {
+test("an invite offers to share, a new network asks, and anywhere says what stalls", async ({
+  page,
+  skep,
+}) => {
   const possible = await run("unshare", [...isolate, "true"]).catch(() => null);
   test.skip(!possible && !process.env.CI, "this user cannot make network namespaces");
   expect(possible).not.toBeNull();
   const host = await laptop(page, skep);
   try {
     const dialog = page.getByRole("dialog");
-    const toggle = page.getByRole("switch", { name: "Share on this network" });
+    const toggle = page.getByRole("radio", { name: "This network" });
     await expect(toggle).not.toBeChecked();
     await page.getByRole("button", { name: "New invite" }).click();
     await expect(dialog).toContainText("only on this computer");
@@ -101,6 +105,19 @@ test("an invite offers to share, and a new network asks", async ({ page, skep })
     await checkLook(page, "sharing-unknown");
     await toggle.press("Space");
     await expect(page.getByText("until this computer leaves or sleeps")).toBeVisible();
+
+    // The namespace has no way out, so Tailscale gets no further than its first step.
+    const card = page.getByRole("region", { name: "Sharing" });
+    await host.run("settings", "set", "open", "on");
+    await expect(page.getByText("The relay is open while shared")).toBeVisible();
+    await page.getByRole("radio", { name: "Anywhere" }).click();
+    await expect(dialog).toContainText("anyone who finds its address");
+    await submit(page, "Share anywhere");
+    await expect(card).toContainText("cannot reach Tailscale");
+    await card.scrollIntoViewIfNeeded();
+    await checkLook(page, "sharing-stalled");
+    await page.getByRole("radio", { name: "This computer" }).click();
+    await expect(card).not.toContainText("cannot reach Tailscale");
   } finally {
     await host.stop();
   }
@@ -108,7 +125,7 @@ test("an invite offers to share, and a new network asks", async ({ page, skep })
 
 test("a public URL is saved and tested", async ({ page, skep }) => {
   await skep.openConsole(page, "settings/anywhere");
-  const step = page.getByRole("region", { name: "Reach it from anywhere" });
+  const step = page.getByRole("region", { name: "A proxy or tunnel of your own" });
   await step.getByLabel("Public URL").fill(skep.httpUrl.replace("http:", "https:"));
   await step.getByRole("button", { name: "Save and test" }).click();
   await expect(step.getByRole("alert")).toContainText("HTTP response to HTTPS client");

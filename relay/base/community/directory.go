@@ -22,7 +22,7 @@ type Site struct {
 type Directory struct {
 	mu       sync.RWMutex
 	stored   []Community
-	public   Address
+	public   []Address
 	all      []*Community
 	added    map[string]Site
 	loopback Address
@@ -37,27 +37,37 @@ func (d *Directory) Set(communities []Community) {
 	d.index()
 }
 
-// SetPublic gives the first community an address that comes from the settings,
-// ahead of its stored ones. The zero Address takes it away.
-func (d *Directory) SetPublic(address Address) {
+// SetPublic gives the first community the addresses that follow from the settings,
+// the best first, ahead of its stored ones.
+func (d *Directory) SetPublic(addresses ...Address) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	d.public = address
+	d.public = addresses
 	d.index()
 }
 
 func (d *Directory) index() {
 	d.all, d.added = nil, map[string]Site{}
 	for _, c := range d.stored {
-		if c.ID == First && d.public.Host != "" {
-			others := slices.DeleteFunc(slices.Clone(c.Hosts), func(a Address) bool { return a.Host == d.public.Host })
-			c.Hosts = slices.Insert(others, 0, d.public)
+		if c.ID == First {
+			c.Hosts = distinctHosts(slices.Concat(d.public, c.Hosts))
 		}
 		d.all = append(d.all, &c)
 		for _, address := range c.Hosts {
 			d.added[address.Host] = Site{Community: &c, Address: address}
 		}
 	}
+}
+
+// distinctHosts keeps the first address of each host.
+func distinctHosts(addresses []Address) (kept []Address) {
+	for _, address := range addresses {
+		if !slices.ContainsFunc(kept, func(a Address) bool { return a.Host == address.Host }) {
+			kept = append(kept, address)
+		}
+	}
+
+	return kept
 }
 
 // SetLoopback says where the relay listens on this computer, for links.

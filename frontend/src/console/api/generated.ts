@@ -9,6 +9,10 @@ export const api = {
   addAgent: endpoint<Input<NewAgent>, AddedAgent>("POST", "/agents"),
   /** Shuts an agent out for good, whatever tag it shows, and its own agents with it. */
   removeAgent: endpoint<Input<ByKey, "key">, void>("DELETE", "/agents/{key}"),
+  /** Says who can reach the relay. Turning Tailscale or a domain on or off reopens it. */
+  chooseReach: endpoint<Input<ReachChoice>, Sharing>("PUT", "/sharing/reach"),
+  /** Says how far Tailscale and the domain have come. */
+  getSecureAddresses: endpoint<void, SecureAddresses>("GET", "/sharing/anywhere"),
   /** Lists entries of the audit log, newest first. */
   listAudit: endpoint<Input<AuditQuery>, AuditEntry[]>("GET", "/audit?before&limit"),
   /** Checks every entry's hash. A log that fails is a 409. */
@@ -577,7 +581,7 @@ export interface Finding {
   fix: Fix | null;
 }
 
-/** Fix is the way out of a finding or a refusal: a button in the console and a command in a terminal. The button makes the call if there is one, and otherwise opens the screen. With neither there is only the command. */
+/** Fix is the way out of a finding or a refusal: a button in the console and a command in a terminal. The button makes the call if there is one, and otherwise opens the screen or the link. With none of them there is only the command. */
 export interface Fix {
   /** Label is the button's words, starting with a verb. */
   label: string;
@@ -591,6 +595,8 @@ export interface Fix {
   body: unknown;
   /** Screen is a route of the console, such as "invites". */
   screen: string;
+  /** Link is another site's page, where the fix is made. */
+  link: string;
 }
 
 /** Git says whether this computer can host repositories, and what their users need. */
@@ -935,6 +941,17 @@ export interface Reach {
   secure: boolean;
 }
 
+/** ReachChoice is who is to reach the relay. Anywhere leaves sharing on this network as it is. */
+export interface ReachChoice {
+  reach: "computer" | "network" | "anywhere";
+  /** Network is for the choice network: an interface or a network's ID, or "" for this network. */
+  network: string;
+  /** TailnetOnly is for the choice anywhere: it keeps the address to the operator's tailnet. */
+  tailnet_only: boolean;
+  /** EvenIfOpen is the yes without which an open relay is not put on the internet. */
+  even_if_open: boolean;
+}
+
 /** Refusal is a run of like refusals. Anyone can cause one, and so choose its Origin, its key, and parts of its Detail and its Fix. */
 export interface Refusal {
   /** Who is null unless a signature proved a key. */
@@ -1120,6 +1137,12 @@ export interface ScopesChange {
   unknown?: string[];
 }
 
+/** SecureAddresses are the ways in from the internet. One that is off is null. */
+export interface SecureAddresses {
+  tailscale: State | null;
+  domain: State | null;
+}
+
 /** Selection is what to export. The zero value is every event. */
 export interface Selection {
   /** an id or a name */
@@ -1187,6 +1210,12 @@ export interface Sharing {
   remembered: Record<string, boolean>;
   /** Problems says in whole sentences what does not work. */
   problems: string[];
+  tailscale: State | null;
+  domain: State | null;
+  /** Reach is the widest of the three choices that is in force. */
+  reach: "computer" | "network" | "anywhere";
+  /** TailnetOnly is the setting that keeps Tailscale's address from the internet. */
+  tailnet_only: boolean;
   /** Everywhere is the setting lan, which outranks the answer for each network. */
   everywhere: boolean;
   /** ListensWidely means that the setting listen lets others connect, shared or not. */
@@ -1218,6 +1247,16 @@ export interface Started {
   run_id: string;
 }
 
+/** State is how far a way in has come. */
+export interface State {
+  /** URL is its address. Once that has worked it stays, through restarts and outages. */
+  url: string;
+  /** Ready means that it answers there now. */
+  ready: boolean;
+  /** Step is what it waits for or, if it is ready, what will stop it. It is null if there is neither. */
+  step: Step | null;
+}
+
 /** Status is what runs and who can reach it. What is in the database is left empty while a Problem stands in the way. */
 export interface Status {
   state: "starting" | "running" | "stopped";
@@ -1247,6 +1286,16 @@ export interface Status {
   members: number;
   connections: number;
   notices: string[];
+}
+
+/** Step is something that stands between a way in and its guests. */
+export interface Step {
+  /** Cause and Fix are whole sentences. With no Fix, it passes by itself. */
+  cause: string;
+  fix: string;
+  /** Link is the page where the fix is made, if there is one, and Label names its button. The link may let its holder sign in, so it goes to no log. */
+  link: string;
+  label: string;
 }
 
 /** StepTrace is what became of a step. */

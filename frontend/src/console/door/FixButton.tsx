@@ -8,7 +8,7 @@ import { ActionForm, openDialog } from "../ui/dialogs";
 
 /** A fix as a button. Its children are further facts for the question that it may ask. */
 export function FixButton({ fix, children }: { fix: Fix; children?: ReactNode }): ReactNode {
-  const { label, command, confirm, method, path, body, screen } = fix;
+  const { label, command, confirm, method, path, body, screen, link } = fix;
   const apply = async (): Promise<unknown> => method && call(method, path, body);
   const action = useAction(apply);
   const ask = (): void =>
@@ -19,7 +19,9 @@ export function FixButton({ fix, children }: { fix: Fix; children?: ReactNode })
         {children}
       </ActionForm>,
     );
-  if (!method && !screen) return <CopyButton label={`Command: ${command}`} value={command} />;
+  if (!method && !screen && !link) {
+    return <CopyButton label={`Command: ${command}`} value={command} />;
+  }
   return method ? (
     <Button
       size="xs"
@@ -30,7 +32,7 @@ export function FixButton({ fix, children }: { fix: Fix; children?: ReactNode })
       {label}
     </Button>
   ) : (
-    <Button size="xs" variant="default" component="a" href={`#/${screen}`}>
+    <Button size="xs" variant="default" component="a" href={link || `#/${screen}`}>
       {label}
     </Button>
   );

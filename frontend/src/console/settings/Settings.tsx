@@ -2,8 +2,8 @@ import { Divider } from "@mantine/core";
 import { Fragment, type ReactNode } from "react";
 import type { Setting } from "../api/generated";
 import { useStatus } from "../api/status";
-import { Anywhere } from "../sharing/Anywhere";
 import { Networks } from "../sharing/Networks";
+import { OwnProxy } from "../sharing/OwnProxy";
 import { Page, Panel } from "../ui/Page";
 import { Loaded } from "../ui/states";
 import { Desktop } from "./Desktop";
@@ -35,7 +35,7 @@ export function Settings(): ReactNode {
                 {running && title === "Sharing" && (
                   <>
                     <Networks />
-                    <Anywhere />
+                    <OwnProxy />
                   </>
                 )}
               </Fragment>

@@ -2,6 +2,9 @@ import type { UseQueryResult } from "@tanstack/react-query";
 import { api, type Network, type Sharing } from "../api/generated";
 import { useGet } from "../api/hooks";
 
+/** Who can reach the relay. */
+export type Audience = Sharing["reach"];
+
 /** The networks, read often, since the computer may be moving between them. */
 export function useSharing(): UseQueryResult<Sharing> {
   return useGet(api.getSharing, 3);

@@ -1,19 +1,31 @@
 import { Button, Card, Stack, Switch, TextInput } from "@mantine/core";
 import { useForm } from "@mantine/form";
 import { useMutation } from "@tanstack/react-query";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { api } from "../api/generated";
 import { useStatus } from "../api/status";
 import { openRestore } from "../backup/forms";
+import { ReachChoice } from "../sharing/ReachChoice";
+import { type Audience, useSharing } from "../sharing/sharing";
 import { KeyInput } from "../ui/keys";
 import { Failure } from "../ui/states";
 import { Splash } from "./Splash";
 
-/** Asks the three things that a new community needs, or brings back an old one. */
+/** Asks what a new community needs, or brings back an old one. */
 export function FirstRun(): ReactNode {
   const { agents_via_owner } = useStatus();
   const form = useForm({ initialValues: { name: "", owner: "", agents_via_owner } });
-  const setup = useMutation({ mutationFn: () => api.setUp(form.values) });
+  const sharing = useSharing().data;
+  const [chosen, setChosen] = useState<Audience>();
+  const setup = useMutation({
+    mutationFn: async () => {
+      // This goes first, since the form is gone once the community is set up.
+      if (chosen && chosen !== sharing?.reach) {
+        await api.chooseReach({ reach: chosen, tailnet_only: sharing?.tailnet_only });
+      }
+      await api.setUp(form.values);
+    },
+  });
   return (
     <Splash title="Welcome to Skep" lead="A home for your team's chat, on this computer.">
       <Card padding="lg" component="form" onSubmit={form.onSubmit(() => setup.mutate())}>
@@ -35,6 +47,7 @@ export function FirstRun(): ReactNode {
             description="An agent that a member vouches for gets in without an invite of its own."
             {...form.getInputProps("agents_via_owner", { type: "checkbox" })}
           />
+          <ReachChoice value={chosen ?? sharing?.reach ?? "computer"} onChange={setChosen} />
           <Failure error={setup.error} />
           <Button type="submit" loading={setup.isPending}>
             Create community

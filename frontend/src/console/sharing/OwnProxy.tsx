@@ -10,16 +10,16 @@ import { Panel } from "../ui/Page";
 import { Failure, Loaded, Notice } from "../ui/states";
 
 /** Adds a public URL, and tests that it leads back to this relay. */
-export function Anywhere(): ReactNode {
+export function OwnProxy(): ReactNode {
   return (
     <Panel
-      title="Reach it from anywhere"
-      lead="For people on other networks, and for Buzz’s phone app, which takes only wss:// on a public name."
+      title="A proxy or tunnel of your own"
+      lead="In place of Anywhere on the Overview. Whoever ends TLS can read the traffic."
     >
       <Text size="sm">
         Point a tunnel or proxy at <Code>{useStatus().listen[0]}</Code> on this computer, then give
-        its address here. The manual’s page on sharing has recipes for Tailscale, Cloudflare Tunnel,
-        Caddy and nginx.
+        its address here. The manual’s page on sharing has recipes for Cloudflare Tunnel, Caddy and
+        nginx.
       </Text>
       <Loaded query={useSettings()}>
         {(settings) => {

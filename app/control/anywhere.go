@@ -1,0 +1,133 @@
+package control
+
+import (
+	"net/http"
+
+	"github.com/skep-relay/skep/app/config"
+	"github.com/skep-relay/skep/app/control/api"
+	"github.com/skep-relay/skep/app/daemon"
+	"github.com/skep-relay/skep/relay/base/community"
+	"github.com/skep-relay/skep/relay/core/ingest"
+)
+
+var errOpenToInternet = refuse(http.StatusConflict,
+	"the relay is open, so anyone on the internet could read and write. "+
+		`Make it private first, or go ahead with "skep share anywhere --yes"`)
+
+func secureAddressesOf(_ *call, relay *daemon.Instance) api.SecureAddresses {
+	return api.SecureAddresses{Tailscale: relay.Tailscale.State(), Domain: relay.Domain.State()}
+}
+
+func getSecureAddresses(_ *call, addresses api.SecureAddresses, _ api.None) (api.SecureAddresses, error) {
+	return addresses, nil
+}
+
+func (s *Server) chooseReach(r *http.Request, in api.ReachChoice) (api.Sharing, error) {
+	changes, err := settingsFor(in, s.daemon.Settings())
+	if err != nil {
+		return api.Sharing{}, err
+	}
+
+	if len(changes) > 0 {
+		if err := s.configure(r.Context(), changes); err != nil {
+			return api.Sharing{}, err
+		}
+	}
+
+	return withRelay(s, r, func(c *call, relay *daemon.Instance) (api.Sharing, error) {
+		l := listenersOf(c, relay)
+		switch in.Reach {
+		case api.ThisComputer:
+			return stopSharing(c, l)
+		case api.ThisNetwork:
+			return share(c, l, api.ShareAnswer{Network: in.Network, Shared: true})
+		}
+
+		var err error
+		if _, turnedOn := changes[config.Anywhere.Name]; turnedOn {
+			err = forgetPreferred(c, relay)
+		}
+
+		return l.describe(c, l.lan.State()), err
+	})
+}
+
+// settingsFor returns the changes that a choice needs.
+func settingsFor(in api.ReachChoice, cfg *config.Config) (map[string]string, error) {
+	changes := map[string]string{}
+	turn := func(setting *config.Setting[bool], on bool) {
+		if setting.Get(cfg) != on {
+			changes[setting.Name] = SettingText(on)
+		}
+	}
+
+	switch in.Reach {
+	case api.Anywhere:
+		turn(config.Anywhere, true)
+		turn(config.TailnetOnly, in.TailnetOnly)
+		if in.EvenIfOpen {
+			return changes, nil
+		}
+
+		return changes, checkNotOpenToInternet(cfg, changes)
+
+	case api.ThisComputer:
+		turn(config.LAN, false)
+	case api.ThisNetwork:
+	default:
+		return nil, refuse(http.StatusBadRequest, "reach is computer, network or anywhere, not %q", in.Reach)
+	}
+
+	turn(config.Anywhere, false)
+	if config.Domain.Get(cfg) != "" {
+		changes[config.Domain.Name] = ""
+	}
+
+	return changes, nil
+}
+
+// checkNotOpenToInternet refuses changes that turn Funnel on for an open relay.
+func checkNotOpenToInternet(cfg *config.Config, changes map[string]string) error {
+	next, err := cfg.With(changes)
+	if err != nil {
+		return nil //nolint:nilerr // Configure names what is wrong with them.
+	}
+
+	funnel := func(c *config.Config) bool { return config.Anywhere.Get(c) && !config.TailnetOnly.Get(c) }
+	if config.Open.Get(next) && funnel(next) && !funnel(cfg) {
+		return errOpenToInternet
+	}
+
+	return nil
+}
+
+// stopSharing says no for each present network, if the relay is shared on any or Skep is asking.
+func stopSharing(c *call, l listeners) (api.Sharing, error) {
+	if l.wide {
+		const text = "the setting listen lets other computers connect: change that"
+		return api.Sharing{}, refuse(http.StatusConflict, text)
+	}
+
+	state := l.lan.Refresh()
+	if !state.Shared && !state.Asking {
+		return l.describe(c, state), nil
+	}
+
+	return share(c, l, api.ShareAnswer{})
+}
+
+// forgetPreferred lets the secure address take the place of one that was chosen for links.
+func forgetPreferred(c *call, relay *daemon.Instance) error {
+	if relay.Directory.Get(community.First).Preferred == "" {
+		return nil
+	}
+
+	first := newCall(c.ctx, relay, relay.Directory.Get(community.First))
+
+	return first.write(func(tx *ingest.Tx) error {
+		return tx.EditCommunity(func(edited *community.Community) error {
+			edited.Preferred = ""
+			return nil
+		})
+	})
+}
