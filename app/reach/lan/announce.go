@@ -31,6 +31,7 @@ type announcer struct {
 	label  string          // the name that was free
 	probed map[string]bool // the networks on which it was
 	conn   *mdns.Conn
+	nsec   *nsecResponder
 	on     []string // the places where conn answers
 }
 
@@ -78,6 +79,15 @@ func (a *announcer) announce(wanted string, networks []Network) error {
 		}
 	}
 
+	// It comes first: of the sockets on one port, the last gets what is sent to this computer alone.
+	nsec, err := answerNSEC(links, map[string][]dnsmessage.Type{
+		a.name() + ".":                      {dnsmessage.TypeA},
+		a.label + "." + Service + ".local.": {dnsmessage.TypeSRV, dnsmessage.TypeTXT},
+	})
+	if err != nil {
+		return err
+	}
+
 	conn, err := openMDNS(links,
 		mdns.WithLocalNames(a.name()), mdns.WithResponseTTL(uint32(TTL.Seconds())), mdns.WithCacheRefresh(false),
 		// No AAAA, since the relay does not listen at those addresses.
@@ -86,10 +96,13 @@ func (a *announcer) announce(wanted string, networks []Network) error {
 			Instance: a.label, Service: Service, Port: a.port,
 			Text: []mdns.TXTEntry{mdns.NewTXTString("scheme", a.scheme)},
 		}))
-	if err == nil {
-		a.conn, a.on = conn, places
+	if err != nil {
+		nsec.close()
+		return err
 	}
-	return err
+
+	a.conn, a.nsec, a.on = conn, nsec, places
+	return nil
 }
 
 func (a *announcer) findFreeName(links []net.Interface) error {
@@ -113,6 +126,7 @@ func (a *announcer) findFreeName(links []net.Interface) error {
 func (a *announcer) stop() {
 	if a.conn != nil {
 		_ = a.conn.Close()
+		a.nsec.close()
 	}
-	a.conn, a.on = nil, nil
+	a.conn, a.nsec, a.on = nil, nil, nil
 }
