@@ -28,6 +28,7 @@ func infoRoutes() []route {
 		probe("GET /_liveness", (*call).alive),
 		probe("GET /_readiness", (*call).ready),
 		public("GET /.well-known/nostr.json", (*call).handles),
+		{pattern: "GET /api/addresses", handle: (*call).addresses},
 	}
 }
 
