@@ -23,15 +23,7 @@ func hostCommand(a *app) *cobra.Command {
 	}
 	add.Flags().BoolVar(&preferred, "preferred", false, "use it in invite links")
 	return group("host", "Edit the addresses that a community answers to", add,
-		&cobra.Command{
-			Use: "remove HOST", Short: "Stop answering at an address", Args: exactly(1),
-			RunE: a.run(func(c *call) error {
-				if err := api.RemoveHost.Do(c.ctx, c, api.ByHost{Host: c.args[0]}); err != nil {
-					return err
-				}
-				return c.done("Removed %s.", c.args[0])
-			}),
-		},
+		removeHostCommand(a),
 		&cobra.Command{
 			Use: "list", Short: "List a community's addresses", Args: exactly(0),
 			RunE: a.run(func(c *call) error {

@@ -101,6 +101,11 @@ func (s files) LinkedBy(event string) ([]string, error) {
 	return all(s.handle, column[string], `SELECT sha256`+linksOfEvent, unhex(event))
 }
 
+func (s files) Linking() ([]string, error) {
+	return all(s.handle, func(id *string) []any { return []any{hexed{id}} },
+		`SELECT DISTINCT event FROM file_links WHERE community = :community`)
+}
+
 // CROSS JOIN has SQLite start from the links, which are far fewer than the events.
 const linksWithEvents = ` FROM file_links l CROSS JOIN events e
 	WHERE l.community = :community AND e.community = :community AND e.id = l.event`

@@ -22,6 +22,8 @@ import (
 // Client is the far end of a session. The hub calls it with locks held: its
 // methods must not block, or call the hub.
 type Client interface {
+	// Host returns the host by which it reached the relay.
+	Host() string
 	// Deliver sends an EVENT message, given as protocol.EventHead and an event's
 	// Raw. Both are shared, and must not be changed.
 	Deliver(head, raw []byte)

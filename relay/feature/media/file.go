@@ -79,6 +79,8 @@ type Store interface {
 	DropLinks(event string) error
 	// LinkedBy returns the files that an event shows.
 	LinkedBy(event string) ([]string, error)
+	// Linking returns the ids of the events that show any file.
+	Linking() ([]string, error)
 	// LinkedIn returns the files that a channel's events show.
 	LinkedIn(channel string) ([]string, error)
 	// ShownIn returns the places of the events that show a file. It leaves

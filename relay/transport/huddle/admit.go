@@ -99,3 +99,6 @@ func (c *conn) Unsubscribed(_, _ string) { c.stop(errNotMember) }
 
 // Expel implements hub.Client.
 func (c *conn) Expel(reason error, _ string) { c.stop(reason) }
+
+// Host implements hub.Client.
+func (c *conn) Host() string { return c.ws.Visit.Site.Host }

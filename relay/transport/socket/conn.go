@@ -159,3 +159,6 @@ func (c *conn) tooSlow() {
 	c.visit.Report(new(protocol.Refusal).Because(protocol.CauseSlowReader,
 		"It fell %d MiB behind, and was closed so that it catches up.", MaxBacklog>>20))
 }
+
+// Host implements hub.Client.
+func (c *conn) Host() string { return c.visit.Site.Host }

@@ -101,6 +101,8 @@ export const api = {
   getFileUsage: endpoint<void, FileUsage>("GET", "/files/usage"),
   /** Removes a file for good. */
   deleteFile: endpoint<Input<ByHash, "sha256">, void>("DELETE", "/files/{sha256}"),
+  /**  */
+  listHostDependents: endpoint<Input<ByHost, "host">, HostDependents>("GET", "/hosts/{host}/dependents"),
   /** Lists the community's invites, newest first. */
   listInvites: endpoint<void, Invite[]>("GET", "/invites"),
   /** Mints an invite. Nothing else ever returns its code. */
@@ -618,6 +620,18 @@ export interface Host {
   preferred: boolean;
   /** Automatic marks one that follows from the settings, and cannot be removed here. */
   automatic: boolean;
+}
+
+/** HostDependents is what is known to rest on an address. */
+export interface HostDependents {
+  /** Connected are the members who use it now, on this replica. */
+  connected: Person[];
+  /** Invites has the label, or else the id, of each open invite whose link names it. */
+  invites: string[];
+  /** Files counts the messages whose files are named under it. Skep's chat still shows those. */
+  files: number;
+  /** Preferred is whether new links name it. */
+  preferred: boolean;
 }
 
 /** HostKey is the public key that signs what the operator does. */

@@ -5,9 +5,10 @@ import { api, type Host } from "../api/generated";
 import { useAction, useGet } from "../api/hooks";
 import { CopyItem } from "../ui/copy";
 import { type Column, DataTable, RowMenu, Titled } from "../ui/DataTable";
-import { ActionForm, confirm, openDialog } from "../ui/dialogs";
+import { ActionForm, openDialog } from "../ui/dialogs";
 import { Section } from "../ui/Page";
 import { Loaded } from "../ui/states";
+import { RemoveAddress } from "./RemoveAddress";
 
 const columns: Column<Host>[] = [
   {
@@ -49,14 +50,7 @@ export function Addresses(): ReactNode {
 function AddressMenu({ address }: { address: Host }): ReactNode {
   const { host, url, preferred, automatic } = address;
   const prefer = useAction(() => api.addHost({ url, preferred: true }));
-  const remove = (): void =>
-    confirm({
-      title: `Remove ${host}?`,
-      body: "Apps and invite links that use this address stop working.",
-      submit: "Remove address",
-      danger: true,
-      action: () => api.removeHost({ host }),
-    });
+  const remove = (): void => openDialog(`Remove ${host}?`, <RemoveAddress host={host} />);
   return (
     <RowMenu of={host}>
       <CopyItem label="Address" value={url} />
