@@ -132,6 +132,7 @@ test("ordinary files go through without their location, play in place, and say w
     file("answer.log", "<html> is what the server answered"),
     file("dance.gif", Buffer.concat([(await sample("animated.gif")).subarray(0, -1), comment])),
     file("screen.png", await page.screenshot()),
+    file("wave.png", await sample("animated.png")),
     file("hum.wav", wav),
     // The relay would refuse these two if they still had their location.
     file("hive.heic", await sample("located.heic")),
@@ -140,7 +141,7 @@ test("ordinary files go through without their location, play in place, and say w
   await say(page, "Look");
 
   const row = message(page, "Look");
-  await expect(row.getByRole("img", { name: "Picture" })).toHaveCount(2);
+  await expect(row.getByRole("img", { name: "Picture" })).toHaveCount(3);
   await expect(row.getByRole("button", { name: /^(answer\.log|hive\.heic)/ })).toHaveCount(2);
   await checkLook(page, "chat-files");
 
@@ -157,7 +158,7 @@ test("ordinary files go through without their location, play in place, and say w
   await row.getByRole("button", { name: /^answer\.log/ }).click();
   await expect(row.getByText("This file was deleted.")).toHaveCount(1);
   await page.reload();
-  await expect(row.getByText("This file was deleted.")).toHaveCount(6);
+  await expect(row.getByText("This file was deleted.")).toHaveCount(7);
 });
 
 test("the sender decides on a location that stays, and can cancel or try again", async ({

@@ -15,6 +15,11 @@ export async function withoutComments(gif: File): Promise<Blob> {
   return new Blob(gifBlocks(await bytesOf(gif)));
 }
 
+/** An animated PNG with nothing but its frames. */
+export async function withoutText(png: File): Promise<Blob> {
+  return new Blob(pngChunks(await bytesOf(png)));
+}
+
 async function bytesOf(blob: Blob): Promise<Bytes> {
   return new Uint8Array(await blob.arrayBuffer());
 }
@@ -53,7 +58,7 @@ function pngChunks(png: Bytes): Bytes[] {
   const kept = [png.subarray(0, 8)];
   for (let at = 8; at < png.length; at += 12 + view.getUint32(at)) {
     const name = String.fromCharCode(...png.subarray(at + 4, at + 8));
-    if (["IHDR", "PLTE", "tRNS", "IDAT", "IEND"].includes(name)) {
+    if (["IHDR", "PLTE", "tRNS", "acTL", "fcTL", "IDAT", "fdAT", "IEND"].includes(name)) {
       kept.push(png.subarray(at, at + 12 + view.getUint32(at)));
     }
   }
