@@ -138,13 +138,19 @@ func (d *Directory) Addresses(id ID) []Address {
 }
 
 // Preferred returns the address for links: the operator's choice while it is one
-// of the community's addresses, and otherwise the first of them. It is never loopback
-// while the relay is on a network.
+// of the community's addresses, and otherwise the first of them, a secure one before a plain one.
+// It is never loopback while the relay is on a network.
 func (d *Directory) Preferred(id ID) Address {
 	addresses, chosen := d.Addresses(id), d.Get(id).Preferred
 	shared := len(d.LAN()) > 0
 	for _, a := range addresses {
 		if a.Host == chosen && (!shared || !a.IsLoopback()) {
+			return a
+		}
+	}
+
+	for _, a := range addresses {
+		if a.Secure && !a.IsLoopback() {
 			return a
 		}
 	}

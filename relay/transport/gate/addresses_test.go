@@ -34,7 +34,7 @@ func TestABrowserIsOnlyAskedToMoveToABetterAddress(t *testing.T) {
 		return reply.Get("move").Bool()
 	}
 
-	prefer("safe.test")
+	prefer("")
 	require.Contains(t, s.Post(s.Owner, "/api/invites", F{}).Get("url").Str, "https://safe.test/invite/")
 	require.True(t, moves(s.At("old.test")))
 
