@@ -84,7 +84,8 @@ async function store(me: Identity, body: Blob, x: string, options: Options): Pro
   const { status, responseText } = await put(headers, body, options);
   if (status === 200) return JSON.parse(responseText);
   if (status === 422) throw new MayTellLocation();
-  if (status === 0 || status >= 500) throw new Unreachable();
+  const diskIsFull = status === 507;
+  if (status === 0 || (status >= 500 && !diskIsFull)) throw new Unreachable();
   if (status !== 429) {
     throw new Refusal(text(fieldsOf(responseText).error) || `the relay answered ${status}`);
   }

@@ -48,6 +48,8 @@ const sentences: [RegExp, string][] = [
   [/reaction already exists/, "You have reacted with that already."],
   [/report is not open/, "Somebody has dealt with this report already."],
   [/imeta|blob not found/, "An attached file is no longer there. Attach it again."],
+  [/too large/, "It is too large."],
+  [/disallowed content type/, "That sort of file can’t be sent here."],
   [/too long|exceeds/, "That is too long."],
   [/timestamp|dated in the future/, "This device’s clock is wrong. Set it, and try again."],
   [
@@ -59,7 +61,10 @@ const sentences: [RegExp, string][] = [
     /^auth-required|authentication|NIP-98|Nostr auth/,
     "Your key wasn’t accepted. Reload the page, and try again.",
   ],
-  [/internal|restarting/, "Something went wrong on the host’s computer. Try again in a moment."],
+  [
+    /internal|restarting|relay answered/,
+    "Something went wrong on the host’s computer. Try again in a moment.",
+  ],
 ];
 
 // What only a programmer would say.

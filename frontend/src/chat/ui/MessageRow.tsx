@@ -207,7 +207,11 @@ function Delivery({ unsent }: { unsent: Unsent }): ReactNode {
       <Button size="compact-sm" variant="default" onClick={() => outbox.retry(unsent)}>
         Try again
       </Button>
-      <Button size="compact-sm" variant="default" onClick={() => outbox.discard(unsent)}>
+      <Button
+        size="compact-sm"
+        variant="default"
+        onClick={() => confirm("Discard this text for good?") && outbox.discard(unsent)}
+      >
         Discard
       </Button>
     </div>
