@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/skep-relay/skep/migrations"
+	"github.com/skep-relay/skep/relay/core/store"
 	"github.com/skep-relay/skep/relay/protocol"
 	. "github.com/skep-relay/skep/relay/relaytest"
 	"github.com/skep-relay/skep/relay/relaytest/mediatest"
@@ -49,4 +50,19 @@ func TestTheMigrationFindsWhatOlderEventsShow(t *testing.T) {
 	require.Equal(t, []string{"twice", "avatar"}, kept())
 	c.Publish(protocol.KindDeletion, "", "e|"+second.ID)
 	require.Equal(t, []string{"avatar"}, kept())
+}
+
+func TestLinkingNamesEachEventWithFilesOnce(t *testing.T) {
+	s := Start(t)
+	c := s.Connect(s.Owner)
+	h := "h|" + c.CreateChannel("open")
+	link := func(file string) string { return mediatest.Upload(s, s.Owner, []byte(file)).Get("url").Str }
+	message := c.Publish(9, link("one")+" "+link("two"), h)
+	c.Publish(9, "no file", h)
+
+	s.Read(func(tx store.Tx) error {
+		ids, err := tx.Files.Linking()
+		require.Equal(t, []string{message.ID}, ids)
+		return err
+	})
 }
