@@ -1,4 +1,5 @@
 import { useEffect } from "react";
+import skep from "../../shared/skep.svg";
 import { tagValue } from "../nostr/events";
 import { useSession, useWatch } from "../ui/hooks";
 
@@ -35,7 +36,7 @@ export function useTab(where: string): void {
   useEffect(() => {
     const picture = new Image();
     picture.onload = () => drawIcon(picture, called);
-    picture.src = relay.icon?.startsWith("data:image/") ? relay.icon : "icon.png";
+    picture.src = relay.icon?.startsWith("data:image/") ? relay.icon : skep;
     return () => {
       picture.onload = null;
     };
