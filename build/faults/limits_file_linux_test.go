@@ -21,8 +21,8 @@ import (
 )
 
 var fileLimits = []limit{
-	{name: "File: a GIF; another image; a video; any other file", try: func(s *skep) {
-		starts := map[int][]byte{10: mediatest.GIF(8, 8), 50: mediatest.PNG(8, 8), 500: mediatest.MP4(), 100: nil}
+	{name: "File: a video; any other file", try: func(s *skep) {
+		starts := map[int][]byte{500: mediatest.MP4(), 100: nil}
 		for mib, start := range starts {
 			upload := s.begin(mediatest.UploadRequest(s.Server, s.Owner, nil), mib<<20+1, padded(string(start), 64<<10))
 			require.Equal(s.T, http.StatusRequestEntityTooLarge, upload.status())
@@ -37,34 +37,25 @@ var fileLimits = []limit{
 	}},
 
 	{name: "File: an image's dimensions", try: func(s *skep) {
-		s.atMost(65_535, "413", func(n int) string { return s.upload(mediatest.PNG(n, 1)) })
-		require.Contains(s.T, s.upload(mediatest.PNGBomb(5000, 5001)), "413")
+		s.atMost(65_535, asDownload, func(n int) string { return s.show(mediatest.PNG(n, 1)) })
+		require.Contains(s.T, s.show(mediatest.PNGBomb(5000, 5001)), asDownload)
 	}, slow: func(s *skep) {
 		for _, file := range pictures(s, 5000) {
-			require.Empty(s.T, s.upload(file))
+			require.Empty(s.T, s.show(file))
 		}
 	}},
 
 	{name: "File: scans of a JPEG; boxes of an MP4", try: func(s *skep) {
-		s.atMost(64, "422", func(n int) string {
+		s.atMost(64, asDownload, func(n int) string {
 			file := mediatest.JPEG(8, 8)
 			scan, end := bytes.Index(file, []byte("\xff\xda")), len(file)-2
-			return s.upload(slices.Concat(file[:scan], bytes.Repeat(file[scan:end], n), file[end:]))
+			return s.show(slices.Concat(file[:scan], bytes.Repeat(file[scan:end], n), file[end:]))
 		})
-		const others = 11 // boxes of a Movie with one track
-		s.atMost(1024, "422", func(n int) string {
+		const others = 9 // boxes that are read of a Movie with one track
+		s.atMost(1024, asDownload, func(n int) string {
 			boxes := bytes.Repeat(mediatest.Box("free"), n-others)
-			return s.upload(mediatest.Movie(mediatest.Track("vide", "avc1", 320, 240, 2), boxes))
+			return s.show(mediatest.Movie(mediatest.Track("vide", "avc1", 320, 240, 2), boxes))
 		})
-	}},
-
-	{name: "File: a video", try: func(s *skep) {
-		video := func(width, height, seconds int) string {
-			return s.upload(mediatest.Movie(mediatest.Track("vide", "avc1", width, height, seconds)))
-		}
-		s.atMost(600, "422", func(n int) string { return video(320, 240, n) })
-		s.atMost(3840, "422", func(n int) string { return video(n, 2160, 2) })
-		s.atMost(2160, "422", func(n int) string { return video(n, 3840, 2) })
 	}},
 
 	{name: "File: a community's files together", try: func(s *skep) {
@@ -141,6 +132,16 @@ var fileLimits = []limit{
 
 func (s *skep) upload(file []byte) string {
 	return answer(s.Send(mediatest.UploadRequest(s.Server, s.Owner, file)))
+}
+
+const asDownload = "application/octet-stream"
+
+// show uploads a file, and returns asDownload if it is not served to be shown.
+func (s *skep) show(file []byte) string {
+	if mediatest.Upload(s.Server, s.Owner, file).Get("type").Str == asDownload {
+		return asDownload
+	}
+	return ""
 }
 
 // pictures returns square pictures of each encoder; the PNG has eight bytes a pixel.
