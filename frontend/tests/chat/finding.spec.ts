@@ -131,7 +131,7 @@ async function scrollTo(list: HTMLElement, { from, to }) {
     for (const row of list.querySelectorAll("article .prose")) {
       seen.add(Number(row.textContent.match(/\d+/)));
     }
-    list.scrollTop += Math.sign(to - from) * 1200;
+    list.scrollTop += Math.sign(to - from) * 700;
     await new Promise(requestAnimationFrame);
     await new Promise(requestAnimationFrame);
   }
