@@ -93,7 +93,7 @@ func listAgents(c *call) error {
 		return err
 	}
 	const empty = `No agents. Make one with "skep agent add NAME".`
-	return table(c.printer, agents, empty, "NAME KEY STATE OWNER", func(agent api.Agent) []string {
+	return table(c.printer, agents, empty, "NAME STATE OWNER KEY", func(agent api.Agent) []string {
 		state, owner := "active", cmp.Or(agent.Owner.Name, agent.Owner.Npub)
 		if agent.Paused {
 			state = "paused"
@@ -101,7 +101,7 @@ func listAgents(c *call) error {
 		if agent.Hosted {
 			owner = "this computer"
 		}
-		return []string{agent.Name, agent.Npub, state, owner}
+		return []string{nameOf(agent.Person), state, owner, agent.Npub}
 	})
 }
 

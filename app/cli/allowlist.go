@@ -15,7 +15,7 @@ func allowlistCommand(a *app) *cobra.Command {
 				if err != nil {
 					return err
 				}
-				return c.say(p, "%s is on the allowlist.", p.Npub)
+				return c.say(p, "%s is on the allowlist.", called(p))
 			}),
 		},
 		&cobra.Command{
@@ -34,8 +34,8 @@ func allowlistCommand(a *app) *cobra.Command {
 				if err != nil {
 					return err
 				}
-				return table(c.printer, people, "The allowlist is empty.", "KEY NAME", func(p api.Person) []string {
-					return []string{p.Npub, p.Name}
+				return table(c.printer, people, "The allowlist is empty.", "NAME KEY", func(p api.Person) []string {
+					return []string{nameOf(p), p.Npub}
 				})
 			}),
 		},

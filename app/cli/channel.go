@@ -9,7 +9,7 @@ import (
 )
 
 func channelCommand(a *app) *cobra.Command {
-	return group("channel", "Create, list and archive channels; a CHANNEL is a name or an id",
+	return group("channel", "Create, list, archive and delete channels; a CHANNEL is a name or an id",
 		createChannelCommand(a),
 		&cobra.Command{Use: "list", Short: "List channels", Args: exactly(0), RunE: a.run(listChannels)},
 		&cobra.Command{
@@ -26,6 +26,7 @@ func channelCommand(a *app) *cobra.Command {
 				return c.sayChannel("Unarchived")(api.SetArchived.Call(c.ctx, c, in))
 			}),
 		},
+		deleteChannelCommand(a),
 		&cobra.Command{
 			Use: "members CHANNEL", Short: "List a channel's members", Args: exactly(1),
 			RunE: a.run(listChannelMembers),
@@ -66,11 +67,20 @@ func createChannelCommand(a *app) *cobra.Command {
 	return cmd
 }
 
+func deleteChannelCommand(a *app) *cobra.Command {
+	return askingForYes(&cobra.Command{
+		Use: "delete CHANNEL", Short: "Delete a channel with its messages; its webhooks stop", Args: exactly(1),
+		RunE: a.run(func(c *call) error {
+			return c.sayChannel("Deleted")(api.DeleteChannel.Call(c.ctx, c, api.ByChannel{Channel: c.args[0]}))
+		}),
+	})
+}
+
 func addToChannelCommand(a *app) *cobra.Command {
 	var role string
 	cmd := &cobra.Command{
 		Use: "add-member CHANNEL KEY", Short: "Add a member to a channel, or change their role there", Args: exactly(2),
-		Example: `  skep channel add-member releases npub1… --role admin`,
+		Example: `  skep channel add-member releases Ada --role admin`,
 		RunE: a.run(func(c *call) error {
 			in := api.ChannelRole{Channel: c.args[0], Key: c.args[1], Role: role}
 			return c.sayChannel("Added to")(api.AddToChannel.Call(c.ctx, c, in))
@@ -86,7 +96,7 @@ func listChannels(c *call) error {
 	if err != nil {
 		return err
 	}
-	return table(c.printer, channels, "No channels.", "ID ACCESS MEMBERS NAME", func(ch api.Channel) []string {
+	return table(c.printer, channels, "No channels.", "NAME ACCESS MEMBERS ID", func(ch api.Channel) []string {
 		access := "open"
 		if ch.Private {
 			access = "private"
@@ -94,7 +104,7 @@ func listChannels(c *call) error {
 		if ch.Archived {
 			access += ", archived"
 		}
-		return []string{ch.ID, access, strconv.Itoa(ch.Members), ch.Name}
+		return []string{ch.Name, access, strconv.Itoa(ch.Members), ch.ID}
 	})
 }
 
@@ -103,7 +113,7 @@ func listChannelMembers(c *call) error {
 	if err != nil {
 		return err
 	}
-	return table(c.printer, members, "No members.", "KEY ROLE NAME", func(m api.ChannelMember) []string {
-		return []string{m.Npub, m.Role, m.Name}
+	return table(c.printer, members, "No members.", "NAME ROLE KEY", func(m api.ChannelMember) []string {
+		return []string{nameOf(m.Person), m.Role, m.Npub}
 	})
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -25,7 +26,14 @@ func communityCommand(a *app) *cobra.Command {
 	}
 	add.Flags().StringVar(&in.Name, "name", "", "its name (default: its host)")
 	add.Flags().StringVar(&in.Owner, "owner", "", "its owner's public `key` (default: this computer's)")
-	return group("community", "Add, rename and list communities", add, &cobra.Command{
+	remove := askingForYes(&cobra.Command{
+		Use: "delete COMMUNITY", Short: "Delete a community with its members, history, files and repositories",
+		Args: exactly(1),
+		RunE: a.run(func(c *call) error {
+			return c.doneUnless(api.DeleteCommunity.Do(c.ctx, c, api.ByCommunity{ID: c.args[0]}), "It is deleted.")
+		}),
+	})
+	return group("community", "Add, rename, list and delete communities", add, remove, &cobra.Command{
 		Use: "rename NAME", Short: "Give a community another name", Args: exactly(1),
 		RunE: a.run(func(c *call) error {
 			if err := api.Rename.Do(c.ctx, c, api.NewName{Name: c.args[0]}); err != nil {
@@ -52,8 +60,8 @@ Give the UUID, or any one of those invites. The relay's key must be the one that
 			if err != nil {
 				return err
 			}
-			return table(c.printer, list, "", "HOST URL MEMBERS NAME", func(c api.Community) []string {
-				return []string{c.Host, c.URL, strconv.Itoa(c.Members), c.Name}
+			return table(c.printer, list, "", "NAME URL MEMBERS", func(c api.Community) []string {
+				return []string{cmp.Or(c.Name, c.Host), c.URL, strconv.Itoa(c.Members)}
 			})
 		}),
 	})

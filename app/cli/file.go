@@ -2,8 +2,10 @@ package cli
 
 import (
 	"cmp"
-	"errors"
+	"fmt"
+	"math"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/dustin/go-humanize"
@@ -21,7 +23,7 @@ func fileCommand(a *app) *cobra.Command {
 			RunE: a.run(showFileUsage),
 		},
 		&cobra.Command{
-			Use: "delete HASH_OR_LINK", Short: "Delete a file; the messages that link to it stay", Args: exactly(1),
+			Use: "delete NAME_HASH_OR_LINK", Short: "Delete a file; the messages that link to it stay", Args: exactly(1),
 			RunE: a.run(deleteFile),
 		},
 	)
@@ -41,11 +43,11 @@ func listFilesCommand(a *app) *cobra.Command {
 			}
 			defer noteCut(len(files), most)
 			const empty = "No files have been uploaded."
-			const header = "SHA256 SIZE UPLOADED NAME BY"
+			const header = "NAME SIZE UPLOADED BY SHA256"
 			return table(c.printer, files, empty, header, func(f api.File) []string {
 				return []string{
-					f.SHA256, humanize.Bytes(uint64(f.Size)), when(f.Uploaded),
-					cmp.Or(f.Filename, f.Type), cmp.Or(f.Uploader.Name, f.Uploader.Npub),
+					cmp.Or(f.Filename, f.Type), humanize.Bytes(uint64(f.Size)), when(f.Uploaded),
+					nameOf(f.Uploader), f.SHA256[:shortHash],
 				}
 			})
 		}),
@@ -77,13 +79,41 @@ func showFileUsage(c *call) error {
 
 var hashPattern = regexp.MustCompile(`\b[0-9a-f]{64}\b`)
 
+// shortHash is how many digits of a file's hash a list shows, and are enough to name it.
+const shortHash = 12
+
 func deleteFile(c *call) error {
-	hashes := hashPattern.FindAllString(strings.ToLower(c.args[0]), -1)
-	if len(hashes) != 1 {
-		return errors.New(`name one file, by its link or by its SHA256 in "skep file list"`)
-	}
-	if err := api.DeleteFile.Do(c.ctx, c, api.ByHash{SHA256: hashes[0]}); err != nil {
+	hash, err := findFile(c, strings.TrimSpace(c.args[0]))
+	if err != nil {
 		return err
 	}
-	return c.done("Deleted file %s.", hashes[0])
+	if err := api.DeleteFile.Do(c.ctx, c, api.ByHash{SHA256: hash}); err != nil {
+		return err
+	}
+	return c.done("Deleted file %s.", hash)
+}
+
+// findFile returns the hash of the one file that a link, a name or the start of a hash stands for.
+func findFile(c *call, typed string) (string, error) {
+	lower := strings.ToLower(typed)
+	if hashes := hashPattern.FindAllString(lower, -1); len(hashes) == 1 {
+		return hashes[0], nil
+	}
+
+	files, err := api.ListFiles.Call(c.ctx, c, api.FileQuery{Sort: media.Newest, Limit: math.MaxInt32})
+	if err != nil {
+		return "", err
+	}
+
+	files = slices.DeleteFunc(files, func(f api.File) bool {
+		byHash := len(lower) >= shortHash && strings.HasPrefix(f.SHA256, lower)
+		byName := typed != "" && strings.EqualFold(f.Filename, typed)
+		return !byHash && !byName
+	})
+	if len(files) != 1 {
+		const text = `%d files match %q: name one file, by its link or by its SHA256 in "skep file list"`
+		return "", fmt.Errorf(text, len(files), typed)
+	}
+
+	return files[0].SHA256, nil
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/skep-relay/skep/app/control/api"
+	"github.com/skep-relay/skep/relay/feature/invite"
 )
 
 func inviteCommand(a *app) *cobra.Command {
@@ -21,9 +22,13 @@ func inviteCommand(a *app) *cobra.Command {
 			RunE: a.run(listInvites),
 		},
 		&cobra.Command{
-			Use: "revoke ID", Short: "Stop an invite; those who joined by it stay", Args: exactly(1),
+			Use: "revoke LABEL_OR_ID", Short: "Stop an invite; those who joined by it stay", Args: exactly(1),
 			RunE: a.run(func(c *call) error {
-				if err := api.RevokeInvite.Do(c.ctx, c, api.ByID{ID: c.args[0]}); err != nil {
+				id, err := findInvite(c, c.args[0])
+				if err != nil {
+					return err
+				}
+				if err := api.RevokeInvite.Do(c.ctx, c, api.ByID{ID: id}); err != nil {
 					return err
 				}
 				return c.done("Revoked invite %s.", c.args[0])
@@ -101,7 +106,7 @@ func listInvites(c *call) error {
 		return err
 	}
 	const empty = `No invites. Make one with "skep invite create".`
-	return table(c.printer, invites, empty, "ID STATE USES EXPIRES LABEL FOR JOINED", func(i api.Invite) []string {
+	return table(c.printer, invites, empty, "LABEL STATE USES EXPIRES FOR ID JOINED", func(i api.Invite) []string {
 		var joined []string
 		for _, p := range i.Joined {
 			joined = append(joined, cmp.Or(p.Name, p.Npub))
@@ -118,10 +123,36 @@ func listInvites(c *call) error {
 			audience += ", with approval"
 		}
 		return []string{
-			i.ID, state, fmt.Sprintf("%d/%s", i.Uses, limit(i.MaxUses)), when(i.ExpiresAt), i.Label,
-			audience, strings.Join(joined, ", "),
+			cmp.Or(i.Label, "(no label)"), state, fmt.Sprintf("%d/%s", i.Uses, limit(i.MaxUses)), when(i.ExpiresAt),
+			audience, i.ID, strings.Join(joined, ", "),
 		}
 	})
+}
+
+// findInvite returns the id of the open invite with a label. Any other text is taken for an id or a code.
+func findInvite(c *call, typed string) (string, error) {
+	invites, err := api.ListInvites.Call(c.ctx, c, nil)
+	if err != nil {
+		return "", err
+	}
+
+	var ids []string
+	for _, i := range invites {
+		if strings.EqualFold(i.ID, strings.TrimSpace(typed)) {
+			return i.ID, nil
+		}
+		if i.State == invite.Open && i.Label != "" && strings.EqualFold(i.Label, strings.TrimSpace(typed)) {
+			ids = append(ids, i.ID)
+		}
+	}
+
+	switch len(ids) {
+	case 0:
+		return typed, nil
+	case 1:
+		return ids[0], nil
+	}
+	return "", fmt.Errorf("%d open invites have that label; give the id of one: %s", len(ids), strings.Join(ids, ", "))
 }
 
 func limit(n *int) string {

@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -10,7 +11,7 @@ import (
 )
 
 func memberCommand(a *app) *cobra.Command {
-	return group("member", "Add, list and remove members; a KEY is an npub or hex",
+	return group("member", "Add, list and remove members; a KEY is a name, an npub or hex",
 		addMemberCommand(a),
 		removeMemberCommand(a),
 		&cobra.Command{
@@ -20,12 +21,14 @@ func memberCommand(a *app) *cobra.Command {
 		&cobra.Command{
 			Use: "role KEY ROLE", Short: "Make a member an owner, admin or member", Args: exactly(2),
 			Long: "Make a member an owner, admin or member. There is one owner: the last one becomes an admin.",
+			Example: `  skep member role Ada admin
+  skep member role "This computer" owner`,
 			RunE: a.run(func(c *call) error {
 				m, err := api.SetRole.Call(c.ctx, c, api.RoleChange{Key: c.args[0], Role: c.args[1]})
 				if err != nil {
 					return err
 				}
-				return c.say(m, "The role of %s is now %s.", m.Npub, m.Role)
+				return c.say(m, "The role of %s is now %s.", called(m.Person), m.Role)
 			}),
 		},
 		scopesCommand(a),
@@ -54,11 +57,17 @@ func listMembers(c *call) error {
 	if err != nil {
 		return err
 	}
-	return table(c.printer, members, "No members.", "KEY ROLE SINCE SCOPES NAME", func(m api.Member) []string {
+	return table(c.printer, members, "No members.", "NAME ROLE KEY SINCE SCOPES", func(m api.Member) []string {
 		if m.Host {
-			m.Name = strings.TrimSpace(m.Name + " (this computer)")
+			m.Name = "This computer"
 		}
-		return []string{m.Npub, m.Role, when(m.CreatedAt), scopeText(m.Scopes), m.Name}
+
+		scopes := "" // Most have all.
+		if m.Scopes != nil {
+			scopes = scopeText(m.Scopes)
+		}
+
+		return []string{nameOf(m.Person), m.Role, m.Npub, time.Unix(m.CreatedAt, 0).Format(time.DateOnly), scopes}
 	})
 }
 

@@ -22,7 +22,7 @@ func onlineCommand(a *app) *cobra.Command {
 				return c.say(activity, "")
 			}
 			const empty = "Nobody is online."
-			const header = "KEY IS SOCKETS MINUTE HOUR NAME"
+			const header = "NAME IS SOCKETS MINUTE HOUR KEY"
 			return table(c.printer, activity.Online, empty, header, func(o api.Online) []string {
 				kind := "person"
 				if o.Agent {
@@ -32,8 +32,8 @@ func onlineCommand(a *app) *cobra.Command {
 					kind += ", paused"
 				}
 				return []string{
-					o.Npub,
-					kind, strconv.Itoa(o.Connections), strconv.Itoa(o.LastMinute), strconv.Itoa(o.LastHour), o.Name,
+					nameOf(o.Person),
+					kind, strconv.Itoa(o.Connections), strconv.Itoa(o.LastMinute), strconv.Itoa(o.LastHour), o.Npub,
 				}
 			})
 		}),

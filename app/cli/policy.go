@@ -112,8 +112,8 @@ func listAcceptances(c *call) error {
 		return err
 	}
 	const empty = "Nobody has accepted a join policy."
-	const header = "KEY VERSION ACCEPTED NAME"
+	const header = "NAME VERSION ACCEPTED KEY"
 	return table(c.printer, list, empty, header, func(a api.Acceptance) []string {
-		return []string{a.Npub, fmt.Sprintf("%.12s", a.Version), when(a.AcceptedAt), a.Name}
+		return []string{nameOf(a.Person), fmt.Sprintf("%.12s", a.Version), when(a.AcceptedAt), a.Npub}
 	})
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -11,6 +12,8 @@ import (
 	"unicode"
 
 	"github.com/spf13/cobra"
+
+	"github.com/skep-relay/skep/app/control/api"
 )
 
 // printer writes a command's result, for a person or with --json for a script.
@@ -33,19 +36,6 @@ func (p printer) say(result any, format string, args ...any) error {
 
 // done is say for a command that has no result.
 func (p printer) done(format string, args ...any) error { return p.say(struct{}{}, format, args...) }
-
-// table prints list as JSON, or else as columns under a header whose names are
-// separated by spaces, or the text empty if there is nothing to list.
-func table[T any](p printer, list []T, empty, header string, row func(T) []string) error {
-	if p.json || len(list) == 0 {
-		return p.say(list, "%s", empty)
-	}
-	rows := [][]string{strings.Fields(header)}
-	for _, item := range list {
-		rows = append(rows, row(item))
-	}
-	return p.say(nil, "%s", columns(rows))
-}
 
 // noteCut says that a list may be only a part, if it is as long as it can be.
 func noteCut(listed, most int) {
@@ -84,3 +74,14 @@ func plain(text string) string {
 
 // when shows a Unix time on the local clock.
 func when(unix int64) string { return time.Unix(unix, 0).Format("2006-01-02 15:04") }
+
+// nameOf fills a list's first column.
+func nameOf(p api.Person) string { return cmp.Or(p.Name, "(no name)") }
+
+// called is how a sentence names a key. Anyone can take any name, so the npub always shows.
+func called(p api.Person) string {
+	if p.Name == "" {
+		return p.Npub
+	}
+	return fmt.Sprintf("%s (%s)", plain(p.Name), p.Npub)
+}

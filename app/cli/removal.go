@@ -14,9 +14,6 @@ import (
 	"github.com/skep-relay/skep/app/control/api"
 )
 
-// thisComputer stands for the host key where an heir is asked for.
-const thisComputer = "host"
-
 func removeMemberCommand(a *app) *cobra.Command {
 	var heir string
 	var dryRun, yes bool
@@ -60,13 +57,13 @@ offered a handover: the channels go to an heir, and the hooks to this computer.`
 func describeDependents(d api.Dependents) string {
 	var rows [][]string
 	for _, agent := range d.Agents {
-		rows = append(rows, []string{"  agent", agent.Npub, agent.Name})
+		rows = append(rows, []string{"  agent", agent.Name, agent.Npub})
 	}
 	for _, hook := range d.Hooks {
-		rows = append(rows, []string{"  hook", hook.ID, hook.Name})
+		rows = append(rows, []string{"  hook", hook.Name, hook.ID})
 	}
 	for _, ch := range d.Channels {
-		rows = append(rows, []string{"  channel", ch.ID, "#" + ch.Name})
+		rows = append(rows, []string{"  channel", "#" + ch.Name, ch.ID})
 	}
 	if len(rows) == 0 {
 		return ""
@@ -79,7 +76,7 @@ func askForHeir(d api.Dependents) (string, error) {
 	inheritance := len(d.Hooks)+len(d.Channels) > 0
 	question := "Remove them, and their agents? [y/N] "
 	if inheritance {
-		question = `Hand over to whom? Give a key, "host" for this computer or "nobody"; nothing cancels: `
+		question = `Hand over to whom? Give a name or key, "host" for this computer or "nobody"; nothing cancels: `
 	}
 	fmt.Fprint(os.Stderr, question)
 	line, _ := bufio.NewReader(os.Stdin).ReadString('\n') // the end of input is no answer
@@ -99,13 +96,6 @@ func removeMember(c *call, d api.Dependents, heir string) error {
 			return err
 		}
 		return c.say(d, "Removed %s.", key)
-	}
-	if strings.EqualFold(strings.TrimSpace(heir), thisComputer) {
-		status, err := api.GetStatus.Call(c.ctx, c, nil)
-		if err != nil {
-			return err
-		}
-		heir = status.HostPubkey
 	}
 	if err := api.RemoveMember.Do(c.ctx, c, api.Removal{Key: key, Heir: new(heir)}); err != nil {
 		return err

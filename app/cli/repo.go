@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"time"
 
@@ -77,21 +76,15 @@ func listRepos(c *call) error {
 }
 
 func deleteRepoCommand(a *app) *cobra.Command {
-	var sure bool
-	cmd := &cobra.Command{
+	return askingForYes(&cobra.Command{
 		Use: "delete NAME", Short: "Delete a repository and all its history", Args: exactly(1),
 		RunE: a.run(func(c *call) error {
-			if !sure {
-				return errors.New("this cannot be undone; add --yes to go ahead")
-			}
 			if err := api.DeleteRepository.Do(c.ctx, c, api.ByName{Name: c.args[0]}); err != nil {
 				return err
 			}
 			return c.done("Deleted %s.", c.args[0])
 		}),
-	}
-	cmd.Flags().BoolVar(&sure, "yes", false, "confirm that the history is to be lost")
-	return cmd
+	})
 }
 
 func gitCredentialCommand(*app) *cobra.Command {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -40,20 +41,28 @@ func describeReport(r api.Report) [][]string {
 	rows := [][]string{
 		{"Report", r.ID},
 		{"Status", fmt.Sprintf("%s, sent %s", r.Status, when(r.CreatedAt))},
-		{"From", r.Reporter.Npub + " " + r.Reporter.Name},
-		{"About", r.Accused.Npub + " " + r.Accused.Name},
+		{"From", called(r.Reporter)},
+		{"About", called(r.Accused)},
 		{"For", strings.TrimSuffix(r.Type+": "+r.Note, ": ")},
 	}
 	if r.Channel != "" {
 		rows = append(rows, []string{"Channel", r.Channel})
 	}
 	switch {
+	case r.File != nil:
+		file := cmp.Or(r.File.Filename, r.File.Type) + ", " + byteSize(r.File.Size)
+		rows = append(rows, []string{"File", file}, []string{"Link", r.File.URL})
 	case r.About == moderation.AboutFile:
-		rows = append(rows, []string{"File", r.Target})
+		rows = append(rows, []string{"File", "(deleted)"})
 	case r.Text != nil:
 		rows = append(rows, []string{"Message", *r.Text})
 	case r.About == moderation.AboutEvent:
 		rows = append(rows, []string{"Message", "(deleted)"})
+	}
+	if o := r.Outcome; o != nil {
+		closed := when(o.ClosedAt) + " by " + cmp.Or(o.By.Name, o.By.Npub)
+		outcome := strings.TrimSuffix(o.Text+": "+o.Reason, ": ")
+		rows = append(rows, []string{"Outcome", outcome}, []string{"Closed", closed})
 	}
 	return rows
 }
@@ -91,7 +100,7 @@ func feedbackCommand(a *app) *cobra.Command {
 			defer noteCut(len(list), moderation.MaxListed)
 			return paragraphs(c.printer, list, "No feedback.", func(f api.Feedback) [][]string {
 				return [][]string{
-					{"From", f.From.Npub + " " + f.From.Name}, {"Sent", when(f.CreatedAt) + " " + f.Category}, {"Text",
+					{"From", called(f.From)}, {"Sent", when(f.CreatedAt) + " " + f.Category}, {"Text",
 						f.Text},
 				}
 			})

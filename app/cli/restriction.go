@@ -40,7 +40,7 @@ func (calls restrictions) command(a *app, sanction moderation.Sanction, short, s
 			if err != nil {
 				return err
 			}
-			return c.say(r, "%s is %s until %s.", r.Npub, state, until(r))
+			return c.say(r, "%s is %s until %s.", called(r.Person), state, until(r))
 		}),
 	}
 	flags.addTo(add)
@@ -62,9 +62,9 @@ func (calls restrictions) command(a *app, sanction moderation.Sanction, short, s
 					return err
 				}
 				empty := "Nobody is " + state + "."
-				const header = "KEY NAME UNTIL REASON"
+				const header = "NAME UNTIL KEY REASON"
 				return table(c.printer, list, empty, header, func(r api.Restriction) []string {
-					return []string{r.Npub, r.Name, until(r), r.Reason}
+					return []string{nameOf(r.Person), until(r), r.Npub, r.Reason}
 				})
 			}),
 		},

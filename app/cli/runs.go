@@ -21,23 +21,28 @@ func listRuns(c *call) error {
 	if err != nil {
 		return err
 	}
-	return table(c.printer, runs, "No runs yet.", "RUN STARTED ORIGIN STATUS STEPS NOTE", func(run api.Run) []string {
+	const header = "STARTED ORIGIN STATUS RUN QUESTION STEPS NOTE"
+	return table(c.printer, runs, "No runs yet.", header, func(run api.Run) []string {
 		var steps []string
 		for _, step := range run.Steps {
 			steps = append(steps, step.ID+" "+string(step.Status))
 		}
-		note := run.Error
-		if run.Approval != nil {
-			note = run.Approval.Message
+
+		question := run.Question
+		if run.Answer != "" {
+			question += " (" + run.Answer + ")"
 		}
-		return []string{run.ID, when(run.CreatedAt), run.Origin, string(run.Status), strings.Join(steps, ", "), note}
+
+		return []string{
+			when(run.CreatedAt), run.Origin, string(run.Status), run.ID, question, strings.Join(steps, ", "), run.Error,
+		}
 	})
 }
 
 func decideCommand(a *app, use, short string, approved bool) *cobra.Command {
 	in := api.Decision{Approved: approved}
 	cmd := &cobra.Command{
-		Use: use + " RUN", Short: short, Args: exactly(1),
+		Use: use + " RUN_OR_WEBHOOK", Short: short, Args: exactly(1),
 		RunE: a.run(func(c *call) error {
 			in.ID = c.args[0]
 			return c.doneUnless(api.DecideRun.Do(c.ctx, c, in), "The run has its answer.")

@@ -1,10 +1,14 @@
 package cli
 
 import (
+	"fmt"
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/skep-relay/skep/app/config"
 	"github.com/skep-relay/skep/app/control"
 	"github.com/skep-relay/skep/app/control/api"
 )
@@ -16,13 +20,22 @@ func settingsCommand(a *app) *cobra.Command {
 			RunE: a.run(listSettings),
 		},
 		&cobra.Command{
-			Use: "set NAME VALUE", Short: "Save a setting; a running relay takes it at once", Args: exactly(2),
-			Example: "  skep settings set agents-via-owner true",
-			RunE:    a.run(func(c *call) error { return changeSetting(c, c.args[0], c.args[1]) }),
+			Use:   "set NAME VALUE [NAME VALUE…]",
+			Short: "Try settings and save them; a running relay takes them at once",
+			Args:  inPairs,
+			Example: `  skep settings set agents-via-owner true
+  skep settings set tls-cert cert.pem tls-key key.pem`,
+			RunE: a.run(setSettings),
 		},
 		&cobra.Command{
-			Use: "unset NAME", Short: "Give a setting its default again", Args: exactly(1),
-			RunE: a.run(func(c *call) error { return changeSetting(c, c.args[0], nil) }),
+			Use: "unset NAME…", Short: "Give settings their defaults again", Args: cobra.MinimumNArgs(1),
+			RunE: a.run(func(c *call) error {
+				changes := map[string]any{}
+				for _, name := range c.args {
+					changes[name] = nil
+				}
+				return changeSettings(c, changes)
+			}),
 		},
 	)
 }
@@ -37,11 +50,48 @@ func listSettings(c *call) error {
 	})
 }
 
-func changeSetting(c *call, name string, value any) error {
-	settings, err := api.ChangeSettings.Call(c.ctx, c, map[string]any{name: value})
+func inPairs(cmd *cobra.Command, args []string) error {
+	if len(args) == 0 || len(args)%2 != 0 {
+		return fmt.Errorf("usage: %s", cmd.UseLine())
+	}
+	return nil
+}
+
+// paths are settings that a running Skep would look for in its own working folder.
+var paths = []string{config.TLSCert.Name, config.TLSKey.Name, config.GitDir.Name}
+
+func setSettings(c *call) (err error) {
+	changes := map[string]any{}
+	for pair := range slices.Chunk(c.args, 2) {
+		name, value := pair[0], strings.TrimSpace(pair[1])
+		if value != "" && slices.Contains(paths, name) {
+			if value, err = config.Path(value); err != nil {
+				return err
+			}
+		}
+		changes[name] = value
+	}
+
+	return changeSettings(c, changes)
+}
+
+// changeSettings saves all of the changes or none, and prints a line for each.
+func changeSettings(c *call, changes map[string]any) error {
+	settings, err := api.ChangeSettings.Call(c.ctx, c, changes)
 	if err != nil {
 		return err
 	}
+
+	for _, name := range slices.Sorted(maps.Keys(changes)) {
+		if err := saySetting(c, settings, name); err != nil {
+			return err
+		}
+	}
+
+	return nil
+}
+
+func saySetting(c *call, settings []api.Setting, name string) error {
 	i := slices.IndexFunc(settings, func(s api.Setting) bool { return s.Name == name })
 	if i < 0 {
 		return c.done("Saved %s for the next start.", name)

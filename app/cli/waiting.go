@@ -2,6 +2,9 @@ package cli
 
 import (
 	"cmp"
+	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -18,9 +21,10 @@ func waitingCommand(a *app) *cobra.Command {
 			}
 
 			row := func(r api.JoinRequest) []string {
-				return []string{r.ID, when(r.AskedAt), cmp.Or(r.Label, r.Invite, "(lost key)"), r.Npub, r.Name}
+				invite := cmp.Or(r.Label, r.Invite, "(lost key)")
+				return []string{cmp.Or(r.Name, "(no name)"), when(r.AskedAt), invite, r.ID, r.Npub}
 			}
-			return table(c.printer, waiting, "Nobody is waiting.", "ID ASKED INVITE KEY NAME", row)
+			return table(c.printer, waiting, "Nobody is waiting.", "NAME ASKED INVITE ID KEY", row)
 		}),
 	}
 }
@@ -28,7 +32,7 @@ func waitingCommand(a *app) *cobra.Command {
 func admitCommand(a *app) *cobra.Command {
 	var member string
 	cmd := &cobra.Command{
-		Use: "admit ID", Short: "Let a waiting guest in", Args: exactly(1),
+		Use: "admit NAME_OR_ID", Short: "Let a waiting guest in", Args: exactly(1),
 		Long: "Let a waiting guest in. For a member who has lost their key, give --as and that key: the one that\n" +
 			"asked takes its place. Anyone can ask under any name, so first check the new key with the member.",
 		RunE: a.run(func(c *call) error {
@@ -36,7 +40,12 @@ func admitCommand(a *app) *cobra.Command {
 				return admitAs(c, member)
 			}
 
-			guest, err := api.AdmitGuest.Call(c.ctx, c, api.ByID{ID: c.args[0]})
+			id, err := findGuest(c)
+			if err != nil {
+				return err
+			}
+
+			guest, err := api.AdmitGuest.Call(c.ctx, c, api.ByID{ID: id})
 			if err != nil {
 				return err
 			}
@@ -49,7 +58,12 @@ func admitCommand(a *app) *cobra.Command {
 }
 
 func admitAs(c *call, member string) error {
-	guest, err := api.AdmitRejoin.Call(c.ctx, c, api.Rejoin{ID: c.args[0], Member: member})
+	id, err := findGuest(c)
+	if err != nil {
+		return err
+	}
+
+	guest, err := api.AdmitRejoin.Call(c.ctx, c, api.Rejoin{ID: id, Member: member})
 	if err != nil {
 		return err
 	}
@@ -58,9 +72,14 @@ func admitAs(c *call, member string) error {
 
 func declineCommand(a *app) *cobra.Command {
 	return &cobra.Command{
-		Use: "decline ID", Short: "Turn a waiting guest away", Args: exactly(1),
+		Use: "decline NAME_OR_ID", Short: "Turn a waiting guest away", Args: exactly(1),
 		RunE: a.run(func(c *call) error {
-			guest, err := api.DeclineGuest.Call(c.ctx, c, api.ByID{ID: c.args[0]})
+			id, err := findGuest(c)
+			if err != nil {
+				return err
+			}
+
+			guest, err := api.DeclineGuest.Call(c.ctx, c, api.ByID{ID: id})
 			if err != nil {
 				return err
 			}
@@ -70,3 +89,24 @@ func declineCommand(a *app) *cobra.Command {
 }
 
 func guestName(r api.JoinRequest) string { return cmp.Or(plain(r.Name), r.Npub) }
+
+// findGuest returns the id of the request that the argument names. Guests choose their own names, so an
+// id comes first, and a name that several gave is refused.
+func findGuest(c *call) (string, error) {
+	waiting, err := api.ListJoinRequests.Call(c.ctx, c, nil)
+	if err != nil {
+		return "", err
+	}
+
+	typed := strings.TrimSpace(c.args[0])
+	isID := slices.ContainsFunc(waiting, func(r api.JoinRequest) bool { return strings.EqualFold(r.ID, typed) })
+	named := slices.DeleteFunc(waiting, func(r api.JoinRequest) bool { return !strings.EqualFold(r.Name, typed) })
+
+	switch {
+	case isID || typed == "" || len(named) == 0:
+		return typed, nil
+	case len(named) == 1:
+		return named[0].ID, nil
+	}
+	return "", fmt.Errorf(`%d guests gave that name; give the id of one, from "skep invite waiting"`, len(named))
+}

@@ -18,7 +18,7 @@ import (
 
 func webhookCommand(a *app) *cobra.Command {
 	onID := func(use, short string, work func(*call) error) *cobra.Command {
-		return &cobra.Command{Use: use + " ID", Short: short, Args: exactly(1), RunE: a.run(work)}
+		return &cobra.Command{Use: use + " WEBHOOK", Short: short, Args: exactly(1), RunE: a.run(work)}
 	}
 	cmd := group("webhook", "Let scripts and services post to a channel, and manage workflows",
 		createWebhookCommand(a),
@@ -48,7 +48,7 @@ func webhookCommand(a *app) *cobra.Command {
 		onID("show", "Print its definition in YAML", showWorkflow),
 		addWorkflowCommand(a),
 		&cobra.Command{
-			Use: "edit ID FILE", Short: "Replace its definition; this computer becomes its owner", Args: exactly(2),
+			Use: "edit WEBHOOK FILE", Short: "Replace its definition; this computer becomes its owner", Args: exactly(2),
 			RunE: a.run(editWorkflow),
 		},
 		checkWorkflowCommand(a),
@@ -183,15 +183,23 @@ func listWorkflows(c *call) error {
 	if err != nil {
 		return err
 	}
+	status, err := api.GetStatus.Call(c.ctx, c, nil)
+	if err != nil {
+		return err
+	}
+
 	const empty = `No webhooks. Make one with "skep webhook create NAME --channel general".`
-	const header = "ID NAME TRIGGER CHANNEL OWNER STATE LAST-RUN NOTE"
+	const header = "NAME TRIGGER CHANNEL STATE LAST-RUN OWNER ID NOTE"
 	return table(c.printer, workflows, empty, header, func(w api.Workflow) []string {
 		last := "never"
 		if w.LastRunAt != nil {
 			last = when(*w.LastRunAt) + " " + string(w.LastRunStatus)
 		}
 		owner := cmp.Or(w.Owner.Name, w.Owner.Npub[:16]+"…")
-		return []string{w.ID, w.Name, string(w.Trigger), w.ChannelName, owner, string(w.State), last, workflowNote(w)}
+		if w.Owner.Pubkey == status.HostPubkey {
+			owner = "this computer"
+		}
+		return []string{w.Name, string(w.Trigger), w.ChannelName, string(w.State), last, owner, w.ID, workflowNote(w)}
 	})
 }
 

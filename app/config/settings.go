@@ -147,13 +147,6 @@ var (
 		Parse: Positive, Default: defaults.MaxConnections, Live: true, Buzz: "BUZZ_MAX_CONNECTIONS",
 		Apply: func(s *settings.Settings, v int) { s.MaxConnections = v },
 	})
-
-	Redis = Define(Setting[string]{
-		Name: "redis", Label: "Redis URL", Group: GroupLimits,
-		Help: "The URL of a Redis to keep quotas and used tokens in, and to join replicas through. While " +
-			"it is down, callers are refused.",
-		Parse: checkedBy(redis.CheckURL), Secret: true,
-	})
 )
 
 // What may be uploaded, and who may read it.
@@ -333,6 +326,13 @@ var (
 		Help:  "The size of the largest WebSocket message.",
 		Parse: Positive, Default: defaults.MaxFrameBytes, Buzz: "BUZZ_MAX_FRAME_BYTES",
 		Apply: func(s *settings.Settings, v int) { s.MaxFrameBytes = v },
+	})
+
+	Redis = Define(Setting[string]{
+		Name: "redis", Label: "Redis URL",
+		Help: "The URL of a Redis to keep quotas and used tokens in, and to join replicas through. While " +
+			"it is down, callers are refused.",
+		Parse: checkedBy(redis.CheckURL), Secret: true,
 	})
 
 	Metrics = Define(Setting[string]{

@@ -7,7 +7,6 @@ import (
 	"github.com/skep-relay/skep/relay/core/ingest"
 	"github.com/skep-relay/skep/relay/core/store"
 	"github.com/skep-relay/skep/relay/feature/member"
-	"github.com/skep-relay/skep/relay/protocol"
 )
 
 var allowlistRoutes = []route{
@@ -26,10 +25,10 @@ func listAllowed(_ *call, tx store.Tx, _ api.None) ([]api.Person, error) {
 	return collect(allowed, func(s member.Standing) (api.Person, error) { return person(tx, s.Key) })
 }
 
-func allow(_ *call, tx *ingest.Tx, in api.NewAllowed) (api.Person, error) {
-	key, err := protocol.ParseKey(in.Key)
+func allow(c *call, tx *ingest.Tx, in api.NewAllowed) (api.Person, error) {
+	key, err := findKey(c, tx.Tx, in.Key)
 	if err != nil {
-		return api.Person{}, invalid(err)
+		return api.Person{}, err
 	}
 	if err := tx.Roster().SetAllowlisted(key, true); err != nil {
 		return api.Person{}, err

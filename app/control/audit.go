@@ -22,7 +22,7 @@ var auditRoutes = []route{
 
 const maxAuditPage = 10_000
 
-func listAudit(_ *call, tx store.Tx, in api.AuditQuery) ([]api.AuditEntry, error) {
+func listAudit(c *call, tx store.Tx, in api.AuditQuery) ([]api.AuditEntry, error) {
 	if in.Before < 0 || in.Limit < 1 || in.Limit > maxAuditPage {
 		const text = "limit must be from 1 to %d, and before the number of an entry"
 		return nil, refuse(http.StatusBadRequest, text, maxAuditPage)
@@ -33,10 +33,10 @@ func listAudit(_ *call, tx store.Tx, in api.AuditQuery) ([]api.AuditEntry, error
 		return nil, err
 	}
 
-	return describeAudit(tx, entries)
+	return describeAudit(c, tx, entries)
 }
 
-func describeAudit(tx store.Tx, entries []audit.Entry) ([]api.AuditEntry, error) {
+func describeAudit(c *call, tx store.Tx, entries []audit.Entry) ([]api.AuditEntry, error) {
 	standings, err := tx.Members.All()
 	if err != nil {
 		return nil, err
@@ -46,7 +46,7 @@ func describeAudit(tx store.Tx, entries []audit.Entry) ([]api.AuditEntry, error)
 		isKey[s.Key] = true
 	}
 
-	plain, shown := audit.Names{}, audit.Names{}
+	plain, shown := audit.Names{c.hostKey: thisComputer}, audit.Names{c.hostKey: thisComputer}
 	described := make([]api.AuditEntry, len(entries))
 	for i, e := range entries {
 		for _, id := range e.IDs() {
@@ -70,7 +70,10 @@ func describeAudit(tx store.Tx, entries []audit.Entry) ([]api.AuditEntry, error)
 func auditName(tx store.Tx, id string, isKey bool) (name, shown string, _ error) {
 	if isKey {
 		name, err := profile.Name(tx.Events, id)
-		return name, cmp.Or(name, protocol.Npub(id)), err
+		if name == "" || strings.EqualFold(name, thisComputer) { // No member passes for the host key.
+			return name, protocol.Npub(id), err
+		}
+		return name, name, err
 	}
 
 	c, err := tx.Channels.Get(protocol.ChannelID(id))

@@ -3,7 +3,6 @@ package control
 import (
 	"context"
 	"net/http"
-	"strings"
 	"time"
 
 	"github.com/skep-relay/skep/app/config"
@@ -63,23 +62,6 @@ func newCall(ctx context.Context, relay *daemon.Instance, of *community.Communit
 		read:      func(f func(store.Tx) error) error { return relay.DB.Read(ctx, of.ID, f) },
 		write:     func(f func(*ingest.Tx) error) error { return relay.Pipeline.Operate(ctx, of.ID, f) },
 	}
-}
-
-// pickCommunity finds a community by its id or by any of its addresses.
-func pickCommunity(directory *community.Directory, choice string) (*community.Community, error) {
-	for _, c := range directory.All() {
-		if choice == "" || strings.EqualFold(choice, c.PublicID()) {
-			return c, nil
-		}
-	}
-
-	if address, err := community.ParseAddress(choice); err == nil {
-		if site, ok := directory.Lookup(address.Host); ok {
-			return site.Community, nil
-		}
-	}
-
-	return nil, refuse(http.StatusNotFound, `no community answers to %q; "skep community list" shows them`, choice)
 }
 
 // read is c.read for a function with a result.

@@ -20,6 +20,7 @@ var channelRoutes = []route{
 	reads(api.ListChannels, listChannels),
 	writes(api.CreateChannel, createChannel),
 	writes(api.SetArchived, setArchived),
+	writes(api.DeleteChannel, deleteChannel),
 	reads(api.ListChannelMembers, listChannelMembers),
 	writes(api.AddToChannel, addToChannel),
 	writes(api.RemoveFromChannel, removeFromChannel),
@@ -102,6 +103,15 @@ func setArchived(_ *call, tx *ingest.Tx, in api.ArchiveChange) (api.Channel, err
 
 	archived := protocol.Tag{"archived", strconv.FormatBool(in.Archived)}
 	return commandChannel(tx, ch.ID, protocol.KindEditChannel, archived)
+}
+
+func deleteChannel(_ *call, tx *ingest.Tx, in api.ByChannel) (api.Channel, error) {
+	ch, err := channel.Find(tx.Channels, in.Channel)
+	if err != nil {
+		return api.Channel{}, err
+	}
+
+	return commandChannel(tx, ch.ID, protocol.KindDeleteChannel)
 }
 
 func listChannelMembers(_ *call, tx store.Tx, in api.ByChannel) ([]api.ChannelMember, error) {

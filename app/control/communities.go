@@ -17,6 +17,7 @@ import (
 var communityRoutes = []route{
 	uses(api.ListCommunities, communitiesOf, listCommunities),
 	uses(api.AddCommunity, communitiesOf, addCommunity),
+	uses(api.DeleteCommunity, communitiesOf, deleteCommunity),
 	uses(api.SetID, communitiesOf, setID),
 	writes(api.Rename, rename),
 	answers(api.GetIcon, getIcon),
@@ -27,6 +28,7 @@ var communityRoutes = []route{
 type communities struct {
 	census func(community.ID) (member.Census, error)
 	create func(context.Context, func(*ingest.Tx) error) error
+	delete func(context.Context, *community.Community) error
 }
 
 func communitiesOf(c *call, relay *daemon.Instance) communities {
@@ -34,7 +36,7 @@ func communitiesOf(c *call, relay *daemon.Instance) communities {
 		return store.Get(c.ctx, relay.DB, id, func(tx store.Tx) (member.Census, error) { return tx.Members.Census() })
 	}
 
-	return communities{census, relay.Pipeline.CreateCommunity}
+	return communities{census, relay.Pipeline.CreateCommunity, relay.DeleteCommunity}
 }
 
 func (all communities) describe(c *call, of *community.Community) (api.Community, error) {
@@ -78,6 +80,15 @@ func addCommunity(c *call, all communities, in api.NewCommunity) (api.Community,
 	}
 
 	return all.describe(c, c.directory.Get(id))
+}
+
+func deleteCommunity(c *call, all communities, in api.ByCommunity) (api.None, error) {
+	chosen, err := pickCommunity(c.directory, in.ID)
+	if err != nil {
+		return nil, err
+	}
+
+	return nil, all.delete(c.ctx, chosen)
 }
 
 func setID(c *call, all communities, in api.NewID) (api.Community, error) {

@@ -111,11 +111,11 @@ func listDependents(c *call, tx store.Tx, in api.ByKey) (api.Dependents, error) 
 	return api.Dependents{Agents: agents, Hooks: listOf(d.Workflows, hook), Channels: listOf(d.Channels, owned)}, err
 }
 
-func removeMember(_ *call, tx *ingest.Tx, in api.Removal) (api.None, error) {
+func removeMember(c *call, tx *ingest.Tx, in api.Removal) (api.None, error) {
 	if in.Heir != nil {
-		heir, err := protocol.ParseKey(*in.Heir)
+		heir, err := findKey(c, tx.Tx, *in.Heir)
 		if err != nil {
-			return nil, invalid(err)
+			return nil, err
 		}
 		if err := tx.HandOver(in.Key, heir); err != nil {
 			return nil, err

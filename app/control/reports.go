@@ -23,16 +23,16 @@ var reportRoutes = []route{
 	reads(api.ListFeedback, listFeedback),
 }
 
-func listReports(_ *call, tx store.Tx, in api.ReportQuery) ([]api.Report, error) {
+func listReports(c *call, tx store.Tx, in api.ReportQuery) ([]api.Report, error) {
 	reports, err := tx.Moderation.Reports(in.Status, moderation.MaxListed)
 	if err != nil {
 		return nil, err
 	}
 
-	return collect(reports, func(r moderation.Report) (api.Report, error) { return describeReport(tx, r) })
+	return collect(reports, func(r moderation.Report) (api.Report, error) { return describeReport(c, tx, r) })
 }
 
-func describeReport(tx store.Tx, r moderation.Report) (out api.Report, err error) {
+func describeReport(c *call, tx store.Tx, r moderation.Report) (out api.Report, err error) {
 	out = api.Report{
 		ID: r.ID, CreatedAt: r.CreatedAt, Status: r.Status,
 		Type: r.Type, Note: r.Note, About: r.About, Target: r.Target,
@@ -41,6 +41,13 @@ func describeReport(tx store.Tx, r moderation.Report) (out api.Report, err error
 		return out, err
 	}
 	if out.Accused, err = person(tx, r.Accused); err != nil {
+		return out, err
+	}
+	if out.Outcome, err = describeOutcome(c, tx, r); err != nil {
+		return out, err
+	}
+	if r.About == moderation.AboutFile {
+		out.File, err = reportedFile(c, tx, r.Target)
 		return out, err
 	}
 	if r.About != moderation.AboutEvent {
@@ -53,6 +60,45 @@ func describeReport(tx store.Tx, r moderation.Report) (out api.Report, err error
 
 	out.Text, err = currentText(tx.Events, r.Target)
 	return out, err
+}
+
+var decisionWords = map[moderation.Decision]string{
+	moderation.DecideDismiss:  "No action taken",
+	moderation.DecideDelete:   "Deleted",
+	moderation.DecideKick:     "Removed from the channel",
+	moderation.DecideTimeout:  "Timed out",
+	moderation.DecideBan:      "Banned",
+	moderation.DecideEscalate: "Passed on",
+}
+
+func describeOutcome(c *call, tx store.Tx, r moderation.Report) (*api.ReportOutcome, error) {
+	action, err := tx.Moderation.Action(r.ActionID)
+	if action == nil {
+		return nil, err
+	}
+
+	by, err := person(tx, r.ResolvedBy)
+	if by.Pubkey == c.hostKey {
+		by.Name = thisComputer
+	}
+
+	decision := action.Decision()
+	return &api.ReportOutcome{
+		Decision: decision, Text: decisionWords[decision], Reason: action.Reason, By: by, ClosedAt: r.ResolvedAt,
+	}, err
+}
+
+func reportedFile(c *call, tx store.Tx, sha256 string) (*api.File, error) {
+	file, err := tx.Files.Get(sha256)
+	if errors.Is(err, media.ErrNotFound) {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+
+	uploader, err := person(tx, file.Uploader)
+	return &api.File{Descriptor: file.Describe(c.address().HTTP()), Filename: file.Filename, Uploader: uploader}, err
 }
 
 func channelName(tx store.Tx, id string) (string, error) {

@@ -26,10 +26,10 @@ func admitGuest(_ *call, tx *ingest.Tx, in api.ByID) (api.JoinRequest, error) {
 	return joinRequest(tx.Tx, request)
 }
 
-func admitRejoin(_ *call, tx *ingest.Tx, in api.Rejoin) (api.JoinRequest, error) {
-	former, err := protocol.ParseKey(in.Member)
+func admitRejoin(c *call, tx *ingest.Tx, in api.Rejoin) (api.JoinRequest, error) {
+	former, err := findKey(c, tx.Tx, in.Member)
 	if err != nil {
-		return api.JoinRequest{}, protocol.Invalid("member: %v", err)
+		return api.JoinRequest{}, err
 	}
 
 	request, err := tx.RejoinRules().Admit(in.ID, former)

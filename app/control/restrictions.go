@@ -11,7 +11,6 @@ import (
 	"github.com/skep-relay/skep/relay/core/store"
 	"github.com/skep-relay/skep/relay/feature/member"
 	"github.com/skep-relay/skep/relay/feature/moderation"
-	"github.com/skep-relay/skep/relay/protocol"
 )
 
 var restrictionRoutes = []route{
@@ -42,10 +41,10 @@ func (r restrictions) list(c *call, tx store.Tx, _ api.None) ([]api.Restriction,
 	})
 }
 
-func (r restrictions) impose(_ *call, tx *ingest.Tx, in api.NewRestriction) (api.Restriction, error) {
-	key, err := protocol.ParseKey(in.Key)
+func (r restrictions) impose(c *call, tx *ingest.Tx, in api.NewRestriction) (api.Restriction, error) {
+	key, err := findKey(c, tx.Tx, in.Key)
 	if err != nil {
-		return api.Restriction{}, invalid(err)
+		return api.Restriction{}, err
 	}
 
 	terms, err := penaltyTerms(in.Penalty, tx.Now)

@@ -8,7 +8,6 @@ import (
 	"github.com/skep-relay/skep/app/daemon"
 	"github.com/skep-relay/skep/relay/core/ingest"
 	"github.com/skep-relay/skep/relay/core/store"
-	"github.com/skep-relay/skep/relay/protocol"
 )
 
 // route binds an endpoint to its handler. The function that makes it says what the handler gets.
@@ -109,7 +108,12 @@ func serve[In, Out any](s *Server, e api.Endpoint[In, Out], handle func(*http.Re
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		defer s.recoverPanic(w, r)
 
-		in, err := decode(e, r)
+		if err := s.resolveKey(r); err != nil {
+			s.writeError(w, r, err)
+			return
+		}
+
+		in, err := e.Decode(r)
 		if err != nil {
 			s.writeError(w, r, invalid(err))
 			return
@@ -123,17 +127,4 @@ func serve[In, Out any](s *Server, e api.Endpoint[In, Out], handle func(*http.Re
 
 		s.writeOutput(w, r, out)
 	})
-}
-
-// decode reads a request's input. The path's {key} may be an npub, and handlers get it in hex.
-func decode[In, Out any](e api.Endpoint[In, Out], r *http.Request) (in In, _ error) {
-	if typed := r.PathValue("key"); typed != "" {
-		key, err := protocol.ParseKey(typed)
-		if err != nil {
-			return in, err
-		}
-		r.SetPathValue("key", key)
-	}
-
-	return e.Decode(r)
 }

@@ -1,8 +1,11 @@
 package control
 
 import (
+	"net/http"
 	"slices"
 	"strings"
+
+	"github.com/google/uuid"
 
 	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/relay/core/ingest"
@@ -44,6 +47,9 @@ func describeRun(tx store.Tx, run workflow.Run) (api.Run, error) {
 		ID: run.ID, Status: run.Status, Origin: run.Origin, CreatedAt: run.CreatedAt, Error: run.Error,
 		Steps: append([]workflow.StepTrace{}, run.Trace...),
 	}
+	if run.Approval != nil {
+		out.Question, out.Answer = run.Approval.Message, run.Approval.State
+	}
 	if run.Status != workflow.WaitingApproval {
 		return out, nil
 	}
@@ -69,6 +75,35 @@ func testWorkflow(_ *call, tx *ingest.Tx, in api.ByID) (api.Started, error) {
 }
 
 func decideRun(_ *call, tx *ingest.Tx, in api.Decision) (api.None, error) {
-	id := strings.ToLower(strings.TrimSpace(in.ID))
+	id, err := findRun(tx.Tx, in.ID)
+	if err != nil {
+		return nil, err
+	}
+
 	return nil, tx.WorkflowRules().Decide(id, in.Approved, in.Note)
+}
+
+// findRun takes a run's id, or the name of a workflow of which one run waits for approval.
+func findRun(tx store.Tx, nameOrID string) (string, error) {
+	if id, err := uuid.Parse(strings.TrimSpace(nameOrID)); err == nil {
+		return id.String(), nil
+	}
+
+	w, err := workflow.Find(tx.Workflows, nameOrID)
+	if err != nil {
+		return "", err
+	}
+
+	waiting, err := tx.Workflows.Waiting(w.ID)
+	switch {
+	case err != nil:
+		return "", err
+	case len(waiting) == 0:
+		return "", refuse(http.StatusNotFound, "no run of %q waits for approval", w.Name)
+	case len(waiting) > 1:
+		const text = `%d runs of %q wait for approval; give the id of one, from "skep webhook runs"`
+		return "", refuse(http.StatusConflict, text, len(waiting), w.Name)
+	}
+
+	return waiting[0].ID, nil
 }

@@ -40,6 +40,10 @@ func (d *Daemon) Configure(ctx context.Context, changes map[string]string) error
 		return &SettingsError{err}
 	}
 
+	if err := d.try(ctx, file, next); err != nil {
+		return err
+	}
+
 	// A caller that hangs up must not leave the relay half changed.
 	ctx = context.WithoutCancel(ctx)
 	old := d.Settings()

@@ -6,6 +6,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/skep-relay/skep/app/config"
+	"github.com/skep-relay/skep/app/daemon"
 	"github.com/skep-relay/skep/app/host/keychain"
 )
 
@@ -45,7 +46,7 @@ func checkRedis(d *Doctor) ([]Finding, error) {
 		return nil, nil
 	}
 
-	if err := ping(d.ctx, url, d.Clock); err != nil {
+	if err := daemon.PingRedis(d.ctx, url, d.Clock); err != nil {
 		return []Finding{found(Fault, "Redis is down, and everyone is refused until it is back: %v.", err).
 			with(&Fix{Label: "Open Settings", Screen: "settings"})}, nil
 	}

@@ -18,6 +18,7 @@ import (
 
 	"github.com/skep-relay/skep/app/config"
 	"github.com/skep-relay/skep/app/daemon"
+	"github.com/skep-relay/skep/app/problem"
 	"github.com/skep-relay/skep/app/reach/lan"
 	"github.com/skep-relay/skep/relay/base/auth"
 	"github.com/skep-relay/skep/relay/base/community"
@@ -114,7 +115,7 @@ func (p probe) send(method, path, body string, header http.Header) (*http.Respon
 		return nil, fmt.Errorf("has a certificate that clients will refuse: %w", bad.Err)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("does not answer, so check that the proxy or tunnel runs: %w", err)
+		return nil, fmt.Errorf("does not answer, so check that the proxy or tunnel runs: %w", problem.InWords(err))
 	}
 	return resp, nil
 }

@@ -28,6 +28,10 @@ var dialect = &sqlstore.Dialect{
 	Document:   document,
 	Matching:   matching,
 	MatchOrder: " ORDER BY search.seq DESC",
+
+	CommunityTables: `SELECT CAST(table_name AS TEXT) FROM information_schema.columns
+		WHERE table_schema = current_schema() AND column_name = 'community'`,
+	DropCommunityText: "DELETE FROM search WHERE seq IN (SELECT seq FROM events WHERE community = :community)",
 }
 
 // sessionSettings hold the planner to what package sqlstore has chosen: the index, and
@@ -82,4 +86,19 @@ func (db *DB) Ping(ctx context.Context) error { return db.probe.PingContext(ctx)
 // Close waits for the transactions that are open, and closes every connection.
 func (db *DB) Close() error {
 	return errors.Join(db.DB.Close(), db.probe.Close(), db.counter.Close(), db.locks.Close())
+}
+
+// Try reports why the database at a URL cannot be reached. It changes nothing there.
+func Try(ctx context.Context, url string) error {
+	config, err := parseURL(url)
+	if err != nil {
+		return err
+	}
+
+	conn, err := pgx.ConnectConfig(ctx, config)
+	if err != nil {
+		return err
+	}
+
+	return conn.Close(ctx)
 }

@@ -26,6 +26,10 @@ var dialect = &sqlstore.Dialect{
 	Matching:    matching,
 	MatchOrder:  " ORDER BY search.rowid DESC",
 	Document:    document,
+
+	CommunityTables: `SELECT t.name FROM sqlite_schema t, pragma_table_info(t.name) c
+		WHERE t.type = 'table' AND c.name = 'community'`,
+	DropCommunityText: "DELETE FROM search WHERE rowid IN (SELECT seq FROM events WHERE community = :community)",
 }
 
 const busyTimeout = "busy_timeout(5000)"

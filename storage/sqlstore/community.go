@@ -8,7 +8,7 @@ import (
 
 type communities struct{ handle }
 
-const selectCommunity = `SELECT id, uuid, given_id, name, icon, preferred FROM communities`
+const selectCommunity = `SELECT id, uuid, given_id, name, icon, preferred FROM communities WHERE NOT deleted`
 
 func communityRow(c *community.Community) []any {
 	return []any{&c.ID, &c.UUID, &c.GivenID, &c.Name, &c.Icon, &c.Preferred}
@@ -44,7 +44,7 @@ func (s communities) Create(uuid string) (community.ID, error) {
 }
 
 func (s communities) Get() (community.Community, error) {
-	c, err := one(s.handle, communityRow, selectCommunity+` WHERE id = :community`)
+	c, err := one(s.handle, communityRow, selectCommunity+` AND id = :community`)
 	if err != nil {
 		return c, err
 	}
@@ -71,6 +71,32 @@ func (s communities) Put(c community.Community) error {
 		err := s.exec(`INSERT INTO hosts (community, host, secure, position) VALUES (:community, ?, ?, ?)`,
 			address.Host, address.Secure, position)
 		if err != nil {
+			return err
+		}
+	}
+
+	return nil
+}
+
+// Delete asks the schema for its tables, so that none can be forgotten.
+func (s communities) Delete(id community.ID) error {
+	tables, err := all(s.everywhere(), column[string], s.dialect.CommunityTables)
+	if err != nil {
+		return err
+	}
+
+	statements := []string{
+		s.dialect.DropCommunityText,
+		`DELETE FROM channel_members WHERE community = :community`, // ahead of the channels that they refer to
+		`UPDATE communities SET deleted = TRUE, given_id = '', name = '', icon = '', preferred = ''
+			WHERE id = :community`,
+	}
+	for _, table := range tables {
+		statements = append(statements, `DELETE FROM `+table+` WHERE community = :community`)
+	}
+
+	for _, statement := range statements {
+		if err := (handle{s.session, id}).exec(statement); err != nil {
 			return err
 		}
 	}

@@ -31,6 +31,9 @@ type Dialect struct {
 	// including the start of a WHERE clause. MatchOrder puts the highest seq first.
 	Matching   func(search.Query) (from string, args []any)
 	MatchOrder string
+
+	CommunityTables   string // lists the tables that have a column named community
+	DropCommunityText string // takes all of a community's events out of the index
 }
 
 // Readers is the size of the read pool: room for every scan of history, and two

@@ -51,3 +51,8 @@ func (s moderationRecords) Actions(most int) ([]moderation.Action, error) {
 	return all(s.handle, actionRow,
 		`SELECT `+actionColumns+` FROM moderation_actions WHERE community = :community`+latestRows, most)
 }
+
+func (s moderationRecords) Action(id string) (*moderation.Action, error) {
+	return first(s.handle, actionRow,
+		`SELECT `+actionColumns+` FROM moderation_actions WHERE community = :community AND id = ?`, id)
+}

@@ -10,6 +10,9 @@ var (
 	// SetArchived archives a channel or brings it back. Doing so twice changes nothing.
 	SetArchived = declare[ArchiveChange, Channel]("PUT /channels/{channel}/archived")
 
+	// DeleteChannel removes a channel, archived or not. Nobody can read its messages any more.
+	DeleteChannel = declare[ByChannel, Channel]("DELETE /channels/{channel}")
+
 	// ListChannelMembers lists a channel's members in the order in which they joined.
 	ListChannelMembers = declare[ByChannel, []ChannelMember]("GET /channels/{channel}/members")
 

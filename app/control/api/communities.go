@@ -7,6 +7,9 @@ var (
 	// AddCommunity starts another community.
 	AddCommunity = declare[NewCommunity, Community]("POST /communities")
 
+	// DeleteCommunity removes any community but the first, with its members, history, files and repositories.
+	DeleteCommunity = declare[ByCommunity, None]("DELETE /communities/{id}")
+
 	// SetID gives the community the id that it had on Buzz, so that its v1 invites work here.
 	SetID = declare[NewID, Community]("PUT /id")
 
@@ -37,6 +40,11 @@ type NewCommunity struct {
 	Host  string `json:"host"`
 	Name  string `json:"name"`
 	Owner string `json:"owner"`
+}
+
+// ByCommunity names a community by its id, an address or its name.
+type ByCommunity struct {
+	ID string `json:"-" path:"id"`
 }
 
 // Icon is a community's picture: an http(s) or data:image URL, or "".

@@ -88,7 +88,7 @@ type Scopes struct {
 	Unknown []string `json:"unknown,omitempty"`
 }
 
-// ByKey names a key, as an npub or in hex.
+// ByKey names a key, as an npub, in hex, or by a name that no other has.
 type ByKey struct {
 	Key string `json:"-" path:"key"`
 }

@@ -63,6 +63,20 @@ type Report struct {
 	Channel string `json:"channel"`
 	// Text is the start of a reported event as it reads now: null once it is deleted.
 	Text *string `json:"text"`
+	// File is a reported file: null once it is deleted.
+	File *File `json:"file"`
+	// Outcome is null while the report is open.
+	Outcome *ReportOutcome `json:"outcome"`
+}
+
+// ReportOutcome is how a report was closed.
+type ReportOutcome struct {
+	Decision moderation.Decision `json:"decision"`
+	// Text is the decision in words.
+	Text     string `json:"text"`
+	Reason   string `json:"reason"`
+	By       Person `json:"by"`
+	ClosedAt int64  `json:"closed_at"`
 }
 
 // Feedback is what a member sent from their app's feedback form.

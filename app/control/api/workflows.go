@@ -119,6 +119,9 @@ type Run struct {
 	Steps     []workflow.StepTrace `json:"steps"`
 	// Approval is what it waits for, or null.
 	Approval *Approval `json:"approval"`
+	// Question is the last that it asked, or "". It stays once the run has ended.
+	Question string `json:"question"`
+	Answer   string `json:"answer" ts:"'granted' | 'denied' | 'expired' | ''"`
 }
 
 // Approval is an open question, without its token.

@@ -201,7 +201,7 @@ func (m Migration) openBucket(ctx context.Context, folder *datadir.Dir) (*blob.S
 
 	s3, err := blob.OpenS3(*bucket, drafts)
 	if err == nil {
-		err = s3.Ping(ctx)
+		err = problem.InWords(s3.Ping(ctx))
 	}
 	if err != nil {
 		return nil, fmt.Errorf("nothing was copied, because %s cannot be used: %w", bucket.URL, err)

@@ -45,6 +45,8 @@ type Store interface {
 	Get() (Community, error)
 	// Put saves its given id, name, icon, hosts and preferred host.
 	Put(c Community) error
+	// Delete removes another community, with all that the database holds of it.
+	Delete(id ID) error
 }
 
 const (
@@ -52,6 +54,15 @@ const (
 	maxIconURL     = 2048
 	maxIconDataURL = 96 << 10
 )
+
+// CheckDeletable refuses the first community, which this computer's addresses lead to.
+func (c *Community) CheckDeletable() error {
+	if c.ID == First {
+		return protocol.Refuse(http.StatusConflict,
+			"the first community cannot be deleted: this computer's own addresses lead to it")
+	}
+	return nil
+}
 
 // Rename sets the name, without outer spaces.
 func (c *Community) Rename(name string) error {

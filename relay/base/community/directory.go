@@ -127,7 +127,12 @@ func (d *Directory) Lookup(host string) (Site, bool) {
 // Addresses returns where a community can be reached, the widest reach first:
 // added addresses, the LAN, loopback.
 func (d *Directory) Addresses(id ID) []Address {
-	addresses := slices.Clone(d.Get(id).Hosts)
+	c := d.Get(id)
+	if c == nil { // deleted while a request was under way
+		return nil
+	}
+
+	addresses := slices.Clone(c.Hosts)
 	if id != First {
 		return addresses
 	}
@@ -141,7 +146,12 @@ func (d *Directory) Addresses(id ID) []Address {
 // of the community's addresses, and otherwise the first of them, a secure one before a plain one.
 // It is never loopback while the relay is on a network.
 func (d *Directory) Preferred(id ID) Address {
-	addresses, chosen := d.Addresses(id), d.Get(id).Preferred
+	c, addresses := d.Get(id), d.Addresses(id)
+	if c == nil || len(addresses) == 0 {
+		return Address{}
+	}
+
+	chosen := c.Preferred
 	shared := len(d.LAN()) > 0
 	for _, a := range addresses {
 		if a.Host == chosen && (!shared || !a.IsLoopback()) {

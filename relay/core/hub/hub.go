@@ -5,6 +5,7 @@ package hub
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"sync"
 
@@ -74,6 +75,10 @@ func (h *Hub) room(id community.ID) *room {
 }
 
 func (h *Hub) admit(ctx context.Context, id community.ID, caller auth.Identity) (member.Pass, error) {
+	if h.env.Directory.Get(id) == nil {
+		return member.Pass{}, community.ErrUnknownHost
+	}
+
 	return store.Get(ctx, h.env.DB, id, func(tx store.Tx) (member.Pass, error) {
 		return h.env.Membership(tx.Members, h.env.Clock.Now()).Admit(caller)
 	})
@@ -104,6 +109,9 @@ func (h *Hub) Apply(ctx context.Context, changes []act.Change) {
 		for _, id := range change.Channels {
 			h.readers.Remove(channelKey{change.Community, id})
 		}
+		if change.Directory {
+			h.closeDeleted()
+		}
 		if len(change.Keys) > 0 {
 			h.readmit(ctx, change.Community, change.Cause, func(pass member.Pass) bool {
 				return slices.ContainsFunc(change.Keys, pass.RestsOn)
@@ -120,6 +128,22 @@ func (h *Hub) Apply(ctx context.Context, changes []act.Change) {
 			h.deliver(ctx, change.Community, record)
 		}
 		h.evict(ctx, change)
+	}
+}
+
+// closeDeleted ends the sessions of communities that are gone.
+func (h *Hub) closeDeleted() {
+	h.mu.Lock()
+	ids := slices.Collect(maps.Keys(h.rooms))
+	h.mu.Unlock()
+
+	for _, id := range ids {
+		if h.env.Directory.Get(id) != nil {
+			continue
+		}
+		for _, session := range h.Sessions(id) {
+			session.expel(community.ErrUnknownHost, "")
+		}
 	}
 }
 

@@ -41,7 +41,7 @@ func (tx *Tx) requireScope(pass member.Pass, row *kind, e *protocol.Event) error
 }
 
 // access returns a channel that the actor may write to. The relay may write to any,
-// and the operator to any but others' DMs.
+// and the operator to any but others' DMs. In an archived one, the operator can only delete.
 func (tx *Tx) access(id string) (*channel.Channel, error) {
 	c, err := channel.Access(tx.Channels, id, tx.Actor)
 	if protocol.AsRefusal(err) != nil && (tx.Operator || tx.Actor == tx.RelayKey) {
@@ -57,7 +57,8 @@ func (tx *Tx) access(id string) (*channel.Channel, error) {
 	if err != nil {
 		return nil, err
 	}
-	if c.Archived {
+	moderates := tx.Operator && tx.Event != nil && tx.Event.Kind == protocol.KindDeletion
+	if c.Archived && !moderates {
 		return nil, channel.ErrArchived
 	}
 	return c, nil

@@ -151,7 +151,7 @@ func importUnits(in Import, faults []error) (units [][]int) {
 func (p *Pipeline) importJob(id community.ID, in Import, events []*protocol.Event) *job {
 	e := events[0]
 	if IsList(e) && e.PubKey == in.Source {
-		return &job{run: func(batch store.Batch) (*Tx, error) {
+		return &job{community: id, run: func(batch store.Batch) (*Tx, error) {
 			tx := p.begin(batch, id, p.env.HostKey.Public())
 			tx.Operator = true
 			if err := tx.importLists(events); err != nil {
@@ -162,7 +162,7 @@ func (p *Pipeline) importJob(id community.ID, in Import, events []*protocol.Even
 	}
 
 	row := p.importRow(e, in.Source, in.KeptIn[e.ID])
-	return &job{plain: row.Command == nil, run: func(batch store.Batch) (*Tx, error) {
+	return &job{community: id, plain: row.Command == nil, run: func(batch store.Batch) (*Tx, error) {
 		tx := p.begin(batch, id, e.PubKey)
 		if err := tx.importEvent(row, e, in); err != nil {
 			return nil, err

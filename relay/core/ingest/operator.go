@@ -1,6 +1,8 @@
 package ingest
 
 import (
+	"github.com/skep-relay/skep/relay/base/audit"
+	"github.com/skep-relay/skep/relay/base/community"
 	"github.com/skep-relay/skep/relay/feature/channel"
 	"github.com/skep-relay/skep/relay/feature/invite"
 	"github.com/skep-relay/skep/relay/feature/member"
@@ -50,4 +52,21 @@ func (tx *Tx) CreateAgent(signed *protocol.Event, grant invite.Grant) error {
 		return err
 	}
 	return tx.InviteRules().AddAgent(key, grant)
+}
+
+// DeleteCommunity removes another community, whose files and repositories must have gone first: their bytes
+// are outside the database. The audit entry is this community's.
+func (tx *Tx) DeleteCommunity(other *community.Community) error {
+	if err := other.CheckDeletable(); err != nil {
+		return err
+	}
+
+	fields := audit.Fields{Name: other.Name}
+	for _, address := range other.Hosts {
+		fields.Addresses = append(fields.Addresses, address.HTTP())
+	}
+	tx.Audit("community_deleted", other.UUID, fields)
+
+	tx.Change.Directory = true
+	return tx.Communities.Delete(other.ID)
 }

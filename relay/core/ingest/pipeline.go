@@ -83,7 +83,7 @@ func (p *Pipeline) prepare(s Submission) (*job, error) {
 		return nil, err
 	}
 
-	return &job{plain: row.Command == nil, run: func(batch store.Batch) (*Tx, error) {
+	return &job{community: s.Community, plain: row.Command == nil, run: func(batch store.Batch) (*Tx, error) {
 		tx := p.begin(batch, s.Community, s.Caller.Key)
 		if err := tx.authorize(s.Caller, row, s.Event); err != nil {
 			return nil, err
@@ -116,7 +116,7 @@ func (p *Pipeline) outcome(reply string, err error) (string, error) {
 // Do runs f as one atomic write by a key that the caller has authenticated, or by
 // the relay's own. It runs on the writer: f must not block or use the pipeline.
 func (p *Pipeline) Do(ctx context.Context, id community.ID, actor string, f func(*Tx) error) error {
-	return p.do(ctx, func(batch store.Batch) (*Tx, error) { return p.begin(batch, id, actor), nil }, f)
+	return p.do(ctx, id, func(batch store.Batch) (*Tx, error) { return p.begin(batch, id, actor), nil }, f)
 }
 
 // Operate is Do for the operator: the host key acts, above every role.
@@ -130,7 +130,7 @@ func (p *Pipeline) Operate(ctx context.Context, id community.ID, f func(*Tx) err
 // CreateCommunity creates a community that the host key owns, and runs f in it as the
 // operator. If f fails there is no such community.
 func (p *Pipeline) CreateCommunity(ctx context.Context, f func(*Tx) error) error {
-	return p.do(ctx, func(batch store.Batch) (*Tx, error) {
+	return p.do(ctx, 0, func(batch store.Batch) (*Tx, error) {
 		id, err := batch.In(0).Communities.Create(uuid.NewString())
 		if err != nil {
 			return nil, err
@@ -148,8 +148,10 @@ func (p *Pipeline) CreateCommunity(ctx context.Context, f func(*Tx) error) error
 	}, f)
 }
 
-func (p *Pipeline) do(ctx context.Context, begin func(store.Batch) (*Tx, error), f func(*Tx) error) error {
-	_, err := p.await(ctx, &job{run: func(batch store.Batch) (*Tx, error) {
+func (p *Pipeline) do(
+	ctx context.Context, id community.ID, begin func(store.Batch) (*Tx, error), f func(*Tx) error,
+) error {
+	_, err := p.await(ctx, &job{community: id, run: func(batch store.Batch) (*Tx, error) {
 		tx, err := begin(batch)
 		if err != nil {
 			return nil, err

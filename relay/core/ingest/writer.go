@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"runtime/debug"
+	"slices"
 	"time"
 
 	"github.com/skep-relay/skep/relay/base/act"
@@ -43,7 +44,8 @@ func (localCommitter) Commit(batch store.Batch, _ []act.Change, apply func()) er
 
 // job is one write that waits for its turn.
 type job struct {
-	run func(store.Batch) (*Tx, error)
+	community community.ID // 0 for the write that creates one
+	run       func(store.Batch) (*Tx, error)
 	// plain promises that run refuses before it changes anything, if at all.
 	plain bool
 	// done is called once, on the writer's goroutine, and must not block.
@@ -123,6 +125,11 @@ func (p *Pipeline) commit(jobs []*job) error {
 		directory []community.Community
 	)
 	for _, j := range jobs {
+		if p.isDeleted(j.community, directory) {
+			j.err = community.ErrUnknownHost
+			continue
+		}
+
 		step := batch.Atomically
 		if j.plain {
 			step = batch.Step
@@ -147,6 +154,19 @@ func (p *Pipeline) commit(jobs []*job) error {
 		}
 		p.hub.Apply(context.Background(), changes)
 	})
+}
+
+// isDeleted reports whether a community is gone. Changed is the directory as an earlier write of the
+// batch left it, or nil.
+func (p *Pipeline) isDeleted(id community.ID, changed []community.Community) bool {
+	switch {
+	case id == 0:
+		return false
+	case changed == nil:
+		return p.env.Directory.Get(id) == nil
+	}
+
+	return !slices.ContainsFunc(changed, func(c community.Community) bool { return c.ID == id })
 }
 
 // attempt turns a panic into the failure of one write, since the relay may share

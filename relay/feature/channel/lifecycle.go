@@ -220,7 +220,7 @@ func (r Rules) Delete() error {
 		return err
 	case rights.Role != Owner && !rights.OwnsOwner:
 		return protocol.Invalid("only owner can delete group")
-	case c.Archived:
+	case c.Archived && !r.Operator:
 		return ErrArchived
 	}
 	return r.drop(c)

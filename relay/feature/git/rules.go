@@ -42,7 +42,7 @@ func (r Rules) Announce() error {
 	name, _ := r.Event.Slot()
 	if !ValidName(name) {
 		return protocol.Invalid(
-			"a repository's name (its d tag) is 1 to 64 of A-Z a-z 0-9 . _ - with no dot first and no two in a row")
+			"a repository's name is 1 to 64 of A-Z a-z 0-9 . _ - with no dot first and no two in a row")
 	}
 
 	repo, err := r.Store.ByName(name)

@@ -85,11 +85,20 @@ func (r Rules) Mint(terms Terms, address string) (Minted, error) {
 		ttl = *terms.TTLSeconds
 	}
 
+	badTTL := ttl < int64(MinTTL.Seconds()) || ttl > int64(MaxTTL.Seconds())
+	badUses := terms.MaxUses != nil && (*terms.MaxUses < 1 || *terms.MaxUses > MaxUses)
+
+	// A client is told the field's name, as Buzz tells it. The operator never saw that name.
 	switch {
-	case ttl < int64(MinTTL.Seconds()) || ttl > int64(MaxTTL.Seconds()):
+	case badTTL && r.Operator:
+		return Minted{}, protocol.Refuse(http.StatusBadRequest,
+			"an invite lasts from %.0f minute to %.0f days", MinTTL.Minutes(), MaxTTL.Hours()/24)
+	case badUses && r.Operator:
+		return Minted{}, protocol.Refuse(http.StatusBadRequest, "an invite can be used from 1 to %d times", MaxUses)
+	case badTTL:
 		return Minted{}, protocol.Refuse(http.StatusBadRequest,
 			"ttl_secs must be between %.0f and %.0f", MinTTL.Seconds(), MaxTTL.Seconds())
-	case terms.MaxUses != nil && (*terms.MaxUses < 1 || *terms.MaxUses > MaxUses):
+	case badUses:
 		return Minted{}, protocol.Refuse(http.StatusBadRequest, "max_uses must be between 1 and %d", MaxUses)
 	case utf8.RuneCountInString(label) > maxLabel || strings.ContainsFunc(label, unicode.IsControl):
 		return Minted{}, protocol.Refuse(http.StatusBadRequest,

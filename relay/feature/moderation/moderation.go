@@ -33,6 +33,8 @@ type Store interface {
 	Reports(status Status, most int) ([]Report, error)
 
 	AddAction(action Action) error
+	// Action returns the action that has this id, or nil.
+	Action(id string) (*Action, error)
 	// Actions returns up to most actions, newest first.
 	Actions(most int) ([]Action, error)
 }

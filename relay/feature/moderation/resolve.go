@@ -34,6 +34,16 @@ var outcomes = map[Decision]struct {
 	DecideDismiss:  {Dismissed, "dismiss_report", "A moderator has read your report, and decided to take no action."},
 }
 
+// Decision returns the decision that an action records, or "" if it closed no report.
+func (a Action) Decision() Decision {
+	for decision, outcome := range outcomes {
+		if outcome.action == a.Name {
+			return decision
+		}
+	}
+	return ""
+}
+
 // OpenReport returns the report with that id or event id, if nobody has closed it.
 func (r Rules) OpenReport(id string) (*Report, error) {
 	switch report, err := r.Records.Report(id); {

@@ -104,7 +104,7 @@ func TestCallsNeedLeaveAndAnElevatedOwner(t *testing.T) {
 		"if: steps_s1_output_status == 201, "+say("{{steps.s1.output.status}} {{steps.s1.output.body}}"))
 
 	f.call(hook, `{"text":"x"}`)
-	require.Contains(t, f.finished(hook.ID).Error, "step s1: webhook error: SSRF blocked: '127.0.0.1'")
+	require.Contains(t, f.finished(hook.ID).Error, "step s1: webhook error: 127.0.0.1 is on this computer")
 	require.Empty(t, requests)
 
 	f.allow(server)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/google/uuid"
@@ -16,16 +17,35 @@ import (
 
 // This file is what the operator does. Each method needs an act of the operator's.
 
-// ErrNotFound tells the operator that no workflow has an id.
-var ErrNotFound = protocol.Refuse(http.StatusNotFound, "no webhook or workflow has that id")
+// ErrNotFound tells the operator that no workflow has an id or a name.
+var ErrNotFound = protocol.Refuse(http.StatusNotFound, "no webhook or workflow has that id or name")
 
-// Find returns a workflow by its id as people paste it, or ErrNotFound.
-func Find(store Store, id string) (*Workflow, error) {
-	w, err := store.Get(protocol.ChannelID(strings.TrimSpace(id)))
-	if w == nil {
-		return nil, cmp.Or[error](err, ErrNotFound)
+// Find returns a workflow by its id as people paste it, or by a name that no other has.
+func Find(store Store, nameOrID string) (*Workflow, error) {
+	nameOrID = strings.TrimSpace(nameOrID)
+	if id := protocol.ChannelID(nameOrID); id != "" { // Members name workflows, so an id is never taken for a name.
+		w, err := store.Get(id)
+		if w == nil {
+			return nil, cmp.Or[error](err, ErrNotFound)
+		}
+		return w, nil
 	}
-	return w, nil
+
+	all, err := store.All()
+	if err != nil {
+		return nil, err
+	}
+
+	named := slices.DeleteFunc(all, func(w Workflow) bool { return !strings.EqualFold(w.Name, nameOrID) })
+	switch len(named) {
+	case 0:
+		return nil, ErrNotFound
+	case 1:
+		return &named[0], nil
+	}
+
+	return nil, protocol.Refuse(http.StatusConflict,
+		`%d workflows are named %q; give the id of one, from "skep webhook list"`, len(named), nameOrID)
 }
 
 // HookSource returns the YAML of a webhook that posts text. With none, it posts what

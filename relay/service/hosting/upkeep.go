@@ -88,6 +88,24 @@ func (s *Service) Delete(ctx context.Context, id community.ID, name string) erro
 	return s.purge(ctx, id)
 }
 
+// DeleteAll removes every repository of a community, as the operator.
+func (s *Service) DeleteAll(ctx context.Context, id community.ID) error {
+	all, err := store.Get(ctx, s.env.DB, id, func(tx store.Tx) ([]git.Repository, error) {
+		return tx.Repositories.All()
+	})
+	if err != nil {
+		return err
+	}
+
+	for _, repo := range all {
+		if err := s.Delete(ctx, id, repo.Name); err != nil {
+			return err
+		}
+	}
+
+	return s.purge(ctx, id)
+}
+
 // purge removes the folders of deleted repositories. It never goes by what the
 // database lacks, so starting on the wrong database destroys nothing.
 func (s *Service) purge(ctx context.Context, id community.ID) error {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"time"
 
 	"github.com/skep-relay/skep/relay/base/audit"
@@ -56,10 +57,36 @@ func (l *Library) Delete(ctx context.Context, c *community.Community, sha256 str
 // Sweep deletes the bytes that a crash or a deleted message left without a row. It never
 // goes by what the database lacks, so starting on the wrong database destroys nothing.
 func (l *Library) Sweep(ctx context.Context, id community.ID) error {
-	before := l.env.Clock.Now().Add(-LooseFor).Unix()
-	loose, err := store.Get(ctx, l.env.DB, id, func(tx store.Tx) ([]string, error) { return tx.Files.Loose(before) })
+	c := l.env.Directory.Get(id)
+	if c == nil { // deleted since the sweep began
+		return nil
+	}
+
+	return l.sweep(ctx, c, l.env.Clock.Now().Add(-LooseFor).Unix())
+}
+
+// DeleteAll removes every file of a community, as the operator.
+func (l *Library) DeleteAll(ctx context.Context, c *community.Community) error {
+	files, err := store.Get(ctx, l.env.DB, c.ID, func(tx store.Tx) ([]media.File, error) {
+		return tx.Files.List(media.Newest, math.MaxInt32)
+	})
+	if err != nil {
+		return err
+	}
+
+	for _, file := range files {
+		if err := l.Delete(ctx, c, file.SHA256); err != nil {
+			return err
+		}
+	}
+
+	return l.sweep(ctx, c, math.MaxInt64)
+}
+
+func (l *Library) sweep(ctx context.Context, c *community.Community, before int64) error {
+	loose, err := store.Get(ctx, l.env.DB, c.ID, func(tx store.Tx) ([]string, error) { return tx.Files.Loose(before) })
 	for _, sha256 := range loose {
-		if err := l.sweepFile(ctx, l.env.Directory.Get(id), sha256); err != nil {
+		if err := l.sweepFile(ctx, c, sha256); err != nil {
 			return err
 		}
 	}

@@ -47,6 +47,8 @@ export const api = {
   createChannel: endpoint<Input<NewChannel>, Channel>("POST", "/channels"),
   /** Archives a channel or brings it back. Doing so twice changes nothing. */
   setArchived: endpoint<Input<ArchiveChange, "channel">, Channel>("PUT", "/channels/{channel}/archived"),
+  /** Removes a channel, archived or not. Nobody can read its messages any more. */
+  deleteChannel: endpoint<Input<ByChannel, "channel">, Channel>("DELETE", "/channels/{channel}"),
   /** Lists a channel's members in the order in which they joined. */
   listChannelMembers: endpoint<Input<ByChannel, "channel">, ChannelMember[]>("GET", "/channels/{channel}/members"),
   /** Adds a key to a channel, or changes its role there. With no role, a newcomer is a member and anyone else keeps theirs. */
@@ -57,6 +59,8 @@ export const api = {
   listCommunities: endpoint<void, Community[]>("GET", "/communities"),
   /** Starts another community. */
   addCommunity: endpoint<Input<NewCommunity>, Community>("POST", "/communities"),
+  /** Removes any community but the first, with its members, history, files and repositories. */
+  deleteCommunity: endpoint<Input<ByCommunity, "id">, void>("DELETE", "/communities/{id}"),
   /** Gives the community the id that it had on Buzz, so that its v1 invites work here. */
   setID: endpoint<Input<NewID>, Community>("PUT", "/id"),
   /** Gives the community another name. */
@@ -416,6 +420,11 @@ export interface ByChannel {
   channel: string;
 }
 
+/** ByCommunity names a community by its id, an address or its name. */
+export interface ByCommunity {
+  id: string;
+}
+
 /** ByHash names a file. */
 export interface ByHash {
   sha256: string;
@@ -431,7 +440,7 @@ export interface ByID {
   id: string;
 }
 
-/** ByKey names a key, as an npub or in hex. */
+/** ByKey names a key, as an npub, in hex, or by a name that no other has. */
 export interface ByKey {
   key: string;
 }
@@ -1036,6 +1045,20 @@ export interface Report {
   channel: string;
   /** Text is the start of a reported event as it reads now: null once it is deleted. */
   text: string | null;
+  /** File is a reported file: null once it is deleted. */
+  file: StoredFile | null;
+  /** Outcome is null while the report is open. */
+  outcome: ReportOutcome | null;
+}
+
+/** ReportOutcome is how a report was closed. */
+export interface ReportOutcome {
+  decision: "delete" | "kick" | "ban" | "timeout" | "dismiss" | "escalate";
+  /** Text is the decision in words. */
+  text: string;
+  reason: string;
+  by: Person;
+  closed_at: number;
 }
 
 /** ReportQuery picks reports by their status, or with none picks all. */
@@ -1113,6 +1136,9 @@ export interface Run {
   steps: StepTrace[];
   /** Approval is what it waits for, or null. */
   approval: Approval | null;
+  /** Question is the last that it asked, or "". It stays once the run has ended. */
+  question: string;
+  answer: "granted" | "denied" | "expired" | "";
 }
 
 /** Saved answers a call that may have made a webhook's secret. If it made none, only the ID is set. Nothing else ever returns a secret. */

@@ -44,7 +44,9 @@ func Call(ctx context.Context, r Request, allowed Allowed) (Response, error) {
 	}
 
 	if blocked, ok := errors.AsType[*blockedError](err); ok {
-		err = fmt.Errorf("%w; the operator can allow this host", blocked)
+		err = fmt.Errorf("%w; the operator can allow it with the setting workflow-hosts", blocked)
+	} else if late, ok := errors.AsType[net.Error](err); ok && late.Timeout() {
+		err = fmt.Errorf("no answer came within %.0f seconds", Timeout.Seconds())
 	} else if withURL, ok := errors.AsType[*url.Error](err); ok {
 		err = withURL.Err
 	}
@@ -117,5 +119,5 @@ type blockedError struct {
 }
 
 func (e *blockedError) Error() string {
-	return fmt.Sprintf("SSRF blocked: '%s' resolved to private/reserved address %s", e.host, e.addr)
+	return fmt.Sprintf("%s is on this computer or a private network, at %s", e.host, e.addr)
 }

@@ -63,7 +63,7 @@ func TestCall(t *testing.T) {
 
 	_, err := call("/path-secret", outbound.Allowed{"localhost"})
 	require.ErrorContains(t, err,
-		"webhook error: SSRF blocked: '127.0.0.1' resolved to private/reserved address 127.0.0.1")
+		"webhook error: 127.0.0.1 is on this computer or a private network, at 127.0.0.1")
 	require.NotContains(t, err.Error(), "path-secret")
 	require.Zero(t, calls.Load())
 

@@ -1,0 +1,3 @@
+-- +goose Up
+-- A deleted community keeps an empty row, so that its id never becomes another's.
+ALTER TABLE communities ADD COLUMN deleted BOOLEAN NOT NULL DEFAULT FALSE;
