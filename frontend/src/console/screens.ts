@@ -40,22 +40,32 @@ const settings: Screen = {
   page: Settings,
 };
 
+function under(group: string, members: Screen[]): Screen[] {
+  return members.map((screen) => ({ ...screen, group }));
+}
+
 /** The console's screens, in the order of the sidebar. */
 export const screens: Screen[] = [
   overview,
   { path: "invites", title: "Invites", icon: IconTicket, page: Invites },
   { path: "people", title: "People", icon: IconUsers, page: People },
   { path: "channels", title: "Channels", icon: IconHash, page: Channels },
-  { path: "webhooks", title: "Webhooks", icon: IconWebhook, page: Webhooks },
-  { path: "files", title: "Files", icon: IconFiles, page: Files },
-  { path: "repositories", title: "Repositories", icon: IconGitBranch, page: Repositories },
-  { path: "policy", title: "Join policy", icon: IconLicense, page: Policy },
-  { path: "communities", title: "Communities", icon: IconHexagons, page: Communities },
-  { path: "door", title: "Door log", icon: IconDoor, page: DoorLog },
-  { path: "doctor", title: "Doctor", icon: IconStethoscope, page: Doctor },
-  { path: "audit", title: "Audit log", icon: IconHistory, page: Audit },
-  backup,
-  settings,
+  ...under("Tools", [
+    { path: "webhooks", title: "Webhooks", icon: IconWebhook, page: Webhooks },
+    { path: "files", title: "Files", icon: IconFiles, page: Files },
+    { path: "repositories", title: "Repositories", icon: IconGitBranch, page: Repositories },
+  ]),
+  ...under("Checks", [
+    { path: "door", title: "Door log", icon: IconDoor, page: DoorLog },
+    { path: "doctor", title: "Doctor", icon: IconStethoscope, page: Doctor },
+    { path: "audit", title: "Audit log", icon: IconHistory, page: Audit },
+  ]),
+  ...under("Setup", [
+    { path: "policy", title: "Join policy", icon: IconLicense, page: Policy },
+    { path: "communities", title: "Communities", icon: IconHexagons, page: Communities },
+    backup,
+    settings,
+  ]),
 ];
 
 /** What works without a running relay. A wrong setting or lost data may be what stopped it. */

@@ -26,7 +26,7 @@ test("a report leads to a ban, which is lifted and audited", async ({ page, skep
   await page.getByLabel("Reason").fill("Adverts");
   await checkLook(page, "review-report");
   await submit(page, "Close report");
-  await expect(row(page, "Author")).toContainText("Resolved");
+  await expect(row(page, "Author")).toContainText("Banned: Spam");
   await expect(author.connect(skep.url)).rejects.toThrow("banned");
 
   await page.getByRole("tab", { name: "Bans" }).click();

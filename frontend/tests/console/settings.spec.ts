@@ -4,22 +4,30 @@ import { expect, test } from "../skep";
 import { choose, row, submit } from "./steps";
 
 test("settings apply at once, and a pinned one says what pins it", async ({ page, skep }) => {
-  await skep.openConsole(page, "settings");
+  await skep.openConsole(page, "settings/servers");
   await expect(page.getByLabel("Listen on")).not.toBeEditable();
   await expect(page.getByText("Pinned by --listen")).toBeVisible();
+
+  // The relay gets both, and so goes on to look for the files.
+  await page.getByLabel("TLS certificate").fill("missing.pem");
+  await page.getByLabel("TLS key").fill("missing.key");
+  await page.getByRole("button", { name: "Save 2 changes" }).click();
+  await expect(page.getByRole("alert")).toContainText("missing.pem");
+  await page.getByRole("tab", { name: "Everyday" }).click();
 
   await page.getByLabel("Name", { exact: true }).fill("Orchard");
   await page.keyboard.press("Enter");
   await expect(page.getByRole("navigation")).toContainText("Orchard");
 
   const limit = page.getByLabel("Messages a minute, per person");
-  await limit.fill("-1");
+  await limit.fill("lots");
   await page.keyboard.press("Enter");
   await expect(limit).toHaveAttribute("aria-invalid", "true");
-  await expect(limit).toHaveValue("-1");
+  await expect(limit).toHaveValue("lots");
 
   await page.locator("input[type=file]").setInputFiles("../build/appicon.png");
   await expect(page.getByRole("img", { name: "icon" })).toBeVisible();
+  await expect(page.locator("input[type=file]")).toHaveValue("");
   await page.getByRole("switch", { name: "Open to everyone" }).press("Space");
   await submit(page, "Turn on");
   await checkLook(page, "settings");
@@ -55,4 +63,10 @@ test("each community has its own addresses and members", async ({ page, skep }) 
   await expect(page.getByRole("row")).toHaveCount(2);
   await page.getByRole("combobox", { name: "Community" }).selectOption({ index: 0 });
   await expect(page.getByRole("row")).toHaveCount(3);
+
+  await page.getByRole("link", { name: "Communities" }).click();
+  await choose(page, "Second", "Delete");
+  await page.getByLabel("Type its name").fill("second");
+  await submit(page, "Delete community");
+  await expect(row(page, "Second")).toHaveCount(0);
 });

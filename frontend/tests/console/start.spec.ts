@@ -38,6 +38,7 @@ test("a failed start shows its way out, and is tried again", async ({ page, skep
   retried = false;
   await expect(page.getByRole("heading", { name: "not running" })).toBeVisible();
   await page.getByRole("link", { name: "Settings" }).click();
+  await page.getByRole("tab", { name: "For servers" }).click();
   await page.getByLabel("Log level").selectOption("warn");
   await expect(page.getByRole("navigation")).toContainText("Running");
 });

@@ -44,7 +44,7 @@ const columns: Column<Channel>[] = [
   { cell: (channel) => <ChannelMenu channel={channel} /> },
 ];
 
-/** Creates, lists and archives channels; at #/channels/ID, shows one channel's members. */
+/** Creates, lists, archives and deletes channels; at #/channels/ID, shows one channel's members. */
 export function Channels(): ReactNode {
   const [, id] = useRoute();
   const channels = useChannels();
@@ -91,12 +91,23 @@ function ChannelMenu({ channel: { id, name, archived } }: { channel: Channel }):
       submit: "Archive channel",
       action: () => setArchived(true),
     });
+  const remove = (): void =>
+    confirm({
+      title: `Delete #${name}?`,
+      body: "Nobody can read its messages any more, and its webhooks stop. Its files are deleted, unless a message elsewhere shows them.",
+      submit: "Delete channel",
+      danger: true,
+      action: () => api.deleteChannel({ channel: id }),
+    });
   return (
     <RowMenu of={`#${name}`}>
       <Menu.Item onClick={() => navigate(`channels/${id}`)}>Show members</Menu.Item>
       <CopyItem label="Id" value={id} />
       <Menu.Item onClick={archived ? () => restore.mutate() : archive}>
         {archived ? "Unarchive" : "Archive…"}
+      </Menu.Item>
+      <Menu.Item color="red" onClick={remove}>
+        Delete…
       </Menu.Item>
     </RowMenu>
   );

@@ -1,4 +1,4 @@
-import { Badge, Button, TextInput } from "@mantine/core";
+import { Badge, Button, Group, TextInput } from "@mantine/core";
 import { useForm } from "@mantine/form";
 import { IconPlus } from "@tabler/icons-react";
 import type { ReactNode } from "react";
@@ -11,6 +11,7 @@ import { KeyInput } from "../ui/keys";
 import { Page } from "../ui/Page";
 import { Loaded } from "../ui/states";
 import { Addresses } from "./Addresses";
+import { CommunityMenu } from "./CommunityMenu";
 import { isChosen, useCommunities } from "./community";
 
 const columns: Column<Community>[] = [
@@ -23,19 +24,23 @@ const columns: Column<Community>[] = [
     ),
   },
   {
-    width: 130,
-    cell: (community) =>
-      isChosen(community) ? (
-        <Badge color="honey">Showing</Badge>
-      ) : (
-        <Button size="xs" variant="default" onClick={() => chooseCommunity(community.id)}>
-          Switch
-        </Button>
-      ),
+    width: 170,
+    cell: (community) => (
+      <Group gap="xs" justify="flex-end" wrap="nowrap">
+        {isChosen(community) ? (
+          <Badge color="honey">Showing</Badge>
+        ) : (
+          <Button size="xs" variant="default" onClick={() => chooseCommunity(community.id)}>
+            Switch
+          </Button>
+        )}
+        {!community.default && <CommunityMenu community={community} />}
+      </Group>
+    ),
   },
 ];
 
-/** Lists and adds communities, and the addresses of the chosen one. */
+/** Lists, adds and deletes communities, and the addresses of the chosen one. */
 export function Communities(): ReactNode {
   const add = (
     <Button

@@ -1,6 +1,6 @@
 import { Group, Stack, Text } from "@mantine/core";
 import type { Icon } from "@tabler/icons-react";
-import type { ComponentType, ReactNode } from "react";
+import { type ComponentType, Fragment, type ReactNode } from "react";
 import { useStatus, useStatusQuery } from "../api/status";
 import { CommunitySwitcher } from "../communities/CommunitySwitcher";
 import { useRoute } from "../route";
@@ -17,6 +17,8 @@ export interface Screen {
   title: string;
   icon: Icon;
   page: ComponentType;
+  /** The heading that it is under. The few that everyone needs have none. */
+  group?: string;
 }
 
 /** The sidebar, beside the screen that the address names or else the first. */
@@ -36,15 +38,16 @@ export function Frame({ screens }: { screens: Screen[] }): ReactNode {
         </Group>
         {state === "running" && <CommunitySwitcher />}
         <div className={classes.links}>
-          {screens.map((screen) => (
-            <a
-              key={screen.path}
-              href={`#/${screen.path}`}
-              aria-current={screen === current && "page"}
-            >
-              <screen.icon size={18} stroke={1.75} aria-hidden />
-              {screen.title}
-            </a>
+          {screens.map((screen, index) => (
+            <Fragment key={screen.path}>
+              {screen.group !== screens[index - 1]?.group && (
+                <div className={classes.group}>{screen.group}</div>
+              )}
+              <a href={`#/${screen.path}`} aria-current={screen === current && "page"}>
+                <screen.icon size={18} stroke={1.75} aria-hidden />
+                {screen.title}
+              </a>
+            </Fragment>
           ))}
         </div>
         <Group justify="space-between" wrap="nowrap" pl={10} gap={0}>

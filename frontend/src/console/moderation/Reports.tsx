@@ -1,11 +1,12 @@
-import { Badge, Button, DataList, Radio, SimpleGrid, Text } from "@mantine/core";
+import { Button, DataList, Radio, SimpleGrid, Stack, Text } from "@mantine/core";
 import { IconFlag } from "@tabler/icons-react";
 import { type ReactNode, useState } from "react";
+import { byteSize } from "../../shared/bytes";
 import { api, type Report, type Resolution } from "../api/generated";
 import { useGetWith } from "../api/hooks";
 import { type Column, DataTable, Titled } from "../ui/DataTable";
-import { ActionForm, openDialog } from "../ui/dialogs";
-import { capital, count } from "../ui/format";
+import { ActionForm, closeDialog, openDialog } from "../ui/dialogs";
+import { capital, count, fromNow } from "../ui/format";
 import { KeyLabel, nameOf, personText } from "../ui/keys";
 import { Empty, Loaded, Notice } from "../ui/states";
 import { Time } from "../ui/Time";
@@ -14,12 +15,17 @@ import { Said } from "./Said";
 
 const subjects = { event: "message", pubkey: "person", blob: "file" };
 
+function headline({ type, about, file, outcome }: Report): string {
+  const what = `${capital(type)} (${file?.filename || subjects[about]})`;
+  return outcome ? `${outcome.text}: ${what}` : what;
+}
+
 const columns: Column<Report>[] = [
   { title: "About", width: 205, cell: (report) => <KeyLabel {...report.accused} /> },
   {
     title: "Report",
     cell: (report) => (
-      <Titled title={`${capital(report.type)} (${subjects[report.about]})`}>
+      <Titled title={headline(report)}>
         <Time at={report.created_at} />, from {nameOf(report.reporter)}
       </Titled>
     ),
@@ -32,7 +38,13 @@ const columns: Column<Report>[] = [
           Review
         </Button>
       ) : (
-        <Badge color="gray">{capital(report.status)}</Badge>
+        <Button
+          size="xs"
+          variant="default"
+          onClick={() => openDialog("A closed report", <Closed report={report} />)}
+        >
+          Details
+        </Button>
       ),
   },
 ];
@@ -104,13 +116,34 @@ function Review({ report }: { report: Report }): ReactNode {
   );
 }
 
+function Closed({ report }: { report: Report }): ReactNode {
+  return (
+    <Stack>
+      <Particulars report={report} />
+      <Button ml="auto" onClick={closeDialog}>
+        Done
+      </Button>
+    </Stack>
+  );
+}
+
+function describeFile({ file }: Report): string {
+  if (!file) return "It has been deleted.";
+  return `${file.filename || "No name"} (${file.type}, ${byteSize(file.size)})\n${file.url}`;
+}
+
 function Particulars({ report }: { report: Report }): ReactNode {
+  const { outcome } = report;
   const facts = {
     From: nameOf(report.reporter),
     [capital(report.type)]: report.note || "No note",
     Channel: report.channel,
     Message: report.about === "event" ? (report.text ?? "It has been deleted.") : "",
-    File: report.about === "blob" ? report.target : "",
+    File: report.about === "blob" ? describeFile(report) : "",
+    Outcome: outcome
+      ? `${outcome.text}, by ${nameOf(outcome.by)} ${fromNow(outcome.closed_at)}`
+      : "",
+    Reason: outcome?.reason ?? "",
   };
   return (
     <DataList labelWidth={100}>

@@ -13,7 +13,7 @@ import { Time } from "../ui/Time";
 import { useMembers } from "./member";
 import { PausedBadge, PauseItem } from "./pause";
 import { RemoveMember } from "./RemoveMember";
-import { ChangeRole } from "./roles";
+import { ChangeRole, TakeOwnershipItem } from "./roles";
 import { ScopesItem } from "./Scopes";
 
 const columns: Column<Member>[] = [
@@ -65,6 +65,7 @@ function MemberMenu({ member }: { member: Member }): ReactNode {
   return (
     <RowMenu of={name}>
       <CopyItem label="Public key" value={member.npub} />
+      {member.host && member.role !== "owner" && <TakeOwnershipItem host={member} />}
       {!member.host && <ScopesItem person={member} />}
       {!member.host && <PauseItem {...member} />}
       {ordinary && (

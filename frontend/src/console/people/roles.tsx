@@ -1,7 +1,7 @@
-import { Radio, Stack } from "@mantine/core";
+import { Menu, Radio, Stack } from "@mantine/core";
 import { type ReactNode, useState } from "react";
 import { api, type Member } from "../api/generated";
-import { ActionForm } from "../ui/dialogs";
+import { ActionForm, confirm } from "../ui/dialogs";
 import { capital } from "../ui/format";
 import { Notice } from "../ui/states";
 
@@ -39,4 +39,16 @@ export function ChangeRole({ member }: { member: Member }): ReactNode {
       {role === "owner" && <Notice>The present owner becomes an admin.</Notice>}
     </ActionForm>
   );
+}
+
+/** The menu item that gives the community back to this computer's key. */
+export function TakeOwnershipItem({ host }: { host: Member }): ReactNode {
+  const ask = (): void =>
+    confirm({
+      title: "Make this computer the owner?",
+      body: "The present owner becomes an admin.",
+      submit: "Make owner",
+      action: () => api.setRole({ key: host.pubkey, role: "owner" }),
+    });
+  return <Menu.Item onClick={ask}>Make owner…</Menu.Item>;
 }

@@ -1,5 +1,5 @@
 import { Button, Divider, FileButton, Group, Image } from "@mantine/core";
-import type { ReactNode } from "react";
+import { type ReactNode, useRef } from "react";
 import { api } from "../api/generated";
 import { useAction, useGet } from "../api/hooks";
 import { useStatus } from "../api/status";
@@ -38,6 +38,7 @@ export function Identity(): ReactNode {
 
 function IconRow(): ReactNode {
   const icon = useIcon();
+  const forgetFile = useRef<() => void>(null);
   const save = useAction(async (file: File | null) =>
     api.setIcon({ icon: file ? await toIcon(file) : "" }),
   );
@@ -47,7 +48,11 @@ function IconRow(): ReactNode {
         <CommunityIcon size={36} />
         <FileButton
           accept="image/png,image/jpeg,image/webp,image/gif"
-          onChange={(file) => file && save.mutate(file)}
+          resetRef={forgetFile}
+          onChange={(file) => {
+            if (file) save.mutate(file);
+            forgetFile.current?.(); // or choosing the same file again would be no change
+          }}
         >
           {(button) => (
             <Button variant="default" size="xs" loading={save.isPending} {...button}>

@@ -1,13 +1,12 @@
-import { Badge, Box, Group, NativeSelect, Switch, Text } from "@mantine/core";
+import { Badge, Box, Group, NativeSelect, Switch, Text, TextInput } from "@mantine/core";
 import { IconPin } from "@tabler/icons-react";
 import type { ReactNode } from "react";
 import type { Setting } from "../api/generated";
 import { useAction } from "../api/hooks";
-import { useStatus } from "../api/status";
 import { confirm } from "../ui/dialogs";
 import { sentence } from "../ui/format";
 import { Loaded } from "../ui/states";
-import { SavedField } from "./SavedField";
+import { SaveUnder, SettingsForm, useEdits } from "./edits";
 import { SecretTools } from "./SecretTools";
 import { saveSetting, useSettings, type Value } from "./setting";
 
@@ -22,8 +21,8 @@ interface LabelledProps {
 /** The layout of a setting: what it is on the left, its control on the right. */
 export function Labelled({ label, help, pinnedBy, children }: LabelledProps): ReactNode {
   return (
-    <Group wrap="nowrap" gap="lg">
-      <Box flex={1} miw={0}>
+    <Group gap="xs">
+      <Box flex="1 1 180px" miw={0} mr="xs">
         <Text size="sm" fw={550}>
           {label}
         </Text>
@@ -41,7 +40,7 @@ export function Labelled({ label, help, pinnedBy, children }: LabelledProps): Re
   );
 }
 
-/** One setting, saved by itself. */
+/** One setting in a SettingsForm. A switch or a menu saves by itself. */
 export function SettingRow({ setting }: { setting: Setting }): ReactNode {
   const Control = controlOf(setting);
   return (
@@ -57,7 +56,13 @@ export function SettingByName({ name }: { name: string }): ReactNode {
     <Loaded query={useSettings()}>
       {(settings) => {
         const setting = settings.find((candidate) => candidate.name === name);
-        return setting && <SettingRow setting={setting} />;
+        return (
+          setting && (
+            <SettingsForm>
+              <SettingRow setting={setting} />
+            </SettingsForm>
+          )
+        );
       }}
     </Loaded>
   );
@@ -107,34 +112,35 @@ function Toggle({ setting }: { setting: Setting }): ReactNode {
 }
 
 function Field({ setting }: { setting: Setting }): ReactNode {
-  const { name, label, type, value, secret, pinned_by, reopens } = setting;
-  const running = useStatus().state === "running";
+  const { name, label, type, value, secret, pinned_by } = setting;
+  const { unsaved, edit, error } = useEdits();
+  // A masked password must never be saved back, so a secret's field starts empty.
+  const saved = secret ? "" : toText(value);
+  const typed = unsaved.find((other) => other.setting.name === name)?.text;
+  const text = typed ?? saved;
   return (
-    <SavedField
-      aria-label={label}
-      type={type === "int" ? "number" : "text"}
-      w={type === "int" ? 140 : 240}
-      // A masked password must never be saved back, so a secret's field starts empty.
-      saved={secret ? "" : toText(value)}
-      placeholder={toText(secret ? value : setting.default) || "Not set"}
-      readOnly={pinned_by !== ""}
-      consequence={reopens && running ? "Apps reconnect." : undefined}
-      save={(typed) => saveSetting(name, fromText(setting, typed))}
-      tools={(typed) =>
-        secret && (typed || value) && <SecretTools key={typed} setting={setting} typed={typed} />
-      }
-    />
+    <Box w={240} ml="auto" style={{ overflowWrap: "anywhere" }}>
+      <TextInput
+        aria-label={label}
+        // A field for numbers would read any other text as empty, which means the default.
+        inputMode={type === "int" ? "numeric" : undefined}
+        w={type === "int" ? 140 : 240}
+        ml="auto"
+        variant={pinned_by ? "filled" : "default"}
+        readOnly={pinned_by !== ""}
+        autoComplete="off"
+        spellCheck={false}
+        placeholder={toText(secret ? value : setting.default) || "Not set"}
+        value={text}
+        error={error !== null && typed !== undefined}
+        onChange={({ currentTarget: { value } }) => edit(setting, value === saved ? null : value)}
+      />
+      {secret && (text || value) && <SecretTools key={text} setting={setting} typed={text} />}
+      <SaveUnder setting={setting} />
+    </Box>
   );
 }
 
 function toText(value: Value | null): string {
   return Array.isArray(value) ? value.join(", ") : String(value ?? "");
-}
-
-/** An emptied field means the default. */
-function fromText({ type }: Setting, typed: string): Value | null {
-  const text = typed.trim();
-  if (text === "") return null;
-  if (type === "list") return text.split(/[\s,]+/).filter(Boolean);
-  return type === "int" ? Number(text) : text;
 }

@@ -11,8 +11,13 @@ export function useSettings(): UseQueryResult<Setting[]> {
 }
 
 /** Changes one setting at once. Null puts its default back. */
-export async function saveSetting(name: string, value: Value | null): Promise<void> {
-  await api.changeSettings({ [name]: value });
+export function saveSetting(name: string, value: Value | null): Promise<void> {
+  return saveSettings({ [name]: value });
+}
+
+/** Changes several settings together, or none of them. */
+export async function saveSettings(changes: Record<string, Value | null>): Promise<void> {
+  await api.changeSettings(changes);
   // The old value may be what kept the relay from starting.
   if ((await api.getStatus()).state === "stopped") await api.retry();
 }

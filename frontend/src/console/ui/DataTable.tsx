@@ -47,7 +47,7 @@ export function DataTable<Row>(props: Props<Row>): ReactNode {
   const page = Math.max(0, Math.min(wantedPage, Math.ceil(found.length / pageSize) - 1));
   const searchable = searchText && (rows.length > 8 || search !== "");
   return (
-    <Card padding={0}>
+    <Card padding={0} className={classes.list}>
       {(searchable || rows.length > pageSize) && (
         <Group className={classes.toolbar} wrap="nowrap" justify="flex-end">
           {searchable && (
@@ -95,7 +95,7 @@ function Rows<Row>({ label, rows, rowKey, columns }: Props<Row>): ReactNode {
         {rows.map((row) => (
           <Table.Tr key={rowKey(row)}>
             {columns.map(({ title, cell }) => (
-              <Table.Td key={title ?? ""} ta={title ? undefined : "right"}>
+              <Table.Td key={title ?? ""} data-title={title} ta={title ? undefined : "right"}>
                 {cell(row)}
               </Table.Td>
             ))}

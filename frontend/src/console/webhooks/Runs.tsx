@@ -14,6 +14,13 @@ const colours: Record<string, string> = {
   waiting_approval: "honey",
 };
 
+const answers: Record<Run["answer"], string> = {
+  granted: "Approved",
+  denied: "Denied",
+  expired: "Not answered in time",
+  "": "Not answered",
+};
+
 function words(name: string): string {
   return capital(name === "waiting_approval" ? "waiting for approval" : name.replaceAll("_", " "));
 }
@@ -54,6 +61,11 @@ function RunCard({ run }: { run: Run }): ReactNode {
             <b>{id}</b> · {words(action)} · {words(status)} {detail && `· ${detail}`}
           </Text>
         ))}
+        {run.question && !run.approval && (
+          <Text size="sm" style={{ overflowWrap: "anywhere" }}>
+            {answers[run.answer]}: {run.question}
+          </Text>
+        )}
         {run.error && <Notice tone="info">{capital(run.error)}</Notice>}
         <Approval run={run} />
       </Stack>
