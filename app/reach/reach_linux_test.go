@@ -116,6 +116,17 @@ func TestEachStepThatStallsHasItsFix(t *testing.T) {
 	require.True(t, answers(http.DefaultClient, s.HTTPURL), "the other addresses stay up")
 	s.Stop()
 
+	silent, err := net.Listen("tcp", "127.0.0.1:0")
+	require.NoError(t, err)
+	defer silent.Close()
+	t.Setenv("TS_CONTROL_URL", "http://"+silent.Addr().String())
+	require.NoError(t, s.Restart(flags...))
+	eventually(t, func() bool {
+		s.Clock.Advance(10 * time.Second)
+		return strings.Contains(finding(t, s).Text, "cannot reach Tailscale")
+	})
+	s.Stop()
+
 	newTailnet(t, world, func(c *testcontrol.Server) { c.RequireAuthKey = "tskey-right" })
 	t.Setenv("TS_AUTHKEY", "tskey-wrong")
 	require.NoError(t, s.Restart(flags...))

@@ -84,7 +84,7 @@ func (n *node) notRunning(status *ipnstate.Status) *reach.Step {
 			Fix:   "Restart Skep with a new key in TS_AUTHKEY, or with none to sign in by a link.",
 		}
 
-	case n.failing:
+	case n.failing, n.waited:
 		return noInternet
 	}
 

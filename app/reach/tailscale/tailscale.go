@@ -38,6 +38,7 @@ type node struct {
 
 	signingIn  bool   // a sign-in was asked for, and has not succeeded yet
 	failing    bool   // the last try to sign in got no answer, or a refusal
+	waited     bool   // a whole look has passed with no change of state, as when packets are dropped
 	refusal    string // Tailscale's own words
 	enableLink string
 }
@@ -100,8 +101,13 @@ func (n *node) follow(ctx context.Context) error {
 		select {
 		case notice := <-news:
 			n.note(notice)
+			if notice.State != nil || notice.LoginFinished != nil {
+				n.waited = false
+				ticker.Reset(lookEvery)
+			}
 		case <-changed:
 		case <-ticker.Chan():
+			n.waited = true
 		case <-ended:
 			return n.site.Err()
 		case err := <-failed:
