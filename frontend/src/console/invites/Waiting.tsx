@@ -20,7 +20,7 @@ const columns: Column<JoinRequest>[] = [
       </Titled>
     ),
   },
-  { width: 170, cell: (request) => <Answers request={request} /> },
+  { width: 190, cell: (request) => <Answers request={request} /> },
 ];
 
 /** The guests who wait for approval, if there are any. */
