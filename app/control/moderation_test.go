@@ -125,6 +125,7 @@ func TestOperatorDeletesAReportedFile(t *testing.T) {
 	require.Equal(t, http.StatusOK, mediatest.Upload(d.wire, d.author.Key, picture).Status)
 	tags := []string{"p|" + d.author.Key.Public(), "x|" + mediatest.Hash(picture) + "|malware"}
 	d.reporter.Publish(protocol.KindReport, "", tags...)
+	require.Equal(t, "image/png", d.latest(t, moderation.Open).File.Type)
 
 	require.NoError(t, api.ResolveReport.Do(t.Context(), d, api.Resolution{
 		ID: d.latest(t, moderation.Open).ID, Decision: moderation.DecideDelete,

@@ -116,7 +116,9 @@ func TestAMembersWorkflowIsApprovedAndHandedOver(t *testing.T) {
 	require.NoError(t, err)
 	require.Equal(t, key.Public(), awaitRuns(t, skep, id, 1, workflow.WaitingApproval)[0].Approval.Approver.Pubkey)
 	require.NoError(t, api.DecideRun.Do(ctx, skep, api.Decision{ID: started.RunID, Approved: true}))
-	require.Equal(t, "granted by the operator", awaitRuns(t, skep, id, 1, workflow.Completed)[0].Steps[0].Detail)
+	finished := awaitRuns(t, skep, id, 1, workflow.Completed)[0]
+	require.Equal(t, "granted by the operator", finished.Steps[0].Detail)
+	require.Equal(t, []string{"Ship it", "granted"}, []string{finished.Question, finished.Answer})
 
 	dependents, err := api.ListDependents.Call(ctx, skep, api.ByKey{Key: key.Public()})
 	require.NoError(t, err)

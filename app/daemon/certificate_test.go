@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/skep-relay/skep/app/apptest"
+	"github.com/skep-relay/skep/app/control/api"
 )
 
 // selfSigned returns a certificate for localhost and its key, in PEM.
@@ -36,7 +37,9 @@ func TestRenewedCertificateIsPickedUp(t *testing.T) {
 	oldCert, oldKey := selfSigned(t)
 	require.NoError(t, os.WriteFile(certFile, oldCert, 0o600))
 	require.NoError(t, os.WriteFile(keyFile, oldKey, 0o600))
-	skep := apptest.Start(t, "tls-cert="+certFile, "tls-key="+keyFile)
+	skep := apptest.Start(t)
+	require.NoError(t, api.ChangeSettings.Do(t.Context(), skep, map[string]any{"tls-cert": certFile, "tls-key": keyFile}))
+	require.NoError(t, skep.Restart())
 	require.True(t, strings.HasPrefix(skep.URL, "wss://"), skep.URL)
 
 	serves := func(cert []byte) bool {
