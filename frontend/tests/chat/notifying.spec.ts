@@ -1,7 +1,7 @@
 import { nip44 } from "nostr-tools";
 import { hexToBytes } from "nostr-tools/utils";
 import { checkLook } from "../look";
-import { expect, field, giveName, message, phone, say, test } from "./guest";
+import { expect, field, giveName, message, phone, say, test, useTool } from "./guest";
 
 const account = (page) =>
   page.evaluate(() => JSON.parse(localStorage.getItem("skep/account/current")));
@@ -199,4 +199,32 @@ test("it installs, opens while the relay sleeps, and drops no text", async ({
   await expect.poll(() => kept(page)).toBe("");
   await page.setViewportSize(phone.viewport);
   await checkLook(page, "not-sent");
+});
+
+test("a refused reply, and an edit in a channel that closes, are listed as not sent", async ({
+  skep,
+  scout,
+  guest,
+}) => {
+  const page = await guest("Ada");
+  const root = await scout.send(9, "a rash question");
+  await useTool(message(page, "a rash question"), "Reply in thread");
+  const thread = page.getByRole("complementary");
+  await expect(message(thread, "a rash question")).toBeVisible();
+  await scout.send(5, "", [["e", root.id]]);
+  await expect(message(thread, "a rash question")).toBeHidden();
+  await thread.getByRole("textbox", { name: "Reply" }).fill("a long answer");
+  await thread.getByRole("button", { name: "Send" }).click();
+  await page.getByRole("button", { name: "Close thread" }).click();
+  const notSent = page.getByRole("button", { name: "Not sent" });
+  await expect(notSent).toContainText("1");
+
+  await say(page, "first words");
+  await useTool(message(page, "first words"), "Edit");
+  await page.getByRole("textbox", { name: "Edit message" }).fill("better words");
+  await skep.cli("channel", "archive", scout.channel);
+  await expect(notSent).toContainText("2");
+  await notSent.click();
+  const texts = page.getByRole("region", { name: "Not sent" });
+  await expect(texts).toContainText(/a long answer.*better words/s);
 });

@@ -1,7 +1,8 @@
-import { tagValue } from "../nostr/events";
+import { tagValue, threadOf } from "../nostr/events";
 import type { Identity } from "../nostr/identity";
 import type { Writing } from "../nostr/templates";
 import type { Draft } from "../state/draft";
+import type { Unsent } from "../state/outbox";
 import type { Session } from "../state/session";
 import { Shelf } from "../state/shelf";
 
@@ -12,16 +13,20 @@ export interface Stranded {
   discard(): void;
 }
 
-/** The unsent messages and the drafts of places that are closed to this key. */
+/** The unsent messages and the drafts of places that are closed to this key, and refused replies. */
 export function strandedTexts(session: Session): Stranded[] {
   const { me, connection, channels, outbox } = session;
   const shutOut = connection.status === "shut out";
   if (connection.status !== "online" && !shutOut) return [];
 
   const writable = shutOut ? [] : channels.joined().map(({ id }) => id);
+
+  // A thread whose first message was deleted before any reply has no way into it.
+  const outOfReach = (it: Unsent): boolean =>
+    !!threadOf(it) || !writable.includes(tagValue(it, "h") ?? "");
   const unsent = outbox
     .all()
-    .filter((it) => (it.problem || shutOut) && !writable.includes(tagValue(it, "h") ?? ""))
+    .filter((it) => (it.problem || shutOut) && outOfReach(it))
     .map((it) => ({ key: it.key, text: it.content, discard: () => outbox.discard(it) }));
 
   // A draft is named by its channel, by its thread or by the message that it edits.
@@ -36,7 +41,7 @@ export function strandedTexts(session: Session): Stranded[] {
   return [...unsent, ...drafts];
 }
 
-/** Remembers, for as long as a thread has a draft, which channel it is in. */
+/** Remembers, for as long as a thread or an edit has a draft, which channel it is in. */
 export function noteChannelOf(draft: Draft, me: Identity, thread: string, channel: string): void {
   draft.watch(() => {
     if (draft.empty) threadChannels(me).remove(thread);

@@ -3,6 +3,7 @@ import { IconFlag, IconMessage, IconPencil, IconTrash } from "@tabler/icons-reac
 import { memo, type ReactElement, type ReactNode, useState } from "react";
 import { ReportMessage } from "../dialogs/ReportMessage";
 import { tagValue, threadOf } from "../nostr/events";
+import { noteChannelOf } from "../offline/stranded";
 import { edit, remove, toggleReaction } from "../state/actions";
 import type { Channel } from "../state/channels";
 import { Draft } from "../state/draft";
@@ -154,7 +155,10 @@ function Editor(props: { channel: Channel; message: Message; onDone(): void }): 
   const session = useSession();
   const [draft] = useState(() => {
     const { text, mentions, attachments } = message;
-    return new Draft(session.me, `edit/${message.event.id}`, { text, mentions, attachments });
+    const key = `edit/${message.event.id}`;
+    const begun = new Draft(session.me, key, { text, mentions, attachments });
+    noteChannelOf(begun, session.me, key, channel.id);
+    return begun;
   });
   return (
     <Composer
