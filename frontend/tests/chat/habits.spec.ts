@@ -1,6 +1,6 @@
 import { sentenceFor } from "../../src/chat/nostr/sentences";
 import { checkLook } from "../look";
-import { expect, field, message, say, test } from "./guest";
+import { expect, field, message, say, test, useTool } from "./guest";
 
 test("emoji and @channel are completed, and an input method keeps its Enter", async ({
   guest,
@@ -36,6 +36,24 @@ test("code has colour and can be copied, and a table keeps its alignment", async
   await page.getByRole("button", { name: "Copy code" }).click();
   await field(page).press("Control+v");
   await expect(field(page)).toHaveValue(code);
+});
+
+test("a message's link can be copied, and opens in the same tab, as Buzz's does", async ({
+  guest,
+  scout,
+}) => {
+  const page = await guest("Keeper");
+  const first = await scout.send(9, "the first frame");
+  const second = await scout.send(9, "the second frame");
+  await useTool(message(page, "the first frame"), "Copy link");
+  await field(page).press("Control+v");
+  await field(page).press("Enter");
+  await page.getByRole("link", { name: first.id }).click();
+  await expect(page.locator("[data-linked]")).toContainText("the first frame");
+
+  await scout.send(9, `[in Buzz](buzz://message?channel=${scout.channel}&id=${second.id})`);
+  await page.getByRole("link", { name: "in Buzz" }).click();
+  await expect(page.locator("[data-linked]")).toContainText("the second frame");
 });
 
 test("the switcher goes by keyboard, and Back closes a dialog first", async ({ skep, guest }) => {

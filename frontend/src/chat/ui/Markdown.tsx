@@ -9,13 +9,14 @@ import {
 import { type Attachment, mediaPath } from "../media/attachment";
 import { Kind } from "../nostr/events";
 import { everybody, findMentions } from "../nostr/mentions";
+import { pagePath } from "../offline/caches";
 import type { Message } from "../state/ledger";
 import type { Session } from "../state/session";
 import { AttachmentView, CustomEmoji, FileLink } from "./Attachments";
 import { CodeBlock } from "./CodeBlock";
 import { useSession } from "./hooks";
 import { type Node, parse } from "./parse";
-import { linkTo } from "./route";
+import { home, linkTo } from "./route";
 
 interface Scope {
   session: Session;
@@ -101,8 +102,11 @@ function drawLink(url: string, label: ReactNode, { message }: Scope, type?: stri
   }
   if (url.startsWith("buzz://message?")) {
     const fields = new URLSearchParams(url.split("?")[1]);
-    const thread = fields.get("thread") ?? fields.get("id") ?? undefined;
-    return <a href={linkTo({ channel: fields.get("channel") ?? "", thread })}>{label}</a>;
+    const route = { channel: fields.get("channel") ?? "", message: fields.get("id") ?? undefined };
+    return <a href={linkTo(route)}>{label}</a>;
+  }
+  if (url.startsWith(location.origin + pagePath + home)) {
+    return <a href={url.slice(url.indexOf(home))}>{label}</a>;
   }
   if (!url) return label;
   return (

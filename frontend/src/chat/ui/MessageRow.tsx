@@ -14,6 +14,7 @@ import { AgentMark, Avatar } from "./Avatar";
 import { Composer } from "./Composer";
 import { IconButton, Problem } from "./Form";
 import { useAction, useSession, useWatch } from "./hooks";
+import { LinkTool } from "./LinkTool";
 import { Markdown } from "./Markdown";
 import { PinMark, PinTool } from "./PinTool";
 import { ReactionPicker, Reactions } from "./Reactions";
@@ -121,6 +122,7 @@ export const MessageRow = memo(function MessageRow(props: Props): ReactElement {
               onClick={() => go({ channel: channel.id, thread: threadOf(event) ?? event.id })}
             />
           )}
+          <LinkTool event={event} />
           <PinTool channel={channel} event={event} action={action} />
           {writes && mine && (
             <IconButton icon={IconPencil} label="Edit" onClick={() => onEdit(event.id)} />
