@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -61,6 +62,12 @@ func admitAs(c *call, member string) error {
 	id, err := findGuest(c)
 	if err != nil {
 		return err
+	}
+
+	// The one who gave a member's name may be a stranger, while the member asked under another.
+	if id != strings.TrimSpace(c.args[0]) {
+		return errors.New(`anyone can ask under that name; in "skep invite waiting", ` +
+			"find the key that the member's page shows, and give its id")
 	}
 
 	guest, err := api.AdmitRejoin.Call(c.ctx, c, api.Rejoin{ID: id, Member: member})
