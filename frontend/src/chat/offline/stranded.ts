@@ -13,7 +13,7 @@ export interface Stranded {
   discard(): void;
 }
 
-/** The unsent messages and the drafts of places that are closed to this key, and refused replies. */
+/** The unsent messages and drafts of places that are closed to this key, and refused replies. */
 export function strandedTexts(session: Session): Stranded[] {
   const { me, connection, channels, outbox } = session;
   const shutOut = connection.status === "shut out";
