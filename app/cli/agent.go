@@ -22,7 +22,10 @@ func agentCommand(a *app) *cobra.Command {
 		changeAgentCommand(a, "pause", "Stop an agent from writing; it can still read", "Paused", pauseAgent(true)),
 		changeAgentCommand(a, "resume", "Let a paused agent write again", "Resumed", pauseAgent(false)),
 		changeAgentCommand(a, "remove", "Shut an agent out for good, and close its connections", "Removed",
-			func(c *call, key string) error { return api.RemoveAgent.Do(c.ctx, c, api.ByKey{Key: key}) }),
+			func(c *call, key string) error {
+				_, err := warnAndCall(c, api.RemoveAgent, api.ByKey{Key: key})
+				return err
+			}),
 	)
 }
 
@@ -94,10 +97,7 @@ func listAgents(c *call) error {
 	}
 	const empty = `No agents. Make one with "skep agent add NAME".`
 	return table(c.printer, agents, empty, "NAME STATE OWNER KEY", func(agent api.Agent) []string {
-		state, owner := "active", cmp.Or(agent.Owner.Name, agent.Owner.Npub)
-		if agent.Paused {
-			state = "paused"
-		}
+		state, owner := stateText(agent.State), cmp.Or(agent.Owner.Name, agent.Owner.Npub)
 		if agent.Hosted {
 			owner = "this computer"
 		}
@@ -107,7 +107,7 @@ func listAgents(c *call) error {
 
 func pauseAgent(paused bool) func(*call, string) error {
 	return func(c *call, key string) error {
-		_, err := api.SetPaused.Call(c.ctx, c, api.PauseChange{Key: key, Paused: paused})
+		_, err := warnAndCall(c, api.SetPaused, api.PauseChange{Key: key, Paused: paused})
 		return err
 	}
 }

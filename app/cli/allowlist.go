@@ -21,7 +21,7 @@ func allowlistCommand(a *app) *cobra.Command {
 		&cobra.Command{
 			Use: "remove KEY", Short: "Take a key off the allowlist", Args: exactly(1),
 			RunE: a.run(func(c *call) error {
-				if err := api.Disallow.Do(c.ctx, c, api.ByKey{Key: c.args[0]}); err != nil {
+				if _, err := warnAndCall(c, api.Disallow, api.ByKey{Key: c.args[0]}); err != nil {
 					return err
 				}
 				return c.done("%s is off the allowlist.", c.args[0])

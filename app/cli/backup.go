@@ -185,12 +185,22 @@ func snapshotCommand(a *app) *cobra.Command {
 			Use: "restore [NAME]", Short: "Go back to a snapshot, the latest if none is named",
 			Args: cobra.MaximumNArgs(1),
 			Long: `Go back to a snapshot, the latest if none is named. The database is set aside.
-Later messages and members are undone. Bans, removals, revoked invites and rotated secrets stay.`,
+Later messages and members are undone. Bans, removals, revoked invites and rotated secrets stay.
+A snapshot holds no files or repositories, so those stay as they are.`,
 			RunE: a.run(func(c *call) error {
 				name, err := snapshotName(c)
 				if err != nil {
 					return err
 				}
+
+				losses, err := api.RestoreSnapshot.Consequences(c.ctx, c, api.ByName{Name: name})
+				if err != nil {
+					return err
+				}
+				if err := c.warn(losses); err != nil {
+					return err
+				}
+
 				stop := c.showProgress()
 				restored, err := api.RestoreSnapshot.Call(c.ctx, c, api.ByName{Name: name})
 				stop()

@@ -16,7 +16,7 @@ func channelCommand(a *app) *cobra.Command {
 			Use: "archive CHANNEL", Short: "Keep a channel readable, but let nobody post", Args: exactly(1),
 			RunE: a.run(func(c *call) error {
 				in := api.ArchiveChange{Channel: c.args[0], Archived: true}
-				return c.sayChannel("Archived")(api.SetArchived.Call(c.ctx, c, in))
+				return c.sayChannel("Archived")(warnAndCall(c, api.SetArchived, in))
 			}),
 		},
 		&cobra.Command{
@@ -36,7 +36,7 @@ func channelCommand(a *app) *cobra.Command {
 			Use: "remove-member CHANNEL KEY", Short: "Take a member out of a channel", Args: exactly(2),
 			RunE: a.run(func(c *call) error {
 				in := api.ChannelKey{Channel: c.args[0], Key: c.args[1]}
-				return c.sayChannel("Removed from")(api.RemoveFromChannel.Call(c.ctx, c, in))
+				return c.sayChannel("Removed from")(warnAndCall(c, api.RemoveFromChannel, in))
 			}),
 		},
 	)
@@ -83,7 +83,7 @@ func addToChannelCommand(a *app) *cobra.Command {
 		Example: `  skep channel add-member releases Ada --role admin`,
 		RunE: a.run(func(c *call) error {
 			in := api.ChannelRole{Channel: c.args[0], Key: c.args[1], Role: role}
-			return c.sayChannel("Added to")(api.AddToChannel.Call(c.ctx, c, in))
+			return c.sayChannel("Added to")(warnAndCall(c, api.AddToChannel, in))
 		}),
 	}
 	cmd.Flags().StringVar(&role, "role", "",

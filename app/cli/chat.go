@@ -24,9 +24,10 @@ func rejoinCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use: "rejoin KEY", Short: "Print a link for a member who has lost their key", Args: exactly(1),
 		Long: "Print a link for a member who has lost their key. Whoever opens it gets their role, channels,\n" +
-			"scopes and any timeout under a new key, and the old key is retired. Direct messages stay behind.",
+			"agents, webhooks, scopes and any timeout under a new key. The old key is retired, and its\n" +
+			"open invites are revoked. Direct messages stay behind.",
 		RunE: a.run(func(c *call) error {
-			link, err := api.CreateRejoinLink.Call(c.ctx, c, api.ByKey{Key: c.args[0]})
+			link, err := warnAndCall(c, api.CreateRejoinLink, api.ByKey{Key: c.args[0]})
 			if err != nil {
 				return err
 			}

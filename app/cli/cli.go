@@ -48,6 +48,7 @@ type app struct {
 	envFile   string
 	community string
 	json      bool
+	yes       bool
 
 	ways reach.Ways
 }
@@ -81,6 +82,7 @@ func newRoot(window Window, ways reach.Ways) *cobra.Command {
 	flags.StringVar(&a.envFile, "env-file", "", "read variables, Skep's or Buzz's, from a .env `file`")
 	flags.StringVar(&a.community, "community", "", "act on the community with this `host` (default: the first)")
 	flags.BoolVar(&a.json, "json", false, "print JSON")
+	flags.BoolVar(&a.yes, "yes", false, "ask nothing before a change")
 	root.SetFlagErrorFunc(usageError)
 	for _, command := range commands {
 		root.AddCommand(command(a))
@@ -119,6 +121,7 @@ type call struct {
 	printer
 	ctx  context.Context
 	args []string
+	yes  bool // whether to go on without asking
 }
 
 // run makes a cobra RunE of work, with a client that is open while work runs.
@@ -133,7 +136,7 @@ func (a *app) run(work func(c *call) error) func(*cobra.Command, []string) error
 			return err
 		}
 		client.Community = a.community
-		return errors.Join(work(&call{client, a.printer(cmd), cmd.Context(), args}), client.Close())
+		return errors.Join(work(&call{client, a.printer(cmd), cmd.Context(), args, a.yes}), client.Close())
 	}
 }
 

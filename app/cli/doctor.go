@@ -97,6 +97,9 @@ func describeDoorLog(log []doctor.Refusals, most int) string {
 				break
 			}
 			lines = append(lines, "  "+plain(describeCaller(e)), "    "+plain(e.Detail))
+			if e.Now != "" {
+				lines = append(lines, "    Still refused: "+plain(e.Now))
+			}
 			if lines = appendFix(lines, "    ", e.Fix); e.Cured {
 				lines = append(lines, "    This has been fixed since.")
 			}

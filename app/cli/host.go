@@ -14,7 +14,7 @@ func hostCommand(a *app) *cobra.Command {
 		Use: "add URL", Short: "Answer at one more address, such as a proxy's", Args: exactly(1),
 		Example: "  skep host add https://relay.example.com --preferred",
 		RunE: a.run(func(c *call) error {
-			hosts, err := api.AddHost.Call(c.ctx, c, api.NewHost{URL: c.args[0], Preferred: preferred})
+			hosts, err := warnAndCall(c, api.AddHost, api.NewHost{URL: c.args[0], Preferred: preferred})
 			if err != nil {
 				return err
 			}

@@ -111,6 +111,9 @@ func listInvites(c *call) error {
 		for _, p := range i.Joined {
 			joined = append(joined, cmp.Or(p.Name, p.Npub))
 		}
+		for _, p := range i.Gone {
+			joined = append(joined, cmp.Or(p.Name, p.Npub)+" (gone)")
+		}
 		state := string(i.State)
 		if i.DeadAddress {
 			state += ", but " + i.Address + " is dead"

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/skep-relay/skep/app/control/api"
+	"github.com/skep-relay/skep/relay/feature/member"
 )
 
 func memberCommand(a *app) *cobra.Command {
@@ -24,7 +25,7 @@ func memberCommand(a *app) *cobra.Command {
 			Example: `  skep member role Ada admin
   skep member role "This computer" owner`,
 			RunE: a.run(func(c *call) error {
-				m, err := api.SetRole.Call(c.ctx, c, api.RoleChange{Key: c.args[0], Role: c.args[1]})
+				m, err := warnAndCall(c, api.SetRole, api.RoleChange{Key: c.args[0], Role: c.args[1]})
 				if err != nil {
 					return err
 				}
@@ -41,7 +42,7 @@ func addMemberCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "add KEY", Short: "Admit a key with no invite", Args: exactly(1),
 		RunE: a.run(func(c *call) error {
-			m, err := api.AddMember.Call(c.ctx, c, api.NewMember{Key: c.args[0], Role: role})
+			m, err := warnAndCall(c, api.AddMember, api.NewMember{Key: c.args[0], Role: role})
 			if err != nil {
 				return err
 			}
@@ -67,7 +68,11 @@ func listMembers(c *call) error {
 			scopes = scopeText(m.Scopes)
 		}
 
-		return []string{nameOf(m.Person), m.Role, m.Npub, time.Unix(m.CreatedAt, 0).Format(time.DateOnly), scopes}
+		role := m.Role
+		if m.State != member.Active {
+			role += ", " + stateText(m.State)
+		}
+		return []string{nameOf(m.Person), role, m.Npub, time.Unix(m.CreatedAt, 0).Format(time.DateOnly), scopes}
 	})
 }
 
@@ -87,7 +92,7 @@ func scopesCommand(a *app) *cobra.Command {
 			case all:
 				got, err = api.SetScopes.Call(c.ctx, c, api.ScopesChange{Key: key, Scopes: nil})
 			case none || len(names) > 0:
-				got, err = api.SetScopes.Call(c.ctx, c, api.ScopesChange{Key: key, Scopes: names})
+				got, err = warnAndCall(c, api.SetScopes, api.ScopesChange{Key: key, Scopes: names})
 			default:
 				got, err = api.GetScopes.Call(c.ctx, c, api.ByKey{Key: key})
 			}
@@ -106,6 +111,8 @@ func scopesCommand(a *app) *cobra.Command {
 	cmd.MarkFlagsMutuallyExclusive("all", "none")
 	return cmd
 }
+
+func stateText(state member.State) string { return strings.ReplaceAll(string(state), "_", " ") }
 
 func scopeText(scopes []string) string {
 	switch {

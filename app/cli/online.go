@@ -63,7 +63,7 @@ func pausingCommand(a *app, paused bool, verb, short, done string) *cobra.Comman
 				change := map[string]any{config.AgentsPaused.Name: paused}
 				return c.doneUnless(api.ChangeSettings.Do(c.ctx, c, change), done+" all agents.")
 			}
-			who, err := api.SetPaused.Call(c.ctx, c, api.PauseChange{Key: c.args[0], Paused: paused})
+			who, err := warnAndCall(c, api.SetPaused, api.PauseChange{Key: c.args[0], Paused: paused})
 			if err != nil {
 				return err
 			}

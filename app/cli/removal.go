@@ -16,7 +16,7 @@ import (
 
 func removeMemberCommand(a *app) *cobra.Command {
 	var heir string
-	var dryRun, yes bool
+	var dryRun bool
 	cmd := &cobra.Command{
 		Use: "remove KEY", Short: "Remove a member and close their connections", Args: exactly(1),
 		Long: `Remove a member and close their connections.
@@ -39,10 +39,11 @@ offered a handover: the channels go to an heir, and the hooks to this computer.`
 				fmt.Fprintln(os.Stderr, text)
 			}
 			// A script is never held up: a removal that waits leaves them their access.
-			if text != "" && heir == "" && !yes && isatty.IsTerminal(os.Stdin.Fd()) {
+			if text != "" && heir == "" && !c.yes && isatty.IsTerminal(os.Stdin.Fd()) {
 				if heir, err = askForHeir(d); err != nil {
 					return err
 				}
+				c.yes = true // one question is enough
 			}
 			return removeMember(c, d, heir)
 		}),
@@ -50,7 +51,6 @@ offered a handover: the channels go to an heir, and the hooks to this computer.`
 	cmd.Flags().StringVar(&heir, "hand-over-to", "",
 		"give their channels to this `key`, or to \"host\" for this computer, which takes their hooks")
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "only list what depends on them")
-	cmd.Flags().BoolVar(&yes, "yes", false, "ask nothing")
 	return cmd
 }
 
@@ -92,12 +92,12 @@ func askForHeir(d api.Dependents) (string, error) {
 func removeMember(c *call, d api.Dependents, heir string) error {
 	key := c.args[0]
 	if heir == "" {
-		if err := api.RemoveMember.Do(c.ctx, c, api.Removal{Key: key}); err != nil {
+		if _, err := warnAndCall(c, api.RemoveMember, api.Removal{Key: key}); err != nil {
 			return err
 		}
 		return c.say(d, "Removed %s.", key)
 	}
-	if err := api.RemoveMember.Do(c.ctx, c, api.Removal{Key: key, Heir: new(heir)}); err != nil {
+	if _, err := warnAndCall(c, api.RemoveMember, api.Removal{Key: key, Heir: new(heir)}); err != nil {
 		return err
 	}
 	return c.say(d, "Removed %s, and handed over their hooks and channels.", key)

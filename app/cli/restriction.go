@@ -36,7 +36,7 @@ func (calls restrictions) command(a *app, sanction moderation.Sanction, short, s
 			if err != nil {
 				return err
 			}
-			r, err := calls.add.Call(c.ctx, c, api.NewRestriction{Key: c.args[0], Penalty: penalty})
+			r, err := warnAndCall(c, calls.add, api.NewRestriction{Key: c.args[0], Penalty: penalty})
 			if err != nil {
 				return err
 			}

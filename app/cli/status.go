@@ -37,6 +37,9 @@ func describe(s api.Status) string {
 	case s.AgentsViaOwner:
 		access = "private: members and their agents"
 	}
+	if s.AccessKnown && s.Allowlist {
+		access += ", if on the allowlist"
+	}
 	if s.OwnerPubkey == s.HostPubkey {
 		owner = `this computer, until you name one with "skep setup --owner"`
 	}

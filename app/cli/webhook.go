@@ -124,7 +124,7 @@ func editWorkflow(c *call) error {
 	if err != nil {
 		return err
 	}
-	return c.reveal(api.EditWorkflow.Call(c.ctx, c, api.WorkflowEdit{ID: c.args[0], YAML: yaml}))
+	return c.reveal(warnAndCall(c, api.EditWorkflow, api.WorkflowEdit{ID: c.args[0], YAML: yaml}))
 }
 
 func checkWorkflowCommand(a *app) *cobra.Command {

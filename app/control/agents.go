@@ -39,15 +39,25 @@ func describeAgents(c *call, tx store.Tx, agents []member.Standing) ([]api.Agent
 			return api.Agent{}, err
 		}
 
+		state, err := c.membership(tx).State(s.Key)
+		if err != nil {
+			return api.Agent{}, err
+		}
+
 		owner, err := person(tx, s.Owner)
 		return api.Agent{
 			Person: agent,
 			Owner:  owner,
+			State:  state,
 			Member: s.Role != member.None,
 			Hosted: s.Owner == c.hostKey,
 			Paused: s.Paused || c.settings.AgentsPaused,
 		}, err
 	})
+}
+
+func (c *call) membership(tx store.Tx) member.Membership {
+	return member.Membership{Store: tx.Members, Settings: c.settings, HostKey: c.hostKey, Now: c.now}
 }
 
 func agentGrant(tx store.Tx, terms api.AgentTerms) (invite.Grant, error) {

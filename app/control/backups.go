@@ -85,18 +85,27 @@ func (s *Server) takeSnapshot(r *http.Request, _ api.None) (backup.Snapshot, err
 }
 
 func (s *Server) restoreSnapshot(r *http.Request, in api.ByName) (daemon.Restored, error) {
-	snapshots, err := backup.Snapshots(s.daemon.Dir)
+	snapshot, err := s.findSnapshot(in.Name)
 	if err != nil {
 		return daemon.Restored{}, err
 	}
 
-	i := slices.IndexFunc(snapshots, func(s backup.Snapshot) bool { return s.Name == in.Name })
-	if i < 0 {
-		const text = `there is no snapshot %q: "skep snapshot list" has their names`
-		return daemon.Restored{}, refuse(http.StatusNotFound, text, in.Name)
+	return s.daemon.RestoreSnapshot(r.Context(), snapshot)
+}
+
+func (s *Server) findSnapshot(name string) (backup.Snapshot, error) {
+	snapshots, err := backup.Snapshots(s.daemon.Dir)
+	if err != nil {
+		return backup.Snapshot{}, err
 	}
 
-	return s.daemon.RestoreSnapshot(r.Context(), snapshots[i])
+	i := slices.IndexFunc(snapshots, func(s backup.Snapshot) bool { return s.Name == name })
+	if i < 0 {
+		const text = `there is no snapshot %q: "skep snapshot list" has their names`
+		return backup.Snapshot{}, refuse(http.StatusNotFound, text, name)
+	}
+
+	return snapshots[i], nil
 }
 
 func (s *Server) repair(r *http.Request, _ api.None) (daemon.Repaired, error) {

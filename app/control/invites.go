@@ -9,6 +9,7 @@ import (
 	"github.com/skep-relay/skep/relay/core/ingest"
 	"github.com/skep-relay/skep/relay/core/store"
 	"github.com/skep-relay/skep/relay/feature/invite"
+	"github.com/skep-relay/skep/relay/feature/member"
 )
 
 var inviteRoutes = []route{
@@ -25,31 +26,46 @@ var inviteRoutes = []route{
 
 func listInvites(c *call, d *doctor.Doctor, _ api.None) ([]api.Invite, error) {
 	return read(c, func(tx store.Tx) ([]api.Invite, error) {
-		roster, err := tx.Members.Roster()
-		if err != nil {
-			return nil, err
-		}
-
-		keys := map[string][]string{}
-		for _, m := range roster {
-			keys[m.Invite] = append(keys[m.Invite], m.Key)
-		}
-
 		invites, err := tx.Invites.All()
 		if err != nil {
 			return nil, err
 		}
 
 		return collect(invites, func(i invite.Invite) (api.Invite, error) {
-			joined, err := collect(keys[i.ID], func(key string) (api.Person, error) { return person(tx, key) })
+			joined, gone, err := joinedBy(tx, i)
 			return api.Invite{
 				ID: i.ID, Label: i.Label, CreatedBy: i.CreatedBy, CreatedAt: i.CreatedAt, ExpiresAt: i.ExpiresAt,
 				MaxUses: i.MaxUses, Uses: i.Uses, UsesRemaining: i.Remaining(), State: i.State(c.now),
 				Address: i.Address, DeadAddress: d.DeadAddress(i), Agent: i.ForAgents(), Joined: joined,
-				NeedsApproval: i.NeedsApproval,
+				NeedsApproval: i.NeedsApproval, Gone: gone,
 			}, err
 		})
 	})
+}
+
+// joinedBy returns those who came by an invite, each under their latest key.
+func joinedBy(tx store.Tx, i invite.Invite) (members, gone []api.Person, _ error) {
+	members, gone = []api.Person{}, []api.Person{}
+
+	for _, key := range i.Joined {
+		s, err := member.Latest(tx.Members, key)
+		if err != nil {
+			return nil, nil, err
+		}
+
+		p, err := person(tx, s.Key)
+		if err != nil {
+			return nil, nil, err
+		}
+
+		if s.Role == member.None {
+			gone = append(gone, p)
+		} else {
+			members = append(members, p)
+		}
+	}
+
+	return members, gone, nil
 }
 
 func createInvite(c *call, tx *ingest.Tx, in api.NewInvite) (invite.Minted, error) {

@@ -34,9 +34,14 @@ func listMembers(c *call, tx store.Tx, _ api.None) ([]api.Member, error) {
 }
 
 func describeMember(c *call, tx store.Tx, s member.Standing) (api.Member, error) {
+	state, err := c.membership(tx).State(s.Key)
+	if err != nil {
+		return api.Member{}, err
+	}
+
 	p, err := person(tx, s.Key)
 	return api.Member{
-		Person: p, Role: string(s.Role), AddedBy: s.AddedBy, CreatedAt: s.JoinedAt,
+		Person: p, State: state, Role: string(s.Role), AddedBy: s.AddedBy, CreatedAt: s.JoinedAt,
 		Host: s.Key == c.hostKey, Paused: s.Paused, Scopes: scopeNames(s.Scopes),
 	}, err
 }

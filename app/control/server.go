@@ -49,6 +49,7 @@ func New(d *daemon.Daemon) *Server {
 	s := &Server{daemon: d, mux: http.NewServeMux(), sessions: newSessions(d.Clock), launches: make(chan struct{})}
 	s.lifetime, s.end = context.WithCancel(context.Background())
 	s.addRoutes()
+	s.addConsequenceRoutes()
 	return s
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/skep-relay/skep/app/config"
 	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/app/daemon"
+	"github.com/skep-relay/skep/app/doctor"
 	"github.com/skep-relay/skep/app/host/keychain"
 	"github.com/skep-relay/skep/app/version"
 	"github.com/skep-relay/skep/relay/core/store"
@@ -25,9 +26,11 @@ func (s *Server) status(r *http.Request, _ api.None) (api.Status, error) {
 	status := api.Status{
 		State: api.Stopped, Version: version.String(), DataDir: d.Dir, Name: "Skep",
 		Open: config.Open.Get(cfg), AgentsViaOwner: config.AgentsViaOwner.Get(cfg),
-		AccessKnown: d.CheckSettings() == nil,
-		Listen:      []string{}, Notices: append([]string{}, cfg.Notices()...),
+		Allowlist: config.Allowlist.Get(cfg), AccessKnown: d.CheckSettings() == nil,
+		Listen: []string{}, Notices: append([]string{}, cfg.Notices()...),
 	}
+	status.WhoGetsIn = doctor.WhoGetsIn(status.Open, status.AgentsViaOwner, status.Allowlist)
+
 	if record, err := keychain.ReadRecord(d.Dir); err == nil {
 		status.KeyStore, status.KeyLocation = record.Store, record.Location(d.Dir)
 		status.RelayPubkey, status.HostPubkey = record.RelayPubkey, record.HostPubkey

@@ -3,6 +3,7 @@ package control
 import (
 	"cmp"
 	"errors"
+	"net/http"
 	"time"
 
 	"github.com/skep-relay/skep/app/control/api"
@@ -144,6 +145,9 @@ func editWorkflow(c *call, tx *ingest.Tx, in api.WorkflowEdit) (api.Saved, error
 	w, err := workflow.Find(tx.Workflows, in.ID)
 	if err != nil {
 		return api.Saved{}, err
+	}
+	if in.Replaces != "" && in.Replaces != w.Source {
+		return api.Saved{}, refuse(http.StatusConflict, "its definition has just been changed: look at that first")
 	}
 
 	saved, err := tx.WorkflowRules().Edit(w, in.YAML)

@@ -64,25 +64,25 @@ var causes = map[protocol.Cause]cause{
 	},
 
 	protocol.CauseNotMember: {
-		"Not a member", "Add a key only if you know whose it is. Otherwise send an invite.", addCaller,
+		"Not a member", "Add a key only if you know whose it is. Otherwise send an invite.", letIn,
 	},
 	protocol.CauseNotAllowlisted: {
-		"Not on the allowlist", "While the allowlist is enforced, members need to be on it too.", allowCaller,
+		"Not on the allowlist", "While the allowlist is enforced, members need to be on it too.", letIn,
 	},
 	protocol.CauseAgentsOff: {
-		"Agents are off", "Let members bring their agents, or add this agent as a member.", admitAgents,
+		"Agents are off", "Let members bring their agents, or add this agent as a member.", letIn,
 	},
 	protocol.CauseBadAttestation: {
 		"Owner's tag not valid", "The agent's owner must sign a new tag for it.", nil,
 	},
 	protocol.CausePaused:   {"Paused", "A paused key stays connected and can read.", resumeCaller},
-	protocol.CauseBanned:   {"Banned", "A ban holds for a key's agents too.", liftBan},
+	protocol.CauseBanned:   {"Banned", "A ban holds for a key's agents too.", letIn},
 	protocol.CauseTimedOut: {"Timed out", "A timeout ends by itself.", liftTimeout},
 	protocol.CauseScopeMissing: {
 		"Scope missing", "An agent has no scope that its owner lacks.", grantScope,
 	},
 	protocol.CauseRoleMissing: {
-		"Not an admin", "Only the owner and admins invite and moderate.", openScreen("Open People", "people"),
+		"Not an admin", "Only the owner and admins invite and moderate.", promoteCaller,
 	},
 	protocol.CauseNotInChannel: {
 		"Not in the channel", "A private channel, and any repository, is for the channel's members.", addToChannel,
@@ -120,17 +120,20 @@ var causes = map[protocol.Cause]cause{
 		nil,
 	},
 
+	invite.CauseNoInvite: {
+		"Came without an invite", "Send them an invite, or a rejoin link if they have lost their key.", welcomeCaller,
+	},
 	protocol.CauseInviteInvalid:   {"Invite not known", inviteAdvice, welcomeCaller},
 	protocol.CauseInviteExpired:   {"Invite expired", inviteAdvice, welcomeCaller},
 	protocol.CauseInviteExhausted: {"Invite used up", inviteAdvice, welcomeCaller},
 	protocol.CauseInviteRevoked:   {"Invite revoked", inviteAdvice, welcomeCaller},
 	protocol.CausePolicyRequired: {
-		"Join policy not accepted", "Have them open the invite's link in a browser.", nil,
+		"Join policy not accepted", "Have them open the invite's link in a browser.", orOnceIn(nil),
 	},
 	invite.CauseApproval: {
 		"Not approved",
 		"Their invite needs approval. Admit them only if you know who they are.",
-		openScreen("Open Invites", "invites"),
+		orOnceIn(&Fix{Label: "Open Invites", Screen: "invites"}),
 	},
 
 	workflow.CauseHookUnknown: {

@@ -11,13 +11,33 @@ import (
 	"github.com/skep-relay/skep/relay/feature/profile"
 )
 
+// WhoGetsIn says in a sentence whom the settings open, agents-via-owner and allowlist let in.
+func WhoGetsIn(open, agents, allowlist bool) string {
+	who := "members"
+	if agents {
+		who = "members and their agents"
+	}
+
+	switch {
+	case open && allowlist:
+		return "Only keys on the allowlist get in, members or not."
+	case open:
+		return "Anyone who can reach it can read and write."
+	case allowlist:
+		return "Only " + who + " get in, and only those on the allowlist."
+	}
+	return "Only " + who + " get in."
+}
+
 func checkPrivate(d *Doctor) ([]Finding, error) {
-	if !d.Settings.Load().Open {
-		return fine("The relay is private: only members get in.")
+	now := d.Settings.Load()
+	whoGetsIn := WhoGetsIn(now.Open, now.Agents, now.Allowlist)
+	if !now.Open {
+		return fine("The relay is private. %s", whoGetsIn)
 	}
 
 	fix := d.switchFix(config.Open, false, "Make it private", "Keys that are not members will be disconnected.")
-	return []Finding{found(Note, "The relay is open: any key that can reach it can read and write.").with(fix)}, nil
+	return []Finding{found(Note, "The relay is open. %s", whoGetsIn).with(fix)}, nil
 }
 
 func checkAgents(d *Doctor) ([]Finding, error) {
@@ -80,12 +100,15 @@ func checkInvites(d *Doctor, tx store.Tx) (findings []Finding, _ error) {
 	return findings, nil
 }
 
-func inviteFinding(i invite.Invite) Finding {
-	name := "The invite " + i.ID
-	if i.Label != "" {
-		name = fmt.Sprintf("The invite %q", i.Label)
+// InviteName names an invite, to start a sentence.
+func InviteName(i invite.Invite) string {
+	if i.Label == "" {
+		return "The invite " + i.ID
 	}
+	return fmt.Sprintf("The invite %q", i.Label)
+}
 
+func inviteFinding(i invite.Invite) Finding {
 	severity, whom := Note, "anyone who has its link"
 	if left := i.Remaining(); left != nil {
 		whom = fmt.Sprintf("%d more", *left)
@@ -93,7 +116,7 @@ func inviteFinding(i invite.Invite) Finding {
 		severity = Warning
 	}
 
-	return found(severity, "%s lets in %s until %s.", name, whom, day(i.ExpiresAt)).with(&Fix{
+	return found(severity, "%s lets in %s until %s.", InviteName(i), whom, day(i.ExpiresAt)).with(&Fix{
 		Label: "Revoke", Command: "skep invite revoke " + i.ID,
 		Confirm: "Its link will stop working. Those who joined by it stay.",
 		Method:  http.MethodDelete, Path: "/invites/" + i.ID,

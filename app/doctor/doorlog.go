@@ -29,6 +29,8 @@ type Refusal struct {
 	Count   int             `json:"count"`
 	FirstAt int64           `json:"first_at"`
 	LastAt  int64           `json:"last_at"`
+	// Now is why its key would still be refused, if that is for another cause.
+	Now string `json:"now"`
 	// Cured means that what stood in its way is gone. There is then no Fix.
 	Cured bool `json:"cured"`
 	Fix   *Fix `json:"fix"`
@@ -76,13 +78,21 @@ func (d *Doctor) describeRefusal(tx store.Tx, e monitor.DoorEntry, remedy remedy
 		out.Who = &who
 	}
 
-	if remedy != nil {
-		out.Fix, err = remedy(refused{d, tx, e.Attempt})
+	if remedy == nil {
+		return out, nil
+	}
+
+	r := refused{d, tx, e.Attempt}
+	if out.Fix, err = remedy(r); err != nil {
+		return out, err
 	}
 	if out.Fix == cured {
 		out.Cured, out.Fix = true, nil
+		return out, nil
 	}
+
 	d.nameCommunity(out.Fix)
+	out.Now, err = r.newObstacle(e.Detail)
 	return out, err
 }
 

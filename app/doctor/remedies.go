@@ -50,7 +50,7 @@ func addAddress(r refused) (*Fix, error) {
 	if _, known := r.Directory.Lookup(address.Host); known {
 		return cured, nil
 	}
-	return hostFix(address), nil
+	return r.hostFix(address), nil
 }
 
 // secureAddress turns an added address from http to https.
@@ -62,15 +62,20 @@ func secureAddress(r refused) (*Fix, error) {
 	case site.Secure:
 		return cured, nil
 	}
-	return hostFix(address), nil
+	return r.hostFix(address), nil
 }
 
-func hostFix(address community.Address) *Fix {
+func (r refused) hostFix(address community.Address) *Fix {
+	said := slices.Concat(
+		[]string{fmt.Sprintf("The relay will answer at %s.", address)},
+		AddressConsequences(&r.Directory, r.community.ID, address),
+		[]string{"Add only an address that you control."},
+	)
+
 	return &Fix{
 		Label: "Add this address", Command: "skep host add " + shellescape.Quote(address.HTTP()),
-		Confirm: fmt.Sprintf("The relay will answer at %s, and new links may name it. ", address) +
-			"Add only an address that you control.",
-		Method: http.MethodPost, Path: "/hosts", Body: body{"url": address.HTTP()},
+		Confirm: strings.Join(said, " "),
+		Method:  http.MethodPost, Path: "/hosts", Body: body{"url": address.HTTP()},
 	}
 }
 
@@ -95,47 +100,6 @@ func isOneOrigin(text string) bool {
 		return false
 	}
 	return u.Host != "" && text == u.Scheme+"://"+u.Host && !strings.ContainsAny(text, ",*")
-}
-
-func addCaller(r refused) (*Fix, error) {
-	s, err := r.tx.Members.Get(r.Key)
-	if s.Role != member.None || r.Settings.Load().Open && !s.Retired {
-		return cured, err
-	}
-	return &Fix{
-		Label: "Add as a member", Command: "skep member add " + protocol.Npub(r.Key),
-		Confirm: "This key will be a member: it can read every open channel, and write.",
-		Method:  http.MethodPost, Path: "/members", Body: body{"key": r.Key},
-	}, err
-}
-
-// welcomeCaller is addCaller for someone who may only have opened an invite's page.
-func welcomeCaller(r refused) (*Fix, error) {
-	if r.Key == "" {
-		return &Fix{Label: "Open Invites", Command: "skep invite create", Screen: "invites"}, nil
-	}
-	return addCaller(r)
-}
-
-func allowCaller(r refused) (*Fix, error) {
-	s, err := r.tx.Members.Get(r.Key)
-	if s.Allowlisted || !r.Settings.Load().Allowlist {
-		return cured, err
-	}
-	return &Fix{
-		Label: "Add to the allowlist", Command: "skep allowlist add " + protocol.Npub(r.Key),
-		Confirm: "The allowlist will no longer keep this key out.",
-		Method:  http.MethodPost, Path: "/allowlist", Body: body{"key": r.Key},
-	}, err
-}
-
-func admitAgents(r refused) (*Fix, error) {
-	s, err := r.tx.Members.Get(r.Key)
-	if s.Role != member.None || r.Settings.Load().Agents {
-		return cured, err
-	}
-	return r.switchFix(config.AgentsViaOwner, true, "Turn agents on",
-		"Every member will be able to bring in any number of agents, not only this one."), err
 }
 
 // holder returns the standing of the caller, or else of its nearest owner, that is held
@@ -180,14 +144,6 @@ func resumeCaller(r refused) (*Fix, error) {
 	return resumeFix(s.Key, r.whose(s.Key)+" will be able to write again."), err
 }
 
-func liftBan(r refused) (*Fix, error) {
-	s, err := r.tx.Members.Get(r.Subject)
-	if !s.Ban.Active(r.Clock.Now()) {
-		return cured, err
-	}
-	return r.liftFix(moderation.Ban, s.Key), err
-}
-
 func liftTimeout(r refused) (*Fix, error) {
 	s, err := r.holder(func(s member.Standing) bool { return s.Timeout.Active(r.Clock.Now()) })
 	if s.Key == "" {
@@ -223,6 +179,14 @@ func grantScope(r refused) (*Fix, error) {
 		Confirm: fmt.Sprintf("%s will have the scope %s.", r.whose(s.Key), r.Subject),
 		Method:  http.MethodPut, Path: "/members/" + s.Key + "/scopes", Body: body{"scopes": scopes},
 	}, err
+}
+
+func promoteCaller(r refused) (*Fix, error) {
+	s, err := r.tx.Members.Get(r.Key)
+	if s.Role.Manages() {
+		return cured, err
+	}
+	return &Fix{Label: "Open People", Screen: "people"}, err
 }
 
 func addToChannel(r refused) (*Fix, error) {

@@ -1,6 +1,9 @@
 package api
 
-import "github.com/skep-relay/skep/app/member/client"
+import (
+	"github.com/skep-relay/skep/app/member/client"
+	"github.com/skep-relay/skep/relay/feature/member"
+)
 
 var (
 	// ListAgents lists the keys whose owner is known, those on the roster first.
@@ -16,7 +19,8 @@ var (
 // Agent is a key that an owner has vouched for.
 type Agent struct {
 	Person
-	Owner Person `json:"owner"`
+	Owner Person       `json:"owner"`
+	State member.State `json:"state"`
 	// Member is whether it is on the roster itself. If not, it gets in only
 	// through its owner.
 	Member bool `json:"member"`

@@ -42,6 +42,8 @@ type Invite struct {
 	NeedsApproval bool `json:"needs_approval"`
 	// Joined holds those who joined by it and are still members.
 	Joined []Person `json:"joined"`
+	// Gone holds those who joined by it and are members no more.
+	Gone []Person `json:"gone"`
 }
 
 // ByID names a thing by its id.

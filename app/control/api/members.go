@@ -1,6 +1,9 @@
 package api
 
-import "github.com/skep-relay/skep/relay/feature/profile"
+import (
+	"github.com/skep-relay/skep/relay/feature/member"
+	"github.com/skep-relay/skep/relay/feature/profile"
+)
 
 var (
 	// ListMembers lists the roster, oldest first.
@@ -47,7 +50,8 @@ type Person = profile.Person
 // Member is a key on the roster.
 type Member struct {
 	Person
-	Role string `json:"role" ts:"'owner' | 'admin' | 'member'"`
+	Role  string       `json:"role" ts:"'owner' | 'admin' | 'member'"`
+	State member.State `json:"state"`
 	// AddedBy is a key, or "invite".
 	AddedBy   string `json:"added_by"`
 	CreatedAt int64  `json:"created_at"`

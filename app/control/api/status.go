@@ -48,7 +48,10 @@ type Status struct {
 	Name           string `json:"name"`
 	Open           bool   `json:"open"`
 	AgentsViaOwner bool   `json:"agents_via_owner"`
-	// AccessKnown is false, and the two above say nothing, while the settings cannot be read.
+	Allowlist      bool   `json:"allowlist"`
+	// WhoGetsIn says in a sentence what the three above come to.
+	WhoGetsIn string `json:"who_gets_in"`
+	// AccessKnown is false, and the four above say nothing, while the settings cannot be read.
 	AccessKnown bool `json:"access_known"`
 
 	URL        string   `json:"url"`

@@ -153,6 +153,8 @@ type Definition struct {
 type WorkflowEdit struct {
 	ID   string `json:"-" path:"id"`
 	YAML string `json:"yaml"`
+	// Replaces, if it is given, is the text that the caller last saw. The edit is refused if that has changed.
+	Replaces string `json:"replaces"`
 }
 
 // WorkflowSwitch turns a workflow on or off.

@@ -12,9 +12,11 @@ import { queryClient } from "./api/hooks";
 import { openLinksOutside } from "./desktop";
 import { QuitQuestion } from "./frame/QuitQuestion";
 import { Boundary } from "./ui/Boundary";
+import { dropStrayClick } from "./ui/clicks";
 import { defaults } from "./ui/defaults";
 
 document.addEventListener("click", openLinksOutside);
+document.addEventListener("click", dropStrayClick, { capture: true });
 
 createRoot(document.getElementById("root") as HTMLElement).render(
   <MantineProvider

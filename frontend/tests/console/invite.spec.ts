@@ -58,7 +58,7 @@ test.describe("from a fresh folder", () => {
     const before = await stored();
     expect([before.events.length, before.members.length]).toEqual([2, 3]);
     await skep.stop();
-    await expect(page.getByRole("alert")).toContainText("Skep is not answering");
+    await expect(page.getByRole("alert")).toContainText("For a fresh link, run: skep console");
     await skep.start();
     expect(await stored()).toEqual(before);
     await expect(stranger.connect(skep.url)).rejects.toThrow(/not a relay member/);

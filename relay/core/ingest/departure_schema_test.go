@@ -48,8 +48,8 @@ var schema = map[string]columns{
 		keyless:  "id workflow status origin delivery token_hash",
 	},
 
-	// The invite is revoked.
-	"invites": {stays: "created_by", keyless: "id hash label address scopes channels"},
+	// The invite is revoked. Who joined by it is history.
+	"invites": {stays: "created_by joined", keyless: "id hash label address scopes channels"},
 	// The key is part of the clone URL. Its successor has its rights.
 	"repositories": {stays: "owner", keyless: "id name channel"},
 	// They are encrypted to the key.

@@ -2,11 +2,13 @@ package invite
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/skep-relay/skep/relay/feature/member"
 	"github.com/skep-relay/skep/relay/feature/profile"
+	"github.com/skep-relay/skep/relay/protocol"
 )
 
 // Claim is a newcomer's request to join, in the words of POST /api/invites/claim.
@@ -29,8 +31,22 @@ const (
 )
 
 // Claim lets the actor join by a code. Writes are serial, so the last use goes
-// to exactly one of those who race for it.
+// to exactly one of those who race for it. A member is never refused: a guest who was added
+// by hand comes back with the link that failed them.
 func (r Rules) Claim(claim Claim) (Outcome, error) {
+	self, err := r.Roster.Store.Get(r.Actor)
+	if err != nil {
+		return "", err
+	}
+
+	outcome, err := r.claim(claim)
+	if self.Role != member.None && protocol.AsRefusal(err) != nil {
+		return AlreadyMember, nil
+	}
+	return outcome, err
+}
+
+func (r Rules) claim(claim Claim) (Outcome, error) {
 	given := strings.TrimSpace(claim.Code)
 	code, guest := splitGuest(given)
 	guest.Name = cmp.Or(claim.Name, guest.Name)
@@ -139,12 +155,19 @@ func (r Rules) resume(request Request) (Outcome, error) {
 	if err := r.welcome(invite); err != nil {
 		return "", err
 	}
+	if err := r.Store.Put(*invite); err != nil {
+		return "", err
+	}
 	return Joined, r.Store.ForgetRequest(request.ID)
 }
 
 func (r Rules) welcome(invite *Invite) error {
 	if _, err := r.Roster.Welcome(r.Actor, invite.ID); err != nil {
 		return err
+	}
+
+	if !slices.Contains(invite.Joined, r.Actor) {
+		invite.Joined = append(invite.Joined, r.Actor)
 	}
 	if !invite.ForAgents() {
 		return nil

@@ -25,7 +25,8 @@ type Invite struct {
 	MaxUses   *int // nil for no limit
 	Uses      int
 	RevokedAt int64
-	Agent     Grant // zero if it is for people
+	Joined    []string // the keys that joined by it, whether or not they stayed
+	Agent     Grant    // zero if it is for people
 	// NeedsApproval makes those who claim it wait for the operator, or an admin.
 	NeedsApproval bool
 }
@@ -92,6 +93,9 @@ type Store interface {
 	// ForgetAcceptances removes those of a key.
 	ForgetAcceptances(key string) error
 }
+
+// CauseNoInvite is the door log's cause for a browser that was told that the community is private.
+const CauseNoInvite protocol.Cause = "no_invite"
 
 // The refusals of a claim.
 var (

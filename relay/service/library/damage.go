@@ -19,7 +19,7 @@ var errDamaged = errors.New("the file's bytes are not those that were uploaded")
 
 // Damaged returns a community's files whose bytes are gone or not of the recorded size, and
 // if it is told to read them, those that have another hash.
-func (l *Library) Damaged(ctx context.Context, c *community.Community, read bool) (damaged []media.File, _ error) {
+func (l *Library) Damaged(ctx context.Context, c *community.Community, read bool) ([]media.File, error) {
 	files, err := store.Get(ctx, l.env.DB, c.ID, func(tx store.Tx) ([]media.File, error) {
 		return tx.Files.List(media.Newest, math.MaxInt32)
 	})
@@ -27,6 +27,13 @@ func (l *Library) Damaged(ctx context.Context, c *community.Community, read bool
 		return nil, err
 	}
 
+	return l.DamagedAmong(ctx, c, files, read)
+}
+
+// DamagedAmong is Damaged for files that the database need not have, such as a snapshot's.
+func (l *Library) DamagedAmong(
+	ctx context.Context, c *community.Community, files []media.File, read bool,
+) (damaged []media.File, _ error) {
 	for _, file := range files {
 		switch err := l.check(ctx, c, file, read); {
 		case isLost(err):

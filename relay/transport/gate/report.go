@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"slices"
 	"time"
 
 	"github.com/skep-relay/skep/relay/base/disk"
@@ -50,6 +51,19 @@ func (v *Visit) Report(err error) *protocol.Refusal {
 	}
 
 	return refusal
+}
+
+// ReportEvent is Report for an event that was refused. Clients send presence, typing and read marks
+// by themselves, so a key that may only read has not been turned away by that.
+func (v *Visit) ReportEvent(e *protocol.Event, err error) *protocol.Refusal {
+	unasked := []int{protocol.KindPresence, protocol.KindTyping, protocol.KindAppData}
+	readOnly := []protocol.Cause{protocol.CauseScopeMissing, protocol.CausePaused, protocol.CauseTimedOut}
+
+	refusal := protocol.AsRefusal(err)
+	if refusal != nil && slices.Contains(unasked, e.Kind) && slices.Contains(readOnly, refusal.Cause) {
+		return refusal
+	}
+	return v.Report(err)
 }
 
 // Withdraw takes back the caller's refusals of one kind, which turned out to be a step

@@ -25,6 +25,8 @@ var routes = map[string]route{
 	"POST /events": {
 		ask: func(c caller) int { return c.call("POST", "/events", c.sign(1, "hello")) }, want: members(200),
 	},
+	"POST /chat/turned-away": {ask: post("/chat/turned-away", F{}), want: anyone(200)},
+
 	"POST /query": {ask: post("/query", L{F{"kinds": L{1}}}), want: members(200)},
 	"POST /count": {ask: post("/count", L{F{"kinds": L{1}}}), want: members(200)},
 

@@ -9,6 +9,7 @@ import (
 	"github.com/skep-relay/skep/relay/feature/invite"
 	"github.com/skep-relay/skep/relay/feature/member"
 	"github.com/skep-relay/skep/relay/feature/profile"
+	"github.com/skep-relay/skep/relay/protocol"
 	"github.com/skep-relay/skep/relay/transport/web"
 )
 
@@ -19,11 +20,21 @@ func pageRoutes() []route {
 		// A page that sends no referrer posts its form from the origin "null".
 		{pattern: "POST /invite/{code}", handle: (*call).invitePage, plain: true, anyOrigin: true},
 		{pattern: "GET /chat/{file...}", handle: (*call).chat, plain: true},
+		{pattern: "POST /chat/turned-away", handle: (*call).turnedAway},
 	}
 }
 
 func (c *call) chat() error {
 	return c.Chat.Serve(c.w, c.r, c.r.PathValue("file"), c.Site)
+}
+
+// turnedAway is how the chat tells the operator of a browser that has no key to be refused by.
+func (c *call) turnedAway() error {
+	if !c.Env.Settings.Load().Open {
+		c.Report(new(protocol.Refusal).Because(invite.CauseNoInvite,
+			"It opened the chat with no key and no invite, and was told that the community is private."))
+	}
+	return c.ok(struct{}{})
 }
 
 // invitePage shows an invite, or follows the way in that was chosen on it. Neither

@@ -114,7 +114,7 @@ func (c *conn) handleEvent(ctx context.Context, frame protocol.Frame) error {
 	submission := ingest.Submission{Community: c.visit.Site.ID, Caller: pass.Identity, Event: frame.Event}
 	c.writes.Submit(submission, func(reply string, err error) {
 		if err != nil {
-			reply = c.visit.Report(err).Text
+			reply = c.visit.ReportEvent(frame.Event, err).Text
 		}
 		c.send(protocol.OK(frame.ID, err == nil, reply))
 	})

@@ -1,7 +1,7 @@
 import { Button, TextInput } from "@mantine/core";
 import { generateSecretKey } from "nostr-tools/pure";
 import { type ReactElement, useEffect, useEffectEvent, useState } from "react";
-import type { RelayInfo } from "../nostr/http";
+import { type RelayInfo, request } from "../nostr/http";
 import { extensionIdentity, identityOf } from "../nostr/identity";
 import { explain, Refusal } from "../nostr/refusal";
 import { type Account, loadAccount, storeAccount } from "../state/account";
@@ -45,13 +45,19 @@ export function Welcome({ relay, onEnter }: Props): ReactElement {
   });
   useEffect(() => hurry(), []);
 
+  const mayEnter = (ticket && ticket.type !== "key") || known || !relay.supported_nips.includes(43);
+  const turnedAway = !mayEnter && !ticket;
+  useEffect(() => {
+    // With no key to be refused by, this browser would be missing from the operator's door log.
+    if (turnedAway) request("/chat/turned-away", { method: "POST" }).catch(() => {});
+  }, [turnedAway]);
+
   if (importing) {
     const locked = ticket?.type === "key" ? ticket.code : undefined;
     return (
       <ImportKey relay={relay} locked={locked} onKey={enter} onBack={() => setImporting(false)} />
     );
   }
-  const mayEnter = (ticket && ticket.type !== "key") || known || !relay.supported_nips.includes(43);
   const asksName = !known && ticket?.type !== "rejoin";
   return (
     <Card relay={relay} {...(mayEnter ? greeting(relay, asksName, ticket) : closedDoor(relay))}>

@@ -3,10 +3,12 @@ import { IconRobot } from "@tabler/icons-react";
 import type { ReactNode } from "react";
 import { type Agent, api } from "../api/generated";
 import { useAction, useGet } from "../api/hooks";
-import { PausedBadge, PauseItem } from "../people/pause";
+import { PauseItem } from "../people/pause";
 import { ScopesItem } from "../people/Scopes";
+import { StateBadge } from "../people/StateBadge";
 import { SettingByName } from "../settings/SettingRow";
 import { saveSetting, useSettings } from "../settings/setting";
+import { consequencesOf } from "../ui/consequences";
 import { CopyItem } from "../ui/copy";
 import { type Column, DataTable, RowMenu } from "../ui/DataTable";
 import { confirm } from "../ui/dialogs";
@@ -22,7 +24,7 @@ const columns: Column<Agent>[] = [
     cell: (agent) => (
       <Group gap={4}>
         <Badge>{agent.member ? "As member" : "Via owner"}</Badge>
-        <PausedBadge {...agent} />
+        <StateBadge state={agent.state} />
       </Group>
     ),
   },
@@ -80,6 +82,7 @@ function AgentMenu({ agent }: { agent: Agent }): ReactNode {
       body: "It is disconnected at once, and no tag or invite lets its key back in. Its messages stay.",
       submit: "Remove agent",
       danger: true,
+      consequences: consequencesOf(api.removeAgent, { key: agent.pubkey }),
       action: () => api.removeAgent({ key: agent.pubkey }),
     });
   return (

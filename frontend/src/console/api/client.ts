@@ -10,6 +10,10 @@ export class ApiError extends Error {
   }
 }
 
+// A browser's port ends with the process, so silence there says nothing about the relay.
+const lostContact =
+  "This tab has lost contact with Skep, which has stopped or restarted. For a fresh link, run: skep console";
+
 /** A call whose body or reply is not JSON. In the window no body is a File: that crashes WebKitGTK. */
 export async function exchange(
   method: string,
@@ -25,7 +29,7 @@ export async function exchange(
   if (bearer) headers.set("Authorization", `Bearer ${bearer}`);
 
   const response = await fetch(url, { method, headers, body }).catch(() => {
-    throw new Error("Skep is not answering. Check that it is still running.");
+    throw new Error(window.runtime ? "Skep is not answering." : lostContact);
   });
   if (!response.ok) throw new ApiError(response.status, (await response.json()).error);
   return response;
@@ -67,6 +71,8 @@ export type Input<Fields, InPath extends keyof Fields = never> = Partial<Fields>
 /** Calls one endpoint for the chosen community. */
 export interface Endpoint<In, Out> {
   (input: In): Promise<Out>;
+  /** What the call would do besides what it is for. It changes nothing. */
+  consequences: (input: In) => Promise<string[]>;
   route: string;
 }
 
@@ -74,8 +80,8 @@ export interface Endpoint<In, Out> {
 export function endpoint<In, Out>(method: string, route: string): Endpoint<In, Out> {
   const [pattern = "", queryNames] = route.split("?");
 
-  const request = (input: In): Promise<Out> => {
-    if (typeof input !== "object") return call(method, pattern, input);
+  const request = <Reply>(prefix: string, input: In): Promise<Reply> => {
+    if (typeof input !== "object") return call(method, prefix + pattern, input);
 
     const body = new Map(Object.entries(input ?? {}));
     const take = (name: string): string => {
@@ -87,10 +93,13 @@ export function endpoint<In, Out>(method: string, route: string): Endpoint<In, O
     const path = pattern.replace(/\{(\w+)\}/g, (_, name: string) => take(name));
     const given = queryNames?.split("&").filter((name) => (body.get(name) ?? null) !== null) ?? [];
     const query = given.map((name) => `${name}=${take(name)}`).join("&");
-    return call(method, `${path}?${query}`, Object.fromEntries(body));
+    return call(method, `${prefix}${path}?${query}`, Object.fromEntries(body));
   };
 
-  return Object.assign(request, { route });
+  return Object.assign((input: In) => request<Out>("", input), {
+    consequences: (input: In) => request<string[]>("/consequences", input),
+    route,
+  });
 }
 
 /** The id of the community that calls are about, or null for the first one. */

@@ -292,6 +292,7 @@ export interface Agent {
   /** Name is from the key's profile, or "". */
   name: string;
   owner: Person;
+  state: "active" | "paused" | "timed_out" | "shut_out" | "banned";
   /** Member is whether it is on the roster itself. If not, it gets in only through its owner. */
   member: boolean;
   /** Hosted is whether its owner is this computer's own key. */
@@ -687,6 +688,8 @@ export interface Invite {
   needs_approval: boolean;
   /** Joined holds those who joined by it and are still members. */
   joined: Person[];
+  /** Gone holds those who joined by it and are members no more. */
+  gone: Person[];
 }
 
 /** JoinRequest is a guest's wish to be let in. */
@@ -726,6 +729,7 @@ export interface Member {
   /** Name is from the key's profile, or "". */
   name: string;
   role: "owner" | "admin" | "member";
+  state: "active" | "paused" | "timed_out" | "shut_out" | "banned";
   /** AddedBy is a key, or "invite". */
   added_by: string;
   created_at: number;
@@ -985,6 +989,8 @@ export interface Refusal {
   count: number;
   first_at: number;
   last_at: number;
+  /** Now is why its key would still be refused, if that is for another cause. */
+  now: string;
   /** Cured means that what stood in its way is gone. There is then no Fix. */
   cured: boolean;
   fix: Fix | null;
@@ -1309,7 +1315,10 @@ export interface Status {
   name: string;
   open: boolean;
   agents_via_owner: boolean;
-  /** AccessKnown is false, and the two above say nothing, while the settings cannot be read. */
+  allowlist: boolean;
+  /** WhoGetsIn says in a sentence what the three above come to. */
+  who_gets_in: string;
+  /** AccessKnown is false, and the four above say nothing, while the settings cannot be read. */
   access_known: boolean;
   url: string;
   http_url: string;
@@ -1408,6 +1417,8 @@ export interface Workflow {
 export interface WorkflowEdit {
   id: string;
   yaml: string;
+  /** Replaces, if it is given, is the text that the caller last saw. The edit is refused if that has changed. */
+  replaces: string;
 }
 
 /** WorkflowSwitch turns a workflow on or off. */

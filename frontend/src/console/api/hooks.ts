@@ -11,7 +11,13 @@ import type { Endpoint } from "./client";
 
 /** The console's cache. Every action refreshes all that is on screen, so none names its effects. */
 export const queryClient: QueryClient = new QueryClient({
-  mutationCache: new MutationCache({ onSettled: () => queryClient.invalidateQueries() }),
+  mutationCache: new MutationCache({
+    onSettled: () => {
+      // What is off screen is dropped, or Back would show it as it was.
+      queryClient.removeQueries({ type: "inactive" });
+      return queryClient.invalidateQueries();
+    },
+  }),
   defaultOptions: {
     // The relay is on this computer, so it answers with the network down too.
     queries: { networkMode: "always", retry: false, staleTime: 1000 },

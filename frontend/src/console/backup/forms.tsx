@@ -14,6 +14,7 @@ import { byteSize } from "../../shared/bytes";
 import { api, type Made, type Restored, type Snapshot } from "../api/generated";
 import { useAction, useGet } from "../api/hooks";
 import { useStatus } from "../api/status";
+import { consequencesOf } from "../ui/consequences";
 import { ActionForm, closeDialog, openDialog } from "../ui/dialogs";
 import { Notice } from "../ui/states";
 import { type Archive, backUp, chooseArchive, goBack, restore } from "./backup";
@@ -123,11 +124,17 @@ function ArchiveField(props: {
 export function openGoBack(snapshot: Snapshot): void {
   openDialog(
     "Go back to this snapshot?",
-    <ActionForm submit="Go back" danger action={() => goBack(snapshot)} result={describeRestored}>
+    <ActionForm
+      submit="Go back"
+      consequences={consequencesOf(api.restoreSnapshot, { name: snapshot.name })}
+      danger
+      action={() => goBack(snapshot)}
+      result={describeRestored}
+    >
       <Text size="sm">
         Messages and members from after {moment(snapshot.taken_at)} are undone. Bans, removals,
-        revoked invites and rotated secrets stay. The present database is set aside in the data
-        folder.
+        revoked invites and rotated secrets stay. A snapshot holds no files or repositories, so
+        those stay as they are. The present database is set aside in the data folder.
       </Text>
     </ActionForm>,
   );
@@ -145,7 +152,8 @@ function RestoredOutcome({ made_at, set_aside, access_lost }: Restored): ReactNo
   const { state, setup_done } = useStatus();
   return (
     <Outcome>
-      Skep is as it was on {moment(made_at)}.{set_aside && ` What was here is in ${set_aside}.`}
+      Messages and members are as they were on {moment(made_at)}.
+      {set_aside && ` What was here is in ${set_aside}.`}
       {access_lost &&
         " No record of later bans, removals and revoked invites could be read: do those again."}
       {state === "running" && !setup_done && " Its community has no name yet, so give it one."}

@@ -5,8 +5,9 @@ import type { ReactNode } from "react";
 import { api, type Channel, type ChannelMember } from "../api/generated";
 import { useAction, useGetWith } from "../api/hooks";
 import { MemberSelect } from "../people/MemberSelect";
+import { consequencesOf } from "../ui/consequences";
 import { type Column, DataTable, RowMenu } from "../ui/DataTable";
-import { ActionForm, confirm, openDialog } from "../ui/dialogs";
+import { ActionForm, confirm, confirmConsequences, openDialog } from "../ui/dialogs";
 import { capital } from "../ui/format";
 import { KeyLabel, nameOf, personText } from "../ui/keys";
 import { Page } from "../ui/Page";
@@ -72,13 +73,21 @@ export function ChannelMembers({ channel }: { channel: Channel }): ReactNode {
 
 function MemberMenu({ channel, member }: { channel: string; member: ChannelMember }): ReactNode {
   const key = member.pubkey;
-  const setRole = useAction((role: string) => api.addToChannel({ channel, key, role }));
+  const setRole = useAction((role: string) =>
+    confirmConsequences({
+      title: `Make ${nameOf(member)} ${role}?`,
+      submit: `Make ${role}`,
+      consequences: consequencesOf(api.addToChannel, { channel, key, role }),
+      action: () => api.addToChannel({ channel, key, role }),
+    }),
+  );
   const remove = (): void =>
     confirm({
       title: `Remove ${nameOf(member)} from the channel?`,
       body: "They stay in the community. If the channel is open, they can join it again.",
       submit: "Remove from channel",
       danger: true,
+      consequences: consequencesOf(api.removeFromChannel, { channel, key }),
       action: () => api.removeFromChannel({ channel, key }),
     });
   return (

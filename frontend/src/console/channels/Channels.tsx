@@ -5,6 +5,7 @@ import type { ReactNode } from "react";
 import { api, type Channel } from "../api/generated";
 import { useAction } from "../api/hooks";
 import { navigate, useRoute } from "../route";
+import { consequencesOf } from "../ui/consequences";
 import { CopyItem } from "../ui/copy";
 import { type Column, DataTable, RowMenu, Titled } from "../ui/DataTable";
 import { ActionForm, confirm, openDialog } from "../ui/dialogs";
@@ -89,6 +90,7 @@ function ChannelMenu({ channel: { id, name, archived } }: { channel: Channel }):
       title: `Archive #${name}?`,
       body: "Its messages stay readable, but nobody can post. You can bring it back later.",
       submit: "Archive channel",
+      consequences: consequencesOf(api.setArchived, { channel: id, archived: true }),
       action: () => setArchived(true),
     });
   const remove = (): void =>

@@ -1,6 +1,7 @@
 import { Menu, Text } from "@mantine/core";
 import type { ReactNode } from "react";
 import { api, type Member } from "../api/generated";
+import { consequencesOf } from "../ui/consequences";
 import { SecretPanel } from "../ui/copy";
 import { ActionForm, openDialog } from "../ui/dialogs";
 import { nameOf } from "../ui/keys";
@@ -11,16 +12,15 @@ export function RejoinLinkItem({ member }: { member: Member }): ReactNode {
   const form = (
     <ActionForm
       submit="Make link"
+      consequences={consequencesOf(api.createRejoinLink, { key: member.pubkey })}
       action={() => api.createRejoinLink({ key: member.pubkey })}
       result={({ url }) => <RejoinLink url={url} />}
     >
       <Text size="sm">
         For somebody who has lost their key. Whoever opens the link gets this member’s name, role,
-        channels, scopes and any timeout under a new key.
+        channels, agents, webhooks, scopes and any timeout under a new key.
       </Text>
-      <Text size="sm">
-        The old key is then retired, with its agents, and its direct messages stay behind.
-      </Text>
+      <Text size="sm">The old key is then retired, and its direct messages stay behind.</Text>
     </ActionForm>
   );
   return (

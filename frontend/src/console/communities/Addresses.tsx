@@ -3,6 +3,7 @@ import { useForm } from "@mantine/form";
 import type { ReactNode } from "react";
 import { api, type Host } from "../api/generated";
 import { useAction, useGet } from "../api/hooks";
+import { consequencesOf } from "../ui/consequences";
 import { CopyItem } from "../ui/copy";
 import { type Column, DataTable, RowMenu, Titled } from "../ui/DataTable";
 import { ActionForm, openDialog } from "../ui/dialogs";
@@ -67,7 +68,11 @@ function AddressMenu({ address }: { address: Host }): ReactNode {
 function AddAddress(): ReactNode {
   const form = useForm({ initialValues: { url: "", preferred: true } });
   return (
-    <ActionForm submit="Add address" action={() => api.addHost(form.values)}>
+    <ActionForm
+      submit="Add address"
+      consequences={consequencesOf(api.addHost, form.values)}
+      action={() => api.addHost(form.values)}
+    >
       <TextInput
         label="Address"
         description="Where a proxy or tunnel takes calls for this relay, with its scheme."

@@ -93,6 +93,7 @@ function Entry(entry: Refusal): ReactNode {
           {who ? shortNpub(who.pubkey) : "Someone"} at {address}
         </Text>
         <Text size="sm">{detail}</Text>
+        {entry.now && <Text size="sm">Still refused: {entry.now}</Text>}
         <Text size="xs" c="dimmed" truncate>
           {entry.count === 1 ? "Once," : `${count(entry.count, "time")}, the last`}{" "}
           <Time at={last_at} />

@@ -6,7 +6,7 @@ const states = {
   running: { color: "green.7", words: "Running" },
   starting: { color: "honey.5", words: "Starting" },
   stopped: { color: "red.5", words: "Stopped" },
-  silent: { color: "red.5", words: "Not answering" },
+  silent: { color: "red.5", words: "No contact" },
 };
 
 /** The relay's state, as a dot and a word. */

@@ -1,7 +1,7 @@
 import { Anchor, Badge, Button } from "@mantine/core";
 import { IconTicket } from "@tabler/icons-react";
 import type { ReactNode } from "react";
-import { api, type Invite } from "../api/generated";
+import { api, type Invite, type Person } from "../api/generated";
 import { type Column, DataTable, Titled } from "../ui/DataTable";
 import { confirm, openDialog } from "../ui/dialogs";
 import { KeyLabel, nameOf, personText } from "../ui/keys";
@@ -70,7 +70,7 @@ export function Invites(): ReactNode {
             rows={invites}
             rowKey={(invite) => invite.id}
             columns={columns}
-            searchText={(invite) => [invite.label, ...invite.joined.map(personText)].join(" ")}
+            searchText={(invite) => [invite.label, ...everyoneBy(invite).map(personText)].join(" ")}
             empty={
               <Empty icon={IconTicket} title="No invites yet">
                 Make one, then send its link or show its QR code.
@@ -83,15 +83,26 @@ export function Invites(): ReactNode {
   );
 }
 
+function everyoneBy({ joined, gone }: Invite): Person[] {
+  return [...joined, ...gone];
+}
+
 function Joined({ invite }: { invite: Invite }): ReactNode {
-  const { joined, uses, max_uses } = invite;
+  const { gone, uses, max_uses } = invite;
+  const joined = everyoneBy(invite);
   const [first] = joined;
   const everyone = (
     <DataTable
       label="People"
       rows={joined}
       rowKey={(person) => person.pubkey}
-      columns={[{ title: "Person", cell: (person) => <KeyLabel {...person} /> }]}
+      columns={[
+        { title: "Person", cell: (person) => <KeyLabel {...person} /> },
+        {
+          width: 150,
+          cell: (person) => gone.includes(person) && <Badge>No longer a member</Badge>,
+        },
+      ]}
       searchText={personText}
     />
   );

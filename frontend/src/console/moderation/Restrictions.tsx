@@ -1,9 +1,10 @@
-import { Badge, Button, Card, Menu, Stack, Text } from "@mantine/core";
+import { Button, Card, Menu, Stack, Text } from "@mantine/core";
 import { useInputState } from "@mantine/hooks";
 import type { UseQueryResult } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { api, type Person, type Restriction } from "../api/generated";
 import { useGet } from "../api/hooks";
+import { consequencesOf } from "../ui/consequences";
 import { type Column, DataTable } from "../ui/DataTable";
 import { ActionForm, confirm, openDialog } from "../ui/dialogs";
 import { KeyInput, KeyLabel, nameOf, personText } from "../ui/keys";
@@ -117,6 +118,7 @@ function Impose({ sanction, person }: { sanction: Sanction; person?: Person }): 
     <ActionForm
       danger
       submit={words[sanction].verb}
+      consequences={consequencesOf(calls[sanction].add, { key, ...penalty.body })}
       action={() => calls[sanction].add({ key, ...penalty.body })}
     >
       <Text size="sm">{effects[sanction]}</Text>
@@ -137,11 +139,4 @@ export function RestrictItems({ person }: { person: Person }): ReactNode {
       </Menu.Item>
     );
   });
-}
-
-/** Marks a key that is banned or timed out. */
-export function RestrictedBadge({ pubkey }: { pubkey: string }): ReactNode {
-  const lists = { ban: useRestricted("ban").data, timeout: useRestricted("timeout").data };
-  const worst = sanctions.findLast((s) => lists[s]?.some((row) => row.pubkey === pubkey));
-  return worst && <Badge color="red">{words[worst].state}</Badge>;
 }

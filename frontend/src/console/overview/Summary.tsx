@@ -1,21 +1,28 @@
 import { Badge, Box, Button, Card, Group, Stack, Text, Title } from "@mantine/core";
 import { IconLock, IconLockOpen } from "@tabler/icons-react";
 import type { ReactNode } from "react";
+import { api, type Host } from "../api/generated";
+import { useGet } from "../api/hooks";
 import { useStatus, useStatusQuery } from "../api/status";
 import { CommunityIcon } from "../settings/Identity";
 import { isLoopback } from "../sharing/sharing";
 import { CopyField } from "../ui/copy";
 import { count } from "../ui/format";
 
+function whoCanReach(shared: boolean, hosts: Host[]): string {
+  if (shared) return "Other computers can reach it.";
+
+  const outside = hosts.find(({ url }) => !isLoopback(url));
+  if (!outside) return "Only this computer can reach it.";
+  return `Only this computer can reach it, unless a proxy or tunnel here forwards ${outside.host}.`;
+}
+
 /** The community, who can reach it and who gets in, and its address. */
 export function Summary(): ReactNode {
-  const { name, open, agents_via_owner, url, shared, members } = useStatus();
+  const { name, open, who_gets_in, url, shared, members } = useStatus();
   const { isError } = useStatusQuery();
   const Lock = open ? IconLockOpen : IconLock;
-  const reach = shared || !isLoopback(url) ? "Other computers" : "Only this computer";
-  const access = open
-    ? "Anyone who does can read and write."
-    : `Only members${agents_via_owner ? " and their agents" : ""} get in.`;
+  const hosts = useGet(api.listHosts).data ?? [];
   return (
     <Card>
       <Stack>
@@ -23,12 +30,12 @@ export function Summary(): ReactNode {
           <CommunityIcon size={52} />
           <Box flex={1} miw={0}>
             <Title order={2} size="h4">
-              {name} is {isError ? "not answering" : "running"}
+              {isError ? `No contact with ${name}` : `${name} is running`}
             </Title>
             <Text size="sm" c="dimmed">
-              {reach} can reach it.
+              {whoCanReach(shared, hosts)}
               <br />
-              {access}
+              {who_gets_in}
             </Text>
           </Box>
           <Stack gap={4} align="center" flex="none">

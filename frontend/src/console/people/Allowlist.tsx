@@ -5,6 +5,7 @@ import type { ReactNode } from "react";
 import { api, type Person } from "../api/generated";
 import { useGet } from "../api/hooks";
 import { SettingByName } from "../settings/SettingRow";
+import { consequencesOf } from "../ui/consequences";
 import { type Column, DataTable } from "../ui/DataTable";
 import { ActionForm, confirm, openDialog } from "../ui/dialogs";
 import { KeyInput, KeyLabel, nameOf, personText } from "../ui/keys";
@@ -76,6 +77,7 @@ function unlist(person: Person): void {
     body: "While the allowlist is on, this key cannot connect.",
     submit: "Remove key",
     danger: true,
+    consequences: consequencesOf(api.disallow, { key: person.pubkey }),
     action: () => api.disallow({ key: person.pubkey }),
   });
 }

@@ -2,7 +2,7 @@ import { Badge, Group, Menu, Text } from "@mantine/core";
 import type { ReactNode } from "react";
 import type { Member } from "../api/generated";
 import { RejoinLinkItem } from "../chat/RejoinLink";
-import { RestrictedBadge, RestrictItems } from "../moderation/Restrictions";
+import { RestrictItems } from "../moderation/Restrictions";
 import { CopyItem } from "../ui/copy";
 import { type Column, DataTable, RowMenu } from "../ui/DataTable";
 import { openDialog } from "../ui/dialogs";
@@ -11,22 +11,22 @@ import { KeyLabel, nameOf, personText } from "../ui/keys";
 import { Loaded } from "../ui/states";
 import { Time } from "../ui/Time";
 import { useMembers } from "./member";
-import { PausedBadge, PauseItem } from "./pause";
+import { PauseItem } from "./pause";
 import { RemoveMember } from "./RemoveMember";
 import { ChangeRole, TakeOwnershipItem } from "./roles";
 import { ScopesItem } from "./Scopes";
+import { StateBadge } from "./StateBadge";
 
 const columns: Column<Member>[] = [
   { title: "Member", cell: (member) => <KeyLabel {...member} /> },
   {
     title: "Role",
     width: 176,
-    cell: ({ pubkey, role, scopes, paused }) => (
+    cell: ({ role, scopes, state }) => (
       <Group gap={4}>
         <Badge color={role === "member" ? "gray" : "honey"}>{capital(role)}</Badge>
         {scopes && <Badge variant="default">Limited</Badge>}
-        <PausedBadge pubkey={pubkey} paused={paused} />
-        <RestrictedBadge pubkey={pubkey} />
+        <StateBadge state={state} />
       </Group>
     ),
   },

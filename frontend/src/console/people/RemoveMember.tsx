@@ -3,6 +3,7 @@ import { type ReactNode, useState } from "react";
 import { api, type Dependents, type Member } from "../api/generated";
 import { useGetWith } from "../api/hooks";
 import { useStatus } from "../api/status";
+import { consequencesOf } from "../ui/consequences";
 import { ActionForm } from "../ui/dialogs";
 import { nameOf } from "../ui/keys";
 import { Loaded } from "../ui/states";
@@ -42,13 +43,14 @@ function RemoveForm({
     list.length ? what : [],
   );
   const inheritance = estate.length > 0;
-  const remove = (): Promise<unknown> =>
-    api.removeMember({
-      key: member.pubkey,
-      heir: inheritance && handOver ? (heir ?? "") : undefined,
-    });
+  const removal = { key: member.pubkey, heir: inheritance && handOver ? (heir ?? "") : undefined };
   return (
-    <ActionForm submit="Remove member" danger action={remove}>
+    <ActionForm
+      submit="Remove member"
+      danger
+      consequences={consequencesOf(api.removeMember, removal)}
+      action={() => api.removeMember(removal)}
+    >
       <Text size="sm">
         They are disconnected at once, and their messages stay.{" "}
         {groups.length > 0 ? "These depend on them:" : "No agent, hook or channel depends on them."}

@@ -2,6 +2,7 @@ import { Checkbox, Menu, SegmentedControl, SimpleGrid, Stack, Text } from "@mant
 import { type ReactNode, useState } from "react";
 import { api, type Person } from "../api/generated";
 import { useGet, useGetWith } from "../api/hooks";
+import { consequencesOf } from "../ui/consequences";
 import { ActionForm, openDialog } from "../ui/dialogs";
 import { nameOf } from "../ui/keys";
 import { Loaded } from "../ui/states";
@@ -39,7 +40,11 @@ function ScopesForm(props: { pubkey: string; known: string[]; saved: Granted }):
   const { pubkey, known, saved } = props;
   const [scopes, setScopes] = useState(saved);
   return (
-    <ActionForm submit="Save scopes" action={() => api.setScopes({ key: pubkey, scopes })}>
+    <ActionForm
+      submit="Save scopes"
+      consequences={consequencesOf(api.setScopes, { key: pubkey, scopes })}
+      action={() => api.setScopes({ key: pubkey, scopes })}
+    >
       <Text size="sm" c="dimmed">
         Scopes narrow what this key and its agents may do. They never add to a role.
       </Text>

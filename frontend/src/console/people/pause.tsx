@@ -1,30 +1,36 @@
-import { Badge, Menu } from "@mantine/core";
+import { Menu } from "@mantine/core";
 import type { UseMutationResult } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { api } from "../api/generated";
 import { useAction } from "../api/hooks";
+import { consequencesOf } from "../ui/consequences";
+import { confirmConsequences } from "../ui/dialogs";
 
 interface Pausable {
   pubkey: string;
   paused: boolean;
 }
 
-/** Pauses a key, or resumes a paused one. Either is undone in a click, so neither asks. */
+/** Pauses a key, or resumes a paused one. It asks only if something else would stop. */
 export function usePause({ pubkey, paused }: Pausable): {
   verb: string;
   toggle: UseMutationResult<unknown, Error, void>;
 } {
-  const toggle = useAction(() => api.setPaused({ key: pubkey, paused: !paused }));
-  return { verb: paused ? "Resume" : "Pause", toggle };
+  const verb = paused ? "Resume" : "Pause";
+  const input = { key: pubkey, paused: !paused };
+  const toggle = useAction(() =>
+    confirmConsequences({
+      title: `${verb} this key?`,
+      submit: verb,
+      consequences: consequencesOf(api.setPaused, input),
+      action: () => api.setPaused(input),
+    }),
+  );
+  return { verb, toggle };
 }
 
 /** The item of a row's menu. */
 export function PauseItem(key: Pausable): ReactNode {
   const { verb, toggle } = usePause(key);
   return <Menu.Item onClick={() => toggle.mutate()}>{verb}</Menu.Item>;
-}
-
-/** Marks a key that is paused. */
-export function PausedBadge({ paused }: Pausable): ReactNode {
-  return paused && <Badge color="red">Paused</Badge>;
 }

@@ -1,6 +1,7 @@
 import { Menu, Radio, Stack } from "@mantine/core";
 import { type ReactNode, useState } from "react";
 import { api, type Member } from "../api/generated";
+import { consequencesOf } from "../ui/consequences";
 import { ActionForm, confirm } from "../ui/dialogs";
 import { capital } from "../ui/format";
 import { Notice } from "../ui/states";
@@ -34,7 +35,11 @@ export function RoleChoice({ roles, value, onChange }: RoleChoiceProps): ReactNo
 export function ChangeRole({ member }: { member: Member }): ReactNode {
   const [role, setRole] = useState<string>(member.role);
   return (
-    <ActionForm submit="Change role" action={() => api.setRole({ key: member.pubkey, role })}>
+    <ActionForm
+      submit="Change role"
+      consequences={consequencesOf(api.setRole, { key: member.pubkey, role })}
+      action={() => api.setRole({ key: member.pubkey, role })}
+    >
       <RoleChoice roles={["member", "admin", "owner"]} value={role} onChange={setRole} />
       {role === "owner" && <Notice>The present owner becomes an admin.</Notice>}
     </ActionForm>

@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { api, type Policy } from "../api/generated";
 import { confirm } from "../ui/dialogs";
 import { useDraft } from "../ui/draft";
+import { Notice } from "../ui/states";
 import { MarkdownField } from "./MarkdownField";
 
 /** Enough of a version's hash to tell it from the others. */
@@ -13,12 +14,12 @@ export function shortVersion(version: string): string {
 /** The policy's texts and its age statement, saved together as one version. */
 export function PolicyEditor({ saved }: { saved: Policy }): ReactNode {
   const { version, ...texts } = saved;
-  const { draft, changed, edit, discard } = useDraft("policy", texts);
+  const { draft, changed, outdated, edit, discard } = useDraft("policy", texts);
   const save = (): void =>
     confirm({
       title: "Save as a new version?",
       body: "From now on, people who join must accept this version. Members stay in, and are not asked again.",
-      submit: "Save new version",
+      submit: outdated ? "Overwrite the newer version" : "Save new version",
       action: () => api.setPolicy(draft).then(discard),
     });
   const remove = (): void =>
@@ -47,6 +48,12 @@ export function PolicyEditor({ saved }: { saved: Policy }): ReactNode {
           checked={draft.age_attestation_required}
           onChange={(event) => edit({ age_attestation_required: event.currentTarget.checked })}
         />
+        {outdated && (
+          <Notice>
+            The policy has changed since you began this draft. Saving overwrites that change;
+            discard the draft to see it.
+          </Notice>
+        )}
         <Group gap="xs">
           <Text size="sm" c="dimmed" flex={1}>
             {changed ? "Saving makes a new version." : standing(version)}

@@ -1,7 +1,8 @@
 import { Button, Group, Stack, Text } from "@mantine/core";
 import { modals } from "@mantine/modals";
-import { useMutation } from "@tanstack/react-query";
-import type { ReactNode } from "react";
+import { skipToken, useMutation, useQuery } from "@tanstack/react-query";
+import { type ReactNode, useTransition } from "react";
+import { ConsequenceNotice, type Consequences } from "./consequences";
 import { Failure } from "./states";
 
 /** Opens a dialog. It is wide enough for a whole npub. */
@@ -20,6 +21,10 @@ interface ActionFormProps<Reply> {
   /** Marks an action that cannot be undone. */
   danger?: boolean;
   action: () => Promise<Reply>;
+  /** What else the action would do. It does not run until all of that has been on screen. */
+  consequences?: Consequences;
+  /** What to do once the dialog has closed. */
+  after?: (reply: Reply) => void;
   /** What to show in place of the form once the action is done. Without it the dialog closes. */
   result?: (reply: Reply) => ReactNode;
   children: ReactNode;
@@ -27,24 +32,47 @@ interface ActionFormProps<Reply> {
 
 /** A dialog's form. On a refusal it stays open, with what was typed and the reason. */
 export function ActionForm<Reply>(props: ActionFormProps<Reply>): ReactNode {
-  const { submit, danger, action, result, children } = props;
-  const run = useMutation({ mutationFn: action, onSuccess: result ? undefined : closeDialog });
+  const { submit, danger, action, consequences, after, result, children } = props;
+  const finish = (reply: Reply): void => {
+    closeDialog();
+    after?.(reply);
+  };
+  const run = useMutation({ mutationFn: action, onSuccess: result ? undefined : finish });
+  const foreseen = useQuery<string[]>({
+    queryKey: ["consequences"],
+    queryFn: skipToken,
+    ...consequences,
+    gcTime: 0,
+  });
+  const [checking, startChecking] = useTransition();
+  const shown = foreseen.data ?? [];
+
+  const runIfAllIsShown = async (): Promise<void> => {
+    const latest = consequences ? (await foreseen.refetch()).data : [];
+    if (latest?.every((sentence) => shown.includes(sentence))) run.mutate();
+  };
+
   if (result && run.isSuccess) return result(run.data);
   return (
     <form
       onSubmit={(event) => {
         event.preventDefault();
-        run.mutate();
+        if (!checking) startChecking(runIfAllIsShown);
       }}
     >
       <Stack>
         {children}
+        <ConsequenceNotice sentences={shown} />
         <Failure error={run.error} />
         <Group justify="flex-end" gap="xs">
           <Button variant="default" onClick={closeDialog}>
             Cancel
           </Button>
-          <Button type="submit" color={danger ? "red" : undefined} loading={run.isPending}>
+          <Button
+            type="submit"
+            color={danger ? "red" : undefined}
+            loading={checking || run.isPending}
+          >
             {submit}
           </Button>
         </Group>
@@ -53,14 +81,25 @@ export function ActionForm<Reply>(props: ActionFormProps<Reply>): ReactNode {
   );
 }
 
-interface Question extends Omit<ActionFormProps<unknown>, "children" | "result"> {
+interface Question<Reply> extends Omit<ActionFormProps<Reply>, "children" | "result"> {
   title: string;
   /** What follows from a yes. */
   body: ReactNode;
 }
 
+/** Runs an action that needs no question, unless it turns out to have consequences. */
+export async function confirmConsequences<Reply>(
+  question: Omit<Question<Reply>, "body"> & { consequences: Consequences },
+): Promise<void> {
+  const sentences = await question.consequences.queryFn();
+  if (sentences.length > 0) return confirm({ ...question, body: "This has other effects too." });
+
+  const reply = await question.action();
+  question.after?.(reply);
+}
+
 /** Asks before an action, and runs it on a yes. */
-export function confirm({ title, body, ...form }: Question): void {
+export function confirm<Reply>({ title, body, ...form }: Question<Reply>): void {
   openDialog(
     title,
     <ActionForm {...form}>

@@ -8,6 +8,7 @@ import {
 } from "@tabler/icons-react";
 import type { UseQueryResult } from "@tanstack/react-query";
 import type { ReactNode } from "react";
+import { ApiError } from "../api/client";
 import { queryClient } from "../api/hooks";
 import { sentence } from "./format";
 
@@ -18,7 +19,8 @@ interface LoadedProps<T> {
 
 /** Shows a query's data, a placeholder until it comes, or its error with a way to try again. */
 export function Loaded<T>({ query, children }: LoadedProps<T>): ReactNode {
-  if (query.data !== undefined) return children(query.data);
+  const gone = query.error instanceof ApiError && query.error.status === 404;
+  if (query.data !== undefined && !gone) return children(query.data);
   if (query.error) {
     const retry = (
       // What failed for one part of a screen has mostly failed for all.

@@ -4,10 +4,10 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { api, type Saved, type Workflow } from "../api/generated";
 import { useAction } from "../api/hooks";
-import { useStatus } from "../api/status";
 import { ChannelSelect } from "../channels/ChannelSelect";
 import { navigate } from "../route";
-import { openDialog } from "../ui/dialogs";
+import { consequencesOf } from "../ui/consequences";
+import { confirm, confirmConsequences, openDialog } from "../ui/dialogs";
 import { useDraft } from "../ui/draft";
 import { Page } from "../ui/Page";
 import { Notice } from "../ui/states";
@@ -85,25 +85,37 @@ export function NewWorkflow(): ReactNode {
 
 /** The editor of a saved workflow's YAML. */
 export function EditWorkflow({ workflow }: { workflow: Workflow }): ReactNode {
-  const { id, yaml, owner } = workflow;
-  const { draft, changed, edit, discard } = useDraft(`workflow:${id}`, { yaml });
-  const save = useAction(() => api.editWorkflow({ id, ...draft }).then(showSecret));
-  const ours = useStatus().host_pubkey === owner.pubkey;
+  const { id, name, yaml } = workflow;
+  const { draft, changed, outdated, edit, discard } = useDraft(`workflow:${id}`, { yaml });
+  const input = { id, yaml: draft.yaml, replaces: yaml };
+  const question = {
+    title: `Save ${name}?`,
+    submit: outdated ? "Overwrite" : "Save",
+    consequences: consequencesOf(api.editWorkflow, input),
+    action: async () => {
+      const saved = await api.editWorkflow(input);
+      discard();
+      return saved;
+    },
+  };
+  const save = useAction(async () => {
+    const body = "Its definition has changed since you began this draft. That change will be lost.";
+    if (outdated) confirm({ ...question, body, danger: true, after: showSecret });
+    else await confirmConsequences({ ...question, after: showSecret });
+  });
   return (
     <Stack gap="sm">
       <CheckedYaml id={id} yaml={draft.yaml} onChange={(yaml) => edit({ yaml })} />
-      {changed && !ours && (
-        <Notice>Only its owner can sign a change, so saving makes this computer the owner.</Notice>
+      {outdated && (
+        <Notice>
+          The definition has changed since you began this draft. Discard the draft to see it.
+        </Notice>
       )}
       <Group justify="flex-end" gap="xs">
         <Button variant="default" disabled={!changed} onClick={discard}>
           Discard
         </Button>
-        <Button
-          disabled={!changed}
-          loading={save.isPending}
-          onClick={() => save.mutate(undefined, { onSuccess: discard })}
-        >
+        <Button disabled={!changed} loading={save.isPending} onClick={() => save.mutate()}>
           Save
         </Button>
       </Group>

@@ -1,0 +1,103 @@
+package control
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"net/http"
+
+	"github.com/dustin/go-humanize/english"
+
+	"github.com/skep-relay/skep/app/control/api"
+	"github.com/skep-relay/skep/app/daemon"
+	"github.com/skep-relay/skep/relay/base/community"
+	"github.com/skep-relay/skep/relay/core/store"
+	"github.com/skep-relay/skep/relay/feature/git"
+	"github.com/skep-relay/skep/relay/feature/media"
+	"github.com/skep-relay/skep/storage/sqlite"
+)
+
+// foreseeSnapshot names the files and repositories that a snapshot lists and that are gone. Where it
+// cannot compare, it says what would become of any.
+func (s *Server) foreseeSnapshot(r *http.Request, in api.ByName) ([]string, error) {
+	snapshot, err := s.findSnapshot(in.Name)
+	if err != nil {
+		return nil, err
+	}
+
+	unknown := []string{"Any file that was deleted since will be a dead link, and any such repository will be empty."}
+
+	db, err := sqlite.OpenReadOnly(r.Context(), snapshot.Path)
+	if err != nil {
+		return unknown, nil //nolint:nilerr // It is of an earlier Skep, or the restore will name its fault.
+	}
+	defer db.Close()
+
+	losses, err := withRelay(s, r, func(c *call, relay *daemon.Instance) ([]string, error) {
+		return snapshotLosses(c.ctx, db, relay)
+	})
+	if errors.Is(err, daemon.ErrNotRunning) {
+		return unknown, nil
+	}
+
+	return losses, err
+}
+
+func snapshotLosses(ctx context.Context, snapshot store.DB, relay *daemon.Instance) ([]string, error) {
+	all, err := store.Get(ctx, snapshot, 0, func(tx store.Tx) ([]community.Community, error) {
+		return tx.Communities.All()
+	})
+	if err != nil {
+		return nil, err
+	}
+
+	said, lostFiles := []string{}, 0
+	for _, c := range all {
+		files, err := store.Get(ctx, snapshot, c.ID, func(tx store.Tx) ([]media.File, error) {
+			return tx.Files.List(media.Newest, math.MaxInt32)
+		})
+		if err != nil {
+			return nil, err
+		}
+
+		lost, err := relay.API.Files.DamagedAmong(ctx, &c, files, false)
+		if err != nil {
+			return nil, err
+		}
+		lostFiles += len(lost)
+
+		emptied, err := lostRepositories(ctx, snapshot, c.ID, relay)
+		if err != nil {
+			return nil, err
+		}
+		said = append(said, emptied...)
+	}
+
+	if lostFiles > 0 {
+		const text = "%s deleted since will be listed again, but cannot be opened."
+		said = append(said, fmt.Sprintf(text, english.Plural(lostFiles, "file", "")))
+	}
+
+	return said, nil
+}
+
+func lostRepositories(ctx context.Context, db store.DB, id community.ID, relay *daemon.Instance) ([]string, error) {
+	all, err := store.Get(ctx, db, id, func(tx store.Tx) ([]git.Repository, error) { return tx.Repositories.All() })
+	if err != nil {
+		return nil, err
+	}
+
+	var said []string
+	for _, repo := range all {
+		size, err := relay.API.Git.Folder.Size(repo.ID)
+		if err != nil {
+			return nil, err
+		}
+		if size == 0 && repo.PushedAt != 0 {
+			said = append(said, fmt.Sprintf("The repository %q was deleted since, and will come back empty.", repo.Name))
+		}
+	}
+
+	return said, nil
+}
