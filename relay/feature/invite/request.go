@@ -85,6 +85,12 @@ func requestID(code, key, secret string) string {
 	return hex.EncodeToString(Hash(code + " " + guest)[:10])
 }
 
+// HasAsked reports whether the guest with that secret has a request by an invite's code.
+func HasAsked(store RequestStore, code, secret string, now time.Time) (bool, error) {
+	request, err := store.Request(requestID(code, "", secret), now.Unix())
+	return request != nil, err
+}
+
 // Wait puts the actor's request before the operator. The caller gives its ID, Invite, Name and Policy.
 func (r Rules) Wait(request Request) error {
 	if err := r.Store.PruneRequests(r.Now.Unix()); err != nil {

@@ -1,6 +1,7 @@
 package httpapi
 
 import (
+	"errors"
 	"net/http"
 	"net/url"
 	"slices"
@@ -86,14 +87,31 @@ func (c *call) lookUp(page *web.InvitePage) error {
 			return err
 		}
 
-		_, err = invite.Find(tx.Invites, invite.NewSeal(c.Env.RelayKey), c.Site.PublicID(), page.Code,
-			c.Env.Clock.Now())
-		return err
+		return c.checkUsable(tx, page.Code)
 	})
 	if err != nil {
 		_ = c.SpendAddressQuota(c.ctx()) // it is refused anyway; this slows the next guess
 	}
 	return err
+}
+
+// checkUsable refuses an invite that is of no use to this browser. A guest who asked in time needs
+// the page to try again, though the invite has expired since, or admitting them took its last use.
+func (c *call) checkUsable(tx store.Tx, code string) error {
+	now := c.Env.Clock.Now()
+	_, refusal := invite.Find(tx.Invites, invite.NewSeal(c.Env.RelayKey), c.Site.PublicID(), code, now)
+	if !errors.Is(refusal, invite.ErrExpired) && !errors.Is(refusal, invite.ErrExhausted) {
+		return refusal
+	}
+
+	asked, err := invite.HasAsked(tx.Invites, code, web.KnownGuest(c.r), now)
+	if err != nil {
+		return err
+	}
+	if !asked {
+		return refusal
+	}
+	return nil
 }
 
 // inviter returns the name of an invite's maker. The host key has none, and stands for the owner.

@@ -5,6 +5,7 @@ import (
 	"net/http/cookiejar"
 	"net/url"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -19,7 +20,7 @@ func TestThePageHandsBuzzAGuestWhoKeepsTheirPlace(t *testing.T) {
 	s := Start(t, withChat)
 	policy := invite.Policy{RequireAge: true}
 	setPolicy(s, policy)
-	code := s.Invite(F{"needs_approval": true})
+	code := s.Invite(F{"needs_approval": true, "max_uses": 1, "ttl_secs": 60})
 	require.Contains(t, s.Get(nil, "/invite/"+code).Body, "Your name")
 	require.NotContains(t, s.Get(nil, "/invite/"+s.Invite(F{})).Body, "Your name")
 
@@ -38,14 +39,20 @@ func TestThePageHandsBuzzAGuestWhoKeepsTheirPlace(t *testing.T) {
 
 	request := s.Get(s.Owner, "/api/invites/waiting").Get("requests.0")
 	require.Equal(t, "Zoë ~", request.Get("name").Str)
-	require.Equal(t, http.StatusOK, s.Post(s.Owner, "/api/invites/admit", F{"id": request.Get("id").Str}).Status)
 
 	hers := s.HTTP.Jar
 	s.HTTP.Jar = nil
 	require.Equal(t, invite.ErrWaiting.Text, openInBuzz().Refusal().Text, "another browser, under her name")
 
+	require.Equal(t, http.StatusOK, s.Post(s.Owner, "/api/invites/admit", F{"id": request.Get("id").Str}).Status)
+	require.Contains(t, s.Get(nil, "/invite/"+code).Body, "has been used up", "for everyone else")
+
 	s.HTTP.Jar = hers
-	require.Equal(t, "joined", openInBuzz().Get("status").Str)
+	require.Contains(t, s.Get(nil, "/invite/"+code).Body, "Open in Buzz", "the last use was for her")
+
+	s.Clock.Advance(time.Minute)
+	require.Equal(t, "joined", openInBuzz().Get("status").Str, "she asked before it expired")
+	require.Contains(t, s.Get(nil, "/invite/"+code).Body, "has expired")
 }
 
 func TestThePageSaysWhenTrafficIsNotEncrypted(t *testing.T) {

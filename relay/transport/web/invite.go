@@ -113,18 +113,29 @@ func (p InvitePage) Submit(
 	return nil
 }
 
+const guestCookie = "guest"
+
+// KnownGuest returns the secret that the page gave a browser earlier, or "".
+func KnownGuest(r *http.Request) string {
+	cookie, err := r.Cookie(guestCookie)
+	if err != nil {
+		return ""
+	}
+	return cookie.Value
+}
+
 // guestSecret returns the same secret each time that a browser opens the link, so that
 // its guest keeps their place.
 func (p InvitePage) guestSecret(w http.ResponseWriter, r *http.Request) string {
-	const name = "guest"
-	if known, err := r.Cookie(name); err == nil {
-		return known.Value
+	if known := KnownGuest(r); known != "" {
+		return known
 	}
 
 	secret := rand.Text()
 	http.SetCookie(w, &http.Cookie{ //nolint:gosec // Secure follows the address, which on a LAN is plain
-		Name: name, Value: secret, Path: "/invite/" + p.Code, MaxAge: int(invite.MaxTTL.Seconds()),
-		HttpOnly: true, Secure: p.Address.Secure, SameSite: http.SameSiteStrictMode,
+		Name: guestCookie, Value: secret, Path: "/invite/" + p.Code, MaxAge: int(invite.MaxTTL.Seconds()),
+		HttpOnly: true, Secure: p.Address.Secure,
+		SameSite: http.SameSiteLaxMode, // since the link is opened from mail and other sites
 	})
 	return secret
 }
