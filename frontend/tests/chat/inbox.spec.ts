@@ -41,10 +41,11 @@ test("the inbox leads to mentions in old threads, in edits and in other channels
   await checkLook(page, "chat-inbox");
   await page.keyboard.press("Escape");
 
+  // The edit comes first, since it is on the screen, and so read, beside any thread of its channel.
   for (const [news, reason, text] of [
-    [4, "Mentioned you in a thread", "@Keeper knows"],
+    [4, "Mentioned you in an edit", "jars are washed, @Keeper"],
     [3, "join us", "join us"],
-    [2, "Mentioned you in an edit", "jars are washed, @Keeper"],
+    [2, "Mentioned you in a thread", "@Keeper knows"],
     [1, "2 new replies", "I have it"],
   ]) {
     await inbox(page, news).click();

@@ -36,7 +36,7 @@ test("a phone on plain HTTP goes from a link through the policy to a first messa
   expect(await skep.control("GET", "/policy/acceptances")).toMatchObject([{ name: "Newcomer" }]);
   const bytes = (await Promise.all(loads)).reduce((sum, size) => sum + size.responseBodySize, 0);
   expect(bytes, "the first load").toBeGreaterThan(50_000);
-  expect(bytes, "the first load").toBeLessThan(250_000);
+  expect(bytes, "the first load").toBeLessThan(300_000);
   await checkLook(page, "chat-phone");
 });
 

@@ -230,7 +230,8 @@ func TestVideoIsStreamed(t *testing.T) {
 	runtime.ReadMemStats(&before)
 	require.Equal(t, 200, s.Send(req).Status)
 	runtime.ReadMemStats(&after)
-	require.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(4<<20))
+	// The race detector makes regexp drop the buffers that it pools.
+	require.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(len(video)/2))
 
 	get := mediatest.ReadRequest(s, s.Owner, mediatest.Hash(video))
 	get.Header.Set("Range", "bytes=1-")

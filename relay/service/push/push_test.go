@@ -194,7 +194,7 @@ func TestPushesGoOnlyToPublicAddresses(t *testing.T) {
 	owner := s.Connect(s.Owner)
 	say(owner, owner.CreateChannel("open"), "hello", "p|"+b.member.Public())
 
-	blocked := func() bool { return strings.Contains(s.Logs.String(), "private/reserved address") }
+	blocked := func() bool { return strings.Contains(s.Logs.String(), "is on this computer or a private network") }
 	require.Eventually(t, blocked, Patience, time.Millisecond)
 	require.NotContains(t, s.Logs.String(), "path-secret")
 }

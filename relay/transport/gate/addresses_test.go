@@ -10,13 +10,6 @@ import (
 	. "github.com/skep-relay/skep/relay/relaytest"
 )
 
-// A member whose scopes are narrowed must not be stranded either.
-func init() {
-	routes["GET /api/addresses"] = route{
-		ask: get("/api/addresses"), want: each[int]{401, 403, 403, 403, 200, 200, 200, 200},
-	}
-}
-
 func TestABrowserIsOnlyAskedToMoveToABetterAddress(t *testing.T) {
 	s := Start(t)
 	prefer := func(host string) {

@@ -30,6 +30,9 @@ var routes = map[string]route{
 	"POST /query": {ask: post("/query", L{F{"kinds": L{1}}}), want: members(200)},
 	"POST /count": {ask: post("/count", L{F{"kinds": L{1}}}), want: members(200)},
 
+	// A member whose scopes are narrowed must not be stranded either.
+	"GET /api/addresses": {ask: get("/api/addresses"), want: each[int]{401, 403, 403, 403, 200, 200, 200, 200}},
+
 	"POST /api/invites": {ask: post("/api/invites", F{}), want: managers(200)},
 	"GET /api/invites":  {ask: get("/api/invites"), want: managers(200)},
 	"POST /api/invites/revoke": {
