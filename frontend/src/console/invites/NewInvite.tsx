@@ -1,10 +1,10 @@
 import {
   Button,
   Checkbox,
-  Group,
   NativeSelect,
   NumberInput,
   SegmentedControl,
+  SimpleGrid,
   Text,
   TextInput,
 } from "@mantine/core";
@@ -73,13 +73,13 @@ function NewInvite(): ReactNode {
         {...form.getInputProps("guests")}
       />
       <OfferToShare what={agents ? "the command" : "the link"} />
-      <TextInput
-        label="Label"
-        placeholder="A note to yourself on who it is for. Guests do not see it."
-        data-autofocus
-        {...form.getInputProps("label")}
-      />
-      <Group grow align="flex-start">
+      <SimpleGrid cols={{ base: 1, xs: 3 }}>
+        <TextInput
+          label="Label"
+          placeholder="A note to yourself"
+          data-autofocus
+          {...form.getInputProps("label")}
+        />
         <NativeSelect label="Expires after" data={lifetimes} {...form.getInputProps("lifetime")} />
         <NativeSelect
           label="Admits"
@@ -99,7 +99,7 @@ function NewInvite(): ReactNode {
             {...form.getInputProps("uses")}
           />
         )}
-      </Group>
+      </SimpleGrid>
       <Checkbox
         label="Needs my approval"
         description="Guests leave a name and wait for you, so a forwarded link lets nobody in."
