@@ -69,7 +69,7 @@ func createChannelCommand(a *app) *cobra.Command {
 
 func deleteChannelCommand(a *app) *cobra.Command {
 	return askingForYes(&cobra.Command{
-		Use: "delete CHANNEL", Short: "Delete a channel with its messages; its webhooks stop", Args: exactly(1),
+		Use: "delete CHANNEL", Short: "Delete a channel with its messages and files; its webhooks stop", Args: exactly(1),
 		RunE: a.run(func(c *call) error {
 			return c.sayChannel("Deleted")(api.DeleteChannel.Call(c.ctx, c, api.ByChannel{Channel: c.args[0]}))
 		}),

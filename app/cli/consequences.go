@@ -25,13 +25,14 @@ func warnAndCall[In, Out any](c *call, e api.Endpoint[In, Out], in In) (out Out,
 	return e.Call(c.ctx, c, in)
 }
 
-// warn prints consequences, and asks whether to go on if a person is there. A script is never held up.
+// warn prints consequences, and asks whether to go on if a person is there to see the question.
 func (c *call) warn(consequences []string) error {
 	for _, sentence := range consequences {
 		fmt.Fprintln(os.Stderr, plain(sentence))
 	}
 
-	attended := isatty.IsTerminal(os.Stdin.Fd()) && isatty.IsTerminal(os.Stdout.Fd())
+	attended := isatty.IsTerminal(os.Stdin.Fd()) && isatty.IsTerminal(os.Stdout.Fd()) &&
+		isatty.IsTerminal(os.Stderr.Fd())
 	if len(consequences) == 0 || !attended || c.json || c.yes {
 		return nil
 	}

@@ -70,7 +70,7 @@ func admitAs(c *call, member string) error {
 			"find the key that the member's page shows, and give its id")
 	}
 
-	guest, err := api.AdmitRejoin.Call(c.ctx, c, api.Rejoin{ID: id, Member: member})
+	guest, err := warnAndCall(c, api.AdmitRejoin, api.Rejoin{ID: id, Member: member})
 	if err != nil {
 		return err
 	}

@@ -3,6 +3,7 @@ package control
 import (
 	"cmp"
 	"context"
+	"net/http"
 	"strings"
 
 	"github.com/skep-relay/skep/app/control/api"
@@ -86,6 +87,14 @@ func deleteCommunity(c *call, all communities, in api.ByCommunity) (api.None, er
 	chosen, err := pickCommunity(c.directory, in.ID)
 	if err != nil {
 		return nil, err
+	}
+
+	// An address wins over a name, which is too weak a reason to delete one community and not another.
+	for _, other := range c.directory.All() {
+		if other.ID != chosen.ID && strings.EqualFold(strings.TrimSpace(in.ID), other.Name) {
+			const text = "%q is one community's address and another's name; give the id of one"
+			return nil, refuse(http.StatusConflict, text, in.ID)
+		}
 	}
 
 	return nil, all.delete(c.ctx, chosen)

@@ -28,6 +28,7 @@ var consequenceRoutes = []route{
 	rehearses(api.AddBan, bans.impose),
 	rehearses(api.AddTimeout, timeouts.impose),
 	rehearses(api.CreateRejoinLink, useRejoinLink),
+	rehearses(api.AdmitRejoin, admitRejoin),
 	rehearses(api.SetArchived, setArchived),
 	rehearses(api.AddToChannel, addToChannel),
 	rehearses(api.RemoveFromChannel, removeFromChannel),

@@ -114,6 +114,20 @@ func TestGoingBackSaysWhichFilesAreGone(t *testing.T) {
 		foresee(t, skep, api.RestoreSnapshot, snapshot))
 }
 
+func TestADeletedCommunityIsTheOneMeantAndGoingBackSaysThatItReturns(t *testing.T) {
+	t.Parallel()
+	skep := apptest.Start(t)
+	lab := answerOf(t, skep, api.AddCommunity, api.NewCommunity{Host: "lab.example", Name: "Lab"})
+	answerOf(t, skep, api.AddCommunity, api.NewCommunity{Host: "other.example", Name: "lab.example"})
+	snapshot := api.ByName{Name: answerOf(t, skep, api.TakeSnapshot, nil).Name}
+
+	err := api.DeleteCommunity.Do(t.Context(), skep, api.ByCommunity{ID: "lab.example"})
+	require.ErrorContains(t, err, "another's name")
+	answerOf(t, skep, api.DeleteCommunity, api.ByCommunity{ID: lab.ID})
+
+	require.Contains(t, foresee(t, skep, api.RestoreSnapshot, snapshot), `community "Lab" will come back`)
+}
+
 func TestAnInviteRemembersThoseWhoWereRemoved(t *testing.T) {
 	t.Parallel()
 	skep := apptest.Start(t)

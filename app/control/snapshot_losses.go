@@ -54,6 +54,11 @@ func snapshotLosses(ctx context.Context, snapshot store.DB, relay *daemon.Instan
 
 	said, lostFiles := []string{}, 0
 	for _, c := range all {
+		if relay.Directory.Get(c.ID) == nil {
+			const text = "The deleted community %q will come back, with the members and invites that it had then."
+			said = append(said, fmt.Sprintf(text, c.Name))
+		}
+
 		files, err := store.Get(ctx, snapshot, c.ID, func(tx store.Tx) ([]media.File, error) {
 			return tx.Files.List(media.Newest, math.MaxInt32)
 		})

@@ -3,6 +3,7 @@ import { type ReactNode, useState } from "react";
 import { api, type JoinRequest } from "../api/generated";
 import { useStatus } from "../api/status";
 import { MemberSelect } from "../people/MemberSelect";
+import { consequencesOf } from "../ui/consequences";
 import { ActionForm } from "../ui/dialogs";
 import { shortNpub } from "../ui/format";
 
@@ -10,11 +11,13 @@ import { shortNpub } from "../ui/format";
 export function AnswerRejoin({ request }: { request: JoinRequest }): ReactNode {
   const [member, setMember] = useState<string | null>(null);
   const host = useStatus().host_pubkey;
+  const rejoin = { id: request.id, member: member ?? "" };
   return (
     <ActionForm
       submit="Let them rejoin"
       danger
-      action={() => api.admitRejoin({ id: request.id, member: member ?? "" })}
+      action={() => api.admitRejoin(rejoin)}
+      consequences={member ? consequencesOf(api.admitRejoin, rejoin) : undefined}
     >
       <Text size="sm">
         Anyone can ask under any name. Check with the member that their page shows the key{" "}

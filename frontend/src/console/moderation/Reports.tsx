@@ -4,6 +4,7 @@ import { type ReactNode, useState } from "react";
 import { byteSize } from "../../shared/bytes";
 import { api, type Report, type Resolution } from "../api/generated";
 import { useGetWith } from "../api/hooks";
+import { consequencesOf } from "../ui/consequences";
 import { type Column, DataTable, Titled } from "../ui/DataTable";
 import { ActionForm, closeDialog, openDialog } from "../ui/dialogs";
 import { capital, count, fromNow } from "../ui/format";
@@ -98,6 +99,13 @@ function Review({ report }: { report: Report }): ReactNode {
       submit="Close report"
       danger={decision !== "dismiss"}
       action={() => api.resolveReport({ id: report.id, decision, ...penalty.body })}
+      consequences={
+        sanction &&
+        consequencesOf(sanction === "ban" ? api.addBan : api.addTimeout, {
+          key: report.accused.pubkey,
+          ...penalty.body,
+        })
+      }
     >
       <Particulars report={report} />
       <Radio.Group label="Decision" value={decision} onChange={decide}>
