@@ -30,7 +30,7 @@ func (s *Server) foreseeSnapshot(r *http.Request, in api.ByName) ([]string, erro
 
 	db, err := sqlite.OpenReadOnly(r.Context(), snapshot.Path)
 	if err != nil {
-		return unknown, nil //nolint:nilerr // It is of an earlier Skep, or the restore will name its fault.
+		return unknown, nil // It is of an earlier Skep, or the restore will name its fault.
 	}
 	defer db.Close()
 

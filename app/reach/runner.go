@@ -51,7 +51,7 @@ func (r *Runner) Run(ctx context.Context) error {
 	for {
 		err := r.way(ctx, r.opts)
 		if ctx.Err() != nil {
-			return nil
+			return nil //nolint:nilerr // it was told to stop
 		}
 
 		step, explained := errors.AsType[*Step](err)

@@ -133,7 +133,7 @@ func (f *funnel) forward(ctx context.Context, outside net.Conn) {
 	fmt.Fprintf(inside, request, inside.RemoteAddr(), f.client.Load(), tsName)
 
 	replies := bufio.NewReader(inside)
-	reply, err := http.ReadResponse(replies, nil) //nolint:bodyclose // The connection is its body.
+	reply, err := http.ReadResponse(replies, nil) // The connection is its body.
 	if err != nil {
 		return
 	}

@@ -2,7 +2,7 @@ package api
 
 import "context"
 
-// ConsequencesPrefix, before an endpoint's path, asks what the call would bring about.
+// ConsequencesPrefix goes before an endpoint's path, to ask what the call would bring about.
 const ConsequencesPrefix = "/consequences"
 
 // Consequences returns, as sentences, what a call would do besides what it is for. It changes

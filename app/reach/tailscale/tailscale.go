@@ -162,7 +162,7 @@ func (n *node) advance(ctx context.Context) (reach.State, error) {
 	}
 
 	if step := n.stalled(ctx, status); step != nil {
-		return reach.State{Step: step}, nil
+		return reach.State{Step: step}, nil //nolint:nilerr // the step names the failure
 	}
 
 	if err := n.serve(ctx, status.CertDomains[0]); err != nil {

@@ -41,7 +41,7 @@ func (r Rules) Claim(claim Claim) (Outcome, error) {
 
 	outcome, err := r.claim(claim)
 	if self.Role != member.None && protocol.AsRefusal(err) != nil {
-		return AlreadyMember, nil
+		return AlreadyMember, nil //nolint:nilerr // a member needs no code
 	}
 	return outcome, err
 }

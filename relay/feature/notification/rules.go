@@ -180,7 +180,7 @@ func (r Rules) participants(root string) ([]string, error) {
 func (r Rules) Compose(id, reader string) (*Notification, error) {
 	err := Admit(r.Membership, reader)
 	if protocol.AsRefusal(err) != nil {
-		return nil, nil
+		return nil, nil //nolint:nilerr // a key that is refused gets no push
 	} else if err != nil {
 		return nil, err
 	}

@@ -68,7 +68,7 @@ func Subscribe(store Store, sub Subscription, allowed outbound.Allowed) error {
 	if err := sub.Keys.check(); err != nil {
 		return err
 	}
-	if err := sub.Levels.check(); err != nil {
+	if err := sub.check(); err != nil {
 		return err
 	}
 
