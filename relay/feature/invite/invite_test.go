@@ -95,7 +95,8 @@ func TestTheFiveOutcomes(t *testing.T) {
 	require.Equal(t, "invite_exhausted", newcomerClaims(s, code))
 	require.Len(t, s.Query(guest, F{"kinds": L{8000}, "#p": L{guest.Public()}}), 1)
 	s.Clock.Advance(time.Second)
-	require.Equal(t, "invite_expired", outcome(s.Claim(guest, code)))
+	require.Equal(t, "invite_expired", newcomerClaims(s, code))
+	require.Equal(t, "already_member", outcome(s.Claim(guest, code)))
 
 	s.Clock.Advance(30*24*time.Hour + time.Second)
 	s.Invite(F{})

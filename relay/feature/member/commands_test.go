@@ -3,6 +3,7 @@ package member_test
 import (
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -78,11 +79,13 @@ func TestTheRelayAnnouncesEachChange(t *testing.T) {
 	s := Start(t)
 	owner, guest := s.Connect(s.Owner), protocol.NewSigner()
 	last := owner.Subscribe("live", F{"kinds": L{13534}}, F{"kinds": L{8000, 8001, 9030, 9031, 9032}, "limit": 0})[0]
+	founders := last.Tags
+	require.Len(t, founders, 3, "the mark, the host key and the owner")
 	for _, step := range []struct {
 		kind  int
 		role  string
 		emits []int
-		row   protocol.Tags // at the end of the list
+		row   protocol.Tags // the guest's
 	}{
 		{9030, "admin", []int{8000, 13534}, protocol.Tags{{"member", guest.Public(), "admin"}}},
 		{9030, "member", nil, nil},
@@ -99,7 +102,7 @@ func TestTheRelayAnnouncesEachChange(t *testing.T) {
 				require.Equal(t, protocol.Tags{{"-"}, {"p", guest.Public()}}, e.Tags)
 				continue
 			}
-			require.Equal(t, step.row, e.Tags[3:], "after the mark, the host key and the owner")
+			require.ElementsMatch(t, slices.Concat(founders, step.row), e.Tags)
 			require.Equal(t, s.Now().Unix(), e.Time())
 			last = e
 		}
