@@ -86,6 +86,7 @@ func bind(h handle) store.Tx {
 		Repositories: repositories{h},
 		Reminders:    reminders{h},
 		Moderation:   moderationRecords{h},
+		Imports:      imports{h},
 		Push:         pushSubscriptions{h},
 
 		Replicas: replicas{h.session},

@@ -44,6 +44,7 @@ var wordings = map[string]wording{
 	"events_exported":     {title: "History exported", to: "as %s"},
 	"events_imported":     {title: "History imported", count: "%d events"},
 	"file_deleted":        {target: "uploaded by %s", count: "%d bytes"},
+	"history_claimed":     {title: "Imported history claimed", target: "by %s"},
 	"host_key_rotated":    {target: "to %s"},
 	"identity_archived":   {from: "by consent of %s"},
 	"identity_unarchived": {from: "by consent of %s"},

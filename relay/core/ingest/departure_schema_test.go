@@ -49,7 +49,7 @@ var schema = map[string]columns{
 	},
 
 	// The invite is revoked. Who joined by it is history.
-	"invites": {stays: "created_by joined", keyless: "id hash label address scopes channels"},
+	"invites": {stays: "created_by joined history", keyless: "id hash label address scopes channels"},
 	// The key is part of the clone URL. Its successor has its rights.
 	"repositories": {stays: "owner", keyless: "id name channel"},
 	// They are encrypted to the key.
@@ -57,6 +57,11 @@ var schema = map[string]columns{
 
 	// It is another relay's word. An import finds the successor.
 	"imported_members": {stays: "pubkey", keyless: "list role"},
+	// The key that signs an account's history. Its standing names its successor.
+	"imported_accounts": {stays: "pubkey", keyless: "origin role"},
+	"imported_channels": {keyless: "origin channel"},
+	"imported_messages": {keyless: "channel event"},
+	"import_seeds":      {keyless: "seed"},
 
 	// History.
 	"events":       {stays: "pubkey slot raw", keyless: "id channel cited root"},

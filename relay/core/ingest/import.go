@@ -67,15 +67,10 @@ func (p *Pipeline) Import(ctx context.Context, id community.ID, in Import) ([]Ou
 
 	outcomes, taken := make([]Outcome, len(results)), 0
 	for i, err := range results {
-		_, known := errors.AsType[repeat](err)
-		switch refusal := protocol.AsRefusal(err); {
-		case err == nil:
+		if err == nil {
 			taken++
-		case known:
-			outcomes[i].Known = true
-		case refusal != nil && refusal.Status < http.StatusInternalServerError:
-			outcomes[i].Skipped = strings.TrimPrefix(refusal.Text, "invalid: ")
-		default:
+		}
+		if outcomes[i], err = outcomeOf(err); err != nil {
 			return nil, err
 		}
 	}
@@ -88,6 +83,19 @@ func (p *Pipeline) Import(ctx context.Context, id community.ID, in Import) ([]Ou
 		tx.Audit("events_imported", in.Source, audit.Fields{Count: int64(taken)})
 		return nil
 	})
+}
+
+// outcomeOf tells what became of one event from a failure that ends the import.
+func outcomeOf(err error) (Outcome, error) {
+	_, known := errors.AsType[repeat](err)
+	switch refusal := protocol.AsRefusal(err); {
+	case known:
+		return Outcome{Known: true}, nil
+	case refusal != nil && refusal.Status < http.StatusInternalServerError:
+		return Outcome{Skipped: strings.TrimPrefix(refusal.Text, "invalid: ")}, nil
+	}
+
+	return Outcome{}, err
 }
 
 // screenImport makes the checks that need no database, on every core.
@@ -111,7 +119,10 @@ func (p *Pipeline) screenImported(e *protocol.Event) error {
 	if err := e.Verify(); err != nil {
 		return err
 	}
+	return p.checkImportBounds(e)
+}
 
+func (p *Pipeline) checkImportBounds(e *protocol.Event) error {
 	switch d, _ := e.Slot(); {
 	// A list is not stored, so its time does no harm. Buzz dates a busy one far ahead.
 	case e.Time() > p.env.Clock.Now().Unix()+maxDrift && !IsList(e):

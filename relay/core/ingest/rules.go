@@ -22,6 +22,7 @@ func (tx *Tx) Roster() member.Roster { return member.Roster{Act: tx.Act, Store: 
 func (tx *Tx) InviteRules() invite.Rules {
 	return invite.Rules{
 		Act: tx.Act, Store: tx.Invites, Roster: tx.Roster(), Channels: tx.ChannelRules(), Seal: tx.pipeline.seal,
+		Imported: tx.ImportRules(),
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/skep-relay/skep/relay/base/history"
 	"github.com/skep-relay/skep/relay/feature/channel"
 	"github.com/skep-relay/skep/relay/feature/git"
+	"github.com/skep-relay/skep/relay/feature/imported"
 	"github.com/skep-relay/skep/relay/feature/invite"
 	"github.com/skep-relay/skep/relay/feature/media"
 	"github.com/skep-relay/skep/relay/feature/member"
@@ -41,6 +42,7 @@ type Tx struct {
 	Repositories git.Store
 	Reminders    reminder.Store
 	Moderation   moderation.Store
+	Imports      imported.Store
 	Push         notification.Store
 
 	Replicas Replicas

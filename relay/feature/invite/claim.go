@@ -97,6 +97,9 @@ func (r Rules) redeem(code string, guest Guest, policy Policy) (Outcome, error) 
 	if err != nil {
 		return "", err
 	}
+	if invite.History != "" && refusal == nil {
+		return r.redeemHistory(invite, s)
+	}
 	if s.Role != member.None {
 		return AlreadyMember, nil
 	}

@@ -29,6 +29,8 @@ type Invite struct {
 	Agent     Grant    // zero if it is for people
 	// NeedsApproval makes those who claim it wait for the operator, or an admin.
 	NeedsApproval bool
+	// History is the key of the imported account that comes with it, or "".
+	History string
 }
 
 // ForAgents reports whether those who claim it become the host key's agents.

@@ -12,6 +12,7 @@ import (
 	"github.com/skep-relay/skep/relay/base/act"
 	"github.com/skep-relay/skep/relay/base/audit"
 	"github.com/skep-relay/skep/relay/feature/channel"
+	"github.com/skep-relay/skep/relay/feature/imported"
 	"github.com/skep-relay/skep/relay/feature/member"
 	"github.com/skep-relay/skep/relay/protocol"
 )
@@ -22,6 +23,7 @@ type Rules struct {
 	Store    Store
 	Roster   member.Roster
 	Channels channel.Rules
+	Imported imported.Rules
 	Seal     Seal
 }
 
@@ -45,6 +47,8 @@ type Terms struct {
 	// Agent makes it an invite for agents. Only the operator gives the host key's word,
 	// so the wire cannot set it.
 	Agent Grant `json:"-"`
+	// History is the key of an imported account, which only the operator gives away.
+	History string `json:"-"`
 }
 
 // Minted is a new invite, and the only place where its code ever appears.
@@ -112,7 +116,7 @@ func (r Rules) Mint(terms Terms, address string) (Minted, error) {
 	invite := Invite{
 		ID: uuid.Must(uuid.NewV7()).String(), Hash: Hash(code), Label: label, Address: address, MaxUses: terms.MaxUses,
 		CreatedBy: r.Actor, CreatedAt: r.Now.Unix(), ExpiresAt: r.Now.Unix() + ttl, Agent: terms.Agent,
-		NeedsApproval: terms.NeedsApproval,
+		NeedsApproval: terms.NeedsApproval, History: terms.History,
 	}
 
 	r.Audit("invite_created", invite.ID, audit.Fields{Name: label})

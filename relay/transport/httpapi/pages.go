@@ -87,6 +87,12 @@ func (c *call) lookUp(page *web.InvitePage) error {
 			return err
 		}
 
+		if known != nil && known.History != "" {
+			if page.HistoryOf, err = profile.Name(tx.Events, known.History); err != nil {
+				return err
+			}
+		}
+
 		return c.checkUsable(tx, page.Code)
 	})
 	if err != nil {

@@ -50,6 +50,8 @@ type InvitePage struct {
 	ForAgents bool
 	// NeedsApproval says that the guest will have to wait.
 	NeedsApproval bool
+	// HistoryOf is the name of the imported account that comes with the invite, or "".
+	HistoryOf string
 	// Refusal is why the invite cannot be used, or nil.
 	Refusal *protocol.Refusal
 	// Unaccepted is set after a form that did not accept the present policy.
