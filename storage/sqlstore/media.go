@@ -71,6 +71,28 @@ func (s files) IsHolder(sha256, key string) (bool, error) {
 		WHERE community = :community AND sha256 = ? AND pubkey = ?)`, sha256, key)
 }
 
+func (s files) Holders(sha256 string) ([]string, error) {
+	return all(s.handle, column[string],
+		`SELECT pubkey FROM file_holders WHERE community = :community AND sha256 = ?`, sha256)
+}
+
+func (s files) DropHolder(sha256, key string) error {
+	return s.exec(`DELETE FROM file_holders WHERE community = :community AND sha256 = ? AND pubkey = ?`, sha256, key)
+}
+
+func (s files) HeldBy(key string, page media.Page) ([]media.File, error) {
+	var w where
+	w.and(`sha256 IN (SELECT h.sha256 FROM file_holders h WHERE h.community = :community AND h.pubkey = ?)`, key)
+	w.and(`uploaded_at BETWEEN ? AND ?`, page.Since, page.Until)
+	if page.After != "" {
+		w.and(`(uploaded_at, sha256) < (SELECT f.uploaded_at, f.sha256 FROM files f
+			WHERE f.community = :community AND f.sha256 = ?)`, page.After)
+	}
+
+	return all(s.handle, fileRow, `SELECT `+fileColumns+` FROM files WHERE community = :community`+w.text+`
+		ORDER BY uploaded_at DESC, sha256 DESC LIMIT ?`, append(w.args, page.Limit)...)
+}
+
 func (s files) AddShare(sha256, channel string) error {
 	return s.exec(`INSERT INTO file_shares (community, sha256, channel)
 		SELECT community, sha256, ? FROM files WHERE community = :community AND sha256 = ? ON CONFLICT DO NOTHING`,

@@ -1,5 +1,5 @@
 // Package media keeps a community's uploaded files, by the rules of Blossom
-// (BUD-01, BUD-02, BUD-11) and of NIP-92's imeta tags.
+// (BUDs 1, 2, 6, 11 and 12) and of NIP-92's imeta tags.
 //
 // A file is a row in a Store and bytes in Blobs, both named by the SHA-256 of
 // its content. The row is what makes it exist.
@@ -65,6 +65,13 @@ type Store interface {
 	AddHolder(sha256, key string) error
 	// IsHolder reports whether a key has uploaded the file.
 	IsHolder(sha256, key string) (bool, error)
+	// Holders returns the keys that have uploaded the file.
+	Holders(sha256 string) ([]string, error)
+	// DropHolder undoes AddHolder.
+	DropHolder(sha256, key string) error
+	// HeldBy returns a page of the files that a key has uploaded, the newest first.
+	HeldBy(key string, page Page) ([]File, error)
+
 	// AddShare notes that an event in a place, as placeOf spells it, links to the file.
 	// For a file that is not there it does nothing.
 	AddShare(sha256, place string) error
@@ -104,6 +111,13 @@ const (
 	Largest Order = "largest"
 )
 
+// Page is a part of a list of files.
+type Page struct {
+	After        string // the hash of the last file of the page before, or ""
+	Since, Until int64  // bound UploadedAt, inclusive
+	Limit        int64
+}
+
 // Descriptor is Blossom's blob descriptor, with the fields that Buzz adds.
 type Descriptor struct {
 	URL      string  `json:"url"`
@@ -140,7 +154,7 @@ const (
 
 var namePattern = regexp.MustCompile(`^([0-9a-f]{64})(?:\.([a-z0-9]{1,8}|thumb\.jpg))?$`)
 
-// Name is what follows /media/ in a link: a hash, and perhaps an extension.
+// Name is the last part of a link to a file: a hash, and perhaps an extension.
 type Name struct {
 	SHA256 string
 	Ext    string

@@ -3,6 +3,7 @@ package media
 import (
 	"errors"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,7 +13,9 @@ import (
 )
 
 var (
-	imetaKeys      = strings.Fields("url m x size dim blurhash alt thumb fallback filename")
+	// Buzz's keys, then the rest of NIP-94's, and those of an encrypted file.
+	imetaKeys = strings.Fields(`url m x size dim blurhash alt thumb fallback filename
+		ox thumbhash summary magnet i service encryption-algorithm decryption-key decryption-nonce`)
 	imetaVideoKeys = strings.Fields("duration bitrate image")
 )
 
@@ -24,19 +27,49 @@ type attachments struct {
 }
 
 // CheckImeta refuses an event with an imeta tag that does not truly describe a
-// file of the community, under an origin that isOwn accepts or under none.
+// file of the community, under an origin that isOwn accepts or under none. What a tag says
+// of a file on another host cannot be checked.
 func CheckImeta(store Store, event *protocol.Event, isOwn func(origin string) bool) error {
+	a := attachments{store, isOwn}
 	for _, tag := range event.Named("imeta") {
+		if a.isElsewhere(tag) {
+			continue
+		}
+
 		fields, err := parseImeta(tag)
 		if err != nil {
 			return err
 		}
-		if err := (attachments{store, isOwn}).check(fields); err != nil {
+		if err := a.check(fields); err != nil {
 			return err
 		}
 	}
 	return nil
 }
+
+// isElsewhere reports whether a tag is about a file on another host. A link in the form of the
+// relay's own is not, since Buzz's apps and the chat take it for an upload whatever its host.
+func (a attachments) isElsewhere(tag protocol.Tag) bool {
+	found := false
+	for _, field := range tag[1:] {
+		link, isURL := strings.CutPrefix(field, "url ")
+		if !isURL {
+			continue
+		}
+
+		origin := originPattern.FindString(link)
+		if origin == "" || a.isOwn(origin) || uploadPattern.MatchString(link) {
+			return false
+		}
+		found = true
+	}
+	return found
+}
+
+var (
+	originPattern = regexp.MustCompile(`^(?i:https?)://[^/?#]+`)
+	uploadPattern = regexp.MustCompile(pathPrefix + `[0-9a-f]{64}`)
+)
 
 func parseImeta(tag protocol.Tag) (map[string]string, error) {
 	fields := map[string]string{}
@@ -74,17 +107,20 @@ func (a attachments) check(fields map[string]string) error {
 		return protocol.Invalid("imeta url hash does not match x")
 	}
 
+	// Clients that shrink a picture before they upload it add ox, and give the original's type and size.
+	_, converted := fields["ox"]
+
 	file, err := a.store.Get(name.SHA256)
 	switch {
 	case errors.Is(err, ErrNotFound):
 		return protocol.Invalid("imeta references nonexistent blob: %s", name.SHA256)
 	case err != nil:
 		return err
-	case fields["m"] != file.MIME:
+	case !converted && fields["m"] != file.MIME:
 		return protocol.Invalid("imeta m (%.255s) does not match stored MIME (%s)", fields["m"], file.MIME)
 	case !name.Fits(file):
 		return protocol.Invalid("imeta url extension does not match m")
-	case fields["size"] != strconv.FormatInt(file.Size, 10):
+	case !converted && fields["size"] != strconv.FormatInt(file.Size, 10):
 		return protocol.Invalid("imeta size (%.20s) does not match stored size (%d)", fields["size"], file.Size)
 	}
 
@@ -148,12 +184,20 @@ func (a attachments) checkPoster(link string) error {
 	return nil
 }
 
-// name reads a link to one of the community's files, which must have an extension.
+// name reads a link to one of the community's files. Under /media/ it must have an extension.
 func (a attachments) name(link string) (Name, bool) {
-	origin, rest, _ := strings.Cut(link, pathPrefix)
-	name, ok := ParseName(rest)
-	if !ok || name.Ext == "" || origin != "" && !a.isOwn(origin) {
+	origin := originPattern.FindString(link)
+	if origin != "" && !a.isOwn(origin) {
 		return Name{}, false
 	}
-	return name, true
+
+	path := strings.TrimPrefix(link, origin)
+	if rest, found := strings.CutPrefix(path, pathPrefix); found {
+		name, valid := ParseName(rest)
+		return name, valid && name.Ext != ""
+	}
+	if origin == "" {
+		return Name{}, false
+	}
+	return ParseName(strings.TrimPrefix(path, "/"))
 }

@@ -15,8 +15,9 @@ import (
 // maxLinks is how many of an event's links to files are followed.
 const maxLinks = 256
 
-// linkPattern allows for the escaped slashes of a profile's JSON.
-var linkPattern = regexp.MustCompile(`/media\\*/([0-9a-f]{64})`)
+// linkPattern finds a hash after /media/, or at the root of a host, where Blossom has it. It allows
+// for the escaped slashes of a profile's JSON.
+var linkPattern = regexp.MustCompile(`(?:/media|/[\\]*/[\w.:\[\]-]+)\\*/([0-9a-f]{64})`)
 
 // linked returns the hashes that an event links to, whether in imeta, text or any other tag.
 func linked(event *protocol.Event) []string {
@@ -30,7 +31,7 @@ func linked(event *protocol.Event) []string {
 }
 
 // Names reports whether a link, such as a community's icon, is to the file.
-func Names(link, sha256 string) bool { return strings.Contains(link, pathPrefix+sha256) }
+func Names(link, sha256 string) bool { return strings.Contains(link, "/"+sha256) }
 
 // Links keeps track of which events show a file, and deletes it when the last one stops.
 // A file that no event has shown yet stays, and so does the community's icon.

@@ -77,7 +77,7 @@ func (s Sharing) Note(record protocol.Record) error {
 	}
 
 	for _, tag := range record.Named("imeta") {
-		if fields, _ := parseImeta(tag); fields["filename"] != "" {
+		if fields, _ := parseImeta(tag); fields["filename"] != "" && Names(fields["url"], fields["x"]) {
 			if err := s.Files.SetFilename(fields["x"], fields["filename"]); err != nil {
 				return err
 			}

@@ -19,6 +19,8 @@ type Verb string
 const (
 	Upload Verb = "upload"
 	Get    Verb = "get"
+	List   Verb = "list"
+	Delete Verb = "delete"
 )
 
 const (
@@ -30,6 +32,10 @@ const (
 
 // ErrAuthentication is the one text that a client gets for any fault in its token.
 var ErrAuthentication = protocol.Refuse(http.StatusUnauthorized, "authentication failed")
+
+// ErrOtherFile refuses a token that does not name the file that it came with.
+var ErrOtherFile = ErrAuthentication.Because(protocol.CauseBadAuth,
+	"Its Blossom token has no x tag with the hash of the file.")
 
 // StaleToken refuses a token that was signed too long ago.
 func StaleToken(age time.Duration) *protocol.Refusal {
@@ -48,8 +54,10 @@ func KeepsLocation(token *protocol.Event) bool { return token.Tag("location") ==
 // Request is what a token must have been signed for.
 type Request struct {
 	Verb   Verb
-	SHA256 string
+	SHA256 string // the file, if the request names one
 	Host   string // as community.NormalHost spells it
+	// OnlyHere refuses a token that names no server, which any other that saw it could repeat.
+	OnlyHere bool
 }
 
 // Authenticate checks the Blossom token in an Authorization header, and returns
@@ -85,7 +93,7 @@ func checkToken(token *protocol.Event, req Request, now time.Time) *protocol.Ref
 	expiration, _ := strconv.ParseInt(token.Tag("expiration"), 10, 64)
 	age := now.Sub(token.CreatedAt.Time())
 	servers := token.Values("server")
-	namesHost := slices.ContainsFunc(servers, func(server string) bool { return hostOf(server) == req.Host })
+	namesHost := slices.ContainsFunc(servers, req.isAt)
 	namesFile := protocol.IsID(req.SHA256) && slices.Contains(token.Values("x"), req.SHA256)
 	switch {
 	case strings.TrimSpace(token.Content) == "" || !slices.Equal(token.Values("t"), []string{string(req.Verb)}):
@@ -98,21 +106,25 @@ func checkToken(token *protocol.Event, req Request, now time.Time) *protocol.Ref
 	case len(servers) > 0 && !namesHost:
 		return ErrAuthentication.Because(protocol.CauseWrongURL,
 			"Its Blossom token is for another server than %s.", req.Host)
-	case req.Verb == Upload && !namesFile:
-		return ErrAuthentication.Because(protocol.CauseBadAuth,
-			"Its X-SHA-256 header is missing, or is not in its Blossom token.")
-	case !namesFile && !namesHost:
+	case req.OnlyHere && !namesHost:
+		return ErrAuthentication.Because(protocol.CauseBadAuth, "Its Blossom token needs a server tag.")
+	case req.Verb != Get && req.SHA256 != "" && !namesFile:
+		return ErrOtherFile
+	case req.Verb == Get && !namesFile && !namesHost:
 		return protocol.Refuse(http.StatusForbidden, "insufficient scope").
 			Because(protocol.CauseBadAuth, "Its Blossom token names neither the file nor this server.")
 	}
 	return nil
 }
 
-// hostOf returns the host in a server tag, which may be a whole URL.
-func hostOf(server string) string {
+// isAt reports whether a server tag names the request's host. BUD-11 has a bare name there,
+// Buzz's apps add the port, and older clients give a whole URL.
+func (r Request) isAt(server string) bool {
 	if _, rest, found := strings.Cut(server, "://"); found {
 		server = rest
 	}
+
 	host, _, _ := strings.Cut(server, "/")
-	return community.NormalHost(host)
+	host = community.NormalHost(host)
+	return host == r.Host || strings.Trim(host, "[]") == community.Address{Host: r.Host}.Name()
 }

@@ -108,8 +108,9 @@ func TestTokens(t *testing.T) {
 		refusal := s.Send(mediatest.Authorize(mediatest.UploadRequest(s, s.Owner, file), token)).Refusal()
 		require.Equal(t, Refused{Status: 401, Text: "authentication failed"}, refusal, name)
 	}
-	for _, header := range []string{"Authorization", "X-SHA-256"} {
+	for header, path := range map[string]string{"Authorization": "/upload", "X-SHA-256": "/media/upload"} {
 		req := mediatest.UploadRequest(s, s.Owner, file)
+		req.URL.Path = path
 		req.Header.Del(header)
 		require.Equal(t, 401, s.Send(req).Status, header)
 	}

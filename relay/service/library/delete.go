@@ -29,29 +29,31 @@ func (l *Library) Delete(ctx context.Context, c *community.Community, sha256 str
 	defer unlock()
 
 	ctx = context.WithoutCancel(ctx)
-	deleteRow := func(tx *ingest.Tx) error {
+	forget := func(tx *ingest.Tx) error {
 		file, err := tx.Files.Get(sha256)
 		if err != nil {
 			return err
 		}
-
-		tx.Audit("file_deleted", sha256, audit.Fields{
-			Name: cmp.Or(file.Filename, file.MIME), Target: file.Uploader, Count: file.Size,
-		})
-
-		return cmp.Or(tx.Files.Delete(sha256), tx.Files.SetLoose(sha256, tx.Now.Unix()))
+		return deleteRow(tx, file)
 	}
 
-	err = l.pipeline.Operate(ctx, c.ID, deleteRow)
+	err = l.pipeline.Operate(ctx, c.ID, forget)
 
 	// Deleting is the way out of a full disk, so there the bytes go first.
 	if disk.IsFull(err) && l.deleteBytes(ctx, c, sha256) == nil {
-		err = l.pipeline.Operate(ctx, c.ID, deleteRow)
+		err = l.pipeline.Operate(ctx, c.ID, forget)
 	}
 	if err != nil {
 		return err
 	}
 	return l.deleteBytes(ctx, c, sha256)
+}
+
+func deleteRow(tx *ingest.Tx, file media.File) error {
+	tx.Audit("file_deleted", file.SHA256, audit.Fields{
+		Name: cmp.Or(file.Filename, file.MIME), Target: file.Uploader, Count: file.Size,
+	})
+	return cmp.Or(tx.Files.Delete(file.SHA256), tx.Files.SetLoose(file.SHA256, tx.Now.Unix()))
 }
 
 // Sweep deletes the bytes that a crash or a deleted message left without a row. It never

@@ -12,6 +12,7 @@ import (
 	"io/fs"
 	"math"
 	"net/http"
+	"slices"
 	"time"
 
 	"github.com/skep-relay/skep/relay/base/admission"
@@ -38,12 +39,14 @@ type Upload struct {
 	Caller    auth.Identity
 	Member    string // whose share of the relay it uses
 	SignedAt  time.Time
-	SHA256    string // what the caller signed for
-	Size      int64  // what the caller announced, or -1
+	Hashes    []string // what the caller signed for; the file must have one of them
+	Size      int64    // what the caller announced, or -1
 	Body      io.Reader
 	OnlyMedia bool // refuse all but images and video
 	// KeepLocation accepts a file that tells where it was made.
 	KeepLocation bool
+
+	sha256 string // once it has arrived
 }
 
 // Add streams an upload to storage, and returns once it is durable. A file that
@@ -71,7 +74,7 @@ func (l *Library) Add(ctx context.Context, u Upload) (media.File, error) {
 	}
 	defer draft.Discard()
 
-	if u.Size, err = receive(draft, body, u, kind.MaxSize()); err != nil {
+	if err := u.receive(draft, body, kind.MaxSize()); err != nil {
 		return media.File{}, err
 	}
 
@@ -105,13 +108,21 @@ func (l *Library) screen(ctx context.Context, u Upload, body *bufio.Reader) (ins
 		return kind, media.StaleToken(l.env.Clock.Since(u.SignedAt)).By(u.Caller.Key)
 	case u.OnlyMedia && !kind.IsImage() && !kind.IsVideo():
 		return kind, inspect.Disallowed(kind.MIME)
-	case u.Size > kind.MaxSize():
-		return kind, inspect.TooLarge(u.Size, kind.MaxSize())
+	}
+	return kind, l.CheckRoom(ctx, u, kind)
+}
+
+// CheckRoom refuses an upload whose announced size is too much for its type, the quota or the disk.
+func (l *Library) CheckRoom(ctx context.Context, u Upload, kind inspect.Type) error {
+	if u.Size > kind.MaxSize() {
+		return inspect.TooLarge(u.Size, kind.MaxSize())
 	}
 
-	return kind, l.env.DB.Read(ctx, u.Community.ID, func(tx store.Tx) error {
-		if _, err := tx.Files.Get(u.SHA256); !errors.Is(err, media.ErrNotFound) {
-			return err
+	return l.env.DB.Read(ctx, u.Community.ID, func(tx store.Tx) error {
+		if len(u.Hashes) == 1 { // A file that is there already needs none.
+			if _, err := tx.Files.Get(u.Hashes[0]); !errors.Is(err, media.ErrNotFound) {
+				return err
+			}
 		}
 		if err := l.checkQuota(tx, u); err != nil {
 			return err
@@ -120,21 +131,22 @@ func (l *Library) screen(ctx context.Context, u Upload, body *bufio.Reader) (ins
 	})
 }
 
-// receive copies up to limit bytes, which must have the hash that was signed.
-func receive(draft io.Writer, body io.Reader, u Upload, limit int64) (int64, error) {
+// receive copies up to limit bytes, which must have a hash that was signed, and notes their size and hash.
+func (u *Upload) receive(draft io.Writer, body io.Reader, limit int64) error {
 	hash := sha256.New()
 	size, err := io.Copy(io.MultiWriter(draft, hash), io.LimitReader(body, limit+1))
+	u.Size, u.sha256 = size, hex.EncodeToString(hash.Sum(nil))
 	switch {
 	case err != nil:
-		return 0, fmt.Errorf("receiving a file: %w", err)
+		return fmt.Errorf("receiving a file: %w", err)
 	case size > limit:
-		return 0, inspect.TooLarge(size, limit)
-	case hex.EncodeToString(hash.Sum(nil)) != u.SHA256:
-		return 0, media.ErrAuthentication.By(u.Caller.Key).Because(protocol.CauseBadAuth,
+		return inspect.TooLarge(size, limit)
+	case !slices.Contains(u.Hashes, u.sha256):
+		return media.ErrAuthentication.By(u.Caller.Key).Because(protocol.CauseBadAuth,
 			"Its upload is not the file that it signed for.")
 	}
 
-	return size, nil
+	return nil
 }
 
 // inspect lets images take turns, so that the memory for decoding is that of one.
@@ -154,7 +166,7 @@ func (l *Library) inspect(ctx context.Context, file *io.SectionReader, kind insp
 func (l *Library) keep(
 	ctx context.Context, u Upload, draft media.Draft, report inspect.Report,
 ) (file media.File, err error) {
-	unlock, err := l.lock(ctx, u.SHA256)
+	unlock, err := l.lock(ctx, u.sha256)
 	if err != nil {
 		return file, err
 	}
@@ -162,10 +174,10 @@ func (l *Library) keep(
 
 	isNew := false
 	err = l.pipeline.Do(ctx, u.Community.ID, u.Caller.Key, func(tx *ingest.Tx) error {
-		_, err := tx.Files.Get(u.SHA256)
+		_, err := tx.Files.Get(u.sha256)
 		isNew = errors.Is(err, media.ErrNotFound)
 		if isNew {
-			return tx.Files.SetLoose(u.SHA256, tx.Now.Unix())
+			return tx.Files.SetLoose(u.sha256, tx.Now.Unix())
 		}
 		return err
 	})
@@ -183,13 +195,13 @@ func (l *Library) keep(
 		return file, nil
 	}
 	if isNew {
-		err = errors.Join(err, l.deleteBytes(ctx, u.Community, u.SHA256))
+		err = errors.Join(err, l.deleteBytes(ctx, u.Community, u.sha256))
 	}
 	return file, err
 }
 
 func (l *Library) storeBytes(ctx context.Context, u Upload, draft media.Draft, thumbnail []byte) error {
-	if err := l.commit(ctx, draft, fileKey(u.Community, u.SHA256), u.SHA256); err != nil {
+	if err := l.commit(ctx, draft, fileKey(u.Community, u.sha256), u.sha256); err != nil {
 		return err
 	}
 	if thumbnail == nil {
@@ -207,7 +219,7 @@ func (l *Library) storeBytes(ctx context.Context, u Upload, draft media.Draft, t
 	}
 
 	sum := sha256.Sum256(thumbnail)
-	return l.commit(ctx, small, thumbnailKey(u.Community, u.SHA256), hex.EncodeToString(sum[:]))
+	return l.commit(ctx, small, thumbnailKey(u.Community, u.sha256), hex.EncodeToString(sum[:]))
 }
 
 // commit leaves a blob alone that is there with the right hash, since it may be being read.
@@ -240,20 +252,20 @@ func (l *Library) record(tx *ingest.Tx, u Upload, report inspect.Report) (media.
 		return media.File{}, err
 	}
 
-	file, err := tx.Files.Get(u.SHA256)
+	file, err := tx.Files.Get(u.sha256)
 	if errors.Is(err, media.ErrNotFound) {
 		file = media.File{
-			SHA256: u.SHA256, Type: report.Type, Size: u.Size, Uploader: u.Caller.Key, UploadedAt: tx.Now.Unix(),
+			SHA256: u.sha256, Type: report.Type, Size: u.Size, Uploader: u.Caller.Key, UploadedAt: tx.Now.Unix(),
 			Width: report.Width, Height: report.Height, Duration: report.Duration, Blurhash: report.Blurhash,
 			Member: u.Member,
 		}
 		if err = l.checkQuota(tx.Tx, u); err == nil {
-			err = cmp.Or(tx.Files.Add(file), tx.Files.ClearLoose(u.SHA256))
+			err = cmp.Or(tx.Files.Add(file), tx.Files.ClearLoose(u.sha256))
 		}
 	}
 
 	if err != nil {
 		return media.File{}, err
 	}
-	return file, tx.Files.AddHolder(u.SHA256, u.Caller.Key)
+	return file, tx.Files.AddHolder(u.sha256, u.Caller.Key)
 }

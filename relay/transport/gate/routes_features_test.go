@@ -1,6 +1,7 @@
 package gate_test
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 
@@ -34,6 +35,21 @@ func storePicture(s *Server) {
 
 func download(c caller) int {
 	return c.blossom(media.Get, c.Request(nil, http.MethodGet, "/media/"+mediatest.Hash(picture)+".png", nil))
+}
+
+func checkUpload(c caller) int {
+	req := c.Request(nil, http.MethodHead, "/upload", nil)
+	req.Header.Set("X-Content-Length", "1")
+	return c.blossom(media.Upload, req)
+}
+
+func listFiles(c caller) int {
+	key := cmp.Or(c.key, c.Owner).Public()
+	return c.blossom(media.List, c.Request(nil, http.MethodGet, "/list/"+key, nil))
+}
+
+func byHash(method string, verb media.Verb) func(caller) int {
+	return func(c caller) int { return c.blossom(verb, c.Request(nil, method, "/"+mediatest.Hash(picture), nil)) }
 }
 
 func pair(c caller) int {

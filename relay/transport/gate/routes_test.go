@@ -7,6 +7,7 @@ import (
 	"github.com/skep-relay/skep/relay"
 	"github.com/skep-relay/skep/relay/core/ingest"
 	"github.com/skep-relay/skep/relay/feature/invite"
+	"github.com/skep-relay/skep/relay/feature/media"
 	. "github.com/skep-relay/skep/relay/relaytest"
 )
 
@@ -66,6 +67,10 @@ var routes = map[string]route{
 
 	"PUT /upload":       {ask: upload("/upload"), want: members(200)},
 	"PUT /media/upload": {ask: upload("/media/upload"), want: members(200)},
+	"HEAD /upload":      {ask: checkUpload, want: members(200)},
+	"GET /list/{key}":   {ask: listFiles, want: members(200)},
+	"GET /{name}":       {setUp: storePicture, ask: byHash("GET", media.Get), want: members(200)},
+	"DELETE /{name}":    {ask: byHash("DELETE", media.Delete), want: members(404)},
 	"GET /media/{name}": {setUp: storePicture, ask: download, want: members(200)},
 
 	"GET /pair":                   {ask: pair, want: anyone(101)},

@@ -13,6 +13,7 @@ import (
 	"github.com/skep-relay/skep/relay/core/hub"
 	"github.com/skep-relay/skep/relay/core/ingest"
 	"github.com/skep-relay/skep/relay/core/query"
+	"github.com/skep-relay/skep/relay/feature/media"
 	"github.com/skep-relay/skep/relay/service/hosting"
 	"github.com/skep-relay/skep/relay/service/library"
 	"github.com/skep-relay/skep/relay/service/push"
@@ -54,6 +55,7 @@ type route struct {
 	anyOrigin bool // it tells a web page nothing that is not public
 	probe     bool // it is about this process, so it answers without the database
 	plain     bool // its errors are plain text, not JSON
+	byHash    bool // its path is a file's name at the root, so its pattern must take no other path
 }
 
 func (a *API) routes() []route {
@@ -85,8 +87,13 @@ func (a *API) Patterns() []string {
 // Handler returns the routes as one handler.
 func (a *API) Handler() http.Handler {
 	a.arriving = admission.NewLobby(MaxArrivingBytes)
-	mux := http.NewServeMux()
+	paths, hashes := http.NewServeMux(), http.NewServeMux()
 	for _, r := range a.routes() {
+		mux := paths
+		if r.byHash {
+			mux = hashes
+		}
+
 		mux.HandleFunc(r.pattern, func(w http.ResponseWriter, req *http.Request) {
 			var err error
 			if !r.probe {
@@ -109,7 +116,12 @@ func (a *API) Handler() http.Handler {
 			preflight(w, r)
 			return
 		}
-		mux.ServeHTTP(w, r)
+
+		if _, isFile := media.ParseName(strings.TrimPrefix(r.URL.Path, "/")); isFile {
+			hashes.ServeHTTP(w, r)
+			return
+		}
+		paths.ServeHTTP(w, r)
 	})
 }
 
