@@ -192,7 +192,7 @@ test("odd and outsized events leave the channel readable", async ({ skep, guest,
   await expect(message(page, "Still here")).not.toHaveAttribute("data-unsent");
 });
 
-test("the operator's webhook posts under the community's name", async ({ skep, guest }) => {
+test("a webhook posts under its own name", async ({ skep, guest }) => {
   const page = await guest("Keeper");
   const { url, secret } = await skep.cli("webhook", "create", "ci", "--channel", "general");
   await fetch(skep.httpUrl + new URL(url).pathname, {
@@ -200,5 +200,5 @@ test("the operator's webhook posts under the community's name", async ({ skep, g
     headers: { "X-Webhook-Secret": secret },
     body: '{"text":"All green"}',
   });
-  await expect(message(page, "All green").locator("header")).toContainText("ApiaryAutomated");
+  await expect(message(page, "All green").locator("header")).toContainText("ciAutomated");
 });

@@ -5,6 +5,8 @@ package message
 import (
 	"cmp"
 	"errors"
+	"fmt"
+	"strings"
 
 	"github.com/skep-relay/skep/relay/base/history"
 	"github.com/skep-relay/skep/relay/feature/channel"
@@ -68,6 +70,23 @@ func Author(e *protocol.Event, relayKey string) string {
 		return cmp.Or(e.Tag("actor"), e.Tag("p"), relayKey)
 	}
 	return e.PubKey
+}
+
+const workflowNameTag = "workflow-name"
+
+// WorkflowTag names the webhook or other workflow that posts a message, in one short line.
+func WorkflowTag(name string) protocol.Tag {
+	return protocol.Tag{workflowNameTag, fmt.Sprintf("%.64s", strings.Join(strings.Fields(name), " "))}
+}
+
+// WorkflowName returns the name to show for a message that a webhook or another workflow
+// posted, or "" for any other. Members name workflows, so it is marked: none passes for a person.
+func WorkflowName(e *protocol.Event, relayKey string) string {
+	name := e.Tag(workflowNameTag)
+	if name == "" || e.PubKey != relayKey {
+		return ""
+	}
+	return name + " (automated)"
 }
 
 // actorIs reports whether the actor is that author, and whether the author is their agent.

@@ -46,6 +46,7 @@ func (j job) post(channelID, text string, tagged []string) (*protocol.Event, err
 		}
 	}
 
+	tags = append(tags, message.WorkflowTag(j.w.Name))
 	e, _, err := j.Publisher.AsRelay(protocol.Draft{Kind: protocol.KindMessage, Content: text, Tags: tags})
 	return e, err
 }

@@ -55,7 +55,7 @@ func TestHookGate(t *testing.T) {
 	require.JSONEq(t, `{"run_id":"`+f.runs(hook.ID)[0].ID+`","status":"pending","workflow_id":"`+hook.ID+`"}`,
 		reply.Body)
 	require.Equal(t, protocol.Tags{
-		{"p", f.member.Key.Public()}, {"h", f.channel}, {"buzz:workflow", "true"},
+		{"p", f.member.Key.Public()}, {"h", f.channel}, {"buzz:workflow", "true"}, {"workflow-name", "Test"},
 	}, f.posts()[0].Tags)
 
 	var rotated workflow.Saved

@@ -97,6 +97,11 @@ export function authorOf(event: NostrEvent, relay: string): string {
   return tagValue(event, "actor") ?? tagValue(event, "p") ?? relay;
 }
 
+/** The name of the webhook or other workflow that posted an event, if one did. */
+export function workflowOf(event: NostrEvent, relay: string): string | undefined {
+  return event.pubkey === relay ? tagValue(event, "workflow-name") : undefined;
+}
+
 /** The fields of a JSON object; none if the text holds something else. */
 export function fieldsOf(json: string): Record<string, unknown> {
   try {

@@ -2,7 +2,7 @@ import { Button } from "@mantine/core";
 import { IconFlag, IconMessage, IconPencil, IconTrash } from "@tabler/icons-react";
 import { memo, type ReactElement, type ReactNode, useState } from "react";
 import { ReportMessage } from "../dialogs/ReportMessage";
-import { tagValue, threadOf } from "../nostr/events";
+import { tagValue, threadOf, workflowOf } from "../nostr/events";
 import { noteChannelOf } from "../offline/stranded";
 import { edit, remove, toggleReaction } from "../state/actions";
 import type { Channel } from "../state/channels";
@@ -40,6 +40,7 @@ export const MessageRow = memo(function MessageRow(props: Props): ReactElement {
   const { event } = message;
   useWatch(session.people);
   const author = speakerOf(session, event);
+  const owner = workflowOf(event, session.relay.self) && author.ownName;
   const action = useAction();
   // The tools are only made for a row that has been pointed at, which keeps scrolling cheap.
   const [touched, setTouched] = useState(false);
@@ -79,7 +80,7 @@ export const MessageRow = memo(function MessageRow(props: Props): ReactElement {
           <header>
             <b className="clip">{author.name}</b>
             {event.pubkey === session.relay.self ? (
-              <span className="tag">Automated</span>
+              <span className="tag">Automated{owner && ` by ${owner}`}</span>
             ) : (
               <AgentMark person={author} />
             )}

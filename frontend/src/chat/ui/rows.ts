@@ -1,4 +1,4 @@
-import { authorOf, Kind, messageKinds, tagValue, threadOf } from "../nostr/events";
+import { authorOf, Kind, messageKinds, tagValue, threadOf, workflowOf } from "../nostr/events";
 import { fold, type Message } from "../state/ledger";
 import type { Unsent } from "../state/outbox";
 import type { Session } from "../state/session";
@@ -48,7 +48,9 @@ export function seamOf(relay: string, row: Row, above?: Row): Seam {
   if (!last || !sameDay(last.created_at, event.created_at))
     return { newDay: true, continues: false };
   const sameVoice =
-    last.pubkey === event.pubkey && authorOf(last, relay) === authorOf(event, relay);
+    last.pubkey === event.pubkey &&
+    authorOf(last, relay) === authorOf(event, relay) &&
+    workflowOf(last, relay) === workflowOf(event, relay);
   const continues =
     sameVoice && messageKinds.includes(last.kind) && event.created_at - last.created_at < 300;
   return { newDay: false, continues };

@@ -1,4 +1,4 @@
-import { authorOf, fieldsOf, type NostrEvent, text } from "../nostr/events";
+import { authorOf, fieldsOf, type NostrEvent, text, workflowOf } from "../nostr/events";
 import type { Channel } from "../state/channels";
 import type { People, Person } from "../state/people";
 import type { Session } from "../state/session";
@@ -35,9 +35,11 @@ export function namesOf(people: People, pubkeys: string[]): string {
   return list.format(pubkeys.map((pubkey) => people.get(pubkey).name));
 }
 
-/** Whom a message is shown under. The operator's webhooks have no name but the community's. */
+/** Whom a message is shown under: a workflow, a person or, for the relay, the community. */
 export function speakerOf({ people, relay }: Session, event: NostrEvent): Person {
   const person = people.get(authorOf(event, relay.self));
+  const workflow = workflowOf(event, relay.self);
+  if (workflow) return { ...person, name: workflow, picture: "" };
   return event.pubkey === relay.self && !person.named ? { ...person, name: relay.name } : person;
 }
 
