@@ -23,6 +23,7 @@ const (
 	KindGroups      = 10009
 	KindEmoji       = 10030
 	KindDMRelays    = 10050
+	KindFileServers = 10063
 	KindFollowSet   = 30000
 	KindBookmarkSet = 30003
 	KindEmojiSet    = 30030
@@ -36,6 +37,7 @@ const (
 	KindDeleteEvent   = 9005
 	KindCreateChannel = 9007
 	KindDeleteChannel = 9008
+	KindChannelInvite = 9009
 	KindJoinChannel   = 9021
 	KindLeaveChannel  = 9022
 

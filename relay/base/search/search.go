@@ -4,6 +4,7 @@
 package search
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -63,9 +64,19 @@ type Term struct {
 // query matches nothing.
 type Query [][]Term
 
-// Parse reads web-search syntax: all words are required, with "a phrase", or,
-// and -word.
+// extension is NIP-50's key:value. A link, a time or a name such as std::vector is none.
+var extension = regexp.MustCompile(`^[a-z][a-z_-]*:[^:/]+$`)
+
+// Parse reads web-search syntax: all words are required, with "a phrase", or, and -word.
+// It knows no extension of NIP-50, so it passes over them, unless there is nothing else.
 func Parse(text string) Query {
+	if query := parse(text, true); len(query) > 0 {
+		return query
+	}
+	return parse(text, false)
+}
+
+func parse(text string, skipExtensions bool) Query {
 	var (
 		query  Query
 		terms  []Term
@@ -75,6 +86,10 @@ func Parse(text string) Query {
 		var token string
 		var not, quoted bool
 		token, not, quoted, rest = next(rest)
+		if skipExtensions && !quoted && !not && extension.MatchString(token) {
+			continue
+		}
+
 		if !quoted && !not && strings.EqualFold(token, "or") && len(terms) > 0 && rest != "" {
 			query, terms = append(query, terms), nil
 		} else if words := Words(token); len(words) > 0 {

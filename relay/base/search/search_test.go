@@ -7,6 +7,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/skep-relay/skep/relay/base/search"
 	"github.com/skep-relay/skep/relay/protocol"
 	. "github.com/skep-relay/skep/relay/relaytest"
 )
@@ -169,4 +170,12 @@ func TestAnUpgradeIndexesAccentedTextsAgain(t *testing.T) {
 	require.Equal(t, []string{"réunion"}, find(c, "reunion"))
 	require.Equal(t, []string{"tea"}, find(c, "cafe"))
 	require.Empty(t, find(c, "fault"), "an edit still stands in for its message")
+}
+
+func TestExtensionsArePassedOver(t *testing.T) {
+	require.Equal(t, search.Parse("honey jar"), search.Parse("honey include:spam jar domain:example.org"))
+	for _, kept := range []string{`"error:timeout"`, "https://example.org", "12:30", "std::vector", "note:"} {
+		require.Len(t, search.Parse("honey " + kept)[0], 2, kept)
+	}
+	require.Equal(t, search.Parse(`"error timeout"`), search.Parse("error:timeout"))
 }

@@ -38,7 +38,15 @@ func newSubscription(session *Session, id string, filters []protocol.Filter, siz
 
 // confined reports whether live delivery takes a record only to filters that name its
 // channel. Buzz's clients count on that, but take a repository's events for global.
-func confined(r protocol.Record) bool { return r.Channel != "" && !git.LooksGlobal(r.Event) }
+// NIP-29's clients watch for all groups and their members with one filter.
+func confined(r protocol.Record) bool {
+	return r.Channel != "" && !git.LooksGlobal(r.Event) && !slices.Contains(aboutGroups, r.Kind)
+}
+
+var aboutGroups = []int{
+	protocol.KindChannelMetadata, protocol.KindChannelAdmins, protocol.KindChannelMembers,
+	protocol.KindPutUser, protocol.KindRemoveUser,
+}
 
 // matches applies the filters as live delivery does.
 func (s *subscription) matches(r protocol.Record) bool {

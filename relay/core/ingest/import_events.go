@@ -110,7 +110,7 @@ func (tx *Tx) retractImported(source string) error {
 	if len(tx.Erased) == 0 { // an export leaves out what was deleted
 		return errNothingNew
 	}
-	if tx.Erased[0].Kind == protocol.KindRepository {
+	if slices.ContainsFunc(tx.Erased, func(e *history.Entry) bool { return e.Kind == protocol.KindRepository }) {
 		return protocol.Invalid("an import deletes no repository")
 	}
 	return nil

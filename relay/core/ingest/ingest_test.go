@@ -194,3 +194,18 @@ func TestProfilesRegisterHandles(t *testing.T) {
 	first.Publish(0, `{"nip05":"queen@elsewhere.example"}`)
 	require.Empty(t, holder())
 }
+
+func TestAProfileOrListMayBeOfAnyAge(t *testing.T) {
+	t.Parallel()
+	s := Start(t)
+	key := s.Member()
+	c := s.Connect(key)
+	for _, kind := range []int{protocol.KindProfile, protocol.KindRelays, protocol.KindFileServers} {
+		signed := func(years int) *protocol.Event { return key.Sign(Draft(kind, "{}"), s.Now().AddDate(years, 0, 0)) }
+		kept := signed(-1)
+		require.Equal(t, Accepted, c.Submit(kept))
+		require.Equal(t, duplicate, c.Submit(signed(-2)))
+		require.False(t, c.Submit(signed(1)).Accepted)
+		require.Equal(t, []string{kept.ID}, IDs(c.Query(F{"kinds": L{kind}, "authors": L{key.Public()}})))
+	}
+}

@@ -37,17 +37,26 @@ func inNamedChannelOrWithRepository(tx *Tx) error {
 	return withRepositoryIfAny(tx)
 }
 
-// retractRepository deletes the repository of an announcement that a kind 5 is about
-// to delete. That takes the scope that it took to create it.
-func retractRepository(tx *Tx) error {
-	target, err := tx.MessageRules().DeletionTarget()
+// retractRepositories deletes the repositories of the announcements that a kind 5 is about to delete.
+func retractRepositories(tx *Tx) error {
+	retraction, err := tx.MessageRules().Retraction()
 	if err != nil {
 		return err
 	}
-	if target == nil || target.Kind != protocol.KindRepository {
-		return nil
-	}
 
+	for _, target := range retraction.Targets {
+		if target.Kind != protocol.KindRepository {
+			continue
+		}
+		if err := tx.retractRepository(target.Event); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// retractRepository takes the scope that it took to create one.
+func (tx *Tx) retractRepository(announcement *protocol.Event) error {
 	if !tx.Operator {
 		pass, err := tx.Membership().Screen(auth.Identity{Key: tx.Actor})
 		if err != nil {
@@ -58,5 +67,5 @@ func retractRepository(tx *Tx) error {
 		}
 	}
 
-	return tx.GitRules().Retract(target.Event)
+	return tx.GitRules().Retract(announcement)
 }

@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"math"
 	"net/http"
 	"slices"
 
@@ -9,6 +10,9 @@ import (
 	"github.com/skep-relay/skep/relay/feature/profile"
 	"github.com/skep-relay/skep/relay/protocol"
 )
+
+// anyAge is for what a key says about itself: clients hand that to each new relay as it was signed.
+const anyAge = math.MaxInt32
 
 // plainKinds are the global kinds of ordinary Nostr.
 func plainKinds() []kind {
@@ -22,12 +26,12 @@ func plainKinds() []kind {
 				protocol.KindContacts, protocol.KindMutes, protocol.KindPins, protocol.KindRelays,
 				protocol.KindBookmarks, protocol.KindGroups, protocol.KindEmoji, protocol.KindDMRelays,
 				protocol.KindFollowSet, protocol.KindBookmarkSet, protocol.KindEmojiSet, protocol.KindAppData,
-				protocol.KindUserStatus,
+				protocol.KindUserStatus, protocol.KindFileServers,
 			},
-			Scope: auth.UsersWrite, Unconfined: true,
+			Scope: auth.UsersWrite, Unconfined: true, Backdated: anyAge,
 		},
 		{
-			Kinds: []int{protocol.KindProfile}, Scope: auth.UsersWrite, Searchable: true,
+			Kinds: []int{protocol.KindProfile}, Scope: auth.UsersWrite, Searchable: true, Backdated: anyAge,
 			Check:  func(tx *Tx) error { return profile.Check(tx.Event.Event) },
 			Stored: func(tx *Tx) error { return profile.Register(tx.Handles, tx.Event.Event, tx.ownsDomain) },
 		},

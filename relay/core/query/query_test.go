@@ -30,8 +30,8 @@ func TestReadGates(t *testing.T) {
 		refusal string
 	}{
 		{F{}, pGated},
-		{F{"authors": me}, pGated},
-		{F{"#h": L{"not a channel"}}, pGated},
+		{F{"authors": me}, ""},
+		{F{"#h": L{"not a channel"}}, ""},
 		{F{"kinds": L{1, 44100}, "#p": append(other, me...)}, pGated},
 		{F{"kinds": L{30622}, "ids": ids}, pGated},
 		{F{"kinds": L{30174}, "authors": other}, engram},
@@ -53,6 +53,32 @@ func TestReadGates(t *testing.T) {
 		for _, answer := range answers {
 			require.True(t, strings.HasPrefix(answer, row.refusal) && (answer == "") == (row.refusal == ""), "%v: %q",
 				row.filter, answer)
+		}
+	}
+}
+
+func TestAFilterWithNoKindsGetsWhatItsReaderMaySee(t *testing.T) {
+	t.Parallel()
+	s := Start(t)
+	ada, bo := s.Member(), s.Member()
+	writer, reader := s.Connect(ada), s.Connect(bo)
+	to := "p|" + s.Owner.Public()
+	filters := []F{{"authors": L{ada.Public()}}, {"#p": L{s.Owner.Public()}}, {"since": 1}, {"limit": 100}}
+	reader.Subscribe("all", filters...)
+
+	note := writer.Publish(protocol.KindNote, "for all", to)
+	private := writer.CreateChannel("private", s.Owner)
+	writer.Publish(protocol.KindMessage, "secret", to, "h|"+private)
+	writer.Publish(protocol.KindGiftWrap, "secret", to)
+	writer.Publish(protocol.KindPrivateAgent, "secret", "d|one", to)
+
+	require.Equal(t, []string{note.ID}, IDs(reader.Live("all")))
+	for _, filter := range filters {
+		events := reader.Query(filter)
+		require.Contains(t, IDs(events), note.ID, filter)
+		for _, e := range events {
+			require.NotContains(t, string(e.Raw), "secret", filter)
+			require.NotContains(t, string(e.Raw), private, filter)
 		}
 	}
 }

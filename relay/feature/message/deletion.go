@@ -2,122 +2,22 @@ package message
 
 import (
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/google/uuid"
 
 	"github.com/skep-relay/skep/relay/base/audit"
 	"github.com/skep-relay/skep/relay/base/history"
 	"github.com/skep-relay/skep/relay/feature/channel"
-	"github.com/skep-relay/skep/relay/feature/member"
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
 func (r Rules) checkOneTarget() error {
 	e, a := len(r.Event.Values("e")), len(r.Event.Values("a"))
-	switch {
-	case e+a > 1:
+	if e+a > 1 {
 		return protocol.Invalid("deletion events must reference exactly one target via e or a tag (got e=%d, a=%d)",
 			e, a)
-	case e+a == 0 && r.Event.Kind == protocol.KindDeletion:
-		return protocol.Invalid("missing e or a tag for target")
 	}
 	return nil
-}
-
-// DeletionTarget returns the event that a kind 5 deletes, once it has checked that
-// the actor may. It is nil for an address that holds nothing old enough.
-func (r Rules) DeletionTarget() (*history.Entry, error) {
-	if err := r.checkOneTarget(); err != nil {
-		return nil, err
-	}
-	if address, found := r.Event.Lookup("a"); found {
-		return r.addressed(address)
-	}
-
-	target, err := r.visible(r.Event.Tag("e"))
-	if err != nil {
-		return nil, err
-	}
-	if target == nil {
-		return nil, protocol.Invalid("target event not found")
-	}
-	return target, r.checkAuthor(Author(target.Event, r.RelayKey))
-}
-
-func (r Rules) addressed(address string) (*history.Entry, error) {
-	parts := append(strings.SplitN(address, ":", 3), "", "")
-	kind, err := strconv.Atoi(parts[0])
-	if err != nil {
-		return nil, protocol.Invalid("invalid a-tag format")
-	}
-	if !protocol.IsID(parts[1]) {
-		return nil, protocol.Invalid("invalid a-tag format")
-	}
-
-	if err := r.checkAuthor(parts[1]); err != nil {
-		return nil, err
-	}
-	if !protocol.IsAddressable(kind) {
-		return nil, nil
-	}
-
-	target, err := history.Current(r.Events, kind, parts[1], parts[2])
-	if target == nil || target.Time() > r.Event.Time() {
-		return nil, err
-	}
-	return target, nil
-}
-
-// checkAuthor lets the operator delete, and the author, its owner or the key that took its place.
-func (r Rules) checkAuthor(author string) error {
-	self, owner, err := r.actorIs(author)
-	if err != nil {
-		return err
-	}
-	latest, err := member.Latest(r.Standings, author)
-	if err != nil {
-		return err
-	}
-
-	if !self && !owner && !r.Operator && latest.Key != r.Actor {
-		return protocol.Invalid("must be event author")
-	}
-	return nil
-}
-
-// PlaceDeletion puts a kind 5 where its target is, and shows it to no more readers.
-func (r Rules) PlaceDeletion() error {
-	target, err := r.DeletionTarget()
-	if err != nil {
-		return err
-	}
-	if target != nil {
-		r.placeWith(target)
-	}
-	return nil
-}
-
-func (r Rules) placeWith(target *history.Entry) {
-	r.Event.Channel = target.Channel
-	r.Event.Cite(target.Cited...)
-	if target.Audience != protocol.Everyone && target.Kind != protocol.KindPersona &&
-		target.Kind != protocol.KindTeamCatalog {
-		r.Event.Audience = protocol.Author | protocol.Addressees
-	}
-}
-
-// Retract carries out kind 5.
-func (r Rules) Retract() error {
-	target, err := r.DeletionTarget()
-	if err != nil {
-		return err
-	}
-	if target == nil {
-		return nil
-	}
-	return r.Erase(target)
 }
 
 var moderationTags = []string{"action_id", "reason_code", "public_reason"}

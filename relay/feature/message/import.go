@@ -78,13 +78,37 @@ func NewestEdit(events history.Store, id string) (*history.Entry, error) {
 	return edits[0], err
 }
 
-// RetractImported erases the target of a kind 5 or 9005, if its signer may, and puts
-// the deletion where the target was. It does nothing if the target is not here.
+// RetractImported erases the targets of a kind 5 or 9005, if its signer may, and puts
+// the deletion where they were. It does nothing for a target that is not here.
 func (r Rules) RetractImported(source string) error {
-	target, err := r.importedTarget()
-	if target == nil {
-		return err
+	var retraction Retraction
+	for _, tag := range TargetTags(r.Event.Event) {
+		target, err := r.importedTarget(tag)
+		if err != nil {
+			return err
+		}
+		if target == nil {
+			continue
+		}
+
+		if err := r.checkImportedDeletion(target, source); err != nil {
+			return err
+		}
+		retraction.add(target)
 	}
+
+	r.place(retraction)
+	return r.eraseAll(retraction.Targets)
+}
+
+func (r Rules) importedTarget(tag protocol.Tag) (*history.Entry, error) {
+	if tag[0] == "a" {
+		return r.addressed(tag[1])
+	}
+	return r.Events.Get(tag[1])
+}
+
+func (r Rules) checkImportedDeletion(target *history.Entry, source string) error {
 	if target.PubKey == r.RelayKey && (protocol.IsAddressable(target.Kind) || protocol.IsReplaceable(target.Kind)) {
 		return protocol.Invalid("the relay's lists cannot be deleted")
 	}
@@ -101,21 +125,7 @@ func (r Rules) RetractImported(source string) error {
 	if moderates := r.Event.Kind == protocol.KindDeleteEvent && role.Elevated(); !self && !owner && !moderates {
 		return protocol.Invalid("its signer may not delete that event")
 	}
-	r.placeWith(target)
-	return r.Erase(target)
-}
-
-func (r Rules) importedTarget() (*history.Entry, error) {
-	if err := r.checkOneTarget(); err != nil {
-		return nil, err
-	}
-	if address, found := r.Event.Lookup("a"); found {
-		return r.addressed(address)
-	}
-	if id := r.Event.Tag("e"); protocol.IsID(id) {
-		return r.Events.Get(id)
-	}
-	return nil, nil
+	return nil
 }
 
 // FollowNotice erases the event that the source's own system message says was deleted.

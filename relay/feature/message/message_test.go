@@ -115,7 +115,7 @@ func TestWhoMayEditAndDelete(t *testing.T) {
 	}
 	own := peer.Publish(9, "", h)
 	require.Equal(t, invalid("must be event author or channel owner/admin"), peer.Try(9005, "", h, e(own), "public_reason|Spam"))
-	require.Equal(t, invalid("deletion events must reference exactly one target via e or a tag (got e=2, a=0)"), peer.Try(5, "", e(own), e(old)))
+	require.Equal(t, invalid("deletion events must reference exactly one target via e or a tag (got e=2, a=0)"), peer.Try(9005, "", h, e(own), e(old)))
 
 	members := admin.Query(F{"kinds": L{39002}, "#d": L{id}})[0]
 	require.Equal(t, admin.Key.Public(), members.Tag("p"))

@@ -186,6 +186,9 @@ func (r Rules) RetractByName() error {
 	if !ours || len(r.Erased) > 0 {
 		return nil
 	}
+	if len(message.TargetTags(r.Event.Event)) > 1 { // Only of a sole target is it sure that the actor may delete it.
+		return nil
+	}
 
 	owner, name, _ := strings.Cut(address, ":")
 	owned, err := r.Store.OwnedBy(owner)

@@ -70,7 +70,7 @@ func (c *call) info() error {
 		"description":          "A private team relay that speaks Buzz's protocol",
 		"software":             "https://github.com/skep-relay/skep",
 		"version":              c.Version,
-		"pubkey":               nil,
+		"pubkey":               c.Env.RelayKey.Public(), // where nostr-tools looks for the signer of groups
 		"contact":              nil,
 		"self":                 c.Env.RelayKey.Public(),
 		"supported_nips":       nips,

@@ -1,0 +1,231 @@
+package message
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/skep-relay/skep/relay/base/act"
+	"github.com/skep-relay/skep/relay/base/history"
+	"github.com/skep-relay/skep/relay/feature/channel"
+	"github.com/skep-relay/skep/relay/feature/member"
+	"github.com/skep-relay/skep/relay/protocol"
+)
+
+// maxTargets is how many events one kind 5 may name.
+const maxTargets = 500
+
+// Retraction is what a kind 5 (NIP-09) deletes.
+type Retraction struct {
+	Targets []*history.Entry
+	// spared is set if it also names something that is there and stays.
+	spared bool
+}
+
+// TargetTags returns the tags by which a deletion names events.
+func TargetTags(e *protocol.Event) protocol.Tags {
+	return slices.DeleteFunc(slices.Clone(e.Tags), func(tag protocol.Tag) bool {
+		return len(tag) < 2 || tag[0] != "e" && tag[0] != "a"
+	})
+}
+
+// Retraction returns the events that a kind 5 names and the actor may delete. The others are
+// passed over, unless that leaves none: then it is refused as for the first of them.
+func (r Rules) Retraction() (Retraction, error) {
+	tags := TargetTags(r.Event.Event)
+	if len(tags) == 0 {
+		return Retraction{}, protocol.Invalid("missing e or a tag for target")
+	}
+	if len(tags) > maxTargets {
+		return Retraction{}, protocol.Invalid("a deletion may name at most %d events (got %d)", maxTargets, len(tags))
+	}
+
+	var (
+		found   Retraction
+		refusal error
+	)
+	for _, tag := range tags {
+		target, err := r.deletable(tag)
+		if err == nil {
+			found.add(target)
+			continue
+		}
+		if protocol.AsRefusal(err) == nil {
+			return Retraction{}, err
+		}
+		refusal = cmp.Or(refusal, err)
+
+		stored, err := r.Events.Get(strings.ToLower(tag[1]))
+		if err != nil {
+			return Retraction{}, err
+		}
+		found.spared = found.spared || stored != nil || tag[0] == "a"
+	}
+
+	if len(found.Targets) == 0 {
+		return Retraction{}, refusal
+	}
+	return found, nil
+}
+
+// add takes an event once, though clients name it by both its id and its address.
+func (x *Retraction) add(target *history.Entry) {
+	if target != nil && !slices.ContainsFunc(x.Targets, func(e *history.Entry) bool { return e.ID == target.ID }) {
+		x.Targets = append(x.Targets, target)
+	}
+}
+
+// canBeShown reports whether the kind 5 itself may go to its targets' readers. They must be the
+// same for all, and it must name nothing that stays, since clients hide whatever a deletion names.
+func (x Retraction) canBeShown() bool {
+	return !x.spared && !slices.ContainsFunc(x.Targets, func(e *history.Entry) bool {
+		first := x.Targets[0]
+		return e.Channel != first.Channel || e.Audience != first.Audience || !slices.Equal(e.Cited, first.Cited)
+	})
+}
+
+// deletable returns the event that a tag names, once it has checked that the actor may delete it.
+// It is nil for an address that holds nothing old enough.
+func (r Rules) deletable(tag protocol.Tag) (*history.Entry, error) {
+	find := r.identified
+	if tag[0] == "a" {
+		find = r.addressed
+	}
+
+	target, err := find(tag[1])
+	if err != nil {
+		return nil, err
+	}
+	if target == nil || target.Channel == "" || r.Operator || r.Actor == r.RelayKey {
+		return target, nil
+	}
+
+	c, err := r.HasAccess(target.Channel)
+	if err != nil {
+		return nil, err
+	}
+	if c.Archived {
+		return nil, channel.ErrArchived
+	}
+	return target, nil
+}
+
+func (r Rules) identified(id string) (*history.Entry, error) {
+	target, err := r.visible(id)
+	if err != nil {
+		return nil, err
+	}
+	if target == nil {
+		return nil, protocol.Invalid("target event not found")
+	}
+	return target, r.checkAuthor(Author(target.Event, r.RelayKey))
+}
+
+func (r Rules) addressed(address string) (*history.Entry, error) {
+	parts := append(strings.SplitN(address, ":", 3), "", "")
+	kind, err := strconv.Atoi(parts[0])
+	if err != nil {
+		return nil, protocol.Invalid("invalid a-tag format")
+	}
+	if !protocol.IsID(parts[1]) {
+		return nil, protocol.Invalid("invalid a-tag format")
+	}
+
+	if err := r.checkAuthor(parts[1]); err != nil {
+		return nil, err
+	}
+	if !protocol.IsAddressable(kind) {
+		return nil, nil
+	}
+
+	target, err := history.Current(r.Events, kind, parts[1], parts[2])
+	if target == nil || target.Time() > r.Event.Time() {
+		return nil, err
+	}
+	return target, nil
+}
+
+// checkAuthor lets the operator delete, and the author, its owner or the key that took its place.
+func (r Rules) checkAuthor(author string) error {
+	self, owner, err := r.actorIs(author)
+	if err != nil {
+		return err
+	}
+	latest, err := member.Latest(r.Standings, author)
+	if err != nil {
+		return err
+	}
+
+	if !self && !owner && !r.Operator && latest.Key != r.Actor {
+		return protocol.Invalid("must be event author")
+	}
+	return nil
+}
+
+// PlaceDeletion puts a kind 5 where its targets are, and shows it to no more readers.
+func (r Rules) PlaceDeletion() error {
+	retraction, err := r.Retraction()
+	if err != nil {
+		return err
+	}
+	r.place(retraction)
+	return nil
+}
+
+func (r Rules) place(retraction Retraction) {
+	if !retraction.canBeShown() {
+		r.Event.Audience = protocol.Author
+		return
+	}
+	for _, target := range retraction.Targets {
+		r.placeWith(target)
+	}
+}
+
+func (r Rules) placeWith(target *history.Entry) {
+	r.Event.Channel = target.Channel
+	r.Event.Cite(target.Cited...)
+	if target.Audience != protocol.Everyone && target.Kind != protocol.KindPersona &&
+		target.Kind != protocol.KindTeamCatalog {
+		r.Event.Audience = protocol.Author | protocol.Addressees
+	}
+}
+
+// Retract carries out kind 5. Buzz's apps read only its first e tag, so of several targets the
+// relay tells each channel itself.
+func (r Rules) Retract() error {
+	retraction, err := r.Retraction()
+	if err != nil {
+		return err
+	}
+
+	several, shown := len(TargetTags(r.Event.Event)) > 1, retraction.canBeShown()
+	for _, target := range retraction.Targets {
+		told := shown && target.ID == r.Event.Tag("e")
+		if several && !told && target.Channel != "" && target.Audience == protocol.Everyone {
+			r.Emit(act.Draft{Channel: target.Channel, Cited: target.Cited, Draft: protocol.Draft{
+				Kind: protocol.KindDeleteEvent, Tags: protocol.Tags{{"h", target.Channel}, {"e", target.ID}},
+			}})
+		}
+	}
+	return r.eraseAll(retraction.Targets)
+}
+
+// eraseAll reads each target again, since an edit goes with its message.
+func (r Rules) eraseAll(targets []*history.Entry) error {
+	for _, target := range targets {
+		left, err := r.Events.Get(target.ID)
+		if err != nil {
+			return err
+		}
+		if left == nil {
+			continue
+		}
+
+		if err := r.Erase(left); err != nil {
+			return err
+		}
+	}
+	return nil
+}
