@@ -1,20 +1,14 @@
 package cli
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
-	"io"
 	"os"
-	"strings"
 
 	"github.com/jonboulle/clockwork"
-	"github.com/mattn/go-isatty"
 	"github.com/spf13/cobra"
 
 	"github.com/skep-relay/skep/app/config"
 	"github.com/skep-relay/skep/app/member/client"
-	"github.com/skep-relay/skep/relay/protocol"
 )
 
 const defaultChannel = "general"
@@ -44,51 +38,6 @@ func (a *app) asMember(
 		}
 		return work(cmd, client.New(id, clockwork.NewRealClock()), args)
 	}
-}
-
-func sendCommand(a *app) *cobra.Command {
-	var channel, replyTo string
-	cmd := &cobra.Command{
-		Use: "send [TEXT…]", Short: "Say something, as the key in BUZZ_PRIVATE_KEY",
-		Long: "Say something, as the key in BUZZ_PRIVATE_KEY. With no TEXT, or with -, it is read from stdin.\n" +
-			"An @Name mentions that member of the channel.",
-		Example: `  skep send "@scout the build is green"
-  make test 2>&1 | tail | skep send --channel builds --env-file ci.env`,
-		RunE: a.asMember(func(cmd *cobra.Command, c *client.Client, args []string) error {
-			text, err := messageText(args)
-			if err != nil {
-				return err
-			}
-			var sent client.Sent
-			if cmd.Flags().Changed("reply-to") {
-				sent, err = c.Reply(cmd.Context(), replyTo, text)
-			} else {
-				sent, err = c.Send(cmd.Context(), channel, text)
-			}
-			if err != nil {
-				return err
-			}
-			return a.printer(cmd).say(sent, "%s", sent.ID)
-		}),
-	}
-	cmd.Flags().StringVar(&channel, "channel", defaultChannel, "the channel's `name` or id")
-	cmd.Flags().StringVar(&replyTo, "reply-to", "", "answer the message with this `id`, in its thread")
-	cmd.MarkFlagsMutuallyExclusive("channel", "reply-to")
-	return cmd
-}
-
-func messageText(args []string) (string, error) {
-	if text := strings.Join(args, " "); len(args) > 0 && text != "-" {
-		return text, nil
-	}
-	if len(args) == 0 && isatty.IsTerminal(os.Stdin.Fd()) {
-		return "", errors.New("give the text, or pipe it in")
-	}
-	data, err := io.ReadAll(io.LimitReader(os.Stdin, protocol.MaxContentBytes+1))
-	if len(data) > protocol.MaxContentBytes {
-		return "", client.ErrTooLong
-	}
-	return strings.TrimRight(strings.ReplaceAll(strings.TrimPrefix(string(data), "\ufeff"), "\r\n", "\n"), "\n"), err
 }
 
 // tailing is one run of "skep tail".
@@ -153,9 +102,7 @@ func (t *tailing) run(cmd *cobra.Command, c *client.Client, _ []string) error {
 			if t.mentions && !m.Mention {
 				continue
 			}
-			author := cmp.Or(m.Author, protocol.Npub(m.Pubkey))
-			err := out.say(m, "%s #%s %s: %s", when(m.CreatedAt), plain(m.Channel), plain(author), indented(m.Content))
-			if err != nil {
+			if err := out.say(m, "%s", messageLine(m)); err != nil {
 				return err
 			}
 
@@ -165,14 +112,4 @@ func (t *tailing) run(cmd *cobra.Command, c *client.Client, _ []string) error {
 			}
 		}
 	}
-}
-
-// indented is plain for text of several lines. None but the first starts at the margin,
-// so none can pose as the program's own.
-func indented(text string) string {
-	lines := strings.Split(text, "\n")
-	for i, line := range lines {
-		lines[i] = plain(line)
-	}
-	return strings.Join(lines, "\n  ")
 }

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/google/uuid"
+
 	"github.com/skep-relay/skep/relay/feature/channel"
 	"github.com/skep-relay/skep/relay/protocol"
 )
@@ -20,6 +22,10 @@ type Channel struct {
 	Private  bool         `json:"private"`
 	Archived bool         `json:"archived,omitempty"`
 	Joined   bool         `json:"joined"`
+	// With names the others in a direct conversation.
+	With []string `json:"with,omitempty"`
+
+	party []string // the keys in a direct conversation, sorted
 }
 
 func channelIn(metadata *protocol.Event) Channel {
@@ -27,11 +33,33 @@ func channelIn(metadata *protocol.Event) Channel {
 		ID: metadata.Tag("d"), Name: metadata.Tag("name"), About: metadata.Tag("about"),
 		Type:    channel.Type(metadata.Tag("t")),
 		Private: metadata.Named("private") != nil, Archived: metadata.Tag("archived") == "true",
+		party: slices.Sorted(slices.Values(metadata.Values("p"))),
 	}
 }
 
-// Channels lists the channels by name.
+// Channels lists the channels and direct conversations by name.
 func (c *Client) Channels(ctx context.Context) ([]Channel, error) {
+	channels, err := c.channels(ctx)
+	if err != nil {
+		return nil, err
+	}
+
+	var keys []string
+	for _, ch := range channels {
+		keys = append(keys, ch.party...)
+	}
+
+	labels, err := c.lookUp(ctx, keys)
+	for i, ch := range channels {
+		for _, key := range c.others(ch.party) {
+			channels[i].With = append(channels[i].With, called(labels, key))
+		}
+	}
+	return channels, err
+}
+
+// channels is Channels without the names of those in direct conversations.
+func (c *Client) channels(ctx context.Context) ([]Channel, error) {
 	joined, err := c.joined(ctx)
 	if err != nil {
 		return nil, err
@@ -61,8 +89,9 @@ func (c *Client) joined(ctx context.Context) ([]string, error) {
 }
 
 // FindChannel returns the one channel with an id, or with a name as people type it.
+// "@Name", or "@Name,@Other", is the direct conversation with those members.
 func (c *Client) FindChannel(ctx context.Context, nameOrID string) (Channel, error) {
-	all, err := c.Channels(ctx)
+	all, err := c.channels(ctx)
 	if err != nil {
 		return Channel{}, err
 	}
@@ -79,10 +108,12 @@ func (c *Client) FindChannel(ctx context.Context, nameOrID string) (Channel, err
 		}
 	}
 
-	switch len(ids) {
-	case 0:
+	switch {
+	case len(ids) == 0 && namesMembers(nameOrID):
+		return c.findDM(ctx, all, nameOrID)
+	case len(ids) == 0:
 		return Channel{}, fmt.Errorf("there is no channel %q, or it is private and this key is not in it", nameOrID)
-	case 1:
+	case len(ids) == 1:
 		return found, nil
 	}
 	return Channel{}, fmt.Errorf("%d channels are named %q; give the id of one: %s",
@@ -105,11 +136,71 @@ func (c *Client) JoinChannel(ctx context.Context, nameOrID string) (Channel, err
 	return ch, err
 }
 
-// members returns the keys of a channel's members, other than the client's.
-func (c *Client) members(ctx context.Context, id string) ([]string, error) {
-	lists, err := c.query(ctx, filter{"kinds": []int{protocol.KindChannelMembers}, "#d": []string{id}})
-	if len(lists) == 0 {
-		return nil, err
+// NewChannel describes a channel to make.
+type NewChannel struct {
+	Name, About string
+	Private     bool
+	// Members are names or keys, to be added beside the client, who is the owner.
+	Members []string
+}
+
+// CreateChannel makes a channel. It refuses a name that is in use, by which neither could be found.
+func (c *Client) CreateChannel(ctx context.Context, wanted NewChannel) (Channel, error) {
+	made := Channel{
+		ID: uuid.NewString(), Name: channel.CleanName(wanted.Name), About: strings.TrimSpace(wanted.About),
+		Type: channel.Stream, Private: wanted.Private, Joined: true,
 	}
-	return slices.DeleteFunc(lists[0].Values("p"), func(key string) bool { return key == c.Key.Public() }), err
+
+	all, err := c.channels(ctx)
+	if err != nil {
+		return Channel{}, err
+	}
+	if slices.ContainsFunc(all, func(ch Channel) bool { return strings.EqualFold(ch.Name, made.Name) }) {
+		return Channel{}, fmt.Errorf("there is already a channel named %q", made.Name)
+	}
+
+	keys, err := c.findMembers(ctx, wanted.Members)
+	if err != nil {
+		return Channel{}, err
+	}
+
+	tags := protocol.Tags{{"h", made.ID}, {"name", made.Name}}
+	if made.About != "" {
+		tags = append(tags, protocol.Tag{"about", made.About})
+	}
+	if made.Private {
+		tags = append(tags, protocol.Tag{"visibility", "private"})
+	}
+	if _, err := c.publish(ctx, protocol.Draft{Kind: protocol.KindCreateChannel, Tags: tags}); err != nil {
+		return Channel{}, err
+	}
+
+	if err := c.add(ctx, made.ID, keys); err != nil {
+		return made, fmt.Errorf("the channel is made, but %w", err)
+	}
+	return made, nil
+}
+
+// AddMembers adds members, by their names or keys, to a channel.
+func (c *Client) AddMembers(ctx context.Context, nameOrID string, namesOrKeys []string) (Channel, error) {
+	ch, err := c.FindChannel(ctx, nameOrID)
+	if err != nil {
+		return ch, err
+	}
+
+	keys, err := c.findMembers(ctx, namesOrKeys)
+	if err != nil {
+		return ch, err
+	}
+	return ch, c.add(ctx, ch.ID, keys)
+}
+
+func (c *Client) add(ctx context.Context, id string, keys []string) error {
+	for _, key := range c.others(keys) {
+		tags := protocol.Tags{{"h", id}, {"p", key}, nonce()}
+		if _, err := c.publish(ctx, protocol.Draft{Kind: protocol.KindPutUser, Tags: tags}); err != nil {
+			return fmt.Errorf("%s was not added: %w", protocol.Npub(key), err)
+		}
+	}
+	return nil
 }

@@ -51,7 +51,9 @@ func New(id Identity, clock clockwork.Clock) *Client {
 	return &Client{Identity: id, clock: clock, labels: labels, http: &http.Client{
 		Timeout: answerTimeout,
 		// A kept connection would be dead after a sleep, and a POST is not tried twice.
-		Transport: &http.Transport{DialContext: lan.DialContext, DisableKeepAlives: true},
+		Transport: &http.Transport{
+			DialContext: lan.DialContext, DisableKeepAlives: true, ExpectContinueTimeout: time.Second,
+		},
 		// A token is signed for one URL.
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}}
@@ -60,8 +62,13 @@ func New(id Identity, clock clockwork.Clock) *Client {
 // call makes a signed request, a GET if in is nil, and decodes the reply into out. It
 // waits out rate limits.
 func (c *Client) call(ctx context.Context, path string, in, out any) error {
+	return c.patiently(ctx, func() error { return c.try(ctx, path, in, out) })
+}
+
+// patiently makes a request again for as long as it meets rate limits that are worth the wait.
+func (c *Client) patiently(ctx context.Context, request func() error) error {
 	for waited := time.Duration(0); ; {
-		err := c.try(ctx, path, in, out)
+		err := request()
 		wait := retryAfter(err)
 		waited += wait
 		if wait == 0 || waited > maxBackoff {
@@ -87,24 +94,35 @@ func (c *Client) try(ctx context.Context, path string, in, out any) error {
 		return err
 	}
 	req.Header.Set("Content-Type", "application/json")
-	req.Header.Set("Authorization", auth.Header(c.sign(auth.Token(method, address, body))))
+	return c.do(c.http, req, c.sign(auth.Token(method, address, body)), c.decodeInto(out))
+}
+
+// do sends a request with a token, and has the body of a success read.
+func (c *Client) do(by *http.Client, req *http.Request, token *protocol.Event, read func(io.Reader) error) error {
+	req.Header.Set("Authorization", auth.Header(token))
 	if c.Tag != nil {
 		req.Header.Set("X-Auth-Tag", protocol.JSON(c.Tag))
 	}
 
-	resp, err := c.http.Do(req)
+	resp, err := by.Do(req)
 	if err != nil {
 		return c.unreachable(err)
 	}
 	defer resp.Body.Close()
+
 	if resp.StatusCode != http.StatusOK {
 		return refusalIn(resp)
 	}
+	return read(resp.Body)
+}
 
-	if err := json.NewDecoder(resp.Body).Decode(out); err != nil {
-		return fmt.Errorf("%s did not answer as a relay does: %w", c.Relay, err)
+func (c *Client) decodeInto(out any) func(io.Reader) error {
+	return func(body io.Reader) error {
+		if err := json.NewDecoder(body).Decode(out); err != nil {
+			return fmt.Errorf("%s did not answer as a relay does: %w", c.Relay, err)
+		}
+		return nil
 	}
-	return nil
 }
 
 func (c *Client) sign(draft protocol.Draft) *protocol.Event { return c.Key.Sign(draft, c.clock.Now()) }

@@ -22,6 +22,7 @@ import (
 	"github.com/skep-relay/skep/relay/base/community"
 	"github.com/skep-relay/skep/relay/base/settings"
 	"github.com/skep-relay/skep/relay/core/ingest"
+	"github.com/skep-relay/skep/relay/feature/message"
 	"github.com/skep-relay/skep/relay/protocol"
 	. "github.com/skep-relay/skep/relay/relaytest"
 )
@@ -291,6 +292,63 @@ func TestADirectMessageCallsTheOtherSide(t *testing.T) {
 	sent, err := s.client.Reply(t.Context(), heard[0].ID, "yes?")
 	require.NoError(t, err)
 	require.Equal(t, []string{s.person.Public()}, sent.Mentioned)
+}
+
+func TestTwoClientsAnswerEachOtherPastTheDepthLimit(t *testing.T) {
+	s := newScene(t)
+	other := client.New(client.Identity{Relay: s.client.Relay, Key: s.person}, s.Clock)
+	first, err := s.client.Send(t.Context(), s.room, "start")
+	require.NoError(t, err)
+
+	// All but the last turns are written at once, which is quicker.
+	last := first.ID
+	deepen := func(steps int) {
+		s.Operate(func(tx *ingest.Tx) error {
+			for range steps {
+				e, _, err := tx.AsRelay(Draft(protocol.KindMessage, "on",
+					"h|"+s.room, "e|"+first.ID+"||root", "e|"+last+"||reply"))
+				if err != nil {
+					return err
+				}
+				last = e.ID
+			}
+			return nil
+		})
+	}
+	exchange := func() {
+		mine, err := s.client.Reply(t.Context(), last, "at the limit")
+		require.NoError(t, err)
+		theirs, err := other.Reply(t.Context(), mine.ID, "past it")
+		require.NoError(t, err)
+		last = theirs.ID
+
+		read, err := s.client.Read(t.Context(), client.Page{Thread: last, Limit: 1})
+		require.NoError(t, err)
+		require.Equal(t, []string{last, mine.ID, first.ID}, []string{read[0].ID, read[0].ReplyTo, read[0].Thread})
+		require.True(t, read[0].AnswersMe)
+	}
+
+	deepen(message.MaxDepth - 1)
+	exchange()
+
+	deepen(message.MaxDepth - 2)
+	require.NoError(t, s.client.Delete(t.Context(), first.ID))
+	exchange()
+}
+
+func TestAWorkflowsPostCallsItsOwnerOnlyByName(t *testing.T) {
+	s := newScene(t)
+	mine := "p|" + s.client.Key.Public()
+	for _, tags := range [][]string{{mine}, {mine, mine}, {"p|" + s.person.Public(), mine}} {
+		s.Operate(func(tx *ingest.Tx) error {
+			_, _, err := tx.AsRelay(Draft(protocol.KindMessage, "", append(tags, "h|"+s.room, "buzz:workflow|true")...))
+			return err
+		})
+	}
+
+	read, err := s.client.Read(t.Context(), client.Page{Channel: s.room, Limit: 3})
+	require.NoError(t, err)
+	require.Equal(t, []bool{false, true, true}, []bool{read[0].Mention, read[1].Mention, read[2].Mention})
 }
 
 func TestParseLink(t *testing.T) {

@@ -138,17 +138,17 @@ func (c *Client) Introduce(ctx context.Context, name string, rename bool) (strin
 	return name, c.call(ctx, "/events", c.sign(draft), &struct{}{})
 }
 
-// maxProfileWait bounds the wait for a profile that a faster clock has dated.
-const maxProfileWait = 5 * time.Second
+// maxVersionWait bounds the wait for a profile or an edit that a faster clock has dated.
+const maxVersionWait = 5 * time.Second
 
-// waitPast returns once a profile that is signed now would replace an earlier one.
+// waitPast returns once a profile or an edit that is signed now would replace an earlier one.
 func (c *Client) waitPast(ctx context.Context, old *protocol.Event) error {
 	wait := c.clock.Until(time.Unix(old.Time()+1, 0))
 	if wait <= 0 {
 		return nil
 	}
-	if wait > maxProfileWait {
-		return fmt.Errorf("the key's last profile is dated %s ahead of this computer's clock", wait.Round(time.Second))
+	if wait > maxVersionWait {
+		return fmt.Errorf("the last version is dated %s ahead of this computer's clock", wait.Round(time.Second))
 	}
 
 	select {

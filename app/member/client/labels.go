@@ -1,9 +1,12 @@
 package client
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/skep-relay/skep/relay/feature/channel"
 	"github.com/skep-relay/skep/relay/feature/profile"
@@ -21,7 +24,17 @@ const (
 type label struct {
 	name    string
 	kind    channel.Type // of a channel
+	agent   bool         // of a key
 	expires time.Time
+}
+
+func isAgent(profile *protocol.Event) bool {
+	return profile.Tag("auth") != "" || gjson.Get(profile.Content, "bot").Bool()
+}
+
+// called returns the name of a key, or its npub if it has none.
+func called(labels map[string]label, key string) string {
+	return cmp.Or(labels[key].name, protocol.Npub(key))
 }
 
 // lookUp returns the labels of keys and channel ids. One that has no name is missing.
@@ -47,7 +60,7 @@ func (c *Client) lookUp(ctx context.Context, subjects []string) (map[string]labe
 
 		for _, e := range events {
 			if e.Kind == protocol.KindProfile {
-				labels[e.PubKey] = label{name: profile.NameIn(e)}
+				labels[e.PubKey] = label{name: profile.NameIn(e), agent: isAgent(e)}
 			} else {
 				ch := channelIn(e)
 				labels[ch.ID] = label{name: ch.Name, kind: ch.Type}
@@ -55,7 +68,9 @@ func (c *Client) lookUp(ctx context.Context, subjects []string) (map[string]labe
 		}
 
 		for _, subject := range part {
-			c.labels.Add(subject, label{labels[subject].name, labels[subject].kind, now.Add(labelLife)})
+			fresh := labels[subject]
+			fresh.expires = now.Add(labelLife)
+			c.labels.Add(subject, fresh)
 		}
 	}
 	return labels, nil

@@ -29,6 +29,7 @@ var meanings = [][2]string{
 		"auth-required: verification failed",
 		"check this computer's clock, and that the address is one of the relay's own",
 	},
+	{"insufficient scope", `this key lacks a scope, which the operator can give with "skep member scopes"`},
 	{"404 Not Found", "no community answers at this address"},
 	{"no community is configured", "no community answers at this address"},
 }

@@ -5,10 +5,11 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/skep-relay/skep/relay/feature/channel"
-	"github.com/skep-relay/skep/relay/feature/profile"
+	"github.com/skep-relay/skep/relay/feature/message"
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
@@ -21,28 +22,55 @@ type Sent struct {
 	ChannelID string `json:"channel_id"`
 	// Mentioned holds the keys that it calls for.
 	Mentioned []string `json:"mentioned"`
+	// Warnings tell of each @Name that called nobody.
+	Warnings []string `json:"warnings,omitempty"`
+	Files    []File   `json:"files,omitempty"`
 }
 
 // nonce keeps an event from being taken for a repeat of its twin in the same second.
 func nonce() protocol.Tag { return protocol.Tag{"nonce", rand.Text()} }
 
-// Send says something in a channel. An @Name in it mentions that member.
-func (c *Client) Send(ctx context.Context, nameOrID, text string) (Sent, error) {
-	ch, err := c.FindChannel(ctx, nameOrID)
+func keyTags(keys []string) (tags protocol.Tags) {
+	for _, key := range keys {
+		tags = append(tags, protocol.Tag{"p", key})
+	}
+	return tags
+}
+
+// Send says something in a channel, or to members as FindChannel names them. An @Name in it mentions that member.
+func (c *Client) Send(ctx context.Context, nameOrID, text string, files ...Upload) (Sent, error) {
+	if err := checkText(text, len(files)); err != nil {
+		return Sent{}, err
+	}
+
+	ch, err := c.destination(ctx, nameOrID)
 	if err != nil {
 		return Sent{}, err
 	}
 
-	draft := protocol.Draft{Kind: protocol.KindMessage, Content: text}
+	draft, sent, err := c.compose(ctx, ch.ID, ch.Type, text, files)
+	if err != nil {
+		return Sent{}, err
+	}
 	if ch.Type == channel.Forum {
 		draft.Kind = protocol.KindForumPost
 	}
-	return c.say(ctx, ch.ID, ch.Type, draft)
+
+	e, err := c.publish(ctx, draft)
+	sent.ID = e.ID
+	return sent, err
 }
+
+// answeredTag names the message that a reply answers, where that is not its parent.
+const answeredTag = "answers"
 
 // Reply answers a message in its thread. It mentions only whom the text names, or two
 // agents that answer mentions would never stop.
-func (c *Client) Reply(ctx context.Context, id, text string) (Sent, error) {
+func (c *Client) Reply(ctx context.Context, id, text string, files ...Upload) (Sent, error) {
+	if err := checkText(text, len(files)); err != nil {
+		return Sent{}, err
+	}
+
 	parent, err := c.event(ctx, id)
 	if err != nil {
 		return Sent{}, err
@@ -54,75 +82,108 @@ func (c *Client) Reply(ctx context.Context, id, text string) (Sent, error) {
 		return Sent{}, err
 	}
 
-	draft := protocol.Draft{Kind: protocol.KindMessage, Content: text}
+	draft, sent, err := c.compose(ctx, home, labels[home].kind, text, files)
+	if err != nil {
+		return Sent{}, err
+	}
 	if labels[home].kind == channel.Forum {
 		draft.Kind = protocol.KindForumComment
 	}
 
-	if root, _ := ancestry(parent); root != "" {
-		draft.Tags = protocol.Tags{{"e", root, "", "root"}}
-	}
-	draft.Tags = append(draft.Tags, protocol.Tag{"e", parent.ID, "", "reply"})
-	return c.say(ctx, home, labels[home].kind, draft)
+	e, err := c.publishReply(ctx, draft, parent)
+	sent.ID = e.ID
+	return sent, err
 }
 
-func (c *Client) say(ctx context.Context, home string, kind channel.Type, draft protocol.Draft) (Sent, error) {
+// publishReply hangs a draft under a message. Replies nest only so deep, and there it goes under
+// the thread's first message instead or, if that is deleted, beside the one that it answers.
+func (c *Client) publishReply(
+	ctx context.Context, draft protocol.Draft, answered *protocol.Event,
+) (e *protocol.Event, err error) {
+	root, above := message.Ancestors(answered)
+	if above == "" {
+		root = answered.ID
+	}
+
+	for _, parent := range []string{answered.ID, root, above} {
+		var tags protocol.Tags
+		if parent != root {
+			tags = append(tags, protocol.Tag{"e", root, "", "root"})
+		}
+		tags = append(tags, protocol.Tag{"e", parent, "", "reply"})
+		if parent != answered.ID {
+			tags = append(tags, protocol.Tag{answeredTag, answered.ID})
+		}
+
+		reply := draft
+		reply.Tags = append(tags, draft.Tags...)
+		e, err = c.publish(ctx, reply)
+
+		goesOn := refusedFor(err, "thread depth limit") || parent != answered.ID && refusedFor(err, "parent not found")
+		if !goesOn {
+			break
+		}
+	}
+	return e, err
+}
+
+func refusedFor(err error, words string) bool {
+	refusal := protocol.AsRefusal(err)
+	return refusal != nil && strings.Contains(refusal.Text, words)
+}
+
+func checkText(text string, files int) error {
 	switch {
-	case strings.TrimSpace(draft.Content) == "":
-		return Sent{}, errors.New("the message is empty")
-	case len(draft.Content) > protocol.MaxContentBytes:
-		return Sent{}, ErrTooLong
+	case strings.TrimSpace(text) == "" && files == 0:
+		return errors.New("the message is empty")
+	case len(text) > protocol.MaxContentBytes:
+		return ErrTooLong
 	}
-
-	mentioned, err := c.mentioned(ctx, home, kind, draft.Content)
-	if err != nil {
-		return Sent{}, err
-	}
-
-	draft.Tags = append(draft.Tags, protocol.Tag{"h", home}, nonce())
-	for _, key := range mentioned {
-		draft.Tags = append(draft.Tags, protocol.Tag{"p", key})
-	}
-	e, err := c.publish(ctx, draft)
-	return Sent{ID: e.ID, ChannelID: home, Mentioned: append([]string{}, mentioned...)}, err
+	return nil
 }
 
-// mentioned returns whom a text calls for. In a direct conversation that is everybody,
-// since Buzz's harness hears only mentions.
-func (c *Client) mentioned(ctx context.Context, home string, kind channel.Type, text string) ([]string, error) {
+// compose uploads a message's files, and returns its draft and all that is known of it but its id.
+func (c *Client) compose(
+	ctx context.Context, home string, kind channel.Type, text string, files []Upload,
+) (draft protocol.Draft, sent Sent, err error) {
+	mentioned, warnings, err := c.mentions(ctx, home, kind, text)
+	if err != nil {
+		return draft, sent, err
+	}
+
+	sent = Sent{ChannelID: home, Mentioned: append([]string{}, mentioned...), Warnings: warnings}
+	tags := slices.Concat(protocol.Tags{{"h", home}, nonce()}, keyTags(mentioned))
+	draft = protocol.Draft{Kind: protocol.KindMessage, Content: text, Tags: tags}
+
+	for _, file := range files {
+		imeta, err := c.upload(ctx, file)
+		if err != nil {
+			return draft, sent, fmt.Errorf("%s: %w", file.Name, err)
+		}
+
+		attach(&draft, protocol.Tags{imeta})
+		sent.Files = append(sent.Files, fileIn(imeta))
+	}
+	return draft, sent, nil
+}
+
+// mentions returns whom a text calls for, and warnings about the names that call nobody. In a direct
+// conversation it calls everybody, since Buzz's harness hears only mentions.
+func (c *Client) mentions(
+	ctx context.Context, home string, kind channel.Type, text string,
+) (keys, warnings []string, err error) {
 	if kind != channel.DM && !strings.Contains(text, "@") {
-		return nil, nil
+		return nil, nil, nil
 	}
 
-	keys, err := c.members(ctx, home)
+	members, err := c.channelMembers(ctx, home)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
+
+	keys, warnings = c.directory(members).Mentions(text)
 	if kind == channel.DM {
-		return keys, nil
+		keys = keysOf(members)
 	}
-
-	for _, key := range keys { // a name may be newer than the cache
-		c.labels.Remove(key)
-	}
-
-	labels, err := c.lookUp(ctx, keys)
-	names := profile.Directory{}
-	for key, label := range labels {
-		names.Add(label.name, key)
-	}
-	return names.Mentions(text), err
-}
-
-// React puts an emoji on a message.
-func (c *Client) React(ctx context.Context, id, emoji string) error {
-	target, err := c.event(ctx, id)
-	if err != nil {
-		return err
-	}
-
-	_, err = c.publish(ctx, protocol.Draft{
-		Kind: protocol.KindReaction, Content: strings.TrimSpace(emoji), Tags: protocol.Tags{{"e", target.ID}, nonce()},
-	})
-	return err
+	return c.others(keys), warnings, nil
 }

@@ -110,7 +110,7 @@ func (r Rules) Concerned(id string, subs []Subscription) (concerned []Subscripti
 	}
 
 	for _, sub := range subs {
-		if sub.Member == s.author || slices.Contains(sub.Muted, s.Channel) {
+		if sub.Member == s.PubKey || slices.Contains(sub.Muted, s.Channel) {
 			continue
 		}
 		if slices.Contains(mentioned, sub.Member) {
@@ -120,7 +120,7 @@ func (r Rules) Concerned(id string, subs []Subscription) (concerned []Subscripti
 
 		hearsAll := slices.Contains(sub.All, s.Channel) && (s.Thread.Root == "" || s.Thread.Broadcast)
 		follows := hearsAll || s.home.Type == channel.DM || slices.Contains(inThread, sub.Member)
-		if !follows || s.Kind == protocol.KindEdit {
+		if !follows || s.Kind == protocol.KindEdit || sub.Member == s.author {
 			continue
 		}
 
@@ -137,10 +137,7 @@ func (r Rules) Concerned(id string, subs []Subscription) (concerned []Subscripti
 
 // newlyMentioned leaves out, of an edit's mentions, those that the message had before.
 func (r Rules) newlyMentioned(s *said) ([]string, error) {
-	var keys []string
-	for tag := range s.Tags.FindAll("p") {
-		keys = append(keys, tag[1])
-	}
+	keys := message.Mentioned(s.Event)
 	if s.Kind != protocol.KindEdit {
 		return keys, nil
 	}
@@ -152,7 +149,8 @@ func (r Rules) newlyMentioned(s *said) ([]string, error) {
 
 	for _, version := range append(edits, s.original) {
 		if version.Seq < s.Seq {
-			keys = slices.DeleteFunc(keys, func(key string) bool { return version.Tags.FindWithValue("p", key) != nil })
+			before := message.Mentioned(version.Event)
+			keys = slices.DeleteFunc(keys, func(key string) bool { return slices.Contains(before, key) })
 		}
 	}
 	return keys, nil

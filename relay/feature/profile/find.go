@@ -12,6 +12,9 @@ import (
 
 var keyLike = regexp.MustCompile(`(?i)(npub|nsec|nprofile)1|[0-9a-f]{32}`)
 
+// LooksLikeKey reports whether a text reads as a key, or as part of one, and so is not to be taken for a name.
+func LooksLikeKey(text string) bool { return keyLike.MatchString(text) }
+
 // Find returns the key that the operator means by a key or a name. Anyone can take any name, so
 // what reads as a key is never taken for one, and a name that several share is refused. Members
 // and agents come before keys that are only known, as those that have left are.
@@ -22,7 +25,7 @@ func Find(events history.Store, members member.Store, nameOrKey string) (string,
 	}
 
 	name := strings.TrimPrefix(strings.TrimSpace(nameOrKey), "@")
-	if name == "" || keyLike.MatchString(name) {
+	if name == "" || LooksLikeKey(name) {
 		return "", protocol.Refuse(http.StatusBadRequest, "%v", err)
 	}
 

@@ -7,7 +7,6 @@ import (
 
 	"github.com/skep-relay/skep/relay/feature/channel"
 	"github.com/skep-relay/skep/relay/feature/message"
-	"github.com/skep-relay/skep/relay/feature/profile"
 	"github.com/skep-relay/skep/relay/feature/workflow/definition"
 	"github.com/skep-relay/skep/relay/protocol"
 )
@@ -37,13 +36,11 @@ func checkText(text string) error {
 	return nil
 }
 
-// post says something in the owner's name, and tags others so that it wakes their agents.
+// post says something in the owner's name, and tags those whom it calls for, as message.Mentioned reads them.
 func (j job) post(channelID, text string, tagged []string) (*protocol.Event, error) {
 	tags := protocol.Tags{{"p", j.w.Owner}, {"h", channelID}, {marker, "true"}}
 	for _, key := range tagged {
-		if key != j.w.Owner {
-			tags = append(tags, protocol.Tag{"p", key})
-		}
+		tags = append(tags, protocol.Tag{"p", key})
 	}
 
 	tags = append(tags, message.WorkflowTag(j.w.Name))
@@ -56,18 +53,16 @@ func (j job) sendMessage(step filled) (err error) {
 		return err
 	}
 
-	var names profile.Directory
-	if strings.Contains(step.text, "@") {
-		if names, err = j.directory(j.w.Channel); err != nil {
-			return err
-		}
-	}
-
-	e, err := j.post(j.w.Channel, step.text, names.Mentions(step.text))
+	mentioned, warnings, err := j.mentions(j.w.Channel, step.text)
 	if err != nil {
 		return err
 	}
-	return j.complete(Output{"event_id": e.ID, "sent": true}, "")
+
+	e, err := j.post(j.w.Channel, step.text, mentioned)
+	if err != nil {
+		return err
+	}
+	return j.complete(Output{"event_id": e.ID, "sent": true}, strings.Join(warnings, ". "))
 }
 
 // sendDM writes in the owner's DM with the recipient; the owner hears from the relay.

@@ -3,24 +3,45 @@ package workflow
 import (
 	"strings"
 
+	"github.com/skep-relay/skep/relay/feature/channel"
 	"github.com/skep-relay/skep/relay/feature/member"
 	"github.com/skep-relay/skep/relay/feature/profile"
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
-func (r Rules) directory(channelID string) (profile.Directory, error) {
+// mentions returns whom a text calls for in a channel, and the warnings about names that call nobody.
+func (r Rules) mentions(channelID, text string) (keys, warnings []string, err error) {
+	if !strings.Contains(text, "@") {
+		return nil, nil, nil
+	}
+
+	d, err := r.directory(channelID)
+	if err != nil {
+		return nil, nil, err
+	}
+
+	keys, warnings = d.Mentions(text)
+	return keys, warnings, nil
+}
+
+func (r Rules) directory(channelID string) (*profile.Directory, error) {
 	members, err := r.Messages.Store.Members(channelID)
 	if err != nil {
 		return nil, err
 	}
 
-	d := profile.Directory{}
+	d := &profile.Directory{}
 	for _, m := range members {
 		name, err := profile.Name(r.Messages.Events, m.Key)
 		if err != nil {
 			return nil, err
 		}
-		d.Add(name, m.Key)
+
+		standing, err := r.Membership.Store.Get(m.Key)
+		if err != nil {
+			return nil, err
+		}
+		d.Add(name, m.Key, standing.IsAgent() || m.Role == channel.Bot)
 	}
 
 	return d, nil
@@ -39,9 +60,9 @@ func (r Rules) person(channelID, field, text string) (string, error) {
 		return "", err
 	}
 
-	key := d[strings.ToLower(strings.TrimPrefix(strings.TrimSpace(text), "@"))]
-	if key == "" {
+	keys := d.Named(text)
+	if len(keys) != 1 {
 		return "", failure("`%s` is neither a public key nor the name of exactly one member of the channel", field)
 	}
-	return key, nil
+	return keys[0], nil
 }
