@@ -115,7 +115,7 @@ func (c *Client) describeOriginals(ctx context.Context, events []*protocol.Event
 // isOwn reports whether the client said something, itself or by one of its workflows.
 func (c *Client) isOwn(e *protocol.Event) bool {
 	me := c.Key.Public()
-	return e.PubKey == me || e.Tag(message.WorkflowTag) != "" && e.Tag("p") == me
+	return e.PubKey == me || e.Tag(message.WorkflowMarker) != "" && e.Tag("p") == me
 }
 
 func (c *Client) isMentioned(e *protocol.Event) bool {

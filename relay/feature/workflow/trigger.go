@@ -17,7 +17,7 @@ import (
 )
 
 // marker is the tag on what the relay says for a workflow. It triggers none.
-const marker = message.WorkflowTag
+const marker = message.WorkflowMarker
 
 var (
 	errWorkflowFull = capacityExceeded("the workflow has too many unfinished runs")
