@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/dustin/go-humanize"
@@ -153,77 +152,4 @@ func (a *app) sayRestored(c *call, r daemon.Restored, text string) error {
 		text += "\nTo start it, open Skep or run:\n  " + a.commandLine("serve")
 	}
 	return c.say(r, "%s", text)
-}
-
-func snapshotCommand(a *app) *cobra.Command {
-	return group("snapshot", "List, take and go back to copies of the database",
-		&cobra.Command{
-			Use: "list", Short: "List the snapshots, newest first", Args: exactly(0),
-			RunE: a.run(func(c *call) error {
-				backups, err := api.ListBackups.Call(c.ctx, c, nil)
-				if err != nil {
-					return err
-				}
-				const empty = "There is no snapshot yet."
-				const header = "NAME TAKEN SIZE"
-				return table(c.printer, backups.Snapshots, empty, header, func(s backup.Snapshot) []string {
-					return []string{s.Name, when(s.TakenAt), byteSize(s.Size)}
-				})
-			}),
-		},
-		&cobra.Command{
-			Use: "create", Short: "Take a snapshot now", Args: exactly(0),
-			RunE: a.run(func(c *call) error {
-				s, err := api.TakeSnapshot.Call(c.ctx, c, nil)
-				if err != nil {
-					return err
-				}
-				return c.say(s, "Took the snapshot %s (%s).", s.Name, byteSize(s.Size))
-			}),
-		},
-		&cobra.Command{
-			Use: "restore [NAME]", Short: "Go back to a snapshot, the latest if none is named",
-			Args: cobra.MaximumNArgs(1),
-			Long: `Go back to a snapshot, the latest if none is named. The database is set aside.
-Later messages and members are undone. Bans, removals, revoked invites and rotated secrets stay.
-A snapshot holds no files or repositories, so those stay as they are.`,
-			RunE: a.run(func(c *call) error {
-				name, err := snapshotName(c)
-				if err != nil {
-					return err
-				}
-
-				losses, err := api.RestoreSnapshot.Consequences(c.ctx, c, api.ByName{Name: name})
-				if err != nil {
-					return err
-				}
-				if err := c.warn(losses); err != nil {
-					return err
-				}
-
-				stop := c.showProgress()
-				restored, err := api.RestoreSnapshot.Call(c.ctx, c, api.ByName{Name: name})
-				stop()
-				if err != nil {
-					return err
-				}
-				return a.sayRestored(c, restored, "The database is back at "+when(restored.MadeAt)+".")
-			}),
-		},
-	)
-}
-
-// snapshotName takes a snapshot's name or its path, and nothing for the latest.
-func snapshotName(c *call) (string, error) {
-	if len(c.args) > 0 {
-		return strings.TrimSuffix(filepath.Base(strings.TrimSpace(c.args[0])), ".db"), nil
-	}
-	backups, err := api.ListBackups.Call(c.ctx, c, nil)
-	if err != nil {
-		return "", err
-	}
-	if len(backups.Snapshots) == 0 {
-		return "", errors.New("there is no snapshot")
-	}
-	return backups.Snapshots[0].Name, nil
 }

@@ -1,37 +1,69 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
+	"os"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/mattn/go-isatty"
 	"github.com/spf13/cobra"
 
 	"github.com/skep-relay/skep/app/control/api"
+	"github.com/skep-relay/skep/app/data/transfer"
 )
 
 func exportCommand(a *app) *cobra.Command {
-	var what api.Selection
-	var since string
+	var what api.WholeExport
+	var since, format string
 	cmd := &cobra.Command{
-		Use: "export", Short: "Print events as JSON Lines, or a channel as a transcript", Args: exactly(0),
-		Long: "Print events as JSON Lines, oldest first, or a channel as a transcript.\n" +
-			"A whole export holds private channels and direct messages, unencrypted.",
+		Use: "export", Short: "Print events, messages, a transcript, or all of one person's data", Args: exactly(0),
+		Long: `Print history, oldest first, in one of these formats:
+
+  jsonl     signed events, which "skep import" takes
+  messages  a line of JSON for each message, with names, thread, edits, reactions and files
+  csv       the same for a spreadsheet
+  md        a transcript of --channel
+  zip       the events, the messages as CSV, and the uploaded files
+
+A whole export holds private channels and direct messages, unencrypted.`,
 		Example: `  skep export > team.jsonl
-  skep export --channel general --since 7d --format md`,
-		RunE: a.run(func(c *call) (err error) {
-			if what.Since, err = parseTime(since, time.Now()); err != nil {
-				return fmt.Errorf("--since %w", err)
-			}
-			what.Format = strings.ToLower(strings.TrimSpace(what.Format))
-			return c.Export(c.ctx, what, c.out)
-		}),
+  skep export --channel general --since 7d --format md
+  skep export --from baseline --format csv > baseline.csv
+  skep export --author Ann > ann.zip`,
 	}
-	cmd.Flags().StringVar(&what.Channel, "channel", "", "only the channel with this `name` or id")
-	cmd.Flags().StringVar(&since, "since", "",
+
+	cmd.RunE = a.run(func(c *call) (err error) {
+		if what.Since, err = parseTime(since, time.Now()); err != nil {
+			return fmt.Errorf("--since %w", err)
+		}
+		if what.From, err = snapshotName(c, what.From); err != nil {
+			return err
+		}
+
+		// A script's unset variable must not pass for everything.
+		for _, name := range []string{"author", "from"} {
+			if flag := cmd.Flag(name); flag.Changed && strings.TrimSpace(flag.Value.String()) == "" {
+				return fmt.Errorf("--%s is empty", name)
+			}
+		}
+
+		what.Format = transfer.Format(strings.ToLower(strings.TrimSpace(format)))
+		if what.ChosenFormat() == transfer.Zip && isatty.IsTerminal(os.Stdout.Fd()) {
+			return errors.New(`this export is a zip file: add "> FILE.zip", or pick another --format`)
+		}
+		return c.ExportFrom(c.ctx, what, c.out)
+	})
+
+	flags := cmd.Flags()
+	flags.StringVar(&what.Channel, "channel", "", "only the channel with this `name` or id")
+	flags.StringVar(&what.Author, "author", "", "only what the person with this `key` or name wrote and uploaded")
+	flags.StringVar(&since, "since", "",
 		"only from this `time` on: 2026-03-01, \"2026-03-01 14:30\", 7d, or Unix seconds")
-	cmd.Flags().StringVar(&what.Format, "format", "jsonl", "jsonl, or md for a transcript of --channel")
+	flags.StringVar(&what.From, "from", "", "read a snapshot, what was set aside, or a saved copy, by `name` or path")
+	flags.StringVar(&format, "format", "", "jsonl, messages, csv, md or zip (default: jsonl, or zip with --author)")
 	return cmd
 }
 

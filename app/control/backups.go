@@ -3,7 +3,6 @@ package control
 import (
 	"io"
 	"net/http"
-	"slices"
 
 	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/app/daemon"
@@ -21,6 +20,8 @@ var backupRoutes = []route{
 	always(api.GetProgress, (*Server).progress),
 	always(api.CancelProgress, (*Server).cancelProgress),
 	always(api.TakeSnapshot, (*Server).takeSnapshot),
+	always(api.TakeNamedSnapshot, (*Server).takeNamedSnapshot),
+	always(api.DeleteSnapshot, (*Server).deleteSnapshot),
 	always(api.RestoreSnapshot, (*Server).restoreSnapshot),
 	always(api.Repair, (*Server).repair),
 	always(api.RotateRelayKey, (*Server).rotateRelayKey),
@@ -29,10 +30,16 @@ var backupRoutes = []route{
 
 func (s *Server) listBackups(*http.Request, api.None) (api.Backups, error) {
 	snapshots, err := backup.Snapshots(s.daemon.Dir)
+	if err != nil {
+		return api.Backups{}, err
+	}
+
+	setAside, err := backup.SetAside(s.daemon.Dir)
 	return api.Backups{
 		Last:        backup.Last(s.daemon.Dir),
 		Unavailable: problem.From(s.daemon.CanBackUp()),
 		Snapshots:   snapshots,
+		SetAside:    setAside,
 	}, err
 }
 
@@ -76,36 +83,6 @@ func (s *Server) progress(*http.Request, api.None) (daemon.Progress, error) {
 func (s *Server) cancelProgress(*http.Request, api.None) (api.None, error) {
 	s.daemon.Cancel()
 	return nil, nil
-}
-
-func (s *Server) takeSnapshot(r *http.Request, _ api.None) (backup.Snapshot, error) {
-	return withRelay(s, r, func(c *call, relay *daemon.Instance) (backup.Snapshot, error) {
-		return relay.Snapshot(c.ctx, backup.Manual)
-	})
-}
-
-func (s *Server) restoreSnapshot(r *http.Request, in api.ByName) (daemon.Restored, error) {
-	snapshot, err := s.findSnapshot(in.Name)
-	if err != nil {
-		return daemon.Restored{}, err
-	}
-
-	return s.daemon.RestoreSnapshot(r.Context(), snapshot)
-}
-
-func (s *Server) findSnapshot(name string) (backup.Snapshot, error) {
-	snapshots, err := backup.Snapshots(s.daemon.Dir)
-	if err != nil {
-		return backup.Snapshot{}, err
-	}
-
-	i := slices.IndexFunc(snapshots, func(s backup.Snapshot) bool { return s.Name == name })
-	if i < 0 {
-		const text = `there is no snapshot %q: "skep snapshot list" has their names`
-		return backup.Snapshot{}, refuse(http.StatusNotFound, text, name)
-	}
-
-	return snapshots[i], nil
 }
 
 func (s *Server) repair(r *http.Request, _ api.None) (daemon.Repaired, error) {

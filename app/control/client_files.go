@@ -100,30 +100,20 @@ func (c *Client) Restore(
 	return api.Restore.Call(ctx, c, archive)
 }
 
-// Export writes a selection to w, oldest first. If that had to leave out damaged events, it
-// ends with an error that names them.
+// Export writes a selection to w, oldest first. If that had to leave out what is damaged, it
+// ends with an error that names it.
 func (c *Client) Export(ctx context.Context, what api.Selection, w io.Writer) error {
-	var damaged []string
-	for {
-		page, err := api.Export.Call(ctx, c, what)
-		if err != nil {
-			return err
-		}
-		if _, err := io.WriteString(w, page.Text); err != nil {
-			return err
-		}
+	return c.ExportFrom(ctx, api.WholeExport{Selection: what}, w)
+}
 
-		damaged = append(damaged, page.Damaged...)
-		if page.Next == nil {
-			break
-		}
-		what.After = page.Next
+// ExportFrom is Export for a selection that may be of a snapshot.
+func (c *Client) ExportFrom(ctx context.Context, what api.WholeExport, w io.Writer) error {
+	export, err := api.ExportAll.Open(ctx, c, what)
+	if err != nil {
+		return err
 	}
+	defer export.Close()
 
-	if len(damaged) > 0 {
-		return fmt.Errorf("the export is whole but for these events, which are damaged; see \"skep doctor\":\n  %s",
-			strings.Join(damaged, "\n  "))
-	}
-
-	return nil
+	_, err = io.Copy(w, export)
+	return err
 }

@@ -27,6 +27,9 @@ func (s *Server) foreseeSnapshot(r *http.Request, in api.ByName) ([]string, erro
 	}
 
 	unknown := []string{"Any file that was deleted since will be a dead link, and any such repository will be empty."}
+	if snapshot.Whole {
+		unknown = []string{}
+	}
 
 	db, err := sqlite.OpenReadOnly(r.Context(), snapshot.Path)
 	if err != nil {
@@ -35,7 +38,7 @@ func (s *Server) foreseeSnapshot(r *http.Request, in api.ByName) ([]string, erro
 	defer db.Close()
 
 	losses, err := withRelay(s, r, func(c *call, relay *daemon.Instance) ([]string, error) {
-		return snapshotLosses(c.ctx, db, relay)
+		return snapshotLosses(c.ctx, db, snapshot.Whole, relay)
 	})
 	if errors.Is(err, daemon.ErrNotRunning) {
 		return unknown, nil
@@ -44,7 +47,7 @@ func (s *Server) foreseeSnapshot(r *http.Request, in api.ByName) ([]string, erro
 	return losses, err
 }
 
-func snapshotLosses(ctx context.Context, snapshot store.DB, relay *daemon.Instance) ([]string, error) {
+func snapshotLosses(ctx context.Context, snapshot store.DB, whole bool, relay *daemon.Instance) ([]string, error) {
 	all, err := store.Get(ctx, snapshot, 0, func(tx store.Tx) ([]community.Community, error) {
 		return tx.Communities.All()
 	})
@@ -57,6 +60,9 @@ func snapshotLosses(ctx context.Context, snapshot store.DB, relay *daemon.Instan
 		if relay.Directory.Get(c.ID) == nil {
 			const text = "The deleted community %q will come back, with the members and invites that it had then."
 			said = append(said, fmt.Sprintf(text, c.Name))
+		}
+		if whole {
+			continue
 		}
 
 		files, err := store.Get(ctx, snapshot, c.ID, func(tx store.Tx) ([]media.File, error) {

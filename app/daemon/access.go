@@ -13,7 +13,6 @@ import (
 
 	"github.com/skep-relay/skep/app/host/datadir"
 	"github.com/skep-relay/skep/relay/core/ingest"
-	"github.com/skep-relay/skep/storage/sqlite"
 )
 
 // accessFolder says who may enter, apart from the database, so that going back lets
@@ -151,16 +150,8 @@ func (d *Daemon) presentAccess(ctx context.Context, scratch string) access {
 	return present
 }
 
-// storedAccess changes nothing in the database: one of an earlier Skep is read from a copy.
 func storedAccess(ctx context.Context, path, scratch string) (access, error) {
-	db, err := sqlite.OpenReadOnly(ctx, path)
-	if errors.Is(err, sqlite.ErrOutdated) {
-		upgraded := filepath.Join(scratch, "present.db")
-		if err := sqlite.Copy(ctx, path, upgraded); err != nil {
-			return nil, err
-		}
-		db, err = sqlite.Open(ctx, upgraded)
-	}
+	db, err := openUnchanged(ctx, path, scratch)
 	if err != nil {
 		return nil, err
 	}

@@ -165,27 +165,6 @@ func (d *Daemon) installKeys(ctx context.Context, scratch string, keys *keychain
 	return errors.Join(keychain.Install(ctx, staged, keys, opts), staged.Close())
 }
 
-// RestoreSnapshot puts a copy of a snapshot in the place of the database, which is set
-// aside. It works after a failed start.
-func (d *Daemon) RestoreSnapshot(ctx context.Context, s backup.Snapshot) (Restored, error) {
-	if config.Database.Get(d.Settings()) != "" {
-		return Restored{}, errElsewhere("restore", config.Database)
-	}
-
-	patterns := append(sqlite.Files(datadir.DatabaseFile), accessFolder)
-	return d.replace(ctx, patterns, func(ctx context.Context, scratch string) (int64, error) {
-		d.job.step("Copying the snapshot", 0)
-		_, err := sqlite.Outdated(ctx, s.Path)
-		if err == nil {
-			err = sqlite.Copy(ctx, s.Path, filepath.Join(scratch, datadir.DatabaseFile))
-		}
-		if err != nil {
-			return 0, fmt.Errorf("the snapshot %s cannot be used: %w", s.Name, err)
-		}
-		return s.TakenAt, nil
-	})
-}
-
 // A stager fills a scratch folder, and returns the time that its content is from.
 type stager func(ctx context.Context, scratch string) (madeAt int64, err error)
 

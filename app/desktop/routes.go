@@ -19,6 +19,7 @@ func (w *window) handler() http.Handler {
 	control.Handle(w.server, mux, api.GetDesktop, w.describe)
 	control.Handle(w.server, mux, api.SetStartAtLogin, w.setStartAtLogin)
 	control.Handle(w.server, mux, api.SaveBackup, w.backUp)
+	control.Handle(w.server, mux, api.SaveExport, w.export)
 	control.Handle(w.server, mux, api.ChooseBackup, w.chooseBackup)
 	control.Handle(w.server, mux, api.RestoreFile, w.restore)
 	control.Handle(w.server, mux, api.AskToQuit, trigger(func() { w.askToQuit(false) }))

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"io"
 
 	"github.com/skep-relay/skep/app/daemon"
@@ -36,7 +37,14 @@ var (
 	// TakeSnapshot copies the database into the data folder's snapshots.
 	TakeSnapshot = declare[None, backup.Snapshot]("POST /snapshots")
 
-	// RestoreSnapshot goes back to the snapshot of that name, and sets the database aside.
+	// TakeNamedSnapshot copies the database, the files and the repositories, to be kept until it is deleted.
+	TakeNamedSnapshot = declare[ByName, backup.Snapshot]("POST /snapshots/{name}")
+
+	// DeleteSnapshot deletes a snapshot, or what a restore set aside.
+	DeleteSnapshot = declare[ByName, backup.Snapshot]("DELETE /snapshots/{name}")
+
+	// RestoreSnapshot goes back to a snapshot, to what was set aside, or to a saved copy, whose name is its
+	// absolute path. It sets aside what that replaces.
 	RestoreSnapshot = declare[ByName, daemon.Restored]("POST /snapshots/{name}/restore")
 
 	// Repair rebuilds the database from all that is sound in it, and sets the old one aside.
@@ -51,6 +59,9 @@ var (
 	// Export returns one page of events, oldest first.
 	Export = declare[Selection, transfer.Page]("POST /export")
 
+	// ExportAll answers with all of an export. It ends with an error if it had to leave out what is damaged.
+	ExportAll = declare[WholeExport, Stream]("POST /export/all")
+
 	// Import takes one step of an import.
 	Import = declare[ingest.Import, []ingest.Outcome]("POST /import")
 )
@@ -63,6 +74,8 @@ type Backups struct {
 	Unavailable *problem.Error `json:"unavailable"`
 	// Snapshots are those of the database, newest first.
 	Snapshots []backup.Snapshot `json:"snapshots"`
+	// SetAside is what restores and repairs replaced, newest first.
+	SetAside []backup.Snapshot `json:"set_aside"`
 }
 
 // RelayKey is the relay's public key.
@@ -79,10 +92,28 @@ type HostKey struct {
 type Selection struct {
 	Channel string `json:"channel"` // an id or a name
 	Since   int64  `json:"since"`
-	// Format is "jsonl", the default, or "md" for a channel's transcript.
-	Format string `json:"format"`
+	// Author is a key or a name. The other keys that the person had count too.
+	Author string `json:"author"`
+	// Format is "jsonl", "messages", "csv", "md" for a channel's transcript, or in a whole export "zip". The
+	// default is "jsonl", but "zip" for an author's whole export.
+	Format transfer.Format `json:"format" ts:"string"`
 	// After is the "next" of the page before.
 	After *transfer.Cursor `json:"after"`
+}
+
+// WholeExport is a selection, and where to take it from.
+type WholeExport struct {
+	Selection
+	// From is a name as RestoreSnapshot takes it, or "" for the relay as it is now.
+	From string `json:"from"`
+}
+
+// ChosenFormat returns the format, or its default.
+func (e WholeExport) ChosenFormat() transfer.Format {
+	if e.Author != "" {
+		return cmp.Or(e.Format, transfer.Zip)
+	}
+	return cmp.Or(e.Format, transfer.Events)
 }
 
 // NewBackup asks for an archive.

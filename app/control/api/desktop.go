@@ -15,6 +15,9 @@ var (
 	// SaveBackup asks where to save a backup, and writes it there.
 	SaveBackup = declare[BackupToSave, backup.Made]("POST /desktop/backup")
 
+	// SaveExport asks where to save an export, and writes it there.
+	SaveExport = declare[ExportToSave, ChosenFile]("POST /desktop/export")
+
 	// ChooseBackup asks for a backup's file.
 	ChooseBackup = declare[None, ChosenFile]("POST /desktop/choose-backup")
 
@@ -40,6 +43,13 @@ type BackupToSave struct {
 	// Name is the file name to suggest.
 	Name       string            `json:"name"`
 	Passphrase backup.Passphrase `json:"passphrase"`
+}
+
+// ExportToSave is an export for the window to write.
+type ExportToSave struct {
+	WholeExport
+	// Name is the file name to suggest.
+	Name string `json:"name"`
 }
 
 // ChosenFile has an empty path if none was chosen.

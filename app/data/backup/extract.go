@@ -73,7 +73,11 @@ func (r *Reader) Extract(dir string) error {
 	if err != nil {
 		return cmp.Or(r.plain.failure, err)
 	}
+	return syncFolders(dir)
+}
 
+// syncFolders makes the entries of a folder, and of all those in it, durable.
+func syncFolders(dir string) error {
 	return filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil {
 			return err

@@ -1,6 +1,7 @@
 package backup
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -30,15 +31,22 @@ const (
 	Daily   Reason = "daily"
 	Upgrade Reason = "upgrade"
 	Manual  Reason = "manual"
+	// The rest are never pruned.
+	Named    Reason = "named"
+	Replaced Reason = "set-aside" // by a restore or a repair
+	Saved    Reason = "saved"     // by the operator, anywhere
 )
 
-// Snapshot is a copy of the database, in a file whose name holds its time and reason.
+// Snapshot is a copy of the database: a file whose name holds its time and reason, or one in a folder
+// that is laid out like a data folder. Path and Size are the database's.
 type Snapshot struct {
 	Name    string `json:"name"`
 	Path    string `json:"path"`
 	Reason  Reason `json:"reason"`
 	TakenAt int64  `json:"taken_at"`
 	Size    int64  `json:"size"`
+	// Whole means that it has the files and the repositories too.
+	Whole bool `json:"whole"`
 
 	// changedAt is when the database had last changed. It is the file's own time, so
 	// that deciding on the next snapshot needs no record and no write.
@@ -47,20 +55,26 @@ type Snapshot struct {
 
 // Snapshots lists those in the data folder at dir, newest first.
 func Snapshots(dir string) ([]Snapshot, error) {
-	entries, err := os.ReadDir(filepath.Join(dir, SnapshotFolder))
+	return listIn(filepath.Join(dir, SnapshotFolder), readSnapshot)
+}
+
+func listIn(folder string, read func(path string) (Snapshot, bool)) ([]Snapshot, error) {
+	entries, err := os.ReadDir(folder)
 	list := []Snapshot{}
 	for _, entry := range slices.Backward(entries) {
-		if s, ok := readSnapshot(filepath.Join(dir, SnapshotFolder, entry.Name())); ok {
+		if s, ok := read(filepath.Join(folder, entry.Name())); ok {
 			list = append(list, s)
 		}
 	}
+
+	slices.SortStableFunc(list, func(a, b Snapshot) int { return cmp.Compare(b.TakenAt, a.TakenAt) })
 	return list, unlessGone(err)
 }
 
 func readSnapshot(path string) (Snapshot, bool) {
 	name, isDatabase := strings.CutSuffix(filepath.Base(path), ".db")
 	if !isDatabase {
-		return Snapshot{}, false
+		return readFolder(path, Named)
 	}
 
 	stamp, reason, _ := strings.Cut(name, "-")

@@ -15,6 +15,9 @@ import (
 // they were accepted. What is deleted, expired or in a deleted channel is left out.
 type Export struct {
 	Channel *channel.Channel // nil for all, and the global events
+	// Authors are one person's keys, or nil. They get all that is still stored of theirs, so also
+	// what is in a deleted channel.
+	Authors []string
 	Since   int64
 	Now     int64
 	After   *Cursor // the Next of the page before
@@ -42,15 +45,8 @@ func (x Export) Lines(tx store.Tx) (Page, error) {
 	})
 }
 
-// writeLine writes an event, with what an import could not tell of its readers. It leaves out
-// one that is in a deleted channel.
+// writeLine writes an event, with what an import could not tell of its readers.
 func writeLine(tx store.Tx, text *strings.Builder, e *history.Entry) error {
-	if e.Channel != "" {
-		if c, err := channel.Live(tx.Channels, e.Channel); c == nil {
-			return err
-		}
-	}
-
 	var cited []string
 	for _, id := range e.Cited {
 		c, err := tx.Channels.Get(id)
@@ -104,7 +100,7 @@ func keptIn(tx store.Tx, e *history.Entry) (string, error) {
 }
 
 func (x Export) filter(kinds []int) protocol.Filter {
-	f := protocol.Filter{Kinds: kinds, Since: x.Since}
+	f := protocol.Filter{Kinds: kinds, Authors: x.Authors, Since: x.Since}
 	if x.Channel != nil {
 		f.Tags = map[string][]string{"h": {x.Channel.ID}}
 	}
@@ -130,14 +126,16 @@ func (x Export) page(
 	var page Page
 	for i, hit := range hits {
 		e, err := tx.Events.Get(hit.ID)
-		if e == nil {
-			page.Damaged = append(page.Damaged, hit.ID)
-		} else if !e.Expired(x.Now) {
-			err = write(e)
-		}
 		if err != nil {
 			return Page{}, err
 		}
+
+		if e == nil {
+			page.Damaged = append(page.Damaged, hit.ID)
+		} else if err := x.writeUnlessGone(tx, e, write); err != nil {
+			return Page{}, err
+		}
+
 		if i+1 == stepEvents || text.Len() >= stepBytes {
 			page.Next = &Cursor{hit.Position, hit.Seq}
 			break
@@ -146,6 +144,19 @@ func (x Export) page(
 
 	page.Text = text.String()
 	return page, nil
+}
+
+func (x Export) writeUnlessGone(tx store.Tx, e *history.Entry, write func(*history.Entry) error) error {
+	if e.Expired(x.Now) {
+		return nil
+	}
+
+	if e.Channel != "" && x.Authors == nil {
+		if c, err := channel.Live(tx.Channels, e.Channel); c == nil {
+			return err
+		}
+	}
+	return write(e)
 }
 
 // get returns an event that has not expired, or nil.

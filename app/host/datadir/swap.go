@@ -12,7 +12,6 @@ import (
 )
 
 const (
-	asideName = "set-aside"
 	// swapName is a folder that holds new entries, and the plan for them, from
 	// the moment that a swap is decided until it is done.
 	swapName = "skep.swap"
@@ -20,7 +19,7 @@ const (
 )
 
 type plan struct {
-	Aside string   `json:"aside"` // a folder in asideName
+	Aside string   `json:"aside"` // a folder in SetAsideFolder
 	Out   []string `json:"out"`
 	In    []string `json:"in"`
 }
@@ -42,11 +41,11 @@ func Has(path string, patterns ...string) bool { return len(present(path, patter
 func (d *Dir) Swap(staged string, patterns []string, now time.Time) (aside string, err error) {
 	p := plan{Out: present(d.path, patterns), In: present(staged, patterns)}
 	if len(p.Out) > 0 {
-		if err := os.MkdirAll(d.Path(asideName), 0o700); err != nil {
+		if err := os.MkdirAll(d.Path(SetAsideFolder), 0o700); err != nil {
 			return "", err
 		}
 
-		if aside, err = os.MkdirTemp(d.Path(asideName), now.Format("2006-01-02-")); err != nil {
+		if aside, err = os.MkdirTemp(d.Path(SetAsideFolder), now.Format("2006-01-02-")); err != nil {
 			return "", err
 		}
 		p.Aside = filepath.Base(aside)
@@ -91,18 +90,18 @@ func (d *Dir) followPlan() error {
 		return err
 	}
 	if len(p.Out) > 0 { // An empty folder may have been lost to the crash, or tidied away.
-		if err := os.MkdirAll(d.Path(asideName, p.Aside), 0o700); err != nil {
+		if err := os.MkdirAll(d.Path(SetAsideFolder, p.Aside), 0o700); err != nil {
 			return err
 		}
 
-		if err := SyncFolder(d.Path(asideName)); err != nil {
+		if err := SyncFolder(d.Path(SetAsideFolder)); err != nil {
 			return err
 		}
 	}
 
 	for _, name := range p.Out {
 		// Once the old entry is aside, the one by that name here is the new one.
-		if aside := d.Path(asideName, p.Aside, name); !exists(aside) && exists(d.Path(name)) {
+		if aside := d.Path(SetAsideFolder, p.Aside, name); !exists(aside) && exists(d.Path(name)) {
 			if err := Move(d.Path(name), aside); err != nil {
 				return err
 			}

@@ -36,7 +36,7 @@ func (l *Library) DamagedAmong(
 ) (damaged []media.File, _ error) {
 	for _, file := range files {
 		switch err := l.check(ctx, c, file, read); {
-		case isLost(err):
+		case IsLost(err):
 			damaged = append(damaged, file)
 		case err != nil:
 			return nil, err
@@ -46,10 +46,11 @@ func (l *Library) DamagedAmong(
 	return damaged, nil
 }
 
-func isLost(err error) bool { return errors.Is(err, fs.ErrNotExist) || errors.Is(err, errDamaged) }
+// IsLost reports whether an error means that a file's bytes are missing or damaged.
+func IsLost(err error) bool { return errors.Is(err, fs.ErrNotExist) || errors.Is(err, errDamaged) }
 
 func (l *Library) check(ctx context.Context, c *community.Community, file media.File, read bool) error {
-	content, err := l.openChecked(ctx, c, file)
+	content, err := l.OpenChecked(ctx, c, file)
 	if err != nil {
 		return err
 	}
@@ -61,9 +62,9 @@ func (l *Library) check(ctx context.Context, c *community.Community, file media.
 	return errors.Join(err, ctx.Err())
 }
 
-// openChecked opens a file that has the recorded size. Whoever reads it from start to end gets
+// OpenChecked opens a file that has the recorded size. Whoever reads it from start to end gets
 // errDamaged in the place of the last bytes, unless it has the recorded hash too.
-func (l *Library) openChecked(ctx context.Context, c *community.Community, file media.File) (io.ReadSeekCloser, error) {
+func (l *Library) OpenChecked(ctx context.Context, c *community.Community, file media.File) (io.ReadSeekCloser, error) {
 	content, err := l.blobs.Open(ctx, fileKey(c, file.SHA256))
 	if err != nil {
 		return nil, err

@@ -90,10 +90,10 @@ func (l *Library) Open(
 		key, kind = thumbnailKey(c, name.SHA256), inspect.JPEG
 		content, err = l.blobs.Open(ctx, key)
 	} else {
-		content, err = l.openChecked(ctx, c, file)
+		content, err = l.OpenChecked(ctx, c, file)
 	}
 
-	if isLost(err) {
+	if IsLost(err) {
 		l.env.Log.Warn("a file's bytes are missing or cut; uploading it again restores them", "blob", key)
 		err = media.ErrNotFound
 	}

@@ -29,7 +29,11 @@ export const api = {
   cancelProgress: endpoint<void, void>("DELETE", "/backups/progress"),
   /** Copies the database into the data folder's snapshots. */
   takeSnapshot: endpoint<void, Snapshot>("POST", "/snapshots"),
-  /** Goes back to the snapshot of that name, and sets the database aside. */
+  /** Copies the database, the files and the repositories, to be kept until it is deleted. */
+  takeNamedSnapshot: endpoint<Input<ByName, "name">, Snapshot>("POST", "/snapshots/{name}"),
+  /** Deletes a snapshot, or what a restore set aside. */
+  deleteSnapshot: endpoint<Input<ByName, "name">, Snapshot>("DELETE", "/snapshots/{name}"),
+  /** Goes back to a snapshot, to what was set aside, or to a saved copy, whose name is its absolute path. It sets aside what that replaces. */
   restoreSnapshot: endpoint<Input<ByName, "name">, Restored>("POST", "/snapshots/{name}/restore"),
   /** Rebuilds the database from all that is sound in it, and sets the old one aside. */
   repair: endpoint<void, Repaired>("POST", "/repair"),
@@ -83,6 +87,8 @@ export const api = {
   setStartAtLogin: endpoint<boolean, void>("PUT", "/desktop/start-at-login"),
   /** Asks where to save a backup, and writes it there. */
   saveBackup: endpoint<Input<BackupToSave>, Made>("POST", "/desktop/backup"),
+  /** Asks where to save an export, and writes it there. */
+  saveExport: endpoint<Input<ExportToSave>, ChosenFile>("POST", "/desktop/export"),
   /** Asks for a backup's file. */
   chooseBackup: endpoint<void, ChosenFile>("POST", "/desktop/choose-backup"),
   /** Restores a backup's file, and sets the present data aside. */
@@ -414,6 +420,8 @@ export interface Backups {
   unavailable: Problem | null;
   /** Snapshots are those of the database, newest first. */
   snapshots: Snapshot[];
+  /** SetAside is what restores and repairs replaced, newest first. */
+  set_aside: Snapshot[];
 }
 
 /** ByChannel names a channel by its id or its name. */
@@ -556,6 +564,23 @@ export interface Desktop {
   start_at_login: boolean;
   /** Attached means that the window shows a relay which another process runs. */
   attached: boolean;
+}
+
+/** ExportToSave is an export for the window to write. */
+export interface ExportToSave {
+  /** an id or a name */
+  channel: string;
+  since: number;
+  /** Author is a key or a name. The other keys that the person had count too. */
+  author: string;
+  /** Format is "jsonl", "messages", "csv", "md" for a channel's transcript, or in a whole export "zip". The default is "jsonl", but "zip" for an author's whole export. */
+  format: string;
+  /** After is the "next" of the page before. */
+  after: Cursor | null;
+  /** From is a name as RestoreSnapshot takes it, or "" for the relay as it is now. */
+  from: string;
+  /** Name is the file name to suggest. */
+  name: string;
 }
 
 /** Feedback is what a member sent from their app's feedback form. */
@@ -1194,7 +1219,9 @@ export interface Selection {
   /** an id or a name */
   channel: string;
   since: number;
-  /** Format is "jsonl", the default, or "md" for a channel's transcript. */
+  /** Author is a key or a name. The other keys that the person had count too. */
+  author: string;
+  /** Format is "jsonl", "messages", "csv", "md" for a channel's transcript, or in a whole export "zip". The default is "jsonl", but "zip" for an author's whole export. */
   format: string;
   /** After is the "next" of the page before. */
   after: Cursor | null;
@@ -1279,13 +1306,15 @@ export interface SignIn {
   token: string;
 }
 
-/** Snapshot is a copy of the database, in a file whose name holds its time and reason. */
+/** Snapshot is a copy of the database: a file whose name holds its time and reason, or one in a folder that is laid out like a data folder. Path and Size are the database's. */
 export interface Snapshot {
   name: string;
   path: string;
-  reason: "daily" | "upgrade" | "manual";
+  reason: "daily" | "upgrade" | "manual" | "named" | "set-aside" | "saved";
   taken_at: number;
   size: number;
+  /** Whole means that it has the files and the repositories too. */
+  whole: boolean;
 }
 
 /** Started names a run that was queued. */
@@ -1383,6 +1412,21 @@ export interface Verification {
   entries: number;
   /** Checkpoint names the last entry and its hash. Kept elsewhere, it shows later whether the log was cut short or written anew. */
   checkpoint: string;
+}
+
+/** WholeExport is a selection, and where to take it from. */
+export interface WholeExport {
+  /** an id or a name */
+  channel: string;
+  since: number;
+  /** Author is a key or a name. The other keys that the person had count too. */
+  author: string;
+  /** Format is "jsonl", "messages", "csv", "md" for a channel's transcript, or in a whole export "zip". The default is "jsonl", but "zip" for an author's whole export. */
+  format: string;
+  /** After is the "next" of the page before. */
+  after: Cursor | null;
+  /** From is a name as RestoreSnapshot takes it, or "" for the relay as it is now. */
+  from: string;
 }
 
 /** Workflow is a workflow, without any secret. A webhook is one with a URL. */
