@@ -16,11 +16,13 @@ import (
 )
 
 func agentCommand(a *app) *cobra.Command {
-	return group("agent", "Add, list, pause and remove agents; an AGENT is a name or a key",
+	return group("agent", "Add, run, limit and remove agents; an AGENT is a name or a key",
 		addAgentCommand(a),
 		&cobra.Command{Use: "list", Short: "List agents and their owners", Args: exactly(0), RunE: a.run(listAgents)},
-		changeAgentCommand(a, "pause", "Stop an agent from writing; it can still read", "Paused", pauseAgent(true)),
-		changeAgentCommand(a, "resume", "Let a paused agent write again", "Resumed", pauseAgent(false)),
+		rekeyAgentCommand(a),
+		budgetAgentCommand(a),
+		pauseAgentsCommand(a),
+		changeAgentCommand(a, "resume", "Let a paused agent write again", "Resumed", resumeAgent),
 		changeAgentCommand(a, "remove", "Shut an agent out for good, and close its connections", "Removed",
 			func(c *call, key string) error {
 				_, err := warnAndCall(c, api.RemoveAgent, api.ByKey{Key: key})
@@ -44,7 +46,7 @@ type kitFlags struct {
 
 func (k *kitFlags) add(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&k.respondTo, "respond-to", "admins",
-		"`whom` Buzz's harness answers: admins (with the community's owner), anyone, owner-only, nobody, "+
+		"`whom` it obeys: admins (with the community's owner), anyone, owner-only, nobody, "+
 			"or keys with commas between")
 	cmd.Flags().BoolVar(&k.mcp, "mcp", false, "print an MCP client's configuration in place of shell lines")
 }
@@ -74,20 +76,50 @@ func addAgentCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			news := fmt.Sprintf("Added %s as %s.", plain(added.Name), added.Npub)
-			if added.Env[client.RespondToVar] == "owner-only" {
-				news += "\nBuzz's harness will answer no person. " +
-					"By default it answers those who are owner or admin when an agent is added."
-			}
-			if added.Local {
-				news += "\nThe relay is not shared, so its address works only on this computer."
-			}
-			return form.print(c.printer, added, added.Kit, news)
+			return form.printIssued(c.printer, added, fmt.Sprintf("Added %s as %s.", plain(added.Name), added.Npub))
 		}),
 	}
 	addAgentFlags(cmd, &terms)
 	form.add(cmd)
 	return cmd
+}
+
+func rekeyAgentCommand(a *app) *cobra.Command {
+	var form kitFlags
+	cmd := &cobra.Command{
+		Use: "rekey AGENT", Short: "Give an agent a new key and print its variables, once", Args: exactly(1),
+		Long: "Give an agent a new key and print its variables, once. The old key is shut out.\n" +
+			"The agent keeps its name, channels and limits. Its direct conversations start anew.",
+		Example: `  skep agent rekey scout > scout.env`,
+		RunE: a.run(func(c *call) error {
+			agent, err := findAgent(c, c.args[0])
+			if err != nil {
+				return err
+			}
+
+			issued, err := warnAndCall(c, api.RekeyAgent, api.AgentRekey{Key: agent.Pubkey, RespondTo: form.respondTo})
+			if err != nil {
+				return err
+			}
+
+			news := fmt.Sprintf("%s is now %s, and its old key is shut out.",
+				cmp.Or(plain(issued.Name), agent.Npub), issued.Npub)
+			return form.printIssued(c.printer, issued, news)
+		}),
+	}
+	form.add(cmd)
+	return cmd
+}
+
+// printIssued is print for a key that the relay's computer has made.
+func (k *kitFlags) printIssued(p printer, issued api.AddedAgent, news string) error {
+	if issued.Env[client.RespondToVar] == "owner-only" {
+		news += "\nIt will obey no person. By default it obeys those who are owner or admin when it gets its key."
+	}
+	if issued.Local {
+		news += "\nThe relay is not shared, so its address works only on this computer."
+	}
+	return k.print(p, issued, issued.Kit, news)
 }
 
 func listAgents(c *call) error {
@@ -96,20 +128,48 @@ func listAgents(c *call) error {
 		return err
 	}
 	const empty = `No agents. Make one with "skep agent add NAME".`
-	return table(c.printer, agents, empty, "NAME STATE OWNER KEY", func(agent api.Agent) []string {
+	return table(c.printer, agents, empty, "NAME STATE OWNER KEY BUDGET", func(agent api.Agent) []string {
 		state, owner := stateText(agent.State), cmp.Or(agent.Owner.Name, agent.Owner.Npub)
 		if agent.Hosted {
 			owner = "this computer"
 		}
-		return []string{nameOf(agent.Person), state, owner, agent.Npub}
+		return []string{nameOf(agent.Person), state, owner, agent.Npub, budgetText(agent.Budget)}
 	})
 }
 
-func pauseAgent(paused bool) func(*call, string) error {
-	return func(c *call, key string) error {
-		_, err := warnAndCall(c, api.SetPaused, api.PauseChange{Key: key, Paused: paused})
+func pauseAgentsCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use: "pause AGENT…", Short: "Stop agents from writing; they can still read", Args: cobra.MinimumNArgs(1),
+		RunE: a.run(pauseAgents),
+	}
+}
+
+func pauseAgents(c *call) error {
+	var agents []api.Agent
+	var in api.AgentKeys
+	for _, nameOrKey := range c.args {
+		agent, err := findAgent(c, nameOrKey)
+		if err != nil {
+			return err
+		}
+		agents, in.Keys = append(agents, agent), append(in.Keys, agent.Pubkey)
+	}
+
+	if _, err := warnAndCall(c, api.PauseAgents, in); err != nil {
 		return err
 	}
+
+	for _, agent := range agents {
+		if err := c.say(agent.Person, "Paused %s.", cmp.Or(plain(agent.Name), agent.Npub)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func resumeAgent(c *call, key string) error {
+	_, err := warnAndCall(c, api.SetPaused, api.PauseChange{Key: key})
+	return err
 }
 
 func changeAgentCommand(a *app, verb, short, done string, change func(c *call, key string) error) *cobra.Command {

@@ -1,6 +1,7 @@
 package control
 
 import (
+	"net/http"
 	"slices"
 
 	"github.com/skep-relay/skep/app/control/api"
@@ -18,6 +19,9 @@ import (
 var agentRoutes = []route{
 	reads(api.ListAgents, listAgents),
 	uses(api.AddAgent, hostSignerOf, addAgent),
+	uses(api.RekeyAgent, hostSignerOf, rekeyAgent),
+	writes(api.SetBudget, setBudget),
+	writes(api.PauseAgents, pauseAgents),
 	writes(api.RemoveAgent, removeAgent),
 }
 
@@ -33,27 +37,35 @@ func listAgents(c *call, tx store.Tx, _ api.None) ([]api.Agent, error) {
 }
 
 func describeAgents(c *call, tx store.Tx, agents []member.Standing) ([]api.Agent, error) {
-	return collect(agents, func(s member.Standing) (api.Agent, error) {
-		agent, err := person(tx, s.Key)
-		if err != nil {
-			return api.Agent{}, err
-		}
+	return collect(agents, func(s member.Standing) (api.Agent, error) { return describeAgent(c, tx, s) })
+}
 
-		state, err := c.membership(tx).State(s.Key)
-		if err != nil {
-			return api.Agent{}, err
-		}
+func describeAgent(c *call, tx store.Tx, s member.Standing) (api.Agent, error) {
+	agent, err := person(tx, s.Key)
+	if err != nil {
+		return api.Agent{}, err
+	}
 
-		owner, err := person(tx, s.Owner)
-		return api.Agent{
-			Person: agent,
-			Owner:  owner,
-			State:  state,
-			Member: s.Role != member.None,
-			Hosted: s.Owner == c.hostKey,
-			Paused: s.Paused || c.settings.AgentsPaused,
-		}, err
-	})
+	state, err := c.membership(tx).State(s.Key)
+	if err != nil {
+		return api.Agent{}, err
+	}
+
+	var budget *api.Budget
+	if s.Budget > 0 {
+		budget = &api.Budget{Messages: s.Budget, Left: max(s.Budget-s.Spent, 0)}
+	}
+
+	owner, err := person(tx, s.Owner)
+	return api.Agent{
+		Person: agent,
+		Owner:  owner,
+		State:  state,
+		Member: s.Role != member.None,
+		Hosted: s.Owner == c.hostKey,
+		Paused: s.Paused || c.settings.AgentsPaused,
+		Budget: budget,
+	}, err
 }
 
 func (c *call) membership(tx store.Tx) member.Membership {
@@ -70,7 +82,22 @@ func addAgent(c *call, host *protocol.Signer, in api.NewAgent) (api.AddedAgent, 
 		return api.AddedAgent{}, err
 	}
 
-	audience, err := client.ParseAudience(in.RespondTo)
+	return issueKey(c, host, in.RespondTo, func(tx *ingest.Tx, id client.Identity) (string, error) {
+		grant, err := agentGrant(tx.Tx, in.AgentTerms)
+		if err != nil {
+			return "", err
+		}
+
+		err = tx.CreateAgent(id.Key.Sign(id.Profile(name), tx.Now), grant)
+		return name, suggestRekey(tx, name, err)
+	})
+}
+
+// issueKey makes an identity that the host key vouches for. Admit gives it its place, and returns its name.
+func issueKey(
+	c *call, host *protocol.Signer, respondTo string, admit func(*ingest.Tx, client.Identity) (string, error),
+) (api.AddedAgent, error) {
+	audience, err := client.ParseAudience(respondTo)
 	if err != nil {
 		return api.AddedAgent{}, invalid(err)
 	}
@@ -78,19 +105,52 @@ func addAgent(c *call, host *protocol.Signer, in api.NewAgent) (api.AddedAgent, 
 	id := client.Identity{Relay: c.address(), Key: protocol.NewSigner()}
 	id.Tag = auth.Attest(host, id.Key.Public(), "")
 
-	admins, err := write(c, func(tx *ingest.Tx) ([]string, error) {
-		grant, err := agentGrant(tx.Tx, in.AgentTerms)
-		if err != nil {
+	var name string
+	admins, err := write(c, func(tx *ingest.Tx) (_ []string, err error) {
+		if name, err = admit(tx, id); err != nil {
 			return nil, err
 		}
-		if err := tx.CreateAgent(id.Key.Sign(id.Profile(name), tx.Now), grant); err != nil {
-			return nil, err
-		}
-
 		return tx.Roster().HumanAdmins()
 	})
 
 	return api.AddedAgent{Name: name, Kit: id.Kit(audience.WithAdmins(admins)), Local: id.Relay.IsLoopback()}, err
+}
+
+func setBudget(c *call, tx *ingest.Tx, in api.BudgetChange) (api.Agent, error) {
+	var messages int64
+	if in.Messages != nil {
+		messages = *in.Messages
+	}
+	if in.Messages != nil && messages == 0 {
+		return api.Agent{}, refuse(http.StatusBadRequest, "a budget is at least 1 message: to allow none, pause the agent")
+	}
+
+	if err := tx.Roster().SetBudget(in.Key, messages); err != nil {
+		return api.Agent{}, err
+	}
+
+	s, err := tx.Members.Get(in.Key)
+	if err != nil {
+		return api.Agent{}, err
+	}
+	return describeAgent(c, tx.Tx, s)
+}
+
+func pauseAgents(c *call, tx *ingest.Tx, in api.AgentKeys) (api.None, error) {
+	for _, typed := range in.Keys {
+		key, err := findKey(c, tx.Tx, typed)
+		if err != nil {
+			return nil, err
+		}
+
+		if _, err := tx.Roster().Agent(key); err != nil {
+			return nil, err
+		}
+		if err := tx.Roster().SetPaused(key, true); err != nil {
+			return nil, err
+		}
+	}
+	return nil, nil
 }
 
 func removeAgent(_ *call, tx *ingest.Tx, in api.ByKey) (api.None, error) {

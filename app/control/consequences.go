@@ -24,6 +24,8 @@ var consequenceRoutes = []route{
 	rehearses(api.SetPaused, setPaused),
 	rehearses(api.RemoveMember, removeMember),
 	rehearses(api.RemoveAgent, removeAgent),
+	rehearses(api.RekeyAgent, tryRekey),
+	rehearses(api.PauseAgents, pauseAgents),
 	rehearses(api.Disallow, disallow),
 	rehearses(api.AddBan, bans.impose),
 	rehearses(api.AddTimeout, timeouts.impose),

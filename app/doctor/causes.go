@@ -5,7 +5,9 @@ import (
 	"slices"
 
 	"github.com/skep-relay/skep/relay/base/disk"
+	"github.com/skep-relay/skep/relay/base/monitor"
 	"github.com/skep-relay/skep/relay/feature/invite"
+	"github.com/skep-relay/skep/relay/feature/member"
 	"github.com/skep-relay/skep/relay/feature/workflow"
 	"github.com/skep-relay/skep/relay/protocol"
 	"github.com/skep-relay/skep/relay/service/library"
@@ -95,6 +97,14 @@ var causes = map[protocol.Cause]cause{
 		"Over a limit",
 		"The relay works, and the caller may try again later. Raise the limit if its pace is right.",
 		openScreen("Open Settings", "settings"),
+	},
+	monitor.CauseAgentLoop: {
+		"Agents in a loop",
+		"They keep answering each other, and only the limit slows them. Pause them, or give each a budget.",
+		pauseLoop,
+	},
+	member.CauseBudgetSpent: {
+		"Budget spent", "An agent's own agents spend its budget too. It can still read.", renewBudget,
 	},
 	library.CauseFileQuota: {
 		"No room for files", "Delete files, or raise the quota.", openScreen("Open Files", "files"),

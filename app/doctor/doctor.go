@@ -37,6 +37,7 @@ var quickChecks = []check{
 	{"relay", checkRunning},
 	{"private", checkPrivate},
 	{"agents", checkAgents},
+	{"loops", reading(checkLoops)},
 	{"invites", reading(checkInvites)},
 	{"webhooks", reading(checkWebhooks)},
 	{"keys", checkKeyStore},

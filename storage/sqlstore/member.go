@@ -6,7 +6,8 @@ type members struct{ handle }
 
 const (
 	standingColumns = `pubkey, role, added_by, invite, joined_at, owner, scopes, allowlisted, paused, retired,
-		ban_until, ban_reason, timeout_until, timeout_reason, restricted_by, restricted_at, successor`
+		ban_until, ban_reason, timeout_until, timeout_reason, restricted_by, restricted_at, successor,
+		budget, spent`
 	selectStanding = `SELECT ` + standingColumns + ` FROM standings WHERE community = :community`
 )
 
@@ -17,7 +18,7 @@ func standingRow(s *member.Standing) []any {
 		&s.Key, &s.Role, &s.AddedBy, &s.Invite, &s.JoinedAt, &s.Owner, spaced(&s.Scopes), &s.Allowlisted, &s.Paused,
 		&s.Retired,
 		&s.Ban.Until, &s.Ban.Reason, &s.Timeout.Until, &s.Timeout.Reason, &s.RestrictedBy, &s.RestrictedAt,
-		&s.Successor,
+		&s.Successor, &s.Budget, &s.Spent,
 	}
 }
 

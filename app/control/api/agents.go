@@ -12,6 +12,16 @@ var (
 	// AddAgent makes a key, and admits it as an agent of the host key. Its name must be free.
 	AddAgent = declare[NewAgent, AddedAgent]("POST /agents")
 
+	// RekeyAgent gives one of the host key's agents a new key, and shuts the old one out. The agent keeps
+	// its profile, channels and limits. Its messages and direct conversations stay with the old key.
+	RekeyAgent = declare[AgentRekey, AddedAgent]("POST /agents/{key}/rekey")
+
+	// SetBudget lets an agent, with its own agents, send only so many messages from now on.
+	SetBudget = declare[BudgetChange, Agent]("PUT /agents/{key}/budget")
+
+	// PauseAgents stops some agents from writing, all at once.
+	PauseAgents = declare[AgentKeys, None]("POST /agents/pause")
+
 	// RemoveAgent shuts an agent out for good, whatever tag it shows, and its own agents with it.
 	RemoveAgent = declare[ByKey, None]("DELETE /agents/{key}")
 )
@@ -28,6 +38,33 @@ type Agent struct {
 	Hosted bool `json:"hosted"`
 	// Paused is whether it is paused, by itself or with all agents.
 	Paused bool `json:"paused"`
+	// Budget is null if it has none of its own.
+	Budget *Budget `json:"budget"`
+}
+
+// Budget is how many messages an agent was given, and how many of them are left.
+type Budget struct {
+	Messages int64 `json:"messages"`
+	Left     int64 `json:"left"`
+}
+
+// BudgetChange is an agent's new budget.
+type BudgetChange struct {
+	Key string `json:"-" path:"key"`
+	// Messages is null for no limit.
+	Messages *int64 `json:"messages"`
+}
+
+// AgentKeys are the public keys of some agents.
+type AgentKeys struct {
+	Keys []string `json:"keys"`
+}
+
+// AgentRekey names the agent that gets a new key.
+type AgentRekey struct {
+	Key string `json:"-" path:"key"`
+	// RespondTo is as in NewAgent.
+	RespondTo string `json:"respond_to"`
 }
 
 // AgentTerms are what a new agent may do, and where it starts.
@@ -42,11 +79,11 @@ type AgentTerms struct {
 type NewAgent struct {
 	Name string `json:"name"`
 	AgentTerms
-	// RespondTo is whom Buzz's harness answers: admins, anyone, owner-only, nobody, or keys with commas between.
+	// RespondTo is whom it obeys: admins, anyone, owner-only, nobody, or keys with commas between.
 	RespondTo string `json:"respond_to"`
 }
 
-// AddedAgent is a new agent, and the only place where its secret key ever appears.
+// AddedAgent is an agent with a new key, and the only place where that secret ever appears.
 type AddedAgent struct {
 	Name string `json:"name"`
 	client.Kit

@@ -11,7 +11,7 @@ async function shell(lines: string) {
   return (await promisify(execFile)("/bin/sh", ["-ec", script, binary], { env: {} })).stdout;
 }
 
-test("an agent is added, talks with the lines shown, and is paused and removed", async ({
+test("an agent is added, talks with the lines shown, and is limited, rekeyed and removed", async ({
   page,
   skep,
 }) => {
@@ -42,8 +42,27 @@ test("an agent is added, talks with the lines shown, and is paused and removed",
   await submit(page, "Done");
   expect(await page.content()).not.toContain(secret);
 
-  const send = () => shell(`${lines}\nskep send --channel builds hello`);
+  let variables = lines;
+  const send = () => shell(`${variables}\nskep send --channel builds hello`);
   await send();
+
+  await choose(page, "scout", "Set budget");
+  await page.getByLabel("Messages from now on").fill("1");
+  await checkLook(page, "agent-budget");
+  await submit(page, "Save budget");
+  await expect(row(page, "scout")).toContainText("1 left");
+
+  await choose(page, "scout", "New key");
+  await checkLook(page, "agent-rekey");
+  await page.getByRole("button", { name: "Replace key" }).click();
+  const renewed = await page.getByLabel("Variables", { exact: true }).textContent();
+  await submit(page, "Done");
+  await expect(send()).rejects.toThrow(/was removed/);
+  variables = renewed;
+  await send();
+  await expect(row(page, "scout")).toContainText("No budget");
+  await checkLook(page, "agent-out-of-budget");
+
   await choose(page, "scout", "Pause");
   await expect(row(page, "scout")).toContainText("Paused");
   await expect(send()).rejects.toThrow(/paused/);

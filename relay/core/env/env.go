@@ -26,11 +26,12 @@ type Env struct {
 	Metrics  *monitor.Metrics
 	Peers    Peers // nil if no other process can write to DB
 
-	Settings  settings.Live
-	Directory community.Directory
-	DoorLog   monitor.DoorLog
-	Loops     monitor.Loops
-	Traffic   monitor.Traffic
+	Settings   settings.Live
+	Directory  community.Directory
+	DoorLog    monitor.DoorLog
+	Loops      monitor.Loops
+	AgentLoops monitor.AgentLoops
+	Traffic    monitor.Traffic
 }
 
 // Peers are the other processes that write to the database.

@@ -15,7 +15,7 @@ func (tx *Tx) authorize(caller auth.Identity, row *kind, e *protocol.Event) erro
 		return err
 	}
 
-	tx.byAgent = pass.IsAgent()
+	tx.sender = pass
 	if err := tx.requireScope(pass, row, e); err != nil {
 		return err
 	}

@@ -86,6 +86,10 @@ func (tx *Tx) check(row *kind) (home *channel.Channel, err error) {
 		return nil, err
 	}
 
+	if err := tx.checkBudgets(row); err != nil {
+		return nil, err
+	}
+
 	if err := tx.checkFiles(); err != nil {
 		return nil, err
 	}
@@ -115,6 +119,10 @@ func (tx *Tx) keep(row *kind) error {
 	}
 	if !saved {
 		return row.repeat()
+	}
+
+	if err := tx.spendBudgets(row); err != nil {
+		return err
 	}
 
 	if err := tx.confinePointers(); err != nil {

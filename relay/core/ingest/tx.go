@@ -5,6 +5,7 @@ import (
 	"github.com/skep-relay/skep/relay/base/audit"
 	"github.com/skep-relay/skep/relay/base/community"
 	"github.com/skep-relay/skep/relay/core/store"
+	"github.com/skep-relay/skep/relay/feature/member"
 )
 
 // Tx is one write in progress: who is acting, and their community's stores. It is
@@ -14,8 +15,9 @@ type Tx struct {
 	store.Tx
 
 	pipeline  *Pipeline
-	byAgent   bool                  // the actor sent an event, and has an owner
+	sender    member.Pass           // the actor's, if it sent an event
 	counts    bool                  // that event was stored in a channel
+	said      bool                  // that event was a message
 	directory []community.Community // read at the end, if the write changed it
 }
 

@@ -194,9 +194,8 @@ func (p *Pipeline) answer(jobs []*job, commitErr error) {
 			continue
 		}
 
-		if tx := j.tx; tx.counts {
-			sender := monitor.Sender{Community: tx.Change.Community, Key: tx.Actor, Agent: tx.byAgent}
-			p.env.Traffic.Count(sender, tx.Now)
+		if j.tx.counts {
+			p.count(j.tx)
 		}
 
 		for _, f := range j.tx.Followup {
@@ -206,6 +205,15 @@ func (p *Pipeline) answer(jobs []*job, commitErr error) {
 		p.noteAccess(j.tx)
 		p.OnCommit(j.tx.Change)
 		j.done(j.tx.Reply, nil)
+	}
+}
+
+// count tells the monitor of an event that was stored in a channel.
+func (p *Pipeline) count(tx *Tx) {
+	sender := monitor.Sender{Community: tx.Change.Community, Key: tx.Actor, Agent: tx.sender.IsAgent()}
+	p.env.Traffic.Count(sender, tx.Now)
+	if tx.said {
+		p.env.AgentLoops.Said(sender, tx.Event.Channel, tx.Now)
 	}
 }
 

@@ -44,6 +44,7 @@ type Pass struct {
 	pausedKey    string // the nearest of itself and its owners that is paused
 	agentsPaused bool
 	timeoutUntil int64
+	budgeted     []string // those of itself and its owners that have a budget
 }
 
 // IsAgent reports whether the key has an owner.
@@ -195,6 +196,9 @@ func (m Membership) inherit(pass *Pass, standing Standing) (err error) {
 		pass.Scopes = pass.Scopes.Within(standing.Scopes)
 		if standing.Paused {
 			pass.pausedKey = cmp.Or(pass.pausedKey, standing.Key)
+		}
+		if standing.Budget > 0 {
+			pass.budgeted = append(pass.budgeted, standing.Key)
 		}
 		pass.timeoutUntil = max(pass.timeoutUntil, standing.Timeout.Until)
 		if standing.Owner == "" || pass.RestsOn(standing.Owner) {

@@ -10,14 +10,22 @@ import (
 // IsAgent reports whether an owner has vouched for the key, and it has not been removed.
 func (s Standing) IsAgent() bool { return s.Owner != "" && !s.Retired }
 
-// RemoveAgent shuts an agent out for good, whatever tag it shows, and its own agents with it.
-func (r Roster) RemoveAgent(key string) error {
+// Agent returns an agent's standing, and refuses any other key.
+func (r Roster) Agent(key string) (Standing, error) {
 	s, err := r.Store.Get(key)
 	if err != nil {
-		return err
+		return Standing{}, err
 	}
 	if !s.IsAgent() {
-		return protocol.Refuse(http.StatusNotFound, "%s is not an agent here", protocol.Npub(key))
+		return Standing{}, protocol.Refuse(http.StatusNotFound, "%s is not an agent here", protocol.Npub(key))
+	}
+	return s, nil
+}
+
+// RemoveAgent shuts an agent out for good, whatever tag it shows, and its own agents with it.
+func (r Roster) RemoveAgent(key string) error {
+	if _, err := r.Agent(key); err != nil {
+		return err
 	}
 
 	r.Audit("agent_removed", key, audit.Fields{})

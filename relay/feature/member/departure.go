@@ -146,6 +146,7 @@ func (s *Standing) takeLimits(old Standing) {
 	s.Scopes = s.Scopes.Within(old.Scopes)
 	s.Allowlisted = s.Allowlisted || old.Allowlisted
 	s.Paused = s.Paused || old.Paused
+	s.Budget, s.Spent = lowerBudget(s.Budget, old.Budget), max(s.Spent, old.Spent)
 
 	if old.Timeout.Until > s.Timeout.Until {
 		s.Timeout, s.RestrictedBy, s.RestrictedAt = old.Timeout, old.RestrictedBy, old.RestrictedAt

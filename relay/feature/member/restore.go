@@ -105,6 +105,7 @@ func (s *Standing) limitTo(other Standing) {
 	s.Scopes = s.Scopes.Within(other.Scopes)
 	s.Allowlisted = s.Allowlisted && other.Allowlisted
 	s.Paused = s.Paused || other.Paused
+	s.Budget = lowerBudget(s.Budget, other.Budget) // what was spent went back with the messages
 	s.Retired = s.Retired || other.Retired
 
 	if other.Ban.Until > s.Ban.Until {

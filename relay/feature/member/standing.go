@@ -39,6 +39,9 @@ type Standing struct {
 	Retired     bool   // no owner's tag or invite lets it back in; only being added does
 	Successor   string // the key that took its place, if it was retired for that
 
+	Budget int64 // how many messages it and its agents may send, or 0 for any number
+	Spent  int64 // how many of those they have
+
 	Ban          Restriction
 	Timeout      Restriction
 	RestrictedBy string

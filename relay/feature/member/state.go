@@ -11,11 +11,12 @@ type State string
 
 // The states, from the best to the worst. A key shares its owner's.
 const (
-	Active   State = "active"
-	Paused   State = "paused"
-	TimedOut State = "timed_out"
-	ShutOut  State = "shut_out" // by the allowlist, or for want of an owner who can let it in
-	Banned   State = "banned"
+	Active      State = "active"
+	OutOfBudget State = "out_of_budget"
+	Paused      State = "paused"
+	TimedOut    State = "timed_out"
+	ShutOut     State = "shut_out" // by the allowlist, or for want of an owner who can let it in
+	Banned      State = "banned"
 )
 
 // State returns the worst state that a key is in.
@@ -34,5 +35,9 @@ func (m Membership) State(key string) (State, error) {
 		return Paused, nil //nolint:nilerr // the refusal is the answer
 	}
 
-	return Active, nil
+	err = m.CheckBudgets(pass)
+	if protocol.AsRefusal(err) != nil {
+		return OutOfBudget, nil
+	}
+	return Active, err
 }

@@ -82,6 +82,13 @@ func (v *Visit) knock(refusal *protocol.Refusal) monitor.Attempt {
 	if v.Site.Community != nil {
 		knock.Community = v.Site.ID
 	}
+
+	if refusal.Status == http.StatusTooManyRequests {
+		e := v.gate.Env
+		if _, looping := e.AgentLoops.Of(knock.Community, knock.Key, e.Clock.Now()); looping {
+			knock.Cause = monitor.CauseAgentLoop
+		}
+	}
 	return knock
 }
 

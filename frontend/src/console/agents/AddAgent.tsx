@@ -28,7 +28,6 @@ function AddAgent(): ReactNode {
     initialValues: { name: "", terms: defaultTerms, audience: [] as string[] },
   });
   const { name, terms, audience } = form.values;
-  const members = (useMembers().data ?? []).filter((member) => !member.host);
   const add = (): Promise<AddedAgent> =>
     api.addAgent({ name, ...terms, respond_to: audience.join(",") });
   return (
@@ -43,21 +42,36 @@ function AddAgent(): ReactNode {
         {...form.getInputProps("name")}
       />
       <TermsFields value={terms} onChange={(next) => form.setFieldValue("terms", next)} />
-      <MultiSelect
-        label="Answers"
-        description="Only Buzz’s harness heeds this. It always answers this computer’s other agents."
-        placeholder={audience.length === 0 ? "The owner and admins" : undefined}
-        searchable
-        hidePickedOptions
-        limit={25}
-        data={members.map((m) => ({ value: m.pubkey, label: `${m.name} ${shortNpub(m.pubkey)}` }))}
-        {...form.getInputProps("audience")}
-      />
+      <AudienceField value={audience} onChange={(next) => form.setFieldValue("audience", next)} />
     </ActionForm>
   );
 }
 
-function KitPanel({ shell, mcp }: AddedAgent): ReactNode {
+interface AudienceProps {
+  value: string[];
+  onChange: (keys: string[]) => void;
+}
+
+/** Picks whom an agent obeys. */
+export function AudienceField({ value, onChange }: AudienceProps): ReactNode {
+  const members = (useMembers().data ?? []).filter((member) => !member.host);
+  return (
+    <MultiSelect
+      label="Answers"
+      description="For skep agent run and Buzz’s harness. Both also answer this computer’s other agents."
+      placeholder={value.length === 0 ? "The owner and admins" : undefined}
+      searchable
+      hidePickedOptions
+      limit={25}
+      data={members.map((m) => ({ value: m.pubkey, label: `${m.name} ${shortNpub(m.pubkey)}` }))}
+      value={value}
+      onChange={onChange}
+    />
+  );
+}
+
+/** Shows an agent's new key, once. */
+export function KitPanel({ shell, mcp }: AddedAgent): ReactNode {
   return (
     <SecretPanel what="one of these">
       <Tabs defaultValue="shell">
@@ -68,7 +82,7 @@ function KitPanel({ shell, mcp }: AddedAgent): ReactNode {
         <Tabs.Panel value="shell">
           <CopyField
             label="Variables"
-            hint="Paste them into a shell, then run skep send, skep tail or buzz-acp."
+            hint="Paste them into a shell, then run skep agent run, skep send or buzz-acp."
             value={shell}
           />
         </Tabs.Panel>

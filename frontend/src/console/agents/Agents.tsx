@@ -14,6 +14,8 @@ import { type Column, DataTable, RowMenu } from "../ui/DataTable";
 import { confirm } from "../ui/dialogs";
 import { KeyLabel, nameOf, personText } from "../ui/keys";
 import { Empty, Loaded, Notice } from "../ui/states";
+import { BudgetItem } from "./Budget";
+import { RekeyItem } from "./Rekey";
 
 const columns: Column<Agent>[] = [
   { title: "Agent", cell: (agent) => <KeyLabel {...agent} /> },
@@ -25,6 +27,7 @@ const columns: Column<Agent>[] = [
       <Group gap={4}>
         <Badge>{agent.member ? "As member" : "Via owner"}</Badge>
         <StateBadge state={agent.state} />
+        {agent.budget && agent.budget.left > 0 && <Badge>{agent.budget.left} left</Badge>}
       </Group>
     ),
   },
@@ -89,8 +92,10 @@ function AgentMenu({ agent }: { agent: Agent }): ReactNode {
     <RowMenu of={nameOf(agent)}>
       <CopyItem label="Public key" value={agent.npub} />
       <ScopesItem person={agent} />
+      <BudgetItem agent={agent} />
       {!allPaused && <PauseItem {...agent} />}
       <Menu.Divider />
+      {agent.hosted && <RekeyItem agent={agent} />}
       <Menu.Item color="red" onClick={remove}>
         Remove…
       </Menu.Item>
