@@ -61,7 +61,7 @@ func parseBudget(text string) (*int64, error) {
 
 func budgetText(budget *api.Budget) string {
 	if budget == nil {
-		return "unlimited"
+		return ""
 	}
 	return fmt.Sprintf("%d of %d left", budget.Left, budget.Messages)
 }

@@ -33,10 +33,12 @@ type wording struct {
 
 var wordings = map[string]wording{
 	"agent_added":         {otherwise: "may read and write"},
+	"agent_rekeyed":       {title: "Agent given a new key", target: "now %s"},
 	"allowlist_changed":   {on: "put on the list", off: "taken off the list"},
 	"approval_denied":     {title: "Workflow run denied"},
 	"approval_granted":    {title: "Workflow run approved"},
 	"about_changed":       {title: "Description changed", to: "to “%s”", otherwise: "to nothing"},
+	"budget_changed":      {count: "to %d messages", otherwise: "no longer limited"},
 	"community_changed":   {to: "preferred address %s"},
 	"community_id_set":    {title: "Community ID set"},
 	"event_created":       {title: "Event signed by this computer"},

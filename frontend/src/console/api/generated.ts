@@ -7,6 +7,12 @@ export const api = {
   listAgents: endpoint<void, Agent[]>("GET", "/agents"),
   /** Makes a key, and admits it as an agent of the host key. Its name must be free. */
   addAgent: endpoint<Input<NewAgent>, AddedAgent>("POST", "/agents"),
+  /** Gives one of the host key's agents a new key, and shuts the old one out. The agent keeps its profile, channels and limits. Its messages and direct conversations stay with the old key. */
+  rekeyAgent: endpoint<Input<AgentRekey, "key">, AddedAgent>("POST", "/agents/{key}/rekey"),
+  /** Lets an agent, with its own agents, send only so many messages from now on. */
+  setBudget: endpoint<Input<BudgetChange, "key">, Agent>("PUT", "/agents/{key}/budget"),
+  /** Stops some agents from writing, all at once. */
+  pauseAgents: endpoint<Input<AgentKeys>, void>("POST", "/agents/pause"),
   /** Shuts an agent out for good, whatever tag it shows, and its own agents with it. */
   removeAgent: endpoint<Input<ByKey, "key">, void>("DELETE", "/agents/{key}"),
   /** Says who can reach the relay. Turning Tailscale or a domain on or off reopens it. */
@@ -272,7 +278,7 @@ export interface Activity {
   by_agents: number[];
 }
 
-/** AddedAgent is a new agent, and the only place where its secret key ever appears. */
+/** AddedAgent is an agent with a new key, and the only place where that secret ever appears. */
 export interface AddedAgent {
   name: string;
   pubkey: string;
@@ -298,13 +304,27 @@ export interface Agent {
   /** Name is from the key's profile, or "". */
   name: string;
   owner: Person;
-  state: "active" | "paused" | "timed_out" | "shut_out" | "banned";
+  state: "active" | "out_of_budget" | "paused" | "timed_out" | "shut_out" | "banned";
   /** Member is whether it is on the roster itself. If not, it gets in only through its owner. */
   member: boolean;
   /** Hosted is whether its owner is this computer's own key. */
   hosted: boolean;
   /** Paused is whether it is paused, by itself or with all agents. */
   paused: boolean;
+  /** Budget is null if it has none of its own. */
+  budget: Budget | null;
+}
+
+/** AgentKeys are the public keys of some agents. */
+export interface AgentKeys {
+  keys: string[];
+}
+
+/** AgentRekey names the agent that gets a new key. */
+export interface AgentRekey {
+  key: string;
+  /** RespondTo is as in NewAgent. */
+  respond_to: string;
 }
 
 /** AgentTerms are what a new agent may do, and where it starts. */
@@ -422,6 +442,19 @@ export interface Backups {
   snapshots: Snapshot[];
   /** SetAside is what restores and repairs replaced, newest first. */
   set_aside: Snapshot[];
+}
+
+/** Budget is how many messages an agent was given, and how many of them are left. */
+export interface Budget {
+  messages: number;
+  left: number;
+}
+
+/** BudgetChange is an agent's new budget. */
+export interface BudgetChange {
+  key: string;
+  /** Messages is null for no limit. */
+  messages: number | null;
 }
 
 /** ByChannel names a channel by its id or its name. */
@@ -754,7 +787,7 @@ export interface Member {
   /** Name is from the key's profile, or "". */
   name: string;
   role: "owner" | "admin" | "member";
-  state: "active" | "paused" | "timed_out" | "shut_out" | "banned";
+  state: "active" | "out_of_budget" | "paused" | "timed_out" | "shut_out" | "banned";
   /** AddedBy is a key, or "invite". */
   added_by: string;
   created_at: number;
@@ -803,7 +836,7 @@ export interface NewAgent {
   channels: string[] | null;
   /** Scopes is null for all but the admin ones, which are never given. */
   scopes: string[] | null;
-  /** RespondTo is whom Buzz's harness answers: admins, anyone, owner-only, nobody, or keys with commas between. */
+  /** RespondTo is whom it obeys: admins, anyone, owner-only, nobody, or keys with commas between. */
   respond_to: string;
 }
 
