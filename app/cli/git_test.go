@@ -10,6 +10,7 @@ import (
 
 	"github.com/skep-relay/skep/app/apptest"
 	"github.com/skep-relay/skep/app/control/api"
+	"github.com/skep-relay/skep/app/host/program"
 	"github.com/skep-relay/skep/relay/base/auth"
 	"github.com/skep-relay/skep/relay/protocol"
 	"github.com/skep-relay/skep/relay/relaytest/gittest"
@@ -37,7 +38,10 @@ func TestTheConsolesLinesCloneAndPush(t *testing.T) {
 	signInAs := func(key *protocol.Signer) {
 		require.NoError(t, os.WriteFile(filepath.Join(home, ".nostr-key"), []byte(key.Secret()+"\n"), 0o600))
 	}
-	c.Run("config", "--global", "alias.paste", "!"+git.KeyCommand+" && "+repo.CloneCommand)
+	// The tests' program is the command line only under the name "skep".
+	require.Contains(t, repo.CloneCommand, `'credential.helper=!"`+program.Path()+`" git-credential'`)
+	clone := strings.Replace(repo.CloneCommand, program.Path(), "skep", 1)
+	c.Run("config", "--global", "alias.paste", "!"+git.KeyCommand+" && "+clone)
 	c.Refused("nostr.keyfile: open", "paste")
 	signInAs(wire.Member())
 	c.Refused("repository not found", "paste")

@@ -1,7 +1,10 @@
 package cli_test
 
 import (
+	"os"
 	"os/exec"
+	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -22,9 +25,10 @@ type mcpHost struct {
 }
 
 // startMCP runs the server that an MCP configuration names, with its variables alone.
-func startMCP(t *testing.T, config string) mcpHost {
+func startMCP(t *testing.T, config string, flags ...string) mcpHost {
 	server := gjson.Get(config, "mcpServers.skep")
-	cmd := exec.Command(server.Get("command").Str, server.Get("args.0").Str)
+	cmd := exec.Command(server.Get("command").Str, append([]string{server.Get("args.0").Str}, flags...)...)
+	cmd.Args[0] = "skep" // by which name the tests' program is the command line
 	cmd.Env = []string{"GORACE=atexit_sleep_ms=0"}
 	for name, value := range server.Get("env").Map() {
 		cmd.Env = append(cmd.Env, name+"="+value.Str)
@@ -125,4 +129,84 @@ func TestAnMCPCursorOutlivesALostAnswerAndTheProcess(t *testing.T) {
 	s.Clock.Advance(time.Second)
 	person.Publish(protocol.KindMessage, "two", in)
 	require.Equal(t, []string{"two"}, said(startMCP(t, agent.MCP).call("wait_for_message", F{"cursor": heard.Get("cursor").Str})))
+}
+
+func TestAnMCPClientWaitsOnOnePlaceAndLearnsOfRepliesAndEdits(t *testing.T) {
+	s := apptest.Start(t)
+	agent, err := api.AddAgent.Call(t.Context(), s, api.NewAgent{Name: "scout"})
+	require.NoError(t, err)
+	wire := s.Wire()
+	person := wire.Connect(wire.Member())
+	host := startMCP(t, agent.MCP)
+	lab := host.call("create_channel", F{"name": "lab"}).Get("id").Str
+	in := "h|" + lab
+
+	// Each wait gives the last answer's cursor, whatever place that was for, as a model would.
+	var cursor string
+	wait := func(args F) gjson.Result {
+		args["cursor"], args["timeout_seconds"] = cursor, 0
+		heard := host.call("wait_for_message", args)
+		cursor = heard.Get("cursor").Str
+		return heard
+	}
+
+	question := host.call("send_message", F{"channel": "lab", "text": "ready?"}).Get("id").Str
+	topic := person.Publish(protocol.KindMessage, "another topic", in)
+	answer := person.Publish(protocol.KindMessage, "yes", in, "e|"+question+"||reply")
+	require.Equal(t, []string{"yes"}, said(wait(F{"thread": question})))
+	require.Empty(t, said(wait(F{"channel": "general"})))
+	require.Equal(t, []string{"another topic"}, said(wait(F{})), "it was kept, and the reply does not come twice")
+	require.Contains(t, host.refusal("wait_for_message", F{"channel": person.CreateChannel("open")}), "join_channel")
+
+	person.Publish(protocol.KindMessage, "before it took part", in, "e|"+topic.ID+"||reply")
+	require.Empty(t, said(wait(F{"channel": "lab", "mentions_only": true})))
+
+	host.call("reply", F{"message_id": topic.ID, "text": "which?"})
+	s.Clock.Advance(time.Since(s.Clock.Now())) // to the agent's clock, which is the real one
+	person.Publish(protocol.KindEdit, "a third topic", in, "e|"+topic.ID)
+	person.Publish(protocol.KindEdit, "no", in, "e|"+answer.ID)
+	person.Publish(protocol.KindMessage, "this one", in, "e|"+topic.ID+"||reply")
+	wait(F{"channel": "general"}) // so that the next reads all that the relay has
+	heard := wait(F{"channel": "lab", "mentions_only": true})
+	require.Equal(t, []string{"no", "this one"}, said(heard))
+	require.JSONEq(t, `["`+answer.ID+`",true,true]`, heard.Get("messages.0.[id,edited,answers_me]").Raw)
+
+	require.Contains(t, host.refusal("delete_message", F{"message_id": answer.ID}), "must be event author")
+	host.call("edit_message", F{"message_id": question, "text": "set?"})
+	require.Equal(t, []string{"set?", "no"}, said(host.call("read_messages", F{"thread": question})))
+	host.call("delete_message", F{"message_id": question})
+	require.Equal(t, []string{"no"}, said(host.call("read_messages", F{"thread": answer.ID})))
+}
+
+func TestMCPToolsUseNoFileOutsideTheirFolder(t *testing.T) {
+	s := apptest.Start(t)
+	agent, err := api.AddAgent.Call(t.Context(), s, api.NewAgent{Name: "scout"})
+	require.NoError(t, err)
+
+	outside, long := t.TempDir(), strings.Repeat("€", 12_000)
+	folder, secret := filepath.Join(outside, "work"), filepath.Join(outside, "secret")
+	require.NoError(t, os.Mkdir(folder, 0o700))
+	require.NoError(t, os.WriteFile(secret, []byte("secret"), 0o600))
+	require.NoError(t, os.WriteFile(filepath.Join(folder, "long.txt"), []byte(long), 0o600))
+	share := func(path string) F { return F{"channel": "general", "text": "", "files": L{F{"path": path}}} }
+
+	require.Contains(t, startMCP(t, agent.MCP).refusal("send_message", share(secret)), "without --folder")
+
+	host := startMCP(t, agent.MCP, "--folder", folder)
+	link := host.call("send_message", share(filepath.Join(folder, "long.txt"))).Get("files.0.url").Str
+	for _, path := range []string{secret, "../secret"} {
+		require.Contains(t, host.refusal("send_message", share(path)), "escapes")
+		require.Contains(t, host.refusal("fetch_file", F{"url": link, "save_as": path + "2"}), "escapes")
+	}
+
+	require.Contains(t, host.refusal("fetch_file", F{"url": link, "save_as": "long.txt"}), "exists")
+	host.call("fetch_file", F{"url": link, "save_as": "copy.txt"})
+	saved, err := os.ReadFile(filepath.Join(folder, "copy.txt"))
+	require.NoError(t, err)
+	require.Equal(t, long, string(saved))
+
+	first, _ := host.try("fetch_file", F{"url": link})
+	rest, _ := host.try("fetch_file", F{"url": link, "offset": len(first)})
+	require.NotEmpty(t, rest)
+	require.Equal(t, long, first+rest)
 }

@@ -43,9 +43,9 @@ func (a *app) asMember(
 // tailing is one run of "skep tail".
 type tailing struct {
 	*app
-	channel, since string
-	mentions       bool
-	count          uint
+	channel, thread, since   string
+	mentions, replies, edits bool
+	count                    uint
 }
 
 func tailCommand(a *app) *cobra.Command {
@@ -58,7 +58,10 @@ func tailCommand(a *app) *cobra.Command {
   skep tail --json --mentions | jq --unbuffered -r .content`,
 		RunE: a.asMember(t.run),
 	}
-	cmd.Flags().StringVar(&t.channel, "channel", "", "follow only the channel with this `name` or id")
+	cmd.Flags().StringVar(&t.channel, "channel", "", "follow only the channel with this `name` or id, or @Name")
+	cmd.Flags().StringVar(&t.thread, "thread", "", "follow only the thread of the message with this `id`")
+	cmd.Flags().BoolVar(&t.edits, "edits", false, "print a message again when it is edited")
+	cmd.Flags().BoolVar(&t.replies, "replies", false, "print only replies to this key; with --mentions, those too")
 	cmd.Flags().BoolVar(&t.mentions, "mentions", false, "print only others' mentions of this key, and direct messages")
 	cmd.Flags().StringVar(&t.since, "since", "0", "start with the messages of the last `duration`, like 10m or 7d")
 	cmd.Flags().UintVar(&t.count, "count", 0, "stop after this `number` of messages")
@@ -71,16 +74,14 @@ func (t *tailing) run(cmd *cobra.Command, c *client.Client, _ []string) error {
 	if err != nil {
 		return fmt.Errorf("--since %w", err)
 	}
-	what := client.Following{Back: back.Abs(), Lost: func(err error) {
+	what := client.Following{Back: back.Abs(), Edits: t.edits, Lost: func(err error) {
 		fmt.Fprintf(os.Stderr, "skep: %s; connecting again\n", plain(err.Error()))
 	}}
-	if t.channel != "" {
-		ch, err := c.FindChannel(ctx, t.channel)
-		if err != nil {
-			return err
-		}
-		what.Channel = ch.ID
+	place, err := c.FindPlace(ctx, t.channel, t.thread)
+	if err != nil {
+		return err
 	}
+	what.Channel = place.Channel
 	feed := c.Follow(what)
 	defer feed.Close()
 	if err := feed.Open(ctx); err != nil {
@@ -99,7 +100,7 @@ func (t *tailing) run(cmd *cobra.Command, c *client.Client, _ []string) error {
 			return nil // a signal is how it ends
 		}
 		for _, m := range messages {
-			if t.mentions && !m.Mention {
+			if !place.Has(m) || !t.wants(m) {
 				continue
 			}
 			if err := out.say(m, "%s", messageLine(m)); err != nil {
@@ -112,4 +113,8 @@ func (t *tailing) run(cmd *cobra.Command, c *client.Client, _ []string) error {
 			}
 		}
 	}
+}
+
+func (t *tailing) wants(m client.Message) bool {
+	return !t.mentions && !t.replies || t.mentions && m.Mention || t.replies && m.AnswersMe
 }

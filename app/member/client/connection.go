@@ -45,6 +45,13 @@ func (f *Feed) notices() filter {
 	}
 }
 
+func (f *Feed) kinds() []int {
+	if f.Edits {
+		return append([]int{protocol.KindEdit}, messageKinds...)
+	}
+	return messageKinds
+}
+
 // connect goes live first and reads the past second, at each step, so that neither a
 // channel nor a message can fall between the two.
 func (f *Feed) connect(ctx context.Context) (err error) {
@@ -71,11 +78,11 @@ func (f *Feed) connect(ctx context.Context) (err error) {
 		}
 	}
 
-	if err := f.subscribe(ctx, messagesSub, filter{"kinds": messageKinds, "#h": channels, "limit": 0}); err != nil {
+	if err := f.subscribe(ctx, messagesSub, filter{"kinds": f.kinds(), "#h": channels, "limit": 0}); err != nil {
 		return err
 	}
 
-	past, err := f.client.all(ctx, filter{"kinds": messageKinds, "#h": channels, "since": f.horizon})
+	past, err := f.client.all(ctx, filter{"kinds": f.kinds(), "#h": channels, "since": f.horizon})
 	if err != nil {
 		return err
 	}

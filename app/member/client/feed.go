@@ -23,6 +23,8 @@ type Following struct {
 	// Channel is a channel's id, or "" for all that the client is in or comes to be in.
 	Channel string
 	SkipOwn bool
+	// Edits has a message come again, with its new text, each time that it is edited.
+	Edits bool
 	// Back starts the feed that long ago, and not now.
 	Back time.Duration
 	// Lost, if set, is told why the feed has to connect again.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/nbd-wtf/go-nostr/nip19"
 
+	"github.com/skep-relay/skep/app/host/program"
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
@@ -66,7 +67,7 @@ func (id Identity) Kit(audience Audience) Kit {
 	if id.Tag != nil {
 		env[TagVar] = protocol.JSON(id.Tag)
 	}
-	mcp := `{"mcpServers": {"skep": {` + "\n" + `  "command": "skep", "args": ["mcp"],` + "\n" +
+	mcp := `{"mcpServers": {"skep": {` + "\n" + `  "command": ` + protocol.JSON(program.Path()) + `, "args": ["mcp"],` + "\n" +
 		`  "env": ` + protocol.JSON(env) + `}}}`
 
 	env[RespondToVar] = cmp.Or(audience.mode, "owner-only")

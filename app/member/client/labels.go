@@ -24,6 +24,7 @@ const (
 type label struct {
 	name    string
 	kind    channel.Type // of a channel
+	relay   string       // of a channel: the key that signed its name
 	agent   bool         // of a key
 	expires time.Time
 }
@@ -63,7 +64,7 @@ func (c *Client) lookUp(ctx context.Context, subjects []string) (map[string]labe
 				labels[e.PubKey] = label{name: profile.NameIn(e), agent: isAgent(e)}
 			} else {
 				ch := channelIn(e)
-				labels[ch.ID] = label{name: ch.Name, kind: ch.Type}
+				labels[ch.ID] = label{name: ch.Name, kind: ch.Type, relay: e.PubKey}
 			}
 		}
 

@@ -22,7 +22,7 @@ type Message struct {
 	ChannelID string `json:"channel_id"`
 	Channel   string `json:"channel"`
 	Pubkey    string `json:"pubkey"`
-	// Author is the name in the author's profile, or "".
+	// Author is the name in the author's profile, or that of the workflow that posted it, or "".
 	Author  string `json:"author"`
 	Content string `json:"content"`
 	// ReplyTo is the message that it answers, and Thread the first of their thread.
@@ -102,9 +102,10 @@ func (c *Client) describeOriginals(ctx context.Context, events []*protocol.Event
 	messages := make([]Message, len(events))
 	for i, e := range events {
 		home := labels[e.NamedChannel()]
+		author := cmp.Or(message.WorkflowName(e, home.relay), labels[e.PubKey].name)
 		messages[i] = Message{
 			ID: e.ID, CreatedAt: e.Time(), ChannelID: e.NamedChannel(), Channel: home.name,
-			Pubkey: e.PubKey, Author: labels[e.PubKey].name, Content: e.Content, Files: filesIn(e),
+			Pubkey: e.PubKey, Author: author, Content: e.Content, Files: filesIn(e),
 			Mention: c.isMentioned(e) || home.kind == channel.DM && !c.isOwn(e),
 		}
 		messages[i].Thread, messages[i].ReplyTo = ancestry(e)

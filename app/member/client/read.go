@@ -25,15 +25,31 @@ func (c *Client) event(ctx context.Context, id string) (*protocol.Event, error) 
 	return found[0], err
 }
 
-// FindThread returns the first message of the thread that a message is in or begins, and their channel.
-func (c *Client) FindThread(ctx context.Context, id string) (root, channelID string, err error) {
-	e, err := c.event(ctx, id)
-	if err != nil {
-		return "", "", err
-	}
+// Place is a channel or a thread in one, by their ids. The zero Place is everywhere.
+type Place struct{ Channel, Thread string }
 
-	root, _ = ancestry(e)
-	return cmp.Or(root, e.ID), e.NamedChannel(), nil
+// Has reports whether a message is in the place.
+func (p Place) Has(m Message) bool {
+	return (p.Channel == "" || p.Channel == m.ChannelID) && (p.Thread == "" || p.Thread == cmp.Or(m.Thread, m.ID))
+}
+
+// FindPlace returns the thread that a message is in or begins, or else a channel as FindChannel
+// takes it, or else everywhere.
+func (c *Client) FindPlace(ctx context.Context, nameOrID, messageID string) (Place, error) {
+	switch {
+	case messageID != "":
+		e, err := c.event(ctx, messageID)
+		if err != nil {
+			return Place{}, err
+		}
+
+		root, _ := ancestry(e)
+		return Place{e.NamedChannel(), cmp.Or(root, e.ID)}, nil
+	case nameOrID != "":
+		ch, err := c.FindChannel(ctx, nameOrID)
+		return Place{Channel: ch.ID}, err
+	}
+	return Place{}, nil
 }
 
 // Page picks messages to read: of a channel, or of a thread.
@@ -47,17 +63,12 @@ type Page struct {
 // Read returns the latest messages that the page picks, the oldest first. The start of a
 // thread comes with its earliest replies, and does not count against the limit.
 func (c *Client) Read(ctx context.Context, page Page) ([]Message, error) {
-	f := filter{"kinds": messageKinds, "limit": page.Limit}
-	var root string
-	if page.Thread != "" {
-		var err error
-		if root, _, err = c.FindThread(ctx, page.Thread); err != nil {
-			return nil, err
-		}
-		f["#e"] = []string{root}
-	} else if err := c.narrowToChannel(ctx, f, page.Channel); err != nil {
+	place, err := c.FindPlace(ctx, page.Channel, page.Thread)
+	if err != nil {
 		return nil, err
 	}
+
+	f, root := place.narrow(filter{"kinds": messageKinds, "limit": page.Limit}), place.Thread
 	if page.Before != "" {
 		e, err := c.event(ctx, page.Before)
 		if err != nil {
@@ -85,22 +96,25 @@ func (c *Client) Read(ctx context.Context, page Page) ([]Message, error) {
 // Search returns the messages that have some words, the best match first. With no
 // channel it looks in all that the client can read.
 func (c *Client) Search(ctx context.Context, words, nameOrID string, limit int) ([]Message, error) {
-	f := filter{"kinds": messageKinds, "search": words, "limit": limit}
-	if nameOrID != "" {
-		if err := c.narrowToChannel(ctx, f, nameOrID); err != nil {
-			return nil, err
-		}
+	place, err := c.FindPlace(ctx, nameOrID, "")
+	if err != nil {
+		return nil, err
 	}
 
-	events, err := c.query(ctx, f)
+	events, err := c.query(ctx, place.narrow(filter{"kinds": messageKinds, "search": words, "limit": limit}))
 	if err != nil {
 		return nil, err
 	}
 	return c.describeLatest(ctx, events)
 }
 
-func (c *Client) narrowToChannel(ctx context.Context, f filter, nameOrID string) error {
-	ch, err := c.FindChannel(ctx, nameOrID)
-	f["#h"] = []string{ch.ID}
-	return err
+// narrow keeps a filter to a channel's messages, or to a thread's replies.
+func (p Place) narrow(f filter) filter {
+	switch {
+	case p.Thread != "":
+		f["#e"] = []string{p.Thread}
+	case p.Channel != "":
+		f["#h"] = []string{p.Channel}
+	}
+	return f
 }
