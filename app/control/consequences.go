@@ -41,29 +41,34 @@ var consequenceRoutes = []route{
 
 func (s *Server) addConsequenceRoutes() {
 	for _, route := range consequenceRoutes {
-		s.mux.Handle(route.Pattern(), route.handler(s))
+		s.mux.Handle(route.Pattern(), s.serve(route))
 	}
 }
 
 // rehearses binds an endpoint's rehearsal to the handler that makes its change.
 func rehearses[In, Out any](e api.Endpoint[In, Out], handle func(*call, *ingest.Tx, In) (Out, error)) route {
 	return uses(e.Rehearsal(), pipelineOf, func(c *call, pipeline *ingest.Pipeline, in In) ([]string, error) {
-		var before, after survey
-
-		change := func(tx *ingest.Tx) error {
-			if err := before.take(tx); err != nil {
-				return err
-			}
-
+		return rehearse(c, pipeline, func(tx *ingest.Tx) error {
 			_, err := handle(c, tx, in)
 			return err
-		}
-		if err := pipeline.Rehearse(c.ctx, c.community.ID, change, after.take); err != nil {
-			return nil, err
-		}
-
-		return after.since(before), nil
+		})
 	})
+}
+
+func rehearse(c *call, pipeline *ingest.Pipeline, change func(*ingest.Tx) error) ([]string, error) {
+	var before, after survey
+
+	surveyAndChange := func(tx *ingest.Tx) error {
+		if err := before.take(tx); err != nil {
+			return err
+		}
+		return change(tx)
+	}
+	if err := pipeline.Rehearse(c.ctx, c.community.ID, surveyAndChange, after.take); err != nil {
+		return nil, err
+	}
+
+	return after.since(before), nil
 }
 
 // useRejoinLink goes on to what happens when the link is opened.

@@ -51,17 +51,22 @@ type Declaration struct {
 // Pattern returns the endpoint's pattern for an http.ServeMux.
 func (d Declaration) Pattern() string { return d.Method + " " + Prefix + d.Path }
 
-// Endpoint is a call that takes an In and answers with an Out.
+// Endpoint is a call that takes an In and answers with an Out. Its methods are compiled
+// again for each endpoint, so they only check the types and pass the work on.
 type Endpoint[In, Out any] struct{ Declaration }
 
 var declared []Declaration
 
 func declare[In, Out any](methodAndPath string) Endpoint[In, Out] {
+	return Endpoint[In, Out]{add(methodAndPath, reflect.TypeFor[In](), reflect.TypeFor[Out]())}
+}
+
+func add(methodAndPath string, in, out reflect.Type) Declaration {
 	method, path, _ := strings.Cut(methodAndPath, " ")
-	d := Declaration{Method: method, Path: path, In: reflect.TypeFor[In](), Out: reflect.TypeFor[Out]()}
+	d := Declaration{Method: method, Path: path, In: in, Out: out}
 	declared = append(declared, d)
 
-	return Endpoint[In, Out]{d}
+	return d
 }
 
 // All returns every endpoint.
@@ -76,26 +81,32 @@ type Client interface {
 // Call calls the endpoint and returns its output.
 func (e Endpoint[In, Out]) Call(ctx context.Context, c Client, in In) (Out, error) {
 	var out Out
-
-	reply, err := e.Open(ctx, c, in)
-	if err != nil {
-		return out, err
-	}
-	defer reply.Close()
-
-	err = json.NewDecoder(reply).Decode(&out)
+	err := call(ctx, c, e.Declaration, in, &out)
 	return out, err
 }
 
 // Do is Call for a caller that has no use for the output.
 func (e Endpoint[In, Out]) Do(ctx context.Context, c Client, in In) error {
-	_, err := e.Call(ctx, c, in)
-	return err
+	return call(ctx, c, e.Declaration, in, new(Out))
 }
 
 // Open is Call for a Stream. The caller reads the reply and closes it.
 func (e Endpoint[In, Out]) Open(ctx context.Context, c Client, in In) (io.ReadCloser, error) {
-	request, err := e.encode(ctx, in)
+	return open(ctx, c, e.Declaration, in)
+}
+
+func call(ctx context.Context, c Client, d Declaration, in, out any) error {
+	reply, err := open(ctx, c, d, in)
+	if err != nil {
+		return err
+	}
+	defer reply.Close()
+
+	return json.NewDecoder(reply).Decode(out)
+}
+
+func open(ctx context.Context, c Client, d Declaration, in any) (io.ReadCloser, error) {
+	request, err := encode(ctx, d, in)
 	if err != nil {
 		return nil, err
 	}

@@ -46,8 +46,8 @@ func (d Declaration) Params() (params []Param, hasJSON bool) {
 	return params, hasJSON
 }
 
-func (e Endpoint[In, Out]) encode(ctx context.Context, in In) (*http.Request, error) {
-	params, hasJSON := e.Params()
+func encode(ctx context.Context, d Declaration, in any) (*http.Request, error) {
+	params, hasJSON := d.Params()
 
 	var body io.Reader
 	if hasJSON {
@@ -60,7 +60,7 @@ func (e Endpoint[In, Out]) encode(ctx context.Context, in In) (*http.Request, er
 		body = &text
 	}
 
-	path, query, header := e.Path, url.Values{}, http.Header{}
+	path, query, header := d.Path, url.Values{}, http.Header{}
 	for _, p := range params {
 		field := reflect.ValueOf(in).FieldByIndex(p.Field.Index)
 		if p.Place == "body" {
@@ -91,7 +91,7 @@ func (e Endpoint[In, Out]) encode(ctx context.Context, in In) (*http.Request, er
 		}
 	}
 
-	request, err := http.NewRequestWithContext(ctx, e.Method, "http://skep"+Prefix+path, body)
+	request, err := http.NewRequestWithContext(ctx, d.Method, "http://skep"+Prefix+path, body)
 	if err != nil {
 		return nil, err
 	}
@@ -100,33 +100,33 @@ func (e Endpoint[In, Out]) encode(ctx context.Context, in In) (*http.Request, er
 	return request, nil
 }
 
-// Decode reads a request's input. What the request leaves out keeps its default. An unknown field
-// is refused, because a misspelt limit must not pass for no limit.
-func (e Endpoint[In, Out]) Decode(r *http.Request) (In, error) {
-	var in In
-	if in, ok := any(&in).(interface{ setDefaults() }); ok {
+// Decode reads a request's input, which is a d.In. What the request leaves out keeps its default.
+// An unknown field is refused, because a misspelt limit must not pass for no limit.
+func Decode(d Declaration, r *http.Request) (any, error) {
+	in := reflect.New(d.In)
+	if in, ok := in.Interface().(interface{ setDefaults() }); ok {
 		in.setDefaults()
 	}
 
-	params, hasJSON := e.Params()
+	params, hasJSON := d.Params()
 	for _, p := range params {
-		if err := p.read(r, reflect.ValueOf(&in).Elem().FieldByIndex(p.Field.Index)); err != nil {
-			return in, err
+		if err := p.read(r, in.Elem().FieldByIndex(p.Field.Index)); err != nil {
+			return nil, err
 		}
 	}
 	if !hasJSON {
-		return in, nil
+		return in.Elem().Interface(), nil
 	}
 
 	body := json.NewDecoder(http.MaxBytesReader(nil, cmp.Or[io.ReadCloser](r.Body, http.NoBody), maxBody))
 	body.DisallowUnknownFields()
 	body.UseNumber()
 
-	switch err := body.Decode(&in); {
+	switch err := body.Decode(in.Interface()); {
 	case err == nil, errors.Is(err, io.EOF):
-		return in, nil
+		return in.Elem().Interface(), nil
 	default:
-		return in, fmt.Errorf("the request is not the JSON expected: %w", err)
+		return nil, fmt.Errorf("the request is not the JSON expected: %w", err)
 	}
 }
 

@@ -31,7 +31,11 @@ func TestAnInputHasAFieldForEachPartOfItsPath(t *testing.T) {
 // receive decodes a request as the endpoint's handler would get it.
 func receive[In, Out any](e Endpoint[In, Out], r *http.Request) (in In, err error) {
 	mux := http.NewServeMux()
-	mux.HandleFunc(e.Pattern(), func(_ http.ResponseWriter, r *http.Request) { in, err = e.Decode(r) })
+	mux.HandleFunc(e.Pattern(), func(_ http.ResponseWriter, r *http.Request) {
+		var decoded any
+		decoded, err = Decode(e.Declaration, r)
+		in, _ = decoded.(In)
+	})
 	mux.ServeHTTP(httptest.NewRecorder(), r)
 
 	return in, err
@@ -40,7 +44,7 @@ func receive[In, Out any](e Endpoint[In, Out], r *http.Request) (in In, err erro
 func requireArrives[In, Out any](t *testing.T, e Endpoint[In, Out], sent In) {
 	t.Helper()
 
-	request, err := e.encode(t.Context(), sent)
+	request, err := encode(t.Context(), e.Declaration, sent)
 	require.NoError(t, err)
 
 	got, err := receive(e, request)
@@ -60,7 +64,7 @@ func TestAnInputArrivesAsItWasSent(t *testing.T) {
 }
 
 func TestBadInputIsRefusedByName(t *testing.T) {
-	_, err := RevokeInvite.encode(t.Context(), ByID{})
+	_, err := encode(t.Context(), RevokeInvite.Declaration, ByID{})
 	require.ErrorContains(t, err, "is empty")
 
 	_, err = receive(ListFiles, httptest.NewRequestWithContext(t.Context(), "GET", Prefix+"/files?limit=ten", nil))
