@@ -51,7 +51,7 @@ func TestARunRepeatsFromANamedSnapshot(t *testing.T) {
 	run := filepath.Base(must(api.RestoreSnapshot.Call(ctx, skep, baseline)).SetAside)
 
 	exported := unzipped(t, skep, api.WholeExport{From: run, Selection: api.Selection{Format: transfer.Zip}})
-	require.Contains(t, string(must(fs.ReadFile(exported, "messages.csv"))), ",built,")
+	require.Contains(t, string(must(fs.ReadFile(exported, "messages.csv"))), ",builds (automated),built,")
 	require.Equal(t, []string{"files/" + later + ".png"}, must(fs.Glob(exported, "files/*")))
 
 	skep.Clock.Advance(time.Second)
