@@ -1,3 +1,4 @@
+import { readFile } from "node:fs/promises";
 import { checkLook } from "../look";
 import { expect, Skep, test } from "../skep";
 
@@ -49,8 +50,11 @@ test("a snapshot keeps a new owner, and both keys are rotated", async ({ page, s
   const heir = "3bf0c63fcb93463407af97a5e5ee64fa883d107ef9e558472c4eb9aaaefa459d";
   await skep.openConsole(page, "backup");
   await page.getByRole("button", { name: "Take one now" }).click();
-  await expect(page.getByRole("table", { name: "Snapshots" })).toContainText("Manual");
-  await checkLook(page, "backup");
+  await dialog.getByRole("textbox").fill("baseline");
+  await checkLook(page, "take-snapshot");
+  await page.keyboard.press("Enter");
+  const snapshots = page.getByRole("table", { name: "Snapshots" });
+  await expect(snapshots).toContainText("baseline");
 
   await page.getByRole("button", { name: "Name a new owner" }).click();
   await dialog.getByRole("textbox").fill(heir);
@@ -62,6 +66,21 @@ test("a snapshot keeps a new owner, and both keys are rotated", async ({ page, s
   await dialog.getByRole("button", { name: "Go back" }).click();
   await dialog.getByRole("button", { name: "Done" }).click();
   expect((await status()).owner_pubkey).toBe(heir);
+
+  const run = snapshots.getByRole("row", { name: /Set aside/ }).getByLabel(/^Actions for/);
+  await run.click();
+  await page.getByRole("menuitem", { name: "Export…" }).click();
+  await checkLook(page, "export");
+  const download = page.waitForEvent("download");
+  await dialog.getByRole("button", { name: "Export" }).click();
+  expect(await readFile(await (await download).path(), "utf8")).toContain("time,channel,author");
+  await dialog.getByRole("button", { name: "Done" }).click();
+  await checkLook(page, "backup");
+
+  await run.click();
+  await page.getByRole("menuitem", { name: "Delete…" }).click();
+  await dialog.getByRole("button", { name: "Delete" }).click();
+  await expect(run).toBeHidden();
 
   await page.getByRole("button", { name: "Rotate the key" }).click();
   await expect(dialog).toContainText("This voids");

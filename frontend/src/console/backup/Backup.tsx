@@ -1,23 +1,20 @@
 import { Button, Card, Divider, Group, Stack, Text } from "@mantine/core";
 import { useForm } from "@mantine/form";
-import { IconDatabase } from "@tabler/icons-react";
 import type { ReactNode } from "react";
 import { byteSize } from "../../shared/bytes";
-import { api, type Snapshot } from "../api/generated";
-import { useAction } from "../api/hooks";
+import { api } from "../api/generated";
 import { useStatus } from "../api/status";
 import { Labelled } from "../settings/SettingRow";
-import { DataTable } from "../ui/DataTable";
 import { ActionForm, confirm, openDialog } from "../ui/dialogs";
-import { capital } from "../ui/format";
 import { KeyInput } from "../ui/keys";
-import { Page, Panel, Section } from "../ui/Page";
-import { Empty, Loaded } from "../ui/states";
+import { Page, Panel } from "../ui/Page";
 import { Time } from "../ui/Time";
 import { useBackups } from "./backup";
-import { openBackUp, openGoBack, openRestore } from "./forms";
+import { ExportPanel } from "./Export";
+import { openBackUp, openRestore } from "./forms";
+import { Snapshots } from "./Snapshots";
 
-/** Backups, snapshots, and the ways out of a lost or leaked key. */
+/** Backups, snapshots, exports, and the ways out of a lost or leaked key. */
 export function Backup(): ReactNode {
   const running = useStatus().state === "running";
   const backups = useBackups();
@@ -34,13 +31,8 @@ export function Backup(): ReactNode {
       }
     >
       <LastBackup />
-      <Section
-        title="Snapshots"
-        lead="Copies of the database on this disk, made daily and before an upgrade."
-        actions={running && <TakeSnapshot />}
-      >
-        <Loaded query={backups}>{({ snapshots }) => <Snapshots rows={snapshots} />}</Loaded>
-      </Section>
+      <Snapshots />
+      {running && <ExportPanel />}
       {running && <Keys />}
     </Page>
   );
@@ -83,43 +75,6 @@ export function LastBackup(): ReactNode {
         )}
       </Group>
     </Card>
-  );
-}
-
-function TakeSnapshot(): ReactNode {
-  const take = useAction(() => api.takeSnapshot());
-  return (
-    <Button size="xs" variant="default" loading={take.isPending} onClick={() => take.mutate()}>
-      Take one now
-    </Button>
-  );
-}
-
-function Snapshots({ rows }: { rows: Snapshot[] }): ReactNode {
-  return (
-    <DataTable
-      label="Snapshots"
-      rows={rows}
-      rowKey={({ name }) => name}
-      empty={
-        <Empty icon={IconDatabase} title="No snapshot yet">
-          Unless the database is on PostgreSQL, the first comes within an hour.
-        </Empty>
-      }
-      columns={[
-        { title: "Taken", cell: ({ taken_at }) => <Time at={taken_at} /> },
-        { title: "Kind", cell: ({ reason }) => capital(reason) },
-        { title: "Size", cell: ({ size }) => byteSize(size) },
-        {
-          width: 120,
-          cell: (snapshot) => (
-            <Button size="xs" variant="default" onClick={() => openGoBack(snapshot)}>
-              Go back
-            </Button>
-          ),
-        },
-      ]}
-    />
   );
 }
 

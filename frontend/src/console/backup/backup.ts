@@ -1,7 +1,7 @@
 /** Backups and snapshots, and how an archive gets to and from the operator's disk. */
 import type { UseQueryResult } from "@tanstack/react-query";
 import { exchange, forgetCommunity } from "../api/client";
-import { api, type Backups, type Made, type Restored, type Snapshot } from "../api/generated";
+import { api, type Backups, type Made, type Restored } from "../api/generated";
 import { useGet } from "../api/hooks";
 
 /** An archive to restore: a path in the window, and a file in a browser. */
@@ -14,17 +14,33 @@ export function useBackups(): UseQueryResult<Backups> {
 
 /** Writes a backup where the operator says in the window, and downloads one in a browser. */
 export async function backUp(passphrase: string): Promise<Made> {
-  const name = `skep-backup-${new Date().toLocaleDateString("sv")}.age`;
+  const name = `skep-backup-${today()}.age`;
   if (window.runtime) return api.saveBackup({ name, passphrase });
 
-  const response = await exchange("POST", "/backups", JSON.stringify({ passphrase }));
-  const archive = await response.blob().catch(() => {
-    throw new Error('The backup broke off, so nothing was saved. "skep backup" can say why.');
+  const size = await download("backup", "/backups", { passphrase }, name);
+  return api.noteBackup({ size });
+}
+
+/** The date, for a file's name. */
+export function today(): string {
+  return new Date().toLocaleDateString("sv");
+}
+
+/** Has the browser save all of a call's reply under a name, and returns its size. */
+export async function download(
+  what: "backup" | "export",
+  route: string,
+  input: object,
+  name: string,
+): Promise<number> {
+  const response = await exchange("POST", route, JSON.stringify(input));
+  const file = await response.blob().catch(() => {
+    throw new Error(`The ${what} broke off, so nothing was saved. "skep ${what}" can say why.`);
   });
-  const href = URL.createObjectURL(archive);
+  const href = URL.createObjectURL(file);
   Object.assign(document.createElement("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
-  return api.noteBackup({ size: archive.size });
+  return file.size;
 }
 
 /** Has the window ask for an archive. The path is empty if none was chosen. */
@@ -47,8 +63,8 @@ export async function restore(archive: Archive | null, passphrase: string): Prom
   return restored;
 }
 
-/** Puts a snapshot in the place of the database, which is set aside. */
-export async function goBack({ name }: Snapshot): Promise<Restored> {
+/** Goes back to a snapshot, by its name or the path of a saved copy. */
+export async function goBack(name: string): Promise<Restored> {
   const restored = await api.restoreSnapshot({ name });
   forgetCommunity();
   return restored;

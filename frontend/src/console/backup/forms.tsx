@@ -11,13 +11,12 @@ import {
 import { useForm } from "@mantine/form";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { byteSize } from "../../shared/bytes";
-import { api, type Made, type Restored, type Snapshot } from "../api/generated";
+import { api, type Made, type Restored } from "../api/generated";
 import { useAction, useGet } from "../api/hooks";
 import { useStatus } from "../api/status";
-import { consequencesOf } from "../ui/consequences";
 import { ActionForm, closeDialog, openDialog } from "../ui/dialogs";
 import { Notice } from "../ui/states";
-import { type Archive, backUp, chooseArchive, goBack, restore } from "./backup";
+import { type Archive, backUp, chooseArchive, restore } from "./backup";
 
 /** Asks for a passphrase, and makes a backup. */
 export function openBackUp(): void {
@@ -120,31 +119,13 @@ function ArchiveField(props: {
   );
 }
 
-/** Asks before going back to a snapshot. */
-export function openGoBack(snapshot: Snapshot): void {
-  openDialog(
-    "Go back to this snapshot?",
-    <ActionForm
-      submit="Go back"
-      consequences={consequencesOf(api.restoreSnapshot, { name: snapshot.name })}
-      danger
-      action={() => goBack(snapshot)}
-      result={describeRestored}
-    >
-      <Text size="sm">
-        Messages and members from after {moment(snapshot.taken_at)} are undone. Bans, removals,
-        revoked invites and rotated secrets stay. A snapshot holds no files or repositories, so
-        those stay as they are. The present database is set aside in the data folder.
-      </Text>
-    </ActionForm>,
-  );
-}
-
-function moment(at: number): string {
+/** A time in full. */
+export function moment(at: number): string {
   return new Date(at * 1000).toLocaleString("en", { dateStyle: "medium", timeStyle: "short" });
 }
 
-function describeRestored(restored: Restored): ReactNode {
+/** Says what a restore brought back. */
+export function describeRestored(restored: Restored): ReactNode {
   return <RestoredOutcome {...restored} />;
 }
 
@@ -161,7 +142,8 @@ function RestoredOutcome({ made_at, set_aside, access_lost }: Restored): ReactNo
   );
 }
 
-function Outcome({ children }: { children: ReactNode }): ReactNode {
+/** Ends a dialog with good news. */
+export function Outcome({ children }: { children: ReactNode }): ReactNode {
   return (
     <Stack>
       <Notice tone="fine">{children}</Notice>

@@ -4,6 +4,7 @@ import { IconHash, IconLock, IconPlus } from "@tabler/icons-react";
 import type { ReactNode } from "react";
 import { api, type Channel } from "../api/generated";
 import { useAction } from "../api/hooks";
+import { openExport } from "../backup/Export";
 import { navigate, useRoute } from "../route";
 import { consequencesOf } from "../ui/consequences";
 import { CopyItem } from "../ui/copy";
@@ -105,6 +106,9 @@ function ChannelMenu({ channel: { id, name, archived } }: { channel: Channel }):
     <RowMenu of={`#${name}`}>
       <Menu.Item onClick={() => navigate(`channels/${id}`)}>Show members</Menu.Item>
       <CopyItem label="Id" value={id} />
+      <Menu.Item onClick={() => openExport(`Export #${name}`, { channel: id, format: "md" })}>
+        Export…
+      </Menu.Item>
       <Menu.Item onClick={archived ? () => restore.mutate() : archive}>
         {archived ? "Unarchive" : "Archive…"}
       </Menu.Item>

@@ -1,6 +1,7 @@
 import { Badge, Group, Menu, Text } from "@mantine/core";
 import type { ReactNode } from "react";
 import type { Member } from "../api/generated";
+import { ExportPersonItem } from "../backup/Export";
 import { RejoinLinkItem } from "../chat/RejoinLink";
 import { RestrictItems } from "../moderation/Restrictions";
 import { CopyItem } from "../ui/copy";
@@ -65,6 +66,7 @@ function MemberMenu({ member }: { member: Member }): ReactNode {
   return (
     <RowMenu of={name}>
       <CopyItem label="Public key" value={member.npub} />
+      <ExportPersonItem person={member} />
       {member.host && member.role !== "owner" && <TakeOwnershipItem host={member} />}
       {!member.host && <ScopesItem person={member} />}
       {!member.host && <PauseItem {...member} />}

@@ -1,0 +1,180 @@
+import { Button, Group, Menu, Text, TextInput } from "@mantine/core";
+import { IconDatabase } from "@tabler/icons-react";
+import { type ReactNode, useState } from "react";
+import { byteSize } from "../../shared/bytes";
+import { api, type Snapshot } from "../api/generated";
+import { useStatus } from "../api/status";
+import { consequencesOf } from "../ui/consequences";
+import { CopyItem } from "../ui/copy";
+import { type Column, DataTable, RowMenu, Titled } from "../ui/DataTable";
+import { ActionForm, confirm, openDialog } from "../ui/dialogs";
+import { capital } from "../ui/format";
+import { Section } from "../ui/Page";
+import { Empty, Loaded } from "../ui/states";
+import { Time } from "../ui/Time";
+import { goBack, useBackups } from "./backup";
+import { openExport } from "./Export";
+import { describeRestored, moment } from "./forms";
+
+const whatStays = "Bans, removals, revoked invites and rotated secrets stay.";
+
+const columns: Column<Snapshot>[] = [
+  {
+    title: "Snapshot",
+    cell: (snapshot) => (
+      <Titled title={titleOf(snapshot)}>
+        {byteSize(snapshot.size)}
+        {snapshot.whole && ", and files and repositories"}
+      </Titled>
+    ),
+  },
+  { title: "Taken", width: 130, cell: ({ taken_at }) => <Time at={taken_at} /> },
+  { width: 150, cell: (snapshot) => <Actions snapshot={snapshot} /> },
+];
+
+function titleOf({ name, reason }: Snapshot): string {
+  if (reason === "named") return name;
+  return reason === "set-aside" ? `Set aside: ${name}` : capital(reason);
+}
+
+/** Lists the snapshots and what was set aside, and takes, restores, exports and deletes them. */
+export function Snapshots(): ReactNode {
+  const running = useStatus().state === "running";
+  const actions = (
+    <>
+      <Button
+        size="xs"
+        variant="default"
+        onClick={() => openDialog("Go back to a saved copy", <SavedCopy />)}
+      >
+        Use a saved copy
+      </Button>
+      {running && (
+        <Button
+          size="xs"
+          variant="default"
+          onClick={() => openDialog("Take a snapshot", <NewSnapshot />)}
+        >
+          Take one now
+        </Button>
+      )}
+    </>
+  );
+  return (
+    <Section
+      title="Snapshots"
+      lead="Copies on this disk, made daily and before an upgrade."
+      actions={actions}
+    >
+      <Loaded query={useBackups()}>
+        {({ snapshots, set_aside }) => (
+          <DataTable
+            label="Snapshots"
+            rows={[...snapshots, ...set_aside]}
+            rowKey={({ path }) => path}
+            columns={columns}
+            empty={
+              <Empty icon={IconDatabase} title="No snapshot yet">
+                Unless the database is on PostgreSQL, the first comes within an hour.
+              </Empty>
+            }
+          />
+        )}
+      </Loaded>
+    </Section>
+  );
+}
+
+function Actions({ snapshot }: { snapshot: Snapshot }): ReactNode {
+  const running = useStatus().state === "running";
+  const { name, path } = snapshot;
+  const remove = (): void =>
+    confirm({
+      title: `Delete ${name}?`,
+      body: "You cannot go back to it or export it any more. The relay stays as it is.",
+      submit: "Delete",
+      danger: true,
+      action: () => api.deleteSnapshot({ name }),
+    });
+  return (
+    <Group gap={4} wrap="nowrap" justify="flex-end">
+      <Button size="xs" variant="default" onClick={() => openGoBack(snapshot)}>
+        Go back
+      </Button>
+      <RowMenu of={name}>
+        {running && (
+          <Menu.Item onClick={() => openExport(`Export from ${name}`, { from: name })}>
+            Export…
+          </Menu.Item>
+        )}
+        <CopyItem label="Path" value={path} />
+        <Menu.Item color="red" onClick={remove}>
+          Delete…
+        </Menu.Item>
+      </RowMenu>
+    </Group>
+  );
+}
+
+function NewSnapshot(): ReactNode {
+  const [name, setName] = useState("");
+  const take = (): Promise<Snapshot> =>
+    name.trim() ? api.takeNamedSnapshot({ name }) : api.takeSnapshot();
+  return (
+    <ActionForm submit="Take snapshot" action={take}>
+      <TextInput
+        label="Name (optional)"
+        placeholder="baseline"
+        data-autofocus
+        value={name}
+        onChange={(event) => setName(event.currentTarget.value)}
+      />
+      <Text size="sm">
+        One with a name has the files and repositories too, and is kept until you delete it. One
+        without has only the database, and the latest three are kept.
+      </Text>
+    </ActionForm>
+  );
+}
+
+function openGoBack({ name, taken_at, whole }: Snapshot): void {
+  const files = whole
+    ? "Files and repositories go back too."
+    : "It holds no files or repositories, so those stay as they are.";
+  openDialog(
+    "Go back to this snapshot?",
+    <ActionForm
+      submit="Go back"
+      consequences={consequencesOf(api.restoreSnapshot, { name })}
+      danger
+      action={() => goBack(name)}
+      result={describeRestored}
+    >
+      <Text size="sm">
+        Messages and members from after {moment(taken_at)} are undone. {whatStays} {files} What it
+        replaces is set aside, and listed here.
+      </Text>
+    </ActionForm>,
+  );
+}
+
+function SavedCopy(): ReactNode {
+  const [typed, setTyped] = useState("");
+  const name = typed.trim().replace(/^"(.*)"$/, "$1"); // Explorer's "Copy as path" adds quotes.
+  return (
+    <ActionForm submit="Go back" danger action={() => goBack(name)} result={describeRestored}>
+      <TextInput
+        label="Path"
+        description="The full path of a copy of a snapshot's file or folder, on the relay's computer."
+        required
+        data-autofocus
+        value={typed}
+        onChange={(event) => setTyped(event.currentTarget.value)}
+      />
+      <Text size="sm">
+        Later messages and members are undone. {whatStays} Files and repositories go back only if
+        the copy has them. What it replaces is set aside, and listed here.
+      </Text>
+    </ActionForm>
+  );
+}
