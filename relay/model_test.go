@@ -7,11 +7,14 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/uuid"
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
 
+	"github.com/skep-relay/skep/relay/core/ingest"
+	"github.com/skep-relay/skep/relay/feature/member"
 	"github.com/skep-relay/skep/relay/protocol"
 	. "github.com/skep-relay/skep/relay/relaytest"
 )
@@ -22,9 +25,12 @@ type room struct {
 	exists, private, archived, dm bool
 	roles                         map[*Client]string
 	messages                      map[string]*Client // authors, by event id
+	guests                        map[*Client]bool   // of the community, shared by all rooms
 }
 
-func (r *room) open(c *Client) bool     { return r.exists && (!r.private || r.roles[c] != "") }
+func (r *room) open(c *Client) bool {
+	return r.exists && (!r.private && !r.guests[c] || r.roles[c] != "")
+}
 func (r *room) writable(c *Client) bool { return r.open(c) && !r.archived }
 func (r *room) runs(c *Client) bool {
 	return r.exists && (r.roles[c] == "owner" || r.roles[c] == "admin")
@@ -42,10 +48,28 @@ type model struct {
 	server  *Server
 	clients []*Client
 	rooms   []*room
+	guests  map[*Client]bool
 	said    string // the message that the last step sent, if any
 }
 
 func pick[T any](m *model, from []T) T { return from[m.IntN(len(from))] }
+
+// meets reports whether a key may learn of another: a guest only in a channel that they share.
+func (m *model) meets(c, other *Client, inDMs bool) bool {
+	return !m.guests[c] || c == other || slices.ContainsFunc(m.rooms, func(r *room) bool {
+		return r.exists && (inDMs || !r.dm) && r.roles[c] != "" && r.roles[other] != ""
+	})
+}
+
+// reaches reports whether what a key says in a room is accepted.
+func (m *model) reaches(c *Client, r *room) bool {
+	for other := range r.roles {
+		if r.dm && !m.meets(c, other, false) {
+			return false
+		}
+	}
+	return r.writable(c)
+}
 
 // try sends a command, requires the outcome that the model predicts, and returns that.
 func (m *model) try(want bool, c *Client, kind int, tags ...string) bool {
@@ -59,27 +83,29 @@ func (m *model) step() {
 	c, other, r := pick(m, m.clients), pick(m, m.clients), pick(m, m.rooms)
 	h, p := "h|"+r.id, "p|"+other.Key.Public()
 	m.said = ""
-	switch m.IntN(14) {
+	adds := r.writable(c) && !r.dm && (!m.guests[c] || r.roles[other] != "")
+	switch m.IntN(16) {
 	case 0, 1:
-		if m.try(r.writable(c) && !r.dm, c, 9000, h, p) && r.roles[other] == "" {
+		if m.try(adds, c, 9000, h, p) && r.roles[other] == "" {
 			r.roles[other] = "member"
 		}
 	case 2:
 		role := pick(m, []string{"owner", "admin"})
-		if m.try(r.writable(c) && !r.dm && (r.roles[other] == role || r.runs(c) && !r.needs(other)), c, 9000, h, p,
+		if m.try(adds && (r.roles[other] == role || r.runs(c) && !r.needs(other)), c, 9000, h, p,
 			"role|"+role) {
 			r.roles[other] = role
 		}
 	case 3, 4:
-		if m.try(r.writable(c) && (r.runs(c) || c == other) && r.roles[other] != "" && !r.needs(other), c, 9001, h, p) {
+		removes := m.reaches(c, r) && (r.runs(c) || c == other)
+		if m.try(removes && r.roles[other] != "" && !r.needs(other), c, 9001, h, p) {
 			delete(r.roles, other)
 		}
 	case 5:
-		if m.try(r.writable(c), c, 9021, h) && r.roles[c] == "" {
+		if m.try(m.reaches(c, r), c, 9021, h) && r.roles[c] == "" {
 			r.roles[c] = "member"
 		}
 	case 6, 7:
-		if m.try(r.runs(c) && !r.archived, c, 9002, h,
+		if m.try(r.runs(c) && !r.archived && !m.guests[c], c, 9002, h,
 			"visibility|"+map[bool]string{true: "open", false: "private"}[r.private]) {
 			r.private = !r.private
 		}
@@ -90,10 +116,14 @@ func (m *model) step() {
 		}
 	case 9:
 		m.delete(c, r)
+	case 10, 11:
+		m.guests[c] = !m.guests[c]
+		role := map[bool]member.Role{true: member.Guest, false: member.Member}[m.guests[c]]
+		m.server.Operate(func(tx *ingest.Tx) error { return tx.Roster().SetRole(c.Key.Public(), role) })
 	default:
 		e := m.server.Sign(c.Key, Draft(9, fmt.Sprint("word ", m.Int()), h))
-		require.Equal(m, r.writable(c), c.Submit(e).Accepted)
-		if r.writable(c) {
+		require.Equal(m, m.reaches(c, r), c.Submit(e).Accepted)
+		if m.reaches(c, r) {
 			r.messages[e.ID], m.said = c, e.ID
 		}
 	}
@@ -108,7 +138,8 @@ func (m *model) delete(c *Client, r *room) {
 		return
 	}
 	id, kind := pick(m, slices.Sorted(maps.Keys(r.messages))), pick(m, []int{5, 9005})
-	if m.try(r.writable(c) && (r.messages[id] == c || kind == 9005 && r.runs(c)), c, kind, "h|"+r.id, "e|"+id) {
+	deletes := r.writable(c) && (r.messages[id] == c || kind == 9005 && r.runs(c))
+	if m.try(deletes, c, kind, "h|"+r.id, "e|"+id) {
 		delete(r.messages, id)
 	}
 }
@@ -135,8 +166,41 @@ func (m *model) check(c *Client) {
 	require.ElementsMatch(m, channels, listed, "discovery")
 }
 
+// checkPeople has one key say who it is, and write a note to all. It requires each key to learn of
+// that, and of the others, just what the model allows.
+func (m *model) checkPeople() {
+	speaker := pick(m, m.clients)
+	m.server.Clock.Advance(time.Second)
+	speaker.Publish(protocol.KindProfile, "{}")
+	speaker.Publish(protocol.KindPresence, "online")
+	noted := m.try(!m.guests[speaker], speaker, protocol.KindNote)
+
+	for _, c := range m.clients {
+		var live []int
+		for kind, sees := range map[int]bool{
+			protocol.KindProfile:  m.meets(c, speaker, true),
+			protocol.KindPresence: m.meets(c, speaker, false),
+			protocol.KindNote:     noted && !m.guests[c],
+		} {
+			if sees {
+				live = append(live, kind)
+			}
+		}
+		require.ElementsMatch(m, live, Kinds(c.Live("people")), "live")
+
+		profiles, roster := c.Query(F{"kinds": L{protocol.KindProfile}}), c.Query(F{"kinds": L{protocol.KindRoster}})
+		require.Len(m, roster, 1)
+		for _, other := range m.clients {
+			key := other.Key.Public()
+			named := slices.ContainsFunc(profiles, func(e *protocol.Event) bool { return e.PubKey == key })
+			require.Equal(m, m.meets(c, other, true), named, "profile")
+			require.Equal(m, m.meets(c, other, false), slices.Contains(roster[0].Values("member"), key), "roster")
+		}
+	}
+}
+
 func newModel(t *testing.T, seed uint64) *model {
-	m := &model{T: t, Rand: rand.New(rand.NewPCG(seed, 0)), server: Start(t)}
+	m := &model{T: t, Rand: rand.New(rand.NewPCG(seed, 0)), server: Start(t), guests: map[*Client]bool{}}
 	for range 4 {
 		m.clients = append(m.clients, m.server.Connect(m.server.Member()))
 	}
@@ -153,10 +217,14 @@ func newModel(t *testing.T, seed uint64) *model {
 	}
 	ids := L{uuid.NewString()}
 	for _, r := range m.rooms {
-		r.messages, ids = map[string]*Client{}, append(ids, r.id)
+		r.messages, r.guests, ids = map[string]*Client{}, m.guests, append(ids, r.id)
+	}
+	for _, c := range m.clients {
+		c.Publish(protocol.KindProfile, "{}")
 	}
 	for _, c := range m.clients {
 		c.Subscribe("all", F{"kinds": L{9}, "#h": ids})
+		c.Subscribe("people", F{"kinds": L{protocol.KindProfile, protocol.KindPresence, protocol.KindNote}, "limit": 0})
 	}
 	return m
 }
@@ -167,8 +235,11 @@ func TestEveryKeySeesWhatTheModelAllows(t *testing.T) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
 			m := newModel(t, seed)
-			for range 80 {
+			for i := range 80 {
 				m.step()
+				if i%2 == 0 {
+					m.checkPeople()
+				}
 				for _, c := range m.clients {
 					m.check(c)
 				}

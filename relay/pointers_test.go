@@ -30,10 +30,14 @@ var (
 type pointer struct {
 	names []string
 	rooms []*room
+	// outside is its author if it is in no channel. No other guest sees it then.
+	outside *Client
 }
 
 func (p pointer) open(c *Client) bool {
-	return !slices.ContainsFunc(p.rooms, func(r *room) bool { return !r.open(c) })
+	return !slices.ContainsFunc(p.rooms, func(r *room) bool {
+		return !r.open(c) || r.guests[c] && p.outside != nil && p.outside.Key != c.Key
+	})
 }
 
 // target picks a message, or an earlier pointer.
@@ -41,7 +45,7 @@ func (m *model) target(earlier []pointer) pointer {
 	targets := slices.Clone(earlier[max(0, len(earlier)-4):])
 	for _, r := range m.rooms {
 		for _, id := range slices.Sorted(maps.Keys(r.messages)) {
-			targets = append(targets, pointer{[]string{id}, []*room{r}})
+			targets = append(targets, pointer{names: []string{id}, rooms: []*room{r}})
 		}
 	}
 	return pick(m, targets)
@@ -55,6 +59,8 @@ func (m *model) point(kind int, earlier []pointer) pointer {
 	tags := []string{"t|pointer", fmt.Sprint("d|", m.Int())}
 	if slices.Contains(channelKinds, kind) {
 		tags, p.rooms = append(tags, "h|"+home.id), []*room{home}
+	} else {
+		p.outside = c
 	}
 	for range 1 + m.IntN(2) {
 		target := m.target(earlier)
@@ -62,7 +68,11 @@ func (m *model) point(kind int, earlier []pointer) pointer {
 		if !protocol.IsID(name) {
 			letters = []string{"a", "A", "q"}
 		}
-		tags, p.rooms = append(tags, pick(m, letters)+"|"+name), append(p.rooms, target.rooms...)
+		letter := pick(m, letters)
+		tags, p.rooms = append(tags, letter+"|"+name), append(p.rooms, target.rooms...)
+		if kind == protocol.KindReaction && letter == "e" { // it goes where its last target is
+			p.outside = map[bool]*Client{true: c}[target.outside != nil]
+		}
 	}
 
 	e := m.server.Sign(c.Key, Draft(kind, "pointer", tags...))
@@ -96,7 +106,7 @@ func TestAPointerIsSeenOnlyByThoseWhoSeeItsTargets(t *testing.T) {
 	for _, r := range m.rooms {
 		first := m.clients[0]
 		e := first.Publish(9, "the first", "h|"+r.id, "t|pointer")
-		ids, pointers = append(ids, r.id), append(pointers, pointer{e.Names(), []*room{r}})
+		ids, pointers = append(ids, r.id), append(pointers, pointer{names: e.Names(), rooms: []*room{r}})
 	}
 	for _, c := range m.clients {
 		c.Subscribe("pointers", F{"kinds": pointerKinds, "#t": L{"pointer"}},
@@ -124,6 +134,7 @@ func TestAPointerIsSeenOnlyByThoseWhoSeeItsTargets(t *testing.T) {
 		"UPDATE event_tags SET guard = 0 WHERE seq IN (SELECT seq FROM events WHERE channel = '' AND audience = 0)")
 	for _, c := range m.clients {
 		again := m.server.Connect(c.Key)
+		m.guests[again] = m.guests[c]
 		for _, r := range m.rooms {
 			r.roles[again] = r.roles[c]
 		}

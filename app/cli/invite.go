@@ -47,6 +47,7 @@ func createInviteCommand(a *app) *cobra.Command {
 		Use: "create", Short: "Make an invite and print its link, once", Args: exactly(0),
 		Example: `  skep invite create --label "new laptop"
   skep invite create --ttl 7d --max-uses 20 --needs-approval
+  skep invite create --guest --channel client-work
   skep invite create --agent --channel builds`,
 		RunE: a.run(func(c *call) error {
 			lifetime, err := parseDuration(ttl)
@@ -62,10 +63,15 @@ func createInviteCommand(a *app) *cobra.Command {
 				in.MaxUses = &n
 			}
 
-			if forAgents {
+			switch {
+			case forAgents:
 				in.Agent = &agent
-			} else if agent.Channels != nil || agent.Scopes != nil {
-				return errors.New("--channel and --scope go with --agent")
+			case agent.Scopes != nil:
+				return errors.New("--scope goes with --agent")
+			case in.Guest && len(agent.Channels) == 0:
+				return errors.New("--guest needs --channel: a guest sees only the channels that they are put in")
+			default:
+				in.Channels = agent.Channels
 			}
 
 			minted, err := api.CreateInvite.Call(c.ctx, c, in)
@@ -79,9 +85,11 @@ func createInviteCommand(a *app) *cobra.Command {
 	cmd.Flags().StringVar(&ttl, "ttl", "72h", "how long it works: a `duration` from 1m to 30d")
 	cmd.Flags().StringVar(&maxUses, "max-uses", "1", "how many may join: a `number`, or unlimited")
 	cmd.Flags().StringVar(&in.Label, "label", "", "a `note` for the list of invites")
-	cmd.Flags().BoolVar(&in.NeedsApproval, "needs-approval", false, `have guests wait for "skep invite admit"`)
+	cmd.Flags().BoolVar(&in.NeedsApproval, "needs-approval", false, `have newcomers wait for "skep invite admit"`)
 	cmd.Flags().BoolVar(&forAgents, "agent", false, `admit agents, by "skep join", and not people`)
+	cmd.Flags().BoolVar(&in.Guest, "guest", false, "admit guests, who see only the channels that they are put in")
 	addAgentFlags(cmd, &agent)
+	cmd.Flag("channel").Usage = "the `channels` that they start in (default for agents: general)"
 	return cmd
 }
 
@@ -118,18 +126,33 @@ func listInvites(c *call) error {
 		if i.DeadAddress {
 			state += ", but " + i.Address + " is dead"
 		}
-		audience := "people"
-		if i.Agent {
-			audience = "agents"
-		}
-		if i.NeedsApproval {
-			audience += ", with approval"
-		}
 		return []string{
 			cmp.Or(i.Label, "(no label)"), state, fmt.Sprintf("%d/%s", i.Uses, limit(i.MaxUses)), when(i.ExpiresAt),
-			audience, i.ID, strings.Join(joined, ", "),
+			audienceOf(i), i.ID, strings.Join(joined, ", "),
 		}
 	})
+}
+
+// audienceOf says whom an invite admits, and where.
+func audienceOf(i api.Invite) string {
+	audience := "people"
+	switch {
+	case i.Agent:
+		audience = "agents"
+	case i.Guest:
+		audience = "guests"
+	}
+
+	if !i.Agent && len(i.Channels) > 0 {
+		audience += " in"
+		for _, channel := range i.Channels {
+			audience += " #" + channel.Name
+		}
+	}
+	if i.NeedsApproval {
+		audience += ", with approval"
+	}
+	return audience
 }
 
 // findInvite returns the id of the open invite with a label. Any other text is taken for an id or a code.

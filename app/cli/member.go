@@ -20,9 +20,11 @@ func memberCommand(a *app) *cobra.Command {
 			RunE: a.run(listMembers),
 		},
 		&cobra.Command{
-			Use: "role KEY ROLE", Short: "Make a member an owner, admin or member", Args: exactly(2),
-			Long: "Make a member an owner, admin or member. There is one owner: the last one becomes an admin.",
+			Use: "role KEY ROLE", Short: "Make somebody an owner, admin, member or guest", Args: exactly(2),
+			Long: "Make somebody an owner, admin, member or guest. There is one owner: the last one becomes an\n" +
+				"admin. A guest sees only the channels that they are in, and the people there.",
 			Example: `  skep member role Ada admin
+  skep member role Grace guest
   skep member role "This computer" owner`,
 			RunE: a.run(func(c *call) error {
 				m, err := warnAndCall(c, api.SetRole, api.RoleChange{Key: c.args[0], Role: c.args[1]})
@@ -49,7 +51,7 @@ func addMemberCommand(a *app) *cobra.Command {
 			return c.say(m, "Added %s as %s.", m.Npub, m.Role)
 		}),
 	}
-	cmd.Flags().StringVar(&role, "role", "member", "member or admin")
+	cmd.Flags().StringVar(&role, "role", "member", "member, admin or guest")
 	return cmd
 }
 

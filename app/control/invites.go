@@ -8,6 +8,7 @@ import (
 	"github.com/skep-relay/skep/relay/base/community"
 	"github.com/skep-relay/skep/relay/core/ingest"
 	"github.com/skep-relay/skep/relay/core/store"
+	"github.com/skep-relay/skep/relay/feature/channel"
 	"github.com/skep-relay/skep/relay/feature/invite"
 	"github.com/skep-relay/skep/relay/feature/member"
 )
@@ -32,15 +33,35 @@ func listInvites(c *call, d *doctor.Doctor, _ api.None) ([]api.Invite, error) {
 		}
 
 		return collect(invites, func(i invite.Invite) (api.Invite, error) {
+			channels, err := channelsOf(tx, i)
+			if err != nil {
+				return api.Invite{}, err
+			}
+
 			joined, gone, err := joinedBy(tx, i)
 			return api.Invite{
 				ID: i.ID, Label: i.Label, CreatedBy: i.CreatedBy, CreatedAt: i.CreatedAt, ExpiresAt: i.ExpiresAt,
 				MaxUses: i.MaxUses, Uses: i.Uses, UsesRemaining: i.Remaining(), State: i.State(c.now),
 				Address: i.Address, DeadAddress: d.DeadAddress(i), Agent: i.ForAgents(), Joined: joined,
-				NeedsApproval: i.NeedsApproval, Gone: gone,
+				NeedsApproval: i.NeedsApproval, Gone: gone, Guest: i.Grant.Guest, Channels: channels,
 			}, err
 		})
 	})
+}
+
+// channelsOf returns an invite's channels, but for those that are deleted.
+func channelsOf(tx store.Tx, i invite.Invite) ([]api.Named, error) {
+	channels := []api.Named{}
+	for _, id := range i.Grant.Channels {
+		c, err := channel.Live(tx.Channels, id)
+		if err != nil {
+			return nil, err
+		}
+		if c != nil {
+			channels = append(channels, api.Named{ID: c.ID, Name: c.Name})
+		}
+	}
+	return channels, nil
 }
 
 // joinedBy returns those who came by an invite, each under their latest key.

@@ -39,9 +39,14 @@ func describeMember(c *call, tx store.Tx, s member.Standing) (api.Member, error)
 		return api.Member{}, err
 	}
 
+	role, err := member.RoleOf(tx.Members, s)
+	if err != nil {
+		return api.Member{}, err
+	}
+
 	p, err := person(tx, s.Key)
 	return api.Member{
-		Person: p, State: state, Role: string(s.Role), AddedBy: s.AddedBy, CreatedAt: s.JoinedAt,
+		Person: p, State: state, Role: string(role), AddedBy: s.AddedBy, CreatedAt: s.JoinedAt,
 		Host: s.Key == c.hostKey, Paused: s.Paused, Scopes: scopeNames(s.Scopes),
 	}, err
 }
@@ -62,8 +67,8 @@ func setRole(c *call, tx *ingest.Tx, in api.RoleChange) (api.Member, error) {
 // giveRole gives a role to a key that is a member or, if it is a newcomer, is not.
 func giveRole(c *call, tx *ingest.Tx, key, name string, newcomer bool) (api.Member, error) {
 	role := member.Role(strings.ToLower(strings.TrimSpace(name)))
-	if !slices.Contains([]member.Role{member.Owner, member.Admin, member.Member}, role) {
-		return api.Member{}, refuse(http.StatusBadRequest, "a role is owner, admin or member, not %q", name)
+	if !slices.Contains([]member.Role{member.Owner, member.Admin, member.Member, member.Guest}, role) {
+		return api.Member{}, refuse(http.StatusBadRequest, "a role is owner, admin, member or guest, not %q", name)
 	}
 
 	before, err := tx.Members.Get(key)
@@ -73,7 +78,8 @@ func giveRole(c *call, tx *ingest.Tx, key, name string, newcomer bool) (api.Memb
 
 	switch {
 	case newcomer && before.Role != member.None:
-		err = refuse(http.StatusConflict, "%s is already a member, with the role %s", protocol.Npub(key), before.Role)
+		err = refuse(http.StatusConflict, "%s is already a member, with the role %s",
+			protocol.Npub(key), before.GivenRole())
 	case !newcomer && before.Role == member.None:
 		err = refuse(http.StatusNotFound, "%s is not a member", protocol.Npub(key))
 	case role == member.Owner:

@@ -29,6 +29,8 @@ var dialect = &sqlstore.Dialect{
 	Matching:   matching,
 	MatchOrder: " ORDER BY search.seq DESC",
 
+	AuthorInHex: "encode(e.pubkey, 'hex')",
+
 	CommunityTables: `SELECT CAST(table_name AS TEXT) FROM information_schema.columns
 		WHERE table_schema = current_schema() AND column_name = 'community'`,
 	DropCommunityText: "DELETE FROM search WHERE seq IN (SELECT seq FROM events WHERE community = :community)",

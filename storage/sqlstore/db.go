@@ -32,6 +32,8 @@ type Dialect struct {
 	Matching   func(search.Query) (from string, args []any)
 	MatchOrder string
 
+	AuthorInHex string // is the key of event e, as the other tables spell keys
+
 	CommunityTables   string // lists the tables that have a column named community
 	DropCommunityText string // takes all of a community's events out of the index
 }

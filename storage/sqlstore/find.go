@@ -73,11 +73,11 @@ func rangeQuery(src source, q history.Query) (string, []any) {
 		ofKind, q.Filter.Kinds = ` AND @.kind = ?`, nil
 	}
 
-	w := conditions(q, src.channels)
+	w := conditions(q, src.reader, src.channels)
 	if src.table == "event_tags" {
 		w = where{
 			text: ` AND (d.guard <= ? OR (SELECT 1 FROM events e WHERE e.seq = d.seq` + w.text + `) = 1)`,
-			args: append([]any{highestOpenGuard(q, src.channels)}, w.args...),
+			args: append([]any{highestOpenGuard(q, src.reader, src.channels)}, w.args...),
 		}
 	}
 
@@ -198,7 +198,10 @@ func (s events) Count(q history.Query) (int, error) {
 		if len(*q.Text) == 0 {
 			return 0, nil
 		}
-		w := s.matching(q)
+		w, err := s.matching(q)
+		if err != nil {
+			return 0, err
+		}
 		return one(s.handle, column[int], `SELECT count(*) FROM `+w.text, w.args...)
 	}
 
@@ -210,7 +213,7 @@ func (s events) Count(q history.Query) (int, error) {
 	kinds := q.Filter.Kinds
 	q.Filter.Kinds = nil
 	since, until := span(q)
-	w := conditions(q, src.channels)
+	w := conditions(q, src.reader, src.channels)
 	w.and(`@.created_at BETWEEN ? AND ?`, since, until)
 	if src.column != "" {
 		w.in(`@.`+src.column+` IN (%s)`, src.values)

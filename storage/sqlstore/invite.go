@@ -6,7 +6,7 @@ type invites struct{ handle }
 
 const (
 	inviteColumns = `id, hash, label, address, created_by, created_at, expires_at,
-		max_uses, uses, revoked_at, scopes, channels, needs_approval, joined, history`
+		max_uses, uses, guest, revoked_at, scopes, channels, needs_approval, joined, history`
 	selectInvite  = `SELECT ` + inviteColumns + ` FROM invites WHERE community = :community`
 	policyColumns = `terms, privacy, require_age`
 )
@@ -19,7 +19,8 @@ var (
 func inviteRow(i *invite.Invite) []any {
 	return []any{
 		&i.ID, &i.Hash, &i.Label, &i.Address, &i.CreatedBy, &i.CreatedAt, &i.ExpiresAt, &i.MaxUses, &i.Uses,
-		&i.RevokedAt, spaced(&i.Agent.Scopes), spaced(&i.Agent.Channels), &i.NeedsApproval, spaced(&i.Joined),
+		&i.Grant.Guest,
+		&i.RevokedAt, spaced(&i.Grant.Scopes), spaced(&i.Grant.Channels), &i.NeedsApproval, spaced(&i.Joined),
 		&i.History,
 	}
 }

@@ -7,7 +7,7 @@ type members struct{ handle }
 const (
 	standingColumns = `pubkey, role, added_by, invite, joined_at, owner, scopes, allowlisted, paused, retired,
 		ban_until, ban_reason, timeout_until, timeout_reason, restricted_by, restricted_at, successor,
-		budget, spent`
+		budget, spent, guest`
 	selectStanding = `SELECT ` + standingColumns + ` FROM standings WHERE community = :community`
 )
 
@@ -18,7 +18,7 @@ func standingRow(s *member.Standing) []any {
 		&s.Key, &s.Role, &s.AddedBy, &s.Invite, &s.JoinedAt, &s.Owner, spaced(&s.Scopes), &s.Allowlisted, &s.Paused,
 		&s.Retired,
 		&s.Ban.Until, &s.Ban.Reason, &s.Timeout.Until, &s.Timeout.Reason, &s.RestrictedBy, &s.RestrictedAt,
-		&s.Successor, &s.Budget, &s.Spent,
+		&s.Successor, &s.Budget, &s.Spent, &s.Guest,
 	}
 }
 

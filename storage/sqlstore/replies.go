@@ -15,9 +15,14 @@ func (s threads) Guarded(root string) ([]history.Target, error) {
 		`SELECT DISTINCT cited, audience FROM events WHERE community = :community AND root = ? AND `+guardedReply, root)
 }
 
-func (s threads) Replies(root, reader string, now int64) ([]message.Reply, error) {
+func (s threads) Replies(root, key string, now int64) ([]message.Reply, error) {
+	r, err := s.reader(key)
+	if err != nil {
+		return nil, err
+	}
+
 	w := where{args: []any{tagKey("e", root), root}}
-	w.visibleTo(reader, now, true)
+	w.visibleTo(r, now, true)
 
 	row := func(r *message.Reply) []any { return []any{hexed{&r.Author}, &r.Depth, &r.Time, &r.Seq} }
 	return all(s.handle, row, `SELECT e.pubkey, e.depth, e.created_at, e.seq FROM event_tags d CROSS JOIN events e

@@ -65,19 +65,27 @@ func (s events) Index(upTo int64) (bool, error) {
 }
 
 // matching returns the tables and conditions of a query with Text.
-func (s events) matching(q history.Query) where {
+func (s events) matching(q history.Query) (where, error) {
+	r, err := s.reader(q.Reader)
+	if err != nil {
+		return where{}, err
+	}
+
 	since, until := span(q)
-	w := conditions(q, false)
+	w := conditions(q, r, false)
 	w.and(`e.community = :community AND e.created_at BETWEEN ? AND ?`, since, until)
 	from, args := s.dialect.Matching(*q.Text)
-	return where{from + w.text, append(args, w.args...)}
+	return where{from + w.text, append(args, w.args...)}, nil
 }
 
 func (s events) search(q history.Query) ([]history.Hit, error) {
 	if len(*q.Text) == 0 {
 		return nil, nil
 	}
-	w := s.matching(q)
+	w, err := s.matching(q)
+	if err != nil {
+		return nil, err
+	}
 	return all(s.handle, hitRow,
 		`SELECT e.seq, e.id, e.created_at FROM `+w.text+s.dialect.MatchOrder+limitRows+` OFFSET ?`,
 		append(w.args, q.Max, q.Skip)...)

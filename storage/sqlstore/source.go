@@ -19,11 +19,17 @@ type source struct {
 	values []any  // the ones to look under
 	// channels is set if the values are channels that the reader has access to.
 	channels bool
+	reader   reader
 }
 
 // chooseSource returns the narrowest index for a query, and leaves in its filter only
 // what is still to check on each row.
 func (s events) chooseSource(q *history.Query) (src source, err error) {
+	r, err := s.reader(q.Reader)
+	if err != nil {
+		return source{}, err
+	}
+
 	f := &q.Filter
 	src = source{table: "events", alias: "e", from: `events e WHERE e.community = :community`}
 	switch letter := narrowestTag(*f); {
@@ -38,7 +44,7 @@ func (s events) chooseSource(q *history.Query) (src source, err error) {
 		}
 
 		if ids := f.Channels(); letter == "h" && len(ids) == len(f.Tags["h"]) {
-			ids, err = s.readable(ids, q.Reader)
+			ids, err = s.readable(ids, r)
 			src.values, src.channels = tagArguments(letter, ids), true
 		}
 
@@ -52,18 +58,20 @@ func (s events) chooseSource(q *history.Query) (src source, err error) {
 		src.values = []any{nil}
 	}
 
+	src.reader = r
 	return src, err
 }
 
 // readable returns the channels that a reader has access to. Asking once for each spares
 // asking for each event, and reading a channel only to withhold all of it.
-func (s events) readable(ids []string, reader string) (kept []string, _ error) {
-	if reader == "" {
+func (s events) readable(ids []string, r reader) (kept []string, _ error) {
+	if r.key == "" {
 		return ids, nil
 	}
 
+	access := r.access()
 	for _, id := range ids {
-		may, err := one(s.handle, column[bool], readableChannel+`?`, reader, id)
+		may, err := one(s.handle, column[bool], liveChannel+`? AND `+access.text, append([]any{id}, access.args...)...)
 		if err != nil {
 			return nil, err
 		}

@@ -59,7 +59,7 @@ const notDeleted = " AND NOT e.deleted"
 
 // conditions returns all that a query asks for, except its times and its cursor, and
 // except access to channels if that has been checked for each.
-func conditions(q history.Query, channelChecked bool) where {
+func conditions(q history.Query, r reader, channelChecked bool) where {
 	w, f := where{text: notDeleted}, q.Filter
 	if f.IDs != nil {
 		w.in(`e.id IN (%s)`, arguments(f.IDs, unhex))
@@ -83,21 +83,10 @@ func conditions(q history.Query, channelChecked bool) where {
 	if q.Root != "" {
 		w.and(`e.root = ? AND e.depth <= ?`, q.Root, min(q.MaxDepth, math.MaxInt32))
 	}
-	if q.Reader != "" {
-		w.visibleTo(q.Reader, q.Now, channelChecked)
+	if r.key != "" {
+		w.visibleTo(r, q.Now, channelChecked)
 	}
 	return w
-}
-
-// visibleTo is the stored half of the visibility rule; the hub's deliver is the other.
-func (w *where) visibleTo(reader string, now int64, channelChecked bool) {
-	w.and(`(e.expires_at = 0 OR e.expires_at > ?)`, now)
-	w.and(`(e.audience = 0 OR (e.audience & 1) <> 0 AND e.pubkey = ? OR (e.audience & 2) <> 0 AND `+
-		strings.Replace(hasTag, "%s", "?", 1)+`)`, unhex(reader), tagKey("p", reader))
-	w.and(`(e.cited IS NULL OR NOT EXISTS (`+closedCitedChannel+`))`, reader)
-	if !channelChecked {
-		w.and(`(e.channel = '' OR EXISTS (`+readableChannel+`e.channel))`, reader)
-	}
 }
 
 // The index of tags notes what in visibleTo could hide each event, so that most need not
@@ -120,30 +109,19 @@ func guardOf(e *history.Entry) int64 {
 }
 
 // highestOpenGuard returns the guard up to which an event is sure to meet conditions, or
-// -1 if the query asks for more than that it be visible.
-func highestOpenGuard(q history.Query, channelChecked bool) int64 {
-	q.Reader = ""
+// -1 if none is: the query asks for more than that it be visible, or its reader is a guest.
+func highestOpenGuard(q history.Query, r reader, channelChecked bool) int64 {
 	switch {
-	case conditions(q, channelChecked).text != notDeleted:
+	case conditions(q, reader{}, channelChecked).text != notDeleted:
 		return -1
 	case channelChecked:
 		return guardChannel
+	case len(r.guests) > 0:
+		return -1
 	default:
 		return guardNone
 	}
 }
-
-const (
-	// hasAccess holds if a key has access to channel c, or had when that was deleted.
-	hasAccess = `(NOT c.private OR EXISTS (
-		SELECT 1 FROM channel_members m WHERE m.community = :community AND m.channel = c.id AND m.pubkey = ?))`
-	anyChannel = `SELECT TRUE FROM channels c WHERE c.community = :community`
-
-	// readableChannel selects a channel if a key has access to it. The channel's id follows.
-	readableChannel = anyChannel + ` AND NOT c.deleted AND ` + hasAccess + ` AND c.id = `
-	// closedCitedChannel selects the channels that event e cites and a key has no access to.
-	closedCitedChannel = anyChannel + ` AND e.cited LIKE '%' || c.id || '%' AND NOT ` + hasAccess
-)
 
 // span returns the times that a query covers, inclusive.
 func span(q history.Query) (since, until int64) {

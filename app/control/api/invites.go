@@ -38,6 +38,10 @@ type Invite struct {
 	DeadAddress bool   `json:"dead_address"`
 	// Agent is whether it admits agents, and not people.
 	Agent bool `json:"agent"`
+	// Guest is whether those who join by it are guests.
+	Guest bool `json:"guest"`
+	// Channels are those that they start in.
+	Channels []Named `json:"channels"`
 	// NeedsApproval is whether those who claim it wait until they are admitted.
 	NeedsApproval bool `json:"needs_approval"`
 	// Joined holds those who joined by it and are still members.

@@ -50,7 +50,7 @@ type Person = profile.Person
 // Member is a key on the roster.
 type Member struct {
 	Person
-	Role  string       `json:"role" ts:"'owner' | 'admin' | 'member'"`
+	Role  string       `json:"role" ts:"'owner' | 'admin' | 'member' | 'guest'"`
 	State member.State `json:"state"`
 	// AddedBy is a key, or "invite".
 	AddedBy   string `json:"added_by"`
@@ -97,7 +97,7 @@ type ByKey struct {
 	Key string `json:"-" path:"key"`
 }
 
-// RoleChange gives a member the role owner, admin or member.
+// RoleChange gives a member the role owner, admin, member or guest.
 type RoleChange struct {
 	Key  string `json:"-" path:"key"`
 	Role string `json:"role"`

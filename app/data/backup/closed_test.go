@@ -67,6 +67,9 @@ var grants = map[string]grant{
 	"ban": memberGrant(func(t *testing.T, skep *apptest.Skep, key string) {
 		must(api.AddBan.Call(t.Context(), skep, api.NewRestriction{Key: key, Penalty: api.Penalty{}}))
 	}),
+	"made a guest": memberGrant(func(t *testing.T, skep *apptest.Skep, key string) {
+		must(api.SetRole.Call(t.Context(), skep, api.RoleChange{Key: key, Role: "guest"}))
+	}),
 	"timeout": memberGrant(func(t *testing.T, skep *apptest.Skep, key string) {
 		must(api.AddTimeout.Call(t.Context(), skep, api.NewRestriction{
 			Key: key, Penalty: api.Penalty{Seconds: new(int64(3600))},

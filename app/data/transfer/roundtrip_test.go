@@ -203,6 +203,23 @@ func TestALaterExportCatchesUp(t *testing.T) {
 	require.Equal(t, member.Member, to.Standing(local).Role)
 }
 
+func TestAGuestStaysOne(t *testing.T) {
+	t.Parallel()
+	from, to := Start(t), Start(t)
+	ann, guest := from.Connect(from.Member()), protocol.NewSigner()
+	work, lobby := ann.CreateChannel("open"), ann.CreateChannel("open")
+	from.Claim(guest, from.Invite(F{"guest": true, "channels": L{work}}))
+	ann.Publish(9, "brief", "h|"+work)
+	ann.Publish(9, "gossip", "h|"+lobby)
+	move(from, to)
+	require.Equal(t, []string{"brief"}, Contents(to.Connect(guest).Query(F{"kinds": L{9}})))
+
+	from.Clock.Advance(time.Minute)
+	from.Operate(func(tx *ingest.Tx) error { return tx.Roster().SetRole(guest.Public(), member.Member) })
+	move(from, to)
+	require.Equal(t, member.Member, to.Standing(guest).GivenRole())
+}
+
 func TestARelayMayKeepTheSourcesKey(t *testing.T) {
 	t.Parallel()
 	f, ann := newFile(), protocol.NewSigner()

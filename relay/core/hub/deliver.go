@@ -8,6 +8,8 @@ import (
 	"github.com/skep-relay/skep/relay/base/act"
 	"github.com/skep-relay/skep/relay/base/community"
 	"github.com/skep-relay/skep/relay/core/store"
+	"github.com/skep-relay/skep/relay/feature/channel"
+	"github.com/skep-relay/skep/relay/feature/member"
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
@@ -15,6 +17,7 @@ import (
 type readers struct {
 	deleted bool
 	open    bool
+	dm      bool
 	members map[string]bool
 }
 
@@ -25,9 +28,16 @@ type channelKey struct {
 
 const maxCachedChannels = 4096
 
-func (r *readers) admits(key string) bool { return r == nil || !r.deleted && r.has(key) }
+func (r *readers) admits(pass *member.Pass) bool { return r == nil || !r.deleted && r.has(pass) }
 
-func (r *readers) has(key string) bool { return r.open || r.members[key] }
+func (r *readers) has(pass *member.Pass) bool {
+	for _, guest := range pass.Guests {
+		if !r.dm && !r.members[guest] {
+			return false
+		}
+	}
+	return r.open || r.members[pass.Key]
+}
 
 // readersOf returns a channel's readers, or nil for the global "channel". It is only called
 // while changes are applied, so a commit cannot slip between the read and the cache.
@@ -43,11 +53,7 @@ func (h *Hub) readersOf(ctx context.Context, key channelKey) (*readers, error) {
 			return err
 		}
 
-		r.deleted, r.open = c.Deleted, !c.Private
-		if r.open {
-			return nil
-		}
-
+		r.deleted, r.open, r.dm = c.Deleted, !c.Private, c.Type == channel.DM
 		members, err := tx.Channels.Members(c.ID)
 		for _, m := range members {
 			r.members[m.Key] = true
@@ -74,10 +80,13 @@ func (h *Hub) deliver(ctx context.Context, id community.ID, record protocol.Reco
 	for _, cited := range record.Cited {
 		subs = h.admitted(ctx, channelKey{id, cited}, subs)
 	}
+	if record.Channel == "" && record.Audience == protocol.Everyone {
+		subs = h.withoutStrangers(ctx, id, record, subs)
+	}
 
 	h.withReaders(ctx, channelKey{id, record.Channel}, subs, func(sub *subscription, r *readers) {
 		pass := sub.session.pass.Load()
-		if r.admits(pass.Key) && record.Addresses(pass.Key) && now.Unix() < pass.Expires {
+		if r.admits(pass) && record.Addresses(pass.Key) && now.Unix() < pass.Expires {
 			sub.session.client.Deliver(sub.head, record.Raw)
 			sent++
 		}
@@ -89,7 +98,7 @@ func (h *Hub) deliver(ctx context.Context, id community.ID, record protocol.Reco
 // admitted returns the subscriptions whose keys may read what points into a channel.
 func (h *Hub) admitted(ctx context.Context, key channelKey, subs []*subscription) (kept []*subscription) {
 	h.withReaders(ctx, key, subs, func(sub *subscription, r *readers) {
-		if r.has(sub.session.Pass().Key) {
+		if r.has(sub.session.pass.Load()) {
 			kept = append(kept, sub)
 		}
 	})
@@ -117,7 +126,7 @@ func (h *Hub) withReaders(ctx context.Context, key channelKey, subs []*subscript
 // evict ends the subscriptions that are for one channel alone, where the reader has
 // lost access to it or was removed. Wider ones go on without that channel.
 func (h *Hub) evict(ctx context.Context, change act.Change) {
-	for _, id := range change.Channels {
+	for _, id := range slices.Concat(change.Channels, h.guestsChannels(change)) {
 		var subs []*subscription
 		for sub := range h.room(change.Community).index[term{"h", id}] {
 			if sub.channel == id {
@@ -126,11 +135,11 @@ func (h *Hub) evict(ctx context.Context, change act.Change) {
 		}
 
 		h.withReaders(ctx, channelKey{change.Community, id}, subs, func(sub *subscription, r *readers) {
-			key := sub.session.Pass().Key
+			pass := sub.session.pass.Load()
 			removed := slices.ContainsFunc(change.Evictions, func(e act.Eviction) bool {
-				return e.Channel == id && (e.Key == key || e.Key == "")
+				return e.Channel == id && (e.Key == pass.Key || e.Key == "")
 			})
-			if removed || !r.admits(key) {
+			if removed || !r.admits(pass) {
 				sub.session.end(sub, "restricted: channel access revoked")
 			}
 		})

@@ -42,9 +42,10 @@ type Hub struct {
 
 	// admitting is held to read while a session is admitted and added, and to write
 	// while changes are applied. So a session either is admitted after a change, or
-	// is there to be checked by it. It also guards readers, and is taken before mu.
+	// is there to be checked by it. It also guards readers and peers, and is taken before mu.
 	admitting sync.RWMutex
 	readers   *simplelru.LRU[channelKey, *readers]
+	peers     *simplelru.LRU[peersKey, map[string]bool]
 
 	mu    sync.Mutex // guards the rooms, and the subscriptions of their sessions
 	rooms map[community.ID]*room
@@ -62,7 +63,8 @@ type room struct {
 // New returns an empty hub.
 func New(e *env.Env) *Hub {
 	readers, _ := simplelru.NewLRU[channelKey, *readers](maxCachedChannels, nil)
-	return &Hub{env: e, readers: readers, rooms: map[community.ID]*room{}}
+	peers, _ := simplelru.NewLRU[peersKey, map[string]bool](maxCachedGuests, nil)
+	return &Hub{env: e, readers: readers, peers: peers, rooms: map[community.ID]*room{}}
 }
 
 func (h *Hub) room(id community.ID) *room {
@@ -109,6 +111,9 @@ func (h *Hub) Apply(ctx context.Context, changes []act.Change) {
 		for _, id := range change.Channels {
 			h.readers.Remove(channelKey{change.Community, id})
 		}
+		if len(change.Channels)+len(change.Keys) > 0 {
+			h.peers.Purge()
+		}
 		if change.Directory {
 			h.closeDeleted()
 		}
@@ -152,6 +157,7 @@ func (h *Hub) Forget() {
 	h.admitting.Lock()
 	defer h.admitting.Unlock()
 	h.readers.Purge()
+	h.peers.Purge()
 }
 
 // Readmit checks every session against the present settings.

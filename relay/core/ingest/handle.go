@@ -72,6 +72,9 @@ func (tx *Tx) check(row *kind) (home *channel.Channel, err error) {
 	if err := tx.run(row.Place); err != nil {
 		return nil, err
 	}
+	if err := tx.checkGuest(row); err != nil {
+		return nil, err
+	}
 	if tx.Event.Channel != "" && !row.OwnAccess {
 		if home, err = tx.access(tx.Event.Channel); err != nil {
 			return nil, err

@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"github.com/skep-relay/skep/relay/base/auth"
+	"github.com/skep-relay/skep/relay/feature/channel"
 	"github.com/skep-relay/skep/relay/feature/workflow"
 	"github.com/skep-relay/skep/relay/protocol"
 )
@@ -48,10 +49,29 @@ func (tx *Tx) noticeWorkflows() error {
 	}
 
 	for _, id := range tx.Event.Cited {
-		if c, err := tx.Channels.Get(id); c == nil || c.Private {
+		if open, err := tx.openToChannel(id); !open {
 			return err
 		}
 	}
 
 	return tx.WorkflowRules().Notice()
+}
+
+// openToChannel reports whether a channel is open, also to each guest in the event's channel.
+func (tx *Tx) openToChannel(id string) (bool, error) {
+	if c, err := tx.Channels.Get(id); c == nil || c.Private {
+		return false, err
+	}
+
+	guests, err := tx.Channels.GuestsIn(tx.Event.Channel)
+	if err != nil {
+		return false, err
+	}
+
+	for _, guest := range guests {
+		if reads, err := channel.MayReadPointers(tx.Channels, id, guest); !reads {
+			return false, err
+		}
+	}
+	return true, nil
 }

@@ -53,7 +53,9 @@ func (tx *Tx) EditCommunity(change func(*community.Community) error) error {
 
 // applyEffects applies the effects that the write's rules recorded.
 func (tx *Tx) applyEffects() (err error) {
-	steps := []func() error{tx.answerDepartures, tx.followErasures, tx.releaseFiles, tx.signDrafts, tx.writeAudits}
+	steps := []func() error{
+		tx.answerDepartures, tx.followErasures, tx.releaseFiles, tx.signDrafts, tx.tellGuests, tx.writeAudits,
+	}
 	for _, step := range steps {
 		if err := step(); err != nil {
 			return err

@@ -30,7 +30,7 @@ func (r Reader) Query(ctx context.Context, requests []Request, emit Emit) error 
 	}
 
 	if !slices.ContainsFunc(filters, asksForMoreThanPresence) {
-		return r.presence(filters, emit)
+		return r.presence(ctx, filters, emit)
 	}
 
 	release, err := r.answers.take(ctx, r.pass.Member())
@@ -47,7 +47,7 @@ func (r Reader) Query(ctx context.Context, requests []Request, emit Emit) error 
 		}
 	}
 
-	return nil
+	return r.guestRoster(ctx, filters, emit)
 }
 
 // answer emits the answer to one request. Found holds what earlier searches found,
@@ -173,20 +173,23 @@ func asksForMoreThanPresence(f protocol.Filter) bool {
 }
 
 // presence emits a relay-signed status for each of the filters' authors who has one.
-func (r Reader) presence(filters []protocol.Filter, emit Emit) error {
-	told := map[string]bool{}
-	for _, f := range filters {
-		for _, key := range f.Authors {
-			status, present := r.hub.Presence(r.community, key)
-			if !present || told[key] {
-				continue
-			}
+func (r Reader) presence(ctx context.Context, filters []protocol.Filter, emit Emit) error {
+	authors, err := r.knownAuthors(ctx, filters)
+	if err != nil {
+		return err
+	}
 
-			told[key] = true
-			draft := protocol.Draft{Kind: protocol.KindPresence, Tags: protocol.Tags{{"p", key}}, Content: status}
-			if err := r.say(draft, emit); err != nil {
-				return err
-			}
+	told := map[string]bool{}
+	for _, key := range authors {
+		status, present := r.hub.Presence(r.community, key)
+		if !present || told[key] {
+			continue
+		}
+
+		told[key] = true
+		draft := protocol.Draft{Kind: protocol.KindPresence, Tags: protocol.Tags{{"p", key}}, Content: status}
+		if err := r.say(draft, emit); err != nil {
+			return err
 		}
 	}
 

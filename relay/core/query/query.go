@@ -158,7 +158,7 @@ func (r Reader) History(ctx context.Context, filters []protocol.Filter, emit Emi
 		}
 	}
 
-	return nil
+	return r.guestRoster(ctx, filters, emit)
 }
 
 // Count returns the sum of each filter's matches, as Buzz does: an event that two

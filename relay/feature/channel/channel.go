@@ -28,7 +28,7 @@ const (
 	Owner Role = "owner"
 	Admin Role = "admin"
 	Plain Role = "member"
-	Guest Role = "guest"
+	Guest Role = "guest" // only reads its repositories; unrelated to member.Guest
 	Bot   Role = "bot"
 )
 
@@ -68,6 +68,8 @@ type Member struct {
 
 // Store keeps a community's channels.
 type Store interface {
+	GuestStore
+
 	// Get returns a channel, even a deleted one, or nil.
 	Get(id string) (*Channel, error)
 	Put(channel *Channel) error
@@ -110,7 +112,7 @@ func Live(store Store, id string) (*Channel, error) {
 }
 
 // Access returns a channel that the key may read and write, because it is open or
-// the key is a member, and otherwise ErrNoAccess.
+// the key is a member, and otherwise ErrNoAccess. No channel is open to a guest.
 func Access(store Store, id, key string) (*Channel, error) {
 	c, err := Live(store, id)
 	switch {
@@ -119,7 +121,12 @@ func Access(store Store, id, key string) (*Channel, error) {
 	case c == nil:
 		return nil, ErrNoAccess.Because(protocol.CauseNotInChannel,
 			"It asked for a channel that does not exist, or no longer does.")
-	case !c.Private:
+	}
+
+	if err := CheckGuests(store, c, key); err != nil {
+		return nil, err
+	}
+	if !c.Private {
 		return c, nil
 	}
 

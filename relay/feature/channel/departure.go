@@ -130,7 +130,7 @@ func (r Rules) CheckRecipients(c *Channel) error {
 		if m.Key == r.Actor {
 			continue
 		}
-		refusal = r.membership().CheckRecipient(m.Key)
+		refusal = r.Membership().CheckRecipient(m.Key)
 		if protocol.AsRefusal(refusal) == nil {
 			break
 		}
@@ -138,8 +138,8 @@ func (r Rules) CheckRecipients(c *Channel) error {
 	return refusal
 }
 
-// checkNewParty refuses to start a DM with a key that has gone. One that there is already
-// still opens, for its history.
+// checkNewParty refuses to start a DM with a key that has gone, or that a guest does not reach.
+// One that there is already still opens, for its history.
 func (r Rules) checkNewParty(party []string) error {
 	c, err := r.Store.ByParty(Party(party))
 	if err != nil {
@@ -149,17 +149,21 @@ func (r Rules) checkNewParty(party []string) error {
 		return nil
 	}
 
+	if err := CheckParty(r.Store, party); err != nil {
+		return err
+	}
 	for _, key := range party {
 		if key == r.Actor {
 			continue
 		}
-		if err := r.membership().CheckRecipient(key); err != nil {
+		if err := r.Membership().CheckRecipient(key); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (r Rules) membership() member.Membership {
+// Membership returns the rules for who may come in, as of this act.
+func (r Rules) Membership() member.Membership {
 	return member.Membership{Store: r.Standings, Settings: r.Settings, HostKey: r.HostKey, Now: r.Now}
 }

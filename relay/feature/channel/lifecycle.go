@@ -54,6 +54,12 @@ func (r Rules) Create() error {
 	} else if taken != nil {
 		return protocol.Duplicate("channel already exists")
 	}
+	if forHuddle := c.Private && c.TTL != 0; !forHuddle {
+		if err := r.refuseGuest("create channels"); err != nil {
+			return err
+		}
+	}
+
 	e.Channel = c.ID // with or without an h tag, so that it gives no private name away
 	if err := r.Store.Put(c); err != nil {
 		return err
@@ -163,6 +169,11 @@ func (r Rules) Edit() error {
 	}
 	if c.Archived && r.Event.Tag("archived") != "false" {
 		return ErrArchived
+	}
+	if edits.Find("visibility") != nil || edits.Find("ttl") != nil {
+		if err := r.refuseGuest("change a channel's visibility or ttl"); err != nil {
+			return err
+		}
 	}
 	return r.Amend(c, edits)
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"net/http"
+	"slices"
 
 	"github.com/skep-relay/skep/relay/base/history"
 	"github.com/skep-relay/skep/relay/protocol"
@@ -42,7 +43,7 @@ func (r Rules) PutUser() error {
 	case role.Elevated() && !rights.Role.Elevated():
 		return protocol.Invalid("only owners/admins may grant elevated roles")
 	case had == None:
-		err = r.checkAddPolicy(key)
+		err = cmp.Or(r.checkGuestAdds(key), r.checkAddPolicy(key))
 	case !rights.Role.Elevated():
 		return protocol.Invalid("only owners/admins may change an active member's role")
 	default:
@@ -142,12 +143,19 @@ func (r Rules) Leave() error {
 	return r.remove(c, r.Actor)
 }
 
-// remove takes a key out of a channel. Out of a private one its agents go too, or
-// it could read on through them; an agent that owns the channel stays.
+// remove takes a key out of a channel. If that closes the channel to it, its agents go too,
+// or it could read on through them; an agent that owns the channel stays.
 func (r Rules) remove(c *Channel, key string) error {
 	if err := r.keepOwner(c, key, "cannot remove the last owner"); err != nil {
 		return err
 	}
+
+	guests, err := r.Store.GuestsOver(key)
+	if err != nil {
+		return err
+	}
+	closed := c.Private || slices.Contains(guests, key)
+
 	for leaving := []string{key}; len(leaving) > 0; leaving = leaving[1:] {
 		if err := r.removeMember(c, leaving[0]); err != nil {
 			return err
@@ -157,7 +165,7 @@ func (r Rules) remove(c *Channel, key string) error {
 			return err
 		}
 		for _, agent := range agents {
-			if c.Private && c.Type != DM && agent.Role != Owner {
+			if closed && c.Type != DM && agent.Role != Owner {
 				leaving = append(leaving, agent.Key)
 			}
 		}

@@ -76,6 +76,16 @@ func (a Access) policy(key string, announcement *history.Entry) (p Policy, err e
 				"It asked for the repository %s, but is not a member of its channel.", name)
 	}
 
+	err = channel.CheckGuests(a.Channels, home, key)
+	if protocol.AsRefusal(err) != nil {
+		return p, ErrNotFound.By(key).About(home.ID).
+			Because(protocol.CauseNotInChannel,
+				"It asked for a repository whose channel its owner, a guest, is not in.")
+	}
+	if err != nil {
+		return p, err
+	}
+
 	author, err := member.Latest(a.Standings, announcement.PubKey)
 	if err != nil {
 		return p, err

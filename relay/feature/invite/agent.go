@@ -12,12 +12,6 @@ import (
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
-// Grant is what an agent of the host key starts with.
-type Grant struct {
-	Scopes   auth.Scopes // never nil, which would be all of them
-	Channels []string    // ids
-}
-
 // AgentScopes returns the most that a new agent gets: every scope but the admin ones.
 func AgentScopes() auth.Scopes {
 	isAdmin := func(s auth.Scope) bool { return strings.HasPrefix(string(s), "admin:") }
@@ -41,14 +35,6 @@ func (r Rules) AddAgent(key string, grant Grant) error {
 		return err
 	}
 
-	for _, id := range grant.Channels {
-		c, err := channel.Live(r.Channels.Store, id)
-		if c != nil && !c.Archived {
-			err = r.Channels.PutMember(c, key, channel.Bot)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+	_, err = r.seat(key, grant.Channels, channel.Bot)
+	return err
 }

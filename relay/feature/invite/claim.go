@@ -100,6 +100,9 @@ func (r Rules) redeem(code string, guest Guest, policy Policy) (Outcome, error) 
 	if invite.History != "" && refusal == nil {
 		return r.redeemHistory(invite, s)
 	}
+	if s.GivenRole() == member.Guest && refusal == nil {
+		return AlreadyMember, r.widen(invite)
+	}
 	if s.Role != member.None {
 		return AlreadyMember, nil
 	}
@@ -165,17 +168,38 @@ func (r Rules) resume(request Request) (Outcome, error) {
 }
 
 func (r Rules) welcome(invite *Invite) error {
-	if _, err := r.Roster.Welcome(r.Actor, invite.ID); err != nil {
+	if _, err := r.Roster.Welcome(r.Actor, invite.ID, invite.Grant.Guest); err != nil {
 		return err
 	}
 
 	if !slices.Contains(invite.Joined, r.Actor) {
 		invite.Joined = append(invite.Joined, r.Actor)
 	}
-	if !invite.ForAgents() {
+	if invite.ForAgents() {
+		return r.AddAgent(r.Actor, invite.Grant)
+	}
+
+	_, err := r.seatActor(invite)
+	return err
+}
+
+// widen gives a guest the channels of another invite for guests, unless that needs approval. No
+// invite makes a guest a member: one may have been posted where they can read it.
+func (r Rules) widen(invite *Invite) error {
+	if !invite.Grant.Guest || invite.NeedsApproval {
 		return nil
 	}
-	return r.AddAgent(r.Actor, invite.Agent)
+
+	added, err := r.seatActor(invite)
+	if !added {
+		return err
+	}
+
+	if !slices.Contains(invite.Joined, r.Actor) {
+		invite.Joined = append(invite.Joined, r.Actor)
+	}
+	invite.Uses++
+	return r.Store.Put(*invite)
 }
 
 // Find returns the invite behind a code of the community with that PublicID, and spends

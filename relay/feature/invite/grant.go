@@ -1,6 +1,7 @@
 package invite
 
 import (
+	"net/http"
 	"slices"
 	"strings"
 
@@ -8,6 +9,13 @@ import (
 	"github.com/skep-relay/skep/relay/feature/channel"
 	"github.com/skep-relay/skep/relay/protocol"
 )
+
+// Grant is what a newcomer starts with.
+type Grant struct {
+	Scopes   auth.Scopes // nil for a person; for an agent of the host key never, which would be all of them
+	Channels []string    // ids
+	Guest    bool
+}
 
 // NewGrant checks what the operator would give an agent. Nil scopes stand for
 // AgentScopes. Channels are names or ids, and nil stands for "general" if that is open.
@@ -28,18 +36,109 @@ func NewGrant(store channel.Store, scopes auth.Scopes, channels []string) (Grant
 		return grant, err
 	}
 
-	for _, name := range channels {
-		c, err := channel.Find(store, name)
+	var err error
+	grant.Channels, err = channelIDs(channels, func(name string) (*channel.Channel, error) {
+		return channel.Find(store, name)
+	})
+	return grant, err
+}
+
+// channelIDs returns the ids of some channels that are in use, without repeats.
+func channelIDs(names []string, find func(string) (*channel.Channel, error)) (ids []string, _ error) {
+	for _, name := range names {
+		c, err := find(name)
 		switch {
 		case err != nil:
-			return Grant{}, err
+			return nil, err
 		case c.Archived:
-			return Grant{}, channel.ErrArchived
-		case !slices.Contains(grant.Channels, c.ID):
-			grant.Channels = append(grant.Channels, c.ID)
+			return nil, channel.ErrArchived
+		case !slices.Contains(ids, c.ID):
+			ids = append(ids, c.ID)
 		}
 	}
-	return grant, nil
+	return ids, nil
+}
+
+// grant checks what an invite's terms give.
+func (r Rules) grant(terms Terms) (Grant, error) {
+	switch forAgents := terms.Agent.Scopes != nil; {
+	case forAgents && (terms.Guest || len(terms.Channels) > 0):
+		return Grant{}, protocol.Refuse(http.StatusBadRequest, "an invite is for agents or for people, not both")
+	case forAgents:
+		return terms.Agent, nil
+	case terms.Guest && len(terms.Channels) == 0 && terms.History == "": // an imported account has its own
+		return Grant{}, protocol.Refuse(http.StatusBadRequest,
+			"a guest sees only the channels that they are put in: name at least one")
+	}
+
+	ids, err := channelIDs(terms.Channels, func(name string) (*channel.Channel, error) {
+		if r.Operator {
+			return channel.Find(r.Channels.Store, name)
+		}
+		return r.addsTo(r.Actor, protocol.ChannelID(name))
+	})
+	return Grant{Channels: ids, Guest: terms.Guest}, err
+}
+
+// addsTo returns a channel to which an admin could add somebody by hand, or channel.ErrNoAccess.
+func (r Rules) addsTo(admin, id string) (*channel.Channel, error) {
+	c, err := channel.Access(r.Channels.Store, id, admin)
+	if err != nil {
+		return nil, err
+	}
+	if c.Type == channel.DM {
+		return nil, channel.ErrNoAccess
+	}
+
+	pass, err := r.Channels.Membership().AdmitAbsent(admin)
+	if err != nil {
+		return nil, err
+	}
+	return c, pass.Require(auth.AdminChannels)
+}
+
+// seatActor puts the actor in an invite's channels, and reports whether any was new to them. It
+// leaves out those that the invite's maker has lost since.
+func (r Rules) seatActor(invite *Invite) (bool, error) {
+	if invite.CreatedBy == r.HostKey {
+		return r.seat(r.Actor, invite.Grant.Channels, channel.Plain)
+	}
+
+	var ids []string
+	for _, id := range invite.Grant.Channels {
+		_, err := r.addsTo(invite.CreatedBy, id)
+		if protocol.AsRefusal(err) != nil {
+			continue
+		}
+		if err != nil {
+			return false, err
+		}
+		ids = append(ids, id)
+	}
+	return r.seat(r.Actor, ids, channel.Plain)
+}
+
+// seat adds a key to those of some channels that are still in use, and reports whether any was new to it.
+func (r Rules) seat(key string, ids []string, role channel.Role) (added bool, _ error) {
+	for _, id := range ids {
+		c, err := channel.Live(r.Channels.Store, id)
+		if err != nil {
+			return false, err
+		}
+		had, err := r.Channels.Store.Role(id, key)
+		if err != nil {
+			return false, err
+		}
+		if c == nil || c.Archived || had != channel.None {
+			continue
+		}
+
+		if err := r.Channels.PutMember(c, key, role); err != nil {
+			return false, err
+		}
+		added = true
+	}
+	return added, nil
 }
 
 func checkAgentScopes(scopes auth.Scopes) error {

@@ -26,7 +26,7 @@ type Invite struct {
 	Uses      int
 	RevokedAt int64
 	Joined    []string // the keys that joined by it, whether or not they stayed
-	Agent     Grant    // zero if it is for people
+	Grant     Grant
 	// NeedsApproval makes those who claim it wait for the operator, or an admin.
 	NeedsApproval bool
 	// History is the key of the imported account that comes with it, or "".
@@ -34,7 +34,7 @@ type Invite struct {
 }
 
 // ForAgents reports whether those who claim it become the host key's agents.
-func (i *Invite) ForAgents() bool { return i.Agent.Scopes != nil }
+func (i *Invite) ForAgents() bool { return i.Grant.Scopes != nil }
 
 // State says whether an invite can be claimed, or why not.
 type State string

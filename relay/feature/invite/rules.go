@@ -44,6 +44,10 @@ type Terms struct {
 	Label      string `json:"label"`
 	// NeedsApproval makes those who claim it wait until they are admitted.
 	NeedsApproval bool `json:"needs_approval"`
+	// Guest admits guests, who see only Channels and those that they are added to later.
+	Guest bool `json:"guest"`
+	// Channels are those that people start in, by id. The operator may also give names.
+	Channels []string `json:"channels"`
 	// Agent makes it an invite for agents. Only the operator gives the host key's word,
 	// so the wire cannot set it.
 	Agent Grant `json:"-"`
@@ -109,13 +113,18 @@ func (r Rules) Mint(terms Terms, address string) (Minted, error) {
 			"label must be one line of at most %d characters", maxLabel)
 	}
 
+	grant, err := r.grant(terms)
+	if err != nil {
+		return Minted{}, err
+	}
+
 	if err := r.Store.Prune(r.Now.Add(-retention).Unix()); err != nil {
 		return Minted{}, err
 	}
 	code := newCode()
 	invite := Invite{
 		ID: uuid.Must(uuid.NewV7()).String(), Hash: Hash(code), Label: label, Address: address, MaxUses: terms.MaxUses,
-		CreatedBy: r.Actor, CreatedAt: r.Now.Unix(), ExpiresAt: r.Now.Unix() + ttl, Agent: terms.Agent,
+		CreatedBy: r.Actor, CreatedAt: r.Now.Unix(), ExpiresAt: r.Now.Unix() + ttl, Grant: grant,
 		NeedsApproval: terms.NeedsApproval, History: terms.History,
 	}
 

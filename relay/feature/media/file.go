@@ -93,6 +93,8 @@ type Store interface {
 	// ShownIn returns the places of the events that show a file. It leaves
 	// out events and channels that are gone.
 	ShownIn(sha256 string) ([]string, error)
+	// ShownBy returns the authors of those events that show a file and that a key may see.
+	ShownBy(sha256, reader string) ([]string, error)
 
 	// SetLoose notes that a file's bytes may be stored without its row, from a time on.
 	SetLoose(sha256 string, since int64) error

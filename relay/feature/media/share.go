@@ -22,7 +22,14 @@ func (s Sharing) MayRead(sha256, key string) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	if len(shares) == 0 {
+
+	guests, err := s.Channels.GuestsOver(key)
+	switch {
+	case err != nil:
+		return false, err
+	case len(guests) > 0:
+		return s.guestMayRead(sha256, key, shares)
+	case len(shares) == 0:
 		return true, nil
 	}
 

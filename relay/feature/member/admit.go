@@ -37,6 +37,7 @@ type Pass struct {
 	Role     Role
 	Scopes   auth.Scopes // its own, within those of its owners
 	Owners   []string    // its owner first, then that one's, and so on
+	Guests   []string    // those of itself and its owners that are guests
 	NewOwner bool        // the first of them is not recorded yet
 	Expires  int64       // when the tag that it came in by runs out, or auth.Forever
 
@@ -155,12 +156,30 @@ func (m Membership) Admit(id auth.Identity) (Pass, error) {
 	// The first owner wins, but one whose word is the way in binds the key too.
 	pass.NewOwner = voucher.Key != "" && !pass.IsAgent()
 	if (pass.NewOwner || pass.Decision == ViaOwner) && !pass.RestsOn(voucher.Key) {
-		pass.Owners = append(pass.Owners, voucher.Key)
-		if err := m.inherit(&pass, voucher); err != nil {
+		if err := m.bind(&pass, voucher); err != nil {
 			return Pass{}, err
 		}
 	}
+	if pass.IsGuest() && pass.Role != None {
+		pass.Role = Guest
+	}
 	return pass, nil
+}
+
+// bind adds an owner that is not recorded for the key. What a key sees goes by its recorded
+// owners, so a guest cannot bring in somebody else's agent.
+func (m Membership) bind(pass *Pass, owner Standing) error {
+	guests := len(pass.Guests)
+	pass.Owners = append(pass.Owners, owner.Key)
+	if err := m.inherit(pass, owner); err != nil {
+		return err
+	}
+
+	if len(pass.Guests) > guests && !pass.NewOwner {
+		return ErrNotMember.By(pass.Key).About(owner.Key).
+			Because(protocol.CauseBadAttestation, "A guest vouches for it, but it is somebody else's agent.")
+	}
+	return nil
 }
 
 // voucher returns the standing of the owner whose tag was shown, if the tag is in
@@ -194,6 +213,9 @@ func (m Membership) inherit(pass *Pass, standing Standing) (err error) {
 			return ErrBanned.By(pass.Key).About(standing.Key).Because(protocol.CauseBanned, "%s", detail)
 		}
 		pass.Scopes = pass.Scopes.Within(standing.Scopes)
+		if standing.Guest {
+			pass.Guests = append(pass.Guests, standing.Key)
+		}
 		if standing.Paused {
 			pass.pausedKey = cmp.Or(pass.pausedKey, standing.Key)
 		}

@@ -19,7 +19,10 @@ func (r Roster) ActorRole() (Role, error) {
 		return Owner, nil
 	}
 	s, err := r.Store.Get(r.Actor)
-	return s.Role, err
+	if err != nil {
+		return None, err
+	}
+	return RoleOf(r.Store, s)
 }
 
 // Once runs a command that is not stored as an event, unless it has run before:

@@ -73,12 +73,16 @@ func Departing(store Store, key string) ([]Standing, error) {
 // leaving and joining again sheds none of them.
 func (r Roster) leave(s Standing) error {
 	if s.Role != None {
-		r.Audit("member_removed", s.Key, audit.Fields{From: string(s.Role)})
+		r.Audit("member_removed", s.Key, audit.Fields{From: string(s.GivenRole())})
 		r.announce(protocol.KindMemberRemoved, s.Key)
 	}
 	r.Departed = append(r.Departed, s.Key)
 
 	s.Role, s.AddedBy, s.Invite, s.JoinedAt = None, "", "", 0
+
+	// A guest who was removed comes back as what they are next invited as. Not so one who left,
+	// or whom an open relay lets in anyway.
+	s.Guest = s.Guest && (s.Key == r.Actor || r.Settings.Open)
 	return r.put(s)
 }
 
@@ -96,7 +100,7 @@ func (r Roster) replace(old Standing, key string) error {
 		return err
 	}
 	if s.Role == None && old.Role != None {
-		r.Audit("member_added", key, audit.Fields{To: string(old.Role)})
+		r.Audit("member_added", key, audit.Fields{To: string(old.GivenRole())})
 		r.announce(protocol.KindMemberAdded, key)
 		s.AddedBy, s.Invite, s.JoinedAt = old.AddedBy, old.Invite, old.JoinedAt
 	}
@@ -147,6 +151,7 @@ func (s *Standing) takeLimits(old Standing) {
 	s.Allowlisted = s.Allowlisted || old.Allowlisted
 	s.Paused = s.Paused || old.Paused
 	s.Budget, s.Spent = lowerBudget(s.Budget, old.Budget), max(s.Spent, old.Spent)
+	s.Guest = (s.Guest || old.Guest) && !s.Role.Manages()
 
 	if old.Timeout.Until > s.Timeout.Until {
 		s.Timeout, s.RestrictedBy, s.RestrictedAt = old.Timeout, old.RestrictedBy, old.RestrictedAt

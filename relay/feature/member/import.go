@@ -44,8 +44,12 @@ func readRoster(list *protocol.Event) (keys []string, roles map[string]string) {
 	roles = map[string]string{}
 	for tag := range list.Tags.FindAll("member") {
 		role := Member
-		if len(tag) > 2 && Role(tag[2]).Manages() {
+		switch {
+		case len(tag) < 3:
+		case Role(tag[2]).Manages():
 			role = Admin
+		case Role(tag[2]) == Guest:
+			role = Guest
 		}
 		if protocol.IsID(tag[1]) {
 			keys, roles[tag[1]] = append(keys, tag[1]), string(role)
@@ -86,16 +90,16 @@ func (r Roster) importMember(key string, role Role, source string) error {
 	switch {
 	case err != nil:
 		return err
-	case s.Retired || s.Role == role:
+	case s.Retired || s.GivenRole() == role:
 		return nil
 	case s.Role == None:
 		s.AddedBy, s.JoinedAt = source, r.Now.Unix()
 		r.Audit("member_added", key, audit.Fields{To: string(role)})
 	case s.follows(source):
-		r.Audit("role_changed", key, audit.Fields{From: string(s.Role), To: string(role)})
+		r.Audit("role_changed", key, audit.Fields{From: string(s.GivenRole()), To: string(role)})
 	default:
 		return nil
 	}
-	s.Role = role
+	s.give(role)
 	return r.put(s)
 }

@@ -83,10 +83,16 @@ func (r Roster) narrow(later Standing) error {
 	switch {
 	case s.Role != None && later.Role == None:
 		err = r.Remove(s.Key)
+	case s.Role != None && later.Guest:
+		err = r.SetRole(s.Key, Guest)
 	case s.Role == Admin && later.Role == Member:
 		err = r.SetRole(s.Key, Member)
 	}
 	if err != nil {
+		return err
+	}
+
+	if s, err = r.Store.Get(s.Key); err != nil {
 		return err
 	}
 
@@ -106,6 +112,7 @@ func (s *Standing) limitTo(other Standing) {
 	s.Allowlisted = s.Allowlisted && other.Allowlisted
 	s.Paused = s.Paused || other.Paused
 	s.Budget = lowerBudget(s.Budget, other.Budget) // what was spent went back with the messages
+	s.Guest = s.Guest || other.Guest
 	s.Retired = s.Retired || other.Retired
 
 	if other.Ban.Until > s.Ban.Until {

@@ -20,18 +20,30 @@ var errHostKey = protocol.Invalid("the host key stands for this relay's operator
 
 func notFound(key string) error { return protocol.Invalid("member not found: %s", key) }
 
-// Add puts a key on the roster as a member or an admin, and reports whether it
+// givable reports whether a role can be given as it is. The owner's takes SetOwner.
+func (r Role) givable() bool { return r == Guest || r == Member || r == Admin }
+
+// Add puts a key on the roster as a guest, a member or an admin, and reports whether it
 // was new. A key that is there keeps its role.
 func (r Roster) Add(key string, role Role) (bool, error) {
-	if role != Member && role != Admin {
+	if !role.givable() {
 		return false, protocol.Invalid("invalid role: %s", role)
 	}
 	return r.enrol(key, role, r.Actor, "")
 }
 
-// Welcome is Add for a key that has claimed an invite.
-func (r Roster) Welcome(key, invite string) (bool, error) {
-	return r.enrol(key, Member, "invite", invite)
+// Welcome is Add for a key that has claimed an invite. A guest who left comes back as one.
+func (r Roster) Welcome(key, invite string, asGuest bool) (bool, error) {
+	s, err := r.Store.Get(key)
+	if err != nil {
+		return false, err
+	}
+
+	role := Member
+	if asGuest || s.Guest {
+		role = Guest
+	}
+	return r.enrol(key, role, "invite", invite)
 }
 
 func (r Roster) enrol(key string, role Role, by, invite string) (bool, error) {
@@ -43,7 +55,8 @@ func (r Roster) enrol(key string, role Role, by, invite string) (bool, error) {
 		return false, nil
 	}
 
-	s.Role, s.AddedBy, s.Invite, s.JoinedAt = role, by, invite, r.Now.Unix()
+	s.give(role)
+	s.AddedBy, s.Invite, s.JoinedAt = by, invite, r.Now.Unix()
 	s.Retired, s.Successor = false, ""
 	if err := r.put(s); err != nil {
 		return false, err
@@ -66,7 +79,7 @@ func (r Roster) Remove(key string) error {
 	return r.Depart(Departure{From: key})
 }
 
-// SetRole makes a member an admin, or an admin a member.
+// SetRole makes a key on the roster a guest, a member or an admin. It stays in its channels.
 func (r Roster) SetRole(key string, role Role) error {
 	s, err := r.Store.Get(key)
 	switch {
@@ -74,7 +87,7 @@ func (r Roster) SetRole(key string, role Role) error {
 		return err
 	case role == Owner:
 		return protocol.Invalid("cannot set role to owner")
-	case role != Member && role != Admin:
+	case !role.givable():
 		return protocol.Invalid("invalid role: %s", role)
 	case s.Role == Owner:
 		return protocol.Invalid("cannot change the relay owner's role")
@@ -82,12 +95,12 @@ func (r Roster) SetRole(key string, role Role) error {
 		return notFound(key)
 	case key == r.HostKey:
 		return errHostKey
-	case s.Role == role:
+	case s.GivenRole() == role:
 		return nil
 	}
 
-	r.Audit("role_changed", key, audit.Fields{From: string(s.Role), To: string(role)})
-	s.Role = role
+	r.Audit("role_changed", key, audit.Fields{From: string(s.GivenRole()), To: string(role)})
+	s.give(role)
 	if err := r.put(s); err != nil {
 		return err
 	}
@@ -109,7 +122,8 @@ func (r Roster) SetOwner(key string) error {
 		case s.Key == key && s.Role == Owner:
 			return nil
 		case s.Key == key:
-			s.Role, s.Ban, s.Timeout, s.Owner = Owner, Restriction{}, Restriction{}, ""
+			s.give(Owner)
+			s.Ban, s.Timeout, s.Owner = Restriction{}, Restriction{}, ""
 		case s.Role == Owner:
 			s.Role = Admin
 		default:
@@ -156,7 +170,18 @@ func (r Roster) RecordOwner(owner string) error {
 		return nil
 	}
 	s.Owner = owner
-	return r.put(s)
+	if err := r.put(s); err != nil {
+		return err
+	}
+
+	role, err := RoleOf(r.Store, s)
+	if err != nil {
+		return err
+	}
+	if role == s.GivenRole() {
+		return nil
+	}
+	return r.Publish()
 }
 
 // Amend changes a key's standing in anything but its role, for any key but the
@@ -185,10 +210,26 @@ func (r Roster) announce(kind int, key string) {
 // Publish has the relay sign the roster as NIP-43's list.
 func (r Roster) Publish() error {
 	roster, err := r.Store.Roster()
-	tags := protocol.Tags{{"-"}}
-	for _, s := range roster {
-		tags = append(tags, protocol.Tag{"member", s.Key, string(s.Role)})
+	if err != nil {
+		return err
 	}
-	r.Emit(act.Draft{Draft: protocol.Draft{Kind: protocol.KindRoster, Tags: tags}})
+
+	list, err := List(r.Store, roster)
+	r.Emit(act.Draft{Draft: list})
 	return err
+}
+
+// List returns NIP-43's list of those of some keys that are on the roster.
+func List(store Store, standings []Standing) (protocol.Draft, error) {
+	tags := protocol.Tags{{"-"}}
+	for _, s := range standings {
+		role, err := RoleOf(store, s)
+		if err != nil {
+			return protocol.Draft{}, err
+		}
+		if role != None {
+			tags = append(tags, protocol.Tag{"member", s.Key, string(role)})
+		}
+	}
+	return protocol.Draft{Kind: protocol.KindRoster, Tags: tags}, nil
 }

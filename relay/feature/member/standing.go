@@ -17,6 +17,8 @@ const (
 	Member Role = "member"
 	Admin  Role = "admin"
 	Owner  Role = "owner"
+	// Guest is given and shown as a role, and stored as Member with Standing.Guest.
+	Guest Role = "guest"
 )
 
 // Manages reports whether the role may invite, add, remove and moderate.
@@ -31,6 +33,9 @@ type Standing struct {
 	AddedBy  string // a key, or "invite"
 	Invite   string // the id of the invite that it claimed
 	JoinedAt int64
+	// Guest keeps it, and its agents, to the channels that it is in. It is apart from Role because it
+	// also binds a key that has left, or that an open relay lets in off the roster.
+	Guest bool
 
 	Owner       string      // who it is an agent of
 	Scopes      auth.Scopes // nil unless the operator narrowed it

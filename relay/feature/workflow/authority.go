@@ -72,6 +72,8 @@ func (a Authority) lacking(w *Workflow) (string, error) {
 		return "its owner may no longer enter the relay", nil //nolint:nilerr // the refusal is the answer
 	case err != nil:
 		return "", err
+	case pass.IsGuest():
+		return "its owner is a guest", nil
 	case !pass.Scopes.Has(auth.MessagesWrite):
 		return "its owner lacks the scope " + string(auth.MessagesWrite), nil
 	case pass.MayWrite(a.Membership.Now) != nil:

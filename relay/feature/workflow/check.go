@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/skep-relay/skep/relay/feature/channel"
 	"github.com/skep-relay/skep/relay/feature/workflow/definition"
 	"github.com/skep-relay/skep/relay/feature/workflow/payload"
 	"github.com/skep-relay/skep/relay/protocol"
@@ -93,6 +94,14 @@ func (j job) recipient(step filled) (string, error) {
 	_, err = j.Membership.AdmitAbsent(to)
 	if protocol.AsRefusal(err) != nil {
 		return "", failure("the recipient is not a member of the relay")
+	}
+	if err != nil {
+		return "", err
+	}
+
+	err = channel.CheckReach(j.Messages.Store, to, []string{j.w.Owner})
+	if protocol.AsRefusal(err) != nil {
+		return "", failure("the recipient is a guest who shares no channel with the workflow's owner")
 	}
 	return to, err
 }

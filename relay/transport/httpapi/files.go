@@ -1,6 +1,7 @@
 package httpapi
 
 import (
+	"cmp"
 	"errors"
 	"math"
 	"net/http"
@@ -79,7 +80,7 @@ func (c *call) blossomMember(
 	if err != nil {
 		return pass, nil, err
 	}
-	return pass, token, pass.Require(scope)
+	return pass, token, cmp.Or(pass.RequireRecordedGuest(), pass.Require(scope))
 }
 
 // maxListed is the most files in one answer to /list.

@@ -54,6 +54,9 @@ func (c *call) reader(name media.Name) (member.Pass, error) {
 
 	c.Withdraw(errUnsignedRead) // The chat signs only once it has been refused.
 	pass, _, err := c.blossomMember(authorization, media.Request{Verb: media.Get, SHA256: name.SHA256}, auth.FilesRead)
+	if isIcon && pass.IsGuest() { // who is shown it in no event
+		return member.Pass{}, err
+	}
 	return pass, err
 }
 

@@ -56,6 +56,9 @@ func (c *call) serveGit(service smart.Service) error {
 
 	pass, err := c.Admit(c.ctx(), caller)
 	if err == nil {
+		err = pass.RequireRecordedGuest()
+	}
+	if err == nil {
 		err = c.Spend(c.ctx(), pass, admission.API)
 	}
 

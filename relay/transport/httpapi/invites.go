@@ -75,12 +75,13 @@ type listedInvite struct {
 	Uses          int          `json:"uses"`
 	UsesRemaining *int         `json:"uses_remaining"`
 	NeedsApproval bool         `json:"needs_approval"`
+	Guest         bool         `json:"guest"`
 }
 
 func listed(i *invite.Invite, now time.Time) listedInvite {
 	return listedInvite{
 		i.ID, i.Label, i.State(now), i.CreatedBy, i.CreatedAt, i.ExpiresAt, i.MaxUses, i.Uses, i.Remaining(),
-		i.NeedsApproval,
+		i.NeedsApproval, i.Grant.Guest,
 	}
 }
 

@@ -742,6 +742,10 @@ export interface Invite {
   dead_address: boolean;
   /** Agent is whether it admits agents, and not people. */
   agent: boolean;
+  /** Guest is whether those who join by it are guests. */
+  guest: boolean;
+  /** Channels are those that they start in. */
+  channels: Named[];
   /** NeedsApproval is whether those who claim it wait until they are admitted. */
   needs_approval: boolean;
   /** Joined holds those who joined by it and are still members. */
@@ -786,7 +790,7 @@ export interface Member {
   npub: string;
   /** Name is from the key's profile, or "". */
   name: string;
-  role: "owner" | "admin" | "member";
+  role: "owner" | "admin" | "member" | "guest";
   state: "active" | "out_of_budget" | "paused" | "timed_out" | "shut_out" | "banned";
   /** AddedBy is a key, or "invite". */
   added_by: string;
@@ -884,6 +888,10 @@ export interface NewInvite {
   label: string;
   /** NeedsApproval makes those who claim it wait until they are admitted. */
   needs_approval: boolean;
+  /** Guest admits guests, who see only Channels and those that they are added to later. */
+  guest: boolean;
+  /** Channels are those that people start in, by id. The operator may also give names. */
+  channels: string[];
   /** Agent makes it an invite for agents. */
   agent: AgentTerms | null;
 }
@@ -1183,7 +1191,7 @@ export interface Restriction {
   reason: string;
 }
 
-/** RoleChange gives a member the role owner, admin or member. */
+/** RoleChange gives a member the role owner, admin, member or guest. */
 export interface RoleChange {
   key: string;
   role: string;

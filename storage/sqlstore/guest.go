@@ -1,0 +1,48 @@
+package sqlstore
+
+import "github.com/skep-relay/skep/relay/feature/member"
+
+func (s channels) GuestsOver(key string) ([]string, error) {
+	return member.GuestsOver(members(s), key)
+}
+
+func (s channels) GuestsIn(id string) ([]string, error) {
+	return all(s.handle, column[string], `SELECT m.pubkey FROM channel_members m CROSS JOIN standings s
+		WHERE m.community = :community AND m.channel = ?
+		AND s.community = :community AND s.pubkey = m.pubkey AND s.guest`, id)
+}
+
+func (s channels) Peers(guest string, inDMs bool) ([]string, error) {
+	peers := peersOf(guest, inDMs)
+	return all(s.handle, column[string], peers.text, peers.args...)
+}
+
+// peersOf returns the statement that selects a guest's peers.
+func peersOf(guest string, inDMs bool) where {
+	shared := `NOT c.deleted AND NOT (c.ttl > 0 AND (c.archived OR c.created_by = own.pubkey))`
+	if !inDMs {
+		shared += ` AND c.type <> 'dm'`
+	}
+
+	return where{
+		text: `SELECT peer.pubkey FROM channel_members own CROSS JOIN channels c CROSS JOIN channel_members peer
+			WHERE own.community = :community AND own.pubkey = ?
+			AND c.community = :community AND c.id = own.channel AND ` + shared + `
+			AND peer.community = :community AND peer.channel = c.id
+			UNION SELECT s.pubkey FROM standings s WHERE s.community = :community AND s.pubkey = ?
+			UNION SELECT s.pubkey FROM standings s WHERE s.community = :community AND s.owner = ?`,
+		args: []any{guest, guest, guest},
+	}
+}
+
+func (s files) ShownBy(sha256, key string) ([]string, error) {
+	r, err := s.reader(key)
+	if err != nil {
+		return nil, err
+	}
+
+	w := where{text: ` AND l.sha256 = ?` + notDeleted, args: []any{sha256}}
+	w.visibleTo(r, 0, false) // a file outlasts its event's expiry, for members too
+	return all(s.handle, func(author *string) []any { return []any{hexed{author}} },
+		`SELECT DISTINCT e.pubkey`+linksWithEvents+w.text, w.args...)
+}
