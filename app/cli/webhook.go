@@ -31,6 +31,7 @@ func webhookCommand(a *app) *cobra.Command {
 		}),
 		onID("test", "Start a run; a webhook posts a test message", testWorkflow),
 		onID("runs", "List recent runs with their steps", listRuns),
+		callsCommand(a),
 		onID("disable", "Stop it until it is enabled", func(c *call) error {
 			in := api.WorkflowSwitch{ID: c.args[0], Enabled: false}
 			return c.doneUnless(api.EnableWorkflow.Do(c.ctx, c, in), "It is disabled.")
@@ -78,8 +79,18 @@ func (c *call) reveal(saved api.Saved, err error) error {
 	if !saved.Public {
 		reach = "\nThis relay has no public URL, so cloud services such as GitHub cannot reach it."
 	}
-	return c.say(saved, "ID:     %s\nURL:    %s\nSecret: %s\n\n%s\n\nThe secret is not shown again.%s",
-		saved.ID, saved.URL, saved.Secret, saved.Curl, reach)
+
+	const text = `ID:     %s
+URL:    %s
+Secret: %s
+
+%s
+
+For a sender made for Slack or Mattermost: %s
+For one made for Discord: %s
+
+The secret is not shown again.%s`
+	return c.say(saved, text, saved.ID, saved.URL, saved.Secret, saved.Curl, saved.SlackURL, saved.DiscordURL, reach)
 }
 
 func channelFlag(cmd *cobra.Command, into *string) {

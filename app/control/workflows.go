@@ -29,6 +29,8 @@ var workflowRoutes = []route{
 	writes(api.DeleteWorkflow, deleteWorkflow),
 	writes(api.CreateWebhook, createWebhook),
 	writes(api.RotateWebhook, rotateWebhook),
+	reads(api.ListCalls, listCalls),
+	reads(api.PreviewTemplate, previewTemplate),
 }
 
 // workflows is what it takes to say how a workflow stands.
@@ -111,6 +113,7 @@ func (ws workflows) addDefinition(w *workflow.Workflow, out *api.Workflow) {
 	}
 
 	out.Warnings, out.Timezone = w.Warnings(d), timezone(w, d)
+	out.Template = workflow.MessageTemplate(d)
 	if w.NextAt != 0 {
 		out.NextTimes = nextTimes(w.Schedule(d), time.Unix(w.NextAt, 0))
 	}

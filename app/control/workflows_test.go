@@ -55,7 +55,7 @@ func TestASecretIsOnlyInTheReplyThatMadeIt(t *testing.T) {
 		status     int
 	}{
 		{hook.ID + "?secret=" + hook.Secret, `{"text":"hi"}`, 202},
-		{hook.ID + "?secret=" + hook.Secret, `not JSON`, 400},
+		{hook.ID + "?secret=" + hook.Secret, `{not JSON`, 400},
 		{hook.ID + "?secret=" + hook.Secret + "x", "", 401},
 		{hook.Secret, "", 404},
 	} {

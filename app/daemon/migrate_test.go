@@ -102,8 +102,7 @@ func populate(t *testing.T) *team {
 
 // callHook calls the webhook, and waits until that is the nth of its runs to complete.
 func (k *team) callHook(t *testing.T, n int) {
-	require.Equal(t, http.StatusAccepted,
-		k.Wire().Post(nil, "/hooks/"+k.hook.ID+"?secret="+k.hook.Secret, `{"text":"hi"}`).Status)
+	require.Equal(t, http.StatusAccepted, k.Wire().CallSigned(k.hook.ID, k.hook.Secret).Status)
 	require.Eventually(t, func() bool {
 		runs, _ := api.ListRuns.Call(t.Context(), k, api.ByID{ID: k.hook.ID})
 		return len(runs) == n && runs[0].Status == workflow.Completed

@@ -13,7 +13,7 @@ type workflows struct{ handle }
 
 const (
 	workflowColumns = `id, channel, owner, event, name, fires_on, calls_out, enabled, suspended,
-		secret_hash, definition_hash, secret_in_url_at, next_at, echoes, echoed_at, source, buzz_cron`
+		secret_hash, definition_hash, secret_in_url_at, next_at, echoes, echoed_at, source, buzz_cron, sealed_secret`
 	selectWorkflow = `SELECT ` + workflowColumns + ` FROM workflows WHERE community = :community`
 
 	runColumns = `id, workflow, status, finished, due_at, created_at, origin, delivery, token_hash, error,
@@ -23,6 +23,8 @@ const (
 	listRuns   = `SELECT ` + runColumns + `, 'null'` + fromRuns
 	forgetRuns = `UPDATE workflow_runs SET workflow = '', finished = TRUE, due_at = ?, token_hash = '', work = 'null'
 		WHERE community = :community AND workflow = ?`
+
+	fromCalls = ` FROM webhook_calls WHERE community = :community`
 
 	// withTheirs names the workflows of a member and their agents. It takes the member's key,
 	// the host key, and the member's again.
@@ -38,12 +40,14 @@ const (
 var (
 	putWorkflow = upsert("workflows", workflowColumns, 1)
 	putRun      = upsert("workflow_runs", runColumns+", work", 1)
+	putCall     = upsert("webhook_calls", "workflow, number, run, received", 2)
 )
 
 func workflowRow(w *workflow.Workflow) []any {
 	return []any{
 		&w.ID, &w.Channel, &w.Owner, &w.Event, &w.Name, &w.On, &w.CallsOut, &w.Enabled, &w.Suspended,
 		&w.SecretHash, &w.Hash, &w.SecretInURLAt, &w.NextAt, &w.Echoes, &w.EchoedAt, &w.Source, &w.BuzzCron,
+		&w.SealedSecret,
 	}
 }
 
@@ -100,6 +104,9 @@ func (s workflows) ChannelsUsedBy(member, host string) ([]string, error) {
 
 func (s workflows) Delete(id string, now int64) error {
 	if err := s.exec(forgetRuns, now, id); err != nil {
+		return err
+	}
+	if err := s.exec(`DELETE`+fromCalls+` AND workflow = ?`, id); err != nil {
 		return err
 	}
 	return s.exec(`DELETE FROM workflows WHERE community = :community AND id = ?`, id)
@@ -181,4 +188,27 @@ func (s workflows) KeepRuns(id string, most int, now int64) error {
 		now, id, id, most)
 }
 
-func (s workflows) DeleteRun(id string) error { return s.exec(`DELETE`+fromRuns+` AND id = ?`, id) }
+func (s workflows) DeleteRun(id string) error {
+	if err := s.exec(`DELETE`+fromCalls+` AND run = ?`, id); err != nil {
+		return err
+	}
+	return s.exec(`DELETE`+fromRuns+` AND id = ?`, id)
+}
+
+func (s workflows) PutReceived(id string, call workflow.Received, most int) error {
+	last, err := one(s.handle, column[int64], `SELECT coalesce(max(number), 0)`+fromCalls+` AND workflow = ?`, id)
+	if err != nil {
+		return err
+	}
+
+	number := last + 1
+	if err := s.exec(`DELETE`+fromCalls+` AND workflow = ? AND number <= ?`, id, number-int64(most)); err != nil {
+		return err
+	}
+	return s.exec(putCall, id, number, call.Run, inJSON{&call})
+}
+
+func (s workflows) Received(id string) ([]workflow.Received, error) {
+	return all(s.handle, func(call *workflow.Received) []any { return []any{inJSON{call}} },
+		`SELECT received`+fromCalls+` AND workflow = ? ORDER BY number DESC`, id)
+}

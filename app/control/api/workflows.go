@@ -69,6 +69,8 @@ type Workflow struct {
 	// SecretInURLAt is when a caller last sent ?secret=, since the last rotation.
 	SecretInURLAt *int64  `json:"secret_in_url_at"`
 	NextTimes     []int64 `json:"next_times"`
+	// Template is that of the first message that it sends, or "".
+	Template string `json:"template"`
 	// Timezone is that of its schedule, or "".
 	Timezone string `json:"timezone"`
 	// Warnings say, as clauses, where it does not do what its YAML says.
@@ -96,6 +98,9 @@ type Saved struct {
 	Curl string `json:"curl"`
 	// GitHubStep does the same in GitHub Actions, with the secret as SKEP_WEBHOOK_SECRET.
 	GitHubStep string `json:"github_step"`
+	// SlackURL and DiscordURL hold the secret, for senders that take only one of those services' URLs.
+	SlackURL   string `json:"slack_url"`
+	DiscordURL string `json:"discord_url"`
 	// Public says whether the community has an address that a cloud service could reach.
 	Public bool `json:"public"`
 }

@@ -40,6 +40,18 @@ test("a webhook's curl line posts, until its secret is rotated", async ({ page, 
   await expect(page.getByText("was called with ?secret=")).toBeVisible();
   await checkLook(page, "webhooks");
 
+  await page.getByRole("link", { name: "Deploys" }).click();
+  await page.getByRole("tab", { name: "Last calls" }).click();
+  await page.getByLabel("Message").fill("Heard: {{trigger.text}}");
+  await expect(page.getByRole("article")).toHaveText([/Heard: by URL/, /Heard: Hello from curl/]);
+  await page.getByText("Body, 17 bytes").click();
+  await checkLook(page, "webhook-calls");
+  await page.getByRole("button", { name: "Save" }).click();
+  await expect(page.getByRole("button", { name: "Save" })).toHaveCount(0);
+  await shell(curl);
+  await expect.poll(() => seen.at(-1).content).toBe("Heard: Hello from curl");
+  await page.getByRole("link", { name: "All webhooks" }).click();
+
   await page.getByRole("button", { name: "Rotate", exact: true }).click();
   await page.getByRole("button", { name: "Rotate secret" }).click();
   const rotated = await shown(page, "Command");

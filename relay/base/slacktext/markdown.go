@@ -107,7 +107,8 @@ func codeSpan(code string) string {
 	return mark + code + mark
 }
 
-func codeBlock(code string) string {
+// CodeBlock returns a block that shows code as it is.
+func CodeBlock(code string) string {
 	mark := longerThanAnyIn(code, fence)
 	return mark + "\n" + strings.Trim(code, "\n") + "\n" + mark
 }
@@ -122,7 +123,7 @@ func longerThanAnyIn(code, mark string) string {
 	return mark
 }
 
-// join leaves out the parts that are blank.
-func join(separator string, parts ...string) string {
+// Join joins Markdown, and leaves out the parts that are blank.
+func Join(separator string, parts ...string) string {
 	return strings.Join(slices.DeleteFunc(parts, func(s string) bool { return strings.TrimSpace(s) == "" }), separator)
 }

@@ -27,7 +27,7 @@ func (c Converter) Message(json string) string {
 		parts = append(parts, pretext, content)
 	}
 
-	return join("\n\n", parts...)
+	return Join("\n\n", parts...)
 }
 
 func (c Converter) body(message gjson.Result) string {
@@ -47,12 +47,12 @@ func (c Converter) attachment(a gjson.Result) string {
 	title := Link(c.label(c.literal(a.Get("title").String())), a.Get("title_link").String())
 	author := Link(c.label(c.literal(a.Get("author_name").String())), a.Get("author_link").String())
 
-	return join("\n\n",
-		join("\n", author, styled("**", title), text("text")),
+	return Join("\n\n",
+		Join("\n", author, styled("**", title), text("text")),
 		c.blocks(a),
-		join("\n", each(a.Get("fields"), c.field)...),
-		image("", a.Get("image_url").String()),
-		join(" · ", each(a.Get("actions"), c.element)...),
+		Join("\n", each(a.Get("fields"), c.field)...),
+		Image("", a.Get("image_url").String()),
+		Join(" · ", each(a.Get("actions"), c.element)...),
 		text("footer"),
 	)
 }
@@ -69,11 +69,11 @@ func Field(name, value string) string {
 	if strings.Contains(value, "\n") {
 		return "**" + name + ":**\n" + value + "\n"
 	}
-	return join(" ", "**"+name+":**", value)
+	return Join(" ", "**"+name+":**", value)
 }
 
 func (c Converter) blocks(holder gjson.Result) string {
-	return join("\n\n", each(holder.Get("blocks"), c.block)...)
+	return Join("\n\n", each(holder.Get("blocks"), c.block)...)
 }
 
 func (c Converter) block(block gjson.Result) string {
@@ -89,20 +89,20 @@ func (c Converter) block(block gjson.Result) string {
 	case "table":
 		return c.table(block)
 	case "image":
-		return join("\n", c.element(block.Get("title")), c.element(block))
+		return Join("\n", c.element(block.Get("title")), c.element(block))
 	case "video":
 		url := cmp.Or(block.Get("title_url").String(), block.Get("video_url").String())
-		return join("\n", Link(c.element(block.Get("title")), url), c.element(block.Get("description")))
+		return Join("\n", Link(c.element(block.Get("title")), url), c.element(block.Get("description")))
 	case "context":
-		return join(" ", each(block.Get("elements"), c.withoutIcon)...)
+		return Join(" ", each(block.Get("elements"), c.withoutIcon)...)
 	case "actions":
-		return join(" · ", each(block.Get("elements"), c.element)...)
+		return Join(" · ", each(block.Get("elements"), c.element)...)
 	}
 
 	// A section, or a newer kind of block that has text as a section does.
-	return join("\n\n",
+	return Join("\n\n",
 		c.element(block.Get("text")),
-		join("\n", each(block.Get("fields"), c.element)...),
+		Join("\n", each(block.Get("fields"), c.element)...),
 		c.withoutIcon(block.Get("accessory")),
 	)
 }
@@ -128,7 +128,7 @@ func (c Converter) element(e gjson.Result) string {
 	case "plain_text", "raw_text":
 		return plain(text.String())
 	case "image":
-		return image(e.Get("alt_text").String(), cmp.Or(e.Get("image_url").String(), e.Get("slack_file.url").String()))
+		return Image(e.Get("alt_text").String(), cmp.Or(e.Get("image_url").String(), e.Get("slack_file.url").String()))
 	case "button":
 		if text.IsObject() {
 			text = text.Get("text")
@@ -160,7 +160,8 @@ func (c Converter) table(table gjson.Result) string {
 
 func plain(text string) string { return Escape(withEmoji(entities.Replace(text))) }
 
-func image(alt, url string) string {
+// Image returns a picture, or "" if url is no address.
+func Image(alt, url string) string {
 	if !address.MatchString(url) {
 		return ""
 	}

@@ -40,7 +40,7 @@ func (c Converter) richPart(kind string, part gjson.Result) string {
 	case "rich_text_quote":
 		return Quote(strings.Trim(c.section(part), "\n"))
 	case "rich_text_preformatted":
-		return codeBlock(strings.Join(each(part.Get("elements"), c.typed), ""))
+		return CodeBlock(strings.Join(each(part.Get("elements"), c.typed), ""))
 	}
 	return c.section(part)
 }

@@ -38,10 +38,10 @@ func (c Converter) Text(mrkdwn string) string {
 		before, rest, _ := strings.Cut(mrkdwn, fence)
 		code, after, closed := strings.Cut(rest, fence)
 		if !closed {
-			return join("\n", append(parts, c.lines(mrkdwn))...)
+			return Join("\n", append(parts, c.lines(mrkdwn))...)
 		}
 
-		parts = append(parts, c.lines(strings.TrimRight(before, " ")), codeBlock(c.literal(code)))
+		parts = append(parts, c.lines(strings.TrimRight(before, " ")), CodeBlock(c.literal(code)))
 		mrkdwn = strings.TrimLeft(after, " ")
 	}
 }

@@ -40,8 +40,9 @@ var schema = map[string]columns{
 	"workflows": {
 		answered: "owner",
 		stays:    "source", // as its author signed it; a step that names a key finds the successor
-		keyless:  "id channel event name fires_on secret_hash definition_hash",
+		keyless:  "id channel event name fires_on secret_hash sealed_secret definition_hash",
 	},
+	"webhook_calls": {stays: "received", keyless: "workflow run"}, // what was sent
 	"workflow_runs": {
 		answered: "approval",
 		stays:    "work trace error", // what happened

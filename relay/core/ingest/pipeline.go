@@ -51,8 +51,8 @@ type Pipeline struct {
 // New returns a pipeline that delivers through the hub.
 func New(e *env.Env, h *hub.Hub) *Pipeline {
 	return &Pipeline{
-		Workflows: workflow.NewRuntime(), Committer: localCommitter{e}, AccessChanged: make(chan struct{}, 1),
-		OnCommit: func(act.Change) {},
+		Workflows: workflow.NewRuntime(e.RelayKey, e.HostKey), Committer: localCommitter{e},
+		AccessChanged: make(chan struct{}, 1), OnCommit: func(act.Change) {},
 
 		env: e, hub: h, seal: invite.NewSeal(e.RelayKey), kinds: kindTable(),
 	}

@@ -47,12 +47,16 @@ func (p *Pipeline) ReplaceRelayKey(ctx context.Context, id community.ID, former 
 			return err
 		}
 	}
-	return nil
+	return p.Operate(ctx, id, func(tx *Tx) error { return tx.WorkflowRules().Reseal() })
 }
 
 // ReplaceHostKey puts the host key in the place of a former one in a community, unless it is there.
 func (p *Pipeline) ReplaceHostKey(ctx context.Context, id community.ID, former string) error {
 	return p.Operate(ctx, id, func(tx *Tx) error {
+		if err := tx.WorkflowRules().Reseal(); err != nil {
+			return err
+		}
+
 		s, err := tx.Members.Get(former)
 		if err != nil {
 			return err

@@ -40,7 +40,7 @@ func TestHookGate(t *testing.T) {
 	require.Equal(t, wrongSecret, f.call(hook, "not JSON", "X-Webhook-Secret", uuid.NewString()).Refusal())
 	require.Equal(t, wrongSecret, f.call(inURL, "").Refusal(), "an empty header wins")
 	require.Equal(t, http.StatusRequestEntityTooLarge, f.call(hook, strings.Repeat(" ", 1<<20+1)).Status)
-	for _, body := range []string{"not JSON", strings.Repeat("[", 1<<20)} {
+	for _, body := range []string{"{not JSON", strings.Repeat("[", 1<<20)} {
 		refused := f.call(hook, body).Refusal()
 		require.Equal(t, http.StatusBadRequest, refused.Status)
 		require.Contains(t, refused.Text, "invalid JSON body: ")
@@ -52,7 +52,7 @@ func TestHookGate(t *testing.T) {
 
 	reply := f.Post(nil, "/hooks/"+inURL.ID, `{"text":"hi"}`)
 	require.Equal(t, http.StatusAccepted, reply.Status)
-	require.JSONEq(t, `{"run_id":"`+f.runs(hook.ID)[0].ID+`","status":"pending","workflow_id":"`+hook.ID+`"}`,
+	require.JSONEq(t, `{"ok":true,"run_id":"`+f.runs(hook.ID)[0].ID+`","status":"pending","workflow_id":"`+hook.ID+`"}`,
 		reply.Body)
 	require.Equal(t, protocol.Tags{
 		{"p", f.member.Key.Public()}, {"h", f.channel}, {"buzz:workflow", "true"}, {"workflow-name", "Test"},

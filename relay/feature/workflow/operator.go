@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/google/uuid"
-	"go.yaml.in/yaml/v3"
 
 	"github.com/skep-relay/skep/relay/feature/channel"
 	"github.com/skep-relay/skep/relay/feature/workflow/definition"
@@ -58,19 +57,10 @@ func HookSource(name, text string) (string, error) {
 		Steps   []step
 	}
 
-	if strings.TrimSpace(text) == "" {
-		text = "{{" + definition.SummaryVariable + "}}"
-	}
-
-	var source strings.Builder
-	encoder := yaml.NewEncoder(&source)
-	encoder.SetIndent(2)
-	err := encoder.Encode(hook{
+	return encodeYAML(hook{
 		Name: strings.TrimSpace(name), Trigger: map[string]definition.On{"on": definition.Webhook},
-		Steps: []step{{"post", string(definition.SendMessage), text}},
+		Steps: []step{{"post", string(definition.SendMessage), orSummary(text)}},
 	})
-
-	return source.String(), cmp.Or(err, encoder.Close())
 }
 
 // Create saves a new workflow under the host key.
@@ -148,7 +138,7 @@ func (r Rules) Rotate(w *Workflow) (Saved, error) {
 		return Saved{}, protocol.Refuse(http.StatusBadRequest, "that workflow is not a webhook, so it has no secret")
 	}
 	r.Audit("webhook_rotated", w.ID, w.auditFields())
-	return Saved{ID: w.ID, Secret: w.newSecret()}, r.Store.Put(w)
+	return Saved{ID: w.ID, Secret: r.newSecret(w)}, r.Store.Put(w)
 }
 
 // Suspend stops a workflow, whatever its definition says, or lets it run again.

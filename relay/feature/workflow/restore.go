@@ -1,12 +1,16 @@
 package workflow
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // Control is what can start a workflow, or move its runs on.
 type Control struct {
-	Runs       bool     // it is neither disabled nor suspended
-	SecretHash string   // "" unless it is a webhook
-	Approvals  []string // the ids of the runs that wait for one
+	Runs         bool   // it is neither disabled nor suspended
+	SecretHash   string // "" unless it is a webhook
+	SealedSecret string
+	Approvals    []string // the ids of the runs that wait for one
 }
 
 // Controls returns that of each workflow, by id.
@@ -23,7 +27,7 @@ func Controls(store Store) (map[string]Control, error) {
 			return nil, err
 		}
 
-		control := Control{Runs: w.runs(), SecretHash: w.SecretHash}
+		control := Control{Runs: w.runs(), SecretHash: w.SecretHash, SealedSecret: w.SealedSecret}
 		for _, run := range waiting {
 			control.Approvals = append(control.Approvals, run.ID)
 		}
@@ -47,7 +51,7 @@ func (r Rules) KeepClosed(later map[string]Control) error {
 
 	for _, w := range all {
 		control := later[w.ID]
-		if err := r.keepSecret(&w, control.SecretHash); err != nil {
+		if err := r.keepSecret(&w, control); err != nil {
 			return err
 		}
 
@@ -62,17 +66,20 @@ func (r Rules) KeepClosed(later map[string]Control) error {
 		}
 	}
 
-	return nil
+	return r.Reseal()
 }
 
-func (r Rules) keepSecret(w *Workflow, later string) error {
-	if w.SecretHash == "" || w.SecretHash == later {
+func (r Rules) keepSecret(w *Workflow, later Control) error {
+	if w.SecretHash == "" {
 		return nil
 	}
 
-	w.newSecret() // which nobody learns
-	if later != "" {
-		w.SecretHash = later
+	if w.SecretHash != later.SecretHash {
+		r.newSecret(w) // which nobody learns
+	}
+	if later.SecretHash != "" {
+		w.SecretHash = later.SecretHash
+		w.SealedSecret = cmp.Or(later.SealedSecret, w.SealedSecret) // the keys have not gone back either
 		w.Hash = w.hash()
 	}
 	return r.Store.Put(w)

@@ -76,9 +76,9 @@ func (r Rules) Save() error {
 	w.Enabled = d.Enabled
 	saved := Saved{ID: w.ID}
 	if w.On != definition.Webhook {
-		w.SecretHash, w.SecretInURLAt = "", 0
+		w.SecretHash, w.SealedSecret, w.SecretInURLAt = "", "", 0
 	} else if w.SecretHash == "" {
-		saved.Secret = w.newSecret()
+		saved.Secret = r.newSecret(w)
 	}
 
 	w.Hash = w.hash()
@@ -87,14 +87,6 @@ func (r Rules) Save() error {
 	r.respond(saved)
 	r.Audit("workflow_saved", w.ID, w.auditFields())
 	return r.Store.Put(w)
-}
-
-// newSecret replaces the workflow's secret, and returns it for its one showing.
-func (w *Workflow) newSecret() string {
-	secret := uuid.NewString()
-	w.SecretHash, w.SecretInURLAt = digest(secret), 0
-	w.Hash = w.hash()
-	return secret
 }
 
 // checkSave refuses in Buzz's order, and returns the workflow as it was, or a new one.

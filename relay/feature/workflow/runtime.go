@@ -4,6 +4,7 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 
 	"github.com/skep-relay/skep/relay/feature/workflow/definition"
+	"github.com/skep-relay/skep/relay/protocol"
 )
 
 // Runtime is what one relay keeps in memory about workflows; losing it loses nothing.
@@ -11,12 +12,13 @@ import (
 type Runtime struct {
 	parsed *lru.Cache[string, *definition.Definition] // by source
 	woken  chan struct{}                              // never closed
+	sealer sealer
 }
 
-// NewRuntime returns an empty Runtime.
-func NewRuntime() *Runtime {
+// NewRuntime returns an empty Runtime, which seals webhooks' secrets with the two keys.
+func NewRuntime(relayKey, hostKey *protocol.Signer) *Runtime {
 	parsed, _ := lru.New[string, *definition.Definition](512) // fails only for a size below 1
-	return &Runtime{parsed: parsed, woken: make(chan struct{}, 1)}
+	return &Runtime{parsed: parsed, woken: make(chan struct{}, 1), sealer: newSealer(relayKey, hostKey)}
 }
 
 // Wake tells the engine that something may be due sooner than it thought. It never blocks.

@@ -17,6 +17,8 @@ type Trigger struct {
 	Emoji     string `json:"emoji,omitempty"`
 	MessageID string `json:"message_id,omitempty"`
 	Body      string `json:"body,omitempty"` // the JSON of a delivery or of a manual trigger's inputs
+	// Summary is that of a delivery, made from more than its JSON and before the write began.
+	Summary string `json:"summary,omitempty"`
 }
 
 // scope resolves a step's variables.
@@ -50,6 +52,9 @@ func (s *scope) field(name string) (string, bool) {
 // value implements template.Values.
 func (s *scope) value(path string) (string, bool) {
 	if path == definition.SummaryVariable {
+		if s.trigger.Summary != "" {
+			return s.trigger.Summary, true
+		}
 		return s.body.Summary(), true
 	}
 

@@ -40,6 +40,7 @@ type Workflow struct {
 
 	Suspended     bool   // by the operator; no save lifts it
 	SecretHash    string // "" unless it is a webhook
+	SealedSecret  string // for checking signatures; see sealer
 	Hash          string // covers Source and SecretHash
 	SecretInURLAt int64  // when a caller last sent ?secret=, or 0
 	NextAt        int64  // when its schedule fires, or 0
@@ -64,7 +65,7 @@ type Store interface {
 	// ChannelsUsedBy returns the channel of each workflow of a member and their agents. The
 	// host key's agents are members of their own.
 	ChannelsUsedBy(member, host string) ([]string, error)
-	// Delete removes a workflow, and leaves its runs finished and due for pruning.
+	// Delete removes a workflow with its calls, and leaves its runs finished and due for pruning.
 	Delete(id string, now int64) error
 
 	// NextDue returns the earliest NextAt or DueAt after now, or 0 if there is none.
@@ -89,7 +90,13 @@ type Store interface {
 	UnfinishedOf(member, host string) (int, error)
 	// KeepRuns leaves all but a workflow's newest finished runs due for pruning.
 	KeepRuns(workflow string, most int, now int64) error
+	// DeleteRun removes a run, and the call that started it.
 	DeleteRun(id string) error
+
+	// PutReceived adds a call of a webhook, and forgets all but its newest.
+	PutReceived(workflow string, call Received, most int) error
+	// Received returns those calls, newest first.
+	Received(workflow string) ([]Received, error)
 }
 
 // digest is SHA-256 in hex. Secrets and tokens are random, so it needs no salt.

@@ -8,10 +8,10 @@ import (
 )
 
 // hookRoute shows that no key stands in for a webhook's secret.
-func hookRoute() route {
+func hookRoute(suffix string) route {
 	id := uuid.NewString()
 	return route{
-		ask: post("/hooks/"+id, F{}), want: anyone(401),
+		ask: post("/hooks/"+id+suffix, F{}), want: anyone(401),
 		setUp: func(s *Server) {
 			const yaml = "{name: n, trigger: {on: webhook}, steps: [{id: a, action: send_message, text: hi}]}"
 			owner := s.Connect(s.Owner)

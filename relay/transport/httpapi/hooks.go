@@ -2,7 +2,9 @@ package httpapi
 
 import (
 	"cmp"
+	"io"
 	"net/http"
+	"strings"
 	"time"
 
 	"github.com/google/uuid"
@@ -11,50 +13,80 @@ import (
 	"github.com/skep-relay/skep/relay/core/ingest"
 	"github.com/skep-relay/skep/relay/core/store"
 	"github.com/skep-relay/skep/relay/feature/workflow"
-	"github.com/skep-relay/skep/relay/feature/workflow/payload"
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
 func hookRoutes() []route {
-	return []route{{pattern: "POST /hooks/{id}", handle: (*call).hook, anyHost: true}}
+	return []route{
+		{pattern: "POST /hooks/{id}", handle: (*call).hook, anyHost: true},
+		{pattern: "POST /hooks/{id}/slack", handle: (*call).slackHook, anyHost: true},
+	}
 }
 
-// hook queues a run of a webhook's workflow, and answers once that is on disk.
+// hook answers as Buzz does, with the "ok" that Slack's senders look for in JSON. Discord's
+// senders take only Discord's statuses for success, and never set Buzz's header.
 func (c *call) hook() error {
+	delivery, run, err := c.receive()
+	if err != nil {
+		return err
+	}
+
+	answer := map[string]any{"ok": true, "run_id": run, "status": workflow.Pending, "workflow_id": delivery.Hook}
+	switch {
+	case c.r.Header.Get(workflow.SecretHeader) != "" || !delivery.Payload.ForDiscord():
+		return c.reply(http.StatusAccepted, answer)
+	case delivery.Payload.HasFiles() || strings.Contains(strings.ToLower(c.r.URL.RawQuery), "wait=true"):
+		answer["id"] = run
+		return c.ok(answer)
+	}
+
+	c.w.WriteHeader(http.StatusNoContent)
+	return nil
+}
+
+// slackHook answers to the letter as Slack and Mattermost do, for senders that take nothing else.
+func (c *call) slackHook() error {
+	if _, _, err := c.receive(); err != nil {
+		return err
+	}
+
+	c.w.Header().Set("Content-Type", "text/plain; charset=utf-8")
+	_, _ = io.WriteString(c, "ok")
+	return nil
+}
+
+// receive queues a run of a webhook's workflow, and returns once that is on disk.
+func (c *call) receive() (d workflow.Delivery, run string, err error) {
 	body, err := c.body()
 	if err != nil {
-		return err
+		return d, "", err
 	}
 
-	delivery, err := c.admitHook()
-	if err != nil {
-		return err
+	if d, err = c.admitHook(body); err != nil {
+		return d, "", err
 	}
-
-	if delivery.Payload, err = payload.Decode(body); err != nil {
-		return protocol.Refuse(http.StatusBadRequest, "invalid JSON body: %v", err)
-	}
+	d.Read(c.r.Header, body)
 
 	var receipt workflow.Receipt
 	err = c.Pipeline.Do(c.ctx(), c.Site.ID, c.Env.RelayKey.Public(), func(tx *ingest.Tx) (err error) {
-		receipt, err = tx.WorkflowRules().Receive(delivery)
+		receipt, err = tx.WorkflowRules().Receive(d)
 		return err
 	})
-	if err != nil {
-		return err
+	switch {
+	case err != nil:
+		return d, "", err
+	case receipt.Refusal != nil:
+		return d, "", receipt.Refusal
 	}
-	if receipt.Failure != "" {
-		return protocol.Refuse(http.StatusUnprocessableEntity, "%s", receipt.Failure)
-	}
-
-	return c.reply(http.StatusAccepted, map[string]any{
-		"run_id": receipt.Run, "status": workflow.Pending, "workflow_id": delivery.Hook,
-	})
+	return d, receipt.Run, nil
 }
+
+// deliveryHeaders hold a value that stays the same when a caller tries again.
+var deliveryHeaders = []string{"Idempotency-Key", "X-GitHub-Delivery", "X-Gitea-Delivery"}
 
 // admitHook checks a call on a snapshot first, so that only the secret's holders
 // reach the writer or spend the hook's quota.
-func (c *call) admitHook() (d workflow.Delivery, err error) {
+func (c *call) admitHook(body []byte) (d workflow.Delivery, err error) {
 	id, err := uuid.Parse(c.r.PathValue("id"))
 	if err != nil {
 		return d, protocol.Refuse(http.StatusBadRequest, "invalid workflow UUID").
@@ -65,21 +97,16 @@ func (c *call) admitHook() (d workflow.Delivery, err error) {
 		return d, refusal.Reworded(workflow.ErrNoHook.Status, workflow.ErrNoHook.Text)
 	}
 
-	query := c.r.URL.Query()
-	d = workflow.Delivery{
-		Hook: id.String(), Secret: query.Get("secret"), SecretInURL: query.Get("secret") != "",
-		Key: cmp.Or(c.r.Header.Get("Idempotency-Key"), c.r.Header.Get("X-GitHub-Delivery")),
-	}
-
-	if header := c.r.Header.Values("X-Webhook-Secret"); len(header) > 0 { // even an empty one wins
-		d.Secret = header[0]
+	d = workflow.Delivery{Hook: id.String(), Proof: workflow.ProofIn(c.r, body)}
+	for _, name := range deliveryHeaders {
+		d.Key = cmp.Or(d.Key, c.r.Header.Get(name))
 	}
 
 	err = c.read(func(tx store.Tx) error {
 		authority := workflow.Authority{
 			Membership: c.Env.Membership(tx.Members, c.Env.Clock.Now()), Channels: tx.Channels,
 		}
-		_, err := d.Admit(tx.Workflows, authority)
+		_, err := d.Admit(tx.Workflows, authority, c.Pipeline.Workflows)
 		return err
 	})
 	if err != nil {

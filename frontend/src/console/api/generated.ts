@@ -51,6 +51,10 @@ export const api = {
   export: endpoint<Input<Selection>, Page>("POST", "/export"),
   /** Takes one step of an import. */
   import: endpoint<Input<Import>, Outcome[]>("POST", "/import"),
+  /** Lists a webhook's last calls, newest first, with what its template makes of each. */
+  listCalls: endpoint<Input<ByID, "id">, Call[]>("GET", "/workflows/{id}/calls"),
+  /** Is ListCalls with another template. It saves and posts nothing. */
+  previewTemplate: endpoint<Input<Template, "id">, TemplatePreview>("POST", "/workflows/{id}/preview"),
   /** Lists the channels by name, with the archived ones last. */
   listChannels: endpoint<void, Channel[]>("GET", "/channels"),
   /** Creates a channel that the host key owns. Its name must be free. */
@@ -490,6 +494,25 @@ export interface ByKey {
 /** ByName names a thing. */
 export interface ByName {
   name: string;
+}
+
+/** Call is a call of a webhook that proved the secret. The door log has the others. */
+export interface Call {
+  at: number;
+  /** Sender is its User-Agent. */
+  sender: string;
+  /** RunID is "" if it started no run. */
+  run_id: string;
+  /** Error is what it was refused with, or "". */
+  error: string;
+  /** Size is that of its body, in bytes. */
+  size: number;
+  /** Body is JSON, with credentials hidden. It is "" if the body was empty, too large to keep or unreadable. */
+  body: string;
+  /** Message is what the template makes of it. */
+  message: string;
+  /** Problem says why that could not be posted, or is "". */
+  problem: string;
 }
 
 /** Channel is a channel other than a DM, which the operator neither lists nor changes. */
@@ -1222,6 +1245,9 @@ export interface Saved {
   curl: string;
   /** GitHubStep does the same in GitHub Actions, with the secret as SKEP_WEBHOOK_SECRET. */
   github_step: string;
+  /** SlackURL and DiscordURL hold the secret, for senders that take only one of those services' URLs. */
+  slack_url: string;
+  discord_url: string;
   /** Public says whether the community has an address that a cloud service could reach. */
   public: boolean;
 }
@@ -1442,6 +1468,19 @@ export interface StoredFile {
   uploader: Person;
 }
 
+/** Template is a webhook's message, to try. An empty one posts what the caller says. */
+export interface Template {
+  id: string;
+  text: string;
+}
+
+/** TemplatePreview is a template, tried on a webhook's last calls. */
+export interface TemplatePreview {
+  calls: Call[];
+  /** YAML is the webhook's definition with the template as its first message, or "" if it sends none. */
+  yaml: string;
+}
+
 /** TicketLink is a new ticket, and the only place where its code ever appears. */
 export interface TicketLink {
   url: string;
@@ -1490,6 +1529,8 @@ export interface Workflow {
   /** SecretInURLAt is when a caller last sent ?secret=, since the last rotation. */
   secret_in_url_at: number | null;
   next_times: number[];
+  /** Template is that of the first message that it sends, or "". */
+  template: string;
   /** Timezone is that of its schedule, or "". */
   timezone: string;
   /** Warnings say, as clauses, where it does not do what its YAML says. */

@@ -33,7 +33,7 @@ export function NewWebhook(): ReactNode {
       />
       <Textarea
         label="Message"
-        description="Leave it empty to post the caller’s “text”, or a summary of what it sent."
+        description="Leave it empty to post the caller’s own message, or a line about its event or alert."
         placeholder="{{trigger.sender.login}} pushed to {{trigger.repository.name}}"
         autosize
         {...form.getInputProps("text")}
@@ -47,12 +47,23 @@ export function HookSecret(saved: Saved): ReactNode {
   return (
     <SecretPanel what="the secret">
       <CopyField label="URL" value={saved.url} />
-      <CopyField label="Secret" value={saved.secret} />
+      <CopyField
+        label="Secret"
+        hint="It goes in the sender’s field for a secret, a token or a password."
+        value={saved.secret}
+      />
       <Tabs defaultValue="curl">
         <Tabs.List mb="xs">
           <Tabs.Tab value="curl">curl</Tabs.Tab>
           <Tabs.Tab value="github">GitHub Actions</Tabs.Tab>
+          <Tabs.Tab value="chat">Slack or Discord</Tabs.Tab>
         </Tabs.List>
+        <Tabs.Panel value="chat">
+          <Stack gap="xs">
+            <CopyField label="For a sender made for Slack or Mattermost" value={saved.slack_url} />
+            <CopyField label="For a sender made for Discord" value={saved.discord_url} />
+          </Stack>
+        </Tabs.Panel>
         <Tabs.Panel value="curl">
           <CopyField label="Command" value={saved.curl} />
         </Tabs.Panel>

@@ -6,13 +6,14 @@ import { CopyField } from "../ui/copy";
 import { KeyLabel } from "../ui/keys";
 import { Page } from "../ui/Page";
 import { Loaded } from "../ui/states";
+import { Calls } from "./Calls";
 import { EditWorkflow, NextTimes } from "./Editor";
 import { Runs } from "./Runs";
 import { StateBadge, Warnings } from "./state";
 import { WorkflowMenu } from "./WorkflowMenu";
 import { triggerWords } from "./workflow";
 
-/** One workflow, with its recent runs and its definition. */
+/** One workflow, with its recent runs and calls, and its definition. */
 export function WorkflowPage({ id }: { id: string }): ReactNode {
   return (
     <Loaded query={useGetWith(api.getWorkflow, { id }, 3)}>
@@ -49,10 +50,14 @@ function Details({ workflow }: { workflow: Workflow }): ReactNode {
       <Tabs defaultValue="runs" keepMounted={false}>
         <Tabs.List mb="sm">
           <Tabs.Tab value="runs">Recent runs</Tabs.Tab>
+          {url && <Tabs.Tab value="calls">Last calls</Tabs.Tab>}
           <Tabs.Tab value="definition">Definition</Tabs.Tab>
         </Tabs.List>
         <Tabs.Panel value="runs">
           <Runs workflow={workflow} />
+        </Tabs.Panel>
+        <Tabs.Panel value="calls">
+          <Calls workflow={workflow} />
         </Tabs.Panel>
         <Tabs.Panel value="definition">
           <EditWorkflow workflow={workflow} />

@@ -1,4 +1,4 @@
-// Package payload reads the JSON that a webhook's caller or a manual trigger sends.
+// Package payload reads what a webhook's caller or a manual trigger sends, and words it as a message.
 package payload
 
 import (
@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net/url"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -26,26 +25,19 @@ type Payload struct {
 	root    any
 	texts   map[string]string // fields already rendered, since one may be large and asked for often
 	summary string            // likewise
+
+	// These come with a call, and are not in its JSON.
+	event string // GitHub's or Gitea's name for it
+	files []file
 }
 
-// Decode reads JSON, a form whose "payload" field holds JSON (as Slack's and
-// GitHub's senders post), or nothing. Callers label bodies too loosely for
-// Content-Type to be of use.
+// Decode reads JSON, or nothing.
 func Decode(body []byte) (*Payload, error) {
 	if len(body) > MaxSize {
 		return nil, fmt.Errorf("larger than %d bytes", MaxSize)
 	}
 
-	source := strings.TrimSpace(strings.TrimPrefix(string(body), "\ufeff"))
-	if strings.HasPrefix(source, "payload=") {
-		// A form may hold one, though a query may not.
-		form, err := url.ParseQuery(strings.ReplaceAll(source, ";", "%3B"))
-		if err != nil {
-			return nil, err
-		}
-		source = form.Get("payload")
-	}
-
+	source := trim(string(body))
 	if !utf8.ValidString(source) {
 		return nil, errors.New("not UTF-8")
 	}
@@ -70,6 +62,8 @@ func Decode(body []byte) (*Payload, error) {
 	return p, nil
 }
 
+func trim(text string) string { return strings.TrimSpace(strings.TrimPrefix(text, "\ufeff")) }
+
 func depth(value any) int {
 	deepest := 0
 	switch v := value.(type) {
@@ -90,6 +84,39 @@ func depth(value any) int {
 
 // JSON returns the body's JSON text, which Decode reads back; "" for an empty body.
 func (p *Payload) JSON() string { return p.source }
+
+// Hidden stands in the place of a credential.
+const Hidden = "(hidden)"
+
+// Redacted is JSON without the texts of fields that are named like credentials.
+func (p *Payload) Redacted() string {
+	if p.source == "" {
+		return ""
+	}
+	return compact(redact("", p.root))
+}
+
+func redact(name string, value any) any {
+	switch v := value.(type) {
+	case map[string]any:
+		object := make(map[string]any, len(v))
+		for key, item := range v {
+			object[key] = redact(key, item)
+		}
+		return object
+	case []any:
+		items := make([]any, len(v))
+		for i, item := range v {
+			items[i] = redact(name, item)
+		}
+		return items
+	case string:
+		if credential.MatchString(name) {
+			return Hidden
+		}
+	}
+	return value
+}
 
 // Field returns the value at path: a top-level key or, failing that, keys and
 // array indexes joined by dots. A string comes as it is, anything else as
@@ -139,7 +166,10 @@ func text(value any) string {
 	if s, ok := value.(string); ok {
 		return s
 	}
+	return compact(value)
+}
 
+func compact(value any) string {
 	var out bytes.Buffer
 	encoder := json.NewEncoder(&out)
 	encoder.SetEscapeHTML(false)

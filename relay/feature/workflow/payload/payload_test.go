@@ -12,7 +12,7 @@ import (
 
 func decode(t *testing.T, body string) *payload.Payload {
 	t.Helper()
-	p, err := payload.Decode([]byte(body))
+	p, err := payload.Read(nil, []byte(body))
 	require.NoError(t, err, body)
 	return p
 }
@@ -43,7 +43,6 @@ func TestRefusals(t *testing.T) {
 		"invalid character": "hello",
 		"follows":           "{} {}",
 		"UTF-8":             "\"\xff\"",
-		"escape":            "payload=%zz",
 		"larger":            `"` + strings.Repeat("x", payload.MaxSize) + `"`,
 		"nested":            strings.Repeat("[", 129) + strings.Repeat("]", 129),
 		"depth":             strings.Repeat("[", payload.MaxSize),
