@@ -73,7 +73,8 @@ test("somebody who is mentioned in a private channel can be added, and then hear
   await keeper.getByRole("button", { name: "Create channel", exact: true }).click();
   await expect(keeper.getByRole("heading", { name: "queens", level: 1 })).toBeVisible();
 
-  await say(keeper, "@Helper should see this.");
+  await say(keeper, "**@Helper** should see this, @Drone.");
+  await expect(keeper.getByText("Nobody here is called @Drone.")).toBeVisible();
   await expect(keeper.getByText("Helper isn’t in this channel, and can’t see")).toBeVisible();
   await checkLook(keeper, "chat-outsider");
   await expect(inbox(helper)).toBeVisible();

@@ -27,11 +27,11 @@ var (
 	verbatim = regexp.MustCompile("```[\\s\\S]*?(?:```|$)|``[^\n]*?``|`[^`\n]*`|https?://[^\\s<>()|]+|\\\\@")
 	// unspaced are the scripts in which the next word may touch a name.
 	unspaced = `\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}`
-	letter   = `[^\p{C}\p{P}\p{S}\p{Z}` + unspaced + `]`
+	letter   = `[^\p{C}\p{M}\p{P}\p{S}\p{Z}` + unspaced + `]`
 	// sign is an @, with the part before it if it is that of an email address.
 	sign = regexp.MustCompile(`(` + letter + `_*)?@`)
 	// goesOn is the rest of a longer name, as "-2" is after "agent".
-	goesOn = regexp.MustCompile(`^(?:_*|[.-])` + letter)
+	goesOn = regexp.MustCompile(`^(?:\p{M}|(?:_*|[.-])` + letter + `)`)
 	// word is what stands for a name that nobody has.
 	word = regexp.MustCompile(`^[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:(?:_+|[.-])[\p{L}\p{M}\p{N}]+)*`)
 )

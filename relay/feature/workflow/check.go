@@ -16,29 +16,44 @@ import (
 var errNoMessage = failure("there is no message to react to, as none triggered the run")
 
 // checkFirstStep returns the fault of a run that would fail before it has done anything,
-// so that the caller is not told that its message is safe.
-func (j job) checkFirstStep(body *payload.Payload) error {
+// so that the caller is not told that its message is safe. Otherwise it returns that step's warnings.
+func (j job) checkFirstStep(body *payload.Payload) (warnings []string, err error) {
 	d, err := j.definition()
 	if err != nil {
-		return err
+		return nil, err
 	}
 
 	s := &scope{trigger: j.run.Work.Trigger, body: body}
 	for _, step := range d.Steps {
 		if step.If != nil && slices.ContainsFunc(step.If.Variables(), isOutput) {
-			return nil // it cannot be judged yet
+			return nil, nil // it cannot be judged yet
 		}
 
 		acts, err := j.check(step, s)
 		if err != nil {
-			return fmt.Errorf("step %s: %w", step.ID, err)
+			return nil, fmt.Errorf("step %s: %w", step.ID, err)
 		}
 		if acts {
-			return nil
+			return j.warnings(step, s)
 		}
 	}
 
-	return nil
+	return nil, nil
+}
+
+// warnings tells of the names that will call nobody in a step's message, if it posts one.
+func (j job) warnings(step definition.Step, s *scope) ([]string, error) {
+	if step.Action != definition.SendMessage {
+		return nil, nil
+	}
+
+	f, err := s.fill(step)
+	if err != nil {
+		return nil, err
+	}
+
+	_, warnings, err := j.mentions(j.w.Channel, f.text)
+	return warnings, err
 }
 
 func isOutput(variable string) bool { return strings.HasPrefix(variable, "steps_") }

@@ -91,6 +91,8 @@ type Receipt struct {
 	// Refusal is set for a body that cannot be read, and for a run that failed at once. The
 	// call is stored all the same, so that the hook's owner sees it too.
 	Refusal *protocol.Refusal
+	// Warnings tell of each @Name that will call nobody in the first step's message.
+	Warnings []string
 }
 
 // Receive admits a delivery that has been read, and queues its run.
@@ -149,7 +151,8 @@ func (r Rules) start(w *Workflow, d Delivery) (Receipt, error) {
 	}
 
 	j := r.newJob(w, string(w.On), Trigger{Body: d.Payload.JSON(), Summary: d.Payload.Summary()})
-	if err := j.checkFirstStep(d.Payload); err != nil {
+	warnings, err := j.checkFirstStep(d.Payload)
+	if err != nil {
 		err = j.failRunOn(err)
 		return Receipt{Run: j.run.ID, Refusal: protocol.Refuse(http.StatusUnprocessableEntity, "%s", j.run.Error)}, err
 	}
@@ -157,5 +160,5 @@ func (r Rules) start(w *Workflow, d Delivery) (Receipt, error) {
 	if d.Key != "" {
 		j.run.Delivery = digest(d.Key)
 	}
-	return Receipt{Run: j.run.ID}, j.queue()
+	return Receipt{Run: j.run.ID, Warnings: warnings}, j.queue()
 }

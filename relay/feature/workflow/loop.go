@@ -7,6 +7,7 @@ import (
 
 	"github.com/skep-relay/skep/relay/base/history"
 	"github.com/skep-relay/skep/relay/feature/channel"
+	"github.com/skep-relay/skep/relay/feature/message"
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
@@ -70,7 +71,6 @@ func (r Rules) isEcho(since int64) (bool, error) {
 		Tags: map[string][]string{"p": {e.PubKey}, "h": {e.Channel}},
 	}, MaxEchoes)
 	return slices.ContainsFunc(posts, func(post *history.Entry) bool {
-		// The first p is only the workflow's owner.
-		return post.Tag("p") != e.PubKey || slices.Contains(e.Values("e"), post.ID)
+		return slices.Contains(message.Mentioned(post.Event), e.PubKey) || slices.Contains(e.Values("e"), post.ID)
 	}), err
 }

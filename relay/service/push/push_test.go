@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/google/uuid"
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
 
@@ -79,6 +80,18 @@ func TestMentionsDMsAndRepliesInOnesThreadsArePushed(t *testing.T) {
 	direct := say(s.ada, dm, "direct")
 	require.Equal(t, notification.Notification{Message: direct.ID, Channel: dm, Title: "Ada", Text: "direct"},
 		s.phone.next())
+}
+
+func TestAWorkflowsPostIsPushedToItsOwnerOnlyIfItNamesThem(t *testing.T) {
+	s := start(t)
+	s.bo.Publish(protocol.KindProfile, `{"name":"Bo"}`)
+
+	id := "d|" + uuid.NewString()
+	s.bo.Publish(protocol.KindWorkflow, `{name: Test, trigger: {on: webhook}, steps: [
+  {id: first, action: send_message, text: "deployed"}, {id: second, action: send_message, text: "**@Bo** look"}]}`,
+		id, "h|"+s.channel)
+	s.bo.Publish(protocol.KindTriggerWorkflow, "", id)
+	s.phone.hears("**@Bo** look")
 }
 
 func TestLevelsSetInOneBrowserHoldForAll(t *testing.T) {

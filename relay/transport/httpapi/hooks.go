@@ -26,17 +26,21 @@ func hookRoutes() []route {
 // hook answers as Buzz does, with the "ok" that Slack's senders look for in JSON. Discord's
 // senders take only Discord's statuses for success, and never set Buzz's header.
 func (c *call) hook() error {
-	delivery, run, err := c.receive()
+	delivery, receipt, err := c.receive()
 	if err != nil {
 		return err
 	}
 
-	answer := map[string]any{"ok": true, "run_id": run, "status": workflow.Pending, "workflow_id": delivery.Hook}
+	answer := map[string]any{"ok": true, "run_id": receipt.Run, "status": workflow.Pending, "workflow_id": delivery.Hook}
+	if len(receipt.Warnings) > 0 {
+		answer["warnings"] = receipt.Warnings
+	}
+
 	switch {
 	case c.r.Header.Get(workflow.SecretHeader) != "" || !delivery.Payload.ForDiscord():
 		return c.reply(http.StatusAccepted, answer)
 	case delivery.Payload.HasFiles() || strings.Contains(strings.ToLower(c.r.URL.RawQuery), "wait=true"):
-		answer["id"] = run
+		answer["id"] = receipt.Run
 		return c.ok(answer)
 	}
 
@@ -56,29 +60,28 @@ func (c *call) slackHook() error {
 }
 
 // receive queues a run of a webhook's workflow, and returns once that is on disk.
-func (c *call) receive() (d workflow.Delivery, run string, err error) {
+func (c *call) receive() (d workflow.Delivery, receipt workflow.Receipt, err error) {
 	body, err := c.body()
 	if err != nil {
-		return d, "", err
+		return d, receipt, err
 	}
 
 	if d, err = c.admitHook(body); err != nil {
-		return d, "", err
+		return d, receipt, err
 	}
 	d.Read(c.r.Header, body)
 
-	var receipt workflow.Receipt
 	err = c.Pipeline.Do(c.ctx(), c.Site.ID, c.Env.RelayKey.Public(), func(tx *ingest.Tx) (err error) {
 		receipt, err = tx.WorkflowRules().Receive(d)
 		return err
 	})
 	switch {
 	case err != nil:
-		return d, "", err
+		return d, receipt, err
 	case receipt.Refusal != nil:
-		return d, "", receipt.Refusal
+		return d, receipt, receipt.Refusal
 	}
-	return d, receipt.Run, nil
+	return d, receipt, nil
 }
 
 // deliveryHeaders hold a value that stays the same when a caller tries again.

@@ -6,10 +6,10 @@ import {
   messageKinds,
   type NostrEvent,
   tagValue,
-  tagValues,
   threadOf,
 } from "../nostr/events";
 import { query } from "../nostr/http";
+import { mentionedIn } from "../nostr/mentions";
 import { worker } from "../offline/install";
 import type { Channel } from "../state/channels";
 import type { Session } from "../state/session";
@@ -54,7 +54,8 @@ export class Alerts {
     const { me, relay, channels, levels, push } = this.#session;
     const channel = channels.get(tagValue(event, "h"));
     if (!channel || levels.of(channel.id) === "muted") return;
-    if (authorOf(event, relay.self) === me.pubkey) return;
+    if (event.pubkey === me.pubkey) return;
+    if (authorOf(event, relay.self) === me.pubkey && !this.#mentionsMe(event)) return;
 
     const message = await this.#calling(event, channel);
     if (!message) return;
@@ -87,7 +88,7 @@ export class Alerts {
   }
 
   #mentionsMe(event: NostrEvent): boolean {
-    return tagValues(event, "p").includes(this.#session.me.pubkey);
+    return mentionedIn(event).includes(this.#session.me.pubkey);
   }
 
   // Returns the edited message, unless it mentioned this key before.

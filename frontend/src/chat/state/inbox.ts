@@ -6,11 +6,11 @@ import {
   messageKinds,
   type NostrEvent,
   tagValue,
-  tagValues,
   threadOf,
 } from "../nostr/events";
 import { query } from "../nostr/http";
 import type { Identity } from "../nostr/identity";
+import { mentionedIn } from "../nostr/mentions";
 import { explain } from "../nostr/refusal";
 import type { Channels } from "./channels";
 import { contextOf, type Marks, messageContext } from "./marks";
@@ -195,7 +195,7 @@ export class Inbox extends Observable {
   }
 
   #namesMe(event: NostrEvent): boolean {
-    return tagValues(event, "p").includes(this.#me.pubkey);
+    return mentionedIn(event).includes(this.#me.pubkey);
   }
 
   #forget(id: string): void {

@@ -8,6 +8,7 @@ import {
   tagValues,
   threadOf,
 } from "../nostr/events";
+import { mentionedIn } from "../nostr/mentions";
 
 /** Everybody who reacted to a message with one emoji. */
 export interface Reaction {
@@ -135,10 +136,7 @@ export function fold(event: NostrEvent, notes: NostrEvent[] = []): Message {
     revision,
     text: withoutAttachments(revision.content, attachments),
     attachments,
-    mentions: [event, revision].flatMap((it) => [
-      ...tagValues(it, "p"),
-      ...tagValues(it, "mention"),
-    ]),
+    mentions: [event, revision].flatMap((it) => [...mentionedIn(it), ...tagValues(it, "mention")]),
     reactions: tally(ofKind(Kind.reaction)),
     replies: Number(summary.descendant_count ?? 0),
     repliers: Array.isArray(summary.participants) ? summary.participants : [],

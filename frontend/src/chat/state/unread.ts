@@ -4,11 +4,11 @@ import {
   messageKinds,
   type NostrEvent,
   tagValue,
-  tagValues,
 } from "../nostr/events";
 import { type Cursor, windowFilter } from "../nostr/history";
 import { query } from "../nostr/http";
 import type { Identity } from "../nostr/identity";
+import { mentionedIn } from "../nostr/mentions";
 import type { Marks } from "./marks";
 import { Observable } from "./observable";
 
@@ -38,7 +38,7 @@ export class Unread extends Observable {
 
   /** Whether a message calls for this key. */
   mentionsMe(event: NostrEvent): boolean {
-    return tagValues(event, "p").includes(this.#me.pubkey);
+    return mentionedIn(event).includes(this.#me.pubkey);
   }
 
   /** Takes a live event of any kind. */

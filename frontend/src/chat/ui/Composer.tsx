@@ -1,7 +1,7 @@
 import { ActionIcon, FileButton } from "@mantine/core";
 import { IconArrowUp, IconCheck, IconPaperclip, IconX } from "@tabler/icons-react";
 import { type KeyboardEvent, type ReactElement, useEffect, useId, useRef } from "react";
-import { everybody, mentionedKeys } from "../nostr/mentions";
+import { everybody, type Miss, readMentions } from "../nostr/mentions";
 import type { Writing } from "../nostr/templates";
 import type { Channel } from "../state/channels";
 import type { Draft } from "../state/draft";
@@ -22,8 +22,8 @@ interface Props {
   channel: Channel;
   draft: Draft;
   label: string;
-  /** Takes what was written. The draft is kept if it fails. */
-  onSubmit(writing: Writing): Promise<void> | void;
+  /** Takes what was written, and its names that call nobody. The draft is kept if it fails. */
+  onSubmit(writing: Writing, misses: Miss[]): Promise<void> | void;
   onType?(): void;
   /** The up arrow was pressed in an empty field. */
   onEditLast?(): void;
@@ -59,12 +59,8 @@ export function Composer({
   const submit = async (): Promise<void> => {
     const text = writing.text.trimEnd().replace(/^\s*\n/, "");
     if (new Blob([text]).size > maxBytes) throw new Error("That is over 64 kB. Send it as a file.");
-    const picked = writing.mentions.map((pubkey) => session.people.get(pubkey));
-    const sending = onSubmit({
-      ...writing,
-      text,
-      mentions: calledBy(text, [...picked, ...people], othersIn(session, channel)),
-    });
+    const { keys, misses } = calledBy(text, writing.mentions, session, channel);
+    const sending = onSubmit({ ...writing, text, mentions: keys }, misses);
     if (sending) await sending;
     draft.clear();
   };
@@ -149,10 +145,24 @@ function mentionable(session: Session, channel: Channel): Person[] {
   ];
 }
 
-// `@channel` leaves the agents out, since each of them would answer.
-function calledBy(text: string, people: Person[], members: Person[]): string[] {
+// Of namesakes, one picked from the list comes first, and then a member of the channel.
+function calledBy(
+  text: string,
+  picked: string[],
+  session: Session,
+  channel: Channel,
+): { keys: string[]; misses: Miss[] } {
+  const members = othersIn(session, channel);
+  const { keys, misses } = readMentions(text, [
+    [everybody],
+    ...picked.map((pubkey) => [session.people.get(pubkey)]),
+    members,
+    mentionable(session, channel),
+    [session.people.get(session.me.pubkey)],
+  ]);
+
+  // `@channel` leaves the agents out, since each of them would answer.
   const all = members.filter(({ agent }) => !agent).map(({ pubkey }) => pubkey);
-  return mentionedKeys(text, [everybody, ...people]).flatMap((key) =>
-    key === everybody.pubkey ? all : key,
-  );
+  const others = keys.filter((key) => key !== session.me.pubkey);
+  return { keys: others.flatMap((key) => (key === everybody.pubkey ? all : key)), misses };
 }

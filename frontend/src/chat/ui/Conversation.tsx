@@ -1,6 +1,7 @@
 import { Button } from "@mantine/core";
 import { type DragEvent, type ReactElement, useCallback, useMemo, useRef, useState } from "react";
 import { messageKinds } from "../nostr/events";
+import type { Miss } from "../nostr/mentions";
 import { join, type Place, typing } from "../nostr/templates";
 import { send } from "../state/actions";
 import type { Channel } from "../state/channels";
@@ -9,6 +10,7 @@ import { Composer } from "./Composer";
 import { Problem } from "./Form";
 import { useAction, useSession, useWatch } from "./hooks";
 import { MessageList } from "./MessageList";
+import { Misses } from "./Misses";
 import { Outsiders } from "./Outsiders";
 import { plainText } from "./parse";
 import { ReadOnly } from "./ReadOnly";
@@ -33,6 +35,7 @@ export function Conversation({ channel, thread, covered }: Props): ReactElement 
   const scroller = useScroller(timeline);
   const [editing, setEditing] = useState<string>();
   const [mentioned, setMentioned] = useState<string[]>([]);
+  const [misses, setMisses] = useState<Miss[]>([]);
   const root = useRef<HTMLDivElement>(null);
   const draft = session.draft(place);
   const { readOnly } = useWatch(session.standing);
@@ -70,6 +73,7 @@ export function Conversation({ channel, thread, covered }: Props): ReactElement 
         onEdit={onEdit}
       />
       <Outsiders channel={channel} mentioned={mentioned} onDismiss={() => setMentioned([])} />
+      <Misses misses={misses} onDismiss={() => setMisses([])} />
       <Activity place={place} latest={timeline.current ? rows.at(-1) : undefined} />
       {!channel.joined || channel.archived ? (
         <Outside channel={channel} />
@@ -80,9 +84,10 @@ export function Conversation({ channel, thread, covered }: Props): ReactElement 
           channel={channel}
           draft={draft}
           label={thread ? "Reply" : `Message ${titleOf(session, channel)}`}
-          onSubmit={(writing) => {
+          onSubmit={(writing, missed) => {
             send(session, channel, thread, writing);
             setMentioned(writing.mentions);
+            setMisses(missed);
             scroller.toEnd();
           }}
           onType={announceTyping}

@@ -58,7 +58,6 @@ export const MessageRow = memo(function MessageRow(props: Props): ReactElement {
   const callsMe =
     channel.type !== "dm" &&
     event.pubkey !== session.me.pubkey &&
-    author.pubkey !== session.me.pubkey &&
     message.mentions.includes(session.me.pubkey);
 
   return (
