@@ -19,6 +19,7 @@ func agentCommand(a *app) *cobra.Command {
 	return group("agent", "Add, run, limit and remove agents; an AGENT is a name or a key",
 		addAgentCommand(a),
 		&cobra.Command{Use: "list", Short: "List agents and their owners", Args: exactly(0), RunE: a.run(listAgents)},
+		runAgentCommand(a),
 		rekeyAgentCommand(a),
 		budgetAgentCommand(a),
 		pauseAgentsCommand(a),
@@ -139,7 +140,7 @@ func listAgents(c *call) error {
 
 func pauseAgentsCommand(a *app) *cobra.Command {
 	return &cobra.Command{
-		Use: "pause AGENT…", Short: "Stop agents from writing; they can still read", Args: cobra.MinimumNArgs(1),
+		Use: "pause AGENT…", Short: "Stop agents from writing; they can still read", Args: atLeast(1),
 		RunE: a.run(pauseAgents),
 	}
 }

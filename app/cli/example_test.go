@@ -4,32 +4,62 @@ import (
 	"context"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
+	"strings"
+	"sync"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
+	"github.com/tidwall/gjson"
 
 	"github.com/skep-relay/skep/app/apptest"
 )
 
 func TestTheExampleInTheAgentsPageRuns(t *testing.T) {
+	t.Parallel()
 	apptest.Program(t, "jq")
 	page, err := os.ReadFile("../../docs/agents.md")
 	require.NoError(t, err)
-	blocks := regexp.MustCompile("(?s)\n## Two agents and a person\n.*?```sh\n(.*?)```.*?```text\n(.*?)```").FindSubmatch(page)
+	blocks := regexp.MustCompile("(?s)\n## An experiment with three agents\n.*?```sh\n(.*?)```.*?```text\n(.*?)```").FindSubmatch(page)
 	require.NotNil(t, blocks)
 
-	ctx, cancel := context.WithTimeout(t.Context(), 3*apptest.Patience)
+	ctx, cancel := context.WithTimeout(t.Context(), 6*apptest.Patience)
+
+	skep := apptest.Start(t)
+	var clock sync.WaitGroup
+	defer clock.Wait()
 	defer cancel()
+	clock.Go(func() { // The commands sign by the real time.
+		for ticks := time.Tick(time.Second); ctx.Err() == nil; {
+			skep.Clock.Advance(time.Since(skep.Clock.Now()))
+			select {
+			case <-ticks:
+			case <-ctx.Done():
+			}
+		}
+	})
+
 	script := exec.CommandContext(ctx, "sh", "-ec", string(blocks[1]))
 	script.Dir, script.WaitDelay = t.TempDir(), apptest.Patience
-	script.Env = []string{"PATH=" + os.Getenv("PATH"), "SKEP_DATA=" + apptest.Start(t).Dir, "GORACE=atexit_sleep_ms=0"}
-	output, err := script.CombinedOutput()
-	require.NoError(t, err, "%s", output)
+	script.Env = []string{"PATH=" + os.Getenv("PATH"), "SKEP_DATA=" + skep.Dir, "GORACE=atexit_sleep_ms=0"}
+	var log strings.Builder
+	script.Stderr = &log
+	output, err := script.Output()
+	require.NoError(t, err, "%s", &log)
+	require.Equal(t, string(blocks[2]), string(output), "%s", &log)
+	require.Equal(t, 2, strings.Count(log.String(), "counter crashed"), "%s", &log)
 
-	promised := regexp.MustCompile(`#general .*`).FindAllString(string(blocks[2]), -1)
-	require.Len(t, promised, 3)
-	for _, line := range promised {
-		require.Contains(t, string(output), line)
+	for _, name := range []string{"first.jsonl", "second.jsonl"} {
+		transcript, err := os.ReadFile(filepath.Join(script.Dir, name))
+		require.NoError(t, err)
+
+		messages := gjson.GetBytes(transcript, "..#.id").Array()
+		require.Len(t, messages, 4)
+		require.Equal(t, "notes.txt", gjson.GetBytes(transcript, "..0.files.0.name").Str)
+		for _, thread := range gjson.GetBytes(transcript, "..#.thread").Array()[1:] {
+			require.Equal(t, messages[0].Str, thread.Str)
+		}
 	}
 }

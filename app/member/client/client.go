@@ -43,6 +43,8 @@ type Client struct {
 	clock  clockwork.Clock
 	http   *http.Client
 	labels *lru.Cache[string, label]
+	// seal, if set, signs each event that is published. If it fails, the event is not sent.
+	seal func(protocol.Draft) (*protocol.Event, error)
 }
 
 // New returns a client. It connects when it is first used.
@@ -119,7 +121,7 @@ func (c *Client) do(by *http.Client, req *http.Request, token *protocol.Event, r
 func (c *Client) decodeInto(out any) func(io.Reader) error {
 	return func(body io.Reader) error {
 		if err := json.NewDecoder(body).Decode(out); err != nil {
-			return fmt.Errorf("%s did not answer as a relay does: %w", c.Relay, err)
+			return fmt.Errorf("%s %w: %w", c.Relay, errNoRelay, err)
 		}
 		return nil
 	}
@@ -131,7 +133,7 @@ func (c *Client) unreachable(err error) error {
 	if wrapper, ok := errors.AsType[*url.Error](err); ok {
 		err = wrapper.Err
 	}
-	return fmt.Errorf("cannot reach the relay at %s: %w", c.Relay, err)
+	return fmt.Errorf("%w at %s: %w", errUnreachable, c.Relay, err)
 }
 
 func refusalIn(resp *http.Response) error {
@@ -140,8 +142,12 @@ func refusalIn(resp *http.Response) error {
 }
 
 // publish signs and sends an event. If its effect is there already, that is a success.
-func (c *Client) publish(ctx context.Context, draft protocol.Draft) (*protocol.Event, error) {
-	e := c.sign(draft)
+func (c *Client) publish(ctx context.Context, draft protocol.Draft) (e *protocol.Event, err error) {
+	if c.seal == nil {
+		e = c.sign(draft)
+	} else if e, err = c.seal(draft); err != nil {
+		return e, err
+	}
 	return e, c.call(ctx, "/events", e, &struct{}{})
 }
 

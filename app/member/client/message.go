@@ -37,6 +37,8 @@ type Message struct {
 	Files     []File `json:"files,omitempty"`
 	// Reactions has, for each emoji, the names of those who put it. A feed leaves it out.
 	Reactions map[string][]string `json:"reactions,omitempty"`
+
+	event *protocol.Event // that it was made of: the message, or an edit of it
 }
 
 // ancestry returns the root of a reply and the message that it answers.
@@ -79,6 +81,7 @@ func (c *Client) describe(ctx context.Context, events []*protocol.Event) ([]Mess
 	}
 
 	for i, e := range events {
+		messages[i].event = e
 		if e.Kind == protocol.KindEdit {
 			messages[i].ID = e.Tag("e") // even if that has been deleted since
 			c.revise(&messages[i], e)

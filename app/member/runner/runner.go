@@ -1,0 +1,128 @@
+// Package runner makes an agent of any program, for "skep agent run": it gives the program each mention,
+// and posts what the program prints as the reply.
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/skep-relay/skep/app/member/client"
+	"github.com/skep-relay/skep/relay/protocol"
+)
+
+// Runner answers an inbox's mentions, one at a time and in order.
+type Runner struct {
+	Client *client.Client
+	// Inbox must have a cursor file.
+	Inbox    *client.Inbox
+	Audience client.Audience
+	// MaxTurns is how many messages it sends in a channel where only agents are talking, or 0 for any number.
+	MaxTurns int
+	// Count is after how many answers Run returns, or 0 for never.
+	Count int
+
+	// Think returns the answer, or "" for none. Its error is told to the channel, so it must hold no secret.
+	Think func(context.Context, client.Conversation) (string, error)
+	// Tell is for the operator: what became of a mention, and why the runner waits.
+	Tell func(format string, args ...any)
+
+	answered int
+}
+
+// Run works until ctx ends, the key is shut out, or the cursor file cannot be written.
+func (r *Runner) Run(ctx context.Context) error {
+	err := r.insist(ctx, func() error { return r.Inbox.Resend(ctx) })
+	if client.IsAboutMessage(err) {
+		r.Tell("The last run's answer cannot be posted: %v.", err)
+	} else if err != nil {
+		return err
+	}
+
+	return r.Inbox.Each(ctx, func(m client.Message) (bool, error) {
+		if !m.Mention {
+			return true, nil
+		}
+
+		err := r.answer(ctx, m)
+		if _, declined := errors.AsType[decline](err); declined || client.IsAboutMessage(err) {
+			r.Tell("Did not answer %s: %v.", describe(m), err)
+			return true, nil
+		}
+		return r.Count == 0 || r.answered < r.Count, err
+	})
+}
+
+// decline is the reason why a message gets no answer.
+type decline string
+
+func (d decline) Error() string { return string(d) }
+
+func (r *Runner) answer(ctx context.Context, m client.Message) error {
+	var conversation client.Conversation
+	err := r.insist(ctx, func() (err error) {
+		if err := r.screen(ctx, m); err != nil {
+			return err
+		}
+
+		conversation, err = r.Client.Conversation(ctx, m)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+
+	var text string
+	var failure error
+	r.Inbox.WhileTyping(ctx, m, func() { text, failure = r.Think(ctx, conversation) })
+
+	switch {
+	case ctx.Err() != nil:
+		return ctx.Err() // the next run starts with this message
+	case failure != nil:
+		text = fmt.Sprintf("I could not answer: %v.", failure)
+	case text == "":
+		return decline("the command printed nothing")
+	}
+
+	if err := r.insist(ctx, func() error { return r.Inbox.Answer(ctx, m, text) }); err != nil {
+		return err
+	}
+
+	r.answered++
+	if failure != nil {
+		r.Tell("Told %s that %v.", describe(m), failure)
+	} else {
+		r.Tell("Answered %s.", describe(m))
+	}
+	return nil
+}
+
+// screen declines a message from someone who is not obeyed, and one past the last turn.
+func (r *Runner) screen(ctx context.Context, m client.Message) error {
+	obeys, err := r.Client.Obeys(ctx, r.Audience, m.Pubkey)
+	if err != nil {
+		return err
+	}
+	if !obeys {
+		return decline("it does not obey " + protocol.Npub(m.Pubkey) + "; see --respond-to")
+	}
+	if r.MaxTurns == 0 {
+		return nil
+	}
+
+	turns, err := r.Client.TurnsAmongAgents(ctx, m, r.MaxTurns)
+	if err != nil {
+		return err
+	}
+	if turns >= r.MaxTurns {
+		return decline(fmt.Sprintf("it has had its %d turns since a person last wrote there; see --max-turns", turns))
+	}
+	return nil
+}
+
+func (r *Runner) insist(ctx context.Context, try func() error) error {
+	return r.Client.Insist(ctx, func(err error) { r.Tell("Waiting, and trying again: %v.", err) }, try)
+}
+
+func describe(m client.Message) string { return fmt.Sprintf("%s in #%s", authorOf(m), m.Channel) }
