@@ -26,8 +26,8 @@ type running struct {
 func runAgentCommand(a *app) *cobra.Command {
 	r := &running{app: a}
 	cmd := &cobra.Command{
-		Use: "run [flags] -- COMMAND…",
-Short: "Answer mentions with what a command prints, as the key in BUZZ_PRIVATE_KEY",
+		Use:   "run [flags] -- COMMAND…",
+		Short: "Answer mentions with what a command prints, as the key in BUZZ_PRIVATE_KEY",
 		Long: "Run COMMAND for each mention and direct message, and post what it prints as the reply.\n" +
 			"It reads the thread on stdin, with the message to answer last; with --json, as one line of JSON.\n" +
 			"After a crash or a stop, the next run answers what is left, and nothing twice.",

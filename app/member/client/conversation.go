@@ -48,7 +48,7 @@ func (c *Client) Conversation(ctx context.Context, m Message) (Conversation, err
 		return Conversation{}, noMessage(m.ID)
 	}
 
-	messages, err := c.describeLatest(ctx, leadingTo(m.ID, events))
+	messages, err := c.describeLatest(ctx, leadingTo(m, events))
 	if err != nil {
 		return Conversation{}, err
 	}
@@ -57,22 +57,23 @@ func (c *Client) Conversation(ctx context.Context, m Message) (Conversation, err
 	return Conversation{Message: messages[last], Earlier: messages[:last]}, nil
 }
 
-// leadingTo puts events, given the newest first, in the order of reading: each once, and one of them last.
-func leadingTo(id string, events []*protocol.Event) (ordered []*protocol.Event) {
-	var last *protocol.Event
+// leadingTo puts events, given the newest first, in the order of reading: each once, the first of a
+// message's thread first and the message last, whatever their dates.
+func leadingTo(m Message, events []*protocol.Event) (ordered []*protocol.Event) {
 	seen := map[string]bool{}
 	for _, e := range events {
-		if e.ID == id {
-			last = e
-		} else if !seen[e.ID] {
+		if !seen[e.ID] {
 			ordered = append(ordered, e)
 		}
 		seen[e.ID] = true
 	}
 
+	rank := map[string]int{m.Thread: -1, m.ID: 1}
 	slices.Reverse(ordered)
-	slices.SortStableFunc(ordered, func(a, b *protocol.Event) int { return cmp.Compare(a.Time(), b.Time()) })
-	return append(ordered, last)
+	slices.SortStableFunc(ordered, func(a, b *protocol.Event) int {
+		return cmp.Or(cmp.Compare(rank[a.ID], rank[b.ID]), cmp.Compare(a.Time(), b.Time()))
+	})
+	return ordered
 }
 
 // exchangeGap is the silence after which agents are taken to have begun anew.

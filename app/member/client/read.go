@@ -19,7 +19,7 @@ func (c *Client) event(ctx context.Context, id string) (*protocol.Event, error) 
 
 	found, err := c.query(ctx, filter{"kinds": messageKinds, "ids": []string{id}})
 	if len(found) == 0 {
-		return nil, cmp.Or(err, noMessage(id))
+		return nil, cmp.Or[error](err, noMessage(id))
 	}
 	return found[0], err
 }

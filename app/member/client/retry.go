@@ -21,7 +21,9 @@ var (
 // noMessage is the error for an id that leads nowhere.
 type noMessage string
 
-func (id noMessage) Error() string { return "there is no message " + string(id) + " that this key can read" }
+func (id noMessage) Error() string {
+	return "there is no message " + string(id) + " that this key can read"
+}
 
 // Parts of the relay's refusals that are about the key, and not about what it sent.
 var (
