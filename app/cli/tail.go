@@ -11,14 +11,13 @@ import (
 	"github.com/skep-relay/skep/app/member/client"
 )
 
-// inboxFlags say which messages a command waits for, and where it starts.
+// inboxFlags say where a command that waits for messages starts.
 type inboxFlags struct {
-	channel, since, cursor string
+	since, cursor string
 }
 
 func (f *inboxFlags) add(cmd *cobra.Command, cursorDefault string) {
 	flags := cmd.Flags()
-	flags.StringVar(&f.channel, "channel", "", "follow only the channel with this `name` or id")
 	flags.StringVar(&f.since, "since", "0",
 		"with no cursor yet, start with the messages of the last `duration`, like 10m or 7d")
 	flags.StringVar(&f.cursor, "cursor", "", "keep its place in this `file`, and go on from there "+cursorDefault)
@@ -32,13 +31,6 @@ func (f *inboxFlags) open(ctx context.Context, c *client.Client, what client.Fol
 
 	what.Back = back.Abs()
 	what.Lost = func(err error) { fmt.Fprintf(os.Stderr, "skep: %s; connecting again\n", plain(err.Error())) }
-	if f.channel != "" {
-		ch, err := c.FindChannel(ctx, f.channel)
-		if err != nil {
-			return nil, err
-		}
-		what.Channel = ch.ID
-	}
 
 	inbox, err := c.OpenInbox(ctx, what, f.cursor)
 	if err != nil {
@@ -53,8 +45,9 @@ func (f *inboxFlags) open(ctx context.Context, c *client.Client, what client.Fol
 type tailing struct {
 	*app
 	inboxFlags
-	mentions bool
-	count    uint
+	channel, thread          string
+	mentions, replies, edits bool
+	count                    uint
 }
 
 func tailCommand(a *app) *cobra.Command {
@@ -68,6 +61,10 @@ func tailCommand(a *app) *cobra.Command {
 		RunE: a.asMember(t.run),
 	}
 	t.inboxFlags.add(cmd, "next time")
+	cmd.Flags().StringVar(&t.channel, "channel", "", "follow only the channel with this `name` or id, or @Name")
+	cmd.Flags().StringVar(&t.thread, "thread", "", "follow only the thread of the message with this `id`")
+	cmd.Flags().BoolVar(&t.edits, "edits", false, "print a message again when it is edited")
+	cmd.Flags().BoolVar(&t.replies, "replies", false, "print only replies to this key; with --mentions, those too")
 	cmd.Flags().BoolVar(&t.mentions, "mentions", false, "print only others' mentions of this key, and direct messages")
 	cmd.Flags().UintVar(&t.count, "count", 0, "stop after this `number` of messages")
 	return cmd
@@ -75,7 +72,12 @@ func tailCommand(a *app) *cobra.Command {
 
 func (t *tailing) run(cmd *cobra.Command, c *client.Client, _ []string) (err error) {
 	ctx, out := cmd.Context(), t.printer(cmd)
-	inbox, err := t.open(ctx, c, client.Following{})
+	place, err := c.FindPlace(ctx, t.channel, t.thread)
+	if err != nil {
+		return err
+	}
+
+	inbox, err := t.open(ctx, c, client.Following{Channel: place.Channel, Edits: t.edits})
 	if err != nil {
 		return err
 	}
@@ -83,7 +85,7 @@ func (t *tailing) run(cmd *cobra.Command, c *client.Client, _ []string) (err err
 
 	var printed uint
 	err = inbox.Each(ctx, func(m client.Message) (more bool, _ error) {
-		if t.mentions && !m.Mention {
+		if !place.Has(m) || !t.wants(m) {
 			return true, nil
 		}
 
@@ -98,4 +100,8 @@ func (t *tailing) run(cmd *cobra.Command, c *client.Client, _ []string) (err err
 		return fmt.Errorf("stopped after %d of %d messages", printed, t.count)
 	}
 	return nil // a signal is how it ends
+}
+
+func (t *tailing) wants(m client.Message) bool {
+	return !t.mentions && !t.replies || t.mentions && m.Mention || t.replies && m.AnswersMe
 }
