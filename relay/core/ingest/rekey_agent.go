@@ -1,9 +1,13 @@
 package ingest
 
 import (
+	"maps"
 	"net/http"
+	"slices"
 
 	"github.com/skep-relay/skep/relay/base/audit"
+	"github.com/skep-relay/skep/relay/base/history"
+	"github.com/skep-relay/skep/relay/core/store"
 	"github.com/skep-relay/skep/relay/feature/member"
 	"github.com/skep-relay/skep/relay/protocol"
 )
@@ -28,4 +32,41 @@ func (tx *Tx) RekeyAgent(former string, signed *protocol.Event) error {
 
 	_, err = tx.Handle(signed)
 	return err
+}
+
+// rekeyedProfiles returns the profiles of the agents that have taken another key's place.
+func rekeyedProfiles(tx store.Tx, standings map[string]member.Standing) (profiles []*protocol.Event, _ error) {
+	for _, key := range slices.Sorted(maps.Keys(standings)) {
+		successor := standings[standings[key].Successor]
+		if !successor.IsAgent() {
+			continue
+		}
+
+		entry, err := history.Current(tx.Events, protocol.KindProfile, successor.Key, "")
+		if err != nil {
+			return nil, err
+		}
+		if entry != nil {
+			profiles = append(profiles, entry.Event)
+		}
+	}
+	return profiles, nil
+}
+
+// keepProfiles gives its name back to each agent whose key is newer than what the community went back to.
+func (a Access) keepProfiles(tx *Tx) error {
+	for _, signed := range a.Profiles {
+		present, err := tx.Events.Occupant(protocol.KindProfile, signed.PubKey, "")
+		if err != nil {
+			return err
+		}
+		if present != nil {
+			continue
+		}
+
+		if _, err := tx.Handle(signed); err != nil {
+			return err
+		}
+	}
+	return nil
 }

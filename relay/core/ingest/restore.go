@@ -31,6 +31,8 @@ type Access struct {
 	Channels     map[string]channel.Entrance
 	Workflows    map[string]workflow.Control
 	Repositories map[string]string
+	// Profiles are those of the agents that got a new key. Nobody would publish them again.
+	Profiles []*protocol.Event `json:",omitempty"`
 }
 
 // ReadAccess returns the access to each community, by its UUID.
@@ -60,6 +62,10 @@ func (a *Access) read(tx store.Tx) error {
 
 	for _, s := range standings {
 		a.Standings[s.Key] = s
+	}
+
+	if a.Profiles, err = rekeyedProfiles(tx, a.Standings); err != nil {
+		return err
 	}
 
 	latest, err := audit.Before(tx.AuditLog, 0, enoughEntries)
@@ -124,6 +130,7 @@ func (p *Pipeline) KeepClosed(ctx context.Context, id community.ID, later Access
 	for _, step := range []func(*Tx) error{
 		later.noteGoingBack,
 		func(tx *Tx) error { return tx.Roster().KeepSuccessions(later.Standings) },
+		later.keepProfiles,
 		func(tx *Tx) error { return tx.Roster().KeepClosed(later.Standings) },
 		func(tx *Tx) error { return tx.ChannelRules().KeepClosed(later.Channels) },
 		func(tx *Tx) error { return tx.InviteRules().KeepClosed(later.Invites, later.Policy) },
