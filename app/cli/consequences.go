@@ -25,15 +25,20 @@ func warnAndCall[In, Out any](c *call, e api.Endpoint[In, Out], in In) (out Out,
 	return e.Call(c.ctx, c, in)
 }
 
+// asks reports whether a person is there to see a question, and wants to be asked.
+func (c *call) asks() bool {
+	attended := isatty.IsTerminal(os.Stdin.Fd()) && isatty.IsTerminal(os.Stdout.Fd()) &&
+		isatty.IsTerminal(os.Stderr.Fd())
+	return attended && !c.json && !c.yes
+}
+
 // warn prints consequences, and asks whether to go on if a person is there to see the question.
 func (c *call) warn(consequences []string) error {
 	for _, sentence := range consequences {
 		fmt.Fprintln(os.Stderr, plain(sentence))
 	}
 
-	attended := isatty.IsTerminal(os.Stdin.Fd()) && isatty.IsTerminal(os.Stdout.Fd()) &&
-		isatty.IsTerminal(os.Stderr.Fd())
-	if len(consequences) == 0 || !attended || c.json || c.yes {
+	if len(consequences) == 0 || !c.asks() {
 		return nil
 	}
 

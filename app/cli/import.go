@@ -21,12 +21,13 @@ import (
 func importCommand(a *app) *cobra.Command {
 	var source string
 	cmd := &cobra.Command{
-		Use: "import [FILE]", Short: "Add another relay's events from JSON Lines", Args: cobra.MaximumNArgs(1),
+		Use: "import [FILE]", Short: "Add another relay's events, or a Slack workspace", Args: cobra.MaximumNArgs(1),
 		Long: "Add another relay's events from JSON Lines, in a file or on standard input.\n" +
 			"With --source-key, channels, direct messages and members come too. Running it again is harmless.\n" +
 			"It fails if any line is skipped, after taking all the others.",
 		Example: `  skep import team.jsonl --source-key npub1…`,
 	}
+	cmd.AddCommand(slackCommands(a)...)
 	cmd.Flags().StringVar(&source, "source-key", "", "the public `key` of the relay that the events come from")
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		var importer transfer.Importer

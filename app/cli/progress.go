@@ -13,7 +13,7 @@ import (
 	"github.com/skep-relay/skep/app/daemon"
 )
 
-// showProgress tells on stderr how far a backup or restore has come, until stop is called.
+// showProgress tells on stderr how far a backup, restore or import has come, until stop is called.
 // A terminal gets one line that changes; a log gets a line now and then, so quick work leaves none.
 func (c *call) showProgress() (stop func()) {
 	terminal, every := isatty.IsTerminal(os.Stderr.Fd()), 10*time.Second

@@ -31,6 +31,7 @@ func routes() []route {
 		repositoryRoutes,
 		backupRoutes,
 		transferRoutes,
+		slackRoutes,
 		browserRoutes,
 		windowRoutes,
 	)

@@ -8,7 +8,7 @@ import (
 	"github.com/skep-relay/skep/app/problem"
 )
 
-// Progress is how far a backup or a restore has come.
+// Progress is how far a backup, a restore or an import has come.
 type Progress struct {
 	// Step says what is being done, and is "" while nothing is.
 	Step string `json:"step"`
@@ -25,14 +25,14 @@ type job struct {
 	cancel   context.CancelFunc
 }
 
-// Progress returns that of the backup or restore under way. It never waits.
+// Progress returns that of the job under way. It never waits.
 func (d *Daemon) Progress() Progress {
 	d.job.mu.Lock()
 	defer d.job.mu.Unlock()
 	return d.job.progress
 }
 
-// Cancel ends the backup or restore under way, unless that has begun to change the folder.
+// Cancel ends the job under way, unless it is a restore that has begun to change the folder.
 func (d *Daemon) Cancel() {
 	d.job.mu.Lock()
 	defer d.job.mu.Unlock()
@@ -87,10 +87,12 @@ func errBusy(name string) error {
 	}
 }
 
-func (j *job) step(name string, total int64) {
+func (j *job) step(name string, total int64) { j.set(Progress{Step: name, Total: total}) }
+
+func (j *job) set(progress Progress) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	j.progress = Progress{Step: name, Total: total}
+	j.progress = progress
 }
 
 // meter counts what is written to it as done, and fails once ctx has ended.

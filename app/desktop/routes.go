@@ -22,6 +22,8 @@ func (w *window) handler() http.Handler {
 	control.Handle(w.server, mux, api.SaveExport, w.export)
 	control.Handle(w.server, mux, api.ChooseBackup, w.chooseBackup)
 	control.Handle(w.server, mux, api.RestoreFile, w.restore)
+	control.Handle(w.server, mux, api.ChooseSlackExport, w.chooseSlackExport)
+	control.Handle(w.server, mux, api.ImportSlackFile, w.importSlack)
 	control.Handle(w.server, mux, api.AskToQuit, trigger(func() { w.askToQuit(false) }))
 	control.Handle(w.server, mux, api.Quit, trigger(w.quit))
 

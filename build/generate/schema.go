@@ -44,6 +44,7 @@ type field struct {
 
 // renamed holds the names of types from other packages whose own says too little, or is taken.
 var renamed = map[string]string{
+	"slack.Report":       "SlackReport",
 	"api.File":           "StoredFile",
 	"audit.Fields":       "AuditFields",
 	"audit.Words":        "AuditWords",

@@ -24,7 +24,7 @@ func peersOf(guest string, inDMs bool) where {
 		shared += ` AND c.type <> 'dm'`
 	}
 
-	return where{
+	peers := where{
 		text: `SELECT peer.pubkey FROM channel_members own CROSS JOIN channels c CROSS JOIN channel_members peer
 			WHERE own.community = :community AND own.pubkey = ?
 			AND c.community = :community AND c.id = own.channel AND ` + shared + `
@@ -33,6 +33,14 @@ func peersOf(guest string, inDMs bool) where {
 			UNION SELECT s.pubkey FROM standings s WHERE s.community = :community AND s.owner = ?`,
 		args: []any{guest, guest, guest},
 	}
+
+	if inDMs { // The keys that signed imported history are in no channel, but have its names.
+		peers.text += ` UNION SELECT author.pubkey FROM channel_members own CROSS JOIN imported_members author
+			WHERE own.community = :community AND own.pubkey = ?
+			AND author.community = :community AND author.list = own.channel || '` + authorsList + `'`
+		peers.args = append(peers.args, guest)
+	}
+	return peers
 }
 
 func (s files) ShownBy(sha256, key string) ([]string, error) {

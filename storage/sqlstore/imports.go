@@ -57,3 +57,11 @@ func (s imports) Message(channel string, sentAt int64) (imported.Message, error)
 func (s imports) PutMessage(m imported.Message) error {
 	return s.post(putImportedMessage, m.Channel, m.SentAt, m.EditedAt, unhex(m.Event))
 }
+
+// authorsList ends the name of the imported list that holds a channel's authors.
+const authorsList = "/authors"
+
+func (s imports) PutAuthor(channel, key string) error {
+	return s.post(`INSERT INTO imported_members (community, list, pubkey, role) VALUES (:community, ?, ?, '')
+		ON CONFLICT DO NOTHING`, channel+authorsList, key)
+}

@@ -67,6 +67,7 @@ var wordings = map[string]wording{
 	"scopes_changed":      {otherwise: "no longer limited"},
 	"setting_changed":     {on: "turned on", off: "turned off", otherwise: "to nothing"},
 	"sharing_changed":     {on: "shared on this network", off: "no longer shared on this network"},
+	"slack_imported":      {title: "History imported from Slack", count: "%d events"},
 	"topic_changed":       {to: "to “%s”", otherwise: "to nothing"},
 	"ttl_changed":         {title: "Lifetime changed", count: "archived after %d silent seconds", otherwise: "no end"},
 	"webhook_rotated":     {title: "Webhook secret rotated"},

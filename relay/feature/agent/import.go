@@ -21,7 +21,17 @@ func (r Rules) ImportOwner() error {
 
 // ImportArchives adds the keys in another relay's kind 13535 to this one's.
 func (r Rules) ImportArchives(theirs *protocol.Event) error {
-	keys := theirs.Values("p")
+	return r.addArchived(theirs.Values("p")...)
+}
+
+// ArchiveReplaced archives a key on the relay's own initiative, and names the key that has its place.
+func (r Rules) ArchiveReplaced(key, successor string) error {
+	tags := protocol.Tags{{"-"}, {"p", key}, {"consent", "relay"}, {"replaced-by", successor}}
+	r.Emit(act.Draft{Draft: protocol.Draft{Kind: protocol.KindIdentityArchived, Tags: tags}})
+	return r.addArchived(key)
+}
+
+func (r Rules) addArchived(keys ...string) error {
 	ours, err := history.Current(r.Events, protocol.KindArchivedIdentities, r.RelayKey, "")
 	if ours != nil {
 		keys = append(keys, ours.Values("p")...)

@@ -18,6 +18,7 @@ type GuestStore interface {
 	GuestsIn(id string) ([]string, error)
 	// Peers returns a guest, its agents, and all who share a channel with it, in no order. A huddle
 	// that is over, or the guest's own, does not count, nor does a DM unless inDMs is set.
+	// That also adds the imported accounts that wrote in its channels.
 	Peers(guest string, inDMs bool) ([]string, error)
 }
 

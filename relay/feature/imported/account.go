@@ -59,6 +59,11 @@ func (r Rules) Claim(key string) error {
 		return err
 	}
 
+	// So apps stop offering the key beside its successor, and learn whose its messages are.
+	if err := r.Agents.ArchiveReplaced(key, heir); err != nil {
+		return err
+	}
+
 	r.Roster.Audit("history_claimed", key, audit.Fields{Target: heir})
 	return r.Roster.Depart(member.Departure{From: key, To: heir})
 }

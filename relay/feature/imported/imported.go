@@ -10,6 +10,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 
+	"github.com/skep-relay/skep/relay/feature/agent"
 	"github.com/skep-relay/skep/relay/feature/channel"
 	"github.com/skep-relay/skep/relay/feature/member"
 	"github.com/skep-relay/skep/relay/protocol"
@@ -56,10 +57,13 @@ type Store interface {
 	// Message returns the zero Message for one that was not imported.
 	Message(channel string, sentAt int64) (Message, error)
 	PutMessage(message Message) error
+	// PutAuthor notes that an account has written in a channel, whose guests so learn its name.
+	PutAuthor(channel, key string) error
 }
 
 // Rules applies an import, and a claim of what it brought.
 type Rules struct {
+	Agents   agent.Rules
 	Channels channel.Rules
 	Roster   member.Roster
 	Store    Store

@@ -15,6 +15,7 @@ export const Kind = {
   reaction: 7,
   message: 9,
   report: 1984,
+  archived: 8002,
   addMember: 9000,
   removeMember: 9001,
   editChannel: 9002,
@@ -100,6 +101,11 @@ export function authorOf(event: NostrEvent, relay: string): string {
 /** The name of the webhook or other workflow that posted an event, if one did. */
 export function workflowOf(event: NostrEvent, relay: string): string | undefined {
   return event.pubkey === relay ? tagValue(event, "workflow-name") : undefined;
+}
+
+/** Whether a message was imported from Slack, where it has had its readers. */
+export function isImported(event: Template): boolean {
+  return event.tags.some(([name, , from]) => name === "proxy" && from === "slack");
 }
 
 /** The fields of a JSON object; none if the text holds something else. */

@@ -55,10 +55,11 @@ export async function edit(
 }
 
 /** Deletes a message: one's own, or as a moderator somebody else's. */
-export async function remove({ connection, me }: Session, message: Message): Promise<void> {
+export async function remove(session: Session, message: Message): Promise<void> {
+  const { connection, me, people } = session;
   const { event } = message;
   await connection.publish(
-    event.pubkey === me.pubkey
+    people.heirOf(event.pubkey) === me.pubkey
       ? templates.deletion(channelOf(message), event.id)
       : moderatorDeletion(event),
   );

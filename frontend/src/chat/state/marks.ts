@@ -1,5 +1,5 @@
 import { now } from "../nostr/clock";
-import { isTopLevel, Kind, type NostrEvent, tagValue, threadOf } from "../nostr/events";
+import { isImported, isTopLevel, Kind, type NostrEvent, tagValue, threadOf } from "../nostr/events";
 import type { Place } from "../nostr/templates";
 import { Observable } from "./observable";
 import { Shelf } from "./shelf";
@@ -72,6 +72,7 @@ export class Marks extends Observable {
     const covers = (context: string): boolean =>
       event.created_at < this.since(context) || this.#lists(context, event);
 
+    if (isImported(event)) return true;
     if (event.kind === Kind.edit) return covers(own);
     if (event.created_at <= (this.#inBuzz.get(channel) ?? -1)) return true;
     if (this.#has(own) && covers(own)) return true;

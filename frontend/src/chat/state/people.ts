@@ -28,6 +28,8 @@ interface Profile {
 export class People extends Observable {
   readonly #profiles = new Map<string, Profile>();
   readonly #agents = new Set<string>();
+  /** Who has claimed each imported account. */
+  readonly #heirs = new Map<string, string>();
   #presence = new Map<string, string>();
   #roster?: NostrEvent;
   #roles = new Map<string, string>();
@@ -50,6 +52,11 @@ export class People extends Observable {
     };
   }
 
+  /** The key that has claimed an imported account. Any other key is its own. */
+  heirOf(pubkey: string): string {
+    return this.#heirs.get(pubkey) ?? pubkey;
+  }
+
   /** A key's latest kind 0. */
   profile(pubkey: string): NostrEvent | undefined {
     return this.#profiles.get(pubkey)?.event;
@@ -65,7 +72,7 @@ export class People extends Observable {
       .sort((a, b) => Number(b.named) - Number(a.named) || a.name.localeCompare(b.name));
   }
 
-  /** Takes a profile, the roster, a presence update or a channel's member list. */
+  /** Takes a profile, the roster, a presence update, an account's claim or a channel's member list. */
   add(event: NostrEvent): void {
     if (event.kind !== Kind.presence) this.#shared = undefined;
     switch (event.kind) {
@@ -77,6 +84,11 @@ export class People extends Observable {
         break;
       case Kind.presence:
         this.#presence.set(event.pubkey, statusOf(event));
+        break;
+      case Kind.archived:
+        // Anyone may ask to be archived and name any key, so only the relay's own word counts.
+        if (tagValue(event, "consent") !== "relay") break;
+        this.#heirs.set(tagValue(event, "p") ?? "", tagValue(event, "replaced-by") ?? "");
         break;
       case Kind.channelMembers:
         for (const [, key = "", , role] of event.tags) if (role === "bot") this.#agents.add(key);

@@ -168,13 +168,13 @@ export class Session implements Client {
   /** Listens first and reads second, so that nothing falls between the two. */
   async onSocket(socket: Socket): Promise<void> {
     await socket.subscribe(
-      { kinds: [Kind.profile, Kind.presence], limit: 0 },
+      { kinds: [Kind.profile, Kind.archived, Kind.presence], limit: 0 },
       { kinds: [Kind.roster], limit: 1 },
       { kinds: membershipKinds, "#p": [this.me.pubkey], limit: 0 },
       readStateFilter(this.me.pubkey),
     );
     const [profiles] = await Promise.all([
-      queryAll(this.me, { kinds: [Kind.profile] }),
+      queryAll(this.me, { kinds: [Kind.profile, Kind.archived] }),
       this.followChannels(),
     ]);
     for (const profile of profiles) this.people.add(profile);
@@ -186,6 +186,7 @@ export class Session implements Client {
     for (const state of [this.levels, this.alerts, this.recent, this.pins]) state.add(event);
     switch (event.kind) {
       case Kind.profile:
+      case Kind.archived:
       case Kind.roster:
       case Kind.presence:
         this.people.add(event);

@@ -47,7 +47,7 @@ export const MessageRow = memo(function MessageRow(props: Props): ReactElement {
   const [deleting, setDeleting] = useState(false);
   const [reporting, setReporting] = useState(false);
   const writes = !useWatch(session.standing).readOnly;
-  const mine = event.pubkey === session.me.pubkey;
+  const mine = session.people.heirOf(event.pubkey) === session.me.pubkey;
   const react = (emoji: string): void =>
     void action.run(() => toggleReaction(session, message, emoji));
   const time = (
@@ -124,7 +124,7 @@ export const MessageRow = memo(function MessageRow(props: Props): ReactElement {
           )}
           <LinkTool event={event} />
           <PinTool channel={channel} event={event} action={action} />
-          {writes && mine && (
+          {writes && event.pubkey === session.me.pubkey && (
             <IconButton icon={IconPencil} label="Edit" onClick={() => onEdit(event.id)} />
           )}
           {!mine && (

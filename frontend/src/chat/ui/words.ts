@@ -37,7 +37,9 @@ export function namesOf(people: People, pubkeys: string[]): string {
 
 /** Whom a message is shown under: a workflow, a person or, for the relay, the community. */
 export function speakerOf({ people, relay }: Session, event: NostrEvent): Person {
-  const person = people.get(authorOf(event, relay.self));
+  const author = authorOf(event, relay.self);
+  const heir = people.get(people.heirOf(author));
+  const person = heir.named ? heir : people.get(author);
   const workflow = workflowOf(event, relay.self);
   if (workflow) return { ...person, name: workflow, picture: "" };
   return event.pubkey === relay.self && !person.named ? { ...person, name: relay.name } : person;

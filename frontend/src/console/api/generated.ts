@@ -219,6 +219,14 @@ export const api = {
   addHost: endpoint<Input<NewHost>, Host[]>("POST", "/hosts"),
   /** Removes an address. */
   removeHost: endpoint<Input<ByHost, "host">, void>("DELETE", "/hosts/{host}"),
+  /** Lists the people from Slack who can claim their history, or have. */
+  listImportedPeople: endpoint<void, ImportedPerson[]>("GET", "/import/people"),
+  /** Makes invites that come with a person's history, and work once within 30 days. */
+  createImportLinks: endpoint<Input<NewImportLinks>, ImportLink[]>("POST", "/import/links"),
+  /** Has the window ask for an export's file. */
+  chooseSlackExport: endpoint<void, ChosenFile>("POST", "/desktop/choose-slack-export"),
+  /** Is ImportSlack for a file or folder that the window reads. */
+  importSlackFile: endpoint<Input<SlackFile>, SlackReport>("POST", "/desktop/import-slack"),
   /** Returns the status of the relay and of the community. */
   getStatus: endpoint<void, Status>("GET", "/status"),
   /** Tries again to start a relay that did not start. */
@@ -749,6 +757,37 @@ export interface Import {
   cited: Record<string, string[]>;
 }
 
+/** ImportLink is a new link, and the only place where it ever appears. */
+export interface ImportLink {
+  pubkey: string;
+  npub: string;
+  /** Name is from the key's profile, or "". */
+  name: string;
+  slack_id: string;
+  /** Role is what their link admits them as. */
+  role: "" | "member" | "admin" | "owner" | "guest";
+  /** ClaimedBy is the key that has their history now, or null. */
+  claimed_by: Person | null;
+  /** LinkExpiresAt is 0 unless they have a link that works. */
+  link_expires_at: number;
+  url: string;
+}
+
+/** ImportedPerson is someone from Slack, under the key that signs their history. */
+export interface ImportedPerson {
+  pubkey: string;
+  npub: string;
+  /** Name is from the key's profile, or "". */
+  name: string;
+  slack_id: string;
+  /** Role is what their link admits them as. */
+  role: "" | "member" | "admin" | "owner" | "guest";
+  /** ClaimedBy is the key that has their history now, or null. */
+  claimed_by: Person | null;
+  /** LinkExpiresAt is 0 unless they have a link that works. */
+  link_expires_at: number;
+}
+
 /** Invite is an invite, without its code. */
 export interface Invite {
   id: string;
@@ -902,6 +941,14 @@ export interface NewID {
   id: string;
 }
 
+/** NewImportLinks asks for links. The zero value asks for those who wait and have no link that works. */
+export interface NewImportLinks {
+  /** Person is the name, Slack id or key of one person, whose earlier link stops working. */
+  person: string;
+  /** Renew also replaces the links that still work. */
+  renew: boolean;
+}
+
 /** NewInvite is an invite to make. It admits one key, unless max_uses is given. */
 export interface NewInvite {
   /** nil for DefaultTTL */
@@ -1041,7 +1088,7 @@ export interface Problem {
   fix: string;
 }
 
-/** Progress is how far a backup or a restore has come. */
+/** Progress is how far a backup, a restore or an import has come. */
 export interface Progress {
   /** Step says what is being done, and is "" while nothing is. */
   step: string;
@@ -1371,6 +1418,38 @@ export interface Sharing {
 /** SignIn holds the token of a console link. */
 export interface SignIn {
   token: string;
+}
+
+/** SlackExport is the zip of an export. */
+export interface SlackExport {
+  /** Preview only counts what would be added. */
+  preview: boolean;
+  /** Size only scales the progress. */
+  size: number;
+}
+
+/** SlackFile is an export for the window to read. */
+export interface SlackFile {
+  path: string;
+  preview: boolean;
+}
+
+/** SlackReport is what an import has added, or in a preview what it would. */
+export interface SlackReport {
+  /** People counts those in the export who can get a link. Bots and deactivated people do not. */
+  people: number;
+  public_channels: number;
+  private_channels: number;
+  dms: number;
+  messages: number;
+  /** A preview does not count these three. */
+  reactions: number;
+  pins: number;
+  edits: number;
+  /** Known counts the messages that an earlier import has brought. */
+  known: number;
+  /** Skipped says what could not be imported and why, up to 50 times. */
+  skipped: string[];
 }
 
 /** Snapshot is a copy of the database: a file whose name holds its time and reason, or one in a folder that is laid out like a data folder. Path and Size are the database's. */

@@ -3,9 +3,7 @@ import type { UseQueryResult } from "@tanstack/react-query";
 import { exchange, forgetCommunity } from "../api/client";
 import { api, type Backups, type Made, type Restored } from "../api/generated";
 import { useGet } from "../api/hooks";
-
-/** An archive to restore: a path in the window, and a file in a browser. */
-export type Archive = string | File;
+import type { Chosen } from "../ui/FileField";
 
 /** The last backup and the snapshots. */
 export function useBackups(): UseQueryResult<Backups> {
@@ -43,13 +41,8 @@ export async function download(
   return file.size;
 }
 
-/** Has the window ask for an archive. The path is empty if none was chosen. */
-export async function chooseArchive(): Promise<string> {
-  return (await api.chooseBackup()).path;
-}
-
 /** Puts the relay in an archive in the place of this one, which is set aside. */
-export async function restore(archive: Archive | null, passphrase: string): Promise<Restored> {
+export async function restore(archive: Chosen | null, passphrase: string): Promise<Restored> {
   if (!archive) throw new Error("Choose the backup's file.");
   const route = "/restore?replace=true&size=";
   const restored: Restored =

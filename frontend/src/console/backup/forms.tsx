@@ -1,22 +1,14 @@
-import {
-  Button,
-  FileInput,
-  Group,
-  InputBase,
-  PasswordInput,
-  Progress,
-  Stack,
-  Text,
-} from "@mantine/core";
+import { Button, Group, PasswordInput, Stack, Text } from "@mantine/core";
 import { useForm } from "@mantine/form";
-import { type ReactNode, useEffect, useRef, useState } from "react";
+import { type ReactNode, useState } from "react";
 import { byteSize } from "../../shared/bytes";
 import { api, type Made, type Restored } from "../api/generated";
-import { useAction, useGet } from "../api/hooks";
 import { useStatus } from "../api/status";
+import { useChore } from "../ui/chore";
 import { ActionForm, closeDialog, openDialog } from "../ui/dialogs";
+import { type Chosen, FileField } from "../ui/FileField";
 import { Notice } from "../ui/states";
-import { type Archive, backUp, chooseArchive, restore } from "./backup";
+import { backUp, restore } from "./backup";
 
 /** Asks for a passphrase, and makes a backup. */
 export function openBackUp(): void {
@@ -68,7 +60,7 @@ export function openRestore({ firstRun }: { firstRun: boolean }): void {
 }
 
 function RestoreForm({ firstRun }: { firstRun: boolean }): ReactNode {
-  const [archive, setArchive] = useState<Archive | null>(null);
+  const [archive, setArchive] = useState<Chosen | null>(null);
   const [passphrase, setPassphrase] = useState("");
   const { run, progress } = useChore();
   return (
@@ -89,7 +81,7 @@ function RestoreForm({ firstRun }: { firstRun: boolean }): ReactNode {
           now is set aside in the data folder.
         </Notice>
       )}
-      <ArchiveField archive={archive} onChange={setArchive} />
+      <FileField label="Backup file" value={archive} onChange={setArchive} ask={api.chooseBackup} />
       <PasswordInput
         label="Passphrase"
         autoComplete="off"
@@ -99,23 +91,6 @@ function RestoreForm({ firstRun }: { firstRun: boolean }): ReactNode {
       />
       {progress}
     </ActionForm>
-  );
-}
-
-function ArchiveField(props: {
-  archive: Archive | null;
-  onChange: (archive: Archive | null) => void;
-}): ReactNode {
-  const { archive, onChange } = props;
-  const choose = useAction(async () => onChange((await chooseArchive()) || archive));
-  const label = { label: "Backup file", required: true };
-  if (!window.runtime) return <FileInput {...label} placeholder="Choose…" onChange={onChange} />;
-  return (
-    <InputBase {...label} component="button" type="button" pointer onClick={() => choose.mutate()}>
-      <Text inherit span truncate display="block" c={archive ? undefined : "dimmed"}>
-        {archive ? String(archive).split(/[\\/]/).pop() : "Choose…"}
-      </Text>
-    </InputBase>
   );
 }
 
@@ -150,46 +125,6 @@ export function Outcome({ children }: { children: ReactNode }): ReactNode {
       <Group justify="flex-end">
         <Button onClick={closeDialog}>Done</Button>
       </Group>
-    </Stack>
-  );
-}
-
-/** Shows the progress of a dialog's long work, and stops the work if the dialog is closed. */
-function useChore(): { run: <T>(work: Promise<T>) => Promise<T>; progress: ReactNode } {
-  const [busy, setBusy] = useState(false);
-  const underWay = useRef(false);
-  useEffect(
-    () => () => {
-      if (underWay.current) void api.cancelProgress();
-    },
-    [],
-  );
-  const mark = (now: boolean): void => {
-    underWay.current = now;
-    setBusy(now);
-  };
-  const run = <T,>(work: Promise<T>): Promise<T> => {
-    mark(true);
-    return work.finally(() => mark(false));
-  };
-  return { run, progress: busy && <ProgressBar /> };
-}
-
-function ProgressBar(): ReactNode {
-  const { data } = useGet(api.getProgress, 0.3);
-  if (!data?.step) return null;
-  const { step, done, total } = data;
-  return (
-    <Stack gap={4}>
-      <Text size="sm" c="dimmed">
-        {step}
-        {total > 0 ? `: ${byteSize(Math.min(done, total))} of ${byteSize(total)}` : "…"}
-      </Text>
-      <Progress
-        aria-label={step}
-        value={total > 0 ? (100 * done) / total : 100}
-        animated={!total}
-      />
     </Stack>
   );
 }

@@ -7,24 +7,35 @@ import { Feedback } from "../moderation/Feedback";
 import { Reports } from "../moderation/Reports";
 import { Restrictions } from "../moderation/Restrictions";
 import { navigate, useRoute } from "../route";
+import { ImportSlackButton, SlackPeople } from "../slack/SlackPeople";
 import { openDialog } from "../ui/dialogs";
 import { Page } from "../ui/Page";
 import { AddMember } from "./AddMember";
 import { Allowlist } from "./Allowlist";
 import { Members } from "./Members";
 
-const tabs: { path: string; title: string; panel: ComponentType }[] = [
+interface Tab {
+  path: string;
+  title: string;
+  panel: ComponentType;
+  /** The page's button, in place of the one that adds a member. */
+  button?: ComponentType;
+}
+
+const tabs: Tab[] = [
   { path: "members", title: "Members", panel: Members },
-  { path: "agents", title: "Agents", panel: Agents },
+  { path: "agents", title: "Agents", panel: Agents, button: AddAgentButton },
   { path: "allowlist", title: "Allowlist", panel: Allowlist },
   { path: "bans", title: "Bans", panel: Restrictions },
   { path: "reports", title: "Reports", panel: Reports },
   { path: "feedback", title: "Feedback", panel: Feedback },
+  { path: "slack", title: "From Slack", panel: SlackPeople, button: ImportSlackButton },
 ];
 
 /** Everyone who gets in, or is kept out, a tab for each kind. */
 export function People(): ReactNode {
   const [, path] = useRoute();
+  const shown = tabs.find((tab) => tab.path === path);
   const add = (
     <Button
       leftSection={<IconPlus size={16} />}
@@ -34,9 +45,9 @@ export function People(): ReactNode {
     </Button>
   );
   return (
-    <Page title="People" actions={path === "agents" ? <AddAgentButton /> : add}>
+    <Page title="People" actions={shown?.button ? <shown.button /> : add}>
       <Tabs
-        value={tabs.find((tab) => tab.path === path)?.path ?? "members"}
+        value={shown?.path ?? "members"}
         onChange={(next) => navigate(`people/${next}`)}
         keepMounted={false}
       >

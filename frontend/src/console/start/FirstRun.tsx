@@ -7,6 +7,7 @@ import { useStatus } from "../api/status";
 import { openRestore } from "../backup/forms";
 import { ReachChoice } from "../sharing/ReachChoice";
 import { type Audience, useSharing } from "../sharing/sharing";
+import { openSlackImport } from "../slack/ImportSlack";
 import { KeyInput } from "../ui/keys";
 import { Failure } from "../ui/states";
 import { Splash } from "./Splash";
@@ -17,6 +18,7 @@ export function FirstRun(): ReactNode {
   const form = useForm({ initialValues: { name: "", owner: "", agents_via_owner } });
   const sharing = useSharing().data;
   const [chosen, setChosen] = useState<Audience>();
+  const [fromSlack, setFromSlack] = useState(false);
   const setup = useMutation({
     mutationFn: async () => {
       // This goes first, since the form is gone once the community is set up.
@@ -24,6 +26,7 @@ export function FirstRun(): ReactNode {
         await api.chooseReach({ reach: chosen, tailnet_only: sharing?.tailnet_only });
       }
       await api.setUp(form.values);
+      if (fromSlack) openSlackImport();
     },
   });
   return (
@@ -46,6 +49,12 @@ export function FirstRun(): ReactNode {
             label="Let members bring their agents"
             description="An agent that a member vouches for gets in without an invite of its own."
             {...form.getInputProps("agents_via_owner", { type: "checkbox" })}
+          />
+          <Switch
+            label="Bring our history from Slack"
+            description="The next step asks for your workspace's export."
+            checked={fromSlack}
+            onChange={(event) => setFromSlack(event.currentTarget.checked)}
           />
           <ReachChoice value={chosen ?? sharing?.reach ?? "computer"} onChange={setChosen} />
           <Failure error={setup.error} />

@@ -1,0 +1,45 @@
+import { Progress, Stack, Text } from "@mantine/core";
+import { type ReactNode, useEffect, useRef, useState } from "react";
+import { byteSize } from "../../shared/bytes";
+import { api } from "../api/generated";
+import { useGet } from "../api/hooks";
+
+/** Shows the progress of a dialog's long work, and stops the work if the dialog is closed. */
+export function useChore(): { run: <T>(work: Promise<T>) => Promise<T>; progress: ReactNode } {
+  const [busy, setBusy] = useState(false);
+  const underWay = useRef(false);
+  useEffect(
+    () => () => {
+      if (underWay.current) void api.cancelProgress();
+    },
+    [],
+  );
+  const mark = (now: boolean): void => {
+    underWay.current = now;
+    setBusy(now);
+  };
+  const run = <T,>(work: Promise<T>): Promise<T> => {
+    mark(true);
+    return work.finally(() => mark(false));
+  };
+  return { run, progress: busy && <ProgressBar /> };
+}
+
+function ProgressBar(): ReactNode {
+  const { data } = useGet(api.getProgress, 0.3);
+  if (!data?.step) return null;
+  const { step, done, total } = data;
+  return (
+    <Stack gap={4}>
+      <Text size="sm" c="dimmed">
+        {step}
+        {total > 0 ? `: ${byteSize(Math.min(done, total))} of ${byteSize(total)}` : "…"}
+      </Text>
+      <Progress
+        aria-label={step}
+        value={total > 0 ? (100 * done) / total : 100}
+        animated={!total}
+      />
+    </Stack>
+  );
+}
