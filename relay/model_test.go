@@ -101,7 +101,7 @@ func (m *model) step() {
 			delete(r.roles, other)
 		}
 	case 5:
-		if m.try(m.reaches(c, r), c, 9021, h) && r.roles[c] == "" {
+		if m.try(m.reaches(c, r) && r.roles[c] == "", c, 9021, h) {
 			r.roles[c] = "member"
 		}
 	case 6, 7:

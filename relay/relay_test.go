@@ -36,7 +36,7 @@ func TestTheInvitedTalkAndStrangersDoNot(t *testing.T) {
 		owner.Ended())
 	require.Equal(t, []*protocol.Event{hello}, s.Connect(guest).Query(messages))
 	require.Equal(t, []*protocol.Event{hello}, s.Query(guest, F{"kinds": L{9}, "search": "HELLO"}))
-	require.Len(t, s.Query(guest, F{"#h": L{general}}), 6,
-		"the message, the command, a system message and three of discovery")
+	require.Len(t, s.Query(guest, F{"#h": L{general}}), 7,
+		"the message, the command, the owner's 9000, a system message and three of discovery")
 	require.NotContains(t, s.Logs.String(), code)
 }

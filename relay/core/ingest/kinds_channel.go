@@ -28,6 +28,10 @@ func channelKinds() []kind {
 			Command: do(channel.Rules.RemoveUser),
 		},
 		{
+			Kinds: []int{protocol.KindChannelInvite}, Scope: auth.AdminChannels, Place: inNamedChannel,
+			Audience: protocol.Author, Command: do(channel.Rules.CreateInvite),
+		},
+		{
 			Kinds: []int{protocol.KindJoinChannel}, Scope: auth.ChannelsRead, Place: inNamedChannel, OwnAccess: true,
 			Command: do(channel.Rules.Join),
 		},

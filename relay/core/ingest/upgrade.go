@@ -16,6 +16,7 @@ import (
 var upgrades = map[string]rule{
 	"confine pointers": confineStored,
 	"fold accents":     indexAgain,
+	"republish":        func(*Tx) error { return nil }, // it starts after the last event
 	"repair":           repairStored,
 }
 
@@ -58,7 +59,7 @@ func (tx *Tx) advanceUpgrade() error {
 	if err != nil {
 		return err
 	}
-	if len(ids) == 0 && pending.Name == "repair" {
+	if len(ids) == 0 && (pending.Name == "repair" || pending.Name == "republish") {
 		return republish(tx)
 	}
 
@@ -119,7 +120,8 @@ func repairStored(tx *Tx) error {
 	return tx.MessageRules().Reindex(tx.Event.ID)
 }
 
-// republish signs the roster and each channel's lists anew, since a repair may have lost one.
+// republish signs the roster and each channel's lists anew, since a repair may have lost one, or
+// their form has changed.
 func republish(tx *Tx) error {
 	channels, err := tx.Channels.All()
 	if err != nil {

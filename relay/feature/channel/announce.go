@@ -39,6 +39,15 @@ func (r Rules) notify(kind int, c *Channel, key string) {
 	}})
 }
 
+// record has the relay sign the kind 9000 or 9001 by which NIP-29's clients follow who is in a
+// channel, unless the event that is being handled is that already.
+func (r Rules) record(kind int, c *Channel, p protocol.Tag) {
+	if e := r.Event; e != nil && e.Kind == kind && e.Channel == c.ID && e.Tag("p") == p[1] {
+		return
+	}
+	r.Emit(act.Draft{Channel: c.ID, Draft: protocol.Draft{Kind: kind, Tags: protocol.Tags{{"h", c.ID}, p}}})
+}
+
 func (r Rules) notifyMembers(kind int, c *Channel) error {
 	members, err := r.Store.Members(c.ID)
 	for _, m := range members {
@@ -90,7 +99,7 @@ func metadata(c *Channel, members []Member) protocol.Tags {
 		add(c.Type == DM, "p", m.Key)
 	}
 
-	add(true, "closed")
+	add(c.Private, "closed") // NIP-29's clients offer to join the others
 	add(true, "t", string(c.Type))
 	add(c.Topic != "", "topic", c.Topic)
 	add(c.Purpose != "", "purpose", c.Purpose)

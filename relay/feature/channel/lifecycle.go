@@ -37,7 +37,7 @@ func (r Rules) Create() error {
 		CreatedBy: r.Actor,
 		CreatedAt: r.Now.Unix(),
 	}
-	tags := append(withVisibility(e.Event), protocol.Tag{"name", ""})
+	tags := append(withVisibility(e.Event), protocol.Tag{"name", c.ID}) // NIP-29's clients name it afterwards
 	for _, name := range []string{"name", "visibility", "about", "ttl"} {
 		if tag := tags.Find(name); tag != nil {
 			if err := r.set(c, name, tag[1]); err != nil {
@@ -70,6 +70,7 @@ func (r Rules) Create() error {
 	r.Announce(c.ID, "channel_created", nil)
 	r.Audit("channel_created", c.ID, audit.Fields{Name: "#" + c.Name})
 	r.notify(protocol.KindJoinedNotice, c, r.Actor)
+	r.record(protocol.KindPutUser, c, protocol.Tag{"p", r.Actor, string(Owner)})
 	return r.Describe(c)
 }
 

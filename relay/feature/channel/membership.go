@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
-	"net/http"
 	"slices"
 
 	"github.com/skep-relay/skep/relay/base/history"
@@ -175,10 +174,16 @@ func (r Rules) remove(c *Channel, key string) error {
 
 // Join carries out kind 9021.
 func (r Rules) Join() error {
+	if r.Event.Tag("code") != "" { // The others learn of the join from the relay, without the code.
+		r.Event.Audience = protocol.Author
+	}
+
 	c, err := Access(r.Store, r.Event.Channel, r.Actor)
+	if errors.Is(err, ErrNoAccess) {
+		c, err = r.invitedTo()
+	}
+
 	switch {
-	case errors.Is(err, ErrNoAccess):
-		return protocol.Refuse(http.StatusBadRequest, "restricted: channel is private")
 	case err != nil:
 		return err
 	case c.Archived:
@@ -190,7 +195,7 @@ func (r Rules) Join() error {
 		return err
 	}
 	if role != None {
-		return nil
+		return ErrAlreadyMember
 	}
 	return r.PutMember(c, r.Actor, Plain)
 }

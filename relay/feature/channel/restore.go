@@ -56,7 +56,7 @@ func (r Rules) KeepClosed(later map[string]Entrance) error {
 			return err
 		}
 	}
-	return nil
+	return r.endInvites()
 }
 
 func (r Rules) keepPrivateAndArchived(c *Channel, later Entrance) error {

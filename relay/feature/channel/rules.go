@@ -103,6 +103,7 @@ func (r Rules) PutMember(c *Channel, key string, role Role) error {
 
 	r.Announce(c.ID, "member_joined", Fields{"target": key}) // Buzz's clients know no message for a new role
 	r.notify(protocol.KindJoinedNotice, c, key)
+	r.record(protocol.KindPutUser, c, protocol.Tag{"p", key, string(role)})
 	return r.Describe(c)
 }
 
@@ -117,6 +118,7 @@ func (r Rules) removeMember(c *Channel, key string) error {
 
 	r.Evict(c.ID, key)
 	r.notify(protocol.KindLeftNotice, c, key)
+	r.record(protocol.KindRemoveUser, c, protocol.Tag{"p", key})
 	return r.Store.RemoveMember(c.ID, key)
 }
 

@@ -2,12 +2,14 @@ package httpapi
 
 import (
 	"context"
+	"errors"
 	"io"
 	"net/http"
 
 	"github.com/skep-relay/skep/relay/base/admission"
 	"github.com/skep-relay/skep/relay/core/ingest"
 	"github.com/skep-relay/skep/relay/core/query"
+	"github.com/skep-relay/skep/relay/feature/channel"
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
@@ -46,7 +48,9 @@ func (c *call) postEvent() error {
 		return err
 	}
 
-	return c.ok(map[string]any{"event_id": e.ID, "accepted": err == nil, "message": reply})
+	// Buzz's apps join channels that they may be in already, and stop at anything that is not accepted.
+	accepted := err == nil || errors.Is(err, channel.ErrAlreadyMember)
+	return c.ok(map[string]any{"event_id": e.ID, "accepted": accepted, "message": reply})
 }
 
 func (c *call) requests() (query.Reader, []query.Request, error) {
