@@ -103,6 +103,24 @@ test("a guest's picture shows on localhost too, as do an avatar, the icon and a 
   const download = page.waitForEvent("download");
   await page.getByRole("link", { name: "the frame" }).click();
   expect((await download).suggestedFilename()).toMatch(/^\w{64}\.jpg$/);
+
+  // A picture on another host waits to be asked for. The test answers for that host.
+  const elsewhere = "https://pictures.test/comb";
+  const asked = [];
+  await page.route(elsewhere, async (route) => {
+    asked.push(route.request().headers().referer);
+    await route.fulfill({ contentType: "image/png", body: await sample("animated.png") });
+  });
+  await scout.send(9, `Comb\n![image](${elsewhere})`, [
+    ["imeta", `url ${elsewhere}`, "m image/png"],
+  ]);
+  const load = page.getByRole("button", { name: "Load picture from pictures.test" });
+  await expect(load).toBeVisible();
+  await checkLook(page, "chat-picture-elsewhere");
+  expect(asked).toEqual([]);
+  await load.click();
+  await page.getByRole("img", { name: "From pictures.test" }).evaluate((image) => image.decode());
+  expect(asked).toEqual([undefined]);
 });
 
 const sample = (name: string) =>

@@ -68,9 +68,9 @@ func (c *Chat) file(header http.Header, r *http.Request, name string, site commu
 // page gives the chat its community's name, which NIP-11 does not tell.
 func page(header http.Header, index []byte, site community.Site) []byte {
 	// Uploads share this origin, but none is served with a script's type. Mantine writes
-	// its theme into a style element.
+	// its theme into a style element. A reader can ask for a picture on another site.
 	header.Set("Content-Security-Policy", "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; "+
-		"img-src 'self' data: blob:; media-src 'self' blob:; connect-src 'self' "+site.WS()+
+		"img-src 'self' data: blob: https:; media-src 'self' blob:; connect-src 'self' "+site.WS()+
 		"; manifest-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'")
 	header.Set("Content-Type", "text/html; charset=utf-8")
 	header.Set("Cache-Control", "no-cache")

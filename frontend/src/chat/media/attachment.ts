@@ -54,14 +54,17 @@ export function withoutAttachments(content: string, attachments: Attachment[]): 
 
 /**
  * The path of an uploaded file, whichever of the relay's past or present addresses the URL names.
- * Undefined for any other URL.
+ * Blossom's form, with the hash at the root, counts at this page's address. Undefined for any other URL.
  */
 export function mediaPath(url = ""): string | undefined {
+  const [, origin, hash] = /^(https?:\/\/[^/]+)\/([0-9a-f]{64})(?:\.\w+)?$/.exec(url) ?? [];
+  if (hash && origin === location.origin) return `/media/${hash}`;
   return /^(?:https?:\/\/[^/]+)?(\/media\/[0-9a-f]{64}(?:\.\w+){0,2})$/.exec(url)?.[1];
 }
 
 /** The same file, named under the address at which this page reaches the relay. */
 export function atThisOrigin(file: Attachment): Attachment {
+  if (!mediaPath(file.url)) return file;
   const here = (url?: string): string | undefined => url && location.origin + mediaPath(url);
   return { ...file, url: here(file.url) ?? "", thumb: here(file.thumb) };
 }

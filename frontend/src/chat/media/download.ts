@@ -64,8 +64,9 @@ export async function isDeleted(me: Identity, path: string): Promise<boolean> {
 export function openStream(me: Identity, path: string, onOpen: () => void): () => void {
   const halfAnHour = 1800;
   const setCookie = (token: string, seconds: number): void => {
+    const secure = location.protocol === "https:" ? "; Secure" : "";
     // biome-ignore lint/suspicious/noDocumentCookie: cookieStore needs a secure address
-    document.cookie = `blossom=${token}; Path=${path}; Max-Age=${seconds}; SameSite=Strict`;
+    document.cookie = `blossom=${token}; Path=${path}; Max-Age=${seconds}; SameSite=Strict${secure}`;
   };
   const renew = async (): Promise<void> => {
     const header = new Headers(await signRead(me, path)).get("Authorization") ?? "";

@@ -104,7 +104,8 @@ export class Socket {
         waiter?.resolve("");
         break;
       case "OK":
-        if (rest[0]) waiter?.resolve(String(rest[1]));
+        // Another tab may have joined the channel first.
+        if (rest[0] || rest[1] === "duplicate: already a member") waiter?.resolve(String(rest[1]));
         else waiter?.reject(new Refusal(String(rest[1])));
         break;
       case "CLOSED":

@@ -44,7 +44,7 @@ export function AgentMark({ person }: { person: Person }): ReactNode {
   return person.agent && <span className="tag">Agent</span>;
 }
 
-/** The community's icon. One on another site gives way to Skep's: the chat loads nothing from outside. */
+/** The community's icon. One on another site gives way to Skep's: it would be loaded unasked. */
 export function CommunityIcon({ icon }: { icon?: string }): ReactElement {
   const own = icon?.startsWith("data:image/") ? icon : mediaPath(icon);
   return <img className="community-icon" src={own ?? skep} alt="" />;

@@ -15,6 +15,7 @@ import type { Session } from "../state/session";
 import { AttachmentView, CustomEmoji, FileLink } from "./Attachments";
 import { CodeBlock } from "./CodeBlock";
 import { useSession } from "./hooks";
+import { OtherSite } from "./OtherSite";
 import { type Node, parse } from "./parse";
 import { home, linkTo } from "./route";
 
@@ -28,7 +29,9 @@ export function Markdown({ message }: { message: Message }): ReactElement {
   const session = useSession();
   const { text, event, revision, attachments } = message;
   const nodes = useMemo(() => (event.kind === Kind.diff ? undefined : parse(text)), [event, text]);
-  const trailing = attachments.filter(({ url }) => mediaPath(url) && !text.includes(url));
+  const trailing = attachments.filter(
+    ({ url }) => (mediaPath(url) || /^https?:\/\//.test(url)) && !text.includes(url),
+  );
   return (
     <>
       <div className="prose" dir="auto" data-edited={revision !== event || undefined}>
@@ -37,9 +40,15 @@ export function Markdown({ message }: { message: Message }): ReactElement {
       </div>
       {trailing.length > 0 && (
         <div className="attachments">
-          {trailing.map((file) => (
-            <AttachmentView key={file.url} file={file} />
-          ))}
+          {trailing.map((file) =>
+            mediaPath(file.url) ? (
+              <AttachmentView key={file.url} file={file} />
+            ) : (
+              <span key={file.url}>
+                <OtherSite url={file.url} type={file.m} label={file.filename} />
+              </span>
+            ),
+          )}
         </div>
       )}
     </>
@@ -94,10 +103,9 @@ function drawNode({ token, children }: Node, scope: Scope): ReactNode {
   }
 }
 
-// A picture on another site is only linked: loading it would tell that site who reads here.
 function drawLink(url: string, label: ReactNode, { message }: Scope, type?: string): ReactNode {
+  const file: Attachment = message.attachments.find((it) => it.url === url) ?? { url, m: type };
   if (mediaPath(url)) {
-    const file: Attachment = message.attachments.find((it) => it.url === url) ?? { url, m: type };
     return file.m ? <AttachmentView file={file} /> : <FileLink url={url}>{label || url}</FileLink>;
   }
   if (url.startsWith("buzz://message?")) {
@@ -109,11 +117,7 @@ function drawLink(url: string, label: ReactNode, { message }: Scope, type?: stri
     return <a href={url.slice(url.indexOf(home))}>{label}</a>;
   }
   if (!url) return label;
-  return (
-    <a href={url} title={url} target="_blank" rel="noopener noreferrer">
-      {label || url}
-    </a>
-  );
+  return <OtherSite url={url} type={file.m ?? type} label={label} />;
 }
 
 // Marks the names of those whom the message calls, and shows its custom emoji.
