@@ -29,7 +29,8 @@ func atLeast(n int) cobra.PositionalArgs {
 
 func editMessageCommand(a *app) *cobra.Command {
 	return &cobra.Command{
-		Use: "edit ID [TEXT…]", Short: "Replace a message's text with TEXT or stdin; its files stay", Args: atLeast(1),
+		Use: "edit ID [TEXT…]", Short: "Replace a message's text with TEXT or stdin; its files stay",
+		Args: atLeast(1),
 		RunE: a.asMember(func(cmd *cobra.Command, c *client.Client, args []string) error {
 			text, err := messageText(args[1:])
 			if err != nil {
@@ -136,7 +137,8 @@ func createMyChannelCommand(a *app) *cobra.Command {
 
 	cmd.Flags().StringVar(&wanted.About, "about", "", "a `text` that says what it is for")
 	cmd.Flags().BoolVar(&wanted.Private, "private", false, "let only its members read it")
-	cmd.Flags().StringArrayVar(&wanted.Members, "member", nil, "add the member with this `name` or key; repeat for more")
+	cmd.Flags().StringArrayVar(&wanted.Members, "member", nil,
+		"add the member with this `name` or key; repeat for more")
 	return cmd
 }
 

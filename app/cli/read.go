@@ -41,7 +41,8 @@ func readCommand(a *app) *cobra.Command {
 	}
 
 	flags := cmd.Flags()
-	flags.StringVar(&r.Channel, "channel", "", "the channel's `name` or id, or @Name for direct messages (default: general)")
+	flags.StringVar(&r.Channel, "channel", "",
+		"the channel's `name` or id, or @Name for direct messages (default: general)")
 	flags.StringVar(&r.Thread, "thread", "", "read the thread of the message with this `id`")
 	flags.StringVar(&r.Before, "before", "", "read what came before the message with this `id`")
 	flags.StringVar(&r.search, "search", "", "find the messages with these `words`, in all channels or in --channel")

@@ -27,8 +27,8 @@ func sendCommand(a *app) *cobra.Command {
 	s := &sending{app: a}
 	cmd := &cobra.Command{
 		Use: "send [TEXT…]", Short: "Say something, as the key in BUZZ_PRIVATE_KEY",
-		Long: "Say something, as the key in BUZZ_PRIVATE_KEY. With -, or with no TEXT and no file, it is read from stdin.\n" +
-			"An @Name mentions that member of the channel.",
+		Long: "Say something, as the key in BUZZ_PRIVATE_KEY. With -, or with no TEXT and no file,\n" +
+			"it is read from stdin. An @Name mentions that member of the channel.",
 		Example: `  skep send "@scout the build is green"
   skep send --to scout --file report.csv "Here are the numbers"
   make test 2>&1 | tail | skep send --channel builds --env-file ci.env`,
@@ -37,7 +37,8 @@ func sendCommand(a *app) *cobra.Command {
 
 	flags := cmd.Flags()
 	flags.StringVar(&s.channel, "channel", defaultChannel, "the channel's `name` or id")
-	flags.StringArrayVar(&s.to, "to", nil, "send a direct message to the member with this `name` or key; repeat for a group")
+	flags.StringArrayVar(&s.to, "to", nil,
+		"send a direct message to the member with this `name` or key; repeat for a group")
 	flags.StringVar(&s.replyTo, "reply-to", "", "answer the message with this `id`, in its thread")
 	flags.StringArrayVar(&s.files, "file", nil, "share the file at this `path`; repeat for more")
 	cmd.MarkFlagsMutuallyExclusive("channel", "to", "reply-to")

@@ -67,7 +67,8 @@ func (id Identity) Kit(audience Audience) Kit {
 	if id.Tag != nil {
 		env[TagVar] = protocol.JSON(id.Tag)
 	}
-	mcp := `{"mcpServers": {"skep": {` + "\n" + `  "command": ` + protocol.JSON(program.Path()) + `, "args": ["mcp"],` + "\n" +
+	mcp := `{"mcpServers": {"skep": {` + "\n" +
+		`  "command": ` + protocol.JSON(program.Path()) + `, "args": ["mcp"],` + "\n" +
 		`  "env": ` + protocol.JSON(env) + `}}}`
 
 	env[RespondToVar] = cmp.Or(audience.mode, "owner-only")

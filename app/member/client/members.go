@@ -197,5 +197,6 @@ func findMember(names *profile.Directory, typed string) (string, error) {
 	for _, key := range keys {
 		npubs = append(npubs, protocol.Npub(key))
 	}
-	return "", fmt.Errorf("%d members are named %q; give the key of one: %s", len(keys), typed, strings.Join(npubs, ", "))
+	return "", fmt.Errorf("%d members are named %q; give the key of one: %s",
+		len(keys), typed, strings.Join(npubs, ", "))
 }

@@ -87,7 +87,7 @@ func (t tools) open(file sharing) (client.Upload, error) {
 type fetching struct {
 	URL    string `json:"url" jsonschema:"the file's url in the message"`
 	Offset uint   `json:"offset,omitempty" jsonschema:"the byte from which to read on in a long text"`
-	SaveAs string `json:"save_as,omitempty" jsonschema:"a new path in the server's --folder, to save it and not read it"`
+	SaveAs string `json:"save_as,omitempty" jsonschema:"a new path in the server's --folder, to save it there"`
 }
 
 func (t tools) fetch(ctx context.Context, _ *mcp.CallToolRequest, in fetching) (*mcp.CallToolResult, any, error) {

@@ -52,8 +52,9 @@ func Serve(ctx context.Context, c *client.Client, folder *os.Root, transport mcp
 	add(s, "edit_message", destroys, t.edit, "Replace the text of a message of yours. Its files stay.")
 	add(s, "delete_message", destroys, t.delete, "Delete a message of yours.")
 	add(s, "react", adds, t.react, "Put an emoji on a message, or take yours off.")
-	add(s, "wait_for_message", reads, w.wait, "Wait for others' next messages and edits in the channels that you are in. "+
-		"What came since the last call is returned at once. No messages means that the time ran out: call again.")
+	add(s, "wait_for_message", reads, w.wait,
+		"Wait for others' next messages and edits in the channels that you are in. "+
+			"What came since the last call is returned at once. No messages means that the time ran out: call again.")
 
 	fetchDoes := reads
 	if folder != nil {

@@ -101,7 +101,7 @@ func (t tools) search(ctx context.Context, in searching) (messageList, error) {
 }
 
 type sending struct {
-	Channel string    `json:"channel" jsonschema:"the channel's name or id, or for a direct message @Name or @Name,@Other"`
+	Channel string    `json:"channel" jsonschema:"a channel's name or id; for a direct message @Name or @Name,@Other"`
 	Text    string    `json:"text"`
 	Files   []sharing `json:"files,omitempty" jsonschema:"files to share"`
 }

@@ -24,12 +24,12 @@ const (
 )
 
 type waiting struct {
-	Cursor string `json:"cursor,omitempty" jsonschema:"the cursor of an earlier answer, to go on from there; without one it goes on from the last answer"`
+	Cursor string `json:"cursor,omitempty" jsonschema:"an earlier answer's cursor to go on from; by default the last"`
 
 	Channel string `json:"channel,omitempty" jsonschema:"a channel's name or id, or @Name, to wait only there"`
 	Thread  string `json:"thread,omitempty" jsonschema:"the id of a message, to wait only in its thread"`
 
-	MentionsOnly bool `json:"mentions_only,omitempty" jsonschema:"pass over all but mentions of you, replies to you and direct messages"`
+	MentionsOnly bool `json:"mentions_only,omitempty" jsonschema:"only mentions of you, replies to you and direct messages"`
 
 	Timeout *uint `json:"timeout_seconds,omitempty" jsonschema:"how long to wait: 30 by default, at most 3600"`
 }
@@ -173,7 +173,9 @@ func (w *waiter) feedOf(ctx context.Context, place client.Place) (*client.Feed, 
 	return feed, nil
 }
 
-func (w *waiter) next(ctx context.Context, feed *client.Feed, place client.Place, in waiting) ([]client.Message, error) {
+func (w *waiter) next(
+	ctx context.Context, feed *client.Feed, place client.Place, in waiting,
+) ([]client.Message, error) {
 	seconds := uint(defaultWait)
 	if in.Timeout != nil {
 		seconds = min(*in.Timeout, maxWait)

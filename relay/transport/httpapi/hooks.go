@@ -31,7 +31,9 @@ func (c *call) hook() error {
 		return err
 	}
 
-	answer := map[string]any{"ok": true, "run_id": receipt.Run, "status": workflow.Pending, "workflow_id": delivery.Hook}
+	answer := map[string]any{
+		"ok": true, "run_id": receipt.Run, "status": workflow.Pending, "workflow_id": delivery.Hook,
+	}
 	if len(receipt.Warnings) > 0 {
 		answer["warnings"] = receipt.Warnings
 	}
