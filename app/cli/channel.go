@@ -87,7 +87,8 @@ func addToChannelCommand(a *app) *cobra.Command {
 		}),
 	}
 	cmd.Flags().StringVar(&role, "role", "",
-		"owner, admin, member, guest or bot (default: their present role, or member)")
+		"owner, admin, member, guest or bot (default: their present role, or member). Here guest only makes "+
+			`git read-only; to hide other channels, see "skep member role"`)
 	return cmd
 }
 

@@ -14,7 +14,7 @@ import (
 
 func waitingCommand(a *app) *cobra.Command {
 	return &cobra.Command{
-		Use: "waiting", Short: "List the guests who wait for approval", Args: exactly(0),
+		Use: "waiting", Short: "List the newcomers who wait for approval", Args: exactly(0),
 		RunE: a.run(func(c *call) error {
 			waiting, err := api.ListJoinRequests.Call(c.ctx, c, nil)
 			if err != nil {
@@ -33,24 +33,24 @@ func waitingCommand(a *app) *cobra.Command {
 func admitCommand(a *app) *cobra.Command {
 	var member string
 	cmd := &cobra.Command{
-		Use: "admit NAME_OR_ID", Short: "Let a waiting guest in", Args: exactly(1),
-		Long: "Let a waiting guest in. For a member who has lost their key, give --as and that key: the one that\n" +
+		Use: "admit NAME_OR_ID", Short: "Let a waiting newcomer in", Args: exactly(1),
+		Long: "Let a waiting newcomer in. For a member who has lost their key, give --as and that key: the one that\n" +
 			"asked takes its place. Anyone can ask under any name, so first check the new key with the member.",
 		RunE: a.run(func(c *call) error {
 			if member != "" {
 				return admitAs(c, member)
 			}
 
-			id, err := findGuest(c)
+			id, err := findNewcomer(c)
 			if err != nil {
 				return err
 			}
 
-			guest, err := api.AdmitGuest.Call(c.ctx, c, api.ByID{ID: id})
+			newcomer, err := api.AdmitNewcomer.Call(c.ctx, c, api.ByID{ID: id})
 			if err != nil {
 				return err
 			}
-			return c.say(guest, "Admitted %s, who is a member from their next try.", guestName(guest))
+			return c.say(newcomer, "Admitted %s, who is a member from their next try.", newcomerName(newcomer))
 		}),
 	}
 
@@ -59,7 +59,7 @@ func admitCommand(a *app) *cobra.Command {
 }
 
 func admitAs(c *call, member string) error {
-	id, err := findGuest(c)
+	id, err := findNewcomer(c)
 	if err != nil {
 		return err
 	}
@@ -70,36 +70,36 @@ func admitAs(c *call, member string) error {
 			"find the key that the member's page shows, and give its id")
 	}
 
-	guest, err := warnAndCall(c, api.AdmitRejoin, api.Rejoin{ID: id, Member: member})
+	newcomer, err := warnAndCall(c, api.AdmitRejoin, api.Rejoin{ID: id, Member: member})
 	if err != nil {
 		return err
 	}
-	return c.say(guest, "%s has rejoined. The old key is retired.", guestName(guest))
+	return c.say(newcomer, "%s has rejoined. The old key is retired.", newcomerName(newcomer))
 }
 
 func declineCommand(a *app) *cobra.Command {
 	return &cobra.Command{
-		Use: "decline NAME_OR_ID", Short: "Turn a waiting guest away", Args: exactly(1),
+		Use: "decline NAME_OR_ID", Short: "Turn a waiting newcomer away", Args: exactly(1),
 		RunE: a.run(func(c *call) error {
-			id, err := findGuest(c)
+			id, err := findNewcomer(c)
 			if err != nil {
 				return err
 			}
 
-			guest, err := api.DeclineGuest.Call(c.ctx, c, api.ByID{ID: id})
+			newcomer, err := api.DeclineNewcomer.Call(c.ctx, c, api.ByID{ID: id})
 			if err != nil {
 				return err
 			}
-			return c.say(guest, "Declined %s.", guestName(guest))
+			return c.say(newcomer, "Declined %s.", newcomerName(newcomer))
 		}),
 	}
 }
 
-func guestName(r api.JoinRequest) string { return cmp.Or(plain(r.Name), r.Npub) }
+func newcomerName(r api.JoinRequest) string { return cmp.Or(plain(r.Name), r.Npub) }
 
-// findGuest returns the id of the request that the argument names. Guests choose their own names, so an
+// findNewcomer returns the id of the request that the argument names. Newcomers choose their own names, so an
 // id comes first, and a name that several gave is refused.
-func findGuest(c *call) (string, error) {
+func findNewcomer(c *call) (string, error) {
 	waiting, err := api.ListJoinRequests.Call(c.ctx, c, nil)
 	if err != nil {
 		return "", err
@@ -115,5 +115,5 @@ func findGuest(c *call) (string, error) {
 	case len(named) == 1:
 		return named[0].ID, nil
 	}
-	return "", fmt.Errorf(`%d guests gave that name; give the id of one, from "skep invite waiting"`, len(named))
+	return "", fmt.Errorf(`%d newcomers gave that name; give the id of one, from "skep invite waiting"`, len(named))
 }

@@ -98,6 +98,7 @@ type survey struct {
 	workflows map[string]workflowState
 	invites   map[string]invite.Invite
 	standings map[string]member.Standing
+	guestsIn  map[string][]string // the names of each guest's channels
 
 	hostKey           string
 	policy, allowlist bool
@@ -136,6 +137,10 @@ func (s *survey) take(tx *ingest.Tx) error {
 	}
 	for _, standing := range standings {
 		s.standings[standing.Key] = standing
+	}
+
+	if s.guestsIn, err = guestsChannels(tx, standings); err != nil {
+		return err
 	}
 
 	return s.takeWorkflows(tx)
@@ -177,6 +182,9 @@ func (s *survey) since(before survey) []string {
 		was := before.standings[key]
 		if was.Role == member.None && now.Role != member.None && !s.isSuccessor(key) {
 			said = append(said, doctor.AdmissionConsequences(was, s.policy, s.allowlist)...)
+		}
+		if now.Guest && !was.Guest && !s.isSuccessor(key) {
+			said = append(said, newGuestSees(s.guestsIn[key]))
 		}
 	}
 

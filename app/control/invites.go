@@ -18,9 +18,9 @@ var inviteRoutes = []route{
 	writes(api.CreateInvite, createInvite),
 	writes(api.RevokeInvite, revokeInvite),
 	reads(api.ListJoinRequests, listJoinRequests),
-	writes(api.AdmitGuest, admitGuest),
+	writes(api.AdmitNewcomer, admitNewcomer),
 	writes(api.AdmitRejoin, admitRejoin),
-	writes(api.DeclineGuest, declineGuest),
+	writes(api.DeclineNewcomer, declineNewcomer),
 	writes(api.CreateChatLink, createChatLink),
 	writes(api.CreateRejoinLink, createRejoinLink),
 }

@@ -17,7 +17,7 @@ func listJoinRequests(c *call, tx store.Tx, _ api.None) ([]api.JoinRequest, erro
 	return collect(waiting, func(r invite.Request) (api.JoinRequest, error) { return joinRequest(tx, r) })
 }
 
-func admitGuest(_ *call, tx *ingest.Tx, in api.ByID) (api.JoinRequest, error) {
+func admitNewcomer(_ *call, tx *ingest.Tx, in api.ByID) (api.JoinRequest, error) {
 	request, err := tx.InviteRules().Admit(in.ID)
 	if err != nil {
 		return api.JoinRequest{}, err
@@ -40,7 +40,7 @@ func admitRejoin(c *call, tx *ingest.Tx, in api.Rejoin) (api.JoinRequest, error)
 	return joinRequest(tx.Tx, request)
 }
 
-func declineGuest(_ *call, tx *ingest.Tx, in api.ByID) (api.JoinRequest, error) {
+func declineNewcomer(_ *call, tx *ingest.Tx, in api.ByID) (api.JoinRequest, error) {
 	request, err := tx.InviteRules().Decline(in.ID)
 	if err != nil {
 		return api.JoinRequest{}, err

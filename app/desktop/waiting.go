@@ -10,14 +10,14 @@ import (
 	"github.com/skep-relay/skep/app/control/api"
 )
 
-// waitingGuests notices who asks for approval.
-type waitingGuests struct {
+// waitingNewcomers notices who asks for approval.
+type waitingNewcomers struct {
 	client *control.Client
 	told   map[string]bool // the requests as last read, by id
 }
 
 // news tells of those who wait if one has come since the last call, or returns "".
-func (w *waitingGuests) news(ctx context.Context) string {
+func (w *waitingNewcomers) news(ctx context.Context) string {
 	waiting, err := api.ListJoinRequests.Call(ctx, w.client, nil)
 	if err != nil {
 		return ""
@@ -37,5 +37,5 @@ func (w *waitingGuests) news(ctx context.Context) string {
 	case len(waiting) == 1:
 		return "Open Skep to admit or decline them."
 	}
-	return fmt.Sprintf("%d guests are waiting. Open Skep to admit or decline them.", len(waiting))
+	return fmt.Sprintf("%d newcomers are waiting. Open Skep to admit or decline them.", len(waiting))
 }

@@ -26,7 +26,7 @@ func (w *window) watch() {
 	}
 	showState := w.startTray()
 	arrivals := arrivals{client: w.client}
-	guests := waitingGuests{client: w.client}
+	newcomers := waitingNewcomers{client: w.client}
 	asked := false
 	ticker := time.NewTicker(pollEvery)
 	defer ticker.Stop()
@@ -36,7 +36,7 @@ func (w *window) watch() {
 			if news := arrivals.news(w.life, status); news != "" {
 				go w.notify("Someone joined", news)
 			}
-			if news := guests.news(w.life); news != "" {
+			if news := newcomers.news(w.life); news != "" {
 				go w.notify("Someone asks to join", news)
 			}
 			if status.NewNetwork && !asked {

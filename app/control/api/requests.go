@@ -1,25 +1,25 @@
 package api
 
 var (
-	// ListJoinRequests lists the guests who wait for approval, oldest first.
+	// ListJoinRequests lists the newcomers who wait for approval, oldest first.
 	ListJoinRequests = declare[None, []JoinRequest]("GET /join-requests")
 
-	// AdmitGuest lets a waiting guest in. They become a member when their app next tries.
-	AdmitGuest = declare[ByID, JoinRequest]("POST /join-requests/{id}/admit")
+	// AdmitNewcomer lets a waiting newcomer in. They join when their app next tries.
+	AdmitNewcomer = declare[ByID, JoinRequest]("POST /join-requests/{id}/admit")
 
 	// AdmitRejoin gives a member's place to the key that asked to rejoin, and retires the member's key.
 	AdmitRejoin = declare[Rejoin, JoinRequest]("POST /join-requests/{id}/rejoin")
 
-	// DeclineGuest turns a waiting guest away.
-	DeclineGuest = declare[ByID, JoinRequest]("POST /join-requests/{id}/decline")
+	// DeclineNewcomer turns a waiting newcomer away.
+	DeclineNewcomer = declare[ByID, JoinRequest]("POST /join-requests/{id}/decline")
 )
 
-// JoinRequest is a guest's wish to be let in.
+// JoinRequest is a newcomer's wish to be let in.
 type JoinRequest struct {
 	ID     string `json:"id"`
 	Pubkey string `json:"pubkey"`
 	Npub   string `json:"npub"`
-	// Name is the guest's own word, or "".
+	// Name is the newcomer's own word, or "".
 	Name    string `json:"name"`
 	AskedAt int64  `json:"asked_at"`
 	// Invite and Label are those of the invite that they came by.

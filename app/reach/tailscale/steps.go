@@ -68,7 +68,7 @@ func (n *node) notRunning(status *ipnstate.Status) *reach.Step {
 	case status.AuthURL != "":
 		return &reach.Step{
 			Cause: "Skep is not signed in to Tailscale.",
-			Fix:   "Sign in, or make an account there. Guests need none.",
+			Fix:   "Sign in, or make an account there. Others need none.",
 			Link:  status.AuthURL, Label: "Sign in to Tailscale",
 		}
 

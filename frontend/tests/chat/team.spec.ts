@@ -171,3 +171,45 @@ test("namesakes, pictures, a wider group, and somebody who may only read", async
   await expect(first.getByRole("button", { name: "React" })).toBeHidden();
   await checkLook(first, "team-read-only");
 });
+
+test("a guest has only their channel and its people, until made a member", async ({
+  skep,
+  lan,
+  guest,
+  device,
+}) => {
+  const keeper = await guest("Keeper");
+  await guest("Helper");
+  await skep.cli("channel", "create", "client-work");
+  await skep.cli("channel", "add-member", "client-work", "Keeper");
+  const { code } = await skep.control("POST", "/invites", {
+    guest: true,
+    channels: ["client-work"],
+  });
+  const page = await device();
+  await page.goto(`${lan.origin}/chat/#invite=${code}`);
+  await giveName(page, "Freelancer");
+  await say(page, "The draft is ready");
+  await keeper.getByRole("link", { name: /client-work/ }).click();
+  await expect(message(keeper, "The draft is ready")).toContainText("Guest");
+  await checkLook(keeper, "guest-seen");
+
+  await page.getByLabel("Browse your channels").click();
+  await expect(dialog(page).getByRole("button", { name: /client-work/ })).toBeVisible();
+  await expect(dialog(page).getByRole("button", { name: /general|Create/ })).toHaveCount(0);
+  await checkLook(page, "guest-channels");
+  await page.keyboard.press("Escape");
+
+  await page.getByRole("button", { name: /^People/ }).click();
+  await expect(dialog(page).getByRole("button", { name: /Keeper/ })).toBeVisible();
+  await expect(dialog(page).getByRole("button", { name: /Helper/ })).toHaveCount(0);
+  await skep.cli("channel", "add-member", "client-work", "Helper");
+  await press(page, /Helper/);
+  await expect(page.getByRole("heading", { name: "Helper" }).first()).toBeVisible();
+
+  await skep.cli("member", "role", "Freelancer", "member");
+  await page.getByLabel("Browse or create channels").click();
+  await expect(dialog(page).getByRole("button", { name: /general/ })).toBeVisible();
+  await skep.cli("member", "role", "Freelancer", "guest");
+  await expect(dialog(page).getByRole("button", { name: /general|Create/ })).toHaveCount(0);
+});

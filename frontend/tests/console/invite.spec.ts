@@ -75,12 +75,17 @@ test("an invite for several keeps its terms, and admits nobody once revoked", as
   await page.getByLabel("Expires after").selectOption("1 hour");
   await page.getByLabel("Admits").selectOption("Several people");
   await page.getByLabel("How many").fill("3");
+  await page.getByRole("dialog").getByText("Guests", { exact: true }).click();
+  await page.getByRole("dialog").getByLabel("Channels").click();
+  await page.getByRole("option", { name: "#general" }).click();
+  await page.getByLabel("How many").click();
   await checkLook(page, "invite-form");
   await page.getByRole("button", { name: "Create invite" }).click();
   const link = await page.getByLabel("Invite link", { exact: true }).textContent();
   await submit(page, "Done");
   const [invite] = await skep.control("GET", "/invites");
   expect([invite.max_uses, invite.expires_at - invite.created_at]).toEqual([3, 3600]);
+  await expect(row(page, "No label")).toContainText("For guests · #general");
 
   await page.getByRole("button", { name: "Revoke" }).click();
   await submit(page, "Revoke invite");

@@ -39,6 +39,8 @@ func (tx *Tx) checkGuest(row *kind) error {
 	switch e := tx.Event; {
 	case e.Kind == protocol.KindRepository || e.Kind == protocol.KindRepositoryState:
 		return channel.NotForGuests("create or move repositories")
+	case e.Kind == protocol.KindChannelInvite:
+		return channel.NotForGuests("add people to a channel")
 	case e.Channel != "":
 		return tx.checkGuestInChannel()
 	case !slices.Contains(guestKinds, e.Kind):

@@ -26,12 +26,12 @@ type Outcome string
 const (
 	Joined        Outcome = "joined"
 	AlreadyMember Outcome = "already_member"
-	// Asked means that a request now waits. The guest hears ErrWaiting once that is committed.
+	// Asked means that a request now waits. The newcomer hears ErrWaiting once that is committed.
 	Asked Outcome = "asked"
 )
 
 // Claim lets the actor join by a code. Writes are serial, so the last use goes
-// to exactly one of those who race for it. A member is never refused: a guest who was added
+// to exactly one of those who race for it. A member is never refused: one who was added
 // by hand comes back with the link that failed them.
 func (r Rules) Claim(claim Claim) (Outcome, error) {
 	self, err := r.Roster.Store.Get(r.Actor)
@@ -48,8 +48,8 @@ func (r Rules) Claim(claim Claim) (Outcome, error) {
 
 func (r Rules) claim(claim Claim) (Outcome, error) {
 	given := strings.TrimSpace(claim.Code)
-	code, guest := splitGuest(given)
-	guest.Name = cmp.Or(claim.Name, guest.Name)
+	code, newcomer := splitNewcomer(given)
+	newcomer.Name = cmp.Or(claim.Name, newcomer.Name)
 	if err := r.Seal.checkCode(code, r.Community.PublicID(), r.Now); err != nil {
 		return "", err
 	}
@@ -59,12 +59,12 @@ func (r Rules) claim(claim Claim) (Outcome, error) {
 		return "", err
 	}
 
-	request, err := r.Store.Request(requestID(code, r.Actor, guest.Secret), r.Now.Unix())
+	request, err := r.Store.Request(requestID(code, r.Actor, newcomer.Secret), r.Now.Unix())
 	if err != nil {
 		return "", err
 	}
 
-	// A receipt is good for minutes, and a guest may wait for days.
+	// A receipt is good for minutes, and a newcomer may wait for days.
 	acceptedBefore := request != nil && request.Policy == policy.Version()
 	if policy.Active() && !acceptedBefore && !r.Seal.accepts(claim.Receipt, given, policy, r.Now) {
 		return "", ErrPolicyRequired
@@ -74,7 +74,7 @@ func (r Rules) claim(claim Claim) (Outcome, error) {
 	if request != nil {
 		outcome, err = r.resume(*request)
 	} else {
-		outcome, err = r.redeem(code, guest, policy)
+		outcome, err = r.redeem(code, newcomer, policy)
 	}
 	if err != nil {
 		return "", err
@@ -86,7 +86,7 @@ func (r Rules) claim(claim Claim) (Outcome, error) {
 }
 
 // redeem answers a first claim.
-func (r Rules) redeem(code string, guest Guest, policy Policy) (Outcome, error) {
+func (r Rules) redeem(code string, newcomer Newcomer, policy Policy) (Outcome, error) {
 	invite, refusal := Find(r.Store, r.Seal, r.Community.PublicID(), code, r.Now)
 	if invite == nil {
 		return "", refusal
@@ -111,9 +111,9 @@ func (r Rules) redeem(code string, guest Guest, policy Policy) (Outcome, error) 
 	}
 
 	if invite.NeedsApproval {
-		request := Request{ID: requestID(code, r.Actor, guest.Secret), Invite: invite.ID, Policy: policy.Version()}
-		if guest.Name != "" {
-			if request.Name, err = profile.CleanName(guest.Name); err != nil {
+		request := Request{ID: requestID(code, r.Actor, newcomer.Secret), Invite: invite.ID, Policy: policy.Version()}
+		if newcomer.Name != "" {
+			if request.Name, err = profile.CleanName(newcomer.Name); err != nil {
 				return "", err
 			}
 		}
@@ -130,7 +130,7 @@ func (r Rules) redeem(code string, guest Guest, policy Policy) (Outcome, error) 
 	return Joined, r.Store.Put(*invite)
 }
 
-// resume answers a guest who has asked before. They asked in time, so the invite may have expired since.
+// resume answers a newcomer who has asked before. They asked in time, so the invite may have expired since.
 func (r Rules) resume(request Request) (Outcome, error) {
 	s, err := r.Roster.Store.Get(r.Actor)
 	if err != nil {

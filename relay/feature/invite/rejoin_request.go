@@ -71,7 +71,7 @@ func (r RejoinRules) Admit(id, former string) (Request, error) {
 		return request, err
 	}
 	if !request.Rejoins() {
-		return request, protocol.Refuse(http.StatusBadRequest, "that guest came by an invite, and asks for nobody's place")
+		return request, protocol.Refuse(http.StatusBadRequest, "that newcomer came by an invite, and asks for nobody's place")
 	}
 
 	self, err := r.Tickets.Store.Get(request.Key)

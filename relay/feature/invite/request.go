@@ -11,7 +11,7 @@ import (
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
-// Request is a guest's wish to be let in. Admitting it adds no member: the guest's next claim does.
+// Request is a newcomer's wish to be let in. Admitting it adds no member: the newcomer's next claim does.
 type Request struct {
 	ID      string
 	Invite  string // the id of the invite that they came by, or "" to rejoin
@@ -55,7 +55,7 @@ type RequestStore interface {
 	PruneRequests(now int64) error
 }
 
-// CauseApproval is the door log's cause for a guest who has not been admitted.
+// CauseApproval is the door log's cause for a newcomer who has not been admitted.
 const CauseApproval protocol.Cause = "approval_needed"
 
 // The refusals of a claim that needs approval. Buzz's apps show them as they are.
@@ -76,16 +76,16 @@ func notAdmitted(code, meaning string) *protocol.Refusal {
 	return protocol.Refuse(http.StatusForbidden, "%s (%s)", code, meaning).Because(CauseApproval, waitsForApproval)
 }
 
-// requestID names a guest's request by their secret, or by their key if they have none.
+// requestID names a newcomer's request by their secret, or by their key if they have none.
 func requestID(code, key, secret string) string {
-	guest := "key " + key
+	newcomer := "key " + key
 	if secret != "" {
-		guest = "secret " + secret
+		newcomer = "secret " + secret
 	}
-	return hex.EncodeToString(Hash(code + " " + guest)[:10])
+	return hex.EncodeToString(Hash(code + " " + newcomer)[:10])
 }
 
-// HasAsked reports whether the guest with that secret has a request by an invite's code.
+// HasAsked reports whether the newcomer with that secret has a request by an invite's code.
 func HasAsked(store RequestStore, code, secret string, now time.Time) (bool, error) {
 	request, err := store.Request(requestID(code, "", secret), now.Unix())
 	return request != nil, err
@@ -118,7 +118,7 @@ func (r Rules) Wait(request Request) error {
 	return r.Store.PutRequest(request)
 }
 
-// Admit lets a waiting guest in at their next claim, and spends a use of their invite now.
+// Admit lets a waiting newcomer in at their next claim, and spends a use of their invite now.
 func (r Rules) Admit(id string) (Request, error) {
 	request, err := r.answer(id, Admitted)
 	if err != nil {
@@ -141,7 +141,7 @@ func (r Rules) Admit(id string) (Request, error) {
 	return request, r.Store.Put(*invite)
 }
 
-// Decline turns a waiting guest away.
+// Decline turns a waiting newcomer away.
 func (r Rules) Decline(id string) (Request, error) { return r.answer(id, Declined) }
 
 func (r Rules) answer(id string, answer Answer) (Request, error) {

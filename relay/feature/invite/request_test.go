@@ -70,7 +70,7 @@ func TestAGuestWhoseAppMakesANewKeyForEachTryGetsInOnce(t *testing.T) {
 	t.Parallel()
 	s := Start(t)
 	code := s.Invite(F{"needs_approval": true})
-	personal := invite.Guest{Secret: "hers", Name: "Ada"}.Code(code)
+	personal := invite.Newcomer{Secret: "hers", Name: "Ada"}.Code(code)
 	try := func(code string) Response { return s.Claim(protocol.NewSigner(), code) }
 
 	_, id := ask(t, s, personal, "")
@@ -79,7 +79,7 @@ func TestAGuestWhoseAppMakesANewKeyForEachTryGetsInOnce(t *testing.T) {
 	require.Equal(t, http.StatusOK, answer(s, "admit", id))
 
 	require.Equal(t, told(invite.ErrWaiting), try(code).Refusal())
-	require.Equal(t, told(invite.ErrWaiting), try(invite.Guest{Secret: "his", Name: "Ada"}.Code(code)).Refusal())
+	require.Equal(t, told(invite.ErrWaiting), try(invite.Newcomer{Secret: "his", Name: "Ada"}.Code(code)).Refusal())
 	require.Equal(t, "joined", try(personal).Get("status").Str)
 	require.Equal(t, told(invite.ErrWaiting), try(personal).Refusal())
 }

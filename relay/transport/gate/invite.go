@@ -43,7 +43,7 @@ func (v *Visit) Claim(ctx context.Context, id auth.Identity, claim invite.Claim)
 	}
 
 	if outcome == invite.Asked {
-		v.gate.Env.Log.Info(`a guest waits for approval; see "skep invite waiting"`, "key", id.Key)
+		v.gate.Env.Log.Info(`a newcomer waits for approval; see "skep invite waiting"`, "key", id.Key)
 		return "", invite.ErrWaiting.By(id.Key)
 	}
 
@@ -51,7 +51,7 @@ func (v *Visit) Claim(ctx context.Context, id auth.Identity, claim invite.Claim)
 	return outcome, nil
 }
 
-// ClaimFailed charges the caller's address for a claim, which slows the next guess. A guest who
+// ClaimFailed charges the caller's address for a claim, which slows the next guess. A newcomer who
 // asks whether they are in yet is not charged: several may be waiting behind one address.
 func (v *Visit) ClaimFailed(ctx context.Context, err error) {
 	if !errors.Is(err, invite.ErrStillWaiting) {

@@ -89,7 +89,7 @@ func (p InvitePage) Submit(
 	chat := url.Values{"invite": {p.Code}}
 	buzz := url.Values{"relay": {p.Address.WS()}, "code": {p.Code}}
 	if p.NeedsApproval {
-		guest := invite.Guest{Secret: p.guestSecret(w, r), Name: strings.TrimSpace(form.Get("name"))}
+		guest := invite.Newcomer{Secret: p.guestSecret(w, r), Name: strings.TrimSpace(form.Get("name"))}
 		chat.Set("name", guest.Name)
 		buzz.Set("code", guest.Code(p.Code))
 	}

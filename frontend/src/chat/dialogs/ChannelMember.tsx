@@ -46,9 +46,10 @@ export function ChannelMember({ channel, person, onShow, onBack }: Props): React
   };
   const removal: Question = {
     title: `Remove ${person.name} from #${channel.name}?`,
-    consequence: channel.open
-      ? "The channel is open, so they can still read it and join again."
-      : "They and their agents can no longer read it. What they wrote stays.",
+    consequence:
+      channel.open && person.role !== "guest"
+        ? "The channel is open, so they can still read it and join again."
+        : "They and their agents can no longer read it. What they wrote stays.",
     verb: "Remove",
     run: () => connection.publish(removeFromChannel(channel.id, person.pubkey)).then(onBack),
   };
@@ -56,7 +57,10 @@ export function ChannelMember({ channel, person, onShow, onBack }: Props): React
   return (
     <Step name={person.name}>
       <BackLink onClick={onBack} />
-      <PersonCard person={person} note={roleName(role) || "Member"} />
+      <PersonCard
+        person={person}
+        note={roleName(role) || (person.role === "guest" ? "" : "Member")}
+      />
       <Problem>{action.problem}</Problem>
       {!standing.readOnly && (
         <Button variant="default" onClick={() => action.run(message)}>

@@ -3,7 +3,7 @@ import { useInputState } from "@mantine/hooks";
 import { type ReactElement, useState } from "react";
 import { type ChannelField, deleteChannel, editChannel } from "../nostr/commands";
 import type { Channel } from "../state/channels";
-import { managesChannel, ownsChannel } from "../state/rights";
+import { isGuest, managesChannel, ownsChannel } from "../state/rights";
 import { Form, Problem } from "../ui/Form";
 import { useAction, useSession } from "../ui/hooks";
 import { Ask, BackLink, type Question, Step } from "./Step";
@@ -26,7 +26,8 @@ export function ChannelSettings({ channel, onShow, onBack }: Props): ReactElemen
     session.connection.publish(editChannel(channel.id, [[field, value]]));
   const opening: Question = {
     title: `Open #${channel.name} to everybody?`,
-    consequence: "Everybody in the community can then read all that was ever said in it.",
+    consequence:
+      "Everybody in the community but guests can then read all that was ever said in it.",
     verb: "Make it open",
     run: () => change("visibility", "open"),
   };
@@ -44,7 +45,7 @@ export function ChannelSettings({ channel, onShow, onBack }: Props): ReactElemen
       <Problem>{action.problem}</Problem>
       {managesChannel(session, channel) && (
         <div className="section buttons">
-          {!channel.archived && (
+          {!channel.archived && !isGuest(session) && (
             <Button
               variant="default"
               onClick={() =>

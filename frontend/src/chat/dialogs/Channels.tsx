@@ -3,6 +3,7 @@ import { IconPlus, IconSearch } from "@tabler/icons-react";
 import { type ReactElement, useEffect, useState } from "react";
 import type { Place } from "../nostr/templates";
 import { createChannel } from "../state/actions";
+import { isGuest } from "../state/rights";
 import { ChannelIcon } from "../ui/Avatar";
 import { Form, Problem } from "../ui/Form";
 import { useAction, useSession } from "../ui/hooks";
@@ -31,12 +32,15 @@ export function BrowseChannels(props: {
           value={typed}
           onChange={(event) => setTyped(event.target.value)}
         />
-        {!session.standing.readOnly && (
+        {!session.standing.readOnly && !isGuest(session) && (
           <Button leftSection={<IconPlus size={16} />} onClick={props.onCreate}>
             Create
           </Button>
         )}
       </div>
+      {isGuest(session) && (
+        <p className="dim">As a guest, you see only the channels that somebody adds you to.</p>
+      )}
       <div>
         {channels.map((channel) => (
           <button

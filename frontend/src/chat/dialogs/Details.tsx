@@ -4,7 +4,7 @@ import { addMember, leave, type Place } from "../nostr/templates";
 import { openDM } from "../state/actions";
 import type { Channel } from "../state/channels";
 import type { Person } from "../state/people";
-import { managesChannel, ownsChannel } from "../state/rights";
+import { isGuest, managesChannel, ownsChannel } from "../state/rights";
 import { Problem } from "../ui/Form";
 import { useAction, useSession, useWatch } from "../ui/hooks";
 import { othersIn } from "../ui/words";
@@ -40,7 +40,8 @@ export function Details({ channel, onShow }: Props): ReactElement {
   if (page === "settings") return <ChannelSettings {...shared} />;
   if (page === "leave") {
     const title = `Leave #${channel.name}?`;
-    const consequence = "It is private, so you can only come back if somebody adds you.";
+    const why = channel.open ? "You are a guest" : "It is private";
+    const consequence = `${why}, so you can only come back if somebody adds you.`;
     const question = { title, consequence, verb: "Leave", run: quit };
     return <Ask question={question} onClose={shared.onBack} />;
   }
@@ -50,7 +51,8 @@ export function Details({ channel, onShow }: Props): ReactElement {
 
   const direct = channel.type === "dm";
   const active = channel.joined && !channel.archived;
-  const hasRoom = !direct || channel.members.size <= mostOthers;
+  const mayAdd = direct ? channel.members.size <= mostOthers : !isGuest(session);
+  const mayReturn = channel.open && !isGuest(session);
   const owners = [...channel.members.values()].filter((role) => role === "owner");
   const onlyOwner = ownsChannel(session, channel) && owners.length === 1;
   return (
@@ -59,7 +61,7 @@ export function Details({ channel, onShow }: Props): ReactElement {
       {channel.description && <p className="dim">{channel.description}</p>}
       {!readOnly && (
         <div className="buttons">
-          {active && hasRoom && (
+          {active && mayAdd && (
             <Button variant="default" onClick={() => setPage("add")}>
               Add people
             </Button>
@@ -84,7 +86,7 @@ export function Details({ channel, onShow }: Props): ReactElement {
         <button
           type="button"
           className="link danger start"
-          onClick={() => (channel.open ? action.run(quit) : setPage("leave"))}
+          onClick={() => (mayReturn ? action.run(quit) : setPage("leave"))}
         >
           Leave channel
         </button>

@@ -4,7 +4,7 @@ import { type ReactElement, type ReactNode, useEffect, useState } from "react";
 import type { Place } from "../nostr/templates";
 import { openDM } from "../state/actions";
 import type { Person } from "../state/people";
-import { AgentMark, Avatar } from "../ui/Avatar";
+import { Avatar, PersonMark } from "../ui/Avatar";
 import { Problem } from "../ui/Form";
 import { useAction, useSession } from "../ui/hooks";
 import { fits, namesOf } from "../ui/words";
@@ -120,7 +120,7 @@ export function PeopleList({
             >
               <Avatar person={person} size={32} showPresence />
               <b className="clip">{person.name}</b>
-              <AgentMark person={person} />
+              <PersonMark person={person} />
               {chosen ? (
                 <IconCheck className="end" size={18} aria-hidden />
               ) : (

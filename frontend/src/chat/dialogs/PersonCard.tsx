@@ -1,7 +1,7 @@
 import { npubEncode } from "nostr-tools/nip19";
 import type { ReactElement } from "react";
 import type { Person } from "../state/people";
-import { AgentMark, Avatar } from "../ui/Avatar";
+import { Avatar, PersonMark } from "../ui/Avatar";
 
 /** Who somebody is, down to the key. */
 export function PersonCard({ person, note }: { person: Person; note: string }): ReactElement {
@@ -10,7 +10,7 @@ export function PersonCard({ person, note }: { person: Person; note: string }): 
       <Avatar person={person} size={56} showPresence />
       <div>
         <h3>
-          {person.name} <AgentMark person={person} />
+          {person.name} <PersonMark person={person} />
         </h3>
         <p>{note}</p>
         <small>{npubEncode(person.pubkey)}</small>

@@ -6,6 +6,7 @@ import type { Identity } from "./identity";
 export interface Invite {
   id: string;
   label: string;
+  guest: boolean;
   state: string;
   expires_at: number;
   max_uses: number | null;
@@ -32,7 +33,13 @@ export interface Restriction {
 /** Makes an invite, and returns its link. */
 export async function createInvite(
   me: Identity,
-  terms: { label: string; ttl_secs: number; max_uses: number | null },
+  terms: {
+    label: string;
+    ttl_secs: number;
+    max_uses: number | null;
+    guest: boolean;
+    channels: string[];
+  },
 ): Promise<string> {
   const { url } = await post<{ url: string }>(me, "/api/invites", terms);
   return url;

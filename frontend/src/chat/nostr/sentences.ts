@@ -40,6 +40,7 @@ const sentences: [RegExp, string][] = [
     /not authorized|only (relay )?owner|must be event author|moderator access/,
     "Your role doesn’t allow that.",
   ],
+  [/guests cannot exchange/, "Guests have direct messages only with those who share a channel."],
   [/recipient can no longer/, "Somebody in this conversation has left the community."],
   [/recipient has a new key/, "They have a new key. Start a new direct message under People."],
   [/at most \d+ .*participants/, "A direct message holds nine people. For more, create a channel."],

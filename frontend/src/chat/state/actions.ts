@@ -8,6 +8,7 @@ import * as templates from "../nostr/templates";
 import type { Arrival } from "./account";
 import type { Channel } from "./channels";
 import type { Message } from "./ledger";
+import { isGuest } from "./rights";
 import type { Session } from "./session";
 
 /** Queues a message. In a direct message it calls for everybody, which is how agents hear it. */
@@ -124,7 +125,7 @@ export async function arrive(session: Session, { name, formerKey }: Arrival): Pr
   const former = formerKey ? session.people.get(formerKey) : undefined;
   const chosen = name || former?.ownName;
   if (chosen) await rename(session, chosen, formerKey);
-  if (session.channels.joined().length > 0) return;
+  if (session.channels.joined().length > 0 || isGuest(session)) return;
   const general = session.channels.general();
   await session.connection.publish(
     general ? templates.join(general.id) : templates.createChannel(uuid(), "general", "", true),

@@ -13,7 +13,7 @@ export interface Person {
   picture: string;
   agent: boolean;
   presence: "online" | "away" | "offline";
-  /** In the community: `owner`, `admin` or `member`; empty for a key that is not on its roster. */
+  /** In the community: `owner`, `admin`, `member` or `guest`; empty for a key that is not on its roster. */
   role: string;
 }
 

@@ -10,6 +10,11 @@ export function managesCommunity({ people, me }: Session): boolean {
   return managers.includes(people.get(me.pubkey).role);
 }
 
+/** Whether this key is a guest, who has only the channels that they were put in. */
+export function isGuest({ people, me }: Session): boolean {
+  return people.get(me.pubkey).role === "guest";
+}
+
 /** Whether this key may remove or restrict that person. */
 export function outranks(session: Session, person: Person): boolean {
   const { role } = session.people.get(session.me.pubkey);

@@ -27,6 +27,7 @@ import { Marks } from "./marks";
 import { Outbox } from "./outbox";
 import { People } from "./people";
 import { Pins } from "./pins";
+import { isGuest } from "./rights";
 import { Standing } from "./standing";
 import { Timeline } from "./timeline";
 import { Typing } from "./typing";
@@ -173,11 +174,7 @@ export class Session implements Client {
       { kinds: membershipKinds, "#p": [this.me.pubkey], limit: 0 },
       readStateFilter(this.me.pubkey),
     );
-    const [profiles] = await Promise.all([
-      queryAll(this.me, { kinds: [Kind.profile, Kind.archived] }),
-      this.followChannels(),
-    ]);
-    for (const profile of profiles) this.people.add(profile);
+    await Promise.all([this.#readProfiles(), this.followChannels()]);
     void this.beat();
   }
 
@@ -185,9 +182,11 @@ export class Session implements Client {
   onEvent(event: NostrEvent): void {
     for (const state of [this.levels, this.alerts, this.recent, this.pins]) state.add(event);
     switch (event.kind) {
+      case Kind.roster:
+        this.#onRoster(event);
+        break;
       case Kind.profile:
       case Kind.archived:
-      case Kind.roster:
       case Kind.presence:
         this.people.add(event);
         break;
@@ -218,6 +217,21 @@ export class Session implements Client {
   /** Follows the channels anew, since those that this key may read may have changed. */
   onChannelsChanged(): void {
     this.followChannels().catch(() => this.connection.restart());
+  }
+
+  // A guest's roster has only those who share a channel, whose profiles were withheld until now.
+  #onRoster(roster: NostrEvent): void {
+    const wasGuest = isGuest(this);
+    this.people.add(roster);
+    if (this.connection.status !== "online") return;
+
+    if (isGuest(this) !== wasGuest) this.connection.restart();
+    else if (wasGuest) this.#readProfiles().catch(() => this.connection.restart());
+  }
+
+  async #readProfiles(): Promise<void> {
+    const profiles = await queryAll(this.me, { kinds: [Kind.profile, Kind.archived] });
+    for (const profile of profiles) this.people.add(profile);
   }
 
   // A channel is only shown once the subscription has brought its metadata, so its history is

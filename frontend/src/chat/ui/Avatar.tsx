@@ -39,9 +39,10 @@ export function Avatar({ person, size, showPresence }: Props): ReactElement {
   );
 }
 
-/** The mark beside an agent's name. */
-export function AgentMark({ person }: { person: Person }): ReactNode {
-  return person.agent && <span className="tag">Agent</span>;
+/** The mark beside the name of an agent or a guest. */
+export function PersonMark({ person }: { person: Person }): ReactNode {
+  if (person.agent) return <span className="tag">Agent</span>;
+  return person.role === "guest" && <span className="tag">Guest</span>;
 }
 
 /** The community's icon. One on another site gives way to Skep's: it would be loaded unasked. */

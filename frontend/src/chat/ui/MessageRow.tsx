@@ -10,7 +10,7 @@ import { Draft } from "../state/draft";
 import type { Message } from "../state/ledger";
 import type { Unsent } from "../state/outbox";
 import { moderates } from "../state/rights";
-import { AgentMark, Avatar } from "./Avatar";
+import { Avatar, PersonMark } from "./Avatar";
 import { Composer } from "./Composer";
 import { IconButton, Problem } from "./Form";
 import { useAction, useSession, useWatch } from "./hooks";
@@ -81,7 +81,7 @@ export const MessageRow = memo(function MessageRow(props: Props): ReactElement {
             {event.pubkey === session.relay.self ? (
               <span className="tag">Automated{owner && ` by ${owner}`}</span>
             ) : (
-              <AgentMark person={author} />
+              <PersonMark person={author} />
             )}
             {time}
           </header>

@@ -3,6 +3,7 @@ import { IconX } from "@tabler/icons-react";
 import type { ReactNode } from "react";
 import { addMember } from "../nostr/templates";
 import type { Channel } from "../state/channels";
+import { isGuest } from "../state/rights";
 import { IconButton, Problem } from "./Form";
 import { useAction, useSession } from "./hooks";
 import { namesOf } from "./words";
@@ -16,11 +17,13 @@ interface Props {
 
 /** Tells somebody that they mentioned people who are not in the channel, and offers to add them. */
 export function Outsiders({ channel, mentioned, onDismiss }: Props): ReactNode {
-  const { people, connection } = useSession();
+  const session = useSession();
+  const { people, connection } = session;
   const action = useAction();
   const outsiders = [...new Set(mentioned)].filter((pubkey) => !channel.members.has(pubkey));
   if (outsiders.length === 0) return null;
 
+  const seen = channel.open && outsiders.every((key) => people.get(key).role !== "guest");
   const add = async (): Promise<void> => {
     for (const pubkey of outsiders) await connection.publish(addMember(channel.id, pubkey));
     onDismiss();
@@ -30,16 +33,18 @@ export function Outsiders({ channel, mentioned, onDismiss }: Props): ReactNode {
     <div className="outsiders row-note">
       <span role="status">
         {namesOf(people, outsiders)} {outsiders.length > 1 ? "aren’t" : "isn’t"} in this channel,{" "}
-        {channel.open ? "but will see the mention." : "and can’t see the mention."}
+        {seen ? "but will see the mention." : "and can’t see the mention."}
       </span>
-      <Button
-        size="compact-sm"
-        variant="default"
-        loading={action.busy}
-        onClick={() => action.run(add)}
-      >
-        Add to channel
-      </Button>
+      {!isGuest(session) && (
+        <Button
+          size="compact-sm"
+          variant="default"
+          loading={action.busy}
+          onClick={() => action.run(add)}
+        >
+          Add to channel
+        </Button>
+      )}
       <IconButton icon={IconX} label="Dismiss" onClick={onDismiss} />
       <Problem>{action.problem}</Problem>
     </div>

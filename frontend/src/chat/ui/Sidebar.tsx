@@ -2,6 +2,7 @@ import {
   IconBell,
   IconBellOff,
   IconInbox,
+  IconList,
   IconPlus,
   IconSearch,
   IconSettings,
@@ -12,8 +13,8 @@ import type { ReactElement, ReactNode } from "react";
 import type { DialogName } from "../dialogs/Dialogs";
 import { NotSentLink } from "../offline/NotSent";
 import type { Channel } from "../state/channels";
-import { managesCommunity } from "../state/rights";
-import { AgentMark, Avatar, ChannelIcon, CommunityIcon } from "./Avatar";
+import { isGuest, managesCommunity } from "../state/rights";
+import { Avatar, ChannelIcon, CommunityIcon, PersonMark } from "./Avatar";
 import { IconButton } from "./Form";
 import { useSession, useWatch } from "./hooks";
 import { linkTo } from "./route";
@@ -73,8 +74,8 @@ export function Sidebar({ current, onOpen }: Props): ReactElement {
         <div className="sidebar-heading">
           <h2>Channels</h2>
           <IconButton
-            icon={IconPlus}
-            label="Browse or create channels"
+            icon={isGuest(session) ? IconList : IconPlus}
+            label={isGuest(session) ? "Browse your channels" : "Browse or create channels"}
             onClick={() => onOpen("channels")}
           />
         </div>
@@ -88,6 +89,7 @@ export function Sidebar({ current, onOpen }: Props): ReactElement {
       <button type="button" className="choice self" onClick={() => onOpen("account")}>
         <Avatar person={self} size={30} showPresence />
         <b className="clip">{self.name}</b>
+        <PersonMark person={self} />
         <IconSettings className="end" size={18} role="img" aria-label="Your name and key" />
       </button>
     </nav>
@@ -111,7 +113,7 @@ function ChannelLink({ channel, current }: { channel: Channel; current: boolean 
     >
       <ChannelIcon channel={channel} />
       <span className="clip">{nameOf(session, channel)}</span>
-      {person && !another && <AgentMark person={person} />}
+      {person && !another && <PersonMark person={person} />}
       {muted && <IconBellOff size={15} role="img" aria-label="Muted" />}
       <Count unread={unread.length} urgent={urgent} />
     </a>

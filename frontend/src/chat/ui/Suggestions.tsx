@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { AgentMark, Avatar } from "./Avatar";
+import { Avatar, PersonMark } from "./Avatar";
 import type { Completion } from "./useCompletion";
 
 /** The options of a completion. The focus stays in the field, which names the active one by its id. */
@@ -23,7 +23,7 @@ export function Suggestions({ id, list }: { id: string; list: Completion }): Rea
             <>
               <Avatar person={option.person} size={24} showPresence />
               <span className="clip">{option.person.name}</span>
-              <AgentMark person={option.person} />
+              <PersonMark person={option.person} />
             </>
           ) : (
             <>

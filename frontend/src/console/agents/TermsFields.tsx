@@ -1,7 +1,8 @@
-import { Input, MultiSelect } from "@mantine/core";
+import { Input } from "@mantine/core";
 import type { ReactNode } from "react";
 import { type AgentTerms, api } from "../api/generated";
 import { useGet } from "../api/hooks";
+import { ChannelsSelect } from "../channels/ChannelsSelect";
 import { useChannels } from "../channels/channel";
 import { ScopeChoice } from "../people/Scopes";
 
@@ -17,11 +18,7 @@ export function TermsFields({ value, onChange }: Props): ReactNode {
   const scopes = useGet(api.listScopes).data ?? [];
   return (
     <>
-      <MultiSelect
-        label="Channels"
-        searchable
-        hidePickedOptions
-        data={channels.map((c) => ({ value: c.id, label: `#${c.name}` }))}
+      <ChannelsSelect
         value={value.channels ?? (general.length === 1 ? general.map((c) => c.id) : [])}
         onChange={(picked) => onChange({ ...value, channels: picked })}
       />

@@ -193,14 +193,14 @@ export const api = {
   createRepository: endpoint<Input<NewRepository>, Repository>("POST", "/repositories"),
   /** Deletes a repository with all its history. */
   deleteRepository: endpoint<Input<ByName, "name">, void>("DELETE", "/repositories/{name}"),
-  /** Lists the guests who wait for approval, oldest first. */
+  /** Lists the newcomers who wait for approval, oldest first. */
   listJoinRequests: endpoint<void, JoinRequest[]>("GET", "/join-requests"),
-  /** Lets a waiting guest in. They become a member when their app next tries. */
-  admitGuest: endpoint<Input<ByID, "id">, JoinRequest>("POST", "/join-requests/{id}/admit"),
+  /** Lets a waiting newcomer in. They join when their app next tries. */
+  admitNewcomer: endpoint<Input<ByID, "id">, JoinRequest>("POST", "/join-requests/{id}/admit"),
   /** Gives a member's place to the key that asked to rejoin, and retires the member's key. */
   admitRejoin: endpoint<Input<Rejoin, "id">, JoinRequest>("POST", "/join-requests/{id}/rejoin"),
-  /** Turns a waiting guest away. */
-  declineGuest: endpoint<Input<ByID, "id">, JoinRequest>("POST", "/join-requests/{id}/decline"),
+  /** Turns a waiting newcomer away. */
+  declineNewcomer: endpoint<Input<ByID, "id">, JoinRequest>("POST", "/join-requests/{id}/decline"),
   /** Lists the settings that can be changed while Skep runs. */
   listSettings: endpoint<void, Setting[]>("GET", "/settings"),
   /** Saves and applies all of the changes or none. A value is JSON or the text of a flag; null restores the default. */
@@ -816,12 +816,12 @@ export interface Invite {
   gone: Person[];
 }
 
-/** JoinRequest is a guest's wish to be let in. */
+/** JoinRequest is a newcomer's wish to be let in. */
 export interface JoinRequest {
   id: string;
   pubkey: string;
   npub: string;
-  /** Name is the guest's own word, or "". */
+  /** Name is the newcomer's own word, or "". */
   name: string;
   asked_at: number;
   /** Invite and Label are those of the invite that they came by. */

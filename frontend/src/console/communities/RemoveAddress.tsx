@@ -19,7 +19,7 @@ export function RemoveAddress({ host }: { host: string }): ReactNode {
             ))}
           </List>
           <Text size="sm" c="dimmed">
-            While it still answers, guests who open it are offered a move to the preferred address.
+            While it still answers, people who open it are offered a move to the preferred address.
           </Text>
         </ActionForm>
       )}

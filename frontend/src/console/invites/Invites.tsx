@@ -24,6 +24,8 @@ const columns: Column<Invite>[] = [
         ) : (
           <>
             {invite.agent && "For agents · "}
+            {invite.guest && "For guests · "}
+            {invite.channels.map(({ name }) => `#${name} · `)}
             {invite.needs_approval && "Needs approval · "}
             {invite.state === "open" ? "Expires " : "Made "}
             <Time at={invite.state === "open" ? invite.expires_at : invite.created_at} />
@@ -59,7 +61,7 @@ export function Invites(): ReactNode {
   return (
     <Page
       title="Invites"
-      lead="Whoever opens an invite link becomes a member, at once or with your approval."
+      lead="Whoever opens an invite link becomes a member or a guest, at once or with your approval."
       actions={<NewInviteButton />}
     >
       <Waiting />

@@ -14,6 +14,7 @@ import type { ReactNode } from "react";
 import { defaultTerms } from "../agents/agent";
 import { TermsFields } from "../agents/TermsFields";
 import { api, type Minted } from "../api/generated";
+import { ChannelsSelect } from "../channels/ChannelsSelect";
 import { LinkByNumber, OfferToShare } from "../sharing/InviteReach";
 import { CopyField, SecretPanel } from "../ui/copy";
 import { ActionForm, openDialog } from "../ui/dialogs";
@@ -42,23 +43,27 @@ export function NewInviteButton(): ReactNode {
 function NewInvite(): ReactNode {
   const form = useForm({
     initialValues: {
-      guests: "People",
+      who: "Members",
       label: "",
       lifetime: `${3 * day}`,
       audience: "one",
       uses: 10,
       approval: false,
+      channels: [] as string[],
       terms: defaultTerms,
     },
   });
-  const { guests, label, lifetime, audience, uses, approval, terms } = form.values;
-  const agents = guests === "Agents";
+  const { who, label, lifetime, audience, uses, approval, channels, terms } = form.values;
+  const agents = who === "Agents";
+  const guest = who === "Guests";
   const mint = (): Promise<Minted> =>
     api.createInvite({
       label,
       ttl_secs: Number(lifetime),
       max_uses: { one: 1, several: Number(uses) }[audience] ?? null,
       needs_approval: approval,
+      guest,
+      channels: agents ? [] : channels,
       agent: agents ? terms : null,
     });
   return (
@@ -69,8 +74,8 @@ function NewInvite(): ReactNode {
     >
       <SegmentedControl
         aria-label="For"
-        data={["People", "Agents"]}
-        {...form.getInputProps("guests")}
+        data={["Members", "Guests", "Agents"]}
+        {...form.getInputProps("who")}
       />
       <OfferToShare what={agents ? "the command" : "the link"} />
       <SimpleGrid cols={{ base: 1, xs: 3 }}>
@@ -85,7 +90,7 @@ function NewInvite(): ReactNode {
           label="Admits"
           data={[
             { value: "one", label: agents ? "One agent" : "One person" },
-            { value: "several", label: `Several ${guests.toLowerCase()}` },
+            { value: "several", label: agents ? "Several agents" : "Several people" },
             { value: "anyone", label: "Any number" },
           ]}
           {...form.getInputProps("audience")}
@@ -102,11 +107,20 @@ function NewInvite(): ReactNode {
       </SimpleGrid>
       <Checkbox
         label="Needs my approval"
-        description="Guests leave a name and wait for you, so a forwarded link lets nobody in."
+        description="Newcomers leave a name and wait for you, so a forwarded link lets nobody in."
         {...form.getInputProps("approval", { type: "checkbox" })}
       />
-      {agents && (
+      {agents ? (
         <TermsFields value={terms} onChange={(next) => form.setFieldValue("terms", next)} />
+      ) : (
+        <ChannelsSelect
+          description={
+            guest
+              ? "A guest sees only the channels that they are put in, and the people there."
+              : "Where they start. With none, the chat puts them in #general."
+          }
+          {...form.getInputProps("channels")}
+        />
       )}
     </ActionForm>
   );

@@ -10,7 +10,7 @@ import { Time } from "../ui/Time";
 import { AnswerRejoin } from "./AnswerRejoin";
 
 const columns: Column<JoinRequest>[] = [
-  { title: "Guest", cell: (request) => <KeyLabel {...request} /> },
+  { title: "Newcomer", cell: (request) => <KeyLabel {...request} /> },
   {
     title: "Invite",
     width: 150,
@@ -23,7 +23,7 @@ const columns: Column<JoinRequest>[] = [
   { width: 190, cell: (request) => <Answers request={request} /> },
 ];
 
-/** The guests who wait for approval, if there are any. */
+/** The newcomers who wait for approval, if there are any. */
 export function Waiting(): ReactNode {
   const waiting = useGet(api.listJoinRequests, 3).data ?? [];
   if (waiting.length === 0) return null;
@@ -31,7 +31,7 @@ export function Waiting(): ReactNode {
   return (
     <Section title="Waiting to join" lead="Anyone can give any name. If in doubt, ask them first.">
       <DataTable
-        label="Guests"
+        label="Newcomers"
         rows={waiting}
         rowKey={(request) => request.id}
         columns={columns}
@@ -45,8 +45,8 @@ function Answers({ request }: { request: JoinRequest }): ReactNode {
   const { id, rejoin } = request;
   const askWho = (): void =>
     openDialog(`Let ${nameOf(request)} rejoin`, <AnswerRejoin request={request} />);
-  const admit = useAction(() => api.admitGuest({ id }));
-  const decline = useAction(() => api.declineGuest({ id }));
+  const admit = useAction(() => api.admitNewcomer({ id }));
+  const decline = useAction(() => api.declineNewcomer({ id }));
 
   return (
     <Group gap={6} wrap="nowrap" justify="flex-end">

@@ -22,7 +22,7 @@ export function AddMember(): ReactNode {
         {...form.getInputProps("key")}
       />
       <RoleChoice
-        roles={["member", "admin"]}
+        roles={["guest", "member", "admin"]}
         value={form.values.role}
         onChange={(role) => form.setFieldValue("role", role)}
       />

@@ -7,7 +7,8 @@ import { capital } from "../ui/format";
 import { Notice } from "../ui/states";
 
 const powers: Record<Member["role"], string> = {
-  member: "Reads and writes.",
+  guest: "Sees only the channels that they are in, and the people there.",
+  member: "Reads and writes, also in every open channel.",
   admin: "Also invites, removes and moderates members.",
   owner: "Also appoints admins. A community has one owner.",
 };
@@ -40,7 +41,7 @@ export function ChangeRole({ member }: { member: Member }): ReactNode {
       consequences={consequencesOf(api.setRole, { key: member.pubkey, role })}
       action={() => api.setRole({ key: member.pubkey, role })}
     >
-      <RoleChoice roles={["member", "admin", "owner"]} value={role} onChange={setRole} />
+      <RoleChoice roles={["guest", "member", "admin", "owner"]} value={role} onChange={setRole} />
       {role === "owner" && <Notice>The present owner becomes an admin.</Notice>}
     </ActionForm>
   );

@@ -18,7 +18,7 @@ const choices: { value: Audience; label: string; description: string }[] = [
     label: "Anywhere",
     description:
       "Anyone on the internet can reach it, and nobody on the way can read the traffic. " +
-      "You sign in to Tailscale once. Guests need no account.",
+      "You sign in to Tailscale once. Others need no account.",
   },
 ];
 

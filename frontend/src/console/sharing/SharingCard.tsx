@@ -63,7 +63,7 @@ function FromAnywhere({ sharing }: { sharing: Sharing }): ReactNode {
         <>
           <SecureAddress label="Secure address" state={sharing.tailscale} />
           <Divider />
-          <Labelled label={label} help="Guests then need Tailscale, and a place in your tailnet.">
+          <Labelled label={label} help="Others then need Tailscale, and a place in your tailnet.">
             <Switch
               size="md"
               aria-label={label}

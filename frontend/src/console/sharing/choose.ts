@@ -29,7 +29,7 @@ export function useChoose(sharing: Sharing): Chooser {
     } else if (choice.reach !== "anywhere" && inUse) {
       confirm({
         title: "Stop sharing anywhere?",
-        body: `Guests, invite links and webhooks that use ${inUse} are cut off until you turn it on again.`,
+        body: `People, invite links and webhooks that use ${inUse} are cut off until you turn it on again.`,
         submit: "Stop sharing anywhere",
         action: () => api.chooseReach(choice),
       });

@@ -49,6 +49,7 @@ export function Invites(): ReactElement {
           <span className="two-lines">
             <b className="clip">{invite.label || "Invite"}</b>
             <small>
+              {invite.guest && "For guests · "}
               Used {invite.uses}{" "}
               {invite.max_uses ? `of ${count(invite.max_uses, "time")}` : "so far"} · Ends:{" "}
               {dayOf(invite.expires_at)}
@@ -68,12 +69,23 @@ export function Invites(): ReactElement {
 }
 
 function NewInvite({ onCreated }: { onCreated(link: string): void }): ReactElement {
-  const { me } = useSession();
+  const { me, channels } = useSession();
   const action = useAction();
   const [label, setLabel] = useInputState("");
   const [uses, setUses] = useInputState("1");
   const [lifetime, setLifetime] = useInputState(`${3 * 86_400}`);
-  const terms = { label: label.trim(), ttl_secs: Number(lifetime), max_uses: Number(uses) || null };
+  const [guestIn, setGuestIn] = useInputState("");
+  const terms = {
+    label: label.trim(),
+    ttl_secs: Number(lifetime),
+    max_uses: Number(uses) || null,
+    guest: guestIn !== "",
+    channels: guestIn ? [guestIn] : [],
+  };
+  const roles = channels
+    .all()
+    .filter(({ type, archived }) => type !== "dm" && !archived)
+    .map(({ id, name }) => ({ label: `A guest, who sees only #${name}`, value: id }));
 
   return (
     <Form onSubmit={() => action.run(() => createInvite(me, terms).then(onCreated))}>
@@ -83,6 +95,12 @@ function NewInvite({ onCreated }: { onCreated(link: string): void }): ReactEleme
         maxLength={60}
         value={label}
         onChange={setLabel}
+      />
+      <NativeSelect
+        label="Joins as"
+        data={[{ label: "A member", value: "" }, ...roles]}
+        value={guestIn}
+        onChange={setGuestIn}
       />
       <div className="buttons">
         <NativeSelect label="Lets in" data={audiences} value={uses} onChange={setUses} />

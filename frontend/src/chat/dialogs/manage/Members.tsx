@@ -82,15 +82,27 @@ function Member({ person, restriction, onChanged, onBack }: MemberProps): ReactE
   };
   const appoints = people.get(me.pubkey).role === "owner" && person.role !== "";
   const isAdmin = person.role === "admin";
+  const isGuest = person.role === "guest";
 
   return (
     <Step name={person.name}>
       <BackLink onClick={onBack} />
-      <PersonCard person={person} note={standingOf(person, restriction) || "Member"} />
+      <PersonCard
+        person={person}
+        note={standingOf(person, restriction) || (isGuest ? "" : "Member")}
+      />
       <Problem>{action.problem}</Problem>
       {outranks(session, person) ? (
         <>
-          {appoints && (
+          {appoints && !isAdmin && (
+            <Button
+              variant="default"
+              onClick={() => send(setCommunityRole(person.pubkey, isGuest ? "member" : "guest"))}
+            >
+              {isGuest ? "Make a member" : "Make a guest"}
+            </Button>
+          )}
+          {appoints && !isGuest && (
             <Button
               variant="default"
               onClick={() => send(setCommunityRole(person.pubkey, isAdmin ? "member" : "admin"))}
