@@ -18,6 +18,8 @@ import { ChangeRole, TakeOwnershipItem } from "./roles";
 import { ScopesItem } from "./Scopes";
 import { StateBadge } from "./StateBadge";
 
+const roleColors = { owner: "honey", admin: "honey", member: "gray", guest: "green" };
+
 const columns: Column<Member>[] = [
   { title: "Member", cell: (member) => <KeyLabel {...member} /> },
   {
@@ -25,7 +27,7 @@ const columns: Column<Member>[] = [
     width: 176,
     cell: ({ role, scopes, state }) => (
       <Group gap={4}>
-        <Badge color={role === "member" ? "gray" : "honey"}>{capital(role)}</Badge>
+        <Badge color={roleColors[role]}>{capital(role)}</Badge>
         {scopes && <Badge variant="default">Limited</Badge>}
         <StateBadge state={state} />
       </Group>
