@@ -103,7 +103,7 @@ test-go: test-program
 # The wire tests again, on PostgreSQL: those of the packages that between them reach every
 # store or, with WIRE=./relay/..., all of them. The race detector has seen this code on
 # SQLite, and on PostgreSQL in the tests of storage/postgres and relay/service/replica.
-WIRE = ./relay ./relay/core/query ./relay/service/hosting \
+WIRE = ./relay ./relay/core/query ./relay/service/hosting ./app/data/slack \
 	$(addprefix ./relay/feature/,channel invite media member message moderation reminder workflow)
 
 test-postgres: test-setup frontend

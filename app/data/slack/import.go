@@ -41,6 +41,7 @@ type importing struct {
 	seed         imported.Seed
 	people       map[string]*person // by Slack's id
 	channelNames map[string]string  // likewise
+	botNames     map[string]string
 	channels     []imported.Channel
 
 	writer *errgroup.Group
@@ -56,7 +57,7 @@ func (im Importer) Import(ctx context.Context, zipped io.ReaderAt, size int64) (
 
 	run := &importing{
 		Importer: im, now: im.Env.Clock.Now(), archive: a, report: Report{Skipped: []string{}},
-		people: map[string]*person{}, channelNames: map[string]string{},
+		people: map[string]*person{}, channelNames: map[string]string{}, botNames: map[string]string{},
 	}
 	run.writer, run.ctx = errgroup.WithContext(ctx)
 	run.writer.SetLimit(1)

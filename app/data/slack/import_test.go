@@ -22,6 +22,7 @@ import (
 	"github.com/skep-relay/skep/relay/feature/profile"
 	"github.com/skep-relay/skep/relay/protocol"
 	. "github.com/skep-relay/skep/relay/relaytest"
+	"github.com/skep-relay/skep/storage/postgres/postgrestest"
 )
 
 const fixture = "testdata/export"
@@ -76,7 +77,13 @@ type team struct {
 
 func start(t *testing.T) team {
 	t.Parallel()
-	s := apptest.Start(t)
+
+	var flags []string
+	if OnPostgres() {
+		flags = append(flags, "database-url="+postgrestest.URL(t))
+	}
+
+	s := apptest.Start(t, flags...)
 	require.NoError(t, s.Do(t.Context(), "POST", "/setup", F{"name": "Apiary"}, nil))
 	return team{s, t, s.Wire()}
 }

@@ -2,6 +2,7 @@ package slack
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -135,8 +136,17 @@ func (run *importing) authorOf(message gjson.Result) (*person, error) {
 		return run.person(user, cmp.Or(nameIn(message.Get("user_profile")), botName(message)))
 	}
 
-	name := cmp.Or(alias, botName(message), "Bot")
-	return run.person(message.Get("bot_id").Str+"/"+name, name)
+	bot := message.Get("bot_id").Str
+	return run.person(bot+"/"+alias, cmp.Or(alias, botName(message), run.botNames[bot], "Bot"))
+}
+
+var addedBot = regexp.MustCompile(`/services/(\w{1,30})\|([^>]+)>`)
+
+// noteBot learns a bot's name from the notice that it was added. Old exports have it nowhere else.
+func (run *importing) noteBot(notice gjson.Result) {
+	if found := addedBot.FindStringSubmatch(notice.Get("text").Str); found != nil {
+		run.botNames[strings.Clone(found[1])] = oneLine(found[2])
+	}
 }
 
 func botName(message gjson.Result) string { return oneLine(message.Get("bot_profile.name").Str) }

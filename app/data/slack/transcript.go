@@ -44,6 +44,7 @@ func (t *transcript) importAll() error {
 				break
 			}
 			if isNotice(item) {
+				t.noteBot(item)
 				continue
 			}
 

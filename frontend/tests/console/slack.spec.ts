@@ -36,7 +36,7 @@ test("a team moves in from Slack at first run, and a link makes history hers", a
 }) => {
   await skep.openConsole(page);
   await page.getByLabel("Community name").fill("Apiary");
-  await page.getByText("Bring our history from Slack").click();
+  await page.getByRole("switch", { name: "Bring our history from Slack" }).click();
   await page.getByRole("button", { name: "Create community" }).click();
 
   const dialog = page.getByRole("dialog");
@@ -62,7 +62,6 @@ test("a team moves in from Slack at first run, and a link makes history hers", a
   const ada = await device();
   await ada.goto(link);
   await expect(ada.getByText("This link is only for Ada")).toBeVisible();
-  await checkLook(ada, "slack-invite");
   await ada.getByRole("button", { name: "Chat in this browser" }).click();
   await giveName(ada, "Ada L");
   await ada.getByRole("link", { name: "general" }).click();

@@ -29,7 +29,7 @@ const tabs: Tab[] = [
   { path: "bans", title: "Bans", panel: Restrictions },
   { path: "reports", title: "Reports", panel: Reports },
   { path: "feedback", title: "Feedback", panel: Feedback },
-  { path: "slack", title: "From Slack", panel: SlackPeople, button: ImportSlackButton },
+  { path: "slack", title: "Slack", panel: SlackPeople, button: ImportSlackButton },
 ];
 
 /** Everyone who gets in, or is kept out, a tab for each kind. */
@@ -53,7 +53,7 @@ export function People(): ReactNode {
       >
         <Tabs.List mb="md">
           {tabs.map((tab) => (
-            <Tabs.Tab key={tab.path} value={tab.path}>
+            <Tabs.Tab key={tab.path} value={tab.path} px="sm">
               {tab.title}
             </Tabs.Tab>
           ))}
