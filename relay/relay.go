@@ -28,6 +28,7 @@ import (
 	"github.com/skep-relay/skep/relay/feature/media"
 	"github.com/skep-relay/skep/relay/feature/workflow/outbound"
 	"github.com/skep-relay/skep/relay/protocol"
+	"github.com/skep-relay/skep/relay/service/eraser"
 	"github.com/skep-relay/skep/relay/service/hosting"
 	"github.com/skep-relay/skep/relay/service/library"
 	"github.com/skep-relay/skep/relay/service/push"
@@ -79,6 +80,7 @@ type Relay struct {
 	Pipeline *ingest.Pipeline
 	Hub      *hub.Hub
 	API      *httpapi.API
+	Eraser   *eraser.Eraser
 	// Replica is nil unless Config has one. Run it before listening.
 	Replica *replica.Replica
 }
@@ -113,6 +115,7 @@ func Open(ctx context.Context, cfg Config) (*Relay, error) {
 		},
 	}
 
+	r.Eraser = eraser.New(e, r.Pipeline, r.API.Files)
 	r.API.Files.FreeDisk = cfg.FreeDisk
 	r.Pipeline.OnCommit = r.API.Push.Notice
 	r.Handler = r.API.Handler()

@@ -32,6 +32,8 @@ var commands = []func(*app) *cobra.Command{
 	myCommand,
 	mcpCommand,
 	channelCommand,
+	messageCommand,
+	retentionCommand,
 	webhookCommand,
 	allowlistCommand,
 	banCommand,

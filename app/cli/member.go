@@ -15,6 +15,7 @@ func memberCommand(a *app) *cobra.Command {
 	return group("member", "Add, list and remove members; a KEY is a name, an npub or hex",
 		addMemberCommand(a),
 		removeMemberCommand(a),
+		eraseMemberCommand(a),
 		&cobra.Command{
 			Use: "list", Short: "List members, oldest first", Args: exactly(0),
 			RunE: a.run(listMembers),

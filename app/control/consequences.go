@@ -35,6 +35,9 @@ var consequenceRoutes = []route{
 	rehearses(api.AddToChannel, addToChannel),
 	rehearses(api.RemoveFromChannel, removeFromChannel),
 	rehearses(api.EditWorkflow, editWorkflow),
+	uses(api.EraseMember.Rehearsal(), pipelineOf, foreseeErasure),
+	uses(api.DeleteMessage.Rehearsal(), pipelineOf, foreseeDeletion),
+	uses(api.SetRetention.Rehearsal(), pipelineOf, foreseeRetention),
 	answers(api.AddHost.Rehearsal(), foreseeAddHost),
 	always(api.RestoreSnapshot.Rehearsal(), (*Server).foreseeSnapshot),
 }

@@ -21,6 +21,8 @@ func routes() []route {
 		channelRoutes,
 		restrictionRoutes,
 		reportRoutes,
+		erasureRoutes,
+		retentionRoutes,
 		auditRoutes,
 		communityRoutes,
 		hostRoutes,

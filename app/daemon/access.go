@@ -181,6 +181,13 @@ func (in *Instance) keepClosed(ctx context.Context) error {
 		if err != nil {
 			return fmt.Errorf("applying the bans and removals in %s: %w", path, err)
 		}
+
+		if _, err := in.Eraser.RemovePending(ctx, c.ID); err != nil {
+			return fmt.Errorf("erasing again what the restore brought back: %w", err)
+		}
+		if err := in.Eraser.Finish(ctx, c.ID); err != nil { // Nobody can read it, and timed work tries again.
+			in.Log.Warn("the bytes of what was erased again are not gone yet", "error", err)
+		}
 	}
 	return datadir.Move(path, in.Folder.Path(accessFolder, earlierAccess))
 }

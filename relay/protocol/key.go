@@ -31,9 +31,14 @@ func ParseKey(text string) (string, error) {
 	return key, nil
 }
 
+// unpasted returns a key or an id in lower case, without stray spaces or a nostr: prefix.
+func unpasted(text string) string {
+	return strings.TrimPrefix(strings.ToLower(strings.Trim(text, " \t\r\n\u00a0\ufeff")), "nostr:")
+}
+
 // decodeKey returns a key's NIP-19 prefix ("" for hex) and its digits.
 func decodeKey(text string) (prefix, key string) {
-	text = strings.TrimPrefix(strings.ToLower(strings.Trim(text, " \t\r\n\u00a0\ufeff")), "nostr:")
+	text = unpasted(text)
 	prefix, _, _ = strings.Cut(text, "1")
 	if prefix != "npub" && prefix != "nsec" && prefix != "nprofile" {
 		return "", text

@@ -8,6 +8,7 @@ const (
 	KindDeletion = 5
 	KindReaction = 7
 	KindMessage  = 9
+	KindVanish   = 62
 	KindGiftWrap = 1059
 	KindReport   = 1984
 	KindThread   = 11

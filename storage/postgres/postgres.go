@@ -79,7 +79,16 @@ func open(config *pgx.ConnConfig) *DB {
 	db.locks = stdlib.OpenDB(*config)
 	db.counter.SetMaxOpenConns(counters)
 	db.probe.SetMaxOpenConns(1)
+	db.Scrubber = db.vacuum
 	return db
+}
+
+// vacuum takes deleted rows out of the tables that hold what people write, and out of their indexes.
+// Only VACUUM FULL would be sure to overwrite them, and that stops all reads and writes.
+func (db *DB) vacuum(ctx context.Context) error {
+	_, err := db.locks.ExecContext(ctx,
+		`VACUUM (SKIP_LOCKED, TRUNCATE FALSE) events, search, search_queue, files, reports, workflows, workflow_runs`)
+	return err
 }
 
 // Ping reports whether the server answers, and could take a write, before ctx ends.

@@ -46,6 +46,8 @@ const Readers = query.MaxScans + 2
 type DB struct {
 	// Upkeep, if set, is called before each batch of writes.
 	Upkeep func()
+	// Scrubber is the engine's way to Scrub.
+	Scrubber func(context.Context) error
 
 	readers, writer *pool
 }
@@ -90,6 +92,7 @@ func bind(h handle) store.Tx {
 		Moderation:   moderationRecords{h},
 		Imports:      imports{h},
 		Push:         pushSubscriptions{h},
+		Erasures:     erasures{h},
 
 		Replicas: replicas{h.session},
 	}
@@ -125,6 +128,9 @@ func (db *DB) Begin(ctx context.Context) (store.Batch, error) {
 	}
 	return &batch{s, db.writer}, nil
 }
+
+// Scrub implements store.DB.
+func (db *DB) Scrub(ctx context.Context) error { return db.Scrubber(ctx) }
 
 // Close waits for the transactions that are open, and closes the database. The writer
 // goes last, so that SQLite folds its log into the file.

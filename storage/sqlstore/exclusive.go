@@ -1,6 +1,9 @@
 package sqlstore
 
-import "context"
+import (
+	"context"
+	"database/sql"
+)
 
 // Exclusively runs statements on the writer's connection, outside any transaction, once the
 // reads in progress have ended. New reads wait meanwhile, but no longer than ctx lasts
@@ -10,11 +13,21 @@ func (db *DB) Exclusively(ctx context.Context, statements ...string) error {
 		return err
 	}
 	defer db.readers.free.Release(db.readers.size)
-	return db.writer.run(context.WithoutCancel(ctx), statements)
+
+	return db.BetweenWrites(context.WithoutCancel(ctx), func(ctx context.Context, conn *sql.Conn) error {
+		for _, statement := range statements {
+			if _, err := conn.ExecContext(ctx, statement); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
 }
 
-// run runs statements on one connection, which is dropped if one fails.
-func (p *pool) run(ctx context.Context, statements []string) error {
+// BetweenWrites lends f the writer's connection, outside any transaction, and drops it if f fails.
+// Only the wait for it can be cancelled.
+func (db *DB) BetweenWrites(ctx context.Context, f func(context.Context, *sql.Conn) error) error {
+	p := db.writer
 	if err := p.free.Acquire(ctx, 1); err != nil {
 		return err
 	}
@@ -25,11 +38,9 @@ func (p *pool) run(ctx context.Context, statements []string) error {
 		return err
 	}
 
-	for _, statement := range statements {
-		if _, err := s.conn.ExecContext(ctx, statement); err != nil {
-			s.discard()
-			return err
-		}
+	if err := f(context.WithoutCancel(ctx), s.conn); err != nil {
+		s.discard()
+		return err
 	}
 
 	p.mu.Lock()

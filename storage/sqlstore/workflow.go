@@ -192,6 +192,9 @@ func (s workflows) DeleteRun(id string) error {
 	if err := s.exec(`DELETE`+fromCalls+` AND run = ?`, id); err != nil {
 		return err
 	}
+	if err := s.ForgetCopy(id); err != nil {
+		return err
+	}
 	return s.exec(`DELETE`+fromRuns+` AND id = ?`, id)
 }
 
@@ -212,3 +215,16 @@ func (s workflows) Received(id string) ([]workflow.Received, error) {
 	return all(s.handle, func(call *workflow.Received) []any { return []any{inJSON{call}} },
 		`SELECT received`+fromCalls+` AND workflow = ? ORDER BY number DESC`, id)
 }
+
+const fromCopies = ` FROM workflow_copies WHERE community = :community`
+
+func (s workflows) NoteCopy(id, author, event string) error {
+	return s.exec(`INSERT INTO workflow_copies (community, id, pubkey, event) VALUES (:community, ?, ?, ?)
+		ON CONFLICT DO NOTHING`, id, author, event)
+}
+
+func (s workflows) Copies(of string) ([]string, error) {
+	return all(s.handle, column[string], `SELECT id`+fromCopies+` AND (pubkey = ? OR event = ?)`, of, of)
+}
+
+func (s workflows) ForgetCopy(id string) error { return s.exec(`DELETE`+fromCopies+` AND id = ?`, id) }

@@ -10,6 +10,10 @@ import (
 // authorize admits the caller again, since an earlier write of this very batch may
 // have removed, banned or narrowed them.
 func (tx *Tx) authorize(caller auth.Identity, row *kind, e *protocol.Event) error {
+	if row.AnyStanding {
+		return nil
+	}
+
 	pass, err := tx.Membership().Admit(caller)
 	if err != nil {
 		return err

@@ -64,6 +64,11 @@ var schema = map[string]columns{
 	"imported_messages": {keyless: "channel event"},
 	"import_seeds":      {keyless: "seed"},
 
+	// They keep what was erased from coming back, and say where to erase.
+	"erasures":        {stays: "subject"},
+	"workflow_copies": {stays: "pubkey", keyless: "id event"},
+	"retentions":      {keyless: "channel"},
+
 	// History.
 	"events":       {stays: "pubkey slot raw", keyless: "id channel cited root"},
 	"event_tags":   {stays: "tag", keyless: "id"},

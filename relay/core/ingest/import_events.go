@@ -9,6 +9,7 @@ import (
 	"github.com/skep-relay/skep/relay/base/history"
 	"github.com/skep-relay/skep/relay/feature/agent"
 	"github.com/skep-relay/skep/relay/feature/channel"
+	"github.com/skep-relay/skep/relay/feature/erasure"
 	"github.com/skep-relay/skep/relay/feature/git"
 	"github.com/skep-relay/skep/relay/feature/message"
 	"github.com/skep-relay/skep/relay/feature/workflow"
@@ -123,6 +124,9 @@ func (tx *Tx) importEvent(row *kind, e *protocol.Event, in Import) error {
 	}
 	if row.Refusal != nil {
 		return row.Refusal
+	}
+	if err := erasure.CheckImported(tx.Erasures, e); err != nil {
+		return err
 	}
 
 	tx.Event = &history.Entry{Record: protocol.Record{Event: e, Audience: row.Audience}}

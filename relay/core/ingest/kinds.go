@@ -22,6 +22,7 @@ type kind struct {
 	AnySigner     bool  // need not be signed by the caller
 	Backdated     int64 // seconds that it may be older than other events
 	DuringTimeout bool  // a key that is timed out may still send it
+	AnyStanding   bool  // so may one that is paused, banned or no member
 
 	// Place sets the event's channel; without it the event is global. The actor
 	// needs access to that channel, and it must not be archived, unless OwnAccess
@@ -64,6 +65,7 @@ func kindTable() map[int]*kind {
 		gitKinds(),
 		agentKinds(),
 		moderationKinds(),
+		erasureKinds(),
 	) {
 		for _, number := range row.Kinds {
 			if table[number] != nil {

@@ -19,6 +19,7 @@ import (
 	"github.com/skep-relay/skep/relay/core/env"
 	"github.com/skep-relay/skep/relay/core/hub"
 	"github.com/skep-relay/skep/relay/core/store"
+	"github.com/skep-relay/skep/relay/feature/erasure"
 	"github.com/skep-relay/skep/relay/feature/invite"
 	"github.com/skep-relay/skep/relay/feature/workflow"
 	"github.com/skep-relay/skep/relay/protocol"
@@ -86,6 +87,10 @@ func (p *Pipeline) prepare(s Submission) (*job, error) {
 	return &job{community: s.Community, plain: row.Command == nil, run: func(batch store.Batch) (*Tx, error) {
 		tx := p.begin(batch, s.Community, s.Caller.Key)
 		if err := tx.authorize(s.Caller, row, s.Event); err != nil {
+			return nil, err
+		}
+
+		if err := erasure.CheckKeys(tx.Erasures, s.Event); err != nil {
 			return nil, err
 		}
 

@@ -10,6 +10,7 @@ import (
 	"github.com/skep-relay/skep/relay/base/community"
 	"github.com/skep-relay/skep/relay/core/store"
 	"github.com/skep-relay/skep/relay/feature/channel"
+	"github.com/skep-relay/skep/relay/feature/erasure"
 	"github.com/skep-relay/skep/relay/feature/git"
 	"github.com/skep-relay/skep/relay/feature/invite"
 	"github.com/skep-relay/skep/relay/feature/member"
@@ -31,6 +32,7 @@ type Access struct {
 	Channels     map[string]channel.Entrance
 	Workflows    map[string]workflow.Control
 	Repositories map[string]string
+	Erasures     map[string]erasure.Erasure
 	// Profiles are those of the agents that got a new key. Nobody would publish them again.
 	Profiles []*protocol.Event `json:",omitempty"`
 }
@@ -94,6 +96,10 @@ func (a *Access) read(tx store.Tx) error {
 		return err
 	}
 
+	if a.Erasures, err = erasure.BySubject(tx.Erasures); err != nil {
+		return err
+	}
+
 	a.Repositories, err = git.Announcements(tx.Repositories, tx.Events)
 	return err
 }
@@ -105,6 +111,7 @@ func (a Access) Or(earlier Access) Access {
 	a.Invites = over(a.Invites, earlier.Invites)
 	a.Channels = over(a.Channels, earlier.Channels)
 	a.Repositories = over(a.Repositories, earlier.Repositories)
+	a.Erasures = over(a.Erasures, earlier.Erasures)
 	return a
 }
 
@@ -137,6 +144,7 @@ func (p *Pipeline) KeepClosed(ctx context.Context, id community.ID, later Access
 		func(tx *Tx) error { return tx.Tickets.Prune(math.MaxInt64) },
 		func(tx *Tx) error { return tx.WorkflowRules().KeepClosed(later.Workflows) },
 		func(tx *Tx) error { return tx.GitRules().KeepClosed(later.Repositories) },
+		func(tx *Tx) error { return tx.ErasureRules().KeepClosed(later.Erasures) },
 		later.keepNames,
 	} {
 		if err := p.Operate(ctx, id, step); err != nil {

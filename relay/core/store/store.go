@@ -9,6 +9,7 @@ import (
 	"github.com/skep-relay/skep/relay/base/community"
 	"github.com/skep-relay/skep/relay/base/history"
 	"github.com/skep-relay/skep/relay/feature/channel"
+	"github.com/skep-relay/skep/relay/feature/erasure"
 	"github.com/skep-relay/skep/relay/feature/git"
 	"github.com/skep-relay/skep/relay/feature/imported"
 	"github.com/skep-relay/skep/relay/feature/invite"
@@ -44,6 +45,7 @@ type Tx struct {
 	Moderation   moderation.Store
 	Imports      imported.Store
 	Push         notification.Store
+	Erasures     erasure.Store
 
 	Replicas Replicas
 }
@@ -66,6 +68,9 @@ type DB interface {
 	Read(ctx context.Context, id community.ID, f func(Tx) error) error
 	// Begin starts a batch of writes. Only package ingest calls it, one at a time.
 	Begin(ctx context.Context) (Batch, error)
+	// Scrub overwrites the bytes of the rows that were deleted, as far as the engine allows.
+	// Writes go on meanwhile.
+	Scrub(ctx context.Context) error
 }
 
 // Batch is one write transaction that many writes share, and so one sync to disk.

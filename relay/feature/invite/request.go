@@ -168,6 +168,7 @@ func (r Rules) answer(id string, answer Answer) (Request, error) {
 	request.Answer = answer
 	request.EndsAt = r.Now.Add(RequestTTL).Unix()
 
-	r.Audit("request_"+string(answer), request.Key, audit.Fields{Name: request.Name})
+	// Without the name that they gave: nothing can be erased from the log.
+	r.Audit("request_"+string(answer), request.Key, audit.Fields{})
 	return request, r.Store.PutRequest(request)
 }

@@ -45,7 +45,10 @@ func (j job) post(channelID, text string, tagged []string) (*protocol.Event, err
 
 	tags = append(tags, message.WorkflowTag(j.w.Name))
 	e, _, err := j.Publisher.AsRelay(protocol.Draft{Kind: protocol.KindMessage, Content: text, Tags: tags})
-	return e, err
+	if err != nil {
+		return nil, err
+	}
+	return e, j.notePosted(e.ID)
 }
 
 func (j job) sendMessage(step filled) (err error) {

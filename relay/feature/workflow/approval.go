@@ -129,6 +129,12 @@ func (r Rules) decide(run *Run, approved bool, note string) (job, error) {
 		kind, state = protocol.KindApprovalGranted, granted
 	}
 
+	if note != "" {
+		if err := r.Store.NoteCopy(run.ID, r.Actor, ""); err != nil {
+			return j, err
+		}
+	}
+
 	run.Approval.State = state
 	note = template.Truncate(note, maxQuestion)
 	j.report(kind, map[string]any{"step_id": run.open().ID, "status": state, "approver": r.Actor, "note": note})

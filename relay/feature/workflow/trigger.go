@@ -163,16 +163,20 @@ func (r Rules) noticeFor(w *Workflow, t Trigger) error {
 		return err
 	}
 	if fault != nil { // the message is not at fault
-		return r.newJob(w, string(w.On), t).finish(Failed, "filter error: "+fault.Error())
+		return r.failFor(w, t, "filter error: "+fault.Error())
 	}
 
 	switch echoes, err := r.countEcho(w); {
 	case err != nil:
 		return err
 	case echoes <= MaxEchoes:
-		return r.newJob(w, string(w.On), t).queueOrFail()
+		j, err := r.newJobFor(w, t)
+		if err != nil {
+			return err
+		}
+		return j.queueOrFail()
 	case echoes == MaxEchoes+1:
-		return r.newJob(w, string(w.On), t).finish(Failed, loopStopped)
+		return r.failFor(w, t, loopStopped)
 	}
 
 	return nil

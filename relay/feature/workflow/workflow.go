@@ -97,6 +97,12 @@ type Store interface {
 	PutReceived(workflow string, call Received, most int) error
 	// Received returns those calls, newest first.
 	Received(workflow string) ([]Received, error)
+
+	// NoteCopy records that a run, or a message that it posted, repeats what an author wrote in an event.
+	NoteCopy(id, author, event string) error
+	// Copies returns the ids that were noted for an author or an event.
+	Copies(of string) ([]string, error)
+	ForgetCopy(id string) error
 }
 
 // digest is SHA-256 in hex. Secrets and tokens are random, so it needs no salt.

@@ -60,7 +60,7 @@ func (c *call) root() error {
 // document to learn which communities exist or what they are called.
 func (c *call) info() error {
 	settings := c.Env.Settings.Load()
-	nips := []int{1, 2, 9, 10, 11, 16, 17, 23, 25, 29, 33, 38, 40, 42, 45, 50, 56, 70, 98}
+	nips := []int{1, 2, 9, 10, 11, 16, 17, 23, 25, 29, 33, 38, 40, 42, 45, 50, 56, 62, 70, 98}
 	if !settings.Open { // Buzz Desktop reads 43 as "this relay is private"
 		nips = append(nips, 43)
 	}

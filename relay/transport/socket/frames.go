@@ -24,6 +24,8 @@ func (c *conn) handle(ctx context.Context, data []byte) {
 		c.closeSubscription(frame.ID, "")
 	case frame.Type == protocol.FrameEvent && frame.Event.Kind == protocol.KindJoinRelay:
 		c.handleJoin(ctx, frame.Event)
+	case c.session == nil && frame.Type == protocol.FrameEvent && frame.Event.Kind == protocol.KindVanish:
+		err = c.handleVanish(ctx, frame.Event)
 	case c.session == nil:
 		err = errNotAuthenticated
 		if c.refused.Load() { // the door log has the better reason already

@@ -115,6 +115,14 @@ export const api = {
   getDoorLog: endpoint<void, Refusals[]>("GET", "/door"),
   /** Empties the door log. */
   clearDoorLog: endpoint<void, void>("DELETE", "/door"),
+  /** Removes a person, under all their keys, with all that they wrote and uploaded. It returns once that is gone, and goes on if the caller hangs up. The key need not be a member's any more. */
+  eraseMember: endpoint<Input<ByKey, "key">, Erased>("POST", "/members/{key}/erase"),
+  /** Erases one message with its edits and files, even in a DM or an archived channel. */
+  deleteMessage: endpoint<Input<ByMessage>, Erased>("POST", "/messages/delete"),
+  /** Says for how long messages are kept. */
+  getRetention: endpoint<void, Retention>("GET", "/retention"),
+  /** Changes that. What is older starts to go within a minute. */
+  setRetention: endpoint<Input<RetentionChange>, Retention>("PUT", "/retention"),
   /** Lists the community's files. */
   listFiles: endpoint<Input<FileQuery>, StoredFile[]>("GET", "/files?sort&limit"),
   /** Adds up the community's files. */
@@ -499,6 +507,11 @@ export interface ByKey {
   key: string;
 }
 
+/** ByMessage names a message by its link, or by its id as hex, note or nevent. */
+export interface ByMessage {
+  message: string;
+}
+
 /** ByName names a thing. */
 export interface ByName {
   name: string;
@@ -547,6 +560,13 @@ export interface ChannelMember {
   /** Name is from the key's profile, or "". */
   name: string;
   role: string;
+}
+
+/** ChannelRetention is a channel's own retention. */
+export interface ChannelRetention {
+  id: string;
+  name: string;
+  days: number;
 }
 
 /** ChannelRole gives a key the role owner, admin, member, guest or bot in a channel. */
@@ -628,6 +648,14 @@ export interface Desktop {
   start_at_login: boolean;
   /** Attached means that the window shows a relay which another process runs. */
   attached: boolean;
+}
+
+/** Erased says where copies of what was erased are left. */
+export interface Erased {
+  /** Snapshots has the names of the snapshots and set-aside databases that hold it. */
+  snapshots: string[];
+  /** Notes says that in sentences, and what else may hold it. */
+  notes: string[];
 }
 
 /** ExportToSave is an export for the window to write. */
@@ -1259,6 +1287,20 @@ export interface Restriction {
   /** Until is null for a ban without end. */
   until: number | null;
   reason: string;
+}
+
+/** Retention is for how many days messages are kept; 0 is for ever. */
+export interface Retention {
+  /** Days holds for DMs, and for the channels that are not listed. */
+  days: number;
+  channels: ChannelRetention[];
+}
+
+/** RetentionChange is for a channel, or without one for the community. */
+export interface RetentionChange {
+  channel: string;
+  /** Days is 0 for ever. Without it, a channel follows the community. */
+  days?: number | null;
 }
 
 /** RoleChange gives a member the role owner, admin, member or guest. */

@@ -1,0 +1,50 @@
+package api
+
+var (
+	// EraseMember removes a person, under all their keys, with all that they wrote and uploaded. It returns
+	// once that is gone, and goes on if the caller hangs up. The key need not be a member's any more.
+	EraseMember = declare[ByKey, Erased]("POST /members/{key}/erase")
+
+	// DeleteMessage erases one message with its edits and files, even in a DM or an archived channel.
+	DeleteMessage = declare[ByMessage, Erased]("POST /messages/delete")
+
+	// GetRetention says for how long messages are kept.
+	GetRetention = declare[None, Retention]("GET /retention")
+
+	// SetRetention changes that. What is older starts to go within a minute.
+	SetRetention = declare[RetentionChange, Retention]("PUT /retention")
+)
+
+// ByMessage names a message by its link, or by its id as hex, note or nevent.
+type ByMessage struct {
+	Message string `json:"message"`
+}
+
+// Erased says where copies of what was erased are left.
+type Erased struct {
+	// Snapshots has the names of the snapshots and set-aside databases that hold it.
+	Snapshots []string `json:"snapshots"`
+	// Notes says that in sentences, and what else may hold it.
+	Notes []string `json:"notes"`
+}
+
+// Retention is for how many days messages are kept; 0 is for ever.
+type Retention struct {
+	// Days holds for DMs, and for the channels that are not listed.
+	Days     int                `json:"days"`
+	Channels []ChannelRetention `json:"channels"`
+}
+
+// ChannelRetention is a channel's own retention.
+type ChannelRetention struct {
+	ID   string `json:"id"`
+	Name string `json:"name"`
+	Days int    `json:"days"`
+}
+
+// RetentionChange is for a channel, or without one for the community.
+type RetentionChange struct {
+	Channel string `json:"channel"`
+	// Days is 0 for ever. Without it, a channel follows the community.
+	Days *int `json:"days,omitempty"`
+}

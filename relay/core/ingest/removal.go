@@ -1,0 +1,111 @@
+package ingest
+
+import (
+	"slices"
+	"time"
+
+	"github.com/skep-relay/skep/relay/base/act"
+	"github.com/skep-relay/skep/relay/base/community"
+	"github.com/skep-relay/skep/relay/base/history"
+	"github.com/skep-relay/skep/relay/feature/erasure"
+	"github.com/skep-relay/skep/relay/protocol"
+)
+
+// ErasureRules returns the rules for erasure and retention.
+func (tx *Tx) ErasureRules() erasure.Rules {
+	return erasure.Rules{
+		Act: tx.Act, Store: tx.Erasures, Roster: tx.Roster(), Events: tx.Events, Files: tx.Files, Imports: tx.Imports,
+	}
+}
+
+// erasureKinds is NIP-62's request to vanish.
+func erasureKinds() []kind {
+	return []kind{{
+		Kinds: []int{protocol.KindVanish}, AnyStanding: true, Keep: notStored, Unconfined: true,
+		Check: (*Tx).checkNamesRelay, Command: using((*Tx).ErasureRules, erasure.Rules.Vanish),
+	}}
+}
+
+func (tx *Tx) checkNamesRelay() error {
+	for _, url := range tx.Event.Values("relay") {
+		if url == "ALL_RELAYS" {
+			return nil
+		}
+
+		address, err := community.ParseAddress(url)
+		if err != nil {
+			continue
+		}
+		site, found := tx.pipeline.env.Directory.Lookup(address.Host)
+		if found && site.ID == tx.Community.ID {
+			return nil
+		}
+	}
+
+	return protocol.Invalid("a request to vanish needs a relay tag with this relay's URL, or ALL_RELAYS")
+}
+
+// Remove takes events out of history with their edits and files, and leaves the replies to them
+// within reach. With live, the clients that are connected are told of each.
+func (tx *Tx) Remove(ids []string, live bool) error {
+	for _, id := range ids {
+		if err := tx.remove(id); err != nil {
+			return err
+		}
+	}
+
+	if !live {
+		tx.Drafts = slices.DeleteFunc(tx.Drafts, isTransient)
+	}
+	return nil
+}
+
+func (tx *Tx) remove(id string) error {
+	if err := tx.Workflows.ForgetCopy(id); err != nil {
+		return err
+	}
+
+	entry, err := tx.Events.Get(id)
+	if entry == nil {
+		return err
+	}
+
+	if err := tx.MessageRules().Erase(entry); err != nil {
+		return err
+	}
+	if entry.Channel == "" || entry.Audience != protocol.Everyone {
+		return nil
+	}
+
+	roots, err := erasure.ThreadsUnder(tx.Threads, entry)
+	if err != nil {
+		return err
+	}
+	for _, root := range roots {
+		if err := tx.keepDeletion(root, entry); err != nil {
+			return err
+		}
+	}
+
+	if len(roots) == 0 && !erasure.IsDeletion(entry.Kind) {
+		tx.Emit(act.Draft{
+			Draft: deletionOf(id, entry.Channel), Channel: entry.Channel, Cited: entry.Cited, Transient: true,
+		})
+	}
+	return nil
+}
+
+// keepDeletion stores the deletion of a thread's root in the place of an entry that has gone, and
+// with its date. Clients reach the thread by it.
+func (tx *Tx) keepDeletion(root string, gone *history.Entry) error {
+	signed := tx.pipeline.env.RelayKey.Sign(deletionOf(root, gone.Channel), time.Unix(gone.Time(), 0))
+	deletion := &history.Entry{Record: protocol.Record{Event: signed, Channel: gone.Channel, Cited: gone.Cited}}
+
+	tx.Deliver(deletion.Record)
+	_, err := history.Save(tx.Events, deletion)
+	return err
+}
+
+func deletionOf(id, channel string) protocol.Draft {
+	return protocol.Draft{Kind: protocol.KindDeleteEvent, Tags: protocol.Tags{{"h", channel}, {"e", id}}}
+}

@@ -1,0 +1,98 @@
+package sqlstore
+
+import (
+	"github.com/skep-relay/skep/relay/feature/erasure"
+	"github.com/skep-relay/skep/relay/feature/media"
+)
+
+type erasures struct{ handle }
+
+const selectErasure = `SELECT subject, of_event, until FROM erasures WHERE community = :community`
+
+var (
+	putErasure   = upsert("erasures", "subject, of_event, until, pending", 1)
+	putRetention = upsert("retentions", "channel, days", 1)
+)
+
+func erasureRow(e *erasure.Erasure) []any { return []any{&e.Subject, &e.OfEvent, &e.Until} }
+
+func (s erasures) Get(subject string) (*erasure.Erasure, error) {
+	return firstOf(recall(s.handle, erasureRow, selectErasure+` AND subject = ?`, subject))
+}
+
+func (s erasures) Put(e erasure.Erasure) error {
+	return s.exec(putErasure, e.Subject, e.OfEvent, e.Until, true)
+}
+
+func (s erasures) All() ([]erasure.Erasure, error) { return all(s.handle, erasureRow, selectErasure) }
+
+func (s erasures) Pending() ([]erasure.Erasure, error) {
+	return all(s.handle, erasureRow, selectErasure+` AND pending`)
+}
+
+func (s erasures) Finish(e erasure.Erasure) error {
+	return s.exec(`UPDATE erasures SET pending = FALSE WHERE community = :community AND subject = ? AND until = ?`,
+		e.Subject, e.Until)
+}
+
+const ofHolders = ` FROM file_holders WHERE community = :community`
+
+func (s erasures) Uploads(key string, until int64) ([]media.File, error) {
+	return all(s.handle, fileRow, `SELECT `+fileColumns+` FROM files WHERE community = :community
+		AND sha256 IN (SELECT sha256`+ofHolders+` AND pubkey = ?) AND uploaded_at <= ?`, key, until)
+}
+
+func (s erasures) Disown(sha256, key string) (bool, error) {
+	if err := s.exec(`DELETE`+ofHolders+` AND sha256 = ? AND pubkey = ?`, sha256, key); err != nil {
+		return false, err
+	}
+
+	other, err := one(s.handle, column[string], `SELECT pubkey`+ofHolders+` AND sha256 = ? LIMIT 1`, sha256)
+	if other == "" {
+		return false, err
+	}
+
+	return true, s.exec(`UPDATE files SET uploader = ?, member = ?, filename = ''
+		WHERE community = :community AND sha256 = ? AND uploader = ?`, other, other, sha256, key)
+}
+
+func (s erasures) Forget(key string) error {
+	for _, rows := range []string{
+		`reports WHERE reporter = ?`,
+		`reminders WHERE pubkey = ?`,
+		`handles WHERE pubkey = ?`,
+		`join_requests WHERE pubkey = ?`,
+		`push_subscriptions WHERE pubkey = ?`,
+	} {
+		if err := s.exec(`DELETE FROM `+rows+` AND community = :community`, key); err != nil {
+			return err
+		}
+	}
+
+	// A deleted event keeps its d tag, which is its author's text.
+	return s.exec(`UPDATE events SET slot = NULL WHERE deleted AND seq IN (
+		SELECT seq FROM events WHERE community = :community AND slot IS NOT NULL AND pubkey = ?)`, unhex(key))
+}
+
+func (s erasures) Retention() (erasure.Retention, error) {
+	type row struct {
+		channel string
+		days    int
+	}
+
+	rows, err := all(s.handle, func(r *row) []any { return []any{&r.channel, &r.days} },
+		`SELECT channel, days FROM retentions WHERE community = :community`)
+
+	retention := erasure.Retention{}
+	for _, r := range rows {
+		retention[r.channel] = r.days
+	}
+	return retention, err
+}
+
+func (s erasures) SetRetention(channel string, days *int) error {
+	if days == nil {
+		return s.exec(`DELETE FROM retentions WHERE community = :community AND channel = ?`, channel)
+	}
+	return s.exec(putRetention, channel, *days)
+}
