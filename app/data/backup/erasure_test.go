@@ -179,6 +179,8 @@ func TestErasureLeavesNoByteAndOutlastsGoingBack(t *testing.T) {
 func TestADeletedMessageLeavesNoByteAndAnErasureGoesOnAfterAStop(t *testing.T) {
 	t.Parallel()
 	skep := apptest.Start(t)
+	require.NoError(t, skep.Do(t.Context(), http.MethodPost, "/snapshots", nil, nil)) // or the restart takes one
+
 	key := skep.Wire().Member()
 	ada := skep.Wire().Connect(key)
 	h := "h|" + ada.CreateChannel("private")

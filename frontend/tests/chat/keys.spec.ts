@@ -1,7 +1,7 @@
 import { nsecEncode } from "nostr-tools/nip19";
 import { checkLook } from "../look";
 import { Key } from "../nostr";
-import { expect, field, giveName, message, phone, say, test } from "./guest";
+import { expect, field, giveName, message, phone, say, test, useTool } from "./guest";
 
 const memberNamed = async (skep, name) =>
   (await skep.control("GET", "/members")).find((member) => member.name === name);
@@ -108,4 +108,24 @@ test("the console opens the chat as an admin, and gives a guest a way back", asy
   await expect(message(chat, "I am back")).toContainText("Forgetful");
   expect((await memberNamed(skep, "Forgetful")).pubkey).not.toBe(before.pubkey);
   await expect(lost.getByRole("heading", { name: "You aren’t in Apiary" })).toBeVisible();
+
+  await useTool(message(chat, "I am back"), "Reply in thread");
+  await chat.getByRole("textbox", { name: /^Reply/ }).fill("Welcome back");
+  await chat.keyboard.press("Enter");
+  await expect(message(found, "I am back")).toContainText("1 reply");
+
+  await found.setViewportSize({ width: 1200, height: 760 });
+  await found.getByRole("button", { name: "Your name and key" }).click();
+  await found.getByRole("button", { name: "Erase my data" }).click();
+  await found.getByLabel("I understand").check();
+  await checkLook(found, "chat-erase");
+  await found.getByRole("button", { name: "Erase for good" }).click();
+  await expect(found.getByRole("button", { name: "I already have a key" })).toBeVisible();
+  await expect(message(chat, "I am back")).toHaveCount(0, { timeout: 15_000 });
+
+  await chat.keyboard.press("Escape");
+  await chat.reload();
+  await chat.getByRole("link", { name: "1 reply" }).click();
+  await expect(message(chat, "Welcome back")).toBeVisible();
+  await checkLook(chat, "chat-erased");
 });

@@ -21,7 +21,8 @@ test("a private channel is created, given a member and archived", async ({ page,
   await page.getByPlaceholder("Name or npub").fill(member.npub);
   await page.getByRole("option", { name: "Designer" }).click();
   await submit(page, "Add to channel");
-  await post("hello");
+  const hello = member.sign({ kind: 9, content: "hello", tags });
+  expect((await member.post(`${skep.httpUrl}/events`, hello)).status).toBe(200);
   await choose(page, "Designer", "Make admin");
   await expect(row(page, "Designer")).toContainText("Admin");
   await checkLook(page, "channel-members");
@@ -30,7 +31,22 @@ test("a private channel is created, given a member and archived", async ({ page,
   await choose(page, "#plans", "Archive");
   await submit(page, "Archive channel");
   await expect(post("too late")).rejects.toThrow(/archived/);
+
+  await choose(page, "#plans", "Retention");
+  await page.getByRole("radio", { name: "For a number of days" }).check();
+  await page.getByRole("textbox", { name: "Days" }).fill("30");
+  await expect(page.getByRole("dialog")).toContainText(/30 days old.*0 messages will go now/);
+  await checkLook(page, "retention");
+  await submit(page, "Set retention");
+  await expect(row(page, "#plans")).toContainText("30 days");
   await checkLook(page, "channels");
+
+  await page.getByRole("button", { name: "Delete a message" }).click();
+  await page.getByLabel("Link or id of the message").fill(hello.id);
+  await expect(page.getByRole("dialog")).toContainText("What Designer wrote in #plans");
+  await checkLook(page, "delete-message");
+  await page.getByRole("button", { name: "Delete for good" }).click();
+  await submit(page, "Done");
 });
 
 test.describe("with agents let in", () => {

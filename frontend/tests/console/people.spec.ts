@@ -43,6 +43,14 @@ test("a member is added, promoted, narrowed and removed", async ({ page, skep })
   await submit(page, "Remove member");
   await expect(row(page, name)).toHaveCount(0);
   await expect.poll(() => again.connected).toBe(false);
+
+  await page.getByRole("button", { name: "Erase a former member" }).click();
+  await dialog.getByLabel("Name or public key").fill(member.npub);
+  await expect(dialog).toContainText(`${name} (${member.npub}) will be out`);
+  await checkLook(page, "erase-member");
+  await dialog.getByRole("button", { name: "Erase for good" }).click();
+  await expect(dialog).toContainText("beyond Skep's reach");
+  await checkLook(page, "erased");
 });
 
 test("the allowlist keeps out a member who is not on it", async ({ page, skep }) => {

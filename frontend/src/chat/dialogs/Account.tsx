@@ -9,6 +9,7 @@ import { rename } from "../state/actions";
 import { Copyable } from "../ui/Copyable";
 import { Form, Problem } from "../ui/Form";
 import { useAction, useSession } from "../ui/hooks";
+import { EraseMe } from "./EraseMe";
 import { Picture } from "./Picture";
 
 /** One's name, and the ways to keep one's key and take it elsewhere. */
@@ -29,6 +30,9 @@ export function Account(): ReactElement {
       )}
       <div className="section">
         <SignOut label="Sign out of this browser" />
+      </div>
+      <div className="section">
+        <EraseMe />
       </div>
     </>
   );

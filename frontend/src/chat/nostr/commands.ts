@@ -92,6 +92,11 @@ export function removeFromCommunity(pubkey: string): Template {
   return command(Kind.removeFromRoster, [["p", pubkey]]);
 }
 
+/** The request that this relay erase all of one's data. */
+export function vanish(): Template {
+  return command(Kind.vanish, [["relay", location.origin.replace(/^http/, "ws")]]);
+}
+
 function inChannel(kind: number, channel: string, ...tags: string[][]): Template {
   return command(kind, [["h", channel], ...tags]);
 }

@@ -14,6 +14,7 @@ export const Kind = {
   deletion: 5,
   reaction: 7,
   message: 9,
+  vanish: 62,
   report: 1984,
   archived: 8002,
   addMember: 9000,

@@ -3,7 +3,7 @@ import { useForm } from "@mantine/form";
 import { IconHash, IconLock, IconPlus } from "@tabler/icons-react";
 import type { ReactNode } from "react";
 import { api, type Channel } from "../api/generated";
-import { useAction } from "../api/hooks";
+import { useAction, useGet } from "../api/hooks";
 import { openExport } from "../backup/Export";
 import { navigate, useRoute } from "../route";
 import { consequencesOf } from "../ui/consequences";
@@ -11,10 +11,12 @@ import { CopyItem } from "../ui/copy";
 import { type Column, DataTable, RowMenu, Titled } from "../ui/DataTable";
 import { ActionForm, confirm, openDialog } from "../ui/dialogs";
 import { count } from "../ui/format";
-import { Page } from "../ui/Page";
+import { Page, Section } from "../ui/Page";
 import { Empty, Loaded } from "../ui/states";
 import { ChannelMembers } from "./ChannelMembers";
 import { useChannels } from "./channel";
+import { DeleteMessage } from "./DeleteMessage";
+import { keptFor, ownDays, SetRetention } from "./Retention";
 
 const columns: Column<Channel>[] = [
   { title: "Channel", cell: ({ name, about }) => <Titled title={`#${name}`}>{about}</Titled> },
@@ -31,6 +33,7 @@ const columns: Column<Channel>[] = [
           <Badge>Open</Badge>
         )}
         {channel.archived && <Badge variant="default">Archived</Badge>}
+        <OwnRetention channel={channel.id} />
       </Group>
     ),
   },
@@ -78,8 +81,35 @@ export function Channels(): ReactNode {
           />
         )}
       </Loaded>
+      <History />
     </Page>
   );
+}
+
+function History(): ReactNode {
+  const days = useGet(api.getRetention).data?.days;
+  const kept =
+    days === undefined
+      ? ""
+      : `Messages are kept ${keptFor(days)}, unless a channel says otherwise.`;
+  return (
+    <Section title="History" lead={kept}>
+      <Group gap="xs">
+        <Button variant="default" onClick={() => openDialog("Retention", <SetRetention />)}>
+          Set retention
+        </Button>
+        <Button variant="default" onClick={() => openDialog("Delete a message", <DeleteMessage />)}>
+          Delete a message
+        </Button>
+      </Group>
+    </Section>
+  );
+}
+
+function OwnRetention({ channel }: { channel: string }): ReactNode {
+  const days = ownDays(useGet(api.getRetention).data, channel);
+  if (days === undefined) return null;
+  return <Badge variant="default">{days === 0 ? "For ever" : count(days, "day")}</Badge>;
 }
 
 function ChannelMenu({ channel: { id, name, archived } }: { channel: Channel }): ReactNode {
@@ -106,6 +136,9 @@ function ChannelMenu({ channel: { id, name, archived } }: { channel: Channel }):
     <RowMenu of={`#${name}`}>
       <Menu.Item onClick={() => navigate(`channels/${id}`)}>Show members</Menu.Item>
       <CopyItem label="Id" value={id} />
+      <Menu.Item onClick={() => openDialog(`Retention in #${name}`, <SetRetention channel={id} />)}>
+        Retention…
+      </Menu.Item>
       <Menu.Item onClick={() => openExport(`Export #${name}`, { channel: id, format: "md" })}>
         Export…
       </Menu.Item>

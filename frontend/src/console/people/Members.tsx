@@ -11,6 +11,7 @@ import { capital } from "../ui/format";
 import { KeyLabel, nameOf, personText } from "../ui/keys";
 import { Loaded } from "../ui/states";
 import { Time } from "../ui/Time";
+import { EraseFormerButton, EraseItem } from "./Erase";
 import { useMembers } from "./member";
 import { PauseItem } from "./pause";
 import { RemoveMember } from "./RemoveMember";
@@ -50,13 +51,16 @@ export function Members(): ReactNode {
   return (
     <Loaded query={useMembers()}>
       {(members) => (
-        <DataTable
-          label="Members"
-          rows={members}
-          rowKey={(member) => member.pubkey}
-          columns={columns}
-          searchText={(member) => `${personText(member)} ${member.role}`}
-        />
+        <>
+          <DataTable
+            label="Members"
+            rows={members}
+            rowKey={(member) => member.pubkey}
+            columns={columns}
+            searchText={(member) => `${personText(member)} ${member.role}`}
+          />
+          <EraseFormerButton />
+        </>
       )}
     </Loaded>
   );
@@ -86,6 +90,7 @@ function MemberMenu({ member }: { member: Member }): ReactNode {
           >
             Remove…
           </Menu.Item>
+          <EraseItem person={member} />
         </>
       )}
     </RowMenu>
