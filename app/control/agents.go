@@ -122,7 +122,8 @@ func setBudget(c *call, tx *ingest.Tx, in api.BudgetChange) (api.Agent, error) {
 		messages = *in.Messages
 	}
 	if in.Messages != nil && messages == 0 {
-		return api.Agent{}, refuse(http.StatusBadRequest, "a budget is at least 1 message: to allow none, pause the agent")
+		return api.Agent{}, refuse(http.StatusBadRequest,
+			"a budget is at least 1 message: to allow none, pause the agent")
 	}
 
 	if err := tx.Roster().SetBudget(in.Key, messages); err != nil {

@@ -132,7 +132,8 @@ func (c *cursorFile) read(reader string) error {
 		return err
 	}
 	if c.reader != reader {
-		return fmt.Errorf("it is the cursor of another key, %s; delete it, or name another file", protocol.Npub(c.reader))
+		return fmt.Errorf("it is the cursor of another key, %s; delete it, or name another file",
+			protocol.Npub(c.reader))
 	}
 	return nil
 }

@@ -45,7 +45,9 @@ func (in *Inbox) WhileTyping(ctx context.Context, m Message, work func()) {
 }
 
 // showTyping sends one sign of typing, and then keeps the connection alive until the next is due or none is.
-func (f *Feed) showTyping(ctx context.Context, typing protocol.Draft, due <-chan time.Time, done <-chan struct{}) error {
+func (f *Feed) showTyping(
+	ctx context.Context, typing protocol.Draft, due <-chan time.Time, done <-chan struct{},
+) error {
 	if f.conn == nil {
 		if err := f.connect(ctx); err != nil {
 			return err

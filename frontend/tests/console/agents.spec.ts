@@ -60,7 +60,7 @@ test("an agent is added, talks with the lines shown, and is limited, rekeyed and
   await expect(send()).rejects.toThrow(/was removed/);
   variables = renewed;
   await send();
-  await expect(row(page, "scout")).toContainText("No budget");
+  await expect(row(page, "scout")).toContainText("None left");
   await checkLook(page, "agent-out-of-budget");
 
   await choose(page, "scout", "Pause");

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import type { Agent } from "../api/generated";
 
 const words = {
-  out_of_budget: "No budget",
+  out_of_budget: "None left",
   paused: "Paused",
   timed_out: "Timed out",
   shut_out: "Shut out",
