@@ -221,7 +221,7 @@ func workflowNote(w api.Workflow) string {
 	case len(w.Warnings) > 0:
 		return strings.Join(w.Warnings, "; ")
 	case w.SecretInURLAt != nil:
-		return "called with ?secret=, which proxies log"
+		return "called with the secret in its URL, which proxies log"
 	case w.Waiting > 0:
 		return fmt.Sprintf("%d waiting for approval", w.Waiting)
 	case len(w.NextTimes) > 0:

@@ -60,8 +60,8 @@ func describeSaved(c *call, saved workflow.Saved) api.Saved {
 	out.URL, out.Public = hookURL(addresses[0], saved.ID), public >= 0
 	out.Curl = fmt.Sprintf(curlLine, saved.Secret, out.URL)
 	out.GitHubStep = fmt.Sprintf(gitHubStep, hookURL(addresses[max(public, 0)], saved.ID))
-	out.SlackURL = out.URL + "/slack?secret=" + saved.Secret
-	out.DiscordURL = out.URL + "?secret=" + saved.Secret
+	out.DiscordURL = out.URL + "/" + saved.Secret
+	out.SlackURL = out.DiscordURL + "/slack"
 	return out
 }
 

@@ -37,7 +37,7 @@ test("a webhook's curl line posts, until its secret is rotated", async ({ page, 
   await expect
     .poll(() => seen.map((event) => event.content))
     .toEqual(["Hello from curl", "by URL", "This is a test of the webhook “Deploys”."]);
-  await expect(page.getByText("was called with ?secret=")).toBeVisible();
+  await expect(page.getByText("with the secret in its URL")).toBeVisible();
   await checkLook(page, "webhooks");
 
   await page.getByRole("link", { name: "Deploys" }).click();
@@ -56,7 +56,7 @@ test("a webhook's curl line posts, until its secret is rotated", async ({ page, 
   await page.getByRole("button", { name: "Rotate secret" }).click();
   const rotated = await shown(page, "Command");
   await submit(page, "Done");
-  await expect(page.getByText("was called with ?secret=")).toHaveCount(0);
+  await expect(page.getByText("with the secret in its URL")).toHaveCount(0);
   expect((await shell(curl)).stdout).toContain("authentication failed");
 
   await choose(page, "Deploys", "Disable");

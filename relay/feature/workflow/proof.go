@@ -1,6 +1,7 @@
 package workflow
 
 import (
+	"cmp"
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/hex"
@@ -31,12 +32,7 @@ type Proof struct {
 
 // ProofIn returns the proof of a call.
 func ProofIn(r *http.Request, body []byte) Proof {
-	// A sender that takes the URL for one of Discord's adds a path or a query to its end.
-	inURL := r.URL.Query().Get("secret")
-	if end := strings.IndexAny(inURL, "/?"); end >= 0 {
-		inURL = inURL[:end]
-	}
-
+	inURL := cmp.Or(r.PathValue("secret"), r.URL.Query().Get("secret"))
 	p := Proof{inURL: inURL, body: body}
 	if header := r.Header.Values(SecretHeader); len(header) > 0 { // as in Buzz, even an empty one wins
 		p.secrets = nonEmpty(header[0])

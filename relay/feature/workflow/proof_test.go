@@ -42,11 +42,12 @@ func TestWaysToProveTheSecret(t *testing.T) {
 		} {
 			require.Equal(t, want, f.callWith(hook.ID, way[0], way[1], way[2]).Status, way)
 		}
-		inURL := hook.ID + "?secret=" + secret + "?wait=true"
+		inURL := hook.ID + "?secret=" + secret
 		require.Equal(t, want, f.callWith(inURL, content, "Authorization", basic("proxy:word")).Status)
 	}
 
-	require.Equal(t, wrongSecret, f.callWith(hook.ID, "{}", "X-Gitea-Signature", Signature(hook.Secret, content)).Refusal())
+	altered := f.callWith(hook.ID, "{}", "X-Gitea-Signature", Signature(hook.Secret, content))
+	require.Equal(t, wrongSecret, altered.Refusal())
 
 	// An earlier version kept only the hash.
 	f.operate(hook.ID, func(r workflow.Rules, w *workflow.Workflow) error {
@@ -69,13 +70,13 @@ func TestWaysToProveTheSecret(t *testing.T) {
 func TestEachSenderGetsItsAnswer(t *testing.T) {
 	f := newTeam(t)
 	hook := f.save(f.lead, onHook, say("{{payload.summary}}"))
-	inURL := "/hooks/" + hook.ID + "?secret=" + hook.Secret
+	inURL := "/hooks/" + hook.ID + "/" + hook.Secret
 
 	require.Equal(t, http.StatusAccepted, f.call(hook, `{"content":"a"}`).Status)
 	require.Equal(t, http.StatusNoContent, f.Post(nil, inURL, `{"content":"b"}`).Status)
-	require.Equal(t, http.StatusOK, f.Post(nil, inURL+"&wait=true", `{"content":"c"}`).Status)
+	require.Equal(t, http.StatusOK, f.Post(nil, inURL+"?wait=true", `{"content":"c"}`).Status)
 	require.Equal(t, http.StatusAccepted, f.Post(nil, inURL, "d *e*").Status)
-	reply := f.Post(nil, "/hooks/"+hook.ID+"/slack?secret="+hook.Secret, `{"text":"*f*"}`)
+	reply := f.Post(nil, inURL+"/slack", `{"text":"*f*"}`)
 	require.Equal(t, L{http.StatusOK, "ok"}, L{reply.Status, reply.Body})
 	f.requireSaid("a", "b", "c", "d *e*", "**f**")
 }

@@ -76,8 +76,9 @@ var routes = map[string]route{
 	"GET /pair":                   {ask: pair, want: anyone(101)},
 	"GET /huddle/{channel}/audio": {ask: huddle, want: each[int]{403, 403, 403, 403, 403, 101, 101, 101}},
 
-	"POST /hooks/{id}":       hookRoute(""),
-	"POST /hooks/{id}/slack": hookRoute("/slack"),
+	"POST /hooks/{id}":                hookRoute(""),
+	"POST /hooks/{id}/{secret}":       hookRoute("/guess"),
+	"POST /hooks/{id}/{secret}/slack": hookRoute("/guess/slack"),
 
 	"GET /api/push/key": {ask: get("/api/push/key"), want: anyone(200)},
 	// It takes leave to read, and no owner's tag. Those who have that are told that this is no subscription.

@@ -19,7 +19,9 @@ import (
 func hookRoutes() []route {
 	return []route{
 		{pattern: "POST /hooks/{id}", handle: (*call).hook, anyHost: true},
-		{pattern: "POST /hooks/{id}/slack", handle: (*call).slackHook, anyHost: true},
+		// Some senders drop a URL's query, since the URLs of Discord and Slack have none.
+		{pattern: "POST /hooks/{id}/{secret}", handle: (*call).hook, anyHost: true},
+		{pattern: "POST /hooks/{id}/{secret}/slack", handle: (*call).slackHook, anyHost: true},
 	}
 }
 

@@ -47,8 +47,9 @@ export function Warnings(props: { workflow: Workflow; inList?: boolean }): React
       {state === "disabled" && !inList && <Notice tone="info">It does not run: {reason}.</Notice>}
       {secret_in_url_at !== null && (
         <Notice action={button("Rotate", rotate)}>
-          <b>{name}</b> was called with ?secret= in its URL {fromNow(secret_in_url_at)}, and proxies
-          log URLs. If the caller can, have it send the X-Webhook-Secret header, then rotate.
+          <b>{name}</b> was called with the secret in its URL {fromNow(secret_in_url_at)}, and
+          proxies log URLs. If the caller can, have it send the X-Webhook-Secret header, then
+          rotate.
         </Notice>
       )}
       {waiting > 0 && inList && (
