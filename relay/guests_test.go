@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/google/uuid"
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
 
@@ -122,7 +123,10 @@ func TestAGuestWritesOnlyInItsChannelsAndToThoseThere(t *testing.T) {
 		c.Publish(protocol.KindOpenDM, "", naming(s.colleague))
 	}
 	s.guest.Publish(protocol.KindPutUser, "", work, naming(agent))
-	s.guest.Publish(protocol.KindCreateChannel, "", "name|huddle", "visibility|private", "ttl|3600")
+	huddle := "h|" + uuid.NewString()
+	s.guest.Publish(protocol.KindCreateChannel, "", huddle, "name|huddle", "visibility|private", "ttl|3600")
+	require.False(t, s.guest.Try(protocol.KindEditChannel, "", huddle, "ttl|").Accepted)
+	require.Contains(t, s.guest.Try(protocol.KindChannelInvite, "", huddle, "code|mine").Text, "restricted:")
 	require.False(t, s.stranger.Try(protocol.KindOpenDM, "", naming(s.guest)).Accepted)
 
 	reply := s.colleague.Try(protocol.KindOpenDM, "", naming(s.guest)).Text

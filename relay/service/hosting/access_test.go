@@ -167,3 +167,16 @@ func TestAccessIsCheckedBeforeAPackIsRead(t *testing.T) {
 	require.Equal(t, http.StatusNotFound, m.Send(req).Status)
 	require.Empty(t, m.glob("*"))
 }
+
+func TestAGuestsAgentFetchesOnlyWhereTheGuestDoes(t *testing.T) {
+	m := newTeam(t)
+	guest, agent := m.Member(), m.memberAs("bot")
+	m.Amend(guest, func(s *member.Standing) { s.Guest = true })
+	m.Amend(agent, func(s *member.Standing) { s.Owner = guest.Public() })
+	m.answers(guest, fetch, http.StatusNotFound, "repository not found")
+	m.answers(agent, fetch, http.StatusNotFound, "repository not found")
+
+	m.lead.Publish(protocol.KindPutUser, "", "h|"+m.channel, "p|"+guest.Public())
+	m.answers(guest, fetch, http.StatusOK, "")
+	m.answers(agent, fetch, http.StatusOK, "")
+}

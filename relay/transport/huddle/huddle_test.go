@@ -152,6 +152,11 @@ func TestLosingAccessEndsTheCallAtOnce(t *testing.T) {
 		"narrowed": func(f *fixture) {
 			f.Amend(f.second, func(m *member.Standing) { m.Scopes = auth.Scopes{} })
 		},
+		"made a guest outside the open parent": func(f *fixture) {
+			f.starter.Publish(protocol.KindEditChannel, "", "h|"+f.parent, "visibility|open")
+			f.Amend(f.second, func(m *member.Standing) { m.Guest = true })
+			f.starter.Publish(protocol.KindRemoveUser, "", "h|"+f.parent, "p|"+f.second.Public())
+		},
 		"left the parent": func(f *fixture) {
 			f.Connect(f.second).Publish(protocol.KindLeaveChannel, "", "h|"+f.parent)
 		},
