@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/skep-relay/skep/relay/base/auth"
+	"github.com/skep-relay/skep/relay/base/community"
 	"github.com/skep-relay/skep/relay/base/settings"
 	"github.com/skep-relay/skep/relay/core/ingest"
 	"github.com/skep-relay/skep/relay/feature/member"
@@ -232,6 +233,25 @@ func TestOnlyAChangeOfRoleMakesAGuestAMember(t *testing.T) {
 	owner.Publish(protocol.KindRemoveMember, "", "p|"+key.Public())
 	s.Claim(key, ordinary)
 	require.Equal(t, member.Member, role(), "removed, and invited anew")
+}
+
+func TestAChannelsCodeIsNeitherForGuestsNorFromThem(t *testing.T) {
+	s := startStudio(t)
+	h := "h|" + s.colleague.CreateChannel("private")
+	s.colleague.Publish(protocol.KindChannelInvite, "", h, "code|jelly")
+	require.False(t, s.guest.Try(protocol.KindJoinChannel, "", h, "code|jelly").Accepted)
+
+	s.setRole(s.colleague.Key, member.Guest)
+	require.False(t, s.stranger.Try(protocol.KindJoinChannel, "", h, "code|jelly").Accepted)
+}
+
+func TestAGuestCanAskToBeErased(t *testing.T) {
+	s := startStudio(t)
+	said := s.guest.Publish(9, "forget me", "h|"+s.work)
+	reply := s.Post(s.guest.Key, "/events", s.Sign(s.guest.Key, Draft(protocol.KindVanish, "", "relay|ALL_RELAYS")))
+	require.Equal(t, http.StatusOK, reply.Status, reply.Body)
+	require.NoError(t, s.Eraser.Finish(t.Context(), community.First))
+	require.Zero(t, s.colleague.Count(F{"ids": L{said.ID}}))
 }
 
 func TestAGuestBringsInNoAgentOfAnother(t *testing.T) {

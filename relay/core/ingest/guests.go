@@ -21,6 +21,7 @@ var guestKinds = append([]int{
 
 	protocol.KindGiftWrap, protocol.KindOpenDM, protocol.KindCreateChannel, protocol.KindGrantApproval,
 	protocol.KindDenyApproval, protocol.KindReport, protocol.KindFeedback, protocol.KindLeaveRelay,
+	protocol.KindVanish,
 }, channel.PersonalKinds...)
 
 // tidyingKinds say nothing to the others in a DM, so a guest may send them when those are out of reach.

@@ -78,7 +78,11 @@ func (r Rules) checkInvite(invite *history.Entry) error {
 	if err != nil {
 		return err
 	}
-	if !role.Elevated() || invite.Expired(r.Now.Unix()) {
+	guests, err := r.Store.GuestsOver(invite.PubKey)
+	if err != nil {
+		return err
+	}
+	if !role.Elevated() || len(guests) > 0 || invite.Expired(r.Now.Unix()) {
 		return errPrivate
 	}
 
