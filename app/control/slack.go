@@ -61,6 +61,14 @@ func listImportedPeople(c *call, tx store.Tx, _ api.None) ([]api.ImportedPerson,
 
 	people := []api.ImportedPerson{}
 	for _, account := range accounts {
+		erased, err := tx.Erasures.Get(account.Key)
+		if err != nil {
+			return nil, err
+		}
+		if erased != nil {
+			continue
+		}
+
 		p, err := importedPerson(tx, account)
 		if err != nil {
 			return nil, err

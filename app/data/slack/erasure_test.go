@@ -1,11 +1,13 @@
 package slack_test
 
 import (
+	"net/http"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
 	"github.com/skep-relay/skep/app/control/api"
+	"github.com/skep-relay/skep/relay/protocol"
 	. "github.com/skep-relay/skep/relay/relaytest"
 )
 
@@ -22,4 +24,23 @@ func TestErasingAPersonTakesTheirImportedHistory(t *testing.T) {
 
 	require.Zero(t, s.take(readFixture(t)).Messages)
 	require.Empty(t, s.wire.Query(bob, hers))
+}
+
+func TestSomeoneErasedBeforeTheyClaimGetsNoLinkAndNoLaterHistory(t *testing.T) {
+	s := start(t)
+	s.take(readFixture(t))
+	codes := s.links(api.NewImportLinks{})
+	bob := s.claim(codes["Bob"])
+
+	require.NoError(t, api.EraseMember.Do(t.Context(), s, api.ByKey{Key: s.message(bob, "The menu").PubKey}))
+	require.Equal(t, http.StatusForbidden, s.wire.Claim(protocol.NewSigner(), codes["Ada"]).Status)
+	require.Len(t, s.links(api.NewImportLinks{Renew: true}), 2, "Cyd's and Gil's")
+
+	later := readFixture(t)
+	later["general/2023-12-01.json"] = `[{"ts": "1701400000.000100", "user": "UADA", "text": "Hers"},
+		{"ts": "1701400001.000100", "user": "UBOB", "text": "His", "thread_ts": "1701400000.000100"}]`
+	report := s.take(later)
+	require.Equal(t, 1, report.Messages)
+	require.Empty(t, report.Skipped)
+	require.Empty(t, s.message(bob, "His").Tag("e"), "it can be seen without the message that it answers")
 }

@@ -80,7 +80,7 @@ func start(t *testing.T) team {
 
 	var flags []string
 	if OnPostgres() {
-		flags = append(flags, "database-url="+postgrestest.URL(t))
+		flags = []string{"database=" + postgrestest.URL(t), "relay-key=" + protocol.NewSigner().Secret()}
 	}
 
 	s := apptest.Start(t, flags...)
@@ -245,8 +245,10 @@ func TestALaterExportAddsWhatIsNewForTheRightPeople(t *testing.T) {
 	s.take(first)
 	codes := s.links(api.NewImportLinks{})
 	ada, bob, cyd := s.claim(codes["Ada"]), s.claim(codes["Bob"]), s.claim(codes["Cyd"])
-	require.NoError(t, api.RotateRelayKey.Do(t.Context(), s, nil))
-	s.wire = s.Wire()
+	if !OnPostgres() { // where a setting gives the key
+		require.NoError(t, api.RotateRelayKey.Do(t.Context(), s, nil))
+		s.wire = s.Wire()
+	}
 
 	later := readFixture(t)
 	later.replace(t, "users.json", `"display_name": ""`, `"display_name": "Robert"`)

@@ -32,6 +32,7 @@ type person struct {
 	signer *protocol.Signer
 	name   string
 	listed bool // the export's list of people has them, and so says what role they have
+	erased bool // here, so that nothing of theirs may come back
 
 	// Whom a mention of them names: their successor, once they have one.
 	mentionKey, mentionName string
@@ -151,9 +152,13 @@ func (run *importing) noteBot(notice gjson.Result) {
 
 func botName(message gjson.Result) string { return oneLine(message.Get("bot_profile.name").Str) }
 
-// enrol gives people their accounts, and learns who has claimed those that were there.
+// enrol gives people their accounts.
 func (run *importing) enrol(people []*person) error {
 	for step := range slices.Chunk(people, stepMessages) {
+		if err := run.read(func(tx store.Tx) error { return recognise(tx, step) }); err != nil {
+			return err
+		}
+
 		var profiles []*protocol.Event
 		for _, p := range step {
 			profiles = append(profiles, p.profile(run.now))
@@ -161,9 +166,6 @@ func (run *importing) enrol(people []*person) error {
 
 		err := run.write(func(tx *ingest.Tx) error { return putAccounts(tx, step, profiles) })
 		if err != nil {
-			return err
-		}
-		if err := run.read(func(tx store.Tx) error { return findSuccessors(tx, step) }); err != nil {
 			return err
 		}
 	}
@@ -206,8 +208,18 @@ func putAccounts(tx *ingest.Tx, people []*person, profiles []*protocol.Event) er
 	return nil
 }
 
-func findSuccessors(tx store.Tx, people []*person) error {
+// recognise learns what has become of people since an earlier import.
+func recognise(tx store.Tx, people []*person) error {
 	for _, p := range people {
+		erased, err := tx.Erasures.Get(p.Key)
+		if err != nil {
+			return err
+		}
+		if erased != nil {
+			p.erased, p.Role = true, member.None
+			continue
+		}
+
 		latest, err := member.Latest(tx.Members, p.Key)
 		if err != nil {
 			return err

@@ -2,6 +2,7 @@ package slack
 
 import (
 	"github.com/skep-relay/skep/relay/core/ingest"
+	"github.com/skep-relay/skep/relay/feature/erasure"
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
@@ -37,7 +38,8 @@ func (t *transcript) storeEntry(tx *ingest.Tx, e entry, report *Report) error {
 		if err != nil {
 			return err
 		}
-		if outcome.Skipped != "" && e.event.Kind == protocol.KindMessage {
+		failed := outcome.Skipped != "" && outcome.Skipped != erasure.ErrErased.Text
+		if failed && e.event.Kind == protocol.KindMessage {
 			report.skip("a message in " + t.conversation.folder + ": " + outcome.Skipped)
 			return nil
 		}

@@ -137,6 +137,8 @@ func (t *transcript) entryFor(m message, records map[int64]imported.Message) (en
 	}
 
 	switch {
+	case author.erased:
+		return entry{}, nil
 	case t.Preview && !known:
 		if text, _ := t.text(m); text != "" {
 			t.report.Messages++

@@ -12,7 +12,13 @@ import (
 
 // ImportRules returns the rules for history from a service that has no keys.
 func (tx *Tx) ImportRules() imported.Rules {
-	return imported.Rules{Agents: tx.agentRules(), Channels: tx.ChannelRules(), Roster: tx.Roster(), Store: tx.Imports}
+	return imported.Rules{
+		Agents: tx.agentRules(), Channels: tx.ChannelRules(), Roster: tx.Roster(), Store: tx.Imports,
+		Erased: func(key string) (bool, error) {
+			erasure, err := tx.Erasures.Get(key)
+			return erasure != nil, err
+		},
+	}
 }
 
 // ImportOwn is Pipeline.Import, as part of this write, for an event that this process has signed for

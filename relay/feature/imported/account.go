@@ -28,8 +28,13 @@ func (r Rules) Claimable(key string) (bool, error) {
 		return false, err
 	}
 
+	erased, err := r.Erased(key)
+	if err != nil {
+		return false, err
+	}
+
 	s, err := r.Roster.Store.Get(key)
-	return account.Role != member.None && s.Successor == "" && !s.Ban.Active(r.Roster.Now), err
+	return account.Role != member.None && !erased && s.Successor == "" && !s.Ban.Active(r.Roster.Now), err
 }
 
 // HasClaimed reports whether a key, or one that it replaced, has claimed an account.

@@ -67,6 +67,8 @@ type Rules struct {
 	Channels channel.Rules
 	Roster   member.Roster
 	Store    Store
+	// Erased reports whether a key's data was erased.
+	Erased func(key string) (bool, error)
 }
 
 // Seed is the secret from which a community's stand-in keys follow, so that each import finds the same.
