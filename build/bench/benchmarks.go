@@ -3,8 +3,6 @@ package main
 import (
 	"fmt"
 	"time"
-
-	"github.com/skep-relay/skep/relay/protocol"
 )
 
 // benchmark is some measurements that share a fresh relay.
@@ -18,73 +16,6 @@ var benchmarks = []benchmark{
 	{"fan-out", fanOut},
 	{"latency", timeToOK},
 	{"memory", func(r *relay) ([]sample, error) { return memoryWithSockets(r, 1000) }},
-}
-
-func ingestAndHistory(r *relay) ([]sample, error) {
-	const sockets, events = 16, 20_000
-	t, err := r.team(sockets, 20)
-	if err != nil {
-		return nil, err
-	}
-	clients, err := t.sockets(sockets)
-	if err != nil {
-		return nil, err
-	}
-
-	samples, err := ingest(t, clients, events)
-	if err != nil {
-		return nil, err
-	}
-
-	for _, limit := range []int{500, 50} {
-		s, err := history(t, clients[:8], limit)
-		if err != nil {
-			return nil, err
-		}
-		samples = append(samples, s)
-	}
-	return samples, nil
-}
-
-// ingest measures how fast events are stored and, on a relay that has search, indexed.
-func ingest(t *team, clients []*client, events int) ([]sample, error) {
-	signed := make([][]*protocol.Event, len(clients))
-	for i, c := range clients {
-		signed[i] = t.messages(c.key, events/len(clients))
-	}
-	publish := func() error {
-		return together(clients, func(i int, c *client) error { return c.publish(signed[i]...) })
-	}
-
-	if !t.searches {
-		stored, err := t.rate("Ingest", events, publish)
-		return []sample{stored}, err
-	}
-
-	var stored sample
-	indexed, err := t.rate("Ingest, until indexed", events, func() (err error) {
-		stored, err = t.rate("Ingest", events, publish)
-		if err != nil {
-			return err
-		}
-		// A search waits for the index.
-		return clients[0].subscribe(1, filter{"kinds": []int{t.kind}, "search": word(0), "limit": 1})
-	})
-	return []sample{stored, indexed}, err
-}
-
-func history(t *team, clients []*client, limit int) (sample, error) {
-	each := 25_000 / limit
-	return t.rate(fmt.Sprint("History by tag, limit ", limit), each*len(clients), func() error {
-		return together(clients, func(i int, c *client) error {
-			for n := range each {
-				if err := c.subscribe(limit, t.about(i+n, limit)); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
-	})
 }
 
 func fanOut(r *relay) ([]sample, error) {

@@ -131,6 +131,11 @@ func (c *client) publish(events ...*protocol.Event) error {
 
 // subscribe sends a REQ, in place of the last, and requires that many events before EOSE.
 func (c *client) subscribe(want int, f filter) error {
+	return c.request(want, f, func(int, []byte) bool { return true })
+}
+
+// request is subscribe, and also requires that each message is right for its place in the answer.
+func (c *client) request(want int, f filter, right func(place int, message []byte) bool) error {
 	if err := c.send("REQ", "bench", f); err != nil {
 		return err
 	}
@@ -139,13 +144,19 @@ func (c *client) subscribe(want int, f filter) error {
 		switch {
 		case err != nil:
 			return err
-		case bytes.HasPrefix(message, eventMessage):
+		case bytes.HasPrefix(message, eventMessage) && got < want && right(got, message):
 		case bytes.HasPrefix(message, []byte(`["EOSE"`)) && got == want:
 			return nil
 		default:
-			return fmt.Errorf("want %d events, got %d and then %.200s", want, got, message)
+			return fmt.Errorf("want %d events, got %d right ones and then %.200s", want, got, message)
 		}
 	}
+}
+
+// idIn returns the id of the event in a message.
+func idIn(message []byte) []byte {
+	_, rest, _ := bytes.Cut(message, []byte(`"id":"`))
+	return rest[:min(len(rest), 64)]
 }
 
 // receive requires each of the events to be delivered once, in any order.
@@ -156,8 +167,7 @@ func (c *client) receive(places map[string]int) error {
 		if err != nil {
 			return err
 		}
-		_, rest, _ := bytes.Cut(message, []byte(`"id":"`))
-		place, sent := places[string(rest[:min(len(rest), 64)])]
+		place, sent := places[string(idIn(message))]
 		if !sent || seen[place] || !bytes.HasPrefix(message, eventMessage) {
 			return fmt.Errorf("want a new event, got %.200s", message)
 		}
