@@ -166,6 +166,12 @@ func (s workflows) Runs(id string, most int) ([]workflow.Run, error) {
 	return all(s.handle, runRow, listRuns+` AND workflow = ? ORDER BY seq DESC LIMIT ?+0`, id, most)
 }
 
+func (s workflows) RunsBefore(id, run string, createdAt int64, most int) ([]workflow.Run, error) {
+	const earlier = ` AND coalesce(seq < (SELECT seq` + fromRuns + ` AND id = ?), created_at < ?)`
+	return all(s.handle, runRow, listRuns+` AND workflow = ?`+earlier+` ORDER BY seq DESC LIMIT ?+0`,
+		id, run, createdAt, most)
+}
+
 func (s workflows) Waiting(id string) ([]workflow.Run, error) {
 	return all(s.handle, runRow,
 		listRuns+` AND workflow = ? AND finished = FALSE AND status = 'waiting_approval' ORDER BY seq`, id)

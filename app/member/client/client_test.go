@@ -351,6 +351,24 @@ func TestAWorkflowsPostCallsItsOwnerOnlyByName(t *testing.T) {
 	require.Equal(t, []bool{false, true, true}, []bool{read[0].Mention, read[1].Mention, read[2].Mention})
 }
 
+func TestAWorkflowSpeaksForItsOwnerOnlyToThoseItNames(t *testing.T) {
+	s := newScene(t)
+	owner := protocol.NewSigner().Public()
+	tags := []string{"h|" + s.room, "buzz:workflow-owner|" + owner, "buzz:workflow-mention|" + s.client.Key.Public()}
+	for _, tags := range [][]string{tags, tags[:2]} {
+		s.Operate(func(tx *ingest.Tx) error {
+			_, _, err := tx.AsRelay(Draft(protocol.KindMessage, "", tags...))
+			return err
+		})
+	}
+	s.Connect(s.person).Publish(protocol.KindMessage, "posing", tags...)
+
+	read, err := s.client.Read(t.Context(), client.Page{Channel: s.room, Limit: 3})
+	require.NoError(t, err)
+	require.Equal(t, []string{owner, s.RelayKey.Public(), s.person.Public()},
+		[]string{read[0].Caller, read[1].Caller, read[2].Caller})
+}
+
 func TestParseLink(t *testing.T) {
 	for _, link := range []string{
 		"http://hive.local:3000/invite/v2.a_B", "\ufeff <HTTP://Hive.local:3000/invite/v2.a_B/?x=1#y>\r\n",

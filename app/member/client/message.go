@@ -38,6 +38,9 @@ type Message struct {
 	// Reactions has, for each emoji, the names of those who put it. A feed leaves it out.
 	Reactions map[string][]string `json:"reactions,omitempty"`
 
+	// Caller is whose word the client may take it for: its signer's, or the owner's of a workflow that names the client.
+	Caller string `json:"-"`
+
 	event *protocol.Event // that it was made of: the message, or an edit of it
 }
 
@@ -112,6 +115,7 @@ func (c *Client) describeOriginals(ctx context.Context, events []*protocol.Event
 			Mention: c.isMentioned(e) || home.kind == channel.DM && !c.isOwn(e),
 		}
 		messages[i].Thread, messages[i].ReplyTo = ancestry(e)
+		messages[i].Caller = message.Caller(e, home.relay, c.Key.Public())
 	}
 	return messages, c.markAnswers(ctx, messages, labels)
 }

@@ -100,12 +100,12 @@ func (r *Runner) answer(ctx context.Context, m client.Message) error {
 
 // screen declines a message from someone who is not obeyed, and one past the last turn.
 func (r *Runner) screen(ctx context.Context, m client.Message) error {
-	obeys, err := r.Client.Obeys(ctx, r.Audience, m.Pubkey)
+	obeys, err := r.Client.Obeys(ctx, r.Audience, m.Caller)
 	if err != nil {
 		return err
 	}
 	if !obeys {
-		return decline("it does not obey " + protocol.Npub(m.Pubkey) + "; see --respond-to")
+		return decline("it does not obey " + protocol.Npub(m.Caller) + "; see --respond-to")
 	}
 	if r.MaxTurns == 0 {
 		return nil

@@ -8,16 +8,21 @@ import (
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
-// checkFiles refuses an event whose imeta tags do not describe the community's files.
+// checkFiles refuses an event whose tags do not describe the community's files.
 func (tx *Tx) checkFiles() error {
-	return media.CheckImeta(tx.Files, tx.Event.Event, func(origin string) bool {
-		address, err := community.ParseAddress(origin)
-		if err != nil {
-			return false
-		}
-		site, found := tx.pipeline.env.Directory.Lookup(address.Host)
-		return found && site.ID == tx.Community.ID && strings.EqualFold(address.HTTP(), origin)
-	})
+	if err := media.CheckImeta(tx.Files, tx.Event.Event, tx.isOwnOrigin); err != nil {
+		return err
+	}
+	return media.CheckPreviews(tx.Event.Event, tx.isOwnOrigin)
+}
+
+func (tx *Tx) isOwnOrigin(origin string) bool {
+	address, err := community.ParseAddress(origin)
+	if err != nil {
+		return false
+	}
+	site, found := tx.pipeline.env.Directory.Lookup(address.Host)
+	return found && site.ID == tx.Community.ID && strings.EqualFold(address.HTTP(), origin)
 }
 
 // shareFiles lets those who can read a stored event read the files that it links to.

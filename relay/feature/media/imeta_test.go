@@ -64,4 +64,13 @@ func TestImeta(t *testing.T) {
 		require.Contains(t, client.Try(9, "look", channel, tag).Text, "invalid: "+want, tag)
 	}
 	require.False(t, client.Try(protocol.KindNote, "any kind", at("https://other.example")).Accepted)
+
+	own, hash := s.URL(poster+".png"), mediatest.Hash(mediatest.PNG(8, 8))
+	for pictures, accepted := range map[string]bool{
+		"|||": true, own + "|" + hash + "||": true, "||" + own + "|" + hash: true,
+		own + "|0||": false, "||https://other.example" + poster + ".png|" + hash: false, "//other.example/a.png": false,
+	} {
+		preview := "link-preview|snapshot|1|https://a.example|Title|Site|About|" + pictures
+		require.Equal(t, accepted, client.Try(9, "https://a.example", channel, preview).Accepted, pictures)
+	}
 }

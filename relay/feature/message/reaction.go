@@ -2,6 +2,7 @@ package message
 
 import (
 	"cmp"
+	"regexp"
 	"unicode/utf8"
 
 	"github.com/skep-relay/skep/relay/base/history"
@@ -22,6 +23,14 @@ func ReactionTarget(e *protocol.Event) string {
 }
 
 func emoji(e *protocol.Event) string { return cmp.Or(e.Content, "+") }
+
+// shortcode matches NIP-30's name of an emoji, whose colons do not count towards its length.
+var shortcode = regexp.MustCompile(`^:([a-z0-9_-]{1,64}):$`)
+
+func isCustomEmoji(e *protocol.Event) bool {
+	name := shortcode.FindStringSubmatch(e.Content)
+	return name != nil && e.Tags.FindWithValue("emoji", name[1]) != nil
+}
 
 // PlaceReaction puts a reaction where its target is, and shows it to no more readers.
 func (r Rules) PlaceReaction() error {
@@ -44,7 +53,7 @@ func (r Rules) PlaceReaction() error {
 // CheckReaction allows one live reaction for each target, key and emoji.
 func (r Rules) CheckReaction() error {
 	e := r.Event.Event
-	if n := utf8.RuneCountInString(e.Content); n > maxEmoji {
+	if n := utf8.RuneCountInString(e.Content); n > maxEmoji && !isCustomEmoji(e) {
 		return protocol.Invalid("reaction emoji exceeds %d characters (got %d)", maxEmoji, n)
 	}
 

@@ -2,6 +2,7 @@ package message_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -19,6 +20,16 @@ func TestAnExpiredReactionFreesItsPlace(t *testing.T) {
 	require.False(t, c.Try(7, "👀", target).Accepted)
 	s.Clock.Advance(5 * time.Second)
 	c.Publish(7, "👀", target)
+}
+
+func TestACustomEmojiMayHaveTheLongestName(t *testing.T) {
+	t.Parallel()
+	s := Start(t)
+	c := s.Connect(s.Member())
+	target, name := "e|"+c.Publish(1, "hello").ID, strings.Repeat("a", 64)
+	require.False(t, c.Try(7, ":"+name+":", target).Accepted)
+	require.False(t, c.Try(7, ":a"+name+":", target, "emoji|a"+name+"|https://a.example").Accepted)
+	c.Publish(7, ":"+name+":", target, "emoji|"+name+"|https://a.example")
 }
 
 func TestAReactionHasNoMoreReadersThanItsTarget(t *testing.T) {

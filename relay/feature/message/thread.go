@@ -59,6 +59,14 @@ func Ancestors(e *protocol.Event) (root, parent string) {
 	return cmp.Or(root, parent), parent
 }
 
+// ReplyTags are those of a reply, as Ancestors reads them. The root is "" if the parent is no reply itself.
+func ReplyTags(root, parent string) protocol.Tags {
+	if root == "" {
+		return protocol.Tags{{"e", parent, "", "reply"}}
+	}
+	return protocol.Tags{{"e", root, "", "root"}, {"e", parent, "", "reply"}}
+}
+
 // PlaceInThread checks a reply's ancestry and notes its place.
 func (r Rules) PlaceInThread() error {
 	root, parentID := Ancestors(r.Event.Event)

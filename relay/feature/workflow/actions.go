@@ -36,14 +36,13 @@ func checkText(text string) error {
 	return nil
 }
 
-// post says something in the owner's name, and tags those whom it calls for, as message.Mentioned reads them.
-func (j job) post(channelID, text string, tagged []string) (*protocol.Event, error) {
-	tags := protocol.Tags{{"p", j.w.Owner}, {"h", channelID}, {marker, "true"}}
-	for _, key := range tagged {
-		tags = append(tags, protocol.Tag{"p", key})
-	}
+// post says something in the owner's name.
+func (j job) post(channelID, text string, more protocol.Tags) (*protocol.Event, error) {
+	tags := slices.Concat(protocol.Tags{
+		{"p", j.w.Owner}, {"h", channelID}, {marker, "true"}, {message.WorkflowOwnerTag, j.w.Owner},
+		message.WorkflowTag(j.w.Name),
+	}, more)
 
-	tags = append(tags, message.WorkflowTag(j.w.Name))
 	e, _, err := j.Publisher.AsRelay(protocol.Draft{Kind: protocol.KindMessage, Content: text, Tags: tags})
 	if err != nil {
 		return nil, err
@@ -56,16 +55,42 @@ func (j job) sendMessage(step filled) (err error) {
 		return err
 	}
 
-	mentioned, warnings, err := j.mentions(j.w.Channel, step.text)
+	thread, err := j.threadTags(step)
 	if err != nil {
 		return err
 	}
 
-	e, err := j.post(j.w.Channel, step.text, mentioned)
+	mentions, warnings, err := j.mentions(step)
+	if err != nil {
+		return err
+	}
+
+	e, err := j.post(j.w.Channel, step.text, slices.Concat(thread, mentions))
 	if err != nil {
 		return err
 	}
 	return j.complete(Output{"event_id": e.ID, "sent": true}, strings.Join(warnings, ". "))
+}
+
+// threadTags makes a step's message a reply, if it is to be one.
+func (j job) threadTags(step filled) (protocol.Tags, error) {
+	if !step.InThread {
+		return nil, nil
+	}
+
+	id := j.run.Work.Trigger.MessageID
+	if id == "" {
+		return nil, failure("there is no message to reply to, as none triggered the run")
+	}
+
+	parent, err := j.Messages.Events.Get(id)
+	if err != nil {
+		return nil, err
+	}
+	if parent == nil {
+		return nil, failure("the message to reply to was deleted")
+	}
+	return message.ReplyTags(parent.Thread.Root, parent.ID), nil
 }
 
 // sendDM writes in the owner's DM with the recipient; the owner hears from the relay.
@@ -85,7 +110,8 @@ func (j job) sendDM(step filled) error {
 		return err
 	}
 
-	e, err := j.post(dm.ID, step.text, []string{to})
+	isWritten := len(step.Target.Placeholders()) == 0
+	e, err := j.post(dm.ID, step.text, mentionTags(to, isWritten))
 	if err != nil {
 		return err
 	}

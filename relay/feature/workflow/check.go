@@ -52,7 +52,7 @@ func (j job) warnings(step definition.Step, s *scope) ([]string, error) {
 		return nil, err
 	}
 
-	_, warnings, err := j.mentions(j.w.Channel, f.text)
+	_, warnings, err := j.mentions(f)
 	return warnings, err
 }
 

@@ -55,7 +55,8 @@ func TestHookGate(t *testing.T) {
 	require.JSONEq(t, `{"ok":true,"run_id":"`+f.runs(hook.ID)[0].ID+`","status":"pending","workflow_id":"`+hook.ID+`"}`,
 		reply.Body)
 	require.Equal(t, protocol.Tags{
-		{"p", f.member.Key.Public()}, {"h", f.channel}, {"buzz:workflow", "true"}, {"workflow-name", "Test"},
+		{"p", f.member.Key.Public()}, {"h", f.channel}, {"buzz:workflow", "true"},
+		{"buzz:workflow-owner", f.member.Key.Public()}, {"workflow-name", "Test"},
 	}, f.posts()[0].Tags)
 
 	var rotated workflow.Saved

@@ -1,27 +1,42 @@
 package workflow
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/skep-relay/skep/relay/feature/channel"
 	"github.com/skep-relay/skep/relay/feature/member"
+	"github.com/skep-relay/skep/relay/feature/message"
 	"github.com/skep-relay/skep/relay/feature/profile"
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
-// mentions returns whom a text calls for in a channel, and the warnings about names that call nobody.
-func (r Rules) mentions(channelID, text string) (keys, warnings []string, err error) {
-	if !strings.Contains(text, "@") {
+// mentions returns the tags of those whom a step's message calls for, and the warnings about names that call nobody.
+func (j job) mentions(step filled) (tags protocol.Tags, warnings []string, err error) {
+	if !strings.Contains(step.text, "@") {
 		return nil, nil, nil
 	}
 
-	d, err := r.directory(channelID)
+	d, err := j.directory(j.w.Channel)
 	if err != nil {
 		return nil, nil, err
 	}
 
-	keys, warnings = d.Mentions(text)
-	return keys, warnings, nil
+	written, _ := d.Mentions(string(step.Text))
+	keys, warnings := d.Mentions(step.text)
+	for _, key := range keys {
+		tags = append(tags, mentionTags(key, slices.Contains(written, key))...)
+	}
+	return tags, warnings, nil
+}
+
+// mentionTags calls for a key. An agent takes the call for one by the workflow's owner only if the
+// owner wrote its name: a name that came in by a variable is somebody else's choice.
+func mentionTags(key string, isWritten bool) protocol.Tags {
+	if isWritten {
+		return protocol.Tags{{"p", key}, {message.WorkflowMentionTag, key}}
+	}
+	return protocol.Tags{{"p", key}}
 }
 
 func (r Rules) directory(channelID string) (*profile.Directory, error) {

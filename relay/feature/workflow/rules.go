@@ -62,6 +62,10 @@ func (r Rules) Save() error {
 		return err
 	}
 
+	if err := r.checkRevision(w); err != nil {
+		return err
+	}
+
 	if err := r.supersede(w); err != nil {
 		return err
 	}
@@ -126,6 +130,34 @@ func (r Rules) checkSave() (*Workflow, *definition.Definition, error) {
 		return nil, nil, protocol.Invalid("workflow YAML parse error: %v", d.Ignored)
 	}
 	return w, d, nil
+}
+
+// checkRevision keeps an editor from saving over a change that it has not seen.
+func (r Rules) checkRevision(w *Workflow) error {
+	expected, found := r.Event.Lookup("expected-revision")
+	switch {
+	case !found:
+		return nil
+	case !protocol.IsID(expected):
+		return protocol.Invalid("bad expected workflow revision")
+	case w.Event == "":
+		return conflict("workflow revision does not exist")
+	case w.Event != expected:
+		return conflict("workflow changed since it was loaded")
+	}
+
+	old, err := r.Messages.Events.Get(w.Event)
+	if err != nil {
+		return err
+	}
+	if old != nil && old.Time() > r.Event.Time() { // Otherwise the save would pass for a repeat.
+		return conflict("workflow update was superseded; refresh and try again")
+	}
+	return nil
+}
+
+func conflict(text string) *protocol.Refusal {
+	return protocol.Refuse(http.StatusBadRequest, "conflict: %s", text)
 }
 
 func (r Rules) uuidTag(name, meaning string) (string, error) {

@@ -16,6 +16,7 @@ type Trigger struct {
 	Timestamp string `json:"timestamp,omitempty"`
 	Emoji     string `json:"emoji,omitempty"`
 	MessageID string `json:"message_id,omitempty"`
+	IsReply   bool   `json:"is_reply,omitempty"`
 	Body      string `json:"body,omitempty"` // the JSON of a delivery or of a manual trigger's inputs
 	// Summary is that of a delivery, made from more than its JSON and before the write began.
 	Summary string `json:"summary,omitempty"`
@@ -74,7 +75,12 @@ func (s *scope) variable(name string) (any, bool) {
 		if strings.HasPrefix(field, "trigger_") || strings.HasPrefix(field, "steps_") {
 			return nil, false
 		}
-		return s.field(field)
+
+		value, found := s.field(field)
+		if !found && name == definition.IsReplyVariable {
+			return s.trigger.IsReply, true
+		}
+		return value, found
 	}
 
 	for step, output := range s.outputs {

@@ -135,9 +135,10 @@ func (r Rules) Notice() error {
 		return err
 	}
 
+	_, parent := message.Ancestors(e.Event)
 	t := Trigger{
 		Text: e.Content, Author: message.Author(e.Event, r.RelayKey), Channel: e.Channel,
-		Timestamp: strconv.FormatInt(e.Time(), 10), MessageID: e.ID,
+		Timestamp: strconv.FormatInt(e.Time(), 10), MessageID: e.ID, IsReply: parent != "",
 	}
 	if on == definition.ReactionAdded {
 		t.Emoji = e.Content
@@ -187,11 +188,13 @@ func (r Rules) matches(w *Workflow, t Trigger) (bool, error) {
 	switch {
 	case err != nil:
 		return false, err
-	case d.Trigger.Filter != nil:
-		return d.Trigger.Filter.Holds((&scope{trigger: t}).variable)
+	case d.Trigger.Emoji != nil && *d.Trigger.Emoji != t.Emoji:
+		return false, nil
+	case d.Trigger.Filter == nil:
+		return true, nil
 	}
 
-	return d.Trigger.Emoji == nil || *d.Trigger.Emoji == t.Emoji, nil
+	return d.Trigger.Filter.Holds((&scope{trigger: t}).variable)
 }
 
 // fire queues a schedule's run. The next time counts from now, so however many were

@@ -83,6 +83,8 @@ type Store interface {
 	Delivered(workflow, delivery string) (string, error)
 	// Runs returns a workflow's newest runs, without their Work.
 	Runs(workflow string, most int) ([]Run, error)
+	// RunsBefore is Runs from after one of them. If that is gone, it goes on before its second.
+	RunsBefore(workflow, id string, createdAt int64, most int) ([]Run, error)
 	// Waiting returns those that wait for approval, oldest first and without their Work.
 	Waiting(workflow string) ([]Run, error)
 	Unfinished(workflow string) (int, error)

@@ -80,6 +80,9 @@ var routes = map[string]route{
 	"POST /hooks/{id}/{secret}":       hookRoute("/guess"),
 	"POST /hooks/{id}/{secret}/slack": hookRoute("/guess/slack"),
 
+	"GET /workflows/{id}/runs":                 runRoute("/runs", 200),
+	"GET /workflows/{id}/runs/{run}/approvals": runRoute("/runs/none/approvals", 404),
+
 	"GET /api/push/key": {ask: get("/api/push/key"), want: anyone(200)},
 	// It takes leave to read, and no owner's tag. Those who have that are told that this is no subscription.
 	"POST /api/push/subscribe": {

@@ -66,6 +66,7 @@ func (a *API) routes() []route {
 		policyRoutes(),
 		moderationRoutes(),
 		hookRoutes(),
+		runRoutes(),
 		gitRoutes(),
 		fileRoutes(),
 		socketRoutes(),

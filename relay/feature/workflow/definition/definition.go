@@ -33,6 +33,9 @@ const (
 	Webhook       On = "webhook"
 )
 
+// hasMessage reports whether a run that it starts is about a message.
+func (on On) hasMessage() bool { return on != Schedule && on != Webhook }
+
 // Action names what a step does.
 type Action string
 
@@ -94,6 +97,8 @@ type Step struct {
 	Headers map[string]template.Template
 	// Wait is the delay, or how long an approval stays open.
 	Wait time.Duration
+	// InThread makes a message a reply to the one that triggered the run.
+	InThread bool
 }
 
 // CallsOut reports whether any step calls a URL, which takes a channel's owner or admin.

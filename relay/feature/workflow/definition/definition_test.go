@@ -121,7 +121,7 @@ func TestTheCauseIsNamed(t *testing.T) {
 		{"if: true", "IF:", "7: unknown key `IF` (did you mean `if`?)"},
 		{"action:", "actoin:", "8: unknown key `actoin` (did you mean `action`?)"},
 		{"name: n", "name: n\nenable: false", "2: unknown key `enable` (did you mean `enabled`?)"},
-		{"message_posted", "reaction_added", "4: unknown key `filter` (the keys here are on, emoji)"},
+		{"message_posted", "webhook", "4: unknown key `filter` (the keys here are on)"},
 		{"if: true", "if: ! true", "7: YAML drops the !"},
 		{"  filter", "\tfilter", "4: a tab"},
 		{"    if", "  \tif", "7: a tab"},

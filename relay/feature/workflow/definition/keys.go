@@ -16,13 +16,13 @@ var (
 	triggerKeys    = map[On][]string{
 		MessagePosted: {"filter"},
 		DiffPosted:    {"filter"},
-		ReactionAdded: {"emoji"},
+		ReactionAdded: {"emoji", "filter"},
 		Schedule:      {"cron", "interval", "timezone"},
 		Webhook:       {},
 	}
 	stepKeys   = []string{"id", "name", "if", "action", "timeout_secs"}
 	actionKeys = map[Action][]string{
-		SendMessage:     {"text", "channel"},
+		SendMessage:     {"text", "channel", "reply_in_thread"},
 		SendDM:          {"to", "text"},
 		SetChannelTopic: {"topic"},
 		AddReaction:     {"emoji"},

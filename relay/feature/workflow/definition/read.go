@@ -13,6 +13,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/skep-relay/skep/relay/feature/workflow/condition"
 	"github.com/skep-relay/skep/relay/feature/workflow/outbound"
 	"github.com/skep-relay/skep/relay/feature/workflow/schedule"
 	"github.com/skep-relay/skep/relay/feature/workflow/template"
@@ -63,6 +64,7 @@ func (r *reader) definition(m mapping) *Definition {
 func (r *reader) trigger(m mapping) Trigger {
 	on, ok := r.required(m, "on")
 	t := Trigger{On: On(on)}
+	r.on = t.On
 	r.only(m, []string{"on"}, keysOf(triggerKeys, t.On))
 
 	switch t.On {
@@ -72,6 +74,7 @@ func (r *reader) trigger(m mapping) Trigger {
 		if emoji, ok := r.optional(m, "emoji"); ok {
 			t.Emoji = &emoji
 		}
+		t.Filter = r.reactionFilter(m)
 	case Schedule:
 		r.schedule(m, &t)
 	case Webhook:
@@ -83,6 +86,19 @@ func (r *reader) trigger(m mapping) Trigger {
 	}
 
 	return t
+}
+
+// reactionFilter lets a definition with a faulty one run, since it was stored when that key was ignored.
+func (r *reader) reactionFilter(m mapping) *condition.Condition {
+	sound := len(r.problems)
+	filter := r.condition(m, "filter")
+	if len(r.problems) == sound {
+		return filter
+	}
+
+	r.ignored = append(r.ignored, r.problems[sound:]...)
+	r.problems = r.problems[:sound]
+	return nil
 }
 
 func (r *reader) schedule(m mapping, t *Trigger) {
@@ -159,6 +175,7 @@ func (r *reader) step(m mapping) Step {
 	case SendMessage:
 		s.Text = r.requiredTemplate(m, "text")
 		s.Target = r.template(m, "channel")
+		s.InThread = r.inThread(m)
 	case SendDM:
 		s.Target = r.requiredTemplate(m, "to")
 		s.Text = r.requiredTemplate(m, "text")
@@ -184,6 +201,23 @@ func (r *reader) step(m mapping) Step {
 
 	r.declare(s)
 	return s
+}
+
+func (r *reader) inThread(m mapping) (inThread bool) {
+	node := m.values["reply_in_thread"]
+	if node == nil {
+		return false
+	}
+
+	if node.Decode(&inThread) != nil {
+		r.ignore(node, "`reply_in_thread` must be true or false")
+		return false
+	}
+	if inThread && !r.on.hasMessage() {
+		r.ignore(node, "`reply_in_thread` needs a message to reply to, and a %s trigger has none", r.on)
+		return false
+	}
+	return inThread
 }
 
 func (r *reader) stepID(m mapping) string {

@@ -11,6 +11,9 @@ import (
 // SummaryVariable is a delivery's text or, if it has none, a summary of it.
 const SummaryVariable = "payload.summary"
 
+// IsReplyVariable tells a condition whether a reply triggered the run. It is no string, unlike the trigger's fields.
+const IsReplyVariable = "trigger_is_reply"
+
 // eventFields are the only trigger fields that a filter can see.
 var eventFields = []string{"text", "author", "channel_id", "timestamp", "emoji", "message_id"}
 
@@ -52,6 +55,9 @@ func (r *reader) condition(m mapping, key string) *condition.Condition {
 	}
 
 	samples := func(name string) (any, bool) {
+		if name == IsReplyVariable && r.on.hasMessage() {
+			return false, true
+		}
 		if field, ok := strings.CutPrefix(name, "trigger_"); ok {
 			// Any workflow can be triggered by hand with any fields, but that skips the filter.
 			return "", key != "filter" || slices.Contains(eventFields, field)

@@ -90,6 +90,7 @@ func (m mapping) at(key string) *yaml.Node {
 // reader walks the tree and gathers problems instead of stopping at the first.
 type reader struct {
 	lines    []string // of the source
+	on       On       // the trigger, once it is read
 	problems Problems
 	ignored  Problems        // those that a stored definition runs with
 	steps    map[string]bool // the ids read so far
