@@ -5,10 +5,20 @@ package frontend
 import (
 	"embed"
 	"io/fs"
+	"mime"
 )
 
 //go:embed all:dist
 var dist embed.FS
+
+// On Windows any installed program may have changed these types, and browsers refuse a wrong one.
+func init() {
+	for extension, kind := range map[string]string{
+		".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml",
+	} {
+		_ = mime.AddExtensionType(extension, kind) // Only a malformed one fails.
+	}
+}
 
 // Console returns the operator's console, with index.html at its root, and
 // whether this build has it.

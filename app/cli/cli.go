@@ -12,6 +12,8 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"runtime"
+	"slices"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -35,7 +37,12 @@ func Main(window Window, ways reach.Ways) int {
 	context.AfterFunc(ctx, stop) // A second signal ends the process at once.
 
 	cobra.MousetrapHelpText = "" // On Windows a double-click must open the window.
-	if err := newRoot(window, ways).ExecuteContext(ctx); err != nil {
+	root := newRoot(window, ways)
+	if runtime.GOOS == "windows" && slices.Contains(os.Args, "-Embedding") {
+		root.SetArgs([]string{}) // So must a click on a notification of a Skep that has quit.
+	}
+
+	if err := root.ExecuteContext(ctx); err != nil {
 		fmt.Fprintln(os.Stderr, "skep:", err)
 		return 1
 	}
@@ -67,10 +74,13 @@ func newRoot(window Window, ways reach.Ways) *cobra.Command {
 		SilenceUsage:  true,
 		SilenceErrors: true,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			server, err := a.newServer(cmd)
+			opts, err := a.options(cmd)
 			if err != nil {
 				return err
 			}
+
+			opts.Log = datadir.NewLog(opts.Dir, opts.Log) // A desktop shows nobody its programs' output.
+			server := control.New(daemon.New(opts))
 			return errors.Join(window(cmd.Context(), server, background), server.Close())
 		},
 	}
@@ -105,14 +115,6 @@ func (a *app) dataDir() (string, error) {
 		return filepath.Abs(dir)
 	}
 	return datadir.Default()
-}
-
-func (a *app) newServer(cmd *cobra.Command) (*control.Server, error) {
-	opts, err := a.options(cmd)
-	if err != nil {
-		return nil, err
-	}
-	return control.New(daemon.New(opts)), nil
 }
 
 // call is one run of a command that talks to the control API.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime"
 	"strings"
 
 	systemd "github.com/coreos/go-systemd/v22/daemon"
@@ -95,8 +96,11 @@ func (a *app) commandLine(command string) string {
 }
 
 func shellWord(word string) string {
-	if strings.ContainsAny(word, " \t\n\"'$&;|<>()*?#`!") {
-		return fmt.Sprintf("'%s'", strings.ReplaceAll(word, "'", `'\''`))
+	switch {
+	case !strings.ContainsAny(word, " \t\n\"'$&;|<>()*?#`!"):
+		return word
+	case runtime.GOOS == "windows":
+		return `"` + word + `"` // cmd.exe knows no other quotes, and no path has these.
 	}
-	return word
+	return fmt.Sprintf("'%s'", strings.ReplaceAll(word, "'", `'\''`))
 }

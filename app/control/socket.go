@@ -40,6 +40,9 @@ func watchedTransport(dial dialer) http.RoundTripper {
 		DisableKeepAlives: true,
 		DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) {
 			conn, err := dial(ctx)
+			if os.IsTimeout(err) { // Windows accepts only one caller for a suspended process.
+				return nil, errFrozen
+			}
 			if err != nil {
 				return nil, err
 			}
@@ -68,7 +71,7 @@ func (w *watched) watch(dial dialer) {
 		}
 
 		// Any other failure is that of a Skep which is stopping, and still finishes its calls.
-		if err := signOfLife(w.open, dial); errors.Is(err, os.ErrDeadlineExceeded) {
+		if err := signOfLife(w.open, dial); os.IsTimeout(err) {
 			w.end(errFrozen)
 			_ = w.Conn.Close()
 		}

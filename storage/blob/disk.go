@@ -11,6 +11,8 @@ import (
 	"path/filepath"
 	"runtime"
 
+	"github.com/rogpeppe/go-internal/robustio"
+
 	"github.com/skep-relay/skep/relay/feature/media"
 )
 
@@ -56,7 +58,8 @@ func (d *Disk) Open(_ context.Context, key string) (io.ReadSeekCloser, error) {
 	if err != nil {
 		return nil, err
 	}
-	return os.Open(path)
+	// Unlike os.Open, this lets Windows delete a file that someone is downloading.
+	return os.OpenInRoot(filepath.Dir(path), filepath.Base(path))
 }
 
 // Delete implements media.Blobs.
@@ -97,7 +100,8 @@ func (d *draft) Commit(_ context.Context, key string) error {
 		return err
 	}
 
-	if err := os.Rename(d.Name(), path); err != nil {
+	// Windows renames no file while a virus scanner reads it, so this tries for a while.
+	if err := robustio.Rename(d.Name(), path); err != nil {
 		return err
 	}
 

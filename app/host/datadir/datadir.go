@@ -53,7 +53,7 @@ func Default() (string, error) {
 // Open takes the folder at path, making it if need be. Its error is a
 // *problem.Error of kind FolderInUse or FolderUnwritable.
 func Open(path string) (*Dir, error) {
-	if err := os.MkdirAll(path, 0o700); err != nil {
+	if err := makePrivate(path); err != nil {
 		return nil, unwritable(path, err)
 	}
 
@@ -74,7 +74,7 @@ func Open(path string) (*Dir, error) {
 	_ = os.Remove(d.Path(reserveName)) // A crash leaves none, but leaves the room taken.
 	// The lock file may be left from an earlier run, so having it proves
 	// nothing about writing. What a crashed run left behind is of no use.
-	if err := errors.Join(os.RemoveAll(d.Path(runName)), os.Mkdir(d.Path(runName), 0o700)); err != nil {
+	if err := errors.Join(os.RemoveAll(d.Path(runName)), makePrivate(d.Path(runName))); err != nil {
 		_ = d.locks.release()
 		return nil, unwritable(path, err)
 	}

@@ -1,9 +1,11 @@
 package datadir_test
 
 import (
+	"io"
 	"os"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"strings"
 	"testing"
 
@@ -48,6 +50,12 @@ func TestSocketIsPrivateAtAnyDepth(t *testing.T) {
 		l, err := dir.Listen()
 		require.NoError(t, err)
 
+		go func() { // A pipe takes no caller until then.
+			if conn, err := l.Accept(); err == nil {
+				_, _ = io.Copy(io.Discard, conn)
+				_ = conn.Close()
+			}
+		}()
 		conn, err := datadir.Dial(t.Context(), path)
 		require.NoError(t, err)
 		require.NoError(t, conn.Close())
@@ -56,10 +64,31 @@ func TestSocketIsPrivateAtAnyDepth(t *testing.T) {
 			info, err := os.Stat(folder)
 			require.NoError(t, err)
 			require.Equal(t, os.FileMode(0o700), info.Mode().Perm())
+			defer require.NoDirExists(t, folder)
 		}
 
 		require.NoError(t, l.Close())
 		require.NoError(t, dir.Close())
-		require.NoDirExists(t, folder)
+		_, err = datadir.Dial(t.Context(), path)
+		require.Error(t, err)
+	}
+}
+
+func TestTheLogIsBoundedAndNeedsNoStandardError(t *testing.T) {
+	defer debug.SetCrashOutput(nil, debug.CrashOptions{}) //nolint:errcheck // Windows removes no open file.
+	path := filepath.Join(t.TempDir(), "new")
+	log := datadir.NewLog(path, (*os.File)(nil))
+	require.NoDirExists(t, path)
+
+	long := strings.Repeat("x", 4<<20)
+	for _, line := range []string{"first\n", long, "second\n", long, "third\n"} {
+		_, err := io.WriteString(log, line)
+		require.NoError(t, err)
+	}
+
+	for name, want := range map[string]string{"skep.log": "third\n", "skep.log.old": "second\n" + long} {
+		kept, err := os.ReadFile(filepath.Join(path, name))
+		require.NoError(t, err)
+		require.True(t, want == string(kept), name)
 	}
 }

@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+
+	"github.com/rogpeppe/go-internal/robustio"
 )
 
 // WriteFile replaces the file at path with one that only the user can read.
@@ -43,7 +45,8 @@ func WriteNear(path string, write func(io.Writer) (path string, _ error)) error 
 
 // Move renames a file or folder, and returns once its new name is on disk.
 func Move(from, to string) error {
-	if err := os.Rename(from, to); err != nil {
+	// Windows renames no file that is open, as in a virus scanner, so this tries for a while.
+	if err := robustio.Rename(from, to); err != nil {
 		return err
 	}
 	return SyncFolder(filepath.Dir(to))

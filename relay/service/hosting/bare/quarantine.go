@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/gofrs/flock"
+	"github.com/rogpeppe/go-internal/robustio"
 
 	"github.com/skep-relay/skep/relay/feature/git"
 )
@@ -120,7 +121,7 @@ func (q *quarantine) release(dir string) error {
 			continue
 		}
 
-		if err := os.Rename(from, to); err != nil {
+		if err := robustio.Rename(from, to); err != nil { // It outwaits a virus scanner.
 			return err
 		}
 	}

@@ -2,7 +2,14 @@
 
 package datadir
 
-import "golang.org/x/sys/unix"
+import (
+	"os"
+
+	"golang.org/x/sys/unix"
+)
+
+// makePrivate makes a folder that only the user can enter, unless it is there already.
+func makePrivate(path string) error { return os.MkdirAll(path, 0o700) }
 
 // Free returns the bytes that this user may still write on the folder's disk.
 func (d *Dir) Free() (uint64, error) {
