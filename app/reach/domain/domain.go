@@ -6,11 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"net"
 	"time"
 
 	"github.com/skep-relay/skep/app/reach"
 	"github.com/skep-relay/skep/app/reach/acme"
+	"github.com/skep-relay/skep/app/reach/server"
 )
 
 // lookEvery is how often to see whether the certificate is still valid.
@@ -18,7 +18,7 @@ const lookEvery = time.Minute
 
 // Run is a reach.Way. It listens on port 443, on every network.
 func Run(ctx context.Context, opts reach.Options) error {
-	l, err := new(net.ListenConfig).Listen(ctx, "tcp", ":443")
+	l, err := server.ListenAlone(":443")
 	if err != nil {
 		return cannotListen(opts.Name, err)
 	}
