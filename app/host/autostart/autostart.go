@@ -5,6 +5,7 @@ package autostart
 import (
 	"errors"
 	"io/fs"
+	"strings"
 )
 
 // Command is a program's absolute path, and its arguments.
@@ -19,10 +20,15 @@ func (c Command) Enabled() (bool, error) {
 
 // Set makes c the command that runs at login or, if on is false, removes the entry.
 func (c Command) Set(on bool) error {
-	if on {
-		return write(c.entry())
+	if !on {
+		return remove()
 	}
-	return remove()
+
+	// macOS runs a download from a place that it makes up at each launch, until the user moves it.
+	if strings.Contains(c[0], "/AppTranslocation/") {
+		return errors.New("drag Skep to Applications first, and open it from there")
+	}
+	return write(c.entry())
 }
 
 func unlessAbsent(err error) error {
