@@ -84,6 +84,16 @@ func (d *desk) press(keys ...string) {
 	d.onWindow(append([]string{"windowactivate", "key", "--window", "0"}, keys...)...)
 }
 
+// awaitText waits until the window shows these words, which it reads by copying the page.
+func (d *desk) awaitText(words string) {
+	d.t.Helper()
+	d.await("the window to say "+words, func() bool {
+		d.press("ctrl+a", "ctrl+c")
+		page, _ := d.Command("xclip", "-out", "-selection", "clipboard").Output()
+		return strings.Contains(string(page), words)
+	})
+}
+
 // closeWindow does what the close button does, by the window manager's keys for it.
 func (d *desk) closeWindow() { d.press("ctrl+alt+Escape") }
 

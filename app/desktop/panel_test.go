@@ -15,6 +15,7 @@ import (
 const (
 	trayService   = "org.kde.StatusNotifierWatcher"
 	noticeService = "org.freedesktop.Notifications"
+	noticePath    = "/org/freedesktop/Notifications"
 )
 
 // panel stands in, on the session bus, for what draws tray icons and notifications.
@@ -31,7 +32,7 @@ func (d *desk) startPanel() *panel {
 	_, err := prop.Export(d.Bus, "/StatusNotifierWatcher", prop.Map{trayService: {"IsStatusNotifierHostRegistered": {Value: true}}})
 	require.NoError(d.t, err)
 	require.NoError(d.t, d.Bus.ExportMethodTable(map[string]any{"RegisterStatusNotifierItem": p.register}, "/StatusNotifierWatcher", trayService))
-	require.NoError(d.t, d.Bus.ExportMethodTable(map[string]any{"Notify": p.notify}, "/org/freedesktop/Notifications", noticeService))
+	require.NoError(d.t, d.Bus.ExportMethodTable(map[string]any{"Notify": p.notify}, noticePath, noticeService))
 	for _, name := range []string{trayService, noticeService} {
 		_, err = d.Bus.RequestName(name, dbus.NameFlagDoNotQueue)
 		require.NoError(d.t, err)
@@ -56,17 +57,31 @@ func (p *panel) notify(_ string, _ uint32, _, title, body string, _ []string, _ 
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.notices = append(p.notices, title+": "+body)
-	return 1, nil
+	return uint32(len(p.notices)), nil
 }
 
-// awaitNotice waits for a notification that starts with these words.
-func (p *panel) awaitNotice(start string) {
+// awaitNotice waits for a notification that starts with these words, and returns its number.
+func (p *panel) awaitNotice(start string) uint32 {
 	p.t.Helper()
+	var index int
 	p.await("the notification "+start, func() bool {
 		p.mu.Lock()
 		defer p.mu.Unlock()
-		return slices.ContainsFunc(p.notices, func(notice string) bool { return strings.HasPrefix(notice, start) })
+		index = slices.IndexFunc(p.notices, func(notice string) bool { return strings.HasPrefix(notice, start) })
+		return index >= 0
 	})
+	return uint32(index + 1)
+}
+
+// click tells of a click on a notification, which then closes.
+func (p *panel) click(notice uint32) {
+	require.NoError(p.t, p.Bus.Emit(noticePath, noticeService+".ActionInvoked", notice, "default"))
+	p.dismiss(notice)
+}
+
+func (p *panel) dismiss(notice uint32) {
+	const byTheUser = uint32(2)
+	require.NoError(p.t, p.Bus.Emit(noticePath, noticeService+".NotificationClosed", notice, byTheUser))
 }
 
 func (p *panel) menu(method string, args ...any) *dbus.Call {

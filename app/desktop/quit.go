@@ -16,19 +16,20 @@ import (
 const pageWait = 10 * time.Second
 
 // beforeClose reports whether to go on running. Wails calls it for the window's
-// close button, for a signal and for quit alike.
+// close button, for a signal and for quit alike. On macOS that button only hides.
 func (w *window) beforeClose(context.Context) (stay bool) {
 	if w.life.Err() != nil || !w.hosting() {
 		return false
 	}
-	if !trayShown() {
+	if hasDock || !trayShown() {
 		go w.askToQuit(!hasDock)
 		return true
 	}
 	w.hidden.Store(true)
 	ui.WindowHide(w.ui)
 	if !w.explained.Swap(true) {
-		go w.notify("Skep is still running", "People can go on chatting. To quit, use its icon in the tray.")
+		go w.notify(overviewScreen, "Skep is still running",
+			"People can go on chatting. To quit, use its icon in the tray.")
 	}
 	return true
 }

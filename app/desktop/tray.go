@@ -1,10 +1,8 @@
-//go:build desktop && !darwin
+//go:build desktop
 
 package desktop
 
 import (
-	"runtime"
-
 	"fyne.io/systray"
 
 	"github.com/skep-relay/skep/app/control/api"
@@ -13,14 +11,8 @@ import (
 
 // startTray puts up the icon and its menu, and returns what updates them.
 func (w *window) startTray() (showState func(api.Status)) {
-	if !trayPossible() {
-		return func(api.Status) {}
-	}
 	statuses := make(chan api.Status, 1)
-	go func() {
-		runtime.LockOSThread() // Windows sends an icon's messages to the thread that made it.
-		systray.Run(func() { w.buildMenu(statuses) }, nil)
-	}()
+	go w.runTray(func() { w.buildMenu(statuses) })
 	return func(status api.Status) {
 		select {
 		case statuses <- status:
@@ -30,7 +22,6 @@ func (w *window) startTray() (showState func(api.Status)) {
 }
 
 func (w *window) buildMenu(statuses <-chan api.Status) {
-	systray.SetTitle("Skep")
 	systray.SetIcon(build.TrayIcon(false))
 	state := systray.AddMenuItem("Starting", "")
 	state.Disable()

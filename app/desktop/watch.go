@@ -21,9 +21,7 @@ const (
 
 // watch keeps the tray current and tells of newcomers, until the app quits.
 func (w *window) watch() {
-	if err := ui.InitializeNotifications(w.ui); err != nil {
-		w.server.Logger().Debug("there will be no notifications", "error", err)
-	}
+	w.startNotifications()
 	showState := w.startTray()
 	arrivals := arrivals{client: w.client}
 	newcomers := waitingNewcomers{client: w.client}
@@ -34,13 +32,14 @@ func (w *window) watch() {
 		if status, err := api.GetStatus.Call(w.life, w.client, nil); err == nil {
 			showState(status)
 			if news := arrivals.news(w.life, status); news != "" {
-				go w.notify("Someone joined", news)
+				go w.notify(peopleScreen, "Someone joined", news)
 			}
 			if news := newcomers.news(w.life); news != "" {
-				go w.notify("Someone asks to join", news)
+				go w.notify(invitesScreen, "Someone asks to join", news)
 			}
 			if status.NewNetwork && !asked {
-				go w.notify("Skep is not shared on this network", "It is a new one. Open Skep to share here too.")
+				go w.notify(overviewScreen, "Skep is not shared on this network",
+					"It is a new one. Open Skep to share here too.")
 			}
 			asked = status.NewNetwork
 			// Stay out of sight only while there is a way back, and nothing to mend.
@@ -58,18 +57,6 @@ func (w *window) watch() {
 	}
 }
 
-// notify shows a notification. Give it no text that a user wrote: Linux reads
-// the body as markup, and Windows may pass it through PowerShell.
-func (w *window) notify(title, body string) {
-	allowed, err := ui.RequestNotificationAuthorization(w.ui)
-	if allowed {
-		err = ui.SendNotification(w.ui, ui.NotificationOptions{ID: title, Title: title, Body: body})
-	}
-	if err != nil {
-		w.server.Logger().Debug("a notification was not shown", "error", err)
-	}
-}
-
 // copyInvite mints an invite for one key, and puts its link on the clipboard.
 func (w *window) copyInvite() {
 	terms := invite.Terms{MaxUses: new(1), Label: "From the tray"}
@@ -79,8 +66,8 @@ func (w *window) copyInvite() {
 	}
 	if err != nil {
 		w.server.Logger().Error("no invite was copied", "error", err)
-		w.notify("No invite was copied", "Open Skep and make one under Invites.")
+		w.notify(invitesScreen, "No invite was copied", "Open Skep and make one under Invites.")
 		return
 	}
-	w.notify("Invite copied", describeLink(minted.URL))
+	w.notify(invitesScreen, "Invite copied", describeLink(minted.URL))
 }

@@ -18,11 +18,12 @@ import (
 	"github.com/skep-relay/skep/app/control"
 	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/app/problem"
+	"github.com/skep-relay/skep/app/version"
 	"github.com/skep-relay/skep/build"
 	"github.com/skep-relay/skep/frontend"
 )
 
-// On macOS the Dock stands in for the tray, and brings a closed window back.
+// On macOS the Dock brings a closed window back.
 const hasDock = runtime.GOOS == "darwin"
 
 // window is the running app.
@@ -37,6 +38,7 @@ type window struct {
 	// ui is what Wails' calls take. It is set before anything below run uses it.
 	ui context.Context
 
+	notifier  atomic.Pointer[notifier] // nil where there are no notifications
 	hidden    atomic.Bool
 	explained atomic.Bool // the user has been told that closing does not quit
 }
@@ -64,10 +66,11 @@ func Open(ctx context.Context, server *control.Server, background bool) error {
 	w.life, w.quit = context.WithCancel(ctx)
 	defer w.quit()
 	defer close(w.left)
-	w.hidden.Store(background && !hasDock)
+	w.hidden.Store(background)
+	server.Logger().Info("the window opens", "version", version.String())
 	go w.startRelay()
 	defer stopTray()
-	return wails.Run(&options.App{
+	err := wails.Run(&options.App{
 		Title:             "Skep",
 		Width:             1100,
 		Height:            760,
@@ -83,6 +86,10 @@ func Open(ctx context.Context, server *control.Server, background bool) error {
 		},
 		Mac: &mac.Options{About: &mac.AboutInfo{Title: "Skep", Icon: build.Icon}},
 	})
+	if err != nil {
+		server.Logger().Error("the window did not open", "error", err)
+	}
+	return err
 }
 
 func (w *window) startRelay() {

@@ -3,6 +3,8 @@
 package desktop_test
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
@@ -42,15 +44,24 @@ func TestFromFirstRunToQuit(t *testing.T) {
 
 	panel.awaitItem("Private, only on this computer, 0 connected")
 	panel.choose("Copy a new invite")
-	panel.awaitNotice("Invite copied: It works only on this computer")
+	copied := panel.awaitNotice("Invite copied: It works only on this computer")
+	panel.dismiss(copied)
 	link := d.run(d.Command("xclip", "-out", "-selection", "clipboard"))
 	d.run(d.skep("join", link, "--name", "guest"))
-	panel.awaitNotice("Someone joined")
+	joined := panel.awaitNotice("Someone joined")
 	require.Error(t, d.skep("join", link, "--name", "another").Run(), "it admits one key")
 
 	guarded := strings.Fields(d.run(d.skep("invite", "create", "--needs-approval")))[0]
 	require.Error(t, d.skep("join", guarded, "--name", "stranger").Run())
-	panel.awaitNotice("Someone asks to join")
+	asks := panel.awaitNotice("Someone asks to join")
+	require.False(t, d.onWindow(), "a dismissal is no click")
+
+	panel.click(joined)
+	d.awaitText("Allowlist")
+	panel.click(asks)
+	d.awaitText("Whoever opens an invite link")
+	d.closeWindow()
+	d.await("the window to close", func() bool { return !d.onWindow() })
 
 	d.run(d.skep())
 	d.await("a second launch to show the window", func() bool { return d.onWindow() })
@@ -66,6 +77,10 @@ func TestFromFirstRunToQuit(t *testing.T) {
 		return !d.holdsFolder()
 	})
 	require.NoError(t, window.Wait())
+
+	log, err := os.ReadFile(filepath.Join(d.data, "skep.log"))
+	require.NoError(t, err)
+	require.Contains(t, string(log), "the window opens")
 }
 
 func TestAWindowAttachesToServeAndLeavesItRunning(t *testing.T) {
