@@ -1,6 +1,7 @@
 # make run    open the window or, with no display, serve; ARGS="--data DIR" adds flags
 # make test   the Go tests, on SQLite and on PostgreSQL, and the browser and window tests
 # make test-slow  the fault runs that wait out real timeouts or move much data, on Linux
+# make test-systems  the builds for Windows and arm64, under Wine and QEMU
 # make lint   golangci-lint, Biome and tsc
 # make cross  check the types of the builds for Windows, macOS and no cgo
 # make generate  write the reference pages and other files that derive from the Go source
@@ -26,7 +27,7 @@ export CGO_LDFLAGS += -framework UniformTypeIdentifiers
 endif
 
 .PHONY: run desktop headless frontend downloads s3-server lint cross bench clean generate
-.PHONY: test test-setup test-program test-go test-postgres test-browser test-reach test-window test-slow
+.PHONY: test test-setup test-program test-go test-postgres test-browser test-reach test-window test-slow test-systems
 .NOTPARALLEL:
 
 ifneq ($(HAS_DISPLAY),)
@@ -124,6 +125,13 @@ test-window: test-setup desktop
 # Most of these wait and do nothing, so many run at once.
 test-slow: headless
 	SKEP_TEST_SLOW=1 SKEP_BIN="$(CURDIR)/bin/skep$(EXE)" go test -vet=off -tags "$(TAGS)" -v -parallel 8 -timeout 60m ./build/faults
+
+test-systems: frontend
+	@sh build/setup.sh emulators
+	sh build/compile.sh windows amd64 bin/test/windows/skep.exe "$(LINK)"
+	sh build/emulate.sh wine bin/test/windows/skep.exe
+	sh build/compile.sh linux arm64 bin/test/arm64/skep "$(LINK)"
+	sh build/emulate.sh qemu bin/test/arm64/skep
 
 generate:
 	go run -tags "$(TAGS)" ./build/generate

@@ -19,3 +19,16 @@ cat LICENSE
 			cat "$file"
 		done
 done
+
+# The C library that build/compile.sh linked in, as Debian describes it.
+case $(go version -m "$1" | tr '\n' ' ') in
+*CGO_ENABLED=1*GOOS=windows*) notices=/usr/share/doc/mingw-w64-common/copyright ;;
+*netgo*CGO_ENABLED=1*) notices="/usr/share/doc/libc6/copyright /usr/share/common-licenses/LGPL-2.1" ;;
+*) notices= ;;
+esac
+
+for file in $notices; do
+	[ -f "$file" ] || continue
+	printf '\n\n======== The C library: %s ========\n\n' "$(basename "$file")"
+	cat "$file"
+done

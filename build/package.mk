@@ -9,7 +9,8 @@ override VERSION := $(VERSION:v%=%)
 # Windows and macOS take three numbers and nothing else.
 NUMBERS = $(firstword $(subst -, ,$(subst +, ,$(VERSION))))
 STAMP   = -X github.com/skep-relay/skep/app/version.stamped=$(VERSION)
-RELEASE = go build -trimpath -ldflags "-s -w $(STAMP) $(1)"
+LINK    = -s -w $(STAMP)
+RELEASE = go build -trimpath -ldflags "$(LINK)"
 WINRES  = go run github.com/tc-hib/go-winres@v0.3.3
 WAILS   = go run github.com/wailsapp/wails/v2/cmd/wails@$(shell go list -m -f '{{.Version}}' github.com/wailsapp/wails/v2)
 
@@ -25,7 +26,7 @@ ARCHIVES := $(foreach os,linux darwin windows,$(foreach arch,amd64 arm64,archive
 
 install-headless: frontend
 	$(FRESH)
-	$(call RELEASE) -tags "$(TAGS)" -o $(STAGE)/skep$(EXE) .
+	$(RELEASE) -tags "$(TAGS)" -o $(STAGE)/skep$(EXE) .
 	sh build/install.sh headless "$(DESTDIR)" "$(PREFIX)" $(STAGE)/skep$(EXE)
 
 ifeq ($(SYSTEM),darwin)
@@ -41,7 +42,7 @@ else
 install: frontend
 	@sh build/setup.sh desktop
 	$(FRESH)
-	$(call RELEASE) -tags "$(DESKTOP_TAGS)" -o $(STAGE)/skep .
+	$(RELEASE) -tags "$(DESKTOP_TAGS)" -o $(STAGE)/skep .
 	sh build/install.sh desktop "$(DESTDIR)" "$(PREFIX)" $(STAGE)/skep
 endif
 
@@ -57,15 +58,15 @@ checksums:
 deb: frontend
 	@sh build/setup.sh desktop deb
 	$(FRESH)
-	$(call RELEASE) -tags "$(DESKTOP_TAGS)" -o $(STAGE)/skep .
+	$(RELEASE) -tags "$(DESKTOP_TAGS)" -o $(STAGE)/skep .
 	sh build/linux/deb.sh $(STAGE) $(VERSION)
 
 # Windows gives a program either a console or none, so the command line is a second one.
 installer: frontend
 	@sh build/setup.sh installer
 	$(FRESH)
-	CGO_ENABLED=0 GOOS=windows GOARCH=amd64 $(call RELEASE,-H windowsgui) -tags desktop,production -o $(STAGE)/Skep.exe .
-	CGO_ENABLED=0 GOOS=windows GOARCH=amd64 $(call RELEASE) -o $(STAGE)/bin/skep.exe .
+	sh build/compile.sh windows amd64 $(STAGE)/Skep.exe "$(LINK) -H windowsgui" "desktop production"
+	sh build/compile.sh windows amd64 $(STAGE)/bin/skep.exe "$(LINK)"
 	$(WINRES) patch --in build/windows/winres.json --no-backup --file-version $(NUMBERS) --product-version $(VERSION) $(STAGE)/Skep.exe
 	sh build/licenses.sh $(STAGE)/Skep.exe >$(STAGE)/LICENSES.txt
 	cp build/windows/icon.ico build/windows/path.ps1 build/windows/installer.nsi $(STAGE)
@@ -95,5 +96,5 @@ $(ARCHIVES): name = skep-headless_$(VERSION)_$(os)_$(arch)
 $(ARCHIVES): frontend
 	@sh build/setup.sh archive
 	$(FRESH)
-	CGO_ENABLED=0 GOOS=$(os) GOARCH=$(arch) $(call RELEASE) -o $(STAGE)/$(name)/ .
+	sh build/compile.sh $(os) $(arch) $(STAGE)/$(name)/ "$(LINK)"
 	sh build/archive.sh $(os) $(STAGE)/$(name)

@@ -45,8 +45,21 @@ jobs:
       - run: make desktop
       - name: The tests that need no Linux service or shell
         env: { CI: "" } # Those that want a recent git skip.
-        run: go list ./relay/... ./storage/sqlite/... ./app/member/client ./app/config | grep -v /relay/feature/git/ | xargs go test
+        run: >
+          go list ./relay/... ./storage/sqlite/... ./app/member/client ./app/config ./app/host/datadir ./app/reach/server
+          | grep -v /relay/feature/git/ | xargs go test
       - run: sh build/smoke.sh bin/skep
+      - name: The same in the window, as make run opens it
+        run: sh build/smoke.sh bin/skep bin/skep
+
+  test-systems:
+    runs-on: ubuntu-latest
+    timeout-minutes: 45
+    container: buildpack-deps:bookworm
+    steps:
+      - uses: actions/checkout@v5
+      - uses: ./.github/actions/tools
+      - run: make test-systems
 
   package-linux:
     runs-on: ubuntu-latest
@@ -77,7 +90,18 @@ jobs:
           hdiutil attach -mountpoint /Volumes/Skep dist/*.dmg
           codesign --verify /Volumes/Skep/Skep.app
           lipo /Volumes/Skep/Skep.app/Contents/MacOS/skep -verify_arch arm64 x86_64
-          sh build/smoke.sh /Volumes/Skep/Skep.app/Contents/MacOS/skep
+          sh build/smoke.sh /Volumes/Skep/Skep.app/Contents/MacOS/skep /Volumes/Skep/Skep.app/Contents/MacOS/skep
+      - name: It lets the user log out while it hosts a community
+        timeout-minutes: 3
+        run: |
+          skep=/Volumes/Skep/Skep.app/Contents/MacOS/skep
+          "$skep" --key-store file &
+          app=$!
+          curl -fs --retry 60 --retry-delay 1 --retry-all-errors http://localhost:3000/_readiness
+          "$skep" setup --name "The Hive"
+          sleep 5 # The relay may be up before the window.
+          osascript -e 'tell application id "io.github.skep-relay.skep" to «event aevtquit» given «class why?»:"logo"'
+          wait $app
       - uses: actions/upload-artifact@v4
         with: { name: part-macos, path: dist }
 
@@ -97,9 +121,11 @@ jobs:
           if ([Environment]::GetEnvironmentVariable('Path', 'User') -split ';' -notcontains $bin) { throw "$bin is not on PATH" }
           Add-Content $env:GITHUB_PATH $bin
       - run: sh build/smoke.sh
+      - name: Try the app
+        run: sh build/smoke.sh skep "$(cygpath "$LOCALAPPDATA")/Programs/Skep/Skep.exe"
 
   packages:
-    needs: [test-linux, test, package-macos, install-windows]
+    needs: [test-linux, test, test-systems, package-macos, install-windows]
     runs-on: ubuntu-latest
     steps:
       - uses: actions/download-artifact@v5
