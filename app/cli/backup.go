@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 
 	"github.com/skep-relay/skep/app/config"
@@ -31,14 +32,7 @@ Nothing can open the file without it.`,
 			if err := checkDestination(c.args[0], replace); err != nil {
 				return err
 			}
-			backups, err := api.ListBackups.Call(c.ctx, c, nil)
-			if err != nil {
-				return err
-			}
-			if backups.Unavailable != nil {
-				return backups.Unavailable
-			}
-			passphrase, err := newPassphrase(c.ctx)
+			passphrase, err := passphraseToBackUp(c)
 			if err != nil {
 				return err
 			}
@@ -52,7 +46,20 @@ Nothing can open the file without it.`,
 		}),
 	}
 	cmd.Flags().BoolVar(&replace, "replace", false, "replace the file if there is one, once the new backup is whole")
+	cmd.AddCommand(autoBackupCommand(a))
 	return cmd
+}
+
+// passphraseToBackUp asks for none if the relay cannot be backed up.
+func passphraseToBackUp(c *call) (backup.Passphrase, error) {
+	backups, err := api.ListBackups.Call(c.ctx, c, nil)
+	if err != nil {
+		return "", err
+	}
+	if backups.Unavailable != nil {
+		return "", backups.Unavailable
+	}
+	return newPassphrase(c.ctx)
 }
 
 func sayMade(c *call, made backup.Made) error {
@@ -60,6 +67,10 @@ func sayMade(c *call, made backup.Made) error {
 	if err := c.say(made, text, made.Path, byteSize(made.Size)); err != nil {
 		return err
 	}
+	return errDamage(made)
+}
+
+func errDamage(made backup.Made) error {
 	if len(made.Damage) > 0 {
 		return fmt.Errorf("the backup found damage, so it has replaced no other; see \"skep doctor\":\n  %s",
 			strings.Join(made.Damage, "\n  "))
@@ -89,14 +100,16 @@ func checkDestination(path string, replace bool) error {
 }
 
 func restoreCommand(a *app) *cobra.Command {
-	var replace bool
+	var replace, incomplete bool
 	cmd := &cobra.Command{
-		Use: "restore FILE", Short: "Bring back the relay that is in a backup", Args: exactly(1),
+		Use: "restore FILE|DIR", Short: "Bring back the relay that is in a backup", Args: exactly(1),
 		Long: `Bring back the relay that is in a backup, with its keys, invites and webhooks.
-Nothing changes until all of the file has proved sound.
+From a folder of automatic backups it takes the newest that is whole.
+Nothing changes until all of the backup has proved sound.
 
 The passphrase is asked for, or read from ` + passphraseVariable + `.`,
 		Example: `  skep restore skep-backup.age
+  skep restore ~/Dropbox/Skep
   skep restore skep-backup.age --replace`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			opts, err := a.options(cmd)
@@ -120,19 +133,36 @@ The passphrase is asked for, or read from ` + passphraseVariable + `.`,
 			client := control.ConnectToRestore(cmd.Context(), opts)
 			c := &call{Client: client, printer: a.printer(cmd), ctx: cmd.Context()}
 			stop := c.showProgress()
-			restored, err := c.Restore(c.ctx, args[0], passphrase, replace)
+			restored, err := restoreFrom(c, api.FolderToRestore{
+				Path: args[0], Passphrase: passphrase, Replace: replace, Incomplete: incomplete,
+			})
 			stop()
 			if err := errors.Join(err, c.Close()); err != nil {
 				return err
 			}
 
 			news := fmt.Sprintf("Restored the backup of %s into %s.", when(restored.MadeAt), opts.Dir)
-			return a.sayRestored(c, restored, news)
+			return errors.Join(a.sayRestored(c, restored, news), errMissing(restored.Missing))
 		},
 	}
 	cmd.Flags().BoolVar(&replace, "replace", false, "set aside the relay that is in the data folder")
+	cmd.Flags().BoolVar(&incomplete, "incomplete", false, "restore an automatic backup even if some of its files are lost")
 	addSettingFlags(cmd, config.KeyStore.Name)
 	return cmd
+}
+
+func restoreFrom(c *call, from api.FolderToRestore) (daemon.Restored, error) {
+	if backup.IsAuto(from.Path) {
+		return c.RestoreFolder(c.ctx, from)
+	}
+	return c.Restore(c.ctx, from.Path, from.Passphrase, from.Replace)
+}
+
+func errMissing(files []string) error {
+	if len(files) == 0 {
+		return nil
+	}
+	return fmt.Errorf(`the backup lacked %s, which "skep doctor" names`, english.Plural(len(files), "file", ""))
 }
 
 func (a *app) sayRestored(c *call, r daemon.Restored, text string) error {
@@ -143,6 +173,10 @@ func (a *app) sayRestored(c *call, r daemon.Restored, text string) error {
 		text += "\nNo record of later bans, removals, revoked invites and rotated secrets could be read: " +
 			"do those again."
 	}
+	for _, note := range r.Notes {
+		text += "\n" + note
+	}
+
 	switch {
 	case r.Problem != nil:
 		return errors.Join(c.say(r, "%s", text), fmt.Errorf("the relay did not start again: %w", r.Problem))

@@ -17,6 +17,10 @@ var backupRoutes = []route{
 	always(api.ListBackupDamage, (*Server).listBackupDamage),
 	always(api.NoteBackup, (*Server).noteBackup),
 	always(api.Restore, (*Server).restore),
+	always(api.StartAutoBackups, (*Server).startAutoBackups),
+	always(api.StopAutoBackups, (*Server).stopAutoBackups),
+	always(api.AutoBackUpNow, (*Server).autoBackUpNow),
+	always(api.RestoreFolder, (*Server).restoreFolder),
 	always(api.GetProgress, (*Server).progress),
 	always(api.CancelProgress, (*Server).cancelProgress),
 	always(api.TakeSnapshot, (*Server).takeSnapshot),
@@ -37,6 +41,7 @@ func (s *Server) listBackups(*http.Request, api.None) (api.Backups, error) {
 	setAside, err := backup.SetAside(s.daemon.Dir)
 	return api.Backups{
 		Last:        backup.Last(s.daemon.Dir),
+		Auto:        backup.ReadAutoStatus(s.daemon.Dir),
 		Unavailable: problem.From(s.daemon.CanBackUp()),
 		Snapshots:   snapshots,
 		SetAside:    setAside,
@@ -67,8 +72,10 @@ func (s *Server) noteBackup(r *http.Request, in api.SavedBackup) (backup.Made, e
 
 func (s *Server) restore(r *http.Request, in api.Archive) (daemon.Restored, error) {
 	archive := daemon.Archive{Reader: in.File, Size: in.Size, Passphrase: in.Passphrase, Replace: in.Replace}
+	return explainUnusable(s.daemon.Restore(r.Context(), archive))
+}
 
-	restored, err := s.daemon.Restore(r.Context(), archive)
+func explainUnusable(restored daemon.Restored, err error) (daemon.Restored, error) {
 	if backup.IsUnusable(err) {
 		return restored, refuse(http.StatusBadRequest, "%v; nothing was changed", err)
 	}

@@ -28,6 +28,7 @@ func (c *Client) BackUp(ctx context.Context, path string, passphrase backup.Pass
 		return backup.Made{}, err
 	}
 
+	backup.RemoveDrafts(path)
 	saved := api.SavedBackup{Path: path}
 	err = datadir.WriteNear(path, func(file io.Writer) (_ string, err error) {
 		if saved.Size, err = c.download(ctx, file, passphrase); err != nil {
@@ -77,11 +78,15 @@ func pathForDamaged(path string) (string, error) {
 	return path, backup.CheckReplaceable(path)
 }
 
-// Restore makes the data folder that of the relay in the archive at a path. Data that is
-// there already is a refusal, unless replace allows it to be set aside.
+// Restore makes the data folder that of the relay in the archive, or in the automatic backups, at a
+// path. Data that is there already is a refusal, unless replace allows it to be set aside.
 func (c *Client) Restore(
 	ctx context.Context, path string, passphrase backup.Passphrase, replace bool,
 ) (daemon.Restored, error) {
+	if backup.IsAuto(path) {
+		return c.RestoreFolder(ctx, api.FolderToRestore{Path: path, Passphrase: passphrase, Replace: replace})
+	}
+
 	file, err := os.Open(path)
 	if err != nil {
 		return daemon.Restored{}, err
@@ -92,12 +97,18 @@ func (c *Client) Restore(
 	if err != nil {
 		return daemon.Restored{}, err
 	}
-	if info.IsDir() {
-		return daemon.Restored{}, fmt.Errorf("%s is a folder, and a backup is one file", path)
-	}
 
 	archive := api.Archive{File: file, Size: info.Size(), Passphrase: passphrase, Replace: replace}
 	return api.Restore.Call(ctx, c, archive)
+}
+
+// RestoreFolder restores from automatic backups, whose path may be relative.
+func (c *Client) RestoreFolder(ctx context.Context, from api.FolderToRestore) (_ daemon.Restored, err error) {
+	from.Path, err = filepath.Abs(from.Path)
+	if err != nil {
+		return daemon.Restored{}, err
+	}
+	return api.RestoreFolder.Call(ctx, c, from)
 }
 
 // Export writes a selection to w, oldest first. If that had to leave out what is damaged, it

@@ -16,8 +16,6 @@ import (
 	"github.com/skep-relay/skep/app/problem"
 	"github.com/skep-relay/skep/app/version"
 	"github.com/skep-relay/skep/relay/base/audit"
-	"github.com/skep-relay/skep/relay/base/community"
-	"github.com/skep-relay/skep/relay/core/ingest"
 	"github.com/skep-relay/skep/storage/sqlite"
 )
 
@@ -32,9 +30,10 @@ func (in *Instance) CanBackUp() error {
 	return in.daemon.CanBackUp()
 }
 
-// allInFolder refuses settings under which an archive would be only a part of a relay.
-func allInFolder(verb string, cfg *config.Config) error {
-	for _, setting := range []*config.Setting[string]{config.Database, config.S3, config.GitDir} {
+// allInFolder refuses settings under which an archive would be only a part of a relay, and also
+// any others that are named.
+func allInFolder(verb string, cfg *config.Config, also ...*config.Setting[string]) error {
+	for _, setting := range append([]*config.Setting[string]{config.Database, config.S3}, also...) {
 		if setting.Get(cfg) != "" {
 			return errElsewhere(verb, setting)
 		}
@@ -80,19 +79,11 @@ func (in *Instance) backUp(ctx context.Context, dst io.Writer, passphrase backup
 	defer os.RemoveAll(scratch)
 
 	// Both secret keys leave with an archive, however it ends.
-	if err := in.Pipeline.Operate(ctx, community.First, func(tx *ingest.Tx) error {
-		tx.Audit("backup_started", "", audit.Fields{})
-		return nil
-	}); err != nil {
+	if err := in.audit(ctx, "backup_started", audit.Fields{}); err != nil {
 		return err
 	}
 
-	manifest := backup.Manifest{
-		Version: version.String(), MadeAt: in.Clock.Now().Unix(),
-		RelaySecret: in.Keys.Relay.Secret(), HostSecret: in.Keys.Host.Secret(),
-		FormerRelayPubkeys: in.Keys.Record.Former, FormerHostPubkeys: in.Keys.Record.FormerHosts,
-	}
-
+	manifest := in.manifest()
 	job, database := &in.daemon.job, filepath.Join(scratch, datadir.DatabaseFile)
 	job.step("Copying the database", 0)
 	damage, err := in.copyDatabase(ctx, database)
@@ -101,38 +92,56 @@ func (in *Instance) backUp(ctx context.Context, dst io.Writer, passphrase backup
 	}
 
 	job.step("Checking uploads and repositories", 0)
-	more, err := in.damageBesideDatabase(ctx)
+	more, err := in.damageBesideDatabase(ctx, damageCheck{readFiles: true})
 	if err != nil {
 		return err
 	}
 	in.backupDamage.Store(new(append(damage, more...)))
 
-	plain := []string{
-		database, in.Folder.Path(config.FileName), in.Folder.Path(datadir.AddressesFile),
-		in.Folder.Path(datadir.FilesFolder),
-	}
-	total, err := sizeOf(append(plain, in.Folder.Path(datadir.GitFolder)))
+	total, err := in.backupSize(database)
 	if err != nil {
 		return err
 	}
+
 	job.step("Writing the backup", total)
 	archive, err := backup.NewWriter(dst, passphrase, manifest, meter{ctx, job})
 	if err != nil {
 		return err
 	}
 
-	for _, from := range plain {
+	if err := in.fill(ctx, archive, database); err != nil {
+		return err
+	}
+	return archive.Close()
+}
+
+func (in *Instance) manifest() backup.Manifest {
+	return backup.Manifest{
+		Version: version.String(), MadeAt: in.Clock.Now().Unix(),
+		RelaySecret: in.Keys.Relay.Secret(), HostSecret: in.Keys.Host.Secret(),
+		FormerRelayPubkeys: in.Keys.Record.Former, FormerHostPubkeys: in.Keys.Record.FormerHosts,
+	}
+}
+
+// plainFiles are the paths of all that a backup has, but for the repositories.
+func (in *Instance) plainFiles(database string) []string {
+	return []string{
+		database, in.Folder.Path(config.FileName), in.Folder.Path(datadir.AddressesFile),
+		in.Folder.Path(datadir.FilesFolder),
+	}
+}
+
+// fill adds a copy of the database to an archive, and then all else.
+func (in *Instance) fill(ctx context.Context, archive *backup.Writer, database string) error {
+	for _, from := range in.plainFiles(database) {
 		if err := archive.Add(filepath.Base(from), from); err != nil {
 			return err
 		}
 	}
 
-	if err := in.API.Git.Folder.Each(ctx, func(dir string) error {
+	return in.API.Git.Folder.Each(ctx, func(dir string) error {
 		return archive.Add(path.Join(datadir.GitFolder, filepath.Base(dir)), dir)
-	}); err != nil {
-		return err
-	}
-	return archive.Close()
+	})
 }
 
 // copyDatabase copies all that is sound of the database, and says what is not.
@@ -156,8 +165,10 @@ func (in *Instance) BackupDamage() []string {
 	return *cmp.Or(in.backupDamage.Load(), new([]string))
 }
 
-func sizeOf(paths []string) (total int64, err error) {
-	for _, from := range paths {
+func (in *Instance) backupSize(database string) (int64, error) {
+	gitDir := cmp.Or(config.GitDir.Get(in.Config()), in.Folder.Path(datadir.GitFolder))
+	total, err := backup.Size(datadir.GitFolder, gitDir)
+	for _, from := range in.plainFiles(database) {
 		size, sizeErr := backup.Size(filepath.Base(from), from)
 		total += size
 		err = errors.Join(err, sizeErr)

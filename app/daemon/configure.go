@@ -44,6 +44,8 @@ func (d *Daemon) Configure(ctx context.Context, changes map[string]string) error
 		return err
 	}
 
+	defer d.auto.changed.raise()
+
 	// A caller that hangs up must not leave the relay half changed.
 	ctx = context.WithoutCancel(ctx)
 	old := d.Settings()

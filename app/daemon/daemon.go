@@ -49,6 +49,7 @@ type Daemon struct {
 	level  slog.LevelVar
 	failed chan error
 	job    job
+	auto   *autoBackups
 
 	// life is held for writing to start and stop, and for reading by Use.
 	life     sync.RWMutex
@@ -73,7 +74,7 @@ type Daemon struct {
 func New(opts Options) *Daemon {
 	opts.Clock = cmp.Or(opts.Clock, clockwork.NewRealClock())
 	opts.Keychain = cmp.Or[keychain.Vault](opts.Keychain, keychain.System{})
-	d := &Daemon{Options: opts, failed: make(chan error, 1), bound: map[string]string{}}
+	d := &Daemon{Options: opts, failed: make(chan error, 1), bound: map[string]string{}, auto: newAutoBackups()}
 	d.setConfig(opts.Config)
 	return d
 }

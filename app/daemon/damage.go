@@ -174,8 +174,15 @@ func (in *Instance) RepositoryDamage(ctx context.Context, repo git.Repository) (
 		repo.Name, folder.Path(repo.ID), complaint), nil
 }
 
+// damageCheck says how much to read in a search for damage. What is missing is always found.
+type damageCheck struct {
+	readFiles bool
+	// pushedSince leaves unread the repositories that have had no push since then.
+	pushedSince int64
+}
+
 // damageBesideDatabase has a sentence for each damaged upload and repository of every community.
-func (in *Instance) damageBesideDatabase(ctx context.Context) (damage []string, _ error) {
+func (in *Instance) damageBesideDatabase(ctx context.Context, check damageCheck) (damage []string, _ error) {
 	all, err := store.Get(ctx, in.DB, community.First, func(tx store.Tx) ([]community.Community, error) {
 		return tx.Communities.All()
 	})
@@ -184,7 +191,7 @@ func (in *Instance) damageBesideDatabase(ctx context.Context) (damage []string, 
 	}
 
 	for _, c := range all {
-		files, err := in.DamagedFiles(ctx, &c)
+		files, err := in.API.Files.Damaged(ctx, &c, check.readFiles)
 		if err != nil {
 			return nil, err
 		}
@@ -201,6 +208,10 @@ func (in *Instance) damageBesideDatabase(ctx context.Context) (damage []string, 
 		}
 
 		for _, repo := range repos {
+			if repo.PushedAt < check.pushedSince && in.API.Git.Folder.HasObjects(repo.ID) {
+				continue
+			}
+
 			text, err := in.RepositoryDamage(ctx, repo)
 			if err != nil {
 				return nil, err

@@ -42,6 +42,7 @@ var services = []func(*Instance) error{
 	runWays,
 	runTimedWork,
 	takeDailySnapshots,
+	scheduleBackups,
 }
 
 // Instance is one opening of the relay, with its stores and listeners.
@@ -134,6 +135,7 @@ func (in *Instance) open(ctx context.Context) (err error) {
 		return nil
 	})
 
+	in.hearCommits()
 	in.setOwnAddress(config.Listen.Get(cfg))
 	for _, step := range []func(context.Context) error{
 		in.findWays, in.configureRelay, in.replaceFormerKeys, in.addHostAsAdmin, in.keepClosed,

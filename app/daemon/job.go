@@ -1,6 +1,7 @@
 package daemon
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"sync"
@@ -26,18 +27,22 @@ type job struct {
 }
 
 // Progress returns that of the job under way. It never waits.
-func (d *Daemon) Progress() Progress {
-	d.job.mu.Lock()
-	defer d.job.mu.Unlock()
-	return d.job.progress
+func (d *Daemon) Progress() Progress { return cmp.Or(d.job.current(), d.auto.job.current()) }
+
+func (j *job) current() Progress {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return j.progress
 }
 
 // Cancel ends the job under way, unless it is a restore that has begun to change the folder.
-func (d *Daemon) Cancel() {
-	d.job.mu.Lock()
-	defer d.job.mu.Unlock()
-	if d.job.name != "" {
-		d.job.cancel()
+func (d *Daemon) Cancel() { d.job.stop() }
+
+func (j *job) stop() {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if j.name != "" {
+		j.cancel()
 	}
 }
 

@@ -22,7 +22,7 @@ import (
 // people keep there, a restore leaves where it is.
 var contents = slices.Concat(sqlite.Files(datadir.DatabaseFile), keychain.Files, []string{
 	config.FileName, datadir.FilesFolder, datadir.GitFolder, datadir.AddressesFile, datadir.TailscaleFolder,
-	backup.SnapshotFolder, backup.LastName, accessFolder,
+	backup.SnapshotFolder, backup.LastName, accessFolder, restoredGitFolder,
 })
 
 // Archive is a backup to be restored.
@@ -35,6 +35,17 @@ type Archive struct {
 	Replace bool
 }
 
+// BackupFolder is automatic backups to be restored from.
+type BackupFolder struct {
+	// Path is as backup.FindAuto takes it.
+	Path       string
+	Passphrase backup.Passphrase
+	// Replace is as an Archive's.
+	Replace bool
+	// Incomplete allows files to be missing.
+	Incomplete bool
+}
+
 // Restored says what came back.
 type Restored struct {
 	// MadeAt is when the backup or snapshot was made.
@@ -44,6 +55,10 @@ type Restored struct {
 	// AccessLost means that nothing said who could enter before the restore, so bans and
 	// removals since MadeAt are undone.
 	AccessLost bool `json:"access_lost"`
+	// Notes are whatever else the operator should know.
+	Notes []string `json:"notes,omitempty"`
+	// Missing names the files that an incomplete backup lacked.
+	Missing []string `json:"missing,omitempty"`
 	// Running means that the relay has started on it. Problem is why it failed to, or nil.
 	Running bool           `json:"running"`
 	Problem *problem.Error `json:"problem"`
@@ -53,51 +68,129 @@ type Restored struct {
 // the daemon is offline. Nothing changes until all of the archive has proved sound.
 // It works after a failed start, and for an offline daemon with no start at all.
 func (d *Daemon) Restore(ctx context.Context, archive Archive) (Restored, error) {
+	return d.restore(ctx, archive.Replace, func(ctx context.Context, scratch string) (x extracted, _ error) {
+		d.job.step("Reading the backup", archive.Size)
+		r, err := backup.NewReader(metered{archive, meter{ctx, &d.job}}, archive.Passphrase)
+		if err != nil {
+			return x, err
+		}
+
+		x.Manifest, x.size = r.Manifest, archive.Size
+		return x, r.Extract(scratch)
+	})
+}
+
+// RestoreFolder is Restore for the newest whole backup in a folder. Backups then go on to that folder.
+func (d *Daemon) RestoreFolder(ctx context.Context, from BackupFolder) (Restored, error) {
+	return d.restore(ctx, from.Replace, func(ctx context.Context, scratch string) (x extracted, err error) {
+		d.job.step("Reading the backup", 0)
+		x.found, err = backup.FindAuto(from.Path, from.Passphrase)
+		if err != nil {
+			return x, err
+		}
+
+		x.Extracted, err = x.found.Extract(scratch, backup.Extraction{
+			Incomplete: from.Incomplete,
+			Meter:      func(r io.Reader) io.Reader { return metered{r, meter{ctx, &d.job}} },
+		})
+		x.size = d.job.current().Done
+		return x, err
+	})
+}
+
+// extracted is a backup whose files are in a scratch folder.
+type extracted struct {
+	backup.Extracted
+	size  int64
+	found *backup.Found // nil unless it is an automatic one
+}
+
+type extractor func(ctx context.Context, scratch string) (extracted, error)
+
+func (d *Daemon) restore(ctx context.Context, replace bool, extract extractor) (Restored, error) {
 	// Saved settings are replaced, but flags and variables stay.
 	if err := allInFolder("restore", d.Config); err != nil {
 		return Restored{}, err
 	}
 
+	var x extracted
 	var own bool
-	restored, err := d.replace(ctx, contents, func(ctx context.Context, scratch string) (madeAt int64, err error) {
-		if !archive.Replace {
+	restored, err := d.replace(ctx, contents, func(ctx context.Context, scratch string) (_ int64, err error) {
+		if !replace {
 			if err := CheckVacant(d.Dir); err != nil {
 				return 0, err
 			}
 		}
 
-		d.job.step("Reading the backup", archive.Size)
-		r, err := backup.NewReader(metered{archive, meter{ctx, &d.job}}, archive.Passphrase)
+		x, err = extract(ctx, scratch)
 		if err != nil {
 			return 0, err
 		}
 
-		if err := r.Extract(scratch); err != nil {
-			return 0, err
-		}
-		d.job.step("Checking the database", 0)
-		if err := checkRestorable(ctx, filepath.Join(scratch, datadir.DatabaseFile)); err != nil {
-			return 0, fmt.Errorf("in the backup, %w", err)
-		}
-
-		made := backup.Made{MadeAt: r.Manifest.MadeAt, Size: archive.Size}
-		if err := made.Note(scratch); err != nil {
-			return 0, err
-		}
-
-		keys, err := keysIn(r.Manifest)
-		if err != nil {
-			return 0, err
-		}
-
-		keys, own, err = d.keepOwn(ctx, scratch, keys)
-		if err != nil {
-			return 0, err
-		}
-		return made.MadeAt, d.installKeys(ctx, scratch, keys)
+		own, err = d.stageRelay(ctx, scratch, &x)
+		return x.Manifest.MadeAt, err
 	})
+
 	restored.AccessLost = restored.AccessLost && own
+	restored.Notes, restored.Missing = x.Notes, x.Missing
 	return restored, err
+}
+
+// stageRelay makes a data folder of a backup's files, and adds to its notes. It reports whether
+// the backup is of the relay that is here.
+func (d *Daemon) stageRelay(ctx context.Context, scratch string, x *extracted) (own bool, _ error) {
+	d.job.step("Checking the database", 0)
+	if err := checkRestorable(ctx, filepath.Join(scratch, datadir.DatabaseFile)); err != nil {
+		return false, fmt.Errorf("in the backup, %w", err)
+	}
+
+	made := backup.Made{MadeAt: x.Manifest.MadeAt, Path: x.Path, Size: x.size}
+	if err := made.Note(scratch); err != nil {
+		return false, err
+	}
+
+	keys, err := keysIn(x.Manifest)
+	if err != nil {
+		return false, err
+	}
+
+	moved, err := dropGitDir(scratch)
+	if err != nil {
+		return false, err
+	}
+
+	keys, own, err = d.keepOwn(ctx, scratch, keys)
+	if err != nil {
+		return false, err
+	}
+	if err := d.installKeys(ctx, scratch, keys); err != nil {
+		return false, err
+	}
+
+	elsewhere, err := d.stageRepositories(scratch)
+	if err != nil {
+		return false, err
+	}
+	if !elsewhere {
+		x.Notes = append(x.Notes, moved...)
+	}
+	return own, d.stageAutoBackups(scratch, x, own)
+}
+
+// stageAutoBackups lets a relay's own automatic backups go on. Another relay's must not thin them out.
+func (d *Daemon) stageAutoBackups(scratch string, x *extracted, own bool) error {
+	hasRecord := datadir.Has(d.Dir, backup.AutoFolder)
+	switch {
+	case own && hasRecord:
+		return nil
+	case x.found != nil:
+		x.Notes = append(x.Notes, "Automatic backups go on with the same passphrase, in a new folder beside that one.")
+		return x.found.GoOn(scratch, x.Extracted)
+	case hasRecord:
+		x.Notes = append(x.Notes, "Automatic backups are off, because they were another relay's.")
+		return os.Mkdir(filepath.Join(scratch, backup.AutoFolder), 0o700)
+	}
+	return nil
 }
 
 // CheckVacant refuses a folder in which a restore would have to set data aside.
@@ -199,6 +292,11 @@ func (d *Daemon) replace(ctx context.Context, patterns []string, stage stager) (
 				return err
 			}
 			r.AccessLost = !known
+
+			// The record of automatic backups stays, unless there is another to take its place.
+			if datadir.Has(scratch, backup.AutoFolder) {
+				patterns = append(slices.Clip(patterns), backup.AutoFolder)
+			}
 
 			d.keys = nil
 			r.SetAside, err = folder.Swap(scratch, patterns, d.Clock.Now())

@@ -20,7 +20,7 @@ import (
 // TakeNamedSnapshot copies the database, the files and the repositories, while the relay goes on.
 func (d *Daemon) TakeNamedSnapshot(ctx context.Context, name string) (s backup.Snapshot, err error) {
 	const verb = "take a named snapshot of"
-	if err := allInFolder(verb, d.Settings()); err != nil {
+	if err := allInFolder(verb, d.Settings(), config.GitDir); err != nil {
 		return s, err
 	}
 
@@ -57,7 +57,7 @@ func (d *Daemon) RestoreSnapshot(ctx context.Context, s backup.Snapshot) (Restor
 
 	patterns := append(sqlite.Files(datadir.DatabaseFile), accessFolder)
 	if s.Whole {
-		if err := allInFolder("restore the files and repositories of", d.Settings()); err != nil {
+		if err := allInFolder("restore the files and repositories of", d.Settings(), config.GitDir); err != nil {
 			return Restored{}, err
 		}
 		patterns = append(patterns, datadir.FilesFolder, datadir.GitFolder)

@@ -104,6 +104,7 @@ func takeDailySnapshots(in *Instance) error {
 			case <-ctx.Done():
 				return nil
 			case <-ticker.Chan():
+				in.daemon.auto.changed.raise() // A renewed certificate is no commit.
 				in.snapshotIfDue(ctx)
 			}
 		}

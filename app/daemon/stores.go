@@ -111,6 +111,10 @@ func openRedis(ctx context.Context, in *Instance, cfg *relay.Config, url string)
 // answer stops only files, so the relay starts without it.
 func openFiles(ctx context.Context, in *Instance, cfg *relay.Config) error {
 	cfg.GitDir = cmp.Or(config.GitDir.Get(in.Config()), cfg.GitDir)
+	if err := in.finishRestoringGit(ctx, cfg.GitDir); err != nil {
+		return err
+	}
+
 	bucket, err := config.Bucket(in.Config())
 	if err != nil {
 		return &SettingsError{err}

@@ -35,6 +35,13 @@ func (w *window) chooseBackup(*http.Request, api.None) (api.ChosenFile, error) {
 	return api.ChosenFile{Path: path}, err
 }
 
+func (w *window) chooseBackupFolder(*http.Request, api.None) (api.ChosenFile, error) {
+	dialog := ui.OpenDialogOptions{Title: "Choose the backup folder", CanCreateDirectories: true}
+
+	path, err := ui.OpenDirectoryDialog(w.ui, dialog)
+	return api.ChosenFile{Path: path}, err
+}
+
 func (w *window) restore(_ *http.Request, in api.BackupToRestore) (daemon.Restored, error) {
 	return w.client.Restore(w.life, in.Path, in.Passphrase, true)
 }

@@ -21,6 +21,7 @@ func (w *window) handler() http.Handler {
 	control.Handle(w.server, mux, api.SaveBackup, w.backUp)
 	control.Handle(w.server, mux, api.SaveExport, w.export)
 	control.Handle(w.server, mux, api.ChooseBackup, w.chooseBackup)
+	control.Handle(w.server, mux, api.ChooseBackupFolder, w.chooseBackupFolder)
 	control.Handle(w.server, mux, api.RestoreFile, w.restore)
 	control.Handle(w.server, mux, api.ChooseSlackExport, w.chooseSlackExport)
 	control.Handle(w.server, mux, api.ImportSlackFile, w.importSlack)

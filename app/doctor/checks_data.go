@@ -4,55 +4,17 @@ import (
 	"cmp"
 	"net/http"
 	"os"
-	"time"
 
 	"github.com/dustin/go-humanize"
 
 	"github.com/skep-relay/skep/app/daemon"
-	"github.com/skep-relay/skep/app/data/backup"
 	"github.com/skep-relay/skep/app/problem"
 	"github.com/skep-relay/skep/relay/core/store"
 	"github.com/skep-relay/skep/relay/feature/git"
 )
 
-const (
-	// backupFresh is how long a backup is recent enough to need no remark.
-	backupFresh = 7 * 24 * time.Hour
-	// missingShown is how many missing files are named one by one.
-	missingShown = 20
-)
-
-func checkBackups(d *Doctor) (findings []Finding, _ error) {
-	if p := d.SnapshotFailure(); p != nil {
-		findings = append(findings, found(Fault, "The last snapshot of the database failed. %s", problemText(p)).
-			with(&Fix{
-				Label: "Try again", Command: "skep snapshot create", Method: http.MethodPost, Path: "/snapshots",
-			}))
-	}
-
-	if p := problem.From(d.CanBackUp()); p != nil {
-		return append(findings, found(Note, "%s", problemText(p))), nil
-	}
-	return append(findings, backupFinding(d)), nil
-}
-
-func backupFinding(d *Doctor) Finding {
-	fix := &Fix{Label: "Open Backup", Command: "skep backup skep-backup.age", Screen: "backup"}
-	last := backup.Last(d.Folder.Path())
-	if last == nil {
-		return found(Note, "No full backup has been made. If this computer is lost, so is the history.").with(fix)
-	}
-	if len(last.Damage) > 0 {
-		return found(Warning, "The last full backup was made from damaged data. "+
-			"Keep the one before it until you have made a sound one. %s", last.Damage[0]).with(fix)
-	}
-
-	madeAt, now := time.Unix(last.MadeAt, 0), d.Clock.Now()
-	if now.Sub(madeAt) > backupFresh {
-		return found(Note, "The last full backup was made %s.", humanize.RelTime(madeAt, now, "ago", "")).with(fix)
-	}
-	return found(Fine, "The last full backup was made on %s.", madeAt.Format("2006-01-02 at 15:04"))
-}
+// missingShown is how many missing files are named one by one.
+const missingShown = 20
 
 func problemText(p *problem.Error) string {
 	if p.Fix == "" {

@@ -58,6 +58,7 @@ var slowChecks = []check{
 	{"database", checkDatabase},
 	{"files", checkFiles},
 	{"repositories", checkRepositories},
+	{"backup", checkBackupFolder},
 }
 
 // reading makes a check of a function that reads the community's stores.

@@ -9,12 +9,13 @@ type Kind string
 
 // The kinds of problem.
 const (
-	PortTaken        Kind = "port_taken"
-	FolderInUse      Kind = "folder_in_use"
-	FolderUnwritable Kind = "folder_unwritable"
-	Keychain         Kind = "keychain"
-	DatabaseDamaged  Kind = "database_damaged"
-	Other            Kind = "other"
+	PortTaken           Kind = "port_taken"
+	FolderInUse         Kind = "folder_in_use"
+	FolderUnwritable    Kind = "folder_unwritable"
+	Keychain            Kind = "keychain"
+	DatabaseDamaged     Kind = "database_damaged"
+	BackupFolderMissing Kind = "backup_folder_missing"
+	Other               Kind = "other"
 )
 
 // Error says what failed and the way out, each in whole sentences.

@@ -27,6 +27,18 @@ var (
 	// Restore makes the data folder that of the relay in an archive.
 	Restore = declare[Archive, daemon.Restored]("POST /restore")
 
+	// StartAutoBackups has Skep keep encrypted backups in a folder of its computer.
+	StartAutoBackups = declare[AutoBackups, backup.AutoStatus]("PUT /backups/auto")
+
+	// StopAutoBackups makes no more, and leaves those that were made.
+	StopAutoBackups = declare[None, backup.AutoStatus]("DELETE /backups/auto")
+
+	// AutoBackUpNow makes an automatic backup, and reads back all that it shares with earlier ones.
+	AutoBackUpNow = declare[None, backup.AutoStatus]("POST /backups/auto")
+
+	// RestoreFolder is Restore for automatic backups in a folder of Skep's computer.
+	RestoreFolder = declare[FolderToRestore, daemon.Restored]("POST /restore/folder")
+
 	// GetProgress returns that of the backup or restore under way.
 	GetProgress = declare[None, daemon.Progress]("GET /backups/progress")
 
@@ -68,8 +80,10 @@ var (
 
 // Backups are the copies that a Skep knows of.
 type Backups struct {
-	// Last is the last full backup, or null.
+	// Last is the last backup that was made by hand or restored, or null.
 	Last *backup.Made `json:"last"`
+	// Auto describes the automatic backups.
+	Auto backup.AutoStatus `json:"auto"`
 	// Unavailable says why Skep cannot back this relay up, or is null.
 	Unavailable *problem.Error `json:"unavailable"`
 	// Snapshots are those of the database, newest first.
@@ -119,6 +133,25 @@ func (e WholeExport) ChosenFormat() transfer.Format {
 // NewBackup asks for an archive.
 type NewBackup struct {
 	Passphrase backup.Passphrase `json:"passphrase"`
+}
+
+// AutoBackups says where automatic backups go. Skep does not keep the passphrase.
+type AutoBackups struct {
+	Folder     string            `json:"folder"`
+	Passphrase backup.Passphrase `json:"passphrase"`
+	// Wait holds the answer until the first is made.
+	Wait bool `json:"wait"`
+}
+
+// FolderToRestore is automatic backups to restore from.
+type FolderToRestore struct {
+	// Path is the folder that was chosen, one Skep's folder in that, or one backup's file.
+	Path       string            `json:"path"`
+	Passphrase backup.Passphrase `json:"passphrase"`
+	// Replace allows data that is in the data folder to be set aside.
+	Replace bool `json:"replace"`
+	// Incomplete allows uploads and parts of repositories to be missing.
+	Incomplete bool `json:"incomplete"`
 }
 
 // SavedBackup is an archive that was stored. One that a browser downloaded has no path.

@@ -21,6 +21,9 @@ var (
 	// ChooseBackup asks for a backup's file.
 	ChooseBackup = declare[None, ChosenFile]("POST /desktop/choose-backup")
 
+	// ChooseBackupFolder asks for a folder of automatic backups.
+	ChooseBackupFolder = declare[None, ChosenFile]("POST /desktop/choose-backup-folder")
+
 	// RestoreFile restores a backup's file, and sets the present data aside.
 	RestoreFile = declare[BackupToRestore, daemon.Restored]("POST /desktop/restore")
 

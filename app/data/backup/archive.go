@@ -3,6 +3,8 @@
 //
 // An archive is a gzipped tar file, encrypted by age with a passphrase. Its first
 // entry is the Manifest; the others have the names that they have in a data folder.
+// Automatic backups are such archives in a folder, where they share the files that
+// never change: see Auto.
 package backup
 
 import (
@@ -29,7 +31,7 @@ const (
 
 // carried matches what an archive may hold. That leaves out unfinished uploads and
 // pushes, and all by which a repository could make git run a program or read elsewhere.
-var carried = regexp.MustCompile(`^(skep\.db|settings\.yaml|addresses\.sealed` +
+var carried = regexp.MustCompile(`^(skep\.db|settings\.yaml|files\.txt|addresses\.sealed` +
 	`|files(/[^./][^/]*)*` +
 	`|git(/[^/]+\.git(/(HEAD|packed-refs|refs(/.+)?|objects(/(pack|[0-9a-f]{2})(/[^/]+)?)?))?)?)$`)
 
@@ -51,18 +53,22 @@ type Writer struct {
 	layers   []io.Closer
 	madeAt   time.Time
 	progress io.Writer
+	copier   *copier // nil unless it is an automatic backup
 }
 
 // NewWriter starts an archive on dst. The content of each file also goes to
 // progress, whose error ends the work.
 func NewWriter(dst io.Writer, passphrase Passphrase, m Manifest, progress io.Writer) (*Writer, error) {
-	m.Format = format
-	manifest, err := json.MarshalIndent(m, "", "  ")
+	sealed, err := encrypt(dst, passphrase)
 	if err != nil {
 		return nil, err
 	}
+	return newWriter(sealed, m, progress)
+}
 
-	sealed, err := encrypt(dst, passphrase)
+func newWriter(sealed *encrypter, m Manifest, progress io.Writer) (*Writer, error) {
+	m.Format = format
+	manifest, err := json.MarshalIndent(m, "", "  ")
 	if err != nil {
 		return nil, err
 	}
@@ -70,11 +76,15 @@ func NewWriter(dst io.Writer, passphrase Passphrase, m Manifest, progress io.Wri
 	zipped, _ := gzip.NewWriterLevel(sealed, gzip.BestSpeed) // only an unknown level is an error
 	w := &Writer{tar: tar.NewWriter(zipped), madeAt: time.Unix(m.MadeAt, 0), progress: progress}
 	w.layers = []io.Closer{w.tar, zipped, sealed}
-	if err := w.begin(manifestName, int64(len(manifest))); err != nil {
-		return nil, err
+	return w, w.addBytes(manifestName, manifest)
+}
+
+func (w *Writer) addBytes(name string, content []byte) error {
+	if err := w.begin(name, int64(len(content))); err != nil {
+		return err
 	}
-	_, err = w.tar.Write(manifest)
-	return w, err
+	_, err := w.tar.Write(content)
+	return err
 }
 
 func (w *Writer) begin(name string, size int64) error {
@@ -89,6 +99,10 @@ func (w *Writer) Add(name, from string) error {
 			return w.tar.WriteHeader(&tar.Header{
 				Name: name + "/", Typeflag: tar.TypeDir, Mode: 0o700, ModTime: w.madeAt,
 			})
+		}
+
+		if w.copier != nil && namedByContent.MatchString(name) {
+			return w.copier.add(name, from, info)
 		}
 
 		file, err := os.Open(from)

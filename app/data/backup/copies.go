@@ -92,12 +92,4 @@ func (s Snapshot) OpenFile(communityUUID, sha256 string) (io.ReadCloser, error) 
 }
 
 // Delete removes one of All. It leaves the list at once, so no crash leaves a part of it to be restored.
-func Delete(dir *datadir.Dir, s Snapshot) error {
-	scratch, err := dir.Scratch()
-	if err != nil {
-		return err
-	}
-
-	err = os.Rename(s.Location(), filepath.Join(scratch, s.Name))
-	return errors.Join(err, os.RemoveAll(scratch))
-}
+func Delete(dir *datadir.Dir, s Snapshot) error { return dir.Discard(s.Location()) }

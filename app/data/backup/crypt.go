@@ -79,6 +79,10 @@ func encrypt(dst io.Writer, passphrase Passphrase) (*encrypter, error) {
 	}
 	recipient.SetWorkFactor(WorkFactor)
 	defer debug.FreeOSMemory() // An idle daemon would keep scrypt's memory for minutes.
+	return encryptTo(dst, recipient)
+}
+
+func encryptTo(dst io.Writer, recipient age.Recipient) (*encrypter, error) {
 	w, err := age.Encrypt(dst, recipient)
 	return &encrypter{age: w}, err
 }
@@ -121,6 +125,10 @@ func decrypt(src io.Reader, passphrase Passphrase) (*decrypter, error) {
 		return nil, ErrNotBackup
 	}
 
+	if strings.HasPrefix(string(start), ageIntro+"-> X25519") {
+		return nil, fmt.Errorf("%w that stands alone: for an automatic one, name its folder", ErrNotBackup)
+	}
+
 	usual := hasUsualHeader(file)
 	defer debug.FreeOSMemory()
 	d.age, err = age.Decrypt(file, identity)
@@ -130,6 +138,16 @@ func decrypt(src io.Reader, passphrase Passphrase) (*decrypter, error) {
 		}
 		return nil, ErrPassphrase
 	}
+	if err != nil {
+		return nil, d.source.cause()
+	}
+	return d, nil
+}
+
+// decryptWith is decrypt for a file that was encrypted to a key, and so asks for no passphrase.
+func decryptWith(src io.Reader, identity age.Identity) (_ *decrypter, err error) {
+	d := &decrypter{source: &source{Reader: src}}
+	d.age, err = age.Decrypt(d.source, identity)
 	if err != nil {
 		return nil, d.source.cause()
 	}

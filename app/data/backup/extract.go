@@ -31,7 +31,10 @@ func NewReader(src io.Reader, passphrase Passphrase) (*Reader, error) {
 	if err != nil {
 		return nil, err
 	}
+	return newReader(plain)
+}
 
+func newReader(plain *decrypter) (*Reader, error) {
 	r := &Reader{plain: plain}
 	if !r.readManifest() {
 		return nil, cmp.Or(plain.failure, ErrNotBackup)
@@ -99,12 +102,10 @@ func (r *Reader) extract(dir string) error {
 			return fmt.Errorf("%w: %w", ErrNotBackup, err)
 		}
 
-		name := strings.TrimSuffix(entry.Name, "/")
-		// No link is ever made, so a local name stays inside the folder.
-		local, err := filepath.Localize(name)
+		local, err := localName(strings.TrimSuffix(entry.Name, "/"))
 		switch {
-		case err != nil, !carried.MatchString(name), entry.Typeflag != tar.TypeDir && entry.Typeflag != tar.TypeReg:
-			err = fmt.Errorf("%w: it holds %.200q, which none does", ErrNotBackup, entry.Name)
+		case err != nil, entry.Typeflag != tar.TypeDir && entry.Typeflag != tar.TypeReg:
+			err = errNotCarried(entry.Name)
 		case entry.Typeflag == tar.TypeDir:
 			err = os.MkdirAll(filepath.Join(dir, local), 0o700)
 		default:
@@ -114,6 +115,22 @@ func (r *Reader) extract(dir string) error {
 			return err
 		}
 	}
+}
+
+// localName refuses what no archive carries. No link is ever made, so a local name stays inside the folder.
+func localName(name string) (string, error) {
+	local, err := filepath.Localize(name)
+	if err != nil {
+		return "", errNotCarried(name)
+	}
+	if !carried.MatchString(name) {
+		return "", errNotCarried(name)
+	}
+	return local, nil
+}
+
+func errNotCarried(name string) error {
+	return fmt.Errorf("%w: it holds %.200q, which none does", ErrNotBackup, name)
 }
 
 func create(path string, content io.Reader) error {

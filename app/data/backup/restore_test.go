@@ -250,8 +250,7 @@ func TestOneJobAtATimeShowsItsProgressAndCanBeStopped(t *testing.T) {
 func TestDataKeptElsewhereIsNeverHalfBackedUp(t *testing.T) {
 	t.Parallel()
 	for says, given := range map[string]map[string]string{
-		"the bucket":  {"s3": "http://" + FreeAddress(t) + "/uploads", "s3-access-key": "a", "s3-secret-key": "b", "s3-region": "c"},
-		"that folder": {"git-dir": t.TempDir()},
+		"the bucket": {"s3": "http://" + FreeAddress(t) + "/uploads", "s3-access-key": "a", "s3-secret-key": "b", "s3-region": "c"},
 	} {
 		skep, dir := apptest.Start(t), t.TempDir()
 		skep.Stop()

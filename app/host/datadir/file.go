@@ -26,21 +26,17 @@ func WriteFrom(path string, write func(io.Writer) error) error {
 
 // WriteNear is WriteFrom for a write that picks the file's path, in the same folder, at its end.
 func WriteNear(path string, write func(io.Writer) (path string, _ error)) error {
-	tmp, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".*.tmp")
+	draft, err := NewDraft(path)
 	if err != nil {
 		return err
 	}
-	defer os.Remove(tmp.Name())
+	defer draft.Discard()
 
-	path, err = write(tmp)
-	if err == nil {
-		err = tmp.Sync()
-	}
-
-	if err := errors.Join(err, tmp.Close()); err != nil {
+	path, err = write(draft)
+	if err != nil {
 		return err
 	}
-	return Move(tmp.Name(), path)
+	return draft.Commit(path)
 }
 
 // Move renames a file or folder, and returns once its new name is on disk.

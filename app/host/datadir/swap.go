@@ -28,6 +28,20 @@ type plan struct {
 // remove it, the next Close or Open does.
 func (d *Dir) Scratch() (string, error) { return os.MkdirTemp(d.Path(runName), "") }
 
+// Discard removes a file or a folder in the data folder. After a crash it is whole or gone.
+func (d *Dir) Discard(path string) error {
+	scratch, err := d.Scratch()
+	if err != nil {
+		return err
+	}
+
+	err = os.Rename(path, filepath.Join(scratch, filepath.Base(path)))
+	if err == nil {
+		err = SyncFolder(filepath.Dir(path))
+	}
+	return errors.Join(err, os.RemoveAll(scratch))
+}
+
 // Has reports whether the folder has an entry that matches any of the patterns.
 func (d *Dir) Has(patterns ...string) bool { return Has(d.path, patterns...) }
 
