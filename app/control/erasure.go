@@ -109,6 +109,11 @@ func finishErasure(c *call, relay *daemon.Instance, holds func(store.Tx) (bool, 
 		note("These snapshots still hold it, until they are deleted: %s. Restoring one erases it again.",
 			strings.Join(names, ", "))
 	}
+	if auto := backup.ReadAutoStatus(dir); len(auto.Backups) > 0 {
+		note("The automatic backups in %s, from %s to %s, may still hold it until they thin out. "+
+			"To be rid of them now, delete that folder and choose one again.",
+			auto.Folder, minute(auto.Backups[len(auto.Backups)-1].MadeAt), minute(auto.Backups[0].MadeAt))
+	}
 	if last := backup.Last(dir); last != nil {
 		note("The backup of %s (%s) may still hold it, as may earlier ones.",
 			minute(last.MadeAt), cmp.Or(last.Path, "downloaded"))

@@ -171,8 +171,11 @@ func TestNothingIsBackedUpWhileNothingChanges(t *testing.T) {
 	require.Equal(t, before, contentsOf(t, drive))
 
 	// The first change after that is backed up at once.
-	skep.Wire().Member()
+	member := skep.Wire().Member()
 	require.Eventually(t, func() bool { return len(backup.ReadAutoStatus(skep.Dir).Backups) == 2 }, Patience, 10*time.Millisecond)
+
+	erased := must(api.EraseMember.Call(t.Context(), skep, api.ByKey{Key: member.Public()}))
+	require.Contains(t, strings.Join(erased.Notes, " "), "The automatic backups in "+drive)
 
 	require.True(t, must(api.StopAutoBackups.Call(t.Context(), skep, nil)).Off)
 	_, err := api.AutoBackUpNow.Call(t.Context(), skep, nil)

@@ -4,12 +4,12 @@ import { expect, Skep, test } from "../skep";
 
 const passphrase = "crème brûlée 100%";
 
-test("a downloaded backup comes back on another first run", async ({ page, skep }, info) => {
+test("a download and a folder each come back elsewhere", async ({ page, skep }, info) => {
   const dialog = page.getByRole("dialog");
   const field = dialog.getByLabel(/^Passphrase/);
   await skep.openConsole(page);
   const last = page.getByRole("region", { name: "Last backup" });
-  await expect(last).toContainText("No full backup yet");
+  await expect(last).toContainText("No good backup yet");
   await last.getByRole("button", { name: "Back up now" }).click();
   await field.fill(passphrase);
   await dialog.getByLabel(/^Once more/).fill("creme");
@@ -22,14 +22,25 @@ test("a downloaded backup comes back on another first run", async ({ page, skep 
   const archive = info.outputPath("backup.age");
   await (await download).saveAs(archive);
   await dialog.getByRole("button", { name: "Done" }).click();
-  await expect(last).toContainText("Last full backup: just now");
+  await expect(last).toContainText("Last good backup: just now");
+
+  const folder = info.outputPath("drive");
+  await last.getByRole("button", { name: "Back up automatically" }).click();
+  await dialog.getByLabel(/^Backup folder/).fill(folder);
+  await field.fill(passphrase);
+  await dialog.getByLabel(/^Once more/).fill(passphrase);
+  await page.keyboard.press("Enter");
+  await expect(last).toContainText(`Automatic backups go to ${folder}`);
+  await page.getByRole("link", { name: "Backup", exact: true }).click();
+  await expect(page.getByText("1 kept")).toBeVisible();
+  await checkLook(page, "auto-backups");
 
   const other = new Skep(`${skep.data}-other`);
   try {
     await other.start();
     await other.openConsole(page);
     await page.getByRole("button", { name: "Restore from a backup" }).click();
-    await dialog.locator("input[type=file]").setInputFiles(archive);
+    await dialog.getByLabel(/^Backup folder/).fill(folder);
     await field.fill("creme");
     await page.keyboard.press("Enter");
     await expect(dialog).toContainText("The passphrase is wrong; nothing was changed.");
@@ -38,6 +49,14 @@ test("a downloaded backup comes back on another first run", async ({ page, skep 
     await page.keyboard.press("Enter");
     await dialog.getByRole("button", { name: "Done" }).click();
     await expect(page.getByRole("heading", { name: "Apiary is running" })).toBeVisible();
+
+    await page.getByRole("link", { name: "Backup", exact: true }).click();
+    await page.getByRole("button", { name: "Restore from a backup" }).click();
+    await dialog.getByText("One file").click();
+    await dialog.locator("input[type=file]").setInputFiles(archive);
+    await field.fill(passphrase);
+    await page.keyboard.press("Enter");
+    await expect(dialog).toContainText("What was here is in");
   } finally {
     await other.stop();
   }

@@ -17,6 +17,9 @@ test.describe("from a fresh folder", () => {
     await page.getByLabel("Community name").fill("Apiary");
     await page.getByLabel("Your public key").fill(` ${owner.npub} `);
     await page.keyboard.press("Enter");
+    await expect(page.getByRole("dialog")).toContainText("Back up automatically");
+    await checkLook(page, "first-run-backup");
+    await page.getByRole("button", { name: "Not now" }).click();
     await expect(page.getByRole("heading", { name: "Apiary is running" })).toBeVisible();
     await expect(page.getByText("Private", { exact: true })).toBeVisible();
     await expect(page.getByLabel("Relay address", { exact: true })).toHaveText(skep.url);

@@ -38,6 +38,7 @@ test("a team moves in from Slack at first run, and a link makes history hers", a
   await page.getByLabel("Community name").fill("Apiary");
   await page.getByRole("switch", { name: "Bring our history from Slack" }).click();
   await page.getByRole("button", { name: "Create community" }).click();
+  await page.getByRole("button", { name: "Not now" }).click();
 
   const dialog = page.getByRole("dialog");
   const choose = (buffer: Buffer) =>

@@ -29,6 +29,14 @@ export const api = {
   listBackupDamage: endpoint<void, string[]>("GET", "/backups/damage"),
   /** Notes that the caller has stored all of an archive. */
   noteBackup: endpoint<Input<SavedBackup>, Made>("PUT", "/backups/last"),
+  /** Has Skep keep encrypted backups in a folder of its computer. */
+  startAutoBackups: endpoint<Input<AutoBackups>, AutoStatus>("PUT", "/backups/auto"),
+  /** Makes no more, and leaves those that were made. */
+  stopAutoBackups: endpoint<void, AutoStatus>("DELETE", "/backups/auto"),
+  /** Makes an automatic backup, and reads back all that it shares with earlier ones. */
+  autoBackUpNow: endpoint<void, AutoStatus>("POST", "/backups/auto"),
+  /** Is Restore for automatic backups in a folder of Skep's computer. */
+  restoreFolder: endpoint<Input<FolderToRestore>, Restored>("POST", "/restore/folder"),
   /** Returns that of the backup or restore under way. */
   getProgress: endpoint<void, Progress>("GET", "/backups/progress"),
   /** Stops the backup or restore under way. It is for the window, whose calls cannot be hung up. */
@@ -101,6 +109,8 @@ export const api = {
   saveExport: endpoint<Input<ExportToSave>, ChosenFile>("POST", "/desktop/export"),
   /** Asks for a backup's file. */
   chooseBackup: endpoint<void, ChosenFile>("POST", "/desktop/choose-backup"),
+  /** Asks for a folder of automatic backups. */
+  chooseBackupFolder: endpoint<void, ChosenFile>("POST", "/desktop/choose-backup-folder"),
   /** Restores a backup's file, and sets the present data aside. */
   restoreFile: endpoint<Input<BackupToRestore>, Restored>("POST", "/desktop/restore"),
   /** Quits, after a question if that takes a community offline. */
@@ -439,6 +449,28 @@ export interface AuditWords {
   detail: string;
 }
 
+/** AutoBackups says where automatic backups go. Skep does not keep the passphrase. */
+export interface AutoBackups {
+  folder: string;
+  passphrase: string;
+  /** Wait holds the answer until the first is made. */
+  wait: boolean;
+}
+
+/** AutoStatus is what an operator is told of automatic backups. */
+export interface AutoStatus {
+  /** Folder is this Skep's own, in the one that was chosen. */
+  folder: string;
+  /** Off means that no more are made. */
+  off: boolean;
+  /** Good is the newest backup of a sound database, or null. */
+  good: Made | null;
+  /** Backups are those that are kept, newest first. */
+  backups: Made[];
+  /** Failure is why the latest try failed, or null. */
+  failure: Problem | null;
+}
+
 /** BackupToRestore is a backup for the window to read. */
 export interface BackupToRestore {
   path: string;
@@ -454,8 +486,10 @@ export interface BackupToSave {
 
 /** Backups are the copies that a Skep knows of. */
 export interface Backups {
-  /** Last is the last full backup, or null. */
+  /** Last is the last backup that was made by hand or restored, or null. */
   last: Made | null;
+  /** Auto describes the automatic backups. */
+  auto: AutoStatus;
   /** Unavailable says why Skep cannot back this relay up, or is null. */
   unavailable: Problem | null;
   /** Snapshots are those of the database, newest first. */
@@ -726,6 +760,17 @@ export interface Fix {
   screen: string;
   /** Link is another site's page, where the fix is made. */
   link: string;
+}
+
+/** FolderToRestore is automatic backups to restore from. */
+export interface FolderToRestore {
+  /** Path is the folder that was chosen, one Skep's folder in that, or one backup's file. */
+  path: string;
+  passphrase: string;
+  /** Replace allows data that is in the data folder to be set aside. */
+  replace: boolean;
+  /** Incomplete allows uploads and parts of repositories to be missing. */
+  incomplete: boolean;
 }
 
 /** Git says whether this computer can host repositories, and what their users need. */
@@ -1111,7 +1156,7 @@ export interface Preview {
 
 /** Problem says what failed and the way out, each in whole sentences. */
 export interface Problem {
-  kind: "port_taken" | "folder_in_use" | "folder_unwritable" | "keychain" | "database_damaged" | "other";
+  kind: "port_taken" | "folder_in_use" | "folder_unwritable" | "keychain" | "database_damaged" | "backup_folder_missing" | "other";
   message: string;
   fix: string;
 }
@@ -1273,6 +1318,10 @@ export interface Restored {
   set_aside: string;
   /** AccessLost means that nothing said who could enter before the restore, so bans and removals since MadeAt are undone. */
   access_lost: boolean;
+  /** Notes are whatever else the operator should know. */
+  notes?: string[];
+  /** Missing names the files that an incomplete backup lacked. */
+  missing?: string[];
   /** Running means that the relay has started on it. Problem is why it failed to, or nil. */
   running: boolean;
   problem: Problem | null;

@@ -1,17 +1,17 @@
-import { Button, Card, Divider, Group, Stack, Text } from "@mantine/core";
+import { Button, Divider, Text } from "@mantine/core";
 import { useForm } from "@mantine/form";
 import type { ReactNode } from "react";
-import { byteSize } from "../../shared/bytes";
 import { api } from "../api/generated";
 import { useStatus } from "../api/status";
 import { Labelled } from "../settings/SettingRow";
 import { ActionForm, confirm, openDialog } from "../ui/dialogs";
 import { KeyInput } from "../ui/keys";
 import { Page, Panel } from "../ui/Page";
-import { Time } from "../ui/Time";
+import { AutoBackupsPanel } from "./AutoBackups";
 import { useBackups } from "./backup";
 import { ExportPanel } from "./Export";
-import { openBackUp, openRestore } from "./forms";
+import { openRestore } from "./forms";
+import { LastBackup } from "./LastBackup";
 import { Snapshots } from "./Snapshots";
 
 /** Backups, snapshots, exports, and the ways out of a lost or leaked key. */
@@ -31,50 +31,11 @@ export function Backup(): ReactNode {
       }
     >
       <LastBackup />
+      {running && backups.data?.auto.off === false && <AutoBackupsPanel auto={backups.data.auto} />}
       <Snapshots />
       {running && <ExportPanel />}
       {running && <Keys />}
     </Page>
-  );
-}
-
-/** Says when the last full backup was made, and offers the next. */
-export function LastBackup(): ReactNode {
-  const running = useStatus().state === "running";
-  const { data } = useBackups();
-  if (!data) return null;
-  const { last, unavailable } = data;
-  let title: ReactNode = "No full backup yet";
-  let detail = "If this computer is lost, so is the history.";
-  if (unavailable) {
-    title = "Back up with your stores' own tools";
-    detail = `${unavailable.message} ${unavailable.fix}`;
-  } else if (last) {
-    title = (
-      <>
-        Last full backup: <Time at={last.made_at} />
-      </>
-    );
-    detail = [byteSize(last.size), last.path].filter(Boolean).join(", in ");
-  }
-  return (
-    <Card component="section" aria-label="Last backup">
-      <Group wrap="nowrap" justify="space-between">
-        <Stack gap={0} miw={0}>
-          <Text size="sm" fw={550}>
-            {title}
-          </Text>
-          <Text size="sm" c="dimmed">
-            {detail}
-          </Text>
-        </Stack>
-        {running && !unavailable && (
-          <Button variant={last ? "default" : "light"} flex="none" onClick={openBackUp}>
-            Back up now
-          </Button>
-        )}
-      </Group>
-    </Card>
   );
 }
 

@@ -1,13 +1,19 @@
 /** Backups and snapshots, and how an archive gets to and from the operator's disk. */
 import type { UseQueryResult } from "@tanstack/react-query";
 import { exchange, forgetCommunity } from "../api/client";
-import { api, type Backups, type Made, type Restored } from "../api/generated";
+import {
+  api,
+  type Backups,
+  type FolderToRestore,
+  type Made,
+  type Restored,
+} from "../api/generated";
 import { useGet } from "../api/hooks";
 import type { Chosen } from "../ui/FileField";
 
 /** The last backup and the snapshots. */
 export function useBackups(): UseQueryResult<Backups> {
-  return useGet(api.listBackups);
+  return useGet(api.listBackups, 3);
 }
 
 /** Writes a backup where the operator says in the window, and downloads one in a browser. */
@@ -52,6 +58,13 @@ export async function restore(archive: Chosen | null, passphrase: string): Promi
           "Content-Type": "application/octet-stream",
           "Skep-Passphrase": encodeURIComponent(passphrase),
         }).then((response) => response.json());
+  forgetCommunity();
+  return restored;
+}
+
+/** restore for a folder of automatic backups. */
+export async function restoreFolder(from: Omit<FolderToRestore, "replace">): Promise<Restored> {
+  const restored = await api.restoreFolder({ ...from, replace: true });
   forgetCommunity();
   return restored;
 }

@@ -1,4 +1,12 @@
-import { Button, Group, PasswordInput, Stack, Text } from "@mantine/core";
+import {
+  Button,
+  Checkbox,
+  Group,
+  PasswordInput,
+  SegmentedControl,
+  Stack,
+  Text,
+} from "@mantine/core";
 import { useForm } from "@mantine/form";
 import { type ReactNode, useState } from "react";
 import { byteSize } from "../../shared/bytes";
@@ -8,7 +16,8 @@ import { useChore } from "../ui/chore";
 import { ActionForm, closeDialog, openDialog } from "../ui/dialogs";
 import { type Chosen, FileField } from "../ui/FileField";
 import { Notice } from "../ui/states";
-import { backUp, restore } from "./backup";
+import { backUp, restore, restoreFolder } from "./backup";
+import { FolderField, NewPassphrase, samePassphrase } from "./fields";
 
 /** Asks for a passphrase, and makes a backup. */
 export function openBackUp(): void {
@@ -18,11 +27,7 @@ export function openBackUp(): void {
 function BackUpForm(): ReactNode {
   const form = useForm({ initialValues: { passphrase: "", again: "" } });
   const { run, progress } = useChore();
-  const action = async (): Promise<Made> => {
-    const { passphrase, again } = form.values;
-    if (passphrase.trim() !== again.trim()) throw new Error("The two passphrases differ.");
-    return run(backUp(passphrase));
-  };
+  const action = async (): Promise<Made> => run(backUp(samePassphrase(form.values)));
   const result = ({ path, size }: Made): ReactNode => (
     <Outcome>
       The backup ({byteSize(size)}) is {path ? `in ${path}` : "among your downloads"}. Keep it away
@@ -35,20 +40,7 @@ function BackUpForm(): ReactNode {
         One encrypted file gets the messages, uploads, repositories, settings and keys of every
         community. People can go on chatting meanwhile.
       </Text>
-      <PasswordInput
-        label="Passphrase"
-        description="Nothing can open the backup without it, and Skep does not keep it."
-        autoComplete="new-password"
-        required
-        data-autofocus
-        {...form.getInputProps("passphrase")}
-      />
-      <PasswordInput
-        label="Once more"
-        autoComplete="new-password"
-        required
-        {...form.getInputProps("again")}
-      />
+      <NewPassphrase inputProps={form.getInputProps} autoFocus />
       {progress}
     </ActionForm>
   );
@@ -61,13 +53,22 @@ export function openRestore({ firstRun }: { firstRun: boolean }): void {
 
 function RestoreForm({ firstRun }: { firstRun: boolean }): ReactNode {
   const [archive, setArchive] = useState<Chosen | null>(null);
+  const [source, setSource] = useState("folder");
+  const [path, setPath] = useState("");
   const [passphrase, setPassphrase] = useState("");
+  const [lacksFiles, setLacksFiles] = useState(false);
+  const [incomplete, setIncomplete] = useState(false);
   const { run, progress } = useChore();
+  const fromFolder = (): Promise<Restored> =>
+    restoreFolder({ path, passphrase, incomplete }).catch((error: Error) => {
+      if (error.message.includes("--incomplete")) setLacksFiles(true);
+      throw error;
+    });
   return (
     <ActionForm
       submit={firstRun ? "Restore" : "Set aside and restore"}
       danger={!firstRun}
-      action={() => run(restore(archive, passphrase))}
+      action={() => run(source === "folder" ? fromFolder() : restore(archive, passphrase))}
       result={describeRestored}
     >
       {firstRun ? (
@@ -81,7 +82,30 @@ function RestoreForm({ firstRun }: { firstRun: boolean }): ReactNode {
           now is set aside in the data folder.
         </Notice>
       )}
-      <FileField label="Backup file" value={archive} onChange={setArchive} ask={api.chooseBackup} />
+      <SegmentedControl
+        aria-label="Restore from"
+        value={source}
+        onChange={setSource}
+        data={[
+          { value: "folder", label: "Automatic backups" },
+          { value: "file", label: "One file" },
+        ]}
+      />
+      {source === "folder" ? (
+        <FolderField
+          description="Skep takes the newest backup there that is whole."
+          value={path}
+          onChange={setPath}
+          autoFocus
+        />
+      ) : (
+        <FileField
+          label="Backup file"
+          value={archive}
+          onChange={setArchive}
+          ask={api.chooseBackup}
+        />
+      )}
       <PasswordInput
         label="Passphrase"
         autoComplete="off"
@@ -89,6 +113,13 @@ function RestoreForm({ firstRun }: { firstRun: boolean }): ReactNode {
         value={passphrase}
         onChange={(event) => setPassphrase(event.currentTarget.value)}
       />
+      {lacksFiles && source === "folder" && (
+        <Checkbox
+          label="Restore without the missing files"
+          checked={incomplete}
+          onChange={(event) => setIncomplete(event.currentTarget.checked)}
+        />
+      )}
       {progress}
     </ActionForm>
   );
@@ -104,7 +135,8 @@ export function describeRestored(restored: Restored): ReactNode {
   return <RestoredOutcome {...restored} />;
 }
 
-function RestoredOutcome({ made_at, set_aside, access_lost }: Restored): ReactNode {
+function RestoredOutcome(restored: Restored): ReactNode {
+  const { made_at, set_aside, access_lost, notes, missing } = restored;
   const { state, setup_done } = useStatus();
   return (
     <Outcome>
@@ -112,6 +144,8 @@ function RestoredOutcome({ made_at, set_aside, access_lost }: Restored): ReactNo
       {set_aside && ` What was here is in ${set_aside}.`}
       {access_lost &&
         " No record of later bans, removals and revoked invites could be read: do those again."}
+      {notes && ` ${notes.join(" ")}`}
+      {missing && ` Files that the backup lacked: ${missing.length}. The doctor names them.`}
       {state === "running" && !setup_done && " Its community has no name yet, so give it one."}
     </Outcome>
   );

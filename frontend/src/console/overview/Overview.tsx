@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { LastBackup } from "../backup/Backup";
+import { LastBackup } from "../backup/LastBackup";
 import { OpenChatButton } from "../chat/OpenChat";
 import { TurnedAwayNotice } from "../door/DoorLog";
 import { Attention } from "../door/Findings";

@@ -1,9 +1,11 @@
 import { Button, Card, Stack, Switch, TextInput } from "@mantine/core";
 import { useForm } from "@mantine/form";
+import { modals } from "@mantine/modals";
 import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { api } from "../api/generated";
 import { useStatus } from "../api/status";
+import { AutoBackupsForm } from "../backup/AutoBackups";
 import { openRestore } from "../backup/forms";
 import { ReachChoice } from "../sharing/ReachChoice";
 import { type Audience, useSharing } from "../sharing/sharing";
@@ -26,7 +28,13 @@ export function FirstRun(): ReactNode {
         await api.chooseReach({ reach: chosen, tailnet_only: sharing?.tailnet_only });
       }
       await api.setUp(form.values);
-      if (fromSlack) openSlackImport();
+      modals.open({
+        title: "Back up automatically",
+        children: <AutoBackupsForm cancel="Not now" />,
+        size: 540,
+        // A dialog that opened any sooner would be closed with this one.
+        onClose: () => fromSlack && setTimeout(openSlackImport),
+      });
     },
   });
   return (
@@ -52,7 +60,7 @@ export function FirstRun(): ReactNode {
           />
           <Switch
             label="Bring our history from Slack"
-            description="The next step asks for your workspace's export."
+            description="A later step asks for your workspace's export."
             checked={fromSlack}
             onChange={(event) => setFromSlack(event.currentTarget.checked)}
           />

@@ -25,7 +25,8 @@ export function useChore(): { run: <T>(work: Promise<T>) => Promise<T>; progress
   return { run, progress: busy && <ProgressBar /> };
 }
 
-function ProgressBar(): ReactNode {
+/** Shows how far the work under way has come. */
+export function ProgressBar(): ReactNode {
   const { data } = useGet(api.getProgress, 0.3);
   if (!data?.step) return null;
   const { step, done, total } = data;

@@ -18,6 +18,8 @@ export function closeDialog(): void {
 interface ActionFormProps<Reply> {
   /** The button's words: a verb that says what will happen. */
   submit: string;
+  /** The other button's words, if not "Cancel". */
+  cancel?: string;
   /** Marks an action that cannot be undone. */
   danger?: boolean;
   action: () => Promise<Reply>;
@@ -32,7 +34,7 @@ interface ActionFormProps<Reply> {
 
 /** A dialog's form. On a refusal it stays open, with what was typed and the reason. */
 export function ActionForm<Reply>(props: ActionFormProps<Reply>): ReactNode {
-  const { submit, danger, action, consequences, after, result, children } = props;
+  const { submit, cancel, danger, action, consequences, after, result, children } = props;
   const finish = (reply: Reply): void => {
     closeDialog();
     after?.(reply);
@@ -66,7 +68,7 @@ export function ActionForm<Reply>(props: ActionFormProps<Reply>): ReactNode {
         <Failure error={run.error} />
         <Group justify="flex-end" gap="xs">
           <Button variant="default" onClick={closeDialog}>
-            Cancel
+            {cancel ?? "Cancel"}
           </Button>
           <Button
             type="submit"
