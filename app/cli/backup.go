@@ -146,7 +146,7 @@ The passphrase is asked for, or read from ` + passphraseVariable + `.`,
 		},
 	}
 	cmd.Flags().BoolVar(&replace, "replace", false, "set aside the relay that is in the data folder")
-	cmd.Flags().BoolVar(&incomplete, "incomplete", false, "restore an automatic backup even if some of its files are lost")
+	cmd.Flags().BoolVar(&incomplete, "incomplete", false, "restore an automatic backup even if it lacks some files")
 	addSettingFlags(cmd, config.KeyStore.Name)
 	return cmd
 }

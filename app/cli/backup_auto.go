@@ -60,8 +60,9 @@ func startAutoBackups(c *call) error {
 		return err
 	}
 
+	wanted := api.AutoBackups{Folder: folder, Passphrase: passphrase, Wait: true}
 	stop := c.showProgress()
-	status, err := api.StartAutoBackups.Call(c.ctx, c, api.AutoBackups{Folder: folder, Passphrase: passphrase, Wait: true})
+	status, err := api.StartAutoBackups.Call(c.ctx, c, wanted)
 	stop()
 	if err != nil {
 		return err

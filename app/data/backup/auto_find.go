@@ -85,7 +85,8 @@ func candidatesAt(path string) (all []*Found, _ error) {
 
 	entries, err := os.ReadDir(path)
 	if err != nil {
-		return nil, protocol.Refuse(http.StatusBadRequest, "Skep cannot read the folder %s: %v", path, errors.Unwrap(err))
+		const text = "Skep cannot read the folder %s: %v"
+		return nil, protocol.Refuse(http.StatusBadRequest, text, path, errors.Unwrap(err))
 	}
 
 	folders := []string{path}

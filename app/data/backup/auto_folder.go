@@ -71,7 +71,7 @@ func (a *Auto) checkChosen(chosen string) error {
 
 	for dir := chosen; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		if info, _ := os.Stat(dir); os.SameFile(info, data) {
-			const text = "%s is in the data folder, and would be lost with it: choose a drive, a share or a synced folder"
+			const text = "%s is in the data folder, and would be lost with it: choose one on another disk"
 			return protocol.Refuse(http.StatusBadRequest, text, chosen)
 		}
 	}

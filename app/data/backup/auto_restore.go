@@ -75,8 +75,8 @@ func (f *Found) toTry() (names []backupName, notes []string) {
 	}
 
 	if newest := f.backups[0]; newest.salvaged {
-		notes = append(notes, fmt.Sprintf("A newer backup has what was sound of a damaged database. For that, restore %s.",
-			filepath.Join(f.folder, archivesFolder, newest.String())))
+		const text = "A newer backup has what was sound of a damaged database. For that, restore %s."
+		notes = append(notes, fmt.Sprintf(text, filepath.Join(f.folder, archivesFolder, newest.String())))
 	}
 	return names[:min(len(names), maxTried)], notes
 }
