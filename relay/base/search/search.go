@@ -65,7 +65,7 @@ type Term struct {
 type Query [][]Term
 
 // extension is NIP-50's key:value. A link, a time or a name such as std::vector is none.
-var extension = regexp.MustCompile(`^[a-z][a-z_-]*:[^:/]+$`)
+var extension = regexp.MustCompile(`^[a-z][a-z0-9_-]*:[^:/]+$`)
 
 // Parse reads web-search syntax: all words are required, with "a phrase", or, and -word.
 // It knows no extension of NIP-50, so it passes over them, unless there is nothing else.

@@ -33,6 +33,7 @@ func TestWhatPeopleTypeIsText(t *testing.T) {
 	}
 	for query, want := range map[string][]string{
 		"DEPLOY":                  {deploy, rollback},
+		"friday nip05:a.example":  {deploy},
 		"deploy friday":           {deploy},
 		"deplo":                   nil,
 		"deploy*":                 {deploy, rollback},

@@ -85,6 +85,10 @@ func (tx *Tx) check(row *kind) (home *channel.Channel, err error) {
 		return nil, err
 	}
 
+	if err := tx.MessageRules().CheckNotRetracted(); err != nil {
+		return nil, err
+	}
+
 	if err := tx.checkRecipients(row, home); err != nil {
 		return nil, err
 	}

@@ -80,8 +80,8 @@ func checkChosenID(e *protocol.Event) error {
 	id := e.NamedChannel()
 	for _, tag := range e.Named("h") {
 		if id == "" || len(tag) < 2 || !strings.EqualFold(tag[1], id) {
-			return protocol.Invalid(
-				"a channel's id (the h tag) must be one UUID, with its hyphens; leave it out to be given one")
+			return protocol.Invalid("a channel's id (the h tag) must be one UUID, with its hyphens; " +
+				"leave it out to be given one, or create the channel in Skep's chat")
 		}
 	}
 	return nil

@@ -2,6 +2,7 @@ package message
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -48,7 +49,7 @@ func (r Rules) Retraction() (Retraction, error) {
 	for _, tag := range tags {
 		target, err := r.deletable(tag)
 		if err == nil {
-			found.add(target)
+			r.take(&found, target)
 			continue
 		}
 		if protocol.AsRefusal(err) == nil {
@@ -64,9 +65,41 @@ func (r Rules) Retraction() (Retraction, error) {
 	}
 
 	if len(found.Targets) == 0 {
-		return Retraction{}, refusal
+		return found, refusal
 	}
 	return found, nil
+}
+
+// take spares a deletion, which by NIP-09 cannot be undone. A moderator can still remove its words.
+func (r Rules) take(x *Retraction, target *history.Entry) {
+	moderates := r.Operator || r.Actor == r.RelayKey
+	if target != nil && target.Kind == protocol.KindDeletion && !moderates {
+		x.spared = true
+		return
+	}
+	x.add(target)
+}
+
+// CheckNotRetracted refuses a version that is older than a deletion of its address, which is for
+// all versions up to its time. One that is dated ahead does not count yet.
+func (r Rules) CheckNotRetracted() error {
+	e, now := r.Event, r.Now.Unix()
+	d, replaceable := e.Slot()
+	if !replaceable || e.Time() >= now {
+		return nil
+	}
+
+	later, err := r.Events.Find(history.Query{Max: 1, Filter: protocol.Filter{
+		Kinds: []int{protocol.KindDeletion}, Authors: []string{e.PubKey}, Since: e.Time() + 1, Until: &now,
+		Tags: map[string][]string{"a": {fmt.Sprintf("%d:%s:%s", e.Kind, e.PubKey, d)}},
+	}})
+	if err != nil {
+		return err
+	}
+	if len(later) > 0 {
+		return protocol.Invalid("its author has deleted this version")
+	}
+	return nil
 }
 
 // add takes an event once, though clients name it by both its id and its address.
@@ -135,7 +168,7 @@ func (r Rules) addressed(address string) (*history.Entry, error) {
 	if err := r.checkAuthor(parts[1]); err != nil {
 		return nil, err
 	}
-	if !protocol.IsAddressable(kind) {
+	if !protocol.IsAddressable(kind) && !protocol.IsReplaceable(kind) {
 		return nil, nil
 	}
 

@@ -1,8 +1,10 @@
 package message_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -52,4 +54,26 @@ func TestADeletionMayNameSeveralEvents(t *testing.T) {
 	ada.Publish(5, "", e(own), e(archived))
 	require.Equal(t, []string{archived.ID}, left(own, archived))
 	require.Equal(t, invalid("must be event author"), ada.Try(5, "", e(say(bo, open)), e(say(bo, open))))
+}
+
+func TestADeletionHoldsForAnAddressAndForGood(t *testing.T) {
+	t.Parallel()
+	s := Start(t)
+	key := s.Member()
+	ada := s.Connect(key)
+	for kind, d := range map[int]string{protocol.KindArticle: "bees", protocol.KindMutes: ""} {
+		ada.Publish(kind, "first", "d|"+d)
+		s.Clock.Advance(time.Second)
+		late := s.Sign(key, Draft(kind, "second", "d|"+d))
+		s.Clock.Advance(time.Second)
+
+		deletion := ada.Publish(5, "", fmt.Sprintf("a|%d:%s:%s", kind, key.Public(), d))
+		require.Equal(t, invalid("its author has deleted this version"), ada.Submit(late))
+		require.Empty(t, ada.Query(F{"kinds": L{kind}}))
+
+		ada.Publish(5, "", e(deletion))
+		require.Len(t, ada.Query(F{"ids": L{deletion.ID}}), 1)
+		ada.Publish(kind, "third", "d|"+d)
+		require.Equal(t, []string{"third"}, Contents(ada.Query(F{"kinds": L{kind}})))
+	}
 }
