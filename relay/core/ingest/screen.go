@@ -3,6 +3,7 @@ package ingest
 import (
 	"net/http"
 
+	"github.com/skep-relay/skep/relay/feature/message"
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
@@ -48,5 +49,5 @@ func (p *Pipeline) screen(s Submission) (*kind, error) {
 		return nil, protocol.Invalid("d tag too long (%d bytes, max %d)", len(d), protocol.MaxSlotBytes)
 	}
 
-	return row, nil
+	return row, message.RefuseWorkflowTag(e)
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"unicode"
 
 	"github.com/skep-relay/skep/relay/base/history"
 	"github.com/skep-relay/skep/relay/feature/channel"
@@ -74,9 +75,29 @@ func Author(e *protocol.Event, relayKey string) string {
 
 const workflowNameTag = "workflow-name"
 
-// WorkflowTag names the webhook or other workflow that posts a message, in one short line.
-func WorkflowTag(name string) protocol.Tag {
-	return protocol.Tag{workflowNameTag, fmt.Sprintf("%.64s", strings.Join(strings.Fields(name), " "))}
+// WorkflowTag names the webhook or other workflow that posts a message, in one short line. The name
+// that its caller goes by, if any, only follows: no caller passes for another webhook.
+func WorkflowTag(name, caller string) protocol.Tag {
+	name = fmt.Sprintf("%.64s", oneLine(name))
+	if caller = oneLine(caller); caller != "" && !strings.EqualFold(caller, name) {
+		name += fmt.Sprintf(" · %.32s", caller)
+	}
+	return protocol.Tag{workflowNameTag, name}
+}
+
+func oneLine(text string) string {
+	return strings.Join(strings.FieldsFunc(text, func(r rune) bool {
+		return unicode.IsSpace(r) || unicode.In(r, unicode.Cc, unicode.Bidi_Control)
+	}), " ")
+}
+
+// RefuseWorkflowTag keeps that tag from what members send. So it holds on any stored event, also on
+// one that the relay signed with an earlier key.
+func RefuseWorkflowTag(e *protocol.Event) error {
+	if e.Tag(workflowNameTag) != "" {
+		return protocol.Invalid("only the relay may add a %s tag", workflowNameTag)
+	}
+	return nil
 }
 
 // WorkflowName returns the name to show for a message that a webhook or another workflow

@@ -40,7 +40,7 @@ func checkText(text string) error {
 func (j job) post(channelID, text string, more protocol.Tags) (*protocol.Event, error) {
 	tags := slices.Concat(protocol.Tags{
 		{"p", j.w.Owner}, {"h", channelID}, {marker, "true"}, {message.WorkflowOwnerTag, j.w.Owner},
-		message.WorkflowTag(j.w.Name),
+		message.WorkflowTag(j.w.Name, j.run.Work.Trigger.Username),
 	}, more)
 
 	e, _, err := j.Publisher.AsRelay(protocol.Draft{Kind: protocol.KindMessage, Content: text, Tags: tags})

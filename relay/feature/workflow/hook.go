@@ -3,6 +3,7 @@ package workflow
 import (
 	"cmp"
 	"net/http"
+	"strings"
 
 	"github.com/skep-relay/skep/relay/feature/workflow/definition"
 	"github.com/skep-relay/skep/relay/feature/workflow/payload"
@@ -30,6 +31,7 @@ type Delivery struct {
 
 	// Payload is set by Read. It is nil if the body cannot be read.
 	Payload  *payload.Payload
+	summary  string
 	received Received
 }
 
@@ -46,7 +48,14 @@ func (d *Delivery) Read(header http.Header, body []byte) {
 		d.received.Error = template.Truncate("invalid JSON body: "+err.Error(), maxReportedError)
 		return
 	}
-	d.received.keep(d.Payload, d.Proof.secrets[0])
+
+	// A body may hold the webhook's own secret, as when it repeats the URL.
+	hide := strings.NewReplacer(d.Proof.secrets[0], payload.Hidden).Replace
+	d.summary = hide(d.Payload.Summary())
+	d.received.Summary = template.Truncate(d.summary, maxPreview)
+	if len(d.Payload.JSON()) <= maxKeptBody {
+		d.received.Body = hide(d.Payload.Redacted())
+	}
 }
 
 // Admit returns the workflow that the delivery may start. A hook that cannot run looks
@@ -150,7 +159,7 @@ func (r Rules) start(w *Workflow, d Delivery) (Receipt, error) {
 		return Receipt{Refusal: protocol.Refuse(http.StatusBadRequest, "%s", d.received.Error)}, nil
 	}
 
-	j := r.newJob(w, string(w.On), Trigger{Body: d.Payload.JSON(), Summary: d.Payload.Summary()})
+	j := r.newJob(w, string(w.On), Trigger{Body: d.Payload.JSON(), Summary: d.summary, Username: d.Payload.Username()})
 	warnings, err := j.checkFirstStep(d.Payload)
 	if err != nil {
 		err = j.failRunOn(err)

@@ -231,3 +231,38 @@ func TestBodies(t *testing.T) {
 	},
 		Contents(f.lead.Live("live")))
 }
+
+func TestAScriptWithTheSecretInTheQueryGetsBuzzsAnswer(t *testing.T) {
+	f := newTeam(t)
+	hook := f.save(f.lead, onHook, say("{{trigger.content}}"))
+	path := "/hooks/" + hook.ID + "?secret=" + hook.Secret
+
+	require.Equal(t, http.StatusAccepted, f.Post(nil, path, `{"content":"a","username":"ci"}`).Status)
+	require.Equal(t, http.StatusNoContent, f.Post(nil, path, `{"content":"b","embeds":[]}`).Status)
+	require.Equal(t, http.StatusOK, f.Post(nil, path+"&wait=true", `{"content":"c"}`).Status)
+	for _, label := range []string{"multipart/form-data", "multipart/form-data; boundary=x"} {
+		require.Equal(t, http.StatusAccepted, f.call(hook, `{"content":"d"}`, "Content-Type", label).Status)
+	}
+	f.requireSaid("a", "b", "c", "d", "d")
+}
+
+func TestAPostIsNamedForItsHookAndHidesItsSecret(t *testing.T) {
+	f := newTeam(t)
+	hook := f.save(f.lead, onHook, say("{{payload.summary}}"))
+	f.call(hook, `{"text":"slack","username":" CI\n\u202ebot"}`)
+	f.call(hook, `{"content":"discord","username":"Uptime"}`)
+	f.call(hook, `{"text":"same","username":"test"}`)
+	f.call(hook, `{"url":"/`+hook.Secret+`","username":"ada"}`)
+
+	names := map[string]string{}
+	for _, post := range f.posts() {
+		names[post.Content] = post.Tag("workflow-name")
+	}
+	require.Equal(t, map[string]string{
+		"slack": "Test · CI bot", "discord": "Test · Uptime", "same": "Test",
+		"Webhook received:\n- url: /(hidden)\n- username: ada": "Test",
+	}, names)
+
+	require.Equal(t, Rejected("invalid: only the relay may add a workflow-name tag"),
+		f.member.Try(9, "posing", "h|"+f.channel, "workflow-name|Test"))
+}

@@ -9,7 +9,6 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/skep-relay/skep/relay/feature/workflow/definition"
-	"github.com/skep-relay/skep/relay/feature/workflow/payload"
 	"github.com/skep-relay/skep/relay/feature/workflow/template"
 	"github.com/skep-relay/skep/relay/protocol"
 )
@@ -35,15 +34,6 @@ type Received struct {
 	// Body is JSON, without the values of fields named like credentials. It is "" if it was too large, or unreadable.
 	Body    string `json:"body"`
 	Summary string `json:"summary"`
-}
-
-// keep notes what of a body is kept. It may hold the webhook's own secret: GitHub's ping repeats the URL.
-func (c *Received) keep(body *payload.Payload, secret string) {
-	hide := strings.NewReplacer(secret, payload.Hidden).Replace
-	c.Summary = template.Truncate(hide(body.Summary()), maxPreview)
-	if len(body.JSON()) <= maxKeptBody {
-		c.Body = hide(body.Redacted())
-	}
 }
 
 // Preview returns what a webhook would post for the call, if text were its template.

@@ -20,6 +20,8 @@ type Trigger struct {
 	Body      string `json:"body,omitempty"` // the JSON of a delivery or of a manual trigger's inputs
 	// Summary is that of a delivery, made from more than its JSON and before the write began.
 	Summary string `json:"summary,omitempty"`
+	// Username is what a delivery calls its sender.
+	Username string `json:"username,omitempty"`
 }
 
 // scope resolves a step's variables.

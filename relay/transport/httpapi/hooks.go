@@ -13,6 +13,7 @@ import (
 	"github.com/skep-relay/skep/relay/core/ingest"
 	"github.com/skep-relay/skep/relay/core/store"
 	"github.com/skep-relay/skep/relay/feature/workflow"
+	"github.com/skep-relay/skep/relay/feature/workflow/payload"
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
@@ -26,7 +27,7 @@ func hookRoutes() []route {
 }
 
 // hook answers as Buzz does, with the "ok" that Slack's senders look for in JSON. Discord's
-// senders take only Discord's statuses for success, and never set Buzz's header.
+// senders take only Discord's statuses for success.
 func (c *call) hook() error {
 	delivery, receipt, err := c.receive()
 	if err != nil {
@@ -41,9 +42,9 @@ func (c *call) hook() error {
 	}
 
 	switch {
-	case c.r.Header.Get(workflow.SecretHeader) != "" || !delivery.Payload.ForDiscord():
+	case !c.isFromDiscordSender(delivery.Payload):
 		return c.reply(http.StatusAccepted, answer)
-	case delivery.Payload.HasFiles() || strings.Contains(strings.ToLower(c.r.URL.RawQuery), "wait=true"):
+	case delivery.Payload.HasFiles() || c.waits():
 		answer["id"] = receipt.Run
 		return c.ok(answer)
 	}
@@ -51,6 +52,17 @@ func (c *call) hook() error {
 	c.w.WriteHeader(http.StatusNoContent)
 	return nil
 }
+
+// isFromDiscordSender tells those from scripts that were made for Buzz's answer, and happen to send a "content".
+func (c *call) isFromDiscordSender(body *payload.Payload) bool {
+	if c.r.Header.Get(workflow.SecretHeader) != "" || !body.ForDiscord() {
+		return false
+	}
+	return c.r.PathValue("secret") != "" || c.waits() || !body.IsBare()
+}
+
+// waits reports whether the caller asks Discord for the message in reply.
+func (c *call) waits() bool { return strings.Contains(strings.ToLower(c.r.URL.RawQuery), "wait=true") }
 
 // slackHook answers to the letter as Slack and Mattermost do, for senders that take nothing else.
 func (c *call) slackHook() error {

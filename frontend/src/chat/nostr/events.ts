@@ -99,9 +99,9 @@ export function authorOf(event: NostrEvent, relay: string): string {
   return tagValue(event, "actor") ?? tagValue(event, "p") ?? relay;
 }
 
-/** The name of the webhook or other workflow that posted an event, if one did. */
-export function workflowOf(event: NostrEvent, relay: string): string | undefined {
-  return event.pubkey === relay ? tagValue(event, "workflow-name") : undefined;
+/** The name of the workflow that posted an event, if one did. The relay takes the tag from nobody else. */
+export function workflowOf(event: NostrEvent): string | undefined {
+  return tagValue(event, "workflow-name");
 }
 
 /** Whether a message was imported from Slack, where it has had its readers. */

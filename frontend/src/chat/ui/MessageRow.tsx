@@ -40,7 +40,8 @@ export const MessageRow = memo(function MessageRow(props: Props): ReactElement {
   const { event } = message;
   useWatch(session.people);
   const author = speakerOf(session, event);
-  const owner = workflowOf(event, session.relay.self) && author.ownName;
+  const workflow = workflowOf(event);
+  const owner = workflow && author.ownName;
   const action = useAction();
   // The tools are only made for a row that has been pointed at, which keeps scrolling cheap.
   const [touched, setTouched] = useState(false);
@@ -78,7 +79,7 @@ export const MessageRow = memo(function MessageRow(props: Props): ReactElement {
         {!continues && (
           <header>
             <b className="clip">{author.name}</b>
-            {event.pubkey === session.relay.self ? (
+            {workflow || event.pubkey === session.relay.self ? (
               <span className="tag">Automated{owner && ` by ${owner}`}</span>
             ) : (
               <PersonMark person={author} />

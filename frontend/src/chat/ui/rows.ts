@@ -50,7 +50,7 @@ export function seamOf(relay: string, row: Row, above?: Row): Seam {
   const sameVoice =
     last.pubkey === event.pubkey &&
     authorOf(last, relay) === authorOf(event, relay) &&
-    workflowOf(last, relay) === workflowOf(event, relay);
+    workflowOf(last) === workflowOf(event);
   const continues =
     sameVoice && messageKinds.includes(last.kind) && event.created_at - last.created_at < 300;
   return { newDay: false, continues };

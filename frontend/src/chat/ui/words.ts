@@ -40,7 +40,7 @@ export function speakerOf({ people, relay }: Session, event: NostrEvent): Person
   const author = authorOf(event, relay.self);
   const heir = people.get(people.heirOf(author));
   const person = heir.named ? heir : people.get(author);
-  const workflow = workflowOf(event, relay.self);
+  const workflow = workflowOf(event);
   if (workflow) return { ...person, name: workflow, picture: "" };
   return event.pubkey === relay.self && !person.named ? { ...person, name: relay.name } : person;
 }

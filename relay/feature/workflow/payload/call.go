@@ -47,8 +47,9 @@ func Read(header http.Header, body []byte) (*Payload, error) {
 
 func read(contentType string, body []byte) (*Payload, error) {
 	mediaType, parameters, _ := mime.ParseMediaType(contentType) // one that is faulty counts as none
-	if mediaType == "multipart/form-data" {
-		return readMultipart(multipart.NewReader(bytes.NewReader(body), parameters["boundary"]))
+	boundary := parameters["boundary"]
+	if mediaType == "multipart/form-data" && boundary != "" && bytes.Contains(body, []byte("--"+boundary)) {
+		return readMultipart(multipart.NewReader(bytes.NewReader(body), boundary))
 	}
 
 	text := trim(string(body))

@@ -32,6 +32,17 @@ func (p *Payload) ForDiscord() bool {
 		p.HasFiles()
 }
 
+// IsBare reports whether the body has no more than a "content" and a "username", as any script may send.
+func (p *Payload) IsBare() bool {
+	object, _ := p.root.(map[string]any)
+	for name := range object {
+		if name != "content" && name != "username" {
+			return false
+		}
+	}
+	return !p.HasFiles()
+}
+
 // HasFiles reports whether files came with the body.
 func (p *Payload) HasFiles() bool { return len(p.files) > 0 }
 

@@ -35,6 +35,18 @@ func (p *Payload) Summary() string {
 	return p.summary
 }
 
+// Username returns the name that a message for Slack, Mattermost or Discord gives its sender, or "".
+// In any other body that field is data.
+func (p *Payload) Username() string {
+	object, _ := p.root.(map[string]any)
+	if object["text"] == nil && object["blocks"] == nil && object["attachments"] == nil && !p.ForDiscord() {
+		return ""
+	}
+
+	name, _ := object["username"].(string)
+	return name
+}
+
 func (p *Payload) summarize() string {
 	parts := []string{p.message()}
 	for _, f := range p.files {
