@@ -57,7 +57,7 @@ func TestFromFirstRunToQuit(t *testing.T) {
 	require.False(t, d.onWindow(), "a dismissal is no click")
 
 	panel.click(joined)
-	d.awaitText("Allowlist")
+	d.awaitText("Role\tJoined") // the table of members
 	panel.click(asks)
 	d.awaitText("Whoever opens an invite link")
 	d.closeWindow()
