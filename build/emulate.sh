@@ -20,7 +20,8 @@ if [ "$1" = wine ]; then
 	wine winecfg -v win10
 
 	library=$WINEPREFIX/drive_c/windows/system32/bcryptprimitives.dll
-	[ -f "$library" ] || x86_64-w64-mingw32-gcc -shared -o "$library" "$here/windows/wine/bcryptprimitives.c"
+	[ -f "$library" ] ||
+		x86_64-w64-mingw32-gcc -shared -Wl,--image-base=0x1a0000000 -o "$library" "$here/windows/wine/bcryptprimitives.c"
 else
 	emulator=qemu-aarch64
 fi
