@@ -7,6 +7,7 @@ import (
 
 	"github.com/skep-relay/skep/app/cli"
 	"github.com/skep-relay/skep/app/desktop"
+	"github.com/skep-relay/skep/app/host/memory"
 	"github.com/skep-relay/skep/app/reach"
 	"github.com/skep-relay/skep/app/reach/domain"
 	"github.com/skep-relay/skep/app/reach/netwatch"
@@ -14,6 +15,8 @@ import (
 )
 
 func main() {
+	go memory.ReleaseWhenIdle()
+
 	ways := reach.Ways{Tailscale: tailscale.Run, Domain: domain.Run, Watch: netwatch.Watch}
 	os.Exit(cli.Main(desktop.Open, ways))
 }

@@ -1,0 +1,2 @@
+// Package memory keeps an idle Skep small.
+package memory
