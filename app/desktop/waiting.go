@@ -1,5 +1,3 @@
-//go:build desktop
-
 package desktop
 
 import (
@@ -10,32 +8,47 @@ import (
 	"github.com/skep-relay/skep/app/control/api"
 )
 
-// waitingNewcomers notices who asks for approval.
+// waitingNewcomers notices who asks for approval, in any community.
 type waitingNewcomers struct {
 	client *control.Client
-	told   map[string]bool // the requests as last read, by id
+	told   map[string]bool // the requests as last read, by community and id
 }
 
 // news tells of those who wait if one has come since the last call, or returns "".
 func (w *waitingNewcomers) news(ctx context.Context) string {
-	waiting, err := api.ListJoinRequests.Call(ctx, w.client, nil)
+	communities, err := api.ListCommunities.Call(ctx, w.client, nil)
 	if err != nil {
 		return ""
 	}
 
-	someoneNew := false
+	someoneNew, advice := false, "Open Skep to admit or decline them."
 	present := map[string]bool{}
-	for _, request := range waiting {
-		someoneNew = someoneNew || !w.told[request.ID]
-		present[request.ID] = true
+	for _, community := range communities {
+		client := *w.client
+		client.Community = community.ID
+		waiting, err := api.ListJoinRequests.Call(ctx, &client, nil)
+		if err != nil {
+			return ""
+		}
+
+		for _, request := range waiting {
+			id := community.ID + " " + request.ID
+			someoneNew = someoneNew || !w.told[id]
+			present[id] = true
+		}
+
+		// A notification holds nothing that a user wrote, so it cannot name the community.
+		if len(waiting) > 0 && !community.Default {
+			advice = "Open Skep, and choose their community, to admit or decline them."
+		}
 	}
 	w.told = present
 
 	switch {
 	case !someoneNew:
 		return ""
-	case len(waiting) == 1:
-		return "Open Skep to admit or decline them."
+	case len(present) == 1:
+		return advice
 	}
-	return fmt.Sprintf("%d newcomers are waiting. Open Skep to admit or decline them.", len(waiting))
+	return fmt.Sprintf("%d newcomers are waiting. %s", len(present), advice)
 }
