@@ -20,7 +20,7 @@ import (
 func reachCommands(a *app) []*cobra.Command {
 	choose := func(audience api.Audience) func(*cobra.Command, []string) error {
 		return a.run(func(c *call) error {
-			sharing, err := api.ChooseReach.Call(c.ctx, c, api.ReachChoice{Reach: audience})
+			sharing, err := warnAndCall(c, api.ChooseReach, api.ReachChoice{Reach: audience})
 			if err != nil {
 				return err
 			}

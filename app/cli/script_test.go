@@ -20,7 +20,7 @@ import (
 
 func TestMain(m *testing.M) {
 	backup.WorkFactor = 4 // The console's test of backups pays the real cost.
-	ways := reach.Ways{Tailscale: standIn}
+	ways := reach.Ways{Tailscale: standIn, Domain: standIn}
 	testscript.Main(m, map[string]func(){"skep": func() { os.Exit(cli.Main(desktop.Open, ways)) }})
 }
 
@@ -111,12 +111,13 @@ func postgres(t *testing.T) func(*testscript.TestScript, bool, []string) {
 	}
 }
 
-// standIn is a Tailscale that is signed out the first time that it runs. The tests of app/reach
-// run the real one.
+// standIn is a Tailscale that is signed out the first time that it runs, unless it has a key. The
+// tests of app/reach run the real one.
 func standIn(ctx context.Context, opts reach.Options) error {
 	state := reach.State{URL: "https://" + opts.Name + ".example.ts.net", Ready: true}
-	if _, ranBefore := opts.Secrets.Get("ran"); !ranBefore {
-		state = reach.State{Step: &reach.Step{Cause: "Signed out.", Fix: "Sign in.", Link: "https://login.example/a/1"}}
+	if _, ranBefore := opts.Secrets.Get("ran"); !ranBefore && opts.Variable("TS_AUTHKEY") != "tskey-right" {
+		const link = "https://login.example/a/1"
+		state = reach.State{Step: &reach.Step{Cause: "Signed out.", Fix: "Sign in.", Link: link, Secret: true}}
 	}
 
 	if err := opts.Secrets.Set("ran", []byte("yes")); err != nil {

@@ -77,7 +77,7 @@ func setSettings(c *call) (err error) {
 
 // changeSettings saves all of the changes or none, and prints a line for each.
 func changeSettings(c *call, changes map[string]any) error {
-	settings, err := api.ChangeSettings.Call(c.ctx, c, changes)
+	settings, err := warnAndCall(c, api.ChangeSettings, changes)
 	if err != nil {
 		return err
 	}

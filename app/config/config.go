@@ -4,9 +4,11 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
+	"os"
 	"reflect"
 	"slices"
 	"strings"
@@ -36,6 +38,7 @@ type Config struct {
 	shared  Shared              // from the database, or nil
 	values  map[string]resolved // saved and shared, overlaid with pinned
 	notices []string
+	envFile map[string]string
 }
 
 type resolved struct {
@@ -64,7 +67,7 @@ func Load(src Sources) (*Config, error) {
 		pinned[row.Name] = resolved{value, origin}
 	}
 
-	c := &Config{pinned: pinned}
+	c := &Config{pinned: pinned, envFile: envFile}
 	c.notices = buzzNotices(src.EnvFile, envFile, pinned)
 	return c.withSaved(nil), nil
 }
@@ -105,7 +108,10 @@ func (r Row) read(origin, text string, parse func(string) (any, error)) (any, er
 }
 
 func (c *Config) withSaved(saved map[string]any) *Config {
-	next := &Config{pinned: c.pinned, saved: saved, shared: c.shared, values: map[string]resolved{}, notices: c.notices}
+	next := &Config{
+		pinned: c.pinned, saved: saved, shared: c.shared, values: map[string]resolved{},
+		notices: c.notices, envFile: c.envFile,
+	}
 	for name, value := range saved {
 		if c.shared == nil || !IsShared(name) {
 			next.values[name] = resolved{value: value}
@@ -197,6 +203,12 @@ func (c *Config) value(r Row) any {
 		return v.value
 	}
 	return r.Default
+}
+
+// Variable returns a variable that is no setting, such as a library's, from where that library
+// would read it or else from the env file.
+func (c *Config) Variable(name string) string {
+	return cmp.Or(strings.TrimSpace(os.Getenv(name)), strings.TrimSpace(c.envFile[name]))
 }
 
 // Notices returns what the operator should know about how the sources were read.

@@ -2,6 +2,7 @@ package control
 
 import (
 	"net/http"
+	"strings"
 
 	"github.com/skep-relay/skep/app/config"
 	"github.com/skep-relay/skep/app/control/api"
@@ -10,9 +11,12 @@ import (
 	"github.com/skep-relay/skep/relay/core/ingest"
 )
 
-var errOpenToInternet = refuse(http.StatusConflict,
-	"the relay is open, so anyone on the internet could read and write. "+
-		`Make it private first, or go ahead with "skep share anywhere --yes"`)
+const openToInternet = "the relay is open, so anyone on the internet could read and write. Make it private first, or "
+
+var (
+	errOpenToFunnel = refuse(http.StatusConflict, openToInternet+`go ahead with "skep share anywhere --yes"`)
+	errOpenToDomain = refuse(http.StatusConflict, openToInternet+"start Skep with --domain and --open")
+)
 
 func secureAddressesOf(_ *call, relay *daemon.Instance) api.SecureAddresses {
 	return api.SecureAddresses{Tailscale: relay.Tailscale.State(), Domain: relay.Domain.State()}
@@ -23,7 +27,7 @@ func getSecureAddresses(_ *call, addresses api.SecureAddresses, _ api.None) (api
 }
 
 func (s *Server) chooseReach(r *http.Request, in api.ReachChoice) (api.Sharing, error) {
-	changes, err := settingsFor(in, s.daemon.Settings())
+	changes, err := s.planReach(r, in)
 	if err != nil {
 		return api.Sharing{}, err
 	}
@@ -44,11 +48,34 @@ func (s *Server) chooseReach(r *http.Request, in api.ReachChoice) (api.Sharing, 
 		}
 
 		var err error
-		if _, turnedOn := changes[config.Anywhere.Name]; turnedOn {
+		if _, turnedOn := changes[config.Anywhere.Name]; turnedOn && !in.TailnetOnly {
 			err = forgetPreferred(c, relay)
 		}
 
 		return l.describe(c, l.lan.State()), err
+	})
+}
+
+// planReach returns the changes of settings that a choice needs. It refuses a choice that
+// would fail halfway, when the addresses are gone already.
+func (s *Server) planReach(r *http.Request, in api.ReachChoice) (map[string]string, error) {
+	changes, err := settingsFor(in, s.daemon.Settings())
+	if err != nil {
+		return nil, err
+	}
+	if in.Reach == api.Anywhere {
+		return changes, nil
+	}
+
+	return withRelay(s, r, func(_ *call, relay *daemon.Instance) (map[string]string, error) {
+		if in.Reach == api.ThisNetwork {
+			return changes, refuseNoNetwork(relay.LAN.CheckShare(strings.TrimSpace(in.Network)))
+		}
+		if relay.ListensWidely() {
+			return nil, refuse(http.StatusConflict, "the setting listen lets other computers connect: change that")
+		}
+
+		return changes, nil
 	})
 }
 
@@ -86,28 +113,31 @@ func settingsFor(in api.ReachChoice, cfg *config.Config) (map[string]string, err
 	return changes, nil
 }
 
-// checkNotOpenToInternet refuses changes that turn Funnel on for an open relay.
+// checkNotOpenToInternet refuses changes that put an open relay on the internet.
 func checkNotOpenToInternet(cfg *config.Config, changes map[string]string) error {
 	next, err := cfg.With(changes)
 	if err != nil {
 		return nil //nolint:nilerr // Configure names what is wrong with them.
 	}
 
-	funnel := func(c *config.Config) bool { return config.Anywhere.Get(c) && !config.TailnetOnly.Get(c) }
-	if config.Open.Get(next) && funnel(next) && !funnel(cfg) {
-		return errOpenToInternet
+	switch {
+	case !config.Open.Get(next) || throughFunnel(cfg) || config.Domain.Get(cfg) != "":
+		return nil
+	case throughFunnel(next):
+		return errOpenToFunnel
+	case config.Domain.Get(next) != "":
+		return errOpenToDomain
 	}
 
 	return nil
 }
 
+func throughFunnel(cfg *config.Config) bool {
+	return config.Anywhere.Get(cfg) && !config.TailnetOnly.Get(cfg)
+}
+
 // stopSharing says no for each present network, if the relay is shared on any or Skep is asking.
 func stopSharing(c *call, l listeners) (api.Sharing, error) {
-	if l.wide {
-		const text = "the setting listen lets other computers connect: change that"
-		return api.Sharing{}, refuse(http.StatusConflict, text)
-	}
-
 	state := l.lan.Refresh()
 	if !state.Shared && !state.Asking {
 		return l.describe(c, state), nil

@@ -39,6 +39,9 @@ var consequenceRoutes = []route{
 	uses(api.DeleteMessage.Rehearsal(), pipelineOf, foreseeDeletion),
 	uses(api.SetRetention.Rehearsal(), pipelineOf, foreseeRetention),
 	answers(api.AddHost.Rehearsal(), foreseeAddHost),
+	uses(api.RemoveHost.Rehearsal(), sessionsOf, foreseeRemoveHost),
+	always(api.ChooseReach.Rehearsal(), (*Server).foreseeReach),
+	always(api.ChangeSettings.Rehearsal(), (*Server).foreseeSettings),
 	always(api.RestoreSnapshot.Rehearsal(), (*Server).foreseeSnapshot),
 }
 

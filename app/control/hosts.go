@@ -14,7 +14,6 @@ import (
 var hostRoutes = []route{
 	uses(api.ListHosts, automaticOf, listHosts),
 	uses(api.AddHost, automaticOf, addHost),
-	uses(api.ListHostDependents, sessionsOf, listHostDependents),
 	uses(api.RemoveHost, automaticOf, removeHost),
 }
 

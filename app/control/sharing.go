@@ -70,11 +70,8 @@ func share(c *call, l listeners, in api.ShareAnswer) (api.Sharing, error) {
 	}
 
 	ids, err := l.lan.Answer(strings.TrimSpace(in.Network), in.Shared)
-	if errors.Is(err, lan.ErrNoNetwork) {
-		return api.Sharing{}, refuse(http.StatusConflict, "%v", err)
-	}
 	if err != nil {
-		return api.Sharing{}, err
+		return api.Sharing{}, refuseNoNetwork(err)
 	}
 
 	err = c.write(func(tx *ingest.Tx) error {
@@ -85,4 +82,12 @@ func share(c *call, l listeners, in api.ShareAnswer) (api.Sharing, error) {
 	})
 
 	return l.describe(c, l.lan.State()), err
+}
+
+func refuseNoNetwork(err error) error {
+	if errors.Is(err, lan.ErrNoNetwork) {
+		return refuse(http.StatusConflict, "%v", err)
+	}
+
+	return err
 }

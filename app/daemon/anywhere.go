@@ -12,6 +12,7 @@ import (
 	"github.com/skep-relay/skep/app/reach/secrets"
 	"github.com/skep-relay/skep/app/reach/server"
 	"github.com/skep-relay/skep/relay/base/community"
+	"github.com/skep-relay/skep/relay/transport/gate"
 )
 
 // Anywhere reports whether a way in from the internet is turned on.
@@ -29,16 +30,21 @@ func (in *Instance) findWays(context.Context) error {
 	opts := reach.Options{
 		TailnetOnly: config.TailnetOnly.Get(cfg), Authority: config.ACMEDirectory.Get(cfg),
 		Secrets: file, Dir: in.Folder.Path(datadir.TailscaleFolder), Clock: in.Clock, Log: in.Log,
-		Serve: func(l net.Listener) error { return server.Serve(in.ctx, l, in.Relay, in.Drain, in.Log) },
+		Variable: cfg.Variable,
+		Serve: func(l net.Listener, name string) error {
+			return server.Serve(in.ctx, l, gate.OnlyAs(name, in.Relay), in.Drain, in.Log)
+		},
 	}
 
 	if config.Anywhere.Get(cfg) {
 		opts.Name = in.deviceName()
-		in.Tailscale = reach.NewRunner("tailscale", in.unlessOpenUnasked(ways.Tailscale), opts, in.republish)
+		way := in.unlessOpenUnasked(ways.Tailscale, "tailscale", config.Anywhere.PinnedBy(cfg))
+		in.Tailscale = reach.NewRunner("tailscale", way, opts, in.republish)
 	}
 
 	if opts.Name = config.Domain.Get(cfg); opts.Name != "" {
-		in.Domain = reach.NewRunner(opts.Name, ways.Domain, opts, in.republish)
+		way := in.unlessOpenUnasked(ways.Domain, opts.Name, config.Domain.PinnedBy(cfg))
+		in.Domain = reach.NewRunner(opts.Name, way, opts, in.republish)
 	}
 
 	return nil
@@ -65,11 +71,11 @@ func (in *Instance) openSecrets() (*secrets.File, error) {
 
 // unlessOpenUnasked holds a way back the first time that a flag or a variable turns it on for a
 // relay that was opened earlier. The console and "skep share" ask; a flag cannot.
-func (in *Instance) unlessOpenUnasked(way reach.Way) reach.Way {
+func (in *Instance) unlessOpenUnasked(way reach.Way, name, pinnedBy string) reach.Way {
 	return func(ctx context.Context, opts reach.Options) error {
 		cfg := in.Config()
 		openedEarlier := config.Open.Get(cfg) && config.Open.PinnedBy(cfg) == ""
-		firstByFlag := config.Anywhere.PinnedBy(cfg) != "" && in.Tailscale.State().URL == ""
+		firstByFlag := pinnedBy != "" && reach.LastAddress(opts.Secrets, name) == ""
 		if openedEarlier && firstByFlag {
 			return &reach.Step{
 				Cause: "The relay is open, so anyone who finds the address could read and write. Skep is waiting.",
@@ -109,6 +115,17 @@ func (in *Instance) secureAddresses() (addresses []community.Address) {
 	}
 
 	return addresses
+}
+
+// tailnetOnlyHost returns Tailscale's host if it is kept from the internet, and otherwise "".
+func (in *Instance) tailnetOnlyHost() string {
+	if in.Tailscale == nil || !config.TailnetOnly.Get(in.Config()) {
+		return ""
+	}
+
+	address, _ := community.ParseAddress(in.Tailscale.State().URL) // It may have none yet.
+
+	return address.Host
 }
 
 // republish gives the directory the new address of a way in.

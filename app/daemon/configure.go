@@ -109,6 +109,7 @@ func (in *Instance) configureRelay(ctx context.Context) error {
 	if address.Host != "" {
 		addresses = append(addresses, address)
 	}
+	in.Directory.SetTailnet(in.tailnetOnlyHost())
 	in.Directory.SetPublic(addresses...)
 
 	return nil

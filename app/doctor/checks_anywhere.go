@@ -34,5 +34,9 @@ func describeWay(state reach.State) Finding {
 		return finding
 	}
 
+	if step.Secret { // What the doctor says gets pasted into bug reports.
+		return finding.with(&Fix{Label: "Show the link", Command: "skep share", Screen: "overview"})
+	}
+
 	return finding.with(&Fix{Label: step.Label, Link: step.Link})
 }

@@ -34,13 +34,15 @@ type Options struct {
 	TailnetOnly bool
 	// Authority is the ACME directory that certificates come from.
 	Authority string
+	// Variable reads the environment, and then the env file.
+	Variable func(name string) string
 
 	// Secrets keeps all that must outlast a restart. Dir is for what is no secret, and may be lost.
 	Secrets *secrets.File
 	Dir     string
 
-	// Serve answers on a listener until that is closed, or the Way's context ends.
-	Serve func(net.Listener) error
+	// Serve answers on a listener, to that name alone, until it is closed or the Way's context ends.
+	Serve func(l net.Listener, name string) error
 	// Report is told how far the Way has come.
 	Report func(State)
 	Clock  clockwork.Clock
@@ -62,10 +64,11 @@ type Step struct {
 	// Cause and Fix are whole sentences. With no Fix, it passes by itself.
 	Cause string `json:"cause"`
 	Fix   string `json:"fix"`
-	// Link is the page where the fix is made, if there is one, and Label names its button. The
-	// link may let its holder sign in, so it goes to no log.
+	// Link is the page where the fix is made, if there is one, and Label names its button.
 	Link  string `json:"link"`
 	Label string `json:"label"`
+	// Secret means that whoever holds the link can take the device, so it goes into no log or report.
+	Secret bool `json:"secret"`
 }
 
 func (s *Step) Error() string { return s.Cause }

@@ -20,6 +20,7 @@ import (
 	"tailscale.com/tstest/integration/testcontrol"
 
 	"github.com/skep-relay/skep/app/apptest"
+	"github.com/skep-relay/skep/app/config"
 	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/app/data/backup"
 	"github.com/skep-relay/skep/app/doctor"
@@ -98,6 +99,11 @@ func TestAnywhereThroughFunnel(t *testing.T) {
 	eventually(t, func() bool { return answers(inTailnet, "https://"+tsName) })
 	require.False(t, answers(http.DefaultClient, "https://"+tsName))
 
+	// A choice that cannot be met turns nothing off.
+	err = api.ChooseReach.Do(ctx, moved, api.ReachChoice{Reach: api.ThisNetwork, Network: "absent0"})
+	require.ErrorContains(t, err, "on no network")
+	require.True(t, config.Anywhere.Get(moved.Daemon.Settings()))
+
 	sharing, err := api.ChooseReach.Call(ctx, moved, api.ReachChoice{Reach: api.ThisComputer})
 	require.NoError(t, err)
 	require.Equal(t, moved.Addr, strings.TrimPrefix(sharing.URL, "http://"))
@@ -144,7 +150,7 @@ func TestEachStepThatStallsHasItsFix(t *testing.T) {
 		c.DefaultNodeCapabilities = &tailcfg.NodeCapMap{tailcfg.CapabilityHTTPS: nil}
 	})
 	s = apptest.StartWith(t, ways, flags...)
-	link := awaitStep(t, s, "not signed in").Fix.Link
+	link := awaitSignInLink(t, s)
 	require.NotContains(t, s.Log.String(), link)
 	require.True(t, tn.CompleteAuth(link))
 
@@ -164,7 +170,7 @@ func TestEachStepThatStallsHasItsFix(t *testing.T) {
 
 	node.KeyExpiry = time.Now().Add(-time.Minute)
 	tn.UpdateNode(node)
-	require.NotEqual(t, link, awaitStep(t, s, "not signed in").Fix.Link)
+	require.NotEqual(t, link, awaitSignInLink(t, s))
 }
 
 func TestYourOwnDomain(t *testing.T) {
@@ -194,6 +200,14 @@ func TestYourOwnDomain(t *testing.T) {
 	awaitReady(t, s)
 	certificate := awaitCertificate(t, name)
 	useAsATeam(t, s, world, name)
+
+	// The domain leads to no other community.
+	require.NoError(t, api.AddCommunity.Do(t.Context(), s, api.NewCommunity{Host: "http://office.test"}))
+	require.Equal(t, http.StatusUnauthorized, s.Wire().At("office.test").Post(nil, "/query", L{}).Status)
+	wire := at(s, name)
+	asOffice := wire.Request(nil, http.MethodPost, "/query", L{})
+	asOffice.Host = "office.test"
+	require.Equal(t, http.StatusNotFound, wire.Send(asOffice).Status)
 
 	require.NoError(t, s.Restart(flags...))
 	require.Equal(t, certificate, awaitCertificate(t, name))
@@ -345,6 +359,17 @@ func awaitStep(t *testing.T, s *apptest.Skep, cause string) (f doctor.Finding) {
 	}, Patience, 50*time.Millisecond)
 
 	return f
+}
+
+// awaitSignInLink returns the link that the doctor keeps to itself.
+func awaitSignInLink(t *testing.T, s *apptest.Skep) string {
+	t.Helper()
+	require.Empty(t, awaitStep(t, s, "not signed in").Fix.Link)
+
+	addresses, err := api.GetSecureAddresses.Call(t.Context(), s, nil)
+	require.NoError(t, err)
+
+	return addresses.Tailscale.Step.Link
 }
 
 func awaitReady(t *testing.T, s *apptest.Skep) {

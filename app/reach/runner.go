@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"sync"
 	"time"
+
+	"github.com/skep-relay/skep/app/reach/secrets"
 )
 
 // RetryAfter is how soon a Way that has failed is run again.
@@ -25,14 +27,21 @@ type Runner struct {
 // NewRunner returns a Runner that knows the address which the named way had last. It calls
 // changed when the way gets another.
 func NewRunner(name string, way Way, opts Options, changed func()) *Runner {
-	r := &Runner{way: way, opts: opts, key: "addresses/" + name, changed: changed}
+	r := &Runner{way: way, opts: opts, key: addressKey(name), changed: changed}
 	r.opts.Report = r.report
-
-	url, _ := opts.Secrets.Get(r.key)
-	r.state.URL = string(url)
+	r.state.URL = LastAddress(opts.Secrets, name)
 
 	return r
 }
+
+// LastAddress returns the URL that the named way had last, or "" if it has never answered.
+func LastAddress(file *secrets.File, name string) string {
+	url, _ := file.Get(addressKey(name))
+
+	return string(url)
+}
+
+func addressKey(name string) string { return "addresses/" + name }
 
 // State returns how far the way has come. For a nil Runner, which is a way that is off, it is nil.
 func (r *Runner) State() *State {

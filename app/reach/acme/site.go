@@ -54,7 +54,7 @@ func Open(ctx context.Context, opts reach.Options, name string, l net.Listener, 
 	secure.NextProtos = slices.Insert(secure.NextProtos, 0, "http/1.1")
 	go func() {
 		defer close(s.ended)
-		s.err = opts.Serve(tls.NewListener(l, secure))
+		s.err = opts.Serve(tls.NewListener(l, secure), name)
 	}()
 
 	managing, cancel := context.WithCancel(ctx)

@@ -261,6 +261,7 @@ func TestAnUnknownNetworkIsSharedOnlyWhileTheComputerStays(t *testing.T) {
 			ip(t, "address flush dev wlan0")
 			awaitLook(t, s, func(status api.Status) bool { return !status.Shared })
 			ip(t, "address add "+laptop+"/24 dev wlan0", silentRouter)
+			sys.tell(false)
 		},
 	} {
 		arrive()

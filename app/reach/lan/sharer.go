@@ -71,7 +71,7 @@ type State struct {
 // networks that the computer is on, and with what the operator said of each.
 type Sharer struct {
 	opts   Options
-	ticker clockwork.Ticker // runs only while there is a network to look out for
+	ticker clockwork.Ticker // runs only while a change could come unannounced
 	state  atomic.Pointer[State]
 
 	mu        sync.Mutex
@@ -84,6 +84,8 @@ type Sharer struct {
 	ended     bool
 
 	stopWatching func() // nil while there is nothing to look out for
+	deaf         bool   // the system is to tell of changes, and cannot
+	looking      bool   // the ticker runs
 }
 
 // NewSharer reads the operator's answers. Nothing is shared before Refresh.
@@ -117,6 +119,7 @@ func (s *Sharer) Run(ctx context.Context) error {
 			defer s.mu.Unlock()
 			s.ended = true
 			s.watch(false)
+			s.keepLooking(false)
 			s.announcer.stop()
 			s.wakeLock.keep(false)
 			return nil
@@ -137,24 +140,9 @@ func (s *Sharer) Refresh() State {
 func (s *Sharer) Answer(network string, share bool) ([]string, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	present, err := identify()
+	ids, trusted, err := s.answerFor(network, share)
 	if err != nil {
 		return nil, err
-	}
-
-	ids, err := s.answers.pick(present, network, share)
-	if err != nil {
-		return nil, err
-	}
-
-	var trusted []Network
-	for _, n := range present {
-		if share && n.Unknown && slices.Contains(ids, n.ID) {
-			trusted = append(trusted, n)
-		}
-	}
-	if len(trusted) > 0 && s.opts.Serve == nil {
-		return nil, errUnknownWhileStopped
 	}
 
 	next := answers{}
@@ -171,6 +159,38 @@ func (s *Sharer) Answer(network string, share bool) ([]string, error) {
 	s.trusted = append(s.trusted, trusted...)
 	s.refresh()
 	return ids, nil
+}
+
+// CheckShare returns the refusal that Answer has for a yes, and changes nothing.
+func (s *Sharer) CheckShare(network string) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	_, _, err := s.answerFor(network, true)
+	return err
+}
+
+// answerFor returns the IDs that an answer is for, and the unknown networks that it trusts.
+func (s *Sharer) answerFor(network string, share bool) (ids []string, trusted []Network, _ error) {
+	present, err := identify()
+	if err != nil {
+		return nil, nil, err
+	}
+
+	ids, err = s.answers.pick(present, network, share)
+	if err != nil {
+		return nil, nil, err
+	}
+
+	for _, n := range present {
+		if share && n.Unknown && slices.Contains(ids, n.ID) {
+			trusted = append(trusted, n)
+		}
+	}
+	if len(trusted) > 0 && s.opts.Serve == nil {
+		return nil, nil, errUnknownWhileStopped
+	}
+
+	return ids, trusted, nil
 }
 
 var errUnknownWhileStopped = &problem.Error{
@@ -222,6 +242,7 @@ func (s *Sharer) refresh() State {
 	}
 
 	s.share(&state, settings)
+	s.keepLooking(s.mayChangeUnannounced(state, settings))
 	s.logChanges(state)
 	s.state.Store(&state)
 	return state

@@ -3,7 +3,6 @@ package tailscale
 import (
 	"context"
 	"fmt"
-	"os"
 	"time"
 
 	"tailscale.com/ipn"
@@ -69,7 +68,7 @@ func (n *node) notRunning(status *ipnstate.Status) *reach.Step {
 		return &reach.Step{
 			Cause: "Skep is not signed in to Tailscale.",
 			Fix:   "Sign in, or make an account there. Others need none.",
-			Link:  status.AuthURL, Label: "Sign in to Tailscale",
+			Link:  status.AuthURL, Label: "Sign in to Tailscale", Secret: true,
 		}
 
 	case status.BackendState == ipn.Stopped.String(): // as it is by a tailnet that demands logs
@@ -94,7 +93,7 @@ func (n *node) notRunning(status *ipnstate.Status) *reach.Step {
 // withEnableLink gives a step the page on which Tailscale enables all that is missing in one click,
 // if it offers one. Other control servers are not asked: they do not know the question.
 func (n *node) withEnableLink(ctx context.Context, step *reach.Step) *reach.Step {
-	if n.enableLink == "" && os.Getenv("TS_CONTROL_URL") == "" {
+	if n.enableLink == "" && n.server.ControlURL == "" {
 		ctx, cancel := context.WithTimeout(ctx, queryTimeout)
 		defer cancel()
 

@@ -43,7 +43,7 @@ type node struct {
 	enableLink string
 }
 
-// Run is a reach.Way. The node takes TS_AUTHKEY and TS_CONTROL_URL from the environment.
+// Run is a reach.Way. It heeds the variables TS_AUTHKEY and TS_CONTROL_URL.
 func Run(ctx context.Context, opts reach.Options) error {
 	envknob.SetNoLogsNoSupport()
 	logtail.Disable()
@@ -56,7 +56,10 @@ func Run(ctx context.Context, opts reach.Options) error {
 
 	opts.Name = hostname
 	n := &node{Options: opts, signingIn: !state.hasSignedIn()} // Start asks for a new node's sign-in.
-	n.server = &tsnet.Server{Hostname: opts.Name, Dir: opts.Dir, Store: state, UserLogf: logger.Discard}
+	n.server = &tsnet.Server{
+		Hostname: opts.Name, Dir: opts.Dir, Store: state, UserLogf: logger.Discard,
+		AuthKey: opts.Variable("TS_AUTHKEY"), ControlURL: opts.Variable("TS_CONTROL_URL"),
+	}
 
 	client, err := n.server.LocalClient() // which starts it
 	if err != nil {

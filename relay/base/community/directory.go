@@ -27,6 +27,7 @@ type Directory struct {
 	added    map[string]Site
 	loopback Address
 	lan      []Address
+	tailnet  string // a host
 }
 
 // Set replaces the communities, which come oldest first.
@@ -84,6 +85,19 @@ func (d *Directory) SetLAN(addresses []Address) {
 	d.lan = addresses
 }
 
+// SetTailnet names a host that only the operator's own tailnet can reach, or none.
+func (d *Directory) SetTailnet(host string) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.tailnet = host
+}
+
+func (d *Directory) inTailnet(address Address) bool {
+	d.mu.RLock()
+	defer d.mu.RUnlock()
+	return address.Host == d.tailnet
+}
+
 // LAN returns what SetLAN was last given.
 func (d *Directory) LAN() []Address {
 	d.mu.RLock()
@@ -125,26 +139,35 @@ func (d *Directory) Lookup(host string) (Site, bool) {
 }
 
 // Addresses returns where a community can be reached, the widest reach first:
-// added addresses, the LAN, loopback.
+// added addresses, the LAN, the operator's tailnet, loopback.
 func (d *Directory) Addresses(id ID) []Address {
 	c := d.Get(id)
 	if c == nil { // deleted while a request was under way
 		return nil
 	}
 
-	addresses := slices.Clone(c.Hosts)
 	if id != First {
-		return addresses
+		return slices.Clone(c.Hosts)
 	}
+
+	var added, tailnet []Address
+	for _, address := range c.Hosts {
+		switch {
+		case d.inTailnet(address):
+			tailnet = append(tailnet, address)
+		case !address.IsLoopback():
+			added = append(added, address)
+		}
+	}
+
 	d.mu.RLock()
 	defer d.mu.RUnlock()
-	addresses = slices.DeleteFunc(addresses, Address.IsLoopback)
-	return append(append(addresses, d.lan...), d.loopback)
+	return slices.Concat(added, d.lan, tailnet, []Address{d.loopback})
 }
 
 // Preferred returns the address for links: the operator's choice while it is one
 // of the community's addresses, and otherwise the first of them, a secure one before a plain one.
-// It is never loopback while the relay is on a network.
+// It is never loopback while the relay is on a network, nor unasked the tailnet's, which guests cannot open.
 func (d *Directory) Preferred(id ID) Address {
 	c, addresses := d.Get(id), d.Addresses(id)
 	if c == nil || len(addresses) == 0 {
@@ -160,7 +183,7 @@ func (d *Directory) Preferred(id ID) Address {
 	}
 
 	for _, a := range addresses {
-		if a.Secure && !a.IsLoopback() {
+		if a.Secure && !a.IsLoopback() && !d.inTailnet(a) {
 			return a
 		}
 	}

@@ -6,7 +6,7 @@ import "slices"
 // although the operator has not chosen it.
 func (d *Directory) WouldPrefer(id ID, added Address) bool {
 	d.mu.RLock()
-	trial := &Directory{public: d.public, loopback: d.loopback, lan: d.lan}
+	trial := &Directory{public: d.public, loopback: d.loopback, lan: d.lan, tailnet: d.tailnet}
 	communities := slices.Clone(d.stored)
 	d.mu.RUnlock()
 

@@ -17,6 +17,11 @@ type Claim struct {
 	Receipt string `json:"policy_receipt"`
 	// Name is what the operator is shown, if the invite needs approval.
 	Name string `json:"name,omitempty"`
+
+	// KeyChanges is set for an app that makes a new key for each try. Network is where it calls
+	// from, or "" if a proxy hides that.
+	KeyChanges bool   `json:"-"`
+	Network    string `json:"-"`
 }
 
 // Outcome is how a claim ended, unless it was refused.
@@ -50,6 +55,7 @@ func (r Rules) claim(claim Claim) (Outcome, error) {
 	given := strings.TrimSpace(claim.Code)
 	code, newcomer := splitNewcomer(given)
 	newcomer.Name = cmp.Or(claim.Name, newcomer.Name)
+	newcomer.key, newcomer.keyChanges, newcomer.network = r.Actor, claim.KeyChanges, claim.Network
 	if err := r.Seal.checkCode(code, r.Community.PublicID(), r.Now); err != nil {
 		return "", err
 	}
@@ -59,7 +65,7 @@ func (r Rules) claim(claim Claim) (Outcome, error) {
 		return "", err
 	}
 
-	request, err := r.Store.Request(requestID(code, r.Actor, newcomer.Secret), r.Now.Unix())
+	request, err := r.Store.Request(newcomer.requestID(code), r.Now.Unix())
 	if err != nil {
 		return "", err
 	}
@@ -111,7 +117,11 @@ func (r Rules) redeem(code string, newcomer Newcomer, policy Policy) (Outcome, e
 	}
 
 	if invite.NeedsApproval {
-		request := Request{ID: requestID(code, r.Actor, newcomer.Secret), Invite: invite.ID, Policy: policy.Version()}
+		if !newcomer.canBeKnownAgain() {
+			return "", ErrNeedsPage
+		}
+
+		request := Request{ID: newcomer.requestID(code), Invite: invite.ID, Policy: policy.Version()}
 		if newcomer.Name != "" {
 			if request.Name, err = profile.CleanName(newcomer.Name); err != nil {
 				return "", err

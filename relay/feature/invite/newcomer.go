@@ -1,13 +1,37 @@
 package invite
 
-import "strings"
+import (
+	"encoding/hex"
+	"strings"
+)
 
 // Newcomer is who claims an invite that needs approval. Buzz's apps send only a code, and its
 // phone app makes a new key for each try, so the invite page writes the newcomer into the code.
 type Newcomer struct {
 	Secret string // by which a later try is known as theirs
 	Name   string
+
+	key        string
+	keyChanges bool
+	network    string
 }
+
+// requestID names the newcomer's request by the best that their next try will have in common with
+// this one. A phone that was given the bare link has only its network. Somebody else there who holds
+// the link could then take the admission, but could as well have made the nameless request.
+func (n Newcomer) requestID(code string) string {
+	known := "key " + n.key
+	switch {
+	case n.Secret != "":
+		known = "secret " + n.Secret
+	case n.keyChanges:
+		known = "network " + n.network
+	}
+
+	return hex.EncodeToString(Hash(code + " " + known)[:10])
+}
+
+func (n Newcomer) canBeKnownAgain() bool { return n.Secret != "" || !n.keyChanges || n.network != "" }
 
 const newcomerSeparator = "~"
 

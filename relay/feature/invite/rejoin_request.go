@@ -49,7 +49,7 @@ func (r RejoinRules) Ask(name string) (RejoinState, error) {
 		return RejoinState{Answer: Admitted}, nil
 	}
 
-	id := requestID(rejoinCode(actor), actor, "")
+	id := Newcomer{key: actor}.requestID(rejoinCode(actor))
 	request, err := r.Invites.Store.Request(id, now.Unix())
 	if err != nil {
 		return RejoinState{}, err

@@ -1,7 +1,6 @@
 package invite
 
 import (
-	"encoding/hex"
 	"net/http"
 	"slices"
 	"strings"
@@ -65,6 +64,9 @@ var (
 			Because(CauseApproval, "Its request to join was declined.")
 	ErrCrowded = notAdmitted("approval_queue_full", "too many people are waiting to join; try again later").
 			Because(CauseApproval, "%d others are waiting already.", MaxWaiting)
+	ErrNeedsPage = notAdmitted("approval_needs_page", "open the link in a browser, and choose Open in Buzz").
+			Because(CauseApproval, "A proxy hides the phone's address, so its next try would not be known. "+
+			"Add the proxy to trusted-proxies.")
 
 	// ErrStillWaiting is ErrWaiting for a key that has asked before, and so is not guessing.
 	ErrStillWaiting = ErrWaiting.Because(CauseApproval, waitsForApproval)
@@ -76,18 +78,9 @@ func notAdmitted(code, meaning string) *protocol.Refusal {
 	return protocol.Refuse(http.StatusForbidden, "%s (%s)", code, meaning).Because(CauseApproval, waitsForApproval)
 }
 
-// requestID names a newcomer's request by their secret, or by their key if they have none.
-func requestID(code, key, secret string) string {
-	newcomer := "key " + key
-	if secret != "" {
-		newcomer = "secret " + secret
-	}
-	return hex.EncodeToString(Hash(code + " " + newcomer)[:10])
-}
-
 // HasAsked reports whether the newcomer with that secret has a request by an invite's code.
 func HasAsked(store RequestStore, code, secret string, now time.Time) (bool, error) {
-	request, err := store.Request(requestID(code, "", secret), now.Unix())
+	request, err := store.Request(Newcomer{Secret: secret}.requestID(code), now.Unix())
 	return request != nil, err
 }
 

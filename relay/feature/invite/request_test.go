@@ -2,12 +2,14 @@ package invite_test
 
 import (
 	"net/http"
+	"net/netip"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/skep-relay/skep/relay/base/settings"
 	"github.com/skep-relay/skep/relay/core/ingest"
 	"github.com/skep-relay/skep/relay/feature/invite"
 	"github.com/skep-relay/skep/relay/feature/member"
@@ -82,6 +84,35 @@ func TestAGuestWhoseAppMakesANewKeyForEachTryGetsInOnce(t *testing.T) {
 	require.Equal(t, told(invite.ErrWaiting), try(invite.Newcomer{Secret: "his", Name: "Ada"}.Code(code)).Refusal())
 	require.Equal(t, "joined", try(personal).Get("status").Str)
 	require.Equal(t, told(invite.ErrWaiting), try(personal).Refusal())
+}
+
+func TestAPhoneThatWasGivenTheBareLinkIsKnownByItsNetwork(t *testing.T) {
+	t.Parallel()
+	s := Start(t, With(func(s *settings.Settings) {
+		s.TrustedProxies = []netip.Prefix{netip.MustParsePrefix("127.0.0.0/8")}
+	}))
+	code := s.Invite(F{"needs_approval": true})
+	try := func(code, userAgent, from string) Response {
+		claim := s.Request(protocol.NewSigner(), http.MethodPost, "/api/invites/claim", F{"code": code})
+		claim.Header.Set("User-Agent", userAgent)
+		claim.Header.Set("X-Forwarded-For", from)
+		return s.Send(claim)
+	}
+
+	const phone, home = "Dart/3.9 (dart:io)", "203.0.113.7"
+	require.Equal(t, told(invite.ErrNeedsPage), try(code, phone, "").Refusal())
+	require.Equal(t, told(invite.ErrWaiting), try(code, phone, home).Refusal())
+	require.Equal(t, told(invite.ErrWaiting), try(code, phone, home).Refusal())
+	require.JSONEq(t, `[""]`, waitingNames(s))
+	require.Equal(t, http.StatusOK, answer(s, "admit", s.Get(s.Owner, "/api/invites/waiting").Get("requests.0.id").Str))
+
+	const elsewhere = "198.51.100.9"
+	require.Equal(t, told(invite.ErrWaiting), try(code, phone, elsewhere).Refusal())
+	require.Equal(t, told(invite.ErrWaiting), try(invite.Newcomer{Secret: home}.Code(code), phone, elsewhere).Refusal())
+	require.Equal(t, told(invite.ErrWaiting), try(code, "an app that keeps its key", home).Refusal())
+
+	require.Equal(t, "joined", try(code, phone, home).Get("status").Str)
+	require.Equal(t, told(invite.ErrWaiting), try(code, phone, home).Refusal(), "an admission is for one key")
 }
 
 func TestAnAdmissionEndsWithItsInviteItsTimeOrARestore(t *testing.T) {

@@ -23,8 +23,8 @@ func TestABrowserIsOnlyAskedToMoveToABetterAddress(t *testing.T) {
 	}
 	moves := func(at *Server) bool {
 		reply := at.Get(s.Owner, "/api/addresses")
-		require.True(t, reply.Get("move").Exists(), reply.Body)
-		return reply.Get("move").Bool()
+		require.True(t, reply.Get("move_to").Exists(), reply.Body)
+		return reply.Get("move_to").Str != ""
 	}
 
 	prefer("")
@@ -40,5 +40,24 @@ func TestABrowserIsOnlyAskedToMoveToABetterAddress(t *testing.T) {
 	behindProxy.Secure = true
 	signed := behindProxy.Request(s.Owner, "GET", "/api/addresses", nil)
 	signed.URL.Scheme = "http"
-	require.Equal(t, "false", s.At("safe.test").Send(signed).Get("move").Raw, "out of TLS")
+	require.JSONEq(t, `{"move_to": "", "from_known": false}`, s.At("safe.test").Send(signed).Body, "out of TLS")
+
+	require.True(t, s.Get(s.Owner, "/api/addresses?from=http%3A%2F%2Fold.test").Get("from_known").Bool())
+	require.False(t, s.Get(s.Owner, "/api/addresses?from=https%3A%2F%2Fold.test").Get("from_known").Bool())
+}
+
+func TestLinksNameATailnetOnlyIfGuestsHaveNoOtherAddress(t *testing.T) {
+	s := Start(t)
+	link := func() string { return s.Post(s.Owner, "/api/invites", F{}).Get("url").Str }
+
+	s.Directory.SetPublic(community.Address{Host: "skep.ts.test", Secure: true})
+	s.Directory.SetLAN([]community.Address{{Host: "skep.local"}})
+	require.Contains(t, link(), "https://skep.ts.test/")
+
+	s.Directory.SetTailnet("skep.ts.test")
+	require.Contains(t, link(), "http://skep.local/")
+	require.Equal(t, `""`, s.At("skep.local").Get(s.Owner, "/api/addresses").Get("move_to").Raw)
+
+	s.Directory.SetLAN(nil)
+	require.Contains(t, link(), "https://skep.ts.test/")
 }

@@ -37,6 +37,8 @@ type Visit struct {
 	Peer      netip.Addr     // the caller, behind any trusted proxy
 	Origin    string
 	Transport string // "http" or "websocket"
+	// PeerHidden is set if Peer may be a proxy, which all its callers have in common.
+	PeerHidden bool
 
 	host string
 	// secure is set if the caller seems to have used TLS. It is only a hint for the door log.
@@ -49,6 +51,8 @@ type Visit struct {
 	relayed bool
 	// misaddressed is set if the host is a loopback name that is not for this caller.
 	misaddressed bool
+	// cameBy is the name of the listener, if that answers to no other and the host is another.
+	cameBy string
 }
 
 // Arrive finds out where a request comes from, and which community it is for.
@@ -63,8 +67,12 @@ func (g *Gate) Arrive(r *http.Request) *Visit {
 	v.secure = r.TLS != nil || strings.EqualFold(r.Header.Get("X-Forwarded-Proto"), "https")
 	v.direct = hop.IsLoopback() && !forwarded(r) && !g.Env.Directory.HasPublicURL()
 	v.relayed = !v.direct && (hop.IsLoopback() || trusted.have(hop))
+	v.PeerHidden = v.Peer == hop && (v.relayed || forwarded(r))
 	if v.Site.Local && v.Site.IsLoopback() && !v.mayUseLoopback(hop.IsLoopback() || trusted.have(hop), forwarded(r)) {
 		v.Site, v.misaddressed = community.Site{}, true
+	}
+	if v.cameBy = otherName(r); v.cameBy != "" {
+		v.Site = community.Site{}
 	}
 	return v
 }
@@ -87,6 +95,10 @@ func (v *Visit) CheckHost() error {
 	}
 
 	host := community.NormalHost(v.host)
+	if v.cameBy != "" {
+		return community.ErrUnknownHost.Because(protocol.CauseUnknownHost,
+			"It asked for %.200s at %s, which answers to no other name.", host, v.cameBy)
+	}
 	if v.misaddressed {
 		return community.ErrUnknownHost.Because(protocol.CauseUnknownHost,
 			"It asked for %.200s from another computer. "+

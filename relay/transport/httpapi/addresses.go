@@ -1,21 +1,33 @@
 package httpapi
 
-// addresses tells a member where the community answers, and whether a browser that came
-// by this address should move its key to the preferred one.
+import (
+	"slices"
+
+	"github.com/skep-relay/skep/relay/base/community"
+)
+
+// addresses tells a member's browser where to move its key, if anywhere, and whether the origin
+// that it says it came from is the community's. It lists none: some are the operator's own business.
 func (c *call) addresses() error {
 	if _, _, err := c.member(payloadOptional); err != nil {
 		return err
 	}
 
-	var all []string
-	for _, address := range c.Env.Directory.Addresses(c.Site.ID) {
-		all = append(all, address.HTTP())
-	}
+	from := c.r.URL.Query().Get("from")
+	isFrom := func(address community.Address) bool { return address.HTTP() == from }
+	known := slices.ContainsFunc(c.Env.Directory.Addresses(c.Site.ID), isFrom)
 
+	return c.ok(map[string]any{"move_to": c.betterAddress(), "from_known": known})
+}
+
+// betterAddress returns the preferred address if a browser should move there from this one, or else "".
+func (c *call) betterAddress() string {
 	here, preferred := c.Site.Address, c.Env.Directory.Preferred(c.Site.ID)
 	lasting := here.IsLoopback() // the operator's own chat is there because it never changes
 	worse := preferred.IsLoopback() || here.Secure && !preferred.Secure
-	move := here != preferred && !lasting && !worse
+	if here == preferred || lasting || worse {
+		return ""
+	}
 
-	return c.ok(map[string]any{"preferred": preferred.HTTP(), "addresses": all, "move": move})
+	return preferred.HTTP()
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
+	"strings"
 	"time"
 
 	"github.com/skep-relay/skep/relay/base/auth"
@@ -179,5 +180,12 @@ func (c *call) claim(honour func(auth.Identity, invite.Claim) error) (err error)
 	if err := decode(p.body, &claim, "claim"); err != nil {
 		return err
 	}
+
+	// Buzz's phone app sends Dart's own name, and nothing else to tell it by.
+	claim.KeyChanges = strings.HasPrefix(c.r.UserAgent(), "Dart/")
+	if !c.PeerHidden {
+		claim.Network = c.Network()
+	}
+
 	return honour(p.Identity, claim)
 }

@@ -9,12 +9,12 @@ import type { Identity } from "../nostr/identity";
 import { nonce } from "../nostr/random";
 import { type Account, loadAccount, storeAccount } from "./account";
 
-/** Where the community answers, as origins. */
+/** What the relay says of its addresses. */
 export interface Addresses {
-  preferred: string;
-  addresses: string[];
-  /** Whether a browser at this address should move to the preferred one. */
-  move: boolean;
+  /** The origin that a browser at this one should move to, or "". */
+  move_to: string;
+  /** Whether the origin that was asked about is this community's. */
+  from_known: boolean;
 }
 
 /** What a browser takes along. */
@@ -28,8 +28,8 @@ export interface Belongings {
 export const moveFragment = "#move";
 
 /** Asks the relay, which tells only members. */
-export async function readAddresses(me: Identity): Promise<Addresses> {
-  const path = "/api/addresses";
+export async function readAddresses(me: Identity, from = location.origin): Promise<Addresses> {
+  const path = `/api/addresses?${new URLSearchParams({ from })}`;
   const tags = [
     ["u", location.origin + path],
     ["method", "GET"],
@@ -79,8 +79,8 @@ export async function receive(): Promise<Belongings> {
   });
 
   // Or any site could sign a visitor in with a key of its own.
-  const { addresses } = await readAddresses(data.account);
-  if (!addresses.includes(origin)) throw new Error(`${origin} is not this community’s address.`);
+  const { from_known } = await readAddresses(data.account, origin);
+  if (!from_known) throw new Error(`${origin} is not this community’s address.`);
   return data;
 }
 

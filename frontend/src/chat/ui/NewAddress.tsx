@@ -15,7 +15,7 @@ export function NewAddress(): ReactNode {
   useEffect(() => {
     if (status !== "online") return;
     readAddresses(me).then(
-      ({ preferred, move }) => setOrigin(move ? preferred : ""),
+      ({ move_to }) => setOrigin(move_to),
       () => {}, // The next connection asks again.
     );
   }, [me, status]);

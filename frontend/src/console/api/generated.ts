@@ -139,8 +139,6 @@ export const api = {
   getFileUsage: endpoint<void, FileUsage>("GET", "/files/usage"),
   /** Removes a file for good. */
   deleteFile: endpoint<Input<ByHash, "sha256">, void>("DELETE", "/files/{sha256}"),
-  /**  */
-  listHostDependents: endpoint<Input<ByHost, "host">, HostDependents>("GET", "/hosts/{host}/dependents"),
   /** Lists the community's invites, newest first. */
   listInvites: endpoint<void, Invite[]>("GET", "/invites"),
   /** Mints an invite. Nothing else ever returns its code. */
@@ -792,18 +790,6 @@ export interface Host {
   preferred: boolean;
   /** Automatic marks one that follows from the settings, and cannot be removed here. */
   automatic: boolean;
-}
-
-/** HostDependents is what is known to rest on an address. */
-export interface HostDependents {
-  /** Connected are the members who use it now, on this replica. */
-  connected: Person[];
-  /** Invites has the label, or else the id, of each open invite whose link names it. */
-  invites: string[];
-  /** Files counts the messages whose files are named under it. Skep's chat still shows those. */
-  files: number;
-  /** Preferred is whether new links name it. */
-  preferred: boolean;
 }
 
 /** HostKey is the public key that signs what the operator does. */
@@ -1608,9 +1594,11 @@ export interface Step {
   /** Cause and Fix are whole sentences. With no Fix, it passes by itself. */
   cause: string;
   fix: string;
-  /** Link is the page where the fix is made, if there is one, and Label names its button. The link may let its holder sign in, so it goes to no log. */
+  /** Link is the page where the fix is made, if there is one, and Label names its button. */
   link: string;
   label: string;
+  /** Secret means that whoever holds the link can take the device, so it goes into no log or report. */
+  secret: boolean;
 }
 
 /** StepTrace is what became of a step. */

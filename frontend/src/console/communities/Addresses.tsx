@@ -6,10 +6,9 @@ import { useAction, useGet } from "../api/hooks";
 import { consequencesOf } from "../ui/consequences";
 import { CopyItem } from "../ui/copy";
 import { type Column, DataTable, RowMenu, Titled } from "../ui/DataTable";
-import { ActionForm, openDialog } from "../ui/dialogs";
+import { ActionForm, confirm, openDialog } from "../ui/dialogs";
 import { Section } from "../ui/Page";
 import { Loaded } from "../ui/states";
-import { RemoveAddress } from "./RemoveAddress";
 
 const columns: Column<Host>[] = [
   {
@@ -51,7 +50,15 @@ export function Addresses(): ReactNode {
 function AddressMenu({ address }: { address: Host }): ReactNode {
   const { host, url, preferred, automatic } = address;
   const prefer = useAction(() => api.addHost({ url, preferred: true }));
-  const remove = (): void => openDialog(`Remove ${host}?`, <RemoveAddress host={host} />);
+  const remove = (): void =>
+    confirm({
+      title: `Remove ${host}?`,
+      body: "While it still answers, people who open it are offered a move to the preferred address.",
+      submit: "Remove address",
+      danger: true,
+      consequences: consequencesOf(api.removeHost, { host }),
+      action: () => api.removeHost({ host }),
+    });
   return (
     <RowMenu of={host}>
       <CopyItem label="Address" value={url} />

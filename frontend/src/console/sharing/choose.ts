@@ -1,6 +1,7 @@
 import { api, type ReachChoice, type Sharing } from "../api/generated";
 import { useAction } from "../api/hooks";
 import { useStatus } from "../api/status";
+import { consequencesOf } from "../ui/consequences";
 import { confirm } from "../ui/dialogs";
 
 type Choice = Partial<ReachChoice>;
@@ -15,7 +16,7 @@ interface Chooser {
 export function useChoose(sharing: Sharing): Chooser {
   const { open } = useStatus();
   const save = useAction((choice: Choice) => api.chooseReach(choice));
-  const inUse = [sharing.domain?.url, sharing.tailscale?.url].filter(Boolean).join(" or ");
+  const inUse = sharing.domain?.url || sharing.tailscale?.url;
 
   const choose = (choice: Choice): void => {
     if (choice.reach === "anywhere" && !choice.tailnet_only && open) {
@@ -29,8 +30,9 @@ export function useChoose(sharing: Sharing): Chooser {
     } else if (choice.reach !== "anywhere" && inUse) {
       confirm({
         title: "Stop sharing anywhere?",
-        body: `People, invite links and webhooks that use ${inUse} are cut off until you turn it on again.`,
+        body: "You get the same address if you turn it on again.",
         submit: "Stop sharing anywhere",
+        consequences: consequencesOf(api.chooseReach, choice),
         action: () => api.chooseReach(choice),
       });
     } else {
