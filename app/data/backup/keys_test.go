@@ -2,6 +2,7 @@ package backup_test
 
 import (
 	"fmt"
+	"io/fs"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/skep-relay/skep/app/apptest"
 	"github.com/skep-relay/skep/app/control/api"
+	"github.com/skep-relay/skep/app/data/transfer"
 	"github.com/skep-relay/skep/app/doctor"
 	"github.com/skep-relay/skep/relay/base/auth"
 	"github.com/skep-relay/skep/relay/feature/invite"
@@ -58,7 +60,12 @@ func TestANewRelayKeySignsTheStateAnew(t *testing.T) {
 
 	dir := t.TempDir()
 	must(restoreInto(t, dir, backUp(t, skep), passphrase, false))
-	m.requireAtHome(t, m.startOn(t, dir))
+	moved := m.startOn(t, dir)
+	m.requireAtHome(t, moved)
+
+	must(api.RotateRelayKey.Call(ctx, moved, nil))
+	exported := unzipped(t, moved, api.WholeExport{Selection: api.Selection{Format: transfer.Zip}})
+	require.Contains(t, string(must(fs.ReadFile(exported, "messages.csv"))), ",builds (automated),built,")
 
 	require.NoError(t, os.WriteFile(filepath.Join(skep.Dir, "settings.yaml"), []byte("open: [\n"), 0o600))
 	_, err := api.RotateRelayKey.Call(ctx, skep, nil)

@@ -229,7 +229,7 @@ func attachedTo(e *protocol.Event) []File {
 
 // author returns the name that an event is shown under.
 func (r *reader) author(e *history.Entry) (string, error) {
-	if name := message.WorkflowName(e.Event, r.relayKey); name != "" {
+	if name := message.WorkflowName(e.Event); name != "" {
 		return name, nil
 	}
 	return r.name(message.Author(e.Event, r.relayKey))

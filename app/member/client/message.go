@@ -108,7 +108,7 @@ func (c *Client) describeOriginals(ctx context.Context, events []*protocol.Event
 	messages := make([]Message, len(events))
 	for i, e := range events {
 		home := labels[e.NamedChannel()]
-		author := cmp.Or(message.WorkflowName(e, home.relay), labels[e.PubKey].name)
+		author := cmp.Or(message.WorkflowName(e), labels[e.PubKey].name)
 		messages[i] = Message{
 			ID: e.ID, CreatedAt: e.Time(), ChannelID: e.NamedChannel(), Channel: home.name,
 			Pubkey: e.PubKey, Author: author, Content: e.Content, Files: filesIn(e),

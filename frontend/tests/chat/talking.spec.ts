@@ -198,7 +198,12 @@ test("a webhook posts under its own name", async ({ skep, guest }) => {
   await fetch(skep.httpUrl + new URL(url).pathname, {
     method: "POST",
     headers: { "X-Webhook-Secret": secret },
-    body: '{"text":"All green"}',
+    body: '{"text":"All green","username":"Nightly"}',
   });
-  await expect(message(page, "All green").locator("header")).toContainText("ciAutomated");
+  const header = message(page, "All green").locator("header");
+  await expect(header).toContainText("ci · NightlyAutomated");
+
+  await skep.cli("relay-key", "rotate", "--yes");
+  await page.reload();
+  await expect(header).toContainText("ci · NightlyAutomated");
 });

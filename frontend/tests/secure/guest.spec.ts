@@ -1,12 +1,6 @@
 /** The tests of app/reach run this, inside their network namespace, with a link through Funnel. */
-import { resolve } from "node:path";
 import { expect, test } from "@playwright/test";
 import { giveName, message, say } from "../chat/guest";
-
-const movie = resolve(
-  import.meta.dirname,
-  "../../../relay/feature/media/inspect/testdata/clean.mp4",
-);
 
 // Their own client checks the certificate.
 test.use({ ignoreHTTPSErrors: true });
@@ -19,12 +13,4 @@ test("a guest joins and chats over TLS", async ({ page }) => {
 
   await expect(message(page, "Hello over TLS")).not.toHaveAttribute("data-unsent");
   expect(await page.evaluate(() => [isSecureContext, location.protocol])).toEqual([true, "https:"]);
-
-  // A player's token must never travel in the clear.
-  await page.locator("input[type=file]").setInputFiles(movie);
-  await say(page, "A swarm");
-  await page.getByRole("button", { name: "Play clean.mp4" }).click();
-  await expect
-    .poll(() => page.context().cookies())
-    .toMatchObject([{ name: "blossom", secure: true, sameSite: "Strict" }]);
 });

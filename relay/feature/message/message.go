@@ -102,9 +102,9 @@ func RefuseWorkflowTag(e *protocol.Event) error {
 
 // WorkflowName returns the name to show for a message that a webhook or another workflow
 // posted, or "" for any other. Members name workflows, so it is marked: none passes for a person.
-func WorkflowName(e *protocol.Event, relayKey string) string {
+func WorkflowName(e *protocol.Event) string {
 	name := e.Tag(workflowNameTag)
-	if name == "" || e.PubKey != relayKey {
+	if name == "" {
 		return ""
 	}
 	return name + " (automated)"

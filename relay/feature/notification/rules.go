@@ -201,7 +201,7 @@ func (r Rules) Compose(id, reader string) (*Notification, error) {
 		return nil, err
 	}
 
-	title := cmp.Or(message.WorkflowName(s.original.Event, r.RelayKey), cut(name, maxName), "Somebody")
+	title := cmp.Or(message.WorkflowName(s.original.Event), cut(name, maxName), "Somebody")
 	if s.home.Type != channel.DM {
 		title += " in #" + cut(s.home.Name, maxName)
 	}
