@@ -121,6 +121,12 @@ func TestAPushCarriesOnlyWhatItsReaderMaySee(t *testing.T) {
 	s.phone.hears("open")
 
 	require.Len(t, s.Query(s.bo.Key, F{"kinds": L{protocol.KindMessage}}), 1, "history agrees")
+
+	s.Operate(func(tx *ingest.Tx) error { return tx.Roster().SetRole(s.bo.Key.Public(), member.Guest) })
+	elsewhere := say(s.ada, s.ada.CreateChannel("open"), "open, but not to a guest", s.toBo)
+	say(s.ada, s.channel, "quoting that", s.toBo, "q|"+elsewhere.ID)
+	say(s.ada, s.channel, "in his channel", s.toBo)
+	s.phone.hears("in his channel")
 }
 
 func TestWhatWaitsEndsWithAccess(t *testing.T) {

@@ -138,6 +138,22 @@ func TestCommitsTakeEffectInOrderAndOnce(t *testing.T) {
 	require.Equal(t, []*protocol.Event{first, second}, guest.Live("all"))
 }
 
+func TestANewGuestLosesTheOpenChannelsOnEachReplica(t *testing.T) {
+	p := newPair(t)
+	host, guest, h := p.secret()
+	lobby := host.CreateChannel("open")
+	p.deliver(p.take()...)
+	guest.Subscribe("both", F{"kinds": L{9}, "#h": L{h[2:], lobby}, "limit": 0})
+
+	host.Publish(9, "to a member", "h|"+lobby)
+	p.deliver(p.take()...)
+	host.Publish(protocol.KindChangeRole, "", "p|"+guest.Key.Public(), "role|guest")
+	host.Publish(9, "behind their back", "h|"+lobby)
+	host.Publish(9, "in their channel", h)
+	p.deliver(p.take()...)
+	require.Equal(t, []string{"to a member", "in their channel"}, Contents(guest.Live("both")))
+}
+
 func TestAMessageThatOvertakesARemovalIsNotDelivered(t *testing.T) {
 	p := newPair(t)
 	host, guest, h := p.secret()
