@@ -32,7 +32,7 @@ var consequenceRoutes = []route{
 	rehearses(api.CreateRejoinLink, useRejoinLink),
 	rehearses(api.AdmitRejoin, admitRejoin),
 	rehearses(api.SetArchived, setArchived),
-	rehearses(api.AddToChannel, addToChannel),
+	uses(api.AddToChannel.Rehearsal(), pipelineOf, foreseeChannelRole),
 	rehearses(api.RemoveFromChannel, removeFromChannel),
 	rehearses(api.EditWorkflow, editWorkflow),
 	uses(api.EraseMember.Rehearsal(), pipelineOf, foreseeErasure),
