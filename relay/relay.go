@@ -15,6 +15,7 @@ import (
 	"github.com/jonboulle/clockwork"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/skep-relay/skep/relay/base/act"
 	"github.com/skep-relay/skep/relay/base/admission"
 	"github.com/skep-relay/skep/relay/base/auth"
 	"github.com/skep-relay/skep/relay/base/community"
@@ -117,7 +118,10 @@ func Open(ctx context.Context, cfg Config) (*Relay, error) {
 
 	r.Eraser = eraser.New(e, r.Pipeline, r.API.Files)
 	r.API.Files.FreeDisk = cfg.FreeDisk
-	r.Pipeline.OnCommit = r.API.Push.Notice
+	r.Pipeline.OnCommit = func(change act.Change) {
+		r.API.Push.Notice(change)
+		r.Eraser.Notice(change)
+	}
 	r.Handler = r.API.Handler()
 	if cfg.Replica != nil {
 		r.Replica = replica.New(*cfg.Replica, replica.Relay{

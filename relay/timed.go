@@ -26,7 +26,8 @@ func (r *Relay) timedWork() []task {
 		r.repeat("indexing for search", 5*time.Second, r.Pipeline.Index),
 		r.repeat("renewing lists", time.Second, r.Pipeline.RenewLists),
 		r.repeat("sending reminders", time.Second, r.sendReminders),
-		r.repeat("erasing", 5*time.Second, r.Eraser.Finish),
+		r.repeat("erasing", 5*time.Second, r.Eraser.Remove),
+		r.repeat("overwriting what was erased", time.Hour, r.Eraser.Finish),
 		r.repeat("deleting old messages", time.Minute, r.Eraser.Expire),
 	}
 	if r.Replica != nil {

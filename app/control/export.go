@@ -99,7 +99,7 @@ func (s *Server) exportAll(r *http.Request, in api.WholeExport) (api.Stream, err
 
 	return func(w io.Writer) error {
 		if in.From == "" {
-			return s.writeExport(w, c, in.Selection, s.relaySource(c))
+			return s.writeExport(w, c, in.Selection, s.relaySource(c), transfer.Erased{})
 		}
 		return s.exportSnapshot(w, c, in)
 	}, nil
@@ -136,15 +136,31 @@ func (s *Server) exportSnapshot(w io.Writer, c *call, in api.WholeExport) error 
 			return err
 		}
 
-		from := s.relaySource(c)
+		present := s.relaySource(c)
+		from := present
 		from.Read = func(f func(store.Tx) error) error { return db.Read(c.ctx, id, f) }
 		if snapshot.Whole {
 			from.Open = func(file media.File) (io.ReadCloser, error) {
 				return snapshot.OpenFile(c.community.UUID, file.SHA256)
 			}
 		}
-		return s.writeExport(w, c, in.Selection, from)
+
+		erased, err := erasedIn(from, present)
+		if err != nil {
+			return err
+		}
+		return s.writeExport(w, c, in.Selection, from, erased)
 	})
+}
+
+func erasedIn(snapshot, present transfer.Source) (erased transfer.Erased, _ error) {
+	err := snapshot.Read(func(then store.Tx) error {
+		return present.Read(func(now store.Tx) (err error) {
+			erased, err = transfer.ErasedIn(then, now, present.RelayKey)
+			return err
+		})
+	})
+	return erased, err
 }
 
 func communityIn(ctx context.Context, snapshot store.DB, uuid string) (community.ID, error) {
@@ -163,7 +179,7 @@ func communityIn(ctx context.Context, snapshot store.DB, uuid string) (community
 	return 0, refuse(http.StatusNotFound, "that copy lacks this community; if it is another relay, open it with --data")
 }
 
-func (s *Server) writeExport(w io.Writer, c *call, in api.Selection, from transfer.Source) error {
+func (s *Server) writeExport(w io.Writer, c *call, in api.Selection, from transfer.Source, erased transfer.Erased) error {
 	var x transfer.Export
 	err := from.Read(func(tx store.Tx) (err error) {
 		x, err = findSelection(c, tx, in)
@@ -180,6 +196,7 @@ func (s *Server) writeExport(w io.Writer, c *call, in api.Selection, from transf
 		return err
 	}
 
+	x.Erased = erased
 	damaged, err := x.Write(w, in.Format, from)
 	if len(damaged) > 0 {
 		return fmt.Errorf("these events or files are damaged, and cannot be exported; see \"skep doctor\":\n  %s",

@@ -182,12 +182,28 @@ func (in *Instance) keepClosed(ctx context.Context) error {
 			return fmt.Errorf("applying the bans and removals in %s: %w", path, err)
 		}
 
-		if _, err := in.Eraser.RemovePending(ctx, c.ID); err != nil {
+		if err := in.Eraser.Remove(ctx, c.ID); err != nil {
 			return fmt.Errorf("erasing again what the restore brought back: %w", err)
 		}
 		if err := in.Eraser.Finish(ctx, c.ID); err != nil { // Nobody can read it, and timed work tries again.
 			in.Log.Warn("the bytes of what was erased again are not gone yet", "error", err)
 		}
 	}
-	return datadir.Move(path, in.Folder.Path(accessFolder, earlierAccess))
+
+	if err := saveAccess(in.Folder.Path(), earlierAccess, withoutProfiles(later)); err != nil {
+		return err
+	}
+	if err := os.Remove(path); err != nil {
+		return err
+	}
+	return datadir.SyncFolder(filepath.Dir(path))
+}
+
+// withoutProfiles leaves nothing in a file that an erasure would have to take out of it.
+func withoutProfiles(all access) access {
+	for uuid, a := range all {
+		a.Profiles = nil
+		all[uuid] = a
+	}
+	return all
 }

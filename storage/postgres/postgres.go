@@ -85,7 +85,7 @@ func open(config *pgx.ConnConfig) *DB {
 
 // vacuum takes deleted rows out of the tables that hold what people write, and out of their indexes.
 // Only VACUUM FULL would be sure to overwrite them, and that stops all reads and writes.
-func (db *DB) vacuum(ctx context.Context) error {
+func (db *DB) vacuum(ctx context.Context, _ bool) error {
 	_, err := db.locks.ExecContext(ctx,
 		`VACUUM (SKIP_LOCKED, TRUNCATE FALSE) events, search, search_queue, files, reports, workflows, workflow_runs`)
 	return err

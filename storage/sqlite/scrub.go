@@ -10,9 +10,8 @@ import (
 )
 
 const (
-	// mergePages and scrubPages are how many pages one step covers. Writes wait for a step.
+	// mergePages is how many pages of the search index one step writes. Writes wait for a step.
 	mergePages = 100
-	scrubPages = 500
 
 	// The log is emptied in one of logTries, each of which waits for reads for a fifth of a second.
 	logTries = 25
@@ -21,9 +20,10 @@ const (
 
 var errLogInUse = errors.New("a long read, such as a backup, keeps the write-ahead log in use")
 
-// scrub leaves nothing of deleted rows in the database's files. VACUUM would too, but it stops
-// all writes for as long as it takes to copy the database.
-func scrub(ctx context.Context, db *sqlstore.DB) error {
+// scrub takes deleted rows out of where secure_delete does not reach: the search index and the log.
+// Only rewriting the file also drops the stray copies that a row may leave as it moves between pages,
+// and what was deleted without that pragma.
+func scrub(ctx context.Context, db *sqlstore.DB, rewrite bool) error {
 	// The first may only complete a merge that was under way, and had taken in rows before they were deleted.
 	for range 2 {
 		if err := mergeIndex(ctx, db); err != nil {
@@ -31,17 +31,21 @@ func scrub(ctx context.Context, db *sqlstore.DB) error {
 		}
 	}
 
-	for first, more := uint32(2), true; more; first += scrubPages { // page 1 has only the schema
-		err := db.BetweenWrites(ctx, func(ctx context.Context, conn *sql.Conn) (err error) {
-			more, err = zeroUnused(ctx, conn, first, first+scrubPages)
-			return err
-		})
-		if err != nil {
+	if rewrite {
+		if err := vacuum(ctx, db); err != nil {
 			return err
 		}
 	}
 
 	return emptyLog(ctx, db)
+}
+
+// vacuum takes as long as a copy of the database, so unlike other steps it ends with its context.
+func vacuum(ctx context.Context, db *sqlstore.DB) error {
+	return db.BetweenWrites(ctx, func(_ context.Context, conn *sql.Conn) error {
+		_, err := conn.ExecContext(ctx, `VACUUM`)
+		return err
+	})
 }
 
 // mergeIndex writes the search index anew. Until then FTS5 keeps the words of deleted rows.
@@ -54,7 +58,8 @@ func mergeIndex(ctx context.Context, db *sqlstore.DB) error {
 				return err
 			}
 
-			if _, err := conn.ExecContext(ctx, `INSERT INTO search (search, rank) VALUES ('merge', ?)`, pages); err != nil {
+			const merge = `INSERT INTO search (search, rank) VALUES ('merge', ?)`
+			if _, err := conn.ExecContext(ctx, merge, pages); err != nil {
 				return err
 			}
 
@@ -79,7 +84,8 @@ func emptyLog(ctx context.Context, db *sqlstore.DB) error {
 				return err
 			}
 
-			if err := conn.QueryRowContext(ctx, `PRAGMA wal_checkpoint(TRUNCATE)`).Scan(&busy, new(int), new(int)); err != nil {
+			checkpoint := conn.QueryRowContext(ctx, `PRAGMA wal_checkpoint(TRUNCATE)`)
+			if err := checkpoint.Scan(&busy, new(int), new(int)); err != nil {
 				return err
 			}
 

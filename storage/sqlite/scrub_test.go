@@ -64,7 +64,7 @@ func TestScrubLeavesNoDeletedRowAndEveryOther(t *testing.T) {
 	require.True(t, strings.HasSuffix(before, "1500ok"))
 	require.True(t, holds())
 
-	require.NoError(t, db.Scrub(t.Context()))
+	require.NoError(t, db.Scrub(t.Context(), true))
 	require.False(t, holds())
 	require.Equal(t, before, state())
 }

@@ -40,7 +40,7 @@ var writePragmas = []string{
 	// A commit returns only once it is on the disk itself; on macOS that takes fullfsync.
 	"synchronous(FULL)", "fullfsync(1)",
 	"foreign_keys(1)",
-	"secure_delete(1)",  // or a page that is used again could keep the end of a deleted row
+	"secure_delete(1)",  // a deleted row is overwritten with zeros
 	"cache_size(-8192)", // 8 MiB, which holds the pages of a full batch
 	// A checkpoint costs two more syncs, and copies a page once however often it changed.
 	"wal_autocheckpoint(4000)",
@@ -75,7 +75,7 @@ func Open(ctx context.Context, path string) (*sqlstore.DB, error) {
 
 	db := sqlstore.New(read, write, dialect)
 	db.Upkeep = limitLog(db, path, MaxLog)
-	db.Scrubber = func(ctx context.Context) error { return scrub(ctx, db) }
+	db.Scrubber = func(ctx context.Context, rewrite bool) error { return scrub(ctx, db, rewrite) }
 	return db, nil
 }
 

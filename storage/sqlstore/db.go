@@ -47,7 +47,7 @@ type DB struct {
 	// Upkeep, if set, is called before each batch of writes.
 	Upkeep func()
 	// Scrubber is the engine's way to Scrub.
-	Scrubber func(context.Context) error
+	Scrubber func(ctx context.Context, rewrite bool) error
 
 	readers, writer *pool
 }
@@ -130,7 +130,7 @@ func (db *DB) Begin(ctx context.Context) (store.Batch, error) {
 }
 
 // Scrub implements store.DB.
-func (db *DB) Scrub(ctx context.Context) error { return db.Scrubber(ctx) }
+func (db *DB) Scrub(ctx context.Context, rewrite bool) error { return db.Scrubber(ctx, rewrite) }
 
 // Close waits for the transactions that are open, and closes the database. The writer
 // goes last, so that SQLite folds its log into the file.

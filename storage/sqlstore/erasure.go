@@ -3,6 +3,7 @@ package sqlstore
 import (
 	"github.com/skep-relay/skep/relay/feature/erasure"
 	"github.com/skep-relay/skep/relay/feature/media"
+	"github.com/skep-relay/skep/relay/protocol"
 )
 
 type erasures struct{ handle }
@@ -56,7 +57,8 @@ func (s erasures) Disown(sha256, key string) (bool, error) {
 		WHERE community = :community AND sha256 = ? AND uploader = ?`, other, other, sha256, key)
 }
 
-func (s erasures) Forget(key string) error {
+func (s erasures) Forget(e erasure.Erasure) error {
+	key := e.Subject
 	for _, rows := range []string{
 		`reports WHERE reporter = ?`,
 		`reminders WHERE pubkey = ?`,
@@ -70,8 +72,30 @@ func (s erasures) Forget(key string) error {
 	}
 
 	// A deleted event keeps its d tag, which is its author's text.
-	return s.exec(`UPDATE events SET slot = NULL WHERE deleted AND seq IN (
+	err := s.exec(`UPDATE events SET slot = NULL WHERE deleted AND seq IN (
 		SELECT seq FROM events WHERE community = :community AND slot IS NOT NULL AND pubkey = ?)`, unhex(key))
+	if err != nil {
+		return err
+	}
+
+	return s.purgeLeft(e)
+}
+
+// purgeLeft removes the events of a key that an erasure has passed over because they are damaged.
+func (s erasures) purgeLeft(e erasure.Erasure) error {
+	left, err := all(s.handle, func(id *string) []any { return []any{hexed{id}} },
+		`SELECT id FROM events WHERE community = :community AND NOT deleted
+			AND pubkey = ? AND kind <> ? AND created_at <= ?`, unhex(e.Subject), protocol.KindRepository, e.Until)
+	if err != nil {
+		return err
+	}
+
+	for _, id := range left {
+		if err := events(s).purgeDamaged(id); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (s erasures) Retention() (erasure.Retention, error) {

@@ -15,6 +15,7 @@ import (
 
 	"github.com/skep-relay/skep/app/apptest"
 	"github.com/skep-relay/skep/app/control/api"
+	"github.com/skep-relay/skep/app/data/transfer"
 	"github.com/skep-relay/skep/relay/core/ingest"
 	"github.com/skep-relay/skep/relay/feature/invite"
 	"github.com/skep-relay/skep/relay/feature/member"
@@ -167,6 +168,14 @@ func TestErasureLeavesNoByteAndOutlastsGoingBack(t *testing.T) {
 	require.Equal(t, []string{"snapshots/" + snapshot.Name + ".db"}, holders(t, skep.Dir, tr.picture))
 	tr.requireGone(t, skep)
 
+	exported := unzipped(t, skep, api.WholeExport{From: snapshot.Name, Selection: api.Selection{Format: transfer.Zip}})
+	require.Empty(t, must(fs.Glob(exported, "files/*")))
+	for _, name := range []string{"events.jsonl", "messages.csv"} {
+		text := string(must(fs.ReadFile(exported, name)))
+		require.Contains(t, text, "an answer")
+		require.Zero(t, strings.Count(text, marker), name)
+	}
+
 	require.NoError(t, skep.Do(t.Context(), http.MethodPost, "/snapshots/"+snapshot.Name+"/restore", nil, nil))
 	tr.requireGone(t, skep)
 
@@ -191,11 +200,26 @@ func TestADeletedMessageLeavesNoByteAndAnErasureGoesOnAfterAStop(t *testing.T) {
 	require.NoError(t, api.DeleteMessage.Do(t.Context(), skep, link))
 	require.Empty(t, holders(t, skep.Dir))
 
+	damaged := ada.Publish(protocol.KindMessage, "and yet again "+marker, h)
 	ada.Publish(protocol.KindMessage, "again "+marker, h)
-	require.True(t, ada.Try(protocol.KindVanish, "", "relay|"+skep.URL).Accepted)
+	require.NoError(t, alter(t, skep, flip(damaged)))
+
+	require.True(t, skep.Wire().Connect(key).Try(protocol.KindVanish, "", "relay|"+skep.URL).Accepted)
 	skep.Stop()
-	require.NotEmpty(t, holders(t, skep.Dir))
 
 	require.NoError(t, skep.Restart())
 	require.Eventually(t, func() bool { return len(holders(t, skep.Dir)) == 0 }, apptest.Patience, 50*time.Millisecond)
+}
+
+func TestAnErasedAgentsProfileIsInNoFileOfAccess(t *testing.T) {
+	t.Parallel()
+	skep, ctx := apptest.Start(t), t.Context()
+	agent := must(api.AddAgent.Call(ctx, skep, api.NewAgent{Name: marker}))
+	before := api.ByName{Name: must(api.TakeSnapshot.Call(ctx, skep, nil)).Name}
+	rekeyed := must(api.RekeyAgent.Call(ctx, skep, api.AgentRekey{Key: agent.Pubkey}))
+	must(api.RestoreSnapshot.Call(ctx, skep, before))
+
+	must(api.EraseMember.Call(ctx, skep, api.ByKey{Key: rekeyed.Pubkey}))
+	skep.Stop()
+	require.Empty(t, holders(t, filepath.Join(skep.Dir, "access")))
 }

@@ -21,6 +21,7 @@ type Export struct {
 	Since   int64
 	Now     int64
 	After   *Cursor // the Next of the page before
+	Erased  Erased  // what a snapshot still holds, and must not give
 }
 
 // Cursor is the last event of a page. It keeps its place even if that event is replaced.
@@ -147,7 +148,7 @@ func (x Export) page(
 }
 
 func (x Export) writeUnlessGone(tx store.Tx, e *history.Entry, write func(*history.Entry) error) error {
-	if e.Expired(x.Now) {
+	if x.isGone(e) {
 		return nil
 	}
 
@@ -159,11 +160,13 @@ func (x Export) writeUnlessGone(tx store.Tx, e *history.Entry, write func(*histo
 	return write(e)
 }
 
-// get returns an event that has not expired, or nil.
+// get returns an event that is not gone, or nil.
 func (x Export) get(tx store.Tx, id string) (*history.Entry, error) {
 	e, err := tx.Events.Get(id)
-	if e == nil || e.Expired(x.Now) {
+	if e == nil || x.isGone(e) {
 		return nil, err
 	}
 	return e, nil
 }
+
+func (x Export) isGone(e *history.Entry) bool { return e.Expired(x.Now) || x.Erased.takes(e) }

@@ -178,7 +178,7 @@ func (r *reader) addEdits(m *Message, e *history.Entry) error {
 		return err
 	}
 
-	edits = slices.DeleteFunc(edits, func(edit *history.Entry) bool { return edit.Expired(r.Now) })
+	edits = slices.DeleteFunc(edits, r.isGone)
 	if m.Edits, err = r.acts(edits); err != nil {
 		return err
 	}
@@ -201,7 +201,7 @@ func (r *reader) reactions(id string) ([]Act, error) {
 	}
 
 	reactions, err := r.acts(slices.DeleteFunc(entries, func(e *history.Entry) bool {
-		return message.ReactionTarget(e.Event) != id || e.Expired(r.Now)
+		return message.ReactionTarget(e.Event) != id || r.isGone(e)
 	}))
 	for i, reaction := range reactions {
 		reactions[i].Content = cmp.Or(reaction.Content, "+")
@@ -235,13 +235,23 @@ func (r *reader) author(e *history.Entry) (string, error) {
 	return r.name(message.Author(e.Event, r.relayKey))
 }
 
-func (r *reader) name(key string) (_ string, err error) {
-	if r.names[key] == "" {
-		var name string
-		name, err = profile.Name(r.tx.Events, key)
-		r.names[key] = cmp.Or(fmt.Sprintf("%.*s", profile.MaxName, name), protocol.Npub(key))
+func (r *reader) name(key string) (string, error) {
+	if name, known := r.names[key]; known {
+		return name, nil
 	}
-	return r.names[key], err
+
+	entry, err := history.Current(r.tx.Events, protocol.KindProfile, key, "")
+	if err != nil {
+		return "", err
+	}
+
+	var name string
+	if entry != nil && !r.Erased.takes(entry) {
+		name = profile.NameIn(entry.Event)
+	}
+
+	r.names[key] = cmp.Or(fmt.Sprintf("%.*s", profile.MaxName, name), protocol.Npub(key))
+	return r.names[key], nil
 }
 
 var mention = regexp.MustCompile(`nostr:(npub|nprofile)1[02-9ac-hj-np-z]+`)

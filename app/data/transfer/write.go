@@ -179,7 +179,7 @@ func (x Export) files(tx store.Tx) (chosen []media.File, _ error) {
 }
 
 func (x Export) wantsFile(tx store.Tx, file media.File) (bool, error) {
-	if file.UploadedAt < x.Since {
+	if file.UploadedAt < x.Since || x.Erased.files[file.SHA256] {
 		return false, nil
 	}
 

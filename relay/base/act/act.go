@@ -60,6 +60,7 @@ type Change struct {
 	Channels  []string          // whose members or visibility changed
 	Evictions []Eviction
 	Directory bool // a community's name, icon or hosts changed
+	Retention bool // a retention changed
 
 	// What only other replicas need to be told.
 	Settings bool     // those that they share changed

@@ -8,6 +8,7 @@ import (
 	"github.com/skep-relay/skep/relay/base/audit"
 	"github.com/skep-relay/skep/relay/base/history"
 	"github.com/skep-relay/skep/relay/core/store"
+	"github.com/skep-relay/skep/relay/feature/erasure"
 	"github.com/skep-relay/skep/relay/feature/member"
 	"github.com/skep-relay/skep/relay/protocol"
 )
@@ -35,7 +36,9 @@ func (tx *Tx) RekeyAgent(former string, signed *protocol.Event) error {
 }
 
 // rekeyedProfiles returns the profiles of the agents that have taken another key's place.
-func rekeyedProfiles(tx store.Tx, standings map[string]member.Standing) (profiles []*protocol.Event, _ error) {
+func rekeyedProfiles(
+	tx store.Tx, standings map[string]member.Standing, erased erasure.Set,
+) (profiles []*protocol.Event, _ error) {
 	for _, key := range slices.Sorted(maps.Keys(standings)) {
 		successor := standings[standings[key].Successor]
 		if !successor.IsAgent() {
@@ -46,7 +49,7 @@ func rekeyedProfiles(tx store.Tx, standings map[string]member.Standing) (profile
 		if err != nil {
 			return nil, err
 		}
-		if entry != nil {
+		if entry != nil && !erased.Takes(entry.Event, "") {
 			profiles = append(profiles, entry.Event)
 		}
 	}

@@ -32,7 +32,7 @@ type Access struct {
 	Channels     map[string]channel.Entrance
 	Workflows    map[string]workflow.Control
 	Repositories map[string]string
-	Erasures     map[string]erasure.Erasure
+	Erasures     erasure.Set
 	// Profiles are those of the agents that got a new key. Nobody would publish them again.
 	Profiles []*protocol.Event `json:",omitempty"`
 }
@@ -66,7 +66,11 @@ func (a *Access) read(tx store.Tx) error {
 		a.Standings[s.Key] = s
 	}
 
-	if a.Profiles, err = rekeyedProfiles(tx, a.Standings); err != nil {
+	if a.Erasures, err = erasure.BySubject(tx.Erasures); err != nil {
+		return err
+	}
+
+	if a.Profiles, err = rekeyedProfiles(tx, a.Standings, a.Erasures); err != nil {
 		return err
 	}
 
@@ -93,10 +97,6 @@ func (a *Access) read(tx store.Tx) error {
 	}
 
 	if a.Workflows, err = workflow.Controls(tx.Workflows); err != nil {
-		return err
-	}
-
-	if a.Erasures, err = erasure.BySubject(tx.Erasures); err != nil {
 		return err
 	}
 

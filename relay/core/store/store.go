@@ -69,8 +69,8 @@ type DB interface {
 	// Begin starts a batch of writes. Only package ingest calls it, one at a time.
 	Begin(ctx context.Context) (Batch, error)
 	// Scrub overwrites the bytes of the rows that were deleted, as far as the engine allows.
-	// Writes go on meanwhile.
-	Scrub(ctx context.Context) error
+	// Writes go on meanwhile, except while SQLite, to miss no byte, has to rewrite its file.
+	Scrub(ctx context.Context, rewrite bool) error
 }
 
 // Batch is one write transaction that many writes share, and so one sync to disk.

@@ -32,8 +32,9 @@ type Store interface {
 	Uploads(key string, until int64) ([]media.File, error)
 	// Disown forgets that a key uploaded a file, and reports whether another has too. That one gets it.
 	Disown(sha256, key string) (shared bool, err error)
-	// Forget deletes what a key has written outside its events and files.
-	Forget(key string) error
+	// Forget deletes what is left of a key after its events and files: its damaged events, which no
+	// query finds, and what it has written elsewhere.
+	Forget(e Erasure) error
 
 	Retention() (Retention, error)
 	// SetRetention sets the days of a channel, or with "" of the community. Nil takes them away.

@@ -110,6 +110,7 @@ func (r Rules) SetRetention(channelID string, days *int) error {
 		object = r.Community.UUID
 	}
 
+	r.Change.Retention = true
 	r.Audit("retention_changed", object, fields)
 	return r.Store.SetRetention(channelID, days)
 }

@@ -180,19 +180,8 @@ func (r Rules) DropUpload(sha256, key string) error {
 	return r.Files.SetLoose(sha256, 0)
 }
 
-// BySubject returns a community's erasures, for KeepClosed.
-func BySubject(store Store) (map[string]Erasure, error) {
-	all, err := store.All()
-
-	erasures := map[string]Erasure{}
-	for _, e := range all {
-		erasures[e.Subject] = e
-	}
-	return erasures, err
-}
-
 // KeepClosed has a community that has gone back in time erase again what it had erased later.
-func (r Rules) KeepClosed(later map[string]Erasure) error {
+func (r Rules) KeepClosed(later Set) error {
 	for _, subject := range slices.Sorted(maps.Keys(later)) {
 		known, err := r.Store.Get(subject)
 		if err != nil {

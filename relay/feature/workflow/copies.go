@@ -1,6 +1,10 @@
 package workflow
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/skep-relay/skep/relay/feature/workflow/definition"
+)
 
 // This file notes where runs hold or repeat what somebody wrote, so that erasing that reaches them.
 
@@ -20,7 +24,12 @@ func (r Rules) failFor(w *Workflow, t Trigger, reason string) error {
 }
 
 // notePosted notes a message that the run has posted, if its definition uses the trigger's text at all.
+// A webhook's run, with the call that is kept, is in turn a copy of what it has posted.
 func (j job) notePosted(id string) error {
+	if j.run.Origin == string(definition.Webhook) {
+		return j.Store.NoteCopy(j.run.ID, id, id)
+	}
+
 	work := j.run.Work
 	if work.Trigger.MessageID == "" || !strings.Contains(work.Source, "trigger.text") {
 		return nil

@@ -11,6 +11,8 @@ import (
 	"github.com/google/uuid"
 	"github.com/stretchr/testify/require"
 
+	"github.com/skep-relay/skep/relay/base/community"
+	"github.com/skep-relay/skep/relay/core/ingest"
 	"github.com/skep-relay/skep/relay/core/store"
 	"github.com/skep-relay/skep/relay/feature/workflow"
 	. "github.com/skep-relay/skep/relay/relaytest"
@@ -109,6 +111,15 @@ func TestTheLastCallsAreKept(t *testing.T) {
 	f.Clock.Advance(workflow.KeepFor)
 	f.awaitIdle()
 	require.Equal(t, calls[:1], received(), "a body goes with its run")
+
+	f.call(hook, `{"password":"leaked"}`)
+	posted := f.posts()[0].ID
+	f.Operate(func(tx *ingest.Tx) error {
+		_, err := tx.ErasureRules().EraseEvent(posted)
+		return err
+	})
+	require.NoError(t, f.Eraser.Remove(t.Context(), community.First))
+	require.Equal(t, calls[:1], received(), "and with the message that was made of it")
 
 	f.operate(hook.ID, workflow.Rules.Delete)
 	require.Empty(t, received())

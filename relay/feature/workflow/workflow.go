@@ -101,6 +101,7 @@ type Store interface {
 	Received(workflow string) ([]Received, error)
 
 	// NoteCopy records that a run, or a message that it posted, repeats what an author wrote in an event.
+	// An event that has no author stands for its own.
 	NoteCopy(id, author, event string) error
 	// Copies returns the ids that were noted for an author or an event.
 	Copies(of string) ([]string, error)

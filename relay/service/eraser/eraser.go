@@ -25,45 +25,51 @@ type Eraser struct {
 	pipeline *ingest.Pipeline
 	files    *library.Library
 
-	finishing sync.Mutex
-	expired   sync.Map // by community, the round that Expire last completed
+	expiring sync.Mutex
+	looked   sync.Map // by community, the hour of Expire's last look
+
+	mu      sync.Mutex
+	removed map[community.ID]map[erasure.Erasure]bool // those of which only bytes are left
 }
 
 // New returns an eraser, which does nothing until it is asked to.
 func New(e *env.Env, pipeline *ingest.Pipeline, files *library.Library) *Eraser {
-	return &Eraser{env: e, pipeline: pipeline, files: files}
+	return &Eraser{env: e, pipeline: pipeline, files: files, removed: map[community.ID]map[erasure.Erasure]bool{}}
 }
 
-// Finish returns once the erasures that were pending have left no bytes behind.
+// Remove takes what the pending erasures cover out of every read. Their bytes are left to Finish.
+func (e *Eraser) Remove(ctx context.Context, id community.ID) error {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+
+	_, err := e.removePending(ctx, id)
+	return err
+}
+
+// Finish returns once the erasures that were pending have left no bytes behind. After a person's,
+// writes may have to wait for it, so members must not be able to bring it about at will.
 func (e *Eraser) Finish(ctx context.Context, id community.ID) error {
-	e.finishing.Lock()
-	defer e.finishing.Unlock()
+	e.mu.Lock()
+	defer e.mu.Unlock()
 
-	pending, err := e.RemovePending(ctx, id)
-	if err != nil {
-		return err
-	}
+	pending, err := e.removePending(ctx, id)
 	if len(pending) == 0 {
-		return nil
-	}
-
-	if err := e.dropBytes(ctx, id); err != nil {
 		return err
 	}
 
-	return e.write(ctx, id, func(tx *ingest.Tx) error {
-		for _, done := range pending {
-			if err := tx.Erasures.Finish(done); err != nil {
-				return err
-			}
-		}
-		return nil
+	ofPerson := slices.ContainsFunc(pending, func(one erasure.Erasure) bool { return !one.OfEvent })
+	if err := e.dropBytes(ctx, id, ofPerson); err != nil {
+		return err
+	}
+
+	delete(e.removed, id)
+	return inWrites(ctx, e, id, pending, func(tx *ingest.Tx, done erasure.Erasure) error {
+		return tx.Erasures.Finish(done)
 	})
 }
 
-// RemovePending is the first half of Finish: it takes what the pending erasures cover out of
-// every read, and returns them.
-func (e *Eraser) RemovePending(ctx context.Context, id community.ID) ([]erasure.Erasure, error) {
+// removePending returns the pending erasures, once all are carried out.
+func (e *Eraser) removePending(ctx context.Context, id community.ID) ([]erasure.Erasure, error) {
 	pending, err := store.Get(ctx, e.env.DB, id, func(tx store.Tx) ([]erasure.Erasure, error) {
 		return tx.Erasures.Pending()
 	})
@@ -71,11 +77,19 @@ func (e *Eraser) RemovePending(ctx context.Context, id community.ID) ([]erasure.
 		return nil, err
 	}
 
+	removed := map[erasure.Erasure]bool{}
 	for _, one := range pending {
+		removed[one] = true
+		if e.removed[id][one] {
+			continue
+		}
+
 		if err := e.carryOut(ctx, id, one); err != nil {
 			return nil, err
 		}
 	}
+
+	e.removed[id] = removed
 	return pending, nil
 }
 
@@ -97,7 +111,7 @@ func (e *Eraser) carryOut(ctx context.Context, id community.ID, one erasure.Eras
 	if err := e.removeUploads(ctx, id, one); err != nil {
 		return err
 	}
-	return e.write(ctx, id, func(tx *ingest.Tx) error { return tx.Erasures.Forget(one.Subject) })
+	return e.write(ctx, id, func(tx *ingest.Tx) error { return tx.Erasures.Forget(one) })
 }
 
 // removeCopies removes the runs and messages in which workflows have repeated a key's words,
@@ -153,12 +167,12 @@ func (e *Eraser) removeUploads(ctx context.Context, id community.ID, of erasure.
 }
 
 // dropBytes deletes the bytes of what was removed, from the files and from the database.
-func (e *Eraser) dropBytes(ctx context.Context, id community.ID) error {
+func (e *Eraser) dropBytes(ctx context.Context, id community.ID, rewrite bool) error {
 	if err := e.files.Sweep(ctx, id); err != nil {
 		return err
 	}
 
-	if err := e.env.DB.Scrub(ctx); err != nil {
+	if err := e.env.DB.Scrub(ctx, rewrite); err != nil {
 		return fmt.Errorf("overwriting what was deleted: %w", err)
 	}
 	return nil

@@ -120,6 +120,9 @@ func TestRetention(t *testing.T) {
 
 	s.Operate(func(tx *ingest.Tx) error { return tx.ErasureRules().SetRetention(lasting, new(0)) })
 	s.Operate(func(tx *ingest.Tx) error { return tx.ErasureRules().SetRetention("", new(30)) })
+	require.NoError(t, s.Eraser.Expire(t.Context(), community.First))
+	require.Len(t, said(ada, brief), 1, "a change wakes it")
+
 	pass(1)
 	require.Equal(t, []string{"a late reply"}, said(ada, brief))
 	require.Equal(t, http.StatusNotFound, mediatest.Read(s, key, mediatest.Hash(file)).Status)
