@@ -99,6 +99,45 @@ func TestAGuestAndItsAgentLearnOnlyOfTheirChannels(t *testing.T) {
 	}
 }
 
+func TestAGuestSeesTheNameOfWhomeverItCanRead(t *testing.T) {
+	s := startStudio(t)
+	work, profiles := "h|"+s.work, F{"kinds": L{protocol.KindProfile}}
+	former := s.Connect(s.Member())
+	former.Publish(protocol.KindJoinChannel, "", work)
+	former.Publish(9, "farewell", work)
+	former.Publish(protocol.KindLeaveChannel, "", work)
+	s.stranger.Publish(9, "hidden", work, "q|"+s.stranger.Publish(9, "hidden", "h|"+s.lobby).ID)
+
+	s.guest.Subscribe("people", F{"kinds": L{protocol.KindProfile, protocol.KindPresence}})
+	former.Publish(protocol.KindProfile, `{"name":"former"}`)
+	former.Publish(protocol.KindPresence, "online")
+	s.stranger.Publish(protocol.KindProfile, `{"name":"stranger"}`)
+	require.Equal(t, []string{`{"name":"former"}`}, Contents(s.guest.Live("people")))
+	require.Equal(t, []string{`{"name":"former"}`}, Contents(s.guest.Query(profiles)))
+	require.False(t, s.guest.Try(protocol.KindOpenDM, "", naming(former)).Accepted)
+
+	s.colleague.Publish(protocol.KindRemoveUser, "", work, naming(s.guest))
+	require.Empty(t, s.guest.Query(profiles))
+}
+
+func TestMembersAndGuestsHearOfTheCommunitysNewName(t *testing.T) {
+	s := startStudio(t)
+	appData := F{"kinds": L{protocol.KindAppData}, "#d": L{"community"}}
+	s.guest.Subscribe("name", appData)
+	s.stranger.Subscribe("name", appData)
+
+	s.Operate(func(tx *ingest.Tx) error {
+		return tx.EditCommunity(func(c *community.Community) error { return c.Rename("Studio") })
+	})
+	for _, c := range []*Client{s.guest, s.stranger} {
+		require.Equal(t, []string{`{"icon":"","name":"Studio"}`}, Contents(c.Live("name")))
+		require.Empty(t, c.Query(appData))
+	}
+
+	s.colleague.Publish(protocol.KindAppData, "hidden", "d|community")
+	require.Empty(t, s.guest.Live("name"))
+}
+
 func TestAGuestWritesOnlyInItsChannelsAndToThoseThere(t *testing.T) {
 	s := startStudio(t)
 	work, lobby := "h|"+s.work, "h|"+s.lobby

@@ -61,6 +61,16 @@ func (m *model) meets(c, other *Client, inDMs bool) bool {
 	})
 }
 
+// names reports whether a key may see another's profile: also if it can read anything that the other wrote.
+func (m *model) names(c, other *Client) bool {
+	return m.meets(c, other, true) || slices.ContainsFunc(m.rooms, func(r *room) bool {
+		written := F{
+			"kinds": L{5, 9, 9000, 9001, 9002, 9005, 9007, 9021}, "authors": L{other.Key.Public()}, "#h": L{r.id},
+		}
+		return r.open(c) && c.Count(written) > 0
+	})
+}
+
 // reaches reports whether what a key says in a room is accepted.
 func (m *model) reaches(c *Client, r *room) bool {
 	for other := range r.roles {
@@ -178,7 +188,7 @@ func (m *model) checkPeople() {
 	for _, c := range m.clients {
 		var live []int
 		for kind, sees := range map[int]bool{
-			protocol.KindProfile:  m.meets(c, speaker, true),
+			protocol.KindProfile:  m.names(c, speaker),
 			protocol.KindPresence: m.meets(c, speaker, false),
 			protocol.KindNote:     noted && !m.guests[c],
 		} {
@@ -193,7 +203,7 @@ func (m *model) checkPeople() {
 		for _, other := range m.clients {
 			key := other.Key.Public()
 			named := slices.ContainsFunc(profiles, func(e *protocol.Event) bool { return e.PubKey == key })
-			require.Equal(m, m.meets(c, other, true), named, "profile")
+			require.Equal(m, m.names(c, other), named, "profile")
 			require.Equal(m, m.meets(c, other, false), slices.Contains(roster[0].Values("member"), key), "roster")
 		}
 	}

@@ -43,6 +43,20 @@ func peersOf(guest string, inDMs bool) where {
 	return peers
 }
 
+func (s channels) WroteNear(author, guest string, now int64) (bool, error) {
+	found, err := all(s.handle, column[int64], wroteNear+`? LIMIT 1`, guest, now, unhex(author))
+	return len(found) > 0, err
+}
+
+// wroteNear selects what an author has written for all in a guest's channels to read. Its arguments
+// are the guest and the time, and the author follows.
+const wroteNear = `SELECT 1 FROM channel_members own CROSS JOIN channels c CROSS JOIN events written
+	WHERE own.community = :community AND own.pubkey = ?
+	AND c.community = :community AND c.id = own.channel AND NOT c.deleted
+	AND written.community = :community AND written.channel = own.channel AND written.channel <> ''
+	AND NOT written.deleted AND written.audience = 0 AND written.cited IS NULL
+	AND (written.expires_at = 0 OR written.expires_at > ?) AND written.pubkey = `
+
 func (s files) ShownBy(sha256, key string) ([]string, error) {
 	r, err := s.reader(key)
 	if err != nil {

@@ -36,22 +36,22 @@ func (w *where) visibleTo(r reader, now int64, channelChecked bool) {
 
 	w.and(`(e.channel = '' OR EXISTS (`+liveChannel+`e.channel AND `+access.text+`))`, access.args...)
 	for _, guest := range r.guests {
-		w.withoutStrangers(r, guest)
+		w.withoutStrangers(r, guest, now)
 	}
 }
 
 // withoutStrangers leaves, of the events for the whole community, the reader's and the guest's own,
-// and what the guest's peers say of themselves.
-func (w *where) withoutStrangers(r reader, guest string) {
+// what the guest's peers say of themselves, and the profiles of those who wrote in its channels.
+func (w *where) withoutStrangers(r reader, guest string, now int64) {
 	personal := where{}
 	personal.in(`e.kind IN (%s)`, kindArguments(channel.PersonalKinds))
 
 	author, peers, named := r.dialect.AuthorInHex, peersOf(guest, false), peersOf(guest, true)
 	w.and(`(e.channel <> '' OR e.audience <> 0 OR e.pubkey IN (?, ?)
-		OR e.kind = ? AND `+author+` IN (`+named.text+`)
+		OR e.kind = ? AND (`+author+` IN (`+named.text+`) OR EXISTS (`+wroteNear+`e.pubkey))
 		OR `+author+` IN (`+peers.text+`)`+personal.text+`)`,
 		slices.Concat([]any{unhex(r.key), unhex(guest), int64(protocol.KindProfile)},
-			named.args, peers.args, personal.args)...)
+			named.args, []any{guest, now}, peers.args, personal.args)...)
 }
 
 const (

@@ -64,16 +64,34 @@ func (h *Hub) seesGlobal(ctx context.Context, id community.ID, pass *member.Pass
 		if e.PubKey == pass.Key || e.PubKey == guest {
 			continue
 		}
-		if !slices.Contains(channel.PersonalKinds, e.Kind) {
-			return false, nil
-		}
-
-		peers, err := h.peersOf(ctx, peersKey{id, guest, e.Kind == protocol.KindProfile})
-		if !peers[e.PubKey] {
+		if sees, err := h.guestSees(ctx, id, guest, e); !sees {
 			return false, err
 		}
 	}
 	return true, nil
+}
+
+// guestSees reports whether a guest sees what somebody else published for the whole community.
+func (h *Hub) guestSees(ctx context.Context, id community.ID, guest string, e protocol.Record) (bool, error) {
+	if e.Kind == protocol.KindAppData { // the relay's is the community's name and icon, and is never stored
+		return e.PubKey == h.env.RelayKey.Public(), nil
+	}
+	if !slices.Contains(channel.PersonalKinds, e.Kind) {
+		return false, nil
+	}
+
+	isProfile := e.Kind == protocol.KindProfile
+	peers, err := h.peersOf(ctx, peersKey{id, guest, isProfile})
+	if err != nil {
+		return false, err
+	}
+	if peers[e.PubKey] || !isProfile {
+		return peers[e.PubKey], nil
+	}
+
+	return store.Get(ctx, h.env.DB, id, func(tx store.Tx) (bool, error) {
+		return tx.Channels.WroteNear(e.PubKey, guest, h.env.Clock.Now().Unix())
+	})
 }
 
 // guestsChannels returns the channels that are subscribed to by those whom a change may have made guests.

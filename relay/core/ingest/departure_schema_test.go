@@ -34,7 +34,7 @@ var schema = map[string]columns{
 	"push_subscriptions": {answered: "pubkey", keyless: "endpoint p256dh auth all_channels muted_channels"},
 	"handles":            {answered: "pubkey", keyless: "handle"},
 	"policy_acceptances": {answered: "pubkey", keyless: "version"},
-	"join_requests":      {answered: "pubkey", keyless: "id invite name policy answer"},
+	"join_requests":      {answered: "pubkey", keyless: "id invite name policy answer source"},
 	// So that a claim can be repeated.
 	"tickets": {answered: "replaces", stays: "claimed_by", keyless: "hash"},
 	"workflows": {

@@ -54,7 +54,8 @@ func (tx *Tx) EditCommunity(change func(*community.Community) error) error {
 // applyEffects applies the effects that the write's rules recorded.
 func (tx *Tx) applyEffects() (err error) {
 	steps := []func() error{
-		tx.answerDepartures, tx.followErasures, tx.releaseFiles, tx.signDrafts, tx.tellGuests, tx.writeAudits,
+		tx.answerDepartures, tx.followErasures, tx.releaseFiles, tx.signDrafts, tx.tellGuests,
+		tx.announceCommunity, tx.writeAudits,
 	}
 	for _, step := range steps {
 		if err := step(); err != nil {

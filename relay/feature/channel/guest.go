@@ -20,10 +20,13 @@ type GuestStore interface {
 	// that is over, or the guest's own, does not count, nor does a DM unless inDMs is set.
 	// That also adds the imported accounts that wrote in its channels.
 	Peers(guest string, inDMs bool) ([]string, error)
+	// WroteNear reports whether one of a guest's channels has an event by an author that all there can read.
+	WroteNear(author, guest string, now int64) (bool, error)
 }
 
 // PersonalKinds say who somebody is, and whether they are there. Of all that others publish outside
-// channels, a guest sees only these, and only those of its peers. A profile shows in a DM too.
+// channels, a guest sees only these, and only those of its peers. A profile shows in a DM too, and
+// for as long as the guest can read what its author wrote.
 var PersonalKinds = []int{
 	protocol.KindProfile, protocol.KindPresence, protocol.KindUserStatus, protocol.KindAgentProfile,
 	protocol.KindRelays, protocol.KindDMRelays, protocol.KindEmoji, protocol.KindEmojiSet,
