@@ -43,10 +43,12 @@ func StaleToken(age time.Duration) *protocol.Refusal {
 		"Its Blossom token has expired: it is %.0f seconds old, or its clock is that far behind.", age.Seconds())
 }
 
-// ErrLocation refuses a file that tells where it was made. It starts with Buzz's text, on which clients match.
+// ErrLocation refuses a file that tells where it was made. Its sender has signed its hash, so a cleaned
+// file would not be theirs. Apps show the text to people; it ends with Buzz's, for programs that look for that.
 var ErrLocation = protocol.Refuse(http.StatusUnprocessableEntity, "%s",
-	"media contains metadata or a non-canonical metadata channel: the file may tell where it was made. "+
-		`Remove its location data, or add the tag ["location","keep"] to the upload's token`)
+	"This file may tell where it was made, so it was not stored. Share it without its location, or send it from "+
+		"this community's chat in a browser, which removes the location or asks you "+
+		"(media contains metadata or a non-canonical metadata channel)")
 
 // KeepsLocation reports whether an upload's signer has chosen to send the file with its location.
 func KeepsLocation(token *protocol.Event) bool { return token.Tag("location") == "keep" }

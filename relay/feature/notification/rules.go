@@ -38,10 +38,15 @@ type Rules struct {
 	RelayKey   string
 }
 
-var kinds = []int{
+// maxReplies is how many of a thread's latest replies are searched for mentions.
+const maxReplies = 500
+
+var messageKinds = []int{
 	protocol.KindMessage, protocol.KindMessageV2, protocol.KindDiff, protocol.KindForumPost,
-	protocol.KindForumComment, protocol.KindEdit,
+	protocol.KindForumComment,
 }
+
+var kinds = append([]int{protocol.KindEdit}, messageKinds...)
 
 // MayNotify reports whether a record is of a kind that anybody is told of.
 func MayNotify(record protocol.Record) bool {
@@ -104,7 +109,7 @@ func (r Rules) Concerned(id string, subs []Subscription) (concerned []Subscripti
 		return nil, err
 	}
 
-	inThread, err := r.participants(s.Thread.Root)
+	inThread, err := r.participants(s)
 	if err != nil {
 		return nil, err
 	}
@@ -156,8 +161,10 @@ func (r Rules) newlyMentioned(s *said) ([]string, error) {
 	return keys, nil
 }
 
-// participants returns who began a thread or replied in it.
-func (r Rules) participants(root string) ([]string, error) {
+// participants returns who began a reply's thread, replied in it, or was mentioned in an earlier reply.
+// The chat's inbox goes by the same rule.
+func (r Rules) participants(s *said) ([]string, error) {
+	root := s.Thread.Root
 	if root == "" {
 		return nil, nil
 	}
@@ -167,11 +174,43 @@ func (r Rules) participants(root string) ([]string, error) {
 		return nil, err
 	}
 
+	mentioned, err := r.mentionedEarlier(s)
+	if err != nil {
+		return nil, err
+	}
+	keys = append(keys, mentioned...)
+
 	first, err := r.Events.Get(root)
 	if first == nil {
 		return keys, err
 	}
-	return append(keys, message.Author(first.Event, r.RelayKey)), nil
+	return append(keys, first.PubKey), nil
+}
+
+// mentionedEarlier returns whom a thread's replies mentioned before this one.
+func (r Rules) mentionedEarlier(s *said) (keys []string, err error) {
+	hits, err := r.Events.Find(history.Query{
+		Filter: protocol.Filter{Kinds: messageKinds, Tags: map[string][]string{"e": {s.Thread.Root}}},
+		Root:   s.Thread.Root, MaxDepth: math.MaxInt32, Max: maxReplies,
+	})
+	if err != nil {
+		return nil, err
+	}
+
+	for _, hit := range hits {
+		if hit.Seq >= s.Seq {
+			continue
+		}
+
+		reply, err := r.Events.Get(hit.ID)
+		if err != nil {
+			return nil, err
+		}
+		if reply != nil {
+			keys = append(keys, message.Mentioned(reply.Event)...)
+		}
+	}
+	return keys, nil
 }
 
 // Compose returns what a key is told of an event, or nil if it could not read that event now.

@@ -71,6 +71,12 @@ func TestMentionsDMsAndRepliesInOnesThreadsArePushed(t *testing.T) {
 	say(s.ada, s.channel, strings.Repeat("\x01", 5000), s.toBo)
 	s.phone.hears("after he joined in", strings.Repeat("\x01", 300)+"…")
 
+	another := say(s.ada, s.channel, "more chatter")
+	say(s.ada, s.channel, "before he was called", replyTo(another))
+	say(s.ada, s.channel, "calling him in", replyTo(another), s.toBo)
+	say(s.ada, s.channel, "after he was called", replyTo(another))
+	s.phone.hears("calling him in", "after he was called")
+
 	s.ada.Publish(protocol.KindEdit, "now with Bo", "h|"+s.channel, "e|"+hers.ID, s.toBo)
 	require.Equal(t, hers.ID, s.phone.next().Message)
 	s.ada.Publish(protocol.KindEdit, "still with Bo", "h|"+s.channel, "e|"+hers.ID, s.toBo)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/url"
 	"strings"
 	"time"
 
@@ -110,6 +111,9 @@ func (c *call) download(name media.Name) error {
 	header := c.w.Header()
 	header.Set("Content-Type", kind.MIME)
 	header.Set("Cache-Control", caches+", max-age=31536000, immutable")
+	if fromChat(c.r) {
+		header.Set("Cache-Control", "no-store")
+	}
 
 	// The browser chat keeps its keys on this origin. A file that is opened as a page
 	// gets no script and, by the sandbox, an origin of its own.
@@ -130,6 +134,16 @@ func (c *call) download(name media.Name) error {
 
 	http.ServeContent(steadyWriter{c.w, c}, c.r, "", time.Time{}, content)
 	return nil
+}
+
+// fromChat reports whether the browser chat asks. On plain HTTP nothing can empty a browser's cache, so
+// what must be gone after signing out may never enter it.
+func fromChat(r *http.Request) bool {
+	page, err := url.Parse(r.Referer())
+	if err != nil {
+		return false
+	}
+	return strings.HasPrefix(page.Path, "/chat/")
 }
 
 // limitRange answers ranges as Buzz Desktop expects, whose proxy holds each reply in
