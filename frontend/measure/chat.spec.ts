@@ -8,7 +8,10 @@ const rounds = 7;
 test.use({ flags: unlimited });
 
 test(`a channel of ${size} messages`, async ({ skep, lan, guest, device, scout }) => {
+  const began = performance.now();
   const ids = await fill(skep, scout, size, 5);
+  console.log(`filling, s: ${Math.round((performance.now() - began) / 1000)}`);
+
   const page = await guest("Reader", await device());
   await expect(field(page)).toBeVisible();
   const figures = { "first load, kB": await page.evaluate(loaded) };
