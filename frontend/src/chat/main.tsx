@@ -4,7 +4,10 @@ import { createRoot } from "react-dom/client";
 import { cssVariables, theme } from "../shared/theme";
 import { App } from "./entry/App";
 import { MoveIn } from "./entry/MoveIn";
+import { followClicks } from "./offline/install";
 import { moveFragment } from "./state/move";
+
+followClicks();
 
 createRoot(document.getElementById("root") as HTMLElement).render(
   <MantineProvider theme={theme} cssVariablesResolver={cssVariables} defaultColorScheme="auto">

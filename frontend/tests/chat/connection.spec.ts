@@ -2,10 +2,13 @@ import { expect, field, message, say, test } from "./guest";
 
 /** Puts a line between page and relay that can go deaf, as a socket does when its device sleeps. */
 async function tapLine(page) {
-  const line = { deaf: false };
+  const line = { deaf: false, signs: 0 };
   await page.routeWebSocket(/./, (socket) => {
     const relay = socket.connectToServer();
-    relay.onMessage((frame) => line.deaf || socket.send(frame));
+    relay.onMessage((frame) => {
+      if (frame.includes('"kind":20001')) line.signs++;
+      if (!line.deaf) socket.send(frame);
+    });
   });
   return line;
 }
@@ -34,6 +37,19 @@ test("after sleep it catches up with no gap and no duplicate", async ({ page, gu
   ]);
   await expect(page.locator("[data-unsent]")).toHaveCount(0);
   expect(await scout.read({ kinds: [9] })).toHaveLength(4);
+
+  // An idle tab only says that it is there.
+  const requests = [];
+  page.on("request", (request) => requests.push(request.url()));
+  await expect
+    .poll(async () => {
+      const [signs, asked] = [line.signs, requests.length];
+      await page.clock.fastForward(45_000);
+      await expect.poll(() => line.signs).toBeGreaterThan(signs);
+      await scout.read({ kinds: [9] });
+      return requests.slice(asked);
+    })
+    .toEqual([]);
 });
 
 test("typed and unsent text outlives the relay and the page", async ({

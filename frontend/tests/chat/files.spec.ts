@@ -35,6 +35,7 @@ for (const reads of ["link", "auto"]) {
     skep,
     lan,
     guest,
+    device,
     scout,
   }) => {
     // The uploads are named under an address that is gone by the time they are read again.
@@ -51,7 +52,13 @@ for (const reads of ["link", "auto"]) {
     );
 
     await skep.control("DELETE", "/hosts/old.test");
-    const reader = await guest("Reader");
+    const reader = await device();
+    const caching = new Set();
+    reader.on("response", (response) => {
+      const isFile = response.url().includes("/media/") && response.ok();
+      if (isFile) caching.add(response.headers()["cache-control"]);
+    });
+    await guest("Reader", reader);
     const row = message(reader, "Hive three");
     expect(await row.getByRole("img", { name: "Picture" }).evaluate(examine)).toEqual([
       200,
@@ -65,6 +72,7 @@ for (const reads of ["link", "auto"]) {
     await row.getByRole("button", { name: /notes/ }).click();
     expect((await download).suggestedFilename()).toBe(notes.name);
     expect(await readFile(await (await download).path(), "utf8")).toBe("41 kg");
+    expect([...caching]).toEqual(["no-store"]);
 
     await useTool(message(page, "Hive three"), "Edit");
     await page.keyboard.type(", inside\n");

@@ -3,6 +3,7 @@ import { checkLook } from "../look";
 import { expect, field, message, say, test, useTool } from "./guest";
 
 test("emoji and @channel are completed, and an input method keeps its Enter", async ({
+  skep: { httpUrl },
   guest,
   scout,
 }) => {
@@ -22,6 +23,19 @@ test("emoji and @channel are completed, and an input method keeps its Enter", as
 
   await expect(message(other, "@channel swarm 🐝")).toHaveAttribute("data-calls-me");
   expect(await scout.read({ kinds: [9], "#p": [scout.key.pubkey] })).toEqual([]);
+
+  // Somebody who is called "channel" is told apart as a namesake is.
+  const created_at = Math.floor(Date.now() / 1000) + 1;
+  await scout.key.publish(httpUrl, { kind: 0, content: '{"name":"Channel"}', created_at });
+  await field(page).pressSequentially("@chan");
+  await page.getByRole("option", { name: /Channel \(…/ }).click();
+  await page.keyboard.type("only you\n");
+  await expect(message(other, "only you")).not.toHaveAttribute("data-calls-me");
+  expect(await scout.read({ kinds: [9], "#p": [scout.key.pubkey] })).toHaveLength(1);
+
+  await useTool(message(page, "only you"), "Edit");
+  await page.keyboard.type(" and @Drone.\n");
+  await expect(page.getByText("Nobody here is called @Drone.")).toBeVisible();
 });
 
 test("code has colour and can be copied, and a table keeps its alignment", async ({ guest }) => {

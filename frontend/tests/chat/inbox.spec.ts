@@ -187,13 +187,12 @@ test("new channels, the name, a role, a draft and being let in need no reload", 
   await page.evaluate((hash) => location.assign(hash), `#/${id}`);
   await expect(page.getByRole("button", { name: "Join #harvest" })).toBeVisible();
 
-  await skep.control("POST", "/channels", { name: "swarms" });
   await page.getByLabel("Browse or create channels").click();
+  await skep.control("POST", "/channels", { name: "swarms" });
   await expect(page.getByRole("dialog")).toContainText("swarms");
   await page.keyboard.press("Escape");
 
   await skep.control("PUT", "/name", { name: "Bees & <Co>" });
-  await wake();
   await expect(page.getByRole("navigation")).toContainText("Bees & <Co>");
 
   const manage = page.getByRole("button", { name: "Invite and moderate" });

@@ -68,6 +68,9 @@ test("on a plain address the title, the icon and a sound follow each channel's l
     .poll(() => lists.at(-1)?.postDataJSON())
     .toEqual({ all: [], muted: [scout.channel] });
   expect(await chimes()).toBe(2);
+  await page.keyboard.press("Escape");
+  await page.getByRole("button", { name: "Inbox", exact: true }).click();
+  await expect(page.getByRole("region", { name: "Earlier" })).toContainText("even a mention");
 
   // It is stored as Buzz's apps store it, and so another device learns of it.
   const [mutes] = await scout.read({ kinds: [30078], "#d": ["channel-mutes"], "#h": undefined });
@@ -94,6 +97,13 @@ test("the worker shows a push, and a click on it opens the message", async ({
   const reply = await scout.send(9, "the answer is ||42||", [["e", root.id, "", "reply"]]);
   await joinSecurely(page, skep);
 
+  // The click comes to a tab that has never been online.
+  await expect.poll(() => kept(page)).toContain("the answer is");
+  const listen = ["--listen", `127.0.0.1:${new URL(skep.httpUrl).port}`];
+  await skep.stop();
+  await page.reload();
+  await expect(field(page)).toBeVisible();
+
   // A headless browser has no notification centre, so the test plays its part.
   const [worker] = context.serviceWorkers();
   const note = { message: reply.id, channel: scout.channel, thread: root.id };
@@ -111,6 +121,8 @@ test("the worker shows a push, and a click on it opens the message", async ({
     { ...note, title: "Scout in #general", text: reply.content },
   );
   expect(shown).toEqual(["Scout in #general", "the answer is (spoiler)"]);
+  await expect(page).toHaveURL(new RegExp(reply.id));
+  await skep.start(...listen);
   await expect(page.locator("[data-linked]")).toContainText("the answer is");
 });
 
@@ -126,6 +138,8 @@ test("turning notifications on subscribes, and signing out ends that and the his
       unsubscribe: async () => sessionStorage.removeItem("subscription"),
     };
     Object.defineProperty(Notification, "permission", { value: "granted" });
+    navigator.setAppBadge = async (count) => sessionStorage.setItem("badge", count);
+    navigator.clearAppBadge = async () => sessionStorage.removeItem("badge");
     Notification.requestPermission = async () => "granted";
     PushManager.prototype.getSubscription = async () => sessionStorage.subscription && subscription;
     PushManager.prototype.subscribe = async () => {
@@ -156,6 +170,7 @@ test("turning notifications on subscribes, and signing out ends that and the his
   await expect(page.getByText("Apiary is private")).toBeVisible();
   await expect.poll(() => kept(page)).toBe("");
   await expect.poll(() => page.evaluate(() => sessionStorage.subscription)).toBeUndefined();
+  await expect.poll(() => page.evaluate(() => sessionStorage.badge)).toBeUndefined();
 });
 
 test("it installs, opens while the relay sleeps, and drops no text", async ({
@@ -182,8 +197,21 @@ test("it installs, opens while the relay sleeps, and drops no text", async ({
   await expect(message(page, "before she came")).toContainText(/Scout.*1 reply/s);
   await say(page, "written while it slept");
   await checkLook(page, "asleep");
+
+  // The relay wakes with another build, which is kept whole.
+  const stylesheet = "/chat/assets/later.css";
+  await context.route(`**${stylesheet}`, (route) => route.fulfill({ contentType: "text/css" }));
+  await context.route("**/chat/", async (route) => {
+    const response = await route.fetch();
+    const body = `${await response.text()}<link rel="stylesheet" href="${stylesheet}">`;
+    await route.fulfill({ response, body });
+  });
   await skep.start(...listen);
   await expect.poll(() => scout.read({ kinds: [9], authors: [pubkey] })).toHaveLength(1);
+  const cached = (path) => page.evaluate(async (it) => (await caches.match(it))?.text(), path);
+  await expect.poll(() => cached("/chat/")).toContain(stylesheet);
+  expect(await cached(stylesheet)).toBeDefined();
+  await context.unrouteAll({ behavior: "wait" });
 
   await skep.stop();
   await say(page, "too late");
@@ -201,7 +229,7 @@ test("it installs, opens while the relay sleeps, and drops no text", async ({
   await checkLook(page, "not-sent");
 });
 
-test("a refused reply, and an edit in a channel that closes, are listed as not sent", async ({
+test("a refused reply, and drafts whose place is deleted or closed, are listed as not sent", async ({
   skep,
   scout,
   guest,
@@ -219,12 +247,31 @@ test("a refused reply, and an edit in a channel that closes, are listed as not s
   const notSent = page.getByRole("button", { name: "Not sent" });
   await expect(notSent).toContainText("1");
 
+  const doubt = await scout.send(9, "a doubt");
+  await useTool(message(page, "a doubt"), "Reply in thread");
+  await thread.getByRole("textbox", { name: "Reply" }).fill("half a reply");
+  await page.getByRole("button", { name: "Close thread" }).click();
+  await scout.send(5, "", [["e", doubt.id]]);
+  await expect(notSent).toContainText("2");
+
+  await say(page, "rude words");
+  await useTool(message(page, "rude words"), "Edit");
+  await page.getByRole("textbox", { name: "Edit message" }).fill("kind words");
+  const [rude] = await scout.read({ kinds: [9], limit: 1 });
+  await skep.cli("channel", "add-member", scout.channel, scout.key.pubkey, "--role", "admin");
+  await scout.send(9005, "", [["e", rude.id]]);
+  await expect(notSent).toContainText("3");
+  await page.reload();
+  await expect(notSent).toContainText("3");
+
   await say(page, "first words");
   await useTool(message(page, "first words"), "Edit");
   await page.getByRole("textbox", { name: "Edit message" }).fill("better words");
   await skep.cli("channel", "archive", scout.channel);
-  await expect(notSent).toContainText("2");
+  await expect(notSent).toContainText("4");
   await notSent.click();
   const texts = page.getByRole("region", { name: "Not sent" });
-  await expect(texts).toContainText(/a long answer.*better words/s);
+  for (const text of ["a long answer", "half a reply", "kind words", "better words"]) {
+    await expect(texts).toContainText(text);
+  }
 });

@@ -3,7 +3,7 @@ import { expect, field, phone, test } from "./guest";
 
 async function askToRejoin(page, lan, name: string) {
   await page.goto(`${lan.origin}/chat/`);
-  await page.getByRole("button", { name: "I lost my key" }).waitFor();
+  await page.getByRole("main").getByRole("button", { name: "I lost my key" }).waitFor();
   await checkLook(page, `rejoin-door-${name}`);
   await page.getByRole("button", { name: "I lost my key" }).click();
   await page.getByLabel("The name that you had here").fill(name);

@@ -43,8 +43,6 @@ interface Props {
 export function Dialogs({ name, channel, onOpen }: Props): ReactNode {
   const session = useSession();
   const [words, setWords] = useState("");
-  // Several dialogs list channels, which can make do with those that are known.
-  useEffect(() => void session.findNewChannels().catch(() => {}), [session]);
   const show = (place?: Place): void => {
     onOpen();
     if (place) go(place);

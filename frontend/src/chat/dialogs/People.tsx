@@ -16,7 +16,7 @@ export const mostOthers = 8;
 export function People({ onShow }: { onShow(place: Place): void }): ReactElement {
   const session = useSession();
   const action = useAction();
-  useEffect(() => void session.beat(), [session]);
+  useEffect(() => void session.readPresence(), [session]);
   const [group, setGroup] = useState<string[]>();
   const message = (pubkeys: string[]): void =>
     void action.run(async () => onShow({ channel: await openDM(session, pubkeys) }));

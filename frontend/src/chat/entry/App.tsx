@@ -9,7 +9,6 @@ import { type Account, loadAccount, storeAccount } from "../state/account";
 import { Session } from "../state/session";
 import { SessionContext } from "../ui/hooks";
 import { Card } from "./Card";
-import { OrRejoin } from "./Rejoin";
 import { Threshold } from "./Threshold";
 import { readTicket } from "./ticket";
 import { Waiting } from "./Waiting";
@@ -59,11 +58,7 @@ export function App(): ReactElement {
       else setSession(begin(account, relay));
     };
     if (waiting) return <Waiting relay={relay} account={waiting} onEnter={enter} />;
-    return (
-      <OrRejoin relay={relay} onEnter={enter}>
-        <Welcome relay={relay} onEnter={enter} />
-      </OrRejoin>
-    );
+    return <Welcome relay={relay} onEnter={enter} />;
   }
   return (
     <SessionContext value={session}>

@@ -1,15 +1,14 @@
 import { Button, TextInput } from "@mantine/core";
 import { npubEncode } from "nostr-tools/nip19";
 import { generateSecretKey } from "nostr-tools/pure";
-import { type ReactElement, type ReactNode, useEffect, useEffectEvent, useState } from "react";
+import { type ReactElement, useEffect, useEffectEvent, useState } from "react";
 import { post, type RelayInfo } from "../nostr/http";
 import { type Identity, identityOf } from "../nostr/identity";
-import { type Account, loadAccount } from "../state/account";
+import type { Account } from "../state/account";
 import { Shelf } from "../state/shelf";
 import { Form, Problem } from "../ui/Form";
 import { useAction } from "../ui/hooks";
 import { Card } from "./Card";
-import { readTicket } from "./ticket";
 
 /** A new key that asks for the place of a lost one. */
 interface Asking extends Identity {
@@ -24,6 +23,7 @@ interface Reply {
 interface Props {
   relay: RelayInfo;
   onEnter(account: Account): void;
+  onBack(): void;
 }
 
 const shelf = new Shelf<Asking>("rejoin");
@@ -31,28 +31,13 @@ const shelf = new Shelf<Asking>("rejoin");
 // The relay takes ten a minute.
 const askEvery = 8000;
 
-/** Shows the way in and, to a browser without a key, the way to ask for a lost key's place. */
-export function OrRejoin({ children, ...props }: Props & { children: ReactNode }): ReactNode {
-  const [ticket] = useState(readTicket);
-  const [offered] = useState(() => !loadAccount() && (!ticket || ticket.type === "invite"));
-  const [rejoining, setRejoining] = useState(() => !ticket && !!shelf.get("asking"));
-  if (rejoining) return <Rejoin {...props} onBack={() => setRejoining(false)} />;
-  return (
-    <>
-      {children}
-      {offered && (
-        <footer className="entry-others entry-footer">
-          <button type="button" className="link" onClick={() => setRejoining(true)}>
-            I lost my key
-          </button>
-        </footer>
-      )}
-    </>
-  );
+/** Whether this browser has asked for a lost key's place, and has yet to see the answer. */
+export function hasAsked(): boolean {
+  return !!shelf.get("asking");
 }
 
 /** Asks the operator to give a member's place to a new key, and waits for the answer. */
-function Rejoin({ relay, onEnter, onBack }: Props & { onBack(): void }): ReactElement {
+export function Rejoin({ relay, onEnter, onBack }: Props): ReactElement {
   const [asking, setAsking] = useState(() => shelf.get("asking"));
   const [name, setName] = useState(asking?.name ?? "");
   const [declined, setDeclined] = useState(false);

@@ -9,6 +9,7 @@ import { Form, Problem } from "../ui/Form";
 import { useAction } from "../ui/hooks";
 import { Card } from "./Card";
 import { ImportKey } from "./ImportKey";
+import { hasAsked, Rejoin } from "./Rejoin";
 import { SignOut } from "./SignOut";
 import { present, readTicket, type Ticket } from "./ticket";
 
@@ -22,6 +23,7 @@ export function Welcome({ relay, onEnter }: Props): ReactElement {
   const [ticket] = useState(readTicket);
   const [known] = useState(loadAccount);
   const [importing, setImporting] = useState(ticket?.type === "key");
+  const [rejoining, setRejoining] = useState(() => !ticket && hasAsked());
   const [name, setName] = useState(known ? "" : (ticket?.name ?? ""));
   const action = useAction();
 
@@ -46,12 +48,14 @@ export function Welcome({ relay, onEnter }: Props): ReactElement {
   useEffect(() => hurry(), []);
 
   const mayEnter = (ticket && ticket.type !== "key") || known || !relay.supported_nips.includes(43);
-  const turnedAway = !mayEnter && !ticket;
+  const turnedAway = !mayEnter && !ticket && !hasAsked();
   useEffect(() => {
     // With no key to be refused by, this browser would be missing from the operator's door log.
     if (turnedAway) request("/chat/turned-away", { method: "POST" }).catch(() => {});
   }, [turnedAway]);
 
+  if (rejoining)
+    return <Rejoin relay={relay} onEnter={onEnter} onBack={() => setRejoining(false)} />;
   if (importing) {
     const locked = ticket?.type === "key" ? ticket.code : undefined;
     return (
@@ -100,6 +104,11 @@ export function Welcome({ relay, onEnter }: Props): ReactElement {
             <button type="button" className="link" onClick={() => setImporting(true)}>
               I already have a key
             </button>
+            {(!ticket || ticket.type === "invite") && (
+              <button type="button" className="link" onClick={() => setRejoining(true)}>
+                I lost my key
+              </button>
+            )}
             {window.nostr && (
               <button type="button" className="link" onClick={() => action.run(enterByExtension)}>
                 Use my Nostr extension
@@ -137,6 +146,6 @@ function greeting(relay: RelayInfo, asksName: boolean, ticket?: Ticket): Words {
 function closedDoor(relay: RelayInfo): Words {
   return {
     title: `${relay.name} is private`,
-    lead: "To come in, open an invite link. If you have been here before and lost your key, ask whoever runs this community for a rejoin link.",
+    lead: "To come in, open an invite link. If you have been here before and lost your key, ask to rejoin.",
   };
 }

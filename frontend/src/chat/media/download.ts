@@ -7,6 +7,10 @@ import { isPicture } from "./attachment";
 // Remembered, so that each picture costs one request.
 let readsAreSigned = false;
 
+// The relay keeps files out of the browser's cache, so the latest pictures stay here while the page does.
+const pictures = new Map<string, Blob>();
+const pictureBytes = 64 * 1024 * 1024;
+
 /** The Blossom header that permits one action on the file with that hash. */
 export function blossomAuthorization(
   me: Identity,
@@ -34,20 +38,35 @@ function signRead(me: Identity, path: string): Promise<HeadersInit> {
  * reads signed, an object URL, which the caller revokes.
  */
 export async function addressOf(me: Identity, path: string): Promise<string> {
+  const known = pictures.get(path);
+  if (known) return URL.createObjectURL(known);
+
   if (!readsAreSigned) {
     // An open relay answers 404 for a private channel's file, until the read is signed.
     const unsigned = await fetch(path, { method: "HEAD" });
     if (unsigned.ok) return path;
     readsAreSigned ||= unsigned.status === 401;
   }
-  const response = await request(path, { headers: await signRead(me, path) });
+  const response = await request(path, { headers: await signRead(me, path), cache: "no-store" });
   const file = await response.blob();
+  if (isPicture(file.type)) {
+    remember(path, file);
+    return URL.createObjectURL(file);
+  }
+
   // An object URL has the chat's origin and none of the relay's protective headers, so it must
   // never have a type that a browser would run.
-  const inert = isPicture(file.type);
-  return URL.createObjectURL(
-    file.slice(0, file.size, inert ? file.type : "application/octet-stream"),
-  );
+  return URL.createObjectURL(file.slice(0, file.size, "application/octet-stream"));
+}
+
+function remember(path: string, picture: Blob): void {
+  pictures.set(path, picture);
+
+  let bytes = 0;
+  for (const [name, { size }] of [...pictures].reverse()) {
+    bytes += size;
+    if (bytes > pictureBytes) pictures.delete(name);
+  }
 }
 
 /** Whether the relay says that it no longer has a file. */

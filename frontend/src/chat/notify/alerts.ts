@@ -26,7 +26,6 @@ const remembered = 200;
 /** Tells of the live messages that call for this key, by the rules that the relay pushes by. */
 export class Alerts {
   readonly #session: Session;
-  readonly #myThreads = new Set<string>();
   /** An event may come twice. */
   #seen: string[] = [];
 
@@ -83,8 +82,10 @@ export class Alerts {
     if (!channel.joined) return undefined;
 
     const hearsAll = this.#session.levels.of(channel.id) === "all" && isTopLevel(event);
-    const follows = hearsAll || channel.type === "dm" || (await this.#isMine(threadOf(event)));
-    return follows ? event : undefined;
+    if (hearsAll || channel.type === "dm") return event;
+
+    const thread = threadOf(event);
+    return thread && (await this.#session.inbox.takesPartIn(thread)) ? event : undefined;
   }
 
   #mentionsMe(event: NostrEvent): boolean {
@@ -101,17 +102,6 @@ export class Alerts {
     );
     const repeated = versions.some((it) => it.id !== edit.id && this.#mentionsMe(it));
     return repeated ? undefined : versions.find((it) => it.id === id);
-  }
-
-  async #isMine(thread?: string): Promise<boolean> {
-    if (!thread) return false;
-    if (this.#myThreads.has(thread)) return true;
-
-    const { me } = this.#session;
-    const mine = { kinds: messageKinds, authors: [me.pubkey], limit: 1 };
-    const written = await query(me, { ...mine, ids: [thread] }, { ...mine, "#e": [thread] });
-    if (written.length > 0) this.#myThreads.add(thread);
-    return written.length > 0;
   }
 }
 

@@ -1,6 +1,5 @@
 import { useEffect } from "react";
 import skep from "../../shared/skep.svg";
-import { tagValue } from "../nostr/events";
 import { useSession, useWatch } from "../ui/hooks";
 
 const iconSide = 64;
@@ -20,9 +19,7 @@ export function useTab(where: string): void {
     return unread.in(id).filter((event) => hearsAll || unread.mentionsMe(event));
   });
 
-  const elsewhere = inbox
-    .newsOutsideChannels()
-    .filter(({ event }) => levels.of(tagValue(event, "h") ?? "") !== "muted");
+  const elsewhere = inbox.newsOutsideChannels();
   const total = news.length + elsewhere.length;
   const urgent = calls.length + elsewhere.length;
   const called = urgent > 0;

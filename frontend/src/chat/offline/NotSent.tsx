@@ -12,6 +12,7 @@ function useStranded(): Stranded[] {
   useWatch(session.connection);
   useWatch(session.channels);
   useWatch(session.outbox);
+  useWatch(session.draftPlaces);
   return strandedTexts(session);
 }
 

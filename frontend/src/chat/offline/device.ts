@@ -24,7 +24,12 @@ export async function firstWord(account?: Account): Promise<{ relay: RelayInfo; 
 
 // Signing out ends here, so that it holds however the key left the browser.
 async function forget(account?: Account): Promise<void> {
-  await Promise.allSettled([eraseKept(), account ?? unsubscribe()]);
+  await Promise.allSettled([eraseKept(), account ? undefined : silence()]);
+}
+
+// Ends what calls for attention while the chat is closed.
+async function silence(): Promise<void> {
+  await Promise.allSettled([unsubscribe(), navigator.clearAppBadge?.()]);
 }
 
 /** Keeps the browser in step with a session: its storage, its worker, its levels and its pushes. */
@@ -35,7 +40,7 @@ export function followSession(session: Session): void {
   recent.start();
   connection.watch(async () => {
     const { status, epoch } = connection;
-    if (status === "shut out") await Promise.allSettled([eraseKept(), unsubscribe()]);
+    if (status === "shut out") await forget();
     if (status !== "online" || epoch === followed) return;
 
     // None of these is worth stopping the chat for, and the next connection renews the last two.

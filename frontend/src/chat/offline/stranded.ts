@@ -1,7 +1,5 @@
 import { tagValue, threadOf } from "../nostr/events";
-import type { Identity } from "../nostr/identity";
 import type { Writing } from "../nostr/templates";
-import type { Draft } from "../state/draft";
 import type { Unsent } from "../state/outbox";
 import type { Session } from "../state/session";
 import { Shelf } from "../state/shelf";
@@ -13,9 +11,9 @@ export interface Stranded {
   discard(): void;
 }
 
-/** The unsent messages and drafts of places that are closed to this key, and refused replies. */
+/** The unsent messages and drafts of places that are deleted or closed to this key, and refused replies. */
 export function strandedTexts(session: Session): Stranded[] {
-  const { me, connection, channels, outbox } = session;
+  const { me, connection, channels, outbox, draftPlaces } = session;
   const shutOut = connection.status === "shut out";
   if (connection.status !== "online" && !shutOut) return [];
 
@@ -32,25 +30,13 @@ export function strandedTexts(session: Session): Stranded[] {
   // A draft is named by its channel, by its thread or by the message that it edits.
   const shelf = new Shelf<Writing>(me.pubkey, "draft");
   const drafts = shelf.names().flatMap((key) => {
-    const channel = threadChannels(me).get(key) ?? key;
+    const channel = draftPlaces.channelOf(key) ?? key;
     const closed = shutOut || (isChannelId(channel) && !writable.includes(channel));
     const text = shelf.get(key)?.text.trim();
     const discard = (): void => session.draft({ channel, thread: key }).clear();
-    return closed && text ? { key, text, discard } : [];
+    return (closed || draftPlaces.isDeleted(key)) && text ? { key, text, discard } : [];
   });
   return [...unsent, ...drafts];
-}
-
-/** Remembers, for as long as a thread or an edit has a draft, which channel it is in. */
-export function noteChannelOf(draft: Draft, me: Identity, thread: string, channel: string): void {
-  draft.watch(() => {
-    if (draft.empty) threadChannels(me).remove(thread);
-    else threadChannels(me).put(thread, channel);
-  });
-}
-
-function threadChannels(me: Identity): Shelf<string> {
-  return new Shelf(me.pubkey, "draft-channel");
 }
 
 function isChannelId(text: string): boolean {

@@ -1,7 +1,8 @@
+import { type Filter, fieldsOf, Kind, type NostrEvent, text } from "../nostr/events";
 import { type RelayInfo, relayInfo, request } from "../nostr/http";
 import { Observable } from "./observable";
 
-/** The community's name and icon. No event tells of a change, so they are asked for now and then. */
+/** The community's name and icon. */
 export class Community extends Observable {
   info: RelayInfo;
 
@@ -10,13 +11,27 @@ export class Community extends Observable {
     this.info = info;
   }
 
-  /** Asks the relay again. */
-  async refresh(): Promise<void> {
-    const [nip11, name] = await Promise.all([relayInfo(), readName()]);
-    const info = { ...nip11, name: name || this.info.name };
-    if (JSON.stringify(info) === JSON.stringify(this.info)) return;
+  /** The filter for the relay's word of a change, which it does not store. */
+  get filter(): Filter {
+    return { kinds: [Kind.appData], authors: [this.info.self], "#d": ["community"], limit: 0 };
+  }
 
-    this.info = info;
+  /** Takes app data of any author. */
+  add(event: NostrEvent): void {
+    if (event.pubkey !== this.info.self) return;
+    const { name, icon } = fieldsOf(event.content);
+    this.#become({ ...this.info, icon: text(icon) || undefined }, text(name));
+  }
+
+  /** Asks the relay, for what changed while there was no socket. */
+  async catchUp(): Promise<void> {
+    const before = this.info;
+    const [nip11, name] = await Promise.all([relayInfo(), readName()]);
+    if (this.info === before) this.#become(nip11, name);
+  }
+
+  #become(info: RelayInfo, name: string): void {
+    this.info = { ...info, name: name || this.info.name };
     this.changed();
   }
 }

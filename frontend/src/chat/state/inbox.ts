@@ -12,6 +12,7 @@ import { query } from "../nostr/http";
 import type { Identity } from "../nostr/identity";
 import { mentionedIn } from "../nostr/mentions";
 import { explain } from "../nostr/refusal";
+import type { Levels } from "../notify/levels";
 import type { Channels } from "./channels";
 import { contextOf, type Marks, messageContext } from "./marks";
 import { Observable } from "./observable";
@@ -24,13 +25,17 @@ export interface Item {
   unread: NostrEvent[];
   /** The time of its latest event. */
   at: number;
+  muted: boolean;
 }
 
 const mostMentions = 100;
 const mostReplies = 300;
 const mentionKinds = [...messageKinds, Kind.edit];
 
-/** What calls for a person, in any channel that they can read: mentions, and their threads. */
+/**
+ * What calls for a person: mentions in any channel that they can read, and their threads in those
+ * that they are in. Its news are what the relay pushes, so a muted channel's items are none.
+ */
 export class Inbox extends Observable {
   /** Whether the relay has been asked. */
   loaded = false;
@@ -40,6 +45,7 @@ export class Inbox extends Observable {
   readonly #me: Identity;
   readonly #marks: Marks;
   readonly #channels: Channels;
+  readonly #levels: Levels;
   /** The first event to mention this key in each message, by that message's context. */
   readonly #mentions = new Map<string, NostrEvent>();
   readonly #replies = new Map<string, NostrEvent>();
@@ -47,26 +53,29 @@ export class Inbox extends Observable {
   readonly #takesPart = new Map<string, boolean>();
   #items?: Item[];
 
-  constructor(me: Identity, marks: Marks, channels: Channels) {
+  constructor(me: Identity, marks: Marks, channels: Channels, levels: Levels) {
     super();
     this.#me = me;
     this.#marks = marks;
     this.#channels = channels;
-    marks.watch(() => this.#redraw());
-    channels.watch(() => this.#redraw());
+    this.#levels = levels;
+    for (const state of [marks, channels, levels]) state.watch(() => this.#redraw());
   }
 
   /** The items: those with news first, then the latest. */
   items(): Item[] {
     this.#items ??= [...this.#mentionItems(), ...this.#threadItems()]
-      .filter(({ event }) => this.#channels.get(tagValue(event, "h")))
-      .sort((a, b) => Math.sign(b.unread.length) - Math.sign(a.unread.length) || b.at - a.at);
+      .filter(({ reason, event }) => {
+        const channel = this.#channels.get(tagValue(event, "h"));
+        return reason === "mention" ? channel : channel?.joined;
+      })
+      .sort((a, b) => Number(isNews(b)) - Number(isNews(a)) || b.at - a.at);
     return this.#items;
   }
 
-  /** The items that have something unread. */
+  /** The items that have something unread, outside muted channels. */
   news(): Item[] {
-    return this.items().filter(({ unread }) => unread.length > 0);
+    return this.items().filter(isNews);
   }
 
   /** Those of them that no channel in the sidebar counts. */
@@ -79,10 +88,16 @@ export class Inbox extends Observable {
 
   /** The unread replies and mentions in a thread, oldest first. */
   unreadIn(thread: string): NostrEvent[] {
-    return this.news()
+    return this.items()
       .flatMap(({ unread }) => unread)
       .filter((event) => threadOf(event) === thread)
       .sort(byTime);
+  }
+
+  /** Whether this key began a thread, replied in it or was mentioned in a reply. */
+  async takesPartIn(thread: string): Promise<boolean> {
+    await this.#askAbout([thread]);
+    return !!this.#takesPart.get(thread);
   }
 
   /** The edit that mentioned this key in a message, if one did. */
@@ -93,7 +108,9 @@ export class Inbox extends Observable {
 
   /** Marks all items as read. */
   readAll(): void {
-    for (const { reason, event, unread } of this.news()) {
+    for (const { reason, event, unread } of this.items()) {
+      if (unread.length === 0) continue;
+
       const place = { channel: tagValue(event, "h") ?? "", thread: threadOf(event) };
       this.#marks.read(reason === "thread" ? contextOf(place) : messageContext(event), unread);
     }
@@ -212,6 +229,7 @@ export class Inbox extends Observable {
       event,
       unread: this.#marks.isRead(event) ? [] : [event],
       at: event.created_at,
+      muted: this.#isMuted(event),
     }));
   }
 
@@ -222,9 +240,14 @@ export class Inbox extends Observable {
       if (!this.#marks.isRead(reply)) unread.push(reply);
 
       const event = unread[0] ?? reply;
-      items.set(threadOf(reply), { reason: "thread", event, unread, at: reply.created_at });
+      const muted = this.#isMuted(reply);
+      items.set(threadOf(reply), { reason: "thread", event, unread, at: reply.created_at, muted });
     }
     return [...items.values()];
+  }
+
+  #isMuted(event: NostrEvent): boolean {
+    return this.#levels.of(tagValue(event, "h") ?? "") === "muted";
   }
 
   #report(problem: string): void {
@@ -236,6 +259,10 @@ export class Inbox extends Observable {
     this.#items = undefined;
     this.changed();
   }
+}
+
+function isNews({ unread, muted }: Item): boolean {
+  return unread.length > 0 && !muted;
 }
 
 function byTime(a: NostrEvent, b: NostrEvent): number {

@@ -1,5 +1,6 @@
 import { npubEncode } from "nostr-tools/nip19";
 import { fieldsOf, Kind, type NostrEvent, tagValue, text } from "../nostr/events";
+import { everybody } from "../nostr/mentions";
 import { Observable } from "./observable";
 
 /** A person or an agent. */
@@ -24,13 +25,16 @@ interface Profile {
   picture: string;
 }
 
+// In milliseconds: how long the relay holds a key to be present after its last sign.
+const presenceLasts = 180_000;
+
 /** Who is in the community, what they are called and whether they are there. */
 export class People extends Observable {
   readonly #profiles = new Map<string, Profile>();
   readonly #agents = new Set<string>();
   /** Who has claimed each imported account. */
   readonly #heirs = new Map<string, string>();
-  #presence = new Map<string, string>();
+  #presence = new Map<string, { status: string; heard: number }>();
   #roster?: NostrEvent;
   #roles = new Map<string, string>();
   /** The likenesses of the names that several members have. It is worked out when needed. */
@@ -39,7 +43,7 @@ export class People extends Observable {
   /** What is known of a key. */
   get(pubkey: string): Person {
     const profile = this.#profiles.get(pubkey);
-    const status = this.#presence.get(pubkey) ?? "offline";
+    const status = this.#presence.get(pubkey)?.status ?? "offline";
     return {
       pubkey,
       name: this.#nameOf(pubkey),
@@ -83,7 +87,7 @@ export class People extends Observable {
         this.#addRoster(event);
         break;
       case Kind.presence:
-        this.#presence.set(event.pubkey, statusOf(event));
+        this.#presence.set(event.pubkey, presenceIn(event));
         break;
       case Kind.archived:
         // Anyone may ask to be archived and name any key, so only the relay's own word counts.
@@ -100,9 +104,18 @@ export class People extends Observable {
   /** Takes the relay's snapshot of who is there. It announces nobody's leaving. */
   setPresence(snapshot: NostrEvent[]): void {
     this.#presence = new Map(
-      snapshot.map((event) => [tagValue(event, "p") ?? "", statusOf(event)]),
+      snapshot.map((event) => [tagValue(event, "p") ?? "", presenceIn(event)]),
     );
     this.changed();
+  }
+
+  /** Takes those who have given no sign for long to have left. */
+  forgetSilent(): void {
+    for (const [pubkey, { heard }] of this.#presence) {
+      if (Date.now() - heard < presenceLasts) continue;
+      this.#presence.delete(pubkey);
+      this.changed();
+    }
   }
 
   #keys(): string[] {
@@ -115,7 +128,8 @@ export class People extends Observable {
     if (!profile?.name) return shortKey(pubkey);
 
     this.#shared ??= repeated(this.#keys().map((key) => this.#profiles.get(key)?.likeness ?? ""));
-    if (!this.#shared.has(profile.likeness)) return profile.name;
+    const taken = this.#shared.has(profile.likeness) || profile.likeness === everybody.name;
+    if (!taken) return profile.name;
     return `${profile.name} (…${npubEncode(pubkey).slice(-6)})`;
   }
 
@@ -153,8 +167,8 @@ function repeated(values: string[]): Set<string> {
   return new Set(values.sort().filter((value, at) => value === values[at - 1]));
 }
 
-function statusOf(event: NostrEvent): string {
-  return text(fieldsOf(event.content).status) || event.content;
+function presenceIn(event: NostrEvent): { status: string; heard: number } {
+  return { status: text(fieldsOf(event.content).status) || event.content, heard: Date.now() };
 }
 
 function shortKey(pubkey: string): string {

@@ -1,4 +1,3 @@
-import { now } from "../nostr/clock";
 import {
   deletionKinds,
   Kind,
@@ -16,11 +15,11 @@ import { Alerts } from "../notify/alerts";
 import { Levels } from "../notify/levels";
 import { Push } from "../notify/push";
 import { Recent } from "../offline/recent";
-import { noteChannelOf } from "../offline/stranded";
 import { Channels } from "./channels";
 import { Community } from "./community";
 import { type Client, Connection } from "./connection";
 import { Draft } from "./draft";
+import { DraftPlaces } from "./draftPlaces";
 import { Inbox } from "./inbox";
 import { MarkSync } from "./markSync";
 import { Marks } from "./marks";
@@ -51,6 +50,7 @@ export class Session implements Client {
   readonly inbox: Inbox;
   readonly levels: Levels;
   readonly push: Push;
+  readonly draftPlaces: DraftPlaces;
   readonly alerts = new Alerts(this);
   readonly recent = new Recent(this);
   readonly people = new People();
@@ -61,9 +61,13 @@ export class Session implements Client {
   readonly #timelines = new Map<string, Timeline>();
   readonly #drafts = new Map<string, Draft>();
   readonly #markSync: MarkSync;
-  /** When the list of channels was last asked for. */
-  #listedAt = 0;
+  /** The ids of the channels that it listens to. */
+  #followed = new Set<string>();
+  /** The authors whose profiles were asked for one by one. */
+  readonly #askedAbout = new Set<string>();
   #following: Promise<void> = Promise.resolve();
+  /** The turn that has yet to begin. */
+  #nextFollowing?: Promise<void>;
   #unfollow = (): void => {};
 
   constructor(me: Identity, relay: RelayInfo) {
@@ -75,8 +79,9 @@ export class Session implements Client {
     this.marks = new Marks(me.pubkey);
     this.#markSync = new MarkSync(me, this.marks, this.connection);
     this.unread = new Unread(me, this.marks);
-    this.inbox = new Inbox(me, this.marks, this.channels);
     this.levels = new Levels(this);
+    this.inbox = new Inbox(me, this.marks, this.channels, this.levels);
+    this.draftPlaces = new DraftPlaces(this);
     this.push = new Push(this);
     this.pins = new Pins(me);
   }
@@ -90,11 +95,11 @@ export class Session implements Client {
   start(): void {
     const wake = (): void => {
       this.connection.retry();
-      void this.beat();
+      void this.#beat();
     };
     addEventListener("online", wake);
     document.addEventListener("visibilitychange", wake);
-    setInterval(() => this.beat(), heartbeat);
+    setInterval(() => this.#beat(), heartbeat);
     this.connection.watch(() => {
       if (this.connection.status === "online") void this.outbox.flush();
     });
@@ -120,66 +125,65 @@ export class Session implements Client {
   draft({ channel, thread }: Place): Draft {
     const key = thread ?? channel;
     const draft = this.#drafts.get(key) ?? new Draft(this.me, key);
-    if (thread && !this.#drafts.has(key)) noteChannelOf(draft, this.me, thread, channel);
+    if (thread && !this.#drafts.has(key)) this.draftPlaces.follow(draft, thread, channel);
     this.#drafts.set(key, draft);
     return draft;
   }
 
-  /** Finds out which channels there are, and listens to them all. Calls take turns. */
+  /** Finds out which channels there are, and listens to them all. Those who wait share a turn. */
   followChannels(): Promise<void> {
-    const follow = (): Promise<void> => this.#follow(this.connection.socket);
-    this.#following = this.#following.then(follow, follow);
+    const follow = (): Promise<void> => {
+      this.#nextFollowing = undefined;
+      return this.#follow(this.connection.socket);
+    };
+    this.#nextFollowing ??= this.#following.then(follow, follow);
+    this.#following = this.#nextFollowing;
     return this.#following;
   }
 
-  /** Follows the open channels made since the last look. The relay tells only their members. */
-  async findNewChannels(): Promise<void> {
-    if (this.connection.status !== "online") return;
-
-    const asked = now();
-    const changed = await queryAll(this.me, { kinds: [Kind.channel], since: this.#listedAt - 5 });
-    const known = changed.every((event) => this.channels.get(tagValue(event, "d")));
-    if (known) this.#listedAt = asked;
-    else this.onChannelsChanged();
-  }
-
-  /**
-   * Says that this key is here, and asks for all that no event tells of: who else is, new
-   * channels and the community's name. Silence in reply ends a dead socket.
-   */
-  async beat(): Promise<void> {
+  /** Asks who is here. Between such calls, those who fall silent are taken to have left. */
+  async readPresence(): Promise<void> {
     if (this.connection.status === "shut out") return;
 
-    // What fails is asked again at the next beat.
-    void Promise.allSettled([
-      this.findNewChannels(),
-      this.community.refresh(),
-      this.inbox.problem && this.inbox.catchUp(),
-    ]);
-
     const authors = this.people.all().map((person) => person.pubkey);
-    const status = document.hidden ? "away" : "online";
-    await this.standing.learn(this.connection.publish(presence(status)));
     await query(this.me, { kinds: [Kind.presence], authors }).then(
       (snapshot) => this.people.setPresence(snapshot),
-      () => {},
+      () => {}, // Their next signs tell too.
     );
+  }
+
+  // Says that this key is here, which is all that an idle tab sends. Silence in reply ends a dead socket.
+  async #beat(): Promise<void> {
+    if (this.connection.status === "shut out") return;
+    if (this.inbox.problem) void this.inbox.catchUp();
+    this.people.forgetSilent();
+
+    const status = document.hidden ? "away" : "online";
+    await this.standing.learn(this.connection.publish(presence(status)));
   }
 
   /** Listens first and reads second, so that nothing falls between the two. */
   async onSocket(socket: Socket): Promise<void> {
     await socket.subscribe(
-      { kinds: [Kind.profile, Kind.archived, Kind.presence], limit: 0 },
+      { kinds: [Kind.profile, Kind.archived, Kind.presence, Kind.channel], limit: 0 },
       { kinds: [Kind.roster], limit: 1 },
       { kinds: membershipKinds, "#p": [this.me.pubkey], limit: 0 },
       readStateFilter(this.me.pubkey),
+      this.community.filter,
     );
     await Promise.all([this.#readProfiles(), this.followChannels()]);
-    void this.beat();
+    void this.#beat().then(() => this.readPresence());
+    this.community.catchUp().catch(() => {}); // The old name is no reason to stay offline.
+    this.draftPlaces.catchUp();
   }
 
   /** Hands an event to the state that it concerns. */
   onEvent(event: NostrEvent): void {
+    if (event.kind === Kind.channel && !this.#followed.has(tagValue(event, "d") ?? "")) {
+      this.onChannelsChanged();
+      return;
+    }
+
     for (const state of [this.levels, this.alerts, this.recent, this.pins]) state.add(event);
     switch (event.kind) {
       case Kind.roster:
@@ -202,6 +206,7 @@ export class Session implements Client {
         break;
       case Kind.appData:
         this.#markSync.add(event);
+        this.community.add(event);
         break;
       case Kind.typing:
         if (event.pubkey !== this.me.pubkey) this.typing.add(event);
@@ -211,6 +216,8 @@ export class Session implements Client {
         for (const timeline of this.#timelines.values()) timeline.add(event);
         this.unread.add(event);
         this.inbox.add(event);
+        this.draftPlaces.add(event);
+        this.#meet(event.pubkey);
     }
   }
 
@@ -229,18 +236,26 @@ export class Session implements Client {
     else if (wasGuest) this.#readProfiles().catch(() => this.connection.restart());
   }
 
-  async #readProfiles(): Promise<void> {
-    const profiles = await queryAll(this.me, { kinds: [Kind.profile, Kind.archived] });
+  // Somebody can write in an open channel without joining it, and only then does a guest get their profile.
+  #meet(author: string): void {
+    if (!isGuest(this) || this.people.profile(author) || this.#askedAbout.has(author)) return;
+
+    this.#askedAbout.add(author);
+    this.#readProfiles([author]).catch(() => this.#askedAbout.delete(author));
+  }
+
+  async #readProfiles(authors?: string[]): Promise<void> {
+    const profiles = await queryAll(this.me, { kinds: [Kind.profile, Kind.archived], authors });
     for (const profile of profiles) this.people.add(profile);
   }
 
   // A channel is only shown once the subscription has brought its metadata, so its history is
   // never read before its live events flow. The last subscription ends after the new one began.
   async #follow(socket: Socket): Promise<void> {
-    this.#listedAt = now();
     const metadata = await queryAll(this.me, { kinds: [Kind.channel] });
     const ids = metadata.flatMap((event) => tagValue(event, "d") ?? []);
     const unfollow = this.#unfollow;
+    this.#followed = new Set(ids);
     if (ids.length > 0) {
       this.#unfollow = await socket.subscribe(
         { kinds: [Kind.channel], "#h": ids },

@@ -10,6 +10,7 @@ import { Composer } from "./Composer";
 import { Problem } from "./Form";
 import { useAction, useSession, useWatch } from "./hooks";
 import { MessageList } from "./MessageList";
+import type { Calls } from "./MessageRow";
 import { Misses } from "./Misses";
 import { Outsiders } from "./Outsiders";
 import { plainText } from "./parse";
@@ -46,8 +47,12 @@ export function Conversation({ channel, thread, covered }: Props): ReactElement 
   const unread = thread ? session.inbox.unreadIn(thread) : session.unread.in(channel.id);
   const opening = useOpening(timeline, rows, scroller, unread[0]);
   useMarkRead(timeline, rows, scroller, covered);
-  const onEdit = useCallback((id?: string): void => {
+  const onEdit = useCallback((id?: string, calls?: Calls): void => {
     setEditing(id);
+    if (calls) {
+      setMentioned(calls.mentioned);
+      setMisses(calls.misses);
+    }
     if (!id) root.current?.querySelector<HTMLElement>(":scope > .composer textarea")?.focus();
   }, []);
   const isMine = ({ message, unsent }: Row): boolean =>

@@ -123,7 +123,7 @@ function drawLink(url: string, label: ReactNode, { message }: Scope, type?: stri
 // Marks the names of those whom the message calls, and shows its custom emoji.
 function decorate(text: string, { session, message }: Scope): ReactNode[] {
   const called = message.mentions.map((pubkey) => session.people.get(pubkey));
-  const names = called.length > 0 ? [everybody, ...called] : [];
+  const names = called.length > 0 ? [...called, everybody] : [];
   const pieces: ReactNode[] = [];
   let done = 0;
   for (const { start, end, pubkey } of findMentions(text, names)) {

@@ -13,7 +13,7 @@ import type { Channel } from "../state/channels";
 import type { Message } from "../state/ledger";
 import type { Timeline } from "../state/timeline";
 import { useSession } from "./hooks";
-import { MessageRow } from "./MessageRow";
+import { type Calls, MessageRow } from "./MessageRow";
 import { linkTo } from "./route";
 import { type Row, seamOf } from "./rows";
 import type { Opening } from "./useOpening";
@@ -30,7 +30,7 @@ interface Props {
   scroller: Scroller;
   opening: Opening;
   editing?: string;
-  onEdit(id?: string): void;
+  onEdit(id?: string, calls?: Calls): void;
 }
 
 /** The rows of a channel or thread. Only those near the screen are in the page. */

@@ -3,10 +3,11 @@ import { IconFlag, IconMessage, IconPencil, IconTrash } from "@tabler/icons-reac
 import { memo, type ReactElement, type ReactNode, useState } from "react";
 import { ReportMessage } from "../dialogs/ReportMessage";
 import { tagValue, threadOf, workflowOf } from "../nostr/events";
-import { noteChannelOf } from "../offline/stranded";
+import type { Miss } from "../nostr/mentions";
 import { edit, remove, toggleReaction } from "../state/actions";
 import type { Channel } from "../state/channels";
 import { Draft } from "../state/draft";
+import { editKey } from "../state/draftPlaces";
 import type { Message } from "../state/ledger";
 import type { Unsent } from "../state/outbox";
 import { moderates } from "../state/rights";
@@ -21,6 +22,12 @@ import { ReactionPicker, Reactions } from "./Reactions";
 import { go, linkTo } from "./route";
 import { count, speakerOf, timeOf } from "./words";
 
+/** Whom a text that was just sent calls for the first time, and its names that call nobody. */
+export interface Calls {
+  mentioned: string[];
+  misses: Miss[];
+}
+
 interface Props {
   channel: Channel;
   message: Message;
@@ -30,7 +37,8 @@ interface Props {
   continues: boolean;
   inThread: boolean;
   editing: boolean;
-  onEdit(id?: string): void;
+  /** Opens the editor of a message, or closes it. One that saved tells whom it called. */
+  onEdit(id?: string, calls?: Calls): void;
 }
 
 /** One message, with what can be done to it. */
@@ -89,7 +97,11 @@ export const MessageRow = memo(function MessageRow(props: Props): ReactElement {
         )}
         <PinMark event={event} />
         {editing ? (
-          <Editor channel={channel} message={message} onDone={() => onEdit()} />
+          <Editor
+            channel={channel}
+            message={message}
+            onDone={(calls) => onEdit(undefined, calls)}
+          />
         ) : (
           <Markdown message={message} />
         )}
@@ -153,14 +165,18 @@ function Tools(props: { onReact?(emoji: string): void; children: ReactNode }): R
   );
 }
 
-function Editor(props: { channel: Channel; message: Message; onDone(): void }): ReactElement {
+function Editor(props: {
+  channel: Channel;
+  message: Message;
+  onDone(calls?: Calls): void;
+}): ReactElement {
   const { channel, message, onDone } = props;
   const session = useSession();
   const [draft] = useState(() => {
     const { text, mentions, attachments } = message;
-    const key = `edit/${message.event.id}`;
+    const key = editKey(message.event.id);
     const begun = new Draft(session.me, key, { text, mentions, attachments });
-    noteChannelOf(begun, session.me, key, channel.id);
+    session.draftPlaces.follow(begun, key, channel.id);
     return begun;
   });
   return (
@@ -168,7 +184,11 @@ function Editor(props: { channel: Channel; message: Message; onDone(): void }): 
       channel={channel}
       draft={draft}
       label="Edit message"
-      onSubmit={(writing) => edit(session, message, writing).then(onDone)}
+      onSubmit={async (writing, misses) => {
+        await edit(session, message, writing);
+        const mentioned = writing.mentions.filter((key) => !message.mentions.includes(key));
+        onDone({ mentioned, misses });
+      }}
       onCancel={() => {
         draft.clear();
         onDone();
