@@ -6,6 +6,7 @@ import (
 
 	"github.com/skep-relay/skep/app/control"
 	"github.com/skep-relay/skep/app/control/api"
+	"github.com/skep-relay/skep/relay/feature/invite"
 )
 
 // waitingNewcomers notices who asks for approval, in any community.
@@ -42,10 +43,13 @@ func (w *waitingNewcomers) news(ctx context.Context) string {
 			advice = "Open Skep, and choose their community, to admit or decline them."
 		}
 	}
+
+	// In a full queue one request pushes out another, and a flood must not notify without end.
+	flooded := len(w.told) >= invite.MaxWaiting && len(present) <= len(w.told)
 	w.told = present
 
 	switch {
-	case !someoneNew:
+	case !someoneNew || flooded:
 		return ""
 	case len(present) == 1:
 		return advice

@@ -3,14 +3,14 @@ package sqlstore
 import "github.com/skep-relay/skep/relay/feature/invite"
 
 const (
-	requestColumns = `id, invite, pubkey, name, policy, asked_at, answer, ends_at`
+	requestColumns = `id, invite, pubkey, name, policy, asked_at, answer, ends_at, source`
 	ofRequests     = ` FROM join_requests WHERE community = :community`
 )
 
 var putRequest = upsert("join_requests", requestColumns, 1)
 
 func requestRow(r *invite.Request) []any {
-	return []any{&r.ID, &r.Invite, &r.Key, &r.Name, &r.Policy, &r.AskedAt, (*string)(&r.Answer), &r.EndsAt}
+	return []any{&r.ID, &r.Invite, &r.Key, &r.Name, &r.Policy, &r.AskedAt, (*string)(&r.Answer), &r.EndsAt, &r.Source}
 }
 
 func (s invites) PutRequest(r invite.Request) error { return s.exec(putRequest, requestRow(&r)...) }

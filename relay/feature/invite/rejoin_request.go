@@ -1,7 +1,9 @@
 package invite
 
 import (
+	"encoding/hex"
 	"net/http"
+	"slices"
 
 	"github.com/skep-relay/skep/relay/feature/member"
 	"github.com/skep-relay/skep/relay/feature/profile"
@@ -29,7 +31,7 @@ func rejoinCode(key string) string { return "rejoin " + key }
 
 // Ask has the actor, a new key, wait under a name for the operator. Asking again only tells
 // the answer. Nothing in it shows whether a member has that name.
-func (r RejoinRules) Ask(name string) (RejoinState, error) {
+func (r RejoinRules) Ask(name, network string) (RejoinState, error) {
 	actor, now := r.Invites.Actor, r.Invites.Now
 	self, err := r.Tickets.Store.Get(actor)
 	if err != nil {
@@ -61,7 +63,36 @@ func (r RejoinRules) Ask(name string) (RejoinState, error) {
 	if name, err = profile.CleanName(name); err != nil {
 		return RejoinState{}, err
 	}
-	return RejoinState{New: true}, r.Invites.Wait(Request{ID: id, Name: name})
+	if err := r.makeRoom(); err != nil {
+		return RejoinState{}, err
+	}
+	return RejoinState{New: true}, r.Invites.Wait(Request{ID: id, Name: name, Source: sourceOf(network)})
+}
+
+// sourceOf is long enough to tell a queue's networks apart, and too short to be an address.
+func sourceOf(network string) string { return hex.EncodeToString(Hash(network)[:2]) }
+
+// makeRoom drops from a full queue the oldest request of the source that has the most. Anyone can
+// ask, so a flood must push out its own requests, and turn nobody away.
+func (r RejoinRules) makeRoom() error {
+	waiting, err := r.Invites.Store.Waiting(r.Invites.Now.Unix())
+	if err != nil {
+		return err
+	}
+
+	waiting = slices.DeleteFunc(waiting, func(request Request) bool { return !request.Rejoins() })
+	if len(waiting) < MaxWaiting {
+		return nil
+	}
+
+	held := map[string]int{}
+	for _, request := range waiting {
+		held[request.Source]++
+	}
+
+	// Of equals, MaxFunc returns the first, which is the oldest.
+	dropped := slices.MaxFunc(waiting, func(a, b Request) int { return held[a.Source] - held[b.Source] })
+	return r.Invites.Store.ForgetRequest(dropped.ID)
 }
 
 // Admit puts the key that asked in the place of a member's, as a rejoin link would.

@@ -2,7 +2,9 @@ package invite_test
 
 import (
 	"net/http"
+	"slices"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -83,4 +85,28 @@ func TestOnlyTheOperatorAnswersARequestToRejoin(t *testing.T) {
 	require.Equal(t, member.None, s.Standing(a.key).Role)
 
 	require.Contains(t, s.Post(protocol.NewSigner(), "/api/tickets/ask", F{}).Body, "a name is one line")
+}
+
+func TestAFloodOfRequestsToRejoinPushesOutOnlyItsOwn(t *testing.T) {
+	s := Start(t, BehindProxy)
+	ask := func(name, from string) {
+		s.Clock.Advance(2 * time.Second)
+		request := s.Request(protocol.NewSigner(), http.MethodPost, "/api/tickets/ask", F{"name": name})
+		request.Header.Set("X-Forwarded-For", from)
+		require.Equal(t, "waiting", s.Send(request).Get("status").Str)
+	}
+
+	ask("Ada", "192.0.2.1")
+	for range invite.MaxWaiting + 5 {
+		ask("flood", "192.0.2.66")
+	}
+	ask("Bo", "192.0.2.2")
+	ask("Cy, who shares the flood's address", "192.0.2.66")
+
+	s.Read(func(tx store.Tx) error {
+		waiting, err := tx.Invites.Waiting(s.Now().Unix())
+		require.Len(t, waiting, invite.MaxWaiting)
+		require.Len(t, slices.DeleteFunc(waiting, func(r invite.Request) bool { return r.Name == "flood" }), 3)
+		return err
+	})
 }

@@ -17,6 +17,7 @@ type Request struct {
 	Key     string // the one that they first asked with
 	Name    string // as they gave it, or ""
 	Policy  string // the version of the join policy that they accepted
+	Source  string // of one to rejoin: the same for all that came from one network
 	AskedAt int64
 	Answer  Answer
 	EndsAt  int64 // when it is forgotten

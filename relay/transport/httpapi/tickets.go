@@ -44,7 +44,7 @@ func (c *call) askToRejoin() error {
 	var state invite.RejoinState
 	err := c.claim(func(id auth.Identity, claim invite.Claim) error {
 		return c.Pipeline.Do(c.ctx(), c.Site.ID, id.Key, func(tx *ingest.Tx) (err error) {
-			state, err = tx.RejoinRules().Ask(claim.Name)
+			state, err = tx.RejoinRules().Ask(claim.Name, c.Network())
 			return err
 		})
 	})
