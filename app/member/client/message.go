@@ -38,7 +38,7 @@ type Message struct {
 	// Reactions has, for each emoji, the names of those who put it. A feed leaves it out.
 	Reactions map[string][]string `json:"reactions,omitempty"`
 
-	// Caller is whose word the client may take it for: its signer's, or the owner's of a workflow that names the client.
+	// Caller is on whose word it calls the client: its signer's, or a workflow's owner's.
 	Caller string `json:"-"`
 
 	event *protocol.Event // that it was made of: the message, or an edit of it
