@@ -3,7 +3,10 @@
 package main
 
 import (
+	"context"
 	"os"
+
+	"github.com/jonboulle/clockwork"
 
 	"github.com/skep-relay/skep/app/cli"
 	"github.com/skep-relay/skep/app/desktop"
@@ -16,6 +19,7 @@ import (
 
 func main() {
 	go memory.ReleaseWhenIdle()
+	go memory.PaceCollector(context.Background(), clockwork.NewRealClock())
 
 	ways := reach.Ways{Tailscale: tailscale.Run, Domain: domain.Run, Watch: netwatch.Watch}
 	os.Exit(cli.Main(desktop.Open, ways))

@@ -70,6 +70,7 @@ func memoryWithSockets(r *relay, sockets int) ([]sample, error) {
 	}
 	s, err := r.measure(fmt.Sprint("Memory with ", sockets, " sockets"), "MB", func() error {
 		_, err := t.listeners(sockets)
+		time.Sleep(3 * time.Second) // what counts is what they hold, not what opening them took
 		return err
 	}, func(time.Duration) float64 { return r.usage().memory.resident })
 	return []sample{s}, err

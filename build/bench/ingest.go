@@ -2,10 +2,7 @@ package main
 
 import (
 	"fmt"
-	"os"
-	"runtime"
 	"slices"
-	"time"
 
 	"github.com/skep-relay/skep/relay/protocol"
 )
@@ -45,7 +42,7 @@ func ingestAndHistory(r *relay) ([]sample, error) {
 // indexed. It sets what an event costs against what no relay can avoid: its verification.
 func ingest(t *team, clients []*client, signed [][]*protocol.Event) ([]sample, error) {
 	events := slices.Concat(signed...)
-	limit, err := verification(events[:len(events)/4])
+	limit, err := verification(t.relay, events[:len(events)/4])
 	if err != nil {
 		return nil, err
 	}
@@ -69,7 +66,7 @@ func ingest(t *team, clients []*client, signed [][]*protocol.Event) ([]sample, e
 		return nil, err
 	}
 
-	each := microseconds(stored.cpu, len(events))
+	each := float64(stored.cpu.Microseconds()) / float64(len(events))
 	samples := []sample{
 		stored,
 		{name: "One verification", value: limit, unit: "µs"},
@@ -82,22 +79,15 @@ func ingest(t *team, clients []*client, signed [][]*protocol.Event) ([]sample, e
 	return samples, nil
 }
 
-// verification returns the microseconds of CPU that this process needs to check one signature.
-func verification(events []*protocol.Event) (float64, error) {
-	runtime.GC() // or the garbage of signing would count
-	self := relay{pid: os.Getpid()}
-
-	before := self.usage().cpu
-	for _, e := range events {
-		if valid, _ := e.CheckSignature(); !valid {
-			return 0, fmt.Errorf("event %s does not verify", e.ID)
+// verification returns the median microseconds that this process needs to check one signature.
+func verification(r *relay, events []*protocol.Event) (float64, error) {
+	s, err := r.latency("One verification", len(events), func(i int) error {
+		if valid, _ := events[i].CheckSignature(); !valid {
+			return fmt.Errorf("event %s does not verify", events[i].ID)
 		}
-	}
-	return microseconds(self.usage().cpu-before, len(events)), nil
-}
-
-func microseconds(total time.Duration, count int) float64 {
-	return total.Seconds() * 1e6 / float64(count)
+		return nil
+	})
+	return s.value * 1000, err
 }
 
 // as returns a figure that follows from a sample.

@@ -1,2 +1,2 @@
-// Package memory keeps an idle Skep small.
+// Package memory keeps an idle Skep small, and gives a busy one room.
 package memory
