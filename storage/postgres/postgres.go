@@ -29,6 +29,9 @@ var dialect = &sqlstore.Dialect{
 	Matching:   matching,
 	MatchOrder: " ORDER BY search.seq DESC",
 
+	Remote: true,
+
+	Bytes:       "CAST(? AS BYTEA)",
 	AuthorInHex: "encode(e.pubkey, 'hex')",
 
 	CommunityTables: `SELECT CAST(table_name AS TEXT) FROM information_schema.columns

@@ -26,6 +26,7 @@ var dialect = &sqlstore.Dialect{
 	Matching:    matching,
 	MatchOrder:  " ORDER BY search.rowid DESC",
 	Document:    document,
+	Bytes:       "?",
 	AuthorInHex: "lower(hex(e.pubkey))",
 
 	CommunityTables: `SELECT t.name FROM sqlite_schema t, pragma_table_info(t.name) c

@@ -32,6 +32,10 @@ type Dialect struct {
 	Matching   func(search.Query) (from string, args []any)
 	MatchOrder string
 
+	// Remote is set if each answer costs a round trip.
+	Remote bool
+
+	Bytes       string // is an argument of bytes, where no column says so
 	AuthorInHex string // is the key of event e, as the other tables spell keys
 
 	CommunityTables   string // lists the tables that have a column named community

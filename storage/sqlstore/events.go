@@ -33,11 +33,9 @@ func (s events) Insert(e *history.Entry) (bool, error) {
 		return false, err
 	}
 
-	fresh, err := s.add(`INSERT INTO events
-		(community, seq, id, pubkey, kind, created_at, slot, channel, audience, expires_at, root, depth, broadcast,
-		deleted, raw, checksum, cited)
-		VALUES (:community, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, FALSE, ?, ?, ?) ON CONFLICT (community, id) DO NOTHING`,
-		seq, unhex(e.ID), unhex(e.PubKey), e.Kind, e.Time(), slot, e.Channel, int64(e.Audience), e.Expiry(),
+	id := unhex(e.ID)
+	fresh, err := s.insertRow(id,
+		seq, id, unhex(e.PubKey), e.Kind, e.Time(), slot, e.Channel, int64(e.Audience), e.Expiry(),
 		e.Thread.Root, e.Thread.Depth, e.Thread.Broadcast, e.Raw, checksum(e.ID, e.Raw), spaced(&e.Cited))
 	if !fresh {
 		return false, err
@@ -47,12 +45,31 @@ func (s events) Insert(e *history.Entry) (bool, error) {
 	return true, s.tag(e)
 }
 
+// insertRow reports whether the id was new. Where that is certain it does not wait to hear so.
+func (s events) insertRow(id []byte, values ...any) (fresh bool, err error) {
+	const insert = `INSERT INTO events
+		(community, seq, id, pubkey, kind, created_at, slot, channel, audience, expires_at, root, depth, broadcast,
+		deleted, raw, checksum, cited)
+		VALUES (:community, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, FALSE, ?, ?, ?)`
+
+	if !s.isAbsent(id) {
+		return s.add(insert+` ON CONFLICT (community, id) DO NOTHING`, values...)
+	}
+
+	s.notePresent(id)
+	err = s.post(insert, values...)
+	return err == nil, err
+}
+
 // tag puts an entry in the index of tags.
 func (s events) tag(e *history.Entry) error {
 	for letter, value := range e.Indexed() {
+		tag := tagKey(letter, value)
+		s.notePresent(tag)
+
 		err := s.post(`INSERT INTO event_tags (community, tag, kind, created_at, id, seq, guard)
 			VALUES (:community, ?, ?, ?, ?, ?, ?)
-			ON CONFLICT DO NOTHING`, tagKey(letter, value), e.Kind, e.Time(), unhex(e.ID), e.Seq, guardOf(e))
+			ON CONFLICT DO NOTHING`, tag, e.Kind, e.Time(), unhex(e.ID), e.Seq, guardOf(e))
 		if err != nil {
 			return err
 		}

@@ -14,10 +14,18 @@ func (s events) Target(id string) (*history.Target, error) {
 	}, `SELECT id, channel, cited, audience`+eventByID, unhex(id))
 }
 
-func (s events) Pointers(names []string) ([]string, error) {
-	var tags []any
+// pointerTags returns the tags by which an event may point at any of some ids and addresses.
+func pointerTags(names []string) (tags []any) {
 	for _, letter := range protocol.PointerTags {
 		tags = append(tags, tagArguments(letter, names)...)
+	}
+	return tags
+}
+
+func (s events) Pointers(names []string) ([]string, error) {
+	tags := slices.DeleteFunc(pointerTags(names), func(tag any) bool { return s.isAbsent(tag.([]byte)) })
+	if len(tags) == 0 {
+		return nil, s.failure
 	}
 
 	var w where

@@ -81,7 +81,7 @@ func (p *pool) end(s *session, statement string) error {
 		return err
 	}
 
-	s.results = nil
+	s.results, s.absent = nil, nil
 	p.mu.Lock()
 	defer p.mu.Unlock()
 

@@ -31,6 +31,7 @@ type session struct {
 	failure error
 	results []sql.Result // of the current write's statements
 	lastSeq int64        // the highest given to an event, or 0 if the transaction has not looked
+	absent  absences     // as Expect found
 	// memo holds the answers of recall, until anything but an event is written.
 	memo map[memoKey]any
 }

@@ -22,16 +22,21 @@ func (w *where) and(condition string, args ...any) {
 	w.args = append(w.args, args...)
 }
 
-// in adds a condition whose one %s stands for a list. The list is padded to a power
-// of two, so that a few prepared statements serve every length.
+// in adds a condition whose one %s stands for a list.
 func (w *where) in(condition string, values []any) {
 	if len(values) == 0 {
 		w.and("FALSE")
 		return
 	}
+	values = padded(values)
+	w.and(strings.Replace(condition, "%s", "?"+strings.Repeat(", ?", len(values)-1), 1), values...)
+}
+
+// padded repeats a list's first value up to a power of two, so that a few prepared statements
+// serve every length.
+func padded(values []any) []any {
 	size := 1 << bits.Len(uint(len(values)-1))
-	padded := append(slices.Clone(values), slices.Repeat(values[:1], size-len(values))...)
-	w.and(strings.Replace(condition, "%s", "?"+strings.Repeat(", ?", size-1), 1), padded...)
+	return slices.Concat(values, slices.Repeat(values[:1], size-len(values)))
 }
 
 func arguments[T, A any](values []T, convert func(T) A) []any {

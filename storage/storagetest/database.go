@@ -21,6 +21,7 @@ func Database(t *testing.T, open func(*testing.T) store.DB) {
 		"a read sees one moment":                     checkSnapshots,
 		"any string comes back as it went in":        checkText,
 		"search finds what the query means":          checkSearch,
+		"expecting events changes no answer":         checkExpect,
 	} {
 		t.Run(name, func(t *testing.T) { check(t, open(t)) })
 	}

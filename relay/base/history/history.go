@@ -103,6 +103,9 @@ type Occupant struct {
 
 // Store keeps a community's events. Deleted and damaged events are known, but never returned.
 type Store interface {
+	// Expect looks up at once what storing each of some events would ask for in turn. It changes no
+	// answer, as long as it comes before the transaction's first write.
+	Expect(coming []*protocol.Event) error
 	// Insert adds an entry and sets its Seq. It reports false if the id is known.
 	Insert(entry *Entry) (bool, error)
 	// Known reports whether an id was ever stored, and has not been replaced.

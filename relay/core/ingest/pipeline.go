@@ -84,7 +84,7 @@ func (p *Pipeline) prepare(s Submission) (*job, error) {
 		return nil, err
 	}
 
-	return &job{community: s.Community, plain: row.Command == nil, run: func(batch store.Batch) (*Tx, error) {
+	j := &job{community: s.Community, plain: row.Command == nil, run: func(batch store.Batch) (*Tx, error) {
 		tx := p.begin(batch, s.Community, s.Caller.Key)
 		if err := tx.authorize(s.Caller, row, s.Event); err != nil {
 			return nil, err
@@ -101,7 +101,12 @@ func (p *Pipeline) prepare(s Submission) (*job, error) {
 
 		tx.counts = row.Keep != notStored && tx.Event.Channel != ""
 		return tx, tx.applyEffects()
-	}}, nil
+	}}
+
+	if row.Keep != notStored {
+		j.event = s.Event
+	}
+	return j, nil
 }
 
 // outcome turns a repeat, which was undone like a refusal, into the success that

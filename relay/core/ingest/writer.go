@@ -11,6 +11,7 @@ import (
 	"github.com/skep-relay/skep/relay/base/act"
 	"github.com/skep-relay/skep/relay/base/community"
 	"github.com/skep-relay/skep/relay/base/monitor"
+	"github.com/skep-relay/skep/relay/base/stack"
 	"github.com/skep-relay/skep/relay/core/env"
 	"github.com/skep-relay/skep/relay/core/store"
 	"github.com/skep-relay/skep/relay/protocol"
@@ -46,6 +47,7 @@ func (localCommitter) Commit(batch store.Batch, _ []act.Change, apply func()) er
 type job struct {
 	community community.ID // 0 for the write that creates one
 	run       func(store.Batch) (*Tx, error)
+	event     *protocol.Event // the one that it is likely to store, if any
 	// plain promises that run refuses before it changes anything, if at all.
 	plain bool
 	// done is called once, on the writer's goroutine, and must not block.
@@ -94,6 +96,8 @@ func (p *Pipeline) await(ctx context.Context, j *job) (string, error) {
 // write commits whatever is waiting until nothing is. There is no timer: a lone
 // write goes at once, and batches form by themselves while the disk is busy.
 func (p *Pipeline) write() {
+	stack.Grow()
+
 	for {
 		p.mu.Lock()
 		n := min(len(p.queue), maxBatch)
@@ -117,6 +121,11 @@ func (p *Pipeline) commit(jobs []*job) error {
 	start := time.Now()
 	batch, err := p.Committer.Begin(context.Background())
 	if err != nil {
+		return err
+	}
+
+	if err := expect(batch, jobs); err != nil {
+		_ = batch.Commit() // it is empty
 		return err
 	}
 
@@ -154,6 +163,26 @@ func (p *Pipeline) commit(jobs []*job) error {
 		}
 		p.hub.Apply(context.Background(), changes)
 	})
+}
+
+// expect tells the stores which events are coming, so that they need not ask about each in turn.
+func expect(batch store.Batch, jobs []*job) error {
+	coming := map[community.ID][]*protocol.Event{}
+	for _, j := range jobs {
+		if j.event != nil {
+			coming[j.community] = append(coming[j.community], j.event)
+		}
+	}
+
+	for id, events := range coming {
+		if len(events) == 1 {
+			continue
+		}
+		if err := batch.In(id).Events.Expect(events); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // isDeleted reports whether a community is gone. Changed is the directory as an earlier write of the

@@ -17,6 +17,7 @@ import (
 	"github.com/jonboulle/clockwork"
 
 	"github.com/skep-relay/skep/relay/base/auth"
+	"github.com/skep-relay/skep/relay/base/stack"
 	"github.com/skep-relay/skep/relay/core/hub"
 	"github.com/skep-relay/skep/relay/core/ingest"
 	"github.com/skep-relay/skep/relay/feature/member"
@@ -82,7 +83,10 @@ func (c *conn) serve(ctx context.Context) {
 			c.attempt(ctx, data)
 		default: // it may reach the database, and an idle socket would keep that deep a stack
 			var worker sync.WaitGroup
-			worker.Go(func() { c.attempt(ctx, data) })
+			worker.Go(func() {
+				stack.Grow()
+				c.attempt(ctx, data)
+			})
 			worker.Wait()
 		}
 	}
