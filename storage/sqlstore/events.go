@@ -34,9 +34,10 @@ func (s events) Insert(e *history.Entry) (bool, error) {
 	}
 
 	id := unhex(e.ID)
+	cited, _ := spaced(&e.Cited).Value() // as it is now, though the row may wait
 	fresh, err := s.insertRow(id,
 		seq, id, unhex(e.PubKey), e.Kind, e.Time(), slot, e.Channel, int64(e.Audience), e.Expiry(),
-		e.Thread.Root, e.Thread.Depth, e.Thread.Broadcast, e.Raw, checksum(e.ID, e.Raw), spaced(&e.Cited))
+		e.Thread.Root, e.Thread.Depth, e.Thread.Broadcast, e.Raw, checksum(e.ID, e.Raw), cited)
 	if !fresh {
 		return false, err
 	}
@@ -47,17 +48,17 @@ func (s events) Insert(e *history.Entry) (bool, error) {
 
 // insertRow reports whether the id was new. Where that is certain it does not wait to hear so.
 func (s events) insertRow(id []byte, values ...any) (fresh bool, err error) {
-	const insert = `INSERT INTO events
+	const statement = `INSERT INTO events
 		(community, seq, id, pubkey, kind, created_at, slot, channel, audience, expires_at, root, depth, broadcast,
 		deleted, raw, checksum, cited)
 		VALUES (:community, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, FALSE, ?, ?, ?)`
 
 	if !s.isAbsent(id) {
-		return s.add(insert+` ON CONFLICT (community, id) DO NOTHING`, values...)
+		return s.add(statement+` ON CONFLICT (community, id) DO NOTHING`, values...)
 	}
 
 	s.notePresent(id)
-	err = s.post(insert, values...)
+	err = s.gather(statement, values...)
 	return err == nil, err
 }
 
@@ -67,7 +68,7 @@ func (s events) tag(e *history.Entry) error {
 		tag := tagKey(letter, value)
 		s.notePresent(tag)
 
-		err := s.post(`INSERT INTO event_tags (community, tag, kind, created_at, id, seq, guard)
+		err := s.gather(`INSERT INTO event_tags (community, tag, kind, created_at, id, seq, guard)
 			VALUES (:community, ?, ?, ?, ?, ?, ?)
 			ON CONFLICT DO NOTHING`, tag, e.Kind, e.Time(), unhex(e.ID), e.Seq, guardOf(e))
 		if err != nil {

@@ -15,7 +15,12 @@ const (
 const ofQueue = ` FROM search_queue WHERE community = :community`
 
 func (s events) SetText(e *history.Entry, text string) error {
-	return s.post(`INSERT INTO search_queue (community, seq, text) VALUES (:community, ?, ?)
+	if e.Seq <= s.lastText { // it may be among the gathered, and no statement may set a row twice
+		s.flush()
+	}
+	s.lastText = e.Seq
+
+	return s.gather(`INSERT INTO search_queue (community, seq, text) VALUES (:community, ?, ?)
 		ON CONFLICT (seq) DO UPDATE SET text = excluded.text`, e.Seq, []byte(" "+text)) // never empty, as for slotKey
 }
 

@@ -28,10 +28,12 @@ type session struct {
 	ctx context.Context
 	// failure is the transaction's first error. Nothing runs after it, since the engine
 	// may have ended the transaction, and would commit each later statement alone.
-	failure error
-	results []sql.Result // of the current write's statements
-	lastSeq int64        // the highest given to an event, or 0 if the transaction has not looked
-	absent  absences     // as Expect found
+	failure  error
+	results  []sql.Result // of the current write's statements
+	lastSeq  int64        // the highest given to an event, or 0 if the transaction has not looked
+	absent   absences     // as Expect found
+	gathered []gathered
+	lastText int64 // the seq of the text that was last set
 	// memo holds the answers of recall, until anything but an event is written.
 	memo map[memoKey]any
 }
@@ -66,6 +68,7 @@ func (h handle) everywhere() handle { return handle{h.session, unbound} }
 
 // run prepares a statement if need be, and gives it to f.
 func (h handle) run(text string, f func(*sql.Stmt) error) error {
+	h.flush()
 	if h.failure != nil {
 		return h.failure
 	}
@@ -160,6 +163,9 @@ func (s *session) changed() bool { return slices.ContainsFunc(s.results, s.affec
 
 // wait waits for the current write's statements, and returns the transaction's failure.
 func (s *session) wait() error {
+	if last := s.flush(); last != nil {
+		s.affected(last)
+	}
 	if last := len(s.results) - 1; last >= 0 {
 		s.affected(s.results[last])
 	}

@@ -13,6 +13,9 @@ import (
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
+// many is more events than one statement looks up or inserts.
+const many = 300
+
 func checkExpect(t *testing.T, db store.DB) {
 	key, signed := protocol.NewSigner(), 0
 	sign := func(tags ...protocol.Tag) *protocol.Event {
@@ -39,7 +42,7 @@ func checkExpect(t *testing.T, db store.DB) {
 	})
 
 	var coming []*protocol.Event
-	for range 300 { // more than one statement looks up
+	for range many {
 		coming = append(coming, sign())
 	}
 	coming = append(coming, quote, quoted, answered, answer, answer, later)
@@ -53,6 +56,16 @@ func checkExpect(t *testing.T, db store.DB) {
 		require.True(t, insert(tx, answer))
 		require.False(t, insert(tx, answer), "it was stored in this batch")
 		require.Equal(t, []string{answer.ID}, pointers(tx, answered))
+
+		for _, e := range coming[:many] {
+			entry := &history.Entry{Record: protocol.Record{Event: e}}
+			_, err := tx.Events.Insert(entry)
+			require.NoError(t, err)
+			require.NoError(t, tx.Events.SetText(entry, "first"))
+			if e == coming[0] {
+				require.NoError(t, tx.Events.SetText(entry, "edited"))
+			}
+		}
 		return nil
 	})
 
@@ -64,9 +77,21 @@ func checkExpect(t *testing.T, db store.DB) {
 		return errRefused
 	}), errRefused)
 	require.True(t, insert(tx, later), "it was undone")
-	require.NoError(t, batch.Commit())
+	require.NoError(t, batch.Step(func() error {
+		require.True(t, insert(tx, answered))
+		return nil
+	}))
+	require.ErrorIs(t, batch.Step(func() error {
+		require.False(t, insert(tx, quote))
+		return errRefused
+	}), errRefused)
+	require.NoError(t, batch.Commit(), "the rows before a refusal are not its own")
 
 	read(t, db, func(tx store.Tx) {
+		tagged, err := tx.Events.Count(history.Query{Filter: protocol.Filter{Tags: map[string][]string{"h": {"hive"}}}})
+		require.NoError(t, err)
+		require.Equal(t, many+4, tagged)
+
 		for e, want := range map[*protocol.Event]bool{answer: true, later: true, quoted: false} {
 			known, err := tx.Events.Known(e.ID)
 			require.NoError(t, err)
