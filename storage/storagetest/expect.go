@@ -21,7 +21,8 @@ func checkExpect(t *testing.T, db store.DB) {
 	sign := func(tags ...protocol.Tag) *protocol.Event {
 		signed++
 		tags = append(tags, protocol.Tag{"h", "hive"})
-		return key.Sign(protocol.Draft{Kind: protocol.KindMessage, Tags: tags, Content: strconv.Itoa(signed)}, time.Now())
+		draft := protocol.Draft{Kind: protocol.KindMessage, Tags: tags, Content: strconv.Itoa(signed)}
+		return key.Sign(draft, time.Now())
 	}
 	insert := func(tx store.Tx, e *protocol.Event) bool {
 		fresh, err := tx.Events.Insert(&history.Entry{Record: protocol.Record{Event: e}})
