@@ -17,6 +17,8 @@ import (
 // maxTargets is how many events one kind 5 may name.
 const maxTargets = 500
 
+var errNoTarget = protocol.Invalid("target event not found")
+
 // Retraction is what a kind 5 (NIP-09) deletes.
 type Retraction struct {
 	Targets []*history.Entry
@@ -42,6 +44,10 @@ func (r Rules) Retraction() (Retraction, error) {
 		return Retraction{}, protocol.Invalid("a deletion may name at most %d events (got %d)", maxTargets, len(tags))
 	}
 
+	if slices.ContainsFunc(tags, isMalformedID) { // As in Buzz, its other tags then delete nothing either.
+		return Retraction{}, errNoTarget
+	}
+
 	var (
 		found   Retraction
 		refusal error
@@ -57,7 +63,7 @@ func (r Rules) Retraction() (Retraction, error) {
 		}
 		refusal = cmp.Or(refusal, err)
 
-		stored, err := r.Events.Get(strings.ToLower(tag[1]))
+		stored, err := r.Events.Get(tag[1])
 		if err != nil {
 			return Retraction{}, err
 		}
@@ -69,6 +75,8 @@ func (r Rules) Retraction() (Retraction, error) {
 	}
 	return found, nil
 }
+
+func isMalformedID(tag protocol.Tag) bool { return tag[0] == "e" && !protocol.IsID(tag[1]) }
 
 // take spares a deletion, which by NIP-09 cannot be undone. A moderator can still remove its words.
 func (r Rules) take(x *Retraction, target *history.Entry) {
@@ -150,7 +158,7 @@ func (r Rules) identified(id string) (*history.Entry, error) {
 		return nil, err
 	}
 	if target == nil {
-		return nil, protocol.Invalid("target event not found")
+		return nil, errNoTarget
 	}
 	return target, r.checkAuthor(Author(target.Event, r.RelayKey))
 }

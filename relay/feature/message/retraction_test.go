@@ -46,6 +46,8 @@ func TestADeletionMayNameSeveralEvents(t *testing.T) {
 	}
 
 	article := ada.Publish(protocol.KindArticle, "", "d|bees")
+	require.False(t, ada.Try(5, "", "e|malformed", "a|30023:"+key.Public()+":bees").Accepted)
+	require.Len(t, left(article), 1)
 	ada.Publish(5, "", e(article), "a|30023:"+key.Public()+":bees")
 	require.Empty(t, left(article))
 
