@@ -18,7 +18,6 @@ import (
 )
 
 func main() {
-	go memory.ReleaseWhenIdle()
 	go memory.PaceCollector(context.Background(), clockwork.NewRealClock())
 
 	ways := reach.Ways{Tailscale: tailscale.Run, Domain: domain.Run, Watch: netwatch.Watch}

@@ -1,3 +1,4 @@
+// Package memory gives a busy Skep room for its garbage, and takes that back when it is idle.
 package memory
 
 import (

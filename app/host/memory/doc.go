@@ -1,2 +1,0 @@
-// Package memory keeps an idle Skep small, and gives a busy one room.
-package memory
