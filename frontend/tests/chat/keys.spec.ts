@@ -127,4 +127,5 @@ test("the console opens the chat as an admin, and gives a guest a way back", asy
   await chat.reload();
   await chat.getByRole("link", { name: "1 reply" }).click();
   await expect(message(chat, "Welcome back")).toBeVisible();
+  await checkLook(chat, "chat-erased");
 });

@@ -61,7 +61,9 @@ export function Chat(): ReactElement {
           <NoChannel wanted={route.channel} onBrowse={() => setDialog("channels")} />
         )}
       </main>
-      {channel && thread && <Thread key={thread} channel={channel} thread={thread} />}
+      {channel && thread && (
+        <Thread key={thread} channel={channel} thread={thread} alone={covered} />
+      )}
       {dialog && <Dialogs name={dialog} channel={channel} onOpen={setDialog} />}
     </div>
   );
@@ -96,8 +98,11 @@ function ChannelBar(props: {
   );
 }
 
-function Thread({ channel, thread }: { channel: Channel; thread: string }): ReactElement {
+/** A thread beside its channel or, when it is alone on the screen, the page's main part. */
+function Thread(props: { channel: Channel; thread: string; alone: boolean }): ReactElement {
+  const { channel, thread, alone } = props;
   const session = useSession();
+  const Heading = alone ? "h1" : "h2";
   const close = (): void => {
     go({ channel: channel.id });
     setTimeout(() => document.querySelector<HTMLElement>(".channel .list-viewport")?.focus(), 50);
@@ -108,14 +113,19 @@ function Thread({ channel, thread }: { channel: Channel; thread: string }): Reac
     if (event.key === "Escape" && inside && !event.defaultPrevented) close();
   };
   return (
-    <aside className="pane thread" aria-label="Thread" onKeyDown={onKeyDown}>
+    <section
+      className="pane thread"
+      role={alone ? "main" : "complementary"}
+      aria-label="Thread"
+      onKeyDown={onKeyDown}
+    >
       <header className="bar">
-        <h2>Thread</h2>
+        <Heading>Thread</Heading>
         <span className="about clip">{titleOf(session, channel)}</span>
         <IconButton icon={IconX} label="Close thread" onClick={close} />
       </header>
       <Conversation channel={channel} thread={thread} />
-    </aside>
+    </section>
   );
 }
 
