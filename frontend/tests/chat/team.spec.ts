@@ -207,9 +207,17 @@ test("a guest has only their channel and its people, until made a member", async
   await press(page, /Helper/);
   await expect(page.getByRole("heading", { name: "Helper" }).first()).toBeVisible();
 
-  await skep.cli("member", "role", "Freelancer", "member");
+  await skep.cli("member", "role", "Keeper", "owner");
+  await keeper.getByRole("button", { name: "Invite and moderate" }).click();
+  await press(keeper, "Invites");
+  await keeper.getByLabel("Joins as").selectOption("A guest, who sees only #client-work");
+  await checkLook(keeper, "guest-invite");
+  await press(keeper, "Create invite", "Back");
+  await expect(dialog(keeper).getByText("For guests · Used 0")).toBeVisible();
+
+  await press(keeper, "Members", /Freelancer/, "Make a member");
   await page.getByLabel("Browse or create channels").click();
   await expect(dialog(page).getByRole("button", { name: /general/ })).toBeVisible();
-  await skep.cli("member", "role", "Freelancer", "guest");
+  await press(keeper, "Make a guest");
   await expect(dialog(page).getByRole("button", { name: /general|Create/ })).toHaveCount(0);
 });

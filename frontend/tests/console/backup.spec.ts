@@ -1,4 +1,4 @@
-import { readFile } from "node:fs/promises";
+import { cp, readFile } from "node:fs/promises";
 import { checkLook } from "../look";
 import { expect, Skep, test } from "../skep";
 
@@ -81,12 +81,23 @@ test("a snapshot keeps a new owner, and both keys are rotated", async ({ page, s
   await expect(dialog).toBeHidden();
   expect((await status()).owner_pubkey).toBe(heir);
 
-  await page.getByRole("button", { name: "Go back" }).click();
+  const saved = `${skep.data}-saved`;
+  await cp(`${skep.data}/snapshots/baseline`, saved, { recursive: true });
+  await page.getByRole("button", { name: "Use a saved copy" }).click();
+  await dialog.getByLabel("Path").fill(`"${saved}" `);
+  await checkLook(page, "saved-copy");
+  await dialog.getByRole("button", { name: "Go back" }).click();
+  await dialog.getByRole("button", { name: "Done" }).click();
+
+  await snapshots.getByRole("button", { name: "Go back" }).first().click();
   await dialog.getByRole("button", { name: "Go back" }).click();
   await dialog.getByRole("button", { name: "Done" }).click();
   expect((await status()).owner_pubkey).toBe(heir);
 
-  const run = snapshots.getByRole("row", { name: /Set aside/ }).getByLabel(/^Actions for/);
+  const run = snapshots
+    .getByRole("row", { name: /Set aside/ })
+    .last()
+    .getByLabel(/^Actions for/);
   await run.click();
   await page.getByRole("menuitem", { name: "Export…" }).click();
   await checkLook(page, "export");
@@ -99,7 +110,7 @@ test("a snapshot keeps a new owner, and both keys are rotated", async ({ page, s
   await run.click();
   await page.getByRole("menuitem", { name: "Delete…" }).click();
   await dialog.getByRole("button", { name: "Delete" }).click();
-  await expect(run).toBeHidden();
+  await expect(snapshots.getByRole("row", { name: /Set aside/ })).toHaveCount(1);
 
   await page.getByRole("button", { name: "Rotate the key" }).click();
   await expect(dialog).toContainText("This voids");

@@ -1,7 +1,7 @@
 import { checkLook } from "../look";
 import { Key } from "../nostr";
 import { expect, test } from "../skep";
-import { admit, choose, row, submit } from "./steps";
+import { admit, choose, exported, row, submit } from "./steps";
 
 test("a private channel is created, given a member and archived", async ({ page, skep }) => {
   const member = new Key();
@@ -20,6 +20,9 @@ test("a private channel is created, given a member and archived", async ({ page,
   await page.getByRole("button", { name: "Add member" }).click();
   await page.getByPlaceholder("Name or npub").fill(member.npub);
   await page.getByRole("option", { name: "Designer" }).click();
+  await page.getByLabel("Role").selectOption("Guest");
+  await expect(page.getByRole("dialog")).toContainText("still read every open channel");
+  await checkLook(page, "channel-guest");
   await submit(page, "Add to channel");
   const hello = member.sign({ kind: 9, content: "hello", tags });
   expect((await member.post(`${skep.httpUrl}/events`, hello)).status).toBe(200);
@@ -28,6 +31,8 @@ test("a private channel is created, given a member and archived", async ({ page,
   await checkLook(page, "channel-members");
 
   await page.getByRole("link", { name: "Back", exact: true }).click();
+  await choose(page, "#plans", "Export");
+  expect(await exported(page)).toMatch(/Designer.*\n> hello/);
   await choose(page, "#plans", "Archive");
   await submit(page, "Archive channel");
   await expect(post("too late")).rejects.toThrow(/archived/);

@@ -2,7 +2,7 @@ import { nsecEncode } from "nostr-tools/nip19";
 import { checkLook } from "../look";
 import { Key } from "../nostr";
 import { expect, test } from "../skep";
-import { admit, choose, row, submit } from "./steps";
+import { admit, choose, exported, row, submit } from "./steps";
 
 test("a member is added, promoted, narrowed and removed", async ({ page, skep }) => {
   const member = new Key();
@@ -37,6 +37,17 @@ test("a member is added, promoted, narrowed and removed", async ({ page, skep })
   await expect(row(page, name)).toContainText("Limited");
   await expect(member.publish(skep.httpUrl, { kind: 1 })).rejects.toThrow(/insufficient scope/);
   await checkLook(page, "people");
+
+  await choose(page, name, "Change role");
+  await page.getByRole("radio", { name: "Guest" }).check();
+  await expect(dialog).toContainText("they will see no channel");
+  await checkLook(page, "role-guest");
+  await submit(page, "Change role");
+  await expect(row(page, name)).toContainText("Guest");
+
+  await choose(page, name, "Export their data");
+  await checkLook(page, "export-person");
+  expect(await exported(page)).toContain("messages.csv");
 
   const again = await member.connect(skep.url);
   await choose(page, name, "Remove");

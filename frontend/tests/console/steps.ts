@@ -1,4 +1,5 @@
 /** Steps that several of the console's tests take. */
+import { readFile } from "node:fs/promises";
 import { expect } from "../skep";
 
 /** The row of the page's tables that holds the text. */
@@ -14,6 +15,14 @@ export async function choose(page, rowText: string, item: string) {
 export async function submit(page, button: string) {
   await page.getByRole("dialog").getByRole("button", { name: button }).click();
   await expect(page.getByRole("dialog")).toHaveCount(0);
+}
+
+/** Submits the export's dialog, and returns the text of what is downloaded. */
+export async function exported(page): Promise<string> {
+  const download = page.waitForEvent("download");
+  await page.getByRole("dialog").getByRole("button", { name: "Export" }).click();
+  await submit(page, "Done");
+  return readFile(await (await download).path(), "utf8");
 }
 
 /** Admits a key and gives it a profile name. */

@@ -110,10 +110,12 @@ function MemberMenu({ channel, member }: { channel: string; member: ChannelMembe
 function AddToChannel({ channel, present }: { channel: string; present: string[] }): ReactNode {
   const form = useForm({ initialValues: { key: null, role: "member" } });
   const { key, role } = form.values;
+  const seat = { channel, key: key ?? "", role };
   return (
     <ActionForm
       submit="Add to channel"
-      action={() => api.addToChannel({ channel, key: key ?? "", role })}
+      consequences={key ? consequencesOf(api.addToChannel, seat) : undefined}
+      action={() => api.addToChannel(seat)}
     >
       <MemberSelect
         label="Member"
