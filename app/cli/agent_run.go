@@ -39,7 +39,7 @@ func runAgentCommand(a *app) *cobra.Command {
 
 	flags := cmd.Flags()
 	flags.SetInterspersed(false) // what follows the command's name is the command's
-	r.inboxFlags.add(cmd, "(default: one for this key and relay, in this user's configuration folder)")
+	r.add(cmd, "(default: one for this key and relay, in this user's configuration folder)")
 	flags.StringVar(&r.respondTo, "respond-to", "",
 		"`whom` it obeys: admins, anyone, owner-only, nobody, or keys with commas between "+
 			"(default: as BUZZ_ACP_RESPOND_TO says)")

@@ -73,12 +73,12 @@ func (r *reading) run(cmd *cobra.Command, c *client.Client, _ []string) (err err
 	}
 
 	for _, m := range messages {
-		details := "id " + m.ID
+		details := []string{"id " + m.ID}
 		for _, emoji := range slices.Sorted(maps.Keys(m.Reactions)) {
-			details += "  " + emoji + " " + strings.Join(m.Reactions[emoji], ", ")
+			details = append(details, emoji+" "+strings.Join(m.Reactions[emoji], ", "))
 		}
 
-		if err := r.printer(cmd).say(m, "%s\n %s", messageLine(m), plain(details)); err != nil {
+		if err := r.printer(cmd).say(m, "%s\n %s", messageLine(m), plain(strings.Join(details, "  "))); err != nil {
 			return err
 		}
 	}

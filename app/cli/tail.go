@@ -60,7 +60,7 @@ func tailCommand(a *app) *cobra.Command {
   skep tail --json --mentions --cursor scout.cursor | jq --unbuffered -r .content`,
 		RunE: a.asMember(t.run),
 	}
-	t.inboxFlags.add(cmd, "next time")
+	t.add(cmd, "next time")
 	cmd.Flags().StringVar(&t.channel, "channel", "", "follow only the channel with this `name` or id, or @Name")
 	cmd.Flags().StringVar(&t.thread, "thread", "", "follow only the thread of the message with this `id`")
 	cmd.Flags().BoolVar(&t.edits, "edits", false, "print a message again when it is edited")

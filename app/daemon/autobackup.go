@@ -209,13 +209,13 @@ func (in *Instance) writeAutoBackup(ctx context.Context, auto *backup.Auto, rere
 // stamp changes with all that a backup holds. An upload or a push changes the database too.
 func (in *Instance) stamp() string {
 	changedAt, _ := sqlite.ChangedAt(in.DatabaseFile) // A backup will say what is wrong.
-	stamp := fmt.Sprint(changedAt.UnixNano())
+	times := []int64{changedAt.UnixNano()}
 	for _, name := range []string{config.FileName, datadir.AddressesFile} {
 		if info, err := os.Stat(in.Folder.Path(name)); err == nil {
-			stamp += fmt.Sprint(" ", info.ModTime().UnixNano())
+			times = append(times, info.ModTime().UnixNano())
 		}
 	}
-	return stamp
+	return fmt.Sprint(times)
 }
 
 func (in *Instance) audit(ctx context.Context, action string, fields audit.Fields) error {

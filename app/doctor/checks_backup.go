@@ -25,7 +25,7 @@ func checkBackups(d *Doctor) (findings []Finding, _ error) {
 	}
 
 	if auto := backup.ReadAutoStatus(d.Folder.Path()); !auto.Off || auto.Failure != nil {
-		return append(findings, autoBackupFinding(auto)), nil
+		return append(findings, autoBackupFinding(auto)), nil //nolint:nilerr // the failure is the finding
 	}
 	if p := problem.From(d.CanBackUp()); p != nil {
 		return append(findings, found(Note, "%s", problemText(p))), nil
@@ -82,7 +82,7 @@ func backUpNow() *Fix {
 func checkBackupFolder(d *Doctor) ([]Finding, error) {
 	auto, _ := backup.ReadAuto(d.Folder.Path()) // checkBackups tells of a damaged record, and of a failure.
 	if auto.Off || auto.Failure != nil {
-		return nil, nil
+		return nil, nil //nolint:nilerr // as above
 	}
 
 	if err := auto.Check(); err != nil {

@@ -116,7 +116,7 @@ func (c *Client) publishReply(
 		}
 
 		reply := draft
-		reply.Tags = append(tags, draft.Tags...)
+		reply.Tags = slices.Concat(tags, draft.Tags)
 		e, err = c.publish(ctx, reply)
 
 		goesOn := refusedFor(err, "thread depth limit") || parent != answered.ID && refusedFor(err, "parent not found")

@@ -37,7 +37,7 @@ func (m Membership) State(key string) (State, error) {
 
 	err = m.CheckBudgets(pass)
 	if protocol.AsRefusal(err) != nil {
-		return OutOfBudget, nil
+		return OutOfBudget, nil //nolint:nilerr // the refusal is the answer
 	}
 	return Active, err
 }
