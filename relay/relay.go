@@ -180,6 +180,7 @@ func (r *Relay) load(ctx context.Context) error {
 func (r *Relay) Configure(ctx context.Context, s settings.Settings) {
 	r.Settings.Store(&s)
 	r.Hub.Readmit(context.WithoutCancel(ctx))
+	r.Managed.Fire()
 }
 
 // Run does the relay's timed work until ctx ends.
@@ -200,4 +201,5 @@ func (r *Relay) Drain() { r.API.Sockets.Close() }
 func (r *Relay) Close() {
 	r.Drain()
 	r.Pipeline.Close()
+	r.Managed.Fire()
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/skep-relay/skep/relay/core/ingest"
 	"github.com/skep-relay/skep/relay/core/store"
 	"github.com/skep-relay/skep/relay/service/engine"
+	"github.com/skep-relay/skep/relay/service/library"
 )
 
 // task is work that goes on until its context ends, and then returns nil.
@@ -17,16 +18,14 @@ type task = func(context.Context) error
 func (r *Relay) timedWork() []task {
 	work := []task{
 		engine.New(r.Env, r.Pipeline).Run,
-		r.sweep("archiving idle channels", time.Minute, func(tx *ingest.Tx) error {
-			return tx.ChannelRules().ArchiveOverdue()
-		}),
 		r.API.Git.Run,
 		r.API.Push.Run,
-		r.repeat("sweeping loose files", 2*time.Second, r.API.Files.Sweep),
-		r.repeat("indexing for search", 5*time.Second, r.Pipeline.Index),
-		r.repeat("renewing lists", time.Second, r.Pipeline.RenewLists),
-		r.repeat("sending reminders", time.Second, r.sendReminders),
-		r.repeat("erasing", 5*time.Second, r.Eraser.Remove),
+		r.tend(chore{"archiving idle channels", time.Minute, r.archiveIdle, idleChannelsBy}),
+		r.tend(chore{"sweeping loose files", 2 * time.Second, r.API.Files.Sweep, looseFilesBy}),
+		r.tend(chore{"indexing for search", 5 * time.Second, r.Pipeline.Index, nil}),
+		r.tend(chore{"renewing lists", time.Second, r.Pipeline.RenewLists, renewalsBy}),
+		r.tend(chore{"sending reminders", time.Second, r.sendReminders, remindersBy}),
+		r.tend(chore{"erasing", 5 * time.Second, r.Eraser.Remove, nil}),
 		r.repeat("overwriting what was erased", time.Hour, r.Eraser.Finish),
 		r.repeat("deleting old messages", time.Minute, r.Eraser.Expire),
 	}
@@ -48,26 +47,43 @@ func (r *Relay) tellAbsent(ctx context.Context, id community.ID) error {
 	})
 }
 
-// sendReminders looks before it writes, so that an idle relay leaves the writer alone.
-func (r *Relay) sendReminders(ctx context.Context, id community.ID) error {
-	due, err := store.Get(ctx, r.DB, id, func(tx store.Tx) ([]string, error) {
-		return tx.Reminders.Due(r.Clock.Now().Unix(), 1)
-	})
-	if len(due) == 0 {
-		return err
-	}
+func idleChannelsBy(tx store.Tx, by int64) (bool, error) {
+	overdue, err := tx.Channels.Overdue(by)
+	return len(overdue) > 0, err
+}
 
-	return r.Pipeline.Do(ctx, id, r.RelayKey.Public(), func(tx *ingest.Tx) error {
-		return tx.ReminderRules().SendDue()
+func looseFilesBy(tx store.Tx, by int64) (bool, error) {
+	loose, err := tx.Files.Loose(by - int64(library.LooseFor.Seconds()))
+	return len(loose) > 0, err
+}
+
+func renewalsBy(tx store.Tx, by int64) (bool, error) {
+	due, err := tx.Renewals.Due(by, 1)
+	return len(due) > 0, err
+}
+
+func remindersBy(tx store.Tx, by int64) (bool, error) {
+	due, err := tx.Reminders.Due(by, 1)
+	return len(due) > 0, err
+}
+
+func (r *Relay) archiveIdle(ctx context.Context, id community.ID) error {
+	return r.writeIfDue(ctx, id, idleChannelsBy, func(tx *ingest.Tx) error {
+		return tx.ChannelRules().ArchiveOverdue()
 	})
 }
 
-// sweep returns work that runs f in each community at intervals, as a write by the
-// relay. If f finds nothing to change, nothing touches the disk.
-func (r *Relay) sweep(what string, every time.Duration, f func(*ingest.Tx) error) task {
-	return r.repeat(what, every, func(ctx context.Context, id community.ID) error {
-		return r.Pipeline.Do(ctx, id, r.RelayKey.Public(), f)
-	})
+func (r *Relay) sendReminders(ctx context.Context, id community.ID) error {
+	return r.writeIfDue(ctx, id, remindersBy, func(tx *ingest.Tx) error { return tx.ReminderRules().SendDue() })
+}
+
+// writeIfDue looks before it writes, since every write calls for another round of each chore.
+func (r *Relay) writeIfDue(ctx context.Context, id community.ID, dueBy dueBy, write func(*ingest.Tx) error) error {
+	due, err := store.Get(ctx, r.DB, id, func(tx store.Tx) (bool, error) { return dueBy(tx, r.Clock.Now().Unix()) })
+	if !due {
+		return err
+	}
+	return r.Pipeline.Do(ctx, id, r.RelayKey.Public(), write)
 }
 
 // repeat returns work that runs f for each community, at once and then at intervals.

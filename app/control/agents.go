@@ -28,7 +28,7 @@ var agentRoutes = []route{
 func hostSignerOf(_ *call, relay *daemon.Instance) *protocol.Signer { return relay.HostKey }
 
 func listAgents(c *call, tx store.Tx, _ api.None) ([]api.Agent, error) {
-	all, err := tx.Members.All()
+	all, err := tx.Members.Unusual()
 	if err != nil {
 		return nil, err
 	}

@@ -16,7 +16,7 @@ var allowlistRoutes = []route{
 }
 
 func listAllowed(_ *call, tx store.Tx, _ api.None) ([]api.Person, error) {
-	all, err := tx.Members.All()
+	all, err := tx.Members.Unusual()
 	if err != nil {
 		return nil, err
 	}

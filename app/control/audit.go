@@ -37,15 +37,6 @@ func listAudit(c *call, tx store.Tx, in api.AuditQuery) ([]api.AuditEntry, error
 }
 
 func describeAudit(c *call, tx store.Tx, entries []audit.Entry) ([]api.AuditEntry, error) {
-	standings, err := tx.Members.All()
-	if err != nil {
-		return nil, err
-	}
-	isKey := map[string]bool{} // A key looks like an event's id or a file's hash.
-	for _, s := range standings {
-		isKey[s.Key] = true
-	}
-
 	plain, shown := audit.Names{c.hostKey: thisComputer}, audit.Names{c.hostKey: thisComputer}
 	described := make([]api.AuditEntry, len(entries))
 	for i, e := range entries {
@@ -53,7 +44,13 @@ func describeAudit(c *call, tx store.Tx, entries []audit.Entry) ([]api.AuditEntr
 			if _, done := plain[id]; done {
 				continue
 			}
-			plain[id], shown[id], err = auditName(tx, id, isKey[id] || id == e.Actor)
+
+			isKey, err := tx.Members.Known(id) // A key looks like an event's id or a file's hash.
+			if err != nil {
+				return nil, err
+			}
+
+			plain[id], shown[id], err = auditName(tx, id, isKey || id == e.Actor)
 			if err != nil {
 				return nil, err
 			}

@@ -68,6 +68,12 @@ func exportPage(c *call, in api.Selection) (transfer.Page, error) {
 		return transfer.Page{}, refuse(http.StatusBadRequest, "a zip file has no pages: call %s", api.ExportAll.Path)
 	}
 
+	if in.After == nil {
+		if err := c.write((*ingest.Tx).UpdateLists); err != nil {
+			return transfer.Page{}, err
+		}
+	}
+
 	var x transfer.Export
 	page, err := read(c, func(tx store.Tx) (_ transfer.Page, err error) {
 		if x, err = findSelection(c, tx, in); err != nil {
@@ -92,7 +98,12 @@ func (s *Server) exportAll(r *http.Request, in api.WholeExport) (api.Stream, err
 	}
 
 	// The relay is not kept open for this call, so only its keys, time and community are of use.
-	c, err := withRelay(s, r, func(c *call, _ *daemon.Instance) (*call, error) { return c, nil })
+	c, err := withRelay(s, r, func(c *call, _ *daemon.Instance) (*call, error) {
+		if in.From != "" {
+			return c, nil
+		}
+		return c, c.write((*ingest.Tx).UpdateLists) // An import learns from them who is a member.
+	})
 	if err != nil {
 		return nil, err
 	}

@@ -17,6 +17,7 @@ import (
 
 var memberRoutes = []route{
 	reads(api.ListMembers, listMembers),
+	reads(api.PageMembers, pageMembers),
 	writes(api.AddMember, addMember),
 	writes(api.SetRole, setRole),
 	writes(api.SetPaused, setPaused),
@@ -31,6 +32,43 @@ func listMembers(c *call, tx store.Tx, _ api.None) ([]api.Member, error) {
 	}
 
 	return collect(roster, func(s member.Standing) (api.Member, error) { return describeMember(c, tx, s) })
+}
+
+func pageMembers(c *call, tx store.Tx, in api.PageQuery) (api.MemberPage, error) {
+	q, err := readPageQuery(tx, in)
+	if err != nil {
+		return api.MemberPage{}, err
+	}
+
+	found, counts, err := findMembers(tx, q)
+	if err != nil {
+		return api.MemberPage{}, err
+	}
+
+	rows, err := collect(found, func(s member.Standing) (api.Member, error) { return describeMember(c, tx, s) })
+	return api.MemberPage{PageCounts: counts, Rows: rows}, err
+}
+
+func findMembers(tx store.Tx, q pageQuery) ([]member.Standing, api.PageCounts, error) {
+	if q.search == "" {
+		census, err := tx.Members.Census()
+		if err != nil {
+			return nil, api.PageCounts{}, err
+		}
+
+		page, err := tx.Members.RosterPage(q.skip, q.limit)
+		return page, api.PageCounts{Total: census.Members, Found: census.Members}, err
+	}
+
+	roster, err := tx.Members.Roster()
+	if err != nil {
+		return nil, api.PageCounts{}, err
+	}
+
+	return searchPage(q, roster, func(s member.Standing) (bool, error) {
+		role, err := member.RoleOf(tx.Members, s)
+		return strings.HasPrefix(string(role), q.search) || q.findsPerson(s.Key), err
+	})
 }
 
 func describeMember(c *call, tx store.Tx, s member.Standing) (api.Member, error) {

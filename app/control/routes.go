@@ -8,6 +8,7 @@ import (
 func routes() []route {
 	return slices.Concat(
 		statusRoutes,
+		changeRoutes,
 		setupRoutes,
 		settingRoutes,
 		doctorRoutes,

@@ -97,6 +97,7 @@ func (in *Instance) Go(work func(context.Context) error) {
 		if err != nil {
 			in.Log.Error("the relay is going down", "error", err)
 			in.daemon.fail(err)
+			in.Managed.Fire()
 			in.stop()
 		}
 	})

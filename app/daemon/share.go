@@ -51,7 +51,8 @@ func share(in *Instance) (err error) {
 	secure := cert != ""
 	fixed := in.Directory.LAN() // from the setting listen
 	opts := lan.Options{
-		Path: in.Folder.Path(lan.FileName), Own: in.own(), Settings: in.lanSettings, Clock: in.Clock, Log: in.Log,
+		Changed: in.Managed.Fire,
+		Path:    in.Folder.Path(lan.FileName), Own: in.own(), Settings: in.lanSettings, Clock: in.Clock, Log: in.Log,
 		Scheme: strings.TrimSuffix(community.Address{Secure: secure}.WS(), "://"),
 		Watch:  in.daemon.Ways.Watch,
 		Publish: func(hosts []string) {

@@ -12,8 +12,8 @@ import (
 )
 
 const (
-	// pollEvery is how often the relay, which may be another process, is asked for news.
-	pollEvery = 2 * time.Second
+	// lookEvery is the least time between two looks at the relay, which may be another process.
+	lookEvery = 2 * time.Second
 	// trayWait is how long a hidden window waits for a tray, which at login may
 	// start after Skep does.
 	trayWait = 10 * time.Second
@@ -26,9 +26,9 @@ func (w *window) watch() {
 	arrivals := arrivals{client: w.client}
 	newcomers := waitingNewcomers{client: w.client}
 	asked := false
-	ticker := time.NewTicker(pollEvery)
-	defer ticker.Stop()
-	for lastWell := time.Now(); ; {
+	var seen api.ChangeVersion
+	for lastWell := time.Now(); w.life.Err() == nil; {
+		looked, well := time.Now(), false
 		if status, err := api.GetStatus.Call(w.life, w.client, nil); err == nil {
 			showState(status)
 			if news := arrivals.news(w.life, status); news != "" {
@@ -43,16 +43,20 @@ func (w *window) watch() {
 			}
 			asked = status.NewNetwork
 			// Stay out of sight only while there is a way back, and nothing to mend.
-			if !w.hidden.Load() || status.State == api.Running && trayShown() {
-				lastWell = time.Now()
-			} else if time.Since(lastWell) > trayWait {
+			well = !w.hidden.Load() || status.State == api.Running && trayShown()
+			if !well && time.Since(lastWell) > trayWait {
 				w.show()
 			}
 		}
+
+		if well { // A relay that is down refuses at once, and so is looked at again.
+			seen, _ = api.AwaitChange.Call(w.life, w.client, api.SinceVersion{Since: seen.Version})
+			lastWell = time.Now()
+		}
+
 		select {
-		case <-ticker.C:
+		case <-time.After(lookEvery - time.Since(looked)):
 		case <-w.life.Done():
-			return
 		}
 	}
 }

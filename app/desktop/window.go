@@ -113,7 +113,7 @@ func (w *window) run(ctx context.Context) {
 // wait is short, because the folder may change hands meanwhile.
 func (w *window) answerLaunches() {
 	for w.life.Err() == nil {
-		wait, cancel := context.WithTimeout(w.life, pollEvery)
+		wait, cancel := context.WithTimeout(w.life, lookEvery)
 		if api.AwaitLaunch.Do(wait, w.client, nil) == nil {
 			w.show()
 		} else {

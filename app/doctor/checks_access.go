@@ -3,6 +3,7 @@ package doctor
 import (
 	"fmt"
 	"net/http"
+	"slices"
 	"time"
 
 	"github.com/skep-relay/skep/app/config"
@@ -54,7 +55,7 @@ func checkAgents(d *Doctor) ([]Finding, error) {
 }
 
 func checkPaused(_ *Doctor, tx store.Tx) (findings []Finding, _ error) {
-	all, err := tx.Members.All()
+	all, err := tx.Members.Unusual()
 	if err != nil {
 		return nil, err
 	}
@@ -83,18 +84,28 @@ func checkPaused(_ *Doctor, tx store.Tx) (findings []Finding, _ error) {
 // forgotten while it still works.
 const longInvite = 7 * 24 * time.Hour
 
-func checkInvites(d *Doctor, tx store.Tx) (findings []Finding, _ error) {
+// checkUnlimitedInvites looks at the invites that may deserve a warning, which are few.
+func checkUnlimitedInvites(d *Doctor, tx store.Tx) (findings []Finding, _ error) {
+	unlimited, err := tx.Invites.OpenUnlimited(d.Clock.Now().Unix())
+	for _, i := range unlimited {
+		findings = append(findings, inviteFinding(i))
+	}
+	return findings, err
+}
+
+func checkLimitedInvites(d *Doctor, tx store.Tx) (findings []Finding, _ error) {
 	all, err := tx.Invites.All()
 	if err != nil {
 		return nil, err
 	}
 
-	for _, i := range all {
-		if i.State(d.Clock.Now()) == invite.Open {
+	open := slices.DeleteFunc(all, func(i invite.Invite) bool { return i.State(d.Clock.Now()) != invite.Open })
+	for _, i := range open {
+		if i.MaxUses != nil {
 			findings = append(findings, inviteFinding(i))
 		}
 	}
-	if len(findings) == 0 {
+	if len(open) == 0 {
 		return fine("No invite is open.")
 	}
 	return findings, nil

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/skep-relay/skep/app/config"
@@ -59,7 +60,11 @@ func (d *Doctor) DeadAddress(i invite.Invite) bool {
 	if d.Offline() || i.State(d.Clock.Now()) != invite.Open {
 		return false
 	}
-	address, err := community.ParseAddress(i.Address)
+	return d.isDead(i.Address)
+}
+
+func (d *Doctor) isDead(text string) bool {
+	address, err := community.ParseAddress(text)
 	if err != nil {
 		return false
 	}
@@ -69,6 +74,11 @@ func (d *Doctor) DeadAddress(i invite.Invite) bool {
 }
 
 func checkInviteAddresses(d *Doctor, tx store.Tx) ([]Finding, error) {
+	addresses, err := tx.Invites.OpenAddresses(d.Clock.Now().Unix())
+	if !slices.ContainsFunc(addresses, d.isDead) {
+		return nil, err
+	}
+
 	invites, err := tx.Invites.All()
 	if err != nil {
 		return nil, err

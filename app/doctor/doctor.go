@@ -38,7 +38,7 @@ var quickChecks = []check{
 	{"private", checkPrivate},
 	{"agents", checkAgents},
 	{"loops", reading(checkLoops)},
-	{"invites", reading(checkInvites)},
+	{"invites", reading(checkUnlimitedInvites)},
 	{"webhooks", reading(checkWebhooks)},
 	{"keys", checkKeyStore},
 	{"redis", checkRedis},
@@ -53,6 +53,7 @@ var quickChecks = []check{
 
 // slowChecks run only when the operator asks.
 var slowChecks = []check{
+	{"invites", reading(checkLimitedInvites)},
 	{"paused", reading(checkPaused)},
 	{"firewall", checkFirewall},
 	{"database", checkDatabase},

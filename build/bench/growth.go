@@ -25,8 +25,9 @@ type archive struct {
 const (
 	channels      = 200
 	threadReplies = 20
-	// leastGrowth is a history whose tenth fills a page of 50 in each channel, besides its thread.
-	leastGrowth = 10 * channels * (1 + threadReplies + 50)
+	// leastHistory fills a page of 50 in each channel, besides its thread.
+	leastHistory = channels * (1 + threadReplies + 50)
+	leastGrowth  = 10 * leastHistory
 )
 
 // measureGrowth compares what people do at a tenth of a history and at all of it, and
@@ -50,11 +51,10 @@ func measureGrowth(ctx context.Context, skep target, messages int) error {
 
 // measureFull fills a relay with messages, and measures it on the way and at the end.
 func measureFull(r *relay, messages int, results *table) error {
-	t, err := r.team(8, channels)
+	a, err := newArchive(r, messages/10)
 	if err != nil {
 		return err
 	}
-	a := &archive{team: t}
 
 	for _, size := range []int{messages / 10, messages} {
 		if err := a.fill(size); err != nil {
@@ -63,7 +63,7 @@ func measureFull(r *relay, messages int, results *table) error {
 		if err := a.restart(); err != nil {
 			return err
 		}
-		samples, err := a.everyday()
+		samples, err := a.measureEveryday()
 		if err != nil {
 			return err
 		}
@@ -76,7 +76,19 @@ func measureFull(r *relay, messages int, results *table) error {
 	if err := a.restart(); err != nil {
 		return err
 	}
-	return a.idle(results)
+	results.add("the full relay", a.idle()...)
+	return a.ctx.Err()
+}
+
+// newArchive fills a fresh relay with messages.
+func newArchive(r *relay, messages int) (*archive, error) {
+	t, err := r.team(8, channels)
+	if err != nil {
+		return nil, err
+	}
+
+	a := &archive{team: t}
+	return a, a.fill(messages)
 }
 
 func (a *archive) restart() error {
@@ -167,27 +179,30 @@ func (a *archive) listChannels(int) error {
 	)
 }
 
-func (a *archive) everyday() ([]sample, error) {
+// everyday is what people ask of a history.
+var everyday = []struct {
+	name  string
+	calls int
+	do    func(a *archive, i int) error
+}{
+	{"Open a channel", 200, (*archive).openChannel},
+	{"Open a thread", 200, func(a *archive, i int) error {
+		thread := filter{"kinds": timeline, "#e": []string{a.roots[i].ID}, "depth_limit": 64}
+		return a.ask(threadReplies, thread)
+	}},
+	{"Mentions", 200, func(a *archive, _ int) error {
+		return a.ask(20, filter{"kinds": timeline, "feed_types": []string{"mentions"}})
+	}},
+	{"Search", 50, func(a *archive, i int) error {
+		return a.ask(20, filter{"kinds": timeline, "search": word(uint64(i)), "limit": 20})
+	}},
+	{"Channel list", 30, (*archive).listChannels},
+}
+
+func (a *archive) measureEveryday() ([]sample, error) {
 	samples := []sample{{name: "Start-up", value: a.startup.Seconds() * 1000, unit: "ms", memory: a.usage().memory}}
-	for _, w := range []struct {
-		name  string
-		calls int
-		do    func(i int) error
-	}{
-		{"Open a channel", 200, a.openChannel},
-		{"Open a thread", 200, func(i int) error {
-			thread := filter{"kinds": timeline, "#e": []string{a.roots[i].ID}, "depth_limit": 64}
-			return a.ask(threadReplies, thread)
-		}},
-		{"Mentions", 200, func(int) error {
-			return a.ask(20, filter{"kinds": timeline, "feed_types": []string{"mentions"}})
-		}},
-		{"Search", 50, func(i int) error {
-			return a.ask(20, filter{"kinds": timeline, "search": word(uint64(i)), "limit": 20})
-		}},
-		{"Channel list", 30, a.listChannels},
-	} {
-		s, err := a.latency(w.name, w.calls, w.do)
+	for _, w := range everyday {
+		s, err := a.latency(w.name, w.calls, func(i int) error { return w.do(a, i) })
 		if err != nil {
 			return nil, err
 		}
@@ -239,21 +254,4 @@ func (a *archive) neighbour(results *table) error {
 	}
 	results.add("a hostile key", loud)
 	return nil
-}
-
-// idle watches a relay that has nothing to do, once it has finished starting.
-func (a *archive) idle(results *table) error {
-	const watch = time.Minute
-	time.Sleep(5 * time.Second)
-	before := a.usage()
-	time.Sleep(watch)
-	after := a.usage()
-
-	busy := float64(after.cpu-before.cpu) / float64(watch)
-	written := float64(after.written - before.written)
-	results.add("the full relay",
-		sample{name: "Idle CPU", unit: "% of a core", value: 100 * busy, memory: after.memory},
-		sample{name: "Idle writes", unit: "bytes", value: written, memory: after.memory},
-	)
-	return a.ctx.Err()
 }

@@ -34,6 +34,10 @@ func run(ctx context.Context) error {
 		"also run Skep on the PostgreSQL at this `URL`, in schemas that are made and dropped")
 	growth := flag.Int("growth", 0,
 		"instead, compare Skep at a tenth of this many stored `messages` and at all of them")
+	laptop := flag.Int("laptop", 0,
+		"instead, measure writes and the console with this many `members`, and an idle relay")
+	start := flag.Int("start", 0, "instead, measure from a start to the first OK with this many `messages`")
+	sizes := flag.String("sizes", "", "instead, compare in turns two relays with `SMALL,LARGE` numbers of messages")
 	const peerUsage = "another relay, as `NAME=ws://127.0.0.1:PORT`, with #PID if you want its CPU time, " +
 		"or as NAME=COMMAND with {dir} and {port} in it; may be repeated"
 	flag.Func("peer", peerUsage, func(text string) error {
@@ -46,9 +50,17 @@ func run(ctx context.Context) error {
 	})
 	flag.Parse()
 
-	if *growth > 0 {
-		return measureGrowth(ctx, skepTarget(*skep, true), *growth)
+	switch alone := skepTarget(*skep, true); {
+	case *growth > 0:
+		return measureGrowth(ctx, alone, *growth)
+	case *laptop > 0:
+		return measureLaptop(ctx, alone, *laptop)
+	case *start > 0:
+		return measureStart(ctx, alone, *start)
+	case *sizes != "":
+		return measureSizes(ctx, alone, *sizes)
 	}
+
 	wanted, err := regexp.Compile("(?i)" + *only)
 	if err != nil {
 		return err

@@ -60,6 +60,9 @@ func (t *table) print(to io.Writer) error {
 }
 
 func decimals(value float64) int {
+	if 0 < value && value < 0.1 {
+		return 3
+	}
 	if value < 100 {
 		return 2
 	}

@@ -24,11 +24,12 @@ import (
 // one for each benchmark.
 type target struct {
 	name     string
-	url      string   // with the server's process id as its fragment, if that is known
-	command  []string // with {dir}, {port} and {owner} to fill in
-	postgres string   // a server to keep the data in, if not in {dir}
-	private  bool     // keys must be invited, and talk in a private channel
-	searches bool     // it has NIP-50
+	url      string        // with the server's process id as its fragment, if that is known
+	command  []string      // with {dir}, {port} and {owner} to fill in
+	postgres string        // a server to keep the data in, if not in {dir}
+	private  bool          // keys must be invited, and talk in a private channel
+	searches bool          // it has NIP-50
+	patience time.Duration // how long one use may take, if not half an hour
 }
 
 func peer(name, where string) target {
@@ -66,7 +67,7 @@ type relay struct {
 
 // use gives f a running relay, and clears up after it.
 func (t target) use(ctx context.Context, f func(*relay) error) (err error) {
-	ctx, cancel := context.WithTimeout(ctx, 30*time.Minute)
+	ctx, cancel := context.WithTimeout(ctx, cmp.Or(t.patience, 30*time.Minute))
 	defer cancel()
 	r := &relay{target: t, ctx: ctx, owner: protocol.NewSigner()}
 	if t.url != "" {

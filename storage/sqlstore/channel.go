@@ -68,6 +68,11 @@ func (s channels) Members(id string) ([]channel.Member, error) {
 		`SELECT pubkey, role, hidden`+ofMembers+` AND channel = ? ORDER BY position`, id)
 }
 
+func (s channels) CountMembers(id string, most int) (int, error) {
+	return one(s.handle, column[int], `SELECT count(*) FROM (SELECT 1`+ofMembers+` AND channel = ?`+limitRows+`) m`,
+		id, most)
+}
+
 func (s channels) PutMember(id string, m channel.Member) error {
 	return s.exec(`INSERT INTO channel_members (community, channel, pubkey, role, hidden, position)
 		VALUES (:community, ?, ?, ?, ?, (SELECT coalesce(max(position), 0) + 1`+ofMembers+` AND channel = ?))

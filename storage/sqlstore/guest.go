@@ -7,9 +7,9 @@ func (s channels) GuestsOver(key string) ([]string, error) {
 }
 
 func (s channels) GuestsIn(id string) ([]string, error) {
-	return all(s.handle, column[string], `SELECT m.pubkey FROM channel_members m CROSS JOIN standings s
-		WHERE m.community = :community AND m.channel = ?
-		AND s.community = :community AND s.pubkey = m.pubkey AND s.guest`, id)
+	return all(s.handle, column[string], `SELECT m.pubkey FROM standings s CROSS JOIN channel_members m
+		WHERE s.community = :community AND s.guest
+		AND m.community = :community AND m.channel = ? AND m.pubkey = s.pubkey`, id)
 }
 
 func (s channels) Peers(guest string, inDMs bool) ([]string, error) {

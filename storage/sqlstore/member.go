@@ -9,6 +9,9 @@ const (
 		ban_until, ban_reason, timeout_until, timeout_reason, restricted_by, restricted_at, successor,
 		budget, spent, guest`
 	selectStanding = `SELECT ` + standingColumns + ` FROM standings WHERE community = :community`
+	selectRoster   = selectStanding + ` AND role <> '' ORDER BY joined_at, pubkey`
+
+	pageOfRows = limitRows + ` OFFSET ? + 0`
 )
 
 var putStanding = upsert("standings", standingColumns, 1)
@@ -38,7 +41,11 @@ func (s members) Put(standing member.Standing) error {
 }
 
 func (s members) Roster() ([]member.Standing, error) {
-	return all(s.handle, standingRow, selectStanding+` AND role <> '' ORDER BY joined_at, pubkey`)
+	return all(s.handle, standingRow, selectRoster)
+}
+
+func (s members) RosterPage(skip, most int) ([]member.Standing, error) {
+	return all(s.handle, standingRow, selectRoster+pageOfRows, most, skip)
 }
 
 func (s members) Census() (member.Census, error) {
@@ -53,6 +60,12 @@ func (s members) Agents(owner string) ([]member.Standing, error) {
 
 func (s members) All() ([]member.Standing, error) {
 	return all(s.handle, standingRow, selectStanding+` ORDER BY role = '', joined_at, pubkey`)
+}
+
+func (s members) Unusual() ([]member.Standing, error) {
+	return all(s.handle, standingRow, selectStanding+`
+		AND (owner <> '' OR paused OR allowlisted OR ban_until <> 0 OR timeout_until <> 0)
+		ORDER BY role = '', joined_at, pubkey`)
 }
 
 func (s members) RecordCommand(command string, now, until int64) (bool, error) {

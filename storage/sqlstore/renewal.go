@@ -21,3 +21,17 @@ func (s renewals) Due(now int64, most int) ([]history.Renewal, error) {
 func (s renewals) Drop(r history.Renewal) error {
 	return s.exec(`DELETE FROM renewals WHERE community = :community AND kind = ? AND slot = ?`, r.Kind, slotKey(r.D))
 }
+
+const ofOutdated = ` FROM outdated_lists WHERE community = :community`
+
+func (s renewals) Outdate(list history.List) error {
+	return s.exec(`INSERT INTO outdated_lists (community, kind, channel) VALUES (:community, ?, ?)
+		ON CONFLICT DO NOTHING`, list.Kind, list.Channel)
+}
+
+func (s renewals) Outdated() ([]history.List, error) {
+	return all(s.handle, func(l *history.List) []any { return []any{&l.Kind, &l.Channel} },
+		`SELECT kind, channel`+ofOutdated)
+}
+
+func (s renewals) ClearOutdated() error { return s.exec(`DELETE` + ofOutdated) }

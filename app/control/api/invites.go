@@ -21,8 +21,8 @@ var (
 	CreateRejoinLink = declare[ByKey, invite.TicketLink]("POST /members/{key}/rejoin")
 )
 
-// Invite is an invite, without its code.
-type Invite struct {
+// InviteFacts is an invite, without its code or its people.
+type InviteFacts struct {
 	ID            string       `json:"id"`
 	Label         string       `json:"label"`
 	CreatedBy     string       `json:"created_by"`
@@ -44,6 +44,11 @@ type Invite struct {
 	Channels []Named `json:"channels"`
 	// NeedsApproval is whether those who claim it wait until they are admitted.
 	NeedsApproval bool `json:"needs_approval"`
+}
+
+// Invite is an invite, with all who joined by it.
+type Invite struct {
+	InviteFacts
 	// Joined holds those who joined by it and are still members.
 	Joined []Person `json:"joined"`
 	// Gone holds those who joined by it and are members no more.

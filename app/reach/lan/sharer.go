@@ -43,6 +43,8 @@ type Options struct {
 	Serve func(net.Listener)
 	// Publish is told the names and addresses that lead to the relay, the best first.
 	Publish func(hosts []string)
+	// Changed, if set, is told when Shared or Asking has changed.
+	Changed func()
 	// Watch tells of changes as they happen. Without it they wait for the next look.
 	Watch reach.Watch
 	Clock clockwork.Clock
@@ -244,7 +246,12 @@ func (s *Sharer) refresh() State {
 	s.share(&state, settings)
 	s.keepLooking(s.mayChangeUnannounced(state, settings))
 	s.logChanges(state)
+
+	before := s.State()
 	s.state.Store(&state)
+	if s.opts.Changed != nil && (state.Shared != before.Shared || state.Asking != before.Asking) {
+		s.opts.Changed()
+	}
 	return state
 }
 

@@ -8,6 +8,7 @@ import { QueryClientProvider } from "@tanstack/react-query";
 import { createRoot } from "react-dom/client";
 import { cssVariables, theme } from "../shared/theme";
 import { App } from "./App";
+import { followChanges } from "./api/changes";
 import { queryClient } from "./api/hooks";
 import { openLinksOutside } from "./desktop";
 import { QuitQuestion } from "./frame/QuitQuestion";
@@ -17,6 +18,7 @@ import { defaults } from "./ui/defaults";
 
 document.addEventListener("click", openLinksOutside);
 document.addEventListener("click", dropStrayClick, { capture: true });
+followChanges();
 
 createRoot(document.getElementById("root") as HTMLElement).render(
   <MantineProvider

@@ -1,7 +1,9 @@
 import { expect, test } from "../skep";
 
 test("a screen that throws leaves the others working", async ({ page, skep }) => {
-  await page.route("**/control/v1/invites", (route) => route.fulfill({ json: [null] }));
+  await page.route("**/control/v1/invites/page?*", (route) =>
+    route.fulfill({ json: { total: 1, found: 1, rows: [null] } }),
+  );
   await skep.openConsole(page, "invites");
   await expect(page.getByRole("alert")).toContainText("This screen could not be shown");
 

@@ -1,4 +1,5 @@
 import { nsecEncode } from "nostr-tools/nip19";
+import { generateSecretKey, getPublicKey } from "nostr-tools/pure";
 import { checkLook } from "../look";
 import { Key } from "../nostr";
 import { expect, test } from "../skep";
@@ -82,19 +83,40 @@ test("the allowlist keeps out a member who is not on it", async ({ page, skep })
   await expect(unlisted.connect(url)).rejects.toThrow();
 });
 
-test("a roster of 5,000 is paged and searched", async ({ page, skep }) => {
-  const members = Array.from({ length: 5000 }, (_, n) => ({
-    pubkey: n.toString(16).padStart(4, "0").repeat(16),
-    npub: "",
-    name: `Member ${n}`,
-    role: "member",
-    created_at: 1_700_000_000,
-  }));
-  await page.route("**/control/v1/members", (route) => route.fulfill({ json: members }));
+test("the roster is paged, searched and pushed, but not to a hidden page", async ({
+  page,
+  skep,
+}) => {
+  const add = async (n: number) => {
+    const key = getPublicKey(generateSecretKey());
+    await skep.control("POST", "/members", { key, role: n === 0 ? "admin" : "member" });
+  };
+  const setVisibility = (value: string) =>
+    page.evaluate((value) => {
+      Object.defineProperty(document, "visibilityState", { value, configurable: true });
+      document.dispatchEvent(new Event("visibilitychange", { bubbles: true }));
+    }, value);
+
+  for (let n = 0; n < 29; n++) await add(n);
+  await page.clock.install();
   await skep.openConsole(page, "people");
   await page.getByRole("button", { name: "Next page" }).click();
-  await expect(page.getByText("26–50 of 5,000")).toBeVisible();
-  await expect(page.getByRole("row")).toHaveCount(26);
-  await page.getByRole("searchbox").fill(" MEMBER 4999");
-  await expect(page.getByRole("row")).toHaveText([/Role/, /Member 4999/]);
+  await expect(page.getByText("26–30 of 30")).toBeVisible();
+  await expect(page.getByRole("row")).toHaveCount(6);
+  await checkLook(page, "members-paged");
+
+  await add(29);
+  await expect(page.getByText("26–31 of 31")).toBeVisible();
+
+  await setVisibility("hidden");
+  const asked: string[] = [];
+  page.on("request", (request) => asked.push(request.url()));
+  await add(30);
+  await page.clock.runFor(120_000);
+  expect(asked).toEqual([]);
+  await setVisibility("visible");
+  await expect(page.getByText("26–32 of 32")).toBeVisible();
+
+  await page.getByRole("searchbox").fill(" ADMIN");
+  await expect(page.getByRole("row")).toHaveText([/Role/, /Admin/]);
 });

@@ -37,6 +37,7 @@ type Effects struct {
 	Drafts   []Draft
 	Audits   []audit.Entry
 	Departed []string         // keys that left the community, whose traces other features clear
+	Outdated []history.List   // long lists that lack a new member
 	Erased   []*history.Entry // events taken out of history, which other features may rest on
 	Change   Change
 	Followup []func()
@@ -59,6 +60,7 @@ type Change struct {
 	Keys      []string          // whose standing changed
 	Channels  []string          // whose members or visibility changed
 	Evictions []Eviction
+	Managed   bool // the operator's lists may have changed
 	Directory bool // a community's name, icon or hosts changed
 	Retention bool // a retention changed
 
@@ -71,7 +73,8 @@ type Change struct {
 
 // AffectsMemory reports whether the change bears on anything that a relay holds in memory.
 func (c Change) AffectsMemory() bool {
-	return len(c.Records)+len(c.Keys)+len(c.Channels)+len(c.Absent) > 0 || c.Directory || c.Settings || c.Work
+	return len(c.Records)+len(c.Keys)+len(c.Channels)+len(c.Absent) > 0 ||
+		c.Managed || c.Directory || c.Settings || c.Work
 }
 
 // Eviction ends a key's subscriptions to a channel, even if it may still read it.
@@ -83,6 +86,13 @@ type Eviction struct {
 // Emit has the relay sign, store and deliver an event. A replaceable one always
 // takes the place of the one before.
 func (a *Act) Emit(draft Draft) { a.Drafts = append(a.Drafts, draft) }
+
+// Outdate has the relay sign one of its lists anew, soon after the write.
+func (a *Act) Outdate(list history.List) {
+	if !slices.Contains(a.Outdated, list) {
+		a.Outdated = append(a.Outdated, list)
+	}
+}
 
 // Deliver sends a signed record to live subscribers, without storing it.
 func (a *Act) Deliver(record protocol.Record) { a.Change.Records = append(a.Change.Records, record) }

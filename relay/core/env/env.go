@@ -32,6 +32,12 @@ type Env struct {
 	Loops      monitor.Loops
 	AgentLoops monitor.AgentLoops
 	Traffic    monitor.Traffic
+
+	// Stored fires after a commit that may have left work for later.
+	Stored Signal
+	// Managed fires after a change to what the operator manages: people, invites, channels and the like,
+	// and who is connected.
+	Managed Signal
 }
 
 // Peers are the other processes that write to the database.

@@ -2,71 +2,12 @@ package hub
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/skep-relay/skep/relay/base/act"
 	"github.com/skep-relay/skep/relay/base/community"
-	"github.com/skep-relay/skep/relay/core/store"
-	"github.com/skep-relay/skep/relay/feature/channel"
-	"github.com/skep-relay/skep/relay/feature/member"
 	"github.com/skep-relay/skep/relay/protocol"
 )
-
-// readers is who may read a channel, as of the last commit, or who could when it was deleted.
-type readers struct {
-	deleted bool
-	open    bool
-	dm      bool
-	members map[string]bool
-}
-
-type channelKey struct {
-	community community.ID
-	channel   string
-}
-
-const maxCachedChannels = 4096
-
-func (r *readers) admits(pass *member.Pass) bool { return r == nil || !r.deleted && r.has(pass) }
-
-func (r *readers) has(pass *member.Pass) bool {
-	for _, guest := range pass.Guests {
-		if !r.dm && !r.members[guest] {
-			return false
-		}
-	}
-	return r.open || r.members[pass.Key]
-}
-
-// readersOf returns a channel's readers, or nil for the global "channel". It is only called
-// while changes are applied, so a commit cannot slip between the read and the cache.
-func (h *Hub) readersOf(ctx context.Context, key channelKey) (*readers, error) {
-	if cached, found := h.readers.Get(key); found || key.channel == "" {
-		return cached, nil
-	}
-
-	r := &readers{members: map[string]bool{}}
-	err := h.env.DB.Read(ctx, key.community, func(tx store.Tx) error {
-		c, err := tx.Channels.Get(key.channel)
-		if c == nil {
-			return err
-		}
-
-		r.deleted, r.open, r.dm = c.Deleted, !c.Private, c.Type == channel.DM
-		members, err := tx.Channels.Members(c.ID)
-		for _, m := range members {
-			r.members[m.Key] = true
-		}
-		return err
-	})
-	if err != nil {
-		return nil, fmt.Errorf("reading who is in a channel: %w", err)
-	}
-
-	h.readers.Add(key, r)
-	return r, nil
-}
 
 // deliver is the live half of the visibility rule; history.Query.Reader is the other.
 func (h *Hub) deliver(ctx context.Context, id community.ID, record protocol.Record) {
@@ -112,7 +53,7 @@ func (h *Hub) withReaders(ctx context.Context, key channelKey, subs []*subscript
 		return
 	}
 
-	r, err := h.readersOf(ctx, key)
+	r, err := h.readersOf(ctx, key, subs)
 	for _, sub := range subs {
 		if err == nil {
 			f(sub, r)

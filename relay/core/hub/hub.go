@@ -18,6 +18,7 @@ import (
 	"github.com/skep-relay/skep/relay/core/env"
 	"github.com/skep-relay/skep/relay/core/store"
 	"github.com/skep-relay/skep/relay/feature/member"
+	"github.com/skep-relay/skep/relay/protocol"
 )
 
 // Client is the far end of a session. The hub calls it with locks held: its
@@ -133,6 +134,21 @@ func (h *Hub) Apply(ctx context.Context, changes []act.Change) {
 			h.deliver(ctx, change.Community, record)
 		}
 		h.evict(ctx, change)
+		h.signal(change)
+	}
+}
+
+// signal wakes those who wait for such a change.
+func (h *Hub) signal(change act.Change) {
+	if change.Managed {
+		h.env.Managed.Fire()
+	}
+
+	// Presence and typing go on while nobody writes, and store nothing.
+	passing := len(change.Records) == 1 && change.Records[0].ID == change.Cause &&
+		protocol.IsEphemeral(change.Records[0].Kind)
+	if !passing {
+		h.env.Stored.Fire()
 	}
 }
 
@@ -158,6 +174,7 @@ func (h *Hub) Forget() {
 	defer h.admitting.Unlock()
 	h.readers.Purge()
 	h.peers.Purge()
+	h.env.Managed.Fire()
 }
 
 // Readmit checks every session against the present settings.

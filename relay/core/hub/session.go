@@ -79,6 +79,7 @@ func (h *Hub) Join(ctx context.Context, id community.ID, caller auth.Identity, c
 	}
 
 	sessions[caller.Key][s] = struct{}{}
+	h.env.Managed.Fire()
 	return s, nil
 }
 
@@ -136,6 +137,7 @@ func (s *Session) Leave() {
 func (s *Session) leave() {
 	if s.subscriptions != nil {
 		s.hub.sockets.Release(s.member, 1)
+		s.hub.env.Managed.Fire()
 	}
 
 	for _, sub := range s.subscriptions {

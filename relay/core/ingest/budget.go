@@ -24,5 +24,8 @@ func (tx *Tx) spendBudgets(row *kind) error {
 	}
 
 	tx.said = true
+	if tx.sender.HasBudget() {
+		tx.Change.Managed = true
+	}
 	return tx.Membership().SpendBudgets(tx.sender)
 }

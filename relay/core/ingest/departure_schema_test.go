@@ -50,7 +50,8 @@ var schema = map[string]columns{
 	},
 
 	// The invite is revoked. Who joined by it is history.
-	"invites": {stays: "created_by joined history", keyless: "id hash label address scopes channels"},
+	"invites":      {stays: "created_by history", keyless: "id hash label address scopes channels"},
+	"invite_joins": {stays: "pubkey", keyless: "invite"},
 	// The key is part of the clone URL. Its successor has its rights.
 	"repositories": {stays: "owner", keyless: "id name channel"},
 	// They are encrypted to the key.
@@ -91,6 +92,7 @@ var schema = map[string]columns{
 	"file_shares":     {keyless: "sha256 channel"},
 	"file_links":      {keyless: "sha256 event"},
 	"upgrades":        {keyless: "name"},
+	"outdated_lists":  {keyless: "channel"},
 	"loose_files":     {keyless: "sha256"},
 }
 

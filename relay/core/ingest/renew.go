@@ -20,9 +20,13 @@ func (tx *Tx) renewAfter(kind int, d string, second int64) error {
 	return tx.Renewals.Put(history.Renewal{Kind: kind, D: d, DueAt: second + 1})
 }
 
-// RenewLists carries out the renewals that are due. It looks before it writes, so that
-// an idle relay leaves the writer alone.
+// RenewLists signs the lists that are outdated, and carries out the renewals that are due. It
+// looks before it writes, so that an idle relay leaves the writer alone.
 func (p *Pipeline) RenewLists(ctx context.Context, id community.ID) error {
+	if err := p.UpdateLists(ctx, id); err != nil {
+		return err
+	}
+
 	for {
 		due, err := store.Get(ctx, p.env.DB, id, func(tx store.Tx) ([]history.Renewal, error) {
 			return tx.Renewals.Due(p.env.Clock.Now().Unix(), 1)

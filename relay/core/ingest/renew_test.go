@@ -1,6 +1,7 @@
 package ingest_test
 
 import (
+	"errors"
 	"slices"
 	"testing"
 	"time"
@@ -9,6 +10,8 @@ import (
 
 	"github.com/skep-relay/skep/relay/base/history"
 	"github.com/skep-relay/skep/relay/core/ingest"
+	"github.com/skep-relay/skep/relay/feature/channel"
+	"github.com/skep-relay/skep/relay/feature/member"
 	"github.com/skep-relay/skep/relay/protocol"
 	. "github.com/skep-relay/skep/relay/relaytest"
 )
@@ -98,4 +101,50 @@ func TestHidingAndReopeningADMInOneSecondAreInOrder(t *testing.T) {
 	require.Empty(t, second.Values("h"))
 	require.Greater(t, second.Time(), first.Time())
 	require.LessOrEqual(t, second.Time(), s.Now().Unix())
+}
+
+func TestALongListIsSignedAfterAdditionsAndReadWhole(t *testing.T) {
+	t.Parallel()
+	s := Start(t)
+	owner := s.Connect(s.Owner)
+	private := owner.CreateChannel("private")
+	add := func(count int) (last string) {
+		s.Operate(func(tx *ingest.Tx) error {
+			c, err := tx.Channels.Get(private)
+			for range count {
+				last = protocol.NewSigner().Public()
+				_, enrolled := tx.Roster().Add(last, member.Member)
+				err = errors.Join(err, enrolled, tx.ChannelRules().PutMember(c, last, channel.Plain))
+			}
+			return err
+		})
+		return last
+	}
+
+	roster := F{"kinds": L{protocol.KindRoster}}
+	members := F{"kinds": L{protocol.KindChannelMembers}, "#h": L{private}}
+	add(history.ShortList)
+	owner.Subscribe("roster", roster)
+	owner.Subscribe("members", members)
+	owner.Live("roster")
+
+	add(1)
+	asked := add(1)
+	require.Empty(t, owner.Live("roster"), "an addition signs no long list")
+	require.Empty(t, owner.Live("members"))
+	require.Len(t, s.Query(s.Owner, F{"kinds": members["kinds"], "#p": L{asked}}), 1)
+	require.Contains(t, owner.Query(roster)[0].Values("member"), asked)
+
+	unasked := add(1)
+	pass(s, time.Second)
+	pass(s, time.Second)
+	require.Contains(t, keptOf(owner.Live("roster")).Values("member"), unasked)
+	require.Contains(t, keptOf(owner.Live("members")).Values("p"), unasked)
+
+	owner.Publish(protocol.KindRemoveUser, "", "h|"+private, "p|"+unasked)
+	require.NotContains(t, owner.Live("members")[0].Values("p"), unasked, "a removal does not wait")
+
+	interrupted := add(1)
+	s.Restart()
+	require.Contains(t, s.Query(s.Owner, roster)[0].Values("member"), interrupted)
 }

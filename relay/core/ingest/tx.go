@@ -55,7 +55,7 @@ func (tx *Tx) EditCommunity(change func(*community.Community) error) error {
 func (tx *Tx) applyEffects() (err error) {
 	steps := []func() error{
 		tx.answerDepartures, tx.followErasures, tx.releaseFiles, tx.signDrafts, tx.tellGuests,
-		tx.announceCommunity, tx.writeAudits,
+		tx.announceCommunity, tx.writeAudits, tx.markOutdated, tx.noteManaged,
 	}
 	for _, step := range steps {
 		if err := step(); err != nil {

@@ -16,6 +16,7 @@ import (
 var upgrades = map[string]rule{
 	"confine pointers": confineStored,
 	"fold accents":     indexAgain,
+	"index reactions":  indexReaction,
 	"republish":        func(*Tx) error { return nil }, // it starts after the last event
 	"repair":           repairStored,
 }
@@ -90,6 +91,14 @@ func indexAgain(tx *Tx) error {
 		return tx.MessageRules().Reindex(e.ID)
 	}
 	return nil
+}
+
+// indexReaction has a reaction found by history.SameReactions. Saving its readers indexes it anew.
+func indexReaction(tx *Tx) error {
+	if tx.Event.Kind != protocol.KindReaction {
+		return nil
+	}
+	return tx.Events.SetReaders(tx.Event)
 }
 
 // confineStored narrows the readers of an event that an earlier Skep stored.

@@ -6,6 +6,7 @@ package query
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/skep-relay/skep/relay/base/community"
 	"github.com/skep-relay/skep/relay/base/history"
@@ -26,9 +27,10 @@ type Service struct {
 	answers *turns
 }
 
-// Indexer brings the search index up to date with what has been committed.
+// Indexer brings what lags behind the OK up to date: the search index, and the relay's long lists.
 type Indexer interface {
 	Index(ctx context.Context, id community.ID) error
+	UpdateLists(ctx context.Context, id community.ID) error
 }
 
 // New returns a service that reads presence from the hub.
@@ -64,20 +66,32 @@ func (r Reader) read(ctx context.Context, f func(store.Tx) error) error {
 	return r.env.DB.Read(ctx, r.community, f)
 }
 
-// ask runs f on the reader's own form of a query. A search first waits for the index,
-// which lags behind the OK.
+// ask runs f on the reader's own form of a query.
 func (r Reader) ask(ctx context.Context, q history.Query, f func(history.Store, history.Query) error) error {
-	if q.Text != nil {
-		// On a full disk the index stays behind, and reads must go on.
-		err := r.indexer.Index(ctx, r.community)
-		if ctx.Err() != nil {
-			return ctx.Err()
-		}
-		if err != nil {
-			r.env.Log.Warn("searching without the latest messages", "error", err)
-		}
+	err := r.catchUp(ctx, q)
+	if ctx.Err() != nil {
+		return ctx.Err()
 	}
+	if err != nil { // On a full disk it stays behind, and reads must go on.
+		r.env.Log.Warn("answering without the latest changes", "error", err)
+	}
+
 	return r.read(ctx, func(tx store.Tx) error { return f(tx.Events, r.own(q)) })
+}
+
+// catchUp waits for what a query needs, of that which lags behind the OK.
+func (r Reader) catchUp(ctx context.Context, q history.Query) error {
+	isList := func(kind int) bool { return kind == protocol.KindRoster || kind == protocol.KindChannelMembers }
+
+	switch {
+	case q.Text != nil:
+		return r.indexer.Index(ctx, r.community)
+	case q.Filter.IDs != nil:
+		return nil
+	case q.Filter.Kinds == nil, slices.ContainsFunc(q.Filter.Kinds, isList):
+		return r.indexer.UpdateLists(ctx, r.community)
+	}
+	return nil
 }
 
 func (r Reader) own(q history.Query) history.Query {

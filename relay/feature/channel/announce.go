@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/skep-relay/skep/relay/base/act"
+	"github.com/skep-relay/skep/relay/base/history"
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
@@ -79,6 +80,21 @@ func (r Rules) Describe(c *Channel) error {
 	emit(protocol.KindChannelMetadata, metadata(c, members))
 	emit(protocol.KindChannelAdmins, admins)
 	emit(protocol.KindChannelMembers, everyone)
+	r.ChannelChanged(c.ID)
+	return nil
+}
+
+// describeAddition is Describe, but leaves a long list to be signed after the write.
+func (r Rules) describeAddition(c *Channel) error {
+	count, err := r.Store.CountMembers(c.ID, history.ShortList+1)
+	if err != nil {
+		return err
+	}
+	if count <= history.ShortList {
+		return r.Describe(c)
+	}
+
+	r.Outdate(history.List{Kind: protocol.KindChannelMembers, Channel: c.ID})
 	r.ChannelChanged(c.ID)
 	return nil
 }

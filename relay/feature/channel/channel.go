@@ -89,6 +89,8 @@ type Store interface {
 	Role(id, key string) (Role, error)
 	// Members returns a channel's members in the order in which they joined.
 	Members(id string) ([]Member, error)
+	// CountMembers counts them, and stops at most.
+	CountMembers(id string, most int) (int, error)
 	PutMember(id string, member Member) error
 	RemoveMember(id, key string) error
 	// Hidden returns the IDs of the DMs that a key has put away.

@@ -104,6 +104,9 @@ func (r Rules) PutMember(c *Channel, key string, role Role) error {
 	r.Announce(c.ID, "member_joined", Fields{"target": key}) // Buzz's clients know no message for a new role
 	r.notify(protocol.KindJoinedNotice, c, key)
 	r.record(protocol.KindPutUser, c, protocol.Tag{"p", key, string(role)})
+	if former == None && !role.Elevated() {
+		return r.describeAddition(c)
+	}
 	return r.Describe(c)
 }
 

@@ -2,7 +2,6 @@ package invite
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 	"time"
 
@@ -182,8 +181,8 @@ func (r Rules) welcome(invite *Invite) error {
 		return err
 	}
 
-	if !slices.Contains(invite.Joined, r.Actor) {
-		invite.Joined = append(invite.Joined, r.Actor)
+	if err := r.noteJoined(invite); err != nil {
+		return err
 	}
 	if invite.ForAgents() {
 		return r.AddAgent(r.Actor, invite.Grant)
@@ -191,6 +190,14 @@ func (r Rules) welcome(invite *Invite) error {
 
 	_, err := r.seatActor(invite)
 	return err
+}
+
+// noteJoined records that the actor came by an invite, if that has a record.
+func (r Rules) noteJoined(invite *Invite) error {
+	if invite.ID == "" {
+		return nil
+	}
+	return r.Store.AddJoined(invite.ID, r.Actor)
 }
 
 // widen gives a guest the channels of another invite for guests, unless that needs approval. No
@@ -205,8 +212,8 @@ func (r Rules) widen(invite *Invite) error {
 		return err
 	}
 
-	if !slices.Contains(invite.Joined, r.Actor) {
-		invite.Joined = append(invite.Joined, r.Actor)
+	if err := r.noteJoined(invite); err != nil {
+		return err
 	}
 	invite.Uses++
 	return r.Store.Put(*invite)

@@ -1,7 +1,6 @@
 package invite
 
 import (
-	"slices"
 	"time"
 
 	"github.com/skep-relay/skep/relay/feature/member"
@@ -30,8 +29,8 @@ func (r Rules) redeemHistory(invite *Invite, self member.Standing) (Outcome, err
 		}
 	}
 
-	if !slices.Contains(invite.Joined, self.Key) {
-		invite.Joined = append(invite.Joined, self.Key)
+	if err := r.noteJoined(invite); err != nil {
+		return "", err
 	}
 	invite.Uses++
 	if err := r.Store.Put(*invite); err != nil {

@@ -25,7 +25,6 @@ type Invite struct {
 	MaxUses   *int // nil for no limit
 	Uses      int
 	RevokedAt int64
-	Joined    []string // the keys that joined by it, whether or not they stayed
 	Grant     Grant
 	// NeedsApproval makes those who claim it wait for the operator, or an admin.
 	NeedsApproval bool
@@ -80,6 +79,17 @@ type Store interface {
 	ByHash(hash []byte) (*Invite, error)
 	// All returns every invite, newest first.
 	All() ([]Invite, error)
+	// Page returns a part of All.
+	Page(skip, most int) ([]Invite, error)
+	Count() (int, error)
+	// OpenUnlimited returns those of All that are open at a time, for any number of keys.
+	OpenUnlimited(now int64) ([]Invite, error)
+	// OpenAddresses returns the addresses that the invites which are open at a time lead to.
+	OpenAddresses(now int64) ([]string, error)
+	// AddJoined records that a key joined by an invite, unless that is known.
+	AddJoined(id, key string) error
+	// Joined returns the keys that joined by an invite, in that order, whether or not they stayed.
+	Joined(id string) ([]string, error)
 	// RevokeBy revokes the invites of a key that are still open.
 	RevokeBy(key string, now int64) error
 	// Prune forgets the invites that expired before a time.

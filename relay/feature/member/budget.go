@@ -29,6 +29,9 @@ func (r Roster) SetBudget(key string, messages int64) error {
 	return r.Amend(key, func(s *Standing) { s.Budget, s.Spent = messages, 0 })
 }
 
+// HasBudget reports whether the key's messages count against any budget.
+func (p Pass) HasBudget() bool { return len(p.budgeted) > 0 }
+
 // CheckBudgets refuses a message if the sender's budget is spent, or that of one of its owners.
 func (m Membership) CheckBudgets(pass Pass) error {
 	for _, key := range pass.budgeted {

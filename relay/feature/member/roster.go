@@ -6,6 +6,7 @@ import (
 	"github.com/skep-relay/skep/relay/base/act"
 	"github.com/skep-relay/skep/relay/base/audit"
 	"github.com/skep-relay/skep/relay/base/auth"
+	"github.com/skep-relay/skep/relay/base/history"
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
@@ -64,7 +65,21 @@ func (r Roster) enrol(key string, role Role, by, invite string) (bool, error) {
 
 	r.Audit("member_added", key, audit.Fields{To: string(role)})
 	r.announce(protocol.KindMemberAdded, key)
-	return true, r.Publish()
+	return true, r.publishAddition()
+}
+
+// publishAddition is Publish, but leaves a long list to be signed after the write.
+func (r Roster) publishAddition() error {
+	beyond, err := r.Store.RosterPage(history.ShortList, 1)
+	if err != nil {
+		return err
+	}
+	if len(beyond) == 0 {
+		return r.Publish()
+	}
+
+	r.Outdate(history.List{Kind: protocol.KindRoster})
+	return nil
 }
 
 // Remove takes a key off the roster, and with it its agents.

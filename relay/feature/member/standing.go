@@ -76,12 +76,16 @@ type Store interface {
 	Put(standing Standing) error
 	// Roster returns the keys that have a role, oldest first.
 	Roster() ([]Standing, error)
+	// RosterPage returns a part of the Roster.
+	RosterPage(skip, most int) ([]Standing, error)
 	// Census sums up the roster without reading it out.
 	Census() (Census, error)
 	// Agents returns the keys that an owner is recorded for.
 	Agents(owner string) ([]Standing, error)
 	// All returns every standing that was ever put, the roster's first.
 	All() ([]Standing, error)
+	// Unusual returns those of All that have an owner, or are paused, allowlisted or restricted.
+	Unusual() ([]Standing, error)
 	// SwapImported records the role of each key in another relay's list, and returns what
 	// it recorded for that list before.
 	SwapImported(list string, roles map[string]string) (earlier map[string]string, err error)

@@ -1,7 +1,6 @@
 package message
 
 import (
-	"cmp"
 	"regexp"
 	"unicode/utf8"
 
@@ -21,8 +20,6 @@ func ReactionTarget(e *protocol.Event) string {
 	}
 	return ""
 }
-
-func emoji(e *protocol.Event) string { return cmp.Or(e.Content, "+") }
 
 // shortcode matches NIP-30's name of an emoji, whose colons do not count towards its length.
 var shortcode = regexp.MustCompile(`^:([a-z0-9_-]{1,64}):$`)
@@ -57,12 +54,9 @@ func (r Rules) CheckReaction() error {
 		return protocol.Invalid("reaction emoji exceeds %d characters (got %d)", maxEmoji, n)
 	}
 
-	target := ReactionTarget(e)
-	earlier, err := history.Entries(r.Events, protocol.Filter{
-		Kinds: []int{protocol.KindReaction}, Authors: []string{e.PubKey}, Tags: map[string][]string{"e": {target}},
-	}, protocol.MaxLimit)
+	earlier, err := history.SameReactions(r.Events, e)
 	for _, other := range earlier {
-		if ReactionTarget(other.Event) == target && emoji(other.Event) == emoji(e) && !other.Expired(r.Now.Unix()) {
+		if !other.Expired(r.Now.Unix()) {
 			return ErrReactionExists
 		}
 	}

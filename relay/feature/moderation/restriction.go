@@ -139,7 +139,7 @@ func (r Rules) RestrictCommand() error {
 // Restricted returns the keys that are under any of the sanctions, the latest change
 // first. Any other restriction of theirs is left empty.
 func Restricted(standings member.Store, now time.Time, sanctions ...Sanction) ([]member.Standing, error) {
-	all, err := standings.All()
+	all, err := standings.Unusual()
 	var restricted []member.Standing
 	for _, s := range all {
 		current := s

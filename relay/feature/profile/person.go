@@ -1,8 +1,11 @@
 package profile
 
 import (
+	"math"
 	"net/http"
 	"strings"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/skep-relay/skep/relay/base/history"
 	"github.com/skep-relay/skep/relay/feature/member"
@@ -40,4 +43,27 @@ func RequireFreeName(events history.Store, members member.Store, name string) er
 		}
 	}
 	return nil
+}
+
+// Names returns the name of each key that has a profile.
+func Names(events history.Store) (map[string]string, error) {
+	hits, err := events.Find(history.Query{
+		Filter: protocol.Filter{Kinds: []int{protocol.KindProfile}}, Max: math.MaxInt32,
+	})
+	if err != nil {
+		return nil, err
+	}
+
+	names := make(map[string]string, len(hits))
+	for _, hit := range hits {
+		if hit.Raw == nil {
+			if hit.Raw, err = events.Raw(hit.ID); err != nil {
+				return nil, err
+			}
+		}
+
+		fields := gjson.GetManyBytes(hit.Raw, "pubkey", "content")
+		names[fields[0].Str] = nameInContent(fields[1].Str)
+	}
+	return names, nil
 }

@@ -81,8 +81,10 @@ func Name(events history.Store, key string) (string, error) {
 }
 
 // NameIn returns the name in a profile, or "".
-func NameIn(e *protocol.Event) string {
-	names := gjson.GetMany(e.Content, "display_name", "name")
+func NameIn(e *protocol.Event) string { return nameInContent(e.Content) }
+
+func nameInContent(content string) string {
+	names := gjson.GetMany(content, "display_name", "name")
 	return cmp.Or(strings.TrimSpace(names[0].Str), strings.TrimSpace(names[1].Str))
 }
 

@@ -28,26 +28,50 @@ func (s *Service) Run(ctx context.Context) error {
 	}
 
 	warn("removing unfinished pushes", s.Folder.Sweep())
-	ticker := s.env.Clock.NewTicker(purgeEvery)
-	defer ticker.Stop()
-
+	looked := s.env.Clock.Now()
 	for _, c := range s.env.Directory.All() {
 		warn("announcing a push", s.resume(ctx, c.ID))
 	}
+
+	// After the first, a look is only due once something has been stored or pushed, or has failed.
+	var (
+		look   <-chan time.Time
+		stored <-chan struct{}
+	)
+	plan := func() {
+		if look == nil {
+			look, stored = s.env.Clock.After(s.env.Clock.Until(looked.Add(purgeEvery))), nil
+		}
+	}
+	plan()
 
 	for {
 		select {
 		case <-ctx.Done():
 			return nil
+		case <-stored:
+			plan()
 		case repo := <-s.Server.Pushed():
 			warn("tidying a repository", repo.Tidy(ctx))
-		case <-ticker.Chan():
-			for _, c := range s.env.Directory.All() {
-				warn("removing a deleted repository", s.purge(ctx, c.ID))
-				warn("announcing a push", s.resume(ctx, c.ID))
+			plan()
+		case <-look:
+			look, looked = nil, s.env.Clock.Now()
+			_, stored = s.env.Stored.Next()
+
+			err := s.clearUp(ctx)
+			warn("clearing up repositories", err)
+			if err != nil || s.env.Peers != nil {
+				plan()
 			}
 		}
 	}
+}
+
+func (s *Service) clearUp(ctx context.Context) (failures error) {
+	for _, c := range s.env.Directory.All() {
+		failures = errors.Join(failures, s.purge(ctx, c.ID), s.resume(ctx, c.ID))
+	}
+	return failures
 }
 
 // resume brings the ref-state events up to date that a crash or a failed write left behind.

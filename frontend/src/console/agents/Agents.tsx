@@ -2,7 +2,8 @@ import { Badge, Button, Card, Group, Menu, Stack } from "@mantine/core";
 import { IconRobot } from "@tabler/icons-react";
 import type { ReactNode } from "react";
 import { type Agent, api } from "../api/generated";
-import { useAction, useGet } from "../api/hooks";
+import { useAction, useList } from "../api/hooks";
+import { isRestricted } from "../people/member";
 import { PauseItem } from "../people/pause";
 import { ScopesItem } from "../people/Scopes";
 import { StateBadge } from "../people/StateBadge";
@@ -39,7 +40,9 @@ export function Agents(): ReactNode {
   return (
     <Stack>
       {useAllPaused() && <AllPaused />}
-      <Loaded query={useGet(api.listAgents)}>
+      <Loaded
+        query={useList(api.listAgents, undefined, { mayLapse: (all) => all.some(isRestricted) })}
+      >
         {(agents) => (
           <DataTable
             label="Agents"

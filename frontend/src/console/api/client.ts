@@ -18,8 +18,9 @@ const lostContact =
 export async function exchange(
   method: string,
   path: string,
-  body: string | File,
+  body: string | File | undefined,
   moreHeaders: Record<string, string> = {},
+  signal?: AbortSignal,
 ): Promise<Response> {
   const url = new URL(`/control/v1${path}`, location.href);
   const community = chosenCommunity();
@@ -28,7 +29,7 @@ export async function exchange(
   const bearer = sessionStorage.getItem("bearer");
   if (bearer) headers.set("Authorization", `Bearer ${bearer}`);
 
-  const response = await fetch(url, { method, headers, body }).catch(() => {
+  const response = await fetch(url, { method, headers, body, signal }).catch(() => {
     throw new Error(window.runtime ? "Skep is not answering." : lostContact);
   });
   if (!response.ok) throw new ApiError(response.status, (await response.json()).error);
@@ -51,7 +52,8 @@ async function signIn(): Promise<void> {
   forgetCommunity();
 }
 
-const signedIn = signIn();
+/** Resolves once calls can be made. */
+export const signedIn: Promise<void> = signIn();
 
 // A fresh link pasted into this tab changes only the fragment, which loads nothing.
 window.addEventListener("hashchange", () => {

@@ -63,6 +63,8 @@ export const api = {
   listCalls: endpoint<Input<ByID, "id">, Call[]>("GET", "/workflows/{id}/calls"),
   /** Is ListCalls with another template. It saves and posts nothing. */
   previewTemplate: endpoint<Input<Template, "id">, TemplatePreview>("POST", "/workflows/{id}/preview"),
+  /**  */
+  awaitChange: endpoint<Input<SinceVersion>, ChangeVersion>("GET", "/changes?since"),
   /** Lists the channels by name, with the archived ones last. */
   listChannels: endpoint<void, Channel[]>("GET", "/channels"),
   /** Creates a channel that the host key owns. Its name must be free. */
@@ -191,6 +193,12 @@ export const api = {
   resolveReport: endpoint<Input<Resolution, "id">, void>("POST", "/reports/{id}/resolution"),
   /** Lists the latest feedback, newest first. */
   listFeedback: endpoint<void, Feedback[]>("GET", "/feedback"),
+  /** Returns a page of ListMembers. A search looks at names, keys and roles. */
+  pageMembers: endpoint<Input<PageQuery>, MemberPage>("GET", "/members/page?search&skip&limit"),
+  /** Returns a page of ListInvites. A search looks at labels, and at those who joined. */
+  pageInvites: endpoint<Input<PageQuery>, InvitePage>("GET", "/invites/page?search&skip&limit"),
+  /** Returns a page of those who joined by an invite, in that order. */
+  pageJoined: endpoint<Input<JoinedQuery, "id">, JoinedPage>("GET", "/invites/{id}/joined?search&skip&limit"),
   /** Returns the join policy. */
   getPolicy: endpoint<void, Policy>("GET", "/policy"),
   /** Replaces the join policy, and returns it with its version. */
@@ -568,6 +576,11 @@ export interface Call {
   problem: string;
 }
 
+/** ChangeVersion differs after each change. It has no other meaning. */
+export interface ChangeVersion {
+  version: string;
+}
+
 /** Channel is a channel other than a DM, which the operator neither lists nor changes. */
 export interface Channel {
   id: string;
@@ -847,7 +860,7 @@ export interface ImportedPerson {
   link_expires_at: number;
 }
 
-/** Invite is an invite, without its code. */
+/** Invite is an invite, with all who joined by it. */
 export interface Invite {
   id: string;
   label: string;
@@ -875,6 +888,41 @@ export interface Invite {
   gone: Person[];
 }
 
+/** InvitePage is a page of invites. */
+export interface InvitePage {
+  total: number;
+  /** Found is how many of its rows match the search. */
+  found: number;
+  rows: InviteRow[];
+}
+
+/** InviteRow is an invite, with only the first of those who joined by it. */
+export interface InviteRow {
+  id: string;
+  label: string;
+  created_by: string;
+  created_at: number;
+  expires_at: number;
+  max_uses: number | null;
+  uses: number;
+  uses_remaining: number | null;
+  state: "open" | "revoked" | "expired" | "exhausted";
+  /** Address is where its link leads. DeadAddress marks an open invite whose address is not the community's now. */
+  address: string;
+  dead_address: boolean;
+  /** Agent is whether it admits agents, and not people. */
+  agent: boolean;
+  /** Guest is whether those who join by it are guests. */
+  guest: boolean;
+  /** Channels are those that they start in. */
+  channels: Named[];
+  /** NeedsApproval is whether those who claim it wait until they are admitted. */
+  needs_approval: boolean;
+  /** People is how many joined by it, whether or not they stayed. */
+  people: number;
+  first: Person | null;
+}
+
 /** JoinRequest is a newcomer's wish to be let in. */
 export interface JoinRequest {
   id: string;
@@ -888,6 +936,32 @@ export interface JoinRequest {
   label: string;
   /** Rejoin is set if they came by none, and say that they are a member who has lost their key. */
   rejoin: boolean;
+}
+
+/** JoinedPage is a page of those who joined by an invite. */
+export interface JoinedPage {
+  total: number;
+  /** Found is how many of its rows match the search. */
+  found: number;
+  rows: JoinedPerson[];
+}
+
+/** JoinedPerson is someone who joined by an invite, under their latest key. */
+export interface JoinedPerson {
+  pubkey: string;
+  npub: string;
+  /** Name is from the key's profile, or "". */
+  name: string;
+  /** Gone is whether they are a member no more. */
+  gone: boolean;
+}
+
+/** JoinedQuery is a PageQuery for one invite. */
+export interface JoinedQuery {
+  id: string;
+  search: string;
+  skip: number;
+  limit: number;
 }
 
 /** Made describes an archive that was written to its end. */
@@ -921,6 +995,14 @@ export interface Member {
   paused: boolean;
   /** Scopes is null unless the key has been narrowed. */
   scopes: string[] | null;
+}
+
+/** MemberPage is a page of members. */
+export interface MemberPage {
+  total: number;
+  /** Found is how many of its rows match the search. */
+  found: number;
+  rows: Member[];
 }
 
 /** Minted is a new invite, and the only place where its code ever appears. */
@@ -1110,6 +1192,13 @@ export interface Page {
   next: Cursor | null;
   /** Damaged has the ids of the events that are left out because they cannot be read. */
   damaged?: string[];
+}
+
+/** PageQuery picks up to limit rows (25 if it is left out) of those that match a search, after skipping some. */
+export interface PageQuery {
+  search: string;
+  skip: number;
+  limit: number;
 }
 
 /** PauseChange pauses or resumes a key. */
@@ -1495,6 +1584,11 @@ export interface Sharing {
 /** SignIn holds the token of a console link. */
 export interface SignIn {
   token: string;
+}
+
+/** SinceVersion is the version that the caller last heard of. */
+export interface SinceVersion {
+  since: string;
 }
 
 /** SlackExport is the zip of an export. */

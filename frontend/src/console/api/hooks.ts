@@ -1,5 +1,6 @@
 import { notifications } from "@mantine/notifications";
 import {
+  keepPreviousData,
   MutationCache,
   QueryClient,
   type UseMutationResult,
@@ -26,7 +27,7 @@ export const queryClient: QueryClient = new QueryClient({
   },
 });
 
-/** Reads an endpoint, and again every few seconds while it is on screen. */
+/** Reads something small, and again every few seconds while it is on screen. */
 export function useGetWith<In, Out>(
   endpoint: Endpoint<In, Out>,
   input: NoInfer<In>,
@@ -42,6 +43,28 @@ export function useGetWith<In, Out>(
 /** useGetWith for an endpoint that takes no input. */
 export function useGet<Out>(endpoint: Endpoint<void, Out>, everySeconds = 10): UseQueryResult<Out> {
   return useGetWith(endpoint, undefined, everySeconds);
+}
+
+interface ListOptions<Out> {
+  /** Whether time alone may change these rows, as it ends a timeout. They are then read each half minute. */
+  mayLapse?: (list: Out) => boolean;
+  /** Shows the last input's rows until those of a new one have come. */
+  keepRows?: boolean;
+}
+
+/** Reads a list that grows with the team, and again when the relay says that something has changed. */
+export function useList<In, Out>(
+  endpoint: Endpoint<In, Out>,
+  input: NoInfer<In>,
+  { mayLapse, keepRows }: ListOptions<Out> = {},
+): UseQueryResult<Out> {
+  return useQuery<Out>({
+    queryKey: [endpoint.route, input],
+    queryFn: () => endpoint(input),
+    meta: { pushed: true },
+    placeholderData: keepRows ? keepPreviousData : undefined,
+    refetchInterval: ({ state }) => state.data !== undefined && mayLapse?.(state.data) && 30_000,
+  });
 }
 
 /** An action for a button or switch. A failure shows as a notification; forms use ActionForm. */

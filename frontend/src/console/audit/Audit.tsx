@@ -3,7 +3,7 @@ import { useInputState } from "@mantine/hooks";
 import { IconShieldCheck } from "@tabler/icons-react";
 import type { ReactNode } from "react";
 import { type AuditEntry, api, type Verification } from "../api/generated";
-import { useGetWith } from "../api/hooks";
+import { useList } from "../api/hooks";
 import { CopyField } from "../ui/copy";
 import { type Column, DataTable } from "../ui/DataTable";
 import { ActionForm, closeDialog, openDialog } from "../ui/dialogs";
@@ -45,7 +45,7 @@ const columns: Column<AuditEntry>[] = [
 
 /** The latest entries of the audit log, and a check of the whole. */
 export function Audit(): ReactNode {
-  const entries = useGetWith(api.listAudit, { limit: shown });
+  const entries = useList(api.listAudit, { limit: shown });
   const verify = (
     <Button
       leftSection={<IconShieldCheck size={16} />}

@@ -3,7 +3,7 @@ import { useForm } from "@mantine/form";
 import { IconArrowLeft, IconPlus } from "@tabler/icons-react";
 import type { ReactNode } from "react";
 import { api, type Channel, type ChannelMember } from "../api/generated";
-import { useAction, useGetWith } from "../api/hooks";
+import { useAction, useList } from "../api/hooks";
 import { MemberSelect } from "../people/MemberSelect";
 import { consequencesOf } from "../ui/consequences";
 import { type Column, DataTable, RowMenu } from "../ui/DataTable";
@@ -17,7 +17,7 @@ const roles = ["member", "admin", "owner", "guest", "bot"];
 
 /** Who is in a channel, and in what role. */
 export function ChannelMembers({ channel }: { channel: Channel }): ReactNode {
-  const members = useGetWith(api.listChannelMembers, { channel: channel.id });
+  const members = useList(api.listChannelMembers, { channel: channel.id });
   const columns: Column<ChannelMember>[] = [
     { title: "Member", cell: (member) => <KeyLabel {...member} /> },
     {

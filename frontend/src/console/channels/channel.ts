@@ -1,8 +1,8 @@
 import type { UseQueryResult } from "@tanstack/react-query";
 import { api, type Channel } from "../api/generated";
-import { useGet } from "../api/hooks";
+import { useList } from "../api/hooks";
 
 /** The community's channels, by name, with the archived ones last. */
 export function useChannels(): UseQueryResult<Channel[]> {
-  return useGet(api.listChannels);
+  return useList(api.listChannels, undefined);
 }

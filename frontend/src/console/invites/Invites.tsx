@@ -1,20 +1,20 @@
 import { Anchor, Badge, Button } from "@mantine/core";
 import { IconTicket } from "@tabler/icons-react";
 import type { ReactNode } from "react";
-import { api, type Invite, type Person } from "../api/generated";
-import { type Column, DataTable, Titled } from "../ui/DataTable";
+import { api, type InviteRow } from "../api/generated";
+import { type Column, Titled } from "../ui/DataTable";
 import { confirm, openDialog } from "../ui/dialogs";
-import { KeyLabel, nameOf, personText } from "../ui/keys";
+import { KeyLabel, nameOf } from "../ui/keys";
 import { Page } from "../ui/Page";
-import { Empty, Loaded } from "../ui/states";
+import { PagedTable } from "../ui/PagedTable";
+import { Empty } from "../ui/states";
 import { Time } from "../ui/Time";
-import { useInvites } from "./invite";
 import { NewInviteButton } from "./NewInvite";
 import { Waiting } from "./Waiting";
 
 const stateWords = { open: "Open", expired: "Expired", exhausted: "Used up", revoked: "Revoked" };
 
-const columns: Column<Invite>[] = [
+const columns: Column<InviteRow>[] = [
   {
     title: "Invite",
     cell: (invite) => (
@@ -65,54 +65,40 @@ export function Invites(): ReactNode {
       actions={<NewInviteButton />}
     >
       <Waiting />
-      <Loaded query={useInvites()}>
-        {(invites) => (
-          <DataTable
-            label="Invites"
-            rows={invites}
-            rowKey={(invite) => invite.id}
-            columns={columns}
-            searchText={(invite) => [invite.label, ...everyoneBy(invite).map(personText)].join(" ")}
-            empty={
-              <Empty icon={IconTicket} title="No invites yet">
-                Make one, then send its link or show its QR code.
-              </Empty>
-            }
-          />
-        )}
-      </Loaded>
+      <PagedTable
+        label="Invites"
+        endpoint={api.pageInvites}
+        input={{}}
+        rowKey={(invite) => invite.id}
+        columns={columns}
+        mayLapse={(invite) => invite.state === "open"}
+        empty={
+          <Empty icon={IconTicket} title="No invites yet">
+            Make one, then send its link or show its QR code.
+          </Empty>
+        }
+      />
     </Page>
   );
 }
 
-function everyoneBy({ joined, gone }: Invite): Person[] {
-  return [...joined, ...gone];
-}
-
-function Joined({ invite }: { invite: Invite }): ReactNode {
-  const { gone, uses, max_uses } = invite;
-  const joined = everyoneBy(invite);
-  const [first] = joined;
+function Joined({ invite }: { invite: InviteRow }): ReactNode {
+  const { id, first, people, uses, max_uses } = invite;
   const everyone = (
-    <DataTable
+    <PagedTable
       label="People"
-      rows={joined}
+      endpoint={api.pageJoined}
+      input={{ id }}
       rowKey={(person) => person.pubkey}
       columns={[
         { title: "Person", cell: (person) => <KeyLabel {...person} /> },
-        {
-          width: 150,
-          cell: (person) => gone.includes(person) && <Badge>No longer a member</Badge>,
-        },
+        { width: 150, cell: (person) => person.gone && <Badge>No longer a member</Badge> },
       ]}
-      searchText={personText}
     />
   );
   const who = first && (
     <Anchor component="button" inherit onClick={() => openDialog("Who joined", everyone)}>
-      {joined.length === 1
-        ? nameOf(first)
-        : `${joined.length} ${invite.agent ? "agents" : "people"}`}
+      {people === 1 ? nameOf(first) : `${people} ${invite.agent ? "agents" : "people"}`}
     </Anchor>
   );
   return (
@@ -122,7 +108,7 @@ function Joined({ invite }: { invite: Invite }): ReactNode {
   );
 }
 
-function revoke(invite: Invite): void {
+function revoke(invite: InviteRow): void {
   confirm({
     title: "Revoke this invite?",
     body: "Its link stops working at once. People who already joined stay members, and those who wait are turned away.",

@@ -1,7 +1,7 @@
 import { Button, Group } from "@mantine/core";
 import type { ReactNode } from "react";
 import { api, type JoinRequest } from "../api/generated";
-import { useAction, useGet } from "../api/hooks";
+import { useAction, useList } from "../api/hooks";
 import { type Column, DataTable, Titled } from "../ui/DataTable";
 import { openDialog } from "../ui/dialogs";
 import { KeyLabel, nameOf, personText } from "../ui/keys";
@@ -25,7 +25,8 @@ const columns: Column<JoinRequest>[] = [
 
 /** The newcomers who wait for approval, if there are any. */
 export function Waiting(): ReactNode {
-  const waiting = useGet(api.listJoinRequests, 3).data ?? [];
+  const waiting =
+    useList(api.listJoinRequests, undefined, { mayLapse: (all) => all.length > 0 }).data ?? [];
   if (waiting.length === 0) return null;
 
   return (

@@ -2,7 +2,7 @@ import { Text } from "@mantine/core";
 import { IconMessageReport } from "@tabler/icons-react";
 import type { ReactNode } from "react";
 import { api, type Feedback as Item } from "../api/generated";
-import { useGet } from "../api/hooks";
+import { useList } from "../api/hooks";
 import { type Column, DataTable } from "../ui/DataTable";
 import { capital } from "../ui/format";
 import { KeyLabel, personText } from "../ui/keys";
@@ -29,7 +29,7 @@ const columns: Column<Item>[] = [
 /** What members have sent from their app's feedback form. */
 export function Feedback(): ReactNode {
   return (
-    <Loaded query={useGet(api.listFeedback)}>
+    <Loaded query={useList(api.listFeedback, undefined)}>
       {(items) => (
         <DataTable
           label="Feedback"

@@ -3,7 +3,7 @@ import { IconFlag } from "@tabler/icons-react";
 import { type ReactNode, useState } from "react";
 import { byteSize } from "../../shared/bytes";
 import { api, type Report, type Resolution } from "../api/generated";
-import { useGetWith } from "../api/hooks";
+import { useList } from "../api/hooks";
 import { consequencesOf } from "../ui/consequences";
 import { type Column, DataTable, Titled } from "../ui/DataTable";
 import { ActionForm, closeDialog, openDialog } from "../ui/dialogs";
@@ -55,7 +55,7 @@ export function Reports(): ReactNode {
   // The list of all is cut to the latest, which an old open report may not be among.
   const open = useOpenReports();
   return (
-    <Loaded query={useGetWith(api.listReports, {})}>
+    <Loaded query={useList(api.listReports, {})}>
       {(latest) => (
         <DataTable
           label="Reports"
@@ -75,7 +75,7 @@ export function Reports(): ReactNode {
 }
 
 function useOpenReports(): Report[] {
-  return useGetWith(api.listReports, { status: "open" }).data ?? [];
+  return useList(api.listReports, { status: "open" }).data ?? [];
 }
 
 /** Tells the Overview of reports that nobody has dealt with. */

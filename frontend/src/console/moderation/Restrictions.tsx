@@ -3,7 +3,7 @@ import { useInputState } from "@mantine/hooks";
 import type { UseQueryResult } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { api, type Person, type Restriction } from "../api/generated";
-import { useGet } from "../api/hooks";
+import { useList } from "../api/hooks";
 import { consequencesOf } from "../ui/consequences";
 import { type Column, DataTable } from "../ui/DataTable";
 import { ActionForm, confirm, openDialog } from "../ui/dialogs";
@@ -25,7 +25,9 @@ const calls = {
 };
 
 function useRestricted(sanction: Sanction): UseQueryResult<Restriction[]> {
-  return useGet(calls[sanction].list);
+  return useList(calls[sanction].list, undefined, {
+    mayLapse: (all) => all.some(({ until }) => until !== null),
+  });
 }
 
 /** The bans and timeouts that are in force. */

@@ -3,7 +3,7 @@ import { useInputState } from "@mantine/hooks";
 import { IconListCheck } from "@tabler/icons-react";
 import type { ReactNode } from "react";
 import { api, type Person } from "../api/generated";
-import { useGet } from "../api/hooks";
+import { useList } from "../api/hooks";
 import { SettingByName } from "../settings/SettingRow";
 import { consequencesOf } from "../ui/consequences";
 import { type Column, DataTable } from "../ui/DataTable";
@@ -41,7 +41,7 @@ export function Allowlist(): ReactNode {
         <SettingByName name="allowlist" />
       </Card>
       <Section title="Listed keys" actions={add}>
-        <Loaded query={useGet(api.listAllowed)}>
+        <Loaded query={useList(api.listAllowed, undefined)}>
           {(people) => (
             <DataTable
               label="Listed keys"

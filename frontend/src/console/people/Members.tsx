@@ -1,18 +1,18 @@
 import { Badge, Group, Menu, Text } from "@mantine/core";
 import type { ReactNode } from "react";
-import type { Member } from "../api/generated";
+import { api, type Member } from "../api/generated";
 import { ExportPersonItem } from "../backup/Export";
 import { RejoinLinkItem } from "../chat/RejoinLink";
 import { RestrictItems } from "../moderation/Restrictions";
 import { CopyItem } from "../ui/copy";
-import { type Column, DataTable, RowMenu } from "../ui/DataTable";
+import { type Column, RowMenu } from "../ui/DataTable";
 import { openDialog } from "../ui/dialogs";
 import { capital } from "../ui/format";
-import { KeyLabel, nameOf, personText } from "../ui/keys";
-import { Loaded } from "../ui/states";
+import { KeyLabel, nameOf } from "../ui/keys";
+import { PagedTable } from "../ui/PagedTable";
 import { Time } from "../ui/Time";
 import { EraseFormerButton, EraseItem } from "./Erase";
-import { useMembers } from "./member";
+import { isRestricted } from "./member";
 import { PauseItem } from "./pause";
 import { RemoveMember } from "./RemoveMember";
 import { ChangeRole, TakeOwnershipItem } from "./roles";
@@ -49,20 +49,17 @@ const columns: Column<Member>[] = [
 /** The roster. */
 export function Members(): ReactNode {
   return (
-    <Loaded query={useMembers()}>
-      {(members) => (
-        <>
-          <DataTable
-            label="Members"
-            rows={members}
-            rowKey={(member) => member.pubkey}
-            columns={columns}
-            searchText={(member) => `${personText(member)} ${member.role}`}
-          />
-          <EraseFormerButton />
-        </>
-      )}
-    </Loaded>
+    <>
+      <PagedTable
+        label="Members"
+        endpoint={api.pageMembers}
+        input={{}}
+        rowKey={(member) => member.pubkey}
+        columns={columns}
+        mayLapse={isRestricted}
+      />
+      <EraseFormerButton />
+    </>
   );
 }
 

@@ -1,8 +1,13 @@
 import type { UseQueryResult } from "@tanstack/react-query";
 import { api, type Member } from "../api/generated";
-import { useGet } from "../api/hooks";
+import { useList } from "../api/hooks";
 
-/** The community's members, oldest first. */
+/** All the community's members, oldest first, to pick from. */
 export function useMembers(): UseQueryResult<Member[]> {
-  return useGet(api.listMembers);
+  return useList(api.listMembers, undefined);
+}
+
+/** Whether a key's state may end by itself. */
+export function isRestricted({ state }: Pick<Member, "state">): boolean {
+  return state === "timed_out" || state === "banned";
 }

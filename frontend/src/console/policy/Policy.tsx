@@ -2,7 +2,7 @@ import { Badge, Text } from "@mantine/core";
 import { IconSignature } from "@tabler/icons-react";
 import type { ReactNode } from "react";
 import { type Acceptance, api } from "../api/generated";
-import { useGet } from "../api/hooks";
+import { useGet, useList } from "../api/hooks";
 import { type Column, DataTable } from "../ui/DataTable";
 import { KeyLabel, personText } from "../ui/keys";
 import { Page, Section } from "../ui/Page";
@@ -50,7 +50,7 @@ function Acceptances({ current }: { current: string }): ReactNode {
   ];
   return (
     <Section title="Who accepted">
-      <Loaded query={useGet(api.listAcceptances)}>
+      <Loaded query={useList(api.listAcceptances, undefined)}>
         {(rows) => (
           <DataTable
             label="Acceptances"

@@ -2,7 +2,7 @@ import { Button, Group, Stack, Text } from "@mantine/core";
 import { IconFileImport } from "@tabler/icons-react";
 import type { ReactNode } from "react";
 import { api, type ImportedPerson } from "../api/generated";
-import { useGet } from "../api/hooks";
+import { useList } from "../api/hooks";
 import { type Column, DataTable, Titled } from "../ui/DataTable";
 import { capital } from "../ui/format";
 import { nameOf } from "../ui/keys";
@@ -33,7 +33,7 @@ const columns: Column<ImportedPerson>[] = [
 
 /** The people from Slack, and whether each has claimed their history. */
 export function SlackPeople(): ReactNode {
-  const people = useGet(api.listImportedPeople);
+  const people = useList(api.listImportedPeople, undefined);
   const waiting = people.data?.some((person) => !person.claimed_by);
   return (
     <Stack gap="xs">

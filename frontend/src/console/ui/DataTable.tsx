@@ -13,7 +13,8 @@ import { IconChevronLeft, IconChevronRight, IconDots, IconSearch } from "@tabler
 import { type ReactNode, useState } from "react";
 import classes from "./ui.module.css";
 
-const pageSize = 25;
+/** How many rows a table shows at once. */
+export const pageSize = 25;
 
 /** A column. Those without a width share the rest; one without a title holds the row's actions. */
 export interface Column<Row> {
@@ -22,33 +23,82 @@ export interface Column<Row> {
   cell: (row: Row) => ReactNode;
 }
 
-interface Props<Row> {
+/** What every table is told. */
+export interface TableProps<Row> {
   /** What the rows are, such as "Members". */
   label: string;
-  rows: Row[];
   rowKey: (row: Row) => string;
   columns: Column<Row>[];
-  /** The text that a search looks through. With it, a long list gets a search field. */
-  searchText?: (row: Row) => string;
   /** Shown in place of a table without rows. */
   empty?: ReactNode;
 }
 
-/** A list of any length, a page at a time. */
-export function DataTable<Row>(props: Props<Row>): ReactNode {
-  const { label, rows, searchText, empty } = props;
+interface Props<Row> extends TableProps<Row> {
+  rows: Row[];
+  /** The text that a search looks through. With it, a long list gets a search field. */
+  searchText?: (row: Row) => string;
+}
+
+interface Paging {
+  search: string;
+  setSearch: (search: string) => void;
+  page: number;
+  turn: (page: number) => void;
+}
+
+/** The search and the page that the operator has asked for. */
+export function usePaging(): Paging {
   // The rows follow a moment after the keys, so that typing never waits for them.
   const [search, setSearch] = useDebouncedState("", 150);
-  const [wantedPage, setPage] = useState(0);
-  if (rows.length === 0) return empty;
+  const [page, turn] = useState(0);
+  return { search, setSearch, page, turn };
+}
 
-  const words = search.trim().toLowerCase();
+/** The number of the last page of so many rows. */
+export function lastPage(rows: number): number {
+  return Math.max(0, Math.ceil(rows / pageSize) - 1);
+}
+
+/** A list that is here whole, a page at a time. */
+export function DataTable<Row>({ rows, searchText, ...table }: Props<Row>): ReactNode {
+  const paging = usePaging();
+  const words = paging.search.trim().toLowerCase();
   const found = words ? rows.filter((r) => searchText?.(r).toLowerCase().includes(words)) : rows;
-  const page = Math.max(0, Math.min(wantedPage, Math.ceil(found.length / pageSize) - 1));
-  const searchable = searchText && (rows.length > 8 || search !== "");
+  const page = Math.min(paging.page, lastPage(found.length));
+  return (
+    <TablePage
+      {...table}
+      rows={found.slice(page * pageSize, (page + 1) * pageSize)}
+      total={rows.length}
+      found={found.length}
+      paging={{ ...paging, page }}
+      searches={searchText !== undefined}
+    />
+  );
+}
+
+/** How many rows a list has, and how many of them match the search. */
+export interface PageCounts {
+  total: number;
+  found: number;
+}
+
+interface PageProps<Row> extends TableProps<Row>, PageCounts {
+  rows: Row[];
+  paging: Paging;
+  searches: boolean;
+}
+
+/** One page of a list, under its search field and the buttons that turn it. */
+export function TablePage<Row>(props: PageProps<Row>): ReactNode {
+  const { label, total, found, searches, empty } = props;
+  const { search, setSearch, page, turn } = props.paging;
+  if (total === 0) return empty;
+
+  const searchable = searches && (total > 8 || search !== "");
   return (
     <Card padding={0} className={classes.list}>
-      {(searchable || rows.length > pageSize) && (
+      {(searchable || total > pageSize) && (
         <Group className={classes.toolbar} wrap="nowrap" justify="flex-end">
           {searchable && (
             <TextInput
@@ -60,19 +110,19 @@ export function DataTable<Row>(props: Props<Row>): ReactNode {
               defaultValue={search}
               onChange={(event) => {
                 setSearch(event.currentTarget.value);
-                setPage(0);
+                turn(0);
               }}
             />
           )}
-          {found.length > pageSize && <Pager page={page} total={found.length} turn={setPage} />}
+          {found > pageSize && <Pager page={page} total={found} turn={turn} />}
         </Group>
       )}
-      <Rows {...props} rows={found.slice(page * pageSize, (page + 1) * pageSize)} />
+      <Rows {...props} />
     </Card>
   );
 }
 
-function Rows<Row>({ label, rows, rowKey, columns }: Props<Row>): ReactNode {
+function Rows<Row>({ label, rows, rowKey, columns }: PageProps<Row>): ReactNode {
   if (rows.length === 0) {
     return (
       <Text c="dimmed" size="sm" ta="center" p="xl" role="status">
