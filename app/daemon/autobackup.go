@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"golang.org/x/sync/semaphore"
 
@@ -17,7 +18,6 @@ import (
 	"github.com/skep-relay/skep/relay/base/community"
 	"github.com/skep-relay/skep/relay/base/disk"
 	"github.com/skep-relay/skep/relay/core/ingest"
-	"github.com/skep-relay/skep/storage/sqlite"
 )
 
 const autoBackupJob = "an automatic backup"
@@ -207,15 +207,22 @@ func (in *Instance) writeAutoBackup(ctx context.Context, auto *backup.Auto, rere
 }
 
 // stamp changes with all that a backup holds. An upload or a push changes the database too.
+// It has each file's own time, since the latest would hide the others' changes once the clock is put back.
 func (in *Instance) stamp() string {
-	changedAt, _ := sqlite.ChangedAt(in.DatabaseFile) // A backup will say what is wrong.
-	times := []int64{changedAt.UnixNano()}
-	for _, name := range []string{config.FileName, datadir.AddressesFile} {
-		if info, err := os.Stat(in.Folder.Path(name)); err == nil {
-			times = append(times, info.ModTime().UnixNano())
+	var stamp strings.Builder
+	for _, path := range []string{
+		in.DatabaseFile, in.DatabaseFile + "-wal",
+		in.Folder.Path(config.FileName), in.Folder.Path(datadir.AddressesFile),
+	} {
+		info, err := os.Stat(path)
+		if err != nil { // A backup will say what is wrong.
+			continue
+		}
+		if info.Size() > 0 { // Opening the database makes an empty log, which is no change.
+			fmt.Fprint(&stamp, " ", info.ModTime().UnixNano())
 		}
 	}
-	return fmt.Sprint(times)
+	return stamp.String()
 }
 
 func (in *Instance) audit(ctx context.Context, action string, fields audit.Fields) error {

@@ -10,6 +10,7 @@ import (
 	"log/slog"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/jonboulle/clockwork"
 
@@ -210,8 +211,29 @@ func (d *Daemon) fail(err error) {
 	}
 }
 
-// Close stops the relay, waits for its work to end and gives up the folder.
+// closeLimit ends the wait for work that no context can end, such as a write to a share that hangs.
+const closeLimit = 30 * time.Second
+
+var errStuck = errors.New("some work did not end, so Skep stops without it: is a drive or a share not answering?")
+
+// Close stops the relay, waits for its work to end and gives up the folder. Work that is stuck is left
+// to the end of the process, which loses no more than a crash does.
 func (d *Daemon) Close() error {
+	limit := d.Clock.NewTimer(closeLimit)
+	defer limit.Stop()
+
+	closed := make(chan error, 1)
+	go func() { closed <- d.close() }()
+
+	select {
+	case err := <-closed:
+		return err
+	case <-limit.Chan():
+		return errStuck
+	}
+}
+
+func (d *Daemon) close() error {
 	d.life.Lock()
 	defer d.life.Unlock()
 	d.running.Store(false)

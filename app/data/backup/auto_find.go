@@ -22,6 +22,7 @@ type Found struct {
 	key      []byte
 	identity *age.X25519Identity
 	backups  []backupName // newest first
+	notes    []string     // of newer backups beside it that the passphrase does not open
 }
 
 // IsAuto reports whether a path is for FindAuto, and not an archive that stands alone.
@@ -43,7 +44,7 @@ func FindAuto(path string, passphrase Passphrase) (*Found, error) {
 		return nil, err
 	}
 
-	var opened []*Found
+	var opened, locked []*Found
 	var failure error
 	identities := map[string]*age.X25519Identity{} // so that each key costs one scrypt
 	for _, f := range all {
@@ -52,7 +53,7 @@ func FindAuto(path string, passphrase Passphrase) (*Found, error) {
 		case err == nil:
 			opened = append(opened, f)
 		case errors.Is(err, ErrPassphrase):
-			failure = cmp.Or(failure, err)
+			locked, failure = append(locked, f), cmp.Or(failure, err)
 		default: // It may be the one that is wanted.
 			return nil, protocol.Refuse(http.StatusBadRequest,
 				"the key in %s cannot be read: %v. If that folder is synced, wait for all of it, or else name another",
@@ -65,6 +66,7 @@ func FindAuto(path string, passphrase Passphrase) (*Found, error) {
 	case 0:
 		return nil, failure
 	case 1:
+		opened[0].noteNewer(locked)
 		return opened[0], nil
 	}
 
@@ -73,6 +75,16 @@ func FindAuto(path string, passphrase Passphrase) (*Found, error) {
 		fmt.Fprintf(&lines, "\n  %s (last backup: %s)", f.folder, f.backups[0].when())
 	}
 	return nil, protocol.Refuse(http.StatusConflict, "several Skeps have backups there, so name one folder:%s", &lines)
+}
+
+// noteNewer tells of the folders that went on after this one, as one does once the passphrase is changed.
+func (f *Found) noteNewer(locked []*Found) {
+	for _, other := range locked {
+		if newest := other.backups[0]; newest.at.After(f.backups[0].at) {
+			f.notes = append(f.notes, fmt.Sprintf("%s has a newer backup, of %s, under another passphrase. "+
+				"If that is this relay's, restore again with it.", other.folder, newest.when()))
+		}
+	}
 }
 
 func (n backupName) when() string { return n.at.Local().Format("2006-01-02 15:04") }

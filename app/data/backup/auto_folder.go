@@ -140,6 +140,10 @@ func (a *Auto) furnish() error {
 
 // makeFolder never makes a folder's parents, which may be on a drive that has just been unplugged.
 func makeFolder(path string) error {
+	if exists(path) { // Asked to make the root of a drive or a share, Windows says that access is denied.
+		return nil
+	}
+
 	err := os.Mkdir(path, 0o700)
 	if errors.Is(err, fs.ErrExist) {
 		return nil

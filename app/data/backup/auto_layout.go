@@ -98,13 +98,19 @@ func isInCloud(path string) bool {
 	return exists(filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+placeholderSuffix))
 }
 
-// isThere reports whether a file is there with all of its size, or stands as a placeholder.
-func isThere(path string, size int64) bool {
+// lookFor reports whether a file is there with all of its size, or stands as a placeholder.
+func lookFor(path string, size int64) (there bool, _ error) {
 	info, err := os.Stat(path)
 	if err != nil {
-		return isInCloud(path)
+		return isInCloud(path), unlessGone(err)
 	}
-	return info.Size() == size
+	return info.Size() == size, nil
+}
+
+// isThere is lookFor where a doubt costs only another copy, or a warning.
+func isThere(path string, size int64) bool {
+	there, _ := lookFor(path, size)
+	return there
 }
 
 func exists(path string) bool {

@@ -46,7 +46,7 @@ func (f *Found) Extract(dir string, how Extraction) (Extracted, error) {
 	for _, name := range tried {
 		x, err := f.extract(name, dir, how)
 		if err == nil {
-			x.Notes = notes
+			x.Notes = slices.Concat(f.notes, notes)
 			return x, syncFolders(dir)
 		}
 		if !isNotWhole(err) {
@@ -71,7 +71,7 @@ func (f *Found) Extract(dir string, how Extraction) (Extracted, error) {
 func (f *Found) toTry() (names []backupName, notes []string) {
 	names = slices.DeleteFunc(slices.Clone(f.backups), func(name backupName) bool { return name.salvaged })
 	if len(names) == 0 {
-		return f.backups[:1], nil
+		return f.backups[:1], []string{"This backup has only what was sound of a damaged database."}
 	}
 
 	if newest := f.backups[0]; newest.salvaged {

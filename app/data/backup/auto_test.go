@@ -164,6 +164,8 @@ func TestAutomaticBackupsFollowChangesAndComeBackElsewhere(t *testing.T) {
 func TestNothingIsBackedUpWhileNothingChanges(t *testing.T) {
 	t.Parallel()
 	skep, drive := apptest.Start(t), t.TempDir()
+	ahead := time.Now().AddDate(1, 0, 0) // It was written while the clock was wrong.
+	require.NoError(t, os.Chtimes(filepath.Join(skep.Dir, "skep.db"), ahead, ahead))
 	startAuto(t, skep, drive)
 	before := contentsOf(t, drive)
 
@@ -181,6 +183,25 @@ func TestNothingIsBackedUpWhileNothingChanges(t *testing.T) {
 	_, err := api.AutoBackUpNow.Call(t.Context(), skep, nil)
 	require.ErrorContains(t, err, "are off")
 	require.Len(t, startAuto(t, skep, drive).Backups, 3, "the same folder and passphrase go on")
+
+	skep.Clock.Advance(time.Second)
+	changed := must(api.StartAutoBackups.Call(t.Context(), skep, api.AutoBackups{
+		Folder: drive, Passphrase: passphrase + " anew", Wait: true,
+	}))
+	restored := must(restoreInto(t, t.TempDir(), drive, passphrase, false))
+	require.Contains(t, restored.Notes[0], changed.Folder+" has a newer backup")
+}
+
+func TestWorkThatHangsDoesNotKeepSkepFromStopping(t *testing.T) {
+	t.Parallel()
+	skep, closed := apptest.Start(t), make(chan error, 1)
+	require.NoError(t, skep.Daemon.Use(func(*daemon.Instance) error {
+		go func() { closed <- skep.Daemon.Close() }()
+		awaitAuto(t, skep, func(backup.AutoStatus) bool { return len(closed) > 0 })
+		return nil
+	}))
+	require.ErrorContains(t, <-closed, "not answering")
+	require.NoError(t, skep.Daemon.Close())
 }
 
 func TestThinningRemovesOnlyWhatNoKeptBackupNeeds(t *testing.T) {
@@ -224,10 +245,18 @@ func TestThinningRemovesOnlyWhatNoKeptBackupNeeds(t *testing.T) {
 	slices.Sort(wanted)
 	require.Equal(t, slices.Compact(wanted), slices.Sorted(maps.Keys(contentsOf(t, auto.Folder))))
 
+	// A backup that cannot be looked at just now has not gone.
+	oldest := auto.Backups[len(auto.Backups)-1].Path
+	empty := backup.Source{Progress: io.Discard, Fill: func(*backup.Writer) error { return nil }}
+	require.NoError(t, errors.Join(os.Remove(oldest), os.Symlink(oldest, oldest)))
+	require.ErrorContains(t, auto.BackUp(empty), "old ones are not removed")
+	require.Equal(t, oldest, auto.Backups[len(auto.Backups)-1].Path)
+	require.NoError(t, os.Remove(oldest))
+
 	// A copy of the data folder leaves the folder to whichever writes first.
 	twin, first := t.TempDir(), auto.Folder
 	require.NoError(t, os.CopyFS(twin, os.DirFS(dir)))
-	require.NoError(t, auto.BackUp(backup.Source{Progress: io.Discard, Fill: func(*backup.Writer) error { return nil }}))
+	require.NoError(t, auto.BackUp(empty))
 	other := must(backup.ReadAuto(twin))
 	require.NoError(t, errors.Join(other.Prepare(now), auto.Prepare(now)))
 	require.NotEqual(t, first, other.Folder)
@@ -297,6 +326,7 @@ func TestDamageNeverReplacesASoundAutomaticBackup(t *testing.T) {
 	dir := t.TempDir()
 	require.Contains(t, must(restoreInto(t, dir, drive, passphrase, false)).Notes[0], status.Backups[0].Path)
 	require.Len(t, m.startOn(t, dir).Wire().Connect(m.member()).Query(F{"ids": L{doomed.ID}}), 1)
+	require.Contains(t, must(restoreInto(t, t.TempDir(), status.Backups[0].Path, passphrase, false)).Notes[0], "damaged")
 }
 
 func TestASeparateGitFolderIsBackedUpAndRestored(t *testing.T) {

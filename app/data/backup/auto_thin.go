@@ -55,8 +55,10 @@ func toKeep(backups []AutoBackup) map[string]bool {
 
 // thin removes the backups that are not to be kept, and then the copies that no other needs.
 func (a *Auto) thin() error {
-	// One that has gone from the folder must not take the place of one that is there.
-	whole := slices.DeleteFunc(slices.Clone(a.Backups), func(b AutoBackup) bool { return !isThere(b.Path, b.Size) })
+	whole, err := a.stillThere()
+	if err != nil {
+		return fmt.Errorf("the backup is made, but old ones are not removed: %w", err)
+	}
 	if len(whole) == 0 {
 		return ErrFolderMissing
 	}
@@ -75,6 +77,21 @@ func (a *Auto) thin() error {
 		return err
 	}
 	return errors.Join(a.removeUnneeded(), a.forgetNeeds())
+}
+
+// stillThere leaves out the backups that have gone from the Folder, which must not take the place of
+// one that has not. One that cannot be looked at, as when a share falters, has not gone.
+func (a *Auto) stillThere() (whole []AutoBackup, _ error) {
+	for _, b := range a.Backups {
+		there, err := lookFor(b.Path, b.Size)
+		if err != nil {
+			return nil, err
+		}
+		if there {
+			whole = append(whole, b)
+		}
+	}
+	return whole, nil
 }
 
 // removeUnneeded removes nothing unless it knows what each backup needs.
