@@ -73,7 +73,7 @@ func (r *running) run(cmd *cobra.Command, c *client.Client, args []string) (err 
 		}
 	}
 
-	inbox, err := r.open(ctx, c, client.Following{SkipOwn: true})
+	inbox, err := r.open(ctx, c, client.Following{SkipOwn: true, Edits: true})
 	if err != nil {
 		return err
 	}

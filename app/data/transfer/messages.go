@@ -96,7 +96,7 @@ func (r *reader) message(e *history.Entry) (m Message, err error) {
 	}
 
 	if m.Thread = e.Thread.Root; m.Thread != "" {
-		_, parent := message.Ancestors(e.Event)
+		_, parent := message.Answered(e.Event)
 		m.ReplyTo = cmp.Or(parent, e.Tag("e"), m.Thread) // A NIP-22 comment marks no tag.
 	}
 

@@ -60,6 +60,7 @@ func TestMessagesHaveNamesThreadsEditsReactionsAndFiles(t *testing.T) {
 	f.add(bob, 5, "", "e|"+f.add(bob, 7, "👎", "e|"+root.ID).ID)
 	reply := f.add(bob, 9, "Yes", h, "e|"+root.ID+"||reply")
 	f.add(ann, 9, "Good", h, "e|"+root.ID+"||root", "e|"+reply.ID+"||reply")
+	f.add(bob, 9, "Past the limit of depth", h, "e|"+root.ID+"||reply", "answers|"+reply.ID)
 	require.Empty(t, f.into(s).Skipped)
 
 	client := s.Connect(ann)
@@ -67,8 +68,9 @@ func TestMessagesHaveNamesThreadsEditsReactionsAndFiles(t *testing.T) {
 	client.Publish(9, "psst", "h|"+gjson.Get(opened.Text, "channel_id").Str)
 
 	all := messagesOf(s)
-	require.Len(t, all, 4)
-	first, nested, private := all[0], all[2], all[3]
+	require.Len(t, all, 5)
+	require.Equal(t, reply.ID, all[3].ReplyTo)
+	first, nested, private := all[0], all[2], all[4]
 	require.Equal(t, []string{"Ann", "plans", "best", "draft", "better"},
 		[]string{first.Author, first.Channel, first.Content, first.Original, first.Edits[0].Content})
 	require.Equal(t, []transfer.File{{Name: "a.txt", URL: "/media/ab.txt", SHA256: "ab", Type: "text/plain", Size: 3}}, first.Files)

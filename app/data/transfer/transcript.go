@@ -124,10 +124,11 @@ func (t *transcript) show(e *history.Entry, bullet, indent string) error {
 
 // addressee says whom a reply to another reply answers.
 func (t *transcript) addressee(e *history.Entry) error {
-	if e.Thread.Depth < 2 {
+	root, id := message.Answered(e.Event)
+	if id == root {
 		return nil
 	}
-	_, id := message.Ancestors(e.Event)
+
 	parent, err := t.get(t.tx, id)
 	name := "a deleted message"
 	if parent != nil {

@@ -57,6 +57,25 @@ func (c *Client) Conversation(ctx context.Context, m Message) (Conversation, err
 	return Conversation{Message: messages[last], Earlier: messages[:last]}, nil
 }
 
+// CallsAnew reports whether a message from a feed calls for the client, as no other version of it has.
+func (c *Client) CallsAnew(ctx context.Context, m Message) (bool, error) {
+	if !m.addsMention {
+		return m.Mention && !m.Edited, nil
+	}
+
+	versions, err := c.versions(ctx, m.ID)
+	if err != nil {
+		return false, err
+	}
+
+	for _, version := range slices.Backward(versions) {
+		if c.isMentioned(version) {
+			return version.ID == m.event.ID, nil
+		}
+	}
+	return false, nil
+}
+
 // leadingTo puts events, given the newest first, in the order of reading: each once, the first of a
 // message's thread first and the message last, whatever their dates.
 func leadingTo(m Message, events []*protocol.Event) (ordered []*protocol.Event) {

@@ -32,6 +32,8 @@ type record struct {
 	Done    string          `json:"done,omitempty"`
 	Time    int64           `json:"created_at,omitempty"`
 	Reply   *protocol.Event `json:"reply,omitempty"`
+	// To is the message that Reply answers, which Done is too unless that is an edit.
+	To string `json:"to,omitempty"`
 }
 
 func (p *place) apply(r record) {

@@ -99,7 +99,7 @@ func (in *Inbox) Answer(ctx context.Context, m Message, text string) error {
 	if in.cursor.unsent != nil {
 		return in.Resend(ctx)
 	}
-	return in.reply(ctx, record{Done: m.ID, Time: m.CreatedAt}, text)
+	return in.reply(ctx, record{Done: m.event.ID, Time: m.event.Time(), To: m.ID}, text)
 }
 
 func (in *Inbox) reply(ctx context.Context, to record, text string) error {
@@ -110,7 +110,7 @@ func (in *Inbox) reply(ctx context.Context, to record, text string) error {
 		return to.Reply, in.cursor.step(to)
 	}
 
-	_, err := c.Reply(ctx, to.Done, text)
+	_, err := c.Reply(ctx, to.To, text)
 	return err
 }
 

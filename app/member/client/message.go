@@ -42,18 +42,8 @@ type Message struct {
 	Caller string `json:"-"`
 
 	event *protocol.Event // that it was made of: the message, or an edit of it
-}
-
-// ancestry returns the root of a reply and the message that it answers.
-func ancestry(e *protocol.Event) (root, parent string) {
-	root, parent = message.Ancestors(e)
-	if parent == "" {
-		return "", ""
-	}
-	if answered := e.Tag(answeredTag); protocol.IsID(answered) {
-		return root, answered
-	}
-	return root, parent
+	// addsMention means that event is an edit which mentions the client, as the message itself did not.
+	addsMention bool
 }
 
 // describe turns each event into a message. An edit becomes the message that it changes, with the new text.
@@ -87,6 +77,10 @@ func (c *Client) describe(ctx context.Context, events []*protocol.Event) ([]Mess
 		messages[i].event = e
 		if e.Kind == protocol.KindEdit {
 			messages[i].ID = e.Tag("e") // even if that has been deleted since
+			messages[i].addsMention = !messages[i].Mention && c.isMentioned(e)
+			if messages[i].addsMention {
+				messages[i].Caller = e.PubKey // who need not be the author
+			}
 			c.revise(&messages[i], e)
 		}
 	}
@@ -114,7 +108,7 @@ func (c *Client) describeOriginals(ctx context.Context, events []*protocol.Event
 			Pubkey: e.PubKey, Author: author, Content: e.Content, Files: filesIn(e),
 			Mention: c.isMentioned(e) || home.kind == channel.DM && !c.isOwn(e),
 		}
-		messages[i].Thread, messages[i].ReplyTo = ancestry(e)
+		messages[i].Thread, messages[i].ReplyTo = message.Answered(e)
 		messages[i].Caller = message.Caller(e, home.relay, c.Key.Public())
 	}
 	return messages, c.markAnswers(ctx, messages, labels)
@@ -159,7 +153,7 @@ func (c *Client) markAnswers(ctx context.Context, messages []Message, labels map
 	for i, m := range messages {
 		isParent := func(e *protocol.Event) bool { return e.ID == m.ReplyTo }
 		isEarlier := func(e *protocol.Event) bool {
-			root, _ := ancestry(e)
+			root, _ := message.Answered(e)
 			return root != "" && root == m.Thread && e.Time() <= m.CreatedAt
 		}
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/skep-relay/skep/relay/feature/message"
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
@@ -42,7 +43,7 @@ func (c *Client) FindPlace(ctx context.Context, nameOrID, messageID string) (Pla
 			return Place{}, err
 		}
 
-		root, _ := ancestry(e)
+		root, _ := message.Answered(e)
 		return Place{e.NamedChannel(), cmp.Or(root, e.ID)}, nil
 	case nameOrID != "":
 		ch, err := c.FindChannel(ctx, nameOrID)

@@ -61,9 +61,6 @@ func (c *Client) Send(ctx context.Context, nameOrID, text string, files ...Uploa
 	return sent, err
 }
 
-// answeredTag names the message that a reply answers, where that is not its parent.
-const answeredTag = "answers"
-
 // Reply answers a message in its thread. It mentions only whom the text names, or two
 // agents that answer mentions would never stop.
 func (c *Client) Reply(ctx context.Context, id, text string, files ...Upload) (Sent, error) {
@@ -112,7 +109,7 @@ func (c *Client) publishReply(
 		}
 		tags = append(tags, protocol.Tag{"e", parent, "", "reply"})
 		if parent != answered.ID {
-			tags = append(tags, protocol.Tag{answeredTag, answered.ID})
+			tags = append(tags, protocol.Tag{message.AnsweredTag, answered.ID})
 		}
 
 		reply := draft

@@ -52,7 +52,7 @@ func (c Command) Think(ctx context.Context, conversation client.Conversation) (s
 	cmd.WaitDelay = lingering
 	killWithChildren(cmd)
 
-	err := cmd.Run()
+	err := run(cmd)
 	if ctx.Err() != nil {
 		return "", context.Cause(ctx)
 	}
@@ -64,6 +64,22 @@ func (c Command) Think(ctx context.Context, conversation client.Conversation) (s
 		return "", errors.New("the command did not start")
 	}
 	return tidy(output.text.String())
+}
+
+// run is cmd.Run for a command that must not outlive this process, and work beside its own rerun.
+func run(cmd *exec.Cmd) error {
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+
+	untie, err := tie(cmd.Process.Pid)
+	if err != nil {
+		_, _ = cmd.Cancel(), cmd.Wait() // They tell only of the kill.
+		return err
+	}
+	defer untie()
+
+	return cmd.Wait()
 }
 
 // transcript has a message to a line, the one to answer last. A message's further lines are indented, so

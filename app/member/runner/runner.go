@@ -14,7 +14,7 @@ import (
 // Runner answers an inbox's mentions, one at a time and in order.
 type Runner struct {
 	Client *client.Client
-	// Inbox must have a cursor file.
+	// Inbox must have a cursor file. With edits, a mention that one adds is answered too.
 	Inbox    *client.Inbox
 	Audience client.Audience
 	// MaxTurns is how many messages it sends in a channel where only agents are talking, or 0 for any number.
@@ -40,11 +40,7 @@ func (r *Runner) Run(ctx context.Context) error {
 	}
 
 	return r.Inbox.Each(ctx, func(m client.Message) (bool, error) {
-		if !m.Mention {
-			return true, nil
-		}
-
-		err := r.answer(ctx, m)
+		err := r.answerIfCalled(ctx, m)
 		if _, declined := errors.AsType[decline](err); declined || client.IsAboutMessage(err) {
 			r.Tell("Did not answer %s: %v.", describe(m), err)
 			return true, nil
@@ -57,6 +53,18 @@ func (r *Runner) Run(ctx context.Context) error {
 type decline string
 
 func (d decline) Error() string { return string(d) }
+
+func (r *Runner) answerIfCalled(ctx context.Context, m client.Message) error {
+	var called bool
+	err := r.insist(ctx, func() (err error) {
+		called, err = r.Client.CallsAnew(ctx, m)
+		return err
+	})
+	if !called {
+		return err
+	}
+	return r.answer(ctx, m)
+}
 
 func (r *Runner) answer(ctx context.Context, m client.Message) error {
 	var conversation client.Conversation

@@ -45,7 +45,7 @@ func newScene(t *testing.T) *scene {
 	s.agent = client.New(client.Identity{Relay: address, Key: key, Tag: auth.Attest(s.owner, key.Public(), "")}, s.Clock)
 	s.room = s.Connect(s.owner).CreateChannel("open", key)
 
-	inbox, err := s.agent.OpenInbox(t.Context(), client.Following{SkipOwn: true}, s.cursor)
+	inbox, err := s.agent.OpenInbox(t.Context(), client.Following{SkipOwn: true, Edits: true}, s.cursor)
 	require.NoError(t, err)
 	require.NoError(t, inbox.Close())
 	return s
@@ -66,7 +66,7 @@ func (s *scene) run(until string) {
 	ctx, kill := context.WithTimeout(s.T.Context(), Patience)
 	defer kill()
 
-	inbox, err := s.agent.OpenInbox(ctx, client.Following{SkipOwn: true}, s.cursor)
+	inbox, err := s.agent.OpenInbox(ctx, client.Following{SkipOwn: true, Edits: true}, s.cursor)
 	require.NoError(s.T, err)
 	defer inbox.Close()
 
@@ -164,6 +164,30 @@ func TestTheCommandGetsTheThreadAsItReadsNowWhileTheAgentTypes(t *testing.T) {
 		}
 	}
 	require.Equal(t, []string{"the topic", "by a slow clock", "the topic", "by a slow clock", "a detail", "well?"}, read)
+}
+
+func TestAMentionThatAnEditAddsIsAnsweredOnce(t *testing.T) {
+	s := newScene(t)
+	owner := s.Connect(s.owner)
+	edit := func(id, text string) {
+		s.Clock.Advance(time.Second)
+		owner.Publish(protocol.KindEdit, text, "h|"+s.room, "e|"+id, "p|"+s.agent.Key.Public())
+	}
+
+	forgot := owner.Publish(protocol.KindMessage, "anyone?", "h|"+s.room).ID
+	edit(forgot, "you")
+
+	// The answer waits in the cursor file until it is too old to send.
+	s.pause(true)
+	s.run("Waiting")
+	s.pause(false)
+	s.Clock.Advance(time.Hour)
+	require.Equal(t, []string{"re: you"}, s.finish())
+
+	edit(forgot, "you, please")
+	edit(s.call(s.owner, "tpyo", 0), "typo")
+	s.Clock.Advance(time.Second)
+	require.Equal(t, []string{"re: you", "re: typo"}, s.finish())
 }
 
 func TestItObeysOnlyItsAudienceAndAgentsOnlyForSoManyTurns(t *testing.T) {

@@ -59,6 +59,21 @@ func Ancestors(e *protocol.Event) (root, parent string) {
 	return cmp.Or(root, parent), parent
 }
 
+// AnsweredTag names the message that a reply answers, where the limit of depth kept that from being its parent.
+const AnsweredTag = "answers"
+
+// Answered returns the root of a reply and the message that it answers, or nothing if it is no reply.
+func Answered(e *protocol.Event) (root, answered string) {
+	root, parent := Ancestors(e)
+	if parent == "" {
+		return "", ""
+	}
+	if named := e.Tag(AnsweredTag); protocol.IsID(named) {
+		return root, named
+	}
+	return root, parent
+}
+
 // ReplyTags are those of a reply, as Ancestors reads them. The root is "" if the parent is no reply itself.
 func ReplyTags(root, parent string) protocol.Tags {
 	if root == "" {
