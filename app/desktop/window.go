@@ -109,12 +109,17 @@ func (w *window) run(ctx context.Context) {
 	w.leave()
 }
 
-// answerLaunches shows the window each time that Skep is launched again. Each
-// wait is short, because the folder may change hands meanwhile.
+// answerLaunches shows the window each time that Skep is launched again. Until a
+// relay runs, each wait is short, because the folder may change hands meanwhile.
 func (w *window) answerLaunches() {
 	for w.life.Err() == nil {
 		wait, cancel := context.WithTimeout(w.life, lookEvery)
-		if api.AwaitLaunch.Do(wait, w.client, nil) == nil {
+		call := wait
+		if status, _ := api.GetStatus.Call(wait, w.client, nil); status.State == api.Running {
+			call = w.life
+		}
+
+		if api.AwaitLaunch.Do(call, w.client, nil) == nil {
 			w.show()
 		} else {
 			<-wait.Done()
