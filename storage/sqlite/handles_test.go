@@ -37,7 +37,7 @@ func TestNamesOfKeysThatWentInTheFirstReleaseAreFreed(t *testing.T) {
 		WHERE was_removed`,
 		auth.Forever)
 	require.NoError(t, err)
-	_, err = provider.UpTo(t.Context(), 13)
+	_, err = provider.UpTo(t.Context(), 12)
 	require.NoError(t, err)
 
 	var kept string

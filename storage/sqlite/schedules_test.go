@@ -29,7 +29,7 @@ func TestSchedulesOfTheFirstReleaseAreMarkedToKeepTheirTimes(t *testing.T) {
 		_, err = db.ExecContext(t.Context(), insert, on)
 		require.NoError(t, err)
 	}
-	_, err = provider.UpTo(t.Context(), 14)
+	_, err = provider.UpTo(t.Context(), 13)
 	require.NoError(t, err)
 
 	var marked string

@@ -29,7 +29,7 @@ func TestTheMigrationFindsWhatOlderEventsShow(t *testing.T) {
 	if OnPostgres() {
 		engine = "postgres"
 	}
-	migration, err := migrations.FS.ReadFile(engine + "/0011_file_links.sql")
+	migration, err := migrations.FS.ReadFile(engine + "/0010_file_links.sql")
 	require.NoError(t, err)
 	steps := strings.Split(string(migration), "\n\n")
 	db := s.DB.(interface {
