@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/google/uuid"
 	"github.com/stretchr/testify/require"
@@ -89,6 +90,23 @@ func TestHangingCallsDelayNoOtherMember(t *testing.T) {
 		})
 	}
 	require.Len(t, hung, len(slow)*engine.MaxCallsPerMember)
+}
+
+func TestACallEndsAtItsStepsTimeout(t *testing.T) {
+	f := newTeam(t)
+	released := make(chan struct{})
+	defer close(released)
+	hanging, hung := service(t, func() { <-released })
+	f.allow(hanging)
+
+	hook := f.save(f.lead, onHook, "action: call_webhook, timeout_secs: 3, url: '"+hanging.URL+"'")
+	f.call(hook, "")
+	<-hung
+	f.Clock.Advance(3 * time.Second)
+
+	run := f.finished(hook.ID)
+	require.Equal(t, workflow.Failed, run.Status)
+	require.Contains(t, run.Error, "no answer came within 3 seconds")
 }
 
 func TestMembersTakeTurns(t *testing.T) {

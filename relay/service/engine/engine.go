@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -120,8 +121,12 @@ func (e *Engine) advance(ctx context.Context, id community.ID, q workflow.Queue,
 }
 
 func (e *Engine) call(ctx context.Context, id community.ID, call *workflow.Call) {
-	limited, cancel := context.WithTimeout(ctx, call.Timeout)
-	defer cancel()
+	limited, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+
+	late := fmt.Errorf("no answer came within %.0f seconds", call.Timeout.Seconds())
+	timer := e.env.Clock.AfterFunc(call.Timeout, func() { cancel(late) })
+	defer timer.Stop()
 
 	response, callErr := outbound.Call(limited, call.Request, e.env.Settings.Load().WorkflowHosts)
 	if err := e.write(ctx, id, func(rules workflow.Rules) error {

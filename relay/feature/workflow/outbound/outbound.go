@@ -35,8 +35,8 @@ type Response struct {
 	Body   string
 }
 
-// Call sends r, with no proxy and following no redirect. Its errors never
-// quote the URL's path or query, where services put their secrets.
+// Call sends r, with no proxy and following no redirect, and waits until ctx ends. Its errors
+// never quote the URL's path or query, where services put their secrets.
 func Call(ctx context.Context, r Request, allowed Allowed) (Response, error) {
 	response, err := call(ctx, r, allowed)
 	if err == nil {
@@ -45,8 +45,8 @@ func Call(ctx context.Context, r Request, allowed Allowed) (Response, error) {
 
 	if blocked, ok := errors.AsType[*blockedError](err); ok {
 		err = fmt.Errorf("%w; the operator can allow it with the setting workflow-hosts", blocked)
-	} else if late, ok := errors.AsType[net.Error](err); ok && late.Timeout() {
-		err = fmt.Errorf("no answer came within %.0f seconds", Timeout.Seconds())
+	} else if ctx.Err() != nil {
+		err = context.Cause(ctx)
 	} else if withURL, ok := errors.AsType[*url.Error](err); ok {
 		err = withURL.Err
 	}
@@ -55,9 +55,6 @@ func Call(ctx context.Context, r Request, allowed Allowed) (Response, error) {
 }
 
 func call(ctx context.Context, r Request, allowed Allowed) (Response, error) {
-	ctx, cancel := context.WithTimeout(ctx, Timeout)
-	defer cancel()
-
 	request, err := http.NewRequestWithContext(ctx, r.Method, strings.TrimSpace(r.URL), strings.NewReader(r.Body))
 	if err != nil {
 		return Response{}, err
