@@ -92,7 +92,7 @@ test-go: export GORACE = atexit_sleep_ms=0
 # Tests spend part of their time waiting for servers, so two packages run for each processor.
 TESTS_AT_ONCE = $(shell expr 2 \* $$(getconf _NPROCESSORS_ONLN || nproc))
 GO_TEST = git=$$(sh build/recent-git.sh) && s3=$$(sh build/s3-server.sh) && \
-	SKEP_TEST_GIT="$$git" SKEP_TEST_S3="$$s3" go test -p $(TESTS_AT_ONCE)
+	SKEP_TEST_GIT="$$git" SKEP_TEST_S3="$$s3" go test -p $(TESTS_AT_ONCE) -timeout 30m
 # Tailscale and certmagic are too large to compile a second time. test-reach tests what links them.
 RACED = $$(go list ./... | grep -Ev '/skep$$|/app/reach(/(acme|domain|netwatch|tailscale))?$$')
 

@@ -3,4 +3,4 @@
 CREATE INDEX events_by_channel_author ON events (community, channel, pubkey) WHERE NOT deleted AND channel <> '';
 
 -- Requests to rejoin that came from one network have the same source.
-ALTER TABLE join_requests ADD COLUMN source TEXT NOT NULL DEFAULT '';
+ALTER TABLE join_requests ADD COLUMN source TEXT COLLATE "C" NOT NULL DEFAULT '';

@@ -48,7 +48,8 @@ func TestBothEnginesHaveTheSameSchema(t *testing.T) {
 				FROM t, pragma_index_list(t.name) i
 			UNION SELECT concat_ws(' ', t.name, group_concat(c.name, ' ' ORDER BY c.pk), 1, 0)
 			FROM t, pragma_table_info(t.name) c WHERE c.pk GROUP BY t.name`,
-			`SELECT concat_ws(' ', t.name, (SELECT string_agg(pg_get_indexdef(indexrelid, n, FALSE), ' ' ORDER BY n)
+			`SELECT concat_ws(' ', t.name, (
+				SELECT string_agg(btrim(pg_get_indexdef(indexrelid, n, FALSE), '"'), ' ' ORDER BY n)
 				FROM generate_series(1, indnkeyatts) n),
 				indisunique::int, (indpred IS NOT NULL)::int) FROM t JOIN pg_index ON indrelid = t.oid`,
 		},
