@@ -13,7 +13,8 @@ import (
 	"github.com/skep-relay/skep/relay/base/auth"
 )
 
-func TestNamesOfKeysThatWentInTheFirstReleaseAreFreed(t *testing.T) {
+// firstRelease returns an empty database as the first release left it, and its migrations.
+func firstRelease(t *testing.T) (*sql.DB, *goose.Provider) {
 	db, err := sql.Open("sqlite", filepath.Join(t.TempDir(), "skep.db"))
 	require.NoError(t, err)
 	t.Cleanup(func() { _ = db.Close() })
@@ -25,7 +26,12 @@ func TestNamesOfKeysThatWentInTheFirstReleaseAreFreed(t *testing.T) {
 	_, err = provider.UpTo(t.Context(), 6)
 	require.NoError(t, err)
 
-	_, err = db.ExecContext(t.Context(), `
+	return db, provider
+}
+
+func TestNamesOfKeysThatWentInTheFirstReleaseAreFreed(t *testing.T) {
+	db, provider := firstRelease(t)
+	_, err := db.ExecContext(t.Context(), `
 		CREATE TEMP TABLE people AS SELECT column1 AS name, printf('%64s', column1) AS pubkey,
 			column2 AS role, column3 AS retired, column4 AS ban_until, column5 AS was_removed
 		FROM (VALUES ('back', 'member', 0, 0, 1), ('guest', '', 0, 0, 0), ('suspended', 'member', 0, 9, 0),
@@ -44,4 +50,25 @@ func TestNamesOfKeysThatWentInTheFirstReleaseAreFreed(t *testing.T) {
 	row := db.QueryRowContext(t.Context(), `SELECT group_concat(handle, ' ' ORDER BY handle) FROM handles`)
 	require.NoError(t, row.Scan(&kept))
 	require.Equal(t, "back guest suspended", kept)
+}
+
+func TestWhoRejoinedInTheFirstReleaseSucceedsTheirLostKey(t *testing.T) {
+	db, provider := firstRelease(t)
+	_, err := db.ExecContext(t.Context(), `
+		INSERT INTO standings
+		SELECT 1, printf('%64s', column1), '', '', '', 0, '', NULL, 0, 0, column2, 0, '', 0, '', '', 0
+		FROM (VALUES ('lost', 1), ('lost too', 1), ('added again', 0), ('rotated', 1));
+		INSERT INTO audit_log
+		SELECT 1, column1, 0, 'member_rejoined', '', 0, printf('%64s', column2), 'as ' || column3, ''
+		FROM (VALUES (1, 'lost', 'lost too'), (2, 'lost too', 'present'), (3, 'added again', 'other'))`)
+	require.NoError(t, err)
+	_, err = provider.UpTo(t.Context(), 12)
+	require.NoError(t, err)
+
+	var successions string
+	row := db.QueryRowContext(t.Context(), `
+		SELECT group_concat(trim(pubkey) || ' > ' || successor, ', ' ORDER BY trim(pubkey))
+		FROM standings WHERE successor <> ''`)
+	require.NoError(t, row.Scan(&successions))
+	require.Equal(t, "lost > lost too, lost too > present", successions)
 }
