@@ -36,6 +36,11 @@ func (s erasures) Finish(e erasure.Erasure) error {
 		e.Subject, e.Until)
 }
 
+func (s erasures) FormerRelayKeys() ([]string, error) {
+	return all(s.handle, column[string],
+		`SELECT object FROM audit_log WHERE community = :community AND action = 'relay_key_rotated'`)
+}
+
 const ofHolders = ` FROM file_holders WHERE community = :community`
 
 func (s erasures) Uploads(key string, until int64) ([]media.File, error) {

@@ -15,7 +15,9 @@ import (
 	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/app/data/transfer"
 	"github.com/skep-relay/skep/app/doctor"
+	"github.com/skep-relay/skep/relay/base/act"
 	"github.com/skep-relay/skep/relay/base/auth"
+	"github.com/skep-relay/skep/relay/core/ingest"
 	"github.com/skep-relay/skep/relay/feature/invite"
 	"github.com/skep-relay/skep/relay/protocol"
 	. "github.com/skep-relay/skep/relay/relaytest"
@@ -140,4 +142,30 @@ func TestOnPostgreSQLEachRefusalSaysWhy(t *testing.T) {
 	_, err = api.TakeSnapshot.Call(ctx, skep, nil)
 	require.ErrorContains(t, err, "pg_dump")
 	require.Equal(t, doctor.Note, finding(t, skep, "database").Severity)
+}
+
+func TestErasureTakesWhatAFormerRelayKeyPostedForThePerson(t *testing.T) {
+	t.Parallel()
+	skep, ctx := apptest.Start(t), t.Context()
+	wire := skep.Wire()
+	ada, bob := wire.Connect(wire.Member()), wire.Connect(wire.Member())
+	h := "h|" + bob.CreateChannel("open")
+
+	wire.Operate(func(tx *ingest.Tx) error {
+		for text, owner := range map[string]*Client{"for Ada": ada, "for Bob": bob} {
+			post := Draft(protocol.KindMessage, text, h, "p|"+owner.Key.Public())
+			tx.Emit(act.Draft{Draft: post, Channel: h[2:]})
+		}
+		return nil
+	})
+	before := must(api.TakeSnapshot.Call(ctx, skep, nil))
+
+	must(api.RotateRelayKey.Call(ctx, skep, nil))
+	must(api.EraseMember.Call(ctx, skep, api.ByKey{Key: ada.Key.Public()}))
+	require.Equal(t, []string{"for Bob"}, Contents(skep.Wire().Query(bob.Key, F{"kinds": L{protocol.KindMessage}})))
+
+	var lines strings.Builder
+	require.NoError(t, skep.ExportFrom(ctx, api.WholeExport{From: before.Name}, &lines))
+	require.Contains(t, lines.String(), "for Bob")
+	require.NotContains(t, lines.String(), "for Ada")
 }

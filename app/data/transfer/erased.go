@@ -12,10 +12,10 @@ import (
 
 // Erased is what a snapshot holds of all that its community has erased. The zero value is nothing.
 type Erased struct {
-	relayKey string
-	erasures erasure.Set
-	copies   map[string]bool // the runs and messages in which workflows have repeated it
-	files    map[string]bool
+	relayKeys []string
+	erasures  erasure.Set
+	copies    map[string]bool // the runs and messages in which workflows have repeated it
+	files     map[string]bool
 }
 
 // ErasedIn returns what a snapshot holds of the present community's erasures.
@@ -25,7 +25,12 @@ func ErasedIn(snapshot, present store.Tx, relayKey string) (Erased, error) {
 		return Erased{}, err
 	}
 
-	erased := Erased{relayKey: relayKey, erasures: erasures, copies: map[string]bool{}, files: map[string]bool{}}
+	relayKeys, err := erasure.RelayKeys(present.Erasures, relayKey)
+	if err != nil {
+		return Erased{}, err
+	}
+
+	erased := Erased{relayKeys: relayKeys, erasures: erasures, copies: map[string]bool{}, files: map[string]bool{}}
 	for _, one := range erasures {
 		if err := erased.add(snapshot, present, one); err != nil {
 			return Erased{}, err
@@ -77,6 +82,6 @@ func (e Erased) takes(entry *history.Entry) bool {
 	}
 
 	isCopy := func(id string) bool { return e.copies[id] }
-	reportsOnCopy := entry.PubKey == e.relayKey && slices.ContainsFunc(entry.Values("r"), isCopy)
-	return isCopy(entry.ID) || reportsOnCopy || e.erasures.Takes(entry.Event, e.relayKey)
+	reportsOnCopy := slices.Contains(e.relayKeys, entry.PubKey) && slices.ContainsFunc(entry.Values("r"), isCopy)
+	return isCopy(entry.ID) || reportsOnCopy || e.erasures.Takes(entry.Event, e.relayKeys...)
 }

@@ -49,7 +49,7 @@ func rekeyedProfiles(
 		if err != nil {
 			return nil, err
 		}
-		if entry != nil && !erased.Takes(entry.Event, "") {
+		if entry != nil && !erased.Takes(entry.Event) {
 			profiles = append(profiles, entry.Event)
 		}
 	}

@@ -28,6 +28,8 @@ type Store interface {
 	// Finish ends the pending of an erasure, unless a later one has taken its place.
 	Finish(e Erasure) error
 
+	// FormerRelayKeys returns the keys that the audit log says the relay had before.
+	FormerRelayKeys() ([]string, error)
 	// Uploads returns the files that a key has uploaded, of those that were there by a time.
 	Uploads(key string, until int64) ([]media.File, error)
 	// Disown forgets that a key uploaded a file, and reports whether another has too. That one gets it.

@@ -19,16 +19,16 @@ type Selection struct {
 	Spares func(threads message.Store, e *history.Entry) (bool, error)
 }
 
-// Selections returns the events that an erasure takes.
-func (e Erasure) Selections(relayKey string) []Selection {
+// Selections returns the events that an erasure takes. Relay has all of RelayKeys.
+func (e Erasure) Selections(relay []string) []Selection {
 	if e.OfEvent {
 		return []Selection{{Filter: protocol.Filter{IDs: []string{e.Subject}}}}
 	}
 
-	key, relay := []string{e.Subject}, []string{relayKey}
+	key := []string{e.Subject}
 	tagged := map[string][]string{"p": key}
 	ofAnother := func(_ message.Store, entry *history.Entry) (bool, error) {
-		return message.Author(entry.Event, relayKey) != e.Subject, nil
+		return message.Author(entry.Event, entry.PubKey) != e.Subject, nil
 	}
 
 	return []Selection{
@@ -42,6 +42,12 @@ func (e Erasure) Selections(relayKey string) []Selection {
 		},
 		{Filter: protocol.Filter{Authors: relay, Kinds: []int{protocol.KindReaction}, Until: &e.Until}, Spares: ofAnother},
 	}
+}
+
+// RelayKeys returns the relay's key and its former ones, under which its older posts remain.
+func RelayKeys(store Store, present string) ([]string, error) {
+	former, err := store.FormerRelayKeys()
+	return append(former, present), err
 }
 
 // announcesRepository spares the event that has the rules of a repository, which holds others' work too.

@@ -1,6 +1,8 @@
 package erasure
 
 import (
+	"slices"
+
 	"github.com/skep-relay/skep/relay/feature/message"
 	"github.com/skep-relay/skep/relay/protocol"
 )
@@ -21,12 +23,15 @@ func BySubject(store Store) (Set, error) {
 
 // Takes reports whether one of the erasures removes an event. It is for where they are not carried
 // out, as in a snapshot.
-func (s Set) Takes(e *protocol.Event, relayKey string) bool {
+func (s Set) Takes(e *protocol.Event, relayKeys ...string) bool {
 	if s[e.ID].OfEvent || e.Kind == protocol.KindEdit && s[e.Tag("e")].OfEvent {
 		return true
 	}
 
-	key := message.Author(e, relayKey)
+	key := e.PubKey
+	if slices.Contains(relayKeys, key) {
+		key = message.Author(e, key)
+	}
 	if e.Kind == protocol.KindGiftWrap {
 		key = e.Tag("p")
 	}

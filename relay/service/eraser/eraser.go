@@ -94,7 +94,14 @@ func (e *Eraser) removePending(ctx context.Context, id community.ID) ([]erasure.
 }
 
 func (e *Eraser) carryOut(ctx context.Context, id community.ID, one erasure.Erasure) error {
-	if _, err := e.remove(ctx, id, one.Selections(e.env.RelayKey.Public())); err != nil {
+	relayKeys, err := store.Get(ctx, e.env.DB, id, func(tx store.Tx) ([]string, error) {
+		return erasure.RelayKeys(tx.Erasures, e.env.RelayKey.Public())
+	})
+	if err != nil {
+		return err
+	}
+
+	if _, err := e.remove(ctx, id, one.Selections(relayKeys)); err != nil {
 		return err
 	}
 
