@@ -44,3 +44,24 @@ func TestSomeoneErasedBeforeTheyClaimGetsNoLinkAndNoLaterHistory(t *testing.T) {
 	require.Empty(t, report.Skipped)
 	require.Empty(t, s.message(bob, "His").Tag("e"), "it can be seen without the message that it answers")
 }
+
+func TestALaterReplyToARemovedMessageCanBeReached(t *testing.T) {
+	s := start(t)
+	s.take(readFixture(t))
+	codes := s.links(api.NewImportLinks{})
+	ada, bob := s.claim(codes["Ada"]), s.claim(codes["Bob"])
+
+	later := readFixture(t)
+	later["general/2023-12-01.json"] = `[{"ts": "1701400000.000100", "user": "UADA", "text": "Hers"}]`
+	s.take(later)
+	root := s.message(bob, "Hers")
+	require.NoError(t, api.EraseMember.Do(t.Context(), s, api.ByKey{Key: ada.Public()}))
+
+	later["general/2023-12-02.json"] = `[
+		{"ts": "1701500001.000100", "user": "UBOB", "text": "His", "thread_ts": "1701400000.000100"},
+		{"ts": "1701500002.000100", "user": "UBOB", "text": "Again", "thread_ts": "1701400000.000100"}]`
+	require.Equal(t, 2, s.take(later).Messages)
+
+	deletions := F{"kinds": []int{protocol.KindDeleteEvent}, "#h": []string{root.Tag("h")}, "#e": []string{root.ID}}
+	require.Len(t, s.wire.Query(bob, deletions), 1)
+}

@@ -45,3 +45,24 @@ func TestAnotherRelaysPointersAreConfined(t *testing.T) {
 	require.Len(t, s.Query(insider, pointers), 2)
 	require.Empty(t, s.Query(outsider, pointers))
 }
+
+func TestAThreadWithoutItsFirstMessageStaysInReachOfItsReaders(t *testing.T) {
+	t.Parallel()
+	from, to := Start(t), Start(t)
+	insider, outsider := from.Connect(from.Member()), from.Member()
+	channel := insider.CreateChannel("private")
+
+	root := insider.Publish(9, "soon gone", "h|"+channel)
+	insider.Publish(9, "it stays", "h|"+channel, "e|"+root.ID+"||reply")
+	alone := insider.Publish(9, "gone too", "h|"+channel)
+	deletion := insider.Publish(protocol.KindDeletion, "", "e|"+root.ID)
+	insider.Publish(protocol.KindDeletion, "", "e|"+alone.ID)
+
+	for range 2 {
+		require.Empty(t, move(from, to).Skipped)
+
+		deletions := F{"kinds": L{protocol.KindDeletion}, "#h": L{channel}}
+		require.Equal(t, []string{deletion.ID}, IDs(to.Query(insider.Key, deletions)))
+		require.Empty(t, to.Query(outsider, F{"kinds": L{protocol.KindDeletion}}))
+	}
+}

@@ -108,7 +108,7 @@ func (tx *Tx) retractImported(source string) error {
 	if err := tx.MessageRules().RetractImported(source); err != nil {
 		return err
 	}
-	if len(tx.Erased) == 0 { // an export leaves out what was deleted
+	if len(tx.Erased) == 0 && tx.Event.Channel == "" { // an export leaves out what was deleted
 		return errNothingNew
 	}
 	if slices.ContainsFunc(tx.Erased, func(e *history.Entry) bool { return e.Kind == protocol.KindRepository }) {
@@ -195,6 +195,10 @@ func (tx *Tx) follow(row *kind) error {
 	}
 
 	if err := tx.run(row.Stored); err != nil {
+		return err
+	}
+
+	if err := tx.keepInReach(); err != nil {
 		return err
 	}
 	return tx.MessageRules().CountReplyAt(tx.Event.Time())

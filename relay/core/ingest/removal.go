@@ -95,6 +95,36 @@ func (tx *Tx) remove(id string) error {
 	return nil
 }
 
+// keepInReach is for an imported reply, whose root may have been removed while it had none.
+func (tx *Tx) keepInReach() error {
+	root := tx.Event.Thread.Root
+	if root == "" {
+		return nil
+	}
+
+	stored, err := tx.Events.Raw(root)
+	if err != nil {
+		return err
+	}
+	if stored != nil {
+		return nil
+	}
+
+	removed, err := tx.Events.Known(root)
+	if !removed {
+		return err
+	}
+
+	reached, err := tx.MessageRules().HasDeletion(root, tx.Event.Channel)
+	if err != nil {
+		return err
+	}
+	if reached {
+		return nil
+	}
+	return tx.keepDeletion(root, tx.Event)
+}
+
 // keepDeletion stores the deletion of a thread's root in the place of an entry that has gone, and
 // with its date. Clients reach the thread by it.
 func (tx *Tx) keepDeletion(root string, gone *history.Entry) error {

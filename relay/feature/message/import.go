@@ -1,6 +1,8 @@
 package message
 
 import (
+	"slices"
+
 	"github.com/tidwall/gjson"
 
 	"github.com/skep-relay/skep/relay/base/history"
@@ -79,7 +81,7 @@ func NewestEdit(events history.Store, id string) (*history.Entry, error) {
 }
 
 // RetractImported erases the targets of a kind 5 or 9005, if its signer may, and puts
-// the deletion where they were. It does nothing for a target that is not here.
+// the deletion where they were. Of a target that is not here, only its replies can tell where.
 func (r Rules) RetractImported(source string) error {
 	var retraction Retraction
 	for _, tag := range TargetTags(r.Event.Event) {
@@ -97,8 +99,60 @@ func (r Rules) RetractImported(source string) error {
 		retraction.add(target)
 	}
 
+	if len(retraction.Targets) == 0 {
+		return r.placeWithReplies()
+	}
+
 	r.place(retraction)
 	return r.eraseAll(retraction.Targets)
+}
+
+// placeWithReplies puts the deletion of one event in the channel of its thread, if nothing else
+// leads readers there.
+func (r Rules) placeWithReplies() error {
+	root := r.Event.Tag("e")
+	if root == "" || len(TargetTags(r.Event.Event)) > 1 {
+		return nil
+	}
+
+	summary, err := r.Threads.Get(root)
+	if summary.Descendants == 0 {
+		return err
+	}
+
+	hits, err := r.Events.Find(history.Query{Filter: pointingAt(root), Max: protocol.MaxLimit})
+	if err != nil {
+		return err
+	}
+	for _, hit := range hits {
+		reply, err := r.Events.Get(hit.ID)
+		if err != nil {
+			return err
+		}
+		if reply == nil || reply.Thread.Root != root {
+			continue
+		}
+
+		reached, err := r.HasDeletion(root, reply.Channel)
+		if !reached {
+			r.Event.Channel = reply.Channel
+		}
+		return err
+	}
+	return nil
+}
+
+// HasDeletion reports whether a channel holds a deletion of an event.
+func (r Rules) HasDeletion(id, channel string) (bool, error) {
+	filter := pointingAt(id)
+	filter.Kinds = []int{protocol.KindDeletion, protocol.KindDeleteEvent}
+
+	deletions, err := history.Entries(r.Events, filter, protocol.MaxLimit)
+	return slices.ContainsFunc(deletions, func(e *history.Entry) bool { return e.Channel == channel }), err
+}
+
+func pointingAt(id string) protocol.Filter {
+	return protocol.Filter{Tags: map[string][]string{"e": {id}}}
 }
 
 func (r Rules) importedTarget(tag protocol.Tag) (*history.Entry, error) {
