@@ -33,6 +33,8 @@ type Access struct {
 	Workflows    map[string]workflow.Control
 	Repositories map[string]string
 	Erasures     erasure.Set
+	// Imported has the keys that stand in for imported accounts.
+	Imported map[string]bool `json:",omitempty"`
 	// Profiles are those of the agents that got a new key. Nobody would publish them again.
 	Profiles []*protocol.Event `json:",omitempty"`
 }
@@ -64,6 +66,10 @@ func (a *Access) read(tx store.Tx) error {
 
 	for _, s := range standings {
 		a.Standings[s.Key] = s
+	}
+
+	if a.Imported, err = importedKeys(tx); err != nil {
+		return err
 	}
 
 	if a.Erasures, err = erasure.BySubject(tx.Erasures); err != nil {
@@ -112,6 +118,7 @@ func (a Access) Or(earlier Access) Access {
 	a.Channels = over(a.Channels, earlier.Channels)
 	a.Repositories = over(a.Repositories, earlier.Repositories)
 	a.Erasures = over(a.Erasures, earlier.Erasures)
+	a.Imported = over(a.Imported, earlier.Imported)
 	return a
 }
 
@@ -131,6 +138,11 @@ func (p *Pipeline) KeepClosed(ctx context.Context, id community.ID, later Access
 	}
 	if forward {
 		return p.NoteRestore(ctx, id)
+	}
+
+	later, err = store.Get(ctx, p.env.DB, id, later.withoutUndoneClaims)
+	if err != nil {
+		return err
 	}
 
 	// Each is a write of its own, as features answer for a key that has gone when a write ends.

@@ -21,7 +21,7 @@ func (r Roster) KeepSuccessions(later map[string]Standing) error {
 			return err
 		}
 
-		successor := lastSuccessor(later, key)
+		successor := LastSuccessor(later, key)
 		if successor == key || s.Retired || key == r.HostKey {
 			continue
 		}
@@ -38,7 +38,8 @@ func (r Roster) KeepSuccessions(later map[string]Standing) error {
 	return nil
 }
 
-func lastSuccessor(standings map[string]Standing, key string) string {
+// LastSuccessor is Latest, for standings that are at hand.
+func LastSuccessor(standings map[string]Standing, key string) string {
 	for range len(standings) { // No chain is longer.
 		next := standings[key].Successor
 		if next == "" {
