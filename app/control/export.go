@@ -69,7 +69,7 @@ func exportPage(c *call, in api.Selection) (transfer.Page, error) {
 	}
 
 	if in.After == nil {
-		if err := c.write((*ingest.Tx).UpdateLists); err != nil {
+		if err := updateLists(c); err != nil {
 			return transfer.Page{}, err
 		}
 	}
@@ -102,7 +102,7 @@ func (s *Server) exportAll(r *http.Request, in api.WholeExport) (api.Stream, err
 		if in.From != "" {
 			return c, nil
 		}
-		return c, c.write((*ingest.Tx).UpdateLists) // An import learns from them who is a member.
+		return c, updateLists(c)
 	})
 	if err != nil {
 		return nil, err
@@ -216,9 +216,11 @@ func (s *Server) writeExport(w io.Writer, c *call, in api.Selection, from transf
 	return err
 }
 
-// auditExport lets a full disk pass: an export may be the way off it.
+// updateLists comes first, since an import learns from the lists who is a member.
+func updateLists(c *call) error { return writeIfRoom(c, (*ingest.Tx).UpdateLists) }
+
 func auditExport(c *call, x transfer.Export, format transfer.Format) error {
-	err := c.write(func(tx *ingest.Tx) error {
+	return writeIfRoom(c, func(tx *ingest.Tx) error {
 		object := tx.Community.UUID
 		switch {
 		case x.Authors != nil:
@@ -230,9 +232,13 @@ func auditExport(c *call, x transfer.Export, format transfer.Format) error {
 		tx.Audit("events_exported", object, audit.Fields{To: string(format)})
 		return nil
 	})
+}
+
+// writeIfRoom lets a full disk pass: an export may be the way off it.
+func writeIfRoom(c *call, write func(*ingest.Tx) error) error {
+	err := c.write(write)
 	if disk.IsFull(err) {
 		return nil
 	}
-
 	return err
 }

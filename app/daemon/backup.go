@@ -146,6 +146,8 @@ func (in *Instance) fill(ctx context.Context, archive *backup.Writer, database s
 
 // copyDatabase copies all that is sound of the database, and says what is not.
 func (in *Instance) copyDatabase(ctx context.Context, to string) (damage []string, _ error) {
+	in.updateLists(ctx)
+
 	err := sqlite.CopySound(ctx, in.DatabaseFile, to)
 	found := sqlite.Damage(err)
 	if found == nil {

@@ -132,6 +132,7 @@ func (in *Instance) open(ctx context.Context) (err error) {
 		return err
 	}
 	in.OnClose(func() error {
+		in.updateLists(context.WithoutCancel(ctx))
 		in.Close()
 		return nil
 	})

@@ -30,6 +30,7 @@ func (d *Daemon) TakeNamedSnapshot(ctx context.Context, name string) (s backup.S
 				return errElsewhere(verb, config.Database)
 			}
 
+			in.updateLists(ctx)
 			s, err = backup.TakeNamed(ctx, in.Folder, name, in.API.Git.Folder.Each, in.Clock.Now())
 			return in.ExplainDamage(err)
 		})

@@ -76,12 +76,27 @@ func (in *Instance) Snapshot(ctx context.Context, reason backup.Reason) (backup.
 	in.snapshotting.Lock()
 	defer in.snapshotting.Unlock()
 
+	in.updateLists(ctx)
 	s, err := backup.TakeSnapshot(ctx, in.Folder, in.DatabaseFile, reason, in.Clock.Now())
 	err = in.ExplainDamage(err)
 	if ctx.Err() == nil {
 		in.snapshotFailure.Store(problem.From(err))
 	}
 	return s, err
+}
+
+// updateLists comes before the database's file is copied or closed. An export of that file cannot sign
+// the lists of members, and so would lack the latest. A failure keeps no copy from being made.
+func (in *Instance) updateLists(ctx context.Context) {
+	if in.DatabaseFile == "" {
+		return
+	}
+
+	for _, c := range in.Directory.All() {
+		if err := in.Pipeline.UpdateLists(ctx, c.ID); err != nil {
+			in.Log.Warn("the lists of members were not signed", "error", err)
+		}
+	}
 }
 
 // SnapshotFailure returns why the last attempt at a snapshot failed, or nil.

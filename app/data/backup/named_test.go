@@ -16,6 +16,7 @@ import (
 	"github.com/skep-relay/skep/app/daemon"
 	"github.com/skep-relay/skep/app/data/transfer"
 	"github.com/skep-relay/skep/relay/base/community"
+	"github.com/skep-relay/skep/relay/base/history"
 	"github.com/skep-relay/skep/relay/core/ingest"
 	"github.com/skep-relay/skep/relay/feature/member"
 	"github.com/skep-relay/skep/relay/protocol"
@@ -108,4 +109,19 @@ func TestAnAuthorsExportHasAllTheirKeysAndNobodyElses(t *testing.T) {
 
 	require.NoError(t, os.Remove(must(filepath.Glob(filepath.Join(skep.Dir, "files", "*", hers)))[0]))
 	require.ErrorContains(t, skep.Export(ctx, api.Selection{Author: old.Public()}, new(bytes.Buffer)), hers)
+}
+
+func TestAnExportOfASnapshotListsTheLatestOfManyMembers(t *testing.T) {
+	t.Parallel()
+	skep, ctx := apptest.Start(t), t.Context()
+
+	var latest string
+	for range history.ShortList + 2 {
+		latest = skep.Wire().Member().Public()
+	}
+	taken := must(api.TakeSnapshot.Call(ctx, skep, nil))
+
+	var lines bytes.Buffer
+	require.NoError(t, skep.ExportFrom(ctx, api.WholeExport{From: taken.Name}, &lines))
+	require.Contains(t, lines.String(), `["member","`+latest+`"`)
 }
