@@ -41,7 +41,7 @@ export function Conversation({ channel, thread, covered }: Props): ReactElement 
   const draft = session.draft(place);
   const { readOnly } = useWatch(session.standing);
   useWatch(session.outbox);
-  const announceTyping = useTypingSignal(place);
+  const typingSignal = useTypingSignal(place);
 
   const rows = rowsOf(session, timeline);
   const unread = thread ? session.inbox.unreadIn(thread) : session.unread.in(channel.id);
@@ -91,11 +91,12 @@ export function Conversation({ channel, thread, covered }: Props): ReactElement 
           label={thread ? "Reply" : `Message ${titleOf(session, channel)}`}
           onSubmit={(writing, missed) => {
             send(session, channel, thread, writing);
+            typingSignal.end();
             setMentioned(writing.mentions);
             setMisses(missed);
             scroller.toEnd();
           }}
-          onType={announceTyping}
+          onType={typingSignal.announce}
           onEditLast={() => onEdit(rows.findLast(isMine)?.message.event.id)}
         />
       )}
@@ -103,13 +104,24 @@ export function Conversation({ channel, thread, covered }: Props): ReactElement 
   );
 }
 
-function useTypingSignal(place: Place): () => void {
+interface TypingSignal {
+  announce(): void;
+  /** Others take a message as the end of typing, so the next keystroke is announced at once. */
+  end(): void;
+}
+
+function useTypingSignal(place: Place): TypingSignal {
   const { connection, standing } = useSession();
   const last = useRef(0);
-  return () => {
-    if (Date.now() - last.current < typingInterval) return;
-    last.current = Date.now();
-    void standing.learn(connection.publish(typing(place)));
+  return {
+    announce(): void {
+      if (Date.now() - last.current < typingInterval) return;
+      last.current = Date.now();
+      void standing.learn(connection.publish(typing(place)));
+    },
+    end(): void {
+      last.current = 0;
+    },
   };
 }
 
