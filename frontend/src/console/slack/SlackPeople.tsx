@@ -33,7 +33,9 @@ const columns: Column<ImportedPerson>[] = [
 
 /** The people from Slack, and whether each has claimed their history. */
 export function SlackPeople(): ReactNode {
-  const people = useList(api.listImportedPeople, undefined);
+  const people = useList(api.listImportedPeople, undefined, {
+    mayLapse: (all) => all.some((person) => person.link_expires_at > 0),
+  });
   const waiting = people.data?.some((person) => !person.claimed_by);
   return (
     <Stack gap="xs">
