@@ -44,7 +44,10 @@ var accessLimits = []limit{
 	}},
 
 	{name: "Access: unauthenticated sockets in all", fresh: func(s *skep) {
-		first, second := s.dialRaw("/"), s.Dial()
+		first := s.dialRaw("/")
+		first.next() // It has its place once it has its challenge.
+
+		second := s.Dial()
 		inParallel(2048-1, func(i int) { s.upgrade(i / 128) })
 		require.NotEqual(s.T, websocket.StatusPolicyViolation, first.end(), "not by the timeout")
 		require.Equal(s.T, Accepted, second.Auth(s.Owner))

@@ -53,7 +53,7 @@ test("a pasted key is read in any case and spacing, and a public one is refused"
   await paste(scout.key.npub);
   await expect(page.getByRole("alert")).toContainText("That is a public key");
   await paste(`\ufeff ${nsecEncode(scout.key.secret).toUpperCase()} `);
-  await expect(page.getByRole("button", { name: /Scout Your name and key/ })).toBeVisible();
+  await expect(page.getByRole("button", { name: /Scout Agent Your name and key/ })).toBeVisible();
 });
 
 test("a NIP-07 extension signs, and the page never holds the secret", async ({
