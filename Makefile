@@ -94,12 +94,13 @@ TESTS_AT_ONCE = $(shell expr 2 \* $$(getconf _NPROCESSORS_ONLN || nproc))
 GO_TEST = git=$$(sh build/recent-git.sh) && s3=$$(sh build/s3-server.sh) && \
 	SKEP_TEST_GIT="$$git" SKEP_TEST_S3="$$s3" go test -p $(TESTS_AT_ONCE) -timeout 30m
 # Tailscale and certmagic are too large to compile a second time. test-reach tests what links them.
-RACED = $$(go list ./... | grep -Ev '/skep$$|/app/reach(/(acme|domain|netwatch|tailscale))?$$')
+# The tests of app/cli start the program for each command, which the race detector makes slow.
+RACED = $$(go list ./... | grep -Ev '/skep$$|/app/cli$$|/app/reach(/(acme|domain|netwatch|tailscale))?$$')
 
 test-go: test-program
 	export SKEP_BIN="$(TEST_PROGRAM)" && $(GO_TEST) $(RACE) $(RACED)
 	go test $(RACE) -tags testauth -run XPubkey ./relay/base/auth
-	go test -vet=off -tags "$(TAGS)" ./relay/protocol
+	export SKEP_BIN="$(TEST_PROGRAM)" && $(GO_TEST) -vet=off -tags "$(TAGS)" ./app/cli ./relay/protocol
 
 # The wire tests again, on PostgreSQL: those of the packages that between them reach every
 # store or, with WIRE=./relay/..., all of them. The race detector has seen this code on
