@@ -85,10 +85,11 @@ func (d *desk) press(keys ...string) {
 }
 
 // awaitText waits until the window shows these words, which it reads by copying the page.
+// It closes any dialog that is in the way, such as the first run's offer of backups.
 func (d *desk) awaitText(words string) {
 	d.t.Helper()
 	d.await("the window to say "+words, func() bool {
-		d.press("ctrl+a", "ctrl+c")
+		d.press("Escape", "ctrl+a", "ctrl+c")
 		page, _ := d.Command("xclip", "-out", "-selection", "clipboard").Output()
 		return strings.Contains(string(page), words)
 	})
