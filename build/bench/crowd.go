@@ -14,7 +14,7 @@ const (
 	// crowdCalls is how often each write is timed. The piles grow by as much meanwhile.
 	crowdCalls = 50
 	// leastCrowd leaves room for those calls in a tenth of it.
-	leastCrowd = 1000
+	leastCrowd = 2000
 )
 
 // crowd is a private relay whose members all came by one invite. Some are in its channel, and have
@@ -23,7 +23,7 @@ type crowd struct {
 	*team
 	code    string
 	members []*protocol.Signer
-	seated  int // how many of them are in the channel
+	added   int // how many of them are in the channel
 	reacted int
 	target  *protocol.Event
 	owners  *client // the owner's socket
@@ -46,7 +46,9 @@ func measureCrowds(usual, large *relay, members int, results *table) error {
 		do   func(*crowd) error
 	}{
 		{"Claim an invite", (*crowd).claim},
-		{"Add to a channel", func(c *crowd) error { return c.seat(1) }},
+		{"Add to a channel", func(c *crowd) error { return c.add(1) }},
+		{"Claim, and read the roster", (*crowd).claimAndRead},
+		{"Add, and read the channel's members", (*crowd).addAndRead},
 		{"React", func(c *crowd) error { return c.react(1) }},
 	} {
 		err := results.interleave(w.name, crowdCalls,
@@ -57,9 +59,6 @@ func measureCrowds(usual, large *relay, members int, results *table) error {
 		}
 	}
 
-	if err := many.checkLists(); err != nil {
-		return err
-	}
 	return many.openScreens(fmt.Sprint(members, " members"), members, results)
 }
 
@@ -114,7 +113,7 @@ func (c *crowd) fillChannel(members, reactions int) error {
 		return err
 	}
 
-	if err := c.seat(members); err != nil {
+	if err := c.add(members); err != nil {
 		return err
 	}
 	return c.react(reactions)
@@ -127,15 +126,15 @@ func (c *crowd) claim() error {
 	return err
 }
 
-// seat adds the next members to the channel.
-func (c *crowd) seat(count int) error {
+// add puts the next members in the channel.
+func (c *crowd) add(count int) error {
 	var commands []*protocol.Event
-	for _, key := range c.members[c.seated : c.seated+count] {
+	for _, key := range c.members[c.added : c.added+count] {
 		tags := protocol.Tags{{"h", c.topics[0]}, {"p", key.Public()}}
 		commands = append(commands, c.owner.Sign(protocol.Draft{Kind: protocol.KindPutUser, Tags: tags}, time.Now()))
 	}
 
-	c.seated += count
+	c.added += count
 	return c.owners.publish(commands...)
 }
 
@@ -151,18 +150,29 @@ func (c *crowd) react(count int) error {
 	return c.owners.publish(reactions...)
 }
 
-// checkLists requires the relay's lists to name the last who joined, and the last who was added.
-func (c *crowd) checkLists() error {
-	for kind, key := range map[int]*protocol.Signer{
-		protocol.KindRoster: c.members[len(c.members)-1], protocol.KindChannelMembers: c.members[c.seated-1],
-	} {
-		lists, err := c.post(key, "/query", []filter{{"kinds": []int{kind}}})
-		if err != nil {
-			return err
-		}
-		if !strings.Contains(lists.Raw, key.Public()) {
-			return fmt.Errorf("the list of kind %d lacks its latest member", kind)
-		}
+// A long list is signed after the OK. These two include that, since a read waits for it.
+
+func (c *crowd) claimAndRead() error {
+	if err := c.claim(); err != nil {
+		return err
+	}
+	return c.requireListed(protocol.KindRoster, c.members[len(c.members)-1])
+}
+
+func (c *crowd) addAndRead() error {
+	if err := c.add(1); err != nil {
+		return err
+	}
+	return c.requireListed(protocol.KindChannelMembers, c.members[c.added-1])
+}
+
+func (c *crowd) requireListed(kind int, key *protocol.Signer) error {
+	lists, err := c.post(key, "/query", []filter{{"kinds": []int{kind}}})
+	if err != nil {
+		return err
+	}
+	if !strings.Contains(lists.Raw, key.Public()) {
+		return fmt.Errorf("the list of kind %d lacks its latest member", kind)
 	}
 	return nil
 }

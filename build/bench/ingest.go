@@ -66,7 +66,7 @@ func ingest(t *team, clients []*client, signed [][]*protocol.Event) ([]sample, e
 		return nil, err
 	}
 
-	each := float64(stored.cpu.Microseconds()) / float64(len(events))
+	each := stored.cpuForEach(len(events))
 	samples := []sample{
 		stored,
 		{name: "One verification", value: limit, unit: "µs"},
@@ -74,7 +74,10 @@ func ingest(t *team, clients []*client, signed [][]*protocol.Event) ([]sample, e
 		stored.as("CPU for an event ÷ one verification", each/limit, "×"),
 	}
 	if t.searches {
-		samples = append(samples, indexed, indexed.as("Until indexed ÷ ingest", indexed.value/stored.value, "×"))
+		samples = append(samples,
+			indexed,
+			indexed.as("Until indexed ÷ ingest", indexed.value/stored.value, "×"),
+			indexed.as("CPU for an event, until indexed", indexed.cpuForEach(len(events)), "µs"))
 	}
 	return samples, nil
 }
@@ -94,4 +97,9 @@ func verification(r *relay, events []*protocol.Event) (float64, error) {
 func (s sample) as(name string, value float64, unit string) sample {
 	s.name, s.value, s.unit = name, value, unit
 	return s
+}
+
+// cpuForEach returns the relay's microseconds for each of the events that a sample is about.
+func (s sample) cpuForEach(events int) float64 {
+	return float64(s.cpu.Microseconds()) / float64(events)
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -25,6 +26,7 @@ var screens = []struct {
 	{"Invites", []string{"/invites/page", "/join-requests"}},
 	{"Invites, a search", []string{"/invites/page?search=member+99"}},
 	{"Channels", []string{"/channels", "/retention"}},
+	{"A channel's members", []string{"/channels/{channel}/members", "/members"}},
 	{"Audit log", []string{"/audit?limit=100"}},
 }
 
@@ -56,9 +58,10 @@ func (c *crowd) openScreens(column string, invites int, results *table) error {
 	return nil
 }
 
-func (r *relay) readAll(operator api.Client, paths []string) error {
+func (c *crowd) readAll(operator api.Client, paths []string) error {
 	for _, path := range paths {
-		request, err := http.NewRequestWithContext(r.ctx, http.MethodGet, "http://skep"+api.Prefix+path, nil)
+		path = strings.ReplaceAll(path, "{channel}", c.topics[0])
+		request, err := http.NewRequestWithContext(c.ctx, http.MethodGet, "http://skep"+api.Prefix+path, nil)
 		if err != nil {
 			return err
 		}
