@@ -14,6 +14,8 @@ import (
 // task is work that goes on until its context ends, and then returns nil.
 type task = func(context.Context) error
 
+const indexEvery = 5 * time.Second
+
 // timedWork lists what Run runs.
 func (r *Relay) timedWork() []task {
 	work := []task{
@@ -22,7 +24,8 @@ func (r *Relay) timedWork() []task {
 		r.API.Push.Run,
 		r.tend(chore{"archiving idle channels", time.Minute, r.archiveIdle, idleChannelsBy}),
 		r.tend(chore{"sweeping loose files", 2 * time.Second, r.API.Files.Sweep, looseFilesBy}),
-		r.tend(chore{"indexing for search", 5 * time.Second, r.Pipeline.Index, nil}),
+		// What a crash has left to index does not hold up the first writes. A search indexes it at once.
+		r.after(indexEvery, r.tend(chore{"indexing for search", indexEvery, r.Pipeline.Index, nil})),
 		r.tend(chore{"renewing lists", time.Second, r.Pipeline.RenewLists, renewalsBy}),
 		r.tend(chore{"sending reminders", time.Second, r.sendReminders, remindersBy}),
 		r.tend(chore{"erasing", 5 * time.Second, r.Eraser.Remove, nil}),
@@ -84,6 +87,15 @@ func (r *Relay) writeIfDue(ctx context.Context, id community.ID, dueBy dueBy, wr
 		return err
 	}
 	return r.Pipeline.Do(ctx, id, r.RelayKey.Public(), write)
+}
+
+// after returns work that begins later.
+func (r *Relay) after(delay time.Duration, work task) task {
+	begin := r.Clock.Now().Add(delay)
+	return func(ctx context.Context) error {
+		r.sleep(ctx, begin, nil)
+		return work(ctx)
+	}
 }
 
 // repeat returns work that runs f for each community, at once and then at intervals.

@@ -23,13 +23,8 @@ func (in *Instance) openSQLite(ctx context.Context) (*sqlstore.DB, error) {
 	path := in.Folder.Path(datadir.DatabaseFile)
 	in.DatabaseFile = path
 	in.firstRun = !in.Keys.Record.HasDatabase && !in.Folder.Has(backup.SnapshotFolder)
-	if !in.firstRun {
-		if err := in.snapshotIfOutdated(ctx); err != nil {
-			return nil, err
-		}
-	}
 
-	db, err := sqlite.Open(ctx, path)
+	db, err := in.openOrUpgrade(ctx)
 	if sqlite.IsReadOnly(err) {
 		return nil, ErrReadOnly(path)
 	}
@@ -42,20 +37,18 @@ func (in *Instance) openSQLite(ctx context.Context) (*sqlstore.DB, error) {
 	return db, in.Keys.NoteDatabase(in.Folder)
 }
 
-func (in *Instance) snapshotIfOutdated(ctx context.Context) error {
-	outdated, err := sqlite.Outdated(ctx, in.DatabaseFile)
-	if err != nil {
-		return fmt.Errorf("opening %s: %w", in.DatabaseFile, err)
-	}
-	if !outdated {
-		return nil
+func (in *Instance) openOrUpgrade(ctx context.Context) (*sqlstore.DB, error) {
+	if in.firstRun {
+		return sqlite.Open(ctx, in.DatabaseFile)
 	}
 
-	_, err = backup.TakeSnapshot(ctx, in.Folder, in.DatabaseFile, backup.Upgrade, in.daemon.Clock.Now())
-	if err != nil {
-		return fmt.Errorf("the database was not upgraded, because the snapshot that comes first failed: %w", err)
-	}
-	return nil
+	return sqlite.Reopen(ctx, in.DatabaseFile, func() error {
+		_, err := backup.TakeSnapshot(ctx, in.Folder, in.DatabaseFile, backup.Upgrade, in.daemon.Clock.Now())
+		if err != nil {
+			return fmt.Errorf("the database was not upgraded, because the snapshot that comes first failed: %w", err)
+		}
+		return nil
+	})
 }
 
 // ErrReadOnly is the problem of a database that Skep may only read.

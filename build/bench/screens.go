@@ -26,7 +26,8 @@ var screens = []struct {
 	{"Invites", []string{"/invites/page", "/join-requests"}},
 	{"Invites, a search", []string{"/invites/page?search=member+99"}},
 	{"Channels", []string{"/channels", "/retention"}},
-	{"A channel's members", []string{"/channels/{channel}/members", "/members"}},
+	{"A channel's members", []string{"/channels/{channel}/members"}},
+	{"A dialog that picks a member", []string{"/members"}},
 	{"Audit log", []string{"/audit?limit=100"}},
 }
 

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"os"
 	"time"
+
+	"github.com/skep-relay/skep/app/control/api"
 )
 
 // measureStart measures the time from starting a full relay to its first OK.
@@ -16,6 +18,10 @@ func measureStart(ctx context.Context, skep target, messages int) error {
 	err := skep.use(ctx, func(r *relay) error {
 		a, err := newArchive(r, messages)
 		if err != nil {
+			return err
+		}
+
+		if err := r.takeSnapshot(); err != nil {
 			return err
 		}
 
@@ -36,6 +42,15 @@ func measureStart(ctx context.Context, skep target, messages int) error {
 		return nil
 	})
 	return errors.Join(err, results.print(os.Stdout))
+}
+
+// takeSnapshot sees to it that the daily one is not due, or each start would begin it anew.
+func (r *relay) takeSnapshot() error {
+	operator, err := r.operator()
+	if err != nil {
+		return err
+	}
+	return api.TakeSnapshot.Do(r.ctx, operator, nil)
 }
 
 // crash kills the relay just after a burst of messages, which are then in its log and not yet indexed.

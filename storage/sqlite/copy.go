@@ -22,28 +22,32 @@ func Files(name string) []string {
 	return []string{name, name + "-wal", name + "-shm", name + "-journal"}
 }
 
-// inspect runs f on a read-only connection, which never makes, mends or migrates a database.
+// inspect runs f on a read-only connection.
 func inspect(path string, f func(*sql.DB) error) error {
-	// SQLite takes a file this short for a new database, and deletes its log.
-	switch info, err := os.Stat(path); {
-	case errors.Is(err, fs.ErrNotExist):
-		return &DamagedError{Detail: "the file is missing"}
-	case err != nil:
-		return err
-	case info.Size() < smallestPage:
-		return &DamagedError{Detail: "the file is empty"}
-	}
-
-	name, err := dsn(path)
-	if err != nil {
-		return err
-	}
-
-	db, err := sql.Open("sqlite", name+"&mode=ro")
+	db, err := connectReadOnly(path)
 	if err != nil {
 		return err
 	}
 	return errors.Join(f(db), db.Close())
+}
+
+// connectReadOnly never makes, mends or migrates a database.
+func connectReadOnly(path string) (*sql.DB, error) {
+	// SQLite takes a file this short for a new database, and deletes its log.
+	switch info, err := os.Stat(path); {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, &DamagedError{Detail: "the file is missing"}
+	case err != nil:
+		return nil, err
+	case info.Size() < smallestPage:
+		return nil, &DamagedError{Detail: "the file is empty"}
+	}
+
+	name, err := dsn(path)
+	if err != nil {
+		return nil, err
+	}
+	return sql.Open("sqlite", name+"&mode=ro")
 }
 
 // Outdated reports whether Open would migrate a database that has been in use. It fails

@@ -2,7 +2,6 @@ package sqlite
 
 import (
 	"context"
-	"database/sql"
 	"errors"
 
 	"github.com/skep-relay/skep/storage/sqlstore"
@@ -19,13 +18,8 @@ func OpenReadOnly(ctx context.Context, path string) (*sqlstore.DB, error) {
 		return nil, ErrOutdated
 	}
 
-	name, err := dsn(path)
-	if err != nil {
-		return nil, err
-	}
-
-	read, readErr := sql.Open("sqlite", name+"&mode=ro")
-	write, writeErr := sql.Open("sqlite", name+"&mode=ro")
+	read, readErr := connectReadOnly(path)
+	write, writeErr := connectReadOnly(path)
 	if err := errors.Join(readErr, writeErr); err != nil {
 		return nil, err
 	}

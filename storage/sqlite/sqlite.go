@@ -80,6 +80,29 @@ func Open(ctx context.Context, path string) (*sqlstore.DB, error) {
 	return db, nil
 }
 
+// Reopen is Open for a database that has been in use. It refuses what Outdated does, and calls
+// beforeMigrating if there is anything to migrate.
+func Reopen(ctx context.Context, path string, beforeMigrating func() error) (*sqlstore.DB, error) {
+	// This stays open meanwhile, or SQLite would read the log that a crash has left a second time.
+	inspector, err := connectReadOnly(path)
+	if err != nil {
+		return nil, fmt.Errorf("opening %s: %w", path, err)
+	}
+	defer inspector.Close()
+
+	outdated, err := isOutdated(ctx, inspector)
+	if err != nil {
+		return nil, fmt.Errorf("opening %s: %w", path, err)
+	}
+
+	if outdated {
+		if err := beforeMigrating(); err != nil {
+			return nil, err
+		}
+	}
+	return Open(ctx, path)
+}
+
 func connect(path string, pragmas ...string) (*sql.DB, error) {
 	name, err := dsn(path, pragmas...)
 	if err != nil {
