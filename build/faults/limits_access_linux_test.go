@@ -86,9 +86,13 @@ var accessLimits = []limit{
 
 	{name: "Access: waiting for Redis", slow: func(s *skep) {
 		hung := start(s.T, "--redis=redis://"+silentServer(s).Listener.Addr().String())
-		s.endsAfter(1500*time.Millisecond, func() {
-			require.Contains(s.T, answer(hung.Post(hung.Owner, "/count", L{nothing})), "503")
-		})
+
+		// The start has waited for Redis too, so for a second calls are refused at once.
+		require.Eventually(s.T, func() bool {
+			began := time.Now()
+			refused := hung.Post(hung.Owner, "/count", L{nothing}).Status == http.StatusServiceUnavailable
+			return refused && time.Since(began) >= 1500*time.Millisecond
+		}, Patience/2, 100*time.Millisecond)
 	}},
 
 	{name: "Access: a chain of agents that own agents", try: func(s *skep) {
