@@ -72,3 +72,19 @@ func TestWhoRejoinedInTheFirstReleaseSucceedsTheirLostKey(t *testing.T) {
 	require.NoError(t, row.Scan(&successions))
 	require.Equal(t, "lost > lost too, lost too > present", successions)
 }
+
+func TestSchedulesOfTheFirstReleaseAreMarkedToKeepTheirTimes(t *testing.T) {
+	db, provider := firstRelease(t)
+	for _, on := range []string{"schedule", "webhook"} {
+		const insert = `INSERT INTO workflows VALUES (1, ?1, '', '', '', '', ?1, 0, 1, 0, '', '', 0, 0, 0, 0, '')`
+		_, err := db.ExecContext(t.Context(), insert, on)
+		require.NoError(t, err)
+	}
+	_, err := provider.UpTo(t.Context(), 13)
+	require.NoError(t, err)
+
+	var marked string
+	row := db.QueryRowContext(t.Context(), `SELECT group_concat(id) FROM workflows WHERE buzz_cron`)
+	require.NoError(t, row.Scan(&marked))
+	require.Equal(t, "schedule", marked)
+}
