@@ -23,7 +23,7 @@ ALTER TABLE invites DROP COLUMN joined;
 
 -- So that a page, or the next place in a channel, is found without reading the rest.
 CREATE INDEX standings_by_joining ON standings (community, joined_at, pubkey) WHERE role <> '';
-CREATE INDEX standings_of_guests ON standings (community, pubkey) WHERE guest;
+CREATE INDEX standings_of_guests ON standings (community, pubkey, guest) WHERE guest;
 CREATE INDEX channel_members_by_position ON channel_members (community, channel, position);
 CREATE INDEX invites_by_time ON invites (community, created_at, id);
 

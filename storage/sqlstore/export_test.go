@@ -7,11 +7,16 @@ import (
 )
 
 // Plans returns SQLite's plan for each query that the read pool has prepared.
-func (db *DB) Plans() (map[string]string, error) {
-	db.readers.mu.Lock()
-	defer db.readers.mu.Unlock()
+func (db *DB) Plans() (map[string]string, error) { return db.readers.plans() }
+
+// WriterPlans is Plans for the writer's statements.
+func (db *DB) WriterPlans() (map[string]string, error) { return db.writer.plans() }
+
+func (p *pool) plans() (map[string]string, error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
 	plans := map[string]string{}
-	for _, s := range db.readers.idle {
+	for _, s := range p.idle {
 		for _, key := range s.statements.Keys() {
 			step := func(detail *string) []any { return []any{new(any), new(any), new(any), detail} }
 			steps, err := all(handle{s, key.community}, step, "EXPLAIN QUERY PLAN "+key.text,

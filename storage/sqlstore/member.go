@@ -54,8 +54,10 @@ func (s members) Census() (member.Census, error) {
 		FROM standings WHERE community = :community AND role <> ''`)
 }
 
+// Agents finds the keys first: SQLite would rather read the whole roster than an index that lacks a column.
 func (s members) Agents(owner string) ([]member.Standing, error) {
-	return all(s.handle, standingRow, selectStanding+` AND owner = ? ORDER BY pubkey`, owner)
+	return all(s.handle, standingRow, selectStanding+`
+		AND pubkey IN (SELECT pubkey FROM standings WHERE community = :community AND owner = ?) ORDER BY pubkey`, owner)
 }
 
 func (s members) All() ([]member.Standing, error) {

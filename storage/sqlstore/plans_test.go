@@ -3,9 +3,11 @@ package sqlstore_test
 import (
 	"regexp"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/skep-relay/skep/relay/core/ingest"
 	. "github.com/skep-relay/skep/relay/relaytest"
 	"github.com/skep-relay/skep/storage/sqlstore"
 )
@@ -63,4 +65,31 @@ func TestEverydayWorkReadsHistoryByIndex(t *testing.T) {
 		}
 	}
 	require.GreaterOrEqual(t, ofHistory, 6)
+}
+
+var aboutGuestsOrAgents = regexp.MustCompile(`(?s)^SELECT .* FROM standings .*AND (s\.guest|owner = \?)`)
+
+func TestGuestsAndAgentsAreFoundWithoutReadingTheRoster(t *testing.T) {
+	if OnPostgres() {
+		t.Skip("these are SQLite's plans")
+	}
+	s := Start(t)
+	key := s.Member()
+	s.Connect(s.Owner).CreateChannel("private", key)
+	s.Operate(func(tx *ingest.Tx) error { return tx.Roster().Remove(key.Public()) })
+
+	var plans map[string]string
+	require.Eventually(t, func() bool { // Timed work may have the writer's session just now.
+		plans, _ = s.DB.(*sqlstore.DB).WriterPlans()
+		return len(plans) > 0
+	}, Patience, time.Millisecond)
+
+	checked := 0
+	for query, plan := range plans {
+		if aboutGuestsOrAgents.MatchString(query) {
+			checked++
+			require.NotContains(t, plan, "PRIMARY KEY (community=?)", query)
+		}
+	}
+	require.Equal(t, 2, checked)
 }
