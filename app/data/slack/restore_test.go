@@ -60,3 +60,17 @@ func TestAnImportThatWasUndoneCanBeMadeAndClaimedAgain(t *testing.T) {
 	s.take(readFixture(t))
 	require.ElementsMatch(t, adaAndBobs, s.reads(s.claim(s.links(api.NewImportLinks{})["Ada"])))
 }
+
+func TestGoingBackMakesNoLinkForSomeoneWhoWasBannedSince(t *testing.T) {
+	s := start(t)
+	s.take(readFixture(t))
+	goBack := s.snapshot()
+
+	ada := s.claim(s.links(api.NewImportLinks{})["Ada"])
+	require.NoError(t, api.AddBan.Do(t.Context(), s, api.NewRestriction{Key: ada.Public()}))
+	goBack()
+
+	codes := s.links(api.NewImportLinks{})
+	require.NotContains(t, codes, "Ada")
+	require.Contains(t, codes, "Bob")
+}

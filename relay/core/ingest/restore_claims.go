@@ -18,7 +18,7 @@ func importedKeys(tx store.Tx) (map[string]bool, error) {
 }
 
 // withoutUndoneClaims is for imported accounts that, in the restored data, wait for their person again.
-// Each stays unclaimed, so that a new link works, and keeps the channels that its person still had.
+// Each stays unclaimed, so that a new link works, with the channels and the limits that its person had last.
 func (a Access) withoutUndoneClaims(restored store.Tx) (Access, error) {
 	a.Standings, a.Channels = maps.Clone(a.Standings), maps.Clone(a.Channels)
 
@@ -36,6 +36,7 @@ func (a Access) withoutUndoneClaims(restored store.Tx) (Access, error) {
 
 		heirs[key] = member.LastSuccessor(a.Standings, key)
 		later.Successor = ""
+		later.LimitTo(a.Standings[heirs[key]])
 		a.Standings[key] = later
 	}
 

@@ -98,16 +98,16 @@ func (r Roster) narrow(later Standing) error {
 	}
 
 	limited := s
-	limited.limitTo(later)
+	limited.LimitTo(later)
 	if reflect.DeepEqual(limited, s) {
 		return nil
 	}
 	r.Audit("limits_kept", s.Key, audit.Fields{})
-	return r.Amend(s.Key, func(s *Standing) { s.limitTo(later) })
+	return r.Amend(s.Key, func(s *Standing) { s.LimitTo(later) })
 }
 
-// limitTo binds a standing by all that binds another, on top of its own.
-func (s *Standing) limitTo(other Standing) {
+// LimitTo binds a standing by all that binds another, on top of its own.
+func (s *Standing) LimitTo(other Standing) {
 	s.Owner = cmp.Or(s.Owner, other.Owner)
 	s.Scopes = s.Scopes.Within(other.Scopes)
 	s.Allowlisted = s.Allowlisted && other.Allowlisted
