@@ -69,6 +69,12 @@ test.describe("with agents let in", () => {
     await expect(row(page, "Build bot")).toContainText("Leaver");
     await checkLook(page, "agents");
     await page.getByRole("tab", { name: "Members" }).click();
+    for (const name of ["Leaver", "Heir"]) {
+      await row(page, name).getByRole("button", { name: "Actions for" }).click();
+      await expect(page.getByRole("menu")).toBeInViewport({ ratio: 1 });
+      await page.keyboard.press("Escape");
+      await expect(page.getByRole("menu")).toBeHidden();
+    }
     await choose(page, "Leaver", "Remove");
     await expect(page.getByRole("dialog")).toContainText(/Build bot.*#design/);
     await checkLook(page, "remove-member");

@@ -187,7 +187,8 @@ function Pager(props: { page: number; total: number; turn: (page: number) => voi
 /** A row's actions, as Menu.Items behind one button. `of` names the row. */
 export function RowMenu({ of, children }: { of: string; children: ReactNode }): ReactNode {
   return (
-    <Menu>
+    // A menu that fits neither above nor below slides into view.
+    <Menu middlewares={{ shift: { crossAxis: true } }}>
       <Menu.Target>
         <ActionIcon variant="subtle" color="gray" aria-label={`Actions for ${of}`}>
           <IconDots size={18} />
