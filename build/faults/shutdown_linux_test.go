@@ -31,16 +31,22 @@ func TestNoGoroutineOutlivesShutdown(t *testing.T) {
 	idle := fewest()
 	require.Positive(t, idle)
 
-	subscriber := s.startWork()
+	// Even the fewest varies by that much. With more of each work than that, its leak still shows.
+	const counting = 2
+	var subscriber *Client
+	for range counting + 1 {
+		subscriber = s.startWork()
+	}
+
 	busy := fewest()
 	require.Greater(t, busy, idle)
 	s.set("max-frame-bytes", protocol.MaxFrameBytes-1)
 	require.Equal(t, websocket.StatusServiceRestart, subscriber.Ended().Code)
 	after := fewest()
-	for tries := 0; after > idle && tries < 10; tries++ {
+	for tries := 0; after > idle+counting && tries < 30; tries++ {
 		after = fewest()
 	}
-	if after > idle {
+	if after > idle+counting {
 		_ = s.cmd.Process.Signal(syscall.SIGQUIT)
 		t.Fatalf("%d goroutines, and %d before: %v\n%s", after, idle, s.cmd.Wait(), s.log)
 	}
