@@ -76,7 +76,8 @@ func (d *desk) await(what string, condition func() bool) {
 
 // onWindow runs xdotool's commands on Skep's window, and reports whether one is showing.
 func (d *desk) onWindow(commands ...string) bool {
-	return d.Command("xdotool", append([]string{"search", "--onlyvisible", "--name", "^Skep$"}, commands...)...).Run() == nil
+	args := append([]string{"search", "--onlyvisible", "--name", "^Skep$"}, commands...)
+	return d.Command("xdotool", args...).Run() == nil
 }
 
 // press types into the window.

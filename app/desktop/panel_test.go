@@ -29,9 +29,11 @@ type panel struct {
 
 func (d *desk) startPanel() *panel {
 	p := &panel{desk: d, icon: "no.icon.yet"}
-	_, err := prop.Export(d.Bus, "/StatusNotifierWatcher", prop.Map{trayService: {"IsStatusNotifierHostRegistered": {Value: true}}})
+	_, err := prop.Export(d.Bus, "/StatusNotifierWatcher",
+		prop.Map{trayService: {"IsStatusNotifierHostRegistered": {Value: true}}})
 	require.NoError(d.t, err)
-	require.NoError(d.t, d.Bus.ExportMethodTable(map[string]any{"RegisterStatusNotifierItem": p.register}, "/StatusNotifierWatcher", trayService))
+	methods := map[string]any{"RegisterStatusNotifierItem": p.register}
+	require.NoError(d.t, d.Bus.ExportMethodTable(methods, "/StatusNotifierWatcher", trayService))
 	require.NoError(d.t, d.Bus.ExportMethodTable(map[string]any{"Notify": p.notify}, noticePath, noticeService))
 	for _, name := range []string{trayService, noticeService} {
 		_, err = d.Bus.RequestName(name, dbus.NameFlagDoNotQueue)
@@ -53,7 +55,9 @@ func (p *panel) register(from dbus.Sender, _ string) *dbus.Error {
 	return nil
 }
 
-func (p *panel) notify(_ string, _ uint32, _, title, body string, _ []string, _ map[string]dbus.Variant, _ int32) (uint32, *dbus.Error) {
+func (p *panel) notify(
+	_ string, _ uint32, _, title, body string, _ []string, _ map[string]dbus.Variant, _ int32,
+) (uint32, *dbus.Error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.notices = append(p.notices, title+": "+body)

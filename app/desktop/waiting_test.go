@@ -20,7 +20,8 @@ func TestANewcomerToAnyCommunityIsNewsOnce(t *testing.T) {
 		client.Community = host
 		minted, err := api.CreateInvite.Call(ctx, &client, api.NewInvite{Terms: invite.Terms{NeedsApproval: true}})
 		require.NoError(t, err)
-		require.Equal(t, invite.ErrWaiting.Text, s.Wire().At(host).Claim(protocol.NewSigner(), minted.Code).Refusal().Text)
+		claim := s.Wire().At(host).Claim(protocol.NewSigner(), minted.Code)
+		require.Equal(t, invite.ErrWaiting.Text, claim.Refusal().Text)
 	}
 
 	newcomers := waitingNewcomers{client: s.Client}

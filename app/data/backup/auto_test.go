@@ -31,7 +31,8 @@ import (
 )
 
 func startAuto(t *testing.T, skep *apptest.Skep, folder string) backup.AutoStatus {
-	return must(api.StartAutoBackups.Call(t.Context(), skep, api.AutoBackups{Folder: folder, Passphrase: passphrase, Wait: true}))
+	input := api.AutoBackups{Folder: folder, Passphrase: passphrase, Wait: true}
+	return must(api.StartAutoBackups.Call(t.Context(), skep, input))
 }
 
 func backUpNow(t *testing.T, skep *apptest.Skep) backup.AutoStatus {
@@ -82,7 +83,9 @@ func openByHand(t *testing.T, archive string) (files map[string][]byte, copies m
 // nameOf returns the one name that ends with an upload's hash.
 func nameOf[T any](t *testing.T, files map[string]T, hash string) string {
 	t.Helper()
-	names := slices.DeleteFunc(slices.Collect(maps.Keys(files)), func(name string) bool { return !strings.HasSuffix(name, hash) })
+	names := slices.DeleteFunc(slices.Collect(maps.Keys(files)), func(name string) bool {
+		return !strings.HasSuffix(name, hash)
+	})
 	require.Len(t, names, 1)
 	return names[0]
 }
@@ -93,7 +96,9 @@ func TestAutomaticBackupsFollowChangesAndComeBackElsewhere(t *testing.T) {
 	m := populate(t, old)
 
 	for says, folder := range map[string]string{
-		"in the data folder": filepath.Join(old.Dir, "files"), "whole path": "drive", "cannot write": filepath.Join(drive, "a", "b"),
+		"in the data folder": filepath.Join(old.Dir, "files"),
+		"whole path":         "drive",
+		"cannot write":       filepath.Join(drive, "a", "b"),
 	} {
 		_, err := api.StartAutoBackups.Call(t.Context(), old, api.AutoBackups{Folder: folder, Passphrase: passphrase})
 		require.ErrorContains(t, err, says)
@@ -174,7 +179,8 @@ func TestNothingIsBackedUpWhileNothingChanges(t *testing.T) {
 
 	// The first change after that is backed up at once.
 	member := skep.Wire().Member()
-	require.Eventually(t, func() bool { return len(backup.ReadAutoStatus(skep.Dir).Backups) == 2 }, Patience, 10*time.Millisecond)
+	require.Eventually(t, func() bool { return len(backup.ReadAutoStatus(skep.Dir).Backups) == 2 },
+		Patience, 10*time.Millisecond)
 
 	erased := must(api.EraseMember.Call(t.Context(), skep, api.ByKey{Key: member.Public()}))
 	require.Contains(t, strings.Join(erased.Notes, " "), "The automatic backups in "+drive)
@@ -293,7 +299,8 @@ func TestAFolderThatIsPartlySyncedIsNeverHalfRestored(t *testing.T) {
 
 	cfg := must(config.Load(config.Sources{Flags: map[string]string{"key-store": "file"}}))
 	client := control.ConnectToRestore(t.Context(), daemon.Options{Dir: dir, Config: cfg, Log: t.Output()})
-	restored = must(client.RestoreFolder(t.Context(), api.FolderToRestore{Path: drive, Passphrase: passphrase, Incomplete: true}))
+	restored = must(client.RestoreFolder(t.Context(),
+		api.FolderToRestore{Path: drive, Passphrase: passphrase, Incomplete: true}))
 	require.NoError(t, client.Close())
 	require.Len(t, restored.Missing, 2)
 
@@ -326,7 +333,8 @@ func TestDamageNeverReplacesASoundAutomaticBackup(t *testing.T) {
 	dir := t.TempDir()
 	require.Contains(t, must(restoreInto(t, dir, drive, passphrase, false)).Notes[0], status.Backups[0].Path)
 	require.Len(t, m.startOn(t, dir).Wire().Connect(m.member()).Query(F{"ids": L{doomed.ID}}), 1)
-	require.Contains(t, must(restoreInto(t, t.TempDir(), status.Backups[0].Path, passphrase, false)).Notes[0], "damaged")
+	notes := must(restoreInto(t, t.TempDir(), status.Backups[0].Path, passphrase, false)).Notes
+	require.Contains(t, notes[0], "damaged")
 }
 
 func TestASeparateGitFolderIsBackedUpAndRestored(t *testing.T) {

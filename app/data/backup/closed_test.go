@@ -137,7 +137,8 @@ var grants = map[string]grant{
 		require.NoError(t, api.EnableWorkflow.Do(t.Context(), skep, api.WorkflowSwitch{ID: id, Enabled: false}))
 	}),
 	"approval": func(t *testing.T, skep *apptest.Skep) (func(), func() bool) {
-		const source = "name: ask\ntrigger: {on: webhook}\nsteps: [{id: a, action: request_approval, from: any, message: go}]"
+		const source = "name: ask\ntrigger: {on: webhook}\n" +
+			"steps: [{id: a, action: request_approval, from: any, message: go}]"
 		id := must(api.CreateWorkflow.Call(t.Context(), skep, api.NewWorkflow{Channel: "general", YAML: source})).ID
 		must(api.TestWorkflow.Call(t.Context(), skep, api.ByID{ID: id}))
 		run := func() api.Run { return must(api.ListRuns.Call(t.Context(), skep, api.ByID{ID: id}))[0] }
@@ -232,7 +233,8 @@ func TestGoingBackRestoresNoAccess(t *testing.T) {
 			}
 			require.False(t, claimsTicket(skep, link))
 			require.False(t, enters(skep, newcomer))
-			require.Empty(t, skep.Wire().Connect(bystander).Query(F{"kinds": L{protocol.KindNote}, "authors": L{bystander.Public()}}))
+			notes := F{"kinds": L{protocol.KindNote}, "authors": L{bystander.Public()}}
+			require.Empty(t, skep.Wire().Connect(bystander).Query(notes))
 			require.True(t, calls(skep, hook), "the new secret works")
 			must(api.VerifyAudit.Call(ctx, skep, api.AuditCheck{}))
 		})

@@ -64,7 +64,8 @@ func TestAFlippedBitCostsOnlyItsEvent(t *testing.T) {
 	wire, notes := skep.Wire(), F{"kinds": L{protocol.KindNote}}
 	client = wire.Connect(m.member())
 	require.Equal(t, []string{newest.ID, oldest.ID}, IDs(wire.Query(m.member(), notes)))
-	require.Equal(t, []string{newest.ID, oldest.ID}, IDs(client.Query(F{"kinds": notes["kinds"], "#t": L{"bees"}, "limit": 2})))
+	require.Equal(t, []string{newest.ID, oldest.ID},
+		IDs(client.Query(F{"kinds": notes["kinds"], "#t": L{"bees"}, "limit": 2})))
 	require.Contains(t, skep.Log.String(), lost.ID)
 	require.Contains(t, must(api.ListAttention.Call(ctx, skep, nil))[0].Text, lost.ID)
 
@@ -75,7 +76,8 @@ func TestAFlippedBitCostsOnlyItsEvent(t *testing.T) {
 
 	skep.Clock.Advance(time.Second)
 	profile = client.Publish(protocol.KindProfile, `{"name":"Bea"}`)
-	require.Equal(t, []string{profile.ID}, IDs(client.Query(F{"kinds": L{protocol.KindProfile}, "authors": L{profile.PubKey}})))
+	require.Equal(t, []string{profile.ID},
+		IDs(client.Query(F{"kinds": L{protocol.KindProfile}, "authors": L{profile.PubKey}})))
 
 	_, err := api.TakeSnapshot.Call(ctx, skep, nil)
 	require.ErrorContains(t, err, lost.ID)
@@ -109,7 +111,8 @@ func pageOf(t *testing.T, skep *apptest.Skep, name string) (start, end int) {
 	db := must(sql.Open("sqlite", filepath.Join(skep.Dir, "skep.db")))
 	defer db.Close()
 
-	const query = `SELECT (pageno - 1) * pgsize, pageno * pgsize FROM dbstat WHERE name = ? AND pagetype = 'leaf' ORDER BY path DESC`
+	const query = `SELECT (pageno - 1) * pgsize, pageno * pgsize FROM dbstat
+		WHERE name = ? AND pagetype = 'leaf' ORDER BY path DESC`
 	require.NoError(t, db.QueryRowContext(t.Context(), query, name).Scan(&start, &end))
 	return start, end
 }
@@ -124,7 +127,9 @@ func TestARepairKeepsAllThatIsSound(t *testing.T) {
 		notes = append(notes, note(skep, client, "filler").ID)
 	}
 
-	for _, name := range []string{"events", "events_by_kind", "event_tags", "search_queue", "search_data", "sqlite_autoindex_events_1"} {
+	for _, name := range []string{
+		"events", "events_by_kind", "event_tags", "search_queue", "search_data", "sqlite_autoindex_events_1",
+	} {
 		start, end := pageOf(t, skep, name)
 		_ = alter(t, skep, func(file []byte) []byte { // It may not start.
 			clear(file[start:end])
@@ -143,7 +148,8 @@ func TestARepairKeepsAllThatIsSound(t *testing.T) {
 		require.Less(t, len(repaired.Lost), 10)
 
 		notes = slices.DeleteFunc(notes, func(id string) bool { return slices.Contains(repaired.Lost, id) })
-		require.ElementsMatch(t, notes, IDs(skep.Wire().Query(m.member(), F{"kinds": L{protocol.KindNote}, "#t": L{"bees"}})), name)
+		require.ElementsMatch(t, notes,
+			IDs(skep.Wire().Query(m.member(), F{"kinds": L{protocol.KindNote}, "#t": L{"bees"}})), name)
 		if name == "events" {
 			require.ElementsMatch(t, notes, IDs(served), "before the repair")
 		}
@@ -163,7 +169,8 @@ func TestARepairSignsALostListAgain(t *testing.T) {
 	t.Parallel()
 	skep := apptest.Start(t)
 	member := skep.Wire().Member()
-	metadata := F{"kinds": L{protocol.KindChannelMetadata}, "#d": L{skep.Wire().Connect(member).CreateChannel("private")}}
+	private := skep.Wire().Connect(member).CreateChannel("private")
+	metadata := F{"kinds": L{protocol.KindChannelMetadata}, "#d": L{private}}
 	require.NoError(t, alter(t, skep, func(file []byte) []byte {
 		return bytes.ReplaceAll(file, []byte(`["private"]`), []byte(`["privatd"]`))
 	}))
@@ -228,7 +235,8 @@ func TestAFlippedBitInAnUploadOrARepositoryIsFound(t *testing.T) {
 	require.Equal(t, doctor.Warning, finding(t, skep, "backup").Severity)
 
 	must(api.ChangeSettings.Call(ctx, skep, map[string]any{"file-reads": "link"}))
-	reply := must(http.DefaultClient.Do(must(http.NewRequestWithContext(ctx, http.MethodGet, wire.URL("/media/"+m.File), nil))))
+	request := must(http.NewRequestWithContext(ctx, http.MethodGet, wire.URL("/media/"+m.File), nil))
+	reply := must(http.DefaultClient.Do(request))
 	defer reply.Body.Close()
 	_, err := io.ReadAll(reply.Body)
 	require.ErrorIs(t, err, io.ErrUnexpectedEOF)

@@ -158,7 +158,8 @@ func addSecondCommunity(o operator) {
 	code := o.call("POST /invites?community="+secondHost, nil).Get("code").Str
 
 	lab := o.skep.Wire().At(secondHost)
-	receipt := lab.Post(nil, "/api/invites/accept-policy", F{"code": code, "policy_version": version}).Get("receipt").Str
+	consent := F{"code": code, "policy_version": version}
+	receipt := lab.Post(nil, "/api/invites/accept-policy", consent).Get("receipt").Str
 	claim := lab.Post(protocol.NewSigner(), "/api/invites/claim", F{"code": code, "policy_receipt": receipt})
 	require.Equal(o, http.StatusOK, claim.Status)
 }

@@ -46,7 +46,8 @@ func TestANewRelayKeySignsTheStateAnew(t *testing.T) {
 	t.Parallel()
 	skep, ctx := apptest.Start(t), t.Context()
 	m := populate(t, skep)
-	former := must(protocol.ParseSecret(strings.TrimSpace(string(must(os.ReadFile(filepath.Join(skep.Dir, "relay.key")))))))
+	keyFile := must(os.ReadFile(filepath.Join(skep.Dir, "relay.key")))
+	former := must(protocol.ParseSecret(strings.TrimSpace(string(keyFile))))
 	state, snapshot := m.requireSignedBy(t, skep, m.RelayPubkey), must(api.TakeSnapshot.Call(ctx, skep, nil))
 
 	m.RelayPubkey = must(api.RotateRelayKey.Call(ctx, skep, nil)).RelayPubkey

@@ -55,7 +55,8 @@ func TestABackupBringsTheSameRelayBackElsewhere(t *testing.T) {
 	writing.Wait()
 
 	size := must(os.Stat(archive)).Size()
-	require.Equal(t, &backup.Made{MadeAt: m.At, Path: archive, Size: size}, must(api.ListBackups.Call(t.Context(), old, nil)).Last)
+	require.Equal(t, &backup.Made{MadeAt: m.At, Path: archive, Size: size},
+		must(api.ListBackups.Call(t.Context(), old, nil)).Last)
 	require.Equal(t, doctor.Fine, finding(t, old, "backup").Severity)
 	old.Clock.Advance(9 * 24 * time.Hour)
 	require.Contains(t, finding(t, old, "backup").Text, "1 week ago")
@@ -102,7 +103,8 @@ func TestAnyCommandFinishesARestoreThatACrashCutOff(t *testing.T) {
 	require.NoError(t, os.Rename(filepath.Join(skep.Dir, "keys.json"), filepath.Join(swap, "keys.json")))
 	require.NoError(t, os.WriteFile(filepath.Join(swap, "plan.json"), []byte(`{"in":["keys.json"]}`), 0o600))
 
-	client := must(control.Connect(t.Context(), daemon.Options{Dir: skep.Dir, Config: must(config.Load(config.Sources{})), Log: t.Output()}))
+	options := daemon.Options{Dir: skep.Dir, Config: must(config.Load(config.Sources{})), Log: t.Output()}
+	client := must(control.Connect(t.Context(), options))
 	require.Equal(t, key, must(api.GetStatus.Call(t.Context(), client, nil)).RelayPubkey)
 	require.NoError(t, client.Close())
 }
@@ -137,15 +139,20 @@ func TestAnUnusableArchiveChangesNothingAndSaysWhy(t *testing.T) {
 	requireRefused(t, skep.Dir, whole, " \n", "needs a passphrase")
 	requireRefused(t, skep.Dir, mediatest.PNG(8, 8), passphrase, "not a backup")
 	for _, length := range []int{0, 10, 100, 160, 1000, end / 2, end - sealedChunk, end - 1} {
-		t.Run(fmt.Sprint("cut at ", length), func(t *testing.T) { requireRefused(t, skep.Dir, whole[:length], passphrase, "cut short") })
+		t.Run(fmt.Sprint("cut at ", length), func(t *testing.T) {
+			requireRefused(t, skep.Dir, whole[:length], passphrase, "cut short")
+		})
 	}
 	for _, at := range []int{3, 27, 55, 130, 160, 1000, end / 2, end - 100, end - 1} {
 		altered := slices.Clone(whole)
 		altered[at] ^= 1
-		t.Run(fmt.Sprint("altered at ", at), func(t *testing.T) { requireRefused(t, skep.Dir, altered, passphrase, "altered") })
+		t.Run(fmt.Sprint("altered at ", at), func(t *testing.T) {
+			requireRefused(t, skep.Dir, altered, passphrase, "altered")
+		})
 	}
 	requireRefused(t, skep.Dir, append(slices.Clone(whole), '\n'), passphrase, "altered")
-	requireRefused(t, skep.Dir, slices.Concat(whole[:end-2*sealedChunk], whole[end-sealedChunk:]), passphrase, "altered")
+	withGap := slices.Concat(whole[:end-2*sealedChunk], whole[end-sealedChunk:])
+	requireRefused(t, skep.Dir, withGap, passphrase, "altered")
 }
 
 // forge makes an archive as anyone could who then hands over its passphrase.
@@ -172,7 +179,9 @@ func TestAForgedArchiveWritesNowhere(t *testing.T) {
 	t.Parallel()
 	skep, outside := apptest.Start(t), t.TempDir()
 	skep.Stop()
-	manifest := backup.Manifest{Format: 1, RelaySecret: protocol.NewSigner().Secret(), HostSecret: protocol.NewSigner().Secret()}
+	manifest := backup.Manifest{
+		Format: 1, RelaySecret: protocol.NewSigner().Secret(), HostSecret: protocol.NewSigner().Secret(),
+	}
 	for _, entry := range []tar.Header{
 		{Name: "../../../escaped"},
 		{Name: "files/../../../relay.key"},
@@ -187,7 +196,9 @@ func TestAForgedArchiveWritesNowhere(t *testing.T) {
 		{Name: "files/key", Typeflag: tar.TypeLink, Linkname: filepath.Join(skep.Dir, "relay.key")},
 		{Name: "files/pipe", Typeflag: tar.TypeFifo},
 	} {
-		t.Run(entry.Name, func(t *testing.T) { requireRefused(t, skep.Dir, forge(manifest, entry), passphrase, "which none does") })
+		t.Run(entry.Name, func(t *testing.T) {
+			requireRefused(t, skep.Dir, forge(manifest, entry), passphrase, "which none does")
+		})
 	}
 	require.Empty(t, must(os.ReadDir(outside)))
 
@@ -210,7 +221,8 @@ func TestAFailedBackupLeavesTheLastOne(t *testing.T) {
 	require.ErrorContains(t, err, "cannot write")
 
 	// Some uploads were moved to a disk that has gone.
-	overSocket := must(control.Connect(ctx, daemon.Options{Dir: skep.Dir, Config: must(config.Load(config.Sources{})), Log: t.Output()}))
+	options := daemon.Options{Dir: skep.Dir, Config: must(config.Load(config.Sources{})), Log: t.Output()}
+	overSocket := must(control.Connect(ctx, options))
 	for _, client := range []*control.Client{skep.Client, overSocket} {
 		require.NoError(t, os.Symlink("nowhere", filepath.Join(skep.Dir, "files", "moved")))
 		_, err = client.BackUp(ctx, archive, passphrase)
@@ -228,12 +240,14 @@ func TestOneJobAtATimeShowsItsProgressAndCanBeStopped(t *testing.T) {
 	source, feed := io.Pipe()
 	result := make(chan error)
 	go func() {
-		_, err := skep.Daemon.Restore(ctx, daemon.Archive{Reader: source, Size: int64(len(whole)), Passphrase: passphrase, Replace: true})
+		upload := daemon.Archive{Reader: source, Size: int64(len(whole)), Passphrase: passphrase, Replace: true}
+		_, err := skep.Daemon.Restore(ctx, upload)
 		result <- err
 	}()
 	must(feed.Write(whole[:1000]))
 	require.Eventually(t, func() bool {
-		return must(api.GetProgress.Call(ctx, skep, nil)) == daemon.Progress{Step: "Reading the backup", Done: 1000, Total: int64(len(whole))}
+		reading := daemon.Progress{Step: "Reading the backup", Done: 1000, Total: int64(len(whole))}
+		return must(api.GetProgress.Call(ctx, skep, nil)) == reading
 	}, Patience, time.Millisecond)
 	_, err := skep.BackUp(ctx, filepath.Join(t.TempDir(), "skep.age"), passphrase)
 	require.ErrorContains(t, err, "busy with a restore")
@@ -250,11 +264,14 @@ func TestOneJobAtATimeShowsItsProgressAndCanBeStopped(t *testing.T) {
 func TestDataKeptElsewhereIsNeverHalfBackedUp(t *testing.T) {
 	t.Parallel()
 	for says, given := range map[string]map[string]string{
-		"the bucket": {"s3": "http://" + FreeAddress(t) + "/uploads", "s3-access-key": "a", "s3-secret-key": "b", "s3-region": "c"},
+		"the bucket": {
+			"s3": "http://" + FreeAddress(t) + "/uploads", "s3-access-key": "a", "s3-secret-key": "b", "s3-region": "c",
+		},
 	} {
 		skep, dir := apptest.Start(t), t.TempDir()
 		skep.Stop()
-		client := must(control.Connect(t.Context(), daemon.Options{Dir: skep.Dir, Config: must(config.Load(config.Sources{Flags: given})), Log: t.Output()}))
+		cfg := must(config.Load(config.Sources{Flags: given}))
+		client := must(control.Connect(t.Context(), daemon.Options{Dir: skep.Dir, Config: cfg, Log: t.Output()}))
 		_, err := client.BackUp(t.Context(), filepath.Join(dir, "skep.age"), passphrase)
 		require.ErrorContains(t, err, says)
 		require.Empty(t, must(os.ReadDir(dir)))

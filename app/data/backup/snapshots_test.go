@@ -106,7 +106,9 @@ func TestADamagedDatabaseIsKeptAndItsSnapshotNamed(t *testing.T) {
 	skep.Clock.Advance(time.Second)
 	latest := must(api.TakeSnapshot.Call(t.Context(), skep, nil))
 	var damaged []byte
-	for _, damaged = range [][]byte{{}, sound[:100], sound[:len(sound)/2], make([]byte, len(sound)), bytes.Repeat([]byte("junk"), 4096)} {
+	for _, damaged = range [][]byte{
+		{}, sound[:100], sound[:len(sound)/2], make([]byte, len(sound)), bytes.Repeat([]byte("junk"), 4096),
+	} {
 		skep.Stop()
 		require.NoError(t, os.WriteFile(database, damaged, 0o600))
 		p := problem.From(skep.Restart())
@@ -132,7 +134,8 @@ func TestDamageThatAStartMissesIsFoundAndNeverCopied(t *testing.T) {
 	database := filepath.Join(skep.Dir, "skep.db")
 	db := must(sql.Open("sqlite", database))
 	var page, size int64
-	require.NoError(t, db.QueryRowContext(ctx, `SELECT rootpage, page_size FROM sqlite_schema, pragma_page_size WHERE name = 'tickets'`).Scan(&page, &size))
+	const query = `SELECT rootpage, page_size FROM sqlite_schema, pragma_page_size WHERE name = 'tickets'`
+	require.NoError(t, db.QueryRowContext(ctx, query).Scan(&page, &size))
 	require.NoError(t, db.Close())
 	content := must(os.ReadFile(database))
 	clear(content[(page-1)*size : page*size])

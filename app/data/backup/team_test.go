@@ -102,7 +102,8 @@ func (m team) requireAtHome(t *testing.T, skep *apptest.Skep) {
 	require.Equal(t, http.StatusOK, wire.Claim(guest, m.InviteCode).Status)
 	require.Empty(t, wire.Connect(guest).Query(F{"kinds": L{9}}), "the channel is still private")
 
-	require.Equal(t, http.StatusUnauthorized, wire.Post(nil, "/hooks/"+m.HookID+"?secret=guess", F{"text": "no"}).Status)
+	guess := wire.Post(nil, "/hooks/"+m.HookID+"?secret=guess", F{"text": "no"})
+	require.Equal(t, http.StatusUnauthorized, guess.Status)
 	client.Subscribe("hook", F{"kinds": L{9}, "#h": L{m.Channel}, "limit": 0})
 	require.Less(t, wire.Post(nil, "/hooks/"+m.HookID+"?secret="+m.HookSecret, F{"text": "built"}).Status, 300)
 	require.Equal(t, "built", client.Take("EVENT", "hook")[2].Get("content").Str)
@@ -138,7 +139,9 @@ func backUp(t *testing.T, skep *apptest.Skep) string {
 }
 
 // restoreInto restores as the command line does where no Skep runs.
-func restoreInto(t *testing.T, dir, archive string, passphrase backup.Passphrase, replace bool) (daemon.Restored, error) {
+func restoreInto(
+	t *testing.T, dir, archive string, passphrase backup.Passphrase, replace bool,
+) (daemon.Restored, error) {
 	cfg := must(config.Load(config.Sources{Flags: map[string]string{"key-store": "file"}}))
 	client := control.ConnectToRestore(t.Context(), daemon.Options{Dir: dir, Config: cfg, Log: t.Output()})
 	defer func() { require.NoError(t, client.Close()) }()

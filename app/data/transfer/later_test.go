@@ -14,7 +14,8 @@ import (
 func TestALaterExportUndoesNothingThatWasDoneHere(t *testing.T) {
 	t.Parallel()
 	s, f := Start(t), newFile()
-	ann, removed, expelled, demoted := protocol.NewSigner(), protocol.NewSigner(), protocol.NewSigner(), protocol.NewSigner()
+	ann, removed := protocol.NewSigner(), protocol.NewSigner()
+	expelled, demoted := protocol.NewSigner(), protocol.NewSigner()
 	replaced, successor, newcomer, local := protocol.NewSigner(), protocol.NewSigner(), protocol.NewSigner(), s.Member()
 	team := []*protocol.Signer{ann, removed, expelled, demoted, replaced}
 	roster := func() {

@@ -53,7 +53,8 @@ func TestMessagesHaveNamesThreadsEditsReactionsAndFiles(t *testing.T) {
 	f.add(bob, 0, `{"name":"Bob"}`)
 	root := f.add(ann, 9, "draft", h, "imeta|url /media/old.txt")
 	f.add(ann, protocol.KindEdit, "better", h, "e|"+root.ID)
-	f.add(ann, protocol.KindEdit, "best", h, "e|"+root.ID, "imeta|url /media/ab.txt|x ab|size 3|m text/plain|filename a.txt")
+	f.add(ann, protocol.KindEdit, "best", h, "e|"+root.ID,
+		"imeta|url /media/ab.txt|x ab|size 3|m text/plain|filename a.txt")
 	f.add(bob, 7, "👍", "e|"+root.ID)
 	f.add(ann, 7, "", "e|"+root.ID)
 	f.add(ann, 7, "👍", "e|"+root.ID)
@@ -73,7 +74,8 @@ func TestMessagesHaveNamesThreadsEditsReactionsAndFiles(t *testing.T) {
 	first, nested, private := all[0], all[2], all[4]
 	require.Equal(t, []string{"Ann", "plans", "best", "draft", "better"},
 		[]string{first.Author, first.Channel, first.Content, first.Original, first.Edits[0].Content})
-	require.Equal(t, []transfer.File{{Name: "a.txt", URL: "/media/ab.txt", SHA256: "ab", Type: "text/plain", Size: 3}}, first.Files)
+	require.Equal(t, []transfer.File{{Name: "a.txt", URL: "/media/ab.txt", SHA256: "ab", Type: "text/plain", Size: 3}},
+		first.Files)
 	require.Equal(t, []string{root.ID, reply.ID}, []string{nested.Thread, nested.ReplyTo})
 	require.Equal(t, []any{true, "Ann, Bob", "psst"}, []any{private.DM, private.Channel, private.Content})
 
@@ -88,7 +90,8 @@ func TestMessagesHaveNamesThreadsEditsReactionsAndFiles(t *testing.T) {
 		}
 		return x.Page(tx, transfer.Markdown, s.RelayKey.Public())
 	})
-	require.Contains(t, transcript, "> best\n\nFiles: a.txt /media/ab.txt\n\nReactions: 👍 Bob, Ann; + Ann\n\n- **Bob**")
+	require.Contains(t, transcript,
+		"> best\n\nFiles: a.txt /media/ab.txt\n\nReactions: 👍 Bob, Ann; + Ann\n\n- **Bob**")
 }
 
 func TestRowsKeepTheirOrderAcrossPagesAndHoldNoFormula(t *testing.T) {

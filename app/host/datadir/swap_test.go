@@ -19,7 +19,8 @@ func TestOpenFinishesASwapFromWhereverACrashLeftIt(t *testing.T) {
 	for done := range len(moves) + 1 {
 		dir := t.TempDir()
 		require.NoError(t, os.CopyFS(dir, fstest.MapFS{
-			"db": {Data: []byte("old")}, "log": {Data: []byte("old")}, "notes": {Data: []byte("mine")}, "set-aside/1": {Mode: fs.ModeDir},
+			"db": {Data: []byte("old")}, "log": {Data: []byte("old")}, "notes": {Data: []byte("mine")},
+			"set-aside/1":  {Mode: fs.ModeDir},
 			"skep.swap/db": {Data: []byte("new")}, "skep.swap/keys": {Data: []byte("new")},
 			"skep.swap/plan.json": {Data: []byte(`{"aside":"1","out":["db","log"],"in":["db","keys"]}`)},
 		}))

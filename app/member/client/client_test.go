@@ -40,7 +40,8 @@ func newScene(t *testing.T) scene {
 	address, err := community.ParseAddress(s.URL(""))
 	require.NoError(t, err)
 	key, person := s.Member(), s.Member()
-	return scene{s, client.New(client.Identity{Relay: address, Key: key}, s.Clock), person, s.Connect(person).CreateChannel("private", key)}
+	room := s.Connect(person).CreateChannel("private", key)
+	return scene{s, client.New(client.Identity{Relay: address, Key: key}, s.Clock), person, room}
 }
 
 // say has the person write a message that is dated some time ago.
@@ -378,7 +379,9 @@ func TestParseLink(t *testing.T) {
 		require.NoError(t, err, link)
 		require.Equal(t, "http://hive.local:3000 v2.a_B", relay.HTTP()+" "+code)
 	}
-	for _, link := range []string{"", "v2.a_B", "http://hive.local/invite/", "ftp://hive.local/invite/v2.a_B", "buzz://join?code=v2.a_B"} {
+	for _, link := range []string{
+		"", "v2.a_B", "http://hive.local/invite/", "ftp://hive.local/invite/v2.a_B", "buzz://join?code=v2.a_B",
+	} {
 		_, _, err := client.ParseLink(link)
 		require.Error(t, err, link)
 		require.NotContains(t, err.Error(), "a_B")

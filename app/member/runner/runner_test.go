@@ -42,7 +42,8 @@ func newScene(t *testing.T) *scene {
 
 	key := s.Member()
 	s.owner = s.Member()
-	s.agent = client.New(client.Identity{Relay: address, Key: key, Tag: auth.Attest(s.owner, key.Public(), "")}, s.Clock)
+	identity := client.Identity{Relay: address, Key: key, Tag: auth.Attest(s.owner, key.Public(), "")}
+	s.agent = client.New(identity, s.Clock)
 	s.room = s.Connect(s.owner).CreateChannel("open", key)
 
 	inbox, err := s.agent.OpenInbox(t.Context(), client.Following{SkipOwn: true, Edits: true}, s.cursor)
@@ -163,7 +164,8 @@ func TestTheCommandGetsTheThreadAsItReadsNowWhileTheAgentTypes(t *testing.T) {
 			read = append(read, m.Content)
 		}
 	}
-	require.Equal(t, []string{"the topic", "by a slow clock", "the topic", "by a slow clock", "a detail", "well?"}, read)
+	want := []string{"the topic", "by a slow clock", "the topic", "by a slow clock", "a detail", "well?"}
+	require.Equal(t, want, read)
 }
 
 func TestAMentionThatAnEditAddsIsAnsweredOnce(t *testing.T) {
