@@ -16,8 +16,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/skep-relay/skep/app/config"
-	"github.com/skep-relay/skep/app/control"
 	"github.com/skep-relay/skep/app/control/api"
+	"github.com/skep-relay/skep/app/control/client"
+	"github.com/skep-relay/skep/app/control/transport"
 	"github.com/skep-relay/skep/app/daemon"
 	"github.com/skep-relay/skep/app/doctor"
 	"github.com/skep-relay/skep/app/reach"
@@ -29,7 +30,7 @@ const Patience = relaytest.Patience
 
 // Skep is a daemon in the test's process. It is a client of the control API.
 type Skep struct {
-	*control.Client
+	*client.Client
 	Daemon *daemon.Daemon
 	Clock  *clockwork.FakeClock
 	Log    *relaytest.LogBuffer
@@ -39,7 +40,7 @@ type Skep struct {
 
 	t      testing.TB
 	ways   reach.Ways
-	server *control.Server
+	server *transport.Server
 }
 
 // Start runs a Skep on a free port and a new data folder until the test ends.
@@ -82,8 +83,8 @@ func (s *Skep) Restart(flags ...string) error {
 	cfg, err := config.Load(config.Sources{Flags: given})
 	require.NoError(s.t, err)
 	s.Daemon = daemon.New(daemon.Options{Dir: s.Dir, Config: cfg, Log: s.Log, Clock: s.Clock, Ways: s.ways})
-	s.server = control.New(s.Daemon)
-	s.Client = s.server.Client()
+	s.server = transport.New(s.Daemon)
+	s.Client = client.Of(s.server)
 	if err := s.server.Start(s.t.Context()); err != nil {
 		return err
 	}

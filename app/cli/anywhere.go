@@ -11,7 +11,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/skep-relay/skep/app/control"
 	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/app/reach"
 )
@@ -86,10 +85,10 @@ func shareAnywhere(c *call, choice api.ReachChoice, steps io.Writer) error {
 }
 
 // awaitTailscale prints each step once, until the address answers or Tailscale is off.
-func awaitTailscale(ctx context.Context, client *control.Client, out io.Writer) error {
+func awaitTailscale(ctx context.Context, c api.Client, out io.Writer) error {
 	var printed []reach.Step
 	for {
-		addresses, err := api.GetSecureAddresses.Call(ctx, client, nil)
+		addresses, err := api.GetSecureAddresses.Call(ctx, c, nil)
 		if err != nil {
 			return err
 		}

@@ -12,8 +12,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/skep-relay/skep/app/config"
-	"github.com/skep-relay/skep/app/control"
 	"github.com/skep-relay/skep/app/control/api"
+	"github.com/skep-relay/skep/app/control/client"
 	"github.com/skep-relay/skep/app/daemon"
 	"github.com/skep-relay/skep/app/data/backup"
 )
@@ -130,8 +130,8 @@ The passphrase is asked for, or read from ` + passphraseVariable + `.`,
 				return err
 			}
 
-			client := control.ConnectToRestore(cmd.Context(), opts)
-			c := &call{Client: client, printer: a.printer(cmd), ctx: cmd.Context()}
+			operator := client.ConnectToRestore(cmd.Context(), opts)
+			c := &call{Client: operator, printer: a.printer(cmd), ctx: cmd.Context()}
 			stop := c.showProgress()
 			restored, err := restoreFrom(c, api.FolderToRestore{
 				Path: args[0], Passphrase: passphrase, Replace: replace, Incomplete: incomplete,

@@ -19,7 +19,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/skep-relay/skep/app/config"
-	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/app/control/client"
+	"github.com/skep-relay/skep/app/control/transport"
 	"github.com/skep-relay/skep/app/daemon"
 	"github.com/skep-relay/skep/app/host/datadir"
 	"github.com/skep-relay/skep/app/reach"
@@ -28,7 +29,7 @@ import (
 
 // Window shows the desktop app for a server that has not started, until the
 // user quits. In the background it starts out of sight.
-type Window func(ctx context.Context, server *control.Server, background bool) error
+type Window func(ctx context.Context, server *transport.Server, background bool) error
 
 // Main runs the process's command line and returns its exit code.
 func Main(window Window, ways reach.Ways) int {
@@ -80,7 +81,7 @@ func newRoot(window Window, ways reach.Ways) *cobra.Command {
 			}
 
 			opts.Log = datadir.NewLog(opts.Dir, opts.Log) // A desktop shows nobody its programs' output.
-			server := control.New(daemon.New(opts))
+			server := transport.New(daemon.New(opts))
 			return errors.Join(window(cmd.Context(), server, background), server.Close())
 		},
 	}
@@ -119,7 +120,7 @@ func (a *app) dataDir() (string, error) {
 
 // call is one run of a command that talks to the control API.
 type call struct {
-	*control.Client
+	*client.Client
 	printer
 	ctx  context.Context
 	args []string
@@ -133,12 +134,12 @@ func (a *app) run(work func(c *call) error) func(*cobra.Command, []string) error
 		if err != nil {
 			return err
 		}
-		client, err := control.Connect(cmd.Context(), opts)
+		operator, err := client.Connect(cmd.Context(), opts)
 		if err != nil {
 			return err
 		}
-		client.Community = a.community
-		return errors.Join(work(&call{client, a.printer(cmd), cmd.Context(), args, a.yes}), client.Close())
+		operator.Community = a.community
+		return errors.Join(work(&call{operator, a.printer(cmd), cmd.Context(), args, a.yes}), operator.Close())
 	}
 }
 

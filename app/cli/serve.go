@@ -11,8 +11,9 @@ import (
 	systemd "github.com/coreos/go-systemd/v22/daemon"
 	"github.com/spf13/cobra"
 
-	"github.com/skep-relay/skep/app/control"
 	"github.com/skep-relay/skep/app/control/api"
+	"github.com/skep-relay/skep/app/control/client"
+	"github.com/skep-relay/skep/app/control/transport"
 	"github.com/skep-relay/skep/app/daemon"
 )
 
@@ -33,13 +34,13 @@ func serveCommand(a *app) *cobra.Command {
 				return err
 			}
 			ctx, d := cmd.Context(), daemon.New(opts)
-			server := control.New(d)
+			server := transport.New(d)
 			defer func() { err = errors.Join(err, server.Close()) }()
 			if err := server.Start(ctx); err != nil {
 				return err
 			}
 			// A signal that comes now is a request to stop, not a failure to greet.
-			if err := a.greet(context.WithoutCancel(ctx), cmd, server.Client(), withConsole); err != nil {
+			if err := a.greet(context.WithoutCancel(ctx), cmd, client.Of(server), withConsole); err != nil {
 				return err
 			}
 			// "systemctl start" waits for this. A command that came sooner would take the folder.
@@ -48,7 +49,7 @@ func serveCommand(a *app) *cobra.Command {
 			}
 
 			// This ends with the server. It prints the sign-in link, which the log does not have.
-			go func() { _ = awaitTailscale(ctx, server.Client(), cmd.ErrOrStderr()) }()
+			go func() { _ = awaitTailscale(ctx, client.Of(server), cmd.ErrOrStderr()) }()
 
 			select {
 			case <-ctx.Done():
@@ -64,18 +65,18 @@ func serveCommand(a *app) *cobra.Command {
 }
 
 // greet says that the relay is ready, and what to do next.
-func (a *app) greet(ctx context.Context, cmd *cobra.Command, client *control.Client, withConsole bool) error {
+func (a *app) greet(ctx context.Context, cmd *cobra.Command, c api.Client, withConsole bool) error {
 	var ready struct {
 		api.Status
 		ConsoleURL string `json:"console_url,omitempty"`
 	}
 	var err error
-	if ready.Status, err = api.GetStatus.Call(ctx, client, nil); err != nil {
+	if ready.Status, err = api.GetStatus.Call(ctx, c, nil); err != nil {
 		return err
 	}
 	text := describe(ready.Status) + "\n\nTo invite someone:\n  " + a.commandLine("invite create")
 	if withConsole {
-		link, err := api.CreateConsoleLink.Call(ctx, client, nil)
+		link, err := api.CreateConsoleLink.Call(ctx, c, nil)
 		if err != nil {
 			return err
 		}

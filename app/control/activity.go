@@ -14,7 +14,7 @@ import (
 	"github.com/skep-relay/skep/relay/core/store"
 )
 
-var activityRoutes = []route{
+var activityRoutes = []Route{
 	uses(api.GetActivity, presenceOf, showActivity),
 }
 

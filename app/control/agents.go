@@ -16,7 +16,7 @@ import (
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
-var agentRoutes = []route{
+var agentRoutes = []Route{
 	reads(api.ListAgents, listAgents),
 	uses(api.AddAgent, hostSignerOf, addAgent),
 	uses(api.RekeyAgent, hostSignerOf, rekeyAgent),

@@ -9,7 +9,7 @@ import (
 	"github.com/skep-relay/skep/relay/feature/member"
 )
 
-var allowlistRoutes = []route{
+var allowlistRoutes = []Route{
 	reads(api.ListAllowed, listAllowed),
 	writes(api.Allow, allow),
 	writes(api.Disallow, disallow),

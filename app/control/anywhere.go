@@ -26,19 +26,19 @@ func getSecureAddresses(_ *call, addresses api.SecureAddresses, _ api.None) (api
 	return addresses, nil
 }
 
-func (s *Server) chooseReach(r *http.Request, in api.ReachChoice) (api.Sharing, error) {
-	changes, err := s.planReach(r, in)
+func (r request) chooseReach(in api.ReachChoice) (api.Sharing, error) {
+	changes, err := r.planReach(in)
 	if err != nil {
 		return api.Sharing{}, err
 	}
 
 	if len(changes) > 0 {
-		if err := s.configure(r.Context(), changes); err != nil {
+		if err := r.configure(changes); err != nil {
 			return api.Sharing{}, err
 		}
 	}
 
-	return withRelay(s, r, func(c *call, relay *daemon.Instance) (api.Sharing, error) {
+	return withRelay(r, func(c *call, relay *daemon.Instance) (api.Sharing, error) {
 		l := listenersOf(c, relay)
 		switch in.Reach {
 		case api.ThisComputer:
@@ -58,8 +58,8 @@ func (s *Server) chooseReach(r *http.Request, in api.ReachChoice) (api.Sharing, 
 
 // planReach returns the changes of settings that a choice needs. It refuses a choice that
 // would fail halfway, when the addresses are gone already.
-func (s *Server) planReach(r *http.Request, in api.ReachChoice) (map[string]string, error) {
-	changes, err := settingsFor(in, s.daemon.Settings())
+func (r request) planReach(in api.ReachChoice) (map[string]string, error) {
+	changes, err := settingsFor(in, r.daemon.Settings())
 	if err != nil {
 		return nil, err
 	}
@@ -67,7 +67,7 @@ func (s *Server) planReach(r *http.Request, in api.ReachChoice) (map[string]stri
 		return changes, nil
 	}
 
-	return withRelay(s, r, func(_ *call, relay *daemon.Instance) (map[string]string, error) {
+	return withRelay(r, func(_ *call, relay *daemon.Instance) (map[string]string, error) {
 		if in.Reach == api.ThisNetwork {
 			return changes, refuseNoNetwork(relay.LAN.CheckShare(strings.TrimSpace(in.Network)))
 		}

@@ -15,7 +15,7 @@ import (
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
-var auditRoutes = []route{
+var auditRoutes = []Route{
 	reads(api.ListAudit, listAudit),
 	reads(api.VerifyAudit, verifyAudit),
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/skep-relay/skep/app/data/backup"
 )
 
-func (s *Server) startAutoBackups(r *http.Request, in api.AutoBackups) (backup.AutoStatus, error) {
+func (r request) startAutoBackups(in api.AutoBackups) (backup.AutoStatus, error) {
 	if err := in.Passphrase.Check(); err != nil {
 		return backup.AutoStatus{}, invalid(err)
 	}
@@ -21,27 +21,27 @@ func (s *Server) startAutoBackups(r *http.Request, in api.AutoBackups) (backup.A
 		return backup.AutoStatus{}, err
 	}
 
-	err = s.daemon.StartAutoBackups(r.Context(), folder, in.Passphrase, in.Wait)
-	return backup.ReadAutoStatus(s.daemon.Dir), err
+	err = r.daemon.StartAutoBackups(r.ctx, folder, in.Passphrase, in.Wait)
+	return backup.ReadAutoStatus(r.daemon.Dir), err
 }
 
-func (s *Server) stopAutoBackups(r *http.Request, _ api.None) (backup.AutoStatus, error) {
-	err := s.daemon.StopAutoBackups(r.Context())
-	return backup.ReadAutoStatus(s.daemon.Dir), err
+func (r request) stopAutoBackups(api.None) (backup.AutoStatus, error) {
+	err := r.daemon.StopAutoBackups(r.ctx)
+	return backup.ReadAutoStatus(r.daemon.Dir), err
 }
 
-func (s *Server) autoBackUpNow(r *http.Request, _ api.None) (backup.AutoStatus, error) {
-	err := s.daemon.AutoBackUpNow(r.Context())
-	return backup.ReadAutoStatus(s.daemon.Dir), err
+func (r request) autoBackUpNow(api.None) (backup.AutoStatus, error) {
+	err := r.daemon.AutoBackUpNow(r.ctx)
+	return backup.ReadAutoStatus(r.daemon.Dir), err
 }
 
-func (s *Server) restoreFolder(r *http.Request, in api.FolderToRestore) (daemon.Restored, error) {
+func (r request) restoreFolder(in api.FolderToRestore) (daemon.Restored, error) {
 	path, err := typedPath(in.Path)
 	if err != nil {
 		return daemon.Restored{}, err
 	}
 
-	return explainUnusable(s.daemon.RestoreFolder(r.Context(), daemon.BackupFolder{
+	return explainUnusable(r.daemon.RestoreFolder(r.ctx, daemon.BackupFolder{
 		Path: path, Passphrase: in.Passphrase, Replace: in.Replace, Incomplete: in.Incomplete,
 	}))
 }

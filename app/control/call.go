@@ -2,6 +2,7 @@ package control
 
 import (
 	"context"
+	"fmt"
 	"net/http"
 	"time"
 
@@ -14,6 +15,18 @@ import (
 	"github.com/skep-relay/skep/relay/core/store"
 	"github.com/skep-relay/skep/relay/feature/profile"
 )
+
+// request is one call of the API, to a daemon whose relay may be down.
+type request struct {
+	ctx    context.Context
+	daemon *daemon.Daemon
+	// community is as the caller typed it.
+	community string
+}
+
+func newRequest(d *daemon.Daemon, r *http.Request) request {
+	return request{ctx: r.Context(), daemon: d, community: r.URL.Query().Get("community")}
+}
 
 // call is one request for one community. It holds no secret key, and reaches no other community's data.
 type call struct {
@@ -32,17 +45,17 @@ type call struct {
 }
 
 // withRelay runs handle in the community that r picks, and keeps the relay open meanwhile.
-func withRelay[Out any](s *Server, r *http.Request, handle func(*call, *daemon.Instance) (Out, error)) (Out, error) {
+func withRelay[Out any](r request, handle func(*call, *daemon.Instance) (Out, error)) (Out, error) {
 	var out Out
-	err := s.daemon.Use(func(relay *daemon.Instance) error {
-		_ = relay.CatchUp(r.Context()) // What is in memory is still of use while the database is down.
+	err := r.daemon.Use(func(relay *daemon.Instance) error {
+		_ = relay.CatchUp(r.ctx) // What is in memory is still of use while the database is down.
 
-		chosen, err := pickCommunity(&relay.Directory, r.URL.Query().Get("community"))
+		chosen, err := pickCommunity(&relay.Directory, r.community)
 		if err != nil {
 			return err
 		}
 
-		out, err = handle(newCall(r.Context(), relay, chosen), relay)
+		out, err = handle(newCall(r.ctx, relay, chosen), relay)
 		return relay.ExplainDamage(err)
 	})
 
@@ -112,3 +125,10 @@ func collect[T, Out any](list []T, convert func(T) (Out, error)) (out []Out, err
 
 	return out, nil
 }
+
+func refuse(status int, format string, args ...any) error {
+	return &api.Error{Status: status, Text: fmt.Sprintf(format, args...)}
+}
+
+// invalid marks err as the fault of the input.
+func invalid(err error) error { return refuse(http.StatusBadRequest, "%v", err) }

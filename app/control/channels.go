@@ -16,7 +16,7 @@ import (
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
-var channelRoutes = []route{
+var channelRoutes = []Route{
 	reads(api.ListChannels, listChannels),
 	writes(api.CreateChannel, createChannel),
 	writes(api.SetArchived, setArchived),

@@ -15,7 +15,7 @@ import (
 	"github.com/skep-relay/skep/relay/feature/member"
 )
 
-var communityRoutes = []route{
+var communityRoutes = []Route{
 	uses(api.ListCommunities, communitiesOf, listCommunities),
 	uses(api.AddCommunity, communitiesOf, addCommunity),
 	uses(api.DeleteCommunity, communitiesOf, deleteCommunity),

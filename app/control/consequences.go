@@ -17,7 +17,7 @@ import (
 
 // consequenceRoutes say what a call would bring about. Most make the change, compare the
 // community with what it was, and undo it, so they cannot disagree with the rules.
-var consequenceRoutes = []route{
+var consequenceRoutes = []Route{
 	rehearses(api.AddMember, addMember),
 	rehearses(api.SetRole, setRole),
 	rehearses(api.SetScopes, setScopes),
@@ -40,19 +40,13 @@ var consequenceRoutes = []route{
 	uses(api.SetRetention.Rehearsal(), pipelineOf, foreseeRetention),
 	answers(api.AddHost.Rehearsal(), foreseeAddHost),
 	uses(api.RemoveHost.Rehearsal(), sessionsOf, foreseeRemoveHost),
-	always(api.ChooseReach.Rehearsal(), (*Server).foreseeReach),
-	always(api.ChangeSettings.Rehearsal(), (*Server).foreseeSettings),
-	always(api.RestoreSnapshot.Rehearsal(), (*Server).foreseeSnapshot),
-}
-
-func (s *Server) addConsequenceRoutes() {
-	for _, route := range consequenceRoutes {
-		s.mux.Handle(route.Pattern(), s.serve(route))
-	}
+	always(api.ChooseReach.Rehearsal(), request.foreseeReach),
+	always(api.ChangeSettings.Rehearsal(), request.foreseeSettings),
+	always(api.RestoreSnapshot.Rehearsal(), request.foreseeSnapshot),
 }
 
 // rehearses binds an endpoint's rehearsal to the handler that makes its change.
-func rehearses[In, Out any](e api.Endpoint[In, Out], handle func(*call, *ingest.Tx, In) (Out, error)) route {
+func rehearses[In, Out any](e api.Endpoint[In, Out], handle func(*call, *ingest.Tx, In) (Out, error)) Route {
 	return uses(e.Rehearsal(), pipelineOf, func(c *call, pipeline *ingest.Pipeline, in In) ([]string, error) {
 		return rehearse(c, pipeline, func(tx *ingest.Tx) error {
 			_, err := handle(c, tx, in)

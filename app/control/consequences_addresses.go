@@ -1,46 +1,44 @@
 package control
 
 import (
-	"net/http"
-
 	"github.com/skep-relay/skep/app/config"
 	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/app/daemon"
 	"github.com/skep-relay/skep/relay/base/community"
 )
 
-func (s *Server) foreseeReach(r *http.Request, in api.ReachChoice) ([]string, error) {
-	changes, err := s.planReach(r, in)
+func (r request) foreseeReach(in api.ReachChoice) ([]string, error) {
+	changes, err := r.planReach(in)
 	if err != nil {
 		return nil, err
 	}
 
-	return s.foreseeLostAddresses(r, changes)
+	return r.foreseeLostAddresses(changes)
 }
 
-func (s *Server) foreseeSettings(r *http.Request, in map[string]any) ([]string, error) {
+func (r request) foreseeSettings(in map[string]any) ([]string, error) {
 	changes := map[string]string{}
 	for name, value := range in {
 		changes[name] = SettingText(value)
 	}
 
-	return s.foreseeLostAddresses(r, changes)
+	return r.foreseeLostAddresses(changes)
 }
 
 // foreseeLostAddresses says which addresses some changes of settings would end, and what depends on each.
-func (s *Server) foreseeLostAddresses(r *http.Request, changes map[string]string) ([]string, error) {
+func (r request) foreseeLostAddresses(changes map[string]string) ([]string, error) {
 	said := []string{}
-	if !s.daemon.Running() { // Settings can be changed all the same, to mend that.
+	if !r.daemon.Running() { // Settings can be changed all the same, to mend that.
 		return said, nil
 	}
 
-	next, err := s.daemon.Settings().With(changes)
+	next, err := r.daemon.Settings().With(changes)
 	if err != nil {
 		return said, nil //nolint:nilerr // The change itself names what is wrong with them.
 	}
 
-	err = s.daemon.Use(func(relay *daemon.Instance) error {
-		first := newCall(r.Context(), relay, relay.Directory.Get(community.First))
+	err = r.daemon.Use(func(relay *daemon.Instance) error {
+		first := newCall(r.ctx, relay, relay.Directory.Get(community.First))
 		for _, address := range lostAddresses(relay, next) {
 			dependents, err := dependentsOf(first, sessionsOf(first, relay), address.Host)
 			if err != nil {

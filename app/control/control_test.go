@@ -12,8 +12,8 @@ import (
 
 	"github.com/skep-relay/skep/app/apptest"
 	"github.com/skep-relay/skep/app/config"
-	"github.com/skep-relay/skep/app/control"
 	"github.com/skep-relay/skep/app/control/api"
+	"github.com/skep-relay/skep/app/control/client"
 	"github.com/skep-relay/skep/app/daemon"
 	"github.com/skep-relay/skep/relay/feature/invite"
 	"github.com/skep-relay/skep/relay/protocol"
@@ -96,17 +96,17 @@ func TestCommandsTakeTurnsWithNoDaemon(t *testing.T) {
 	var commands sync.WaitGroup
 	for range 3 {
 		commands.Go(func() {
-			client, err := control.Connect(t.Context(), daemon.Options{Dir: skep.Dir, Config: cfg, Log: t.Output()})
+			operator, err := client.Connect(t.Context(), daemon.Options{Dir: skep.Dir, Config: cfg, Log: t.Output()})
 			if assert.NoError(t, err) {
-				_, err = api.CreateInvite.Call(t.Context(), client, api.NewInvite{Terms: invite.Terms{}})
-				assert.NoError(t, errors.Join(err, client.Close()))
+				_, err = api.CreateInvite.Call(t.Context(), operator, api.NewInvite{Terms: invite.Terms{}})
+				assert.NoError(t, errors.Join(err, operator.Close()))
 			}
 		})
 	}
 	commands.Wait()
 
 	// A start waits for a command too.
-	command, err := control.Connect(t.Context(), daemon.Options{Dir: skep.Dir, Config: cfg, Log: t.Output()})
+	command, err := client.Connect(t.Context(), daemon.Options{Dir: skep.Dir, Config: cfg, Log: t.Output()})
 	require.NoError(t, err)
 	time.AfterFunc(100*time.Millisecond, func() { assert.NoError(t, command.Close()) })
 	require.NoError(t, skep.Restart())

@@ -2,20 +2,19 @@ package control
 
 import (
 	"errors"
-	"net/http"
 
 	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/app/daemon"
 	"github.com/skep-relay/skep/app/doctor"
 )
 
-var doctorRoutes = []route{
+var doctorRoutes = []Route{
 	always(api.ListAttention, examine((*doctor.Doctor).Attention)),
 	always(api.RunDoctor, examine((*doctor.Doctor).Findings)),
 	uses(api.GetDoorLog, doctorOf, getDoorLog),
 	uses(api.ClearDoorLog, doctorOf, clearDoorLog),
 	uses(api.TestAddress, doctorOf, testAddress),
-	always(api.PingRedis, (*Server).pingRedis),
+	always(api.PingRedis, request.pingRedis),
 }
 
 func doctorOf(c *call, relay *daemon.Instance) *doctor.Doctor {
@@ -25,12 +24,12 @@ func doctorOf(c *call, relay *daemon.Instance) *doctor.Doctor {
 // examine makes a handler of some checks. It also answers for a relay that cannot open.
 func examine(
 	checks func(*doctor.Doctor) []doctor.Finding,
-) func(*Server, *http.Request, api.None) ([]doctor.Finding, error) {
-	return func(s *Server, r *http.Request, _ api.None) ([]doctor.Finding, error) {
-		findings, err := withRelay(s, r, func(c *call, relay *daemon.Instance) ([]doctor.Finding, error) {
+) func(request, api.None) ([]doctor.Finding, error) {
+	return func(r request, _ api.None) ([]doctor.Finding, error) {
+		findings, err := withRelay(r, func(c *call, relay *daemon.Instance) ([]doctor.Finding, error) {
 			return checks(doctorOf(c, relay)), nil
 		})
-		if p := s.daemon.Problem(); p != nil && errors.Is(err, daemon.ErrNotRunning) {
+		if p := r.daemon.Problem(); p != nil && errors.Is(err, daemon.ErrNotRunning) {
 			return doctor.Down(p), nil
 		}
 
@@ -51,6 +50,6 @@ func testAddress(_ *call, d *doctor.Doctor, in api.Address) (doctor.Reach, error
 	return d.TestAddress(in.URL)
 }
 
-func (s *Server) pingRedis(r *http.Request, in api.Address) (api.None, error) {
-	return nil, doctor.TestRedis(r.Context(), s.daemon, in.URL)
+func (r request) pingRedis(in api.Address) (api.None, error) {
+	return nil, doctor.TestRedis(r.ctx, r.daemon, in.URL)
 }

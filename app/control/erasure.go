@@ -22,7 +22,7 @@ import (
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
-var erasureRoutes = []route{
+var erasureRoutes = []Route{
 	uses(api.EraseMember, wholeRelay, eraseMember),
 	uses(api.DeleteMessage, wholeRelay, deleteMessage),
 }

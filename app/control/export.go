@@ -91,14 +91,14 @@ func exportPage(c *call, in api.Selection) (transfer.Page, error) {
 	return page, auditExport(c, x, in.Format)
 }
 
-func (s *Server) exportAll(r *http.Request, in api.WholeExport) (api.Stream, error) {
+func (r request) exportAll(in api.WholeExport) (api.Stream, error) {
 	in.Format = in.ChosenFormat()
 	if err := checkSelection(in.Selection); err != nil {
 		return nil, err
 	}
 
 	// The relay is not kept open for this call, so only its keys, time and community are of use.
-	c, err := withRelay(s, r, func(c *call, _ *daemon.Instance) (*call, error) {
+	c, err := withRelay(r, func(c *call, _ *daemon.Instance) (*call, error) {
 		if in.From != "" {
 			return c, nil
 		}
@@ -110,23 +110,23 @@ func (s *Server) exportAll(r *http.Request, in api.WholeExport) (api.Stream, err
 
 	return func(w io.Writer) error {
 		if in.From == "" {
-			return s.writeExport(w, c, in.Selection, s.relaySource(c), transfer.Erased{})
+			return r.writeExport(w, c, in.Selection, r.relaySource(c), transfer.Erased{})
 		}
-		return s.exportSnapshot(w, c, in)
+		return r.exportSnapshot(w, c, in)
 	}, nil
 }
 
 // relaySource reads the relay as it is now, and keeps it open only for each step.
-func (s *Server) relaySource(c *call) transfer.Source {
+func (r request) relaySource(c *call) transfer.Source {
 	return transfer.Source{
 		RelayKey: c.relayKey,
 		Read: func(f func(store.Tx) error) error {
-			return s.daemon.Use(func(relay *daemon.Instance) error {
+			return r.daemon.Use(func(relay *daemon.Instance) error {
 				return relay.ExplainDamage(relay.DB.Read(c.ctx, c.community.ID, f))
 			})
 		},
 		Open: func(file media.File) (content io.ReadCloser, _ error) {
-			err := s.daemon.Use(func(relay *daemon.Instance) (err error) {
+			err := r.daemon.Use(func(relay *daemon.Instance) (err error) {
 				content, err = relay.API.Files.OpenChecked(c.ctx, c.community, file)
 				return err
 			})
@@ -135,19 +135,19 @@ func (s *Server) relaySource(c *call) transfer.Source {
 	}
 }
 
-func (s *Server) exportSnapshot(w io.Writer, c *call, in api.WholeExport) error {
-	snapshot, err := s.findSnapshot(in.From)
+func (r request) exportSnapshot(w io.Writer, c *call, in api.WholeExport) error {
+	snapshot, err := r.findSnapshot(in.From)
 	if err != nil {
 		return err
 	}
 
-	return s.daemon.ReadSnapshot(c.ctx, snapshot, func(db store.DB) error {
+	return r.daemon.ReadSnapshot(c.ctx, snapshot, func(db store.DB) error {
 		id, err := communityIn(c.ctx, db, c.community.UUID)
 		if err != nil {
 			return err
 		}
 
-		present := s.relaySource(c)
+		present := r.relaySource(c)
 		from := present
 		from.Read = func(f func(store.Tx) error) error { return db.Read(c.ctx, id, f) }
 		if snapshot.Whole {
@@ -160,7 +160,7 @@ func (s *Server) exportSnapshot(w io.Writer, c *call, in api.WholeExport) error 
 		if err != nil {
 			return err
 		}
-		return s.writeExport(w, c, in.Selection, from, erased)
+		return r.writeExport(w, c, in.Selection, from, erased)
 	})
 }
 
@@ -190,7 +190,7 @@ func communityIn(ctx context.Context, snapshot store.DB, uuid string) (community
 	return 0, refuse(http.StatusNotFound, "that copy lacks this community; if it is another relay, open it with --data")
 }
 
-func (s *Server) writeExport(w io.Writer, c *call, in api.Selection, from transfer.Source, erased transfer.Erased) error {
+func (r request) writeExport(w io.Writer, c *call, in api.Selection, from transfer.Source, erased transfer.Erased) error {
 	var x transfer.Export
 	err := from.Read(func(tx store.Tx) (err error) {
 		x, err = findSelection(c, tx, in)
@@ -200,7 +200,7 @@ func (s *Server) writeExport(w io.Writer, c *call, in api.Selection, from transf
 		return err
 	}
 
-	err = s.daemon.Use(func(relay *daemon.Instance) error {
+	err = r.daemon.Use(func(relay *daemon.Instance) error {
 		return auditExport(newCall(c.ctx, relay, c.community), x, in.Format)
 	})
 	if err != nil {

@@ -12,7 +12,7 @@ import (
 	"github.com/skep-relay/skep/relay/service/library"
 )
 
-var fileRoutes = []route{
+var fileRoutes = []Route{
 	reads(api.ListFiles, listFiles),
 	uses(api.GetFileUsage, libraryOf, getFileUsage),
 	uses(api.DeleteFile, libraryOf, deleteFile),

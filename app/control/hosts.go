@@ -11,7 +11,7 @@ import (
 	"github.com/skep-relay/skep/relay/core/ingest"
 )
 
-var hostRoutes = []route{
+var hostRoutes = []Route{
 	uses(api.ListHosts, automaticOf, listHosts),
 	uses(api.AddHost, automaticOf, addHost),
 	uses(api.RemoveHost, automaticOf, removeHost),

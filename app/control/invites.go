@@ -9,7 +9,7 @@ import (
 	"github.com/skep-relay/skep/relay/feature/invite"
 )
 
-var inviteRoutes = []route{
+var inviteRoutes = []Route{
 	uses(api.ListInvites, doctorOf, listInvites),
 	uses(api.PageInvites, doctorOf, pageInvites),
 	reads(api.PageJoined, pageJoined),

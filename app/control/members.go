@@ -15,7 +15,7 @@ import (
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
-var memberRoutes = []route{
+var memberRoutes = []Route{
 	reads(api.ListMembers, listMembers),
 	reads(api.PageMembers, pageMembers),
 	writes(api.AddMember, addMember),

@@ -26,20 +26,20 @@ func findKey(c *call, tx store.Tx, nameOrKey string) (string, error) {
 }
 
 // resolveKey gives handlers the path's {key} in hex, however it was typed.
-func (s *Server) resolveKey(r *http.Request) error {
-	typed := r.PathValue("key")
+func (r request) resolveKey(raw *http.Request) error {
+	typed := raw.PathValue("key")
 	if typed == "" {
 		return nil
 	}
 
 	key, err := protocol.ParseKey(typed)
 	if err != nil {
-		key, err = withRelay(s, r, func(c *call, _ *daemon.Instance) (string, error) {
+		key, err = withRelay(r, func(c *call, _ *daemon.Instance) (string, error) {
 			return read(c, func(tx store.Tx) (string, error) { return findKey(c, tx, typed) })
 		})
 	}
 
-	r.SetPathValue("key", key)
+	raw.SetPathValue("key", key)
 	return err
 }
 

@@ -11,7 +11,7 @@ import (
 	"github.com/skep-relay/skep/relay/feature/invite"
 )
 
-var policyRoutes = []route{
+var policyRoutes = []Route{
 	reads(api.GetPolicy, getPolicy),
 	writes(api.SetPolicy, setPolicy),
 	writes(api.ClearPolicy, clearPolicy),

@@ -17,7 +17,7 @@ import (
 	"github.com/skep-relay/skep/relay/service/library"
 )
 
-var reportRoutes = []route{
+var reportRoutes = []Route{
 	reads(api.ListReports, listReports),
 	uses(api.ResolveReport, libraryOf, resolveReport),
 	reads(api.ListFeedback, listFeedback),

@@ -17,7 +17,7 @@ import (
 	"github.com/skep-relay/skep/relay/service/hosting/bare"
 )
 
-var repositoryRoutes = []route{
+var repositoryRoutes = []Route{
 	uses(api.GetGit, hostingOf, getGit),
 	uses(api.ListRepositories, hostingOf, listRepositories),
 	uses(api.CreateRepository, hostingOf, createRepository),

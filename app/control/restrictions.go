@@ -13,7 +13,7 @@ import (
 	"github.com/skep-relay/skep/relay/feature/moderation"
 )
 
-var restrictionRoutes = []route{
+var restrictionRoutes = []Route{
 	reads(api.ListBans, bans.list),
 	writes(api.AddBan, bans.impose),
 	writes(api.RemoveBan, bans.lift),

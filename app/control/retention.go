@@ -13,7 +13,7 @@ import (
 	"github.com/skep-relay/skep/relay/feature/erasure"
 )
 
-var retentionRoutes = []route{
+var retentionRoutes = []Route{
 	reads(api.GetRetention, getRetention),
 	writes(api.SetRetention, setRetention),
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/skep-relay/skep/relay/feature/workflow"
 )
 
-var runRoutes = []route{
+var runRoutes = []Route{
 	reads(api.ListRuns, listRuns),
 	writes(api.TestWorkflow, testWorkflow),
 	writes(api.DecideRun, decideRun),

@@ -10,7 +10,7 @@ import (
 	"github.com/skep-relay/skep/relay/core/store"
 )
 
-var scopeRoutes = []route{
+var scopeRoutes = []Route{
 	answers(api.ListScopes, listScopes),
 	reads(api.GetScopes, getScopes),
 	writes(api.SetScopes, setScopes),

@@ -1,9 +1,7 @@
 package control
 
 import (
-	"context"
 	"fmt"
-	"net/http"
 	"strings"
 
 	"github.com/skep-relay/skep/app/config"
@@ -14,17 +12,17 @@ import (
 	"github.com/skep-relay/skep/relay/core/ingest"
 )
 
-var settingRoutes = []route{
-	always(api.ListSettings, (*Server).listSettings),
-	always(api.ChangeSettings, (*Server).changeSettings),
+var settingRoutes = []Route{
+	always(api.ListSettings, request.listSettings),
+	always(api.ChangeSettings, request.changeSettings),
 }
 
-func (s *Server) listSettings(*http.Request, api.None) ([]api.Setting, error) {
-	if err := s.daemon.CheckSettings(); err != nil {
+func (r request) listSettings(api.None) ([]api.Setting, error) {
+	if err := r.daemon.CheckSettings(); err != nil {
 		return nil, err
 	}
 
-	return describeSettings(s.daemon.Settings()), nil
+	return describeSettings(r.daemon.Settings()), nil
 }
 
 func describeSettings(cfg *config.Config) []api.Setting {
@@ -46,7 +44,7 @@ func describeSettings(cfg *config.Config) []api.Setting {
 	return list
 }
 
-func (s *Server) changeSettings(r *http.Request, in map[string]any) ([]api.Setting, error) {
+func (r request) changeSettings(in map[string]any) ([]api.Setting, error) {
 	changes := map[string]string{}
 	for name, value := range in {
 		changes[name] = SettingText(value)
@@ -55,36 +53,36 @@ func (s *Server) changeSettings(r *http.Request, in map[string]any) ([]api.Setti
 		}
 
 		// It would go to the file, where a database that is out of reach overrules it later.
-		if err := s.daemon.CheckSettings(); err != nil {
+		if err := r.daemon.CheckSettings(); err != nil {
 			return nil, err
 		}
 	}
 
-	if err := checkNotOpenToInternet(s.daemon.Settings(), changes); err != nil {
+	if err := checkNotOpenToInternet(r.daemon.Settings(), changes); err != nil {
 		return nil, err
 	}
 
-	if err := s.configure(r.Context(), changes); err != nil {
+	if err := r.configure(changes); err != nil {
 		return nil, err
 	}
 
-	return describeSettings(s.daemon.Settings()), nil
+	return describeSettings(r.daemon.Settings()), nil
 }
 
 // configure changes settings, and audits that if the relay is there to do so.
-func (s *Server) configure(ctx context.Context, changes map[string]string) error {
-	if err := s.daemon.Configure(ctx, changes); err != nil {
+func (r request) configure(changes map[string]string) error {
+	if err := r.daemon.Configure(r.ctx, changes); err != nil {
 		return err
 	}
-	if len(changes) == 0 || !s.daemon.Running() {
+	if len(changes) == 0 || !r.daemon.Running() {
 		return nil
 	}
 
-	return s.daemon.Use(func(in *daemon.Instance) error {
-		return in.Pipeline.Operate(ctx, community.First, func(tx *ingest.Tx) error {
+	return r.daemon.Use(func(in *daemon.Instance) error {
+		return in.Pipeline.Operate(r.ctx, community.First, func(tx *ingest.Tx) error {
 			for _, row := range config.Table() {
 				if _, changed := changes[row.Name]; changed {
-					value, _ := s.daemon.Settings().Show(row)
+					value, _ := r.daemon.Settings().Show(row)
 					tx.Audit("setting_changed", row.Name, audit.Fields{To: fmt.Sprint(value)})
 				}
 			}

@@ -14,13 +14,13 @@ import (
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
-var setupRoutes = []route{
-	always(api.SetUp, (*Server).setUp),
-	always(api.MoveToKeychain, (*Server).moveToKeychain),
+var setupRoutes = []Route{
+	always(api.SetUp, request.setUp),
+	always(api.MoveToKeychain, request.moveToKeychain),
 }
 
-func (s *Server) setUp(r *http.Request, in api.Setup) (api.Status, error) {
-	_, err := withRelay(s, r, func(c *call, _ *daemon.Instance) (api.None, error) {
+func (r request) setUp(in api.Setup) (api.Status, error) {
+	_, err := withRelay(r, func(c *call, _ *daemon.Instance) (api.None, error) {
 		name := cmp.Or(in.Name, c.community.Name, "Skep")
 		return nil, c.write(func(tx *ingest.Tx) error { return setUpCommunity(c, tx, name, in.Owner) })
 	})
@@ -29,14 +29,14 @@ func (s *Server) setUp(r *http.Request, in api.Setup) (api.Status, error) {
 	}
 
 	// A flag or variable may have answered this question already.
-	if in.AgentsViaOwner != nil && config.AgentsViaOwner.PinnedBy(s.daemon.Settings()) == "" {
+	if in.AgentsViaOwner != nil && config.AgentsViaOwner.PinnedBy(r.daemon.Settings()) == "" {
 		change := map[string]string{config.AgentsViaOwner.Name: strconv.FormatBool(*in.AgentsViaOwner)}
-		if err := s.configure(r.Context(), change); err != nil {
+		if err := r.configure(change); err != nil {
 			return api.Status{}, err
 		}
 	}
 
-	return s.status(r, nil)
+	return r.status(nil)
 }
 
 // setUpCommunity makes a community ready for use: the first at its first run, and any
@@ -70,6 +70,6 @@ func setOwner(c *call, tx *ingest.Tx, key string) error {
 	return tx.SetOwner(key)
 }
 
-func (s *Server) moveToKeychain(r *http.Request, _ api.None) (api.None, error) {
-	return nil, s.daemon.MoveToKeychain(r.Context())
+func (r request) moveToKeychain(api.None) (api.None, error) {
+	return nil, r.daemon.MoveToKeychain(r.ctx)
 }

@@ -14,10 +14,10 @@ import (
 	"github.com/skep-relay/skep/relay/core/ingest"
 )
 
-var sharingRoutes = []route{
+var sharingRoutes = []Route{
 	uses(api.GetSharing, listenersOf, getSharing),
 	uses(api.Share, listenersOf, share),
-	always(api.ChooseReach, (*Server).chooseReach),
+	always(api.ChooseReach, request.chooseReach),
 	uses(api.GetSecureAddresses, secureAddressesOf, getSecureAddresses),
 }
 

@@ -2,7 +2,6 @@ package control
 
 import (
 	"cmp"
-	"context"
 	"net/http"
 	"slices"
 	"strings"
@@ -19,26 +18,14 @@ import (
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
-var slackRoutes = []route{
-	always(api.ImportSlack, (*Server).importSlack),
+var slackRoutes = []Route{
+	always(api.ImportSlack, request.importSlack),
 	reads(api.ListImportedPeople, listImportedPeople),
 	writes(api.CreateImportLinks, createImportLinks),
 }
 
-// ImportSlack imports the export at a path: a zip, or the folder that it was unpacked to. The
-// caller reads it, since the daemon may be another user's.
-func (c *Client) ImportSlack(ctx context.Context, path string, preview bool) (slack.Report, error) {
-	zipped, size, err := slack.Open(path)
-	if err != nil {
-		return slack.Report{}, err
-	}
-	defer zipped.Close()
-
-	return api.ImportSlack.Call(ctx, c, api.SlackExport{File: zipped, Size: size, Preview: preview})
-}
-
-func (s *Server) importSlack(r *http.Request, in api.SlackExport) (slack.Report, error) {
-	chosen, err := withRelay(s, r, func(c *call, _ *daemon.Instance) (*community.Community, error) {
+func (r request) importSlack(in api.SlackExport) (slack.Report, error) {
+	chosen, err := withRelay(r, func(c *call, _ *daemon.Instance) (*community.Community, error) {
 		return c.community, nil
 	})
 	if err != nil {
@@ -46,7 +33,7 @@ func (s *Server) importSlack(r *http.Request, in api.SlackExport) (slack.Report,
 	}
 
 	export := daemon.SlackExport{Reader: in.File, Size: in.Size, Community: chosen, Preview: in.Preview}
-	return s.daemon.ImportSlack(r.Context(), export)
+	return r.daemon.ImportSlack(r.ctx, export)
 }
 
 func listImportedPeople(c *call, tx store.Tx, _ api.None) ([]api.ImportedPerson, error) {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"net/http"
 
 	"github.com/dustin/go-humanize/english"
 
@@ -20,8 +19,8 @@ import (
 
 // foreseeSnapshot names the files and repositories that a snapshot lists and that are gone. Where it
 // cannot compare, it says what would become of any.
-func (s *Server) foreseeSnapshot(r *http.Request, in api.ByName) ([]string, error) {
-	snapshot, err := s.findSnapshot(in.Name)
+func (r request) foreseeSnapshot(in api.ByName) ([]string, error) {
+	snapshot, err := r.findSnapshot(in.Name)
 	if err != nil {
 		return nil, err
 	}
@@ -31,13 +30,13 @@ func (s *Server) foreseeSnapshot(r *http.Request, in api.ByName) ([]string, erro
 		unknown = []string{}
 	}
 
-	db, err := sqlite.OpenReadOnly(r.Context(), snapshot.Path)
+	db, err := sqlite.OpenReadOnly(r.ctx, snapshot.Path)
 	if err != nil {
 		return unknown, nil // It is of an earlier Skep, or the restore will name its fault.
 	}
 	defer db.Close()
 
-	losses, err := withRelay(s, r, func(c *call, relay *daemon.Instance) ([]string, error) {
+	losses, err := withRelay(r, func(c *call, relay *daemon.Instance) ([]string, error) {
 		return snapshotLosses(c.ctx, db, snapshot.Whole, relay)
 	})
 	if errors.Is(err, daemon.ErrNotRunning) {

@@ -16,13 +16,17 @@ import (
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
-var statusRoutes = []route{
-	always(api.GetStatus, (*Server).status),
-	always(api.Retry, (*Server).retry),
+var statusRoutes = []Route{
+	always(api.GetStatus, request.status),
 }
 
-func (s *Server) status(r *http.Request, _ api.None) (api.Status, error) {
-	d, cfg := s.daemon, s.daemon.Settings()
+// Status answers api.GetStatus.
+func Status(d *daemon.Daemon, r *http.Request) (api.Status, error) {
+	return newRequest(d, r).status(nil)
+}
+
+func (r request) status(api.None) (api.Status, error) {
+	d, cfg := r.daemon, r.daemon.Settings()
 	status := api.Status{
 		State: api.Stopped, Version: version.String(), DataDir: d.Dir, Name: "Skep",
 		Open: config.Open.Get(cfg), AgentsViaOwner: config.AgentsViaOwner.Get(cfg),
@@ -36,7 +40,7 @@ func (s *Server) status(r *http.Request, _ api.None) (api.Status, error) {
 		status.RelayPubkey, status.HostPubkey = record.RelayPubkey, record.HostPubkey
 	}
 
-	_, err := withRelay(s, r, func(c *call, relay *daemon.Instance) (api.None, error) {
+	_, err := withRelay(r, func(c *call, relay *daemon.Instance) (api.None, error) {
 		return nil, addRelayStatus(c, relay, &status)
 	})
 	if !errors.Is(err, daemon.ErrNotRunning) {
@@ -67,9 +71,4 @@ func addRelayStatus(c *call, relay *daemon.Instance, s *api.Status) error {
 	census, err := read(c, func(tx store.Tx) (member.Census, error) { return tx.Members.Census() })
 	s.Members, s.OwnerPubkey, s.OwnerNpub = census.Members, census.Owner, protocol.Npub(census.Owner)
 	return err
-}
-
-func (s *Server) retry(r *http.Request, _ api.None) (api.Status, error) {
-	_ = s.Start(r.Context()) // The status tells of a failure.
-	return s.status(r, nil)
 }

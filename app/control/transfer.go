@@ -11,9 +11,9 @@ import (
 )
 
 // These work in steps, so that a slow pipe holds neither a transaction nor the relay open.
-var transferRoutes = []route{
+var transferRoutes = []Route{
 	answers(api.Export, exportPage),
-	always(api.ExportAll, (*Server).exportAll),
+	always(api.ExportAll, request.exportAll),
 	uses(api.Import, pipelineOf, importStep),
 }
 

@@ -17,7 +17,7 @@ import (
 	"github.com/skep-relay/skep/relay/feature/workflow/schedule"
 )
 
-var workflowRoutes = []route{
+var workflowRoutes = []Route{
 	uses(api.ListWorkflows, workflowsOf, listWorkflows),
 	uses(api.GetWorkflow, workflowsOf, getWorkflow),
 	writes(api.CreateWorkflow, createWorkflow),

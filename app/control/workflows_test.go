@@ -15,7 +15,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/skep-relay/skep/app/apptest"
-	"github.com/skep-relay/skep/app/control"
 	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/relay/feature/workflow"
 	"github.com/skep-relay/skep/relay/protocol"
@@ -73,7 +72,12 @@ func TestASecretIsOnlyInTheReplyThatMadeIt(t *testing.T) {
 	require.NoError(t, err)
 	found["an edit"] = protocol.JSON(edited)
 
-	for _, path := range control.Readable() {
+	for _, endpoint := range api.All() {
+		if endpoint.Method != http.MethodGet {
+			continue
+		}
+
+		path := endpoint.Path
 		var reply json.RawMessage
 		err := skep.Do(ctx, http.MethodGet, strings.ReplaceAll(path, "{id}", hook.ID), nil, &reply)
 		found[path] = fmt.Sprint(string(reply), err)

@@ -5,12 +5,12 @@ package desktop
 import (
 	"context"
 
-	"github.com/skep-relay/skep/app/control"
+	"github.com/skep-relay/skep/app/control/transport"
 	"github.com/skep-relay/skep/app/problem"
 )
 
 // Open says that this build has no window.
-func Open(context.Context, *control.Server, bool) error {
+func Open(context.Context, *transport.Server, bool) error {
 	return &problem.Error{
 		Kind:    problem.Other,
 		Message: "This build of Skep has no window.",

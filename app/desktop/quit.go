@@ -9,6 +9,7 @@ import (
 	ui "github.com/wailsapp/wails/v2/pkg/runtime"
 
 	"github.com/skep-relay/skep/app/control/api"
+	"github.com/skep-relay/skep/app/control/client"
 )
 
 // pageWait is how long the page gets to put up its question. One that has
@@ -36,7 +37,7 @@ func (w *window) beforeClose(context.Context) (stay bool) {
 
 // hosting reports whether quitting would take a community offline.
 func (w *window) hosting() bool {
-	status, err := api.GetStatus.Call(w.life, w.server.Client(), nil)
+	status, err := api.GetStatus.Call(w.life, client.Of(w.server), nil)
 	if err != nil {
 		return false
 	}

@@ -6,8 +6,8 @@ import (
 	"net/http"
 	"os"
 
-	"github.com/skep-relay/skep/app/control"
 	"github.com/skep-relay/skep/app/control/api"
+	"github.com/skep-relay/skep/app/control/transport"
 	"github.com/skep-relay/skep/app/host/autostart"
 )
 
@@ -16,17 +16,17 @@ func (w *window) handler() http.Handler {
 	mux := http.NewServeMux()
 	mux.Handle("/", w.server.Window())
 
-	control.Handle(w.server, mux, api.GetDesktop, w.describe)
-	control.Handle(w.server, mux, api.SetStartAtLogin, w.setStartAtLogin)
-	control.Handle(w.server, mux, api.SaveBackup, w.backUp)
-	control.Handle(w.server, mux, api.SaveExport, w.export)
-	control.Handle(w.server, mux, api.ChooseBackup, w.chooseBackup)
-	control.Handle(w.server, mux, api.ChooseBackupFolder, w.chooseBackupFolder)
-	control.Handle(w.server, mux, api.RestoreFile, w.restore)
-	control.Handle(w.server, mux, api.ChooseSlackExport, w.chooseSlackExport)
-	control.Handle(w.server, mux, api.ImportSlackFile, w.importSlack)
-	control.Handle(w.server, mux, api.AskToQuit, trigger(func() { w.askToQuit(false) }))
-	control.Handle(w.server, mux, api.Quit, trigger(w.quit))
+	transport.Handle(w.server, mux, api.GetDesktop, w.describe)
+	transport.Handle(w.server, mux, api.SetStartAtLogin, w.setStartAtLogin)
+	transport.Handle(w.server, mux, api.SaveBackup, w.backUp)
+	transport.Handle(w.server, mux, api.SaveExport, w.export)
+	transport.Handle(w.server, mux, api.ChooseBackup, w.chooseBackup)
+	transport.Handle(w.server, mux, api.ChooseBackupFolder, w.chooseBackupFolder)
+	transport.Handle(w.server, mux, api.RestoreFile, w.restore)
+	transport.Handle(w.server, mux, api.ChooseSlackExport, w.chooseSlackExport)
+	transport.Handle(w.server, mux, api.ImportSlackFile, w.importSlack)
+	transport.Handle(w.server, mux, api.AskToQuit, trigger(func() { w.askToQuit(false) }))
+	transport.Handle(w.server, mux, api.Quit, trigger(w.quit))
 
 	return mux
 }

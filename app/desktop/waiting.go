@@ -4,14 +4,14 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/skep-relay/skep/app/control"
 	"github.com/skep-relay/skep/app/control/api"
+	"github.com/skep-relay/skep/app/control/client"
 	"github.com/skep-relay/skep/relay/feature/invite"
 )
 
 // waitingNewcomers notices who asks for approval, in any community.
 type waitingNewcomers struct {
-	client *control.Client
+	client *client.Client
 	told   map[string]bool // the requests as last read, by community and id
 }
 

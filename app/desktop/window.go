@@ -15,8 +15,9 @@ import (
 	"github.com/wailsapp/wails/v2/pkg/options/mac"
 	ui "github.com/wailsapp/wails/v2/pkg/runtime"
 
-	"github.com/skep-relay/skep/app/control"
 	"github.com/skep-relay/skep/app/control/api"
+	"github.com/skep-relay/skep/app/control/client"
+	"github.com/skep-relay/skep/app/control/transport"
 	"github.com/skep-relay/skep/app/problem"
 	"github.com/skep-relay/skep/app/version"
 	"github.com/skep-relay/skep/build"
@@ -28,8 +29,8 @@ const hasDock = runtime.GOOS == "darwin"
 
 // window is the running app.
 type window struct {
-	server *control.Server
-	client *control.Client
+	server *transport.Server
+	client *client.Client
 	// life ends at SIGINT or SIGTERM, and when the app quits.
 	life context.Context
 	quit context.CancelFunc
@@ -47,7 +48,7 @@ type window struct {
 // say why a start failed. In the background, only the tray icon shows. If the
 // folder has a window already, that one is shown instead. Open returns when the
 // user quits, or ctx ends. Call it from the main goroutine.
-func Open(ctx context.Context, server *control.Server, background bool) error {
+func Open(ctx context.Context, server *transport.Server, background bool) error {
 	if runtime.GOOS == "linux" && os.Getenv("DISPLAY") == "" && os.Getenv("WAYLAND_DISPLAY") == "" {
 		return &problem.Error{
 			Kind:    problem.Other,
@@ -56,13 +57,13 @@ func Open(ctx context.Context, server *control.Server, background bool) error {
 		}
 	}
 	if _, ok := frontend.Console(); !ok {
-		return control.ErrNoConsole
+		return transport.ErrNoConsole
 	}
-	if server.ShowOtherWindow(ctx) {
+	if client.ShowOtherWindow(ctx, server.Dir()) {
 		server.Logger().Info("Skep is already open, so its window is shown")
 		return nil
 	}
-	w := &window{server: server, client: server.WindowClient(), left: make(chan struct{})}
+	w := &window{server: server, client: client.Of(server.Window()), left: make(chan struct{})}
 	w.life, w.quit = context.WithCancel(ctx)
 	defer w.quit()
 	defer close(w.left)

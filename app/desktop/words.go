@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"net/url"
 
-	"github.com/skep-relay/skep/app/control"
 	"github.com/skep-relay/skep/app/control/api"
+	"github.com/skep-relay/skep/app/control/client"
 	"github.com/skep-relay/skep/relay/base/community"
 )
 
@@ -51,7 +51,7 @@ func isLocal(link string) bool {
 
 // arrivals notices who joins by an invite. Those whom an operator adds are no news.
 type arrivals struct {
-	client *control.Client
+	client *client.Client
 	known  map[string]bool // the roster as last read; nil before that
 }
 

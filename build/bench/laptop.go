@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/skep-relay/skep/app/config"
-	"github.com/skep-relay/skep/app/control"
 	"github.com/skep-relay/skep/app/control/api"
+	control "github.com/skep-relay/skep/app/control/client"
 	"github.com/skep-relay/skep/app/daemon"
 )
 

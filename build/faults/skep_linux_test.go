@@ -22,8 +22,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/skep-relay/skep/app/config"
-	"github.com/skep-relay/skep/app/control"
 	"github.com/skep-relay/skep/app/control/api"
+	"github.com/skep-relay/skep/app/control/client"
 	"github.com/skep-relay/skep/app/daemon"
 	"github.com/skep-relay/skep/relay/protocol"
 	. "github.com/skep-relay/skep/relay/relaytest"
@@ -78,7 +78,7 @@ func slow(t *testing.T) {
 type skep struct {
 	*Server
 	*process
-	operator *control.Client
+	operator *client.Client
 }
 
 type process struct {
@@ -138,7 +138,7 @@ func (p *process) serve(t testing.TB) *skep {
 
 	cfg, err := config.Load(config.Sources{})
 	require.NoError(t, err)
-	operator, err := control.Connect(t.Context(), daemon.Options{Dir: p.dir, Config: cfg, Log: io.Discard})
+	operator, err := client.Connect(t.Context(), daemon.Options{Dir: p.dir, Config: cfg, Log: io.Discard})
 	require.NoError(t, err)
 	return &skep{Remote(t, status.Listen[0], p.owner), p, operator}
 }

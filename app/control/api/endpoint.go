@@ -34,6 +34,9 @@ type None *struct{}
 // A later one ends the caller's reading of the body.
 type Stream func(io.Writer) error
 
+// ErrorTrailer carries, percent-encoded, the failure of a Stream that has begun.
+const ErrorTrailer = "Skep-Error"
+
 // Error is a refusal by the API.
 type Error struct {
 	Status int    `json:"-"`

@@ -20,8 +20,8 @@ import (
 
 	"github.com/skep-relay/skep/app/apptest"
 	"github.com/skep-relay/skep/app/config"
-	"github.com/skep-relay/skep/app/control"
 	"github.com/skep-relay/skep/app/control/api"
+	"github.com/skep-relay/skep/app/control/client"
 	"github.com/skep-relay/skep/app/daemon"
 	"github.com/skep-relay/skep/app/data/backup"
 	"github.com/skep-relay/skep/app/doctor"
@@ -298,10 +298,10 @@ func TestAFolderThatIsPartlySyncedIsNeverHalfRestored(t *testing.T) {
 	require.NoDirExists(t, dir)
 
 	cfg := must(config.Load(config.Sources{Flags: map[string]string{"key-store": "file"}}))
-	client := control.ConnectToRestore(t.Context(), daemon.Options{Dir: dir, Config: cfg, Log: t.Output()})
-	restored = must(client.RestoreFolder(t.Context(),
+	operator := client.ConnectToRestore(t.Context(), daemon.Options{Dir: dir, Config: cfg, Log: t.Output()})
+	restored = must(operator.RestoreFolder(t.Context(),
 		api.FolderToRestore{Path: drive, Passphrase: passphrase, Incomplete: true}))
-	require.NoError(t, client.Close())
+	require.NoError(t, operator.Close())
 	require.Len(t, restored.Missing, 2)
 
 	// The doctor's fix mends the copies and the key, for the earlier backups too.

@@ -21,8 +21,8 @@ import (
 
 	"github.com/skep-relay/skep/app/apptest"
 	"github.com/skep-relay/skep/app/config"
-	"github.com/skep-relay/skep/app/control"
 	"github.com/skep-relay/skep/app/control/api"
+	"github.com/skep-relay/skep/app/control/client"
 	"github.com/skep-relay/skep/app/daemon"
 	"github.com/skep-relay/skep/app/data/backup"
 	"github.com/skep-relay/skep/app/doctor"
@@ -104,9 +104,9 @@ func TestAnyCommandFinishesARestoreThatACrashCutOff(t *testing.T) {
 	require.NoError(t, os.WriteFile(filepath.Join(swap, "plan.json"), []byte(`{"in":["keys.json"]}`), 0o600))
 
 	options := daemon.Options{Dir: skep.Dir, Config: must(config.Load(config.Sources{})), Log: t.Output()}
-	client := must(control.Connect(t.Context(), options))
-	require.Equal(t, key, must(api.GetStatus.Call(t.Context(), client, nil)).RelayPubkey)
-	require.NoError(t, client.Close())
+	operator := must(client.Connect(t.Context(), options))
+	require.Equal(t, key, must(api.GetStatus.Call(t.Context(), operator, nil)).RelayPubkey)
+	require.NoError(t, operator.Close())
 }
 
 // requireRefused tries an archive on a folder that has a relay, and on one that does not exist.
@@ -222,10 +222,10 @@ func TestAFailedBackupLeavesTheLastOne(t *testing.T) {
 
 	// Some uploads were moved to a disk that has gone.
 	options := daemon.Options{Dir: skep.Dir, Config: must(config.Load(config.Sources{})), Log: t.Output()}
-	overSocket := must(control.Connect(ctx, options))
-	for _, client := range []*control.Client{skep.Client, overSocket} {
+	overSocket := must(client.Connect(ctx, options))
+	for _, operator := range []*client.Client{skep.Client, overSocket} {
 		require.NoError(t, os.Symlink("nowhere", filepath.Join(skep.Dir, "files", "moved")))
-		_, err = client.BackUp(ctx, archive, passphrase)
+		_, err = operator.BackUp(ctx, archive, passphrase)
 		require.ErrorContains(t, err, "cannot be reached")
 		require.NoError(t, os.Remove(filepath.Join(skep.Dir, "files", "moved")))
 	}
@@ -271,12 +271,12 @@ func TestDataKeptElsewhereIsNeverHalfBackedUp(t *testing.T) {
 		skep, dir := apptest.Start(t), t.TempDir()
 		skep.Stop()
 		cfg := must(config.Load(config.Sources{Flags: given}))
-		client := must(control.Connect(t.Context(), daemon.Options{Dir: skep.Dir, Config: cfg, Log: t.Output()}))
-		_, err := client.BackUp(t.Context(), filepath.Join(dir, "skep.age"), passphrase)
+		operator := must(client.Connect(t.Context(), daemon.Options{Dir: skep.Dir, Config: cfg, Log: t.Output()}))
+		_, err := operator.BackUp(t.Context(), filepath.Join(dir, "skep.age"), passphrase)
 		require.ErrorContains(t, err, says)
 		require.Empty(t, must(os.ReadDir(dir)))
-		require.Contains(t, must(api.ListBackups.Call(t.Context(), client, nil)).Unavailable.Fix, says)
-		must(api.TakeSnapshot.Call(t.Context(), client, nil))
-		require.NoError(t, client.Close())
+		require.Contains(t, must(api.ListBackups.Call(t.Context(), operator, nil)).Unavailable.Fix, says)
+		must(api.TakeSnapshot.Call(t.Context(), operator, nil))
+		require.NoError(t, operator.Close())
 	}
 }

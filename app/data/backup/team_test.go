@@ -14,8 +14,8 @@ import (
 
 	"github.com/skep-relay/skep/app/apptest"
 	"github.com/skep-relay/skep/app/config"
-	"github.com/skep-relay/skep/app/control"
 	"github.com/skep-relay/skep/app/control/api"
+	"github.com/skep-relay/skep/app/control/client"
 	"github.com/skep-relay/skep/app/daemon"
 	"github.com/skep-relay/skep/app/data/backup"
 	"github.com/skep-relay/skep/app/doctor"
@@ -143,9 +143,9 @@ func restoreInto(
 	t *testing.T, dir, archive string, passphrase backup.Passphrase, replace bool,
 ) (daemon.Restored, error) {
 	cfg := must(config.Load(config.Sources{Flags: map[string]string{"key-store": "file"}}))
-	client := control.ConnectToRestore(t.Context(), daemon.Options{Dir: dir, Config: cfg, Log: t.Output()})
-	defer func() { require.NoError(t, client.Close()) }()
-	return client.Restore(t.Context(), archive, passphrase, replace)
+	operator := client.ConnectToRestore(t.Context(), daemon.Options{Dir: dir, Config: cfg, Log: t.Output()})
+	defer func() { require.NoError(t, operator.Close()) }()
+	return operator.Restore(t.Context(), archive, passphrase, replace)
 }
 
 // startOn runs a Skep on a folder that exists, at the time when its team was made.

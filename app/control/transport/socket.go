@@ -1,4 +1,4 @@
-package control
+package transport
 
 import (
 	"context"
@@ -29,8 +29,8 @@ var errFrozen = &problem.Error{
 
 type dialer func(context.Context) (net.Conn, error)
 
-// socketTransport reaches the process that has the folder dir open.
-func socketTransport(dir string) http.RoundTripper {
+// Socket reaches the process that has the folder dir open.
+func Socket(dir string) http.RoundTripper {
 	return watchedTransport(func(ctx context.Context) (net.Conn, error) { return datadir.Dial(ctx, dir) })
 }
 

@@ -1,4 +1,4 @@
-package control
+package transport
 
 import (
 	"context"
@@ -9,8 +9,6 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/require"
-
-	"github.com/skep-relay/skep/app/control/api"
 )
 
 // pipes is a listener whose connections are in memory, where synctest's clock applies.
@@ -20,6 +18,14 @@ func (p pipes) dial(context.Context) (net.Conn, error) {
 	near, far := net.Pipe()
 	p <- far
 	return near, nil
+}
+
+func (p pipes) call() error {
+	resp, err := (&http.Client{Transport: watchedTransport(p.dial)}).Get("http://skep/")
+	if err != nil {
+		return err
+	}
+	return resp.Body.Close()
 }
 
 func (p pipes) Accept() (net.Conn, error) {
@@ -35,8 +41,7 @@ func (p pipes) Addr() net.Addr { return &net.UnixAddr{} }
 func TestACallGivesUpOnAFrozenSkepButNotOnABusyOne(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		frozen := make(pipes, 8) // The system accepts connections for a suspended process.
-		client := &Client{transport: watchedTransport(frozen.dial)}
-		require.ErrorContains(t, api.GetStatus.Do(t.Context(), client, nil), "frozen or suspended")
+		require.ErrorContains(t, frozen.call(), "frozen or suspended")
 
 		busy := make(pipes)
 		defer close(busy)
@@ -49,8 +54,7 @@ func TestACallGivesUpOnAFrozenSkepButNotOnABusyOne(t *testing.T) {
 		}
 		go func() { _ = server.Serve(busy) }()
 
-		client = &Client{transport: watchedTransport(busy.dial)}
-		require.NoError(t, api.RunDoctor.Do(t.Context(), client, nil))
+		require.NoError(t, busy.call())
 		synctest.Wait()
 	})
 }

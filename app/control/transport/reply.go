@@ -1,12 +1,15 @@
-package control
+package transport
 
 import (
 	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
+	"net/url"
 	"runtime/debug"
+	"strconv"
 	"strings"
+	"time"
 
 	"github.com/skep-relay/skep/app/config"
 	"github.com/skep-relay/skep/app/control/api"
@@ -15,13 +18,6 @@ import (
 	"github.com/skep-relay/skep/relay/base/disk"
 	"github.com/skep-relay/skep/relay/protocol"
 )
-
-func refuse(status int, format string, args ...any) error {
-	return &api.Error{Status: status, Text: fmt.Sprintf(format, args...)}
-}
-
-// invalid marks err as the fault of the input.
-func invalid(err error) error { return refuse(http.StatusBadRequest, "%v", err) }
 
 // recoverPanic is deferred, because neither Wails nor the CLI's direct call recovers as net/http would.
 func (s *Server) recoverPanic(w http.ResponseWriter, r *http.Request) {
@@ -85,4 +81,62 @@ func writeJSON(w http.ResponseWriter, status int, v any) {
 	w.Header().Set("Cache-Control", "no-store")
 	w.WriteHeader(status)
 	_ = json.NewEncoder(w).Encode(v) // it fails only if the caller has gone
+}
+
+// lingering is how long the rest of a refused request's body may pause.
+const lingering = 2 * time.Second
+
+// writeRefusal sends a refusal at once, and then takes what is left of the request. Closing
+// on an unread body resets the connection, and a caller that is still sending would see
+// only that.
+func writeRefusal(w http.ResponseWriter, r *http.Request, refusal api.Error) {
+	conn := http.NewResponseController(w)
+	// A request that takes no deadline came by no connection.
+	if r.ContentLength == 0 || conn.SetReadDeadline(time.Now().Add(lingering)) != nil {
+		writeJSON(w, refusal.Status, refusal)
+		return
+	}
+
+	// With its length, the reply is whole before the handler returns.
+	text, _ := json.Marshal(refusal) // a string always encodes
+	w.Header().Set("Content-Length", strconv.Itoa(len(text)+len("\n")))
+	w.Header().Set("Connection", "close")
+	writeJSON(w, refusal.Status, refusal)
+
+	rest := make([]byte, 64<<10)
+	for err := conn.Flush(); err == nil; _, err = r.Body.Read(rest) {
+		_ = conn.SetReadDeadline(time.Now().Add(lingering)) // if it fails, so does the read
+	}
+}
+
+func (s *Server) writeStream(w http.ResponseWriter, r *http.Request, write api.Stream) {
+	body := &streamBody{w: w}
+	switch err := write(body); {
+	case err == nil:
+	case !body.begun:
+		s.writeError(w, r, err)
+	case r.Header.Get("TE") == "trailers":
+		w.Header().Set(api.ErrorTrailer, url.PathEscape(err.Error()))
+	default:
+		// A browser reads no trailer, and must not take a part for the whole.
+		s.daemon.Logger().Error("a control call failed midway", "route", r.Pattern, "error", err)
+		if conn, _, err := http.NewResponseController(w).Hijack(); err == nil {
+			_ = conn.Close()
+		}
+	}
+}
+
+type streamBody struct {
+	w     http.ResponseWriter
+	begun bool
+}
+
+func (b *streamBody) Write(p []byte) (int, error) {
+	if !b.begun {
+		b.begun = true
+		b.w.Header().Set("Content-Type", "application/octet-stream")
+		b.w.Header().Set("Cache-Control", "no-store")
+		b.w.Header().Set("Trailer", api.ErrorTrailer)
+	}
+	return b.w.Write(p)
 }

@@ -1,4 +1,4 @@
-package control_test
+package transport_test
 
 import (
 	"io"
@@ -8,15 +8,16 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/skep-relay/skep/app/apptest"
-	"github.com/skep-relay/skep/app/control"
 	"github.com/skep-relay/skep/app/control/api"
+	"github.com/skep-relay/skep/app/control/client"
+	"github.com/skep-relay/skep/app/control/transport"
 	"github.com/skep-relay/skep/app/daemon"
 	"github.com/skep-relay/skep/relay/feature/invite"
 )
 
 // launch is another Skep on the same folder, not yet started.
-func launch(t *testing.T, skep *apptest.Skep) *control.Server {
-	server := control.New(daemon.New(daemon.Options{Dir: skep.Dir, Config: skep.Daemon.Config, Log: io.Discard}))
+func launch(t *testing.T, skep *apptest.Skep) *transport.Server {
+	server := transport.New(daemon.New(daemon.Options{Dir: skep.Dir, Config: skep.Daemon.Config, Log: io.Discard}))
 	t.Cleanup(func() { require.NoError(t, server.Close()) })
 	return server
 }
@@ -25,7 +26,7 @@ func TestWindowAttachesToARunningSkep(t *testing.T) {
 	ctx, skep := t.Context(), apptest.Start(t)
 	server := launch(t, skep)
 	require.Error(t, server.Start(ctx))
-	window := server.WindowClient()
+	window := client.Of(server.Window())
 	status := func() api.Status {
 		status, err := api.GetStatus.Call(ctx, window, nil)
 		require.NoError(t, err)
@@ -51,11 +52,11 @@ func TestWindowAttachesToARunningSkep(t *testing.T) {
 func TestSecondLaunchFindsAnAttachedWindow(t *testing.T) {
 	ctx, skep := t.Context(), apptest.Start(t)
 	first, second := launch(t, skep), launch(t, skep)
-	require.False(t, first.ShowOtherWindow(ctx))
+	require.False(t, client.ShowOtherWindow(ctx, first.Dir()))
 	require.Error(t, first.Start(ctx))
 
 	shown := make(chan error, 1)
-	go func() { shown <- api.AwaitLaunch.Do(ctx, first.WindowClient(), nil) }()
-	require.Eventually(t, func() bool { return second.ShowOtherWindow(ctx) }, apptest.Patience, time.Millisecond)
+	go func() { shown <- api.AwaitLaunch.Do(ctx, client.Of(first.Window()), nil) }()
+	require.Eventually(t, func() bool { return client.ShowOtherWindow(ctx, second.Dir()) }, apptest.Patience, time.Millisecond)
 	require.NoError(t, <-shown)
 }

@@ -1,4 +1,4 @@
-package control
+package transport
 
 import (
 	"errors"
@@ -8,20 +8,17 @@ import (
 
 	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/frontend"
+	"github.com/skep-relay/skep/relay/protocol"
 )
 
 const contentPolicy = "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; " +
 	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 
-var browserRoutes = []route{
-	always(api.CreateConsoleLink, (*Server).createConsoleLink),
-}
-
 // createConsoleLink opens the browser's port the first time that a link is wanted.
 func (s *Server) createConsoleLink(*http.Request, api.None) (api.ConsoleLink, error) {
 	if s.daemon.Offline {
 		const text = `Skep is not running: start it with "skep serve --console"`
-		return api.ConsoleLink{}, refuse(http.StatusServiceUnavailable, text)
+		return api.ConsoleLink{}, protocol.Refuse(http.StatusServiceUnavailable, text)
 	}
 
 	s.mu.Lock()
@@ -79,8 +76,8 @@ func fromOwnPage(r *http.Request) bool {
 }
 
 var (
-	errOtherPage = refuse(http.StatusForbidden, "the console answers only its own page, on a loopback address")
-	errNoSession = refuse(http.StatusUnauthorized,
+	errOtherPage = protocol.Refuse(http.StatusForbidden, "the console answers only its own page, on a loopback address")
+	errNoSession = protocol.Refuse(http.StatusUnauthorized,
 		`this link is used up or too old: run "skep console" for a fresh one`)
 )
 

@@ -1,4 +1,4 @@
-package control_test
+package transport_test
 
 import (
 	"encoding/json"

@@ -1,4 +1,4 @@
-package control
+package transport
 
 import (
 	"context"
@@ -6,15 +6,12 @@ import (
 	"net/http/httputil"
 	"time"
 
+	"github.com/skep-relay/skep/app/control"
 	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/app/host/datadir"
 	"github.com/skep-relay/skep/app/problem"
+	"github.com/skep-relay/skep/relay/protocol"
 )
-
-var windowRoutes = []route{
-	always(api.ShowWindow, (*Server).showWindow),
-	always(api.AwaitLaunch, (*Server).awaitLaunch),
-}
 
 // windowWait covers the moment in which a window is between two calls of AwaitLaunch.
 const windowWait = 500 * time.Millisecond
@@ -30,10 +27,10 @@ var errHolderGone = &problem.Error{
 // that of the Skep which has the folder.
 func (s *Server) Window() http.Handler {
 	holder := &httputil.ReverseProxy{
-		Transport: socketTransport(s.daemon.Dir),
+		Transport: Socket(s.daemon.Dir),
 		Rewrite:   func(r *httputil.ProxyRequest) { r.Out.URL.Scheme, r.Out.URL.Host = "http", "skep" },
 		ErrorHandler: func(w http.ResponseWriter, r *http.Request, err error) {
-			s.writeError(w, r, refuse(http.StatusBadGateway, "the running Skep did not answer: %v", err))
+			s.writeError(w, r, protocol.Refuse(http.StatusBadGateway, "the running Skep did not answer: %v", err))
 		},
 	}
 	own := http.NewServeMux()
@@ -52,9 +49,6 @@ func (s *Server) Window() http.Handler {
 	return mux
 }
 
-// WindowClient returns a client that sees what the window's page sees.
-func (s *Server) WindowClient() *Client { return &Client{transport: direct{s.Window()}} }
-
 // Attached reports whether Start found the folder taken, by a Skep that answers.
 // When that one stops, s leaves the folder alone until Start is called again, so
 // that a service can be restarted under an open window.
@@ -64,12 +58,12 @@ func (s *Server) Attached(ctx context.Context) bool {
 		return false
 	}
 
-	return datadir.InUse(s.daemon.Dir) && socketAnswers(ctx, s.daemon.Dir)
+	return datadir.InUse(s.daemon.Dir) && SocketAnswers(ctx, s.daemon.Dir)
 }
 
 // windowStatus is the status, without blaming a holder of the folder who has left.
 func (s *Server) windowStatus(r *http.Request, _ api.None) (api.Status, error) {
-	status, err := s.status(r, nil)
+	status, err := control.Status(s.daemon, r)
 	if p := status.Problem; p != nil && p.Kind == problem.FolderInUse && !datadir.InUse(s.daemon.Dir) {
 		status.Problem = errHolderGone
 	}
@@ -80,19 +74,12 @@ func (s *Server) windowStatus(r *http.Request, _ api.None) (api.Status, error) {
 // Dir returns the path of the data folder.
 func (s *Server) Dir() string { return s.daemon.Dir }
 
-// ShowOtherWindow asks a window that is already open on the folder to show
-// itself, and reports whether there is one. Call it before Start.
-func (s *Server) ShowOtherWindow(ctx context.Context) bool {
-	holder := &Client{transport: socketTransport(s.daemon.Dir)}
-	return datadir.InUse(s.daemon.Dir) && api.ShowWindow.Do(ctx, holder, nil) == nil
-}
-
 func (s *Server) showWindow(*http.Request, api.None) (api.None, error) {
 	select {
 	case s.launches <- struct{}{}:
 		return nil, nil
 	case <-time.After(windowWait):
-		return nil, refuse(http.StatusNotFound, "no window is open")
+		return nil, protocol.Refuse(http.StatusNotFound, "no window is open")
 	}
 }
 
@@ -103,5 +90,5 @@ func (s *Server) awaitLaunch(r *http.Request, _ api.None) (api.None, error) {
 	case <-r.Context().Done():
 	case <-s.lifetime.Done():
 	}
-	return nil, refuse(http.StatusServiceUnavailable, "Skep is stopping")
+	return nil, protocol.Refuse(http.StatusServiceUnavailable, "Skep is stopping")
 }

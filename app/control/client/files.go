@@ -1,4 +1,4 @@
-package control
+package client
 
 import (
 	"context"
@@ -13,6 +13,7 @@ import (
 	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/app/daemon"
 	"github.com/skep-relay/skep/app/data/backup"
+	"github.com/skep-relay/skep/app/data/slack"
 	"github.com/skep-relay/skep/app/host/datadir"
 )
 
@@ -127,4 +128,16 @@ func (c *Client) ExportFrom(ctx context.Context, what api.WholeExport, w io.Writ
 
 	_, err = io.Copy(w, export)
 	return err
+}
+
+// ImportSlack imports the export at a path: a zip, or the folder that it was unpacked to. The
+// caller reads it, since the daemon may be another user's.
+func (c *Client) ImportSlack(ctx context.Context, path string, preview bool) (slack.Report, error) {
+	zipped, size, err := slack.Open(path)
+	if err != nil {
+		return slack.Report{}, err
+	}
+	defer zipped.Close()
+
+	return api.ImportSlack.Call(ctx, c, api.SlackExport{File: zipped, Size: size, Preview: preview})
 }

@@ -1,9 +1,7 @@
-// Package control answers the endpoints that package api declares. The window reaches them inside
+// Package transport carries calls of the control API to their handlers. The window makes them inside
 // the process, the command line by a socket, and a browser on a loopback port. Whoever reaches
 // them has the operator's authority, so they are never on the relay's listener.
-//
-// Each feature has one file here with its routes and handlers, and a line in routes.go.
-package control
+package transport
 
 import (
 	"context"
@@ -49,7 +47,6 @@ func New(d *daemon.Daemon) *Server {
 	s := &Server{daemon: d, mux: http.NewServeMux(), sessions: newSessions(d.Clock), launches: make(chan struct{})}
 	s.lifetime, s.end = context.WithCancel(context.Background())
 	s.addRoutes()
-	s.addConsequenceRoutes()
 	return s
 }
 
@@ -65,14 +62,15 @@ func (s *Server) Start(ctx context.Context) error {
 	deadline := time.Now().Add(folderWait)
 	for {
 		err := s.daemon.Start(ctx, s.openSocket)
-		if !inUse(err) || socketAnswers(ctx, s.daemon.Dir) || time.Now().After(deadline) || ctx.Err() != nil {
+		if !InUse(err) || SocketAnswers(ctx, s.daemon.Dir) || time.Now().After(deadline) || ctx.Err() != nil {
 			return err
 		}
 		time.Sleep(folderRetry)
 	}
 }
 
-func inUse(err error) bool {
+// InUse reports whether a start failed because another process has the data folder.
+func InUse(err error) bool {
 	if err == nil {
 		return false
 	}
@@ -80,8 +78,8 @@ func inUse(err error) bool {
 	return problem.From(err).Kind == problem.FolderInUse
 }
 
-// socketAnswers reports whether the process that holds a folder answers commands.
-func socketAnswers(ctx context.Context, dir string) bool {
+// SocketAnswers reports whether the process that holds a folder answers commands.
+func SocketAnswers(ctx context.Context, dir string) bool {
 	conn, err := datadir.Dial(ctx, dir)
 	if err != nil {
 		return false

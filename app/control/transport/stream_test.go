@@ -1,4 +1,4 @@
-package control
+package transport_test
 
 import (
 	"errors"
@@ -12,28 +12,30 @@ import (
 
 	"github.com/skep-relay/skep/app/config"
 	"github.com/skep-relay/skep/app/control/api"
+	"github.com/skep-relay/skep/app/control/client"
+	"github.com/skep-relay/skep/app/control/transport"
 	"github.com/skep-relay/skep/app/daemon"
 )
 
 func TestAStreamThatFailsMidwayNeverPassesForWhole(t *testing.T) {
 	cfg, err := config.Load(config.Sources{})
 	require.NoError(t, err)
-	s := New(daemon.New(daemon.Options{Config: cfg, Log: io.Discard}))
+	s, mux := transport.New(daemon.New(daemon.Options{Config: cfg, Log: io.Discard})), http.NewServeMux()
 	failure := errors.New("the disk has gone\nwith 100% of it")
 	stream := api.Endpoint[api.None, api.Stream]{Declaration: api.ListMembers.Declaration}
 	stream.Path = "/stream"
-	Handle(s, s.mux, stream, func(*http.Request, api.None) (api.Stream, error) {
+	transport.Handle(s, mux, stream, func(*http.Request, api.None) (api.Stream, error) {
 		return func(w io.Writer) error {
 			_, _ = w.Write(make([]byte, 1<<16))
 			return failure
 		}, nil
 	})
-	server := httptest.NewServer(s)
+	server := httptest.NewServer(mux)
 	defer server.Close()
 	proxy := &httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) { r.Out.URL.Host = server.Listener.Addr().String() }}
 
-	for name, handler := range map[string]http.Handler{"a command with no daemon": s, "a window on another Skep": proxy} {
-		reply, err := stream.Open(t.Context(), &Client{transport: direct{handler}}, nil)
+	for name, handler := range map[string]http.Handler{"a command with no daemon": mux, "a window on another Skep": proxy} {
+		reply, err := stream.Open(t.Context(), client.Of(handler), nil)
 		require.NoError(t, err, name)
 		_, err = io.Copy(io.Discard, reply)
 		require.EqualError(t, err, failure.Error(), name)
