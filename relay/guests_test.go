@@ -52,7 +52,7 @@ func naming(c *Client) string { return "p|" + c.Key.Public() }
 func TestAGuestAndItsAgentLearnOnlyOfTheirChannels(t *testing.T) {
 	for name, open := range map[string]bool{"private relay": false, "open relay": true} {
 		t.Run(name, func(t *testing.T) {
-			s := startStudio(t, With(func(s *settings.Settings) { s.Open = open }))
+			s := startStudio(t, With(settings.Open.To(open)))
 			agent := s.Connect(NewAgent(s.guest.Key))
 			s.stranger.Publish(protocol.KindPutUser, "", "h|"+s.lobby, naming(agent))
 			kinds := L{0, 1, 3, 9, 20001, 20002, 8000, 10009, 30023, 30315, 30175, 30617}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -100,7 +101,7 @@ func (m *model) checkPointers(c *Client, pointers []pointer) {
 func TestAPointerIsSeenOnlyByThoseWhoSeeItsTargets(t *testing.T) {
 	t.Parallel()
 	m := newModel(t, 1)
-	m.server.Set(func(s *settings.Settings) { s.ExtraKinds = extraKinds })
+	m.server.Set(settings.ExtraKinds.To(strings.Fields(strings.Trim(fmt.Sprint(extraKinds), "[]"))))
 	var ids []string
 	var pointers []pointer
 	for _, r := range m.rooms {

@@ -50,7 +50,7 @@ type Config struct {
 	Replay   auth.ReplayStore
 	RelayKey *protocol.Signer
 	HostKey  *protocol.Signer
-	Settings settings.Settings
+	Settings *settings.Values
 	Clock    clockwork.Clock
 	Log      *slog.Logger
 	Version  string
@@ -98,7 +98,7 @@ func Open(ctx context.Context, cfg Config) (*Relay, error) {
 		Metrics: monitor.NewMetrics(),
 	}
 
-	e.Settings.Store(&cfg.Settings)
+	e.Settings.Store(cfg.Settings)
 	r := &Relay{Env: e, Hub: hub.New(e)}
 	r.Pipeline = ingest.New(e, r.Hub)
 	reads := query.New(e, r.Hub, r.Pipeline)
@@ -177,8 +177,8 @@ func (r *Relay) load(ctx context.Context) error {
 }
 
 // Configure puts new settings in force. Sockets that they shut out are closed.
-func (r *Relay) Configure(ctx context.Context, s settings.Settings) {
-	r.Settings.Store(&s)
+func (r *Relay) Configure(ctx context.Context, s *settings.Values) {
+	r.Settings.Store(s)
 	r.Hub.Readmit(context.WithoutCancel(ctx))
 	r.Managed.Fire()
 }

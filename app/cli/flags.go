@@ -9,12 +9,13 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/skep-relay/skep/app/config"
+	"github.com/skep-relay/skep/relay/base/settings"
 )
 
 // settingFlag keeps a setting's flag as text, for config to parse as it does
 // any other source.
 type settingFlag struct {
-	row  config.Row
+	row  settings.Row
 	text string
 }
 

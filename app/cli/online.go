@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/skep-relay/skep/app/config"
 	"github.com/skep-relay/skep/app/control/api"
+	"github.com/skep-relay/skep/relay/base/settings"
 )
 
 func onlineCommand(a *app) *cobra.Command {
@@ -60,7 +60,7 @@ func pausingCommand(a *app, paused bool, verb, short, done string) *cobra.Comman
 		},
 		RunE: a.run(func(c *call) error {
 			if all {
-				change := map[string]any{config.AgentsPaused.Name: paused}
+				change := map[string]any{settings.AgentsPaused.Name: paused}
 				return c.doneUnless(api.ChangeSettings.Do(c.ctx, c, change), done+" all agents.")
 			}
 			who, err := warnAndCall(c, api.SetPaused, api.PauseChange{Key: c.args[0], Paused: paused})

@@ -1,6 +1,6 @@
-// Package config holds the table of settings and resolves their values: a flag
-// outranks the environment, which outranks an env file, which outranks the
-// settings file. A value that is not understood is always an error.
+// Package config has the settings about this computer, and resolves the values of all settings: a flag
+// outranks the environment, which outranks an env file, which outranks the settings file. A value that
+// is not understood is always an error.
 package config
 
 import (
@@ -33,17 +33,20 @@ type Sources struct {
 
 // Config is the value of every setting at one moment. It never changes.
 type Config struct {
-	pinned  map[string]resolved // from flags and variables
-	saved   map[string]any      // from the settings file
-	shared  Shared              // from the database, or nil
-	values  map[string]resolved // saved and shared, overlaid with pinned
+	*settings.Values // saved and shared, overlaid with pinned
+
+	pinned  []settings.Choice // from flags and variables
+	saved   map[string]any    // from the settings file
+	shared  Shared            // from the database, or nil
 	notices []string
 	envFile map[string]string
 }
 
-type resolved struct {
-	value    any
-	pinnedBy string
+// Table returns every setting, the relay's and this package's, in order of name.
+func Table() []settings.Row {
+	rows := settings.Rows()
+	slices.SortFunc(rows, func(a, b settings.Row) int { return strings.Compare(a.Name, b.Name) })
+	return rows
 }
 
 // Load reads the flags and variables. Call WithFile to add the saved settings.
@@ -53,29 +56,29 @@ func Load(src Sources) (*Config, error) {
 		return nil, err
 	}
 
-	pinned := map[string]resolved{}
-	for _, row := range table {
-		origin, text, parse := src.lookup(row, envFile)
+	c := &Config{envFile: envFile}
+	for _, row := range Table() {
+		origin, text := src.lookup(row, envFile)
 		if origin == "" {
 			continue
 		}
 
-		value, err := row.read(origin, text, parse)
+		value, err := row.Read(origin, text)
 		if err != nil {
 			return nil, err
 		}
-		pinned[row.Name] = resolved{value, origin}
+		c.pinned = append(c.pinned, row.To(value, origin))
 	}
 
-	c := &Config{pinned: pinned, envFile: envFile}
-	c.notices = buzzNotices(src.EnvFile, envFile, pinned)
-	return c.withSaved(nil), nil
+	c = c.withSaved(nil)
+	c.notices = c.buzzNotices(src.EnvFile)
+	return c, nil
 }
 
 // lookup finds the highest-ranking flag or variable for row.
-func (src Sources) lookup(row Row, envFile map[string]string) (origin, text string, parse func(string) (any, error)) {
+func (src Sources) lookup(row settings.Row, envFile map[string]string) (origin, text string) {
 	if text, ok := src.Flags[row.Name]; ok {
-		return "--" + row.Name, text, row.parse
+		return "--" + row.Name, text
 	}
 
 	for _, getenv := range []func(string) string{src.Getenv, func(name string) string { return envFile[name] }} {
@@ -84,45 +87,32 @@ func (src Sources) lookup(row Row, envFile map[string]string) (origin, text stri
 		}
 
 		if text := getenv(row.Variable()); strings.TrimSpace(text) != "" {
-			return row.Variable(), text, row.parse
+			return row.Variable(), text
 		}
 		if text := getenv(row.Buzz); strings.TrimSpace(text) != "" {
-			return row.Buzz, text, row.fromBuzz
+			return row.Buzz, text
 		}
 	}
-	return "", "", nil
-}
-
-// read parses text, which came from origin. Empty text means the default.
-func (r Row) read(origin, text string, parse func(string) (any, error)) (any, error) {
-	text = strings.TrimSpace(text)
-	if text == "" {
-		return r.Default, nil
-	}
-
-	value, err := parse(text)
-	if err != nil {
-		return nil, fmt.Errorf("%s %w", origin, err)
-	}
-	return value, nil
+	return "", ""
 }
 
 func (c *Config) withSaved(saved map[string]any) *Config {
-	next := &Config{
-		pinned: c.pinned, saved: saved, shared: c.shared, values: map[string]resolved{},
-		notices: c.notices, envFile: c.envFile,
-	}
-	for name, value := range saved {
-		if c.shared == nil || !IsShared(name) {
-			next.values[name] = resolved{value: value}
+	var choices []settings.Choice
+	for _, row := range Table() {
+		from := saved
+		if c.shared != nil && isShared(row) {
+			from = c.shared
+		}
+
+		if value, ok := from[row.Name]; ok {
+			choices = append(choices, row.To(value, ""))
 		}
 	}
 
-	for name, value := range c.shared {
-		next.values[name] = resolved{value: value}
-	}
-	maps.Copy(next.values, c.pinned)
-	return next
+	next := *c
+	next.saved = saved
+	next.Values = new(settings.Values).Choose(choices...).Choose(c.pinned...)
+	return &next
 }
 
 // With returns c with some saved settings changed, each given as the text of
@@ -136,17 +126,18 @@ func (c *Config) With(changes map[string]string) (*Config, error) {
 			return nil, err
 		}
 
-		value, err := row.read(name, changes[name], row.parse)
+		value, err := row.Read(name, changes[name])
 		if err != nil {
 			return nil, err
 		}
 
-		if pin, ok := c.pinned[name]; ok {
-			if reflect.DeepEqual(pin.value, value) {
+		if pinned, pinnedBy := row.Get(c); pinnedBy != "" {
+			if reflect.DeepEqual(pinned, value) {
 				continue
 			}
-			return nil, fmt.Errorf("%s %w: %s sets it", name, ErrPinned, pin.pinnedBy)
+			return nil, fmt.Errorf("%s %w: %s sets it", name, ErrPinned, pinnedBy)
 		}
+
 		saved[name] = value
 		if strings.TrimSpace(changes[name]) == "" {
 			delete(saved, name)
@@ -155,54 +146,25 @@ func (c *Config) With(changes map[string]string) (*Config, error) {
 	return c.withSaved(saved), nil
 }
 
-func savable(name string) (Row, error) {
-	i := slices.IndexFunc(table, func(r Row) bool { return r.Name == name })
+func savable(name string) (settings.Row, error) {
+	table := Table()
+	i := slices.IndexFunc(table, func(r settings.Row) bool { return r.Name == name })
 	switch {
 	case i < 0:
-		return Row{}, fmt.Errorf("there is no setting %q; \"skep settings list\" shows them", name)
+		return settings.Row{}, fmt.Errorf("there is no setting %q; \"skep settings list\" shows them", name)
 	case table[i].EnvOnly:
-		return Row{}, fmt.Errorf("%s is given only by the variable %s", name, table[i].Variable())
+		return settings.Row{}, fmt.Errorf("%s is given only by the variable %s", name, table[i].Variable())
 	}
 	return table[i], nil
 }
 
-// Show returns the row's value, masked if it is secret, and the flag or
-// variable that pins it, if any.
-func (c *Config) Show(row Row) (value any, pinnedBy string) {
-	v, ok := c.values[row.Name]
-	if !ok {
-		return row.Default, ""
-	}
-
-	if text, _ := v.value.(string); row.Secret && text != "" {
-		return mask(text), v.pinnedBy
-	}
-	return v.value, v.pinnedBy
-}
-
-// mask keeps of a secret URL what says where it leads, and of any other secret
-// nothing.
-func mask(secret string) string {
-	u := urlOrEmpty(secret)
-	if u.Host == "" {
-		return "xxxxx"
-	}
-	u.RawQuery = ""
-	return u.Redacted()
-}
-
 // NeedsReopen reports whether a setting that is not Live differs in next.
 func (c *Config) NeedsReopen(next *Config) bool {
-	return slices.ContainsFunc(table, func(r Row) bool {
-		return !r.Live && !r.AtLaunch && !reflect.DeepEqual(c.value(r), next.value(r))
+	return slices.ContainsFunc(Table(), func(r settings.Row) bool {
+		old, _ := r.Get(c)
+		wanted, _ := r.Get(next)
+		return !r.Live && !r.AtLaunch && !reflect.DeepEqual(old, wanted)
 	})
-}
-
-func (c *Config) value(r Row) any {
-	if v, ok := c.values[r.Name]; ok {
-		return v.value
-	}
-	return r.Default
 }
 
 // Variable returns a variable that is no setting, such as a library's, from where that library
@@ -213,17 +175,6 @@ func (c *Config) Variable(name string) string {
 
 // Notices returns what the operator should know about how the sources were read.
 func (c *Config) Notices() []string { return slices.Clone(c.notices) }
-
-// Relay returns the settings that the relay itself follows.
-func (c *Config) Relay() settings.Settings {
-	s := settings.Default()
-	for _, row := range table {
-		if row.apply != nil {
-			row.apply(&s, c)
-		}
-	}
-	return s
-}
 
 // Bucket returns the bucket for uploads, or nil if they are kept on disk.
 func Bucket(c *Config) (*blob.Bucket, error) {

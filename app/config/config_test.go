@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/skep-relay/skep/app/config"
+	"github.com/skep-relay/skep/relay/base/settings"
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
@@ -103,9 +104,9 @@ BUZZ_RATE_LIMIT_HUMAN_API_CALLS_PER_MIN=18446744073709551615
 		require.Equal(t, owner.Public(), config.Owner.Get(c))
 		require.Equal(t, "https://relay.example.com", config.PublicURL.Get(c))
 		require.Equal(t, "# Terms\n\nBe kind.", config.Terms.Get(c))
-		require.Equal(t, math.MaxInt, config.APICallsPerMin.Get(c))
-		require.True(t, config.AgentsViaOwner.Get(c))
-		require.False(t, config.Open.Get(c))
+		require.Equal(t, math.MaxInt, settings.APICallsPerMin.Get(c))
+		require.True(t, settings.AgentsViaOwner.Get(c))
+		require.False(t, settings.Open.Get(c))
 		require.Len(t, c.Notices(), 2)
 		require.Contains(t, c.Notices()[0], "DATABASE_URL")
 		require.Contains(t, c.Notices()[1], "stays private")
@@ -115,7 +116,7 @@ BUZZ_RATE_LIMIT_HUMAN_API_CALLS_PER_MIN=18446744073709551615
 		EnvFile: write(t, "RELAY_URL=ws://localhost:3000\nBUZZ_REQUIRE_RELAY_MEMBERSHIP=false"),
 	}, "")
 	require.Empty(t, config.PublicURL.Get(c))
-	require.True(t, config.Open.Get(c))
+	require.True(t, settings.Open.Get(c))
 	require.Empty(t, c.Notices())
 
 	_, err := config.Load(config.Sources{EnvFile: write(t, "not a variable!\nBUZZ_RELAY_PRIVATE_KEY="+relay.Secret())})
@@ -126,9 +127,9 @@ BUZZ_RATE_LIMIT_HUMAN_API_CALLS_PER_MIN=18446744073709551615
 func TestSettingsFile(t *testing.T) {
 	for _, text := range asSaved("Open: Yes\nlisten: 007\nmetrics:\ntrusted-proxies: [127.0.0.1, 10.1.2.3/8]\n") {
 		c := load(t, config.Sources{}, text)
-		require.True(t, config.Open.Get(c))
+		require.True(t, settings.Open.Get(c))
 		require.Equal(t, "localhost:007", config.Listen.Get(c))
-		require.Equal(t, []string{"127.0.0.1/32", "10.0.0.0/8"}, config.TrustedProxies.Get(c))
+		require.Equal(t, []string{"127.0.0.1/32", "10.0.0.0/8"}, settings.TrustedProxies.Get(c))
 	}
 	for text, want := range (vars{
 		"listen: 1\nopne: true":   `line 2: there is no setting "opne"`,
@@ -160,7 +161,7 @@ func TestChangesAreSavedAndPinsAreNot(t *testing.T) {
 	again, err := load(t, config.Sources{}, "").WithFile(path)
 	require.NoError(t, err)
 	require.Equal(t, "[::1]:9102", config.Metrics.Get(again))
-	require.Equal(t, []string{"https://a.example"}, config.CORSOrigins.Get(again))
-	require.Equal(t, 60, config.MessagesPerMin.Get(again))
-	require.False(t, config.Open.Get(again))
+	require.Equal(t, []string{"https://a.example"}, settings.CORSOrigins.Get(again))
+	require.Equal(t, 60, settings.MessagesPerMin.Get(again))
+	require.False(t, settings.Open.Get(again))
 }

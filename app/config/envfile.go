@@ -9,9 +9,9 @@ import (
 	"github.com/joho/godotenv"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
-)
 
-const buzzMembership = "BUZZ_REQUIRE_RELAY_MEMBERSHIP"
+	"github.com/skep-relay/skep/relay/base/settings"
+)
 
 var errEmptyFile = errors.New("is empty")
 
@@ -54,18 +54,18 @@ func ReadText(path string) (string, error) {
 }
 
 // buzzNotices says where Skep reads an env file otherwise than Buzz would.
-func buzzNotices(path string, vars map[string]string, pinned map[string]resolved) []string {
+func (c *Config) buzzNotices(path string) []string {
 	var notices []string
-	if vars["DATABASE_URL"] != "" {
+	if c.envFile["DATABASE_URL"] != "" {
 		notices = append(notices, "DATABASE_URL in "+path+" is ignored: "+
 			"Skep keeps its own database and leaves Buzz's alone.")
 	}
-	if vars["REDIS_URL"] != "" {
+	if c.envFile["REDIS_URL"] != "" {
 		notices = append(notices, "REDIS_URL in "+path+" is ignored: Skep needs no Redis. To use one, set SKEP_REDIS.")
 	}
 
-	if _, ok := pinned[Open.Name]; path != "" && !ok {
-		notices = append(notices, path+" does not set "+buzzMembership+". Buzz would let anyone in; "+
+	if path != "" && settings.Open.PinnedBy(c) == "" {
+		notices = append(notices, path+" does not set "+settings.Open.Buzz+". Buzz would let anyone in; "+
 			"Skep stays private unless the setting \"open\" is on.")
 	}
 	return notices

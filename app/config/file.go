@@ -9,6 +9,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/skep-relay/skep/app/host/datadir"
+	"github.com/skep-relay/skep/relay/base/settings"
 )
 
 // FileName is the settings file's name in the data folder.
@@ -50,7 +51,7 @@ func (c *Config) WithFile(path string) (*Config, error) {
 	return c.withSaved(saved), nil
 }
 
-func readNode(name string, node *yaml.Node) (Row, any, error) {
+func readNode(name string, node *yaml.Node) (settings.Row, any, error) {
 	row, err := savable(strings.ToLower(name))
 	if err != nil {
 		return row, nil, err
@@ -67,7 +68,7 @@ func readNode(name string, node *yaml.Node) (Row, any, error) {
 	if err != nil {
 		return row, nil, fmt.Errorf("%s must be a %s", name, row.Type)
 	}
-	value, err := row.read(name, text, row.parse)
+	value, err := row.Read(name, text)
 	return row, value, err
 }
 

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"reflect"
 	"strings"
+
+	"github.com/skep-relay/skep/relay/base/settings"
 )
 
 // Shared is the saved settings that replicas have in common. A database that holds them
@@ -16,16 +18,18 @@ func IsShared(name string) bool {
 	if err != nil {
 		return false
 	}
-	return row.Live && !row.Local
+	return isShared(row)
 }
+
+func isShared(row settings.Row) bool { return row.Live && !row.Local }
 
 // ReadShared parses settings that are given as the text of their flags. It passes over
 // names that only a later Skep knows.
 func ReadShared(texts map[string]string) (Shared, error) {
 	shared := Shared{}
-	for _, row := range table {
-		if text, given := texts[row.Name]; given && IsShared(row.Name) {
-			value, err := row.read(row.Name, text, row.parse)
+	for _, row := range Table() {
+		if text, given := texts[row.Name]; given && isShared(row) {
+			value, err := row.Read(row.Name, text)
 			if err != nil {
 				return nil, fmt.Errorf("in the database, %w", err)
 			}
@@ -62,7 +66,8 @@ func (c *Config) Shareable() map[string]string {
 func (c *Config) Overruled() (names []string) {
 	for _, row := range Table() {
 		value, saved := c.saved[row.Name]
-		if saved && c.values[row.Name].pinnedBy == "" && !reflect.DeepEqual(value, c.value(row)) {
+		inForce, pinnedBy := row.Get(c)
+		if saved && pinnedBy == "" && !reflect.DeepEqual(value, inForce) {
 			names = append(names, row.Name)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/skep-relay/skep/app/daemon"
 	"github.com/skep-relay/skep/relay/base/community"
 	"github.com/skep-relay/skep/relay/base/monitor"
+	"github.com/skep-relay/skep/relay/base/settings"
 	"github.com/skep-relay/skep/relay/core/hub"
 	"github.com/skep-relay/skep/relay/core/store"
 )
@@ -34,7 +35,7 @@ type presence struct {
 func presenceOf(_ *call, relay *daemon.Instance) presence { return presence{relay.Hub, &relay.Traffic} }
 
 func showActivity(c *call, p presence, _ api.None) (api.Activity, error) {
-	out := api.Activity{AgentsPaused: c.settings.AgentsPaused}
+	out := api.Activity{AgentsPaused: settings.AgentsPaused.Get(c.settings)}
 	out.ByPeople, out.ByAgents = p.traffic.Totals(c.community.ID, c.now)
 
 	online := p.online(c.community.ID, c.now)

@@ -7,8 +7,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/skep-relay/skep/app/apptest"
-	"github.com/skep-relay/skep/app/config"
 	"github.com/skep-relay/skep/app/control/api"
+	"github.com/skep-relay/skep/relay/base/settings"
 	"github.com/skep-relay/skep/relay/protocol"
 	. "github.com/skep-relay/skep/relay/relaytest"
 )
@@ -35,7 +35,7 @@ func TestActivityCountsMessagesAndForgetsThem(t *testing.T) {
 		agent.Publish(9, "working", in)
 	}
 	wire.Post(script, "/events", wire.Sign(script, Draft(9, "by HTTP", in)))
-	require.NoError(t, api.ChangeSettings.Do(t.Context(), skep, map[string]any{config.AgentsPaused.Name: true}))
+	require.NoError(t, api.ChangeSettings.Do(t.Context(), skep, map[string]any{settings.AgentsPaused.Name: true}))
 	require.False(t, agent.Try(9, "refused", in).Accepted)
 	require.Len(t, agent.Query(F{"kinds": L{9}}), 6, "a paused agent reads on")
 	require.True(t, person.Try(1, "people are not paused").Accepted)

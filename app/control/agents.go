@@ -8,6 +8,7 @@ import (
 	"github.com/skep-relay/skep/app/daemon"
 	"github.com/skep-relay/skep/app/member/client"
 	"github.com/skep-relay/skep/relay/base/auth"
+	"github.com/skep-relay/skep/relay/base/settings"
 	"github.com/skep-relay/skep/relay/core/ingest"
 	"github.com/skep-relay/skep/relay/core/store"
 	"github.com/skep-relay/skep/relay/feature/invite"
@@ -63,7 +64,7 @@ func describeAgent(c *call, tx store.Tx, s member.Standing) (api.Agent, error) {
 		State:  state,
 		Member: s.Role != member.None,
 		Hosted: s.Owner == c.hostKey,
-		Paused: s.Paused || c.settings.AgentsPaused,
+		Paused: s.Paused || settings.AgentsPaused.Get(c.settings),
 		Budget: budget,
 	}, err
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/app/daemon"
 	"github.com/skep-relay/skep/relay/base/community"
+	"github.com/skep-relay/skep/relay/base/settings"
 	"github.com/skep-relay/skep/relay/core/ingest"
 )
 
@@ -82,7 +83,7 @@ func (r request) planReach(in api.ReachChoice) (map[string]string, error) {
 // settingsFor returns the changes that a choice needs.
 func settingsFor(in api.ReachChoice, cfg *config.Config) (map[string]string, error) {
 	changes := map[string]string{}
-	turn := func(setting *config.Setting[bool], on bool) {
+	turn := func(setting *settings.Setting[bool], on bool) {
 		if setting.Get(cfg) != on {
 			changes[setting.Name] = SettingText(on)
 		}
@@ -121,7 +122,7 @@ func checkNotOpenToInternet(cfg *config.Config, changes map[string]string) error
 	}
 
 	switch {
-	case !config.Open.Get(next) || throughFunnel(cfg) || config.Domain.Get(cfg) != "":
+	case !settings.Open.Get(next) || throughFunnel(cfg) || config.Domain.Get(cfg) != "":
 		return nil
 	case throughFunnel(next):
 		return errOpenToFunnel

@@ -35,7 +35,7 @@ type call struct {
 	community *community.Community
 	directory *community.Directory
 	config    *config.Config
-	settings  *settings.Settings
+	settings  *settings.Values
 	// hostKey and relayKey are the public keys.
 	hostKey, relayKey string
 

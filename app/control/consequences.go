@@ -7,6 +7,7 @@ import (
 
 	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/app/doctor"
+	"github.com/skep-relay/skep/relay/base/settings"
 	"github.com/skep-relay/skep/relay/core/ingest"
 	"github.com/skep-relay/skep/relay/feature/invite"
 	"github.com/skep-relay/skep/relay/feature/member"
@@ -120,7 +121,7 @@ func (s *survey) take(tx *ingest.Tx) error {
 		workflows: map[string]workflowState{},
 		invites:   map[string]invite.Invite{},
 		standings: map[string]member.Standing{},
-		hostKey:   tx.HostKey, policy: policy.Active(), allowlist: tx.Settings.Allowlist,
+		hostKey:   tx.HostKey, policy: policy.Active(), allowlist: settings.Allowlist.Get(tx.Settings),
 	}
 
 	invites, err := tx.Invites.All()

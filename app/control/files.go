@@ -46,7 +46,7 @@ func getFileUsage(c *call, files *library.Library, _ api.None) (api.FileUsage, e
 	usage, err := read(c, func(tx store.Tx) (media.Usage, error) { return tx.Files.Usage() })
 
 	out := api.FileUsage{Usage: usage, ReadsNeedMembership: files.ReadsNeedMembership()}
-	if quota := c.settings.Files.QuotaBytes; quota > 0 {
+	if quota := library.Quota(c.settings); quota > 0 {
 		out.QuotaBytes = &quota
 	}
 

@@ -32,7 +32,7 @@ func describeSettings(cfg *config.Config) []api.Setting {
 			continue
 		}
 
-		value, pinnedBy := cfg.Show(row)
+		value, pinnedBy := row.Show(cfg)
 		list = append(list, api.Setting{
 			Name: row.Name, Type: row.Type, Value: value, Default: row.Default,
 			Help: row.Help, PinnedBy: pinnedBy, Secret: row.Secret, Reopens: !row.Live,
@@ -82,7 +82,7 @@ func (r request) configure(changes map[string]string) error {
 		return in.Pipeline.Operate(r.ctx, community.First, func(tx *ingest.Tx) error {
 			for _, row := range config.Table() {
 				if _, changed := changes[row.Name]; changed {
-					value, _ := r.daemon.Settings().Show(row)
+					value, _ := row.Show(r.daemon.Settings())
 					tx.Audit("setting_changed", row.Name, audit.Fields{To: fmt.Sprint(value)})
 				}
 			}

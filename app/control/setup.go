@@ -10,6 +10,7 @@ import (
 	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/app/daemon"
 	"github.com/skep-relay/skep/relay/base/community"
+	"github.com/skep-relay/skep/relay/base/settings"
 	"github.com/skep-relay/skep/relay/core/ingest"
 	"github.com/skep-relay/skep/relay/protocol"
 )
@@ -29,8 +30,8 @@ func (r request) setUp(in api.Setup) (api.Status, error) {
 	}
 
 	// A flag or variable may have answered this question already.
-	if in.AgentsViaOwner != nil && config.AgentsViaOwner.PinnedBy(r.daemon.Settings()) == "" {
-		change := map[string]string{config.AgentsViaOwner.Name: strconv.FormatBool(*in.AgentsViaOwner)}
+	if in.AgentsViaOwner != nil && settings.AgentsViaOwner.PinnedBy(r.daemon.Settings()) == "" {
+		change := map[string]string{settings.AgentsViaOwner.Name: strconv.FormatBool(*in.AgentsViaOwner)}
 		if err := r.configure(change); err != nil {
 			return api.Status{}, err
 		}

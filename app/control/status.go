@@ -5,12 +5,12 @@ import (
 	"errors"
 	"net/http"
 
-	"github.com/skep-relay/skep/app/config"
 	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/app/daemon"
 	"github.com/skep-relay/skep/app/doctor"
 	"github.com/skep-relay/skep/app/host/keychain"
 	"github.com/skep-relay/skep/app/version"
+	"github.com/skep-relay/skep/relay/base/settings"
 	"github.com/skep-relay/skep/relay/core/store"
 	"github.com/skep-relay/skep/relay/feature/member"
 	"github.com/skep-relay/skep/relay/protocol"
@@ -29,8 +29,8 @@ func (r request) status(api.None) (api.Status, error) {
 	d, cfg := r.daemon, r.daemon.Settings()
 	status := api.Status{
 		State: api.Stopped, Version: version.String(), DataDir: d.Dir, Name: "Skep",
-		Open: config.Open.Get(cfg), AgentsViaOwner: config.AgentsViaOwner.Get(cfg),
-		Allowlist: config.Allowlist.Get(cfg), AccessKnown: d.CheckSettings() == nil,
+		Open: settings.Open.Get(cfg), AgentsViaOwner: settings.AgentsViaOwner.Get(cfg),
+		Allowlist: settings.Allowlist.Get(cfg), AccessKnown: d.CheckSettings() == nil,
 		Listen: []string{}, Notices: append([]string{}, cfg.Notices()...),
 	}
 	status.WhoGetsIn = doctor.WhoGetsIn(status.Open, status.AgentsViaOwner, status.Allowlist)

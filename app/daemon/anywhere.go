@@ -12,6 +12,7 @@ import (
 	"github.com/skep-relay/skep/app/reach/secrets"
 	"github.com/skep-relay/skep/app/reach/server"
 	"github.com/skep-relay/skep/relay/base/community"
+	"github.com/skep-relay/skep/relay/base/settings"
 	"github.com/skep-relay/skep/relay/transport/gate"
 )
 
@@ -74,7 +75,7 @@ func (in *Instance) openSecrets() (*secrets.File, error) {
 func (in *Instance) unlessOpenUnasked(way reach.Way, name, pinnedBy string) reach.Way {
 	return func(ctx context.Context, opts reach.Options) error {
 		cfg := in.Config()
-		openedEarlier := config.Open.Get(cfg) && config.Open.PinnedBy(cfg) == ""
+		openedEarlier := settings.Open.Get(cfg) && settings.Open.PinnedBy(cfg) == ""
 		firstByFlag := pinnedBy != "" && reach.LastAddress(opts.Secrets, name) == ""
 		if openedEarlier && firstByFlag {
 			return &reach.Step{

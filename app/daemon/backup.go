@@ -16,6 +16,7 @@ import (
 	"github.com/skep-relay/skep/app/problem"
 	"github.com/skep-relay/skep/app/version"
 	"github.com/skep-relay/skep/relay/base/audit"
+	"github.com/skep-relay/skep/relay/base/settings"
 	"github.com/skep-relay/skep/storage/sqlite"
 )
 
@@ -32,8 +33,8 @@ func (in *Instance) CanBackUp() error {
 
 // allInFolder refuses settings under which an archive would be only a part of a relay, and also
 // any others that are named.
-func allInFolder(verb string, cfg *config.Config, also ...*config.Setting[string]) error {
-	for _, setting := range append([]*config.Setting[string]{config.Database, config.S3}, also...) {
+func allInFolder(verb string, cfg *config.Config, also ...*settings.Setting[string]) error {
+	for _, setting := range append([]*settings.Setting[string]{config.Database, config.S3}, also...) {
 		if setting.Get(cfg) != "" {
 			return errElsewhere(verb, setting)
 		}
@@ -42,13 +43,13 @@ func allInFolder(verb string, cfg *config.Config, also ...*config.Setting[string
 }
 
 // copiedBy says how to copy what a setting keeps outside the data folder.
-var copiedBy = map[*config.Setting[string]]string{
+var copiedBy = map[*settings.Setting[string]]string{
 	config.Database: "the database with pg_dump",
 	config.S3:       "the bucket with its store's own tools",
 	config.GitDir:   "that folder while Skep is stopped",
 }
 
-func errElsewhere(verb string, setting *config.Setting[string]) error {
+func errElsewhere(verb string, setting *settings.Setting[string]) error {
 	return &problem.Error{
 		Kind: problem.Other,
 		Message: fmt.Sprintf("Skep cannot %s this relay, because the setting %q keeps data outside the data folder.",

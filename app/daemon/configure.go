@@ -99,7 +99,7 @@ func (in *Instance) configureRelay(ctx context.Context) error {
 	in.configuring.Lock()
 	defer in.configuring.Unlock()
 	cfg := in.Config()
-	in.Configure(ctx, cfg.Relay())
+	in.Configure(ctx, cfg.Values)
 	address, err := in.publicAddress(cfg)
 	if err != nil {
 		return err

@@ -17,6 +17,7 @@ import (
 	"github.com/skep-relay/skep/app/version"
 	"github.com/skep-relay/skep/frontend"
 	"github.com/skep-relay/skep/relay"
+	"github.com/skep-relay/skep/relay/base/settings"
 	"github.com/skep-relay/skep/storage/postgres"
 	"github.com/skep-relay/skep/storage/sqlstore"
 )
@@ -117,7 +118,7 @@ func (d *Daemon) open(ctx context.Context) error {
 func (in *Instance) open(ctx context.Context) (err error) {
 	cfg := in.Config()
 	made := relay.Config{
-		RelayKey: in.Keys.Relay, HostKey: in.Keys.Host, Settings: cfg.Relay(),
+		RelayKey: in.Keys.Relay, HostKey: in.Keys.Host, Settings: cfg.Values,
 		Clock: in.daemon.Clock, Log: in.daemon.Logger(), Version: version.String(),
 		Probes: map[string]func(context.Context) error{}, GitDir: in.Folder.Path(datadir.GitFolder),
 	}
@@ -164,8 +165,9 @@ func (in *Instance) open(ctx context.Context) (err error) {
 		}
 	}
 
-	in.Log.Info("relay started", "version", made.Version, "listen", in.Listening, "open", in.Settings.Load().Open,
-		"relay_key", in.Keys.Record.RelayPubkey, "key_store", in.Keys.Record.Store)
+	in.Log.Info("relay started", "version", made.Version, "listen", in.Listening,
+		"open", settings.Open.Get(in.Config()), "relay_key", in.Keys.Record.RelayPubkey,
+		"key_store", in.Keys.Record.Store)
 	return nil
 }
 

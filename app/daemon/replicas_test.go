@@ -16,6 +16,7 @@ import (
 	"github.com/skep-relay/skep/app/config"
 	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/app/data/migrate"
+	"github.com/skep-relay/skep/relay/base/settings"
 	"github.com/skep-relay/skep/relay/feature/member"
 	"github.com/skep-relay/skep/relay/protocol"
 	. "github.com/skep-relay/skep/relay/relaytest"
@@ -79,7 +80,7 @@ func TestSettingsAndBansReachEveryReplica(t *testing.T) {
 	set(t, a, "log-level", "debug")
 	stranger, owner := there.Connect(protocol.NewSigner()), here.Member()
 	agent := there.Connect(NewAgent(owner))
-	require.NoError(t, api.ChangeSettings.Do(t.Context(), a, map[string]any{config.AgentsPaused.Name: true}))
+	require.NoError(t, api.ChangeSettings.Do(t.Context(), a, map[string]any{settings.AgentsPaused.Name: true}))
 	require.Equal(t, Rejected("restricted: the operator has paused this key"), agent.Try(1, "at once"))
 	require.Equal(t, "info", config.LogLevel.Get(b.Daemon.Settings()), "which is about one computer")
 
@@ -109,11 +110,11 @@ func TestTheDatabaseOverrulesTheSettingsFile(t *testing.T) {
 	require.NoError(t, skep.Restart(flags...))
 	require.Contains(t, skep.Log.String(), "settings=[open]")
 	in := skep.Wire().Settings.Load()
-	require.True(t, in.Allowlist && !in.Open)
+	require.True(t, settings.Allowlist.Get(in) && !settings.Open.Get(in))
 
 	// The first to serve a database gives it its own.
 	require.NoError(t, skep.Restart("database="+postgrestest.URL(t), flags[1]))
-	require.True(t, skep.Wire().Settings.Load().Open)
+	require.True(t, settings.Open.Get(skep.Wire().Settings.Load()))
 }
 
 func TestQuotasAndPresenceAreShared(t *testing.T) {
@@ -208,7 +209,7 @@ func TestAMigratedRelayNeedsOnlyItsKey(t *testing.T) {
 	require.NoError(t, err)
 
 	server := apptest.Start(t, flags...).Wire()
-	require.True(t, server.Settings.Load().Allowlist)
+	require.True(t, settings.Allowlist.Get(server.Settings.Load()))
 	require.Equal(t, member.Admin, server.Standing(server.HostKey).Role)
 }
 

@@ -15,6 +15,7 @@ import (
 	"github.com/skep-relay/skep/app/config"
 	"github.com/skep-relay/skep/app/problem"
 	"github.com/skep-relay/skep/app/reach/server"
+	"github.com/skep-relay/skep/relay/base/settings"
 	"github.com/skep-relay/skep/storage/blob"
 	"github.com/skep-relay/skep/storage/postgres"
 	"github.com/skep-relay/skep/storage/redis"
@@ -35,7 +36,7 @@ type trial struct {
 }
 
 var trials = []trial{
-	{func(c *config.Config) []any { return []any{config.MaxFrameBytes.Get(c)} }, (*Daemon).tryFrameSize},
+	{func(c *config.Config) []any { return []any{settings.MaxFrameBytes.Get(c)} }, (*Daemon).tryFrameSize},
 	{func(c *config.Config) []any { return []any{config.TLSCert.Get(c), config.TLSKey.Get(c)} }, (*Daemon).tryTLS},
 	{func(c *config.Config) []any { return []any{config.GitDir.Get(c)} }, (*Daemon).tryGitDir},
 	{func(c *config.Config) []any { return []any{config.Redis.Get(c)} }, (*Daemon).tryRedis},
@@ -65,7 +66,7 @@ func (d *Daemon) try(ctx context.Context, old, next *config.Config) error {
 }
 
 func (*Daemon) tryFrameSize(_ context.Context, cfg *config.Config) error {
-	if size := config.MaxFrameBytes.Get(cfg); size < leastFrameBytes || size > mostFrameBytes {
+	if size := settings.MaxFrameBytes.Get(cfg); size < leastFrameBytes || size > mostFrameBytes {
 		return fmt.Errorf("max-frame-bytes must be from %d to %d, so that messages fit", leastFrameBytes, mostFrameBytes)
 	}
 

@@ -5,9 +5,9 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/skep-relay/skep/app/config"
 	"github.com/skep-relay/skep/relay/base/auth"
 	"github.com/skep-relay/skep/relay/base/community"
+	"github.com/skep-relay/skep/relay/base/settings"
 	"github.com/skep-relay/skep/relay/feature/member"
 	"github.com/skep-relay/skep/relay/feature/moderation"
 	"github.com/skep-relay/skep/relay/protocol"
@@ -53,7 +53,7 @@ func letIn(r refused) (*Fix, error) {
 	case obstacle.Cause == protocol.CauseNotAllowlisted:
 		return allowFix(r.Key), nil
 	case obstacle.Cause == protocol.CauseAgentsOff:
-		return r.switchFix(config.AgentsViaOwner, true, "Turn agents on",
+		return r.switchFix(settings.AgentsViaOwner, true, "Turn agents on",
 			"Every member will be able to bring in any number of agents, not only this one."), nil
 	}
 
@@ -89,7 +89,7 @@ func addCaller(r refused, self member.Standing) (*Fix, error) {
 	}
 
 	said := []string{"This key will be a member: it can read every open channel, and write."}
-	said = append(said, AdmissionConsequences(self, policy.Active(), r.Settings.Load().Allowlist)...)
+	said = append(said, AdmissionConsequences(self, policy.Active(), settings.Allowlist.Get(r.Settings.Load()))...)
 
 	return &Fix{
 		Label: "Add as a member", Command: "skep member add " + protocol.Npub(r.Key),

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/skep-relay/skep/app/config"
+	"github.com/skep-relay/skep/relay/base/settings"
 	"github.com/skep-relay/skep/relay/core/store"
 	"github.com/skep-relay/skep/relay/feature/invite"
 	"github.com/skep-relay/skep/relay/feature/profile"
@@ -32,22 +32,23 @@ func WhoGetsIn(open, agents, allowlist bool) string {
 
 func checkPrivate(d *Doctor) ([]Finding, error) {
 	now := d.Settings.Load()
-	whoGetsIn := WhoGetsIn(now.Open, now.Agents, now.Allowlist)
-	if !now.Open {
+	open := settings.Open.Get(now)
+	whoGetsIn := WhoGetsIn(open, settings.AgentsViaOwner.Get(now), settings.Allowlist.Get(now))
+	if !open {
 		return fine("The relay is private. %s", whoGetsIn)
 	}
 
-	fix := d.switchFix(config.Open, false, "Make it private", "Keys that are not members will be disconnected.")
+	fix := d.switchFix(settings.Open, false, "Make it private", "Keys that are not members will be disconnected.")
 	return []Finding{found(Note, "The relay is open. %s", whoGetsIn).with(fix)}, nil
 }
 
 func checkAgents(d *Doctor) ([]Finding, error) {
 	findings := []Finding{found(Fine, "Agents do not get in through their owners: each must be a member itself.")}
-	if d.Settings.Load().Agents {
+	if settings.AgentsViaOwner.Get(d.Settings.Load()) {
 		findings[0] = found(Note, "Agents get in through their owners: every member can bring in any number.")
 	}
 
-	if d.Settings.Load().AgentsPaused {
+	if settings.AgentsPaused.Get(d.Settings.Load()) {
 		paused := found(Warning, "All agents are paused: they can read, but not write.")
 		findings = append(findings, paused.with(d.resumeAgentsFix()))
 	}

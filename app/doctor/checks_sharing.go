@@ -10,6 +10,7 @@ import (
 	"github.com/skep-relay/skep/app/config"
 	"github.com/skep-relay/skep/app/reach/lan"
 	"github.com/skep-relay/skep/relay/base/community"
+	"github.com/skep-relay/skep/relay/base/settings"
 	"github.com/skep-relay/skep/relay/core/store"
 	"github.com/skep-relay/skep/relay/feature/invite"
 )
@@ -20,9 +21,9 @@ func checkSharing(d *Doctor) (findings []Finding, _ error) {
 		findings = append(findings, found(Fault, "%s", problem))
 	}
 
-	if config.Open.Get(d.Config()) && (d.Shared() || d.Directory.HasPublicURL()) {
+	if settings.Open.Get(d.Config()) && (d.Shared() || d.Directory.HasPublicURL()) {
 		open := found(Warning, "The relay is open while shared: anyone who can reach it can read and write.")
-		findings = append(findings, open.with(d.switchFix(config.Open, false, "Make it private",
+		findings = append(findings, open.with(d.switchFix(settings.Open, false, "Make it private",
 			"Keys that are not members are disconnected, and need an invite to come back.")))
 	}
 

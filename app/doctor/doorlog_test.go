@@ -10,11 +10,11 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/skep-relay/skep/app/apptest"
-	"github.com/skep-relay/skep/app/config"
 	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/app/doctor"
 	"github.com/skep-relay/skep/relay/base/auth"
 	"github.com/skep-relay/skep/relay/base/monitor"
+	"github.com/skep-relay/skep/relay/base/settings"
 	"github.com/skep-relay/skep/relay/protocol"
 	. "github.com/skep-relay/skep/relay/relaytest"
 	"github.com/skep-relay/skep/relay/relaytest/mediatest"
@@ -210,7 +210,7 @@ var refusals = map[string]struct {
 		return p.agentPosts()
 	}},
 	"all agents paused": {protocol.CausePaused, "all agents were paused", "Resume agents", func(p *fixture) attempt {
-		require.NoError(p.t, api.ChangeSettings.Do(p.t.Context(), p, map[string]any{config.AgentsPaused.Name: true}))
+		require.NoError(p.t, api.ChangeSettings.Do(p.t.Context(), p, map[string]any{settings.AgentsPaused.Name: true}))
 		return p.agentPosts()
 	}},
 	"a ban": {protocol.CauseBanned, "is banned", "End the ban", func(p *fixture) attempt {

@@ -7,8 +7,8 @@ import (
 
 	"al.essio.dev/pkg/shellescape"
 
-	"github.com/skep-relay/skep/app/config"
 	"github.com/skep-relay/skep/relay/base/community"
+	"github.com/skep-relay/skep/relay/base/settings"
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
@@ -23,7 +23,7 @@ func (d *Doctor) nameCommunity(fix *Fix) {
 }
 
 // settingFix gives a setting a value. It is nil if a flag or variable decides.
-func settingFix[T config.Value](d *Doctor, setting *config.Setting[T], value, label, confirm string) *Fix {
+func settingFix[T settings.Value](d *Doctor, setting *settings.Setting[T], value, label, confirm string) *Fix {
 	if setting.PinnedBy(d.Config()) != "" {
 		return nil
 	}
@@ -35,12 +35,12 @@ func settingFix[T config.Value](d *Doctor, setting *config.Setting[T], value, la
 }
 
 // switchFix is settingFix for a setting that is on or off.
-func (d *Doctor) switchFix(setting *config.Setting[bool], on bool, label, confirm string) *Fix {
+func (d *Doctor) switchFix(setting *settings.Setting[bool], on bool, label, confirm string) *Fix {
 	return settingFix(d, setting, strconv.FormatBool(on), label, confirm)
 }
 
 func (d *Doctor) resumeAgentsFix() *Fix {
-	return d.switchFix(config.AgentsPaused, false, "Resume agents",
+	return d.switchFix(settings.AgentsPaused, false, "Resume agents",
 		"Every agent that was not paused by itself will be able to write again.")
 }
 

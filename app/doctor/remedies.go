@@ -9,10 +9,10 @@ import (
 
 	"al.essio.dev/pkg/shellescape"
 
-	"github.com/skep-relay/skep/app/config"
 	"github.com/skep-relay/skep/relay/base/auth"
 	"github.com/skep-relay/skep/relay/base/community"
 	"github.com/skep-relay/skep/relay/base/monitor"
+	"github.com/skep-relay/skep/relay/base/settings"
 	"github.com/skep-relay/skep/relay/core/store"
 	"github.com/skep-relay/skep/relay/feature/channel"
 	"github.com/skep-relay/skep/relay/feature/member"
@@ -80,7 +80,7 @@ func (r refused) hostFix(address community.Address) *Fix {
 }
 
 func allowOrigin(r refused) (*Fix, error) {
-	origin, allowed := strings.ToLower(r.Subject), config.CORSOrigins.Get(r.Config())
+	origin, allowed := strings.ToLower(r.Subject), settings.CORSOrigins.Get(r.Config())
 	switch {
 	case slices.Contains(allowed, origin):
 		return cured, nil
@@ -89,7 +89,7 @@ func allowOrigin(r refused) (*Fix, error) {
 	}
 
 	origins := strings.Join(append(slices.Clip(allowed), origin), ",")
-	return settingFix(r.Doctor, config.CORSOrigins, origins, "Allow this origin",
+	return settingFix(r.Doctor, settings.CORSOrigins, origins, "Allow this origin",
 		"Pages on "+origin+" will be able to use the relay from the browser of anyone who can reach it."), nil
 }
 
@@ -131,7 +131,7 @@ func (r refused) whose(key string) string {
 
 func resumeCaller(r refused) (*Fix, error) {
 	if r.Subject == "" {
-		if !r.Settings.Load().AgentsPaused {
+		if !settings.AgentsPaused.Get(r.Settings.Load()) {
 			return cured, nil
 		}
 		return r.resumeAgentsFix(), nil

@@ -9,6 +9,7 @@ import (
 
 	"github.com/skep-relay/skep/app/cli"
 	"github.com/skep-relay/skep/app/config"
+	"github.com/skep-relay/skep/relay/base/settings"
 )
 
 func commandsPage() ([]byte, error) {
@@ -66,7 +67,7 @@ func flagsOf(cmd *cobra.Command) []string {
 }
 
 func isSetting(flag *pflag.Flag) bool {
-	return slices.ContainsFunc(config.Table(), func(setting config.Row) bool {
+	return slices.ContainsFunc(config.Table(), func(setting settings.Row) bool {
 		return setting.Name == flag.Name && strings.HasPrefix(flag.Usage, setting.Help)
 	})
 }

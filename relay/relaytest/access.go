@@ -2,7 +2,6 @@ package relaytest
 
 import (
 	"net/http"
-	"net/netip"
 	"sync"
 
 	"github.com/skep-relay/skep/relay/base/auth"
@@ -13,12 +12,10 @@ import (
 )
 
 // AdmitAgents lets agents in through owners who are members.
-var AdmitAgents = With(func(s *settings.Settings) { s.Agents = true })
+var AdmitAgents = With(settings.AgentsViaOwner.To(true))
 
 // BehindProxy trusts loopback as a proxy, so that X-Forwarded-For says where a request is from.
-var BehindProxy = With(func(s *settings.Settings) {
-	s.TrustedProxies = []netip.Prefix{netip.MustParsePrefix("127.0.0.1/32")}
-})
+var BehindProxy = With(settings.TrustedProxies.To([]string{"127.0.0.1/32"}))
 
 // NewAgent returns a new key, and the tag by which an owner vouches for it without conditions.
 func NewAgent(owner *protocol.Signer) (*protocol.Signer, protocol.Tag) {

@@ -18,7 +18,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/skep-relay/skep/relay"
-	"github.com/skep-relay/skep/relay/base/admission"
 	"github.com/skep-relay/skep/relay/base/community"
 	"github.com/skep-relay/skep/relay/base/settings"
 	"github.com/skep-relay/skep/relay/core/ingest"
@@ -61,12 +60,12 @@ type instance struct {
 type Option func(cfg *relay.Config, dir string)
 
 // With changes the settings.
-func With(change func(*settings.Settings)) Option {
-	return func(cfg *relay.Config, _ string) { change(&cfg.Settings) }
+func With(choices ...settings.Choice) Option {
+	return func(cfg *relay.Config, _ string) { cfg.Settings = cfg.Settings.Choose(choices...) }
 }
 
 // Open makes the relay an open one.
-var Open = With(func(s *settings.Settings) { s.Open = true })
+var Open = With(settings.Open.To(true))
 
 // Start runs a private relay until the test ends. Its rate limits are out of the way,
 // and its clock stands still at the present second.
@@ -78,16 +77,16 @@ func Start(t testing.TB, options ...Option) *Server {
 
 	in.config = relay.Config{
 		Limiter: memory.NewLimiter(in.Clock), Replay: memory.NewReplay(in.Clock), Clock: in.Clock,
-		RelayKey: protocol.NewSigner(), HostKey: protocol.NewSigner(), Settings: settings.Default(), Version: "test",
+		RelayKey: protocol.NewSigner(), HostKey: protocol.NewSigner(), Version: "test",
 		Log: slog.New(slog.NewTextHandler(in.Logs, &slog.HandlerOptions{Level: slog.LevelDebug})),
 	}
 
 	in.config.GitDir = filepath.Join(in.Dir, "git")
 	const plenty = 1_000_000
-	in.config.Settings.Limits = admission.Limits{
-		HumanMessagesPerMin: plenty, AgentMessagesPerMin: plenty, APICallsPerMin: plenty, WSEventsPerSec: plenty,
-		ConnectionsPerMin: plenty,
-	}
+	in.config.Settings = new(settings.Values).Choose(
+		settings.MessagesPerMin.To(plenty), settings.AgentMessagesPerMin.To(plenty), settings.APICallsPerMin.To(plenty),
+		settings.WSEventsPerSec.To(plenty), settings.ConnectionsPerMin.To(plenty),
+	)
 
 	blobs, err := blob.OpenDisk(filepath.Join(in.Dir, "files"))
 	require.NoError(t, err)
@@ -145,15 +144,13 @@ func (s *Server) Stop() { s.stop() }
 func (s *Server) Restart() {
 	s.T.Helper()
 	s.stop()
-	s.config.Settings = *s.Settings.Load()
+	s.config.Settings = s.Settings.Load()
 	s.start(s.T)
 }
 
 // Set changes settings while the relay runs.
-func (s *Server) Set(change func(*settings.Settings)) {
-	next := *s.Settings.Load()
-	change(&next)
-	s.Configure(context.Background(), next)
+func (s *Server) Set(choices ...settings.Choice) {
+	s.Configure(context.Background(), s.Settings.Load().Choose(choices...))
 }
 
 // For returns the same view for a subtest.

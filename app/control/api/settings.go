@@ -26,7 +26,7 @@ type Setting struct {
 	// Reopens means that a change makes clients reconnect.
 	Reopens bool `json:"reopens"`
 
-	// The rest say how the console shows it; see config.Setting.
+	// The rest say how the console shows it; see settings.Setting.
 	Label    string   `json:"label"`
 	Group    string   `json:"group"`
 	Position int      `json:"position"`

@@ -259,7 +259,7 @@ func TestAFeedCanStartInThePast(t *testing.T) {
 
 func TestSendingWaitsOutARateLimit(t *testing.T) {
 	s := newScene(t)
-	s.Set(func(s *settings.Settings) { s.Limits.HumanMessagesPerMin = 1 })
+	s.Set(settings.MessagesPerMin.To(1))
 	_, err := s.client.Send(t.Context(), s.room, "again")
 	require.NoError(t, err)
 

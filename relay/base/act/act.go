@@ -17,7 +17,7 @@ import (
 // Act is one write in progress. It belongs to the goroutine that runs the write.
 type Act struct {
 	Community *community.Community
-	Settings  *settings.Settings
+	Settings  *settings.Values
 	RelayKey  string
 	HostKey   string
 	Now       time.Time

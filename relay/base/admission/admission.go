@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/skep-relay/skep/relay/base/settings"
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
@@ -81,39 +82,21 @@ type Limiter interface {
 	Peek(ctx context.Context, bucket Bucket) (wait time.Duration, err error)
 }
 
-// Limits are the operator's numbers. Each is at least 1.
-type Limits struct {
-	HumanMessagesPerMin int
-	AgentMessagesPerMin int
-	APICallsPerMin      int
-	WSEventsPerSec      int
-	ConnectionsPerMin   int
-}
-
-// DefaultLimits are Buzz's. It has none for connections; this one lets fifty
-// agents on one machine reconnect at once, with several sockets each.
-var DefaultLimits = Limits{
-	HumanMessagesPerMin: 60,
-	AgentMessagesPerMin: 120,
-	APICallsPerMin:      300,
-	WSEventsPerSec:      10,
-	ConnectionsPerMin:   300,
-}
-
-// Rate returns the rate of Msg, API, WS or Conn, for a person or an agent.
-func (l Limits) Rate(t Type, agent bool) Rate {
+// Rate returns the operator's rate for Msg, API, WS or Conn, for a person or an agent.
+func (t Type) Rate(s *settings.Values, agent bool) Rate {
 	const wsBurstSeconds = 5
 	switch {
 	case t == WS:
-		return Rate{min(l.WSEventsPerSec, math.MaxInt/wsBurstSeconds) * wsBurstSeconds, wsBurstSeconds * time.Second}
+		perSecond := min(settings.WSEventsPerSec.Get(s), math.MaxInt/wsBurstSeconds)
+		return Rate{perSecond * wsBurstSeconds, wsBurstSeconds * time.Second}
 	case t == API:
-		return Rate{l.APICallsPerMin, time.Minute}
+		return Rate{settings.APICallsPerMin.Get(s), time.Minute}
 	case t == Conn:
-		return Rate{l.ConnectionsPerMin, time.Minute}
+		return Rate{settings.ConnectionsPerMin.Get(s), time.Minute}
 	case agent:
-		return Rate{l.AgentMessagesPerMin, time.Minute}
+		return Rate{settings.AgentMessagesPerMin.Get(s), time.Minute}
 	default:
-		return Rate{l.HumanMessagesPerMin, time.Minute}
+		return Rate{settings.MessagesPerMin.Get(s), time.Minute}
 	}
 }
 

@@ -121,7 +121,7 @@ func TestAMarkOutlivesItsToken(t *testing.T) {
 
 func TestAReplayHasNoEffect(t *testing.T) {
 	t.Parallel()
-	s := Start(t, With(func(s *settings.Settings) { s.Limits.APICallsPerMin = 2 }))
+	s := Start(t, With(settings.APICallsPerMin.To(2)))
 	victim, captor := s.Member(), s.Member()
 	req := s.Request(victim, http.MethodPost, "/query", notes)
 	require.Equal(t, served, s.Send(req).Refusal())
@@ -137,7 +137,7 @@ func TestAReplayHasNoEffect(t *testing.T) {
 func TestStrangersCannotFillTheMembersShare(t *testing.T) {
 	t.Parallel()
 	s := Start(t, Open, func(cfg *relay.Config, _ string) {
-		cfg.Settings.Limits.APICallsPerMin = 1
+		cfg.Settings = cfg.Settings.Choose(settings.APICallsPerMin.To(1))
 		for token := range memory.OthersShare - 1 {
 			_, _ = cfg.Replay.Mark(t.Context(), auth.Use{Token: strconv.Itoa(token)}, auth.ReplayTTL)
 		}

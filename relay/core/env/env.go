@@ -4,6 +4,7 @@ package env
 import (
 	"context"
 	"log/slog"
+	"sync/atomic"
 	"time"
 
 	"github.com/jonboulle/clockwork"
@@ -26,7 +27,7 @@ type Env struct {
 	Metrics  *monitor.Metrics
 	Peers    Peers // nil if no other process can write to DB
 
-	Settings   settings.Live
+	Settings   atomic.Pointer[settings.Values]
 	Directory  community.Directory
 	DoorLog    monitor.DoorLog
 	Loops      monitor.Loops

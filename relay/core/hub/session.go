@@ -11,6 +11,7 @@ import (
 	"github.com/skep-relay/skep/relay/base/admission"
 	"github.com/skep-relay/skep/relay/base/auth"
 	"github.com/skep-relay/skep/relay/base/community"
+	"github.com/skep-relay/skep/relay/base/settings"
 	"github.com/skep-relay/skep/relay/feature/member"
 	"github.com/skep-relay/skep/relay/protocol"
 )
@@ -61,7 +62,7 @@ func (h *Hub) Join(ctx context.Context, id community.ID, caller auth.Identity, c
 		return nil, err
 	}
 
-	if !h.sockets.Take(pass.Member(), 1, socketShares(h.env.Settings.Load().MaxConnections)) {
+	if !h.sockets.Take(pass.Member(), 1, socketShares(settings.MaxConnections.Get(h.env.Settings.Load()))) {
 		return nil, ErrNoShare.By(pass.Key)
 	}
 

@@ -67,7 +67,7 @@ func TestEventsAreScreened(t *testing.T) {
 	require.Equal(t, Accepted, c.Submit(at(1)), "the forgery did not take its id")
 	resp := s.Post(s.Owner, "/events", at(-900))
 	require.JSONEq(t, `{"event_id":"`+at(-900).ID+`","accepted":true,"message":""}`, resp.Body)
-	s.Set(func(s *settings.Settings) { s.ExtraKinds = []int{4} })
+	s.Set(settings.ExtraKinds.To([]string{"4"}))
 	require.Equal(t, Accepted, c.Try(4, ""))
 }
 

@@ -4,8 +4,10 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strconv"
 
 	"github.com/skep-relay/skep/relay/base/auth"
+	"github.com/skep-relay/skep/relay/base/settings"
 	"github.com/skep-relay/skep/relay/feature/channel"
 	"github.com/skep-relay/skep/relay/protocol"
 )
@@ -93,7 +95,7 @@ func (p *Pipeline) row(number int) *kind {
 		return row
 	case protocol.IsEphemeral(number):
 		return ephemeralKind
-	case slices.Contains(p.env.Settings.Load().ExtraKinds, number):
+	case slices.Contains(settings.ExtraKinds.Get(p.env.Settings.Load()), strconv.Itoa(number)):
 		return extraKind
 	}
 	return unknownKind

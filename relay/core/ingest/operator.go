@@ -3,6 +3,7 @@ package ingest
 import (
 	"github.com/skep-relay/skep/relay/base/audit"
 	"github.com/skep-relay/skep/relay/base/community"
+	"github.com/skep-relay/skep/relay/base/settings"
 	"github.com/skep-relay/skep/relay/feature/channel"
 	"github.com/skep-relay/skep/relay/feature/invite"
 	"github.com/skep-relay/skep/relay/feature/member"
@@ -42,7 +43,7 @@ func (tx *Tx) CreateAgent(signed *protocol.Event, grant invite.Grant) error {
 	if _, err := tx.Roster().Add(key, member.Member); err != nil {
 		return err
 	}
-	if tx.Settings.Allowlist { // nobody could have listed a key that is only now made
+	if settings.Allowlist.Get(tx.Settings) { // nobody could have listed a key that is only now made
 		if err := tx.Roster().SetAllowlisted(key, true); err != nil {
 			return err
 		}

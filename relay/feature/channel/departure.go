@@ -3,6 +3,7 @@ package channel
 import (
 	"slices"
 
+	"github.com/skep-relay/skep/relay/base/settings"
 	"github.com/skep-relay/skep/relay/feature/member"
 	"github.com/skep-relay/skep/relay/protocol"
 )
@@ -10,7 +11,7 @@ import (
 // Depart takes a key that has gone out of its channels, so that a later invite does not
 // reopen them, and adds its successor there. A DM is between keys, and stays as it is.
 func (r Rules) Depart(gone member.Standing) error {
-	if r.Settings.Open && !gone.Retired { // off the roster, it is still in the community
+	if settings.Open.Get(r.Settings) && !gone.Retired { // off the roster, it is still in the community
 		return nil
 	}
 

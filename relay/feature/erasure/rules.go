@@ -9,6 +9,7 @@ import (
 	"github.com/skep-relay/skep/relay/base/act"
 	"github.com/skep-relay/skep/relay/base/audit"
 	"github.com/skep-relay/skep/relay/base/history"
+	"github.com/skep-relay/skep/relay/base/settings"
 	"github.com/skep-relay/skep/relay/feature/imported"
 	"github.com/skep-relay/skep/relay/feature/media"
 	"github.com/skep-relay/skep/relay/feature/member"
@@ -58,7 +59,7 @@ func (r Rules) ErasePerson(key string) error {
 	}
 
 	// Retiring the key keeps an old export's lists from bringing it back. Where anyone may enter, so may it.
-	return r.Roster.Depart(member.Departure{From: latest.Key, Retire: !r.Settings.Open})
+	return r.Roster.Depart(member.Departure{From: latest.Key, Retire: !settings.Open.Get(r.Settings)})
 }
 
 // until returns the time up to which a key's events go.

@@ -74,9 +74,9 @@ func TestWhoseJoinRequestIsRefused(t *testing.T) {
 	require.Contains(t, client.Try(28934, "", "claim|"+code).Text, "must include NIP-70 protected event tag")
 	require.Contains(t, client.Submit(key.Sign(draft, s.Clock.Now().Add(-121*time.Second))).Text, "timestamp out of range")
 
-	s.Set(func(s *settings.Settings) { s.Allowlist = true })
+	s.Set(settings.Allowlist.To(true))
 	require.Equal(t, Rejected("restricted: not a relay member"), join(s, key, code))
-	s.Set(func(s *settings.Settings) { s.Allowlist = false })
+	s.Set(settings.Allowlist.To(false))
 	setPolicy(s, invite.Policy{RequireAge: true})
 	require.Equal(t, Rejected("restricted: this community has a join policy; accept it at "+s.URL("/invite/"+code)), join(s, key, code))
 	setPolicy(s, invite.Policy{})

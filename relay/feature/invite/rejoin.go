@@ -2,6 +2,7 @@ package invite
 
 import (
 	"github.com/skep-relay/skep/relay/base/audit"
+	"github.com/skep-relay/skep/relay/base/settings"
 	"github.com/skep-relay/skep/relay/feature/member"
 	"github.com/skep-relay/skep/relay/protocol"
 )
@@ -18,7 +19,7 @@ func (r TicketRules) checkReplaceable(key string) error {
 		err = protocol.Invalid("the owner cannot be replaced by a rejoin link: name a new owner instead")
 	case s.Ban.Active(r.Now):
 		err = protocol.Invalid("a banned key cannot be replaced by a rejoin link")
-	case s.Retired || s.Role == member.None && !r.Settings.Open:
+	case s.Retired || s.Role == member.None && !settings.Open.Get(r.Settings):
 		err = protocol.Invalid("member not found: %s", key)
 	}
 	return err

@@ -2,7 +2,6 @@ package invite_test
 
 import (
 	"net/http"
-	"net/netip"
 	"strings"
 	"testing"
 	"time"
@@ -88,9 +87,7 @@ func TestAGuestWhoseAppMakesANewKeyForEachTryGetsInOnce(t *testing.T) {
 
 func TestAPhoneThatWasGivenTheBareLinkIsKnownByItsNetwork(t *testing.T) {
 	t.Parallel()
-	s := Start(t, With(func(s *settings.Settings) {
-		s.TrustedProxies = []netip.Prefix{netip.MustParsePrefix("127.0.0.0/8")}
-	}))
+	s := Start(t, With(settings.TrustedProxies.To([]string{"127.0.0.0/8"})))
 	code := s.Invite(F{"needs_approval": true})
 	try := func(code, userAgent, from string) Response {
 		claim := s.Request(protocol.NewSigner(), http.MethodPost, "/api/invites/claim", F{"code": code})

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/skep-relay/skep/relay/base/audit"
+	"github.com/skep-relay/skep/relay/base/settings"
 	"github.com/skep-relay/skep/relay/feature/member"
 	"github.com/skep-relay/skep/relay/protocol"
 )
@@ -102,7 +103,7 @@ func (r TicketRules) Claim(code string) (former string, err error) {
 	}
 
 	switch {
-	case ticket.ClaimedBy != "" && self.Role == member.None && !r.Settings.Open: // it was removed since
+	case ticket.ClaimedBy != "" && self.Role == member.None && !settings.Open.Get(r.Settings): // it was removed since
 		return "", ErrTicketInvalid
 	case ticket.ClaimedBy != "":
 		return ticket.Replaces, nil
@@ -129,7 +130,7 @@ func (r TicketRules) checkMayEnter(self member.Standing) error {
 }
 
 func (r TicketRules) admitAdmin(self member.Standing) error {
-	if r.Settings.Allowlist && !self.Allowlisted {
+	if settings.Allowlist.Get(r.Settings) && !self.Allowlisted {
 		if err := r.SetAllowlisted(self.Key, true); err != nil {
 			return err
 		}

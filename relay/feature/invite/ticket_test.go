@@ -181,7 +181,7 @@ func TestTicketsAndTheAllowlist(t *testing.T) {
 	s := Start(t)
 	listed, unlisted := s.Member(), s.Member()
 	s.Amend(listed, func(s *member.Standing) { s.Allowlisted = true })
-	s.Set(func(s *settings.Settings) { s.Allowlist = true })
+	s.Set(settings.Allowlist.To(true))
 
 	for _, replaces := range []string{"", listed.Public()} {
 		fresh := protocol.NewSigner()

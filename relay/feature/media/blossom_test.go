@@ -73,13 +73,13 @@ func TestAKeyListsAndDeletesOnlyItsOwnUploads(t *testing.T) {
 	require.Equal(t, 404, read(s, bo, []byte("one")))
 	require.Len(t, stored(s), 2)
 
-	s.Set(func(s *settings.Settings) { s.Files.Reads = settings.ReadsByLink })
+	s.Set(settings.FileReads.To(settings.ReadsByLink))
 	require.Equal(t, 401, list(ada, "").Status, "another server could repeat this token, and read every file")
 	require.Equal(t, 200, list(ada, "", "server|"+s.Host).Status)
 }
 
 func TestAskingBeforeAnUpload(t *testing.T) {
-	s := Start(t, With(func(s *settings.Settings) { s.Files.QuotaBytes = 100 }))
+	s := Start(t, With(settings.FileQuotaMB.To(1)))
 	ask := func(size string, tags ...string) Response {
 		req := signedRequest(s, s.Owner, "HEAD", "/upload", media.Upload, tags...)
 		req.Header.Set("X-Content-Length", size)
@@ -87,11 +87,11 @@ func TestAskingBeforeAnUpload(t *testing.T) {
 	}
 
 	x := "x|" + mediatest.Hash(nil)
-	for size, status := range map[string]int{"100": 200, "101": 413, "": 411, "many": 400} {
+	for size, status := range map[string]int{"1000000": 200, "1000001": 413, "": 411, "many": 400} {
 		require.Equal(t, status, ask(size, x).Status, size)
 	}
-	require.Contains(t, ask("101", x).Header.Get("X-Reason"), "100 bytes left")
-	require.Equal(t, 200, ask("101").Status, "a full relay must not send Flotilla to a public server")
+	require.Contains(t, ask("1000001", x).Header.Get("X-Reason"), "1000000 bytes left")
+	require.Equal(t, 200, ask("1000001").Status, "a full relay must not send Flotilla to a public server")
 }
 
 func TestAnUploadWithoutItsHashInAHeader(t *testing.T) {

@@ -140,7 +140,7 @@ func TestWhatALinkAloneOpens(t *testing.T) {
 	setIcon(s, mediatest.Upload(s, s.Owner, icon).Get("url").Str)
 
 	for _, try := range []struct {
-		reads           settings.Reads
+		reads           string
 		open, allowlist bool
 		want            []int
 	}{
@@ -150,11 +150,11 @@ func TestWhatALinkAloneOpens(t *testing.T) {
 		{reads: settings.ReadsByMembers, open: true, want: []int{401, 401, 200}},
 		{reads: settings.ReadsByLink, want: []int{200, 200, 200}},
 	} {
-		s.Set(func(s *settings.Settings) { s.Files.Reads, s.Open, s.Allowlist = try.reads, try.open, try.allowlist })
+		s.Set(settings.FileReads.To(try.reads), settings.Open.To(try.open), settings.Allowlist.To(try.allowlist))
 		require.Equal(t, try.want, []int{unsigned(s, common), unsigned(s, secret), unsigned(s, icon)}, try)
 	}
 
-	s.Set(func(s *settings.Settings) { s.Files.Reads = settings.ReadsAuto })
+	s.Set(settings.FileReads.To(settings.ReadsAuto))
 	setIcon(s, s.URL("/media/"+mediatest.Hash(secret)))
 	require.Equal(t, 404, unsigned(s, secret), "being made the icon does not open a private channel's file")
 }

@@ -23,14 +23,16 @@ import (
 
 func TestAMemberAndItsAgentsShareTheRoomForFiles(t *testing.T) {
 	for name, little := range map[string]Option{
-		"of the quota": With(func(s *settings.Settings) { s.Files.QuotaBytes = 1000 }),
-		"of the disk":  func(cfg *relay.Config, _ string) { cfg.FreeDisk = func() (uint64, error) { return 340, nil } },
+		"of the quota": With(settings.FileQuotaMB.To(1)),
+		"of the disk": func(cfg *relay.Config, _ string) {
+			cfg.FreeDisk = func() (uint64, error) { return 340_000, nil }
+		},
 	} {
-		s := Start(t, little, With(func(s *settings.Settings) { s.Agents = true }))
+		s := Start(t, little, AdmitAgents)
 		greedy, files := s.Member(), byte(0)
 		request := func(key *protocol.Signer) *http.Request {
 			files++
-			return mediatest.UploadRequest(s, key, bytes.Repeat([]byte{'a' + files}, 100))
+			return mediatest.UploadRequest(s, key, bytes.Repeat([]byte{'a' + files}, 100_000))
 		}
 		byNewAgent := func() int {
 			agent, tag := NewAgent(greedy)

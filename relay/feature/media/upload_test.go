@@ -41,7 +41,7 @@ func awaitStored(s *Server, n int) {
 // halfSent starts an upload and holds back its last byte. Calling the result sends
 // that byte, or else cuts the connection, and returns the status.
 func halfSent(s *Server, key *protocol.Signer, fill string) (finish func(whole bool) int) {
-	file := bytes.Repeat([]byte(fill), 100_000)
+	file := bytes.Repeat([]byte(fill), 999_995) // five bytes short of a quota of 1
 	body, feed := io.Pipe()
 	req, status := mediatest.UploadRequest(s, key, file), make(chan int, 1)
 	req.Body, req.GetBody = body, nil
@@ -127,7 +127,7 @@ func TestTokens(t *testing.T) {
 }
 
 func TestWhoMayUpload(t *testing.T) {
-	s := Start(t, With(func(s *settings.Settings) { s.Agents = true }))
+	s := Start(t, AdmitAgents)
 	try := func(change func(*member.Standing)) Refused {
 		key := s.Member()
 		s.Amend(key, change)
@@ -201,7 +201,7 @@ func TestATimeoutOrALostScopeOvertakesAnUpload(t *testing.T) {
 }
 
 func TestUploadsAreCounted(t *testing.T) {
-	s := Start(t, With(func(s *settings.Settings) { s.Files.UploadsPerMin = 4 }))
+	s := Start(t, With(settings.UploadsPerMin.To(4)))
 	first, second := halfSent(s, s.Owner, "a"), halfSent(s, s.Owner, "b")
 	require.Equal(t, Refused{Status: 429, Text: "upload concurrency limit reached"}, s.Send(mediatest.UploadRequest(s, s.Owner, nil)).Refusal())
 	mediatest.Upload(s, s.Member(), nil)
@@ -211,7 +211,7 @@ func TestUploadsAreCounted(t *testing.T) {
 }
 
 func TestTheQuotaHoldsForRacingUploads(t *testing.T) {
-	s := Start(t, With(func(s *settings.Settings) { s.Files.QuotaBytes = 100_005 }))
+	s := Start(t, With(settings.FileQuotaMB.To(1)))
 	first, second := halfSent(s, s.Owner, "a"), halfSent(s, s.Owner, "b")
 	require.Equal(t, []int{200, 413}, []int{first(true), second(true)})
 	require.Len(t, stored(s), 1)

@@ -103,7 +103,7 @@ func (p Pass) MayWrite(now time.Time) error {
 // Membership applies the membership rules at one moment.
 type Membership struct {
 	Store    Store
-	Settings *settings.Settings
+	Settings *settings.Values
 	HostKey  string
 	Now      time.Time
 }
@@ -116,7 +116,8 @@ func (m Membership) Screen(id auth.Identity) (Pass, error) {
 		return Pass{}, err
 	}
 
-	pass := Pass{Identity: id, Role: self.Role, Expires: auth.Forever, agentsPaused: m.Settings.AgentsPaused}
+	paused := settings.AgentsPaused.Get(m.Settings)
+	pass := Pass{Identity: id, Role: self.Role, Expires: auth.Forever, agentsPaused: paused}
 	pass.hostKey = m.HostKey
 	if err := m.inherit(&pass, self); err != nil {
 		return Pass{}, err
@@ -125,7 +126,7 @@ func (m Membership) Screen(id auth.Identity) (Pass, error) {
 	switch {
 	case self.Retired:
 		return Pass{}, ErrNotMember.By(id.Key).Because(protocol.CauseNotMember, "The operator retired this key.")
-	case m.Settings.Allowlist && !self.Allowlisted && id.Key != m.HostKey:
+	case settings.Allowlist.Get(m.Settings) && !self.Allowlisted && id.Key != m.HostKey:
 		return Pass{}, ErrNotMember.By(id.Key).Because(protocol.CauseNotAllowlisted, "It is not on the allowlist.")
 	}
 	return pass, nil
@@ -145,9 +146,9 @@ func (m Membership) Admit(id auth.Identity) (Pass, error) {
 	switch {
 	case pass.Role != None:
 		pass.Decision = OnRoster
-	case m.Settings.Open:
+	case settings.Open.Get(m.Settings):
 		pass.Decision = OpenRelay
-	case m.Settings.Agents && voucher.Key != "":
+	case settings.AgentsViaOwner.Get(m.Settings) && voucher.Key != "":
 		pass.Decision, pass.Expires = ViaOwner, id.Attestation.Before
 	default:
 		return Pass{}, m.explain(id, voucher)
@@ -192,7 +193,7 @@ func (m Membership) voucher(id auth.Identity) (Standing, error) {
 	if err != nil {
 		return Standing{}, err
 	}
-	if owner.Role == None && !m.Settings.Open {
+	if owner.Role == None && !settings.Open.Get(m.Settings) {
 		return Standing{}, nil
 	}
 	return owner, nil

@@ -64,7 +64,7 @@ func TestTheFourDecisions(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			s, key := s.For(t), protocol.NewSigner()
-			s.Set(func(s *settings.Settings) { s.Open, s.Agents = tc.open, tc.agents })
+			s.Set(settings.Open.To(tc.open), settings.AgentsViaOwner.To(tc.agents))
 			if tc.onRoster {
 				key = s.Member()
 			}
@@ -178,10 +178,10 @@ func TestTighterSettingsCloseWhomTheyShutOut(t *testing.T) {
 	t.Parallel()
 	s := Start(t, Open, AdmitAgents)
 	stranger, agent, owner := s.Connect(protocol.NewSigner()), s.Connect(NewAgent(s.Owner)), s.Connect(s.Owner)
-	s.Set(func(s *settings.Settings) { s.Open = false })
+	s.Set(settings.Open.To(false))
 	require.Equal(t, notMember, stranger.Ended().Reason)
 	agent.Publish(1, "still here")
-	s.Set(func(s *settings.Settings) { s.Agents = false })
+	s.Set(settings.AgentsViaOwner.To(false))
 	require.Equal(t, notMember, agent.Ended().Reason)
 	owner.Publish(1, "still here")
 }
@@ -194,7 +194,7 @@ func TestTheAllowlistIsAskedBesidesMembership(t *testing.T) {
 	}
 	listed, newcomer, code := s.Member(), protocol.NewSigner(), s.Invite(F{})
 	list(listed, true)
-	s.Set(func(s *settings.Settings) { s.Allowlist = true })
+	s.Set(settings.Allowlist.To(true))
 
 	unverified := Rejected("auth-required: verification failed")
 	require.Equal(t, unverified, s.Dial().Auth(s.Owner))

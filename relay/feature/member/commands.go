@@ -6,6 +6,7 @@ import (
 	"github.com/skep-relay/skep/relay/base/act"
 	"github.com/skep-relay/skep/relay/base/audit"
 	"github.com/skep-relay/skep/relay/base/community"
+	"github.com/skep-relay/skep/relay/base/settings"
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
@@ -125,7 +126,7 @@ func (r Roster) LeaveCommand() error {
 	switch {
 	case err != nil:
 		return err
-	case r.Settings.Open:
+	case settings.Open.Get(r.Settings):
 		return protocol.Invalid("relay membership is not enabled")
 	case r.Drift() > act.CommandWindow:
 		return protocol.Invalid("leave request timestamp out of range (delta=%ds, max ±120s)", r.Ahead()).

@@ -70,7 +70,7 @@ func TestWhoMayCommandWhat(t *testing.T) {
 	for _, kind := range []int{8000, 8001, 13534, 28935} {
 		require.Equal(t, Rejected("restricted: relay-only kind"), client.Try(kind, ""))
 	}
-	s.Set(func(s *settings.Settings) { s.Open = true })
+	s.Set(settings.Open.To(true))
 	require.Equal(t, Rejected("invalid: relay membership is not enabled"), client.Try(28936, "", "-"))
 }
 

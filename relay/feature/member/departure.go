@@ -7,6 +7,7 @@ import (
 
 	"github.com/skep-relay/skep/relay/base/audit"
 	"github.com/skep-relay/skep/relay/base/auth"
+	"github.com/skep-relay/skep/relay/base/settings"
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
@@ -82,7 +83,7 @@ func (r Roster) leave(s Standing) error {
 
 	// A guest who was removed comes back as what they are next invited as. Not so one who left,
 	// or whom an open relay lets in anyway.
-	s.Guest = s.Guest && (s.Key == r.Actor || r.Settings.Open)
+	s.Guest = s.Guest && (s.Key == r.Actor || settings.Open.Get(r.Settings))
 	return r.put(s)
 }
 
@@ -249,7 +250,7 @@ func (r Roster) RequireInsider(key string) error {
 		return err
 	}
 
-	if s.Retired || s.Role == None && s.Owner == "" && !r.Settings.Open {
+	if s.Retired || s.Role == None && s.Owner == "" && !settings.Open.Get(r.Settings) {
 		return protocol.Refuse(http.StatusNotFound,
 			"%s is not a member of the community: add or invite them first", protocol.Npub(key))
 	}

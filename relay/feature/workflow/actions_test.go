@@ -90,7 +90,7 @@ func service(t *testing.T, answer func()) (*httptest.Server, <-chan string) {
 }
 
 func (f *team) allow(server *httptest.Server) {
-	f.Set(func(s *settings.Settings) { s.WorkflowHosts = []string{server.Listener.Addr().String()} })
+	f.Set(settings.WorkflowHosts.To([]string{server.Listener.Addr().String()}))
 }
 
 func TestCallsNeedLeaveAndAnElevatedOwner(t *testing.T) {

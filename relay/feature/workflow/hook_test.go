@@ -167,7 +167,7 @@ func TestAHookRunsAgainWhenItsOwnerIsBack(t *testing.T) {
 }
 
 func TestAnAgentsHookRestsOnItsOwner(t *testing.T) {
-	f := newTeam(t, With(func(s *settings.Settings) { s.Agents = true }))
+	f := newTeam(t, AdmitAgents)
 	key := protocol.NewSigner()
 	agent := f.Connect(key, auth.Attest(f.member.Key, key.Public(), ""))
 	f.lead.Publish(9000, "", "h|"+f.channel, "p|"+key.Public())
@@ -178,7 +178,7 @@ func TestAnAgentsHookRestsOnItsOwner(t *testing.T) {
 }
 
 func TestEachHookHasItsOwnQuota(t *testing.T) {
-	f := newTeam(t, With(func(s *settings.Settings) { s.WebhookCallsPerMin = 1 }))
+	f := newTeam(t, With(settings.WebhookCallsPerMin.To(1)))
 	busy, quiet := f.save(f.lead, onHook, say("a")), f.save(f.lead, onHook, say("b"))
 	require.Equal(t, wrongSecret, f.call(workflow.Saved{ID: busy.ID}, "").Refusal(), "spends nothing")
 	require.Equal(t, http.StatusAccepted, f.call(busy, "").Status)

@@ -21,8 +21,6 @@ import (
 	"github.com/skep-relay/skep/relay/service/engine"
 )
 
-var withAgents = With(func(s *settings.Settings) { s.Agents = true })
-
 // agentOf connects a new agent, and adds it to the channel.
 func (f *team) agentOf(owner *Client, role string) *Client {
 	key := protocol.NewSigner()
@@ -32,15 +30,13 @@ func (f *team) agentOf(owner *Client, role string) *Client {
 }
 
 func TestHangingCallsDelayNoOtherMember(t *testing.T) {
-	f := newTeam(t, withAgents)
+	f := newTeam(t, AdmitAgents)
 	released := make(chan struct{})
 	release := sync.OnceFunc(func() { close(released) })
 	defer release()
 	hanging, hung := service(t, func() { <-released })
 	prompt, _ := service(t, func() {})
-	f.Set(func(s *settings.Settings) {
-		s.WorkflowHosts = []string{hanging.Listener.Addr().String(), prompt.Listener.Addr().String()}
-	})
+	f.Set(settings.WorkflowHosts.To([]string{hanging.Listener.Addr().String(), prompt.Listener.Addr().String()}))
 
 	var slow []string
 	hang := func(by *Client) {
@@ -110,7 +106,7 @@ func TestACallEndsAtItsStepsTimeout(t *testing.T) {
 }
 
 func TestMembersTakeTurns(t *testing.T) {
-	f := newTeam(t, withAgents)
+	f := newTeam(t, AdmitAgents)
 	busy := f.save(f.lead, onHook, say("busy"))
 	agents := f.save(f.agentOf(f.lead, "member"), onHook, say("busy"))
 	quiet := f.save(f.member, onHook, say("quiet"))
@@ -136,7 +132,7 @@ func TestMembersTakeTurns(t *testing.T) {
 }
 
 func TestAMemberHasAShareOfTheRuns(t *testing.T) {
-	f := newTeam(t, withAgents)
+	f := newTeam(t, AdmitAgents)
 	agent := f.agentOf(f.member, "member")
 	full := []string{f.save(f.member, onHook, say("a")).ID, f.save(agent, onHook, say("b")).ID}
 	f.Operate(func(tx *ingest.Tx) error {
@@ -158,7 +154,7 @@ func TestAMemberHasAShareOfTheRuns(t *testing.T) {
 }
 
 func TestAMemberHasAShareOfTheRoom(t *testing.T) {
-	f := newTeam(t, withAgents)
+	f := newTeam(t, AdmitAgents)
 	agent, yaml := f.agentOf(f.member, "member"), source(onHook, say("hi"))
 	fill := func(owner *Client, channel string, n int) {
 		f.Operate(func(tx *ingest.Tx) error {

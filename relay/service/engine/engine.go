@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/skep-relay/skep/relay/base/community"
+	"github.com/skep-relay/skep/relay/base/settings"
 	"github.com/skep-relay/skep/relay/core/env"
 	"github.com/skep-relay/skep/relay/core/ingest"
 	"github.com/skep-relay/skep/relay/core/store"
@@ -128,7 +129,7 @@ func (e *Engine) call(ctx context.Context, id community.ID, call *workflow.Call)
 	timer := e.env.Clock.AfterFunc(call.Timeout, func() { cancel(late) })
 	defer timer.Stop()
 
-	response, callErr := outbound.Call(limited, call.Request, e.env.Settings.Load().WorkflowHosts)
+	response, callErr := outbound.Call(limited, call.Request, settings.WorkflowHosts.Get(e.env.Settings.Load()))
 	if err := e.write(ctx, id, func(rules workflow.Rules) error {
 		return rules.Complete(call, response, callErr)
 	}); err != nil {

@@ -11,7 +11,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/skep-relay/skep/relay/base/auth"
-	"github.com/skep-relay/skep/relay/base/settings"
 	"github.com/skep-relay/skep/relay/feature/member"
 	"github.com/skep-relay/skep/relay/protocol"
 	. "github.com/skep-relay/skep/relay/relaytest"
@@ -141,7 +140,7 @@ func TestStandingsAndScopes(t *testing.T) {
 }
 
 func TestAnAgentsOwnerOwnsItsRepository(t *testing.T) {
-	m := newTeam(t, With(func(s *settings.Settings) { s.Agents = true }))
+	m := newTeam(t, AdmitAgents)
 	agent := protocol.NewSigner()
 	tag := auth.Attest(m.developer, agent.Public(), "")
 	session := m.Connect(agent, tag)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/skep-relay/skep/relay/base/auth"
 	"github.com/skep-relay/skep/relay/base/community"
+	"github.com/skep-relay/skep/relay/base/settings"
 	"github.com/skep-relay/skep/relay/core/env"
 	"github.com/skep-relay/skep/relay/core/ingest"
 	"github.com/skep-relay/skep/relay/core/store"
@@ -47,10 +48,12 @@ func (s *Service) Authorize(ctx context.Context, req Request) (smart.Grant, erro
 		return smart.Grant{}, err
 	}
 
+	limits := s.env.Settings.Load()
 	return smart.Grant{
 		Repository: repo.ID,
 		Service:    req.Service,
-		Limits:     s.env.Settings.Load().Git,
+		MaxPush:    int64(settings.GitMaxPushBytes.Get(limits)),
+		MaxSize:    int64(settings.GitMaxRepoBytes.Get(limits)),
 		// An upload takes long enough for a ban, a new rule or a deletion to overtake it.
 		Allow: func(ctx context.Context, updates []git.Update) error {
 			current, policy, err := s.decide(ctx, req)

@@ -69,7 +69,9 @@ func thumbnailKey(c *community.Community, sha256 string) string {
 // for every member.
 func (l *Library) ReadsNeedMembership() bool {
 	s := l.env.Settings.Load()
-	return s.Files.Reads.NeedMembership(s.Open && !s.Allowlist)
+	reads := settings.FileReads.Get(s)
+	anyoneMayEnter := settings.Open.Get(s) && !settings.Allowlist.Get(s)
+	return reads == settings.ReadsByMembers || reads == settings.ReadsAuto && !anyoneMayEnter
 }
 
 // Open returns a file or its thumbnail, or media.ErrNotFound. Reader is the member
@@ -108,7 +110,7 @@ func (l *Library) find(tx store.Tx, name media.Name, reader string) (media.File,
 	if !name.Fits(file) {
 		return file, media.ErrNotFound
 	}
-	if l.env.Settings.Load().Files.Reads == settings.ReadsByLink {
+	if settings.FileReads.Get(l.env.Settings.Load()) == settings.ReadsByLink {
 		return file, nil
 	}
 

@@ -5,6 +5,7 @@ import (
 	"net/http"
 
 	"github.com/skep-relay/skep/relay/base/disk"
+	"github.com/skep-relay/skep/relay/base/settings"
 	"github.com/skep-relay/skep/relay/core/store"
 	"github.com/skep-relay/skep/relay/feature/member"
 	"github.com/skep-relay/skep/relay/protocol"
@@ -21,9 +22,12 @@ var errNoShare = protocol.Refuse(http.StatusRequestEntityTooLarge,
 	"file quota exceeded: the room that is left is kept for other members").
 	Because(CauseFileQuota, "Its member has used their share of the room for files. Delete files, or make more room.")
 
+// Quota returns the bytes of files that each community may keep, or 0 for no limit.
+func Quota(s *settings.Values) int64 { return int64(settings.FileQuotaMB.Get(s)) * 1_000_000 }
+
 // checkQuota refuses a new file that does not fit the quota, or its member's share of that.
 func (l *Library) checkQuota(tx store.Tx, u Upload) error {
-	quota := l.env.Settings.Load().Files.QuotaBytes
+	quota := Quota(l.env.Settings.Load())
 	if quota == 0 {
 		return nil
 	}

@@ -77,7 +77,7 @@ func newPair(t *testing.T) *pair {
 		r, err := relay.Open(t.Context(), relay.Config{
 			DB: db, Limiter: memory.NewLimiter(clock), Replay: memory.NewReplay(clock), RelayKey: relayKey,
 			HostKey:  hostKey,
-			Settings: settings.Default(), Clock: clock, Log: slog.New(slog.NewTextHandler(t.Output(), nil)),
+			Settings: new(settings.Values), Clock: clock, Log: slog.New(slog.NewTextHandler(t.Output(), nil)),
 			GitDir: t.TempDir(),
 			Replica: &replica.Config{
 				Bus: &p.bus, Latest: latest, Import: func(context.Context, map[string]string) error { return nil },

@@ -14,6 +14,7 @@ import (
 	"github.com/skep-relay/skep/relay/base/admission"
 	"github.com/skep-relay/skep/relay/base/auth"
 	"github.com/skep-relay/skep/relay/base/community"
+	"github.com/skep-relay/skep/relay/base/settings"
 	"github.com/skep-relay/skep/relay/core/env"
 	"github.com/skep-relay/skep/relay/core/ingest"
 	"github.com/skep-relay/skep/relay/core/store"
@@ -60,7 +61,7 @@ func (g *Gate) Arrive(r *http.Request) *Visit {
 	v := &Visit{gate: g, Origin: r.Header.Get("Origin"), Transport: "http"}
 	remote, _ := netip.ParseAddrPort(r.RemoteAddr)
 	hop := plain(remote.Addr())
-	trusted := proxies(g.Env.Settings.Load().TrustedProxies)
+	trusted := proxies(settings.TrustedProxies.Get(g.Env.Settings.Load()))
 	v.Peer, v.host = trusted.source(r, hop)
 	v.Site, _ = g.Env.Directory.Lookup(v.host)
 	v.Site.Secure = v.Site.Secure || r.TLS != nil && v.Site.Local

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/skep-relay/skep/relay/base/community"
+	"github.com/skep-relay/skep/relay/base/settings"
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
@@ -17,15 +18,17 @@ var tauriOrigins = []string{"tauri://localhost", "http://tauri.localhost", "http
 // operator has named the origins.
 func (v *Visit) AnyOrigin() bool {
 	s := v.gate.Env.Settings.Load()
-	return slices.Contains(s.Origins, "*") || !s.Open && len(s.Origins) == 0
+	origins := settings.CORSOrigins.Get(s)
+	return slices.Contains(origins, "*") || !settings.Open.Get(s) && len(origins) == 0
 }
 
 // CheckOrigin refuses a web page that may not call the relay. Without this, any site
 // could make a key and read an open relay through its visitor's localhost.
 func (v *Visit) CheckOrigin() error {
+	origins := settings.CORSOrigins.Get(v.gate.Env.Settings.Load())
 	known := func(origin string) bool { return strings.EqualFold(strings.TrimSuffix(origin, "/"), v.Origin) }
 	if v.Origin == "" || v.AnyOrigin() || v.ownOrigin() ||
-		slices.ContainsFunc(tauriOrigins, known) || slices.ContainsFunc(v.gate.Env.Settings.Load().Origins, known) {
+		slices.ContainsFunc(tauriOrigins, known) || slices.ContainsFunc(origins, known) {
 		return nil
 	}
 	return protocol.Restricted("this web page's origin may not use the relay").About(v.Origin).

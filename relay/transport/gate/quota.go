@@ -21,7 +21,7 @@ func EventQuota(e *protocol.Event) admission.Type {
 }
 
 func (v *Visit) keyBucket(pass member.Pass, t admission.Type) admission.Bucket {
-	rate := v.gate.Env.Settings.Load().Limits.Rate(t, pass.IsAgent())
+	rate := t.Rate(v.gate.Env.Settings.Load(), pass.IsAgent())
 	return admission.Bucket{Type: t, Community: v.Site.UUID, Subject: pass.Key, Rate: rate}
 }
 
@@ -76,7 +76,7 @@ func (v *Visit) quotaRefusal(bucket admission.Bucket, key string, wait time.Dura
 }
 
 func (v *Visit) addressBucket() admission.Bucket {
-	rate := v.gate.Env.Settings.Load().Limits.Rate(admission.Conn, false)
+	rate := admission.Conn.Rate(v.gate.Env.Settings.Load(), false)
 	return admission.Bucket{Type: admission.Conn, Subject: v.Network(), Rate: rate}
 }
 

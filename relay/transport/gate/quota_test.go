@@ -10,6 +10,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/testutil"
 	"github.com/stretchr/testify/require"
 
+	"github.com/skep-relay/skep/relay"
 	"github.com/skep-relay/skep/relay/base/admission"
 	"github.com/skep-relay/skep/relay/base/community"
 	"github.com/skep-relay/skep/relay/base/settings"
@@ -17,11 +18,10 @@ import (
 	. "github.com/skep-relay/skep/relay/relaytest"
 )
 
-var tight = With(func(s *settings.Settings) {
-	s.Limits = admission.Limits{
-		HumanMessagesPerMin: 2, AgentMessagesPerMin: 3, APICallsPerMin: 4, WSEventsPerSec: 1, ConnectionsPerMin: 3,
-	}
-})
+var tight = With(
+	settings.MessagesPerMin.To(2), settings.AgentMessagesPerMin.To(3), settings.APICallsPerMin.To(4),
+	settings.WSEventsPerSec.To(1), settings.ConnectionsPerMin.To(3),
+)
 
 func retryIn(seconds string) string { return "rate-limited: quota exceeded; retry in " + seconds + "s" }
 
@@ -33,13 +33,13 @@ func requireThrottled(t *testing.T, resp Response, seconds string) {
 
 func TestTheDefaultsAreBuzzs(t *testing.T) {
 	t.Parallel()
-	limits := settings.Default().Limits
-	require.Equal(t, admission.Rate{Burst: 60, Per: time.Minute}, limits.Rate(admission.Msg, false))
-	require.Equal(t, admission.Rate{Burst: 120, Per: time.Minute}, limits.Rate(admission.Msg, true))
-	require.Equal(t, admission.Rate{Burst: 300, Per: time.Minute}, limits.Rate(admission.API, true))
-	require.Equal(t, admission.Rate{Burst: 50, Per: 5 * time.Second}, limits.Rate(admission.WS, true))
-	limits.WSEventsPerSec = math.MaxInt
-	require.Equal(t, 5*time.Second, limits.Rate(admission.WS, false).Depth(), "a huge setting saturates")
+	limits := new(settings.Values)
+	require.Equal(t, admission.Rate{Burst: 60, Per: time.Minute}, admission.Msg.Rate(limits, false))
+	require.Equal(t, admission.Rate{Burst: 120, Per: time.Minute}, admission.Msg.Rate(limits, true))
+	require.Equal(t, admission.Rate{Burst: 300, Per: time.Minute}, admission.API.Rate(limits, true))
+	require.Equal(t, admission.Rate{Burst: 50, Per: 5 * time.Second}, admission.WS.Rate(limits, true))
+	limits = limits.Choose(settings.WSEventsPerSec.To(math.MaxInt))
+	require.Equal(t, 5*time.Second, admission.WS.Rate(limits, false).Depth(), "a huge setting saturates")
 }
 
 func TestStoredEventsShareOneBudgetAcrossSocketsAndHTTP(t *testing.T) {
@@ -143,7 +143,7 @@ func TestLoopbackIsExemptUnlessATunnelCouldBeBehindIt(t *testing.T) {
 
 func TestFiftyAgentsOnOneMachineRestartAtOnce(t *testing.T) {
 	t.Parallel()
-	s := Start(t, AdmitAgents, With(func(s *settings.Settings) { s.Limits = admission.DefaultLimits }))
+	s := Start(t, func(cfg *relay.Config, _ string) { cfg.Settings = new(settings.Values) }, AdmitAgents)
 	s.Directory.SetPublic(community.Address{Host: "chat.example"})
 	var sockets []*Client
 	for range 100 { // two each, all open before the first has answered

@@ -3,7 +3,6 @@ package gate_test
 import (
 	"net/http"
 	"net/http/httptest"
-	"net/netip"
 	"slices"
 	"strings"
 	"testing"
@@ -53,9 +52,7 @@ func TestTheHostPicksTheCommunity(t *testing.T) {
 
 func TestLocalhostIsOnlyForThisComputer(t *testing.T) {
 	t.Parallel()
-	s := Start(t, With(func(s *settings.Settings) {
-		s.TrustedProxies = []netip.Prefix{netip.MustParsePrefix("192.0.2.9/32")}
-	}))
+	s := Start(t, With(settings.TrustedProxies.To([]string{"192.0.2.9/32"})))
 	s.Directory.SetLAN([]community.Address{{Host: "192.0.2.7:3000"}})
 	// The handler is called directly, so that a request can seem to come from anywhere.
 	status := func(from, host, forwardedFor string) int {
@@ -139,7 +136,7 @@ func TestWhichWebPagesMayCall(t *testing.T) {
 		{open: true, origins: foreign[:1], allowed: foreign[:1]},
 		{open: true, origins: []string{"*"}, allowed: foreign},
 	} {
-		s.Set(func(s *settings.Settings) { s.Open, s.Origins = tc.open, tc.origins })
+		s.Set(settings.Open.To(tc.open), settings.CORSOrigins.To(tc.origins))
 		for _, origin := range slices.Concat(always, foreign) {
 			want := slices.Contains(always, origin) || slices.Contains(tc.allowed, origin)
 			req := s.Request(s.Owner, http.MethodPost, "/query", L{F{"kinds": L{1}}})

@@ -9,10 +9,12 @@ import (
 )
 
 // proxies are the networks whose forwarding headers count.
-type proxies []netip.Prefix
+type proxies []string
 
 func (p proxies) have(a netip.Addr) bool {
-	return slices.ContainsFunc(p, func(network netip.Prefix) bool { return network.Contains(a) })
+	return slices.ContainsFunc(p, func(network string) bool {
+		return netip.MustParsePrefix(network).Contains(a) // the setting has checked it
+	})
 }
 
 func plain(a netip.Addr) netip.Addr { return a.Unmap().WithZone("") }

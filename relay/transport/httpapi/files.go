@@ -88,7 +88,8 @@ const maxListed = 1000
 
 // listFiles is only for a key's own uploads: a hash is enough to read a file that was not posted yet.
 func (c *call) listFiles() error {
-	request := media.Request{Verb: media.List, OnlyHere: c.Env.Settings.Load().Files.Reads == settings.ReadsByLink}
+	byLink := settings.FileReads.Get(c.Env.Settings.Load()) == settings.ReadsByLink
+	request := media.Request{Verb: media.List, OnlyHere: byLink}
 	pass, _, err := c.blossomMember(c.r.Header.Get("Authorization"), request, auth.FilesRead)
 	if err != nil {
 		return err

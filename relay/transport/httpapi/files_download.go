@@ -45,7 +45,7 @@ func (c *call) reader(name media.Name) (member.Pass, error) {
 	signed := authorization != ""
 	isIcon := media.Names(c.Site.Icon, name.SHA256) // which NIP-11 shows to anyone
 	switch {
-	case c.Env.Settings.Load().Files.Reads == settings.ReadsByLink:
+	case settings.FileReads.Get(c.Env.Settings.Load()) == settings.ReadsByLink:
 		return member.Pass{}, nil
 	case !signed && (isIcon || !c.Files.ReadsNeedMembership()):
 		return member.Pass{}, nil

@@ -9,6 +9,7 @@ import (
 
 	"github.com/skep-relay/skep/relay/base/admission"
 	"github.com/skep-relay/skep/relay/base/auth"
+	"github.com/skep-relay/skep/relay/base/settings"
 	"github.com/skep-relay/skep/relay/feature/media"
 	"github.com/skep-relay/skep/relay/feature/media/inspect"
 	"github.com/skep-relay/skep/relay/protocol"
@@ -72,7 +73,7 @@ func (c *call) upload(onlyMedia bool) error {
 		return err
 	}
 
-	rate := admission.Rate{Burst: c.Env.Settings.Load().Files.UploadsPerMin, Per: time.Minute}
+	rate := admission.Rate{Burst: settings.UploadsPerMin.Get(c.Env.Settings.Load()), Per: time.Minute}
 	bucket := admission.Bucket{Type: "upload", Community: c.Site.UUID, Subject: pass.Key, Rate: rate}
 	if err := c.SpendFrom(c.ctx(), pass, bucket); err != nil {
 		return err

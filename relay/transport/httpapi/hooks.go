@@ -10,6 +10,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/skep-relay/skep/relay/base/admission"
+	"github.com/skep-relay/skep/relay/base/settings"
 	"github.com/skep-relay/skep/relay/core/ingest"
 	"github.com/skep-relay/skep/relay/core/store"
 	"github.com/skep-relay/skep/relay/feature/workflow"
@@ -132,6 +133,6 @@ func (c *call) admitHook(body []byte) (d workflow.Delivery, err error) {
 		return d, err
 	}
 
-	rate := admission.Rate{Burst: c.Env.Settings.Load().WebhookCallsPerMin, Per: time.Minute}
+	rate := admission.Rate{Burst: settings.WebhookCallsPerMin.Get(c.Env.Settings.Load()), Per: time.Minute}
 	return d, c.Take(c.ctx(), admission.Bucket{Type: "hook", Community: c.Site.UUID, Subject: d.Hook, Rate: rate}, "")
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/skep-relay/skep/relay/base/settings"
 	"github.com/skep-relay/skep/relay/core/store"
 	"github.com/skep-relay/skep/relay/protocol"
 )
@@ -59,9 +60,9 @@ func (c *call) root() error {
 // info answers NIP-11. Only the icon depends on the host, so that nobody can use the
 // document to learn which communities exist or what they are called.
 func (c *call) info() error {
-	settings := c.Env.Settings.Load()
+	s := c.Env.Settings.Load()
 	nips := []int{1, 2, 9, 10, 11, 16, 17, 23, 25, 29, 33, 38, 40, 42, 45, 50, 56, 62, 70, 98}
-	if !settings.Open { // Buzz Desktop reads 43 as "this relay is private"
+	if !settings.Open.Get(s) { // Buzz Desktop reads 43 as "this relay is private"
 		nips = append(nips, 43)
 	}
 
@@ -76,7 +77,7 @@ func (c *call) info() error {
 		"supported_nips":       nips,
 		"supported_extensions": []string{"nip-er"},
 		"limitation": map[string]any{
-			"max_message_length":   settings.MaxFrameBytes,
+			"max_message_length":   settings.MaxFrameBytes.Get(s),
 			"max_content_length":   protocol.MaxContentBytes,
 			"max_event_tags":       protocol.MaxListItems,
 			"max_subscriptions":    protocol.MaxSubscriptions,
@@ -94,8 +95,8 @@ func (c *call) info() error {
 	if c.Site.Community != nil && c.Site.Icon != "" {
 		document["icon"] = c.Site.Icon
 	}
-	if settings.PairingURL != "" {
-		document["pairing_relay_url"] = settings.PairingURL
+	if url := settings.PairingURL.Get(s); url != "" {
+		document["pairing_relay_url"] = url
 	}
 	return c.ok(document)
 }

@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"slices"
 
+	"github.com/skep-relay/skep/relay/base/settings"
 	"github.com/skep-relay/skep/relay/core/store"
 	"github.com/skep-relay/skep/relay/feature/invite"
 	"github.com/skep-relay/skep/relay/feature/member"
@@ -31,7 +32,7 @@ func (c *call) chat() error {
 
 // turnedAway is how the chat tells the operator of a browser that has no key to be refused by.
 func (c *call) turnedAway() error {
-	if !c.Env.Settings.Load().Open {
+	if !settings.Open.Get(c.Env.Settings.Load()) {
 		c.Report(new(protocol.Refusal).Because(invite.CauseNoInvite,
 			"It opened the chat with no key and no invite, and was told that the community is private."))
 	}

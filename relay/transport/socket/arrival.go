@@ -7,6 +7,7 @@ import (
 	"github.com/coder/websocket"
 
 	"github.com/skep-relay/skep/relay/base/admission"
+	"github.com/skep-relay/skep/relay/base/settings"
 )
 
 // Limits on one address or one socket do not bound what many hold together. Past either
@@ -21,7 +22,7 @@ const (
 // openLobbies is for the first socket. The caller holds s.mu.
 func (s *Server) openLobbies() {
 	s.strangers = admission.NewLobby(MaxStrangers)
-	s.arriving = admission.NewLobby(max(MaxArrivingBytes, s.Env.Settings.Load().MaxFrameBytes))
+	s.arriving = admission.NewLobby(max(MaxArrivingBytes, settings.MaxFrameBytes.Get(s.Env.Settings.Load())))
 }
 
 // read returns the next message, once there is room for its answer: a peer that takes

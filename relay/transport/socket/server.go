@@ -11,6 +11,7 @@ import (
 	"github.com/coder/websocket"
 
 	"github.com/skep-relay/skep/relay/base/admission"
+	"github.com/skep-relay/skep/relay/base/settings"
 	"github.com/skep-relay/skep/relay/core/env"
 	"github.com/skep-relay/skep/relay/core/hub"
 	"github.com/skep-relay/skep/relay/core/ingest"
@@ -67,7 +68,7 @@ func (s *Server) Accept(w http.ResponseWriter, r *http.Request, visit *gate.Visi
 		return nil //nolint:nilerr // Accept has answered the request
 	}
 
-	ws.SetReadLimit(int64(s.Env.Settings.Load().MaxFrameBytes))
+	ws.SetReadLimit(int64(settings.MaxFrameBytes.Get(s.Env.Settings.Load())))
 	c.out.init(ws, c.tooSlow)
 	s.track(c, visit)
 	go func() {

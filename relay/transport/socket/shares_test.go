@@ -19,7 +19,7 @@ import (
 
 func TestAMemberAndItsAgentsShareTheirSockets(t *testing.T) {
 	t.Parallel()
-	s := Start(t, With(func(s *settings.Settings) { s.MaxConnections, s.Agents = 8, true }))
+	s := Start(t, With(settings.MaxConnections.To(8), settings.AgentsViaOwner.To(true)))
 	greedy := s.Member()
 	first := s.Connect(greedy)
 	for range 3 {
@@ -39,7 +39,7 @@ func TestAMemberAndItsAgentsShareTheirSockets(t *testing.T) {
 
 func TestAMembersAgentsShareARate(t *testing.T) {
 	t.Parallel()
-	s := Start(t, With(func(s *settings.Settings) { s.Limits.AgentMessagesPerMin, s.Agents = 1, true }))
+	s := Start(t, With(settings.AgentMessagesPerMin.To(1), settings.AgentsViaOwner.To(true)))
 	greedy := s.Member()
 	for range admission.AgentsTogether {
 		s.Connect(NewAgent(greedy)).Publish(protocol.KindNote, "one each")
@@ -61,7 +61,7 @@ func TestAMembersAgentsShareARate(t *testing.T) {
 func TestASocketThatDoesNotAuthenticateGivesWay(t *testing.T) {
 	t.Parallel()
 	for status, room := range map[int]int{http.StatusServiceUnavailable: 3, http.StatusTooManyRequests: 1000} {
-		s := Start(t, With(func(s *settings.Settings) { s.MaxConnections = room }))
+		s := Start(t, With(settings.MaxConnections.To(room)))
 		for range min(room, socket.MaxWaiting) {
 			s.Dial()
 		}

@@ -203,7 +203,7 @@ func TestAPeerThatAnswersNoPingIsDropped(t *testing.T) {
 
 func TestSocketsAreCappedAndClosedAtShutdown(t *testing.T) {
 	t.Parallel()
-	s := Start(t, With(func(s *settings.Settings) { s.MaxConnections = 2 }))
+	s := Start(t, With(settings.MaxConnections.To(2)))
 	member, waiting := s.Connect(s.Owner), s.Dial()
 	_, resp := s.Upgrade("/", nil)
 	require.Equal(t, http.StatusServiceUnavailable, resp.StatusCode)

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/skep-relay/skep/relay/base/admission"
+	"github.com/skep-relay/skep/relay/base/settings"
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
@@ -33,7 +34,7 @@ func (s *Server) makeRoom(network string) error {
 			Because(protocol.CauseQuota, "Its address holds %d sockets that have not authenticated.", MaxWaiting)
 	}
 
-	most := s.Env.Settings.Load().MaxConnections
+	most := settings.MaxConnections.Get(s.Env.Settings.Load())
 	if s.open < most || s.dropStranger("") {
 		return nil
 	}

@@ -132,7 +132,7 @@ func TestADeadInviteSaysWhomToAsk(t *testing.T) {
 }
 
 func TestGuessingIsLimitedLikeClaiming(t *testing.T) {
-	s := Start(t, With(func(s *settings.Settings) { s.Limits.ConnectionsPerMin = 3 }))
+	s := Start(t, With(settings.ConnectionsPerMin.To(3)))
 	good := s.Invite(F{})
 	visit := func(code string) int {
 		req := s.Request(nil, http.MethodGet, "/invite/"+code, nil)

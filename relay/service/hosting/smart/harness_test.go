@@ -17,7 +17,6 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/skep-relay/skep/relay/base/settings"
 	"github.com/skep-relay/skep/relay/feature/git"
 	"github.com/skep-relay/skep/relay/protocol"
 	"github.com/skep-relay/skep/relay/relaytest/gittest"
@@ -53,7 +52,7 @@ func (h *host) restart() {
 		service := Service(cmp.Or(r.URL.Query().Get("service"), path.Base(r.URL.Path)))
 		err := server.Serve(w, r, Grant{
 			Repository: "id", Service: service, Allow: keepTrunk, Moved: h.moved,
-			Limits: settings.GitLimits{PushBytes: maxPush, RepositoryBytes: maxSize},
+			MaxPush: maxPush, MaxSize: maxSize,
 		})
 		if refusal := protocol.AsRefusal(err); refusal != nil {
 			http.Error(w, refusal.Text, refusal.Status)

@@ -40,7 +40,7 @@ func openPush(ctx context.Context, w io.Writer, repo *bare.Repository) error {
 }
 
 func (s *Server) push(ctx context.Context, x *exchange, repo *bare.Repository, grant Grant) error {
-	body, err := x.body(int64(grant.Limits.PushBytes))
+	body, err := x.body(grant.MaxPush)
 	if err != nil {
 		return err
 	}
@@ -54,7 +54,7 @@ func (s *Server) push(ctx context.Context, x *exchange, repo *bare.Repository, g
 	}
 
 	outcome := repo.Push(ctx, bare.Push{
-		Updates: asked.updates, Pack: body, MaxSize: int64(grant.Limits.RepositoryBytes),
+		Updates: asked.updates, Pack: body, MaxSize: grant.MaxSize,
 		By: grant.By, Allow: grant.Allow, Moved: grant.Moved,
 	})
 	if outcome == nil {

@@ -17,7 +17,6 @@ import (
 	"time"
 
 	"github.com/skep-relay/skep/relay/base/admission"
-	"github.com/skep-relay/skep/relay/base/settings"
 	"github.com/skep-relay/skep/relay/feature/git"
 	"github.com/skep-relay/skep/relay/protocol"
 	"github.com/skep-relay/skep/relay/service/hosting/bare"
@@ -50,7 +49,8 @@ var errBusy = (&protocol.Refusal{
 type Grant struct {
 	Repository string // its id
 	Service    Service
-	Limits     settings.GitLimits
+	MaxPush    int64  // the bytes that one push may send
+	MaxSize    int64  // the bytes that the repository may grow to
 	By         string // the caller's key
 	Member     string // whose share of the relay the request uses
 	// The rest are those of a [bare.Push].

@@ -1,11 +1,12 @@
-package config
+// Package settings has the table of settings, and the rows of it that the relay reads. They are
+// the same for every community, and can change while the relay runs.
+package settings
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
-
-	"github.com/skep-relay/skep/relay/base/settings"
 )
 
 // Setting is one row of the table. Its Name gives the flag (--some-name), the
@@ -19,6 +20,8 @@ type Setting[T Value] struct {
 	// control: a switch, a number or a text field, or with Choices a menu.
 	Label string
 	Group Group
+	// Before names a row of its group to go in front of. Otherwise it goes last.
+	Before string
 	// Warning is what the console says before it turns a switch on.
 	Warning string
 	// Choices are the only words that it takes. They stand in for Parse.
@@ -33,9 +36,6 @@ type Setting[T Value] struct {
 	Buzz     string
 	FromBuzz func(string) (T, error)
 
-	// Apply hands the value to the relay, which cannot import this package.
-	Apply func(*settings.Settings, T)
-
 	// Live means that a running relay takes a new value in its stride. Any
 	// other change reopens the relay, and clients reconnect.
 	Live bool
@@ -47,6 +47,8 @@ type Setting[T Value] struct {
 	EnvOnly bool
 	// Secret means that the value is never shown whole.
 	Secret bool
+
+	index int // of its value in Values
 }
 
 // Group is a section of the console's Settings screen.
@@ -64,20 +66,13 @@ const (
 	GroupAdvanced    Group = "Advanced"
 )
 
-// Value is what a setting can hold.
-type Value interface{ bool | int | string | []string }
-
-// Get returns the setting's value in c.
-func (s *Setting[T]) Get(c *Config) T {
-	if v, ok := c.values[s.Name]; ok {
-		return v.value.(T)
-	}
-	return s.Default
+// groups is in the console's order.
+var groups = []Group{
+	GroupAccess, GroupSharing, GroupLimits, GroupFiles, GroupGit, GroupUploads, GroupConnections, GroupAdvanced,
 }
 
-// PinnedBy names the flag or variable that gives the setting its value in c,
-// or returns "" if none does.
-func (s *Setting[T]) PinnedBy(c *Config) string { return c.values[s.Name].pinnedBy }
+// Value is what a setting can hold.
+type Value interface{ bool | int | string | []string }
 
 // Row is a Setting with its type erased, for code that walks the table.
 type Row struct {
@@ -89,13 +84,13 @@ type Row struct {
 	Label, Warning string
 	Group          Group
 	Choices        []string
-	// Position is its place in the table, and so in the console.
+	// Position is its place in the console.
 	Position int
 
 	Live, Local, AtLaunch, EnvOnly, Secret bool
 
 	parse, fromBuzz func(string) (any, error)
-	apply           func(*settings.Settings, *Config)
+	index           int
 }
 
 // Variable returns the name of the row's environment variable.
@@ -103,34 +98,57 @@ func (r Row) Variable() string {
 	return "SKEP_" + strings.ToUpper(strings.ReplaceAll(r.Name, "-", "_"))
 }
 
-// table is complete once the package is initialised.
-var table []Row
+// Read parses text that came from origin: a flag, a variable or a key in a file. Empty text
+// means the default.
+func (r Row) Read(origin, text string) (any, error) {
+	text = strings.TrimSpace(text)
+	if text == "" {
+		return r.Default, nil
+	}
 
-// Table returns every setting, in order of name.
-func Table() []Row {
-	return slices.SortedFunc(slices.Values(table), func(a, b Row) int { return strings.Compare(a.Name, b.Name) })
+	parse := r.parse
+	if origin == r.Buzz {
+		parse = r.fromBuzz
+	}
+
+	value, err := parse(text)
+	if err != nil {
+		return nil, fmt.Errorf("%s %w", origin, err)
+	}
+	return value, nil
 }
 
-// Define adds a row to the table. Call it only to initialise a variable of
-// this package.
+var table []Row
+
+// Rows returns the settings that the program's packages define, in the console's order.
+func Rows() []Row {
+	rows := slices.SortedStableFunc(slices.Values(table), func(a, b Row) int {
+		return slices.Index(groups, a.Group) - slices.Index(groups, b.Group)
+	})
+	for i := range rows {
+		rows[i].Position = i
+	}
+	return rows
+}
+
+// Define adds a row to the table, which gives it a flag, a variable, a key in the settings file,
+// a control and a line in the manual. Call it only to initialise a package's variable.
 func Define[T Value](s Setting[T]) *Setting[T] {
 	if s.Choices != nil {
-		s.Parse = any(OneOf(s.Choices...)).(func(string) (T, error))
+		s.Parse = any(oneOf(s.Choices...)).(func(string) (T, error))
 	}
 	if s.FromBuzz == nil {
 		s.FromBuzz = s.Parse
 	}
 
+	s.index = len(table)
 	row := Row{
 		Name: s.Name, Help: s.Help, Buzz: s.Buzz, Default: s.Default,
 		Label: s.Label, Warning: s.Warning, Group: cmp.Or(s.Group, GroupAdvanced),
-		Choices: s.Choices, Position: len(table),
+		Choices: s.Choices, index: s.index,
 		Live: s.Live, Local: s.Local, AtLaunch: s.AtLaunch, EnvOnly: s.EnvOnly, Secret: s.Secret,
 		parse:    func(text string) (any, error) { return s.Parse(text) },
 		fromBuzz: func(text string) (any, error) { return s.FromBuzz(text) },
-	}
-	if s.Apply != nil {
-		row.apply = func(to *settings.Settings, c *Config) { s.Apply(to, s.Get(c)) }
 	}
 
 	switch list := row.Default.(type) {
@@ -144,6 +162,11 @@ func Define[T Value](s Setting[T]) *Setting[T] {
 		row.Type, row.Default = "list", append([]string{}, list...)
 	}
 
-	table = append(table, row)
+	place := len(table)
+	if s.Before != "" {
+		place = slices.IndexFunc(table, func(r Row) bool { return r.Name == s.Before })
+	}
+
+	table = slices.Insert(table, place, row)
 	return &s
 }
