@@ -5,39 +5,39 @@ import (
 	"time"
 )
 
-// benchmark is some measurements that share a fresh relay.
-type benchmark struct {
+// Each of the benchmarks is some measurements that share a fresh relay.
+var benchmarks = []struct {
 	name string
-	run  func(*relay) ([]sample, error)
-}
-
-var benchmarks = []benchmark{
+	run  func(*relay) error
+}{
 	{"ingest and history", ingestAndHistory},
 	{"fan-out", fanOut},
 	{"latency", timeToOK},
-	{"memory", func(r *relay) ([]sample, error) { return memoryWithSockets(r, 1000) }},
+	{"memory", func(r *relay) error { return memoryWithSockets(r, 1000) }},
 }
 
-func fanOut(r *relay) ([]sample, error) {
+func fanOut(r *relay) error {
 	const subscribers, events = 500, 200
 	t, err := r.team(16, 1)
 	if err != nil {
-		return nil, err
+		return err
 	}
+
 	listeners, err := t.listeners(subscribers)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	publisher, err := t.dial(t.keys[0])
 	if err != nil {
-		return nil, err
+		return err
 	}
 
 	signed, places := t.messages(publisher.key, events), map[string]int{}
 	for i, e := range signed {
 		places[e.ID] = i
 	}
-	s, err := r.rate("Fan-out", subscribers*events, func() error {
+
+	_, err = r.rate("Fan-out", subscribers*events, func() error {
 		return together(append(listeners, publisher), func(_ int, c *client) error {
 			if c == publisher {
 				return c.publish(signed...)
@@ -45,33 +45,37 @@ func fanOut(r *relay) ([]sample, error) {
 			return c.receive(places)
 		})
 	})
-	return []sample{s}, err
+	return err
 }
 
-func timeToOK(r *relay) ([]sample, error) {
+func timeToOK(r *relay) error {
 	t, err := r.team(1, 1)
 	if err != nil {
-		return nil, err
+		return err
 	}
+
 	c, err := t.dial(t.keys[0])
 	if err != nil {
-		return nil, err
+		return err
 	}
+
 	signed := t.messages(c.key, 3000)
-	s, err := r.latency("Time to OK", len(signed), func(i int) error { return c.publish(signed[i]) })
-	return []sample{s}, err
+	return latency("Time to OK", len(signed), work{r, func(i int) error { return c.publish(signed[i]) }})
 }
 
 // memoryWithSockets measures the server's memory while it holds subscribed sockets.
-func memoryWithSockets(r *relay, sockets int) ([]sample, error) {
+func memoryWithSockets(r *relay, sockets int) error {
 	t, err := r.team(16, 1)
 	if err != nil {
-		return nil, err
-	}
-	s, err := r.measure(fmt.Sprint("Memory with ", sockets, " sockets"), "MB", func() error {
-		_, err := t.listeners(sockets)
-		time.Sleep(3 * time.Second) // what counts is what they hold, not what opening them took
 		return err
-	}, func(time.Duration) float64 { return r.usage().memory.resident })
-	return []sample{s}, err
+	}
+
+	before := r.usage()
+	if _, err := t.listeners(sockets); err != nil {
+		return err
+	}
+
+	time.Sleep(3 * time.Second) // what counts is what they hold, not what opening them took
+	r.record(fmt.Sprint("Memory with ", sockets, " sockets"), r.usage().memory.resident, "MB", before)
+	return nil
 }

@@ -37,11 +37,7 @@ func (r *relay) dial(key *protocol.Signer) (*client, error) {
 	context.AfterFunc(r.ctx, func() { _ = ws.CloseNow() })
 	c := &client{ws: ws, key: key}
 	r.clients = append(r.clients, c)
-
-	if err := c.authenticate("ws://" + r.host); err != nil {
-		return nil, err
-	}
-	return c, nil
+	return c, c.authenticate("ws://" + r.host)
 }
 
 // authenticate answers the relay's challenge, if there is one.
@@ -90,6 +86,15 @@ func (c *client) read() ([]byte, error) {
 	return c.message.Bytes(), err
 }
 
+// listen reads from a socket until it closes, as an app does. That also answers the relay's pings.
+func (c *client) listen() {
+	for {
+		if _, err := c.read(); err != nil {
+			return
+		}
+	}
+}
+
 var (
 	okMessage    = []byte(`["OK"`)
 	eventMessage = []byte(`["EVENT"`)
@@ -127,6 +132,15 @@ func (c *client) publish(events ...*protocol.Event) error {
 		delete(waiting, gjson.GetBytes(message, "1").Str)
 	}
 	return nil
+}
+
+// publishAs is publish on a new socket.
+func (r *relay) publishAs(key *protocol.Signer, events ...*protocol.Event) error {
+	c, err := r.dial(key)
+	if err != nil {
+		return err
+	}
+	return c.publish(events...)
 }
 
 // subscribe sends a REQ, in place of the last, and requires that many events before EOSE.

@@ -21,7 +21,6 @@ const (
 // reacted to its one message.
 type crowd struct {
 	*team
-	code    string
 	members []*protocol.Signer
 	added   int // how many of them are in the channel
 	reacted int
@@ -31,7 +30,7 @@ type crowd struct {
 
 // measureCrowds compares writes on a relay with a tenth of some members and on one with all of them,
 // and then opens the second's console.
-func measureCrowds(usual, large *relay, members int, results *table) error {
+func measureCrowds(usual, large *relay, members int) error {
 	few, err := gather(usual, members/10)
 	if err != nil {
 		return err
@@ -45,35 +44,32 @@ func measureCrowds(usual, large *relay, members int, results *table) error {
 		name string
 		do   func(*crowd) error
 	}{
-		{"Claim an invite", (*crowd).claim},
+		{"Claim an invite", (*crowd).addNewcomer},
 		{"Add to a channel", func(c *crowd) error { return c.add(1) }},
 		{"Claim, and read the roster", (*crowd).claimAndRead},
 		{"Add, and read the channel's members", (*crowd).addAndRead},
 		{"React", func(c *crowd) error { return c.react(1) }},
 	} {
-		err := results.interleave(w.name, crowdCalls,
-			contender{usual, fmt.Sprint(members/10, " members"), func(int) error { return w.do(few) }},
-			contender{large, fmt.Sprint(members, " members"), func(int) error { return w.do(many) }})
+		err := latency(w.name, crowdCalls,
+			work{usual, func(int) error { return w.do(few) }},
+			work{large, func(int) error { return w.do(many) }})
 		if err != nil {
 			return err
 		}
 	}
 
-	return many.openScreens(fmt.Sprint(members, " members"), members, results)
+	return many.openScreens(members)
 }
 
 // gather brings in members with a profile each. It puts 3 in 10 in the channel, and adds a reaction for 2 in 10.
 func gather(r *relay, members int) (*crowd, error) {
+	r.name = fmt.Sprint(members, " members")
 	t, err := r.team(1, 1)
 	if err != nil {
 		return nil, err
 	}
-	minted, err := t.post(t.owner, "/api/invites", filter{})
-	if err != nil {
-		return nil, err
-	}
 
-	c := &crowd{team: t, code: minted.Get("code").Str, target: t.message(t.owner, 0, time.Now())}
+	c := &crowd{team: t, target: t.message(t.owner, 0)}
 	var joins errgroup.Group
 	joins.SetLimit(16)
 	for i := range members {
@@ -89,7 +85,7 @@ func gather(r *relay, members int) (*crowd, error) {
 }
 
 func (c *crowd) join(key *protocol.Signer, name string) error {
-	if _, err := c.post(key, "/api/invites/claim", filter{"code": c.code}); err != nil {
+	if err := c.claim(key); err != nil {
 		return err
 	}
 
@@ -119,11 +115,10 @@ func (c *crowd) fillChannel(members, reactions int) error {
 	return c.react(reactions)
 }
 
-func (c *crowd) claim() error {
+func (c *crowd) addNewcomer() error {
 	key := protocol.NewSigner()
 	c.members = append(c.members, key)
-	_, err := c.post(key, "/api/invites/claim", filter{"code": c.code})
-	return err
+	return c.claim(key)
 }
 
 // add puts the next members in the channel.
@@ -153,7 +148,7 @@ func (c *crowd) react(count int) error {
 // A long list is signed after the OK. These two include that, since a read waits for it.
 
 func (c *crowd) claimAndRead() error {
-	if err := c.claim(); err != nil {
+	if err := c.addNewcomer(); err != nil {
 		return err
 	}
 	return c.requireListed(protocol.KindRoster, c.members[len(c.members)-1])

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -27,61 +26,75 @@ const (
 	threadReplies = 20
 	// leastHistory fills a page of 50 in each channel, besides its thread.
 	leastHistory = channels * (1 + threadReplies + 50)
-	leastGrowth  = 10 * leastHistory
 )
 
-// measureGrowth compares what people do at a tenth of a history and at all of it, and
-// then tries the full relay with a hostile key, with many sockets, and idle.
-func measureGrowth(ctx context.Context, skep target, messages int) error {
-	if messages < leastGrowth {
-		return fmt.Errorf("-growth needs at least %d messages, to fill a page in each channel", leastGrowth)
+// measureSizes compares what people do on two relays, whose sizes are given as "SMALL,LARGE".
+func measureSizes(ctx context.Context, skep target, sizes string) error {
+	var small, large int
+	if _, err := fmt.Sscanf(sizes, "%d,%d", &small, &large); err != nil {
+		return fmt.Errorf("-sizes wants two numbers, as in 100000,10000000: %w", err)
 	}
-
-	var results table
-	err := skep.use(ctx, func(r *relay) error { return measureFull(r, messages, &results) })
-	if err == nil {
-		err = skep.use(ctx, func(r *relay) error {
-			samples, err := memoryWithSockets(r, 10_000)
-			results.add("an empty relay", samples...)
-			return err
-		})
-	}
-	return errors.Join(err, results.print(os.Stdout))
+	return compareSizes(ctx, skep, small, large, func(*archive) error { return nil })
 }
 
-// measureFull fills a relay with messages, and measures it on the way and at the end.
-func measureFull(r *relay, messages int, results *table) error {
-	a, err := newArchive(r, messages/10)
+// measureGrowth compares what people do at a tenth of a history and at all of it, and
+// then tries the full relay with a hostile key and idle, and an empty one with many sockets.
+func measureGrowth(ctx context.Context, skep target, messages int) error {
+	err := compareSizes(ctx, skep, messages/10, messages, func(full *archive) error {
+		if err := full.neighbour(); err != nil {
+			return err
+		}
+		if err := full.restart(); err != nil {
+			return err
+		}
+
+		results.add("the full relay", full.idle()...)
+		return full.ctx.Err()
+	})
 	if err != nil {
 		return err
 	}
 
-	for _, size := range []int{messages / 10, messages} {
-		if err := a.fill(size); err != nil {
-			return err
-		}
-		if err := a.restart(); err != nil {
-			return err
-		}
-		samples, err := a.measureEveryday()
+	skep.name = "an empty relay"
+	return skep.use(ctx, func(r *relay) error { return memoryWithSockets(r, 10_000) })
+}
+
+// compareSizes has two histories take turns at what people do, and hands the second to then.
+func compareSizes(ctx context.Context, skep target, small, large int, then func(*archive) error) error {
+	if min(small, large) < leastHistory {
+		return fmt.Errorf("each relay needs at least %d messages, to fill a page in each channel", leastHistory)
+	}
+
+	skep.patience = 12 * time.Hour
+	return skep.useTwo(ctx, func(first, second *relay) error {
+		few, err := newArchive(first, small)
 		if err != nil {
 			return err
 		}
-		results.add(fmt.Sprint(size, " messages"), samples...)
-	}
+		many, err := newArchive(second, large)
+		if err != nil {
+			return err
+		}
 
-	if err := a.neighbour(results); err != nil {
-		return err
-	}
-	if err := a.restart(); err != nil {
-		return err
-	}
-	results.add("the full relay", a.idle()...)
-	return a.ctx.Err()
+		if err := errors.Join(few.restart(), many.restart()); err != nil {
+			return err
+		}
+
+		for _, w := range everyday {
+			err := latency(w.name, w.calls,
+				work{first, func(i int) error { return w.do(few, i) }},
+				work{second, func(i int) error { return w.do(many, i) }})
+			if err != nil {
+				return err
+			}
+		}
+		return then(many)
+	})
 }
 
 // newArchive fills a fresh relay with messages.
 func newArchive(r *relay, messages int) (*archive, error) {
+	r.name = fmt.Sprint(messages, " messages")
 	t, err := r.team(8, channels)
 	if err != nil {
 		return nil, err
@@ -103,10 +116,8 @@ func (a *archive) fill(total int) error {
 	if err != nil {
 		return err
 	}
-	if a.roots == nil {
-		if err := a.startThreads(clients[0]); err != nil {
-			return err
-		}
+	if err := a.startThreads(clients[0]); err != nil {
+		return err
 	}
 
 	for a.stored < total {
@@ -117,7 +128,7 @@ func (a *archive) fill(total int) error {
 				tags = append(tags, protocol.Tag{"p", a.keys[0].Public()})
 			}
 			i := a.stored / channels % len(clients)
-			signed[i] = append(signed[i], a.message(a.keys[i], a.stored, time.Now(), tags...))
+			signed[i] = append(signed[i], a.message(a.keys[i], a.stored, tags...))
 		}
 
 		err := together(clients, func(i int, c *client) error { return c.publish(signed[i]...) })
@@ -135,7 +146,7 @@ func (a *archive) startThreads(c *client) error {
 	events := slices.Clone(a.roots)
 	for i := range channels * threadReplies {
 		reply := protocol.Tag{"e", a.roots[i%channels].ID, "", "reply"}
-		events = append(events, a.message(c.key, i, time.Now(), reply))
+		events = append(events, a.message(c.key, i, reply))
 	}
 
 	a.stored = len(events)
@@ -199,34 +210,15 @@ var everyday = []struct {
 	{"Channel list", 30, (*archive).listChannels},
 }
 
-func (a *archive) measureEveryday() ([]sample, error) {
-	samples := []sample{{name: "Start-up", value: a.startup.Seconds() * 1000, unit: "ms", memory: a.usage().memory}}
-	for _, w := range everyday {
-		s, err := a.latency(w.name, w.calls, func(i int) error { return w.do(a, i) })
-		if err != nil {
-			return nil, err
-		}
-		samples = append(samples, s)
-	}
-	return samples, nil
-}
-
 // neighbour measures one key's latency while another, on eight sockets, asks for what
 // makes the relay read all of its history and find nothing.
-func (a *archive) neighbour(results *table) error {
-	const name = "Open a channel, as a neighbour"
-	quiet, err := a.latency(name, 1000, a.openChannel)
-	if err != nil {
-		return err
+func (a *archive) neighbour() error {
+	measure := func(beside string) error {
+		a.name = beside
+		return latency("Open a channel, as a neighbour", 1000, work{a.relay, a.openChannel})
 	}
-	results.add("a quiet key", quiet)
-
-	hostile := make([]*client, 8)
-	for i := range hostile {
-		hostile[i], err = a.dial(a.keys[1])
-		if err != nil {
-			return err
-		}
+	if err := measure("a quiet key"); err != nil {
+		return err
 	}
 
 	worst := []filter{
@@ -235,7 +227,12 @@ func (a *archive) neighbour(results *table) error {
 	}
 	var done atomic.Bool
 	var load errgroup.Group
-	for i, c := range hostile {
+	for i := range 8 {
+		c, err := a.dial(a.keys[1])
+		if err != nil {
+			return err
+		}
+
 		load.Go(func() error {
 			for !done.Load() {
 				if err := c.subscribe(0, worst[i%len(worst)]); err != nil {
@@ -246,12 +243,8 @@ func (a *archive) neighbour(results *table) error {
 		})
 	}
 
-	loud, err := a.latency(name, 1000, a.openChannel)
+	err := measure("a hostile key")
 	done.Store(true)
 	// A hostile key that was refused would have left a quiet relay to measure.
-	if err := errors.Join(err, load.Wait()); err != nil {
-		return err
-	}
-	results.add("a hostile key", loud)
-	return nil
+	return errors.Join(err, load.Wait())
 }

@@ -10,14 +10,14 @@ import (
 )
 
 // history measures how fast the latest of the stored events are read, topic by topic.
-func history(t *team, clients []*client, stored []*protocol.Event, limit int) (sample, error) {
+func history(t *team, clients []*client, stored []*protocol.Event, limit int) error {
 	topics := make([]*topicHistory, len(t.topics))
 	for i, name := range t.topics {
 		topics[i] = newTopicHistory(stored, t.letter, name)
 	}
 
 	each := 25_000 / limit
-	return t.rate(fmt.Sprint("History by tag, limit ", limit), each*len(clients), func() error {
+	_, err := t.rate(fmt.Sprint("History by tag, limit ", limit), each*len(clients), func() error {
 		return together(clients, func(i int, c *client) error {
 			for n := range each {
 				topic := (i + n) % len(topics)
@@ -28,6 +28,7 @@ func history(t *team, clients []*client, stored []*protocol.Event, limit int) (s
 			return nil
 		})
 	})
+	return err
 }
 
 // topicHistory is the events that were sent under one topic.
@@ -66,7 +67,8 @@ func (h *topicHistory) checker() func(place int, message []byte) bool {
 
 		seen[i] = true
 		e := h.events[i]
-		return e.time == h.events[place].time && has(message, `"content":"`, e.content) && has(message, `"sig":"`, e.sig)
+		return e.time == h.events[place].time &&
+			has(message, `"content":"`, e.content) && has(message, `"sig":"`, e.sig)
 	}
 }
 

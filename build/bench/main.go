@@ -16,8 +16,9 @@ import (
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	err := run(ctx)
+	err := errors.Join(run(ctx), results.print(os.Stdout)) // What was measured before a failure still counts.
 	stop()
+
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(1)
@@ -50,15 +51,15 @@ func run(ctx context.Context) error {
 	})
 	flag.Parse()
 
-	switch alone := skepTarget(*skep, true); {
+	switch privateSkep := skepTarget(*skep, true); {
 	case *growth > 0:
-		return measureGrowth(ctx, alone, *growth)
+		return measureGrowth(ctx, privateSkep, *growth)
 	case *laptop > 0:
-		return measureLaptop(ctx, alone, *laptop)
+		return measureLaptop(ctx, privateSkep, *laptop)
 	case *start > 0:
-		return measureStart(ctx, alone, *start)
+		return privateSkep.use(ctx, func(r *relay) error { return measureStart(r, *start) })
 	case *sizes != "":
-		return measureSizes(ctx, alone, *sizes)
+		return measureSizes(ctx, privateSkep, *sizes)
 	}
 
 	wanted, err := regexp.Compile("(?i)" + *only)
@@ -84,23 +85,18 @@ func run(ctx context.Context) error {
 // compare runs each benchmark on each target in turn, round after round, so that whatever
 // else the machine is doing falls on all of them alike.
 func compare(ctx context.Context, targets []target, wanted *regexp.Regexp, rounds int) error {
-	var results table
 	for range rounds {
 		for _, w := range benchmarks {
 			if !wanted.MatchString(w.name) {
 				continue
 			}
+
 			for _, t := range targets {
-				err := t.use(ctx, func(r *relay) error {
-					samples, err := w.run(r)
-					results.add(t.name, samples...)
-					return err
-				})
-				if err != nil {
+				if err := t.use(ctx, w.run); err != nil {
 					return fmt.Errorf("%s on %s: %w", w.name, t.name, err)
 				}
 			}
 		}
 	}
-	return results.print(os.Stdout)
+	return nil
 }

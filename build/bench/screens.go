@@ -32,7 +32,7 @@ var screens = []struct {
 }
 
 // openScreens makes invites, and measures how long each screen then waits for the relay.
-func (c *crowd) openScreens(column string, invites int, results *table) error {
+func (c *crowd) openScreens(invites int) error {
 	operator, err := c.operator()
 	if err != nil {
 		return err
@@ -50,11 +50,10 @@ func (c *crowd) openScreens(column string, invites int, results *table) error {
 	}
 
 	for _, screen := range screens {
-		s, err := c.latency("Console: "+screen.name, 9, func(int) error { return c.readAll(operator, screen.reads) })
-		if err != nil {
+		open := work{c.relay, func(int) error { return c.readAll(operator, screen.reads) }}
+		if err := latency("Console: "+screen.name, 9, open); err != nil {
 			return err
 		}
-		results.add(column, s)
 	}
 	return nil
 }

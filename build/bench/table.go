@@ -24,10 +24,10 @@ type table struct {
 	cells         map[[2]string][]sample
 }
 
+// results has all that this run has measured.
+var results = table{cells: map[[2]string][]sample{}}
+
 func (t *table) add(column string, samples ...sample) {
-	if t.cells == nil {
-		t.cells = map[[2]string][]sample{}
-	}
 	if !slices.Contains(t.columns, column) {
 		t.columns = append(t.columns, column)
 	}
@@ -42,6 +42,10 @@ func (t *table) add(column string, samples ...sample) {
 
 // print writes each cell's median sample, and its ratio to the first in its row.
 func (t *table) print(to io.Writer) error {
+	if len(t.rows) == 0 {
+		return nil
+	}
+
 	w := tabwriter.NewWriter(to, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(w, "Work\tOf\tMedian\tRatio\tServer CPU\tResident\tAnonymous")
 	for _, row := range t.rows {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"net/url"
 	"os"
@@ -14,8 +15,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/prometheus/procfs"
-
+	"github.com/skep-relay/skep/app/config"
+	control "github.com/skep-relay/skep/app/control/client"
+	"github.com/skep-relay/skep/app/daemon"
 	"github.com/skep-relay/skep/relay/base/community"
 	"github.com/skep-relay/skep/relay/protocol"
 )
@@ -23,7 +25,7 @@ import (
 // target is a relay to measure: one that runs already, or a command that starts a fresh
 // one for each benchmark.
 type target struct {
-	name     string
+	name     string        // what its samples are listed under
 	url      string        // with the server's process id as its fragment, if that is known
 	command  []string      // with {dir}, {port} and {owner} to fill in
 	postgres string        // a server to keep the data in, if not in {dir}
@@ -61,7 +63,6 @@ type relay struct {
 	owner   *protocol.Signer
 	pid     int
 	process *exec.Cmd
-	startup time.Duration
 	clients []*client
 }
 
@@ -69,6 +70,7 @@ type relay struct {
 func (t target) use(ctx context.Context, f func(*relay) error) (err error) {
 	ctx, cancel := context.WithTimeout(ctx, cmp.Or(t.patience, 30*time.Minute))
 	defer cancel()
+
 	r := &relay{target: t, ctx: ctx, owner: protocol.NewSigner()}
 	if t.url != "" {
 		defer r.stop()
@@ -105,6 +107,13 @@ func (t target) use(ctx context.Context, f func(*relay) error) (err error) {
 	return f(r)
 }
 
+// useTwo is use for two relays at once.
+func (t target) useTwo(ctx context.Context, f func(first, second *relay) error) error {
+	return t.use(ctx, func(first *relay) error {
+		return t.use(ctx, func(second *relay) error { return f(first, second) })
+	})
+}
+
 func (r *relay) start() error {
 	free, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
@@ -132,7 +141,6 @@ func (r *relay) start() error {
 
 	for ; time.Since(began) < time.Minute; time.Sleep(time.Millisecond) {
 		if conn, err := net.Dial("tcp", r.host); err == nil {
-			r.startup = time.Since(began)
 			return conn.Close()
 		}
 	}
@@ -152,60 +160,11 @@ func (r *relay) stop() {
 	}
 }
 
-// usage is what the server has used so far. It is zero where /proc does not say.
-type usage struct {
-	cpu     time.Duration
-	memory  memory
-	written uint64 // bytes, to storage
-}
-
-// memory is in MB. Resident includes pages of files, the program's among them, which the
-// system shares and may drop; anonymous is the rest.
-type memory struct{ resident, anonymous float64 }
-
-func (r *relay) usage() usage {
-	proc, err := procfs.NewProc(r.pid)
+// operator returns a client of the relay's control API.
+func (r *relay) operator() (*control.Client, error) {
+	defaults, err := config.Load(config.Sources{})
 	if err != nil {
-		return usage{}
+		return nil, err
 	}
-	status, _ := proc.NewStatus()
-	io, _ := proc.IO()
-	threads, _ := procfs.AllThreads(r.pid)
-	u := usage{memory: memory{float64(status.VmRSS) / 1e6, float64(status.RssAnon) / 1e6}, written: io.WriteBytes}
-	for _, thread := range threads { // finer than the process's count of clock ticks
-		stat, _ := thread.Schedstat()
-		u.cpu += time.Duration(stat.RunningNanoseconds)
-	}
-	return u
-}
-
-// measure runs f, and has value turn the time that it took into a sample's value.
-func (r *relay) measure(name, unit string, f func() error, value func(time.Duration) float64) (sample, error) {
-	before, began := r.usage(), time.Now()
-	if err := f(); err != nil {
-		return sample{}, fmt.Errorf("%s: %w", name, err)
-	}
-	took, after := time.Since(began), r.usage()
-	cpu := after.cpu - before.cpu
-	return sample{name: name, unit: unit, value: value(took), cpu: cpu, memory: after.memory}, nil
-}
-
-// rate measures how many of something f does in a second.
-func (r *relay) rate(name string, count int, f func() error) (sample, error) {
-	return r.measure(name, "/s", f, func(took time.Duration) float64 { return float64(count) / took.Seconds() })
-}
-
-// latency measures the median time of f, over several calls.
-func (r *relay) latency(name string, calls int, f func(i int) error) (sample, error) {
-	var times []time.Duration
-	return r.measure(name, "ms", func() error {
-		for i := range calls {
-			began := time.Now()
-			if err := f(i); err != nil {
-				return err
-			}
-			times = append(times, time.Since(began))
-		}
-		return nil
-	}, func(time.Duration) float64 { return median(times, cmp.Compare).Seconds() * 1000 })
+	return control.Connect(r.ctx, daemon.Options{Dir: r.dir, Config: defaults, Log: io.Discard})
 }

@@ -19,6 +19,7 @@ type team struct {
 	topics []string
 	kind   int
 	letter string
+	code   string // of the invite, on a private relay
 }
 
 func (r *relay) team(keys, topics int) (*team, error) {
@@ -42,9 +43,10 @@ func (t *team) invite() error {
 	if err != nil {
 		return err
 	}
+
+	t.code = minted.Get("code").Str
 	for _, key := range t.keys {
-		_, err := t.post(key, "/api/invites/claim", filter{"code": minted.Get("code").Str})
-		if err != nil {
+		if err := t.claim(key); err != nil {
 			return err
 		}
 	}
@@ -60,12 +62,12 @@ func (t *team) invite() error {
 			command(protocol.KindPutUser, h, protocol.Tag{"p", key.Public()})
 		}
 	}
+	return t.publishAs(t.owner, commands...)
+}
 
-	owner, err := t.dial(t.owner)
-	if err != nil {
-		return err
-	}
-	return owner.publish(commands...)
+func (t *team) claim(key *protocol.Signer) error {
+	_, err := t.post(key, "/api/invites/claim", filter{"code": t.code})
+	return err
 }
 
 // sockets opens sockets, for each key in turn.
@@ -103,14 +105,14 @@ func (t *team) about(topic, limit int) filter {
 func (t *team) messages(key *protocol.Signer, count int) []*protocol.Event {
 	events := make([]*protocol.Event, count)
 	for i := range events {
-		events[i] = t.message(key, i, time.Now())
+		events[i] = t.message(key, i)
 	}
 	return events
 }
 
-func (t *team) message(key *protocol.Signer, topic int, at time.Time, tags ...protocol.Tag) *protocol.Event {
+func (t *team) message(key *protocol.Signer, topic int, tags ...protocol.Tag) *protocol.Event {
 	tags = append(tags, protocol.Tag{t.letter, t.topics[topic%len(t.topics)]})
-	return key.Sign(protocol.Draft{Kind: t.kind, Tags: tags, Content: prose(300)}, at)
+	return key.Sign(protocol.Draft{Kind: t.kind, Tags: tags, Content: prose(300)}, time.Now())
 }
 
 // vocabulary draws word numbers as a language does: a few often, and most seldom.
