@@ -19,13 +19,17 @@ const pageWait = 10 * time.Second
 // beforeClose reports whether to go on running. Wails calls it for the window's
 // close button, for a signal and for quit alike. On macOS that button only hides.
 func (w *window) beforeClose(context.Context) (stay bool) {
-	if w.life.Err() != nil || !w.hosting() {
+	if w.life.Err() != nil {
+		return false
+	}
+	if !w.hosting() {
 		return false
 	}
 	if hasDock || !trayShown() {
 		go w.askToQuit(!hasDock)
 		return true
 	}
+
 	w.hidden.Store(true)
 	ui.WindowHide(w.ui)
 	if !w.explained.Swap(true) {
@@ -52,6 +56,7 @@ func (w *window) askToQuit(closing bool) {
 		w.quit()
 		return
 	}
+
 	unanswered := time.AfterFunc(pageWait, w.quit)
 	ui.EventsOnce(w.ui, "quit-asked", func(...any) { unanswered.Stop() })
 	w.show()

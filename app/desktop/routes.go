@@ -20,10 +20,11 @@ func (w *window) handler() http.Handler {
 	transport.Handle(w.server, mux, api.SetStartAtLogin, w.setStartAtLogin)
 	transport.Handle(w.server, mux, api.SaveBackup, w.backUp)
 	transport.Handle(w.server, mux, api.SaveExport, w.export)
-	transport.Handle(w.server, mux, api.ChooseBackup, w.chooseBackup)
+	transport.Handle(w.server, mux, api.ChooseBackup, w.chooseFile("Choose a backup"))
 	transport.Handle(w.server, mux, api.ChooseBackupFolder, w.chooseBackupFolder)
 	transport.Handle(w.server, mux, api.RestoreFile, w.restore)
-	transport.Handle(w.server, mux, api.ChooseSlackExport, w.chooseSlackExport)
+	transport.Handle(w.server, mux, api.ChooseSlackExport,
+		w.chooseFile("Choose the export's zip, or its channels.json"))
 	transport.Handle(w.server, mux, api.ImportSlackFile, w.importSlack)
 	transport.Handle(w.server, mux, api.AskToQuit, trigger(func() { w.askToQuit(false) }))
 	transport.Handle(w.server, mux, api.Quit, trigger(w.quit))

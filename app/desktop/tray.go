@@ -37,16 +37,19 @@ func (w *window) buildMenu(statuses <-chan api.Status) {
 		if text == shown {
 			return
 		}
+
 		shown = text
 		state.SetTitle(text)
 		systray.SetTooltip("Skep: " + text)
 		systray.SetIcon(build.TrayIcon(status.State == api.Running))
+
 		if status.State == api.Running && status.SetupDone {
 			invite.Enable()
 		} else {
 			invite.Disable()
 		}
 	}
+
 	go func() {
 		for {
 			select {

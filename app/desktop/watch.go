@@ -23,10 +23,12 @@ const (
 func (w *window) watch() {
 	w.startNotifications()
 	showState := w.startTray()
+
 	arrivals := arrivals{client: w.client}
 	newcomers := waitingNewcomers{client: w.client}
 	asked := false
 	var seen api.ChangeVersion
+
 	for lastWell := time.Now(); w.life.Err() == nil; {
 		looked, well := time.Now(), false
 		if status, err := api.GetStatus.Call(w.life, w.client, nil); err == nil {
@@ -42,6 +44,7 @@ func (w *window) watch() {
 					"It is a new one. Open Skep to share here too.")
 			}
 			asked = status.NewNetwork
+
 			// Stay out of sight only while there is a way back, and nothing to mend.
 			well = !w.hidden.Load() || status.State == api.Running && trayShown()
 			if !well && time.Since(lastWell) > trayWait {

@@ -63,14 +63,17 @@ func Open(ctx context.Context, server *transport.Server, background bool) error 
 		server.Logger().Info("Skep is already open, so its window is shown")
 		return nil
 	}
+
 	w := &window{server: server, client: client.Of(server.Window()), left: make(chan struct{})}
+	w.hidden.Store(background)
 	w.life, w.quit = context.WithCancel(ctx)
 	defer w.quit()
 	defer close(w.left)
-	w.hidden.Store(background)
+
 	server.Logger().Info("the window opens", "version", version.String())
 	go w.startRelay()
 	defer stopTray()
+
 	err := wails.Run(&options.App{
 		Title:             "Skep",
 		Width:             1100,
