@@ -185,7 +185,7 @@ func (d *Daemon) stageAutoBackups(scratch string, x *extracted, own bool) error 
 		return nil
 	case x.found != nil:
 		x.Notes = append(x.Notes, "Automatic backups go on with the same passphrase, in a new folder beside that one.")
-		return x.found.GoOn(scratch, x.Extracted)
+		return x.found.Resume(scratch, x.Extracted)
 	case hasRecord:
 		x.Notes = append(x.Notes, "Automatic backups are off, because they were another relay's.")
 		return os.Mkdir(filepath.Join(scratch, backup.AutoFolder), 0o700)

@@ -45,7 +45,7 @@ func (d *Daemon) DeleteSnapshot(ctx context.Context, s backup.Snapshot) error {
 		if err != nil {
 			return err
 		}
-		return backup.Delete(folder, s)
+		return folder.Discard(s.Location())
 	})
 }
 

@@ -9,9 +9,9 @@ package backup
 
 import (
 	"archive/tar"
+	"bytes"
 	"compress/gzip"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -20,6 +20,8 @@ import (
 	"path/filepath"
 	"regexp"
 	"time"
+
+	"github.com/skep-relay/skep/app/host/datadir"
 )
 
 const (
@@ -80,15 +82,16 @@ func newWriter(sealed *encrypter, m Manifest, progress io.Writer) (*Writer, erro
 }
 
 func (w *Writer) addBytes(name string, content []byte) error {
-	if err := w.begin(name, int64(len(content))); err != nil {
-		return err
-	}
-	_, err := w.tar.Write(content)
-	return err
+	return w.addFile(name, int64(len(content)), bytes.NewReader(content))
 }
 
-func (w *Writer) begin(name string, size int64) error {
-	return w.tar.WriteHeader(&tar.Header{Name: name, Size: size, Mode: 0o600, ModTime: w.madeAt})
+func (w *Writer) addFile(name string, size int64, content io.Reader) error {
+	if err := w.tar.WriteHeader(&tar.Header{Name: name, Size: size, Mode: 0o600, ModTime: w.madeAt}); err != nil {
+		return err
+	}
+
+	_, err := io.CopyN(w.tar, content, size)
+	return err
 }
 
 // Add stores the file or folder at from under a name, as far as an archive carries it.
@@ -107,19 +110,14 @@ func (w *Writer) Add(name, from string) error {
 
 		file, err := os.Open(from)
 		if err != nil {
-			return unlessGone(err)
+			return datadir.UnlessGone(err)
 		}
 		defer file.Close()
 
 		if info, err = file.Stat(); err != nil { // It may have been replaced since the walk saw it.
 			return err
 		}
-
-		if err := w.begin(name, info.Size()); err != nil {
-			return err
-		}
-		_, err = io.CopyN(io.MultiWriter(w.tar, w.progress), file, info.Size())
-		return err
+		return w.addFile(name, info.Size(), io.TeeReader(file, w.progress))
 	})
 }
 
@@ -146,7 +144,7 @@ func walk(name, from string, visit func(name, from string, info fs.FileInfo) err
 		if link, _ := os.Readlink(from); link != "" {
 			return fmt.Errorf("%s leads to %s, which cannot be reached: %w", from, link, err)
 		}
-		return unlessGone(err)
+		return datadir.UnlessGone(err)
 	}
 	if !info.IsDir() && !info.Mode().IsRegular() {
 		return fmt.Errorf("%s is neither a file nor a folder", from)
@@ -165,14 +163,7 @@ func walk(name, from string, visit func(name, from string, info fs.FileInfo) err
 			return err
 		}
 	}
-	return unlessGone(err)
-}
-
-func unlessGone(err error) error {
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	return err
+	return datadir.UnlessGone(err)
 }
 
 // Close ends the archive.

@@ -70,7 +70,7 @@ func ReadAuto(dir string) (*Auto, error) {
 	path := filepath.Join(dir, AutoFolder, autoRecord)
 	data, err := os.ReadFile(path)
 	if err != nil {
-		return &Auto{Off: true, dir: dir}, unlessGone(err)
+		return &Auto{Off: true, dir: dir}, datadir.UnlessGone(err)
 	}
 
 	a := &Auto{dir: dir}
@@ -119,15 +119,10 @@ func (a *Auto) NoteFailure(p *problem.Error) error {
 }
 
 func (a *Auto) save() error {
-	data, err := json.Marshal(a)
-	if err != nil {
-		return err
-	}
-
 	if err := os.MkdirAll(filepath.Join(a.dir, AutoFolder), 0o700); err != nil {
 		return err
 	}
-	return datadir.WriteFile(filepath.Join(a.dir, AutoFolder, autoRecord), data)
+	return datadir.WriteJSON(filepath.Join(a.dir, AutoFolder, autoRecord), a)
 }
 
 func (b AutoBackup) name() backupName {

@@ -16,6 +16,7 @@ import (
 
 	"filippo.io/age"
 
+	"github.com/skep-relay/skep/app/host/datadir"
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
@@ -87,7 +88,7 @@ func (c *copier) add(name, from string, info fs.FileInfo) error {
 
 	file, err := os.Open(from) //nolint:gosec // a file of the relay's
 	if err != nil {
-		return unlessGone(err)
+		return datadir.UnlessGone(err)
 	}
 	defer file.Close()
 

@@ -17,6 +17,7 @@ import (
 	"filippo.io/age"
 
 	"github.com/skep-relay/skep/app/host/datadir"
+	"github.com/skep-relay/skep/app/problem"
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
@@ -83,10 +84,8 @@ func (a *Auto) checkChosen(chosen string) error {
 }
 
 func errUnwritable(folder string, cause error) error {
-	if failed, ok := errors.AsType[*fs.PathError](cause); ok {
-		cause = failed.Err
-	}
-	return protocol.Refuse(http.StatusBadRequest, "Skep cannot write to the folder %s: %v", folder, cause)
+	const text = "Skep cannot write to the folder %s: %v"
+	return protocol.Refuse(http.StatusBadRequest, text, folder, problem.WithoutPath(cause))
 }
 
 // moveTo follows the Folder to another path, as when a drive gets another letter.
@@ -107,14 +106,14 @@ func (a *Auto) startFolder(parent string, now time.Time) error {
 	}
 
 	a.Folder, a.Backups, a.Pending = filepath.Join(parent, name), nil, ""
-	if err := a.furnish(); err != nil {
+	if err := a.putFixedParts(); err != nil {
 		return err
 	}
 	return a.save()
 }
 
-// furnish puts back whatever the Folder lacks of its fixed parts. Without the key no backup would open.
-func (a *Auto) furnish() error {
+// putFixedParts puts back whatever the Folder lacks of its fixed parts. Without the key no backup would open.
+func (a *Auto) putFixedParts() error {
 	files := map[string][]byte{keyName: a.Key, readmeName: readme}
 	if a.From != "" {
 		files[fromName] = []byte(a.From)
@@ -177,7 +176,7 @@ func (a *Auto) Prepare(now time.Time) error {
 			return err
 		}
 	}
-	return errors.Join(a.removeFiles(isDraft), a.furnish())
+	return errors.Join(a.removeFiles(isDraft), a.putFixedParts())
 }
 
 func (a *Auto) checkFolder() error {

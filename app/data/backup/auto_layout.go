@@ -11,6 +11,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/skep-relay/skep/app/host/datadir"
 )
 
 // What is in a Skep's folder of automatic backups.
@@ -78,7 +80,7 @@ func backupsIn(folder string) (names []backupName, _ error) {
 	}
 
 	slices.SortStableFunc(names, func(a, b backupName) int { return cmp.Compare(b.number, a.number) })
-	return names, unlessGone(err)
+	return names, datadir.UnlessGone(err)
 }
 
 // iCloud puts a small file of another name in the place of one that it has moved off the disk.
@@ -102,7 +104,7 @@ func isInCloud(path string) bool {
 func lookFor(path string, size int64) (there bool, _ error) {
 	info, err := os.Stat(path)
 	if err != nil {
-		return isInCloud(path), unlessGone(err)
+		return isInCloud(path), datadir.UnlessGone(err)
 	}
 	return info.Size() == size, nil
 }

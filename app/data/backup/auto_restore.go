@@ -82,20 +82,14 @@ func (f *Found) toTry() (names []backupName, notes []string) {
 }
 
 // notWhole is the error of a file in the folder that is missing, cut or altered.
-type notWhole struct {
-	path  string
-	cause error
-}
+type notWhole string
 
-func (e *notWhole) Error() string {
-	if errors.Is(e.cause, fs.ErrNotExist) {
-		return e.path + " is missing"
-	}
-	return e.path + " is damaged or cut short"
-}
+func (e notWhole) Error() string { return string(e) }
+
+func errDamaged(path string) error { return notWhole(path + " is damaged or cut short") }
 
 func isNotWhole(err error) bool {
-	_, ok := errors.AsType[*notWhole](err)
+	_, ok := errors.AsType[notWhole](err)
 	return ok
 }
 
@@ -108,7 +102,7 @@ func (f *Found) read(name string, how Extraction, use func(*decrypter) error) er
 			const text = "%s is only in the cloud: download all of the folder, and try again"
 			return protocol.Refuse(http.StatusBadRequest, text, path)
 		}
-		return &notWhole{path, err}
+		return notWhole(path + " is missing")
 	}
 	if err != nil {
 		return err
@@ -120,7 +114,7 @@ func (f *Found) read(name string, how Extraction, use func(*decrypter) error) er
 		err = use(plain)
 	}
 	if IsUnusable(err) {
-		return &notWhole{path, err}
+		return errDamaged(path)
 	}
 	return err
 }
@@ -142,7 +136,7 @@ func (f *Found) extract(name backupName, dir string, how Extraction) (Extracted,
 
 	list, err := os.Open(filepath.Join(dir, listName))
 	if err != nil {
-		return x, &notWhole{x.Path, ErrNotBackup}
+		return x, errDamaged(x.Path)
 	}
 	defer list.Close()
 
@@ -189,9 +183,9 @@ func extractCopy(plain *decrypter, name, to string) error {
 	return err
 }
 
-// GoOn has the data folder at dir, which is restored from x, go on with automatic backups. They have
+// Resume has the data folder at dir, which is restored from x, go on with automatic backups. They have
 // the same key, and Prepare will give them a folder beside this one.
-func (f *Found) GoOn(dir string, x Extracted) error {
+func (f *Found) Resume(dir string, x Extracted) error {
 	a := Auto{
 		Folder: f.folder, Recipient: f.identity.Recipient().String(), Key: f.key, From: filepath.Base(x.Path), dir: dir,
 	}

@@ -1,7 +1,6 @@
 package backup
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -127,38 +126,23 @@ func (a *Auto) removeFiles(picked func(name string) bool) error {
 		if entry.IsDir() || !picked(path.Join(path.Dir(name), standsFor(entry.Name()))) {
 			return nil
 		}
-		return unlessGone(os.Remove(inFolder(a.Folder, name)))
+		return datadir.UnlessGone(os.Remove(inFolder(a.Folder, name)))
 	})
 }
 
 // needs are the copies that a backup needs, by their paths in the Folder.
 type needs map[string]written
 
-const needsSuffix = ".needs"
-
 func (a *Auto) needsPath(b AutoBackup) string {
-	return filepath.Join(a.dir, AutoFolder, b.name().String()+needsSuffix)
+	return filepath.Join(a.dir, AutoFolder, b.name().String()+".needs")
 }
 
 func (a *Auto) readNeeds(b AutoBackup) (needs, error) {
-	data, err := os.ReadFile(a.needsPath(b))
-	if err != nil {
+	n := needs{}
+	if err := datadir.ReadJSON(a.needsPath(b), &n); err != nil {
 		return nil, err
 	}
-
-	n := needs{}
-	if err := json.Unmarshal(data, &n); err != nil {
-		return nil, fmt.Errorf("%s is damaged: %w", a.needsPath(b), err)
-	}
 	return n, nil
-}
-
-func (a *Auto) writeNeeds(b AutoBackup, n needs) error {
-	data, err := json.Marshal(n)
-	if err != nil {
-		return err
-	}
-	return datadir.WriteFile(a.needsPath(b), data)
 }
 
 // forgetNeeds removes the needs of the backups that are no longer kept.

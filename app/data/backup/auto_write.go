@@ -68,7 +68,7 @@ func (a *Auto) BackUp(src Source) error {
 	made := AutoBackup{Stamp: src.Stamp, Made: Made{
 		MadeAt: src.Manifest.MadeAt, Path: path, Size: archive.Size, Damage: slices.Concat(src.Damage, c.damage),
 	}}
-	if err := a.writeNeeds(made, c.needs); err != nil {
+	if err := datadir.WriteJSON(a.needsPath(made), c.needs); err != nil {
 		return err
 	}
 

@@ -90,6 +90,3 @@ func (s Snapshot) Location() string {
 func (s Snapshot) OpenFile(communityUUID, sha256 string) (io.ReadCloser, error) {
 	return os.OpenInRoot(filepath.Join(s.Location(), datadir.FilesFolder), filepath.Join(communityUUID, sha256))
 }
-
-// Delete removes one of All. It leaves the list at once, so no crash leaves a part of it to be restored.
-func Delete(dir *datadir.Dir, s Snapshot) error { return dir.Discard(s.Location()) }

@@ -13,6 +13,8 @@ import (
 
 	"filippo.io/age"
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/skep-relay/skep/app/host/datadir"
 )
 
 // WorkFactor is the binary logarithm of scrypt's cost for new archives. Age's own
@@ -114,18 +116,17 @@ func decrypt(src io.Reader, passphrase Passphrase) (*decrypter, error) {
 		return nil, ErrNoPassphrase
 	}
 	identity.SetMaxWorkFactor(maxWorkFactor)
+
 	d := &decrypter{source: &source{Reader: src}}
 	file := bufio.NewReader(d.source)
 	start, _ := file.Peek(len(ageIntro) + len(scryptLine))
-	hasPassphrase := strings.HasSuffix(string(start), scryptLine)
+
 	switch isAge := beginsAsAge(file); {
-	case !isAge && hasPassphrase:
+	case !isAge && strings.HasSuffix(string(start), scryptLine):
 		return nil, ErrAltered
 	case !isAge:
 		return nil, ErrNotBackup
-	}
-
-	if strings.HasPrefix(string(start), ageIntro+"-> X25519") {
+	case strings.HasPrefix(string(start), ageIntro+"-> X25519"):
 		return nil, fmt.Errorf("%w that stands alone: for an automatic one, name its folder", ErrNotBackup)
 	}
 
@@ -171,7 +172,7 @@ func (d *decrypter) Read(p []byte) (int, error) {
 func CheckReplaceable(path string) error {
 	file, err := os.Open(filepath.Clean(path))
 	if err != nil {
-		return unlessGone(err)
+		return datadir.UnlessGone(err)
 	}
 	defer file.Close()
 	if !beginsAsAge(bufio.NewReader(file)) {

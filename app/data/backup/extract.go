@@ -50,8 +50,10 @@ func (r *Reader) readManifest() bool {
 	if err != nil {
 		return false
 	}
+
 	zipped.Multistream(false) // Padding follows.
 	r.tar = tar.NewReader(zipped)
+
 	first, err := r.tar.Next()
 	if err != nil {
 		return false
@@ -69,12 +71,12 @@ func (r *Reader) readManifest() bool {
 // Extract puts the archive's files in an empty folder, and syncs them. It succeeds only
 // if all of the archive is authentic; after an error the folder is of no use.
 func (r *Reader) Extract(dir string) error {
-	err := r.extract(dir)
-	if err == nil {
-		_, err = io.Copy(io.Discard, r.plain)
-	}
-	if err != nil {
+	if err := r.extract(dir); err != nil {
 		return cmp.Or(r.plain.failure, err)
+	}
+
+	if _, err := io.Copy(io.Discard, r.plain); err != nil {
+		return err
 	}
 	return syncFolders(dir)
 }

@@ -1,8 +1,6 @@
 package backup
 
 import (
-	"encoding/json"
-	"os"
 	"path/filepath"
 
 	"github.com/skep-relay/skep/app/host/datadir"
@@ -23,22 +21,11 @@ type Made struct {
 
 // Last returns the last backup of the data folder at dir, or nil if it knows of none.
 func Last(dir string) (last *Made) {
-	data, err := os.ReadFile(filepath.Join(dir, LastName))
-	if err != nil {
-		return nil
-	}
-
-	if err := json.Unmarshal(data, &last); err != nil {
+	if err := datadir.ReadJSON(filepath.Join(dir, LastName), &last); err != nil {
 		return nil
 	}
 	return last
 }
 
 // Note makes m the last backup of the data folder at dir.
-func (m Made) Note(dir string) error {
-	data, err := json.Marshal(m)
-	if err != nil {
-		return err
-	}
-	return datadir.WriteFile(filepath.Join(dir, LastName), data)
-}
+func (m Made) Note(dir string) error { return datadir.WriteJSON(filepath.Join(dir, LastName), m) }

@@ -125,7 +125,7 @@ func duplicate(ctx context.Context, name, from, dir string) error {
 
 		file, err := os.Open(from)
 		if err != nil {
-			return unlessGone(err)
+			return datadir.UnlessGone(err)
 		}
 		defer file.Close()
 

@@ -68,7 +68,7 @@ func listIn(folder string, read func(path string) (Snapshot, bool)) ([]Snapshot,
 	}
 
 	slices.SortStableFunc(list, func(a, b Snapshot) int { return cmp.Compare(b.TakenAt, a.TakenAt) })
-	return list, unlessGone(err)
+	return list, datadir.UnlessGone(err)
 }
 
 func readSnapshot(path string) (Snapshot, bool) {

@@ -74,6 +74,7 @@ func (m Migration) Run(ctx context.Context) (done Result, err error) {
 		return done, err
 	}
 	defer func() { err = errors.Join(err, folder.Close()) }()
+
 	if !folder.Has(datadir.DatabaseFile) {
 		return done, errNothingToMigrate(m.Dir)
 	}
@@ -120,6 +121,7 @@ func (m Migration) copy(ctx context.Context, folder *datadir.Dir, done *Result) 
 		return fmt.Errorf("opening %s: %w", folder.Path(datadir.DatabaseFile), err)
 	}
 	defer source.Close()
+
 	return postgres.Import(ctx, m.To, done.Keys.RelayPubkey, func(target *postgres.Target) (err error) {
 		if done.Rows, err = target.Copy(ctx, source, m.step("Copying the database")); err != nil {
 			return unfinished(err)

@@ -91,7 +91,10 @@ func spelling(name string) string {
 	}
 
 	raw, err := charmap.CodePage437.NewEncoder().String(norm.NFC.String(name))
-	if err == nil && utf8.ValidString(raw) {
+	if err != nil {
+		return norm.NFC.String(name)
+	}
+	if utf8.ValidString(raw) {
 		name = raw
 	}
 	return norm.NFC.String(name)

@@ -94,7 +94,7 @@ func (run *importing) importAll() error {
 	if err := run.write(func(tx *ingest.Tx) error { return tx.Imports.PutSeed(run.seed) }); err != nil {
 		return err
 	}
-	if err := run.enrol(people); err != nil {
+	if err := run.addAccounts(people); err != nil {
 		return err
 	}
 
@@ -118,7 +118,7 @@ func (run *importing) importConversation(c *conversation) error {
 	}
 
 	t := &transcript{importing: run, conversation: c, channel: id, authors: map[string]bool{}}
-	return t.importAll()
+	return t.importDays()
 }
 
 func (run *importing) advance(bytes int64) error {

@@ -123,7 +123,7 @@ func (run *importing) person(id, name string) (*person, error) {
 	if err != nil {
 		return nil, err
 	}
-	return p, run.enrol([]*person{p})
+	return p, run.addAccounts([]*person{p})
 }
 
 // authorOf returns who wrote a message. A webhook may post under any name, and each gets its own.
@@ -152,8 +152,8 @@ func (run *importing) noteBot(notice gjson.Result) {
 
 func botName(message gjson.Result) string { return oneLine(message.Get("bot_profile.name").Str) }
 
-// enrol gives people their accounts.
-func (run *importing) enrol(people []*person) error {
+// addAccounts gives people their accounts.
+func (run *importing) addAccounts(people []*person) error {
 	for step := range slices.Chunk(people, stepMessages) {
 		if err := run.read(func(tx store.Tx) error { return recognise(tx, step) }); err != nil {
 			return err

@@ -36,7 +36,7 @@ type entry struct {
 	marks  []*protocol.Event
 }
 
-func (t *transcript) importAll() error {
+func (t *transcript) importDays() error {
 	for _, day := range t.conversation.days {
 		for item, fault := range items(day) {
 			if fault != nil {
@@ -104,7 +104,7 @@ func (t *transcript) flush() error {
 // lookUp returns the records of those of a step's messages, and of their threads' roots, that are here.
 func (t *transcript) lookUp(step []message) (map[int64]imported.Message, error) {
 	records := map[int64]imported.Message{}
-	return records, t.read(func(tx store.Tx) (err error) {
+	err := t.read(func(tx store.Tx) (err error) {
 		for _, m := range step {
 			for _, at := range []int64{m.sentAt, m.rootAt} {
 				if _, asked := records[at]; asked || at == 0 {
@@ -121,6 +121,7 @@ func (t *transcript) lookUp(step []message) (map[int64]imported.Message, error) 
 		}
 		return nil
 	})
+	return records, err
 }
 
 // entryFor counts a message and, unless this is a preview, signs what it adds and updates its record.

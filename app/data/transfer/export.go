@@ -94,8 +94,11 @@ func keptIn(tx store.Tx, e *history.Entry) (string, error) {
 	}
 
 	c, err := channel.Live(tx.Channels, id)
-	if c == nil || !c.Private {
+	if err != nil {
 		return "", err
+	}
+	if c == nil || !c.Private {
+		return "", nil
 	}
 	return id, nil
 }
@@ -163,8 +166,11 @@ func (x Export) writeUnlessGone(tx store.Tx, e *history.Entry, write func(*histo
 // get returns an event that is not gone, or nil.
 func (x Export) get(tx store.Tx, id string) (*history.Entry, error) {
 	e, err := tx.Events.Get(id)
-	if e == nil || x.isGone(e) {
+	if err != nil {
 		return nil, err
+	}
+	if e == nil || x.isGone(e) {
+		return nil, nil
 	}
 	return e, nil
 }

@@ -4,7 +4,6 @@ package autostart
 
 import (
 	"errors"
-	"io/fs"
 	"strings"
 )
 
@@ -29,11 +28,4 @@ func (c Command) Set(on bool) error {
 		return errors.New("drag Skep to Applications first, and open it from there")
 	}
 	return write(c.entry())
-}
-
-func unlessAbsent(err error) error {
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	return err
 }

@@ -33,7 +33,7 @@ func read() (string, error) {
 		return "", err
 	}
 	entry, err := os.ReadFile(path)
-	return string(entry), unlessAbsent(err)
+	return string(entry), datadir.UnlessGone(err)
 }
 
 func write(entry string) error {
@@ -53,5 +53,5 @@ func remove() error {
 	if err != nil {
 		return err
 	}
-	return unlessAbsent(os.Remove(path))
+	return datadir.UnlessGone(os.Remove(path))
 }

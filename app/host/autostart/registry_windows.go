@@ -6,6 +6,8 @@ import (
 
 	"golang.org/x/sys/windows"
 	"golang.org/x/sys/windows/registry"
+
+	"github.com/skep-relay/skep/app/host/datadir"
 )
 
 const (
@@ -23,7 +25,7 @@ func read() (entry string, err error) {
 	var choice []byte
 	err = withKey(switchKey, func(key registry.Key) (err error) {
 		choice, _, err = key.GetBinaryValue(valueName)
-		return unlessAbsent(err)
+		return datadir.UnlessGone(err)
 	})
 	if err != nil {
 		return "", err
@@ -34,7 +36,7 @@ func read() (entry string, err error) {
 
 	err = withKey(runKey, func(key registry.Key) (err error) {
 		entry, _, err = key.GetStringValue(valueName)
-		return unlessAbsent(err)
+		return datadir.UnlessGone(err)
 	})
 	return entry, err
 }
@@ -53,7 +55,7 @@ func write(entry string) error {
 
 func remove() error { return withKey(runKey, deleteValue) }
 
-func deleteValue(key registry.Key) error { return unlessAbsent(key.DeleteValue(valueName)) }
+func deleteValue(key registry.Key) error { return datadir.UnlessGone(key.DeleteValue(valueName)) }
 
 func withKey(path string, use func(registry.Key) error) error {
 	key, _, err := registry.CreateKey(registry.CURRENT_USER, path, registry.QUERY_VALUE|registry.SET_VALUE)

@@ -91,12 +91,9 @@ func unwritable(path string, err error) error {
 		fix = "Free some space on its disk."
 	}
 
-	if pathErr, ok := errors.AsType[*os.PathError](err); ok {
-		err = pathErr.Err
-	}
 	return &problem.Error{
 		Kind:    problem.FolderUnwritable,
-		Message: fmt.Sprintf("Skep cannot write to the data folder %s: %v.", path, err),
+		Message: fmt.Sprintf("Skep cannot write to the data folder %s: %v.", path, problem.WithoutPath(err)),
 		Fix:     fix,
 	}
 }

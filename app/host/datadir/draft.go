@@ -2,7 +2,6 @@ package datadir
 
 import (
 	"crypto/rand"
-	"errors"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -42,12 +41,17 @@ func NewDraft(path string) (*Draft, error) {
 
 // Commit puts the draft in the place of any file at a path in its folder, and returns once that is on disk.
 func (d *Draft) Commit(path string) error {
-	err := d.Sync()
-	if err == nil && d.unnamed {
-		err = giveName(d.File, d.path)
+	if err := d.Sync(); err != nil {
+		return err
 	}
 
-	if err := errors.Join(err, d.Close()); err != nil {
+	if d.unnamed {
+		if err := giveName(d.File, d.path); err != nil {
+			return err
+		}
+	}
+
+	if err := d.Close(); err != nil {
 		return err
 	}
 	return Move(d.path, path)

@@ -1,7 +1,6 @@
 package datadir
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -65,12 +64,7 @@ func (d *Dir) Swap(staged string, patterns []string, now time.Time) (aside strin
 		p.Aside = filepath.Base(aside)
 	}
 
-	data, err := json.Marshal(p)
-	if err != nil {
-		return "", err
-	}
-
-	if err := errors.Join(SyncFolder(d.path), WriteFile(filepath.Join(staged, planName), data)); err != nil {
+	if err := errors.Join(SyncFolder(d.path), WriteJSON(filepath.Join(staged, planName), p)); err != nil {
 		return "", err
 	}
 	if err := Move(staged, d.Path(swapName)); err != nil {
@@ -91,18 +85,11 @@ func (d *Dir) FinishSwap() error {
 }
 
 func (d *Dir) followPlan() error {
-	data, err := os.ReadFile(d.Path(swapName, planName))
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
+	var p plan
+	if err := ReadJSON(d.Path(swapName, planName), &p); err != nil {
+		return UnlessGone(err)
 	}
 
-	var p plan
-	if err == nil {
-		err = json.Unmarshal(data, &p)
-	}
-	if err != nil {
-		return err
-	}
 	if len(p.Out) > 0 { // An empty folder may have been lost to the crash, or tidied away.
 		if err := os.MkdirAll(d.Path(SetAsideFolder, p.Aside), 0o700); err != nil {
 			return err

@@ -2,8 +2,6 @@ package keychain
 
 import (
 	"context"
-	"errors"
-	"io/fs"
 	"os"
 	"slices"
 
@@ -41,11 +39,8 @@ func (f folder) replace(ctx context.Context, oldName string, next *Keys) (*Keys,
 // folder knows is among those that were rotated elsewhere.
 func Supply(dir *datadir.Dir, pubkey string, rotated []string) error {
 	record, err := ReadRecord(dir.Path())
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
 	if err != nil {
-		return err
+		return datadir.UnlessGone(err)
 	}
 	if !slices.Contains(rotated, record.RelayPubkey) {
 		return nil

@@ -2,7 +2,6 @@ package keychain
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -71,20 +70,16 @@ func ReadRecord(path string) (Record, error) {
 		return Record{}, err
 	}
 
-	r, err := parseRecord(data)
-	if err != nil {
-		return Record{}, keyProblem(fmt.Sprintf("%s is damaged: %v.", path, err), "Put it back from a backup.")
+	damaged := func(cause any) error {
+		return keyProblem(fmt.Sprintf("%s is damaged: %v.", path, cause), "Put it back from a backup.")
 	}
-	return r, nil
-}
 
-func parseRecord(data []byte) (Record, error) {
 	var r Record
 	if err := json.Unmarshal(data, &r); err != nil {
-		return r, err
+		return Record{}, damaged(err)
 	}
 	if r.RelayPubkey == "" || r.Store != InKeychain && r.Store != InFiles {
-		return r, errors.New("it names no key or no store")
+		return Record{}, damaged("it names no key or no store")
 	}
 	return r, nil
 }

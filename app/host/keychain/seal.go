@@ -24,9 +24,12 @@ func Unseal(relay *protocol.Signer, sealed []byte) (*protocol.Signer, error) {
 	return protocol.ParseSecret(string(secret))
 }
 
-// sealer ignores errors that only other sizes of key can cause.
-func sealer(relay *protocol.Signer) cipher.AEAD {
-	key, _ := hkdf.Key(sha256.New, relay.SecretBytes(), nil, "skep host key", 32)
+func sealer(relay *protocol.Signer) cipher.AEAD { return Cipher(relay.SecretBytes(), "skep host key") }
+
+// Cipher returns the cipher that a secret key has for one purpose. It picks its own nonces.
+func Cipher(secret []byte, purpose string) cipher.AEAD {
+	// These fail only for other sizes of key.
+	key, _ := hkdf.Key(sha256.New, secret, nil, purpose, 32)
 	block, _ := aes.NewCipher(key)
 	aead, _ := cipher.NewGCMWithRandomNonce(block)
 	return aead

@@ -18,7 +18,7 @@ const lookEvery = time.Minute
 
 // Run is a reach.Way. It listens on port 443, on every network.
 func Run(ctx context.Context, opts reach.Options) error {
-	l, err := server.ListenAlone(":443")
+	l, err := server.ListenExclusive(":443")
 	if err != nil {
 		return cannotListen(opts.Name, err)
 	}

@@ -3,8 +3,9 @@ package lan
 import (
 	"errors"
 	"fmt"
-	"io/fs"
+	"maps"
 	"os"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -20,11 +21,8 @@ type answers map[string]bool
 
 func readAnswers(path string) (answers, error) {
 	text, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
 	if err != nil {
-		return nil, err
+		return nil, datadir.UnlessGone(err)
 	}
 
 	var read answers
@@ -42,14 +40,7 @@ func (a answers) save(path string) error {
 	return datadir.WriteFile(path, text)
 }
 
-func (a answers) anyYes() bool {
-	for _, yes := range a {
-		if yes {
-			return true
-		}
-	}
-	return false
-}
+func (a answers) anyYes() bool { return slices.Contains(slices.Collect(maps.Values(a)), true) }
 
 // ErrNoNetwork is wrapped by the refusal of an answer for a network that is not there.
 var ErrNoNetwork = errors.New("this computer is on no network")

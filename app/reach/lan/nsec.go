@@ -52,9 +52,8 @@ func (r *nsecResponder) serve() {
 		if errors.Is(err, net.ErrClosed) {
 			return
 		}
-
-		if asker, ok := from.(*net.UDPAddr); ok && err == nil {
-			r.answer(packet[:n], asker)
+		if err == nil {
+			r.answer(packet[:n], from.(*net.UDPAddr))
 		}
 	}
 }

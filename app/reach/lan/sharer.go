@@ -86,7 +86,7 @@ type Sharer struct {
 	ended     bool
 
 	stopWatching func() // nil while there is nothing to look out for
-	deaf         bool   // the system is to tell of changes, and cannot
+	unwatched    bool   // the system is to tell of changes, and cannot
 	looking      bool   // the ticker runs
 }
 
@@ -245,9 +245,9 @@ func (s *Sharer) refresh() State {
 
 	s.share(&state, settings)
 	s.keepLooking(s.mayChangeUnannounced(state, settings))
-	s.logChanges(state)
 
 	before := s.State()
+	s.logChanges(before, state)
 	s.state.Store(&state)
 	if s.opts.Changed != nil && (state.Shared != before.Shared || state.Asking != before.Asking) {
 		s.opts.Changed()
@@ -330,8 +330,7 @@ func (s *Sharer) announce(state *State, settings Settings, serving []Network) {
 }
 
 // logChanges logs what is new in state and needs the operator.
-func (s *Sharer) logChanges(state State) {
-	before := s.State()
+func (s *Sharer) logChanges(before, state State) {
 	for _, text := range state.Problems {
 		if !slices.Contains(before.Problems, text) {
 			s.opts.Log.Warn("sharing has a problem", "problem", text)

@@ -13,20 +13,20 @@ func (s *Sharer) watch(on bool) {
 
 	case !on && s.stopWatching != nil:
 		s.stopWatching()
-		s.stopWatching, s.deaf = nil, false
+		s.stopWatching, s.unwatched = nil, false
 	}
 }
 
 func (s *Sharer) listenToSystem() (stop func()) {
 	if s.opts.Watch == nil || s.opts.Serve == nil {
-		s.deaf = true
+		s.unwatched = true
 		return func() {}
 	}
 
 	stop, err := s.opts.Watch(s.changed)
 	if err != nil {
 		s.opts.Log.Warn("a change of network will be noticed late", "error", err)
-		s.deaf = true
+		s.unwatched = true
 		return func() {}
 	}
 
@@ -56,7 +56,7 @@ func (s *Sharer) mayChangeUnannounced(state State, settings Settings) bool {
 	// Another network may give out the very same address, and a yes must not follow the computer there.
 	onRouter := !settings.Everywhere && s.answers.anyYes() && len(state.Networks) > 0
 
-	return s.deaf || onPowerCable || onBusyPort || onRouter
+	return s.unwatched || onPowerCable || onBusyPort || onRouter
 }
 
 // keepLooking starts or stops the ticker. The caller holds s.mu.

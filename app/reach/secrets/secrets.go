@@ -4,10 +4,7 @@ package secrets
 
 import (
 	"bytes"
-	"crypto/aes"
 	"crypto/cipher"
-	"crypto/hkdf"
-	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"io/fs"
@@ -17,6 +14,7 @@ import (
 	"sync"
 
 	"github.com/skep-relay/skep/app/host/datadir"
+	"github.com/skep-relay/skep/app/host/keychain"
 )
 
 // ErrUnreadable means that the file is damaged, or was made with other keys.
@@ -39,7 +37,7 @@ type File struct {
 func Open(path string, keys ...[]byte) (*File, error) {
 	f := &File{path: path, values: map[string][]byte{}}
 	for _, key := range keys {
-		f.ciphers = append(f.ciphers, newCipher(key))
+		f.ciphers = append(f.ciphers, keychain.Cipher(key, "skep secure addresses"))
 	}
 
 	content, err := os.ReadFile(path)
@@ -76,15 +74,6 @@ func Open(path string, keys ...[]byte) (*File, error) {
 	}
 
 	return f, f.save(f.values)
-}
-
-// newCipher ignores errors that only other sizes of key can cause.
-func newCipher(secret []byte) cipher.AEAD {
-	key, _ := hkdf.Key(sha256.New, secret, nil, "skep secure addresses", 32)
-	block, _ := aes.NewCipher(key)
-	aead, _ := cipher.NewGCMWithRandomNonce(block)
-
-	return aead
 }
 
 // Get returns a value, and whether there is one.
@@ -144,12 +133,7 @@ func (f *File) save(values map[string][]byte) error {
 		copies = append(copies, c.Seal(nil, nil, plain, nil))
 	}
 
-	content, err := json.Marshal(copies)
-	if err != nil {
-		return err
-	}
-
-	if err := datadir.WriteFile(f.path, content); err != nil {
+	if err := datadir.WriteJSON(f.path, copies); err != nil {
 		return err
 	}
 	f.values = values

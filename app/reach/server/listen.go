@@ -33,7 +33,7 @@ func Listen(setting, address string) ([]net.Listener, error) {
 		host = "127.0.0.1"
 	}
 
-	first, err := ListenAlone(net.JoinHostPort(host, port))
+	first, err := ListenExclusive(net.JoinHostPort(host, port))
 	if err != nil {
 		return nil, listenProblem(setting, address, err)
 	}
@@ -41,7 +41,7 @@ func Listen(setting, address string) ([]net.Listener, error) {
 		return []net.Listener{first}, nil
 	}
 
-	second, err := ListenAlone(net.JoinHostPort("::1", strconv.Itoa(int(AddrOf(first).Port()))))
+	second, err := ListenExclusive(net.JoinHostPort("::1", strconv.Itoa(int(AddrOf(first).Port()))))
 	switch {
 	case err == nil:
 		return []net.Listener{first, second}, nil
@@ -53,10 +53,10 @@ func Listen(setting, address string) ([]net.Listener, error) {
 	return []net.Listener{first}, nil // This computer has no IPv6.
 }
 
-// ListenAlone binds a TCP address at which no other program answers. Linux sees to that itself.
+// ListenExclusive binds a TCP address at which no other program answers. Linux sees to that itself.
 // macOS and Windows let one program have a port on a wildcard address and another on a
 // specific one, which then takes the first one's callers.
-func ListenAlone(address string) (net.Listener, error) {
+func ListenExclusive(address string) (net.Listener, error) {
 	l, err := net.Listen("tcp", address)
 	if err != nil {
 		return nil, err

@@ -61,11 +61,10 @@ func Run(ctx context.Context, opts reach.Options) error {
 		AuthKey: opts.Variable("TS_AUTHKEY"), ControlURL: opts.Variable("TS_CONTROL_URL"),
 	}
 
-	client, err := n.server.LocalClient() // which starts it
+	n.client, err = n.server.LocalClient() // which starts it
 	if err != nil {
 		return err
 	}
-	n.client = client
 	defer n.close()
 
 	return n.follow(ctx)
