@@ -44,7 +44,7 @@ func (c *Client) Edit(ctx context.Context, id, text string) (Sent, error) {
 	draft := protocol.Draft{Kind: protocol.KindEdit, Content: text, Tags: tags}
 	attach(&draft, latest.Named("imeta"))
 
-	_, err = c.publish(ctx, draft)
+	err = c.post(ctx, c.sign(draft))
 	return Sent{ID: original.ID, ChannelID: home, Mentioned: append([]string{}, mentioned...), Warnings: warnings}, err
 }
 
@@ -66,12 +66,7 @@ func (c *Client) Delete(ctx context.Context, id string) error {
 	if err != nil {
 		return err
 	}
-	return c.retract(ctx, target.NamedChannel(), target.ID)
-}
-
-func (c *Client) retract(ctx context.Context, home, id string) error {
-	_, err := c.publish(ctx, protocol.Draft{Kind: protocol.KindDeletion, Tags: protocol.Tags{{"h", home}, {"e", id}}})
-	return err
+	return c.publish(ctx, protocol.KindDeletion, "", protocol.Tags{{"h", target.NamedChannel()}, {"e", target.ID}})
 }
 
 // React puts an emoji on a message.
@@ -80,11 +75,7 @@ func (c *Client) React(ctx context.Context, id, emoji string) error {
 	if err != nil {
 		return err
 	}
-
-	_, err = c.publish(ctx, protocol.Draft{
-		Kind: protocol.KindReaction, Content: strings.TrimSpace(emoji), Tags: protocol.Tags{{"e", target.ID}, nonce()},
-	})
-	return err
+	return c.publish(ctx, protocol.KindReaction, strings.TrimSpace(emoji), protocol.Tags{{"e", target.ID}, nonce()})
 }
 
 // RemoveReaction takes the client's emoji off a message. If it is not there, that is a success.
@@ -99,7 +90,8 @@ func (c *Client) RemoveReaction(ctx context.Context, id, emoji string) error {
 	})
 	for _, reaction := range reactions {
 		if reaction.Content == strings.TrimSpace(emoji) && message.ReactionTarget(reaction) == target.ID {
-			return c.retract(ctx, target.NamedChannel(), reaction.ID)
+			tags := protocol.Tags{{"h", target.NamedChannel()}, {"e", reaction.ID}}
+			return c.publish(ctx, protocol.KindDeletion, "", tags)
 		}
 	}
 	return err

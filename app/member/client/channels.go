@@ -130,8 +130,7 @@ func (c *Client) JoinChannel(ctx context.Context, nameOrID string) (Channel, err
 		return ch, nil
 	}
 
-	tags := protocol.Tags{{"h", ch.ID}, nonce()}
-	_, err = c.publish(ctx, protocol.Draft{Kind: protocol.KindJoinChannel, Tags: tags})
+	err = c.publish(ctx, protocol.KindJoinChannel, "", protocol.Tags{{"h", ch.ID}, nonce()})
 	ch.Joined = err == nil
 	return ch, err
 }
@@ -171,7 +170,7 @@ func (c *Client) CreateChannel(ctx context.Context, wanted NewChannel) (Channel,
 	if made.Private {
 		tags = append(tags, protocol.Tag{"visibility", "private"})
 	}
-	if _, err := c.publish(ctx, protocol.Draft{Kind: protocol.KindCreateChannel, Tags: tags}); err != nil {
+	if err := c.publish(ctx, protocol.KindCreateChannel, "", tags); err != nil {
 		return Channel{}, err
 	}
 
@@ -197,8 +196,7 @@ func (c *Client) AddMembers(ctx context.Context, nameOrID string, namesOrKeys []
 
 func (c *Client) add(ctx context.Context, id string, keys []string) error {
 	for _, key := range c.others(keys) {
-		tags := protocol.Tags{{"h", id}, {"p", key}, nonce()}
-		if _, err := c.publish(ctx, protocol.Draft{Kind: protocol.KindPutUser, Tags: tags}); err != nil {
+		if err := c.publish(ctx, protocol.KindPutUser, "", protocol.Tags{{"h", id}, {"p", key}, nonce()}); err != nil {
 			return fmt.Errorf("%s was not added: %w", protocol.Npub(key), err)
 		}
 	}

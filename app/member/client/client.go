@@ -14,6 +14,7 @@ import (
 	"maps"
 	"net/http"
 	"net/url"
+	"slices"
 	"time"
 
 	lru "github.com/hashicorp/golang-lru/v2"
@@ -43,8 +44,6 @@ type Client struct {
 	clock  clockwork.Clock
 	http   *http.Client
 	labels *lru.Cache[string, label]
-	// seal, if set, signs each event that is published. If it fails, the event is not sent.
-	seal func(protocol.Draft) (*protocol.Event, error)
 }
 
 // New returns a client. It connects when it is first used.
@@ -64,11 +63,11 @@ func New(id Identity, clock clockwork.Clock) *Client {
 // call makes a signed request, a GET if in is nil, and decodes the reply into out. It
 // waits out rate limits.
 func (c *Client) call(ctx context.Context, path string, in, out any) error {
-	return c.patiently(ctx, func() error { return c.try(ctx, path, in, out) })
+	return c.withBackoff(ctx, func() error { return c.try(ctx, path, in, out) })
 }
 
-// patiently makes a request again for as long as it meets rate limits that are worth the wait.
-func (c *Client) patiently(ctx context.Context, request func() error) error {
+// withBackoff makes a request again for as long as it meets rate limits that are worth the wait.
+func (c *Client) withBackoff(ctx context.Context, request func() error) error {
 	for waited := time.Duration(0); ; {
 		err := request()
 		wait := retryAfter(err)
@@ -77,11 +76,19 @@ func (c *Client) patiently(ctx context.Context, request func() error) error {
 			return err
 		}
 
-		select {
-		case <-c.clock.After(wait):
-		case <-ctx.Done():
+		if c.sleep(ctx, wait) != nil {
 			return fmt.Errorf("%w: %w", ctx.Err(), err)
 		}
+	}
+}
+
+// sleep fails only if ctx ends first.
+func (c *Client) sleep(ctx context.Context, wait time.Duration) error {
+	select {
+	case <-c.clock.After(wait):
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
 	}
 }
 
@@ -141,14 +148,14 @@ func refusalIn(resp *http.Response) error {
 	return refused(resp.StatusCode, cmp.Or(gjson.GetBytes(body, "error").Str, resp.Status))
 }
 
-// publish signs and sends an event. If its effect is there already, that is a success.
-func (c *Client) publish(ctx context.Context, draft protocol.Draft) (e *protocol.Event, err error) {
-	if c.seal == nil {
-		e = c.sign(draft)
-	} else if e, err = c.seal(draft); err != nil {
-		return e, err
-	}
-	return e, c.call(ctx, "/events", e, &struct{}{})
+// post sends an event. If its effect is there already, that is a success.
+func (c *Client) post(ctx context.Context, e *protocol.Event) error {
+	return c.call(ctx, "/events", e, &struct{}{})
+}
+
+// publish signs and sends an event.
+func (c *Client) publish(ctx context.Context, kind int, content string, tags protocol.Tags) error {
+	return c.post(ctx, c.sign(protocol.Draft{Kind: kind, Content: content, Tags: tags}))
 }
 
 // filter is a NIP-01 filter, with the bridge's further fields.
@@ -182,6 +189,9 @@ func (c *Client) all(ctx context.Context, f filter) (events []*protocol.Event, e
 		f.before(page[len(page)-1])
 	}
 }
+
+// distinct returns each of some values once, sorted.
+func distinct(values []string) []string { return slices.Compact(slices.Sorted(slices.Values(values))) }
 
 // before narrows the filter to what follows an event, in the order of newest first.
 func (f filter) before(e *protocol.Event) { f["until"], f["before_id"] = e.Time(), e.ID }

@@ -52,9 +52,13 @@ func (f *Feed) kinds() []int {
 	return messageKinds
 }
 
-// connect goes live first and reads the past second, at each step, so that neither a
-// channel nor a message can fall between the two.
+// connect does nothing if the feed is connected. It goes live first and reads the past second, at
+// each step, so that neither a channel nor a message can fall between the two.
 func (f *Feed) connect(ctx context.Context) (err error) {
+	if f.conn != nil {
+		return nil
+	}
+
 	s, err := f.client.dial(ctx)
 	if err != nil {
 		return err

@@ -6,13 +6,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"os"
 
 	"github.com/gofrs/flock"
 
 	"github.com/skep-relay/skep/app/host/datadir"
+	"github.com/skep-relay/skep/app/problem"
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
@@ -118,11 +118,8 @@ func openCursorFile(path, reader string) (*cursorFile, error) {
 
 func (c *cursorFile) read(reader string) error {
 	data, err := os.ReadFile(c.path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
 	if err != nil {
-		return err
+		return datadir.UnlessGone(err)
 	}
 
 	data = bytes.TrimSpace(bytes.TrimPrefix(data, []byte("\ufeff")))
@@ -185,10 +182,7 @@ func (c *cursorFile) explain(err error) error {
 	if err == nil {
 		return nil
 	}
-	if inFile, ok := errors.AsType[*fs.PathError](err); ok {
-		err = inFile.Err
-	}
-	return fmt.Errorf("cannot keep the cursor in %s: %w", c.path, err)
+	return fmt.Errorf("cannot keep the cursor in %s: %w", c.path, problem.WithoutPath(err))
 }
 
 func (c *cursorFile) closeFile() error {

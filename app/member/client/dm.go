@@ -34,7 +34,7 @@ func (c *Client) findDM(ctx context.Context, channels []Channel, members string)
 		return Channel{}, err
 	}
 
-	others := slices.Compact(slices.Sorted(slices.Values(c.others(keys))))
+	others := distinct(c.others(keys))
 	if len(others) == 0 {
 		return Channel{}, errors.New("a direct conversation needs somebody other than this key")
 	}
@@ -55,8 +55,7 @@ func (c *Client) destination(ctx context.Context, nameOrID string) (Channel, err
 		return ch, err
 	}
 
-	open := protocol.Draft{Kind: protocol.KindOpenDM, Tags: append(keyTags(missing.others), nonce())}
-	if _, err := c.publish(ctx, open); err != nil {
+	if err := c.publish(ctx, protocol.KindOpenDM, "", append(keyTags(missing.others), nonce())); err != nil {
 		return Channel{}, err
 	}
 	return c.FindChannel(ctx, nameOrID)

@@ -144,10 +144,8 @@ func (f *Feed) Next(ctx context.Context, most int, giveUp <-chan struct{}) ([]Me
 }
 
 func (f *Feed) next(ctx context.Context, most int, giveUp <-chan struct{}) ([]Message, error) {
-	if f.conn == nil {
-		if err := f.connect(ctx); err != nil {
-			return nil, err
-		}
+	if err := f.connect(ctx); err != nil {
+		return nil, err
 	}
 
 	if err := f.listen(ctx, most, giveUp); err != nil {

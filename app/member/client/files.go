@@ -94,7 +94,7 @@ func (c *Client) upload(ctx context.Context, file Upload) (protocol.Tag, error) 
 
 	sum := hex.EncodeToString(hash.Sum(nil))
 	var stored media.Descriptor
-	err = c.patiently(ctx, func() error {
+	err = c.withBackoff(ctx, func() error {
 		if _, err := file.Content.Seek(0, io.SeekStart); err != nil {
 			return err
 		}
@@ -136,7 +136,7 @@ func (c *Client) Fetch(ctx context.Context, link string, to io.Writer) error {
 	}
 
 	sum, hash := found[1], sha256.New()
-	err := c.patiently(ctx, func() error {
+	err := c.withBackoff(ctx, func() error {
 		req, err := http.NewRequestWithContext(ctx, http.MethodGet, c.Relay.HTTP()+"/media/"+sum, nil)
 		if err != nil {
 			return err

@@ -93,8 +93,8 @@ func (in *Inbox) step(r record) error {
 var runTag = protocol.Tag{"client", "skep agent run"}
 
 // Answer replies to the message that is being handled, exactly once: the signed reply is in the cursor file
-// before it is sent, and the relay stores an event once however often it comes. After an error that
-// IsPassing, call it again.
+// before it is sent, and the relay stores an event once however often it comes. After a temporary
+// error, call it again.
 func (in *Inbox) Answer(ctx context.Context, m Message, text string) error {
 	if in.cursor.unsent != nil {
 		return in.Resend(ctx)
@@ -103,19 +103,17 @@ func (in *Inbox) Answer(ctx context.Context, m Message, text string) error {
 }
 
 func (in *Inbox) reply(ctx context.Context, to record, text string) error {
-	c := *in.feed.client
-	c.seal = func(draft protocol.Draft) (*protocol.Event, error) {
+	c := in.feed.client
+	_, err := c.reply(ctx, to.To, text, nil, func(draft protocol.Draft) (*protocol.Event, error) {
 		draft.Tags = append(draft.Tags, runTag)
 		to.Reply = c.sign(draft)
 		return to.Reply, in.cursor.step(to)
-	}
-
-	_, err := c.Reply(ctx, to.To, text)
+	})
 	return err
 }
 
 // Resend sends the reply that the cursor file holds as unsent, if there is one. Call it before Each.
-// After an error that IsPassing, call it again.
+// After a temporary error, call it again.
 func (in *Inbox) Resend(ctx context.Context) error {
 	unsent := in.cursor.unsent
 	if unsent == nil {
@@ -123,15 +121,19 @@ func (in *Inbox) Resend(ctx context.Context) error {
 	}
 
 	err := in.resend(ctx, *unsent)
-	if err != nil && !IsAboutMessage(err) {
+	done := record{Done: unsent.Done, Time: unsent.Time}
+	if IsAboutMessage(err) { // it will never be taken
+		return errors.Join(err, in.step(done))
+	}
+	if err != nil {
 		return err
 	}
-	return errors.Join(err, in.step(record{Done: unsent.Done, Time: unsent.Time}))
+	return in.step(done)
 }
 
 func (in *Inbox) resend(ctx context.Context, unsent record) error {
 	c := in.feed.client
-	err := c.call(ctx, "/events", unsent.Reply, &struct{}{})
+	err := c.post(ctx, unsent.Reply)
 	if !IsAboutMessage(err) {
 		return err
 	}

@@ -135,7 +135,7 @@ func (c *Client) Introduce(ctx context.Context, name string, rename bool) (strin
 		return "", err
 	}
 	draft.Content = protocol.JSON(fields)
-	return name, c.call(ctx, "/events", c.sign(draft), &struct{}{})
+	return name, c.post(ctx, c.sign(draft))
 }
 
 // maxVersionWait bounds the wait for a profile or an edit that a faster clock has dated.
@@ -150,11 +150,5 @@ func (c *Client) waitPast(ctx context.Context, old *protocol.Event) error {
 	if wait > maxVersionWait {
 		return fmt.Errorf("the last version is dated %s ahead of this computer's clock", wait.Round(time.Second))
 	}
-
-	select {
-	case <-c.clock.After(wait):
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
+	return c.sleep(ctx, wait)
 }

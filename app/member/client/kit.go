@@ -2,7 +2,6 @@ package client
 
 import (
 	"cmp"
-	"fmt"
 	"strings"
 
 	"github.com/nbd-wtf/go-nostr/nip19"
@@ -10,43 +9,6 @@ import (
 	"github.com/skep-relay/skep/app/host/program"
 	"github.com/skep-relay/skep/relay/protocol"
 )
-
-// Audience is whom Buzz's harness answers. The zero Audience is the community's owner and
-// admins, whom WithAdmins must name; until then it is only the agent's own owner.
-type Audience struct {
-	mode string
-	keys []string
-}
-
-// ParseAudience reads admins, anyone, owner-only, nobody, or keys separated by commas or spaces.
-func ParseAudience(text string) (Audience, error) {
-	words := strings.Fields(strings.ToLower(strings.ReplaceAll(text, ",", " ")))
-	switch mode := strings.Join(words, " "); mode {
-	case "", "admins":
-		return Audience{}, nil
-	case "anyone", "owner-only", "nobody":
-		return Audience{mode: mode}, nil
-	}
-
-	audience := Audience{mode: "allowlist"}
-	for _, word := range words {
-		key, err := protocol.ParseKey(word)
-		if err != nil {
-			return Audience{}, fmt.Errorf(
-				"an agent responds to admins, anyone, owner-only, nobody, or a list of keys; this is %w", err)
-		}
-		audience.keys = append(audience.keys, key)
-	}
-	return audience, nil
-}
-
-// WithAdmins names the community's owner and admins, if they are the audience.
-func (a Audience) WithAdmins(keys []string) Audience {
-	if a.mode != "" || len(keys) == 0 { // the harness refuses an empty list
-		return a
-	}
-	return Audience{mode: "allowlist", keys: keys}
-}
 
 // Kit is an identity in the forms that programs take. Each form holds the secret key.
 type Kit struct {

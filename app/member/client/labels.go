@@ -42,7 +42,7 @@ func called(labels map[string]label, key string) string {
 func (c *Client) lookUp(ctx context.Context, subjects []string) (map[string]label, error) {
 	labels, now := map[string]label{}, c.clock.Now()
 	var unknown []string
-	for _, subject := range slices.Compact(slices.Sorted(slices.Values(subjects))) {
+	for _, subject := range distinct(subjects) {
 		if known, _ := c.labels.Get(subject); now.Before(known.expires) {
 			labels[subject] = known
 		} else {

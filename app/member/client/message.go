@@ -169,7 +169,7 @@ func (c *Client) allWith(ctx context.Context, f filter, field string, values []s
 		return nil, nil
 	}
 
-	f[field] = slices.Compact(slices.Sorted(slices.Values(values)))
+	f[field] = distinct(values)
 	return c.all(ctx, f)
 }
 
@@ -197,11 +197,7 @@ func (c *Client) describeLatest(ctx context.Context, events []*protocol.Event) (
 		return nil, err
 	}
 
-	var keys []string
-	for _, note := range notes {
-		keys = append(keys, note.PubKey)
-	}
-	labels, err := c.lookUp(ctx, keys)
+	labels, err := c.lookUp(ctx, authorsOf(notes))
 
 	for _, note := range slices.Backward(notes) {
 		if m := byID[note.Tag("e")]; m != nil && note.Kind == protocol.KindEdit {

@@ -57,10 +57,7 @@ func refusedOnSocket(text string) error {
 }
 
 // IsWaiting reports whether Join has left a request that waits for approval.
-func IsWaiting(err error) bool {
-	refusal := protocol.AsRefusal(err)
-	return refusal != nil && strings.HasPrefix(refusal.Text, approvalPending)
-}
+func IsWaiting(err error) bool { return refusedFor(err, approvalPending) }
 
 // isFinal reports whether only the operator can change the answer.
 func isFinal(err error) bool {

@@ -5,12 +5,13 @@ import (
 	"errors"
 	"net/http"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
-// longestRetry is the longest wait between two tries of Insist.
+// longestRetry is the longest wait between two tries of Retry.
 const longestRetry = 10 * time.Second
 
 var (
@@ -31,20 +32,24 @@ var (
 	shutOut  = []string{"relay_membership_required", "not a relay member", "you are banned", "insufficient scope"}
 )
 
-func refusedForAny(err error, texts []string) bool {
-	return slices.ContainsFunc(texts, func(words string) bool { return refusedFor(err, words) })
+// refusedFor reports whether err is a refusal that has one of some texts in it.
+func refusedFor(err error, texts ...string) bool {
+	refusal := protocol.AsRefusal(err)
+	return refusal != nil && slices.ContainsFunc(texts, func(text string) bool {
+		return strings.Contains(refusal.Text, text)
+	})
 }
 
-// IsPassing reports whether the same request may well succeed later: the relay is out of reach or busy,
+// isTemporary reports whether the same request may well succeed later: the relay is out of reach or busy,
 // or the operator is holding the key back.
-func IsPassing(err error) bool {
+func isTemporary(err error) bool {
 	refusal := protocol.AsRefusal(err)
 	if refusal == nil {
 		return errors.Is(err, errUnreachable) || errors.Is(err, errNoRelay)
 	}
 
 	lasting := []int{http.StatusBadRequest, http.StatusForbidden, http.StatusRequestEntityTooLarge}
-	return !slices.Contains(lasting, refusal.Status) || refusedForAny(err, heldBack)
+	return !slices.Contains(lasting, refusal.Status) || refusedFor(err, heldBack...)
 }
 
 // IsAboutMessage reports whether an error is for good, and holds for only one message or channel: the
@@ -54,25 +59,23 @@ func IsAboutMessage(err error) bool {
 		_, gone := errors.AsType[noMessage](err)
 		return gone
 	}
-	return !IsPassing(err) && !refusedForAny(err, shutOut)
+	return !isTemporary(err) && !refusedFor(err, shutOut...)
 }
 
-// Insist tries something until it succeeds, its error is not a passing one, or ctx ends. Waiting is told
+// Retry tries something until it succeeds, its error is not temporary, or ctx ends. Waiting is told
 // of the first error.
-func (c *Client) Insist(ctx context.Context, waiting func(error), try func() error) error {
+func (c *Client) Retry(ctx context.Context, waiting func(error), try func() error) error {
 	for wait := firstRetry; ; wait = min(2*wait, longestRetry) {
 		err := try()
-		if !IsPassing(err) {
+		if !isTemporary(err) {
 			return err
 		}
 		if wait == firstRetry && ctx.Err() == nil {
 			waiting(err)
 		}
 
-		select {
-		case <-c.clock.After(wait):
-		case <-ctx.Done():
-			return ctx.Err()
+		if err := c.sleep(ctx, wait); err != nil {
+			return err
 		}
 	}
 }

@@ -48,10 +48,8 @@ func (in *Inbox) WhileTyping(ctx context.Context, m Message, work func()) {
 func (f *Feed) showTyping(
 	ctx context.Context, typing protocol.Draft, due <-chan time.Time, done <-chan struct{},
 ) error {
-	if f.conn == nil {
-		if err := f.connect(ctx); err != nil {
-			return err
-		}
+	if err := f.connect(ctx); err != nil {
+		return err
 	}
 
 	err := f.conn.send(ctx, "EVENT", f.client.sign(typing))

@@ -56,14 +56,22 @@ func (c *Client) Send(ctx context.Context, nameOrID, text string, files ...Uploa
 		draft.Kind = protocol.KindForumPost
 	}
 
-	e, err := c.publish(ctx, draft)
+	e := c.sign(draft)
 	sent.ID = e.ID
-	return sent, err
+	return sent, c.post(ctx, e)
 }
 
 // Reply answers a message in its thread. It mentions only whom the text names, or two
 // agents that answer mentions would never stop.
 func (c *Client) Reply(ctx context.Context, id, text string, files ...Upload) (Sent, error) {
+	sign := func(draft protocol.Draft) (*protocol.Event, error) { return c.sign(draft), nil }
+	return c.reply(ctx, id, text, files, sign)
+}
+
+// signer signs a reply. If it fails, the reply is not sent.
+type signer func(protocol.Draft) (*protocol.Event, error)
+
+func (c *Client) reply(ctx context.Context, id, text string, files []Upload, sign signer) (Sent, error) {
 	if err := checkText(text, len(files)); err != nil {
 		return Sent{}, err
 	}
@@ -87,16 +95,15 @@ func (c *Client) Reply(ctx context.Context, id, text string, files ...Upload) (S
 		draft.Kind = protocol.KindForumComment
 	}
 
-	e, err := c.publishReply(ctx, draft, parent)
-	sent.ID = e.ID
+	sent.ID, err = c.publishReply(ctx, draft, parent, sign)
 	return sent, err
 }
 
 // publishReply hangs a draft under a message. Replies nest only so deep, and there it goes under
 // the thread's first message instead or, if that is deleted, beside the one that it answers.
 func (c *Client) publishReply(
-	ctx context.Context, draft protocol.Draft, answered *protocol.Event,
-) (e *protocol.Event, err error) {
+	ctx context.Context, draft protocol.Draft, answered *protocol.Event, sign signer,
+) (id string, refusal error) {
 	root, above := message.Ancestors(answered)
 	if above == "" {
 		root = answered.ID
@@ -114,19 +121,18 @@ func (c *Client) publishReply(
 
 		reply := draft
 		reply.Tags = slices.Concat(tags, draft.Tags)
-		e, err = c.publish(ctx, reply)
+		e, err := sign(reply)
+		if err != nil {
+			return "", err
+		}
 
-		goesOn := refusedFor(err, "thread depth limit") || parent != answered.ID && refusedFor(err, "parent not found")
-		if !goesOn {
+		id, refusal = e.ID, c.post(ctx, e)
+		lostParent := parent != answered.ID && refusedFor(refusal, "parent not found")
+		if !lostParent && !refusedFor(refusal, "thread depth limit") {
 			break
 		}
 	}
-	return e, err
-}
-
-func refusedFor(err error, words string) bool {
-	refusal := protocol.AsRefusal(err)
-	return refusal != nil && strings.Contains(refusal.Text, words)
+	return id, refusal
 }
 
 func checkText(text string, files int) error {

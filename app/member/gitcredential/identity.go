@@ -17,6 +17,8 @@ import (
 // maxKeyFileSize leaves room for blank lines around a key.
 const maxKeyFileSize = 1024
 
+var errNotTag = errors.New(`BUZZ_AUTH_TAG or nostr.authtag must be ["auth",OWNER,CONDITIONS,SIGNATURE]`)
+
 // Identity is who signs.
 type Identity struct {
 	Key *protocol.Signer
@@ -36,9 +38,11 @@ func Identify(url string) (identity Identity, err error) {
 		return identity, nil
 	}
 
-	tag := &identity.Attestation
-	if json.Unmarshal([]byte(text), tag) != nil || len(*tag) != 4 || (*tag)[0] != "auth" {
-		return Identity{}, errors.New(`BUZZ_AUTH_TAG or nostr.authtag must be ["auth",OWNER,CONDITIONS,SIGNATURE]`)
+	if err := json.Unmarshal([]byte(text), &identity.Attestation); err != nil {
+		return Identity{}, errNotTag
+	}
+	if tag := identity.Attestation; len(tag) != 4 || tag[0] != "auth" {
+		return Identity{}, errNotTag
 	}
 	return identity, nil
 }

@@ -29,7 +29,7 @@ type waiting struct {
 	Channel string `json:"channel,omitempty" jsonschema:"a channel's name or id, or @Name, to wait only there"`
 	Thread  string `json:"thread,omitempty" jsonschema:"the id of a message, to wait only in its thread"`
 
-	MentionsOnly bool `json:"mentions_only,omitempty" jsonschema:"only mentions of you, replies to you and direct messages"`
+	Mentions bool `json:"mentions_only,omitempty" jsonschema:"only mentions of you, replies to you and direct messages"`
 
 	Timeout *uint `json:"timeout_seconds,omitempty" jsonschema:"how long to wait: 30 by default, at most 3600"`
 }
@@ -120,7 +120,7 @@ func (w *waiter) repeats(in waiting) bool {
 	case in.Cursor == "":
 		return w.abandoned
 	}
-	return in.Cursor == w.asked.Cursor && in.Cursor != w.answer.Cursor && in.MentionsOnly == w.asked.MentionsOnly
+	return in.Cursor == w.asked.Cursor && in.Cursor != w.answer.Cursor && in.Mentions == w.asked.Mentions
 }
 
 // switchTo returns the feed of a place, which is then the only one connected. The latest cursor, of
@@ -190,7 +190,7 @@ func (w *waiter) next(
 		}
 
 		messages = slices.DeleteFunc(messages, func(m client.Message) bool {
-			wanted := place.Has(m) && (!in.MentionsOnly || m.Mention || m.AnswersMe)
+			wanted := place.Has(m) && (!in.Mentions || m.Mention || m.AnswersMe)
 			return !wanted || !w.claim(m, place)
 		})
 		if len(messages) > 0 {

@@ -59,7 +59,7 @@ func (c Command) Think(ctx context.Context, conversation client.Conversation) (s
 	if exit, failed := errors.AsType[*exec.ExitError](err); failed {
 		return "", fmt.Errorf("the command ended with %v", exit.ProcessState)
 	}
-	if err != nil && !errors.Is(err, exec.ErrWaitDelay) {
+	if err != nil {
 		fmt.Fprintln(c.Stderr, "skep:", err) // it names a path, which is not for the channel
 		return "", errors.New("the command did not start")
 	}
@@ -79,7 +79,10 @@ func run(cmd *exec.Cmd) error {
 	}
 	defer untie()
 
-	return cmd.Wait()
+	if err := cmd.Wait(); !errors.Is(err, exec.ErrWaitDelay) { // That tells only of a child that lingers.
+		return err
+	}
+	return nil
 }
 
 // transcript has a message to a line, the one to answer last. A message's further lines are indented, so

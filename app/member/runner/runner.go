@@ -32,7 +32,7 @@ type Runner struct {
 
 // Run works until ctx ends, the key is shut out, or the cursor file cannot be written.
 func (r *Runner) Run(ctx context.Context) error {
-	err := r.insist(ctx, func() error { return r.Inbox.Resend(ctx) })
+	err := r.retry(ctx, func() error { return r.Inbox.Resend(ctx) })
 	if client.IsAboutMessage(err) {
 		r.Tell("The last run's answer cannot be posted: %v.", err)
 	} else if err != nil {
@@ -40,7 +40,7 @@ func (r *Runner) Run(ctx context.Context) error {
 	}
 
 	return r.Inbox.Each(ctx, func(m client.Message) (bool, error) {
-		err := r.answerIfCalled(ctx, m)
+		err := r.answer(ctx, m)
 		if _, declined := errors.AsType[decline](err); declined || client.IsAboutMessage(err) {
 			r.Tell("Did not answer %s: %v.", describe(m), err)
 			return true, nil
@@ -54,22 +54,15 @@ type decline string
 
 func (d decline) Error() string { return string(d) }
 
-func (r *Runner) answerIfCalled(ctx context.Context, m client.Message) error {
-	var called bool
-	err := r.insist(ctx, func() (err error) {
-		called, err = r.Client.CallsAnew(ctx, m)
-		return err
-	})
-	if !called {
-		return err
-	}
-	return r.answer(ctx, m)
-}
-
+// answer does nothing with a message that does not call for the client.
 func (r *Runner) answer(ctx context.Context, m client.Message) error {
+	var called bool
 	var conversation client.Conversation
-	err := r.insist(ctx, func() (err error) {
-		if err := r.screen(ctx, m); err != nil {
+	err := r.retry(ctx, func() (err error) {
+		if called, err = r.Client.CallsAnew(ctx, m); !called {
+			return err
+		}
+		if err := r.mayAnswer(ctx, m); err != nil {
 			return err
 		}
 
@@ -78,6 +71,9 @@ func (r *Runner) answer(ctx context.Context, m client.Message) error {
 	})
 	if err != nil {
 		return err
+	}
+	if !called {
+		return nil
 	}
 
 	var text string
@@ -93,7 +89,7 @@ func (r *Runner) answer(ctx context.Context, m client.Message) error {
 		return decline("the command printed nothing")
 	}
 
-	if err := r.insist(ctx, func() error { return r.Inbox.Answer(ctx, m, text) }); err != nil {
+	if err := r.retry(ctx, func() error { return r.Inbox.Answer(ctx, m, text) }); err != nil {
 		return err
 	}
 
@@ -106,13 +102,13 @@ func (r *Runner) answer(ctx context.Context, m client.Message) error {
 	return nil
 }
 
-// screen declines a message from someone who is not obeyed, and one past the last turn.
-func (r *Runner) screen(ctx context.Context, m client.Message) error {
-	obeys, err := r.Client.Obeys(ctx, r.Audience, m.Caller)
+// mayAnswer declines a message from outside the audience, and one past the last turn.
+func (r *Runner) mayAnswer(ctx context.Context, m client.Message) error {
+	inAudience, err := r.Client.RespondsTo(ctx, r.Audience, m.Caller)
 	if err != nil {
 		return err
 	}
-	if !obeys {
+	if !inAudience {
 		return decline("it does not obey " + protocol.Npub(m.Caller) + "; see --respond-to")
 	}
 	if r.MaxTurns == 0 {
@@ -129,8 +125,8 @@ func (r *Runner) screen(ctx context.Context, m client.Message) error {
 	return nil
 }
 
-func (r *Runner) insist(ctx context.Context, try func() error) error {
-	return r.Client.Insist(ctx, func(err error) { r.Tell("Waiting, and trying again: %v.", err) }, try)
+func (r *Runner) retry(ctx context.Context, try func() error) error {
+	return r.Client.Retry(ctx, func(err error) { r.Tell("Waiting, and trying again: %v.", err) }, try)
 }
 
 func describe(m client.Message) string { return fmt.Sprintf("%s in #%s", authorOf(m), m.Channel) }
