@@ -29,8 +29,6 @@ import (
 const (
 	// answerTimeout is how long the relay gets for one answer.
 	answerTimeout = 30 * time.Second
-	// maxBackoff is how long one request waits for rate limits, in all.
-	maxBackoff = 2 * time.Minute
 	// pageSize is how many events are asked for at once.
 	pageSize = 500
 	// maxRefusalBytes bounds what is read of a reply that is not a success.
@@ -64,32 +62,6 @@ func New(id Identity, clock clockwork.Clock) *Client {
 // waits out rate limits.
 func (c *Client) call(ctx context.Context, path string, in, out any) error {
 	return c.withBackoff(ctx, func() error { return c.try(ctx, path, in, out) })
-}
-
-// withBackoff makes a request again for as long as it meets rate limits that are worth the wait.
-func (c *Client) withBackoff(ctx context.Context, request func() error) error {
-	for waited := time.Duration(0); ; {
-		err := request()
-		wait := retryAfter(err)
-		waited += wait
-		if wait == 0 || waited > maxBackoff {
-			return err
-		}
-
-		if c.sleep(ctx, wait) != nil {
-			return fmt.Errorf("%w: %w", ctx.Err(), err)
-		}
-	}
-}
-
-// sleep fails only if ctx ends first.
-func (c *Client) sleep(ctx context.Context, wait time.Duration) error {
-	select {
-	case <-c.clock.After(wait):
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
 }
 
 func (c *Client) try(ctx context.Context, path string, in, out any) error {

@@ -1,12 +1,11 @@
 package client
 
 import (
+	"errors"
 	"fmt"
 	"net/http"
-	"regexp"
-	"strconv"
+	"slices"
 	"strings"
-	"time"
 
 	"github.com/skep-relay/skep/relay/protocol"
 )
@@ -65,24 +64,50 @@ func isFinal(err error) bool {
 	return refusal != nil && refusal.Status == http.StatusForbidden
 }
 
-var retryPattern = regexp.MustCompile(`retry in (\d{1,4})s`)
+var (
+	errUnreachable = errors.New("cannot reach the relay")
+	errNoRelay     = errors.New("did not answer as a relay does")
+)
 
-// defaultBackoff is the wait after a rate limit that names none.
-const defaultBackoff = 5 * time.Second
+// noMessage is the error for an id that leads nowhere.
+type noMessage string
 
-// retryAfter returns how long a rate limit asks the client to wait, or 0 for any other outcome.
-func retryAfter(err error) time.Duration {
+func (id noMessage) Error() string {
+	return "there is no message " + string(id) + " that this key can read"
+}
+
+// Parts of the relay's refusals that are about the key, and not about what it sent.
+var (
+	heldBack = []string{"has paused this key", "you are timed out", "budget of messages is spent"}
+	shutOut  = []string{"relay_membership_required", "not a relay member", "you are banned", "insufficient scope"}
+)
+
+// refusedFor reports whether err is a refusal that has one of some texts in it.
+func refusedFor(err error, texts ...string) bool {
+	refusal := protocol.AsRefusal(err)
+	return refusal != nil && slices.ContainsFunc(texts, func(text string) bool {
+		return strings.Contains(refusal.Text, text)
+	})
+}
+
+// isTemporary reports whether the same request may well succeed later: the relay is out of reach or busy,
+// or the operator is holding the key back.
+func isTemporary(err error) bool {
 	refusal := protocol.AsRefusal(err)
 	if refusal == nil {
-		return 0
-	}
-	if refusal.Status != http.StatusTooManyRequests && !strings.HasPrefix(refusal.Text, "rate-limited:") {
-		return 0
+		return errors.Is(err, errUnreachable) || errors.Is(err, errNoRelay)
 	}
 
-	if found := retryPattern.FindStringSubmatch(refusal.Text); found != nil {
-		seconds, _ := strconv.Atoi(found[1]) // the pattern has checked it
-		return time.Duration(max(seconds, 1)) * time.Second
+	lasting := []int{http.StatusBadRequest, http.StatusForbidden, http.StatusRequestEntityTooLarge}
+	return !slices.Contains(lasting, refusal.Status) || refusedFor(err, heldBack...)
+}
+
+// IsAboutMessage reports whether an error is for good, and holds for only one message or channel: the
+// message was deleted, say, or the channel archived.
+func IsAboutMessage(err error) bool {
+	if protocol.AsRefusal(err) == nil {
+		_, gone := errors.AsType[noMessage](err)
+		return gone
 	}
-	return defaultBackoff
+	return !isTemporary(err) && !refusedFor(err, shutOut...)
 }

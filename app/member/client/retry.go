@@ -2,65 +2,24 @@ package client
 
 import (
 	"context"
-	"errors"
+	"fmt"
 	"net/http"
-	"slices"
+	"regexp"
+	"strconv"
 	"strings"
 	"time"
 
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
-// longestRetry is the longest wait between two tries of Retry.
-const longestRetry = 10 * time.Second
-
-var (
-	errUnreachable = errors.New("cannot reach the relay")
-	errNoRelay     = errors.New("did not answer as a relay does")
+const (
+	// longestRetry is the longest wait between two tries of Retry.
+	longestRetry = 10 * time.Second
+	// maxBackoff is how long one request waits for rate limits, in all.
+	maxBackoff = 2 * time.Minute
+	// defaultBackoff is the wait after a rate limit that names none.
+	defaultBackoff = 5 * time.Second
 )
-
-// noMessage is the error for an id that leads nowhere.
-type noMessage string
-
-func (id noMessage) Error() string {
-	return "there is no message " + string(id) + " that this key can read"
-}
-
-// Parts of the relay's refusals that are about the key, and not about what it sent.
-var (
-	heldBack = []string{"has paused this key", "you are timed out", "budget of messages is spent"}
-	shutOut  = []string{"relay_membership_required", "not a relay member", "you are banned", "insufficient scope"}
-)
-
-// refusedFor reports whether err is a refusal that has one of some texts in it.
-func refusedFor(err error, texts ...string) bool {
-	refusal := protocol.AsRefusal(err)
-	return refusal != nil && slices.ContainsFunc(texts, func(text string) bool {
-		return strings.Contains(refusal.Text, text)
-	})
-}
-
-// isTemporary reports whether the same request may well succeed later: the relay is out of reach or busy,
-// or the operator is holding the key back.
-func isTemporary(err error) bool {
-	refusal := protocol.AsRefusal(err)
-	if refusal == nil {
-		return errors.Is(err, errUnreachable) || errors.Is(err, errNoRelay)
-	}
-
-	lasting := []int{http.StatusBadRequest, http.StatusForbidden, http.StatusRequestEntityTooLarge}
-	return !slices.Contains(lasting, refusal.Status) || refusedFor(err, heldBack...)
-}
-
-// IsAboutMessage reports whether an error is for good, and holds for only one message or channel: the
-// message was deleted, say, or the channel archived.
-func IsAboutMessage(err error) bool {
-	if protocol.AsRefusal(err) == nil {
-		_, gone := errors.AsType[noMessage](err)
-		return gone
-	}
-	return !isTemporary(err) && !refusedFor(err, shutOut...)
-}
 
 // Retry tries something until it succeeds, its error is not temporary, or ctx ends. Waiting is told
 // of the first error.
@@ -78,4 +37,49 @@ func (c *Client) Retry(ctx context.Context, waiting func(error), try func() erro
 			return err
 		}
 	}
+}
+
+// withBackoff makes a request again for as long as it meets rate limits that are worth the wait.
+func (c *Client) withBackoff(ctx context.Context, request func() error) error {
+	for waited := time.Duration(0); ; {
+		err := request()
+		wait := retryAfter(err)
+		waited += wait
+		if wait == 0 || waited > maxBackoff {
+			return err
+		}
+
+		if c.sleep(ctx, wait) != nil {
+			return fmt.Errorf("%w: %w", ctx.Err(), err)
+		}
+	}
+}
+
+// sleep fails only if ctx ends first.
+func (c *Client) sleep(ctx context.Context, wait time.Duration) error {
+	select {
+	case <-c.clock.After(wait):
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+var retryPattern = regexp.MustCompile(`retry in (\d{1,4})s`)
+
+// retryAfter returns how long a rate limit asks the client to wait, or 0 for any other outcome.
+func retryAfter(err error) time.Duration {
+	refusal := protocol.AsRefusal(err)
+	if refusal == nil {
+		return 0
+	}
+	if refusal.Status != http.StatusTooManyRequests && !strings.HasPrefix(refusal.Text, "rate-limited:") {
+		return 0
+	}
+
+	if found := retryPattern.FindStringSubmatch(refusal.Text); found != nil {
+		seconds, _ := strconv.Atoi(found[1]) // the pattern has checked it
+		return time.Duration(max(seconds, 1)) * time.Second
+	}
+	return defaultBackoff
 }
