@@ -31,7 +31,7 @@ func (c *Client) BackUp(ctx context.Context, path string, passphrase backup.Pass
 
 	backup.RemoveDrafts(path)
 	saved := api.SavedBackup{Path: path}
-	err = datadir.WriteNear(path, func(file io.Writer) (_ string, err error) {
+	err = datadir.WriteNear(path, func(file *os.File) (_ string, err error) {
 		if saved.Size, err = c.download(ctx, file, passphrase); err != nil {
 			return "", err
 		}

@@ -1,12 +1,12 @@
 package backup
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"slices"
 	"time"
@@ -127,29 +127,23 @@ func measureFile(path string) (written, error) {
 }
 
 // writeVerified writes a file, which appears only once it has read back as it was written.
-func writeVerified(path string, write func(io.Writer) error) (written, error) {
-	draft, err := datadir.NewDraft(path)
-	if err != nil {
-		return written{}, err
-	}
-	defer draft.Discard()
+func writeVerified(path string, write func(io.Writer) error) (found written, err error) {
+	err = datadir.WriteNear(path, func(draft *os.File) (_ string, err error) {
+		hash := sha256.New()
+		if err := write(io.MultiWriter(draft, hash)); err != nil {
+			return "", err
+		}
+		if err := draft.Sync(); err != nil {
+			return "", err
+		}
 
-	hash := sha256.New()
-	if err := write(io.MultiWriter(draft, hash)); err != nil {
-		return written{}, err
-	}
-
-	_, err = draft.Seek(0, io.SeekStart)
-	if err := cmp.Or(err, draft.Sync()); err != nil {
-		return written{}, err
-	}
-
-	found, err := measure(draft)
-	if err != nil {
-		return written{}, err
-	}
-	if found.SHA256 != hex.EncodeToString(hash.Sum(nil)) {
-		return written{}, fmt.Errorf("%s does not read back as it was written", path)
-	}
-	return found, draft.Commit(path)
+		if found, err = measure(io.NewSectionReader(draft, 0, math.MaxInt64)); err != nil {
+			return "", err
+		}
+		if found.SHA256 != hex.EncodeToString(hash.Sum(nil)) {
+			return "", fmt.Errorf("%s does not read back as it was written", path)
+		}
+		return path, nil
+	})
+	return found, err
 }

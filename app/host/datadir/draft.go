@@ -18,47 +18,36 @@ func DraftOf(name string) string {
 	return ""
 }
 
-// Draft is a file that appears whole or not at all. Where the disk allows, it has no name
-// until then, so that a crash leaves nothing. Elsewhere DraftOf knows its name.
-type Draft struct {
-	*os.File
-	path    string
-	unnamed bool
-}
-
-// NewDraft starts a file that only the user can read, in the folder of path, which must exist.
-func NewDraft(path string) (*Draft, error) {
-	d := &Draft{path: path + "." + rand.Text()[:10] + ".tmp"}
-	if file, err := createUnnamed(filepath.Dir(path)); err == nil {
-		d.File, d.unnamed = file, true
-		return d, nil
+// WriteNear is WriteFrom for a write that is given the draft itself, and picks the file's path, in
+// the same folder, at its end. Where the disk allows, the draft has no name until then, so that a
+// crash leaves nothing. Elsewhere DraftOf knows its name.
+func WriteNear(path string, write func(draft *os.File) (path string, _ error)) error {
+	name := path + "." + rand.Text()[:10] + ".tmp"
+	draft, err := createUnnamed(filepath.Dir(path))
+	unnamed := err == nil
+	if !unnamed {
+		if draft, err = os.OpenFile(name, os.O_CREATE|os.O_EXCL|os.O_RDWR, 0o600); err != nil {
+			return err
+		}
 	}
+	defer os.Remove(name) // These two matter only after a failure.
+	defer draft.Close()
 
-	var err error
-	d.File, err = os.OpenFile(d.path, os.O_CREATE|os.O_EXCL|os.O_RDWR, 0o600)
-	return d, err
-}
-
-// Commit puts the draft in the place of any file at a path in its folder, and returns once that is on disk.
-func (d *Draft) Commit(path string) error {
-	if err := d.Sync(); err != nil {
+	if path, err = write(draft); err != nil {
+		return err
+	}
+	if err := draft.Sync(); err != nil {
 		return err
 	}
 
-	if d.unnamed {
-		if err := giveName(d.File, d.path); err != nil {
+	if unnamed {
+		if err := giveName(draft, name); err != nil {
 			return err
 		}
 	}
 
-	if err := d.Close(); err != nil {
+	if err := draft.Close(); err != nil {
 		return err
 	}
-	return Move(d.path, path)
-}
-
-// Discard removes the draft, unless it was committed.
-func (d *Draft) Discard() {
-	_ = d.Close()
-	_ = os.Remove(d.path)
+	return Move(name, path)
 }

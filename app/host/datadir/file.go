@@ -55,22 +55,7 @@ func UnlessGone(err error) error {
 
 // WriteFrom is WriteFile for content that is streamed. If write fails, nothing changes.
 func WriteFrom(path string, write func(io.Writer) error) error {
-	return WriteNear(path, func(w io.Writer) (string, error) { return path, write(w) })
-}
-
-// WriteNear is WriteFrom for a write that picks the file's path, in the same folder, at its end.
-func WriteNear(path string, write func(io.Writer) (path string, _ error)) error {
-	draft, err := NewDraft(path)
-	if err != nil {
-		return err
-	}
-	defer draft.Discard()
-
-	path, err = write(draft)
-	if err != nil {
-		return err
-	}
-	return draft.Commit(path)
+	return WriteNear(path, func(draft *os.File) (string, error) { return path, write(draft) })
 }
 
 // Move renames a file or folder, and returns once its new name is on disk.
