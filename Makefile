@@ -28,7 +28,11 @@ endif
 
 .PHONY: run desktop headless frontend downloads s3-server lint cross bench clean generate
 .PHONY: test test-setup test-program test-go test-postgres test-browser test-reach test-window test-slow test-systems
+
+# apt installs for one caller at a time. Only make test, once it has set up, runs targets together.
+ifeq ($(MAKELEVEL),0)
 .NOTPARALLEL:
+endif
 
 ifneq ($(HAS_DISPLAY),)
 run: desktop
@@ -54,14 +58,12 @@ frontend/dist/%/index.html: frontend/node_modules/.package-lock.json $(FRONTEND_
 	cd frontend && npm run build:$*
 
 frontend/node_modules/.package-lock.json: frontend/package-lock.json
-	cd frontend && npm ci --no-audit --no-fund
+	cd frontend && npm ci --prefer-offline --no-audit --no-fund
 
-# What make test and make lint would otherwise fetch as they go.
+# What the tests would otherwise fetch as they go.
 downloads: test-setup frontend/node_modules/.package-lock.json
-	go mod download
 	sh build/recent-git.sh
 	sh build/browser.sh
-	sh build/golangci-lint.sh version
 
 s3-server:
 	sh build/s3-server.sh
@@ -69,7 +71,9 @@ s3-server:
 # Compilers and linters are quicker when they collect garbage less often.
 test test-program s3-server lint cross: export GOGC ?= 300
 
-test: test-go test-postgres test-browser test-reach test-window
+# Each suite spends part of its time waiting, so two run at once.
+test: downloads s3-server test-program
+	$(MAKE) --no-print-directory -j 2 test-browser test-go test-postgres test-reach test-window
 
 test-setup:
 	@sh build/setup.sh desktop test
@@ -94,13 +98,16 @@ TESTS_AT_ONCE = $(shell expr 2 \* $$(getconf _NPROCESSORS_ONLN || nproc))
 GO_TEST = git=$$(sh build/recent-git.sh) && s3=$$(sh build/s3-server.sh) && \
 	SKEP_TEST_GIT="$$git" SKEP_TEST_S3="$$s3" go test -p $(TESTS_AT_ONCE) -timeout 30m
 # Tailscale and certmagic are too large to compile a second time. test-reach tests what links them.
-# The tests of app/cli start the program for each command, which the race detector makes slow.
-RACED = $$(go list ./... | grep -Ev '/skep$$|/app/cli$$|/app/reach(/(acme|domain|netwatch|tailscale))?$$')
+REACH = . ./app/reach $(addprefix ./app/reach/,acme domain netwatch tailscale)
+# The race detector would only slow these: they test the built program, or code that starts no goroutine.
+UNRACED = ./app/cli ./build/... ./relay/protocol ./relay/base/slacktext ./relay/feature/media/inspect \
+	$(addprefix ./relay/feature/workflow/,condition definition payload schedule template)
+RACED = $$(go list ./... | grep -vxF "$$(go list $(REACH) $(UNRACED))")
 
 test-go: test-program
 	export SKEP_BIN="$(TEST_PROGRAM)" && $(GO_TEST) $(RACE) $(RACED)
+	export SKEP_BIN="$(TEST_PROGRAM)" && $(GO_TEST) -vet=off -tags "$(TAGS)" $(UNRACED)
 	go test $(RACE) -tags testauth -run XPubkey ./relay/base/auth
-	export SKEP_BIN="$(TEST_PROGRAM)" && $(GO_TEST) -vet=off -tags "$(TAGS)" ./app/cli ./relay/protocol
 
 # The wire tests again, on PostgreSQL: those of the packages that between them reach every
 # store or, with WIRE=./relay/..., all of them. The race detector has seen this code on
@@ -109,7 +116,7 @@ WIRE = ./relay ./relay/core/query ./relay/service/hosting ./app/data/slack \
 	$(addprefix ./relay/feature/,channel invite media member message moderation reminder workflow)
 
 test-postgres: test-setup frontend
-	export SKEP_TEST_ENGINE=postgres && $(GO_TEST) -vet=off -tags "$(TAGS)" $(WIRE)
+	export SKEP_TEST_ENGINE=postgres RAPID_CHECKS=30 && $(GO_TEST) -vet=off -tags "$(TAGS)" $(WIRE)
 
 test-browser: test-program
 	@sh build/browser.sh

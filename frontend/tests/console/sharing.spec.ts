@@ -17,6 +17,8 @@ const network = (address: string, n: number) =>
    ip route add default via 192.168.1.1 &&
    ip neighbour replace 192.168.1.1 lladdr 02:00:00:00:00:0${n} dev wlan0`;
 
+const silentRouter = "ip route replace default via 192.168.1.254";
+
 /**
  * Starts a second Skep in a network namespace, where sharing reaches nobody, and sends the page's
  * control calls to it through its socket. Returns what runs a script there, and what stops it.
@@ -100,7 +102,7 @@ test("an invite offers to share, a new network asks, and anywhere says what stal
     await page.getByRole("link", { name: "Overview" }).click();
     await expect(toggle).toBeChecked();
 
-    await host.move("ip route replace default via 192.168.1.254"); // which never answers
+    await host.move(`${network("192.168.1.78", 2)} && ${silentRouter}`);
     await expect(toggle).not.toBeChecked();
     await checkLook(page, "sharing-unknown");
     await toggle.press("Space");
