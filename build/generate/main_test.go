@@ -2,9 +2,13 @@ package main
 
 import (
 	"os"
+	"reflect"
+	"strconv"
 	"testing"
 
 	"github.com/stretchr/testify/require"
+
+	"github.com/skep-relay/skep/app/doctor"
 )
 
 func TestGeneratedFilesAreCurrent(t *testing.T) {
@@ -19,5 +23,15 @@ func TestGeneratedFilesAreCurrent(t *testing.T) {
 			require.NoError(t, err)
 			require.Equal(t, string(want), string(got), "%s is stale: run make generate", path)
 		})
+	}
+}
+
+func TestATypeListsTheValuesThatOtherPackagesDeclare(t *testing.T) {
+	t.Chdir("../..")
+	s, err := readSchema()
+	require.NoError(t, err)
+
+	for _, known := range doctor.Causes() {
+		require.Contains(t, s.name(reflect.TypeOf(known.Cause)), strconv.Quote(string(known.Cause)))
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"encoding"
 	"errors"
 	"fmt"
-	"path"
 	"reflect"
 	"slices"
 	"strings"
@@ -18,8 +17,8 @@ type schema struct {
 	endpoints []endpoint
 	objects   map[string]*object
 
-	sources sources
-	err     error
+	source *source
+	err    error
 }
 
 type endpoint struct {
@@ -54,14 +53,18 @@ var renamed = map[string]string{
 }
 
 func readSchema() (*schema, error) {
-	s := &schema{objects: map[string]*object{}, sources: sources{}}
+	source, err := readSource()
+	if err != nil {
+		return nil, err
+	}
+	s := &schema{objects: map[string]*object{}, source: source}
 
 	declared := map[string]api.Declaration{}
 	for _, d := range api.All() {
 		declared[d.Method+" "+d.Path] = d
 	}
 
-	for _, v := range s.source(reflect.TypeFor[api.Declaration]()).calls {
+	for _, v := range source.calls["api"] {
 		if d, ok := declared[v.argument]; ok {
 			comment := capital(strings.TrimPrefix(v.comment, v.name+" "))
 			s.endpoints = append(s.endpoints,
@@ -70,13 +73,6 @@ func readSchema() (*schema, error) {
 	}
 
 	return s, s.err
-}
-
-func (s *schema) source(t reflect.Type) *source {
-	found, err := s.sources.of(t)
-	s.err = errors.Join(s.err, err)
-
-	return cmp.Or(found, &source{})
 }
 
 // name returns how a type is written, and notes the objects in it.
@@ -94,7 +90,7 @@ func (s *schema) name(t reflect.Type) string {
 	case reflect.Bool:
 		return "boolean"
 	case reflect.String:
-		return cmp.Or(strings.Join(s.source(t).values[t.Name()], " | "), "string")
+		return cmp.Or(strings.Join(s.source.values[t.String()], " | "), "string")
 	case reflect.Interface:
 		return "unknown"
 	case reflect.Pointer:
@@ -115,7 +111,7 @@ func (s *schema) name(t reflect.Type) string {
 }
 
 func (s *schema) addObject(t reflect.Type) string {
-	name := cmp.Or(renamed[path.Base(t.PkgPath())+"."+t.Name()], t.Name())
+	name := cmp.Or(renamed[t.String()], t.Name())
 	if known := s.objects[name]; known != nil {
 		if known.of != t {
 			s.err = errors.Join(s.err, fmt.Errorf("%v and %v have one name: add one of them to renamed", known.of, t))
@@ -123,7 +119,7 @@ func (s *schema) addObject(t reflect.Type) string {
 		return name
 	}
 
-	o := &object{of: t, comment: strings.Replace(s.source(t).comments[t.Name()], t.Name(), name, 1)}
+	o := &object{of: t, comment: strings.Replace(s.source.comments[t.String()], t.Name(), name, 1)}
 	s.objects[name] = o
 	o.fields = s.fields(t)
 
@@ -155,7 +151,7 @@ func (s *schema) fields(t reflect.Type) []field {
 			described.typ = strings.TrimSpace(s.name(f.Type) + " " + described.typ)
 		}
 
-		described.comment = s.source(t).comments[t.Name()+"."+f.Name]
+		described.comment = s.source.comments[t.String()+"."+f.Name]
 		all = append(all, described)
 	}
 

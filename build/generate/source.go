@@ -1,60 +1,53 @@
 package main
 
 import (
+	"cmp"
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"go/types"
+	"io/fs"
 	"path/filepath"
-	"reflect"
 	"strconv"
 	"strings"
 )
 
-const module = "github.com/skep-relay/skep/"
-
-// source is what reflection cannot tell of a package.
+// source is what reflection cannot tell of the program. It names a type as reflection does: "api.Member".
 type source struct {
-	// comments are by "Type" or "Type.Field".
+	// comments are by type, or by type and field: "api.Member.Role".
 	comments map[string]string
-	// values holds each string type's constants, quoted.
+	// values holds each string type's constants, quoted, whichever package declares them.
 	values map[string][]string
-	// calls are the variables made by a call with one string, in the order of the source.
-	calls []variable
+	// calls are each package's variables that a call with one string makes, in the order of the source.
+	calls map[string][]variable
 }
 
 type variable struct{ file, name, argument, comment string }
 
-// sources reads each of the module's packages when it is first asked for.
-type sources map[string]*source
+func readSource() (*source, error) {
+	s := &source{map[string]string{}, map[string][]string{}, map[string][]variable{}}
 
-func (all sources) of(t reflect.Type) (*source, error) {
-	if s := all[t.PkgPath()]; s != nil {
-		return s, nil
-	}
-
-	s := &source{comments: map[string]string{}, values: map[string][]string{}}
-	all[t.PkgPath()] = s
-
-	dir, ours := strings.CutPrefix(t.PkgPath(), module)
-	if !ours {
-		return s, nil
-	}
-
-	paths, err := filepath.Glob(dir + "/*.go")
-	if err != nil {
-		return nil, err
-	}
-
-	for _, path := range paths {
-		if strings.HasSuffix(path, "_test.go") {
-			continue
+	read := func(path string, _ fs.DirEntry, err error) error {
+		if err != nil {
+			return err
+		}
+		if filepath.Ext(path) != ".go" || strings.HasSuffix(path, "_test.go") {
+			return nil
 		}
 
 		file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.ParseComments)
 		if err != nil {
+			return err
+		}
+
+		s.addFile(strings.TrimSuffix(filepath.Base(path), ".go"), file)
+		return nil
+	}
+
+	for _, folder := range []string{"relay", "storage", "app"} {
+		if err := filepath.WalkDir(folder, read); err != nil {
 			return nil, err
 		}
-		s.addFile(strings.TrimSuffix(filepath.Base(path), ".go"), file)
 	}
 
 	return s, nil
@@ -70,43 +63,52 @@ func (s *source) addFile(name string, file *ast.File) {
 		for _, spec := range decl.Specs {
 			switch spec := spec.(type) {
 			case *ast.TypeSpec:
-				s.addType(spec, oneLine(decl.Doc))
+				s.addType(file.Name.Name, spec, oneLine(decl.Doc))
 			case *ast.ValueSpec:
-				s.addValue(name, spec)
+				s.addValue(file.Name.Name, name, spec, oneLine(cmp.Or(spec.Doc, decl.Doc)))
 			}
 		}
 	}
 }
 
-func (s *source) addType(spec *ast.TypeSpec, comment string) {
-	s.comments[spec.Name.Name] = comment
+func (s *source) addType(pkg string, spec *ast.TypeSpec, comment string) {
+	typeName := pkg + "." + spec.Name.Name
+	s.comments[typeName] = comment
 
 	if structure, ok := spec.Type.(*ast.StructType); ok {
 		for _, field := range structure.Fields.List {
 			for _, name := range field.Names {
-				s.comments[spec.Name.Name+"."+name.Name] = oneLine(field.Doc) + oneLine(field.Comment)
+				s.comments[typeName+"."+name.Name] = oneLine(field.Doc) + oneLine(field.Comment)
 			}
 		}
 	}
 }
 
-func (s *source) addValue(file string, spec *ast.ValueSpec) {
+func (s *source) addValue(pkg, file string, spec *ast.ValueSpec, comment string) {
 	if len(spec.Values) != 1 {
 		return
 	}
 
 	switch value := spec.Values[0].(type) {
 	case *ast.BasicLit:
-		if typeName, ok := spec.Type.(*ast.Ident); ok {
-			s.values[typeName.Name] = append(s.values[typeName.Name], value.Value)
+		var typeName string
+		switch typ := spec.Type.(type) {
+		case *ast.Ident:
+			typeName = pkg + "." + typ.Name
+		case *ast.SelectorExpr:
+			typeName = types.ExprString(typ)
+		default:
+			return
 		}
+		s.values[typeName] = append(s.values[typeName], value.Value)
+
 	case *ast.CallExpr:
 		if len(value.Args) != 1 {
 			return
 		}
 		if literal, ok := value.Args[0].(*ast.BasicLit); ok {
 			argument, _ := strconv.Unquote(literal.Value) // A number reads as "".
-			s.calls = append(s.calls, variable{file, spec.Names[0].Name, argument, oneLine(spec.Doc)})
+			s.calls[pkg] = append(s.calls[pkg], variable{file, spec.Names[0].Name, argument, comment})
 		}
 	}
 }

@@ -63,7 +63,7 @@ export const api = {
   listCalls: endpoint<Input<ByID, "id">, Call[]>("GET", "/workflows/{id}/calls"),
   /** Is ListCalls with another template. It saves and posts nothing. */
   previewTemplate: endpoint<Input<Template, "id">, TemplatePreview>("POST", "/workflows/{id}/preview"),
-  /**  */
+  /** Answers once people, invites, channels or anything else that the operator manages has changed since a version, or after a minute with the same version. Without one it answers at once. */
   awaitChange: endpoint<Input<SinceVersion>, ChangeVersion>("GET", "/changes?since"),
   /** Lists the channels by name, with the archived ones last. */
   listChannels: endpoint<void, Channel[]>("GET", "/channels"),
@@ -1282,7 +1282,7 @@ export interface Refusal {
 
 /** Refusals is the part of the door log that has one cause. */
 export interface Refusals {
-  cause: "unknown_host" | "foreign_origin" | "bad_auth" | "no_auth" | "auth_timeout" | "clock_skew" | "wrong_url" | "replayed_token" | "not_member" | "not_allowlisted" | "agents_off" | "bad_attestation" | "paused" | "banned" | "timed_out" | "scope_missing" | "role_missing" | "not_in_channel" | "forbidden" | "quota" | "store_unavailable" | "invite_invalid" | "invite_expired" | "invite_exhausted" | "invite_revoked" | "policy_required" | "slow_reader" | "reconnect_loop";
+  cause: "disk_full" | "agent_loop" | "no_invite" | "approval_needed" | "budget_spent" | "hook_unknown" | "hook_wrong_secret" | "hook_disabled" | "hook_no_authority" | "hook_archived" | "unknown_host" | "foreign_origin" | "bad_auth" | "no_auth" | "auth_timeout" | "clock_skew" | "wrong_url" | "replayed_token" | "not_member" | "not_allowlisted" | "agents_off" | "bad_attestation" | "paused" | "banned" | "timed_out" | "scope_missing" | "role_missing" | "not_in_channel" | "forbidden" | "quota" | "store_unavailable" | "invite_invalid" | "invite_expired" | "invite_exhausted" | "invite_revoked" | "policy_required" | "slow_reader" | "reconnect_loop" | "file_quota";
   title: string;
   /** Advice is what to do about this cause, for when no button does it. */
   advice: string;
@@ -1525,7 +1525,7 @@ export interface Setting {
   secret: boolean;
   /** Reopens means that a change makes clients reconnect. */
   reopens: boolean;
-  /** The rest say how the console shows it; see config.Setting. */
+  /** The rest say how the console shows it; see settings.Setting. */
   label: string;
   group: string;
   position: number;
