@@ -24,7 +24,11 @@ export function openLinksOutside(event: MouseEvent): void {
   const link = event.target instanceof Element ? event.target.closest("a") : null;
   if (!link || link.download || link.getAttribute("href")?.startsWith("#")) return;
   event.preventDefault();
-  if (!["http:", "https:", "mailto:", "buzz:"].includes(link.protocol)) return;
-  if (window.runtime) window.runtime.BrowserOpenURL(link.href);
-  else window.open(link.href, "_blank", "noreferrer");
+  if (["http:", "https:", "mailto:", "buzz:"].includes(link.protocol)) openOutside(link.href);
+}
+
+/** Opens an address in the user's browser, or in a new tab of it. */
+export function openOutside(url: string): void {
+  if (window.runtime) window.runtime.BrowserOpenURL(url);
+  else window.open(url, "_blank", "noreferrer");
 }

@@ -1,9 +1,5 @@
 import { useSyncExternalStore } from "react";
-
-function onHashChange(notify: () => void): () => void {
-  window.addEventListener("hashchange", notify);
-  return () => window.removeEventListener("hashchange", notify);
-}
+import { watchHash } from "../shared/browser";
 
 // A new page starts at its top, as it would if it had been loaded.
 window.addEventListener("hashchange", () => window.scrollTo(0, 0));
@@ -13,7 +9,7 @@ window.addEventListener("hashchange", () => window.scrollTo(0, 0));
  * live in the fragment because the window serves index.html at its root alone.
  */
 export function useRoute(): string[] {
-  return useSyncExternalStore(onHashChange, () => location.hash)
+  return useSyncExternalStore(watchHash, () => location.hash)
     .split("/")
     .slice(1);
 }

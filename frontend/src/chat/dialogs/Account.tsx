@@ -2,8 +2,8 @@ import { Button, PasswordInput, TextInput } from "@mantine/core";
 import { hexToBytes } from "@noble/hashes/utils.js";
 import { npubEncode, nsecEncode } from "nostr-tools/nip19";
 import { type ReactElement, useState } from "react";
+import { isLoopback, saveAs } from "../../shared/browser";
 import { SignOut } from "../entry/SignOut";
-import { saveAs } from "../media/download";
 import { updateAccount } from "../state/account";
 import { rename } from "../state/actions";
 import { Copyable } from "../ui/Copyable";
@@ -68,7 +68,7 @@ function Name(): ReactElement {
 }
 
 // A link to this address would lead another device to itself.
-const onLoopback = /^(localhost|127\.[\d.]+|\[::1\])$/.test(location.hostname);
+const onLoopback = isLoopback(location.href);
 
 function Backup({ secret }: { secret: string }): ReactElement {
   const action = useAction();

@@ -1,7 +1,7 @@
 import { Button, TextInput } from "@mantine/core";
-import { npubEncode } from "nostr-tools/nip19";
 import { generateSecretKey } from "nostr-tools/pure";
 import { type ReactElement, useEffect, useEffectEvent, useState } from "react";
+import { shortNpub } from "../../shared/keys";
 import { post, type RelayInfo } from "../nostr/http";
 import { type Identity, identityOf } from "../nostr/identity";
 import type { Account } from "../state/account";
@@ -87,12 +87,11 @@ export function Rejoin({ relay, onEnter, onBack }: Props): ReactElement {
     );
   }
   if (asking) {
-    const npub = npubEncode(asking.pubkey);
     const lead = `Tell whoever runs ${relay.name} that you have asked, and read them this key, so that they know it is you. You may close this page and come back within a week.`;
     return (
       <Card relay={relay} title="Waiting for an answer" lead={lead}>
         <p role="status">
-          <code>{`${npub.slice(0, 11)}…${npub.slice(-6)}`}</code>
+          <code>{shortNpub(asking.pubkey)}</code>
         </p>
         <Problem>{action.problem}</Problem>
         {back}

@@ -100,9 +100,3 @@ export function openStream(me: Identity, path: string, onOpen: () => void): () =
     setCookie("", 0);
   };
 }
-
-/** Has the browser save what is at an address under that name. */
-export function saveAs(address: string, filename: string): void {
-  Object.assign(document.createElement("a"), { href: address, download: filename }).click();
-  setTimeout(() => URL.revokeObjectURL(address), 60_000);
-}

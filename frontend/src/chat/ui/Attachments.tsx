@@ -9,9 +9,10 @@ import {
   useEffect,
   useState,
 } from "react";
+import { saveAs } from "../../shared/browser";
 import { byteSize } from "../../shared/bytes";
 import { type Attachment, isPicture, mediaPath } from "../media/attachment";
-import { addressOf, isDeleted, saveAs } from "../media/download";
+import { addressOf, isDeleted } from "../media/download";
 import { Dialog } from "./Dialog";
 import { Problem } from "./Form";
 import { useAction, useSession } from "./hooks";

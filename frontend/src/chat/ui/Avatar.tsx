@@ -1,5 +1,6 @@
 import { IconHash, IconLock, IconRobot, IconUsers } from "@tabler/icons-react";
 import type { CSSProperties, ReactElement, ReactNode } from "react";
+import { hueOf } from "../../shared/keys";
 import skep from "../../shared/skep.svg";
 import { mediaPath } from "../media/attachment";
 import type { Channel } from "../state/channels";
@@ -18,7 +19,7 @@ interface Props {
 export function Avatar({ person, size, showPresence }: Props): ReactElement {
   const uploaded = useMedia(person.picture);
   const picture = person.picture.startsWith("data:image/") ? person.picture : uploaded;
-  const hue = Number.parseInt(person.pubkey.slice(0, 4), 16) % 360;
+  const hue = hueOf(person.pubkey);
   const initial = /[\p{L}\p{N}]/u.exec(person.name)?.[0].toUpperCase();
   return (
     <span className="avatar" style={{ "--size": `${size}px`, "--hue": hue } as CSSProperties}>

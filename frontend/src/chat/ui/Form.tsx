@@ -1,17 +1,12 @@
 import { ActionIcon } from "@mantine/core";
 import type { Icon } from "@tabler/icons-react";
 import type { ComponentProps, ReactElement, ReactNode } from "react";
+import { submitTo } from "../../shared/browser";
 
 /** A column of fields that Enter submits. */
 export function Form(props: { onSubmit(): void; children: ReactNode }): ReactElement {
   return (
-    <form
-      className="form"
-      onSubmit={(event) => {
-        event.preventDefault();
-        props.onSubmit();
-      }}
-    >
+    <form className="form" onSubmit={submitTo(props.onSubmit)}>
       {props.children}
     </form>
   );

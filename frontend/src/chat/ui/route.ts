@@ -1,4 +1,5 @@
 import { useSyncExternalStore } from "react";
+import { watchHash } from "../../shared/browser";
 import { isTopLevel, type NostrEvent, tagValue, threadOf } from "../nostr/events";
 import type { Place } from "../nostr/templates";
 import { atDialogEntry } from "./useBackCloses";
@@ -48,8 +49,3 @@ export function useVisits(): number {
 
 let visits = 0;
 addEventListener("hashchange", () => visits++);
-
-function watchHash(watcher: () => void): () => void {
-  addEventListener("hashchange", watcher);
-  return () => removeEventListener("hashchange", watcher);
-}

@@ -1,25 +1,19 @@
-import { Button, MultiSelect, Tabs, TextInput } from "@mantine/core";
+import { MultiSelect, Tabs, TextInput } from "@mantine/core";
 import { useForm } from "@mantine/form";
-import { IconPlus } from "@tabler/icons-react";
 import type { ReactNode } from "react";
+import { shortNpub } from "../../shared/keys";
 import { type AddedAgent, api } from "../api/generated";
 import { useMembers } from "../people/member";
 import { OfferToShare } from "../sharing/InviteReach";
+import { AddButton } from "../ui/buttons";
 import { CopyField, SecretPanel } from "../ui/copy";
 import { ActionForm, openDialog } from "../ui/dialogs";
-import { shortNpub } from "../ui/format";
-import { defaultTerms } from "./agent";
-import { TermsFields } from "./TermsFields";
+import { defaultTerms, TermsFields } from "./TermsFields";
 
 /** Opens the dialog that makes an agent. */
 export function AddAgentButton(): ReactNode {
   return (
-    <Button
-      leftSection={<IconPlus size={16} />}
-      onClick={() => openDialog("Add an agent", <AddAgent />, 640)}
-    >
-      Add agent
-    </Button>
+    <AddButton onClick={() => openDialog("Add an agent", <AddAgent />, 640)}>Add agent</AddButton>
   );
 }
 
@@ -52,7 +46,7 @@ interface AudienceProps {
   onChange: (keys: string[]) => void;
 }
 
-/** Picks whom an agent obeys. */
+/** Picks whom an agent answers. */
 export function AudienceField({ value, onChange }: AudienceProps): ReactNode {
   const members = (useMembers().data ?? []).filter((member) => !member.host);
   return (

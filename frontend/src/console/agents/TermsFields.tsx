@@ -2,9 +2,11 @@ import { Input } from "@mantine/core";
 import type { ReactNode } from "react";
 import { type AgentTerms, api } from "../api/generated";
 import { useGet } from "../api/hooks";
-import { ChannelsSelect } from "../channels/ChannelsSelect";
-import { useChannels } from "../channels/channel";
+import { ChannelsSelect, useActiveChannels } from "../channels/selects";
 import { ScopeChoice } from "../people/Scopes";
+
+/** In `general`, with every scope but the admin ones. */
+export const defaultTerms: AgentTerms = { channels: null, scopes: null };
 
 interface Props {
   value: AgentTerms;
@@ -13,7 +15,7 @@ interface Props {
 
 /** The fields for a new agent's channels and scopes. */
 export function TermsFields({ value, onChange }: Props): ReactNode {
-  const channels = (useChannels().data ?? []).filter((c) => !c.archived);
+  const channels = useActiveChannels();
   const general = channels.filter((c) => c.name.toLowerCase() === "general" && !c.private);
   const scopes = useGet(api.listScopes).data ?? [];
   return (

@@ -1,16 +1,15 @@
-import { Button, Stack, Text, TextInput } from "@mantine/core";
+import { Button, Text, TextInput } from "@mantine/core";
 import { useInputState } from "@mantine/hooks";
 import { IconShieldCheck } from "@tabler/icons-react";
 import type { ReactNode } from "react";
 import { type AuditEntry, api, type Verification } from "../api/generated";
 import { useList } from "../api/hooks";
 import { CopyField } from "../ui/copy";
-import { type Column, DataTable } from "../ui/DataTable";
-import { ActionForm, closeDialog, openDialog } from "../ui/dialogs";
+import { type Column, LoadedTable, timeColumn } from "../ui/DataTable";
+import { ActionForm, Finished, openDialog } from "../ui/dialogs";
 import { KeyLabel } from "../ui/keys";
 import { Page } from "../ui/Page";
-import { Loaded } from "../ui/states";
-import { Time } from "../ui/Time";
+import { SmallPrint } from "../ui/text";
 
 const shown = 1000;
 
@@ -25,22 +24,14 @@ const columns: Column<AuditEntry>[] = [
           </Text>{" "}
           {entry.words.object}
         </Text>
-        <Text size="xs" c="dimmed" lineClamp={2} title={entry.words.detail}>
+        <SmallPrint lineClamp={2} title={entry.words.detail}>
           {entry.words.detail}
-        </Text>
+        </SmallPrint>
       </>
     ),
   },
   { title: "By", width: 195, cell: (e) => <KeyLabel pubkey={e.actor} name={e.actor_name} /> },
-  {
-    title: "When",
-    width: 128,
-    cell: (entry) => (
-      <Text size="sm" c="dimmed">
-        <Time at={entry.time} />
-      </Text>
-    ),
-  },
+  timeColumn("When", 128, (entry) => entry.time),
 ];
 
 /** The latest entries of the audit log, and a check of the whole. */
@@ -57,19 +48,13 @@ export function Audit(): ReactNode {
   const cut = entries.data?.length === shown ? " For older entries, run skep audit --before." : "";
   return (
     <Page title="Audit log" lead={`Who changed what, newest first.${cut}`} actions={verify}>
-      <Loaded query={entries}>
-        {(rows) => (
-          <DataTable
-            label="Audit log"
-            rows={rows}
-            rowKey={(entry) => `${entry.seq}`}
-            columns={columns}
-            searchText={(e) =>
-              [...Object.values(e.words), e.actor_name, e.actor, e.object].join(" ")
-            }
-          />
-        )}
-      </Loaded>
+      <LoadedTable
+        label="Audit log"
+        query={entries}
+        rowKey={(entry) => `${entry.seq}`}
+        columns={columns}
+        searchText={(e) => [...Object.values(e.words), e.actor_name, e.actor, e.object].join(" ")}
+      />
     </Page>
   );
 }
@@ -97,7 +82,7 @@ function Verify(): ReactNode {
 
 function Whole({ entries, checkpoint }: Verification): ReactNode {
   return (
-    <Stack>
+    <Finished autoFocus>
       <Text size="sm" role="status">
         The audit log is whole: {entries.toLocaleString("en")} entries.
       </Text>
@@ -106,9 +91,6 @@ function Whole({ entries, checkpoint }: Verification): ReactNode {
         value={checkpoint}
         hint="Keep it on another computer, for the next check."
       />
-      <Button ml="auto" autoFocus onClick={closeDialog}>
-        Done
-      </Button>
-    </Stack>
+    </Finished>
   );
 }

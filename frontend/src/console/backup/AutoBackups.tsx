@@ -1,8 +1,9 @@
-import { Button, Divider, Text } from "@mantine/core";
+import { Divider, Text } from "@mantine/core";
 import { useForm } from "@mantine/form";
 import type { ReactNode } from "react";
 import { type AutoStatus, api } from "../api/generated";
 import { Labelled } from "../settings/SettingRow";
+import { SmallButton } from "../ui/buttons";
 import { ActionForm, confirm, openDialog } from "../ui/dialogs";
 import { Panel } from "../ui/Page";
 import { Notice } from "../ui/states";
@@ -59,18 +60,12 @@ export function AutoBackupsPanel({ auto }: { auto: AutoStatus }): ReactNode {
         label={`${auto.backups.length} kept`}
         help="They follow changes within the hour, and thin out with age."
       >
-        <Button size="xs" variant="default" onClick={openAutoBackups}>
-          Change folder
-        </Button>
-        <Button size="xs" variant="default" onClick={turnOff}>
-          Turn off
-        </Button>
+        <SmallButton onClick={openAutoBackups}>Change folder</SmallButton>
+        <SmallButton onClick={turnOff}>Turn off</SmallButton>
       </Labelled>
       <Divider />
       <Labelled label="One file" help="A whole backup, with a passphrase of its own.">
-        <Button size="xs" variant="default" onClick={openBackUp}>
-          Save a file
-        </Button>
+        <SmallButton onClick={openBackUp}>Save a file</SmallButton>
       </Labelled>
     </Panel>
   );

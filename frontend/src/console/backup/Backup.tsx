@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import { api } from "../api/generated";
 import { useStatus } from "../api/status";
 import { Labelled } from "../settings/SettingRow";
+import { SmallButton } from "../ui/buttons";
 import { ActionForm, confirm, openDialog } from "../ui/dialogs";
 import { KeyInput } from "../ui/keys";
 import { Page, Panel } from "../ui/Page";
@@ -67,28 +68,20 @@ function Keys(): ReactNode {
   return (
     <Panel title="Lost and leaked keys">
       <Labelled label="The owner's key is lost" help="Another key takes over this community.">
-        <Button
-          size="xs"
-          variant="default"
-          onClick={() => openDialog("Name a new owner", <NewOwner />)}
-        >
+        <SmallButton onClick={() => openDialog("Name a new owner", <NewOwner />)}>
           Name a new owner
-        </Button>
+        </SmallButton>
       </Labelled>
       <Divider />
       <Labelled label="The relay's key has leaked" help="The relay signs its lists with a new one.">
-        <Button size="xs" variant="default" onClick={rotate}>
-          Rotate the key
-        </Button>
+        <SmallButton onClick={rotate}>Rotate the key</SmallButton>
       </Labelled>
       <Divider />
       <Labelled
         label="This computer's key has leaked"
         help="A backup holds both keys. If one has leaked, rotate the relay's and then this one."
       >
-        <Button size="xs" variant="default" onClick={rotateHost}>
-          Rotate the host key
-        </Button>
+        <SmallButton onClick={rotateHost}>Rotate the host key</SmallButton>
       </Labelled>
     </Panel>
   );

@@ -1,17 +1,10 @@
-import {
-  Button,
-  Group,
-  Menu,
-  NativeSelect,
-  type NativeSelectProps,
-  Text,
-  TextInput,
-} from "@mantine/core";
+import { Group, Menu, NativeSelect, Text, TextInput } from "@mantine/core";
 import { useForm } from "@mantine/form";
 import type { ReactNode } from "react";
 import { api, type Person } from "../api/generated";
-import { useChannels } from "../channels/channel";
+import { AnyChannelSelect } from "../channels/selects";
 import { Labelled } from "../settings/SettingRow";
+import { SmallButton } from "../ui/buttons";
 import { ActionForm, openDialog } from "../ui/dialogs";
 import { nameOf } from "../ui/keys";
 import { Panel } from "../ui/Page";
@@ -42,9 +35,7 @@ export function ExportPanel(): ReactNode {
         label="This community's history"
         help="As a spreadsheet, a transcript or signed events, of everyone or of one person."
       >
-        <Button size="xs" variant="default" onClick={() => openExport("Export", {})}>
-          Export…
-        </Button>
+        <SmallButton onClick={() => openExport("Export", {})}>Export…</SmallButton>
       </Labelled>
     </Panel>
   );
@@ -98,7 +89,7 @@ function ExportForm(choice: Choice): ReactNode {
         {choice.from ? (
           <TextInput label="Channel" placeholder="All" {...form.getInputProps("channel")} />
         ) : (
-          <AnyChannel {...form.getInputProps("channel")} />
+          <AnyChannelSelect {...form.getInputProps("channel")} />
         )}
         <TextInput label="Since" type="date" {...form.getInputProps("since")} />
       </Group>
@@ -110,14 +101,5 @@ function ExportForm(choice: Choice): ReactNode {
       />
       <Text size="sm">The file can hold private channels and direct messages, unencrypted.</Text>
     </ActionForm>
-  );
-}
-
-/** Picks one of the present channels, archived or not. A snapshot may have others. */
-function AnyChannel(props: NativeSelectProps): ReactNode {
-  const { data = [] } = useChannels();
-  const options = data.map(({ id, name }) => ({ value: id, label: `#${name}` }));
-  return (
-    <NativeSelect label="Channel" data={[{ value: "", label: "All" }, ...options]} {...props} />
   );
 }

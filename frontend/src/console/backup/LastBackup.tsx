@@ -1,11 +1,12 @@
-import { Button, Card, Group, Stack, Text } from "@mantine/core";
+import { Button, Card, Group, Stack } from "@mantine/core";
 import type { ReactNode } from "react";
 import { byteSize } from "../../shared/bytes";
 import { api, type Backups } from "../api/generated";
 import { useAction } from "../api/hooks";
 import { useStatus } from "../api/status";
-import { ProgressBar } from "../ui/chore";
+import { ProgressBar } from "../ui/progress";
 import { Time } from "../ui/Time";
+import { Dimmed, Emphasized } from "../ui/text";
 import { openAutoBackups } from "./AutoBackups";
 import { useBackups } from "./backup";
 import { openBackUp } from "./forms";
@@ -25,12 +26,8 @@ export function LastBackup(): ReactNode {
       <Stack gap="xs">
         <Group justify="space-between">
           <Stack gap={0} flex="1 1 220px" miw={0}>
-            <Text size="sm" fw={550}>
-              {title}
-            </Text>
-            <Text size="sm" c="dimmed" style={{ overflowWrap: "anywhere" }}>
-              {detail}
-            </Text>
+            <Emphasized>{title}</Emphasized>
+            <Dimmed style={{ overflowWrap: "anywhere" }}>{detail}</Dimmed>
           </Stack>
           {running && !unavailable && (
             <Group gap="xs">

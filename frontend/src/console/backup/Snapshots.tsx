@@ -1,9 +1,11 @@
-import { Button, Group, Menu, Text, TextInput } from "@mantine/core";
+import { Group, Menu, Text, TextInput } from "@mantine/core";
+import { useInputState } from "@mantine/hooks";
 import { IconDatabase } from "@tabler/icons-react";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { byteSize } from "../../shared/bytes";
 import { api, type Snapshot } from "../api/generated";
 import { useStatus } from "../api/status";
+import { DangerItem, SmallButton } from "../ui/buttons";
 import { consequencesOf } from "../ui/consequences";
 import { CopyItem } from "../ui/copy";
 import { type Column, DataTable, RowMenu, Titled } from "../ui/DataTable";
@@ -40,24 +42,13 @@ function titleOf({ name, reason }: Snapshot): string {
 /** Lists the snapshots and what was set aside, and takes, restores, exports and deletes them. */
 export function Snapshots(): ReactNode {
   const running = useStatus().state === "running";
+  const take = (): void => openDialog("Take a snapshot", <NewSnapshot />);
   const actions = (
     <>
-      <Button
-        size="xs"
-        variant="default"
-        onClick={() => openDialog("Go back to a saved copy", <SavedCopy />)}
-      >
+      <SmallButton onClick={() => openDialog("Go back to a saved copy", <SavedCopy />)}>
         Use a saved copy
-      </Button>
-      {running && (
-        <Button
-          size="xs"
-          variant="default"
-          onClick={() => openDialog("Take a snapshot", <NewSnapshot />)}
-        >
-          Take one now
-        </Button>
-      )}
+      </SmallButton>
+      {running && <SmallButton onClick={take}>Take one now</SmallButton>}
     </>
   );
   return (
@@ -98,9 +89,7 @@ function Actions({ snapshot }: { snapshot: Snapshot }): ReactNode {
     });
   return (
     <Group gap={4} wrap="nowrap" justify="flex-end">
-      <Button size="xs" variant="default" onClick={() => openGoBack(snapshot)}>
-        Go back
-      </Button>
+      <SmallButton onClick={() => openGoBack(snapshot)}>Go back</SmallButton>
       <RowMenu of={name}>
         {running && (
           <Menu.Item onClick={() => openExport(`Export from ${name}`, { from: name })}>
@@ -108,16 +97,14 @@ function Actions({ snapshot }: { snapshot: Snapshot }): ReactNode {
           </Menu.Item>
         )}
         <CopyItem label="Path" value={path} />
-        <Menu.Item color="red" onClick={remove}>
-          Delete…
-        </Menu.Item>
+        <DangerItem onClick={remove}>Delete…</DangerItem>
       </RowMenu>
     </Group>
   );
 }
 
 function NewSnapshot(): ReactNode {
-  const [name, setName] = useState("");
+  const [name, setName] = useInputState("");
   const take = (): Promise<Snapshot> =>
     name.trim() ? api.takeNamedSnapshot({ name }) : api.takeSnapshot();
   return (
@@ -127,7 +114,7 @@ function NewSnapshot(): ReactNode {
         placeholder="baseline"
         data-autofocus
         value={name}
-        onChange={(event) => setName(event.currentTarget.value)}
+        onChange={setName}
       />
       <Text size="sm">
         One with a name has the files and repositories too, and is kept until you delete it. One
@@ -159,7 +146,7 @@ function openGoBack({ name, taken_at, whole }: Snapshot): void {
 }
 
 function SavedCopy(): ReactNode {
-  const [typed, setTyped] = useState("");
+  const [typed, setTyped] = useInputState("");
   const name = typed.trim().replace(/^"(.*)"$/, "$1"); // Explorer's "Copy as path" adds quotes.
   return (
     <ActionForm submit="Go back" danger action={() => goBack(name)} result={describeRestored}>
@@ -169,7 +156,7 @@ function SavedCopy(): ReactNode {
         required
         data-autofocus
         value={typed}
-        onChange={(event) => setTyped(event.currentTarget.value)}
+        onChange={setTyped}
       />
       <Text size="sm">
         Later messages and members are undone. {whatStays} Files and repositories go back only if

@@ -1,5 +1,7 @@
 /** Backups and snapshots, and how an archive gets to and from the operator's disk. */
+
 import type { UseQueryResult } from "@tanstack/react-query";
+import { saveAs } from "../../shared/browser";
 import { exchange, forgetCommunity } from "../api/client";
 import {
   api,
@@ -41,37 +43,35 @@ export async function download(
   const file = await response.blob().catch(() => {
     throw new Error(`The ${what} broke off, so nothing was saved. "skep ${what}" can say why.`);
   });
-  const href = URL.createObjectURL(file);
-  Object.assign(document.createElement("a"), { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  saveAs(URL.createObjectURL(file), name);
   return file.size;
 }
 
 /** Puts the relay in an archive in the place of this one, which is set aside. */
 export async function restore(archive: Chosen | null, passphrase: string): Promise<Restored> {
   if (!archive) throw new Error("Choose the backup's file.");
-  const route = "/restore?replace=true&size=";
-  const restored: Restored =
-    typeof archive === "string"
-      ? await api.restoreFile({ path: archive, passphrase })
-      : await exchange("POST", route + archive.size, archive, {
-          "Content-Type": "application/octet-stream",
-          "Skep-Passphrase": encodeURIComponent(passphrase),
-        }).then((response) => response.json());
-  forgetCommunity();
-  return restored;
+  if (typeof archive === "string") {
+    return api.restoreFile({ path: archive, passphrase }).then(afterRestore);
+  }
+
+  const response = await exchange("POST", `/restore?replace=true&size=${archive.size}`, archive, {
+    "Content-Type": "application/octet-stream",
+    "Skep-Passphrase": encodeURIComponent(passphrase),
+  });
+  return afterRestore(await response.json());
 }
 
 /** restore for a folder of automatic backups. */
-export async function restoreFolder(from: Omit<FolderToRestore, "replace">): Promise<Restored> {
-  const restored = await api.restoreFolder({ ...from, replace: true });
-  forgetCommunity();
-  return restored;
+export function restoreFolder(from: Omit<FolderToRestore, "replace">): Promise<Restored> {
+  return api.restoreFolder({ ...from, replace: true }).then(afterRestore);
 }
 
 /** Goes back to a snapshot, by its name or the path of a saved copy. */
-export async function goBack(name: string): Promise<Restored> {
-  const restored = await api.restoreSnapshot({ name });
+export function goBack(name: string): Promise<Restored> {
+  return api.restoreSnapshot({ name }).then(afterRestore);
+}
+
+function afterRestore(restored: Restored): Restored {
   forgetCommunity();
   return restored;
 }

@@ -1,20 +1,13 @@
-import {
-  Button,
-  Checkbox,
-  Group,
-  PasswordInput,
-  SegmentedControl,
-  Stack,
-  Text,
-} from "@mantine/core";
+import { Checkbox, PasswordInput, SegmentedControl, Text } from "@mantine/core";
 import { useForm } from "@mantine/form";
+import { useInputState } from "@mantine/hooks";
 import { type ReactNode, useState } from "react";
 import { byteSize } from "../../shared/bytes";
 import { api, type Made, type Restored } from "../api/generated";
 import { useStatus } from "../api/status";
-import { useChore } from "../ui/chore";
-import { ActionForm, closeDialog, openDialog } from "../ui/dialogs";
+import { ActionForm, Finished, openDialog } from "../ui/dialogs";
 import { type Chosen, FileField } from "../ui/FileField";
+import { useProgress } from "../ui/progress";
 import { Notice } from "../ui/states";
 import { backUp, restore, restoreFolder } from "./backup";
 import { FolderField, NewPassphrase, samePassphrase } from "./fields";
@@ -26,7 +19,7 @@ export function openBackUp(): void {
 
 function BackUpForm(): ReactNode {
   const form = useForm({ initialValues: { passphrase: "", again: "" } });
-  const { run, progress } = useChore();
+  const { run, progress } = useProgress();
   const action = async (): Promise<Made> => run(backUp(samePassphrase(form.values)));
   const result = ({ path, size }: Made): ReactNode => (
     <Outcome>
@@ -55,10 +48,10 @@ function RestoreForm({ firstRun }: { firstRun: boolean }): ReactNode {
   const [archive, setArchive] = useState<Chosen | null>(null);
   const [source, setSource] = useState("folder");
   const [path, setPath] = useState("");
-  const [passphrase, setPassphrase] = useState("");
+  const [passphrase, setPassphrase] = useInputState("");
   const [lacksFiles, setLacksFiles] = useState(false);
-  const [incomplete, setIncomplete] = useState(false);
-  const { run, progress } = useChore();
+  const [incomplete, setIncomplete] = useInputState(false);
+  const { run, progress } = useProgress();
   const fromFolder = (): Promise<Restored> =>
     restoreFolder({ path, passphrase, incomplete }).catch((error: Error) => {
       if (error.message.includes("--incomplete")) setLacksFiles(true);
@@ -111,13 +104,13 @@ function RestoreForm({ firstRun }: { firstRun: boolean }): ReactNode {
         autoComplete="off"
         required
         value={passphrase}
-        onChange={(event) => setPassphrase(event.currentTarget.value)}
+        onChange={setPassphrase}
       />
       {lacksFiles && source === "folder" && (
         <Checkbox
           label="Restore without the missing files"
           checked={incomplete}
-          onChange={(event) => setIncomplete(event.currentTarget.checked)}
+          onChange={setIncomplete}
         />
       )}
       {progress}
@@ -154,11 +147,8 @@ function RestoredOutcome(restored: Restored): ReactNode {
 /** Ends a dialog with good news. */
 export function Outcome({ children }: { children: ReactNode }): ReactNode {
   return (
-    <Stack>
+    <Finished>
       <Notice tone="fine">{children}</Notice>
-      <Group justify="flex-end">
-        <Button onClick={closeDialog}>Done</Button>
-      </Group>
-    </Stack>
+    </Finished>
   );
 }

@@ -1,17 +1,18 @@
 import { Badge, Button, Menu, NativeSelect } from "@mantine/core";
 import { useForm } from "@mantine/form";
-import { IconArrowLeft, IconPlus } from "@tabler/icons-react";
+import { IconArrowLeft } from "@tabler/icons-react";
 import type { ReactNode } from "react";
 import { api, type Channel, type ChannelMember } from "../api/generated";
 import { useAction, useList } from "../api/hooks";
 import { MemberSelect } from "../people/MemberSelect";
-import { consequencesOf } from "../ui/consequences";
-import { type Column, DataTable, RowMenu } from "../ui/DataTable";
+import { AddButton, DangerItem } from "../ui/buttons";
+import { consequencesOf, withConsequences } from "../ui/consequences";
+import { type Column, LoadedTable, RowMenu } from "../ui/DataTable";
 import { ActionForm, confirm, confirmConsequences, openDialog } from "../ui/dialogs";
 import { capital } from "../ui/format";
 import { KeyLabel, nameOf, personText } from "../ui/keys";
 import { Page } from "../ui/Page";
-import { Loaded, Notice } from "../ui/states";
+import { Notice } from "../ui/states";
 
 const roles = ["member", "admin", "owner", "guest", "bot"];
 
@@ -42,13 +43,12 @@ export function ChannelMembers({ channel }: { channel: Channel }): ReactNode {
       >
         Back
       </Button>
-      <Button
-        leftSection={<IconPlus size={16} />}
+      <AddButton
         disabled={channel.archived}
         onClick={() => openDialog(`Add to #${channel.name}`, form)}
       >
         Add member
-      </Button>
+      </AddButton>
     </>
   );
   return (
@@ -56,17 +56,13 @@ export function ChannelMembers({ channel }: { channel: Channel }): ReactNode {
       {channel.archived && (
         <Notice tone="info">Unarchive this channel to change its members.</Notice>
       )}
-      <Loaded query={members}>
-        {(rows) => (
-          <DataTable
-            label="Members"
-            rows={rows}
-            rowKey={(member) => member.pubkey}
-            columns={columns}
-            searchText={personText}
-          />
-        )}
-      </Loaded>
+      <LoadedTable
+        label="Members"
+        query={members}
+        rowKey={(member) => member.pubkey}
+        columns={columns}
+        searchText={personText}
+      />
     </Page>
   );
 }
@@ -77,8 +73,7 @@ function MemberMenu({ channel, member }: { channel: string; member: ChannelMembe
     confirmConsequences({
       title: `Make ${nameOf(member)} ${role}?`,
       submit: `Make ${role}`,
-      consequences: consequencesOf(api.addToChannel, { channel, key, role }),
-      action: () => api.addToChannel({ channel, key, role }),
+      ...withConsequences(api.addToChannel, { channel, key, role }),
     }),
   );
   const remove = (): void =>
@@ -87,8 +82,7 @@ function MemberMenu({ channel, member }: { channel: string; member: ChannelMembe
       body: "They stay in the community. If the channel is open, they can join it again.",
       submit: "Remove from channel",
       danger: true,
-      consequences: consequencesOf(api.removeFromChannel, { channel, key }),
-      action: () => api.removeFromChannel({ channel, key }),
+      ...withConsequences(api.removeFromChannel, { channel, key }),
     });
   return (
     <RowMenu of={nameOf(member)}>
@@ -100,9 +94,7 @@ function MemberMenu({ channel, member }: { channel: string; member: ChannelMembe
           </Menu.Item>
         ))}
       <Menu.Divider />
-      <Menu.Item color="red" onClick={remove}>
-        Remove…
-      </Menu.Item>
+      <DangerItem onClick={remove}>Remove…</DangerItem>
     </RowMenu>
   );
 }
@@ -110,12 +102,12 @@ function MemberMenu({ channel, member }: { channel: string; member: ChannelMembe
 function AddToChannel({ channel, present }: { channel: string; present: string[] }): ReactNode {
   const form = useForm({ initialValues: { key: null, role: "member" } });
   const { key, role } = form.values;
-  const seat = { channel, key: key ?? "", role };
+  const membership = { channel, key: key ?? "", role };
   return (
     <ActionForm
       submit="Add to channel"
-      consequences={key ? consequencesOf(api.addToChannel, seat) : undefined}
-      action={() => api.addToChannel(seat)}
+      consequences={key ? consequencesOf(api.addToChannel, membership) : undefined}
+      action={() => api.addToChannel(membership)}
     >
       <MemberSelect
         label="Member"

@@ -1,18 +1,19 @@
 import { Anchor, Badge, Button, Group, Menu, Switch, TextInput } from "@mantine/core";
 import { useForm } from "@mantine/form";
-import { IconHash, IconLock, IconPlus } from "@tabler/icons-react";
+import { IconHash, IconLock } from "@tabler/icons-react";
 import type { ReactNode } from "react";
 import { api, type Channel } from "../api/generated";
 import { useAction, useGet } from "../api/hooks";
 import { openExport } from "../backup/Export";
 import { navigate, useRoute } from "../route";
+import { AddButton, DangerItem } from "../ui/buttons";
 import { consequencesOf } from "../ui/consequences";
 import { CopyItem } from "../ui/copy";
-import { type Column, DataTable, RowMenu, Titled } from "../ui/DataTable";
+import { type Column, LoadedTable, RowMenu, Titled } from "../ui/DataTable";
 import { ActionForm, confirm, openDialog } from "../ui/dialogs";
 import { count } from "../ui/format";
 import { Page, Section } from "../ui/Page";
-import { Empty, Loaded } from "../ui/states";
+import { Empty } from "../ui/states";
 import { ChannelMembers } from "./ChannelMembers";
 import { useChannels } from "./channel";
 import { DeleteMessage } from "./DeleteMessage";
@@ -56,31 +57,22 @@ export function Channels(): ReactNode {
   const chosen = channels.data?.find((channel) => channel.id === id);
   if (chosen) return <ChannelMembers channel={chosen} />;
   const add = (
-    <Button
-      leftSection={<IconPlus size={16} />}
-      onClick={() => openDialog("New channel", <NewChannel />)}
-    >
-      New channel
-    </Button>
+    <AddButton onClick={() => openDialog("New channel", <NewChannel />)}>New channel</AddButton>
   );
   return (
     <Page title="Channels" lead="Where people talk. Direct messages are not listed." actions={add}>
-      <Loaded query={channels}>
-        {(rows) => (
-          <DataTable
-            label="Channels"
-            rows={rows}
-            rowKey={(channel) => channel.id}
-            columns={columns}
-            searchText={({ name, about }) => `#${name} ${about}`}
-            empty={
-              <Empty icon={IconHash} title="No channels yet">
-                People need one to talk in.
-              </Empty>
-            }
-          />
-        )}
-      </Loaded>
+      <LoadedTable
+        label="Channels"
+        query={channels}
+        rowKey={(channel) => channel.id}
+        columns={columns}
+        searchText={({ name, about }) => `#${name} ${about}`}
+        empty={
+          <Empty icon={IconHash} title="No channels yet">
+            People need one to talk in.
+          </Empty>
+        }
+      />
       <History />
     </Page>
   );
@@ -145,9 +137,7 @@ function ChannelMenu({ channel: { id, name, archived } }: { channel: Channel }):
       <Menu.Item onClick={archived ? () => restore.mutate() : archive}>
         {archived ? "Unarchive" : "Archive…"}
       </Menu.Item>
-      <Menu.Item color="red" onClick={remove}>
-        Delete…
-      </Menu.Item>
+      <DangerItem onClick={remove}>Delete…</DangerItem>
     </RowMenu>
   );
 }

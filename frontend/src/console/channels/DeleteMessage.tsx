@@ -1,19 +1,19 @@
 import { TextInput } from "@mantine/core";
-import { type ReactNode, useState } from "react";
+import { useInputState } from "@mantine/hooks";
+import type { ReactNode } from "react";
 import { api } from "../api/generated";
-import { consequencesOf } from "../ui/consequences";
+import { withConsequences } from "../ui/consequences";
 import { ActionForm } from "../ui/dialogs";
 import { ErasedNotes } from "../ui/ErasedNotes";
 
 /** The form that erases one message, wherever it is. */
 export function DeleteMessage(): ReactNode {
-  const [message, setMessage] = useState("");
+  const [message, setMessage] = useInputState("");
   return (
     <ActionForm
       submit="Delete for good"
       danger
-      consequences={consequencesOf(api.deleteMessage, { message })}
-      action={() => api.deleteMessage({ message })}
+      {...withConsequences(api.deleteMessage, { message })}
       result={(erased) => <ErasedNotes {...erased} />}
     >
       <TextInput
@@ -22,7 +22,7 @@ export function DeleteMessage(): ReactNode {
         required
         data-autofocus
         value={message}
-        onChange={(event) => setMessage(event.currentTarget.value)}
+        onChange={setMessage}
       />
     </ActionForm>
   );

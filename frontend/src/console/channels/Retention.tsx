@@ -2,7 +2,7 @@ import { NumberInput, Radio, Stack } from "@mantine/core";
 import { type ReactNode, useState } from "react";
 import { api, type Retention } from "../api/generated";
 import { useGet } from "../api/hooks";
-import { consequencesOf } from "../ui/consequences";
+import { withConsequences } from "../ui/consequences";
 import { ActionForm } from "../ui/dialogs";
 import { count } from "../ui/format";
 import { Loaded } from "../ui/states";
@@ -41,8 +41,7 @@ function RetentionForm(props: { channel: string; retention: Retention }): ReactN
     <ActionForm
       submit="Set retention"
       danger={choice === "days"}
-      consequences={consequencesOf(api.setRetention, change)}
-      action={() => api.setRetention(change)}
+      {...withConsequences(api.setRetention, change)}
     >
       <Radio.Group label="Keep messages and their files" value={choice} onChange={setChoice}>
         <Stack gap="xs" mt="xs">
@@ -54,16 +53,7 @@ function RetentionForm(props: { channel: string; retention: Retention }): ReactN
         </Stack>
       </Radio.Group>
       {choice === "days" && (
-        <NumberInput
-          label="Days"
-          required
-          min={1}
-          allowDecimal={false}
-          allowNegative={false}
-          hideControls
-          value={days}
-          onChange={setDays}
-        />
+        <NumberInput label="Days" required min={1} value={days} onChange={setDays} />
       )}
     </ActionForm>
   );

@@ -1,7 +1,7 @@
 import { Menu, Text } from "@mantine/core";
 import type { ReactNode } from "react";
 import { api, type Member } from "../api/generated";
-import { consequencesOf } from "../ui/consequences";
+import { withConsequences } from "../ui/consequences";
 import { SecretPanel } from "../ui/copy";
 import { ActionForm, openDialog } from "../ui/dialogs";
 import { nameOf } from "../ui/keys";
@@ -12,8 +12,7 @@ export function RejoinLinkItem({ member }: { member: Member }): ReactNode {
   const form = (
     <ActionForm
       submit="Make link"
-      consequences={consequencesOf(api.createRejoinLink, { key: member.pubkey })}
-      action={() => api.createRejoinLink({ key: member.pubkey })}
+      {...withConsequences(api.createRejoinLink, { key: member.pubkey })}
       result={({ url }) => <RejoinLink url={url} />}
     >
       <Text size="sm">

@@ -1,14 +1,14 @@
-import { Badge, Button, Checkbox, Menu, TextInput } from "@mantine/core";
+import { Badge, Checkbox, Menu, TextInput } from "@mantine/core";
 import { useForm } from "@mantine/form";
 import type { ReactNode } from "react";
 import { api, type Host } from "../api/generated";
 import { useAction, useGet } from "../api/hooks";
-import { consequencesOf } from "../ui/consequences";
+import { DangerItem, SmallButton } from "../ui/buttons";
+import { withConsequences } from "../ui/consequences";
 import { CopyItem } from "../ui/copy";
-import { type Column, DataTable, RowMenu, Titled } from "../ui/DataTable";
+import { type Column, LoadedTable, RowMenu, Titled } from "../ui/DataTable";
 import { ActionForm, confirm, openDialog } from "../ui/dialogs";
 import { Section } from "../ui/Page";
-import { Loaded } from "../ui/states";
 
 const columns: Column<Host>[] = [
   {
@@ -28,21 +28,18 @@ const columns: Column<Host>[] = [
 /** The addresses that the chosen community answers to. */
 export function Addresses(): ReactNode {
   const add = (
-    <Button
-      size="xs"
-      variant="default"
-      onClick={() => openDialog("Add an address", <AddAddress />)}
-    >
+    <SmallButton onClick={() => openDialog("Add an address", <AddAddress />)}>
       Add address
-    </Button>
+    </SmallButton>
   );
   return (
     <Section title="Addresses" lead="This community answers to these and no others." actions={add}>
-      <Loaded query={useGet(api.listHosts)}>
-        {(rows) => (
-          <DataTable label="Addresses" rows={rows} rowKey={(row) => row.url} columns={columns} />
-        )}
-      </Loaded>
+      <LoadedTable
+        label="Addresses"
+        query={useGet(api.listHosts)}
+        rowKey={(row) => row.url}
+        columns={columns}
+      />
     </Section>
   );
 }
@@ -56,18 +53,13 @@ function AddressMenu({ address }: { address: Host }): ReactNode {
       body: "While it still answers, people who open it are offered a move to the preferred address.",
       submit: "Remove address",
       danger: true,
-      consequences: consequencesOf(api.removeHost, { host }),
-      action: () => api.removeHost({ host }),
+      ...withConsequences(api.removeHost, { host }),
     });
   return (
     <RowMenu of={host}>
       <CopyItem label="Address" value={url} />
       {!preferred && <Menu.Item onClick={() => prefer.mutate()}>Use in links</Menu.Item>}
-      {!automatic && (
-        <Menu.Item color="red" onClick={remove}>
-          Remove…
-        </Menu.Item>
-      )}
+      {!automatic && <DangerItem onClick={remove}>Remove…</DangerItem>}
     </RowMenu>
   );
 }
@@ -75,11 +67,7 @@ function AddressMenu({ address }: { address: Host }): ReactNode {
 function AddAddress(): ReactNode {
   const form = useForm({ initialValues: { url: "", preferred: true } });
   return (
-    <ActionForm
-      submit="Add address"
-      consequences={consequencesOf(api.addHost, form.values)}
-      action={() => api.addHost(form.values)}
-    >
+    <ActionForm submit="Add address" {...withConsequences(api.addHost, form.values)}>
       <TextInput
         label="Address"
         description="Where a proxy or tunnel takes calls for this relay, with its scheme."

@@ -1,17 +1,16 @@
-import { Badge, Button, Group, TextInput } from "@mantine/core";
+import { Badge, Group, Text, TextInput } from "@mantine/core";
 import { useForm } from "@mantine/form";
-import { IconPlus } from "@tabler/icons-react";
+import { useInputState } from "@mantine/hooks";
 import type { ReactNode } from "react";
 import { chooseCommunity } from "../api/client";
 import { api, type Community } from "../api/generated";
-import { type Column, DataTable, Titled } from "../ui/DataTable";
+import { AddButton, DangerItem, SmallButton } from "../ui/buttons";
+import { type Column, LoadedTable, RowMenu, Titled } from "../ui/DataTable";
 import { ActionForm, openDialog } from "../ui/dialogs";
 import { count } from "../ui/format";
 import { KeyInput } from "../ui/keys";
 import { Page } from "../ui/Page";
-import { Loaded } from "../ui/states";
 import { Addresses } from "./Addresses";
-import { CommunityMenu } from "./CommunityMenu";
 import { isChosen, useCommunities } from "./community";
 
 const columns: Column<Community>[] = [
@@ -30,9 +29,7 @@ const columns: Column<Community>[] = [
         {isChosen(community) ? (
           <Badge color="honey">Showing</Badge>
         ) : (
-          <Button size="xs" variant="default" onClick={() => chooseCommunity(community.id)}>
-            Switch
-          </Button>
+          <SmallButton onClick={() => chooseCommunity(community.id)}>Switch</SmallButton>
         )}
         {!community.default && <CommunityMenu community={community} />}
       </Group>
@@ -43,12 +40,9 @@ const columns: Column<Community>[] = [
 /** Lists, adds and deletes communities, and the addresses of the chosen one. */
 export function Communities(): ReactNode {
   const add = (
-    <Button
-      leftSection={<IconPlus size={16} />}
-      onClick={() => openDialog("New community", <NewCommunity />)}
-    >
+    <AddButton onClick={() => openDialog("New community", <NewCommunity />)}>
       New community
-    </Button>
+    </AddButton>
   );
   return (
     <Page
@@ -56,17 +50,13 @@ export function Communities(): ReactNode {
       lead="Each has its own addresses, members and messages."
       actions={add}
     >
-      <Loaded query={useCommunities()}>
-        {(rows) => (
-          <DataTable
-            label="Communities"
-            rows={rows}
-            rowKey={(row) => row.id}
-            columns={columns}
-            searchText={({ name, host }) => `${name} ${host}`}
-          />
-        )}
-      </Loaded>
+      <LoadedTable
+        label="Communities"
+        query={useCommunities()}
+        rowKey={(row) => row.id}
+        columns={columns}
+        searchText={({ name, host }) => `${name} ${host}`}
+      />
       <Addresses />
     </Page>
   );
@@ -89,6 +79,42 @@ function NewCommunity(): ReactNode {
         description="Without one, this computer is the owner."
         {...form.getInputProps("owner")}
       />
+    </ActionForm>
+  );
+}
+
+/** The actions on a community other than the first. */
+function CommunityMenu({ community }: { community: Community }): ReactNode {
+  const name = community.name || community.host;
+  return (
+    <RowMenu of={name}>
+      <DangerItem
+        onClick={() => openDialog(`Delete ${name}?`, <Delete community={community} name={name} />)}
+      >
+        Delete…
+      </DangerItem>
+    </RowMenu>
+  );
+}
+
+function Delete({ community, name }: { community: Community; name: string }): ReactNode {
+  const [typed, setTyped] = useInputState("");
+  const remove = async (): Promise<void> => {
+    if (typed.trim().toLowerCase() !== name.toLowerCase()) {
+      throw new Error(`Type “${name}” to delete it.`);
+    }
+
+    await api.deleteCommunity({ id: community.id });
+    if (isChosen(community)) chooseCommunity("");
+  };
+
+  return (
+    <ActionForm submit="Delete community" danger action={remove}>
+      <Text size="sm">
+        It has {count(community.members, "member")}. Its messages, files, repositories and audit log
+        are deleted, and {community.host} stops answering. Only a backup can bring it all back.
+      </Text>
+      <TextInput label="Type its name" data-autofocus value={typed} onChange={setTyped} />
     </ActionForm>
   );
 }

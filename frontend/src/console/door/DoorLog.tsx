@@ -1,15 +1,19 @@
 import { Badge, Box, Button, Card, Divider, Group, Stack, Text } from "@mantine/core";
 import { IconDoor } from "@tabler/icons-react";
+import type { UseQueryResult } from "@tanstack/react-query";
 import { Fragment, type ReactNode, useState } from "react";
+import { shortNpub } from "../../shared/keys";
 import { api, type Refusal, type Refusals } from "../api/generated";
+import { useGet } from "../api/hooks";
+import { SmallButton } from "../ui/buttons";
 import { confirm } from "../ui/dialogs";
 import { Facts } from "../ui/Facts";
-import { count, shortNpub } from "../ui/format";
+import { count } from "../ui/format";
 import { Page, Section } from "../ui/Page";
 import { Empty, Loaded, Notice } from "../ui/states";
 import { Time } from "../ui/Time";
+import { Emphasized, SmallPrint } from "../ui/text";
 import { FixButton } from "./FixButton";
-import { useDoorLog } from "./refusal";
 
 /** Who was turned away, the real reason, and the fix. */
 export function DoorLog(): ReactNode {
@@ -69,9 +73,7 @@ function Cause({ title, advice, entries }: Refusals): ReactNode {
             </Fragment>
           ))}
           {shown.length < entries.length && (
-            <Button size="xs" variant="default" onClick={() => showAll(true)}>
-              Show all {entries.length}
-            </Button>
+            <SmallButton onClick={() => showAll(true)}>Show all {entries.length}</SmallButton>
           )}
         </Stack>
       </Card>
@@ -88,17 +90,17 @@ function Entry(entry: Refusal): ReactNode {
   return (
     <Group wrap="nowrap">
       <Box flex={1} miw={0}>
-        <Text size="sm" fw={550} truncate>
+        <Emphasized truncate>
           {who?.name && <bdi>{who.name} </bdi>}
           {who ? shortNpub(who.pubkey) : "Someone"} at {address}
-        </Text>
+        </Emphasized>
         <Text size="sm">{detail}</Text>
         {entry.now && <Text size="sm">Still refused: {entry.now}</Text>}
-        <Text size="xs" c="dimmed" truncate>
+        <SmallPrint truncate>
           {entry.count === 1 ? "Once," : `${count(entry.count, "time")}, the last`}{" "}
           <Time at={last_at} />
           {origin && ` · from the page ${origin}`}
-        </Text>
+        </SmallPrint>
       </Box>
       <Box flex="none">
         {cured && <Badge color="green">Fixed</Badge>}
@@ -136,9 +138,9 @@ export function TurnedAwayNotice(): ReactNode {
   const fresh = (entry: Refusal): boolean => !entry.cured && entry.last_at > since;
   const titles = (useDoorLog().data ?? []).filter((g) => g.entries.some(fresh)).map((g) => g.title);
   const open = (
-    <Button size="xs" variant="default" component="a" href="#/door">
+    <SmallButton component="a" href="#/door">
       Open door log
-    </Button>
+    </SmallButton>
   );
   return (
     titles.length > 0 && (
@@ -147,4 +149,9 @@ export function TurnedAwayNotice(): ReactNode {
       </Notice>
     )
   );
+}
+
+/** The door log by cause, the latest first. */
+function useDoorLog(): UseQueryResult<Refusals[]> {
+  return useGet(api.getDoorLog, 5);
 }

@@ -1,16 +1,15 @@
-import { Button, Text } from "@mantine/core";
+import { Text } from "@mantine/core";
 import type { ReactNode } from "react";
 import { call } from "../api/client";
 import type { Fix } from "../api/generated";
-import { useAction } from "../api/hooks";
+import { ActionButton, SmallButton } from "../ui/buttons";
 import { CopyButton } from "../ui/copy";
 import { ActionForm, openDialog } from "../ui/dialogs";
 
 /** A fix as a button. Its children are further facts for the question that it may ask. */
 export function FixButton({ fix, children }: { fix: Fix; children?: ReactNode }): ReactNode {
   const { label, command, confirm, method, path, body, screen, link } = fix;
-  const apply = async (): Promise<unknown> => method && call(method, path, body);
-  const action = useAction(apply);
+  const apply = (): Promise<unknown> => call(method, path, body);
   const ask = (): void =>
     openDialog(
       `${label}?`,
@@ -22,18 +21,17 @@ export function FixButton({ fix, children }: { fix: Fix; children?: ReactNode })
   if (!method && !screen && !link) {
     return <CopyButton label={`Command: ${command}`} value={command} />;
   }
-  return method ? (
-    <Button
-      size="xs"
-      variant="default"
-      loading={action.isPending}
-      onClick={confirm ? ask : () => action.mutate()}
-    >
+  if (!method) {
+    return (
+      <SmallButton component="a" href={link || `#/${screen}`}>
+        {label}
+      </SmallButton>
+    );
+  }
+  if (confirm) return <SmallButton onClick={ask}>{label}</SmallButton>;
+  return (
+    <ActionButton size="xs" variant="default" action={apply}>
       {label}
-    </Button>
-  ) : (
-    <Button size="xs" variant="default" component="a" href={link || `#/${screen}`}>
-      {label}
-    </Button>
+    </ActionButton>
   );
 }

@@ -1,17 +1,19 @@
-import { Button, Group, SegmentedControl } from "@mantine/core";
+import { Group, SegmentedControl } from "@mantine/core";
 import { IconFiles } from "@tabler/icons-react";
 import { type ReactNode, useState } from "react";
 import { byteSize } from "../../shared/bytes";
+import type { FileQuery } from "../api/generated";
 import { api, type StoredFile } from "../api/generated";
+import { useGet, useGetWith } from "../api/hooks";
+import { SmallButton } from "../ui/buttons";
 import { CopyButton } from "../ui/copy";
-import { type Column, DataTable, Titled } from "../ui/DataTable";
+import { type Column, LoadedTable, Titled } from "../ui/DataTable";
 import { confirm } from "../ui/dialogs";
 import { count } from "../ui/format";
 import { KeyLabel, personText } from "../ui/keys";
 import { Page, Section } from "../ui/Page";
 import { Empty, Loaded } from "../ui/states";
 import { Time } from "../ui/Time";
-import { type Order, useFiles, useUsage } from "./file";
 import { Storage } from "./Storage";
 
 const columns: Column<StoredFile>[] = [
@@ -29,13 +31,15 @@ const columns: Column<StoredFile>[] = [
     cell: (file) => (
       <Group gap={6} wrap="nowrap" justify="flex-end">
         <CopyButton label={`link to ${titleOf(file)}`} value={file.url} />
-        <Button size="xs" variant="default" px="xs" onClick={() => remove(file)}>
+        <SmallButton px="xs" onClick={() => remove(file)}>
           Delete
-        </Button>
+        </SmallButton>
       </Group>
     ),
   },
 ];
+
+type Order = FileQuery["sort"];
 
 const orders: { value: Order; label: string }[] = [
   { value: "newest", label: "Newest" },
@@ -45,8 +49,8 @@ const orders: { value: Order; label: string }[] = [
 /** Shows what uploads take on disk, and deletes them. */
 export function Files(): ReactNode {
   const [order, setOrder] = useState<Order>("newest");
-  const usage = useUsage();
-  const files = useFiles(order);
+  const usage = useGet(api.getFileUsage);
+  const files = useGetWith(api.listFiles, { sort: order });
   const listed = files.data?.length;
   const partial = listed && usage.data && listed < usage.data.files;
   return (
@@ -65,28 +69,22 @@ export function Files(): ReactNode {
           />
         }
       >
-        <Loaded query={files}>{(rows) => <FileTable files={rows} />}</Loaded>
+        <LoadedTable
+          label="Files"
+          query={files}
+          rowKey={(file) => file.sha256}
+          columns={columns}
+          searchText={(file) =>
+            [file.filename, file.type, file.url, personText(file.uploader)].join(" ")
+          }
+          empty={
+            <Empty icon={IconFiles} title="No files yet">
+              They appear here when someone attaches one to a message.
+            </Empty>
+          }
+        />
       </Section>
     </Page>
-  );
-}
-
-function FileTable({ files }: { files: StoredFile[] }): ReactNode {
-  return (
-    <DataTable
-      label="Files"
-      rows={files}
-      rowKey={(file) => file.sha256}
-      columns={columns}
-      searchText={(file) =>
-        [file.filename, file.type, file.url, personText(file.uploader)].join(" ")
-      }
-      empty={
-        <Empty icon={IconFiles} title="No files yet">
-          They appear here when someone attaches one to a message.
-        </Empty>
-      }
-    />
   );
 }
 

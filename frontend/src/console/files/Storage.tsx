@@ -1,10 +1,9 @@
-import { Card, Divider, NativeSelect, Progress, Stack, Text } from "@mantine/core";
+import { Card, Divider, Progress, Stack, Text } from "@mantine/core";
 import type { ReactNode } from "react";
 import { byteSize } from "../../shared/bytes";
 import type { FileUsage } from "../api/generated";
-import { useAction } from "../api/hooks";
-import { Labelled, SettingByName } from "../settings/SettingRow";
-import { saveSetting, useSettings } from "../settings/setting";
+import { Labelled, SettingByName, SettingMenu } from "../settings/SettingRow";
+import { useSetting } from "../settings/setting";
 import { count } from "../ui/format";
 
 /** Disk use against the quota, and the two settings that govern files. */
@@ -39,22 +38,15 @@ const readers = [
 ];
 
 function Readers({ membersOnly }: { membersOnly: boolean }): ReactNode {
-  const setting = useSettings().data?.find(({ name }) => name === "file-reads");
-  const save = useAction((value: string) => saveSetting("file-reads", value));
+  const setting = useSetting("file-reads");
+
   if (!setting) return null;
   const label = "Who may read files";
   const now = membersOnly ? "Only members can now." : "Anyone with a file's link can now.";
   const rule = "Automatic means members, which on an open relay is anyone.";
   return (
     <Labelled label={label} help={`${now} ${rule}`} pinnedBy={setting.pinned_by}>
-      <NativeSelect
-        aria-label={label}
-        w={190}
-        data={readers}
-        value={save.isPending ? save.variables : String(setting.value)}
-        disabled={setting.pinned_by !== ""}
-        onChange={(event) => save.mutate(event.currentTarget.value)}
-      />
+      <SettingMenu setting={setting} aria-label={label} w={190} data={readers} />
     </Labelled>
   );
 }

@@ -1,4 +1,4 @@
-import { Group, Stack, Text } from "@mantine/core";
+import { Box, Group, Stack, Text } from "@mantine/core";
 import type { Icon } from "@tabler/icons-react";
 import { type ComponentType, Fragment, type ReactNode } from "react";
 import { useStatus, useStatusQuery } from "../api/status";
@@ -6,9 +6,9 @@ import { CommunitySwitcher } from "../communities/CommunitySwitcher";
 import { useRoute } from "../route";
 import { Boundary } from "../ui/Boundary";
 import { Failure } from "../ui/states";
+import { Dimmed } from "../ui/text";
 import classes from "./frame.module.css";
 import { Logo } from "./Logo";
-import { StateDot } from "./StateDot";
 import { ThemeMenu } from "./ThemeMenu";
 
 /** An entry of the sidebar, and the page that it shows at #/path. */
@@ -62,5 +62,24 @@ export function Frame({ screens }: { screens: Screen[] }): ReactNode {
         </Stack>
       </main>
     </div>
+  );
+}
+
+const states = {
+  running: { color: "green.7", words: "Running" },
+  starting: { color: "honey.5", words: "Starting" },
+  stopped: { color: "red.5", words: "Stopped" },
+  silent: { color: "red.5", words: "No contact" },
+};
+
+/** The relay's state, as a dot and a word. */
+function StateDot(): ReactNode {
+  const { state } = useStatus();
+  const { color, words } = states[useStatusQuery().error ? "silent" : state];
+  return (
+    <Group gap={8} wrap="nowrap">
+      <Box w={8} h={8} bg={color} bdrs="xl" />
+      <Dimmed>{words}</Dimmed>
+    </Group>
   );
 }

@@ -1,7 +1,7 @@
 import { Button, Group, Modal, Stack, Text } from "@mantine/core";
 import { type ReactNode, useEffect, useState } from "react";
 import { api } from "../api/generated";
-import { useAction } from "../api/hooks";
+import { ActionButton } from "../ui/buttons";
 
 /**
  * Says what quitting costs, when the desktop app asks. It is a dialog of its own, so that it
@@ -10,7 +10,7 @@ import { useAction } from "../api/hooks";
 export function QuitQuestion(): ReactNode {
   // Closing means that the window was closed on a desktop with no tray to go to.
   const [{ asked, closing }, setQuestion] = useState({ asked: false, closing: false });
-  const quit = useAction(() => api.quit());
+
   useEffect(
     () =>
       window.runtime?.EventsOn("ask-quit", (closing) => {
@@ -36,9 +36,7 @@ export function QuitQuestion(): ReactNode {
           <Button variant="default" data-autofocus onClick={stay}>
             {closing ? "Minimise" : "Keep running"}
           </Button>
-          <Button loading={quit.isPending} onClick={() => quit.mutate()}>
-            Quit
-          </Button>
+          <ActionButton action={() => api.quit()}>Quit</ActionButton>
         </Group>
       </Stack>
     </Modal>

@@ -1,7 +1,8 @@
-import { Anchor, Badge, Button } from "@mantine/core";
+import { Anchor, Badge } from "@mantine/core";
 import { IconTicket } from "@tabler/icons-react";
 import type { ReactNode } from "react";
 import { api, type InviteRow } from "../api/generated";
+import { SmallButton } from "../ui/buttons";
 import { type Column, Titled } from "../ui/DataTable";
 import { confirm, openDialog } from "../ui/dialogs";
 import { KeyLabel, nameOf } from "../ui/keys";
@@ -49,9 +50,9 @@ const columns: Column<InviteRow>[] = [
     width: 96,
     cell: (invite) =>
       invite.state === "open" && (
-        <Button size="xs" variant="default" px="xs" onClick={() => revoke(invite)}>
+        <SmallButton px="xs" onClick={() => revoke(invite)}>
           Revoke
-        </Button>
+        </SmallButton>
       ),
   },
 ];

@@ -1,25 +1,23 @@
 import {
-  Button,
   Checkbox,
   NativeSelect,
   NumberInput,
   SegmentedControl,
   SimpleGrid,
-  Text,
   TextInput,
 } from "@mantine/core";
 import { useForm } from "@mantine/form";
-import { IconPlus } from "@tabler/icons-react";
 import type { ReactNode } from "react";
-import { defaultTerms } from "../agents/agent";
-import { TermsFields } from "../agents/TermsFields";
+import { defaultTerms, TermsFields } from "../agents/TermsFields";
 import { api, type Minted } from "../api/generated";
-import { ChannelsSelect } from "../channels/ChannelsSelect";
+import { ChannelsSelect } from "../channels/selects";
 import { LinkByNumber, OfferToShare } from "../sharing/InviteReach";
+import { AddButton } from "../ui/buttons";
 import { CopyField, SecretPanel } from "../ui/copy";
 import { ActionForm, openDialog } from "../ui/dialogs";
 import { count, fromNow } from "../ui/format";
 import { QRLink } from "../ui/QRLink";
+import { Dimmed } from "../ui/text";
 
 const hour = 3600;
 const day = 24 * hour;
@@ -31,12 +29,7 @@ const lifetimes = [
 /** Opens the dialog that mints an invite. */
 export function NewInviteButton(): ReactNode {
   return (
-    <Button
-      leftSection={<IconPlus size={16} />}
-      onClick={() => openDialog("New invite", <NewInvite />, 640)}
-    >
-      New invite
-    </Button>
+    <AddButton onClick={() => openDialog("New invite", <NewInvite />, 640)}>New invite</AddButton>
   );
 }
 
@@ -146,10 +139,10 @@ function JoinCommand({ url, expires_at, max_uses }: Minted): ReactNode {
         hint="Run it on the agent’s machine. It makes the key there, and prints the variables to use."
         value={`skep join ${url}`}
       />
-      <Text size="sm" c="dimmed">
+      <Dimmed>
         It admits {max_uses ? count(max_uses, "agent") : "any number of agents"} and expires{" "}
         {fromNow(expires_at)}. Add --name to choose what people call one.
-      </Text>
+      </Dimmed>
     </SecretPanel>
   );
 }

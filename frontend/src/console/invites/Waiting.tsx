@@ -1,13 +1,18 @@
-import { Button, Group } from "@mantine/core";
+import { Button, Group, Text } from "@mantine/core";
 import type { ReactNode } from "react";
+import { useState } from "react";
+import { shortNpub } from "../../shared/keys";
 import { api, type JoinRequest } from "../api/generated";
 import { useAction, useList } from "../api/hooks";
+import { useStatus } from "../api/status";
+import { MemberSelect } from "../people/MemberSelect";
+import { ActionButton } from "../ui/buttons";
+import { consequencesOf } from "../ui/consequences";
 import { type Column, DataTable, Titled } from "../ui/DataTable";
-import { openDialog } from "../ui/dialogs";
+import { ActionForm, openDialog } from "../ui/dialogs";
 import { KeyLabel, nameOf, personText } from "../ui/keys";
 import { Section } from "../ui/Page";
 import { Time } from "../ui/Time";
-import { AnswerRejoin } from "./AnswerRejoin";
 
 const columns: Column<JoinRequest>[] = [
   { title: "Newcomer", cell: (request) => <KeyLabel {...request} /> },
@@ -47,7 +52,6 @@ function Answers({ request }: { request: JoinRequest }): ReactNode {
   const askWho = (): void =>
     openDialog(`Let ${nameOf(request)} rejoin`, <AnswerRejoin request={request} />);
   const admit = useAction(() => api.admitNewcomer({ id }));
-  const decline = useAction(() => api.declineNewcomer({ id }));
 
   return (
     <Group gap={6} wrap="nowrap" justify="flex-end">
@@ -59,15 +63,34 @@ function Answers({ request }: { request: JoinRequest }): ReactNode {
       >
         {rejoin ? "Admit…" : "Admit"}
       </Button>
-      <Button
-        size="xs"
-        px="xs"
-        variant="default"
-        loading={decline.isPending}
-        onClick={() => decline.mutate()}
-      >
+      <ActionButton size="xs" px="xs" variant="default" action={() => api.declineNewcomer({ id })}>
         Decline
-      </Button>
+      </ActionButton>
     </Group>
+  );
+}
+
+/** The form that gives a member's place to somebody who says that they lost that member's key. */
+function AnswerRejoin({ request }: { request: JoinRequest }): ReactNode {
+  const [member, setMember] = useState<string | null>(null);
+  const host = useStatus().host_pubkey;
+  const rejoin = { id: request.id, member: member ?? "" };
+  return (
+    <ActionForm
+      submit="Let them rejoin"
+      danger
+      action={() => api.admitRejoin(rejoin)}
+      consequences={member ? consequencesOf(api.admitRejoin, rejoin) : undefined}
+    >
+      <Text size="sm">
+        Anyone can ask under any name. Check with the member that their page shows the key{" "}
+        <b>{shortNpub(request.pubkey)}</b>.
+      </Text>
+      <MemberSelect label="Who they are" except={[host]} value={member} onChange={setMember} />
+      <Text size="sm">
+        The new key gets that member’s name, role and channels. The old key is retired, and its
+        direct messages stay behind.
+      </Text>
+    </ActionForm>
   );
 }

@@ -1,18 +1,20 @@
-import { Button, DataList, Radio, SimpleGrid, Stack, Text } from "@mantine/core";
+import { Button, Radio, SimpleGrid, Text } from "@mantine/core";
 import { IconFlag } from "@tabler/icons-react";
 import { type ReactNode, useState } from "react";
 import { byteSize } from "../../shared/bytes";
 import { api, type Report, type Resolution } from "../api/generated";
 import { useList } from "../api/hooks";
+import { SmallButton } from "../ui/buttons";
 import { consequencesOf } from "../ui/consequences";
 import { type Column, DataTable, Titled } from "../ui/DataTable";
-import { ActionForm, closeDialog, openDialog } from "../ui/dialogs";
+import { ActionForm, Finished, openDialog } from "../ui/dialogs";
+import { Facts } from "../ui/Facts";
 import { capital, count, fromNow } from "../ui/format";
 import { KeyLabel, nameOf, personText } from "../ui/keys";
 import { Empty, Loaded, Notice } from "../ui/states";
 import { Time } from "../ui/Time";
+import { Quoted } from "../ui/text";
 import { effects, usePenalty } from "./penalty";
-import { Said } from "./Said";
 
 const subjects = { event: "message", pubkey: "person", blob: "file" };
 
@@ -31,24 +33,25 @@ const columns: Column<Report>[] = [
       </Titled>
     ),
   },
-  {
-    width: 124,
-    cell: (report) =>
-      report.status === "open" ? (
-        <Button size="xs" onClick={() => openDialog("Review a report", <Review report={report} />)}>
-          Review
-        </Button>
-      ) : (
-        <Button
-          size="xs"
-          variant="default"
-          onClick={() => openDialog("A closed report", <Closed report={report} />)}
-        >
-          Details
-        </Button>
-      ),
-  },
+  { width: 124, cell: (report) => <ReportButton report={report} /> },
 ];
+
+function ReportButton({ report }: { report: Report }): ReactNode {
+  if (report.status === "open") {
+    return (
+      <Button size="xs" onClick={() => openDialog("Review a report", <Review report={report} />)}>
+        Review
+      </Button>
+    );
+  }
+
+  const details = (
+    <Finished>
+      <Particulars report={report} />
+    </Finished>
+  );
+  return <SmallButton onClick={() => openDialog("A closed report", details)}>Details</SmallButton>;
+}
 
 /** What members have reported, the open reports first. */
 export function Reports(): ReactNode {
@@ -82,9 +85,9 @@ function useOpenReports(): Report[] {
 export function OpenReportsNotice(): ReactNode {
   const waiting = useOpenReports().length;
   const review = (
-    <Button size="xs" variant="default" component="a" href="#/people/reports">
+    <SmallButton component="a" href="#/people/reports">
       Review
-    </Button>
+    </SmallButton>
   );
   return waiting > 0 && <Notice action={review}>{count(waiting, "report")} to review.</Notice>;
 }
@@ -124,17 +127,6 @@ function Review({ report }: { report: Report }): ReactNode {
   );
 }
 
-function Closed({ report }: { report: Report }): ReactNode {
-  return (
-    <Stack>
-      <Particulars report={report} />
-      <Button ml="auto" onClick={closeDialog}>
-        Done
-      </Button>
-    </Stack>
-  );
-}
-
 function describeFile({ file }: Report): string {
   if (!file) return "It has been deleted.";
   return `${file.filename || "No name"} (${file.type}, ${byteSize(file.size)})\n${file.url}`;
@@ -153,18 +145,7 @@ function Particulars({ report }: { report: Report }): ReactNode {
       : "",
     Reason: outcome?.reason ?? "",
   };
-  return (
-    <DataList labelWidth={100}>
-      {Object.entries(facts)
-        .filter(([, text]) => text)
-        .map(([label, text]) => (
-          <DataList.Item key={label}>
-            <DataList.ItemLabel>{label}</DataList.ItemLabel>
-            <DataList.ItemValue flex={1} miw={0}>
-              <Said>{text}</Said>
-            </DataList.ItemValue>
-          </DataList.Item>
-        ))}
-    </DataList>
-  );
+  const known = Object.entries(facts).filter(([, text]) => text);
+  const quoted = known.map(([label, text]) => [label, <Quoted key={label}>{text}</Quoted>]);
+  return <Facts facts={Object.fromEntries(quoted)} labelWidth={100} gap="sm" />;
 }

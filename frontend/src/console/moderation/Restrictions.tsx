@@ -1,16 +1,17 @@
-import { Button, Card, Menu, Stack, Text } from "@mantine/core";
+import { Card, Menu, Stack, Text } from "@mantine/core";
 import { useInputState } from "@mantine/hooks";
 import type { UseQueryResult } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { api, type Person, type Restriction } from "../api/generated";
 import { useList } from "../api/hooks";
-import { consequencesOf } from "../ui/consequences";
-import { type Column, DataTable } from "../ui/DataTable";
+import { SmallButton } from "../ui/buttons";
+import { withConsequences } from "../ui/consequences";
+import { type Column, LoadedTable } from "../ui/DataTable";
 import { ActionForm, confirm, openDialog } from "../ui/dialogs";
 import { KeyInput, KeyLabel, nameOf, personText } from "../ui/keys";
 import { Section } from "../ui/Page";
-import { Loaded } from "../ui/states";
 import { Time } from "../ui/Time";
+import { Dimmed } from "../ui/text";
 import { effects, type Sanction, usePenalty } from "./penalty";
 
 const words = {
@@ -43,34 +44,24 @@ export function Restrictions(): ReactNode {
 function RestrictionList({ sanction }: { sanction: Sanction }): ReactNode {
   const { list, verb, state } = words[sanction];
   const add = (
-    <Button
-      size="xs"
-      variant="default"
-      onClick={() => openDialog(`${verb} a key`, <Impose sanction={sanction} />)}
-    >
+    <SmallButton onClick={() => openDialog(`${verb} a key`, <Impose sanction={sanction} />)}>
       {verb} a key
-    </Button>
+    </SmallButton>
   );
   return (
     <Section title={list} actions={add}>
-      <Loaded query={useRestricted(sanction)}>
-        {(rows) => (
-          <DataTable
-            label={list}
-            rows={rows}
-            rowKey={(row) => row.pubkey}
-            columns={columns(sanction)}
-            searchText={(row) => `${personText(row)} ${row.reason}`}
-            empty={
-              <Card>
-                <Text size="sm" c="dimmed">
-                  Nobody is {state.toLowerCase()}.
-                </Text>
-              </Card>
-            }
-          />
-        )}
-      </Loaded>
+      <LoadedTable
+        label={list}
+        query={useRestricted(sanction)}
+        rowKey={(row) => row.pubkey}
+        columns={columns(sanction)}
+        searchText={(row) => `${personText(row)} ${row.reason}`}
+        empty={
+          <Card>
+            <Dimmed>Nobody is {state.toLowerCase()}.</Dimmed>
+          </Card>
+        }
+      />
     </Section>
   );
 }
@@ -96,20 +87,9 @@ function columns(sanction: Sanction): Column<Restriction>[] {
     {
       title: "Ends",
       width: 124,
-      cell: ({ until }) => (
-        <Text size="sm" c="dimmed">
-          {until ? <Time at={until} /> : "Never"}
-        </Text>
-      ),
+      cell: ({ until }) => <Dimmed>{until ? <Time at={until} /> : "Never"}</Dimmed>,
     },
-    {
-      width: 80,
-      cell: (row) => (
-        <Button size="xs" variant="default" onClick={() => lift(row)}>
-          Lift
-        </Button>
-      ),
-    },
+    { width: 80, cell: (row) => <SmallButton onClick={() => lift(row)}>Lift</SmallButton> },
   ];
 }
 
@@ -120,8 +100,7 @@ function Impose({ sanction, person }: { sanction: Sanction; person?: Person }): 
     <ActionForm
       danger
       submit={words[sanction].verb}
-      consequences={consequencesOf(calls[sanction].add, { key, ...penalty.body })}
-      action={() => calls[sanction].add({ key, ...penalty.body })}
+      {...withConsequences(calls[sanction].add, { key, ...penalty.body })}
     >
       <Text size="sm">{effects[sanction]}</Text>
       {!person && <KeyInput required data-autofocus value={key} onChange={setKey} />}

@@ -1,15 +1,17 @@
-import { Badge, Button, Group, Text } from "@mantine/core";
+import { Badge, Group, Text } from "@mantine/core";
 import { IconPlayerPause, IconPlayerPlay, IconUsers } from "@tabler/icons-react";
 import type { ReactNode } from "react";
 import { type Activity as ActivityData, api, type Online } from "../api/generated";
-import { useAction, useGet } from "../api/hooks";
+import { useGet } from "../api/hooks";
 import { useStatus } from "../api/status";
 import { usePause } from "../people/pause";
+import { ActionButton, SmallButton } from "../ui/buttons";
 import { type Column, DataTable } from "../ui/DataTable";
 import { count } from "../ui/format";
 import { KeyLabel, nameOf, personText } from "../ui/keys";
 import { Panel, Section } from "../ui/Page";
 import { Empty, Loaded } from "../ui/states";
+import { SmallPrint } from "../ui/text";
 import { TrafficChart } from "./TrafficChart";
 
 /** The last hour's traffic, and who is online. */
@@ -29,7 +31,6 @@ export function Activity(): ReactNode {
 }
 
 function WhoIsOnline({ people, agents, online, agents_paused }: ActivityData): ReactNode {
-  const pauseAll = useAction(() => api.changeSettings({ "agents-paused": !agents_paused }));
   const Glyph = agents_paused ? IconPlayerPlay : IconPlayerPause;
   const humans = people === 1 ? "1 person" : `${people.toLocaleString("en")} people`;
   const everyone = people + agents > 0 && `${humans} and ${count(agents, "agent")}.`;
@@ -51,9 +52,7 @@ function WhoIsOnline({ people, agents, online, agents_paused }: ActivityData): R
       cell: (key) => (
         <>
           <Text size="sm">{key.last_minute} a minute</Text>
-          <Text size="xs" c="dimmed">
-            {key.last_hour.toLocaleString("en")} this hour
-          </Text>
+          <SmallPrint>{key.last_hour.toLocaleString("en")} this hour</SmallPrint>
         </>
       ),
     },
@@ -68,15 +67,14 @@ function WhoIsOnline({ people, agents, online, agents_paused }: ActivityData): R
       title="Online"
       lead={online.length < people + agents ? `${everyone} These are the busiest.` : everyone}
       actions={
-        <Button
+        <ActionButton
           size="xs"
           variant="default"
           leftSection={<Glyph size={14} />}
-          loading={pauseAll.isPending}
-          onClick={() => pauseAll.mutate()}
+          action={() => api.changeSettings({ "agents-paused": !agents_paused })}
         >
           {agents_paused ? "Resume all agents" : "Pause all agents"}
-        </Button>
+        </ActionButton>
       }
     >
       <DataTable
@@ -99,14 +97,12 @@ function PauseButton(key: Online): ReactNode {
   const { verb, toggle } = usePause(key);
   if (key.pubkey === useStatus().host_pubkey) return null;
   return (
-    <Button
-      size="xs"
-      variant="default"
+    <SmallButton
       aria-label={`${verb} ${nameOf(key)}`}
       loading={toggle.isPending}
       onClick={() => toggle.mutate()}
     >
       {verb}
-    </Button>
+    </SmallButton>
   );
 }

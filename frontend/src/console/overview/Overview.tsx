@@ -1,4 +1,7 @@
+import { Text } from "@mantine/core";
+import { npubEncode } from "nostr-tools/nip19";
 import type { ReactNode } from "react";
+import { useStatus } from "../api/status";
 import { LastBackup } from "../backup/LastBackup";
 import { OpenChatButton } from "../chat/OpenChat";
 import { TurnedAwayNotice } from "../door/DoorLog";
@@ -7,10 +10,11 @@ import { NewInviteButton } from "../invites/NewInvite";
 import { Waiting } from "../invites/Waiting";
 import { OpenReportsNotice } from "../moderation/Reports";
 import { SharingCard } from "../sharing/SharingCard";
-import { Page } from "../ui/Page";
+import { Facts } from "../ui/Facts";
+import { fromNow } from "../ui/format";
+import { Page, Panel } from "../ui/Page";
 import { Activity } from "./Activity";
 import { Summary } from "./Summary";
-import { ThisComputer } from "./ThisComputer";
 
 /** Says at a glance what needs attention, whether the relay runs and who can reach it. */
 export function Overview(): ReactNode {
@@ -34,5 +38,27 @@ export function Overview(): ReactNode {
       <LastBackup />
       <ThisComputer />
     </Page>
+  );
+}
+
+/** Where the relay listens and keeps its things. */
+function ThisComputer(): ReactNode {
+  const status = useStatus();
+  const facts = {
+    "Listening on": status.listen.join(", "),
+    Started: fromNow(status.started_at),
+    "Data folder": status.data_dir,
+    "Keys kept in": status.key_location,
+    "Relay's public key": (
+      <Text inherit ff="monospace" fz="xs" lh="20px">
+        {npubEncode(status.relay_pubkey)}
+      </Text>
+    ),
+    Version: status.version,
+  };
+  return (
+    <Panel title="This computer">
+      <Facts facts={facts} labelWidth={130} />
+    </Panel>
   );
 }

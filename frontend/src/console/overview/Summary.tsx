@@ -1,13 +1,14 @@
-import { Badge, Box, Button, Card, Group, Stack, Text, Title } from "@mantine/core";
+import { Badge, Box, Button, Card, Group, Stack, Title } from "@mantine/core";
 import { IconLock, IconLockOpen } from "@tabler/icons-react";
 import type { ReactNode } from "react";
+import { isLoopback } from "../../shared/browser";
 import { api, type Host } from "../api/generated";
 import { useGet } from "../api/hooks";
 import { useStatus, useStatusQuery } from "../api/status";
 import { CommunityIcon } from "../settings/Identity";
-import { isLoopback } from "../sharing/sharing";
 import { CopyField } from "../ui/copy";
 import { count } from "../ui/format";
+import { Dimmed, SmallPrint } from "../ui/text";
 
 function whoCanReach(shared: boolean, hosts: Host[]): string {
   if (shared) return "Other computers can reach it.";
@@ -32,19 +33,17 @@ export function Summary(): ReactNode {
             <Title order={2} size="h4">
               {isError ? `No contact with ${name}` : `${name} is running`}
             </Title>
-            <Text size="sm" c="dimmed">
+            <Dimmed>
               {whoCanReach(shared, hosts)}
               <br />
               {who_gets_in}
-            </Text>
+            </Dimmed>
           </Box>
           <Stack gap={4} align="center" flex="none">
             <Badge size="lg" color={open ? "honey" : "green"} leftSection={<Lock size={14} />}>
               {open ? "Open" : "Private"}
             </Badge>
-            <Text size="xs" c="dimmed">
-              {count(members, "member")}
-            </Text>
+            <SmallPrint>{count(members, "member")}</SmallPrint>
           </Stack>
         </Group>
         <Group wrap="nowrap" align="flex-end" gap="xs">

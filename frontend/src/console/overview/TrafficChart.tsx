@@ -1,6 +1,7 @@
 import { ColorSwatch, Group, Stack, Text } from "@mantine/core";
 import type { ReactNode } from "react";
 import { count } from "../ui/format";
+import { SmallPrint } from "../ui/text";
 
 interface Props {
   /** The messages of each minute, ending with the present one. */
@@ -23,9 +24,9 @@ export function TrafficChart({ people, agents }: Props): ReactNode {
       <Group gap="md">
         <Legend color={colors.people}>{sum(people).toLocaleString("en")} by people</Legend>
         <Legend color={colors.agents}>{sum(agents).toLocaleString("en")} by agents</Legend>
-        <Text size="xs" c="dimmed" ml="auto">
+        <SmallPrint ml="auto">
           {peak > 0 ? `Peak: ${peak.toLocaleString("en")} a minute` : "All quiet"}
-        </Text>
+        </SmallPrint>
       </Group>
       <svg
         role="img"

@@ -1,39 +1,32 @@
-import { Button, Card, Stack } from "@mantine/core";
+import { Card, Stack } from "@mantine/core";
 import { useInputState } from "@mantine/hooks";
 import { IconListCheck } from "@tabler/icons-react";
 import type { ReactNode } from "react";
 import { api, type Person } from "../api/generated";
 import { useList } from "../api/hooks";
 import { SettingByName } from "../settings/SettingRow";
-import { consequencesOf } from "../ui/consequences";
-import { type Column, DataTable } from "../ui/DataTable";
+import { SmallButton } from "../ui/buttons";
+import { withConsequences } from "../ui/consequences";
+import { type Column, LoadedTable } from "../ui/DataTable";
 import { ActionForm, confirm, openDialog } from "../ui/dialogs";
 import { KeyInput, KeyLabel, nameOf, personText } from "../ui/keys";
 import { Section } from "../ui/Page";
-import { Empty, Loaded } from "../ui/states";
+import { Empty } from "../ui/states";
 
 const columns: Column<Person>[] = [
   { title: "Key", cell: (person) => <KeyLabel {...person} /> },
   {
     width: 110,
-    cell: (person) => (
-      <Button size="xs" variant="default" onClick={() => unlist(person)}>
-        Remove
-      </Button>
-    ),
+    cell: (person) => <SmallButton onClick={() => unlist(person)}>Remove</SmallButton>,
   },
 ];
 
 /** The second gate: while it is on, a key must be listed here as well as admitted. */
 export function Allowlist(): ReactNode {
   const add = (
-    <Button
-      size="xs"
-      variant="default"
-      onClick={() => openDialog("Add to the allowlist", <AddKey />)}
-    >
+    <SmallButton onClick={() => openDialog("Add to the allowlist", <AddKey />)}>
       Add key
-    </Button>
+    </SmallButton>
   );
   return (
     <Stack>
@@ -41,22 +34,18 @@ export function Allowlist(): ReactNode {
         <SettingByName name="allowlist" />
       </Card>
       <Section title="Listed keys" actions={add}>
-        <Loaded query={useList(api.listAllowed, undefined)}>
-          {(people) => (
-            <DataTable
-              label="Listed keys"
-              rows={people}
-              rowKey={(person) => person.pubkey}
-              columns={columns}
-              searchText={personText}
-              empty={
-                <Empty icon={IconListCheck} title="No key is listed">
-                  While the allowlist is on, an empty one lets nobody in.
-                </Empty>
-              }
-            />
-          )}
-        </Loaded>
+        <LoadedTable
+          label="Listed keys"
+          query={useList(api.listAllowed, undefined)}
+          rowKey={(person) => person.pubkey}
+          columns={columns}
+          searchText={personText}
+          empty={
+            <Empty icon={IconListCheck} title="No key is listed">
+              While the allowlist is on, an empty one lets nobody in.
+            </Empty>
+          }
+        />
       </Section>
     </Stack>
   );
@@ -77,7 +66,6 @@ function unlist(person: Person): void {
     body: "While the allowlist is on, this key cannot connect.",
     submit: "Remove key",
     danger: true,
-    consequences: consequencesOf(api.disallow, { key: person.pubkey }),
-    action: () => api.disallow({ key: person.pubkey }),
+    ...withConsequences(api.disallow, { key: person.pubkey }),
   });
 }

@@ -1,7 +1,9 @@
-import { Button, Menu, Text, TextInput } from "@mantine/core";
-import { type ReactNode, useState } from "react";
+import { Button, Text, TextInput } from "@mantine/core";
+import { useInputState } from "@mantine/hooks";
+import type { ReactNode } from "react";
 import { api, type Person } from "../api/generated";
-import { consequencesOf } from "../ui/consequences";
+import { DangerItem } from "../ui/buttons";
+import { withConsequences } from "../ui/consequences";
 import { ActionForm, openDialog } from "../ui/dialogs";
 import { ErasedNotes } from "../ui/ErasedNotes";
 import { nameOf } from "../ui/keys";
@@ -15,11 +17,7 @@ export function EraseItem({ person }: { person: Person }): ReactNode {
         <Text size="sm">This cannot be undone, not even by restoring a snapshot.</Text>
       </EraseForm>,
     );
-  return (
-    <Menu.Item color="red" onClick={open}>
-      Erase…
-    </Menu.Item>
-  );
+  return <DangerItem onClick={open}>Erase…</DangerItem>;
 }
 
 /** The button that erases somebody who is in no list any more. */
@@ -36,7 +34,7 @@ export function EraseFormerButton(): ReactNode {
 }
 
 function EraseFormer(): ReactNode {
-  const [who, setWho] = useState("");
+  const [who, setWho] = useInputState("");
   return (
     <EraseForm who={who.trim()}>
       <TextInput
@@ -45,7 +43,7 @@ function EraseFormer(): ReactNode {
         required
         data-autofocus
         value={who}
-        onChange={(event) => setWho(event.currentTarget.value)}
+        onChange={setWho}
       />
     </EraseForm>
   );
@@ -56,8 +54,7 @@ function EraseForm({ who, children }: { who: string; children: ReactNode }): Rea
     <ActionForm
       submit="Erase for good"
       danger
-      consequences={consequencesOf(api.eraseMember, { key: who })}
-      action={() => api.eraseMember({ key: who })}
+      {...withConsequences(api.eraseMember, { key: who })}
       result={(erased) => <ErasedNotes {...erased} />}
     >
       {children}

@@ -1,6 +1,6 @@
 import { Select, type SelectProps } from "@mantine/core";
 import { type ReactNode, useMemo } from "react";
-import { shortNpub } from "../ui/format";
+import { shortNpub } from "../../shared/keys";
 import { useMembers } from "./member";
 
 interface Props extends SelectProps {

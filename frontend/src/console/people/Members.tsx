@@ -1,23 +1,24 @@
-import { Badge, Group, Menu, Text } from "@mantine/core";
+import { Badge, Group, Menu } from "@mantine/core";
+import { useForm } from "@mantine/form";
 import type { ReactNode } from "react";
 import { api, type Member } from "../api/generated";
 import { ExportPersonItem } from "../backup/Export";
 import { RejoinLinkItem } from "../chat/RejoinLink";
 import { RestrictItems } from "../moderation/Restrictions";
+import { AddButton, DangerItem } from "../ui/buttons";
+import { withConsequences } from "../ui/consequences";
 import { CopyItem } from "../ui/copy";
-import { type Column, RowMenu } from "../ui/DataTable";
-import { openDialog } from "../ui/dialogs";
+import { type Column, RowMenu, timeColumn } from "../ui/DataTable";
+import { ActionForm, openDialog } from "../ui/dialogs";
 import { capital } from "../ui/format";
-import { KeyLabel, nameOf } from "../ui/keys";
+import { KeyInput, KeyLabel, nameOf } from "../ui/keys";
 import { PagedTable } from "../ui/PagedTable";
-import { Time } from "../ui/Time";
 import { EraseFormerButton, EraseItem } from "./Erase";
-import { isRestricted } from "./member";
+import { isRestricted, StateBadge } from "./member";
 import { PauseItem } from "./pause";
 import { RemoveMember } from "./RemoveMember";
-import { ChangeRole, TakeOwnershipItem } from "./roles";
+import { ChangeRole, RoleChoice, TakeOwnershipItem } from "./roles";
 import { ScopesItem } from "./Scopes";
-import { StateBadge } from "./StateBadge";
 
 const roleColors = { owner: "honey", admin: "honey", member: "gray", guest: "green" };
 
@@ -34,15 +35,7 @@ const columns: Column<Member>[] = [
       </Group>
     ),
   },
-  {
-    title: "Joined",
-    width: 124,
-    cell: (member) => (
-      <Text size="sm" c="dimmed">
-        <Time at={member.created_at} />
-      </Text>
-    ),
-  },
+  timeColumn("Joined", 124, (member) => member.created_at),
   { cell: (member) => <MemberMenu member={member} /> },
 ];
 
@@ -81,15 +74,41 @@ function MemberMenu({ member }: { member: Member }): ReactNode {
           <RejoinLinkItem member={member} />
           <Menu.Divider />
           <RestrictItems person={member} />
-          <Menu.Item
-            color="red"
+          <DangerItem
             onClick={() => openDialog(`Remove ${name}?`, <RemoveMember member={member} />)}
           >
             Remove…
-          </Menu.Item>
+          </DangerItem>
           <EraseItem person={member} />
         </>
       )}
     </RowMenu>
+  );
+}
+
+/** The form that admits a key without an invite. */
+function AddMember(): ReactNode {
+  const form = useForm({ initialValues: { key: "", role: "member" } });
+  return (
+    <ActionForm submit="Add member" {...withConsequences(api.addMember, form.values)}>
+      <KeyInput
+        description="They find it in their app's profile. If they have none, send an invite instead."
+        required
+        data-autofocus
+        {...form.getInputProps("key")}
+      />
+      <RoleChoice
+        roles={["guest", "member", "admin"]}
+        value={form.values.role}
+        onChange={(role) => form.setFieldValue("role", role)}
+      />
+    </ActionForm>
+  );
+}
+
+/** Opens the dialog that adds a member. */
+export function AddMemberButton(): ReactNode {
+  return (
+    <AddButton onClick={() => openDialog("Add a member", <AddMember />)}>Add member</AddButton>
   );
 }

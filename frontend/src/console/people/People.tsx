@@ -1,5 +1,4 @@
-import { Button, Tabs } from "@mantine/core";
-import { IconPlus } from "@tabler/icons-react";
+import { Tabs } from "@mantine/core";
 import type { ComponentType, ReactNode } from "react";
 import { AddAgentButton } from "../agents/AddAgent";
 import { Agents } from "../agents/Agents";
@@ -8,11 +7,9 @@ import { Reports } from "../moderation/Reports";
 import { Restrictions } from "../moderation/Restrictions";
 import { navigate, useRoute } from "../route";
 import { ImportSlackButton, SlackPeople } from "../slack/SlackPeople";
-import { openDialog } from "../ui/dialogs";
 import { Page } from "../ui/Page";
-import { AddMember } from "./AddMember";
 import { Allowlist } from "./Allowlist";
-import { Members } from "./Members";
+import { AddMemberButton, Members } from "./Members";
 
 interface Tab {
   path: string;
@@ -36,16 +33,9 @@ const tabs: Tab[] = [
 export function People(): ReactNode {
   const [, path] = useRoute();
   const shown = tabs.find((tab) => tab.path === path);
-  const add = (
-    <Button
-      leftSection={<IconPlus size={16} />}
-      onClick={() => openDialog("Add a member", <AddMember />)}
-    >
-      Add member
-    </Button>
-  );
+  const MainButton = shown?.button ?? AddMemberButton;
   return (
-    <Page title="People" actions={shown?.button ? <shown.button /> : add}>
+    <Page title="People" actions={<MainButton />}>
       <Tabs
         value={shown?.path ?? "members"}
         onChange={(next) => navigate(`people/${next}`)}

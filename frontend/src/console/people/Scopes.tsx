@@ -1,11 +1,12 @@
-import { Checkbox, Menu, SegmentedControl, SimpleGrid, Stack, Text } from "@mantine/core";
+import { Checkbox, Menu, SegmentedControl, SimpleGrid, Stack } from "@mantine/core";
 import { type ReactNode, useState } from "react";
 import { api, type Person } from "../api/generated";
 import { useGet, useGetWith } from "../api/hooks";
-import { consequencesOf } from "../ui/consequences";
+import { withConsequences } from "../ui/consequences";
 import { ActionForm, openDialog } from "../ui/dialogs";
 import { nameOf } from "../ui/keys";
 import { Loaded } from "../ui/states";
+import { Dimmed } from "../ui/text";
 
 /** The scopes of a key, or null when it is not narrowed. */
 type Granted = string[] | null;
@@ -40,14 +41,8 @@ function ScopesForm(props: { pubkey: string; known: string[]; saved: Granted }):
   const { pubkey, known, saved } = props;
   const [scopes, setScopes] = useState(saved);
   return (
-    <ActionForm
-      submit="Save scopes"
-      consequences={consequencesOf(api.setScopes, { key: pubkey, scopes })}
-      action={() => api.setScopes({ key: pubkey, scopes })}
-    >
-      <Text size="sm" c="dimmed">
-        Scopes narrow what this key and its agents may do. They never add to a role.
-      </Text>
+    <ActionForm submit="Save scopes" {...withConsequences(api.setScopes, { key: pubkey, scopes })}>
+      <Dimmed>Scopes narrow what this key and its agents may do. They never add to a role.</Dimmed>
       <ScopeChoice whole="Everything" known={known} value={scopes} onChange={setScopes} />
     </ActionForm>
   );

@@ -3,7 +3,7 @@ import type { UseMutationResult } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { api } from "../api/generated";
 import { useAction } from "../api/hooks";
-import { consequencesOf } from "../ui/consequences";
+import { withConsequences } from "../ui/consequences";
 import { confirmConsequences } from "../ui/dialogs";
 
 interface Pausable {
@@ -22,8 +22,7 @@ export function usePause({ pubkey, paused }: Pausable): {
     confirmConsequences({
       title: `${verb} this key?`,
       submit: verb,
-      consequences: consequencesOf(api.setPaused, input),
-      action: () => api.setPaused(input),
+      ...withConsequences(api.setPaused, input),
     }),
   );
   return { verb, toggle };

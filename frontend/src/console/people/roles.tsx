@@ -1,7 +1,7 @@
 import { Menu, Radio, Stack } from "@mantine/core";
 import { type ReactNode, useState } from "react";
 import { api, type Member } from "../api/generated";
-import { consequencesOf } from "../ui/consequences";
+import { withConsequences } from "../ui/consequences";
 import { ActionForm, confirm } from "../ui/dialogs";
 import { capital } from "../ui/format";
 import { Notice } from "../ui/states";
@@ -38,8 +38,7 @@ export function ChangeRole({ member }: { member: Member }): ReactNode {
   return (
     <ActionForm
       submit="Change role"
-      consequences={consequencesOf(api.setRole, { key: member.pubkey, role })}
-      action={() => api.setRole({ key: member.pubkey, role })}
+      {...withConsequences(api.setRole, { key: member.pubkey, role })}
     >
       <RoleChoice roles={["guest", "member", "admin", "owner"]} value={role} onChange={setRole} />
       {role === "owner" && <Notice>The present owner becomes an admin.</Notice>}

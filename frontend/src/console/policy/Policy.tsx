@@ -1,13 +1,12 @@
-import { Badge, Text } from "@mantine/core";
+import { Badge } from "@mantine/core";
 import { IconSignature } from "@tabler/icons-react";
 import type { ReactNode } from "react";
 import { type Acceptance, api } from "../api/generated";
 import { useGet, useList } from "../api/hooks";
-import { type Column, DataTable } from "../ui/DataTable";
+import { type Column, LoadedTable, timeColumn } from "../ui/DataTable";
 import { KeyLabel, personText } from "../ui/keys";
 import { Page, Section } from "../ui/Page";
 import { Empty, Loaded } from "../ui/states";
-import { Time } from "../ui/Time";
 import { PolicyEditor, shortVersion } from "./PolicyEditor";
 
 /** Edits what people must accept to join, and shows who accepted which version. */
@@ -38,34 +37,22 @@ function Acceptances({ current }: { current: string }): ReactNode {
         </Badge>
       ),
     },
-    {
-      title: "Accepted",
-      width: 130,
-      cell: (row) => (
-        <Text size="sm" c="dimmed">
-          <Time at={row.accepted_at} />
-        </Text>
-      ),
-    },
+    timeColumn("Accepted", 130, (row) => row.accepted_at),
   ];
   return (
     <Section title="Who accepted">
-      <Loaded query={useList(api.listAcceptances, undefined)}>
-        {(rows) => (
-          <DataTable
-            label="Acceptances"
-            rows={rows}
-            rowKey={(row) => row.pubkey + row.version}
-            columns={columns}
-            searchText={(row) => `${personText(row)} ${row.version}`}
-            empty={
-              <Empty icon={IconSignature} title="Nobody yet">
-                Those who join under a policy show here, with the version that they accepted.
-              </Empty>
-            }
-          />
-        )}
-      </Loaded>
+      <LoadedTable
+        label="Acceptances"
+        query={useList(api.listAcceptances, undefined)}
+        rowKey={(row) => row.pubkey + row.version}
+        columns={columns}
+        searchText={(row) => `${personText(row)} ${row.version}`}
+        empty={
+          <Empty icon={IconSignature} title="Nobody yet">
+            Those who join under a policy show here, with the version that they accepted.
+          </Empty>
+        }
+      />
     </Section>
   );
 }

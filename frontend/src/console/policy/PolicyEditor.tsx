@@ -1,9 +1,10 @@
-import { Button, Card, Checkbox, Group, Stack, Text } from "@mantine/core";
+import { Button, Card, Checkbox, Group, Stack } from "@mantine/core";
 import type { ReactNode } from "react";
 import { api, type Policy } from "../api/generated";
 import { confirm } from "../ui/dialogs";
 import { useDraft } from "../ui/draft";
 import { Notice } from "../ui/states";
+import { Dimmed } from "../ui/text";
 import { MarkdownField } from "./MarkdownField";
 
 /** Enough of a version's hash to tell it from the others. */
@@ -55,9 +56,7 @@ export function PolicyEditor({ saved }: { saved: Policy }): ReactNode {
           </Notice>
         )}
         <Group gap="xs">
-          <Text size="sm" c="dimmed" flex={1}>
-            {changed ? "Saving makes a new version." : standing(version)}
-          </Text>
+          <Dimmed flex={1}>{changed ? "Saving makes a new version." : inForce(version)}</Dimmed>
           {(changed || version) && (
             <Button variant="default" onClick={changed ? discard : remove}>
               {changed ? "Discard changes" : "Remove…"}
@@ -72,6 +71,6 @@ export function PolicyEditor({ saved }: { saved: Policy }): ReactNode {
   );
 }
 
-function standing(version: string): string {
+function inForce(version: string): string {
   return version ? `Version ${shortVersion(version)} is in force.` : "No policy is in force.";
 }

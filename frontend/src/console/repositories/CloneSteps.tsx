@@ -1,14 +1,15 @@
 import { Stack, Text } from "@mantine/core";
 import type { ReactNode } from "react";
 import type { Repository } from "../api/generated";
+import { api } from "../api/generated";
+import { useGet } from "../api/hooks";
 import { CopyField } from "../ui/copy";
 import { Loaded, Notice } from "../ui/states";
-import { useGit } from "./repository";
 
 /** The lines that a teammate pastes to clone a repository. */
 export function CloneSteps({ repository }: { repository: Repository }): ReactNode {
   return (
-    <Loaded query={useGit()}>
+    <Loaded query={useGet(api.getGit)}>
       {(git) => (
         <Stack>
           {repository.channel_id ? (

@@ -1,18 +1,20 @@
-import { Button, Group, Menu } from "@mantine/core";
-import { IconGitBranch, IconPlus } from "@tabler/icons-react";
+import { Group, TextInput } from "@mantine/core";
+import { useForm } from "@mantine/form";
+import { IconGitBranch } from "@tabler/icons-react";
 import type { ReactNode } from "react";
 import { byteSize } from "../../shared/bytes";
 import { api, type Repository } from "../api/generated";
-import { type Column, DataTable, RowMenu, Titled } from "../ui/DataTable";
-import { confirm, openDialog } from "../ui/dialogs";
+import { useGet } from "../api/hooks";
+import { ChannelSelect } from "../channels/selects";
+import { AddButton, DangerItem, SmallButton } from "../ui/buttons";
+import { type Column, LoadedTable, RowMenu, Titled } from "../ui/DataTable";
+import { ActionForm, confirm, openDialog } from "../ui/dialogs";
 import { sentence } from "../ui/format";
 import { KeyLabel, personText } from "../ui/keys";
 import { Page } from "../ui/Page";
-import { Empty, Loaded, Notice } from "../ui/states";
+import { Empty, Notice } from "../ui/states";
 import { Time } from "../ui/Time";
 import { CloneSteps } from "./CloneSteps";
-import { NewRepository } from "./NewRepository";
-import { useGit, useRepositories } from "./repository";
 
 const columns: Column<Repository>[] = [
   {
@@ -36,36 +38,29 @@ const columns: Column<Repository>[] = [
 
 /** Lists, makes and deletes git repositories. */
 export function Repositories(): ReactNode {
-  const problem = useGit().data?.problem;
+  const problem = useGet(api.getGit).data?.problem;
   const create = (
-    <Button
-      leftSection={<IconPlus size={16} />}
-      onClick={() => openDialog("New repository", <NewRepository />)}
-    >
+    <AddButton onClick={() => openDialog("New repository", <NewRepository />)}>
       New repository
-    </Button>
+    </AddButton>
   );
   return (
     <Page title="Repositories" lead="Git hosting for a channel's members." actions={create}>
       {problem && (
         <Notice>{sentence(problem)} On Windows, restart Skep after installing it.</Notice>
       )}
-      <Loaded query={useRepositories()}>
-        {(repositories) => (
-          <DataTable
-            label="Repositories"
-            rows={repositories}
-            rowKey={(repository) => repository.name}
-            columns={columns}
-            searchText={(r) => `${r.name} ${r.channel_name} ${personText(r.owner)}`}
-            empty={
-              <Empty icon={IconGitBranch} title="No repositories yet">
-                Make one here. Those that members make in Buzz are listed too.
-              </Empty>
-            }
-          />
-        )}
-      </Loaded>
+      <LoadedTable
+        label="Repositories"
+        query={useGet(api.listRepositories)}
+        rowKey={(repository) => repository.name}
+        columns={columns}
+        searchText={(r) => `${r.name} ${r.channel_name} ${personText(r.owner)}`}
+        empty={
+          <Empty icon={IconGitBranch} title="No repositories yet">
+            Make one here. Those that members make in Buzz are listed too.
+          </Empty>
+        }
+      />
     </Page>
   );
 }
@@ -83,14 +78,37 @@ function Actions({ repository }: { repository: Repository }): ReactNode {
     });
   return (
     <Group gap={4} wrap="nowrap" justify="flex-end">
-      <Button size="xs" variant="default" px="xs" onClick={showSteps}>
+      <SmallButton px="xs" onClick={showSteps}>
         Clone
-      </Button>
+      </SmallButton>
       <RowMenu of={name}>
-        <Menu.Item color="red" onClick={remove}>
-          Delete
-        </Menu.Item>
+        <DangerItem onClick={remove}>Delete</DangerItem>
       </RowMenu>
     </Group>
+  );
+}
+
+/** The form that makes an empty repository, and then shows how to clone it. */
+function NewRepository(): ReactNode {
+  const form = useForm({ initialValues: { name: "", channel: "" } });
+  return (
+    <ActionForm
+      submit="Create repository"
+      action={() => api.createRepository(form.values)}
+      result={(repository) => <CloneSteps repository={repository} />}
+    >
+      <TextInput
+        label="Name"
+        description="Letters, digits, dots, hyphens and underscores."
+        required
+        data-autofocus
+        {...form.getInputProps("name")}
+      />
+      <ChannelSelect
+        description="Its members can clone and push. Only its owners and admins can rewrite history."
+        required
+        {...form.getInputProps("channel")}
+      />
+    </ActionForm>
   );
 }

@@ -1,11 +1,14 @@
-import { Button, Divider, FileButton, Group, Image } from "@mantine/core";
-import { type ReactNode, useRef } from "react";
+import { Button, Divider, FileButton, Group, Image, TextInput } from "@mantine/core";
+import { useMutation } from "@tanstack/react-query";
+import { type ReactNode, useRef, useState } from "react";
+import { submitTo } from "../../shared/browser";
 import { api } from "../api/generated";
 import { useAction, useGet } from "../api/hooks";
 import { useStatus } from "../api/status";
 import { Logo } from "../frame/Logo";
+import { SmallButton } from "../ui/buttons";
+import { sentence } from "../ui/format";
 import { Panel } from "../ui/Page";
-import { SavedField } from "./SavedField";
 import { Labelled } from "./SettingRow";
 
 /** At this size even a PNG that does not compress fits the relay's limit for icons. */
@@ -24,15 +27,50 @@ export function CommunityIcon({ size }: { size: number }): ReactNode {
 
 /** The chosen community's name and icon. */
 export function Identity(): ReactNode {
-  const { name } = useStatus();
   return (
     <Panel title="Identity">
       <Labelled label="Name" help="Shown on invites and in the chat.">
-        <SavedField aria-label="Name" saved={name} save={(typed) => api.rename({ name: typed })} />
+        <NameField />
       </Labelled>
       <Divider />
       <IconRow />
     </Panel>
+  );
+}
+
+/** A form of its own: once the name is edited, it offers to save. */
+function NameField(): ReactNode {
+  const saved = useStatus().name;
+  const [typed, setTyped] = useState<string | null>(null);
+  const rename = useMutation({ mutationFn: (name: string) => api.rename({ name }) });
+  const changed = typed !== null && typed !== saved;
+  const save = (): void => {
+    if (changed) rename.mutate(typed, { onSuccess: () => setTyped(null) });
+  };
+
+  return (
+    <form onSubmit={submitTo(save)}>
+      <TextInput
+        aria-label="Name"
+        w={240}
+        ml="auto"
+        autoComplete="off"
+        spellCheck={false}
+        value={typed ?? saved}
+        error={rename.error && sentence(rename.error.message)}
+        onChange={(event) => {
+          setTyped(event.currentTarget.value);
+          rename.reset();
+        }}
+      />
+      {changed && (
+        <Group justify="flex-end" mt={6}>
+          <Button type="submit" size="xs" loading={rename.isPending}>
+            Save
+          </Button>
+        </Group>
+      )}
+    </form>
   );
 }
 
@@ -55,16 +93,12 @@ function IconRow(): ReactNode {
           }}
         >
           {(button) => (
-            <Button variant="default" size="xs" loading={save.isPending} {...button}>
+            <SmallButton loading={save.isPending} {...button}>
               Choose picture…
-            </Button>
+            </SmallButton>
           )}
         </FileButton>
-        {icon && (
-          <Button variant="default" size="xs" onClick={() => save.mutate(null)}>
-            Remove
-          </Button>
-        )}
+        {icon && <SmallButton onClick={() => save.mutate(null)}>Remove</SmallButton>}
       </Group>
     </Labelled>
   );

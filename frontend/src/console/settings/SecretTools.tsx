@@ -1,7 +1,8 @@
-import { Button, Group, Stack, Text } from "@mantine/core";
+import { Group, Stack, Text } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { api, type Setting } from "../api/generated";
+import { SmallButton } from "../ui/buttons";
 import { confirm } from "../ui/dialogs";
 import { sentence } from "../ui/format";
 import { saveSetting } from "./setting";
@@ -22,20 +23,11 @@ export function SecretTools({ setting, typed }: { setting: Setting; typed: strin
     <Stack gap={4} mt={6} w={240}>
       <Group justify="flex-end" gap="xs">
         {name === "redis" && (
-          <Button
-            size="xs"
-            variant="default"
-            loading={test.isPending}
-            onClick={() => test.mutate()}
-          >
+          <SmallButton loading={test.isPending} onClick={() => test.mutate()}>
             Test connection
-          </Button>
+          </SmallButton>
         )}
-        {value && !pinned_by && (
-          <Button size="xs" variant="default" onClick={clear}>
-            Clear
-          </Button>
-        )}
+        {value && !pinned_by && <SmallButton onClick={clear}>Clear</SmallButton>}
       </Group>
       <Text
         size="xs"

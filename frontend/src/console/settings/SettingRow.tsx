@@ -1,4 +1,5 @@
-import { Badge, Box, Group, NativeSelect, Switch, Text, TextInput } from "@mantine/core";
+import type { NativeSelectProps } from "@mantine/core";
+import { Badge, Box, Group, NativeSelect, Switch, TextInput } from "@mantine/core";
 import { IconPin } from "@tabler/icons-react";
 import type { ReactNode } from "react";
 import type { Setting } from "../api/generated";
@@ -6,6 +7,7 @@ import { useAction } from "../api/hooks";
 import { confirm } from "../ui/dialogs";
 import { sentence } from "../ui/format";
 import { Loaded } from "../ui/states";
+import { Emphasized, SmallPrint } from "../ui/text";
 import { SaveUnder, SettingsForm, useEdits } from "./edits";
 import { SecretTools } from "./SecretTools";
 import { saveSetting, useSettings, type Value } from "./setting";
@@ -23,12 +25,8 @@ export function Labelled({ label, help, pinnedBy, children }: LabelledProps): Re
   return (
     <Group gap="xs">
       <Box flex="1 1 180px" miw={0} mr="xs">
-        <Text size="sm" fw={550}>
-          {label}
-        </Text>
-        <Text size="xs" c="dimmed">
-          {help}
-        </Text>
+        <Emphasized>{label}</Emphasized>
+        <SmallPrint>{help}</SmallPrint>
         {pinnedBy && (
           <Badge mt={4} leftSection={<IconPin size={12} />}>
             Pinned by {pinnedBy}
@@ -70,10 +68,14 @@ export function SettingByName({ name }: { name: string }): ReactNode {
 
 function controlOf({ type, choices }: Setting): typeof Field {
   if (type === "bool") return Toggle;
-  return choices.length > 0 ? Menu : Field;
+  return choices.length > 0 ? SettingMenu : Field;
 }
 
-function Menu({ setting }: { setting: Setting }): ReactNode {
+/** Picks one of a setting's choices, and saves it. */
+export function SettingMenu({
+  setting,
+  ...select
+}: { setting: Setting } & NativeSelectProps): ReactNode {
   const save = useAction((choice: string) => saveSetting(setting.name, choice));
   return (
     <NativeSelect
@@ -83,6 +85,7 @@ function Menu({ setting }: { setting: Setting }): ReactNode {
       value={save.isPending ? save.variables : toText(setting.value)}
       disabled={setting.pinned_by !== ""}
       onChange={(event) => save.mutate(event.currentTarget.value)}
+      {...select}
     />
   );
 }
@@ -141,6 +144,6 @@ function Field({ setting }: { setting: Setting }): ReactNode {
   );
 }
 
-function toText(value: Value | null): string {
+function toText(value: Value): string {
   return Array.isArray(value) ? value.join(", ") : String(value ?? "");
 }

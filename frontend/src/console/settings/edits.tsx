@@ -1,9 +1,11 @@
 import { Button, Group, Stack, Text } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import { createContext, type ReactNode, useContext, useState } from "react";
+import { submitTo } from "../../shared/browser";
 import type { Setting } from "../api/generated";
 import { useStatus } from "../api/status";
 import { sentence } from "../ui/format";
+import { SmallPrint } from "../ui/text";
 import { saveSettings } from "./setting";
 
 interface Edit {
@@ -44,13 +46,12 @@ export function SettingsForm({ children }: { children: ReactNode }): ReactNode {
     save.reset();
   };
 
+  const submit = (): void => {
+    if (unsaved.length > 0) save.mutate(unsaved, { onSuccess: () => setUnsaved([]) });
+  };
+
   return (
-    <form
-      onSubmit={(event) => {
-        event.preventDefault();
-        if (unsaved.length > 0) save.mutate(unsaved, { onSuccess: () => setUnsaved([]) });
-      }}
-    >
+    <form onSubmit={submitTo(submit)}>
       <EditsContext value={{ unsaved, edit, saving: save.isPending, error: save.error }}>
         <Stack>{children}</Stack>
       </EditsContext>
@@ -73,9 +74,7 @@ export function SaveUnder({ setting }: { setting: Setting }): ReactNode {
         </Text>
       )}
       <Group justify="flex-end" gap="xs" mt={6} wrap="nowrap">
-        <Text size="xs" c="dimmed">
-          {reopens && "Apps reconnect."}
-        </Text>
+        <SmallPrint>{reopens && "Apps reconnect."}</SmallPrint>
         <Button type="submit" size="xs" loading={saving}>
           {unsaved.length > 1 ? `Save ${unsaved.length} changes` : "Save"}
         </Button>

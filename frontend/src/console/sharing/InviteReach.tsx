@@ -1,16 +1,17 @@
 /** What a dialog says about who can reach the address that it hands out. */
-import { Button } from "@mantine/core";
+
 import type { ReactNode } from "react";
-import { useAction } from "../api/hooks";
+import { isLoopback } from "../../shared/browser";
+import { ActionButton } from "../ui/buttons";
 import { CopyField } from "../ui/copy";
 import { capital } from "../ui/format";
 import { Notice } from "../ui/states";
-import { isLoopback, share, thisNetwork, useSharing } from "./sharing";
+import { share, thisNetwork, useSharing } from "./sharing";
 
 /** Before minting: offers to share, if what is made would work only on this computer. */
-export function OfferToShare({ what = "the link" }: { what?: string }): ReactNode {
+export function OfferToShare({ what }: { what: string }): ReactNode {
   const sharing = useSharing().data;
-  const turnOn = useAction((network: string) => share(network, true));
+
   if (!sharing) return null;
   if (!isLoopback(sharing.url))
     return (
@@ -23,9 +24,9 @@ export function OfferToShare({ what = "the link" }: { what?: string }): ReactNod
     );
   const here = thisNetwork(sharing);
   const button = here && (
-    <Button size="xs" loading={turnOn.isPending} onClick={() => turnOn.mutate(here.id)}>
+    <ActionButton size="xs" action={() => share(here.id, true)}>
       Share on this network
-    </Button>
+    </ActionButton>
   );
   return (
     <Notice action={button}>

@@ -1,6 +1,7 @@
 import { Button, Code, Group, Text, TextInput } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
+import { submitTo } from "../../shared/browser";
 import { api, type Setting } from "../api/generated";
 import { useStatus } from "../api/status";
 import { useRoute } from "../route";
@@ -55,12 +56,7 @@ function PublicUrl({ setting: { name, value, pinned_by } }: { setting: Setting }
     });
   return (
     <>
-      <form
-        onSubmit={(event) => {
-          event.preventDefault();
-          test.mutate();
-        }}
-      >
+      <form onSubmit={submitTo(test.mutate)}>
         <Group gap="xs" align="flex-end" wrap="nowrap">
           <TextInput
             flex={1}

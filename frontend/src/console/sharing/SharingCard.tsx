@@ -1,14 +1,16 @@
-import { Button, Card, Divider, NativeSelect, Stack, Switch, Text } from "@mantine/core";
+import { Card, Divider, NativeSelect, Stack, Switch, Text } from "@mantine/core";
 import type { ReactNode } from "react";
+import { isLoopback } from "../../shared/browser";
 import { api, type Sharing } from "../api/generated";
 import { useAction, useGet } from "../api/hooks";
 import { Labelled, SettingByName } from "../settings/SettingRow";
+import { SmallButton } from "../ui/buttons";
 import { Loaded, Notice } from "../ui/states";
 import { useChoose } from "./choose";
 import { NetworkSwitch } from "./NetworkSwitch";
 import { ReachChoice } from "./ReachChoice";
 import { SecureAddress } from "./SecureAddress";
-import { type Audience, isLoopback, share, thisNetwork, useSharing } from "./sharing";
+import { type Audience, share, thisNetwork, useSharing } from "./sharing";
 
 /** The choice of who can reach the relay, and what follows from it. */
 export function SharingCard(): ReactNode {
@@ -84,9 +86,9 @@ function Here({ sharing }: { sharing: Sharing }): ReactNode {
   const here = thisNetwork(sharing);
   const decline = useAction((network: string) => share(network, false));
   const notHere = sharing.asking && here && (
-    <Button size="xs" variant="default" flex="none" onClick={() => decline.mutate(here.id)}>
+    <SmallButton flex="none" onClick={() => decline.mutate(here.id)}>
       Not here
-    </Button>
+    </SmallButton>
   );
 
   if (sharing.reach === "anywhere") {

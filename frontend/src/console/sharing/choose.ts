@@ -1,7 +1,7 @@
 import { api, type ReachChoice, type Sharing } from "../api/generated";
 import { useAction } from "../api/hooks";
 import { useStatus } from "../api/status";
-import { consequencesOf } from "../ui/consequences";
+import { withConsequences } from "../ui/consequences";
 import { confirm } from "../ui/dialogs";
 
 type Choice = Partial<ReachChoice>;
@@ -32,8 +32,7 @@ export function useChoose(sharing: Sharing): Chooser {
         title: "Stop sharing anywhere?",
         body: "You get the same address if you turn it on again.",
         submit: "Stop sharing anywhere",
-        consequences: consequencesOf(api.chooseReach, choice),
-        action: () => api.chooseReach(choice),
+        ...withConsequences(api.chooseReach, choice),
       });
     } else {
       save.mutate(choice);

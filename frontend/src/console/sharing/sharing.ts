@@ -19,8 +19,3 @@ export function thisNetwork({ networks }: Sharing): Network | undefined {
 export function share(network: string, shared: boolean): Promise<Sharing> {
   return api.share({ network, shared });
 }
-
-/** Whether a URL can only mean this computer. */
-export function isLoopback(url: string): boolean {
-  return /^(localhost|127(\.\d+){3}|\[::1\])$/.test(new URL(url).hostname);
-}

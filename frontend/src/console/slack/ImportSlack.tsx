@@ -3,10 +3,10 @@ import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { api, type SlackReport } from "../api/generated";
 import { navigate } from "../route";
-import { useChore } from "../ui/chore";
 import { ActionForm, closeDialog, openDialog } from "../ui/dialogs";
 import { type Chosen, FileField } from "../ui/FileField";
 import { count } from "../ui/format";
+import { useProgress } from "../ui/progress";
 import { Failure, Notice } from "../ui/states";
 import { openLinks } from "./Links";
 import { additions, importSlack } from "./slack";
@@ -19,7 +19,7 @@ export function openSlackImport(): void {
 
 function ImportForm(): ReactNode {
   const [file, setFile] = useState<Chosen | null>(null);
-  const { run, progress } = useChore();
+  const { run, progress } = useProgress();
   const preview = useMutation({ mutationFn: (chosen: Chosen) => run(importSlack(chosen, true)) });
 
   const choose = (chosen: Chosen | null): void => {

@@ -1,5 +1,6 @@
 import { Checkbox, Group, Text } from "@mantine/core";
-import { type ReactNode, useState } from "react";
+import { useInputState } from "@mantine/hooks";
+import type { ReactNode } from "react";
 import { api, type ImportedPerson, type ImportLink } from "../api/generated";
 import { OfferToShare } from "../sharing/InviteReach";
 import { CopyButton, CopyField, SecretPanel } from "../ui/copy";
@@ -13,7 +14,7 @@ export function openLinks(person?: ImportedPerson): void {
 }
 
 function LinksForm({ person }: { person?: ImportedPerson }): ReactNode {
-  const [renew, setRenew] = useState(false);
+  const [renew, setRenew] = useInputState(false);
   const action = async (): Promise<ImportLink[]> => {
     const links = await api.createImportLinks({ person: person?.pubkey, renew });
     if (links.length === 0) throw new Error("Nobody is waiting without a link.");
@@ -36,7 +37,7 @@ function LinksForm({ person }: { person?: ImportedPerson }): ReactNode {
         <Checkbox
           label="Also replace the links that still work"
           checked={renew}
-          onChange={(event) => setRenew(event.currentTarget.checked)}
+          onChange={setRenew}
         />
       )}
     </ActionForm>

@@ -1,13 +1,15 @@
-import { Button, Group, Stack, Text } from "@mantine/core";
+import { Button, Group, Stack } from "@mantine/core";
 import { IconFileImport } from "@tabler/icons-react";
 import type { ReactNode } from "react";
 import { api, type ImportedPerson } from "../api/generated";
 import { useList } from "../api/hooks";
-import { type Column, DataTable, Titled } from "../ui/DataTable";
+import { SmallButton } from "../ui/buttons";
+import { type Column, LoadedTable, Titled } from "../ui/DataTable";
 import { capital } from "../ui/format";
 import { nameOf } from "../ui/keys";
-import { Empty, Loaded } from "../ui/states";
+import { Empty } from "../ui/states";
 import { Time } from "../ui/Time";
+import { Dimmed } from "../ui/text";
 import { openSlackImport } from "./ImportSlack";
 import { openLinks } from "./Links";
 
@@ -19,14 +21,12 @@ const columns: Column<ImportedPerson>[] = [
     width: 120,
     cell: (person) =>
       !person.claimed_by && (
-        <Button
-          size="xs"
-          variant="default"
+        <SmallButton
           aria-label={`New link for ${nameOf(person)}`}
           onClick={() => openLinks(person)}
         >
           New link
-        </Button>
+        </SmallButton>
       ),
   },
 ];
@@ -41,30 +41,24 @@ export function SlackPeople(): ReactNode {
     <Stack gap="xs">
       {waiting && (
         <Group justify="space-between" wrap="nowrap">
-          <Text size="sm" c="dimmed">
-            A link makes a person's messages, private channels and DMs theirs.
-          </Text>
-          <Button size="xs" variant="default" flex="none" onClick={() => openLinks()}>
+          <Dimmed>A link makes a person's messages, private channels and DMs theirs.</Dimmed>
+          <SmallButton flex="none" onClick={() => openLinks()}>
             Make links
-          </Button>
+          </SmallButton>
         </Group>
       )}
-      <Loaded query={people}>
-        {(rows) => (
-          <DataTable
-            label="People from Slack"
-            rows={rows}
-            rowKey={({ pubkey }) => pubkey}
-            searchText={({ name, slack_id }) => `${name} ${slack_id}`}
-            columns={columns}
-            empty={
-              <Empty icon={IconFileImport} title="Nobody from Slack">
-                Import a workspace's export to bring its channels, DMs and people.
-              </Empty>
-            }
-          />
-        )}
-      </Loaded>
+      <LoadedTable
+        label="People from Slack"
+        query={people}
+        rowKey={({ pubkey }) => pubkey}
+        searchText={({ name, slack_id }) => `${name} ${slack_id}`}
+        columns={columns}
+        empty={
+          <Empty icon={IconFileImport} title="Nobody from Slack">
+            Import a workspace's export to bring its channels, DMs and people.
+          </Empty>
+        }
+      />
     </Stack>
   );
 }

@@ -1,5 +1,6 @@
 import { Button, Card, Stack, Switch, TextInput } from "@mantine/core";
 import { useForm } from "@mantine/form";
+import { useInputState } from "@mantine/hooks";
 import { modals } from "@mantine/modals";
 import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
@@ -20,7 +21,7 @@ export function FirstRun(): ReactNode {
   const form = useForm({ initialValues: { name: "", owner: "", agents_via_owner } });
   const sharing = useSharing().data;
   const [chosen, setChosen] = useState<Audience>();
-  const [fromSlack, setFromSlack] = useState(false);
+  const [fromSlack, setFromSlack] = useInputState(false);
   const setup = useMutation({
     mutationFn: async () => {
       // This goes first, since the form is gone once the community is set up.
@@ -62,7 +63,7 @@ export function FirstRun(): ReactNode {
             label="Bring our history from Slack"
             description="A later step asks for your workspace's export."
             checked={fromSlack}
-            onChange={(event) => setFromSlack(event.currentTarget.checked)}
+            onChange={setFromSlack}
           />
           <ReachChoice value={chosen ?? sharing?.reach ?? "computer"} onChange={setChosen} />
           <Failure error={setup.error} />

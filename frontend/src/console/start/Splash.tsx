@@ -1,6 +1,7 @@
-import { Center, Stack, Text, Title } from "@mantine/core";
+import { Center, Stack, Title } from "@mantine/core";
 import type { ReactNode } from "react";
 import { Logo } from "../frame/Logo";
+import { Dimmed } from "../ui/text";
 
 interface Props {
   title: string;
@@ -18,9 +19,7 @@ export function Splash({ title, lead, children }: Props): ReactNode {
           <Title order={1} size="h2">
             {title}
           </Title>
-          <Text c="dimmed" size="sm">
-            {lead}
-          </Text>
+          <Dimmed>{lead}</Dimmed>
         </Stack>
         {children}
       </Stack>

@@ -5,15 +5,17 @@ import { api } from "../api/generated";
 import { useAction } from "../api/hooks";
 import { useStatus } from "../api/status";
 import { SettingByName } from "../settings/SettingRow";
+import { ActionButton } from "../ui/buttons";
 import { sentence } from "../ui/format";
 import { Page } from "../ui/Page";
 import { Notice } from "../ui/states";
+import { Dimmed } from "../ui/text";
 
 /** Says why the relay is not running, and offers the way out. */
 export function Stopped(): ReactNode {
   const { state, problem } = useStatus();
   const retry = useAction(() => api.retry());
-  const repair = useAction(() => api.repair());
+
   if (state === "starting") {
     return (
       <Page
@@ -40,20 +42,16 @@ export function Stopped(): ReactNode {
               Try again
             </Button>
             {problem?.kind === "database_damaged" && (
-              <Button variant="default" loading={repair.isPending} onClick={() => repair.mutate()}>
+              <ActionButton variant="default" action={() => api.repair()}>
                 Repair
-              </Button>
+              </ActionButton>
             )}
             {(problem?.kind === "database_damaged" || problem?.kind === "keychain") && (
               <Button variant="default" component="a" href="#/backup">
                 Backups and snapshots
               </Button>
             )}
-            {retry.isSuccess && (
-              <Text size="sm" c="dimmed" role="status">
-                It still could not start.
-              </Text>
-            )}
+            {retry.isSuccess && <Dimmed role="status">It still could not start.</Dimmed>}
           </Group>
         </Stack>
       </Card>

@@ -10,7 +10,11 @@ import {
 } from "@mantine/core";
 import { useDebouncedState } from "@mantine/hooks";
 import { IconChevronLeft, IconChevronRight, IconDots, IconSearch } from "@tabler/icons-react";
+import type { UseQueryResult } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
+import { Loaded } from "./states";
+import { Time } from "./Time";
+import { Dimmed, SmallPrint } from "./text";
 import classes from "./ui.module.css";
 
 /** How many rows a table shows at once. */
@@ -21,6 +25,20 @@ export interface Column<Row> {
   title?: string;
   width?: number;
   cell: (row: Row) => ReactNode;
+}
+
+/** A column that says how long ago something happened. */
+export function timeColumn<Row>(
+  title: string,
+  width: number,
+  at: (row: Row) => number,
+): Column<Row> {
+  const cell = (row: Row): ReactNode => (
+    <Dimmed>
+      <Time at={at(row)} />
+    </Dimmed>
+  );
+  return { title, width, cell };
 }
 
 /** What every table is told. */
@@ -77,6 +95,15 @@ export function DataTable<Row>({ rows, searchText, ...table }: Props<Row>): Reac
   );
 }
 
+interface LoadedProps<Row> extends Omit<Props<Row>, "rows"> {
+  query: UseQueryResult<Row[]>;
+}
+
+/** A DataTable of the rows that a query brings. */
+export function LoadedTable<Row>({ query, ...table }: LoadedProps<Row>): ReactNode {
+  return <Loaded query={query}>{(rows) => <DataTable {...table} rows={rows} />}</Loaded>;
+}
+
 /** How many rows a list has, and how many of them match the search. */
 export interface PageCounts {
   total: number;
@@ -125,9 +152,9 @@ export function TablePage<Row>(props: PageProps<Row>): ReactNode {
 function Rows<Row>({ label, rows, rowKey, columns }: PageProps<Row>): ReactNode {
   if (rows.length === 0) {
     return (
-      <Text c="dimmed" size="sm" ta="center" p="xl" role="status">
+      <Dimmed ta="center" p="xl" role="status">
         Nothing matches this search.
-      </Text>
+      </Dimmed>
     );
   }
   return (
@@ -161,9 +188,9 @@ function Pager(props: { page: number; total: number; turn: (page: number) => voi
   const last = Math.min(total, (page + 1) * pageSize);
   return (
     <Group gap={6} wrap="nowrap">
-      <Text size="sm" c="dimmed" mr={4} role="status">
+      <Dimmed mr={4} role="status">
         {page * pageSize + 1}–{last} of {total.toLocaleString("en")}
-      </Text>
+      </Dimmed>
       <ActionIcon
         variant="default"
         aria-label="Previous page"
@@ -206,9 +233,7 @@ export function Titled({ title, children }: { title: ReactNode; children?: React
       <Text component="div" size="sm" fw={550} lh={1.3} truncate>
         {title}
       </Text>
-      <Text size="xs" c="dimmed" truncate>
-        {children}
-      </Text>
+      <SmallPrint truncate>{children}</SmallPrint>
     </>
   );
 }

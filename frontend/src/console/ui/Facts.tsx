@@ -1,19 +1,21 @@
+import type { DataListProps } from "@mantine/core";
 import { DataList } from "@mantine/core";
 import type { ReactNode } from "react";
 
-interface Props {
+interface Props extends DataListProps {
   facts: Record<string, ReactNode>;
-  labelWidth: number;
 }
 
 /** Values, each beside its label. */
-export function Facts({ facts, labelWidth }: Props): ReactNode {
+export function Facts({ facts, ...list }: Props): ReactNode {
   return (
-    <DataList labelWidth={labelWidth} gap="xs">
+    <DataList gap="xs" {...list}>
       {Object.entries(facts).map(([label, value]) => (
         <DataList.Item key={label}>
           <DataList.ItemLabel>{label}</DataList.ItemLabel>
-          <DataList.ItemValue miw={0}>{value}</DataList.ItemValue>
+          <DataList.ItemValue flex={1} miw={0}>
+            {value}
+          </DataList.ItemValue>
         </DataList.Item>
       ))}
     </DataList>

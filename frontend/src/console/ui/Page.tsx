@@ -1,6 +1,7 @@
-import { Box, Card, Group, Stack, Text, Title } from "@mantine/core";
+import { Box, Card, Group, Stack, Title } from "@mantine/core";
 import { useDocumentTitle } from "@mantine/hooks";
 import type { ReactNode } from "react";
+import { Dimmed } from "./text";
 
 interface Props {
   title: string;
@@ -25,11 +26,7 @@ export function Page({ title, lead, actions, children }: Props): ReactNode {
             {actions}
           </Group>
         </Group>
-        {lead && (
-          <Text c="dimmed" size="sm" mt={4}>
-            {lead}
-          </Text>
-        )}
+        {lead && <Dimmed mt={4}>{lead}</Dimmed>}
       </div>
       {children}
     </Stack>
@@ -45,11 +42,7 @@ export function Section({ title, lead, actions, children }: Props): ReactNode {
           <Title order={2} size="h5">
             {title}
           </Title>
-          {lead && (
-            <Text c="dimmed" size="sm">
-              {lead}
-            </Text>
-          )}
+          {lead && <Dimmed>{lead}</Dimmed>}
         </Box>
         <Group gap="xs" flex="none">
           {actions}

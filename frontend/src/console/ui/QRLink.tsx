@@ -1,6 +1,7 @@
-import { Group, QRCode, Stack, Text } from "@mantine/core";
+import { Group, QRCode, Stack } from "@mantine/core";
 import type { ReactNode } from "react";
 import { CopyField } from "./copy";
+import { Dimmed } from "./text";
 
 interface Props {
   label: string;
@@ -23,9 +24,7 @@ export function QRLink({ label, url, children }: Props): ReactNode {
       />
       <Stack gap="xs" flex={1}>
         <CopyField label={label} value={url} />
-        <Text size="sm" c="dimmed">
-          {children}
-        </Text>
+        <Dimmed>{children}</Dimmed>
       </Stack>
     </Group>
   );

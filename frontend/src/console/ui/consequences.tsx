@@ -20,6 +20,14 @@ export function consequencesOf<In>(
   };
 }
 
+/** A call as a form or a question takes it: the action, and what else that would do. */
+export function withConsequences<In, Out>(
+  endpoint: Endpoint<In, Out>,
+  input: NoInfer<In>,
+): { action: () => Promise<Out>; consequences: Consequences } {
+  return { action: () => endpoint(input), consequences: consequencesOf(endpoint, input) };
+}
+
 /** Shows those sentences, if there are any. */
 export function ConsequenceNotice({ sentences }: { sentences: string[] }): ReactNode {
   if (sentences.length === 0) return null;

@@ -1,4 +1,4 @@
-import { ActionIcon, Button, Group, Input, Menu, Stack, Tooltip } from "@mantine/core";
+import { ActionIcon, Button, Input, Menu, Stack, Tooltip } from "@mantine/core";
 import { useTimeout } from "@mantine/hooks";
 import { notifications } from "@mantine/notifications";
 import { IconCheck, IconCopy } from "@tabler/icons-react";
@@ -73,9 +73,9 @@ export function SecretPanel({ what, children }: { what: string; children: ReactN
     <Stack tabIndex={-1} ref={takeFocus}>
       <Notice>Copy {what} now. It will not be shown again.</Notice>
       {children}
-      <Group justify="flex-end">
-        <Button onClick={closeDialog}>Done</Button>
-      </Group>
+      <Button ml="auto" onClick={closeDialog}>
+        Done
+      </Button>
     </Stack>
   );
 }

@@ -2,6 +2,7 @@ import { Button, Group, Stack, Text } from "@mantine/core";
 import { modals } from "@mantine/modals";
 import { skipToken, useMutation, useQuery } from "@tanstack/react-query";
 import { type ReactNode, useTransition } from "react";
+import { submitTo } from "../../shared/browser";
 import { ConsequenceNotice, type Consequences } from "./consequences";
 import { Failure } from "./states";
 
@@ -13,6 +14,18 @@ export function openDialog(title: string, content: ReactNode, width = 540): void
 /** Closes the dialog. */
 export function closeDialog(): void {
   modals.closeAll();
+}
+
+/** What a dialog shows when nothing is left to do but close it. */
+export function Finished(props: { autoFocus?: boolean; children: ReactNode }): ReactNode {
+  return (
+    <Stack>
+      {props.children}
+      <Button ml="auto" autoFocus={props.autoFocus} onClick={closeDialog}>
+        Done
+      </Button>
+    </Stack>
+  );
 }
 
 interface ActionFormProps<Reply> {
@@ -56,12 +69,7 @@ export function ActionForm<Reply>(props: ActionFormProps<Reply>): ReactNode {
 
   if (result && run.isSuccess) return result(run.data);
   return (
-    <form
-      onSubmit={(event) => {
-        event.preventDefault();
-        if (!checking) startChecking(runIfAllIsShown);
-      }}
-    >
+    <form onSubmit={submitTo(() => !checking && startChecking(runIfAllIsShown))}>
       <Stack>
         {children}
         <ConsequenceNotice sentences={shown} />

@@ -1,5 +1,3 @@
-import { npubEncode } from "nostr-tools/nip19";
-
 /** A count with its noun: "1 member", "5,000 members". */
 export function count(n: number, noun: string): string {
   return `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
@@ -13,12 +11,6 @@ export function capital(text: string): string {
 /** A message that was written for a terminal, as a sentence. */
 export function sentence(text: string): string {
   return capital(text) + (/[.!?]$/.test(text) ? "" : ".");
-}
-
-/** The two ends of a hex key's npub: enough to tell keys apart at a glance. */
-export function shortNpub(pubkey: string): string {
-  const npub = npubEncode(pubkey);
-  return `${npub.slice(0, 11)}…${npub.slice(-6)}`;
 }
 
 const relative = new Intl.RelativeTimeFormat("en");

@@ -1,10 +1,11 @@
-import { Box, Group, Text, TextInput, type TextInputProps } from "@mantine/core";
+import { Box, Group, TextInput, type TextInputProps } from "@mantine/core";
 import { IconDeviceLaptop, IconUser } from "@tabler/icons-react";
 import { npubEncode } from "nostr-tools/nip19";
 import type { ReactNode } from "react";
+import { hueOf, shortNpub } from "../../shared/keys";
 import type { Person } from "../api/generated";
 import { useStatus } from "../api/status";
-import { shortNpub } from "./format";
+import { Emphasized, SmallPrint } from "./text";
 import classes from "./ui.module.css";
 
 /** What to call a key in a sentence. */
@@ -20,20 +21,19 @@ export function personText({ name, npub, pubkey }: Person): string {
 /** A key's name above its short npub. Anyone can take any name, so the npub always shows. */
 export function KeyLabel({ pubkey, name = "" }: { pubkey: string; name?: string }): ReactNode {
   const isHost = useStatus().host_pubkey === pubkey;
-  const hue = Number.parseInt(pubkey.slice(0, 4), 16) % 360;
   const initial = [...name.trim()][0]?.toUpperCase() ?? <IconUser size={16} />;
   return (
     <Group gap="xs" wrap="nowrap">
-      <Box className={classes.cell} style={{ "--hue": isHost ? 42 : hue }} aria-hidden>
+      <Box className={classes.cell} style={{ "--hue": isHost ? 42 : hueOf(pubkey) }} aria-hidden>
         {isHost ? <IconDeviceLaptop size={16} /> : initial}
       </Box>
       <Box miw={0}>
-        <Text size="sm" fw={550} lh={1.3} c={name || isHost ? undefined : "dimmed"} truncate>
+        <Emphasized lh={1.3} c={name || isHost ? undefined : "dimmed"} truncate>
           {isHost ? "This computer" : name || "No name yet"}
-        </Text>
-        <Text size="xs" c="dimmed" ff="monospace" title={npubEncode(pubkey)} truncate>
+        </Emphasized>
+        <SmallPrint ff="monospace" title={npubEncode(pubkey)} truncate>
           {shortNpub(pubkey)}
-        </Text>
+        </SmallPrint>
       </Box>
     </Group>
   );

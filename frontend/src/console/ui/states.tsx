@@ -1,4 +1,4 @@
-import { Alert, Button, Card, EmptyState, Group, Skeleton, Stack, Text } from "@mantine/core";
+import { Alert, Card, EmptyState, Group, Skeleton, Stack, Text } from "@mantine/core";
 import {
   type Icon,
   IconAlertCircle,
@@ -10,6 +10,7 @@ import type { UseQueryResult } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { ApiError } from "../api/client";
 import { queryClient } from "../api/hooks";
+import { SmallButton } from "./buttons";
 import { sentence } from "./format";
 
 interface LoadedProps<T> {
@@ -24,9 +25,7 @@ export function Loaded<T>({ query, children }: LoadedProps<T>): ReactNode {
   if (query.error) {
     const retry = (
       // What failed for one part of a screen has mostly failed for all.
-      <Button size="xs" variant="default" onClick={() => queryClient.invalidateQueries()}>
-        Try again
-      </Button>
+      <SmallButton onClick={() => queryClient.invalidateQueries()}>Try again</SmallButton>
     );
     return <Failure error={query.error} action={retry} />;
   }

@@ -4,13 +4,14 @@ import { IconWebhook } from "@tabler/icons-react";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { api, type Call, type Workflow } from "../api/generated";
-import { useAction } from "../api/hooks";
+import { ActionButton } from "../ui/buttons";
 import { consequencesOf } from "../ui/consequences";
 import { confirmConsequences } from "../ui/dialogs";
 import { useDraft } from "../ui/draft";
 import { capital, count } from "../ui/format";
 import { Empty, Loaded, Notice } from "../ui/states";
 import { Time } from "../ui/Time";
+import { Emphasized, SmallPrint } from "../ui/text";
 
 const wrapped = { whiteSpace: "pre-wrap", overflowWrap: "anywhere" } as const;
 
@@ -26,7 +27,7 @@ export function Calls({ workflow }: { workflow: Workflow }): ReactNode {
     refetchInterval: 3000,
     gcTime: 0,
   });
-  const save = useAction(async () => {
+  const save = async (): Promise<void> => {
     const next = await api.previewTemplate({ id, text: draft.text });
     const input = { id, yaml: next.yaml, replaces: yaml };
     await confirmConsequences({
@@ -35,7 +36,7 @@ export function Calls({ workflow }: { workflow: Workflow }): ReactNode {
       consequences: consequencesOf(api.editWorkflow, input),
       action: () => api.editWorkflow(input).then(discard),
     });
-  });
+  };
 
   return (
     <Stack gap="xs">
@@ -53,9 +54,7 @@ export function Calls({ workflow }: { workflow: Workflow }): ReactNode {
           <Button variant="default" onClick={discard}>
             Discard
           </Button>
-          <Button loading={save.isPending} onClick={() => save.mutate()}>
-            Save
-          </Button>
+          <ActionButton action={save}>Save</ActionButton>
         </Group>
       )}
       <Loaded query={preview}>
@@ -80,9 +79,9 @@ function CallCard({ call }: { call: Call }): ReactNode {
     <Card component="article" py="sm">
       <Stack gap={6}>
         <Group justify="space-between" wrap="nowrap">
-          <Text size="sm" fw={550} style={wrapped}>
+          <Emphasized style={wrapped}>
             {call.sender || "A caller"}, <Time at={call.at} />
-          </Text>
+          </Emphasized>
           <Badge color={call.error ? "red" : "green"} style={{ flexShrink: 0 }}>
             {call.error ? "Refused" : "Accepted"}
           </Badge>
@@ -95,9 +94,9 @@ function CallCard({ call }: { call: Call }): ReactNode {
         {fault && <Notice tone="info">{capital(fault)}</Notice>}
         {call.body ? (
           <details onToggle={(event) => setOpen(event.currentTarget.open)}>
-            <Text component="summary" size="xs" c="dimmed" style={{ cursor: "pointer" }}>
+            <SmallPrint component="summary" style={{ cursor: "pointer" }}>
               Body, {count(call.size, "byte")}
-            </Text>
+            </SmallPrint>
             {open && (
               <Code block mt={6} style={wrapped}>
                 {JSON.stringify(JSON.parse(call.body), null, 2)}
@@ -106,9 +105,7 @@ function CallCard({ call }: { call: Call }): ReactNode {
           </details>
         ) : (
           call.size > 0 && (
-            <Text size="xs" c="dimmed">
-              Its body, of {count(call.size, "byte")}, was not kept.
-            </Text>
+            <SmallPrint>Its body, of {count(call.size, "byte")}, was not kept.</SmallPrint>
           )
         )}
       </Stack>

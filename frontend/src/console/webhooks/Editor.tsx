@@ -1,16 +1,17 @@
-import { Button, Group, Stack, Text } from "@mantine/core";
+import { Button, Group, Stack } from "@mantine/core";
 import { useDebouncedValue } from "@mantine/hooks";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { api, type Saved, type Workflow } from "../api/generated";
-import { useAction } from "../api/hooks";
-import { ChannelSelect } from "../channels/ChannelSelect";
+import { ChannelSelect } from "../channels/selects";
 import { navigate } from "../route";
+import { ActionButton } from "../ui/buttons";
 import { consequencesOf } from "../ui/consequences";
 import { confirm, confirmConsequences, openDialog } from "../ui/dialogs";
 import { useDraft } from "../ui/draft";
 import { Page } from "../ui/Page";
 import { Notice } from "../ui/states";
+import { Dimmed, Emphasized } from "../ui/text";
 import { HookSecret, secretDialogWidth } from "./NewWebhook";
 import { YamlField } from "./YamlField";
 
@@ -42,13 +43,11 @@ export function NextTimes({ times, timezone }: { times: number[]; timezone: stri
   });
   return (
     <div>
-      <Text size="sm" fw={550}>
-        {times.length > 0 ? "Next runs" : "This schedule never fires."}
-      </Text>
+      <Emphasized>{times.length > 0 ? "Next runs" : "This schedule never fires."}</Emphasized>
       {times.map((at) => (
-        <Text key={at} size="sm" c="dimmed">
+        <Dimmed key={at}>
           {there.format(at * 1000)} {timezone} ({local.format(at * 1000)} here)
-        </Text>
+        </Dimmed>
       ))}
     </div>
   );
@@ -57,12 +56,12 @@ export function NextTimes({ times, timezone }: { times: number[]; timezone: stri
 /** The screen that makes a workflow from YAML. */
 export function NewWorkflow(): ReactNode {
   const { draft, edit, discard } = useDraft("workflow", { channel: "", yaml: example });
-  const save = useAction(async () => {
+  const save = async (): Promise<void> => {
     const saved = await api.createWorkflow(draft);
     discard();
     navigate(`webhooks/${saved.id}`);
     showSecret(saved);
-  });
+  };
   return (
     <Page title="New workflow" lead="A trigger, and steps that run in order.">
       <ChannelSelect
@@ -75,9 +74,9 @@ export function NewWorkflow(): ReactNode {
         <Button variant="default" component="a" href="#/webhooks" onClick={discard}>
           Cancel
         </Button>
-        <Button disabled={!draft.channel} loading={save.isPending} onClick={() => save.mutate()}>
+        <ActionButton disabled={!draft.channel} action={save}>
           Create workflow
-        </Button>
+        </ActionButton>
       </Group>
     </Page>
   );
@@ -98,11 +97,11 @@ export function EditWorkflow({ workflow }: { workflow: Workflow }): ReactNode {
       return saved;
     },
   };
-  const save = useAction(async () => {
+  const save = async (): Promise<void> => {
     const body = "Its definition has changed since you began this draft. That change will be lost.";
     if (outdated) confirm({ ...question, body, danger: true, after: showSecret });
     else await confirmConsequences({ ...question, after: showSecret });
-  });
+  };
   return (
     <Stack gap="sm">
       <CheckedYaml id={id} yaml={draft.yaml} onChange={(yaml) => edit({ yaml })} />
@@ -115,9 +114,9 @@ export function EditWorkflow({ workflow }: { workflow: Workflow }): ReactNode {
         <Button variant="default" disabled={!changed} onClick={discard}>
           Discard
         </Button>
-        <Button disabled={!changed} loading={save.isPending} onClick={() => save.mutate()}>
+        <ActionButton disabled={!changed} action={save}>
           Save
-        </Button>
+        </ActionButton>
       </Group>
     </Stack>
   );
@@ -127,15 +126,14 @@ function showSecret(saved: Saved): void {
   if (saved.secret) openDialog("Its URL and secret", <HookSecret {...saved} />, secretDialogWidth);
 }
 
-function CheckedYaml({
-  id,
-  ...props
-}: {
+interface CheckedProps {
   /** The workflow whose next definition this is, if there is one. */
   id?: string;
   yaml: string;
   onChange: (yaml: string) => void;
-}): ReactNode {
+}
+
+function CheckedYaml({ id, ...props }: CheckedProps): ReactNode {
   const [yaml] = useDebouncedValue(props.yaml, 300);
   const { data } = useQuery({
     queryKey: ["check", id, yaml],

@@ -2,7 +2,7 @@ import { Stack, Tabs, Textarea, TextInput } from "@mantine/core";
 import { useForm } from "@mantine/form";
 import type { ReactNode } from "react";
 import { api, type Saved } from "../api/generated";
-import { ChannelSelect } from "../channels/ChannelSelect";
+import { ChannelSelect } from "../channels/selects";
 import { CopyField, SecretPanel } from "../ui/copy";
 import { ActionForm } from "../ui/dialogs";
 import { Notice } from "../ui/states";

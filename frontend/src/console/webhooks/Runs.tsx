@@ -3,10 +3,12 @@ import { IconHistory } from "@tabler/icons-react";
 import type { ReactNode } from "react";
 import { api, type Run, type Workflow } from "../api/generated";
 import { useAction, useGetWith } from "../api/hooks";
+import { SmallButton } from "../ui/buttons";
 import { capital, fromNow } from "../ui/format";
 import { nameOf } from "../ui/keys";
 import { Empty, Loaded, Notice } from "../ui/states";
 import { Time } from "../ui/Time";
+import { Emphasized, SmallPrint } from "../ui/text";
 
 const colours: Record<string, string> = {
   completed: "green",
@@ -51,15 +53,15 @@ function RunCard({ run }: { run: Run }): ReactNode {
     <Card component="article" py="sm">
       <Stack gap={6}>
         <Group justify="space-between">
-          <Text size="sm" fw={550}>
+          <Emphasized>
             {words(run.origin)}, <Time at={run.created_at} />
-          </Text>
+          </Emphasized>
           <Badge color={colours[run.status] ?? "gray"}>{words(run.status)}</Badge>
         </Group>
         {run.steps.map(({ id, action, status, detail }) => (
-          <Text key={id} size="xs" c="dimmed" style={{ overflowWrap: "anywhere" }}>
+          <SmallPrint key={id} style={{ overflowWrap: "anywhere" }}>
             <b>{id}</b> · {words(action)} · {words(status)} {detail && `· ${detail}`}
-          </Text>
+          </SmallPrint>
         ))}
         {run.question && !run.approval && (
           <Text size="sm" style={{ overflowWrap: "anywhere" }}>
@@ -78,14 +80,9 @@ function Approval({ run: { id, approval } }: { run: Run }): ReactNode {
   if (!approval) return null;
   const buttons = (
     <>
-      <Button
-        size="xs"
-        variant="default"
-        disabled={decide.isPending}
-        onClick={() => decide.mutate(false)}
-      >
+      <SmallButton disabled={decide.isPending} onClick={() => decide.mutate(false)}>
         Deny
-      </Button>
+      </SmallButton>
       <Button size="xs" disabled={decide.isPending} onClick={() => decide.mutate(true)}>
         Approve
       </Button>

@@ -1,21 +1,21 @@
 import { Anchor, Button } from "@mantine/core";
-import { IconPlus, IconWebhook } from "@tabler/icons-react";
+import { IconWebhook } from "@tabler/icons-react";
 import type { ReactNode } from "react";
 import { api, type Workflow } from "../api/generated";
 import { useGet } from "../api/hooks";
 import { useRoute } from "../route";
-import { type Column, DataTable, Titled } from "../ui/DataTable";
+import { AddButton } from "../ui/buttons";
+import { type Column, LoadedTable, Titled } from "../ui/DataTable";
 import { openDialog } from "../ui/dialogs";
 import { KeyLabel, personText } from "../ui/keys";
 import { Page } from "../ui/Page";
-import { Empty, Loaded } from "../ui/states";
+import { Empty } from "../ui/states";
 import { Time } from "../ui/Time";
 import { NewWorkflow } from "./Editor";
 import { NewWebhook, secretDialogWidth } from "./NewWebhook";
-import { StateBadge, Warnings } from "./state";
+import { StateBadge, triggerWords, Warnings } from "./state";
 import { WorkflowMenu } from "./WorkflowMenu";
 import { WorkflowPage } from "./WorkflowPage";
-import { triggerWords } from "./workflow";
 
 const columns: Column<Workflow>[] = [
   {
@@ -59,12 +59,9 @@ function WorkflowList(): ReactNode {
       <Button variant="default" component="a" href="#/webhooks/new">
         New workflow
       </Button>
-      <Button
-        leftSection={<IconPlus size={16} />}
-        onClick={() => openDialog("New webhook", <NewWebhook />, secretDialogWidth)}
-      >
+      <AddButton onClick={() => openDialog("New webhook", <NewWebhook />, secretDialogWidth)}>
         New webhook
-      </Button>
+      </AddButton>
     </>
   );
   return (
@@ -76,22 +73,18 @@ function WorkflowList(): ReactNode {
       {query.data?.map((w) => (
         <Warnings key={w.id} workflow={w} inList />
       ))}
-      <Loaded query={query}>
-        {(workflows) => (
-          <DataTable
-            label="Webhooks"
-            rows={workflows}
-            rowKey={(w) => w.id}
-            columns={columns}
-            searchText={(w) => `${w.name} #${w.channel_name} ${personText(w.owner)}`}
-            empty={
-              <Empty icon={IconWebhook} title="No webhooks yet">
-                Make one to get a URL and a curl line that posts to a channel.
-              </Empty>
-            }
-          />
-        )}
-      </Loaded>
+      <LoadedTable
+        label="Webhooks"
+        query={query}
+        rowKey={(w) => w.id}
+        columns={columns}
+        searchText={(w) => `${w.name} #${w.channel_name} ${personText(w.owner)}`}
+        empty={
+          <Empty icon={IconWebhook} title="No webhooks yet">
+            Make one to get a URL and a curl line that posts to a channel.
+          </Empty>
+        }
+      />
     </Page>
   );
 }

@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import { api, type Workflow } from "../api/generated";
 import { useAction } from "../api/hooks";
 import { navigate } from "../route";
+import { DangerItem } from "../ui/buttons";
 import { RowMenu } from "../ui/DataTable";
 import { ActionForm, confirm, openDialog } from "../ui/dialogs";
 import { HookSecret, secretDialogWidth } from "./NewWebhook";
@@ -23,9 +24,7 @@ export function WorkflowMenu({ workflow }: { workflow: Workflow }): ReactNode {
       </Menu.Item>
       {url && <Menu.Item onClick={() => rotate(workflow)}>Rotate secret</Menu.Item>}
       <Menu.Item onClick={() => toggle.mutate()}>{enabled ? "Disable" : "Enable"}</Menu.Item>
-      <Menu.Item color="red" onClick={() => remove(workflow)}>
-        Delete
-      </Menu.Item>
+      <DangerItem onClick={() => remove(workflow)}>Delete</DangerItem>
     </RowMenu>
   );
 }

@@ -9,9 +9,8 @@ import { Loaded } from "../ui/states";
 import { Calls } from "./Calls";
 import { EditWorkflow, NextTimes } from "./Editor";
 import { Runs } from "./Runs";
-import { StateBadge, Warnings } from "./state";
+import { StateBadge, triggerWords, Warnings } from "./state";
 import { WorkflowMenu } from "./WorkflowMenu";
-import { triggerWords } from "./workflow";
 
 /** One workflow, with its recent runs and calls, and its definition. */
 export function WorkflowPage({ id }: { id: string }): ReactNode {

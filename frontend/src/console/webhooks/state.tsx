@@ -1,6 +1,7 @@
-import { Badge, Button } from "@mantine/core";
+import { Badge } from "@mantine/core";
 import type { ReactNode } from "react";
 import type { Workflow } from "../api/generated";
+import { SmallButton } from "../ui/buttons";
 import { count, fromNow } from "../ui/format";
 import { Notice } from "../ui/states";
 import { rotate, takeOver } from "./WorkflowMenu";
@@ -18,14 +19,12 @@ export function Warnings(props: { workflow: Workflow; inList?: boolean }): React
   const { workflow, inList } = props;
   const { id, name, state, reason, secret_in_url_at, waiting, warnings } = workflow;
   const button = (words: string, onClick: (w: Workflow) => void): ReactNode => (
-    <Button size="xs" variant="default" onClick={() => onClick(workflow)}>
-      {words}
-    </Button>
+    <SmallButton onClick={() => onClick(workflow)}>{words}</SmallButton>
   );
   const review = (
-    <Button size="xs" variant="default" component="a" href={`#/webhooks/${id}`}>
+    <SmallButton component="a" href={`#/webhooks/${id}`}>
       Review
-    </Button>
+    </SmallButton>
   );
   return (
     <>
@@ -60,3 +59,12 @@ export function Warnings(props: { workflow: Workflow; inList?: boolean }): React
     </>
   );
 }
+
+/** What starts a workflow, for people. */
+export const triggerWords = {
+  webhook: "Webhook",
+  message_posted: "On a message",
+  reaction_added: "On a reaction",
+  diff_posted: "On a diff",
+  schedule: "On a schedule",
+};

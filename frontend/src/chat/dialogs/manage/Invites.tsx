@@ -2,6 +2,7 @@ import { Button, NativeSelect, TextInput } from "@mantine/core";
 import { useInputState } from "@mantine/hooks";
 import { type ReactElement, useState } from "react";
 import { renderSVG } from "uqr";
+import { isLoopback } from "../../../shared/browser";
 import { activeInvites, createInvite, type Invite, revokeInvite } from "../../nostr/managing";
 import { Copyable } from "../../ui/Copyable";
 import { Form, Problem } from "../../ui/Form";
@@ -116,7 +117,7 @@ function NewInvite({ onCreated }: { onCreated(link: string): void }): ReactEleme
 
 function NewLink({ link, onBack }: { link: string; onBack(): void }): ReactElement {
   const code = `data:image/svg+xml,${encodeURIComponent(renderSVG(link, { border: 3 }))}`;
-  const local = /^(localhost|127\.[\d.]+|\[::1\])$/.test(new URL(link).hostname);
+  const local = isLoopback(link);
   return (
     <Step name="New invite">
       <BackLink onClick={onBack} />

@@ -1,11 +1,12 @@
-import { Progress, Stack, Text } from "@mantine/core";
+import { Progress, Stack } from "@mantine/core";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { byteSize } from "../../shared/bytes";
 import { api } from "../api/generated";
 import { useGet } from "../api/hooks";
+import { Dimmed } from "./text";
 
 /** Shows the progress of a dialog's long work, and stops the work if the dialog is closed. */
-export function useChore(): { run: <T>(work: Promise<T>) => Promise<T>; progress: ReactNode } {
+export function useProgress(): { run: <T>(work: Promise<T>) => Promise<T>; progress: ReactNode } {
   const [busy, setBusy] = useState(false);
   const underWay = useRef(false);
   useEffect(
@@ -32,10 +33,10 @@ export function ProgressBar(): ReactNode {
   const { step, done, total } = data;
   return (
     <Stack gap={4}>
-      <Text size="sm" c="dimmed">
+      <Dimmed>
         {step}
         {total > 0 ? `: ${byteSize(Math.min(done, total))} of ${byteSize(total)}` : "…"}
-      </Text>
+      </Dimmed>
       <Progress
         aria-label={step}
         value={total > 0 ? (100 * done) / total : 100}
