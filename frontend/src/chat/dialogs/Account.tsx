@@ -1,11 +1,14 @@
 import { Button, PasswordInput, TextInput } from "@mantine/core";
+import { useInputState } from "@mantine/hooks";
 import { hexToBytes } from "@noble/hashes/utils.js";
 import { npubEncode, nsecEncode } from "nostr-tools/nip19";
 import { type ReactElement, useState } from "react";
 import { isLoopback, saveAs } from "../../shared/browser";
 import { SignOut } from "../entry/SignOut";
+import { relayUrl } from "../nostr/http";
 import { updateAccount } from "../state/account";
 import { rename } from "../state/actions";
+import { PlainButton } from "../ui/buttons";
 import { Copyable } from "../ui/Copyable";
 import { Form, Problem } from "../ui/Form";
 import { useAction, useSession } from "../ui/hooks";
@@ -43,24 +46,18 @@ function Name(): ReactElement {
   const action = useAction();
   const self = session.people.get(session.me.pubkey);
   const current = self.ownName;
-  const [name, setName] = useState(current);
+  const [name, setName] = useInputState(current);
   return (
     <Form onSubmit={() => action.run(() => rename(session, name.trim()))}>
       <div className="side-by-side">
-        <TextInput
-          label="Your name"
-          maxLength={80}
-          value={name}
-          onChange={(event) => setName(event.target.value)}
-        />
-        <Button
+        <TextInput label="Your name" maxLength={80} value={name} onChange={setName} />
+        <PlainButton
           type="submit"
-          variant="default"
           loading={action.busy}
           disabled={["", current].includes(name.trim())}
         >
           Rename
-        </Button>
+        </PlainButton>
       </div>
       <Problem>{action.problem}</Problem>
     </Form>
@@ -72,20 +69,16 @@ const onLoopback = isLoopback(location.href);
 
 function Backup({ secret }: { secret: string }): ReactElement {
   const action = useAction();
-  const [password, setPassword] = useState("");
+  const [password, setPassword] = useInputState("");
   const [locked, setLocked] = useState<{ key: string; link: string; code: string }>();
   const lock = async (): Promise<void> => {
-    const [{ lockKey }, { renderSVG }] = await Promise.all([
+    const [{ lockKey }, { qrCodeOf }] = await Promise.all([
       import("../nostr/backup"),
-      import("uqr"),
+      import("../ui/qr"),
     ]);
     const key = lockKey(secret, password);
     const link = `${location.origin}${location.pathname}#key=${key}`;
-    setLocked({
-      key,
-      link,
-      code: `data:image/svg+xml,${encodeURIComponent(renderSVG(link, { border: 3 }))}`,
-    });
+    setLocked({ key, link, code: qrCodeOf(link) });
   };
   const [saved, setSaved] = useState(false);
   const markSaved = (): void => {
@@ -114,9 +107,9 @@ function Backup({ secret }: { secret: string }): ReactElement {
               {" "}
               <img className="qr" src={locked.code} alt="QR code of the link for another device" />
               <Copyable label="Link for another device" value={locked.link} />
-              <Button variant="default" disabled={saved} onClick={markSaved}>
+              <PlainButton disabled={saved} onClick={markSaved}>
                 {saved ? "Your key is saved" : "It’s on my other device now"}
-              </Button>
+              </PlainButton>
             </>
           )}
         </>
@@ -134,7 +127,7 @@ function Backup({ secret }: { secret: string }): ReactElement {
               withAsterisk={false}
               minLength={8}
               value={password}
-              onChange={(event) => setPassword(event.target.value)}
+              onChange={setPassword}
             />
             <Button type="submit" loading={action.busy}>
               Lock a copy
@@ -149,13 +142,13 @@ function Backup({ secret }: { secret: string }): ReactElement {
 
 function TakeToBuzz({ secret }: { secret: string }): ReactElement {
   const [shown, setShown] = useState(false);
-  const relay = location.origin.replace(/^http/, "ws");
+
   return (
     <section className="section form">
       <h3>Take it to Buzz</h3>
       <p className="dim">
         Import your key file or your secret key in the Buzz app, then{" "}
-        <a href={`buzz://connect?relay=${encodeURIComponent(relay)}`}>
+        <a href={`buzz://connect?relay=${encodeURIComponent(relayUrl())}`}>
           connect it to this community
         </a>
         .
@@ -166,9 +159,7 @@ function TakeToBuzz({ secret }: { secret: string }): ReactElement {
           value={nsecEncode(hexToBytes(secret))}
         />
       ) : (
-        <Button variant="default" onClick={() => setShown(true)}>
-          Show secret key
-        </Button>
+        <PlainButton onClick={() => setShown(true)}>Show secret key</PlainButton>
       )}
     </section>
   );

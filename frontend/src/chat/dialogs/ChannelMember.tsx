@@ -1,4 +1,3 @@
-import { Button } from "@mantine/core";
 import { type ReactElement, useState } from "react";
 import { removeFromChannel, setChannelRole } from "../nostr/commands";
 import type { Place } from "../nostr/templates";
@@ -6,10 +5,11 @@ import { openDM } from "../state/actions";
 import type { Channel } from "../state/channels";
 import type { Person } from "../state/people";
 import { managesChannel, ownsChannel } from "../state/rights";
+import { PlainButton } from "../ui/buttons";
 import { Problem } from "../ui/Form";
 import { useAction, useSession } from "../ui/hooks";
 import { PersonCard, roleName } from "./PersonCard";
-import { Ask, BackLink, type Question, Step } from "./Step";
+import { Ask, BackLink, DangerLink, type Question, Step } from "./Step";
 
 interface Props {
   channel: Channel;
@@ -21,7 +21,7 @@ interface Props {
 /** One member of a channel, with what its owner and admins can do about them. */
 export function ChannelMember({ channel, person, onShow, onBack }: Props): ReactElement {
   const session = useSession();
-  const { connection, me, standing } = session;
+  const { connection, me, writeAccess } = session;
   const action = useAction();
   const [question, ask] = useState<Question>();
   if (question) return <Ask question={question} onClose={() => ask(undefined)} />;
@@ -29,10 +29,9 @@ export function ChannelMember({ channel, person, onShow, onBack }: Props): React
   const role = channel.members.get(person.pubkey);
   const owns = ownsChannel(session, channel);
   const outranks = owns || (managesChannel(session, channel) && role !== "owner");
-  const mayChange = outranks && !channel.archived && !standing.readOnly;
+  const mayChange = outranks && !channel.archived && !writeAccess.readOnly;
 
-  const message = async (): Promise<void> =>
-    onShow({ channel: await openDM(session, [person.pubkey]) });
+  const message = (): Promise<void> => openDM(session, [person.pubkey]).then(onShow);
   const setRole = (pubkey: string, to: string): Promise<unknown> =>
     connection.publish(setChannelRole(channel.id, pubkey, to));
   const handOver: Question = {
@@ -62,31 +61,22 @@ export function ChannelMember({ channel, person, onShow, onBack }: Props): React
         note={roleName(role) || (person.role === "guest" ? "" : "Member")}
       />
       <Problem>{action.problem}</Problem>
-      {!standing.readOnly && (
-        <Button variant="default" onClick={() => action.run(message)}>
-          Send a direct message
-        </Button>
+      {!writeAccess.readOnly && (
+        <PlainButton onClick={() => action.run(message)}>Send a direct message</PlainButton>
       )}
       {mayChange && role !== "bot" && (
-        <Button
-          variant="default"
+        <PlainButton
           onClick={() =>
             action.run(() => setRole(person.pubkey, roleName(role) ? "member" : "admin"))
           }
         >
           {roleName(role) ? "Make an ordinary member" : "Make an admin of the channel"}
-        </Button>
+        </PlainButton>
       )}
       {mayChange && owns && (
-        <Button variant="default" onClick={() => ask(handOver)}>
-          Hand the channel over
-        </Button>
+        <PlainButton onClick={() => ask(handOver)}>Hand the channel over</PlainButton>
       )}
-      {mayChange && (
-        <button type="button" className="link danger start" onClick={() => ask(removal)}>
-          Remove from the channel
-        </button>
-      )}
+      {mayChange && <DangerLink onClick={() => ask(removal)}>Remove from the channel</DangerLink>}
     </Step>
   );
 }

@@ -1,12 +1,13 @@
-import { Button, TextInput } from "@mantine/core";
+import { TextInput } from "@mantine/core";
 import { useInputState } from "@mantine/hooks";
 import { type ReactElement, useState } from "react";
 import { type ChannelField, deleteChannel, editChannel } from "../nostr/commands";
 import type { Channel } from "../state/channels";
 import { isGuest, managesChannel, ownsChannel } from "../state/rights";
-import { Form, Problem } from "../ui/Form";
+import { PlainButton } from "../ui/buttons";
+import { ActionForm, Problem } from "../ui/Form";
 import { useAction, useSession } from "../ui/hooks";
-import { Ask, BackLink, type Question, Step } from "./Step";
+import { Ask, BackLink, DangerLink, type Question, Step } from "./Step";
 
 interface Props {
   channel: Channel;
@@ -46,27 +47,21 @@ export function ChannelSettings({ channel, onShow, onBack }: Props): ReactElemen
       {managesChannel(session, channel) && (
         <div className="section buttons">
           {!channel.archived && !isGuest(session) && (
-            <Button
-              variant="default"
+            <PlainButton
               onClick={() =>
                 channel.open ? action.run(() => change("visibility", "private")) : ask(opening)
               }
             >
               {channel.open ? "Make it private" : "Make it open"}
-            </Button>
+            </PlainButton>
           )}
-          <Button
-            variant="default"
-            onClick={() => action.run(() => change("archived", `${!channel.archived}`))}
-          >
+          <PlainButton onClick={() => action.run(() => change("archived", `${!channel.archived}`))}>
             {channel.archived ? "Reopen" : "Archive"}
-          </Button>
+          </PlainButton>
         </div>
       )}
       {ownsChannel(session, channel) && !channel.archived && (
-        <button type="button" className="link danger start" onClick={() => ask(deletion)}>
-          Delete channel
-        </button>
+        <DangerLink onClick={() => ask(deletion)}>Delete channel</DangerLink>
       )}
     </Step>
   );
@@ -74,7 +69,6 @@ export function ChannelSettings({ channel, onShow, onBack }: Props): ReactElemen
 
 function Wording({ channel, onSaved }: { channel: Channel; onSaved(): void }): ReactElement {
   const session = useSession();
-  const action = useAction();
   // Only what was changed here is sent, so that it undoes nobody else's change.
   const [before] = useState(channel);
   const [name, setName] = useInputState(before.name);
@@ -89,7 +83,7 @@ function Wording({ channel, onSaved }: { channel: Channel; onSaved(): void }): R
     session.connection.publish(editChannel(channel.id, changes)).then(onSaved);
 
   return (
-    <Form onSubmit={() => action.run(save)}>
+    <ActionForm submit="Save" disabled={changes.length === 0} action={save}>
       <TextInput label="Topic" maxLength={250} value={topic} onChange={setTopic} />
       {managesChannel(session, channel) && (
         <>
@@ -108,10 +102,6 @@ function Wording({ channel, onSaved }: { channel: Channel; onSaved(): void }): R
           />
         </>
       )}
-      <Problem>{action.problem}</Problem>
-      <Button type="submit" loading={action.busy} disabled={changes.length === 0}>
-        Save
-      </Button>
-    </Form>
+    </ActionForm>
   );
 }

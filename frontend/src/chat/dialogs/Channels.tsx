@@ -1,12 +1,14 @@
 import { Button, Checkbox, TextInput } from "@mantine/core";
-import { IconPlus, IconSearch } from "@tabler/icons-react";
-import { type ReactElement, useEffect, useState } from "react";
+import { useInputState } from "@mantine/hooks";
+import { IconPlus } from "@tabler/icons-react";
+import { type ReactElement, useEffect } from "react";
 import type { Place } from "../nostr/templates";
 import { createChannel } from "../state/actions";
 import { isGuest } from "../state/rights";
 import { ChannelIcon } from "../ui/Avatar";
-import { Form, Problem } from "../ui/Form";
-import { useAction, useSession } from "../ui/hooks";
+import { Choice } from "../ui/buttons";
+import { ActionForm, FindField } from "../ui/Form";
+import { useSession } from "../ui/hooks";
 import { count, fits } from "../ui/words";
 
 /** All channels that can be read, to look into and then join. */
@@ -15,7 +17,7 @@ export function BrowseChannels(props: {
   onCreate(): void;
 }): ReactElement {
   const session = useSession();
-  const [typed, setTyped] = useState("");
+  const [typed, setTyped] = useInputState("");
   // The relay announces no channel that somebody else creates.
   useEffect(() => session.onChannelsChanged(), [session]);
   const channels = session.channels
@@ -24,15 +26,8 @@ export function BrowseChannels(props: {
   return (
     <>
       <div className="side-by-side">
-        <TextInput
-          aria-label="Find a channel"
-          placeholder="Find a channel"
-          leftSection={<IconSearch size={16} />}
-          data-autofocus
-          value={typed}
-          onChange={(event) => setTyped(event.target.value)}
-        />
-        {!session.standing.readOnly && !isGuest(session) && (
+        <FindField label="Find a channel" value={typed} onChange={setTyped} />
+        {!session.writeAccess.readOnly && !isGuest(session) && (
           <Button leftSection={<IconPlus size={16} />} onClick={props.onCreate}>
             Create
           </Button>
@@ -43,12 +38,7 @@ export function BrowseChannels(props: {
       )}
       <div>
         {channels.map((channel) => (
-          <button
-            key={channel.id}
-            type="button"
-            className="choice"
-            onClick={() => props.onShow({ channel: channel.id })}
-          >
+          <Choice key={channel.id} onClick={() => props.onShow({ channel: channel.id })}>
             <ChannelIcon channel={channel} />
             <span className="two-lines">
               <b className="clip">{channel.name}</b>
@@ -59,7 +49,7 @@ export function BrowseChannels(props: {
             <small className="end">
               {channel.archived ? "Archived" : channel.joined && "Joined"}
             </small>
-          </button>
+          </Choice>
         ))}
         {channels.length === 0 && <p className="none">No channel has that name.</p>}
       </div>
@@ -70,14 +60,13 @@ export function BrowseChannels(props: {
 /** The form for a new channel. */
 export function CreateChannel({ onShow }: { onShow(place: Place): void }): ReactElement {
   const session = useSession();
-  const action = useAction();
-  const [name, setName] = useState("");
-  const [about, setAbout] = useState("");
-  const [closed, setClosed] = useState(false);
-  const create = async (): Promise<void> =>
-    onShow({ channel: await createChannel(session, name, about.trim(), !closed) });
+  const [name, setName] = useInputState("");
+  const [about, setAbout] = useInputState("");
+  const [closed, setClosed] = useInputState(false);
+  const create = (): Promise<void> =>
+    createChannel(session, name, about.trim(), !closed).then(onShow);
   return (
-    <Form onSubmit={() => action.run(create)}>
+    <ActionForm submit="Create channel" action={create}>
       <TextInput
         label="Name"
         required
@@ -86,25 +75,21 @@ export function CreateChannel({ onShow }: { onShow(place: Place): void }): React
         autoCapitalize="none"
         data-autofocus
         value={name}
-        onChange={(event) => setName(event.target.value)}
+        onChange={setName}
       />
       <TextInput
         label="What is it about?"
         placeholder="Optional"
         maxLength={250}
         value={about}
-        onChange={(event) => setAbout(event.target.value)}
+        onChange={setAbout}
       />
       <Checkbox
         label="Private"
         description="Only the people who are added can find and read it."
         checked={closed}
-        onChange={(event) => setClosed(event.target.checked)}
+        onChange={setClosed}
       />
-      <Problem>{action.problem}</Problem>
-      <Button type="submit" loading={action.busy}>
-        Create channel
-      </Button>
-    </Form>
+    </ActionForm>
   );
 }

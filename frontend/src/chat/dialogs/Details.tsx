@@ -1,10 +1,10 @@
-import { Button } from "@mantine/core";
 import { type ReactElement, useState } from "react";
 import { addMember, leave, type Place } from "../nostr/templates";
 import { openDM } from "../state/actions";
 import type { Channel } from "../state/channels";
 import type { Person } from "../state/people";
 import { isGuest, managesChannel, ownsChannel } from "../state/rights";
+import { PlainButton } from "../ui/buttons";
 import { Problem } from "../ui/Form";
 import { useAction, useSession, useWatch } from "../ui/hooks";
 import { othersIn } from "../ui/words";
@@ -12,7 +12,7 @@ import { ChannelMember } from "./ChannelMember";
 import { ChannelSettings } from "./ChannelSettings";
 import { mostOthers, PeopleList } from "./People";
 import { roleName } from "./PersonCard";
-import { Ask, BackLink, Step } from "./Step";
+import { Ask, BackLink, DangerLink, Step } from "./Step";
 
 interface Props {
   channel: Channel;
@@ -26,7 +26,7 @@ type Page = "members" | "add" | "settings" | "leave" | { member: string };
 export function Details({ channel, onShow }: Props): ReactElement {
   const session = useSession();
   const { people, connection } = session;
-  const { readOnly } = useWatch(session.standing);
+  const { readOnly } = useWatch(session.writeAccess);
   const action = useAction();
   const [page, setPage] = useState<Page>("members");
   const shared = { channel, onShow, onBack: () => setPage("members") };
@@ -61,15 +61,11 @@ export function Details({ channel, onShow }: Props): ReactElement {
       {channel.description && <p className="dim">{channel.description}</p>}
       {!readOnly && (
         <div className="buttons">
-          {active && mayAdd && (
-            <Button variant="default" onClick={() => setPage("add")}>
-              Add people
-            </Button>
-          )}
+          {active && mayAdd && <PlainButton onClick={() => setPage("add")}>Add people</PlainButton>}
           {!direct && (active || managesChannel(session, channel)) && (
-            <Button variant="default" onClick={() => setPage("settings")}>
+            <PlainButton onClick={() => setPage("settings")}>
               {managesChannel(session, channel) ? "Settings" : "Set the topic"}
-            </Button>
+            </PlainButton>
           )}
         </div>
       )}
@@ -83,13 +79,9 @@ export function Details({ channel, onShow }: Props): ReactElement {
         <small>To leave, first choose a member and hand the channel over.</small>
       )}
       {active && !direct && !onlyOwner && (
-        <button
-          type="button"
-          className="link danger start"
-          onClick={() => (mayReturn ? action.run(quit) : setPage("leave"))}
-        >
+        <DangerLink onClick={() => (mayReturn ? action.run(quit) : setPage("leave"))}>
           Leave channel
-        </button>
+        </DangerLink>
       )}
     </Step>
   );
@@ -103,7 +95,7 @@ function AddPeople({ channel, onShow, onBack }: Props & { onBack(): void }): Rea
     if (!direct) return session.connection.publish(addMember(channel.id, pubkey));
 
     const others = othersIn(session, channel).map((person) => person.pubkey);
-    return onShow({ channel: await openDM(session, [...others, pubkey]) });
+    return openDM(session, [...others, pubkey]).then(onShow);
   };
 
   return (

@@ -2,6 +2,7 @@ import { Button, Checkbox } from "@mantine/core";
 import { type ReactElement, useState } from "react";
 import { vanish } from "../nostr/commands";
 import { signOut } from "../state/account";
+import { LinkButton } from "../ui/buttons";
 import { Form, Problem } from "../ui/Form";
 import { useAction, useSession } from "../ui/hooks";
 
@@ -17,9 +18,9 @@ export function EraseMe(): ReactElement {
 
   if (!asked) {
     return (
-      <button type="button" className="link danger" onClick={() => setAsked(true)}>
+      <LinkButton className="danger" onClick={() => setAsked(true)}>
         Erase my data
-      </button>
+      </LinkButton>
     );
   }
   return (

@@ -1,7 +1,8 @@
 import { type ReactNode, useMemo } from "react";
-import { tagValue } from "../nostr/events";
-import type { Message } from "../state/ledger";
+import { channelOf } from "../nostr/events";
+import type { Message } from "../state/messages";
 import { Avatar } from "../ui/Avatar";
+import { Choice } from "../ui/buttons";
 import { locate } from "../ui/fold";
 import { useSession } from "../ui/hooks";
 import { plainText } from "../ui/parse";
@@ -20,14 +21,14 @@ interface Props {
 export function Hit({ message, words = "", children, onClick }: Props): ReactNode {
   const { event, text, attachments } = message;
   const session = useSession();
-  const channel = session.channels.get(tagValue(event, "h"));
+  const channel = session.channels.get(channelOf(event));
   const author = speakerOf(session, event);
   const plain = useMemo(() => plainText(text), [text]);
   if (!channel) return null;
 
   const files = attachments.map((file) => file.filename ?? "Picture").join(", ");
   return (
-    <button type="button" className="choice hit" onClick={onClick}>
+    <Choice className="hit" onClick={onClick}>
       <Avatar person={author} size={32} />
       <span className="two-lines">
         <span className="clip">
@@ -39,7 +40,7 @@ export function Hit({ message, words = "", children, onClick }: Props): ReactNod
         <span className="excerpt">{excerpt(plain || files, words)}</span>
         {children}
       </span>
-    </button>
+    </Choice>
   );
 }
 

@@ -1,14 +1,16 @@
-import { Button, Loader } from "@mantine/core";
+import { Loader } from "@mantine/core";
 import { type ReactElement, useEffect, useState } from "react";
-import { Kind, tagValue, threadOf } from "../nostr/events";
+import { tagValue, threadOf } from "../nostr/events";
+import { Kind } from "../nostr/kinds";
+import { withEdits } from "../state/edits";
 import type { Item } from "../state/inbox";
-import { fold, type Message } from "../state/ledger";
+import { type Message, toMessage } from "../state/messages";
+import { PlainButton } from "../ui/buttons";
 import { Problem } from "../ui/Form";
 import { useSession, useWatch } from "../ui/hooks";
 import { type Route, routeTo } from "../ui/route";
 import { count } from "../ui/words";
 import { Hit } from "./Hit";
-import { withEdits } from "./searching";
 
 /** One's mentions and threads, those with news first. */
 export function Inbox({ onShow }: { onShow(route: Route): void }): ReactElement {
@@ -21,7 +23,7 @@ export function Inbox({ onShow }: { onShow(route: Route): void }): ReactElement 
     some.map((item) => (
       <Hit
         key={item.event.id}
-        message={edited.get(item.event.id) ?? fold(item.event)}
+        message={edited.get(item.event.id) ?? toMessage(item.event)}
         onClick={() => onShow(routeOf(item))}
       >
         <small className="reason" data-unread={item.unread.length > 0 || undefined}>
@@ -43,9 +45,9 @@ export function Inbox({ onShow }: { onShow(route: Route): void }): ReactElement 
         <section aria-label="New">
           <div className="apart">
             <h3 className="caption">New</h3>
-            <Button variant="default" size="compact-sm" onClick={() => inbox.readAll()}>
+            <PlainButton size="compact-sm" onClick={() => inbox.readAll()}>
               Mark all as read
-            </Button>
+            </PlainButton>
           </div>
           {list(news)}
         </section>
@@ -62,16 +64,16 @@ export function Inbox({ onShow }: { onShow(route: Route): void }): ReactElement 
 
 // The items' messages as they now read, by id. Until those come, each shows as it was sent.
 function useEdits(items: Item[]): Map<string, Message> {
-  const session = useSession();
+  const { me } = useSession();
   const [edited, setEdited] = useState(new Map<string, Message>());
 
   useEffect(() => {
     const events = items.map(({ event }) => event);
-    withEdits(session, events).then(
+    withEdits(me, events).then(
       (messages) => setEdited(new Map(messages.map((message) => [message.event.id, message]))),
       () => {},
     );
-  }, [session, items]);
+  }, [me, items]);
 
   return edited;
 }

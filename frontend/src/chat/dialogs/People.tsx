@@ -1,11 +1,13 @@
-import { Button, TextInput } from "@mantine/core";
-import { IconCheck, IconSearch } from "@tabler/icons-react";
+import { Button } from "@mantine/core";
+import { useInputState } from "@mantine/hooks";
+import { IconCheck } from "@tabler/icons-react";
 import { type ReactElement, type ReactNode, useEffect, useState } from "react";
 import type { Place } from "../nostr/templates";
 import { openDM } from "../state/actions";
 import type { Person } from "../state/people";
 import { Avatar, PersonMark } from "../ui/Avatar";
-import { Problem } from "../ui/Form";
+import { Choice, LinkButton } from "../ui/buttons";
+import { FindField, Problem } from "../ui/Form";
 import { useAction, useSession } from "../ui/hooks";
 import { fits, namesOf } from "../ui/words";
 
@@ -19,7 +21,7 @@ export function People({ onShow }: { onShow(place: Place): void }): ReactElement
   useEffect(() => void session.readPresence(), [session]);
   const [group, setGroup] = useState<string[]>();
   const message = (pubkeys: string[]): void =>
-    void action.run(async () => onShow({ channel: await openDM(session, pubkeys) }));
+    void action.run(() => openDM(session, pubkeys).then(onShow));
   const pick = ({ pubkey }: Person): void => {
     if (!group) message([pubkey]);
     else if (group.includes(pubkey)) setGroup(group.filter((key) => key !== pubkey));
@@ -51,9 +53,7 @@ export function People({ onShow }: { onShow(place: Place): void }): ReactElement
           </div>
         ) : (
           <div className="apart">
-            <button type="button" className="link" onClick={() => setGroup([])}>
-              Message several at once
-            </button>
+            <LinkButton onClick={() => setGroup([])}>Message several at once</LinkButton>
           </div>
         )}
       </PeopleList>
@@ -77,16 +77,10 @@ interface ListProps {
 const longest = 100;
 
 /** People to look through, those who are there first. */
-export function PeopleList({
-  people,
-  verb,
-  noteOn,
-  picked,
-  onPick,
-  children,
-}: ListProps): ReactElement {
+export function PeopleList(props: ListProps): ReactElement {
+  const { people, verb, noteOn, picked, onPick, children } = props;
   const { me } = useSession();
-  const [typed, setTyped] = useState("");
+  const [typed, setTyped] = useInputState("");
   const rank = ({ presence }: Person): number => ["online", "away", "offline"].indexOf(presence);
   // A nameless key that is not here, such as the host key, is only offered to whoever looks for it.
   const offered = (person: Person): boolean =>
@@ -96,24 +90,15 @@ export function PeopleList({
     .sort((a, b) => rank(a) - rank(b));
   return (
     <>
-      <TextInput
-        aria-label="Find somebody"
-        placeholder="Find somebody"
-        leftSection={<IconSearch size={16} />}
-        data-autofocus
-        value={typed}
-        onChange={(event) => setTyped(event.target.value)}
-      />
+      <FindField label="Find somebody" value={typed} onChange={setTyped} />
       {children}
       <div>
         {found.slice(0, longest).map((person) => {
           const self = person.pubkey === me.pubkey;
           const chosen = picked?.includes(person.pubkey);
           return (
-            <button
+            <Choice
               key={person.pubkey}
-              type="button"
-              className="choice"
               disabled={self}
               aria-pressed={chosen}
               onClick={() => onPick(person)}
@@ -128,7 +113,7 @@ export function PeopleList({
                   {[self ? "You" : verb, noteOn?.(person)].filter(Boolean).join(" · ")}
                 </small>
               )}
-            </button>
+            </Choice>
           );
         })}
         {found.length === 0 && <p className="none">Nobody to show.</p>}

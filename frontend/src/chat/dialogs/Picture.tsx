@@ -1,8 +1,9 @@
-import { Button, FileButton } from "@mantine/core";
+import { FileButton } from "@mantine/core";
 import type { ReactElement } from "react";
 import { upload } from "../media/upload";
 import { updateProfile } from "../state/actions";
 import { Avatar } from "../ui/Avatar";
+import { LinkButton, PlainButton } from "../ui/buttons";
 import { Problem } from "../ui/Form";
 import { useAction, useSession } from "../ui/hooks";
 
@@ -25,20 +26,18 @@ export function Picture(): ReactElement {
         <Avatar person={self} size={56} />
         <FileButton accept="image/*" onChange={(file) => file && action.run(() => change(file))}>
           {(props) => (
-            <Button variant="default" loading={action.busy} {...props}>
+            <PlainButton loading={action.busy} {...props}>
               {self.picture ? "Change picture" : "Add a picture"}
-            </Button>
+            </PlainButton>
           )}
         </FileButton>
         {self.picture && (
-          <button
-            type="button"
-            className="link"
+          <LinkButton
             aria-label="Remove picture"
             onClick={() => action.run(() => updateProfile(session, { picture: undefined }))}
           >
             Remove
-          </button>
+          </LinkButton>
         )}
       </div>
       <Problem>{action.problem}</Problem>

@@ -1,10 +1,11 @@
 import type { ReactElement } from "react";
 import type { Channel } from "../state/channels";
 import { Avatar } from "../ui/Avatar";
+import { Choice } from "../ui/buttons";
 import { Problem } from "../ui/Form";
 import { useAction, useSession, useWatch } from "../ui/hooks";
-import { PinTool } from "../ui/PinTool";
 import { plainText } from "../ui/parse";
+import { PinTool } from "../ui/pins";
 import { type Route, routeTo } from "../ui/route";
 import { count, dayOf, speakerOf } from "../ui/words";
 import { Step } from "./Step";
@@ -21,7 +22,7 @@ export function Pinned(props: { channel: Channel; onShow(route: Route): void }):
       <Problem>{action.problem}</Problem>
       {pinned.map(({ message: { event, text, attachments } }) => (
         <div key={event.id} className="apart">
-          <button type="button" className="choice hit" onClick={() => onShow(routeTo(event))}>
+          <Choice className="hit" onClick={() => onShow(routeTo(event))}>
             <Avatar person={speakerOf(session, event)} size={32} />
             <span className="two-lines">
               <span className="clip">
@@ -31,7 +32,7 @@ export function Pinned(props: { channel: Channel; onShow(route: Route): void }):
                 {plainText(text).slice(0, 200) || count(attachments.length, "file")}
               </span>
             </span>
-          </button>
+          </Choice>
           <PinTool channel={channel} event={event} action={action} />
         </div>
       ))}

@@ -4,8 +4,8 @@ import { type ReactElement, useState } from "react";
 import { report } from "../nostr/commands";
 import type { NostrEvent } from "../nostr/events";
 import { Dialog } from "../ui/Dialog";
-import { Form, Problem } from "../ui/Form";
-import { useAction, useSession } from "../ui/hooks";
+import { ActionForm } from "../ui/Form";
+import { useSession } from "../ui/hooks";
 
 /** NIP-56's types of report, in words. */
 export const reportTypes = [
@@ -21,7 +21,6 @@ export const reportTypes = [
 /** The dialog in which a message is reported to the community's owner and admins. */
 export function ReportMessage(props: { event: NostrEvent; onClose(): void }): ReactElement {
   const { connection } = useSession();
-  const action = useAction();
   const [type, setType] = useInputState("spam");
   const [note, setNote] = useInputState("");
   const [sent, setSent] = useState(false);
@@ -40,7 +39,7 @@ export function ReportMessage(props: { event: NostrEvent; onClose(): void }): Re
           </Button>
         </>
       ) : (
-        <Form onSubmit={() => action.run(send)}>
+        <ActionForm submit="Send report" action={send}>
           <p className="dim">
             Only the community’s owner and admins see reports, and who sent them.
           </p>
@@ -58,11 +57,7 @@ export function ReportMessage(props: { event: NostrEvent; onClose(): void }): Re
             value={note}
             onChange={setNote}
           />
-          <Problem>{action.problem}</Problem>
-          <Button type="submit" loading={action.busy}>
-            Send report
-          </Button>
-        </Form>
+        </ActionForm>
       )}
     </Dialog>
   );

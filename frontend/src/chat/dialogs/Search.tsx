@@ -1,10 +1,12 @@
-import { Button, TextInput } from "@mantine/core";
+import { TextInput } from "@mantine/core";
+import { useInputState } from "@mantine/hooks";
 import { IconSearch } from "@tabler/icons-react";
 import { type ReactElement, useEffect, useState } from "react";
 import { explain } from "../nostr/refusal";
-import type { Message } from "../state/ledger";
+import type { Message } from "../state/messages";
 import type { Session } from "../state/session";
 import { ChannelIcon } from "../ui/Avatar";
+import { Choice, PlainButton } from "../ui/buttons";
 import { Form, Problem } from "../ui/Form";
 import { useAction, useSession } from "../ui/hooks";
 import { type Route, routeTo } from "../ui/route";
@@ -23,15 +25,10 @@ interface Found {
 }
 
 /** Finds channels by name, and messages by their words, author and channel. */
-export function Search({
-  start,
-  onShow,
-}: {
-  start: string;
-  onShow(route: Route): void;
-}): ReactElement {
+export function Search(props: { start: string; onShow(route: Route): void }): ReactElement {
+  const { start, onShow } = props;
   const session = useSession();
-  const [field, setField] = useState(start);
+  const [field, setField] = useInputState(start);
   const typed = field.trim();
   const [found, setFound] = useSearch(typed);
   const action = useAction();
@@ -55,20 +52,15 @@ export function Search({
           leftSection={<IconSearch size={18} />}
           data-autofocus
           value={field}
-          onChange={(event) => setField(event.target.value)}
+          onChange={setField}
         />
       </Form>
       <div>
         {channels.slice(0, 5).map((channel) => (
-          <button
-            key={channel.id}
-            type="button"
-            className="choice"
-            onClick={() => onShow({ channel: channel.id })}
-          >
+          <Choice key={channel.id} onClick={() => onShow({ channel: channel.id })}>
             <ChannelIcon channel={channel} />
             <b className="clip">{nameOf(session, channel)}</b>
-          </button>
+          </Choice>
         ))}
         {!typed && (
           <p className="none">
@@ -91,15 +83,14 @@ export function Search({
         )}
         <Problem>{found?.problem ?? action.problem}</Problem>
         {found?.next && (
-          <Button
-            variant="default"
+          <PlainButton
             fullWidth
             mt="xs"
             aria-busy={action.busy}
             onClick={() => action.run(() => showMore(found))}
           >
             Show more
-          </Button>
+          </PlainButton>
         )}
       </div>
     </>

@@ -1,5 +1,6 @@
 import { Button } from "@mantine/core";
 import type { ReactElement, ReactNode } from "react";
+import { LinkButton, PlainButton } from "../ui/buttons";
 import { Form, Problem } from "../ui/Form";
 import { useAction } from "../ui/hooks";
 
@@ -20,10 +21,15 @@ function takeLostFocus(step: HTMLElement | null): void {
 /** The link from a step to the one before it. */
 export function BackLink({ onClick }: { onClick(): void }): ReactElement {
   return (
-    <button type="button" className="link start" onClick={onClick}>
+    <LinkButton className="start" onClick={onClick}>
       Back
-    </button>
+    </LinkButton>
   );
+}
+
+/** The link at the end of a step that removes or ends something. */
+export function DangerLink(props: { onClick(): void; children: string }): ReactElement {
+  return <LinkButton className="danger start" {...props} />;
 }
 
 /** Something that cannot be undone, and is asked about first. */
@@ -54,9 +60,7 @@ export function Ask({ question, onClose, children }: AskProps): ReactElement {
         {children}
         <Problem>{action.problem}</Problem>
         <div className="buttons">
-          <Button variant="default" onClick={onClose}>
-            Cancel
-          </Button>
+          <PlainButton onClick={onClose}>Cancel</PlainButton>
           <Button type="submit" color="red" loading={action.busy}>
             {question.verb}
           </Button>

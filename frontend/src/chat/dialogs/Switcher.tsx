@@ -7,6 +7,7 @@ import type { Channel } from "../state/channels";
 import type { Person } from "../state/people";
 import type { Session } from "../state/session";
 import { Avatar, ChannelIcon } from "../ui/Avatar";
+import { ListOption } from "../ui/buttons";
 import { isComposing } from "../ui/composing";
 import { Problem } from "../ui/Form";
 import { fold } from "../ui/fold";
@@ -49,7 +50,7 @@ export function Switcher({ onShow, onSearch }: Props): ReactElement {
     key: person.pubkey,
     icon: <Avatar person={person} size={20} showPresence />,
     name: person.name,
-    open: () => action.run(async () => onShow({ channel: await openDM(session, [person.pubkey]) })),
+    open: () => action.run(() => openDM(session, [person.pubkey]).then(onShow)),
   }));
   const options = [...channels, ...people].slice(0, most);
   options.push({
@@ -92,20 +93,16 @@ export function Switcher({ onShow, onSearch }: Props): ReactElement {
       <Problem>{action.problem}</Problem>
       <div id={listId} role="listbox" aria-label="Places">
         {options.map((option) => (
-          <button
+          <ListOption
             key={option.key}
             id={`${listId}-${option.key}`}
-            type="button"
-            className="choice"
-            role="option"
-            tabIndex={-1}
             aria-selected={option === active}
             onClick={option.open}
           >
             {option.icon}
             <span className="clip">{option.name}</span>
             {option.note}
-          </button>
+          </ListOption>
         ))}
       </div>
     </>

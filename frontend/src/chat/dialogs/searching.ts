@@ -1,9 +1,11 @@
 import { decode } from "nostr-tools/nip19";
-import { type Filter, Kind, messageKinds, type NostrEvent, tagValue } from "../nostr/events";
-import { query, queryAll } from "../nostr/http";
-import { fold, type Message } from "../state/ledger";
+import { type Filter, isHex32 } from "../nostr/events";
+import { query } from "../nostr/http";
+import { messageKinds } from "../nostr/kinds";
+import { withEdits } from "../state/edits";
+import type { Message } from "../state/messages";
 import type { Session } from "../state/session";
-import { fold as plain } from "../ui/fold";
+import { fold } from "../ui/fold";
 import { nameOf } from "../ui/words";
 
 /** How many messages a search gives at a time. */
@@ -69,21 +71,7 @@ export async function findMessages(
   if (search.from.length > 0) filter.authors = search.from;
   if (search.in.length > 0) filter["#h"] = search.in;
 
-  return withEdits(session, await query(session.me, filter));
-}
-
-/** Those messages as they now read. */
-export async function withEdits({ me }: Session, events: NostrEvent[]): Promise<Message[]> {
-  if (events.length === 0) return [];
-
-  const edits = await queryAll(me, { kinds: [Kind.edit], "#e": events.map(({ id }) => id) });
-  edits.reverse();
-  return events.map((event) =>
-    fold(
-      event,
-      edits.filter((edit) => tagValue(edit, "e") === event.id),
-    ),
-  );
+  return withEdits(session.me, await query(session.me, filter));
 }
 
 function nextOperator(text: string): RegExpExecArray | null {
@@ -95,23 +83,23 @@ function valueAt(text: string, candidates: Candidate[]): { value: string; length
   const quoted = /^["“„]([^"“”]*)["“”]?/.exec(text);
   if (quoted) return { value: quoted[1]?.trim() ?? "", length: quoted[0].length };
 
-  const names = new Set(candidates.map(({ name }) => plain(name)));
+  const names = new Set(candidates.map(({ name }) => fold(name)));
   const ends = [...text.matchAll(/\S+/g)].map((word) => word.index + word[0].length);
-  const length = ends.findLast((end) => names.has(plain(text.slice(0, end)))) ?? ends[0] ?? 0;
+  const length = ends.findLast((end) => names.has(fold(text.slice(0, end)))) ?? ends[0] ?? 0;
   return { value: text.slice(0, length), length };
 }
 
 // Those with that very name or, failing any, with a word that starts so.
 function named(value: string, candidates: Candidate[]): string[] {
-  const wanted = plain(value);
-  const exact = candidates.filter(({ name }) => plain(name) === wanted);
-  const near = candidates.filter(({ name }) => ` ${plain(name)}`.includes(` ${wanted}`));
+  const wanted = fold(value);
+  const exact = candidates.filter(({ name }) => fold(name) === wanted);
+  const near = candidates.filter(({ name }) => ` ${fold(name)}`.includes(` ${wanted}`));
   return [...new Set((exact.length > 0 ? exact : near).map(({ id }) => id))];
 }
 
 function keyIn(value: string): string | undefined {
   const text = value.toLowerCase();
-  if (/^[0-9a-f]{64}$/.test(text)) return text;
+  if (isHex32(text)) return text;
 
   try {
     const { type, data } = decode(text);

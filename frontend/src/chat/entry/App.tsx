@@ -3,13 +3,13 @@ import { type ReactElement, useEffect, useState } from "react";
 import { pause } from "../nostr/clock";
 import type { RelayInfo } from "../nostr/http";
 import { explain } from "../nostr/refusal";
-import { firstWord, followSession } from "../offline/device";
+import { followSession, loadRelay } from "../offline/device";
 import type { Kept } from "../offline/recent";
 import { type Account, loadAccount, storeAccount } from "../state/account";
 import { Session } from "../state/session";
 import { SessionContext } from "../ui/hooks";
 import { Card } from "./Card";
-import { Threshold } from "./Threshold";
+import { ChatWhenReady } from "./ChatWhenReady";
 import { readTicket } from "./ticket";
 import { Waiting } from "./Waiting";
 import { Welcome } from "./Welcome";
@@ -33,8 +33,8 @@ export function App(): ReactElement {
 
   useEffect(() => {
     const account = loadAccount();
-    const reach = (): ReturnType<typeof firstWord> =>
-      firstWord(account).catch((error) => {
+    const reach = (): ReturnType<typeof loadRelay> =>
+      loadRelay(account).catch((error) => {
         setProblem(explain(error));
         return pause(retryAfter).then(reach);
       });
@@ -62,7 +62,7 @@ export function App(): ReactElement {
   }
   return (
     <SessionContext value={session}>
-      <Threshold />
+      <ChatWhenReady />
     </SessionContext>
   );
 }

@@ -1,7 +1,9 @@
 import { Button, FileButton, PasswordInput, TextInput } from "@mantine/core";
-import { type ReactElement, useState } from "react";
+import { useInputState } from "@mantine/hooks";
+import type { ReactElement } from "react";
 import type { RelayInfo } from "../nostr/http";
 import { type Account, loadAccount } from "../state/account";
+import { LinkButton } from "../ui/buttons";
 import { Form, Problem } from "../ui/Form";
 import { useAction } from "../ui/hooks";
 import { Card } from "./Card";
@@ -16,8 +18,8 @@ interface Props {
 
 /** Takes a key that was saved here, made in Buzz or sent from another device. */
 export function ImportKey({ relay, locked, onKey, onBack }: Props): ReactElement {
-  const [key, setKey] = useState(locked ?? "");
-  const [password, setPassword] = useState("");
+  const [key, setKey] = useInputState(locked ?? "");
+  const [password, setPassword] = useInputState("");
   const action = useAction();
 
   const submit = async (): Promise<void> => {
@@ -44,7 +46,7 @@ export function ImportKey({ relay, locked, onKey, onBack }: Props): ReactElement
             spellCheck={false}
             autoFocus
             value={key}
-            onChange={(event) => setKey(event.target.value)}
+            onChange={setKey}
           />
         )}
         {/ncryptsec/i.test(key) && (
@@ -53,7 +55,7 @@ export function ImportKey({ relay, locked, onKey, onBack }: Props): ReactElement
             size="md"
             autoFocus={!!locked}
             value={password}
-            onChange={(event) => setPassword(event.target.value)}
+            onChange={setPassword}
           />
         )}
         <Button type="submit" size="md" loading={action.busy}>
@@ -64,16 +66,10 @@ export function ImportKey({ relay, locked, onKey, onBack }: Props): ReactElement
       <div className="entry-others">
         {!locked && (
           <FileButton onChange={(file) => file?.slice(0, 1000).text().then(setKey)}>
-            {(props) => (
-              <button type="button" className="link" {...props}>
-                Open a key file
-              </button>
-            )}
+            {(props) => <LinkButton {...props}>Open a key file</LinkButton>}
           </FileButton>
         )}
-        <button type="button" className="link" onClick={onBack}>
-          Back
-        </button>
+        <LinkButton onClick={onBack}>Back</LinkButton>
       </div>
     </Card>
   );

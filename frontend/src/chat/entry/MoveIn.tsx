@@ -1,14 +1,15 @@
-import { Button, Loader } from "@mantine/core";
+import { Loader } from "@mantine/core";
 import { type ReactElement, useEffect, useState } from "react";
 import { relayInfo } from "../nostr/http";
 import { explain } from "../nostr/refusal";
 import { loadAccount } from "../state/account";
-import { type Belongings, receive, settle } from "../state/move";
+import { type Belongings, receive, storeBelongings } from "../state/move";
+import { LinkButton, PlainButton } from "../ui/buttons";
 import { Card } from "./Card";
 
 /** The page that the old address opens at the new one. It asks only before it replaces a key. */
 export function MoveIn(): ReactElement {
-  const [rival, setRival] = useState<Belongings>();
+  const [conflict, setConflict] = useState<Belongings>();
   const [problem, setProblem] = useState("");
 
   useEffect(() => {
@@ -16,8 +17,8 @@ export function MoveIn(): ReactElement {
       await relayInfo(); // Sets the clock.
       const belongings = await receive();
       const here = loadAccount();
-      if (here && here.pubkey !== belongings.account.pubkey) setRival(belongings);
-      else settle(belongings);
+      if (here && here.pubkey !== belongings.account.pubkey) setConflict(belongings);
+      else storeBelongings(belongings);
     };
     moveIn().catch((error) => setProblem(explain(error)));
   }, []);
@@ -25,19 +26,17 @@ export function MoveIn(): ReactElement {
   if (problem) {
     return <Card title="You haven’t moved" lead={`${problem} Nothing was lost.`} />;
   }
-  if (!rival) return <Loader className="centered" aria-label="Moving" role="status" />;
+  if (!conflict) return <Loader className="centered" aria-label="Moving" role="status" />;
 
   return (
     <Card
       title="This browser has another key here"
       lead="Moving erases it. Unless you have saved that key, you can’t come back as that person without a rejoin link."
     >
-      <Button variant="default" onClick={() => close()}>
-        Keep both as they are
-      </Button>
-      <button type="button" className="link danger" onClick={() => settle(rival)}>
+      <PlainButton onClick={() => close()}>Keep both as they are</PlainButton>
+      <LinkButton className="danger" onClick={() => storeBelongings(conflict)}>
         Erase it and move
-      </button>
+      </LinkButton>
     </Card>
   );
 }

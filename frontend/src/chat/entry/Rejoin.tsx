@@ -1,13 +1,15 @@
 import { Button, TextInput } from "@mantine/core";
+import { useInputState } from "@mantine/hooks";
 import { generateSecretKey } from "nostr-tools/pure";
-import { type ReactElement, useEffect, useEffectEvent, useState } from "react";
+import { type ReactElement, useState } from "react";
 import { shortNpub } from "../../shared/keys";
 import { post, type RelayInfo } from "../nostr/http";
 import { type Identity, identityOf } from "../nostr/identity";
 import type { Account } from "../state/account";
-import { Shelf } from "../state/shelf";
+import { LocalStore } from "../state/storage";
+import { LinkButton } from "../ui/buttons";
 import { Form, Problem } from "../ui/Form";
-import { useAction } from "../ui/hooks";
+import { useAction, usePolling } from "../ui/hooks";
 import { Card } from "./Card";
 
 /** A new key that asks for the place of a lost one. */
@@ -26,20 +28,20 @@ interface Props {
   onBack(): void;
 }
 
-const shelf = new Shelf<Asking>("rejoin");
+const store = new LocalStore<Asking>("rejoin");
 
 // The relay takes ten a minute.
 const askEvery = 8000;
 
 /** Whether this browser has asked for a lost key's place, and has yet to see the answer. */
 export function hasAsked(): boolean {
-  return !!shelf.get("asking");
+  return !!store.get("asking");
 }
 
 /** Asks the operator to give a member's place to a new key, and waits for the answer. */
 export function Rejoin({ relay, onEnter, onBack }: Props): ReactElement {
-  const [asking, setAsking] = useState(() => shelf.get("asking"));
-  const [name, setName] = useState(asking?.name ?? "");
+  const [asking, setAsking] = useState(() => store.get("asking"));
+  const [name, setName] = useInputState(asking?.name ?? "");
   const [declined, setDeclined] = useState(false);
   const action = useAction();
 
@@ -49,33 +51,26 @@ export function Rejoin({ relay, onEnter, onBack }: Props): ReactElement {
     if (status !== "admitted") return;
 
     onEnter({ ...me, arriving: former_pubkey ? { formerKey: former_pubkey } : { name } });
-    shelf.remove("asking");
+    store.remove("asking");
   };
   const begin = async (): Promise<void> => {
     // The key is kept first: were the reply lost, the place could go to a key that nobody has.
-    const me = shelf.get("asking") ?? identityOf(generateSecretKey());
+    const me = store.get("asking") ?? identityOf(generateSecretKey());
     const fresh = { ...me, name: name.trim() };
-    shelf.put("asking", fresh);
+    store.put("asking", fresh);
     await ask(fresh);
     setAsking(fresh);
   };
   const leave = (): void => {
-    if (declined) shelf.remove("asking");
+    if (declined) store.remove("asking");
     onBack();
   };
 
-  const askAgain = useEffectEvent(() => asking && action.run(() => ask(asking)));
-  useEffect(() => {
-    askAgain();
-    const timer = setInterval(() => askAgain(), askEvery);
-    return () => clearInterval(timer);
-  }, []);
+  usePolling(() => asking && action.run(() => ask(asking)), askEvery);
 
   const back = (
     <div className="entry-others">
-      <button type="button" className="link" onClick={leave}>
-        Back
-      </button>
+      <LinkButton onClick={leave}>Back</LinkButton>
     </div>
   );
   if (declined) {
@@ -111,7 +106,7 @@ export function Rejoin({ relay, onEnter, onBack }: Props): ReactElement {
           withAsterisk={false}
           maxLength={64}
           value={name}
-          onChange={(event) => setName(event.target.value)}
+          onChange={setName}
         />
         <Button type="submit" size="md" loading={action.busy}>
           Ask to rejoin

@@ -1,11 +1,12 @@
 import { Button, Loader } from "@mantine/core";
-import { type ReactElement, useEffect, useEffectEvent, useState } from "react";
+import { type ReactElement, useState } from "react";
 import type { RelayInfo } from "../nostr/http";
 import { explain, Refusal, Unreachable } from "../nostr/refusal";
 import type { Account } from "../state/account";
+import { usePolling } from "../ui/hooks";
 import { Card } from "./Card";
 import { SignOut } from "./SignOut";
-import { present } from "./ticket";
+import { claim, invitePage } from "./ticket";
 
 interface Props {
   relay: RelayInfo;
@@ -24,28 +25,20 @@ export function Waiting({ relay, account, onEnter }: Props): ReactElement {
   const [error, setError] = useState<unknown>();
   const refused = error instanceof Refusal && final.test(error.message);
 
-  const ask = useEffectEvent(async () => {
-    try {
-      const arrival = await present(account, ticket);
-      setError(undefined);
-      if (!arrival.asked) onEnter({ ...account, arriving: { ...account.arriving, ...arrival } });
-    } catch (failure) {
-      setError(failure);
-    }
-  });
-
-  useEffect(() => {
+  const ask = async (): Promise<void> => {
     if (refused) return;
-    void ask();
-    const timer = setInterval(() => ask(), askEvery);
-    return () => clearInterval(timer);
-  }, [refused]);
+
+    const claimed = await claim(account, ticket);
+    setError(undefined);
+    if (!claimed.arriving?.asked) onEnter(claimed);
+  };
+  usePolling(() => ask().catch(setError), askEvery);
 
   if (refused) {
     return (
       <Card relay={relay} title={`You aren’t in ${relay.name}`} lead={explain(error)}>
         {error.message === "join_policy_required" && (
-          <Button component="a" href={`/invite/${encodeURIComponent(ticket?.code ?? "")}`}>
+          <Button component="a" href={invitePage(ticket)}>
             Read the terms
           </Button>
         )}

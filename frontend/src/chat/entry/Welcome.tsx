@@ -1,17 +1,19 @@
 import { Button, TextInput } from "@mantine/core";
+import { useInputState } from "@mantine/hooks";
 import { generateSecretKey } from "nostr-tools/pure";
 import { type ReactElement, useEffect, useEffectEvent, useState } from "react";
 import { type RelayInfo, request } from "../nostr/http";
 import { extensionIdentity, identityOf } from "../nostr/identity";
 import { explain, Refusal } from "../nostr/refusal";
 import { type Account, loadAccount, storeAccount } from "../state/account";
+import { LinkButton, PlainButton } from "../ui/buttons";
 import { Form, Problem } from "../ui/Form";
 import { useAction } from "../ui/hooks";
 import { Card } from "./Card";
 import { ImportKey } from "./ImportKey";
 import { hasAsked, Rejoin } from "./Rejoin";
 import { SignOut } from "./SignOut";
-import { present, readTicket, type Ticket } from "./ticket";
+import { claim, invitePage, readTicket, type Ticket } from "./ticket";
 
 interface Props {
   relay: RelayInfo;
@@ -24,17 +26,14 @@ export function Welcome({ relay, onEnter }: Props): ReactElement {
   const [known] = useState(loadAccount);
   const [importing, setImporting] = useState(ticket?.type === "key");
   const [rejoining, setRejoining] = useState(() => !ticket && hasAsked());
-  const [name, setName] = useState(known ? "" : (ticket?.name ?? ""));
+  const [name, setName] = useInputState(known ? "" : (ticket?.name ?? ""));
   const action = useAction();
 
-  const enter = async (account: Account): Promise<void> => {
-    const arrival = await present(account, ticket);
-    onEnter({ ...account, arriving: { ...account.arriving, ...arrival } });
-  };
+  const enter = (account: Account): Promise<void> => claim(account, ticket).then(onEnter);
   const enterAsNew = (): Promise<void> => {
     const account = loadAccount() ?? identityOf(generateSecretKey());
     const named = name.trim() ? { ...account, arriving: { name: name.trim() } } : account;
-    // The key is kept first: were the reply lost, the seat would go to a key that nobody has.
+    // The key is kept first: were the reply lost, the invite would go to a key that nobody has.
     storeAccount(named);
     return enter(named);
   };
@@ -42,12 +41,13 @@ export function Welcome({ relay, onEnter }: Props): ReactElement {
     enter({ ...(await extensionIdentity()), saved: true, arriving: { name: name.trim() } });
 
   // Only a rejoin link, which retires a key, needs a yes from somebody who has been here.
-  const hurry = useEffectEvent(() => {
+  const enterAtOnce = useEffectEvent(() => {
     if (known && (ticket?.type === "invite" || ticket?.type === "admin")) action.run(enterAsNew);
   });
-  useEffect(() => hurry(), []);
+  useEffect(() => enterAtOnce(), []);
 
-  const mayEnter = (ticket && ticket.type !== "key") || known || !relay.supported_nips.includes(43);
+  const isOpen = !relay.supported_nips.includes(membershipNip);
+  const mayEnter = (ticket && ticket.type !== "key") || known || isOpen;
   const turnedAway = !mayEnter && !ticket && !hasAsked();
   useEffect(() => {
     // With no key to be refused by, this browser would be missing from the operator's door log.
@@ -63,8 +63,9 @@ export function Welcome({ relay, onEnter }: Props): ReactElement {
     );
   }
   const asksName = !known && ticket?.type !== "rejoin";
+  const words = mayEnter ? greeting(relay, asksName, ticket) : privateGreeting(relay);
   return (
-    <Card relay={relay} {...(mayEnter ? greeting(relay, asksName, ticket) : closedDoor(relay))}>
+    <Card relay={relay} {...words}>
       {mayEnter && (
         <Form onSubmit={() => action.run(enterAsNew)}>
           {asksName && (
@@ -78,7 +79,7 @@ export function Welcome({ relay, onEnter }: Props): ReactElement {
               pattern=".*\S.*"
               maxLength={80}
               value={name}
-              onChange={(event) => setName(event.target.value)}
+              onChange={setName}
             />
           )}
           <Button type="submit" size="md" loading={action.busy}>
@@ -88,31 +89,23 @@ export function Welcome({ relay, onEnter }: Props): ReactElement {
       )}
       <Problem>{action.problem}</Problem>
       {action.problem === explain(policyRefusal) && (
-        <Button
-          component="a"
-          variant="default"
-          href={`/invite/${encodeURIComponent(ticket?.code ?? "")}`}
-        >
+        <PlainButton component="a" href={invitePage(ticket)}>
           Read the terms
-        </Button>
+        </PlainButton>
       )}
       <div className="entry-others">
         {known ? (
           action.problem && <SignOut label="Start again with a new key" />
         ) : (
           <>
-            <button type="button" className="link" onClick={() => setImporting(true)}>
-              I already have a key
-            </button>
+            <LinkButton onClick={() => setImporting(true)}>I already have a key</LinkButton>
             {(!ticket || ticket.type === "invite") && (
-              <button type="button" className="link" onClick={() => setRejoining(true)}>
-                I lost my key
-              </button>
+              <LinkButton onClick={() => setRejoining(true)}>I lost my key</LinkButton>
             )}
             {window.nostr && (
-              <button type="button" className="link" onClick={() => action.run(enterByExtension)}>
+              <LinkButton onClick={() => action.run(enterByExtension)}>
                 Use my Nostr extension
-              </button>
+              </LinkButton>
             )}
           </>
         )}
@@ -120,6 +113,9 @@ export function Welcome({ relay, onEnter }: Props): ReactElement {
     </Card>
   );
 }
+
+/** The NIP of a relay that lets only members in. */
+const membershipNip = 43;
 
 const policyRefusal = new Refusal("join_policy_required");
 
@@ -143,7 +139,7 @@ function greeting(relay: RelayInfo, asksName: boolean, ticket?: Ticket): Words {
   };
 }
 
-function closedDoor(relay: RelayInfo): Words {
+function privateGreeting(relay: RelayInfo): Words {
   return {
     title: `${relay.name} is private`,
     lead: "To come in, open an invite link. If you have been here before and lost your key, ask to rejoin.",

@@ -21,8 +21,21 @@ export function readTicket(): Ticket | undefined {
   return type && { type, code: field(type) ?? "", receipt: field("receipt"), name: field("name") };
 }
 
-/** Has the relay let a key in on a ticket, or take its request to be. */
-export async function present(me: Account, ticket?: Ticket): Promise<Arrival> {
+/**
+ * Has the relay let a key in on a ticket, or take its request to be. Returns the account with what
+ * came of that.
+ */
+export async function claim(account: Account, ticket?: Ticket): Promise<Account> {
+  const arrival = await arrivalBy(account, ticket);
+  return { ...account, arriving: { ...account.arriving, ...arrival } };
+}
+
+/** The page of an invite, which shows the join policy. */
+export function invitePage(ticket?: Ticket): string {
+  return `/invite/${encodeURIComponent(ticket?.code ?? "")}`;
+}
+
+async function arrivalBy(me: Account, ticket?: Ticket): Promise<Arrival> {
   if (!ticket || ticket.type === "key") return {};
   const { type, code, receipt } = ticket;
   if (type === "invite") {

@@ -1,7 +1,7 @@
 import { now } from "../nostr/clock";
-import { Kind } from "../nostr/events";
 import { authorization, request } from "../nostr/http";
 import type { Identity } from "../nostr/identity";
+import { Kind } from "../nostr/kinds";
 import { isPicture } from "./attachment";
 
 // Remembered, so that each picture costs one request.

@@ -1,7 +1,10 @@
 /** The events with which channels and the community are run. */
+
 import { now } from "./clock";
-import { Kind, type NostrEvent, type Template, tagValue } from "./events";
-import { command } from "./templates";
+import { channelOf, type NostrEvent, type Template } from "./events";
+import { relayUrl } from "./http";
+import { Kind } from "./kinds";
+import { command, inChannel } from "./templates";
 
 /** The fields of a channel that can be changed. */
 export type ChannelField = "name" | "about" | "topic" | "visibility" | "archived";
@@ -40,7 +43,7 @@ export function pin(channel: string, message: string): Template {
 /** The deletion of somebody else's message or pin. The relay says so in the channel. */
 export function moderatorDeletion(target: NostrEvent): Template {
   const why = target.kind === Kind.pin ? [["reason_code", "unpinned"]] : [];
-  return inChannel(Kind.moderatorDeletion, tagValue(target, "h") ?? "", ["e", target.id], ...why);
+  return inChannel(Kind.moderatorDeletion, channelOf(target), ["e", target.id], ...why);
 }
 
 /** A complaint about a message, of one of NIP-56's types. */
@@ -94,9 +97,5 @@ export function removeFromCommunity(pubkey: string): Template {
 
 /** The request that this relay erase all of one's data. */
 export function vanish(): Template {
-  return command(Kind.vanish, [["relay", location.origin.replace(/^http/, "ws")]]);
-}
-
-function inChannel(kind: number, channel: string, ...tags: string[][]): Template {
-  return command(kind, [["h", channel], ...tags]);
+  return command(Kind.vanish, [["relay", relayUrl()]]);
 }

@@ -1,16 +1,7 @@
-import {
-  deletionKinds,
-  type Filter,
-  fieldsOf,
-  isTopLevel,
-  Kind,
-  messageKinds,
-  type NostrEvent,
-  rowKinds,
-  tagValue,
-} from "./events";
+import { type Filter, fieldsOf, isHex32, isTopLevel, type NostrEvent, tagValue } from "./events";
 import { query, queryAll } from "./http";
 import type { Identity } from "./identity";
+import { deletionKinds, Kind, messageKinds, rowKinds } from "./kinds";
 import type { Place } from "./templates";
 
 /** The kinds that a channel is paged by. A deletion may be all that leads to a thread. */
@@ -121,7 +112,7 @@ export async function readRepliesLeft(
 
 /** Reads one message. It is undefined if it was deleted, or this key may not see it. */
 export async function readMessage(me: Identity, id: string): Promise<NostrEvent | undefined> {
-  if (!/^[0-9a-f]{64}$/.test(id)) return undefined;
+  if (!isHex32(id)) return undefined;
 
   const [message] = await query(me, { kinds: messageKinds, ids: [id] });
   return message;

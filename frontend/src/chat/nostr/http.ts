@@ -1,8 +1,9 @@
 import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 import { followClock, pause } from "./clock";
-import { type Filter, fieldsOf, Kind, type NostrEvent, type Template, text } from "./events";
+import { type Filter, fieldsOf, type NostrEvent, type Template, text } from "./events";
 import { type Identity, sign } from "./identity";
+import { Kind } from "./kinds";
 import { nonce } from "./random";
 import { Refusal, Unreachable } from "./refusal";
 
@@ -16,6 +17,11 @@ export interface RelayInfo {
 }
 
 const patience = 30_000;
+
+/** The address of the relay's socket. */
+export function relayUrl(): string {
+  return location.origin.replace(/^http/, "ws");
+}
 
 /** Fetches from the relay. Throws a Refusal for a 4xx answer, and Unreachable for none or a 5xx. */
 export async function request(path: string, init: RequestInit): Promise<Response> {
@@ -41,29 +47,28 @@ export async function authorization(me: Identity, token: Template): Promise<Head
 }
 
 /** Reads JSON under NIP-98. */
-export async function get<Reply>(me: Identity, path: string): Promise<Reply> {
-  const tags = [
-    ["u", location.origin + path],
-    ["method", "GET"],
-    ["nonce", nonce()],
-  ];
-  const headers = await authorization(me, { kind: Kind.httpAuth, content: "", tags });
-  const signal = AbortSignal.timeout(patience);
-  return (await request(path, { headers, cache: "no-store", signal })).json();
+export function get<Reply>(me: Identity, path: string): Promise<Reply> {
+  return signedCall(me, "GET", path);
 }
 
 /** Posts JSON under NIP-98, and returns the JSON reply. */
-export async function post<Reply>(me: Identity, path: string, value: unknown): Promise<Reply> {
-  const body = JSON.stringify(value);
-  const tags = [
-    ["u", location.origin + path],
-    ["method", "POST"],
-    ["payload", bytesToHex(sha256(utf8ToBytes(body)))],
-    ["nonce", nonce()],
-  ];
+export function post<Reply>(me: Identity, path: string, value: unknown): Promise<Reply> {
+  return signedCall(me, "POST", path, JSON.stringify(value));
+}
+
+async function signedCall<Reply>(
+  me: Identity,
+  method: string,
+  path: string,
+  body?: string,
+): Promise<Reply> {
+  const payload = body ? [["payload", bytesToHex(sha256(utf8ToBytes(body)))]] : [];
+  const tags = [["u", location.origin + path], ["method", method], ...payload, ["nonce", nonce()]];
   const headers = await authorization(me, { kind: Kind.httpAuth, content: "", tags });
+
   const signal = AbortSignal.timeout(patience);
-  return (await request(path, { method: "POST", headers, body, signal })).json();
+  const response = await request(path, { method, headers, body, cache: "no-store", signal });
+  return response.json();
 }
 
 /**

@@ -30,17 +30,13 @@ export interface Restriction {
   muted_until: string | null;
 }
 
+type Terms = Pick<Invite, "label" | "guest" | "max_uses"> & {
+  ttl_secs: number;
+  channels: string[];
+};
+
 /** Makes an invite, and returns its link. */
-export async function createInvite(
-  me: Identity,
-  terms: {
-    label: string;
-    ttl_secs: number;
-    max_uses: number | null;
-    guest: boolean;
-    channels: string[];
-  },
-): Promise<string> {
+export async function createInvite(me: Identity, terms: Terms): Promise<string> {
   const { url } = await post<{ url: string }>(me, "/api/invites", terms);
   return url;
 }

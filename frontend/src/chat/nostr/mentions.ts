@@ -1,5 +1,5 @@
 import { npubEncode } from "nostr-tools/nip19";
-import { type NostrEvent, tagValue, tagValues } from "./events";
+import { isHex32, type NostrEvent, tagValue, tagValues } from "./events";
 
 /** Somebody who can be mentioned. */
 export interface Named {
@@ -55,6 +55,11 @@ const mostMisses = 10;
  */
 export function mentionedIn(event: NostrEvent): string[] {
   return tagValues(event, "p").slice(tagValue(event, "buzz:workflow") ? 1 : 0);
+}
+
+/** Whether an event calls for that key. */
+export function callsFor(event: NostrEvent, { pubkey }: { pubkey: string }): boolean {
+  return mentionedIn(event).includes(pubkey);
 }
 
 /** Finds the `@name`s of those people in a text. Among equal names, the first of the list wins. */
@@ -116,7 +121,7 @@ function namesOf(groups: Named[][], withNpubs: boolean): Map<string, string[]> {
   for (const group of groups) {
     const taken = new Set(names.keys());
     for (const { pubkey, name, ownName } of group) {
-      const npub = withNpubs && /^[0-9a-f]{64}$/.test(pubkey) ? npubEncode(pubkey) : "";
+      const npub = withNpubs && isHex32(pubkey) ? npubEncode(pubkey) : "";
       for (const spelling of [name, ownName ?? "", npub].map((it) => it.toLowerCase())) {
         const keys = names.get(spelling) ?? [];
         if (!spelling || taken.has(spelling) || keys.includes(pubkey)) continue;

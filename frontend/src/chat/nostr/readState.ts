@@ -1,7 +1,8 @@
 /** Buzz's NIP-RS: each device of a person keeps one encrypted event that says how far it has read. */
 import { selfCipher } from "./cipher";
-import { type Filter, fieldsOf, Kind, type NostrEvent, type Template, tagValue } from "./events";
+import { type Filter, fieldsOf, type NostrEvent, type Template, tagValue } from "./events";
 import type { Identity } from "./identity";
+import { Kind } from "./kinds";
 
 /** What one device has read. */
 export interface ReadState {

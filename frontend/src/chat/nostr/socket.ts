@@ -1,5 +1,7 @@
-import { type Filter, Kind, type NostrEvent } from "./events";
+import type { Filter, NostrEvent } from "./events";
+import { relayUrl } from "./http";
 import { type Identity, sign } from "./identity";
+import { Kind } from "./kinds";
 import { nonce } from "./random";
 import { Refusal, Unreachable } from "./refusal";
 
@@ -33,7 +35,7 @@ export class Socket {
   #markClosed = (): void => {};
 
   constructor(me: Identity, listener: Listener) {
-    const url = location.origin.replace(/^http/, "ws");
+    const url = relayUrl();
     this.#listener = listener;
     this.#ws = new WebSocket(url);
     this.#ws.onmessage = (message) => this.#receive(JSON.parse(message.data));

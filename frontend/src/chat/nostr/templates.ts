@@ -1,5 +1,6 @@
 import { type Attachment, attachmentLine, imetaTag } from "../media/attachment";
-import { Kind, type Template } from "./events";
+import type { Template } from "./events";
+import { Kind } from "./kinds";
 import { nonce } from "./random";
 
 /** A channel, or a thread in it. */
@@ -24,12 +25,12 @@ export function message(place: Place, writing: Writing, forum: boolean, parent?:
 
 /** New content for a message. Its attachments replace the original's. */
 export function edit(channel: string, target: string, writing: Writing): Template {
-  return written(Kind.edit, targetTags(channel, target), writing);
+  return written(Kind.edit, [...placeTags({ channel }), ["e", target]], writing);
 }
 
 /** The deletion of one's own message or reaction. */
 export function deletion(channel: string, target: string): Template {
-  return command(Kind.deletion, targetTags(channel, target));
+  return inChannel(Kind.deletion, channel, ["e", target]);
 }
 
 /** A reaction to a message. A custom emoji comes with the address of its picture. */
@@ -50,28 +51,28 @@ export function presence(status: "online" | "away"): Template {
 
 /** A new stream channel. */
 export function createChannel(id: string, name: string, about: string, open: boolean): Template {
-  return command(Kind.createChannel, [
-    ["h", id],
+  const tags = [
     ["name", name],
     ["visibility", open ? "open" : "private"],
     ["channel_type", "stream"],
-    ...(about ? [["about", about]] : []),
-  ]);
+  ];
+  if (about) tags.push(["about", about]);
+  return inChannel(Kind.createChannel, id, ...tags);
 }
 
 /** Joining an open channel. */
 export function join(channel: string): Template {
-  return command(Kind.join, [["h", channel]]);
+  return inChannel(Kind.join, channel);
 }
 
 /** Leaving a channel. */
 export function leave(channel: string): Template {
-  return command(Kind.leave, [["h", channel]]);
+  return inChannel(Kind.leave, channel);
 }
 
 /** Adding somebody to a channel. */
 export function addMember(channel: string, pubkey: string): Template {
-  return command(Kind.addMember, [["h", channel], ...peopleTags([pubkey])]);
+  return inChannel(Kind.addMember, channel, ["p", pubkey]);
 }
 
 /** Opening the direct message with those people, or finding the one that exists. */
@@ -85,6 +86,11 @@ export function openDM(pubkeys: string[]): Template {
  */
 export function command(kind: number, tags: string[][], content = ""): Template {
   return { kind, content, tags: [...tags, ["nonce", nonce()]] };
+}
+
+/** A command in a channel. */
+export function inChannel(kind: number, channel: string, ...tags: string[][]): Template {
+  return command(kind, [["h", channel], ...tags]);
 }
 
 function written(kind: number, tags: string[][], writing: Writing): Template {
@@ -101,13 +107,6 @@ function placeTags({ channel, thread }: Place, parent = thread): string[][] {
   if (thread && parent !== thread) tags.push(["e", thread, "", "root"]);
   if (parent) tags.push(["e", parent, "", "reply"]);
   return tags;
-}
-
-function targetTags(channel: string, target: string): string[][] {
-  return [
-    ["h", channel],
-    ["e", target],
-  ];
 }
 
 function peopleTags(pubkeys: string[]): string[][] {

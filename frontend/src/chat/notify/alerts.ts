@@ -1,15 +1,15 @@
 import { now } from "../nostr/clock";
 import {
   authorOf,
+  channelOf,
   isTopLevel,
-  Kind,
-  messageKinds,
   type NostrEvent,
-  tagValue,
+  targetOf,
   threadOf,
 } from "../nostr/events";
 import { query } from "../nostr/http";
-import { mentionedIn } from "../nostr/mentions";
+import { Kind, messageKinds } from "../nostr/kinds";
+import { callsFor } from "../nostr/mentions";
 import { worker } from "../offline/install";
 import type { Channel } from "../state/channels";
 import type { Session } from "../state/session";
@@ -42,7 +42,7 @@ export class Alerts {
   }
 
   /** Takes back what was said of the place on show, here or by a push. */
-  async settle(): Promise<void> {
+  async closeSeen(): Promise<void> {
     const registration = canNotify ? await worker() : undefined;
     for (const shown of (await registration?.getNotifications()) ?? []) {
       if (isOnShow(shown.data)) shown.close();
@@ -51,10 +51,10 @@ export class Alerts {
 
   async #consider(event: NostrEvent): Promise<void> {
     const { me, relay, channels, levels, push } = this.#session;
-    const channel = channels.get(tagValue(event, "h"));
+    const channel = channels.get(channelOf(event));
     if (!channel || levels.of(channel.id) === "muted") return;
     if (event.pubkey === me.pubkey) return;
-    if (authorOf(event, relay.self) === me.pubkey && !this.#mentionsMe(event)) return;
+    if (authorOf(event, relay.self) === me.pubkey && !callsFor(event, me)) return;
 
     const message = await this.#calling(event, channel);
     if (!message) return;
@@ -76,7 +76,7 @@ export class Alerts {
 
   // Returns the message, if the event calls for this key.
   async #calling(event: NostrEvent, channel: Channel): Promise<NostrEvent | undefined> {
-    const mentioned = this.#mentionsMe(event);
+    const mentioned = callsFor(event, this.#session.me);
     if (event.kind === Kind.edit) return mentioned ? this.#firstMentioning(event) : undefined;
     if (mentioned) return event;
     if (!channel.joined) return undefined;
@@ -88,19 +88,15 @@ export class Alerts {
     return thread && (await this.#session.inbox.takesPartIn(thread)) ? event : undefined;
   }
 
-  #mentionsMe(event: NostrEvent): boolean {
-    return mentionedIn(event).includes(this.#session.me.pubkey);
-  }
-
   // Returns the edited message, unless it mentioned this key before.
   async #firstMentioning(edit: NostrEvent): Promise<NostrEvent | undefined> {
-    const id = tagValue(edit, "e") ?? "";
+    const id = targetOf(edit);
     const versions = await query(
       this.#session.me,
       { kinds: messageKinds, ids: [id] },
       { kinds: [Kind.edit], "#e": [id] },
     );
-    const repeated = versions.some((it) => it.id !== edit.id && this.#mentionsMe(it));
+    const repeated = versions.some((it) => it.id !== edit.id && callsFor(it, this.#session.me));
     return repeated ? undefined : versions.find((it) => it.id === id);
   }
 }

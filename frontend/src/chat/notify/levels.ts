@@ -1,10 +1,11 @@
 import { selfCipher } from "../nostr/cipher";
 import { dateAfter, now } from "../nostr/clock";
-import { fieldsOf, Kind, type NostrEvent, tagValue } from "../nostr/events";
+import { fieldsOf, type NostrEvent, tagValue } from "../nostr/events";
 import { post } from "../nostr/http";
+import { Kind } from "../nostr/kinds";
 import { Observable } from "../state/observable";
 import type { Session } from "../state/session";
-import { Shelf } from "../state/shelf";
+import { LocalStore } from "../state/storage";
 
 /** Which of a channel's messages notify. */
 export type Level = "all" | "mentions" | "muted";
@@ -22,7 +23,7 @@ const flags: Flag[] = ["muted", "all"];
 /** Each channel's level. It is kept in this browser and, encrypted, on the relay for other devices. */
 export class Levels extends Observable {
   readonly #session: Session;
-  readonly #shelf: Shelf<Entries>;
+  readonly #local: LocalStore<Entries>;
   /** The relay's latest version of each list. */
   readonly #stored = new Map<Flag, NostrEvent>();
   #listening = false;
@@ -33,8 +34,8 @@ export class Levels extends Observable {
   constructor(session: Session) {
     super();
     this.#session = session;
-    this.#shelf = new Shelf(session.me.pubkey, "levels");
-    this.#shelf.onChange(() => this.changed());
+    this.#local = new LocalStore(session.me.pubkey, "levels");
+    this.#local.onChange(() => this.changed());
   }
 
   /** A channel's level. */
@@ -57,7 +58,7 @@ export class Levels extends Observable {
       if (!!last?.[flag] === (level === flag)) continue;
 
       const updatedAt = Math.max(now(), (last?.updatedAt ?? 0) + 1);
-      this.#shelf.put(flag, { ...entries, [channel]: { [flag]: level === flag, updatedAt } });
+      this.#local.put(flag, { ...entries, [channel]: { [flag]: level === flag, updatedAt } });
     }
     this.changed();
     this.#syncSoon();
@@ -83,7 +84,7 @@ export class Levels extends Observable {
   }
 
   #entries(flag: Flag): Entries {
-    return this.#shelf.get(flag) ?? {};
+    return this.#local.get(flag) ?? {};
   }
 
   // Nothing is written before the relay's lists are known, or it would replace them.
@@ -98,7 +99,7 @@ export class Levels extends Observable {
   async #sync(flag: Flag): Promise<void> {
     const { me, connection } = this.#session;
     const stored = this.#stored.get(flag);
-    if (!stored && !this.#shelf.get(flag)) return;
+    if (!stored && !this.#local.get(flag)) return;
 
     const cipher = await selfCipher(me);
     const theirs = stored ? entriesIn(await cipher.decrypt(stored.content)) : {};
@@ -106,7 +107,7 @@ export class Levels extends Observable {
       ([id, entry]) => entry.updatedAt > (theirs[id]?.updatedAt ?? -1),
     );
     const channels = { ...theirs, ...Object.fromEntries(newer) };
-    this.#shelf.put(flag, channels);
+    this.#local.put(flag, channels);
     this.changed();
     if (newer.length === 0) return;
 
@@ -119,7 +120,7 @@ export class Levels extends Observable {
 
   // The relay cannot read the lists, and pushes also to devices that are closed.
   async #tellRelay(): Promise<void> {
-    if (!flags.some((flag) => this.#shelf.get(flag))) return;
+    if (!flags.some((flag) => this.#local.get(flag))) return;
 
     const levels = this.lists();
     const text = JSON.stringify(levels);

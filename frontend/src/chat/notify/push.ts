@@ -2,7 +2,7 @@ import { post, request } from "../nostr/http";
 import { hasWorker, worker } from "../offline/install";
 import { Observable } from "../state/observable";
 import type { Session } from "../state/session";
-import { Shelf } from "../state/shelf";
+import { LocalStore } from "../state/storage";
 
 /** Whether this browser can show notifications at this address. */
 export const canNotify = hasWorker && "Notification" in window;
@@ -23,27 +23,27 @@ export class Push extends Observable {
   pageOnly = false;
 
   readonly #session: Session;
-  readonly #shelf: Shelf<boolean>;
+  readonly #store: LocalStore<boolean>;
 
   constructor(session: Session) {
     super();
     this.#session = session;
-    this.#shelf = new Shelf(session.me.pubkey, "notify");
-    this.#shelf.onChange(() => this.changed());
+    this.#store = new LocalStore(session.me.pubkey, "notify");
+    this.#store.onChange(() => this.changed());
   }
 
   /** Whether notifications are on. */
   get on(): boolean {
-    return canNotify && Notification.permission === "granted" && !!this.#shelf.get("on");
+    return canNotify && Notification.permission === "granted" && !!this.#store.get("on");
   }
 
   /** Whether an open page makes a sound where it shows no notification. */
   get sound(): boolean {
-    return this.#shelf.get("sound") ?? true;
+    return this.#store.get("sound") ?? true;
   }
 
   set sound(on: boolean) {
-    this.#shelf.put("sound", on);
+    this.#store.put("sound", on);
     this.changed();
   }
 
@@ -52,14 +52,14 @@ export class Push extends Observable {
     if ((await Notification.requestPermission()) !== "granted") {
       throw new Error("Your browser blocks notifications here. Allow them in its site settings.");
     }
-    this.#shelf.put("on", true);
+    this.#store.put("on", true);
     this.changed();
     await this.renew();
   }
 
   /** Unsubscribes. */
   async turnOff(): Promise<void> {
-    this.#shelf.remove("on");
+    this.#store.remove("on");
     this.changed();
     const ended = await unsubscribe();
     if (ended) await post(this.#session.me, "/api/push/unsubscribe", ended).catch(() => {});

@@ -1,5 +1,7 @@
+import { useWindowEvent } from "@mantine/hooks";
 import { useEffect } from "react";
 import skep from "../../shared/skep.svg";
+import { callsFor } from "../nostr/mentions";
 import { useSession, useWatch } from "../ui/hooks";
 
 const iconSide = 64;
@@ -16,7 +18,7 @@ export function useTab(where: string): void {
   const news = heard.flatMap(({ id }) => unread.in(id));
   const calls = heard.flatMap(({ id, type }) => {
     const hearsAll = type === "dm" || levels.of(id) === "all";
-    return unread.in(id).filter((event) => hearsAll || unread.mentionsMe(event));
+    return unread.in(id).filter((event) => hearsAll || callsFor(event, session.me));
   });
 
   const elsewhere = inbox.newsOutsideChannels();
@@ -39,15 +41,11 @@ export function useTab(where: string): void {
     };
   }, [called, relay.icon]);
 
-  useEffect(() => {
-    const settle = (): void => void alerts.settle();
-    const listening = new AbortController();
-    for (const type of ["focus", "hashchange", "visibilitychange"]) {
-      addEventListener(type, settle, { signal: listening.signal });
-    }
-    settle();
-    return () => listening.abort();
-  }, [alerts]);
+  const closeSeen = (): void => void alerts.closeSeen();
+  useEffect(() => void alerts.closeSeen(), [alerts]);
+  useWindowEvent("focus", closeSeen);
+  useWindowEvent("hashchange", closeSeen);
+  useWindowEvent("visibilitychange", closeSeen);
 }
 
 function drawIcon(picture: HTMLImageElement, withDot: boolean): void {

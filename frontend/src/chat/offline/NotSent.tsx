@@ -1,33 +1,19 @@
+import { LinkButton, PlainButton } from "../ui/buttons";
 import "../styles/notify.css";
-import { Button } from "@mantine/core";
 import { useForceUpdate } from "@mantine/hooks";
-import { IconAlertTriangle } from "@tabler/icons-react";
 import { type ReactElement, type ReactNode, useState } from "react";
 import { copyText } from "../ui/clipboard";
 import { useSession, useWatch } from "../ui/hooks";
 import { type Stranded, strandedTexts } from "./stranded";
 
-function useStranded(): Stranded[] {
+/** The texts that have nowhere left to go, kept current. */
+export function useStranded(): Stranded[] {
   const session = useSession();
   useWatch(session.connection);
   useWatch(session.channels);
   useWatch(session.outbox);
   useWatch(session.draftPlaces);
   return strandedTexts(session);
-}
-
-/** The way to what could not be sent, while there is any. */
-export function NotSentLink({ onOpen }: { onOpen(): void }): ReactNode {
-  const { length } = useStranded();
-  if (length === 0) return null;
-  return (
-    <button type="button" className="choice" onClick={onOpen}>
-      <IconAlertTriangle size={18} aria-hidden /> <span className="clip">Not sent</span>
-      <span className="count end" data-urgent>
-        {length}
-      </span>
-    </button>
-  );
 }
 
 /** What was written for places that have closed since, to copy or to discard. */
@@ -56,12 +42,12 @@ function Text({ stranded, onGone }: { stranded: Stranded; onGone(): void }): Rea
     <div className="section form">
       <p>{stranded.text}</p>
       <div className="apart">
-        <Button variant="default" onClick={() => setCopied(copyText(stranded.text))}>
+        <PlainButton onClick={() => setCopied(copyText(stranded.text))}>
           {copied ? "Copied" : "Copy"}
-        </Button>
-        <button type="button" className="link danger" onClick={discard}>
+        </PlainButton>
+        <LinkButton className="danger" onClick={discard}>
           Discard
-        </button>
+        </LinkButton>
       </div>
     </div>
   );

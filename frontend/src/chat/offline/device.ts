@@ -9,8 +9,8 @@ import { eraseKept, type Kept, loadKept } from "./recent";
 // How long a browser that has history to show waits for the relay.
 const patience = 2000;
 
-/** What the page starts from: the relay's word or, while that is out of reach, what was kept. */
-export async function firstWord(account?: Account): Promise<{ relay: RelayInfo; kept?: Kept }> {
+/** What the page starts from: the relay's answer or, while that is out of reach, what was kept. */
+export async function loadRelay(account?: Account): Promise<{ relay: RelayInfo; kept?: Kept }> {
   const kept = account && (await loadKept(account.pubkey).catch(() => undefined));
   const live = relayInfo().then((relay) => ({ relay }));
   if (!kept) {

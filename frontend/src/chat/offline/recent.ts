@@ -1,13 +1,6 @@
-import {
-  deletionKinds,
-  Kind,
-  type NostrEvent,
-  rowKinds,
-  tagValue,
-  tagValues,
-  threadOf,
-} from "../nostr/events";
+import { type NostrEvent, tagValue, tagValues, targetOf, threadOf } from "../nostr/events";
 import { query, type RelayInfo } from "../nostr/http";
+import { deletionKinds, Kind, rowKinds } from "../nostr/kinds";
 import { loadAccount } from "../state/account";
 import type { Session } from "../state/session";
 import { historyCache } from "./caches";
@@ -165,5 +158,5 @@ export class Recent {
 }
 
 function isEditOf(event: NostrEvent, ids: string[]): boolean {
-  return event.kind === Kind.edit && ids.includes(tagValue(event, "e") ?? "");
+  return event.kind === Kind.edit && ids.includes(targetOf(event));
 }

@@ -1,6 +1,6 @@
 import type { Ticket } from "../entry/ticket";
 import type { Identity } from "../nostr/identity";
-import { Shelf } from "./shelf";
+import { LocalStore } from "./storage";
 
 /** What the browser remembers of its user. */
 export interface Account extends Identity {
@@ -20,16 +20,16 @@ export interface Arrival {
   asked?: Ticket;
 }
 
-const shelf = new Shelf<Account>("account");
+const store = new LocalStore<Account>("account");
 
 /** The account of this browser at this address, if it has one. */
 export function loadAccount(): Account | undefined {
-  return shelf.get("current");
+  return store.get("current");
 }
 
 /** Remembers an account in place of the last. */
 export function storeAccount(account: Account): void {
-  shelf.put("current", account);
+  store.put("current", account);
 }
 
 /** Changes part of the remembered account. */

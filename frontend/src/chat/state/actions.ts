@@ -1,13 +1,14 @@
 import { type Attachment, atThisOrigin } from "../media/attachment";
 import { dateAfter } from "../nostr/clock";
 import { moderatorDeletion } from "../nostr/commands";
-import { fieldsOf, Kind, tagValue, tagValues, text } from "../nostr/events";
+import { channelOf, fieldsOf, tagValues, text } from "../nostr/events";
+import { Kind } from "../nostr/kinds";
 import { uuid } from "../nostr/random";
 import { Refusal } from "../nostr/refusal";
 import * as templates from "../nostr/templates";
 import type { Arrival } from "./account";
 import type { Channel } from "./channels";
-import type { Message } from "./ledger";
+import type { Message } from "./messages";
 import { isGuest } from "./rights";
 import type { Session } from "./session";
 
@@ -44,7 +45,7 @@ export async function edit(
   const publish = (attachments: Attachment[]): Promise<unknown> => {
     const edited = { ...writing, mentions, attachments };
     return session.connection.publish(
-      templates.edit(channelOf(message), message.event.id, edited),
+      templates.edit(channelOf(message.event), message.event.id, edited),
       at,
     );
   };
@@ -61,7 +62,7 @@ export async function remove(session: Session, message: Message): Promise<void> 
   const { event } = message;
   await connection.publish(
     people.heirOf(event.pubkey) === me.pubkey
-      ? templates.deletion(channelOf(message), event.id)
+      ? templates.deletion(channelOf(message.event), event.id)
       : moderatorDeletion(event),
   );
 }
@@ -76,7 +77,7 @@ export async function toggleReaction(
   const mine = reaction?.events.find((event) => event.pubkey === session.me.pubkey);
   await session.connection.publish(
     mine
-      ? templates.deletion(channelOf(message), mine.id)
+      ? templates.deletion(channelOf(message.event), mine.id)
       : templates.reaction(message.event.id, emoji, reaction?.picture),
   );
 }
@@ -100,27 +101,27 @@ export async function updateProfile(
   session.people.add(event);
 }
 
-/** Creates a channel, and returns its id. */
+/** Creates a channel, and returns its place. */
 export async function createChannel(
   session: Session,
   name: string,
   about: string,
   open: boolean,
-): Promise<string> {
+): Promise<templates.Place> {
   const id = uuid();
   await session.connection.publish(templates.createChannel(id, name, about, open));
   await session.followChannels();
-  return id;
+  return { channel: id };
 }
 
-/** Opens the direct message with those people, and returns its id. */
-export async function openDM(session: Session, pubkeys: string[]): Promise<string> {
+/** Opens the direct message with those people, and returns its place. */
+export async function openDM(session: Session, pubkeys: string[]): Promise<templates.Place> {
   const [, reply] = await session.connection.publish(templates.openDM(pubkeys));
   await session.followChannels();
-  return text(fieldsOf(reply.replace("response:", "")).channel_id);
+  return { channel: text(fieldsOf(reply.replace("response:", "")).channel_id) };
 }
 
-/** Gives a key that was just let in its name and, if it is in no channel, a seat in `general`. */
+/** Gives a key that was just let in its name and, if it is in no channel, a place in `general`. */
 export async function arrive(session: Session, { name, formerKey }: Arrival): Promise<void> {
   const former = formerKey ? session.people.get(formerKey) : undefined;
   const chosen = name || former?.ownName;
@@ -131,8 +132,4 @@ export async function arrive(session: Session, { name, formerKey }: Arrival): Pr
     general ? templates.join(general.id) : templates.createChannel(uuid(), "general", "", true),
   );
   await session.followChannels();
-}
-
-function channelOf(message: Message): string {
-  return tagValue(message.event, "h") ?? "";
 }

@@ -1,4 +1,5 @@
-import { Kind, type NostrEvent, tagValue } from "../nostr/events";
+import { type NostrEvent, tagValue } from "../nostr/events";
+import { Kind } from "../nostr/kinds";
 import { Observable } from "./observable";
 
 /** A channel or direct message that this key can read. */

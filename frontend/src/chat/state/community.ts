@@ -1,5 +1,6 @@
-import { type Filter, fieldsOf, Kind, type NostrEvent, text } from "../nostr/events";
+import { type Filter, fieldsOf, type NostrEvent, text } from "../nostr/events";
 import { type RelayInfo, relayInfo, request } from "../nostr/http";
+import { Kind } from "../nostr/kinds";
 import { Observable } from "./observable";
 
 /** The community's name and icon. */

@@ -2,7 +2,7 @@ import type { Attachment } from "../media/attachment";
 import type { Identity } from "../nostr/identity";
 import type { Writing } from "../nostr/templates";
 import { Observable } from "./observable";
-import { Shelf } from "./shelf";
+import { LocalStore } from "./storage";
 import { Uploads } from "./uploads";
 
 const blank: Writing = { text: "", mentions: [], attachments: [] };
@@ -17,7 +17,7 @@ export class Draft extends Observable {
   problem = "";
 
   readonly #key: string;
-  readonly #shelf: Shelf<Writing>;
+  readonly #store: LocalStore<Writing>;
 
   constructor(me: Identity, key: string, start = blank) {
     super();
@@ -26,13 +26,13 @@ export class Draft extends Observable {
       done: (attachment) => this.#add(attachment),
     });
     this.#key = key;
-    this.#shelf = new Shelf(me.pubkey, "draft");
-    this.writing = this.#shelf.get(key) ?? start;
+    this.#store = new LocalStore(me.pubkey, "draft");
+    this.writing = this.#store.get(key) ?? start;
 
     // All tabs share a draft, so what one of them sent is not left in the others.
-    this.#shelf.onChange((name) => {
+    this.#store.onChange((name) => {
       if (name !== key) return;
-      this.writing = this.#shelf.get(key) ?? start;
+      this.writing = this.#store.get(key) ?? start;
       this.report("");
     });
   }
@@ -46,8 +46,8 @@ export class Draft extends Observable {
   write(change: Partial<Writing>): void {
     this.writing = { ...this.writing, ...change };
     this.report("");
-    if (this.empty) this.#shelf.remove(this.#key);
-    else this.#shelf.put(this.#key, this.writing);
+    if (this.empty) this.#store.remove(this.#key);
+    else this.#store.put(this.#key, this.writing);
   }
 
   /** Empties it. */

@@ -1,9 +1,10 @@
-import { deletionKinds, messageKinds, type NostrEvent } from "../nostr/events";
+import type { NostrEvent } from "../nostr/events";
 import { query } from "../nostr/http";
+import { deletionKinds, messageKinds } from "../nostr/kinds";
 import type { Draft } from "./draft";
 import { Observable } from "./observable";
 import type { Session } from "./session";
-import { Shelf } from "./shelf";
+import { LocalStore } from "./storage";
 
 const editPrefix = "edit/";
 
@@ -15,13 +16,13 @@ export function editKey(message: string): string {
 /** Where the drafts of replies and edits belong, and which of those places have been deleted. */
 export class DraftPlaces extends Observable {
   readonly #session: Session;
-  readonly #channels: Shelf<string>;
+  readonly #channels: LocalStore<string>;
   readonly #deleted = new Set<string>();
 
   constructor(session: Session) {
     super();
     this.#session = session;
-    this.#channels = new Shelf(session.me.pubkey, "draft-channel");
+    this.#channels = new LocalStore(session.me.pubkey, "draft-channel");
   }
 
   /** Remembers a draft's channel for as long as it is not empty. */

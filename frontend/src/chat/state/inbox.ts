@@ -1,16 +1,16 @@
 import {
-  deletionKinds,
+  byTime,
+  channelOf,
   type Filter,
   isTopLevel,
-  Kind,
-  messageKinds,
   type NostrEvent,
-  tagValue,
+  targetOf,
   threadOf,
 } from "../nostr/events";
 import { query } from "../nostr/http";
 import type { Identity } from "../nostr/identity";
-import { mentionedIn } from "../nostr/mentions";
+import { deletionKinds, Kind, messageKinds } from "../nostr/kinds";
+import { callsFor } from "../nostr/mentions";
 import { explain } from "../nostr/refusal";
 import type { Levels } from "../notify/levels";
 import type { Channels } from "./channels";
@@ -66,7 +66,7 @@ export class Inbox extends Observable {
   items(): Item[] {
     this.#items ??= [...this.#mentionItems(), ...this.#threadItems()]
       .filter(({ reason, event }) => {
-        const channel = this.#channels.get(tagValue(event, "h"));
+        const channel = this.#channels.get(channelOf(event));
         return reason === "mention" ? channel : channel?.joined;
       })
       .sort((a, b) => Number(isNews(b)) - Number(isNews(a)) || b.at - a.at);
@@ -81,7 +81,7 @@ export class Inbox extends Observable {
   /** Those of them that no channel in the sidebar counts. */
   newsOutsideChannels(): Item[] {
     return this.news().filter(({ event }) => {
-      const joined = this.#channels.get(tagValue(event, "h"))?.joined;
+      const joined = this.#channels.get(channelOf(event))?.joined;
       return !joined || event.kind === Kind.edit || !isTopLevel(event);
     });
   }
@@ -111,14 +111,14 @@ export class Inbox extends Observable {
     for (const { reason, event, unread } of this.items()) {
       if (unread.length === 0) continue;
 
-      const place = { channel: tagValue(event, "h") ?? "", thread: threadOf(event) };
+      const place = { channel: channelOf(event), thread: threadOf(event) };
       this.#marks.read(reason === "thread" ? contextOf(place) : messageContext(event), unread);
     }
   }
 
   /** Takes a live event of any kind. */
   add(event: NostrEvent): void {
-    if (deletionKinds.includes(event.kind)) this.#forget(tagValue(event, "e") ?? "");
+    if (deletionKinds.includes(event.kind)) this.#forget(targetOf(event));
     if (!mentionKinds.includes(event.kind)) return;
 
     this.#take(event);
@@ -191,15 +191,15 @@ export class Inbox extends Observable {
 
     const root = threadOf(event);
     if (event.pubkey === this.#me.pubkey) this.#takesPart.set(root ?? event.id, true);
-    else if (root && this.#namesMe(event)) this.#takesPart.set(root, true);
+    else if (root && callsFor(event, this.#me)) this.#takesPart.set(root, true);
   }
 
   #take(event: NostrEvent): void {
     this.#notePart(event);
     if (event.pubkey === this.#me.pubkey) return;
 
-    const direct = this.#channels.get(tagValue(event, "h"))?.type === "dm";
-    if (this.#namesMe(event) && !direct) {
+    const direct = this.#channels.get(channelOf(event))?.type === "dm";
+    if (callsFor(event, this.#me) && !direct) {
       const context = messageContext(event);
       if (!this.#mentions.has(context)) this.#mentions.set(context, event);
     } else if (this.#takesPart.get(threadOf(event) ?? "")) {
@@ -209,10 +209,6 @@ export class Inbox extends Observable {
     }
 
     this.#redraw();
-  }
-
-  #namesMe(event: NostrEvent): boolean {
-    return mentionedIn(event).includes(this.#me.pubkey);
   }
 
   #forget(id: string): void {
@@ -247,7 +243,7 @@ export class Inbox extends Observable {
   }
 
   #isMuted(event: NostrEvent): boolean {
-    return this.#levels.of(tagValue(event, "h") ?? "") === "muted";
+    return this.#levels.of(channelOf(event)) === "muted";
   }
 
   #report(problem: string): void {
@@ -263,8 +259,4 @@ export class Inbox extends Observable {
 
 function isNews({ unread, muted }: Item): boolean {
   return unread.length > 0 && !muted;
-}
-
-function byTime(a: NostrEvent, b: NostrEvent): number {
-  return a.created_at - b.created_at;
 }

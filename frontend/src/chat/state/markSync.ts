@@ -6,7 +6,7 @@ import { openReadState, sealReadState } from "../nostr/readState";
 import { Refusal, Unreachable } from "../nostr/refusal";
 import type { Connection } from "./connection";
 import { isBelowChannel, type Marks } from "./marks";
-import { Shelf } from "./shelf";
+import { LocalStore } from "./storage";
 
 // In milliseconds. Marks count against the same quota as their reader's messages.
 const gathering = 5000;
@@ -19,7 +19,7 @@ const devicePrefix = "skep-chat-";
 /** Tells a person's other devices how far this browser has read, and hears the same from them. */
 export class MarkSync {
   /** Resolves once the read states that have come so far are decrypted and taken in. */
-  settled = Promise.resolve();
+  merged = Promise.resolve();
 
   readonly #me: Identity;
   readonly #marks: Marks;
@@ -36,9 +36,9 @@ export class MarkSync {
     this.#marks = marks;
     this.#connection = connection;
 
-    const shelf = new Shelf<string>(me.pubkey, "read-state");
-    this.#slot = shelf.get("slot") ?? nonce() + nonce();
-    shelf.put("slot", this.#slot);
+    const store = new LocalStore<string>(me.pubkey, "read-state");
+    this.#slot = store.get("slot") ?? nonce() + nonce();
+    store.put("slot", this.#slot);
   }
 
   /** Publishes soon after each change, and at once when the page is put away. */
@@ -52,7 +52,7 @@ export class MarkSync {
 
   /** Takes the read state of any device. */
   add(event: NostrEvent): void {
-    this.settled = this.settled.then(() => this.#take(event));
+    this.merged = this.merged.then(() => this.#take(event));
   }
 
   async #take(event: NostrEvent): Promise<void> {

@@ -1,8 +1,16 @@
 import { now } from "../nostr/clock";
-import { isImported, isTopLevel, Kind, type NostrEvent, tagValue, threadOf } from "../nostr/events";
+import {
+  channelOf,
+  isImported,
+  isTopLevel,
+  type NostrEvent,
+  tagValue,
+  threadOf,
+} from "../nostr/events";
+import { Kind } from "../nostr/kinds";
 import type { Place } from "../nostr/templates";
 import { Observable } from "./observable";
-import { Shelf } from "./shelf";
+import { LocalStore } from "./storage";
 
 /** How far this browser has read in one context. */
 interface Mark {
@@ -12,7 +20,7 @@ interface Mark {
 }
 
 /** The context whose mark is the first visit. What came before that is history, not news. */
-export const firstVisit = "*";
+const firstVisit = "*";
 
 // Enough for all that the inbox can hold.
 const keptMarks = 1000;
@@ -29,7 +37,7 @@ export function messageContext(event: NostrEvent): string {
 
 /** What a person has read, in this browser and on their other devices. */
 export class Marks extends Observable {
-  readonly #shelf: Shelf<Mark>;
+  readonly #store: LocalStore<Mark>;
   #here: Map<string, Mark>;
   /** The last second read on any other device. */
   readonly #elsewhere = new Map<string, number>();
@@ -39,19 +47,19 @@ export class Marks extends Observable {
 
   constructor(me: string) {
     super();
-    this.#shelf = new Shelf(me, "read");
+    this.#store = new LocalStore(me, "read");
 
-    const first = this.#shelf.get(firstVisit) ?? { at: now(), ids: [] };
-    this.#shelf.put(firstVisit, first);
+    const first = this.#store.get(firstVisit) ?? { at: now(), ids: [] };
+    this.#store.put(firstVisit, first);
     this.#firstVisit = first.at;
 
-    this.#here = new Map(this.#shelf.entries());
+    this.#here = new Map(this.#store.entries());
     for (const [context] of this.latest().filter(isBelowChannel).slice(keptMarks)) {
-      this.#shelf.remove(context);
+      this.#store.remove(context);
     }
 
-    this.#shelf.onChange(() => {
-      this.#here = new Map(this.#shelf.entries());
+    this.#store.onChange(() => {
+      this.#here = new Map(this.#store.entries());
       this.changed();
     });
   }
@@ -66,7 +74,7 @@ export class Marks extends Observable {
 
   /** Whether a message or an edit has been read. */
   isRead(event: NostrEvent): boolean {
-    const channel = tagValue(event, "h") ?? "";
+    const channel = channelOf(event);
     const thread = threadOf(event);
     const own = messageContext(event);
     const covers = (context: string): boolean =>
@@ -93,7 +101,7 @@ export class Marks extends Observable {
 
     this.#here.set(context, mark);
     this.changed();
-    this.#shelf.put(context, mark);
+    this.#store.put(context, mark);
   }
 
   /** This browser's marks, the latest first. */

@@ -3,10 +3,8 @@
  * page opens the new one and hands it over from window to window. None of it touches the network,
  * or the browser's history.
  */
-import { Kind } from "../nostr/events";
-import { authorization, request } from "../nostr/http";
+import { get } from "../nostr/http";
 import type { Identity } from "../nostr/identity";
-import { nonce } from "../nostr/random";
 import { type Account, loadAccount, storeAccount } from "./account";
 
 /** What the relay says of its addresses. */
@@ -28,15 +26,8 @@ export interface Belongings {
 export const moveFragment = "#move";
 
 /** Asks the relay, which tells only members. */
-export async function readAddresses(me: Identity, from = location.origin): Promise<Addresses> {
-  const path = `/api/addresses?${new URLSearchParams({ from })}`;
-  const tags = [
-    ["u", location.origin + path],
-    ["method", "GET"],
-    ["nonce", nonce()],
-  ];
-  const headers = await authorization(me, { kind: Kind.httpAuth, content: "", tags });
-  return (await request(path, { headers, cache: "no-store" })).json();
+export function readAddresses(me: Identity, from = location.origin): Promise<Addresses> {
+  return get(me, `/api/addresses?${new URLSearchParams({ from })}`);
 }
 
 /** Goes to that origin, once it has the belongings. Call it in a click, as it opens a window. */
@@ -67,8 +58,8 @@ export function moveTo(origin: string): void {
 
 // Unsent messages are sent from where they are, and leave to notify is given to one address.
 function travels(name: string, { pubkey }: Account): boolean {
-  const [, owner, shelf = ""] = name.split("/");
-  return owner === pubkey && !["outbox", "notify"].includes(shelf);
+  const [, owner, store = ""] = name.split("/");
+  return owner === pubkey && !["outbox", "notify"].includes(store);
 }
 
 /** Asks the opening page for its belongings. Rejects unless it is one of this community's. */
@@ -85,7 +76,7 @@ export async function receive(): Promise<Belongings> {
 }
 
 /** Stores the belongings, but for what is here already, and lets the opening page follow. */
-export function settle({ account, entries }: Belongings): void {
+export function storeBelongings({ account, entries }: Belongings): void {
   for (const [name, value] of entries) {
     if (travels(name, account) && !(name in localStorage)) localStorage.setItem(name, value);
   }

@@ -6,7 +6,7 @@ import { nonce } from "../nostr/random";
 import { explain, Refusal, Unreachable } from "../nostr/refusal";
 import type { Connection } from "./connection";
 import { Observable } from "./observable";
-import { Shelf } from "./shelf";
+import { LocalStore } from "./storage";
 
 /** A message that the relay has not yet acknowledged. */
 export interface Unsent extends Template {
@@ -22,26 +22,26 @@ export interface Unsent extends Template {
 }
 
 // The relay refuses an event that is 900 s old.
-const shelfLife = 600;
+const resendFor = 600;
 
 /** Keeps messages, across reloads, until the relay has them, and sends them in order, once each. */
 export class Outbox extends Observable {
   readonly #me: Identity;
   readonly #connection: Connection;
-  readonly #shelf: Shelf<Unsent>;
+  readonly #store: LocalStore<Unsent>;
   #flushing = false;
 
   constructor(me: Identity, connection: Connection) {
     super();
     this.#me = me;
     this.#connection = connection;
-    this.#shelf = new Shelf(me.pubkey, "outbox");
-    this.#shelf.onChange(() => this.changed());
+    this.#store = new LocalStore(me.pubkey, "outbox");
+    this.#store.onChange(() => this.changed());
   }
 
   /** The messages, oldest first. */
   all(): Unsent[] {
-    return this.#shelf.values().sort((a, b) => a.written - b.written);
+    return this.#store.values().sort((a, b) => a.written - b.written);
   }
 
   /** Queues a message to follow one of that time. Throws if the browser cannot keep it. */
@@ -57,7 +57,7 @@ export class Outbox extends Observable {
 
   /** Forgets a message. */
   discard(unsent: Unsent): void {
-    this.#shelf.remove(unsent.key);
+    this.#store.remove(unsent.key);
     this.changed();
   }
 
@@ -91,7 +91,7 @@ export class Outbox extends Observable {
 
     // Signing waits for a socket, so that a message is dated when it leaves.
     const socket = this.#connection.socket;
-    if (unsent.signed && unsent.signed.created_at < now() - shelfLife) {
+    if (unsent.signed && unsent.signed.created_at < now() - resendFor) {
       const stored = await query(this.#me, { ids: [unsent.signed.id], kinds: [unsent.kind] });
       if (stored.length > 0) return;
       unsent.signed = undefined;
@@ -102,7 +102,7 @@ export class Outbox extends Observable {
   }
 
   #keep(unsent: Unsent): void {
-    this.#shelf.put(unsent.key, unsent);
+    this.#store.put(unsent.key, unsent);
     this.changed();
   }
 }

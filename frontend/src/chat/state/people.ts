@@ -1,5 +1,6 @@
 import { npubEncode } from "nostr-tools/nip19";
-import { fieldsOf, Kind, type NostrEvent, tagValue, text } from "../nostr/events";
+import { fieldsOf, isHex32, type NostrEvent, tagValue, text } from "../nostr/events";
+import { Kind } from "../nostr/kinds";
 import { everybody } from "../nostr/mentions";
 import { Observable } from "./observable";
 
@@ -173,5 +174,5 @@ function presenceIn(event: NostrEvent): { status: string; heard: number } {
 
 function shortKey(pubkey: string): string {
   // A tag can hold anything where a key should be.
-  return /^[0-9a-f]{64}$/.test(pubkey) ? `${npubEncode(pubkey).slice(0, 12)}…` : "Somebody";
+  return isHex32(pubkey) ? `${npubEncode(pubkey).slice(0, 12)}…` : "Somebody";
 }

@@ -1,7 +1,9 @@
-import { deletionKinds, Kind, messageKinds, type NostrEvent, tagValue } from "../nostr/events";
+import { channelOf, type NostrEvent, tagValue } from "../nostr/events";
 import { query } from "../nostr/http";
 import type { Identity } from "../nostr/identity";
-import { fold, type Message } from "./ledger";
+import { deletionKinds, Kind } from "../nostr/kinds";
+import { readMessages } from "./edits";
+import type { Message } from "./messages";
 import { Observable } from "./observable";
 
 /** A message, and the events with which people pinned it. */
@@ -31,7 +33,7 @@ export class Pins extends Observable {
 
   /** The events that pin a message. */
   of(message: NostrEvent): NostrEvent[] {
-    const pinned = this.in(tagValue(message, "h") ?? "");
+    const pinned = this.in(channelOf(message));
     return pinned.find((it) => it.message.event.id === message.id)?.pins ?? [];
   }
 
@@ -42,7 +44,7 @@ export class Pins extends Observable {
 
   /** Takes a live event of any kind. */
   add(event: NostrEvent): void {
-    const channel = tagValue(event, "h") ?? "";
+    const channel = channelOf(event);
     if (event.kind === Kind.pin && this.#pinned.has(channel)) this.refresh(channel);
     if (event.kind !== Kind.edit && !deletionKinds.includes(event.kind)) return;
 
@@ -66,23 +68,4 @@ export class Pins extends Observable {
     this.#pinned.set(channel, pinned);
     this.changed();
   }
-}
-
-/** Those of the messages that still exist and that this key may read, as edited, in that order. */
-export async function readMessages(me: Identity, wanted: string[]): Promise<Message[]> {
-  // Anything can stand in a tag, and the relay refuses a filter with a bad id.
-  const ids = [...new Set(wanted)].filter((id) => /^[0-9a-f]{64}$/.test(id));
-  if (ids.length === 0) return [];
-
-  const events = await query(
-    me,
-    { kinds: messageKinds, ids, limit: ids.length },
-    { kinds: [Kind.edit], "#e": ids },
-  );
-  const oldestFirst = events.reverse();
-  return ids.flatMap((id) => {
-    const event = oldestFirst.find((it) => it.id === id);
-    const edits = oldestFirst.filter((it) => it.kind === Kind.edit && tagValue(it, "e") === id);
-    return event ? fold(event, edits) : [];
-  });
 }

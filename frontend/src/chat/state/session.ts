@@ -1,13 +1,7 @@
-import {
-  deletionKinds,
-  Kind,
-  messageKinds,
-  type NostrEvent,
-  rowKinds,
-  tagValue,
-} from "../nostr/events";
+import { type NostrEvent, tagValue } from "../nostr/events";
 import { query, queryAll, type RelayInfo } from "../nostr/http";
 import type { Identity } from "../nostr/identity";
+import { deletionKinds, Kind, messageKinds, rowKinds } from "../nostr/kinds";
 import { readStateFilter } from "../nostr/readState";
 import type { Socket } from "../nostr/socket";
 import { type Place, presence } from "../nostr/templates";
@@ -27,10 +21,10 @@ import { Outbox } from "./outbox";
 import { People } from "./people";
 import { Pins } from "./pins";
 import { isGuest } from "./rights";
-import { Standing } from "./standing";
 import { Timeline } from "./timeline";
 import { Typing } from "./typing";
 import { Unread } from "./unread";
+import { WriteAccess } from "./writeAccess";
 
 const heartbeat = 45_000;
 const keptTimelines = 12;
@@ -55,7 +49,7 @@ export class Session implements Client {
   readonly recent = new Recent(this);
   readonly people = new People();
   readonly typing = new Typing();
-  readonly standing = new Standing();
+  readonly writeAccess = new WriteAccess();
 
   /** The most recently used is last. */
   readonly #timelines = new Map<string, Timeline>();
@@ -95,11 +89,11 @@ export class Session implements Client {
   start(): void {
     const wake = (): void => {
       this.connection.retry();
-      void this.#beat();
+      void this.#sendPresence();
     };
     addEventListener("online", wake);
     document.addEventListener("visibilitychange", wake);
-    setInterval(() => this.#beat(), heartbeat);
+    setInterval(() => this.#sendPresence(), heartbeat);
     this.connection.watch(() => {
       if (this.connection.status === "online") void this.outbox.flush();
     });
@@ -153,13 +147,13 @@ export class Session implements Client {
   }
 
   // Says that this key is here, which is all that an idle tab sends. Silence in reply ends a dead socket.
-  async #beat(): Promise<void> {
+  async #sendPresence(): Promise<void> {
     if (this.connection.status === "shut out") return;
     if (this.inbox.problem) void this.inbox.catchUp();
     this.people.forgetSilent();
 
     const status = document.hidden ? "away" : "online";
-    await this.standing.learn(this.connection.publish(presence(status)));
+    await this.writeAccess.learn(this.connection.publish(presence(status)));
   }
 
   /** Listens first and reads second, so that nothing falls between the two. */
@@ -172,7 +166,7 @@ export class Session implements Client {
       this.community.filter,
     );
     await Promise.all([this.#readProfiles(), this.followChannels()]);
-    void this.#beat().then(() => this.readPresence());
+    void this.#sendPresence().then(() => this.readPresence());
     this.community.catchUp().catch(() => {}); // The old name is no reason to stay offline.
     this.draftPlaces.catchUp();
   }
@@ -217,7 +211,7 @@ export class Session implements Client {
         this.unread.add(event);
         this.inbox.add(event);
         this.draftPlaces.add(event);
-        this.#meet(event.pubkey);
+        this.#readAuthor(event.pubkey);
     }
   }
 
@@ -237,7 +231,7 @@ export class Session implements Client {
   }
 
   // Somebody can write in an open channel without joining it, and only then does a guest get their profile.
-  #meet(author: string): void {
+  #readAuthor(author: string): void {
     if (!isGuest(this) || this.people.profile(author) || this.#askedAbout.has(author)) return;
 
     this.#askedAbout.add(author);
@@ -270,7 +264,7 @@ export class Session implements Client {
     unfollow();
     this.channels.keep(ids);
 
-    if (this.me.secret) await this.#markSync.settled; // An extension may wait for its user.
+    if (this.me.secret) await this.#markSync.merged; // An extension may wait for its user.
     await this.unread.catchUp(this.channels.joined().map(({ id }) => id));
     void this.inbox.catchUp();
   }

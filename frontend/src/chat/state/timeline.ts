@@ -1,4 +1,4 @@
-import { deletionKinds, isTopLevel, type NostrEvent, tagValue, threadOf } from "../nostr/events";
+import { isTopLevel, type NostrEvent, tagValue, threadOf } from "../nostr/events";
 import {
   type Cursor,
   readAfter,
@@ -8,9 +8,10 @@ import {
   windowKinds,
 } from "../nostr/history";
 import type { Identity } from "../nostr/identity";
+import { deletionKinds } from "../nostr/kinds";
 import { explain } from "../nostr/refusal";
 import type { Place } from "../nostr/templates";
-import { Ledger, type Message } from "./ledger";
+import { type Message, MessageLog } from "./messages";
 import { Observable } from "./observable";
 
 const pageSize = 60;
@@ -28,7 +29,7 @@ export class Timeline extends Observable {
   jumps = 0;
 
   readonly #me: Identity;
-  #ledger = new Ledger();
+  #log = new MessageLog();
   /** The first row of the run, unless it starts at the beginning. */
   #start?: Cursor;
   /** The row after the run, unless it goes up to now. */
@@ -49,7 +50,7 @@ export class Timeline extends Observable {
   /** The messages, oldest first, but a thread's root ahead of all. */
   get messages(): Message[] {
     const root = ({ event }: Message): number => Number(event.id === this.place.thread);
-    this.#messages ??= this.#ledger.messages().sort((a, b) => root(b) - root(a));
+    this.#messages ??= this.#log.messages().sort((a, b) => root(b) - root(a));
     return this.#messages;
   }
 
@@ -82,7 +83,7 @@ export class Timeline extends Observable {
     this.#takeLive([event]);
     this.#redraw();
 
-    if (deletionKinds.includes(event.kind) && this.#ledger.mayLeaveReplies(event)) {
+    if (deletionKinds.includes(event.kind) && this.#log.mayLeaveReplies(event)) {
       void this.#read(async () => this.#takeLive(await this.#withRepliesLeft([event])));
     }
   }
@@ -131,7 +132,7 @@ export class Timeline extends Observable {
       const page = await readPage(this.#me, this.place, pageSize, this.#start);
       const events = await this.#withRepliesLeft(page.events);
 
-      const later = this.#ledger.rows();
+      const later = this.#log.rows();
       this.#takePage([...events, ...later]);
       this.#start = page.next;
     });
@@ -139,7 +140,7 @@ export class Timeline extends Observable {
 
   /** Reads one more page towards now, unless a read is in progress. */
   async loadNewer(): Promise<void> {
-    const last = this.#end && this.#ledger.rows().at(-1);
+    const last = this.#end && this.#log.rows().at(-1);
     if (this.#reading || !last) return;
 
     await this.#read(async () => {
@@ -160,20 +161,20 @@ export class Timeline extends Observable {
 
   // The list keeps its place only if it changes at one end at a time, so these redraw at once.
   #dropOldest(): void {
-    const rows = this.#ledger.rows();
+    const rows = this.#log.rows();
     if (this.place.thread || rows.length <= keptRows) return;
 
     this.#start = rows.at(-keptRows);
-    this.#ledger.drop(rows.slice(0, -keptRows));
+    this.#log.drop(rows.slice(0, -keptRows));
     this.#redrawNow();
   }
 
   #dropNewest(): void {
-    const rows = this.#ledger.rows();
+    const rows = this.#log.rows();
     if (rows.length <= keptRows) return;
 
     this.#end = rows[keptRows];
-    this.#ledger.drop(rows.slice(keptRows));
+    this.#log.drop(rows.slice(keptRows));
     this.#redrawNow();
   }
 
@@ -183,7 +184,7 @@ export class Timeline extends Observable {
   }
 
   #replace(events: NostrEvent[], start?: Cursor, end?: Cursor): void {
-    this.#ledger = new Ledger();
+    this.#log = new MessageLog();
     this.#start = start;
     this.#end = end;
     this.#takePage(events);
@@ -202,16 +203,16 @@ export class Timeline extends Observable {
 
   #take(event: NostrEvent, inRun: boolean): void {
     if (!windowKinds.includes(event.kind)) {
-      this.#ledger.addNote(event);
+      this.#log.addNote(event);
       return;
     }
 
-    if (deletionKinds.includes(event.kind)) this.#ledger.addDeletion(event);
-    else this.#ledger.addReply(event);
+    if (deletionKinds.includes(event.kind)) this.#log.addDeletion(event);
+    else this.#log.addReply(event);
 
     const { thread } = this.place;
     const belongs = thread ? event.id === thread || threadOf(event) === thread : isTopLevel(event);
-    if (belongs && inRun) this.#ledger.addRow(event);
+    if (belongs && inRun) this.#log.addRow(event);
   }
 
   async #read(read: () => Promise<void>): Promise<void> {

@@ -1,4 +1,5 @@
-import { Kind, type NostrEvent, tagValue, threadOf } from "../nostr/events";
+import { channelOf, type NostrEvent, threadOf } from "../nostr/events";
+import { Kind } from "../nostr/kinds";
 import type { Place } from "../nostr/templates";
 import { Observable } from "./observable";
 
@@ -18,7 +19,7 @@ export class Typing extends Observable {
 
   /** Takes a sign of typing, or the message that ends it. */
   add(event: NostrEvent): void {
-    const channel = tagValue(event, "h") ?? "";
+    const channel = channelOf(event);
     const key = `${channel}/${event.pubkey}`;
     const stop = (): void => {
       clearTimeout(this.#typists.get(key)?.timer);

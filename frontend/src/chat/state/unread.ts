@@ -1,14 +1,8 @@
-import {
-  deletionKinds,
-  isTopLevel,
-  messageKinds,
-  type NostrEvent,
-  tagValue,
-} from "../nostr/events";
+import { byTime, channelOf, isTopLevel, type NostrEvent, tagValue } from "../nostr/events";
 import { type Cursor, windowFilter } from "../nostr/history";
 import { query } from "../nostr/http";
 import type { Identity } from "../nostr/identity";
-import { mentionedIn } from "../nostr/mentions";
+import { deletionKinds, messageKinds } from "../nostr/kinds";
 import type { Marks } from "./marks";
 import { Observable } from "./observable";
 
@@ -36,14 +30,9 @@ export class Unread extends Observable {
     return this.#events.get(channel) ?? [];
   }
 
-  /** Whether a message calls for this key. */
-  mentionsMe(event: NostrEvent): boolean {
-    return mentionedIn(event).includes(this.#me.pubkey);
-  }
-
   /** Takes a live event of any kind. */
   add(event: NostrEvent): void {
-    const channel = tagValue(event, "h") ?? "";
+    const channel = channelOf(event);
     if (deletionKinds.includes(event.kind)) {
       const others = this.in(channel).filter(({ id }) => id !== tagValue(event, "e"));
       this.#keep(channel, others);
@@ -103,7 +92,7 @@ export class Unread extends Observable {
   #keep(channel: string, events: NostrEvent[]): void {
     const unread = [...new Map(events.map((event) => [event.id, event])).values()]
       .filter((event) => event.pubkey !== this.#me.pubkey && !this.#marks.isRead(event))
-      .sort((a, b) => a.created_at - b.created_at);
+      .sort(byTime);
 
     if (unread.length > most) this.#cut.add(channel);
     this.#events.set(channel, unread.slice(0, most));

@@ -6,13 +6,12 @@ import { Unreachable } from "../nostr/refusal";
 import { useTab } from "../notify/useTab";
 import type { Channel } from "../state/channels";
 import { ChannelIcon } from "./Avatar";
+import { Choice, IconButton } from "./buttons";
 import { Conversation } from "./Conversation";
-import { IconButton } from "./Form";
 import { useSession, useWatch } from "./hooks";
-import { KeyReminder } from "./KeyReminder";
-import { NewAddress } from "./NewAddress";
 import { NoChannel } from "./NoChannel";
-import { PinsButton } from "./PinsButton";
+import { PinsButton } from "./pins";
+import { KeyReminder, NewAddress } from "./reminders";
 import { go, home, linkTo, useRoute } from "./route";
 import { Count, Sidebar } from "./Sidebar";
 import { count, nameOf, titleOf } from "./words";
@@ -62,7 +61,7 @@ export function Chat(): ReactElement {
         )}
       </main>
       {channel && thread && (
-        <Thread key={thread} channel={channel} thread={thread} alone={covered} />
+        <Thread key={thread} channel={channel} thread={thread} isMain={covered} />
       )}
       {dialog && <Dialogs name={dialog} channel={channel} onOpen={setDialog} />}
     </div>
@@ -86,23 +85,22 @@ function ChannelBar(props: {
       <h1 className="clip">{nameOf(session, channel)}</h1>
       <span className="about clip">{channel.about}</span>
       <PinsButton channel={channel.id} onClick={() => props.onOpen("pins")} />
-      <button
-        type="button"
-        className="choice members"
+      <Choice
+        className="members"
         aria-label={count(channel.members.size, "member")}
         onClick={() => props.onOpen("details")}
       >
         <IconUsers size={18} aria-hidden /> {channel.members.size}
-      </button>
+      </Choice>
     </header>
   );
 }
 
-/** A thread beside its channel or, when it is alone on the screen, the page's main part. */
-function Thread(props: { channel: Channel; thread: string; alone: boolean }): ReactElement {
-  const { channel, thread, alone } = props;
+/** A thread beside its channel or, when it covers that, the page's main part. */
+function Thread(props: { channel: Channel; thread: string; isMain: boolean }): ReactElement {
+  const { channel, thread, isMain } = props;
   const session = useSession();
-  const Heading = alone ? "h1" : "h2";
+  const Heading = isMain ? "h1" : "h2";
   const close = (): void => {
     go({ channel: channel.id });
     setTimeout(() => document.querySelector<HTMLElement>(".channel .list-viewport")?.focus(), 50);
@@ -115,7 +113,7 @@ function Thread(props: { channel: Channel; thread: string; alone: boolean }): Re
   return (
     <section
       className="pane thread"
-      role={alone ? "main" : "complementary"}
+      role={isMain ? "main" : "complementary"}
       aria-label="Thread"
       onKeyDown={onKeyDown}
     >

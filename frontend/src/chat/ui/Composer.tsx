@@ -1,5 +1,6 @@
 import { ActionIcon, FileButton } from "@mantine/core";
 import { IconArrowUp, IconCheck, IconPaperclip, IconX } from "@tabler/icons-react";
+import type { ReactNode } from "react";
 import { type KeyboardEvent, type ReactElement, useEffect, useId, useRef } from "react";
 import { everybody, type Miss, readMentions } from "../nostr/mentions";
 import type { Writing } from "../nostr/templates";
@@ -7,11 +8,13 @@ import type { Channel } from "../state/channels";
 import type { Draft } from "../state/draft";
 import type { Person } from "../state/people";
 import type { Session } from "../state/session";
+import { Avatar, PersonMark } from "./Avatar";
+import { IconButton, ListOption } from "./buttons";
 import { isComposing } from "./composing";
-import { IconButton, Problem } from "./Form";
+import { Problem } from "./Form";
 import { isTouchScreen, useAction, useSession, useWatch } from "./hooks";
-import { Suggestions } from "./Suggestions";
 import { Tray } from "./Tray";
+import type { Completion } from "./useCompletion";
 import { useCompletion } from "./useCompletion";
 import { othersIn } from "./words";
 
@@ -32,15 +35,8 @@ interface Props {
 }
 
 /** The field in which a message is written, with its mentions and files. */
-export function Composer({
-  channel,
-  draft,
-  label,
-  onSubmit,
-  onType,
-  onEditLast,
-  onCancel,
-}: Props): ReactElement {
+export function Composer(props: Props): ReactElement {
+  const { channel, draft, label, onSubmit, onType, onEditLast, onCancel } = props;
   const session = useSession();
   const { writing, empty, uploads, problem } = useWatch(draft);
   const field = useRef<HTMLTextAreaElement>(null);
@@ -90,7 +86,7 @@ export function Composer({
             },
           }}
         >
-          {(props) => <IconButton icon={IconPaperclip} label="Attach files" {...props} />}
+          {(button) => <IconButton icon={IconPaperclip} label="Attach files" {...button} />}
         </FileButton>
         <div className="composer-field" data-text={writing.text}>
           <textarea
@@ -165,4 +161,35 @@ function calledBy(
   const all = members.filter(({ agent }) => !agent).map(({ pubkey }) => pubkey);
   const others = keys.filter((key) => key !== session.me.pubkey);
   return { keys: others.flatMap((key) => (key === everybody.pubkey ? all : key)), misses };
+}
+
+/** The options of a completion. The focus stays in the field, which names the active one by its id. */
+function Suggestions({ id, list }: { id: string; list: Completion }): ReactNode {
+  if (!list.active) return null;
+  return (
+    <div id={id} className="suggestions" role="listbox" aria-label="Suggestions">
+      {list.options.map((option, at) => (
+        <ListOption
+          key={option.person?.pubkey ?? option.text}
+          id={`${id}-${at}`}
+          aria-selected={option === list.active}
+          onMouseDown={keepFocus}
+          onClick={() => list.pick(option)}
+        >
+          {option.person ? (
+            <>
+              <Avatar person={option.person} size={24} showPresence />
+              <span className="clip">{option.person.name}</span>
+              <PersonMark person={option.person} />
+            </>
+          ) : (
+            <>
+              <b>{option.text}</b>
+              <span className="clip">{option.note}</span>
+            </>
+          )}
+        </ListOption>
+      ))}
+    </div>
+  );
 }

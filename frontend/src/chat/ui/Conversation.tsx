@@ -1,6 +1,7 @@
 import { Button } from "@mantine/core";
+import { IconEye } from "@tabler/icons-react";
 import { type DragEvent, type ReactElement, useCallback, useMemo, useRef, useState } from "react";
-import { messageKinds } from "../nostr/events";
+import { messageKinds } from "../nostr/kinds";
 import type { Miss } from "../nostr/mentions";
 import { join, type Place, typing } from "../nostr/templates";
 import { send } from "../state/actions";
@@ -9,12 +10,10 @@ import { typingInterval } from "../state/typing";
 import { Composer } from "./Composer";
 import { Problem } from "./Form";
 import { useAction, useSession, useWatch } from "./hooks";
+import { Misses, Outsiders } from "./MentionNotes";
 import { MessageList } from "./MessageList";
 import type { Calls } from "./MessageRow";
-import { Misses } from "./Misses";
-import { Outsiders } from "./Outsiders";
 import { plainText } from "./parse";
-import { ReadOnly } from "./ReadOnly";
 import { type Row, rowsOf } from "./rows";
 import { useMarkRead } from "./useMarkRead";
 import { useOpening } from "./useOpening";
@@ -39,7 +38,7 @@ export function Conversation({ channel, thread, covered }: Props): ReactElement 
   const [misses, setMisses] = useState<Miss[]>([]);
   const root = useRef<HTMLDivElement>(null);
   const draft = session.draft(place);
-  const { readOnly } = useWatch(session.standing);
+  const { readOnly } = useWatch(session.writeAccess);
   useWatch(session.outbox);
   const typingSignal = useTypingSignal(place);
 
@@ -111,13 +110,13 @@ interface TypingSignal {
 }
 
 function useTypingSignal(place: Place): TypingSignal {
-  const { connection, standing } = useSession();
+  const { connection, writeAccess } = useSession();
   const last = useRef(0);
   return {
     announce(): void {
       if (Date.now() - last.current < typingInterval) return;
       last.current = Date.now();
-      void standing.learn(connection.publish(typing(place)));
+      void writeAccess.learn(connection.publish(typing(place)));
     },
     end(): void {
       last.current = 0;
@@ -162,6 +161,18 @@ function Outside({ channel }: { channel: Channel }): ReactElement {
         </Button>
       )}
       <Problem>{action.problem}</Problem>
+    </div>
+  );
+}
+
+/** What stands in place of the field for somebody who may only read. */
+function ReadOnly({ why, draft }: { why: string; draft: string }): ReactElement {
+  return (
+    <div className="outside" role="status">
+      <p>
+        <IconEye className="in-line" size={17} aria-hidden /> {why}
+      </p>
+      {draft && <p className="kept-draft">Not sent, and kept as a draft: {draft}</p>}
     </div>
   );
 }

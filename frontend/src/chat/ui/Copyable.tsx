@@ -1,5 +1,6 @@
-import { Button, TextInput } from "@mantine/core";
+import { TextInput } from "@mantine/core";
 import { type ReactElement, useState } from "react";
+import { PlainButton } from "./buttons";
 import { copyText } from "./clipboard";
 
 /** A value to read, with the button that copies it. */
@@ -8,13 +9,12 @@ export function Copyable({ label, value }: { label: string; value: string }): Re
   return (
     <div className="side-by-side">
       <TextInput label={label} value={value} readOnly variant="filled" />
-      <Button
-        variant="default"
+      <PlainButton
         aria-label={copied ? undefined : `Copy: ${label}`}
         onClick={() => setCopied(copyText(value))}
       >
         {copied ? "Copied" : "Copy"}
-      </Button>
+      </PlainButton>
     </div>
   );
 }

@@ -1,7 +1,9 @@
-import { ActionIcon } from "@mantine/core";
-import type { Icon } from "@tabler/icons-react";
-import type { ComponentProps, ReactElement, ReactNode } from "react";
+import type { TextInputProps } from "@mantine/core";
+import { Button, TextInput } from "@mantine/core";
+import { IconSearch } from "@tabler/icons-react";
+import type { ReactElement, ReactNode } from "react";
 import { submitTo } from "../../shared/browser";
+import { useAction } from "./hooks";
 
 /** A column of fields that Enter submits. */
 export function Form(props: { onSubmit(): void; children: ReactNode }): ReactElement {
@@ -23,13 +25,38 @@ export function Problem({ children }: { children: string }): ReactNode {
   );
 }
 
-type IconButtonProps = { icon: Icon; label: string } & Omit<ComponentProps<"button">, "color">;
+interface ActionFormProps {
+  /** The button's words. */
+  submit: string;
+  disabled?: boolean;
+  action(): Promise<unknown>;
+  children: ReactNode;
+}
 
-/** A quiet button that shows only an icon. */
-export function IconButton({ icon: Glyph, label, ...props }: IconButtonProps): ReactElement {
+/** A dialog's form, with its button and the reason why that last failed. */
+export function ActionForm({ submit, disabled, action, children }: ActionFormProps): ReactElement {
+  const { run, busy, problem } = useAction();
   return (
-    <ActionIcon variant="subtle" color="gray" size="lg" aria-label={label} title={label} {...props}>
-      <Glyph size={19} stroke={1.8} aria-hidden />
-    </ActionIcon>
+    <Form onSubmit={() => run(action)}>
+      {children}
+      <Problem>{problem}</Problem>
+      <Button type="submit" loading={busy} disabled={disabled}>
+        {submit}
+      </Button>
+    </Form>
+  );
+}
+
+/** A dialog's field that narrows its list. */
+export function FindField({ label, ...props }: TextInputProps & { label: string }): ReactElement {
+  const icon = <IconSearch size={16} />;
+  return (
+    <TextInput
+      aria-label={label}
+      placeholder={label}
+      leftSection={icon}
+      data-autofocus
+      {...props}
+    />
   );
 }

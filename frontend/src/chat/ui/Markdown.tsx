@@ -7,10 +7,10 @@ import {
   useState,
 } from "react";
 import { type Attachment, mediaPath } from "../media/attachment";
-import { Kind } from "../nostr/events";
+import { Kind } from "../nostr/kinds";
 import { everybody, findMentions } from "../nostr/mentions";
 import { pagePath } from "../offline/caches";
-import type { Message } from "../state/ledger";
+import type { Message } from "../state/messages";
 import type { Session } from "../state/session";
 import { AttachmentView, CustomEmoji, FileLink } from "./Attachments";
 import { CodeBlock } from "./CodeBlock";
@@ -34,7 +34,7 @@ export function Markdown({ message }: { message: Message }): ReactElement {
   );
   return (
     <>
-      <div className="prose" dir="auto" data-edited={revision !== event || undefined}>
+      <div className="prose" dir="auto">
         {nodes ? draw(nodes, { session, message }) : <CodeBlock code={text} language="diff" />}
         {revision !== event && <small className="edited">(edited)</small>}
       </div>

@@ -1,4 +1,4 @@
-import { Button, Loader } from "@mantine/core";
+import { Loader } from "@mantine/core";
 import { IconArrowDown } from "@tabler/icons-react";
 import {
   type KeyboardEvent,
@@ -8,14 +8,16 @@ import {
   useRef,
 } from "react";
 import { Virtualizer } from "virtua";
-import { deletionKinds, Kind, tagValue } from "../nostr/events";
+import { tagValue } from "../nostr/events";
+import { deletionKinds, Kind } from "../nostr/kinds";
 import type { Channel } from "../state/channels";
-import type { Message } from "../state/ledger";
+import type { Message } from "../state/messages";
 import type { Timeline } from "../state/timeline";
+import { LinkButton, PlainButton } from "./buttons";
 import { useSession } from "./hooks";
 import { type Calls, MessageRow } from "./MessageRow";
 import { linkTo } from "./route";
-import { type Row, seamOf } from "./rows";
+import { breakBefore, type Row } from "./rows";
 import type { Opening } from "./useOpening";
 import type { Scroller } from "./useScroller";
 import { count, dayOf, nameOf, noticeText, titleOf } from "./words";
@@ -34,15 +36,8 @@ interface Props {
 }
 
 /** The rows of a channel or thread. Only those near the screen are in the page. */
-export function MessageList({
-  channel,
-  timeline,
-  rows,
-  scroller,
-  opening,
-  editing,
-  onEdit,
-}: Props): ReactElement {
+export function MessageList(props: Props): ReactElement {
+  const { channel, timeline, rows, scroller, opening, editing, onEdit } = props;
   const session = useSession();
   const { thread } = timeline.place;
   const first = rows[0]?.message.event.id;
@@ -54,7 +49,7 @@ export function MessageList({
 
   const draw = (row: Row, at: number): ReactElement => {
     const { event } = row.message;
-    const { newDay, continues } = seamOf(session.relay.self, row, rows[at - 1]);
+    const { newDay, continues } = breakBefore(session.relay.self, row, rows[at - 1]);
     const firstReply = at === 1 && first === thread;
     const firstNew = event.id === opening.firstUnread;
     return (
@@ -98,14 +93,8 @@ export function MessageList({
         onKeyDown={walk}
       >
         <div ref={scroller.content} className="list-content" data-thread={!!thread || undefined}>
-          {thread ? (
-            !timeline.complete && (
-              <div className="intro">
-                <Beginning channel={channel} timeline={timeline} />
-              </div>
-            )
-          ) : (
-            <div className="intro" style={{ height: introHeight }}>
+          {!(thread && timeline.complete) && (
+            <div className="intro" style={thread ? undefined : { height: introHeight }}>
               <Beginning channel={channel} timeline={timeline} />
             </div>
           )}
@@ -128,24 +117,21 @@ export function MessageList({
           {!timeline.current && timeline.problem && (
             <p className="notice">
               {timeline.problem}{" "}
-              <button type="button" className="link" onClick={() => timeline.loadNewer()}>
-                Try again
-              </button>
+              <LinkButton onClick={() => timeline.loadNewer()}>Try again</LinkButton>
             </p>
           )}
         </div>
       </div>
       {!scroller.atEnd && (
-        <Button
+        <PlainButton
           className="to-end"
-          variant="default"
           size="xs"
           radius="xl"
           leftSection={<IconArrowDown size={15} />}
           onClick={scroller.toEnd}
         >
           {!thread && session.unread.in(channel.id).length > 0 ? "New messages" : "Latest"}
-        </Button>
+        </PlainButton>
       )}
     </div>
   );
@@ -175,10 +161,7 @@ function Beginning({ channel, timeline }: Pick<Props, "channel" | "timeline">): 
       void timeline.sync(session.connection.epoch).then(() => timeline.loadOlder());
     return (
       <p>
-        {timeline.problem}{" "}
-        <button type="button" className="link" onClick={retry}>
-          Try again
-        </button>
+        {timeline.problem} <LinkButton onClick={retry}>Try again</LinkButton>
       </p>
     );
   }

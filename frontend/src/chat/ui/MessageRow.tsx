@@ -1,25 +1,25 @@
 import { Button } from "@mantine/core";
-import { IconFlag, IconMessage, IconPencil, IconTrash } from "@tabler/icons-react";
+import { IconFlag, IconLink, IconMessage, IconPencil, IconTrash } from "@tabler/icons-react";
 import { memo, type ReactElement, type ReactNode, useState } from "react";
 import { ReportMessage } from "../dialogs/ReportMessage";
-import { tagValue, threadOf, workflowOf } from "../nostr/events";
+import { channelOf, threadOf, workflowOf } from "../nostr/events";
 import type { Miss } from "../nostr/mentions";
 import { edit, remove, toggleReaction } from "../state/actions";
 import type { Channel } from "../state/channels";
 import { Draft } from "../state/draft";
 import { editKey } from "../state/draftPlaces";
-import type { Message } from "../state/ledger";
+import type { Message } from "../state/messages";
 import type { Unsent } from "../state/outbox";
 import { moderates } from "../state/rights";
 import { Avatar, PersonMark } from "./Avatar";
+import { CopyButton, IconButton, PlainButton } from "./buttons";
 import { Composer } from "./Composer";
-import { IconButton, Problem } from "./Form";
+import { Problem } from "./Form";
 import { useAction, useSession, useWatch } from "./hooks";
-import { LinkTool } from "./LinkTool";
 import { Markdown } from "./Markdown";
-import { PinMark, PinTool } from "./PinTool";
+import { PinMark, PinTool } from "./pins";
 import { ReactionPicker, Reactions } from "./Reactions";
-import { go, linkTo } from "./route";
+import { addressOfMessage, go, linkTo } from "./route";
 import { count, speakerOf, timeOf } from "./words";
 
 /** Whom a text that was just sent calls for the first time, and its names that call nobody. */
@@ -55,7 +55,7 @@ export const MessageRow = memo(function MessageRow(props: Props): ReactElement {
   const [touched, setTouched] = useState(false);
   const [deleting, setDeleting] = useState(false);
   const [reporting, setReporting] = useState(false);
-  const writes = !useWatch(session.standing).readOnly;
+  const writes = !useWatch(session.writeAccess).readOnly;
   const mine = session.people.heirOf(event.pubkey) === session.me.pubkey;
   const react = (emoji: string): void =>
     void action.run(() => toggleReaction(session, message, emoji));
@@ -119,9 +119,9 @@ export const MessageRow = memo(function MessageRow(props: Props): ReactElement {
             >
               Delete
             </Button>
-            <Button size="compact-sm" variant="default" onClick={() => setDeleting(false)}>
+            <PlainButton size="compact-sm" onClick={() => setDeleting(false)}>
               Keep
-            </Button>
+            </PlainButton>
           </div>
         )}
         <Problem>{action.problem}</Problem>
@@ -135,7 +135,7 @@ export const MessageRow = memo(function MessageRow(props: Props): ReactElement {
               onClick={() => go({ channel: channel.id, thread: threadOf(event) ?? event.id })}
             />
           )}
-          <LinkTool event={event} />
+          <CopyButton icon={IconLink} label="Copy link" text={addressOfMessage(event)} />
           <PinTool channel={channel} event={event} action={action} />
           {writes && event.pubkey === session.me.pubkey && (
             <IconButton icon={IconPencil} label="Edit" onClick={() => onEdit(event.id)} />
@@ -204,7 +204,7 @@ function Replies({ message: { event, replies, repliers } }: { message: Message }
   return (
     <a
       className="replies"
-      href={linkTo({ channel: tagValue(event, "h") ?? "", thread: threadOf(event) ?? event.id })}
+      href={linkTo({ channel: channelOf(event), thread: threadOf(event) ?? event.id })}
     >
       {repliers.slice(0, 3).map((pubkey) => (
         <Avatar key={pubkey} person={people.get(pubkey)} size={20} />
@@ -231,16 +231,15 @@ function Delivery({ unsent }: { unsent: Unsent }): ReactNode {
   return (
     <div className="row-note">
       <Problem>{`Not sent. ${unsent.problem}`}</Problem>
-      <Button size="compact-sm" variant="default" onClick={() => outbox.retry(unsent)}>
+      <PlainButton size="compact-sm" onClick={() => outbox.retry(unsent)}>
         Try again
-      </Button>
-      <Button
+      </PlainButton>
+      <PlainButton
         size="compact-sm"
-        variant="default"
         onClick={() => confirm("Discard this text for good?") && outbox.discard(unsent)}
       >
         Discard
-      </Button>
+      </PlainButton>
     </div>
   );
 }

@@ -1,5 +1,6 @@
-import { Button, Loader } from "@mantine/core";
+import { Loader } from "@mantine/core";
 import { type ReactElement, useEffect, useState } from "react";
+import { PlainButton } from "./buttons";
 import { useSession } from "./hooks";
 
 interface Props {
@@ -27,9 +28,7 @@ export function NoChannel({ wanted, onBrowse }: Props): ReactElement {
       ) : (
         <>
           <h1>{wanted ? "That channel isn’t open to you" : "Pick a conversation"}</h1>
-          <Button variant="default" onClick={onBrowse}>
-            Browse channels
-          </Button>
+          <PlainButton onClick={onBrowse}>Browse channels</PlainButton>
         </>
       )}
     </div>

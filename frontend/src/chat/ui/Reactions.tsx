@@ -1,9 +1,9 @@
 import { Popover } from "@mantine/core";
 import { IconMoodPlus } from "@tabler/icons-react";
 import type { ReactElement, ReactNode } from "react";
-import type { Message } from "../state/ledger";
+import type { Message } from "../state/messages";
 import { CustomEmoji } from "./Attachments";
-import { IconButton } from "./Form";
+import { IconButton } from "./buttons";
 import { useSession } from "./hooks";
 import { namesOf } from "./words";
 
@@ -14,7 +14,7 @@ const palette =
 
 /** The reactions under a message. Pressing one adds one's own, or takes it back. */
 export function Reactions(props: { message: Message; onToggle(emoji: string): void }): ReactNode {
-  const { me, people, standing } = useSession();
+  const { me, people, writeAccess } = useSession();
   if (props.message.reactions.length === 0) return null;
   return (
     <div className="reactions">
@@ -26,7 +26,7 @@ export function Reactions(props: { message: Message; onToggle(emoji: string): vo
             type="button"
             className="reaction"
             title={namesOf(people, keys)}
-            disabled={!!standing.readOnly}
+            disabled={!!writeAccess.readOnly}
             aria-pressed={keys.includes(me.pubkey)}
             onClick={() => props.onToggle(emoji)}
           >

@@ -1,4 +1,6 @@
+import type { Icon } from "@tabler/icons-react";
 import {
+  IconAlertTriangle,
   IconBell,
   IconBellOff,
   IconInbox,
@@ -9,13 +11,14 @@ import {
   IconShield,
   IconUsers,
 } from "@tabler/icons-react";
-import type { ReactElement, ReactNode } from "react";
+import type { ComponentProps, ReactElement, ReactNode } from "react";
 import type { DialogName } from "../dialogs/Dialogs";
-import { NotSentLink } from "../offline/NotSent";
+import { callsFor } from "../nostr/mentions";
+import { useStranded } from "../offline/NotSent";
 import type { Channel } from "../state/channels";
 import { isGuest, managesCommunity } from "../state/rights";
 import { Avatar, ChannelIcon, CommunityIcon, PersonMark } from "./Avatar";
-import { IconButton } from "./Form";
+import { Choice, IconButton } from "./buttons";
 import { useSession, useWatch } from "./hooks";
 import { linkTo } from "./route";
 import { nameOf, othersIn } from "./words";
@@ -46,31 +49,23 @@ export function Sidebar({ current, onOpen }: Props): ReactElement {
         <b className="clip">{relay.name}</b>
       </div>
       <div className="sidebar-list">
-        <button type="button" className="choice" onClick={() => onOpen("search")}>
-          <IconSearch size={18} aria-hidden /> <span className="clip">Search</span>
-        </button>
-        <button
-          type="button"
-          className="choice"
+        <Entry icon={IconSearch} label="Search" onClick={() => onOpen("search")} />
+        <Entry
+          icon={IconInbox}
+          label="Inbox"
           data-unread={news > 0 || undefined}
           onClick={() => onOpen("inbox")}
         >
-          <IconInbox size={18} aria-hidden /> <span className="clip">Inbox</span>
           <Count unread={news} urgent />
-        </button>
-        <button type="button" className="choice" onClick={() => onOpen("people")}>
-          <IconUsers size={18} aria-hidden /> <span className="clip">People</span>
+        </Entry>
+        <Entry icon={IconUsers} label="People" onClick={() => onOpen("people")}>
           <small className="end">{online} online</small>
-        </button>
-        <button type="button" className="choice" onClick={() => onOpen("notifications")}>
-          <IconBell size={18} aria-hidden /> <span className="clip">Notifications</span>
-        </button>
+        </Entry>
+        <Entry icon={IconBell} label="Notifications" onClick={() => onOpen("notifications")} />
         {managesCommunity(session) && (
-          <button type="button" className="choice" onClick={() => onOpen("manage")}>
-            <IconShield size={18} aria-hidden /> <span className="clip">Invite and moderate</span>
-          </button>
+          <Entry icon={IconShield} label="Invite and moderate" onClick={() => onOpen("manage")} />
         )}
-        <NotSentLink onOpen={() => onOpen("notSent")} />
+        <NotSentEntry onClick={() => onOpen("notSent")} />
         <div className="sidebar-heading">
           <h2>Channels</h2>
           <IconButton
@@ -86,13 +81,36 @@ export function Sidebar({ current, onOpen }: Props): ReactElement {
         </div>
         {links(true)}
       </div>
-      <button type="button" className="choice self" onClick={() => onOpen("account")}>
+      <Choice className="self" onClick={() => onOpen("account")}>
         <Avatar person={self} size={30} showPresence />
         <b className="clip">{self.name}</b>
         <PersonMark person={self} />
         <IconSettings className="end" size={18} role="img" aria-label="Your name and key" />
-      </button>
+      </Choice>
     </nav>
+  );
+}
+
+type EntryProps = { icon: Icon; label: string } & ComponentProps<"button">;
+
+function Entry({ icon: Glyph, label, children, ...props }: EntryProps): ReactElement {
+  return (
+    <Choice {...props}>
+      <Glyph size={18} aria-hidden /> <span className="clip">{label}</span>
+      {children}
+    </Choice>
+  );
+}
+
+function NotSentEntry({ onClick }: { onClick(): void }): ReactNode {
+  const { length } = useStranded();
+  if (length === 0) return null;
+  return (
+    <Entry icon={IconAlertTriangle} label="Not sent" onClick={onClick}>
+      <span className="count end" data-urgent>
+        {length}
+      </span>
+    </Entry>
   );
 }
 
@@ -101,8 +119,8 @@ function ChannelLink({ channel, current }: { channel: Channel; current: boolean 
   const muted = session.levels.of(channel.id) === "muted";
   const unread = session.unread
     .in(channel.id)
-    .filter((event) => !muted || session.unread.mentionsMe(event));
-  const urgent = channel.type === "dm" || unread.some((event) => session.unread.mentionsMe(event));
+    .filter((event) => !muted || callsFor(event, session.me));
+  const urgent = channel.type === "dm" || unread.some((event) => callsFor(event, session.me));
   const [person, another] = channel.type === "dm" ? othersIn(session, channel) : [];
   return (
     <a

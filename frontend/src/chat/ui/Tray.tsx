@@ -1,11 +1,10 @@
-import { Button } from "@mantine/core";
 import { IconFile, IconX } from "@tabler/icons-react";
 import type { MouseEvent, ReactElement, ReactNode } from "react";
 import type { Attachment } from "../media/attachment";
 import type { Draft } from "../state/draft";
 import type { Upload, Uploads } from "../state/uploads";
 import { useMedia } from "./Attachments";
-import { IconButton } from "./Form";
+import { IconButton, PlainButton } from "./buttons";
 import { isTouchScreen } from "./hooks";
 
 /** A draft's files: those attached, those on their way, and those that wait for the sender. */
@@ -77,14 +76,13 @@ function Halted({ entry, uploads }: Props): ReactElement {
       <p role="alert">
         <b>{file.name}</b> wasn’t attached. {halt?.reason}
       </p>
-      <Button
-        variant="default"
+      <PlainButton
         size="xs"
         aria-label={`${choice}: ${file.name}`}
         onClick={() => uploads.resume(entry)}
       >
         {choice}
-      </Button>
+      </PlainButton>
       <IconButton
         icon={IconX}
         label={`Remove ${file.name}`}

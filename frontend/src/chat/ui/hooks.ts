@@ -1,4 +1,11 @@
-import { createContext, use, useState, useSyncExternalStore } from "react";
+import {
+  createContext,
+  use,
+  useEffect,
+  useEffectEvent,
+  useState,
+  useSyncExternalStore,
+} from "react";
 import { explain } from "../nostr/refusal";
 import type { Observable } from "../state/observable";
 import type { Session } from "../state/session";
@@ -27,6 +34,16 @@ export function useVisible(): boolean {
 function watchVisibility(watcher: () => void): () => void {
   document.addEventListener("visibilitychange", watcher);
   return () => document.removeEventListener("visibilitychange", watcher);
+}
+
+/** Runs a task when the view appears, and then again and again. */
+export function usePolling(task: () => unknown, milliseconds: number): void {
+  const run = useEffectEvent(task);
+  useEffect(() => {
+    run();
+    const timer = setInterval(() => run(), milliseconds);
+    return () => clearInterval(timer);
+  }, [milliseconds]);
 }
 
 /** Whether typing needs an on-screen keyboard, which should not come up unasked. */

@@ -1,7 +1,8 @@
 import { useSyncExternalStore } from "react";
 import { watchHash } from "../../shared/browser";
-import { isTopLevel, type NostrEvent, tagValue, threadOf } from "../nostr/events";
+import { channelOf, isTopLevel, type NostrEvent, threadOf } from "../nostr/events";
 import type { Place } from "../nostr/templates";
+import { pagePath } from "../offline/caches";
 import { atDialogEntry } from "./useBackCloses";
 
 /** A place, and perhaps the message to show there. A reply is found even without its thread. */
@@ -21,10 +22,15 @@ export function linkTo({ channel, thread, message }: Route): string {
 /** Where a message is shown. */
 export function routeTo(message: NostrEvent): Route {
   return {
-    channel: tagValue(message, "h") ?? "",
+    channel: channelOf(message),
     thread: isTopLevel(message) ? undefined : threadOf(message),
     message: message.id,
   };
+}
+
+/** The whole link to a message, to pass on. */
+export function addressOfMessage(message: NostrEvent): string {
+  return location.origin + pagePath + linkTo(routeTo(message));
 }
 
 /** Shows a channel, thread or message. */

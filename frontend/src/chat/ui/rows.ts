@@ -1,5 +1,6 @@
-import { authorOf, Kind, messageKinds, tagValue, threadOf, workflowOf } from "../nostr/events";
-import { fold, type Message } from "../state/ledger";
+import { authorOf, tagValue, threadOf, workflowOf } from "../nostr/events";
+import { Kind, messageKinds } from "../nostr/kinds";
+import { type Message, toMessage } from "../state/messages";
 import type { Unsent } from "../state/outbox";
 import type { Session } from "../state/session";
 import type { Timeline } from "../state/timeline";
@@ -12,7 +13,7 @@ export interface Row {
 }
 
 /** How a row stands to the one above it. */
-export interface Seam {
+export interface RowBreak {
   newDay: boolean;
   /** Whether it goes on from that row, under the same name. */
   continues: boolean;
@@ -29,7 +30,7 @@ export function rowsOf(session: Session, { messages, place, current }: Timeline)
     )
     .filter((unsent) => !messages.some(({ event }) => event.id === unsent.signed?.id));
   const preview = (unsent: Unsent): Message =>
-    fold({
+    toMessage({
       ...unsent,
       id: unsent.key,
       pubkey: session.me.pubkey,
@@ -43,7 +44,7 @@ export function rowsOf(session: Session, { messages, place, current }: Timeline)
 }
 
 /** Compares a row with the one above it. */
-export function seamOf(relay: string, row: Row, above?: Row): Seam {
+export function breakBefore(relay: string, row: Row, above?: Row): RowBreak {
   const [event, last] = [row.message.event, above?.message.event];
   if (!last || !sameDay(last.created_at, event.created_at))
     return { newDay: true, continues: false };

@@ -17,10 +17,10 @@ export function useBackCloses(onClose: () => void): void {
   useEffect(() => {
     const closer = (): void => close();
     closers.push(closer);
-    setTimeout(settle);
+    setTimeout(syncHistory);
     return () => {
       closers.splice(closers.indexOf(closer), 1);
-      setTimeout(settle);
+      setTimeout(syncHistory);
     };
   }, []);
 }
@@ -31,7 +31,7 @@ export function atDialogEntry(): boolean {
 }
 
 // Adds or removes the entry. It waits a turn, since one dialog may be giving way to another.
-function settle(): void {
+function syncHistory(): void {
   if (leaving) return;
   entered = closers.length > 0;
   if (entered === atDialogEntry()) return;
@@ -48,5 +48,5 @@ addEventListener("popstate", () => {
   if (entered && !atDialogEntry()) flushSync(() => closers.at(-1)?.());
   entered = false;
   leaving = false;
-  setTimeout(settle);
+  setTimeout(syncHistory);
 });

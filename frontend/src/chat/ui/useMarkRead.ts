@@ -1,5 +1,5 @@
 import { useEffect } from "react";
-import { messageKinds } from "../nostr/events";
+import { messageKinds } from "../nostr/kinds";
 import { contextOf, messageContext } from "../state/marks";
 import type { Timeline } from "../state/timeline";
 import { useSession, useVisible, useWatch } from "./hooks";

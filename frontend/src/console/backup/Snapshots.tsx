@@ -13,7 +13,7 @@ import { ActionForm, confirm, openDialog } from "../ui/dialogs";
 import { capital } from "../ui/format";
 import { Section } from "../ui/Page";
 import { Empty, Loaded } from "../ui/states";
-import { Time } from "../ui/Time";
+import { Time } from "../ui/text";
 import { goBack, useBackups } from "./backup";
 import { openExport } from "./Export";
 import { describeRestored, moment } from "./forms";

@@ -5,15 +5,14 @@ import { Fragment, type ReactNode, useState } from "react";
 import { shortNpub } from "../../shared/keys";
 import { api, type Refusal, type Refusals } from "../api/generated";
 import { useGet } from "../api/hooks";
+import { FixButton } from "../doctor/FixButton";
 import { SmallButton } from "../ui/buttons";
 import { confirm } from "../ui/dialogs";
 import { Facts } from "../ui/Facts";
 import { count } from "../ui/format";
 import { Page, Section } from "../ui/Page";
 import { Empty, Loaded, Notice } from "../ui/states";
-import { Time } from "../ui/Time";
-import { Emphasized, SmallPrint } from "../ui/text";
-import { FixButton } from "./FixButton";
+import { Emphasized, SmallPrint, Time } from "../ui/text";
 
 /** Who was turned away, the real reason, and the fix. */
 export function DoorLog(): ReactNode {

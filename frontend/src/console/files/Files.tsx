@@ -13,7 +13,7 @@ import { count } from "../ui/format";
 import { KeyLabel, personText } from "../ui/keys";
 import { Page, Section } from "../ui/Page";
 import { Empty, Loaded } from "../ui/states";
-import { Time } from "../ui/Time";
+import { Time } from "../ui/text";
 import { Storage } from "./Storage";
 
 const columns: Column<StoredFile>[] = [

@@ -9,7 +9,7 @@ import { KeyLabel, nameOf } from "../ui/keys";
 import { Page } from "../ui/Page";
 import { PagedTable } from "../ui/PagedTable";
 import { Empty } from "../ui/states";
-import { Time } from "../ui/Time";
+import { Time } from "../ui/text";
 import { NewInviteButton } from "./NewInvite";
 import { Waiting } from "./Waiting";
 

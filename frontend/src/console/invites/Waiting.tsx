@@ -12,7 +12,7 @@ import { type Column, DataTable, Titled } from "../ui/DataTable";
 import { ActionForm, openDialog } from "../ui/dialogs";
 import { KeyLabel, nameOf, personText } from "../ui/keys";
 import { Section } from "../ui/Page";
-import { Time } from "../ui/Time";
+import { Time } from "../ui/text";
 
 const columns: Column<JoinRequest>[] = [
   { title: "Newcomer", cell: (request) => <KeyLabel {...request} /> },

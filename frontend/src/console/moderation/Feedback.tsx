@@ -6,8 +6,7 @@ import { type Column, LoadedTable } from "../ui/DataTable";
 import { capital } from "../ui/format";
 import { KeyLabel, personText } from "../ui/keys";
 import { Empty } from "../ui/states";
-import { Time } from "../ui/Time";
-import { Quoted, SmallPrint } from "../ui/text";
+import { Quoted, SmallPrint, Time } from "../ui/text";
 
 const columns: Column<Item>[] = [
   { title: "From", width: 205, cell: (item) => <KeyLabel {...item.from} /> },

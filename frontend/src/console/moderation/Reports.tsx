@@ -12,8 +12,7 @@ import { Facts } from "../ui/Facts";
 import { capital, count, fromNow } from "../ui/format";
 import { KeyLabel, nameOf, personText } from "../ui/keys";
 import { Empty, Loaded, Notice } from "../ui/states";
-import { Time } from "../ui/Time";
-import { Quoted } from "../ui/text";
+import { Quoted, Time } from "../ui/text";
 import { effects, usePenalty } from "./penalty";
 
 const subjects = { event: "message", pubkey: "person", blob: "file" };

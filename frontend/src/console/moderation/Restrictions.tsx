@@ -10,8 +10,7 @@ import { type Column, LoadedTable } from "../ui/DataTable";
 import { ActionForm, confirm, openDialog } from "../ui/dialogs";
 import { KeyInput, KeyLabel, nameOf, personText } from "../ui/keys";
 import { Section } from "../ui/Page";
-import { Time } from "../ui/Time";
-import { Dimmed } from "../ui/text";
+import { Dimmed, Time } from "../ui/text";
 import { effects, type Sanction, usePenalty } from "./penalty";
 
 const words = {

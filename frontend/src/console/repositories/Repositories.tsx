@@ -13,7 +13,7 @@ import { sentence } from "../ui/format";
 import { KeyLabel, personText } from "../ui/keys";
 import { Page } from "../ui/Page";
 import { Empty, Notice } from "../ui/states";
-import { Time } from "../ui/Time";
+import { Time } from "../ui/text";
 import { CloneSteps } from "./CloneSteps";
 
 const columns: Column<Repository>[] = [

@@ -8,8 +8,7 @@ import { type Column, LoadedTable, Titled } from "../ui/DataTable";
 import { capital } from "../ui/format";
 import { nameOf } from "../ui/keys";
 import { Empty } from "../ui/states";
-import { Time } from "../ui/Time";
-import { Dimmed } from "../ui/text";
+import { Dimmed, Time } from "../ui/text";
 import { openSlackImport } from "./ImportSlack";
 import { openLinks } from "./Links";
 

@@ -13,8 +13,7 @@ import { IconChevronLeft, IconChevronRight, IconDots, IconSearch } from "@tabler
 import type { UseQueryResult } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { Loaded } from "./states";
-import { Time } from "./Time";
-import { Dimmed, SmallPrint } from "./text";
+import { Dimmed, SmallPrint, Time } from "./text";
 import classes from "./ui.module.css";
 
 /** How many rows a table shows at once. */

@@ -1,5 +1,6 @@
 import { ScrollArea, Text } from "@mantine/core";
 import type { ReactNode } from "react";
+import { fromNow } from "./format";
 
 /** Text that matters less than what is beside it. */
 export const Dimmed = Text.withProps({ size: "sm", c: "dimmed" });
@@ -18,5 +19,19 @@ export function Quoted({ children }: { children: string }): ReactNode {
         {children}
       </Text>
     </ScrollArea.Autosize>
+  );
+}
+
+/** Unix seconds as a distance from now, with the exact time on hover. */
+export function Time({ at }: { at: number }): ReactNode {
+  const date = new Date(at * 1000);
+  return (
+    <time
+      dateTime={date.toISOString()}
+      title={date.toLocaleString()}
+      style={{ whiteSpace: "nowrap" }}
+    >
+      {fromNow(at)}
+    </time>
   );
 }

@@ -10,8 +10,7 @@ import { confirmConsequences } from "../ui/dialogs";
 import { useDraft } from "../ui/draft";
 import { capital, count } from "../ui/format";
 import { Empty, Loaded, Notice } from "../ui/states";
-import { Time } from "../ui/Time";
-import { Emphasized, SmallPrint } from "../ui/text";
+import { Emphasized, SmallPrint, Time } from "../ui/text";
 
 const wrapped = { whiteSpace: "pre-wrap", overflowWrap: "anywhere" } as const;
 

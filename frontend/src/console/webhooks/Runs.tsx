@@ -7,8 +7,7 @@ import { SmallButton } from "../ui/buttons";
 import { capital, fromNow } from "../ui/format";
 import { nameOf } from "../ui/keys";
 import { Empty, Loaded, Notice } from "../ui/states";
-import { Time } from "../ui/Time";
-import { Emphasized, SmallPrint } from "../ui/text";
+import { Emphasized, SmallPrint, Time } from "../ui/text";
 
 const colours: Record<string, string> = {
   completed: "green",

@@ -10,7 +10,7 @@ import { openDialog } from "../ui/dialogs";
 import { KeyLabel, personText } from "../ui/keys";
 import { Page } from "../ui/Page";
 import { Empty } from "../ui/states";
-import { Time } from "../ui/Time";
+import { Time } from "../ui/text";
 import { NewWorkflow } from "./Editor";
 import { NewWebhook, secretDialogWidth } from "./NewWebhook";
 import { StateBadge, triggerWords, Warnings } from "./state";

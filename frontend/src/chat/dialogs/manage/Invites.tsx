@@ -1,12 +1,13 @@
-import { Button, NativeSelect, TextInput } from "@mantine/core";
+import { NativeSelect, TextInput } from "@mantine/core";
 import { useInputState } from "@mantine/hooks";
 import { type ReactElement, useState } from "react";
-import { renderSVG } from "uqr";
 import { isLoopback } from "../../../shared/browser";
 import { activeInvites, createInvite, type Invite, revokeInvite } from "../../nostr/managing";
+import { PlainButton } from "../../ui/buttons";
 import { Copyable } from "../../ui/Copyable";
-import { Form, Problem } from "../../ui/Form";
-import { useAction, useSession } from "../../ui/hooks";
+import { ActionForm, Problem } from "../../ui/Form";
+import { useSession } from "../../ui/hooks";
+import { qrCodeOf } from "../../ui/qr";
 import { useLoaded } from "../../ui/useLoaded";
 import { count, dayOf } from "../../ui/words";
 import { Ask, BackLink, type Question, Step } from "../Step";
@@ -56,13 +57,12 @@ export function Invites(): ReactElement {
               {dayOf(invite.expires_at)}
             </small>
           </span>
-          <Button
-            variant="default"
+          <PlainButton
             aria-label={`Revoke ${invite.label || "invite"}`}
             onClick={() => ask(revocation(invite))}
           >
             Revoke
-          </Button>
+          </PlainButton>
         </div>
       ))}
     </Step>
@@ -71,7 +71,6 @@ export function Invites(): ReactElement {
 
 function NewInvite({ onCreated }: { onCreated(link: string): void }): ReactElement {
   const { me, channels } = useSession();
-  const action = useAction();
   const [label, setLabel] = useInputState("");
   const [uses, setUses] = useInputState("1");
   const [lifetime, setLifetime] = useInputState(`${3 * 86_400}`);
@@ -89,7 +88,7 @@ function NewInvite({ onCreated }: { onCreated(link: string): void }): ReactEleme
     .map(({ id, name }) => ({ label: `A guest, who sees only #${name}`, value: id }));
 
   return (
-    <Form onSubmit={() => action.run(() => createInvite(me, terms).then(onCreated))}>
+    <ActionForm submit="Create invite" action={() => createInvite(me, terms).then(onCreated)}>
       <TextInput
         label="Who is it for?"
         placeholder="Optional"
@@ -107,16 +106,11 @@ function NewInvite({ onCreated }: { onCreated(link: string): void }): ReactEleme
         <NativeSelect label="Lets in" data={audiences} value={uses} onChange={setUses} />
         <NativeSelect label="Lasts" data={lifetimes} value={lifetime} onChange={setLifetime} />
       </div>
-      <Problem>{action.problem}</Problem>
-      <Button type="submit" loading={action.busy}>
-        Create invite
-      </Button>
-    </Form>
+    </ActionForm>
   );
 }
 
 function NewLink({ link, onBack }: { link: string; onBack(): void }): ReactElement {
-  const code = `data:image/svg+xml,${encodeURIComponent(renderSVG(link, { border: 3 }))}`;
   const local = isLoopback(link);
   return (
     <Step name="New invite">
@@ -127,7 +121,7 @@ function NewLink({ link, onBack }: { link: string; onBack(): void }): ReactEleme
           ? "It only works on this computer. To invite others, turn on sharing in Skep first."
           : "Pass it on now: it is shown only once."}
       </p>
-      {!local && <img className="qr" src={code} alt="QR code of the invite link" />}
+      {!local && <img className="qr" src={qrCodeOf(link)} alt="QR code of the invite link" />}
     </Step>
   );
 }

@@ -1,16 +1,16 @@
-import { Button } from "@mantine/core";
 import { type ReactElement, useState } from "react";
 import { lift, removeFromCommunity, type Sanction, setCommunityRole } from "../../nostr/commands";
 import type { Template } from "../../nostr/events";
 import { type Restriction, restrictions } from "../../nostr/managing";
 import type { Person } from "../../state/people";
 import { outranks } from "../../state/rights";
+import { PlainButton } from "../../ui/buttons";
 import { Problem } from "../../ui/Form";
 import { useAction, useSession } from "../../ui/hooks";
 import { useLoaded } from "../../ui/useLoaded";
 import { PeopleList } from "../People";
 import { PersonCard, roleName } from "../PersonCard";
-import { Ask, BackLink, type Question, Step } from "../Step";
+import { Ask, BackLink, DangerLink, type Question, Step } from "../Step";
 import { Restrict } from "./Restrict";
 
 /** The community's members, and whoever else is banned or timed out. */
@@ -38,14 +38,14 @@ export function Members(): ReactElement {
       <Problem>{restricted.problem}</Problem>
       <PeopleList
         people={[...keys].map((key) => people.get(key))}
-        noteOn={(person) => standingOf(person, restrictionOf(person.pubkey))}
+        noteOn={(person) => statusOf(person, restrictionOf(person.pubkey))}
         onPick={({ pubkey }) => choose(pubkey)}
       />
     </Step>
   );
 }
 
-function standingOf(person: Person, restriction?: Restriction): string {
+function statusOf(person: Person, restriction?: Restriction): string {
   if (!restriction) return roleName(person.role);
   return restriction.banned ? "Banned" : "Timed out";
 }
@@ -89,39 +89,35 @@ function Member({ person, restriction, onChanged, onBack }: MemberProps): ReactE
       <BackLink onClick={onBack} />
       <PersonCard
         person={person}
-        note={standingOf(person, restriction) || (isGuest ? "" : "Member")}
+        note={statusOf(person, restriction) || (isGuest ? "" : "Member")}
       />
       <Problem>{action.problem}</Problem>
       {outranks(session, person) ? (
         <>
           {appoints && !isAdmin && (
-            <Button
-              variant="default"
+            <PlainButton
               onClick={() => send(setCommunityRole(person.pubkey, isGuest ? "member" : "guest"))}
             >
               {isGuest ? "Make a member" : "Make a guest"}
-            </Button>
+            </PlainButton>
           )}
           {appoints && !isGuest && (
-            <Button
-              variant="default"
+            <PlainButton
               onClick={() => send(setCommunityRole(person.pubkey, isAdmin ? "member" : "admin"))}
             >
               {isAdmin ? "Make an ordinary member" : "Make an admin"}
-            </Button>
+            </PlainButton>
           )}
           <div className="buttons">
-            <Button variant="default" onClick={() => toggle("timeout", !!restriction?.muted_until)}>
+            <PlainButton onClick={() => toggle("timeout", !!restriction?.muted_until)}>
               {restriction?.muted_until ? "End the timeout" : "Time out"}
-            </Button>
-            <Button variant="default" onClick={() => toggle("ban", !!restriction?.banned)}>
+            </PlainButton>
+            <PlainButton onClick={() => toggle("ban", !!restriction?.banned)}>
               {restriction?.banned ? "Lift the ban" : "Ban"}
-            </Button>
+            </PlainButton>
           </div>
           {person.role && (
-            <button type="button" className="link danger start" onClick={() => ask(removal)}>
-              Remove from the community
-            </button>
+            <DangerLink onClick={() => ask(removal)}>Remove from the community</DangerLink>
           )}
         </>
       ) : (

@@ -1,4 +1,3 @@
-import { Button } from "@mantine/core";
 import { type ReactElement, useState } from "react";
 import {
   type Decision,
@@ -6,14 +5,15 @@ import {
   resolveReport,
   type Sanction,
 } from "../../nostr/commands";
-import { authorOf, tagValue } from "../../nostr/events";
+import { authorOf, channelOf } from "../../nostr/events";
 import type { Identity } from "../../nostr/identity";
 import { openReports, type Report } from "../../nostr/managing";
-import type { Message } from "../../state/ledger";
+import { readMessages } from "../../state/edits";
+import type { Message } from "../../state/messages";
 import type { Person } from "../../state/people";
-import { readMessages } from "../../state/pins";
 import { moderates, outranks } from "../../state/rights";
 import type { Session } from "../../state/session";
+import { PlainButton } from "../../ui/buttons";
 import { Problem } from "../../ui/Form";
 import { useAction, useSession } from "../../ui/hooks";
 import { Markdown } from "../../ui/Markdown";
@@ -106,7 +106,7 @@ function Reported(props: { report: Case; onDecide(decision: Decision): void }): 
   const session = useSession();
   const { message } = report;
   const accused = accusedIn(session, report);
-  const channel = message && session.channels.get(tagValue(message.event, "h"));
+  const channel = message && session.channels.get(channelOf(message.event));
   const restricts = !!accused && outranks(session, accused);
   const decisions: [Decision, string, boolean][] = [
     ["delete", "Delete", !!channel && moderates(session, channel)],
@@ -136,9 +136,9 @@ function Reported(props: { report: Case; onDecide(decision: Decision): void }): 
         {decisions.map(
           ([decision, label, offered]) =>
             offered && (
-              <Button key={decision} variant="default" px="xs" onClick={() => onDecide(decision)}>
+              <PlainButton key={decision} px="xs" onClick={() => onDecide(decision)}>
                 {label}
-              </Button>
+              </PlainButton>
             ),
         )}
       </div>

@@ -1,13 +1,14 @@
 import { type Attachment, attachmentsOf, withoutAttachments } from "../media/attachment";
 import {
-  deletionKinds,
+  byTime,
   fieldsOf,
-  Kind,
   type NostrEvent,
   tagValue,
   tagValues,
+  targetOf,
   threadOf,
 } from "../nostr/events";
+import { deletionKinds, Kind } from "../nostr/kinds";
 import { mentionedIn } from "../nostr/mentions";
 
 /** Everybody who reacted to a message with one emoji. */
@@ -34,7 +35,7 @@ export interface Message {
 }
 
 /** Folds events, with repeats, into messages. Those of one second keep the order of adding. */
-export class Ledger {
+export class MessageLog {
   readonly #rows = new Map<string, NostrEvent>();
   /** The edits, reactions and thread summaries of each row, in order of arrival. */
   readonly #notes = new Map<string, NostrEvent[]>();
@@ -67,7 +68,7 @@ export class Ledger {
 
   /** Takes the deletion of a row or a note. */
   addDeletion(event: NostrEvent): void {
-    const target = tagValue(event, "e") ?? "";
+    const target = targetOf(event);
     this.#deleted.add(target);
     this.#folded.delete(this.#targets.get(target) ?? target);
   }
@@ -83,7 +84,7 @@ export class Ledger {
 
   /** Whether a deletion is of something that could have replies, for all that is known here. */
   mayLeaveReplies(deletion: NostrEvent): boolean {
-    return this.#rows.has(deletion.id) && !this.#targets.has(tagValue(deletion, "e") ?? "");
+    return this.#rows.has(deletion.id) && !this.#targets.has(targetOf(deletion));
   }
 
   /** Forgets rows, with their notes. */
@@ -107,16 +108,16 @@ export class Ledger {
       if (this.#deleted.has(row.id)) return [];
       if (deletionKinds.includes(row.kind)) return this.#threadLeftBy(row);
 
-      const message = this.#folded.get(row.id) ?? fold(row, this.#notesOf(row));
+      const message = this.#folded.get(row.id) ?? toMessage(row, this.#notesOf(row));
       this.#folded.set(row.id, message);
       return message;
     });
   }
 
   #threadLeftBy(deletion: NostrEvent): Message[] {
-    const known = this.#repliesLeft.get(tagValue(deletion, "e") ?? "") ?? [];
+    const known = this.#repliesLeft.get(targetOf(deletion)) ?? [];
     const replies = [...known].filter((id) => !this.#deleted.has(id)).length;
-    return replies > 0 ? [{ ...fold(deletion), replies }] : [];
+    return replies > 0 ? [{ ...toMessage(deletion), replies }] : [];
   }
 
   #notesOf(row: NostrEvent): NostrEvent[] {
@@ -125,7 +126,7 @@ export class Ledger {
 }
 
 /** The message that an event and its notes make. */
-export function fold(event: NostrEvent, notes: NostrEvent[] = []): Message {
+export function toMessage(event: NostrEvent, notes: NostrEvent[] = []): Message {
   const ofKind = (kind: number): NostrEvent[] =>
     notes.filter((note) => note.kind === kind).sort(byTime);
   const revision = ofKind(Kind.edit).at(-1) ?? event;
@@ -141,10 +142,6 @@ export function fold(event: NostrEvent, notes: NostrEvent[] = []): Message {
     replies: Number(summary.descendant_count ?? 0),
     repliers: Array.isArray(summary.participants) ? summary.participants : [],
   };
-}
-
-function byTime(a: NostrEvent, b: NostrEvent): number {
-  return a.created_at - b.created_at;
 }
 
 function tally(events: NostrEvent[]): Reaction[] {

@@ -2,7 +2,7 @@
  * Named values in the browser's local storage, which all tabs share. Each has an entry of its own,
  * so that one tab's write never undoes another's.
  */
-export class Shelf<Value> {
+export class LocalStore<Value> {
   readonly #prefix: string;
 
   constructor(...path: string[]) {
@@ -41,7 +41,7 @@ export class Shelf<Value> {
 
   /** All values, in no order. */
   values(): Value[] {
-    return this.names().flatMap((name) => this.get(name) ?? []);
+    return this.entries().map(([, value]) => value);
   }
 
   /** Calls back with its name when another tab changes a value. */

@@ -1,10 +1,11 @@
-import { Button } from "@mantine/core";
 import { IconX } from "@tabler/icons-react";
 import type { ReactNode } from "react";
+import type { Miss } from "../nostr/mentions";
 import { addMember } from "../nostr/templates";
 import type { Channel } from "../state/channels";
 import { isGuest } from "../state/rights";
-import { IconButton, Problem } from "./Form";
+import { IconButton, PlainButton } from "./buttons";
+import { Problem } from "./Form";
 import { useAction, useSession } from "./hooks";
 import { namesOf } from "./words";
 
@@ -36,17 +37,29 @@ export function Outsiders({ channel, mentioned, onDismiss }: Props): ReactNode {
         {seen ? "but will see the mention." : "and can’t see the mention."}
       </span>
       {!isGuest(session) && (
-        <Button
-          size="compact-sm"
-          variant="default"
-          loading={action.busy}
-          onClick={() => action.run(add)}
-        >
+        <PlainButton size="compact-sm" loading={action.busy} onClick={() => action.run(add)}>
           Add to channel
-        </Button>
+        </PlainButton>
       )}
       <IconButton icon={IconX} label="Dismiss" onClick={onDismiss} />
       <Problem>{action.problem}</Problem>
     </div>
   );
+}
+
+/** Tells somebody of the `@name`s in their last message that called nobody. */
+export function Misses({ misses, onDismiss }: { misses: Miss[]; onDismiss(): void }): ReactNode {
+  if (misses.length === 0) return null;
+  return (
+    <div className="outsiders row-note">
+      <span role="status">{misses.map(sentence).join(" ")}</span>
+      <IconButton icon={IconX} label="Dismiss" onClick={onDismiss} />
+    </div>
+  );
+}
+
+function sentence({ name, shared }: Miss): string {
+  return shared
+    ? `Several people are called @${name}, so none was notified: pick one from the list.`
+    : `Nobody here is called @${name.slice(0, 64)}.`;
 }

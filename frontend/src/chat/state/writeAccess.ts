@@ -5,7 +5,7 @@ import { Observable } from "./observable";
  * Whether this key may write. The relay announces no change of that, but its answers to the signs
  * of presence and typing tell, since those need the same right as a message.
  */
-export class Standing extends Observable {
+export class WriteAccess extends Observable {
   /** Why the key may only read, as a sentence; empty if it may write. */
   readOnly = "";
 

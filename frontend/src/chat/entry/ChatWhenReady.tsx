@@ -9,8 +9,8 @@ import { useSession, useWatch } from "../ui/hooks";
 import { Card } from "./Card";
 import { SignOut } from "./SignOut";
 
-/** Shows the chat once the key is connected and has settled in, and until then what it waits for. */
-export function Threshold(): ReactElement {
+/** Shows the chat once the key is connected and has arrived, and until then what it waits for. */
+export function ChatWhenReady(): ReactElement {
   const session = useSession();
   const { status, problem, epoch } = useWatch(session.connection);
   const [arriving, setArriving] = useState(() => loadAccount()?.arriving);
