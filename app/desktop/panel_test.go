@@ -20,24 +20,24 @@ const (
 
 // panel stands in, on the session bus, for what draws tray icons and notifications.
 type panel struct {
-	*desk
+	*user
 
 	mu      sync.Mutex
 	icon    string // the bus name of the program that put one up
 	notices []string
 }
 
-func (d *desk) startPanel() *panel {
-	p := &panel{desk: d, icon: "no.icon.yet"}
-	_, err := prop.Export(d.Bus, "/StatusNotifierWatcher",
+func (u *user) startPanel() *panel {
+	p := &panel{user: u, icon: "no.icon.yet"}
+	_, err := prop.Export(u.Bus, "/StatusNotifierWatcher",
 		prop.Map{trayService: {"IsStatusNotifierHostRegistered": {Value: true}}})
-	require.NoError(d.t, err)
+	require.NoError(u.t, err)
 	methods := map[string]any{"RegisterStatusNotifierItem": p.register}
-	require.NoError(d.t, d.Bus.ExportMethodTable(methods, "/StatusNotifierWatcher", trayService))
-	require.NoError(d.t, d.Bus.ExportMethodTable(map[string]any{"Notify": p.notify}, noticePath, noticeService))
+	require.NoError(u.t, u.Bus.ExportMethodTable(methods, "/StatusNotifierWatcher", trayService))
+	require.NoError(u.t, u.Bus.ExportMethodTable(map[string]any{"Notify": p.notify}, noticePath, noticeService))
 	for _, name := range []string{trayService, noticeService} {
-		_, err = d.Bus.RequestName(name, dbus.NameFlagDoNotQueue)
-		require.NoError(d.t, err)
+		_, err = u.Bus.RequestName(name, dbus.NameFlagDoNotQueue)
+		require.NoError(u.t, err)
 	}
 	return p
 }
