@@ -13,7 +13,7 @@ const module = "github.com/skep-relay/skep/"
 
 // layers lists folders from the top down. A package may import from its own folder and those below.
 var layers = []string{
-	"app/cli", "app/desktop", "app/control", "app/doctor", "app/daemon",
+	"app/cli", "app/desktop", "app/control", "app/doctor", "app/consequences", "app/daemon",
 	"app/member", "app/reach", "app/data", "app/config", "app/host", "app/problem", "app/version",
 	"storage",
 	"relay/transport", "relay/service", "relay/core", "relay/feature", "relay/base", "relay/protocol",

@@ -133,7 +133,7 @@ The passphrase is asked for, or read from ` + passphraseVariable + `.`,
 			operator := client.ConnectToRestore(cmd.Context(), opts)
 			c := &call{Client: operator, printer: a.printer(cmd), ctx: cmd.Context()}
 			stop := c.showProgress()
-			restored, err := restoreFrom(c, api.FolderToRestore{
+			restored, err := restoreFrom(c, daemon.FolderToRestore{
 				Path: args[0], Passphrase: passphrase, Replace: replace, Incomplete: incomplete,
 			})
 			stop()
@@ -151,7 +151,7 @@ The passphrase is asked for, or read from ` + passphraseVariable + `.`,
 	return cmd
 }
 
-func restoreFrom(c *call, from api.FolderToRestore) (daemon.Restored, error) {
+func restoreFrom(c *call, from daemon.FolderToRestore) (daemon.Restored, error) {
 	if backup.IsAuto(from.Path) {
 		return c.RestoreFolder(c.ctx, from)
 	}

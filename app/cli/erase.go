@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/skep-relay/skep/app/control/api"
+	"github.com/skep-relay/skep/app/daemon"
 )
 
 func eraseMemberCommand(a *app) *cobra.Command {
@@ -31,7 +32,7 @@ func messageCommand(a *app) *cobra.Command {
 	}, sayErased))
 }
 
-func sayErased(c *call, erased api.Erased) error {
+func sayErased(c *call, erased daemon.Erased) error {
 	return c.say(erased, "Erased.\n%s", plainLines(erased.Notes))
 }
 

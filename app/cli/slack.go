@@ -71,7 +71,7 @@ func importSlack(c *call) error {
 		return err
 	}
 
-	links, err := api.CreateImportLinks.Call(c.ctx, c, api.NewImportLinks{})
+	links, err := api.CreateImportLinks.Call(c.ctx, c, slack.NewImportLinks{})
 	if err != nil {
 		return fmt.Errorf(`the history is imported, but has no links; try "skep import links": %w`, err)
 	}
@@ -83,7 +83,7 @@ func importSlack(c *call) error {
 
 	result := struct {
 		slack.Report
-		Links []api.ImportLink `json:"links"`
+		Links []slack.ImportLink `json:"links"`
 	}{report, links}
 	if err := c.say(result, "%s", text); err != nil {
 		return err
@@ -125,7 +125,7 @@ func describeSlack(r slack.Report, verb string) []string {
 }
 
 func importLinksCommand(a *app) *cobra.Command {
-	var in api.NewImportLinks
+	var in slack.NewImportLinks
 	cmd := &cobra.Command{
 		Use: "links [NAME]", Short: "Make the links by which people claim their history", Args: cobra.MaximumNArgs(1),
 		Long: "Make a link for each person from Slack who has none that works, or a new one for one person.",
@@ -145,7 +145,7 @@ func importLinksCommand(a *app) *cobra.Command {
 	return cmd
 }
 
-func describeLinks(links []api.ImportLink) string {
+func describeLinks(links []slack.ImportLink) string {
 	rows := [][]string{{"NAME", "SLACK-ID", "ROLE", "LINK"}}
 	for _, link := range links {
 		rows = append(rows, []string{clip(link.Name, longestName), link.SlackID, string(link.Role), link.URL})
@@ -169,7 +169,7 @@ func listImportedPeople(c *call) error {
 	}
 
 	const header = "NAME SLACK-ID ROLE HISTORY"
-	return table(c.printer, people, "Nobody was imported from Slack.", header, func(p api.ImportedPerson) []string {
+	return table(c.printer, people, "Nobody was imported from Slack.", header, func(p slack.ImportedPerson) []string {
 		state := "has no link"
 		switch {
 		case p.ClaimedBy != nil:

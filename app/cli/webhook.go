@@ -12,8 +12,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/skep-relay/skep/app/control"
 	"github.com/skep-relay/skep/app/control/api"
+	"github.com/skep-relay/skep/relay/feature/workflow"
 )
 
 func webhookCommand(a *app) *cobra.Command {
@@ -162,18 +162,18 @@ func checkWorkflowCommand(a *app) *cobra.Command {
 }
 
 // readDefinition returns a file's YAML, or all its faults as a compiler would list them.
-func readDefinition(path string) (string, api.Checked, error) {
+func readDefinition(path string) (string, workflow.Checked, error) {
 	data, err := os.ReadFile(path)
 	if err != nil {
-		return "", api.Checked{}, err
+		return "", workflow.Checked{}, err
 	}
 
 	yaml, _, err := transform.String(unicode.BOMOverride(transform.Nop), string(data))
 	if err != nil {
-		return "", api.Checked{}, err
+		return "", workflow.Checked{}, err
 	}
 
-	checked := control.Check(yaml, time.Now())
+	checked := new(workflow.Workflow).Check(yaml, time.Now())
 	for _, p := range checked.Problems {
 		err = errors.Join(err, fmt.Errorf("%s:%d:%d: %s", path, p.Line, p.Column, plain(p.Message)))
 	}

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
-	"strconv"
 	"strings"
 
 	"github.com/skep-relay/skep/app/control/api"
@@ -37,7 +37,8 @@ func listAudit(c *call, tx store.Tx, in api.AuditQuery) ([]api.AuditEntry, error
 }
 
 func describeAudit(c *call, tx store.Tx, entries []audit.Entry) ([]api.AuditEntry, error) {
-	plain, shown := audit.Names{c.hostKey: thisComputer}, audit.Names{c.hostKey: thisComputer}
+	plain := audit.Names{c.hostKey: profile.ThisComputer}
+	shown := maps.Clone(plain)
 	described := make([]api.AuditEntry, len(entries))
 	for i, e := range entries {
 		for _, id := range e.IDs() {
@@ -67,7 +68,7 @@ func describeAudit(c *call, tx store.Tx, entries []audit.Entry) ([]api.AuditEntr
 func auditName(tx store.Tx, id string, isKey bool) (name, shown string, _ error) {
 	if isKey {
 		name, err := profile.Name(tx.Events, id)
-		if name == "" || strings.EqualFold(name, thisComputer) { // No member passes for the host key.
+		if name == "" || strings.EqualFold(name, profile.ThisComputer) { // No member passes for the host key.
 			return name, protocol.Npub(id), err
 		}
 		return name, name, err
@@ -83,34 +84,11 @@ func auditName(tx store.Tx, id string, isKey bool) (name, shown string, _ error)
 func verifyAudit(c *call, tx store.Tx, in api.AuditCheck) (api.Verification, error) {
 	last, err := audit.Verify(tx.AuditLog, c.community.UUID)
 	if err == nil {
-		err = checkCheckpoint(tx.AuditLog, strings.ToLower(strings.TrimSpace(in.Checkpoint)))
+		err = audit.CheckCheckpoint(tx.AuditLog, in.Checkpoint)
 	}
 	if broken, ok := errors.AsType[*audit.BrokenError](err); ok {
 		return api.Verification{}, refuse(http.StatusConflict, "%v", broken)
 	}
 
 	return api.Verification{Entries: last.Seq, Checkpoint: fmt.Sprintf("%d:%s", last.Seq, last.Hash)}, err
-}
-
-func checkCheckpoint(log audit.Store, checkpoint string) error {
-	if checkpoint == "" {
-		return nil
-	}
-
-	number, hash, _ := strings.Cut(checkpoint, ":")
-	seq, _ := strconv.ParseInt(number, 10, 64) // What is no number reads as 0.
-	if seq < 1 || !protocol.IsID(hash) {
-		const text = "a checkpoint is an entry's number, a colon and its hash, as an earlier check printed it"
-		return refuse(http.StatusBadRequest, text)
-	}
-
-	entries, err := log.After(seq-1, 1)
-	if err != nil {
-		return err
-	}
-	if len(entries) == 0 || entries[0].Hash != hash {
-		return &audit.BrokenError{Seq: seq}
-	}
-
-	return nil
 }

@@ -3,6 +3,9 @@ package control
 import (
 	"io"
 	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
 
 	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/app/daemon"
@@ -104,4 +107,81 @@ func (r request) rotateRelayKey(api.None) (api.RelayKey, error) {
 func (r request) rotateHostKey(api.None) (api.HostKey, error) {
 	pubkey, err := r.daemon.RotateHostKey(r.ctx)
 	return api.HostKey{HostPubkey: pubkey}, err
+}
+
+func (r request) startAutoBackups(in api.AutoBackups) (backup.AutoStatus, error) {
+	if err := in.Passphrase.Check(); err != nil {
+		return backup.AutoStatus{}, invalid(err)
+	}
+
+	folder, err := typedPath(in.Folder)
+	if err != nil {
+		return backup.AutoStatus{}, err
+	}
+
+	err = r.daemon.StartAutoBackups(r.ctx, folder, in.Passphrase, in.Wait)
+	return backup.ReadAutoStatus(r.daemon.Dir), err
+}
+
+func (r request) stopAutoBackups(api.None) (backup.AutoStatus, error) {
+	err := r.daemon.StopAutoBackups(r.ctx)
+	return backup.ReadAutoStatus(r.daemon.Dir), err
+}
+
+func (r request) autoBackUpNow(api.None) (backup.AutoStatus, error) {
+	err := r.daemon.AutoBackUpNow(r.ctx)
+	return backup.ReadAutoStatus(r.daemon.Dir), err
+}
+
+func (r request) restoreFolder(in daemon.FolderToRestore) (_ daemon.Restored, err error) {
+	if in.Path, err = typedPath(in.Path); err != nil {
+		return daemon.Restored{}, err
+	}
+
+	return explainUnusable(r.daemon.RestoreFolder(r.ctx, in))
+}
+
+// typedPath reads a path as people type or paste it: with space or quotes around it, or from "~".
+func typedPath(text string) (string, error) {
+	path := strings.Trim(text, " \t\r\n\ufeff\"")
+	if path == "~" || strings.HasPrefix(filepath.ToSlash(path), "~/") {
+		home, err := os.UserHomeDir()
+		if err != nil {
+			return "", invalid(err)
+		}
+		path = home + path[1:]
+	}
+
+	if !filepath.IsAbs(path) {
+		return "", refuse(http.StatusBadRequest, "give the folder's whole path, not %.200q", text)
+	}
+	return filepath.Clean(path), nil
+}
+
+func (r request) takeSnapshot(api.None) (backup.Snapshot, error) {
+	return withRelay(r, func(c *call, relay *daemon.Instance) (backup.Snapshot, error) {
+		return relay.Snapshot(c.ctx, backup.Manual)
+	})
+}
+
+func (r request) takeNamedSnapshot(in api.ByName) (backup.Snapshot, error) {
+	return r.daemon.TakeNamedSnapshot(r.ctx, in.Name)
+}
+
+func (r request) deleteSnapshot(in api.ByName) (backup.Snapshot, error) {
+	snapshot, err := backup.Find(r.daemon.Dir, in.Name)
+	if err != nil {
+		return snapshot, err
+	}
+
+	return snapshot, r.daemon.DeleteSnapshot(r.ctx, snapshot)
+}
+
+func (r request) restoreSnapshot(in api.ByName) (daemon.Restored, error) {
+	snapshot, err := r.daemon.FindSnapshot(in.Name)
+	if err != nil {
+		return daemon.Restored{}, err
+	}
+
+	return r.daemon.RestoreSnapshot(r.ctx, snapshot)
 }

@@ -50,7 +50,7 @@ func withRelay[Out any](r request, handle func(*call, *daemon.Instance) (Out, er
 	err := r.daemon.Use(func(relay *daemon.Instance) error {
 		_ = relay.CatchUp(r.ctx) // What is in memory is still of use while the database is down.
 
-		chosen, err := pickCommunity(&relay.Directory, r.community)
+		chosen, err := relay.Directory.Pick(r.community)
 		if err != nil {
 			return err
 		}

@@ -57,7 +57,7 @@ func listCommunities(c *call, all communities, _ api.None) ([]api.Community, err
 }
 
 func addCommunity(c *call, all communities, in api.NewCommunity) (api.Community, error) {
-	address, err := freeAddress(c.directory, in.Host, 0)
+	address, err := c.directory.FreeAddress(in.Host, 0)
 	if err != nil {
 		return api.Community{}, err
 	}
@@ -84,7 +84,7 @@ func addCommunity(c *call, all communities, in api.NewCommunity) (api.Community,
 }
 
 func deleteCommunity(c *call, all communities, in api.ByCommunity) (api.None, error) {
-	chosen, err := pickCommunity(c.directory, in.ID)
+	chosen, err := c.directory.Pick(in.ID)
 	if err != nil {
 		return nil, err
 	}

@@ -1,23 +1,21 @@
 package control
 
 import (
-	"fmt"
-	"maps"
-	"slices"
+	"strings"
 
+	"github.com/skep-relay/skep/app/consequences"
 	"github.com/skep-relay/skep/app/control/api"
-	"github.com/skep-relay/skep/app/doctor"
-	"github.com/skep-relay/skep/relay/base/settings"
+	"github.com/skep-relay/skep/app/daemon"
+	"github.com/skep-relay/skep/relay/base/community"
+	"github.com/skep-relay/skep/relay/base/history"
 	"github.com/skep-relay/skep/relay/core/ingest"
+	"github.com/skep-relay/skep/relay/feature/channel"
 	"github.com/skep-relay/skep/relay/feature/invite"
 	"github.com/skep-relay/skep/relay/feature/member"
-	"github.com/skep-relay/skep/relay/feature/workflow"
-	"github.com/skep-relay/skep/relay/feature/workflow/definition"
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
-// consequenceRoutes say what a call would bring about. Most make the change, compare the
-// community with what it was, and undo it, so they cannot disagree with the rules.
+// consequenceRoutes say what a call would bring about.
 var consequenceRoutes = []Route{
 	rehearses(api.AddMember, addMember),
 	rehearses(api.SetRole, setRole),
@@ -33,43 +31,31 @@ var consequenceRoutes = []Route{
 	rehearses(api.CreateRejoinLink, useRejoinLink),
 	rehearses(api.AdmitRejoin, admitRejoin),
 	rehearses(api.SetArchived, setArchived),
-	uses(api.AddToChannel.Rehearsal(), pipelineOf, foreseeChannelRole),
+	uses(api.AddToChannel.Rehearsal(), previewOf, foreseeChannelRole),
 	rehearses(api.RemoveFromChannel, removeFromChannel),
 	rehearses(api.EditWorkflow, editWorkflow),
-	uses(api.EraseMember.Rehearsal(), pipelineOf, foreseeErasure),
-	uses(api.DeleteMessage.Rehearsal(), pipelineOf, foreseeDeletion),
-	uses(api.SetRetention.Rehearsal(), pipelineOf, foreseeRetention),
+	uses(api.EraseMember.Rehearsal(), previewOf, foreseeErasure),
+	uses(api.DeleteMessage.Rehearsal(), previewOf, foreseeDeletion),
+	uses(api.SetRetention.Rehearsal(), previewOf, foreseeRetention),
 	answers(api.AddHost.Rehearsal(), foreseeAddHost),
-	uses(api.RemoveHost.Rehearsal(), sessionsOf, foreseeRemoveHost),
+	uses(api.RemoveHost.Rehearsal(), previewOf, foreseeRemoveHost),
 	always(api.ChooseReach.Rehearsal(), request.foreseeReach),
 	always(api.ChangeSettings.Rehearsal(), request.foreseeSettings),
 	always(api.RestoreSnapshot.Rehearsal(), request.foreseeSnapshot),
 }
 
+func previewOf(c *call, relay *daemon.Instance) consequences.Preview {
+	return consequences.New(c.ctx, relay, c.community)
+}
+
 // rehearses binds an endpoint's rehearsal to the handler that makes its change.
 func rehearses[In, Out any](e api.Endpoint[In, Out], handle func(*call, *ingest.Tx, In) (Out, error)) Route {
-	return uses(e.Rehearsal(), pipelineOf, func(c *call, pipeline *ingest.Pipeline, in In) ([]string, error) {
-		return rehearse(c, pipeline, func(tx *ingest.Tx) error {
+	return uses(e.Rehearsal(), previewOf, func(c *call, p consequences.Preview, in In) ([]string, error) {
+		return p.Of(func(tx *ingest.Tx) error {
 			_, err := handle(c, tx, in)
 			return err
 		})
 	})
-}
-
-func rehearse(c *call, pipeline *ingest.Pipeline, change func(*ingest.Tx) error) ([]string, error) {
-	var before, after survey
-
-	surveyAndChange := func(tx *ingest.Tx) error {
-		if err := before.take(tx); err != nil {
-			return err
-		}
-		return change(tx)
-	}
-	if err := pipeline.Rehearse(c.ctx, c.community.ID, surveyAndChange, after.take); err != nil {
-		return nil, err
-	}
-
-	return after.since(before), nil
 }
 
 // useRejoinLink goes on to what happens when the link is opened.
@@ -83,7 +69,7 @@ func useRejoinLink(c *call, tx *ingest.Tx, in api.ByKey) (invite.TicketLink, err
 }
 
 func foreseeAddHost(c *call, in api.NewHost) ([]string, error) {
-	address, err := freeAddress(c.directory, in.URL, c.community.ID)
+	address, err := c.directory.FreeAddress(in.URL, c.community.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -91,135 +77,66 @@ func foreseeAddHost(c *call, in api.NewHost) ([]string, error) {
 		return []string{}, nil
 	}
 
-	return append([]string{}, doctor.AddressConsequences(c.directory, c.community.ID, address)...), nil
+	return append([]string{}, consequences.OfNewAddress(c.directory, c.community.ID, address)...), nil
 }
 
-// survey is what a change may touch in passing.
-type survey struct {
-	workflows map[string]workflowState
-	invites   map[string]invite.Invite
-	standings map[string]member.Standing
-	guestsIn  map[string][]string // the names of each guest's channels
+const notAGuest = "In a channel, the role guest only makes git read-only: they will still read every open channel. " +
+	`To keep them to their own, make them a guest of the community, under People or by "skep member role".`
 
-	hostKey           string
-	policy, allowlist bool
-}
-
-type workflowState struct {
-	workflow.Workflow
-	state  workflow.State
-	reason string
-}
-
-func (s *survey) take(tx *ingest.Tx) error {
-	policy, err := tx.Invites.Policy()
-	if err != nil {
-		return err
-	}
-
-	*s = survey{
-		workflows: map[string]workflowState{},
-		invites:   map[string]invite.Invite{},
-		standings: map[string]member.Standing{},
-		hostKey:   tx.HostKey, policy: policy.Active(), allowlist: settings.Allowlist.Get(tx.Settings),
-	}
-
-	invites, err := tx.Invites.All()
-	if err != nil {
-		return err
-	}
-	for _, i := range invites {
-		s.invites[i.ID] = i
-	}
-
-	standings, err := tx.Members.All()
-	if err != nil {
-		return err
-	}
-	for _, standing := range standings {
-		s.standings[standing.Key] = standing
-	}
-
-	if s.guestsIn, err = guestsChannels(tx, standings); err != nil {
-		return err
-	}
-
-	return s.takeWorkflows(tx)
-}
-
-func (s *survey) takeWorkflows(tx *ingest.Tx) error {
-	all, err := tx.Workflows.All()
-	if err != nil {
-		return err
-	}
-
-	authority := workflow.Authority{Membership: tx.Membership(), Channels: tx.Channels}
-	for _, w := range all {
-		state, reason, err := authority.State(&w)
-		if err != nil {
+// foreseeChannelRole also tells a channel's role guest from the community's.
+func foreseeChannelRole(c *call, p consequences.Preview, in api.ChannelRole) ([]string, error) {
+	var guests []string
+	said, err := p.Of(func(tx *ingest.Tx) (err error) {
+		if guests, err = tx.Channels.GuestsOver(in.Key); err != nil {
 			return err
 		}
-		s.workflows[w.ID] = workflowState{w, state, reason}
+
+		_, err = addToChannel(c, tx, in)
+		return err
+	})
+	if err != nil {
+		return nil, err
 	}
 
-	return nil
+	if len(guests) == 0 && strings.EqualFold(strings.TrimSpace(in.Role), string(channel.Guest)) {
+		said = append(said, notAGuest)
+	}
+	return said, nil
 }
 
-// since says what has changed since an earlier survey.
-func (s *survey) since(before survey) []string {
-	said := []string{}
-
-	for _, id := range slices.Sorted(maps.Keys(before.workflows)) {
-		said = append(said, s.workflowSince(before.workflows[id])...)
+func (r request) foreseeReach(in api.ReachChoice) ([]string, error) {
+	changes, err := r.planReach(in)
+	if err != nil {
+		return nil, err
 	}
 
-	for _, id := range slices.Sorted(maps.Keys(before.invites)) {
-		if was := before.invites[id]; was.RevokedAt == 0 && s.invites[id].RevokedAt != 0 {
-			said = append(said, doctor.InviteName(was)+" will be revoked.")
-		}
-	}
-
-	for key, now := range s.standings {
-		was := before.standings[key]
-		if was.Role == member.None && now.Role != member.None && !s.isSuccessor(key) {
-			said = append(said, doctor.AdmissionConsequences(was, s.policy, s.allowlist)...)
-		}
-		if now.Guest && !was.Guest && !s.isSuccessor(key) {
-			said = append(said, newGuestSees(s.guestsIn[key]))
-		}
-	}
-
-	return said
+	return consequences.OfSettings(r.ctx, r.daemon, changes)
 }
 
-func (s *survey) isSuccessor(key string) bool {
-	for _, standing := range s.standings {
-		if standing.Successor == key {
-			return true
-		}
-	}
-
-	return false
+func (r request) foreseeSettings(in map[string]any) ([]string, error) {
+	return consequences.OfSettings(r.ctx, r.daemon, settingTexts(in))
 }
 
-func (s *survey) workflowSince(was workflowState) (said []string) {
-	now := s.workflows[was.ID]
+func foreseeErasure(_ *call, p consequences.Preview, in api.ByKey) ([]string, error) {
+	return p.OfErasure(in.Key)
+}
 
-	name := fmt.Sprintf("workflow %q", was.Name)
-	if was.On == definition.Webhook {
-		name = fmt.Sprintf("webhook %q", was.Name)
-	}
+func foreseeDeletion(_ *call, p consequences.Preview, in api.ByMessage) ([]string, error) {
+	return p.OfDeletion(func(tx *ingest.Tx) (*history.Entry, error) { return eraseEvent(tx, in) })
+}
 
-	if was.state == workflow.Active && now.state != workflow.Active {
-		said = append(said, fmt.Sprintf("The %s will stop, because %s.", name, now.reason))
-	}
-	if was.SecretHash != "" && now.SecretHash == "" {
-		const text = "The %s will lose its secret for good, and its URL will stop working."
-		said = append(said, fmt.Sprintf(text, name))
-	}
-	if was.Owner != s.hostKey && now.Owner == s.hostKey {
-		said = append(said, fmt.Sprintf("This computer will become the owner of the %s.", name))
-	}
+func foreseeRetention(_ *call, p consequences.Preview, in api.RetentionChange) ([]string, error) {
+	return p.OfRetention(func(tx *ingest.Tx) (string, error) { return changeRetention(tx, in) })
+}
 
-	return said
+func foreseeRemoveHost(_ *call, p consequences.Preview, in api.ByHost) ([]string, error) {
+	address, err := community.ParseAddress(in.Host)
+	if err != nil {
+		return nil, invalid(err)
+	}
+	return p.OfLostAddress(address.Host)
+}
+
+func (r request) foreseeSnapshot(in api.ByName) ([]string, error) {
+	return consequences.OfSnapshot(r.ctx, r.daemon, in.Name)
 }

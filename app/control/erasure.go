@@ -1,81 +1,46 @@
 package control
 
 import (
-	"cmp"
-	"fmt"
-	"math"
-	"net/http"
-	"strings"
-	"time"
-
-	"github.com/dustin/go-humanize"
-	"github.com/dustin/go-humanize/english"
+	"slices"
 
 	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/app/daemon"
-	"github.com/skep-relay/skep/app/data/backup"
 	"github.com/skep-relay/skep/relay/base/history"
 	"github.com/skep-relay/skep/relay/core/ingest"
 	"github.com/skep-relay/skep/relay/core/store"
+	"github.com/skep-relay/skep/relay/feature/channel"
 	"github.com/skep-relay/skep/relay/feature/erasure"
-	"github.com/skep-relay/skep/relay/feature/member"
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
 var erasureRoutes = []Route{
 	uses(api.EraseMember, wholeRelay, eraseMember),
 	uses(api.DeleteMessage, wholeRelay, deleteMessage),
+	reads(api.GetRetention, getRetention),
+	writes(api.SetRetention, setRetention),
 }
 
 func wholeRelay(_ *call, relay *daemon.Instance) *daemon.Instance { return relay }
 
-func eraseMember(c *call, relay *daemon.Instance, in api.ByKey) (api.Erased, error) {
-	keys, err := write(c, func(tx *ingest.Tx) ([]string, error) { return erasePerson(tx, in.Key) })
+func eraseMember(c *call, relay *daemon.Instance, in api.ByKey) (daemon.Erased, error) {
+	keys, err := write(c, func(tx *ingest.Tx) ([]string, error) { return tx.ErasureRules().EraseMember(in.Key) })
 	if err != nil {
-		return api.Erased{}, err
+		return daemon.Erased{}, err
 	}
 
-	return finishErasure(c, relay, func(tx store.Tx) (bool, error) {
-		held, err := countHeld(tx, keys)
-		return held.events+len(held.files) > 0, err
+	return relay.FinishErasure(c.ctx, c.community.ID, func(tx store.Tx) (bool, error) {
+		held, err := erasure.CountHeld(tx.Events, tx.Erasures, keys)
+		return held.Events+len(held.Files) > 0, err
 	})
 }
 
-// erasePerson returns the person's keys.
-func erasePerson(tx *ingest.Tx, key string) ([]string, error) {
-	latest, err := member.Latest(tx.Members, key)
-	if err != nil {
-		return nil, err
-	}
-	if latest.Role == member.Owner && latest.Key != tx.HostKey {
-		return nil, refuse(http.StatusConflict, "the owner cannot be erased: make someone else the owner first")
-	}
-
-	known, err := tx.Members.Known(key)
-	if err != nil {
-		return nil, err
-	}
-	hasData, err := tx.ErasureRules().HasData(key)
-	if err != nil {
-		return nil, err
-	}
-	if !known && !hasData {
-		return nil, refuse(http.StatusNotFound, "this community holds nothing of %s", protocol.Npub(key))
-	}
-
-	if err := tx.ErasureRules().ErasePerson(key); err != nil {
-		return nil, err
-	}
-	return member.KeysOf(tx.Members, key)
-}
-
-func deleteMessage(c *call, relay *daemon.Instance, in api.ByMessage) (api.Erased, error) {
+func deleteMessage(c *call, relay *daemon.Instance, in api.ByMessage) (daemon.Erased, error) {
 	gone, err := write(c, func(tx *ingest.Tx) (*history.Entry, error) { return eraseEvent(tx, in) })
 	if err != nil {
-		return api.Erased{}, err
+		return daemon.Erased{}, err
 	}
 
-	return finishErasure(c, relay, func(tx store.Tx) (bool, error) {
+	return relay.FinishErasure(c.ctx, c.community.ID, func(tx store.Tx) (bool, error) {
 		entry, err := tx.Events.Get(gone.ID)
 		return entry != nil, err
 	})
@@ -89,78 +54,40 @@ func eraseEvent(tx *ingest.Tx, in api.ByMessage) (*history.Entry, error) {
 	return tx.ErasureRules().EraseEvent(id)
 }
 
-// finishErasure waits for an erasure, and then asks of each snapshot whether it holds what went.
-func finishErasure(c *call, relay *daemon.Instance, holds func(store.Tx) (bool, error)) (api.Erased, error) {
-	if err := relay.Eraser.Finish(c.ctx, c.community.ID); err != nil {
-		return api.Erased{}, refuse(http.StatusServiceUnavailable,
-			"the erasure is not finished, and Skep goes on with it whenever it runs: %v", err)
-	}
-
-	dir := relay.Folder.Path()
-	names, err := backup.Holding(c.ctx, dir, c.community.ID, holds)
+func getRetention(_ *call, tx store.Tx, _ api.None) (api.Retention, error) {
+	retention, err := tx.Erasures.Retention()
 	if err != nil {
-		return api.Erased{}, err
+		return api.Retention{}, err
 	}
 
-	erased := api.Erased{Snapshots: names}
-	note := func(format string, args ...any) { erased.Notes = append(erased.Notes, fmt.Sprintf(format, args...)) }
+	channels, err := tx.Channels.All()
+	slices.SortStableFunc(channels, compareChannels)
 
-	if len(names) > 0 {
-		note("These snapshots still hold it, until they are deleted: %s. Restoring one erases it again.",
-			strings.Join(names, ", "))
+	out := api.Retention{Days: retention[""], Channels: []api.ChannelRetention{}}
+	for _, ch := range channels {
+		if days, own := retention[ch.ID]; own {
+			out.Channels = append(out.Channels, api.ChannelRetention{ID: ch.ID, Name: ch.Name, Days: days})
+		}
 	}
-	if auto := backup.ReadAutoStatus(dir); len(auto.Backups) > 0 {
-		note("The automatic backups in %s, from %s to %s, may still hold it until they thin out. "+
-			"To be rid of them now, delete that folder and choose one again.",
-			auto.Folder, minute(auto.Backups[len(auto.Backups)-1].MadeAt), minute(auto.Backups[0].MadeAt))
-	}
-	if last := backup.Last(dir); last != nil {
-		note("The backup of %s (%s) may still hold it, as may earlier ones.",
-			minute(last.MadeAt), cmp.Or(last.Path, "downloaded"))
-	}
-	if relay.DatabaseFile == "" {
-		note("PostgreSQL keeps the bytes until it reuses their room or you run VACUUM FULL, " +
-			"and in its write-ahead log and backups.")
-	}
-
-	note("Exports, and copies in people's apps, are beyond Skep's reach.")
-	return erased, nil
+	return out, err
 }
 
-// held is what a community holds of a person.
-type held struct {
-	events, messages, reactions int
-	files                       map[string]int64 // their sizes, by hash
+func setRetention(c *call, tx *ingest.Tx, in api.RetentionChange) (api.Retention, error) {
+	if _, err := changeRetention(tx, in); err != nil {
+		return api.Retention{}, err
+	}
+	return getRetention(c, tx.Tx, nil)
 }
 
-func countHeld(tx store.Tx, keys []string) (held, error) {
-	h := held{files: map[string]int64{}}
-	for total, kinds := range map[*int][]int{
-		&h.events: nil, &h.messages: erasure.MessageKinds, &h.reactions: {protocol.KindReaction},
-	} {
-		n, err := tx.Events.Count(history.Query{Filter: protocol.Filter{Authors: keys, Kinds: kinds}})
+// changeRetention returns the id of the channel, or "" for the community.
+func changeRetention(tx *ingest.Tx, in api.RetentionChange) (id string, _ error) {
+	if in.Channel != "" {
+		ch, err := channel.Find(tx.Channels, in.Channel)
 		if err != nil {
-			return h, err
+			return "", err
 		}
-		*total = n
+		id = ch.ID
 	}
 
-	for _, key := range keys {
-		uploads, err := tx.Erasures.Uploads(key, math.MaxInt64)
-		if err != nil {
-			return h, err
-		}
-
-		for _, file := range uploads {
-			h.files[file.SHA256] = file.Size
-		}
-	}
-
-	return h, nil
+	return id, tx.ErasureRules().SetRetention(id, in.Days)
 }
-
-func counted(n int, noun string) string {
-	return humanize.Comma(int64(n)) + " " + english.PluralWord(n, noun, "")
-}
-
-func minute(unix int64) string { return time.Unix(unix, 0).Format("2006-01-02 15:04") }

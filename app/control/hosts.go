@@ -3,7 +3,6 @@ package control
 import (
 	"net/http"
 	"slices"
-	"strings"
 
 	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/app/daemon"
@@ -28,25 +27,8 @@ func listHosts(c *call, automatic isAutomatic, _ api.None) ([]api.Host, error) {
 	}), nil
 }
 
-// freeAddress reads an address that no community but one may answer to.
-func freeAddress(directory *community.Directory, text string, but community.ID) (community.Address, error) {
-	address, err := community.ParseAddress(text)
-	if err != nil {
-		return address, invalid(err)
-	}
-
-	switch site, known := directory.Lookup(address.Host); {
-	case known && site.ID != but:
-		return address, refuse(http.StatusConflict, "another community answers to %s already", address.Host)
-	case known && !strings.Contains(text, "://"):
-		return site.Address, nil // A bare host must not turn https into http.
-	}
-
-	return address, nil
-}
-
 func addHost(c *call, automatic isAutomatic, in api.NewHost) ([]api.Host, error) {
-	address, err := freeAddress(c.directory, in.URL, c.community.ID)
+	address, err := c.directory.FreeAddress(in.URL, c.community.ID)
 	if err != nil {
 		return nil, err
 	}

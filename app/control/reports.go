@@ -6,13 +6,13 @@ import (
 	"strings"
 
 	"github.com/skep-relay/skep/app/control/api"
-	"github.com/skep-relay/skep/relay/base/audit"
 	"github.com/skep-relay/skep/relay/base/history"
 	"github.com/skep-relay/skep/relay/core/ingest"
 	"github.com/skep-relay/skep/relay/core/store"
 	"github.com/skep-relay/skep/relay/feature/media"
 	"github.com/skep-relay/skep/relay/feature/message"
 	"github.com/skep-relay/skep/relay/feature/moderation"
+	"github.com/skep-relay/skep/relay/feature/profile"
 	"github.com/skep-relay/skep/relay/protocol"
 	"github.com/skep-relay/skep/relay/service/library"
 )
@@ -79,7 +79,7 @@ func describeOutcome(c *call, tx store.Tx, r moderation.Report) (*api.ReportOutc
 
 	by, err := person(tx, r.ResolvedBy)
 	if by.Pubkey == c.hostKey {
-		by.Name = thisComputer
+		by.Name = profile.ThisComputer
 	}
 
 	decision := action.Decision()
@@ -172,7 +172,7 @@ func carryOut(tx *ingest.Tx, report *moderation.Report, in api.Resolution) error
 	case moderation.DecideDismiss:
 		return nil
 	case moderation.DecideDelete:
-		return deleteReportedEvent(tx, report)
+		return tx.DeleteReported(report)
 	case moderation.DecideBan:
 		return extend(tx, moderation.Ban, report.Accused, in.Penalty)
 	case moderation.DecideTimeout:
@@ -180,29 +180,6 @@ func carryOut(tx *ingest.Tx, report *moderation.Report, in api.Resolution) error
 	}
 
 	return refuse(http.StatusBadRequest, "the decision must be dismiss, delete, timeout or ban, not %q", in.Decision)
-}
-
-// deleteReportedEvent has the relay sign the deletion, as only it may write in a DM
-// that it is not part of.
-func deleteReportedEvent(tx *ingest.Tx, report *moderation.Report) error {
-	switch {
-	case report.About == moderation.AboutFile:
-		return nil
-	case report.About == moderation.AboutKey:
-		return refuse(http.StatusBadRequest, "this report is about a person, so there is nothing to delete")
-	case report.Accused == tx.RelayKey:
-		return refuse(http.StatusBadRequest, "the relay's own events cannot be deleted")
-	}
-
-	if target, err := tx.Events.Get(report.Target); target == nil {
-		return err
-	}
-
-	tx.Audit("event_deleted", report.Target, audit.Fields{
-		Target: report.Accused, Channel: report.Channel, Related: report.ID,
-	})
-	_, _, err := tx.AsRelay(protocol.Draft{Kind: protocol.KindDeletion, Tags: protocol.Tags{{"e", report.Target}}})
-	return err
 }
 
 func listFeedback(_ *call, tx store.Tx, _ api.None) ([]api.Feedback, error) {

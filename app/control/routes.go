@@ -19,13 +19,11 @@ import (
 func Routes() []Route {
 	return slices.Concat(
 		statusRoutes,
-		setupRoutes,
 		settingRoutes,
 		doctorRoutes,
 		activityRoutes,
 		memberRoutes,
 		scopeRoutes,
-		allowlistRoutes,
 		agentRoutes,
 		inviteRoutes,
 		policyRoutes,
@@ -33,7 +31,6 @@ func Routes() []Route {
 		restrictionRoutes,
 		reportRoutes,
 		erasureRoutes,
-		retentionRoutes,
 		auditRoutes,
 		communityRoutes,
 		hostRoutes,
@@ -44,7 +41,6 @@ func Routes() []Route {
 		repositoryRoutes,
 		backupRoutes,
 		transferRoutes,
-		slackRoutes,
 		consequenceRoutes,
 	)
 }

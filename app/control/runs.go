@@ -1,11 +1,7 @@
 package control
 
 import (
-	"net/http"
 	"slices"
-	"strings"
-
-	"github.com/google/uuid"
 
 	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/relay/core/ingest"
@@ -75,35 +71,10 @@ func testWorkflow(_ *call, tx *ingest.Tx, in api.ByID) (api.Started, error) {
 }
 
 func decideRun(_ *call, tx *ingest.Tx, in api.Decision) (api.None, error) {
-	id, err := findRun(tx.Tx, in.ID)
+	id, err := workflow.FindRun(tx.Workflows, in.ID)
 	if err != nil {
 		return nil, err
 	}
 
 	return nil, tx.WorkflowRules().Decide(id, in.Approved, in.Note)
-}
-
-// findRun takes a run's id, or the name of a workflow of which one run waits for approval.
-func findRun(tx store.Tx, nameOrID string) (string, error) {
-	if id, err := uuid.Parse(strings.TrimSpace(nameOrID)); err == nil {
-		return id.String(), nil
-	}
-
-	w, err := workflow.Find(tx.Workflows, nameOrID)
-	if err != nil {
-		return "", err
-	}
-
-	waiting, err := tx.Workflows.Waiting(w.ID)
-	switch {
-	case err != nil:
-		return "", err
-	case len(waiting) == 0:
-		return "", refuse(http.StatusNotFound, "no run of %q waits for approval", w.Name)
-	case len(waiting) > 1:
-		const text = `%d runs of %q wait for approval; give the id of one, from "skep webhook runs"`
-		return "", refuse(http.StatusConflict, text, len(waiting), w.Name)
-	}
-
-	return waiting[0].ID, nil
 }

@@ -45,9 +45,8 @@ func describeSettings(cfg *config.Config) []api.Setting {
 }
 
 func (r request) changeSettings(in map[string]any) ([]api.Setting, error) {
-	changes := map[string]string{}
-	for name, value := range in {
-		changes[name] = SettingText(value)
+	changes := settingTexts(in)
+	for name := range changes {
 		if !config.IsShared(name) {
 			continue
 		}
@@ -89,6 +88,14 @@ func (r request) configure(changes map[string]string) error {
 			return nil
 		})
 	})
+}
+
+func settingTexts(values map[string]any) map[string]string {
+	texts := map[string]string{}
+	for name, value := range values {
+		texts[name] = SettingText(value)
+	}
+	return texts
 }
 
 // SettingText returns a setting's JSON value as a flag would give it.

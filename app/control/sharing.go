@@ -11,6 +11,8 @@ import (
 	"github.com/skep-relay/skep/app/daemon"
 	"github.com/skep-relay/skep/app/reach/lan"
 	"github.com/skep-relay/skep/relay/base/audit"
+	"github.com/skep-relay/skep/relay/base/community"
+	"github.com/skep-relay/skep/relay/base/settings"
 	"github.com/skep-relay/skep/relay/core/ingest"
 )
 
@@ -90,4 +92,155 @@ func refuseNoNetwork(err error) error {
 	}
 
 	return err
+}
+
+const openToInternet = "the relay is open, so anyone on the internet could read and write. Make it private first, or "
+
+var (
+	errOpenToFunnel = refuse(http.StatusConflict, openToInternet+`go ahead with "skep share anywhere --yes"`)
+	errOpenToDomain = refuse(http.StatusConflict, openToInternet+"start Skep with --domain and --open")
+)
+
+func secureAddressesOf(_ *call, relay *daemon.Instance) api.SecureAddresses {
+	return api.SecureAddresses{Tailscale: relay.Tailscale.State(), Domain: relay.Domain.State()}
+}
+
+func getSecureAddresses(_ *call, addresses api.SecureAddresses, _ api.None) (api.SecureAddresses, error) {
+	return addresses, nil
+}
+
+func (r request) chooseReach(in api.ReachChoice) (api.Sharing, error) {
+	changes, err := r.planReach(in)
+	if err != nil {
+		return api.Sharing{}, err
+	}
+
+	if len(changes) > 0 {
+		if err := r.configure(changes); err != nil {
+			return api.Sharing{}, err
+		}
+	}
+
+	return withRelay(r, func(c *call, relay *daemon.Instance) (api.Sharing, error) {
+		l := listenersOf(c, relay)
+		switch in.Reach {
+		case api.ThisComputer:
+			return stopSharing(c, l)
+		case api.ThisNetwork:
+			return share(c, l, api.ShareAnswer{Network: in.Network, Shared: true})
+		}
+
+		var err error
+		if _, turnedOn := changes[config.Anywhere.Name]; turnedOn && !in.TailnetOnly {
+			err = forgetPreferred(c, relay)
+		}
+
+		return l.describe(c, l.lan.State()), err
+	})
+}
+
+// planReach returns the changes of settings that a choice needs. It refuses a choice that
+// would fail halfway, when the addresses are gone already.
+func (r request) planReach(in api.ReachChoice) (map[string]string, error) {
+	changes, err := settingsFor(in, r.daemon.Settings())
+	if err != nil {
+		return nil, err
+	}
+	if in.Reach == api.Anywhere {
+		return changes, nil
+	}
+
+	return withRelay(r, func(_ *call, relay *daemon.Instance) (map[string]string, error) {
+		if in.Reach == api.ThisNetwork {
+			return changes, refuseNoNetwork(relay.LAN.CheckShare(strings.TrimSpace(in.Network)))
+		}
+		if relay.ListensWidely() {
+			return nil, refuse(http.StatusConflict, "the setting listen lets other computers connect: change that")
+		}
+
+		return changes, nil
+	})
+}
+
+// settingsFor returns the changes that a choice needs.
+func settingsFor(in api.ReachChoice, cfg *config.Config) (map[string]string, error) {
+	changes := map[string]string{}
+	turn := func(setting *settings.Setting[bool], on bool) {
+		if setting.Get(cfg) != on {
+			changes[setting.Name] = SettingText(on)
+		}
+	}
+
+	switch in.Reach {
+	case api.Anywhere:
+		turn(config.Anywhere, true)
+		turn(config.TailnetOnly, in.TailnetOnly)
+		if in.EvenIfOpen {
+			return changes, nil
+		}
+
+		return changes, checkNotOpenToInternet(cfg, changes)
+
+	case api.ThisComputer:
+		turn(config.LAN, false)
+	case api.ThisNetwork:
+	default:
+		return nil, refuse(http.StatusBadRequest, "reach is computer, network or anywhere, not %q", in.Reach)
+	}
+
+	turn(config.Anywhere, false)
+	if config.Domain.Get(cfg) != "" {
+		changes[config.Domain.Name] = ""
+	}
+
+	return changes, nil
+}
+
+// checkNotOpenToInternet refuses changes that put an open relay on the internet.
+func checkNotOpenToInternet(cfg *config.Config, changes map[string]string) error {
+	next, err := cfg.With(changes)
+	if err != nil {
+		return nil //nolint:nilerr // Configure names what is wrong with them.
+	}
+
+	switch {
+	case !settings.Open.Get(next) || throughFunnel(cfg) || config.Domain.Get(cfg) != "":
+		return nil
+	case throughFunnel(next):
+		return errOpenToFunnel
+	case config.Domain.Get(next) != "":
+		return errOpenToDomain
+	}
+
+	return nil
+}
+
+func throughFunnel(cfg *config.Config) bool {
+	return config.Anywhere.Get(cfg) && !config.TailnetOnly.Get(cfg)
+}
+
+// stopSharing says no for each present network, if the relay is shared on any or Skep is asking.
+func stopSharing(c *call, l listeners) (api.Sharing, error) {
+	state := l.lan.Refresh()
+	if !state.Shared && !state.Asking {
+		return l.describe(c, state), nil
+	}
+
+	return share(c, l, api.ShareAnswer{})
+}
+
+// forgetPreferred lets the secure address take the place of one that was chosen for links.
+func forgetPreferred(c *call, relay *daemon.Instance) error {
+	if relay.Directory.Get(community.First).Preferred == "" {
+		return nil
+	}
+
+	first := newCall(c.ctx, relay, relay.Directory.Get(community.First))
+
+	return first.write(func(tx *ingest.Tx) error {
+		return tx.EditCommunity(func(edited *community.Community) error {
+			edited.Preferred = ""
+			return nil
+		})
+	})
 }

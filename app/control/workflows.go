@@ -1,8 +1,6 @@
 package control
 
 import (
-	"cmp"
-	"errors"
 	"net/http"
 	"time"
 
@@ -11,15 +9,13 @@ import (
 	"github.com/skep-relay/skep/relay/core/ingest"
 	"github.com/skep-relay/skep/relay/core/store"
 	"github.com/skep-relay/skep/relay/feature/channel"
-	"github.com/skep-relay/skep/relay/feature/member"
 	"github.com/skep-relay/skep/relay/feature/workflow"
 	"github.com/skep-relay/skep/relay/feature/workflow/definition"
-	"github.com/skep-relay/skep/relay/feature/workflow/schedule"
 )
 
 var workflowRoutes = []Route{
-	uses(api.ListWorkflows, workflowsOf, listWorkflows),
-	uses(api.GetWorkflow, workflowsOf, getWorkflow),
+	uses(api.ListWorkflows, parserOf, listWorkflows),
+	uses(api.GetWorkflow, parserOf, getWorkflow),
 	writes(api.CreateWorkflow, createWorkflow),
 	answers(api.CheckWorkflow, checkWorkflow),
 	writes(api.EditWorkflow, editWorkflow),
@@ -33,39 +29,34 @@ var workflowRoutes = []Route{
 	reads(api.PreviewTemplate, previewTemplate),
 }
 
-// workflows is what it takes to say how a workflow stands.
-type workflows struct {
-	parse      func(source string) (*definition.Definition, error)
-	membership func(member.Store, time.Time) member.Membership
-}
+// parser reads a stored definition as the relay does.
+type parser func(source string) (*definition.Definition, error)
 
-func workflowsOf(_ *call, relay *daemon.Instance) workflows {
-	return workflows{relay.Pipeline.Workflows.Parse, relay.Membership}
-}
+func parserOf(_ *call, relay *daemon.Instance) parser { return relay.Pipeline.Workflows.Parse }
 
-func listWorkflows(c *call, ws workflows, _ api.None) ([]api.Workflow, error) {
+func listWorkflows(c *call, parse parser, _ api.None) ([]api.Workflow, error) {
 	return read(c, func(tx store.Tx) ([]api.Workflow, error) {
 		all, err := tx.Workflows.All()
 		if err != nil {
 			return nil, err
 		}
 
-		return collect(all, func(w workflow.Workflow) (api.Workflow, error) { return ws.describe(c, tx, &w) })
+		return collect(all, func(w workflow.Workflow) (api.Workflow, error) { return parse.describe(c, tx, &w) })
 	})
 }
 
-func getWorkflow(c *call, ws workflows, in api.ByID) (api.Workflow, error) {
+func getWorkflow(c *call, parse parser, in api.ByID) (api.Workflow, error) {
 	return read(c, func(tx store.Tx) (api.Workflow, error) {
 		w, err := workflow.Find(tx.Workflows, in.ID)
 		if err != nil {
 			return api.Workflow{}, err
 		}
 
-		return ws.describe(c, tx, w)
+		return parse.describe(c, tx, w)
 	})
 }
 
-func (ws workflows) describe(c *call, tx store.Tx, w *workflow.Workflow) (out api.Workflow, err error) {
+func (parse parser) describe(c *call, tx store.Tx, w *workflow.Workflow) (out api.Workflow, err error) {
 	out = api.Workflow{
 		ID: w.ID, Name: w.Name, Trigger: w.On, ChannelID: w.Channel,
 		Enabled: !w.Suspended, YAML: w.Source, NextTimes: []int64{},
@@ -76,7 +67,7 @@ func (ws workflows) describe(c *call, tx store.Tx, w *workflow.Workflow) (out ap
 	if w.SecretInURLAt != 0 {
 		out.SecretInURLAt = &w.SecretInURLAt
 	}
-	ws.addDefinition(w, &out)
+	parse.addDefinition(w, &out)
 
 	if out.Owner, err = person(tx, w.Owner); err != nil {
 		return out, err
@@ -85,7 +76,7 @@ func (ws workflows) describe(c *call, tx store.Tx, w *workflow.Workflow) (out ap
 		return out, err
 	}
 
-	authority := workflow.Authority{Membership: ws.membership(tx.Members, c.now), Channels: tx.Channels}
+	authority := workflow.Authority{Membership: c.membership(tx), Channels: tx.Channels}
 	if out.State, out.Reason, err = authority.State(w); err != nil {
 		return out, err
 	}
@@ -105,33 +96,18 @@ func (ws workflows) describe(c *call, tx store.Tx, w *workflow.Workflow) (out ap
 
 // addDefinition adds what follows from the YAML. One that does not parse is a warning: the
 // operator has to see it to mend it.
-func (ws workflows) addDefinition(w *workflow.Workflow, out *api.Workflow) {
-	d, err := ws.parse(w.Source)
+func (parse parser) addDefinition(w *workflow.Workflow, out *api.Workflow) {
+	d, err := parse(w.Source)
 	if err != nil {
 		out.Warnings = []string{err.Error()}
 		return
 	}
 
-	out.Warnings, out.Timezone = w.Warnings(d), timezone(w, d)
+	out.Warnings, out.Timezone = w.Warnings(d), w.Timezone(d)
 	out.Template = workflow.MessageTemplate(d)
 	if w.NextAt != 0 {
-		out.NextTimes = nextTimes(w.Schedule(d), time.Unix(w.NextAt, 0))
+		out.NextTimes = workflow.NextTimes(w.Schedule(d), time.Unix(w.NextAt, 0))
 	}
-}
-
-func timezone(w *workflow.Workflow, d *definition.Definition) string {
-	if w.Schedule(d) == nil {
-		return ""
-	}
-	if w.KeepsBuzzTimes(d) {
-		return "UTC"
-	}
-
-	return cmp.Or(d.Trigger.Timing.Timezone, "UTC")
-}
-
-func nextTimes(s schedule.Schedule, first time.Time) []int64 {
-	return listOf(schedule.Upcoming(s, first, 3), time.Time.Unix)
 }
 
 func createWorkflow(c *call, tx *ingest.Tx, in api.NewWorkflow) (api.Saved, error) {
@@ -185,35 +161,15 @@ func deleteWorkflow(_ *call, tx *ingest.Tx, in api.ByID) (api.None, error) {
 	return nil, tx.WorkflowRules().Delete(w)
 }
 
-func checkWorkflow(c *call, in api.Definition) (api.Checked, error) {
-	return Check(in.YAML, c.now), nil
+func checkWorkflow(c *call, in api.Definition) (workflow.Checked, error) {
+	return new(workflow.Workflow).Check(in.YAML, c.now), nil
 }
 
-func checkEdit(c *call, tx store.Tx, in api.WorkflowEdit) (api.Checked, error) {
+func checkEdit(c *call, tx store.Tx, in api.WorkflowEdit) (workflow.Checked, error) {
 	w, err := workflow.Find(tx.Workflows, in.ID)
 	if err != nil {
-		return api.Checked{}, err
+		return workflow.Checked{}, err
 	}
 
-	return checkAs(w, in.YAML, c.now), nil
-}
-
-// Check judges a new definition as of a time, and needs no relay.
-func Check(yaml string, now time.Time) api.Checked { return checkAs(&workflow.Workflow{}, yaml, now) }
-
-func checkAs(w *workflow.Workflow, yaml string, now time.Time) api.Checked {
-	out := api.Checked{Problems: []definition.Problem{}, NextTimes: []int64{}}
-
-	d, err := definition.Parse(yaml)
-	if problems, faulty := errors.AsType[definition.Problems](err); faulty {
-		out.Problems = problems
-		return out
-	}
-
-	out.Trigger, out.Timezone = d.Trigger.On, timezone(w, d)
-	if s := w.Schedule(d); s != nil {
-		out.NextTimes = nextTimes(s, s.Next(now))
-	}
-
-	return out
+	return w.Check(in.YAML, c.now), nil
 }

@@ -60,7 +60,9 @@ func (d *Daemon) StartAutoBackups(ctx context.Context, folder string, passphrase
 		if err := auto.Choose(folder, passphrase, in.Clock.Now()); err != nil {
 			return err
 		}
-		if err := in.audit(ctx, "automatic_backups_started", audit.Fields{Name: auto.Folder}); err != nil {
+
+		err := in.audit(ctx, community.First, "automatic_backups_started", "", audit.Fields{Name: auto.Folder})
+		if err != nil {
 			return err
 		}
 
@@ -77,7 +79,7 @@ func (d *Daemon) StopAutoBackups(ctx context.Context) error {
 		if err := auto.TurnOff(); err != nil {
 			return err
 		}
-		return in.audit(ctx, "automatic_backups_stopped", audit.Fields{})
+		return in.audit(ctx, community.First, "automatic_backups_stopped", "", audit.Fields{})
 	})
 }
 
@@ -225,9 +227,9 @@ func (in *Instance) stamp() string {
 	return stamp.String()
 }
 
-func (in *Instance) audit(ctx context.Context, action string, fields audit.Fields) error {
-	return in.Pipeline.Operate(ctx, community.First, func(tx *ingest.Tx) error {
-		tx.Audit(action, "", fields)
+func (in *Instance) audit(ctx context.Context, id community.ID, action, object string, fields audit.Fields) error {
+	return in.Pipeline.Operate(ctx, id, func(tx *ingest.Tx) error {
+		tx.Audit(action, object, fields)
 		return nil
 	})
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/skep-relay/skep/app/problem"
 	"github.com/skep-relay/skep/app/version"
 	"github.com/skep-relay/skep/relay/base/audit"
+	"github.com/skep-relay/skep/relay/base/community"
 	"github.com/skep-relay/skep/relay/base/settings"
 	"github.com/skep-relay/skep/storage/sqlite"
 )
@@ -80,7 +81,7 @@ func (in *Instance) backUp(ctx context.Context, dst io.Writer, passphrase backup
 	defer os.RemoveAll(scratch)
 
 	// Both secret keys leave with an archive, however it ends.
-	if err := in.audit(ctx, "backup_started", audit.Fields{}); err != nil {
+	if err := in.audit(ctx, community.First, "backup_started", "", audit.Fields{}); err != nil {
 		return err
 	}
 
@@ -147,9 +148,7 @@ func (in *Instance) fill(ctx context.Context, archive *backup.Writer, database s
 
 // copyDatabase copies all that is sound of the database, and says what is not.
 func (in *Instance) copyDatabase(ctx context.Context, to string) (damage []string, _ error) {
-	in.updateLists(ctx)
-
-	err := sqlite.CopySound(ctx, in.DatabaseFile, to)
+	err := in.withFile(ctx, "back up", func() error { return sqlite.CopySound(ctx, in.DatabaseFile, to) })
 	found := sqlite.Damage(err)
 	if found == nil {
 		return nil, err

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"time"
 
 	"github.com/skep-relay/skep/app/config"
 	"github.com/skep-relay/skep/app/data/backup"
@@ -89,7 +88,7 @@ func wayBack(folder *datadir.Dir) string {
 	}
 	return fmt.Sprintf(`The latest snapshot is %s, of %s. `+
 		`You can go back to it with "skep snapshot restore", or to a backup with %s.`,
-		snapshots[0].Path, time.Unix(snapshots[0].TakenAt, 0).Format("2006-01-02 15:04"), fromBackup)
+		snapshots[0].Path, Minute(snapshots[0].TakenAt), fromBackup)
 }
 
 // Repaired says what a repair did.
@@ -183,9 +182,7 @@ type damageCheck struct {
 
 // damageBesideDatabase has a sentence for each damaged upload and repository of every community.
 func (in *Instance) damageBesideDatabase(ctx context.Context, check damageCheck) (damage []string, _ error) {
-	all, err := store.Get(ctx, in.DB, community.First, func(tx store.Tx) ([]community.Community, error) {
-		return tx.Communities.All()
-	})
+	all, err := Communities(ctx, in.DB)
 	if err != nil {
 		return nil, err
 	}

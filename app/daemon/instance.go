@@ -132,11 +132,7 @@ func (in *Instance) open(ctx context.Context) (err error) {
 	if in.Relay, err = relay.Open(ctx, made); err != nil {
 		return err
 	}
-	in.OnClose(func() error {
-		in.updateLists(context.WithoutCancel(ctx))
-		in.Close()
-		return nil
-	})
+	in.OnClose(in.closeRelay)
 
 	in.hearCommits()
 	in.setOwnAddress(config.Listen.Get(cfg))
@@ -169,6 +165,17 @@ func (in *Instance) open(ctx context.Context) (err error) {
 		"open", settings.Open.Get(in.Config()), "relay_key", in.Keys.Record.RelayPubkey,
 		"key_store", in.Keys.Record.Store)
 	return nil
+}
+
+func (in *Instance) closeRelay() error {
+	closeIt := func() error {
+		in.Close()
+		return nil
+	}
+	if in.DatabaseFile == "" {
+		return closeIt()
+	}
+	return in.withFile(context.Background(), "close", closeIt) // The file may then be set aside, or copied by hand.
 }
 
 // shut closes the daemon's instance, if it has one. The caller holds d.life.

@@ -35,15 +35,15 @@ type Archive struct {
 	Replace bool
 }
 
-// BackupFolder is automatic backups to be restored from.
-type BackupFolder struct {
-	// Path is as backup.FindAuto takes it.
-	Path       string
-	Passphrase backup.Passphrase
-	// Replace is as an Archive's.
-	Replace bool
-	// Incomplete allows files to be missing.
-	Incomplete bool
+// FolderToRestore is automatic backups to restore from.
+type FolderToRestore struct {
+	// Path is the folder that was chosen, one Skep's folder in that, or one backup's file.
+	Path       string            `json:"path"`
+	Passphrase backup.Passphrase `json:"passphrase"`
+	// Replace allows data that is in the data folder to be set aside.
+	Replace bool `json:"replace"`
+	// Incomplete allows uploads and parts of repositories to be missing.
+	Incomplete bool `json:"incomplete"`
 }
 
 // Restored says what came back.
@@ -81,7 +81,7 @@ func (d *Daemon) Restore(ctx context.Context, archive Archive) (Restored, error)
 }
 
 // RestoreFolder is Restore for the newest whole backup in a folder. Backups then go on to that folder.
-func (d *Daemon) RestoreFolder(ctx context.Context, from BackupFolder) (Restored, error) {
+func (d *Daemon) RestoreFolder(ctx context.Context, from FolderToRestore) (Restored, error) {
 	return d.restore(ctx, from.Replace, func(ctx context.Context, scratch string) (x extracted, err error) {
 		d.job.step("Reading the backup", 0)
 		x.found, err = backup.FindAuto(from.Path, from.Passphrase)

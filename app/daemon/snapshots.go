@@ -11,6 +11,7 @@ import (
 	"github.com/skep-relay/skep/app/data/backup"
 	"github.com/skep-relay/skep/app/host/datadir"
 	"github.com/skep-relay/skep/app/problem"
+	"github.com/skep-relay/skep/relay/base/community"
 	"github.com/skep-relay/skep/relay/core/ingest"
 	"github.com/skep-relay/skep/relay/core/store"
 	"github.com/skep-relay/skep/storage/sqlite"
@@ -25,14 +26,11 @@ func (d *Daemon) TakeNamedSnapshot(ctx context.Context, name string) (s backup.S
 	}
 
 	err = d.job.do(ctx, "a snapshot", func(ctx context.Context) error {
-		return d.Use(func(in *Instance) (err error) {
-			if in.DatabaseFile == "" {
-				return errElsewhere(verb, config.Database)
-			}
-
-			in.updateLists(ctx)
-			s, err = backup.TakeNamed(ctx, in.Folder, name, in.API.Git.Folder.Each, in.Clock.Now())
-			return in.ExplainDamage(err)
+		return d.Use(func(in *Instance) error {
+			return in.withFile(ctx, verb, func() (err error) {
+				s, err = backup.TakeNamed(ctx, in.Folder, name, in.API.Git.Folder.Each, in.Clock.Now())
+				return in.ExplainDamage(err)
+			})
 		})
 	})
 	return s, err
@@ -89,7 +87,7 @@ func (d *Daemon) checkOwn(ctx context.Context, s backup.Snapshot) error {
 			return nil
 		}
 
-		return d.ReadSnapshot(ctx, s, func(db store.DB) error {
+		return d.readSnapshot(ctx, s, func(db store.DB) error {
 			theirs, err := ingest.ReadAccess(ctx, db)
 			if err != nil {
 				return err
@@ -109,8 +107,8 @@ func (d *Daemon) checkOwn(ctx context.Context, s backup.Snapshot) error {
 	})
 }
 
-// ReadSnapshot calls read with a snapshot's database, and changes nothing in it.
-func (d *Daemon) ReadSnapshot(ctx context.Context, s backup.Snapshot, read func(store.DB) error) error {
+// readSnapshot calls read with a snapshot's database, and changes nothing in it.
+func (d *Daemon) readSnapshot(ctx context.Context, s backup.Snapshot, read func(store.DB) error) error {
 	return d.withScratch(func(scratch string) error {
 		db, err := openUnchanged(ctx, s.Path, scratch)
 		if err != nil {
@@ -149,4 +147,18 @@ func (d *Daemon) withScratch(work func(scratch string) error) error {
 	defer os.RemoveAll(scratch)
 
 	return work(scratch)
+}
+
+// FindSnapshot takes a name, or the absolute path of a saved copy.
+func (d *Daemon) FindSnapshot(name string) (backup.Snapshot, error) {
+	if filepath.IsAbs(name) {
+		return backup.SavedAt(name)
+	}
+
+	return backup.Find(d.Dir, name)
+}
+
+// Communities lists those in the relay's database, or in a copy of it.
+func Communities(ctx context.Context, db store.DB) ([]community.Community, error) {
+	return store.Get(ctx, db, 0, func(tx store.Tx) ([]community.Community, error) { return tx.Communities.All() })
 }

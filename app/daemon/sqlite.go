@@ -2,6 +2,7 @@ package daemon
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -62,34 +63,40 @@ func ErrReadOnly(path string) *problem.Error {
 }
 
 // Snapshot takes a snapshot of the database now.
-func (in *Instance) Snapshot(ctx context.Context, reason backup.Reason) (backup.Snapshot, error) {
-	if in.DatabaseFile == "" {
-		return backup.Snapshot{}, errElsewhere("take a snapshot of", config.Database)
-	}
+func (in *Instance) Snapshot(ctx context.Context, reason backup.Reason) (s backup.Snapshot, _ error) {
 	in.snapshotting.Lock()
 	defer in.snapshotting.Unlock()
 
-	in.updateLists(ctx)
-	s, err := backup.TakeSnapshot(ctx, in.Folder, in.DatabaseFile, reason, in.Clock.Now())
-	err = in.ExplainDamage(err)
-	if ctx.Err() == nil {
-		in.snapshotFailure.Store(problem.From(err))
-	}
+	err := in.withFile(ctx, "take a snapshot of", func() (err error) {
+		s, err = backup.TakeSnapshot(ctx, in.Folder, in.DatabaseFile, reason, in.Clock.Now())
+		err = in.ExplainDamage(err)
+		if ctx.Err() == nil {
+			in.snapshotFailure.Store(problem.From(err))
+		}
+		return err
+	})
 	return s, err
 }
 
-// updateLists comes before the database's file is copied or closed. An export of that file cannot sign
-// the lists of members, and so would lack the latest. A failure keeps no copy from being made.
-func (in *Instance) updateLists(ctx context.Context) {
+// withFile runs work that copies the database's file, or leaves it to others. An export of that file cannot
+// sign the lists of members, so they are signed first. A failure at that keeps no copy from being made.
+func (in *Instance) withFile(ctx context.Context, verb string, work func() error) error {
 	if in.DatabaseFile == "" {
-		return
+		return errElsewhere(verb, config.Database)
 	}
 
-	for _, c := range in.Directory.All() {
-		if err := in.Pipeline.UpdateLists(ctx, c.ID); err != nil {
-			in.Log.Warn("the lists of members were not signed", "error", err)
-		}
+	if err := in.updateLists(ctx); err != nil {
+		in.Log.Warn("the lists of members were not signed", "error", err)
 	}
+	return work()
+}
+
+// updateLists signs the long lists that wait. An import learns from them who is a member.
+func (in *Instance) updateLists(ctx context.Context) (err error) {
+	for _, c := range in.Directory.All() {
+		err = errors.Join(err, in.Pipeline.UpdateLists(ctx, c.ID))
+	}
+	return err
 }
 
 // SnapshotFailure returns why the last attempt at a snapshot failed, or nil.

@@ -1,12 +1,11 @@
 package doctor
 
 import (
-	"fmt"
 	"net/http"
 	"strings"
 
+	"github.com/skep-relay/skep/app/consequences"
 	"github.com/skep-relay/skep/relay/base/auth"
-	"github.com/skep-relay/skep/relay/base/community"
 	"github.com/skep-relay/skep/relay/base/settings"
 	"github.com/skep-relay/skep/relay/feature/member"
 	"github.com/skep-relay/skep/relay/feature/moderation"
@@ -89,7 +88,8 @@ func addCaller(r refused, self member.Standing) (*Fix, error) {
 	}
 
 	said := []string{"This key will be a member: it can read every open channel, and write."}
-	said = append(said, AdmissionConsequences(self, policy.Active(), settings.Allowlist.Get(r.Settings.Load()))...)
+	allowlist := settings.Allowlist.Get(r.Settings.Load())
+	said = append(said, consequences.OfAdmission(self, policy.Active(), allowlist)...)
 
 	return &Fix{
 		Label: "Add as a member", Command: "skep member add " + protocol.Npub(r.Key),
@@ -104,32 +104,6 @@ func allowFix(key string) *Fix {
 		Confirm: "The allowlist will no longer keep this key out.",
 		Method:  http.MethodPost, Path: "/allowlist", Body: body{"key": key},
 	}
-}
-
-// AdmissionConsequences says what to know before a key is added with no invite, given
-// whether there is a join policy, and whether the allowlist is on.
-func AdmissionConsequences(s member.Standing, policy, allowlist bool) (said []string) {
-	if s.Retired {
-		said = append(said, "This key was retired, and may have been lost or stolen. Whoever has it will get in again.")
-	}
-	if policy {
-		said = append(said, "They will not be asked to accept the join policy. An invite would ask them.")
-	}
-	if allowlist && !s.Allowlisted {
-		said = append(said, "They will not get in until they are on the allowlist too.")
-	}
-
-	return said
-}
-
-// AddressConsequences says what to know before an address is added without being chosen for links.
-func AddressConsequences(directory *community.Directory, id community.ID, added community.Address) []string {
-	if !directory.WouldPrefer(id, added) {
-		return nil
-	}
-
-	const text = "It will become the preferred address: new invites and webhook URLs will name it in place of %s."
-	return []string{fmt.Sprintf(text, directory.Preferred(id).HTTP())}
 }
 
 // newObstacle says what keeps the caller out now, unless the entry has said so already.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/skep-relay/skep/app/consequences"
 	"github.com/skep-relay/skep/relay/base/settings"
 	"github.com/skep-relay/skep/relay/core/store"
 	"github.com/skep-relay/skep/relay/feature/invite"
@@ -112,14 +113,6 @@ func checkLimitedInvites(d *Doctor, tx store.Tx) (findings []Finding, _ error) {
 	return findings, nil
 }
 
-// InviteName names an invite, to start a sentence.
-func InviteName(i invite.Invite) string {
-	if i.Label == "" {
-		return "The invite " + i.ID
-	}
-	return fmt.Sprintf("The invite %q", i.Label)
-}
-
 func inviteFinding(i invite.Invite) Finding {
 	severity, whom := Note, "anyone who has its link"
 	if left := i.Remaining(); left != nil {
@@ -128,7 +121,7 @@ func inviteFinding(i invite.Invite) Finding {
 		severity = Warning
 	}
 
-	return found(severity, "%s lets in %s until %s.", InviteName(i), whom, day(i.ExpiresAt)).with(&Fix{
+	return found(severity, "%s lets in %s until %s.", consequences.InviteName(i), whom, day(i.ExpiresAt)).with(&Fix{
 		Label: "Revoke", Command: "skep invite revoke " + i.ID,
 		Confirm: "Its link will stop working. Those who joined by it stay.",
 		Method:  http.MethodDelete, Path: "/invites/" + i.ID,

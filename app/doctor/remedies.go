@@ -9,6 +9,7 @@ import (
 
 	"al.essio.dev/pkg/shellescape"
 
+	"github.com/skep-relay/skep/app/consequences"
 	"github.com/skep-relay/skep/relay/base/auth"
 	"github.com/skep-relay/skep/relay/base/community"
 	"github.com/skep-relay/skep/relay/base/monitor"
@@ -68,7 +69,7 @@ func secureAddress(r refused) (*Fix, error) {
 func (r refused) hostFix(address community.Address) *Fix {
 	said := slices.Concat(
 		[]string{fmt.Sprintf("The relay will answer at %s.", address)},
-		AddressConsequences(&r.Directory, r.community.ID, address),
+		consequences.OfNewAddress(&r.Directory, r.community.ID, address),
 		[]string{"Add only an address that you control."},
 	)
 

@@ -37,7 +37,7 @@ var (
 	AutoBackUpNow = declare[None, backup.AutoStatus]("POST /backups/auto")
 
 	// RestoreFolder is Restore for automatic backups in a folder of Skep's computer.
-	RestoreFolder = declare[FolderToRestore, daemon.Restored]("POST /restore/folder")
+	RestoreFolder = declare[daemon.FolderToRestore, daemon.Restored]("POST /restore/folder")
 
 	// GetProgress returns that of the backup or restore under way.
 	GetProgress = declare[None, daemon.Progress]("GET /backups/progress")
@@ -102,18 +102,8 @@ type HostKey struct {
 	HostPubkey string `json:"host_pubkey"`
 }
 
-// Selection is what to export. The zero value is every event.
-type Selection struct {
-	Channel string `json:"channel"` // an id or a name
-	Since   int64  `json:"since"`
-	// Author is a key or a name. The other keys that the person had count too.
-	Author string `json:"author"`
-	// Format is "jsonl", "messages", "csv", "md" for a channel's transcript, or in a whole export "zip". The
-	// default is "jsonl", but "zip" for an author's whole export.
-	Format transfer.Format `json:"format" ts:"string"`
-	// After is the "next" of the page before.
-	After *transfer.Cursor `json:"after"`
-}
+// Selection is what to export.
+type Selection = transfer.Selection
 
 // WholeExport is a selection, and where to take it from.
 type WholeExport struct {
@@ -141,17 +131,6 @@ type AutoBackups struct {
 	Passphrase backup.Passphrase `json:"passphrase"`
 	// Wait holds the answer until the first is made.
 	Wait bool `json:"wait"`
-}
-
-// FolderToRestore is automatic backups to restore from.
-type FolderToRestore struct {
-	// Path is the folder that was chosen, one Skep's folder in that, or one backup's file.
-	Path       string            `json:"path"`
-	Passphrase backup.Passphrase `json:"passphrase"`
-	// Replace allows data that is in the data folder to be set aside.
-	Replace bool `json:"replace"`
-	// Incomplete allows uploads and parts of repositories to be missing.
-	Incomplete bool `json:"incomplete"`
 }
 
 // SavedBackup is an archive that was stored. One that a browser downloaded has no path.

@@ -1,12 +1,14 @@
 package api
 
+import "github.com/skep-relay/skep/app/daemon"
+
 var (
 	// EraseMember removes a person, under all their keys, with all that they wrote and uploaded. It returns
 	// once that is gone, and goes on if the caller hangs up. The key need not be a member's any more.
-	EraseMember = declare[ByKey, Erased]("POST /members/{key}/erase")
+	EraseMember = declare[ByKey, daemon.Erased]("POST /members/{key}/erase")
 
 	// DeleteMessage erases one message with its edits and files, even in a DM or an archived channel.
-	DeleteMessage = declare[ByMessage, Erased]("POST /messages/delete")
+	DeleteMessage = declare[ByMessage, daemon.Erased]("POST /messages/delete")
 
 	// GetRetention says for how long messages are kept.
 	GetRetention = declare[None, Retention]("GET /retention")
@@ -18,14 +20,6 @@ var (
 // ByMessage names a message by its link, or by its id as hex, note or nevent.
 type ByMessage struct {
 	Message string `json:"message"`
-}
-
-// Erased says where copies of what was erased are left.
-type Erased struct {
-	// Snapshots has the names of the snapshots and set-aside databases that hold it.
-	Snapshots []string `json:"snapshots"`
-	// Notes says that in sentences, and what else may hold it.
-	Notes []string `json:"notes"`
 }
 
 // Retention is for how many days messages are kept; 0 is for ever.

@@ -16,13 +16,13 @@ var (
 	CreateWorkflow = declare[NewWorkflow, Saved]("POST /workflows")
 
 	// CheckWorkflow judges a new definition, and saves nothing.
-	CheckWorkflow = declare[Definition, Checked]("POST /workflows/check")
+	CheckWorkflow = declare[Definition, workflow.Checked]("POST /workflows/check")
 
 	// EditWorkflow replaces a workflow's definition, and makes the host key its owner.
 	EditWorkflow = declare[WorkflowEdit, Saved]("PUT /workflows/{id}")
 
 	// CheckEdit judges a definition as a workflow's next, whose schedule may keep its times.
-	CheckEdit = declare[WorkflowEdit, Checked]("POST /workflows/{id}/check")
+	CheckEdit = declare[WorkflowEdit, workflow.Checked]("POST /workflows/{id}/check")
 
 	// EnableWorkflow sets the operator's switch on a workflow.
 	EnableWorkflow = declare[WorkflowSwitch, None]("PUT /workflows/{id}/enabled")
@@ -103,14 +103,6 @@ type Saved struct {
 	DiscordURL string `json:"discord_url"`
 	// Public says whether the community has an address that a cloud service could reach.
 	Public bool `json:"public"`
-}
-
-// Checked is the verdict on a definition.
-type Checked struct {
-	Problems  []definition.Problem `json:"problems"`
-	Trigger   definition.On        `json:"trigger" ts:"| ''"`
-	NextTimes []int64              `json:"next_times"`
-	Timezone  string               `json:"timezone"`
 }
 
 // Run is one run of a workflow.

@@ -85,7 +85,7 @@ func (c *Client) Restore(
 	ctx context.Context, path string, passphrase backup.Passphrase, replace bool,
 ) (daemon.Restored, error) {
 	if backup.IsAuto(path) {
-		return c.RestoreFolder(ctx, api.FolderToRestore{Path: path, Passphrase: passphrase, Replace: replace})
+		return c.RestoreFolder(ctx, daemon.FolderToRestore{Path: path, Passphrase: passphrase, Replace: replace})
 	}
 
 	file, err := os.Open(path)
@@ -104,7 +104,7 @@ func (c *Client) Restore(
 }
 
 // RestoreFolder restores from automatic backups, whose path may be relative.
-func (c *Client) RestoreFolder(ctx context.Context, from api.FolderToRestore) (_ daemon.Restored, err error) {
+func (c *Client) RestoreFolder(ctx context.Context, from daemon.FolderToRestore) (_ daemon.Restored, err error) {
 	from.Path, err = filepath.Abs(from.Path)
 	if err != nil {
 		return daemon.Restored{}, err

@@ -300,7 +300,7 @@ func TestAFolderThatIsPartlySyncedIsNeverHalfRestored(t *testing.T) {
 	cfg := must(config.Load(config.Sources{Flags: map[string]string{"key-store": "file"}}))
 	operator := client.ConnectToRestore(t.Context(), daemon.Options{Dir: dir, Config: cfg, Log: t.Output()})
 	restored = must(operator.RestoreFolder(t.Context(),
-		api.FolderToRestore{Path: drive, Passphrase: passphrase, Incomplete: true}))
+		daemon.FolderToRestore{Path: drive, Passphrase: passphrase, Incomplete: true}))
 	require.NoError(t, operator.Close())
 	require.Len(t, restored.Missing, 2)
 

@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/skep-relay/skep/app/control/api"
+	"github.com/skep-relay/skep/app/data/slack"
 	"github.com/skep-relay/skep/relay/protocol"
 	. "github.com/skep-relay/skep/relay/relaytest"
 )
@@ -14,7 +15,7 @@ import (
 func TestErasingAPersonTakesTheirImportedHistory(t *testing.T) {
 	s := start(t)
 	s.take(readFixture(t))
-	codes := s.links(api.NewImportLinks{})
+	codes := s.links(slack.NewImportLinks{})
 	ada, bob := s.claim(codes["Ada"]), s.claim(codes["Bob"])
 
 	hers := F{"kinds": []int{0, 7, 9}, "authors": []string{s.message(bob, "The menu").PubKey}}
@@ -29,12 +30,12 @@ func TestErasingAPersonTakesTheirImportedHistory(t *testing.T) {
 func TestSomeoneErasedBeforeTheyClaimGetsNoLinkAndNoLaterHistory(t *testing.T) {
 	s := start(t)
 	s.take(readFixture(t))
-	codes := s.links(api.NewImportLinks{})
+	codes := s.links(slack.NewImportLinks{})
 	bob := s.claim(codes["Bob"])
 
 	require.NoError(t, api.EraseMember.Do(t.Context(), s, api.ByKey{Key: s.message(bob, "The menu").PubKey}))
 	require.Equal(t, http.StatusForbidden, s.wire.Claim(protocol.NewSigner(), codes["Ada"]).Status)
-	require.Len(t, s.links(api.NewImportLinks{Renew: true}), 2, "Cyd's and Gil's")
+	require.Len(t, s.links(slack.NewImportLinks{Renew: true}), 2, "Cyd's and Gil's")
 
 	later := readFixture(t)
 	later["general/2023-12-01.json"] = `[{"ts": "1701400000.000100", "user": "UADA", "text": "Hers"},
@@ -48,7 +49,7 @@ func TestSomeoneErasedBeforeTheyClaimGetsNoLinkAndNoLaterHistory(t *testing.T) {
 func TestALaterReplyToARemovedMessageCanBeReached(t *testing.T) {
 	s := start(t)
 	s.take(readFixture(t))
-	codes := s.links(api.NewImportLinks{})
+	codes := s.links(slack.NewImportLinks{})
 	ada, bob := s.claim(codes["Ada"]), s.claim(codes["Bob"])
 
 	later := readFixture(t)

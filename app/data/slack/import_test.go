@@ -99,7 +99,7 @@ func (s team) take(e export) slack.Report {
 }
 
 // links returns the codes of new links, by name.
-func (s team) links(in api.NewImportLinks) map[string]string {
+func (s team) links(in slack.NewImportLinks) map[string]string {
 	links, err := api.CreateImportLinks.Call(s.t.Context(), s, in)
 	require.NoError(s.t, err)
 
@@ -202,20 +202,20 @@ func TestHistoryComesUnderItsNamesAndTimes(t *testing.T) {
 func TestALinkMakesOnePersonsHistoryTheirs(t *testing.T) {
 	s := start(t)
 	s.take(readFixture(t))
-	codes := s.links(api.NewImportLinks{})
+	codes := s.links(slack.NewImportLinks{})
 	require.ElementsMatch(t, []string{"Ada", "Bob", "Cyd", "Gil"}, slices.Collect(maps.Keys(codes)))
-	require.Empty(t, s.links(api.NewImportLinks{}), "those links go on working")
+	require.Empty(t, s.links(slack.NewImportLinks{}), "those links go on working")
 	require.Contains(t, s.wire.Get(nil, "/invite/"+codes["Ada"]).Body, "only for <strong><bdi>Ada")
 
 	ada := s.claim(codes["Ada"])
 	require.ElementsMatch(t, adaAndBobs, s.reads(ada))
 	require.Equal(t, http.StatusForbidden, s.wire.Claim(protocol.NewSigner(), codes["Ada"]).Status)
-	_, err := api.CreateImportLinks.Call(t.Context(), s, api.NewImportLinks{Person: "ada"})
+	_, err := api.CreateImportLinks.Call(t.Context(), s, slack.NewImportLinks{Person: "ada"})
 	require.ErrorContains(t, err, "has claimed")
 
 	// She tries a colleague's link, which is replaced since.
 	s.wire.Claim(ada, codes["Cyd"])
-	renewed := s.links(api.NewImportLinks{Person: " @cyd "})
+	renewed := s.links(slack.NewImportLinks{Person: " @cyd "})
 	require.Equal(t, http.StatusForbidden, s.wire.Claim(protocol.NewSigner(), codes["Cyd"]).Status)
 	require.ElementsMatch(t, public, s.reads(s.claim(renewed["Cyd"])))
 
@@ -243,7 +243,7 @@ func TestALaterExportAddsWhatIsNewForTheRightPeople(t *testing.T) {
 	s := start(t)
 	first := readFixture(t)
 	s.take(first)
-	codes := s.links(api.NewImportLinks{})
+	codes := s.links(slack.NewImportLinks{})
 	ada, bob, cyd := s.claim(codes["Ada"]), s.claim(codes["Bob"]), s.claim(codes["Cyd"])
 	if !OnPostgres() { // where a setting gives the key
 		require.NoError(t, api.RotateRelayKey.Do(t.Context(), s, nil))
@@ -332,7 +332,7 @@ func TestBadExportsAreRefusedOrReported(t *testing.T) {
 		_, err := s.try(zipped)
 		require.ErrorContains(t, err, reason)
 	}
-	require.Empty(t, s.links(api.NewImportLinks{}), "nothing was changed")
+	require.Empty(t, s.links(slack.NewImportLinks{}), "nothing was changed")
 
 	odd := with("general/2024-01-01.json", `[{"text": "`+strings.Repeat("a", 5<<20)+`"}]`)
 	odd["general/2024-01-02.json"] = `[7, {"ts": "99999999999.000000", "user": "UADA", "text": "Soon"}]`

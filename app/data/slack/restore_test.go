@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/skep-relay/skep/app/control/api"
+	"github.com/skep-relay/skep/app/data/slack"
 	"github.com/skep-relay/skep/relay/protocol"
 	. "github.com/skep-relay/skep/relay/relaytest"
 )
@@ -32,7 +33,7 @@ func (s *team) snapshot() (goBack func()) {
 func TestAfterGoingBackANewLinkGivesWhatThePersonStillHad(t *testing.T) {
 	s := start(t)
 	s.take(readFixture(t))
-	codes := s.links(api.NewImportLinks{})
+	codes := s.links(slack.NewImportLinks{})
 	goBack := s.snapshot()
 
 	s.claim(codes["Bob"])
@@ -43,7 +44,7 @@ func TestAfterGoingBackANewLinkGivesWhatThePersonStillHad(t *testing.T) {
 
 	require.Equal(t, http.StatusForbidden, s.wire.Claim(protocol.NewSigner(), codes["Ada"]).Status, "it is spent")
 
-	codes = s.links(api.NewImportLinks{})
+	codes = s.links(slack.NewImportLinks{})
 	require.ElementsMatch(t, adaAndBobs, s.reads(s.claim(codes["Bob"])))
 	require.ElementsMatch(t, slices.Concat(public, []string{"Between us", "Between the three of us"}),
 		s.reads(s.claim(codes["Ada"])))
@@ -54,11 +55,11 @@ func TestAnImportThatWasUndoneCanBeMadeAndClaimedAgain(t *testing.T) {
 	goBack := s.snapshot()
 
 	s.take(readFixture(t))
-	s.claim(s.links(api.NewImportLinks{})["Ada"])
+	s.claim(s.links(slack.NewImportLinks{})["Ada"])
 	goBack()
 
 	s.take(readFixture(t))
-	require.ElementsMatch(t, adaAndBobs, s.reads(s.claim(s.links(api.NewImportLinks{})["Ada"])))
+	require.ElementsMatch(t, adaAndBobs, s.reads(s.claim(s.links(slack.NewImportLinks{})["Ada"])))
 }
 
 func TestGoingBackMakesNoLinkForSomeoneWhoWasBannedSince(t *testing.T) {
@@ -66,11 +67,11 @@ func TestGoingBackMakesNoLinkForSomeoneWhoWasBannedSince(t *testing.T) {
 	s.take(readFixture(t))
 	goBack := s.snapshot()
 
-	ada := s.claim(s.links(api.NewImportLinks{})["Ada"])
+	ada := s.claim(s.links(slack.NewImportLinks{})["Ada"])
 	require.NoError(t, api.AddBan.Do(t.Context(), s, api.NewRestriction{Key: ada.Public()}))
 	goBack()
 
-	codes := s.links(api.NewImportLinks{})
+	codes := s.links(slack.NewImportLinks{})
 	require.NotContains(t, codes, "Ada")
 	require.Contains(t, codes, "Bob")
 }

@@ -1,75 +1,29 @@
-package control
+package consequences
 
 import (
 	"fmt"
 	"slices"
 	"time"
 
-	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/relay/base/history"
 	"github.com/skep-relay/skep/relay/core/ingest"
 	"github.com/skep-relay/skep/relay/core/store"
-	"github.com/skep-relay/skep/relay/feature/channel"
 	"github.com/skep-relay/skep/relay/feature/erasure"
 )
 
-var retentionRoutes = []Route{
-	reads(api.GetRetention, getRetention),
-	writes(api.SetRetention, setRetention),
-}
-
-func getRetention(_ *call, tx store.Tx, _ api.None) (api.Retention, error) {
-	retention, err := tx.Erasures.Retention()
-	if err != nil {
-		return api.Retention{}, err
-	}
-
-	channels, err := tx.Channels.All()
-	slices.SortStableFunc(channels, compareChannels)
-
-	out := api.Retention{Days: retention[""], Channels: []api.ChannelRetention{}}
-	for _, ch := range channels {
-		if days, own := retention[ch.ID]; own {
-			out.Channels = append(out.Channels, api.ChannelRetention{ID: ch.ID, Name: ch.Name, Days: days})
+// OfRetention says what goes after a change of retention, which returns its channel's id, or "" for the community.
+func (p Preview) OfRetention(change func(*ingest.Tx) (string, error)) ([]string, error) {
+	var id string
+	var after erasure.Retention
+	err := p.try(func(tx *ingest.Tx) (err error) {
+		if id, err = change(tx); err != nil {
+			return err
 		}
-	}
-	return out, err
-}
 
-func setRetention(c *call, tx *ingest.Tx, in api.RetentionChange) (api.Retention, error) {
-	if _, err := changeRetention(tx, in); err != nil {
-		return api.Retention{}, err
-	}
-	return getRetention(c, tx.Tx, nil)
-}
-
-// changeRetention returns the id of the channel, or "" for the community.
-func changeRetention(tx *ingest.Tx, in api.RetentionChange) (id string, _ error) {
-	if in.Channel != "" {
-		ch, err := channel.Find(tx.Channels, in.Channel)
-		if err != nil {
-			return "", err
-		}
-		id = ch.ID
-	}
-
-	return id, tx.ErasureRules().SetRetention(id, in.Days)
-}
-
-func foreseeRetention(c *call, pipeline *ingest.Pipeline, in api.RetentionChange) ([]string, error) {
-	var (
-		id    string
-		after erasure.Retention
-	)
-	change := func(tx *ingest.Tx) (err error) {
-		id, err = changeRetention(tx, in)
-		return err
-	}
-	inspect := func(tx *ingest.Tx) (err error) {
 		after, err = tx.Erasures.Retention()
 		return err
-	}
-	if err := pipeline.Rehearse(c.ctx, c.community.ID, change, inspect); err != nil {
+	})
+	if err != nil {
 		return nil, err
 	}
 
@@ -87,8 +41,8 @@ func foreseeRetention(c *call, pipeline *ingest.Pipeline, in api.RetentionChange
 		covered[""] = days
 	}
 
-	return read(c, func(tx store.Tx) ([]string, error) {
-		messages, files, err := countExpired(tx, covered, c.now)
+	return p.read(func(tx store.Tx) ([]string, error) {
+		messages, files, err := countExpired(tx, covered, p.relay.Clock.Now())
 		if err != nil {
 			return nil, err
 		}

@@ -1,4 +1,4 @@
-package control
+package consequences
 
 import (
 	"context"
@@ -8,7 +8,6 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
-	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/app/daemon"
 	"github.com/skep-relay/skep/relay/base/community"
 	"github.com/skep-relay/skep/relay/core/store"
@@ -17,10 +16,10 @@ import (
 	"github.com/skep-relay/skep/storage/sqlite"
 )
 
-// foreseeSnapshot names the files and repositories that a snapshot lists and that are gone. Where it
+// OfSnapshot names the files and repositories that a snapshot lists and that are gone. Where it
 // cannot compare, it says what would become of any.
-func (r request) foreseeSnapshot(in api.ByName) ([]string, error) {
-	snapshot, err := r.findSnapshot(in.Name)
+func OfSnapshot(ctx context.Context, d *daemon.Daemon, name string) ([]string, error) {
+	snapshot, err := d.FindSnapshot(name)
 	if err != nil {
 		return nil, err
 	}
@@ -30,14 +29,16 @@ func (r request) foreseeSnapshot(in api.ByName) ([]string, error) {
 		unknown = []string{}
 	}
 
-	db, err := sqlite.OpenReadOnly(r.ctx, snapshot.Path)
+	db, err := sqlite.OpenReadOnly(ctx, snapshot.Path)
 	if err != nil {
 		return unknown, nil // It is of an earlier Skep, or the restore will name its fault.
 	}
 	defer db.Close()
 
-	losses, err := withRelay(r, func(c *call, relay *daemon.Instance) ([]string, error) {
-		return snapshotLosses(c.ctx, db, snapshot.Whole, relay)
+	var losses []string
+	err = d.Use(func(relay *daemon.Instance) (err error) {
+		losses, err = snapshotLosses(ctx, db, snapshot.Whole, relay)
+		return relay.ExplainDamage(err)
 	})
 	if errors.Is(err, daemon.ErrNotRunning) {
 		return unknown, nil
@@ -47,9 +48,7 @@ func (r request) foreseeSnapshot(in api.ByName) ([]string, error) {
 }
 
 func snapshotLosses(ctx context.Context, snapshot store.DB, whole bool, relay *daemon.Instance) ([]string, error) {
-	all, err := store.Get(ctx, snapshot, 0, func(tx store.Tx) ([]community.Community, error) {
-		return tx.Communities.All()
-	})
+	all, err := daemon.Communities(ctx, snapshot)
 	if err != nil {
 		return nil, err
 	}
@@ -105,7 +104,8 @@ func lostRepositories(ctx context.Context, db store.DB, id community.ID, relay *
 			return nil, err
 		}
 		if size == 0 && repo.PushedAt != 0 {
-			said = append(said, fmt.Sprintf("The repository %q was deleted since, and will come back empty.", repo.Name))
+			const text = "The repository %q was deleted since, and will come back empty."
+			said = append(said, fmt.Sprintf(text, repo.Name))
 		}
 	}
 

@@ -1,52 +1,59 @@
-package control
+package slack
 
 import (
 	"cmp"
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 
-	"github.com/skep-relay/skep/app/control/api"
-	"github.com/skep-relay/skep/app/daemon"
-	"github.com/skep-relay/skep/app/data/slack"
-	"github.com/skep-relay/skep/relay/base/community"
 	"github.com/skep-relay/skep/relay/core/ingest"
 	"github.com/skep-relay/skep/relay/core/store"
 	"github.com/skep-relay/skep/relay/feature/imported"
 	"github.com/skep-relay/skep/relay/feature/invite"
 	"github.com/skep-relay/skep/relay/feature/member"
+	"github.com/skep-relay/skep/relay/feature/profile"
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
-var slackRoutes = []Route{
-	always(api.ImportSlack, request.importSlack),
-	reads(api.ListImportedPeople, listImportedPeople),
-	writes(api.CreateImportLinks, createImportLinks),
+// ImportedPerson is someone from Slack, under the key that signs their history.
+type ImportedPerson struct {
+	profile.Person
+	SlackID string `json:"slack_id"`
+	// Role is what their link admits them as.
+	Role member.Role `json:"role"`
+	// ClaimedBy is the key that has their history now, or null.
+	ClaimedBy *profile.Person `json:"claimed_by"`
+	// LinkExpiresAt is 0 unless they have a link that works.
+	LinkExpiresAt int64 `json:"link_expires_at"`
 }
 
-func (r request) importSlack(in api.SlackExport) (slack.Report, error) {
-	chosen, err := withRelay(r, func(c *call, _ *daemon.Instance) (*community.Community, error) {
-		return c.community, nil
-	})
-	if err != nil {
-		return slack.Report{}, err
-	}
-
-	export := daemon.SlackExport{Reader: in.File, Size: in.Size, Community: chosen, Preview: in.Preview}
-	return r.daemon.ImportSlack(r.ctx, export)
+// NewImportLinks asks for links. The zero value asks for those who wait and have no link that works.
+type NewImportLinks struct {
+	// Person is the name, Slack id or key of one person, whose earlier link stops working.
+	Person string `json:"person"`
+	// Renew also replaces the links that still work.
+	Renew bool `json:"renew"`
 }
 
-func listImportedPeople(c *call, tx store.Tx, _ api.None) ([]api.ImportedPerson, error) {
+// ImportLink is a new link, and the only place where it ever appears.
+type ImportLink struct {
+	ImportedPerson
+	URL string `json:"url"`
+}
+
+// People lists by name those who can claim their history, or have.
+func People(tx store.Tx, now time.Time) ([]ImportedPerson, error) {
 	accounts, err := tx.Imports.Accounts()
 	if err != nil {
 		return nil, err
 	}
-	links, err := invite.OpenHistories(tx.Invites, c.now)
+	links, err := invite.OpenHistories(tx.Invites, now)
 	if err != nil {
 		return nil, err
 	}
 
-	people := []api.ImportedPerson{}
+	people := []ImportedPerson{}
 	for _, account := range accounts {
 		erased, err := tx.Erasures.Get(account.Key)
 		if err != nil {
@@ -67,15 +74,15 @@ func listImportedPeople(c *call, tx store.Tx, _ api.None) ([]api.ImportedPerson,
 		}
 	}
 
-	slices.SortFunc(people, func(a, b api.ImportedPerson) int {
+	slices.SortFunc(people, func(a, b ImportedPerson) int {
 		return cmp.Or(cmp.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name)), cmp.Compare(a.SlackID, b.SlackID))
 	})
 	return people, nil
 }
 
-func importedPerson(tx store.Tx, account imported.Account) (p api.ImportedPerson, err error) {
+func importedPerson(tx store.Tx, account imported.Account) (p ImportedPerson, err error) {
 	p.SlackID, p.Role = account.Origin, account.Role
-	if p.Person, err = person(tx, account.Key); err != nil {
+	if p.Person, err = profile.PersonOf(tx.Events, account.Key); err != nil {
 		return p, err
 	}
 
@@ -87,30 +94,31 @@ func importedPerson(tx store.Tx, account imported.Account) (p api.ImportedPerson
 		return p, nil
 	}
 
-	successor, err := person(tx, latest.Key)
+	successor, err := profile.PersonOf(tx.Events, latest.Key)
 	p.ClaimedBy = &successor
 	return p, err
 }
 
-func createImportLinks(c *call, tx *ingest.Tx, in api.NewImportLinks) ([]api.ImportLink, error) {
-	people, err := listImportedPeople(c, tx.Tx, nil)
+// CreateLinks makes invites that come with a person's history, and lead to an address.
+func CreateLinks(tx *ingest.Tx, in NewImportLinks, address string) ([]ImportLink, error) {
+	people, err := People(tx.Tx, tx.Now)
 	if err != nil {
 		return nil, err
 	}
 
 	if in.Person != "" {
 		in.Renew = true
-		if people, err = pickImportedPerson(people, in.Person); err != nil {
+		if people, err = pickPerson(people, in.Person); err != nil {
 			return nil, err
 		}
 	}
 
-	earlier, err := invite.OpenHistories(tx.Invites, c.now)
+	earlier, err := invite.OpenHistories(tx.Invites, tx.Now)
 	if err != nil {
 		return nil, err
 	}
 
-	links := []api.ImportLink{}
+	links := []ImportLink{}
 	for _, p := range people {
 		claimable, err := tx.ImportRules().Claimable(p.Pubkey)
 		if err != nil {
@@ -120,7 +128,7 @@ func createImportLinks(c *call, tx *ingest.Tx, in api.NewImportLinks) ([]api.Imp
 			continue
 		}
 
-		link, err := createImportLink(c, tx, p, earlier[p.Pubkey].ID)
+		link, err := createLink(tx, p, address, earlier[p.Pubkey].ID)
 		if err != nil {
 			return nil, err
 		}
@@ -129,11 +137,11 @@ func createImportLinks(c *call, tx *ingest.Tx, in api.NewImportLinks) ([]api.Imp
 	return links, nil
 }
 
-// createImportLink revokes the invite that it replaces, unless that id is "".
-func createImportLink(c *call, tx *ingest.Tx, p api.ImportedPerson, replaces string) (api.ImportLink, error) {
+// createLink revokes the invite that it replaces, unless that id is "".
+func createLink(tx *ingest.Tx, p ImportedPerson, address, replaces string) (ImportLink, error) {
 	if replaces != "" {
 		if _, err := tx.InviteRules().Revoke(replaces); err != nil {
-			return api.ImportLink{}, err
+			return ImportLink{}, err
 		}
 	}
 
@@ -141,29 +149,29 @@ func createImportLink(c *call, tx *ingest.Tx, p api.ImportedPerson, replaces str
 	minted, err := tx.InviteRules().Mint(invite.Terms{
 		Label: "Slack account " + p.SlackID, History: p.Pubkey, Guest: p.Role == member.Guest,
 		TTLSeconds: new(int64(invite.MaxTTL.Seconds())), MaxUses: new(1),
-	}, c.address().HTTP())
+	}, address)
 
 	p.LinkExpiresAt = minted.ExpiresAt
-	return api.ImportLink{ImportedPerson: p, URL: minted.URL}, err
+	return ImportLink{ImportedPerson: p, URL: minted.URL}, err
 }
 
-// pickImportedPerson narrows a list to the one who is meant.
-func pickImportedPerson(people []api.ImportedPerson, meant string) ([]api.ImportedPerson, error) {
+// pickPerson narrows a list to the one who is meant.
+func pickPerson(people []ImportedPerson, meant string) ([]ImportedPerson, error) {
 	key, _ := protocol.ParseKey(meant) // It may be a name.
 	name := strings.TrimPrefix(strings.TrimSpace(meant), "@")
-	people = slices.DeleteFunc(people, func(p api.ImportedPerson) bool {
+	people = slices.DeleteFunc(people, func(p ImportedPerson) bool {
 		return p.Pubkey != key && !strings.EqualFold(p.Name, name) && !strings.EqualFold(p.SlackID, name)
 	})
 
 	switch {
 	case len(people) == 0:
-		return nil, refuse(http.StatusNotFound,
+		return nil, protocol.Refuse(http.StatusNotFound,
 			`nobody from Slack has that name or id; "skep import people" lists them`)
 	case len(people) > 1:
-		return nil, refuse(http.StatusConflict, "%d people from Slack are named %q: give an id, such as %s",
+		return nil, protocol.Refuse(http.StatusConflict, "%d people from Slack are named %q: give an id, such as %s",
 			len(people), name, people[0].SlackID)
 	case people[0].ClaimedBy != nil:
-		return nil, refuse(http.StatusConflict,
+		return nil, protocol.Refuse(http.StatusConflict,
 			"%s has claimed their history; if that key is lost, make a rejoin link", people[0].Name)
 	}
 	return people, nil

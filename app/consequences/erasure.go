@@ -1,4 +1,4 @@
-package control
+package consequences
 
 import (
 	"cmp"
@@ -7,29 +7,28 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/skep-relay/skep/app/control/api"
+	"github.com/skep-relay/skep/app/daemon"
 	"github.com/skep-relay/skep/relay/base/history"
 	"github.com/skep-relay/skep/relay/core/ingest"
 	"github.com/skep-relay/skep/relay/core/store"
-	"github.com/skep-relay/skep/relay/feature/channel"
+	"github.com/skep-relay/skep/relay/feature/erasure"
 	"github.com/skep-relay/skep/relay/feature/member"
 	"github.com/skep-relay/skep/relay/feature/message"
+	"github.com/skep-relay/skep/relay/feature/profile"
 )
 
-// This file says what an erasure will take. The change is rehearsed for its refusals, and the
-// counting is left to a read, which keeps no write waiting.
-
-func foreseeErasure(c *call, pipeline *ingest.Pipeline, in api.ByKey) ([]string, error) {
+// OfErasure says what erasing a person takes, and what it leaves.
+func (p Preview) OfErasure(key string) ([]string, error) {
 	var keys []string
-	change := func(tx *ingest.Tx) (err error) {
-		keys, err = erasePerson(tx, in.Key)
+	err := p.try(func(tx *ingest.Tx) (err error) {
+		keys, err = tx.ErasureRules().EraseMember(key)
 		return err
-	}
-	if err := pipeline.Rehearse(c.ctx, c.community.ID, change, inspectNothing); err != nil {
+	})
+	if err != nil {
 		return nil, err
 	}
 
-	return read(c, func(tx store.Tx) ([]string, error) {
+	return p.read(func(tx store.Tx) ([]string, error) {
 		said, err := describeHeld(tx, keys)
 		if err != nil {
 			return nil, err
@@ -41,35 +40,33 @@ func foreseeErasure(c *call, pipeline *ingest.Pipeline, in api.ByKey) ([]string,
 }
 
 // withKey names a person beyond doubt, since anyone can take any name.
-func withKey(p api.Person) string {
+func withKey(p profile.Person) string {
 	if p.Name == "" {
 		return p.Npub
 	}
 	return fmt.Sprintf("%s (%s)", p.Name, p.Npub)
 }
 
-func inspectNothing(*ingest.Tx) error { return nil }
-
 func describeHeld(tx store.Tx, keys []string) ([]string, error) {
-	p, err := person(tx, keys[0])
+	p, err := profile.PersonOf(tx.Events, keys[0])
 	if err != nil {
 		return nil, err
 	}
-	h, err := countHeld(tx, keys)
+	h, err := erasure.CountHeld(tx.Events, tx.Erasures, keys)
 	if err != nil {
 		return nil, err
 	}
 
 	var bytes uint64
-	for _, size := range h.files {
+	for _, size := range h.Files {
 		bytes += uint64(max(size, 0))
 	}
 
 	said := []string{fmt.Sprintf(
 		"%s will be out of the community, and this will be erased for good: %s in channels and DMs, %s, %s (%s), "+
 			"and %s, such as their profile and edits.",
-		withKey(p), counted(h.messages, "message"), counted(h.reactions, "reaction"),
-		counted(len(h.files), "file"), humanize.Bytes(bytes), counted(h.events-h.messages-h.reactions, "other event"),
+		withKey(p), counted(h.Messages, "message"), counted(h.Reactions, "reaction"),
+		counted(len(h.Files), "file"), humanize.Bytes(bytes), counted(h.Events-h.Messages-h.Reactions, "other event"),
 	)}
 	if len(keys) > 1 {
 		said = append(said, fmt.Sprintf("That includes their %s, from rejoining or an import.",
@@ -93,7 +90,7 @@ func describeLeft(tx store.Tx, keys []string) (said []string, _ error) {
 	}
 
 	for _, agent := range d.Agents {
-		p, err := person(tx, agent.Key)
+		p, err := profile.PersonOf(tx.Events, agent.Key)
 		if err != nil {
 			return nil, err
 		}
@@ -118,18 +115,19 @@ func describeLeft(tx store.Tx, keys []string) (said []string, _ error) {
 	return said, err
 }
 
-func foreseeDeletion(c *call, pipeline *ingest.Pipeline, in api.ByMessage) ([]string, error) {
+// OfDeletion names the message that erase returns.
+func (p Preview) OfDeletion(erase func(*ingest.Tx) (*history.Entry, error)) ([]string, error) {
 	var target *history.Entry
-	change := func(tx *ingest.Tx) (err error) {
-		target, err = eraseEvent(tx, in)
+	err := p.try(func(tx *ingest.Tx) (err error) {
+		target, err = erase(tx)
 		return err
-	}
-	if err := pipeline.Rehearse(c.ctx, c.community.ID, change, inspectNothing); err != nil {
+	})
+	if err != nil {
 		return nil, err
 	}
 
-	return read(c, func(tx store.Tx) ([]string, error) {
-		author, err := person(tx, message.Author(target.Event, c.relayKey))
+	return p.read(func(tx store.Tx) ([]string, error) {
+		author, err := profile.PersonOf(tx.Events, message.Author(target.Event, p.relay.RelayKey.Public()))
 		if err != nil {
 			return nil, err
 		}
@@ -137,19 +135,8 @@ func foreseeDeletion(c *call, pipeline *ingest.Pipeline, in api.ByMessage) ([]st
 		place, err := placeName(tx, target.Channel)
 		return []string{fmt.Sprintf(
 			"What %s wrote %s on %s will be erased for good, with its edits and the files that no other message shows. "+
-				"Replies to it stay.", cmp.Or(author.Name, author.Npub), place, minute(target.Time()),
+				"Replies to it stay.", cmp.Or(author.Name, author.Npub), place,
+			daemon.Minute(target.Time()),
 		)}, err
 	})
-}
-
-func placeName(tx store.Tx, id string) (string, error) {
-	ch, err := tx.Channels.Get(id)
-	switch {
-	case ch == nil:
-		return "outside any channel", err
-	case ch.Type == channel.DM:
-		return "in a DM", nil
-	}
-
-	return "in #" + ch.Name, nil
 }
