@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 
 	"github.com/skep-relay/skep/app/control/api"
@@ -18,17 +20,19 @@ import (
 func agentCommand(a *app) *cobra.Command {
 	return group("agent", "Add, run, limit and remove agents; an AGENT is a name or a key",
 		addAgentCommand(a),
-		&cobra.Command{Use: "list", Short: "List agents and their owners", Args: exactly(0), RunE: a.run(listAgents)},
+		command("list", "List agents and their owners", a.run(listAgents)),
 		runAgentCommand(a),
 		rekeyAgentCommand(a),
 		budgetAgentCommand(a),
-		pauseAgentsCommand(a),
-		changeAgentCommand(a, "resume", "Let a paused agent write again", "Resumed", resumeAgent),
-		changeAgentCommand(a, "remove", "Shut an agent out for good, and close its connections", "Removed",
-			func(c *call, key string) error {
-				_, err := warnAndCall(c, api.RemoveAgent, api.ByKey{Key: key})
-				return err
-			}),
+		command("pause AGENT…", "Stop agents from writing; they can still read", a.run(pauseAgents)),
+		command("resume AGENT", "Let a paused agent write again", a.run(func(c *call) error {
+			return changeAgent(c, "Resumed", api.SetPaused, func(key string) api.PauseChange {
+				return api.PauseChange{Key: key}
+			})
+		})),
+		command("remove AGENT", "Shut an agent out for good, and close its connections", a.run(func(c *call) error {
+			return changeAgent(c, "Removed", api.RemoveAgent, func(key string) api.ByKey { return api.ByKey{Key: key} })
+		})),
 	)
 }
 
@@ -67,7 +71,7 @@ func addAgentCommand(a *app) *cobra.Command {
 	var terms api.AgentTerms
 	var form kitFlags
 	cmd := &cobra.Command{
-		Use: "add NAME", Short: "Make an agent and print its variables, once", Args: exactly(1),
+		Use: "add NAME", Short: "Make an agent and print its variables, once",
 		Example: `  skep agent add scout > scout.env
   skep agent add reviewer --channel general,builds --mcp
   skep agent add archivist --scope messages:read`,
@@ -88,7 +92,7 @@ func addAgentCommand(a *app) *cobra.Command {
 func rekeyAgentCommand(a *app) *cobra.Command {
 	var form kitFlags
 	cmd := &cobra.Command{
-		Use: "rekey AGENT", Short: "Give an agent a new key and print its variables, once", Args: exactly(1),
+		Use: "rekey AGENT", Short: "Give an agent a new key and print its variables, once",
 		Long: "Give an agent a new key and print its variables, once. The old key is shut out.\n" +
 			"The agent keeps its name, channels and limits. Its direct conversations start anew.",
 		Example: `  skep agent rekey scout > scout.env`,
@@ -98,7 +102,7 @@ func rekeyAgentCommand(a *app) *cobra.Command {
 				return err
 			}
 
-			issued, err := warnAndCall(c, api.RekeyAgent, api.AgentRekey{Key: agent.Pubkey, RespondTo: form.respondTo})
+			issued, err := send(c, api.RekeyAgent, api.AgentRekey{Key: agent.Pubkey, RespondTo: form.respondTo})
 			if err != nil {
 				return err
 			}
@@ -124,25 +128,14 @@ func (k *kitFlags) printIssued(p printer, issued api.AddedAgent, news string) er
 }
 
 func listAgents(c *call) error {
-	agents, err := api.ListAgents.Call(c.ctx, c, nil)
-	if err != nil {
-		return err
-	}
 	const empty = `No agents. Make one with "skep agent add NAME".`
-	return table(c.printer, agents, empty, "NAME STATE OWNER KEY BUDGET", func(agent api.Agent) []string {
+	return list(c, api.ListAgents, nil, empty, "NAME STATE OWNER KEY BUDGET", func(agent api.Agent) []string {
 		state, owner := stateText(agent.State), cmp.Or(agent.Owner.Name, agent.Owner.Npub)
 		if agent.Hosted {
 			owner = "this computer"
 		}
 		return []string{nameOf(agent.Person), state, owner, agent.Npub, budgetText(agent.Budget)}
 	})
-}
-
-func pauseAgentsCommand(a *app) *cobra.Command {
-	return &cobra.Command{
-		Use: "pause AGENT…", Short: "Stop agents from writing; they can still read", Args: atLeast(1),
-		RunE: a.run(pauseAgents),
-	}
 }
 
 func pauseAgents(c *call) error {
@@ -156,7 +149,7 @@ func pauseAgents(c *call) error {
 		agents, in.Keys = append(agents, agent), append(in.Keys, agent.Pubkey)
 	}
 
-	if _, err := warnAndCall(c, api.PauseAgents, in); err != nil {
+	if _, err := send(c, api.PauseAgents, in); err != nil {
 		return err
 	}
 
@@ -168,25 +161,16 @@ func pauseAgents(c *call) error {
 	return nil
 }
 
-func resumeAgent(c *call, key string) error {
-	_, err := warnAndCall(c, api.SetPaused, api.PauseChange{Key: key})
-	return err
-}
-
-func changeAgentCommand(a *app, verb, short, done string, change func(c *call, key string) error) *cobra.Command {
-	return &cobra.Command{
-		Use: verb + " AGENT", Short: short, Args: exactly(1),
-		RunE: a.run(func(c *call) error {
-			agent, err := findAgent(c, c.args[0])
-			if err != nil {
-				return err
-			}
-			if err := change(c, agent.Pubkey); err != nil {
-				return err
-			}
-			return c.say(agent.Person, "%s %s.", done, cmp.Or(plain(agent.Name), agent.Npub))
-		}),
+// changeAgent makes a call about the agent that the argument names.
+func changeAgent[In, Out any](c *call, done string, e api.Endpoint[In, Out], input func(key string) In) error {
+	agent, err := findAgent(c, c.args[0])
+	if err != nil {
+		return err
 	}
+	if _, err := send(c, e, input(agent.Pubkey)); err != nil {
+		return err
+	}
+	return c.say(agent.Person, "%s %s.", done, cmp.Or(plain(agent.Name), agent.Npub))
 }
 
 // findAgent returns the one agent with a key or a name. Agents choose their own names, so
@@ -209,4 +193,58 @@ func findAgent(c *call, nameOrKey string) (api.Agent, error) {
 	}
 	return api.Agent{}, fmt.Errorf(`%d agents are named %q; give the key of one, from "skep agent list"`,
 		len(agents), name)
+}
+
+func budgetAgentCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:   "budget AGENT MESSAGES",
+		Short: "Let an agent send only so many more messages; unlimited lifts that",
+		Example: `  skep agent budget scout 200
+  skep agent budget scout unlimited`,
+		RunE: a.run(setBudget),
+	}
+}
+
+func setBudget(c *call) error {
+	messages, err := parseBudget(c.args[1])
+	if err != nil {
+		return err
+	}
+
+	agent, err := findAgent(c, c.args[0])
+	if err != nil {
+		return err
+	}
+
+	agent, err = api.SetBudget.Call(c.ctx, c, api.BudgetChange{Key: agent.Pubkey, Messages: messages})
+	if err != nil {
+		return err
+	}
+
+	name := cmp.Or(plain(agent.Name), agent.Npub)
+	if messages == nil {
+		return c.say(agent, "%s can send any number of messages.", name)
+	}
+	return c.say(agent, "%s can send %s from now on.", name, english.Plural(int(*messages), "message", ""))
+}
+
+// parseBudget returns nil for no limit.
+func parseBudget(text string) (*int64, error) {
+	text = strings.TrimSpace(text)
+	if strings.EqualFold(text, "unlimited") {
+		return nil, nil
+	}
+
+	messages, err := strconv.ParseInt(text, 10, 64)
+	if err != nil {
+		return nil, fmt.Errorf("a budget is a number of messages, or unlimited; not %q", text)
+	}
+	return &messages, nil
+}
+
+func budgetText(budget *api.Budget) string {
+	if budget == nil {
+		return ""
+	}
+	return fmt.Sprintf("%d of %d left", budget.Left, budget.Messages)
 }

@@ -33,7 +33,6 @@ func runAgentCommand(a *app) *cobra.Command {
 			"After a crash or a stop, the next run answers what is left, and nothing twice.",
 		Example: `  skep agent run --env-file scout.env -- ./answer.sh
   skep agent run --env-file echo.env --json --respond-to anyone -- jq -r .content`,
-		Args: atLeast(1),
 		RunE: a.asMember(r.run),
 	}
 
@@ -52,7 +51,7 @@ func runAgentCommand(a *app) *cobra.Command {
 
 func (r *running) run(cmd *cobra.Command, c *client.Client, args []string) (err error) {
 	ctx := cmd.Context()
-	command, err := r.command(c, args)
+	program, err := r.program(c, args)
 	if err != nil {
 		return err
 	}
@@ -62,7 +61,7 @@ func (r *running) run(cmd *cobra.Command, c *client.Client, args []string) (err 
 		return err
 	}
 
-	obeyed, err := c.DescribeAudience(ctx, audience)
+	whom, err := c.DescribeAudience(ctx, audience)
 	if err != nil {
 		return err
 	}
@@ -79,10 +78,10 @@ func (r *running) run(cmd *cobra.Command, c *client.Client, args []string) (err 
 	}
 	defer func() { err = errors.Join(err, inbox.Close()) }()
 
-	tell("It obeys %s.", obeyed)
+	tell("It obeys %s.", whom)
 	agent := runner.Runner{
 		Client: c, Inbox: inbox, Audience: audience, MaxTurns: int(r.maxTurns), Count: int(r.count),
-		Think: command.Think, Tell: tell,
+		Think: program.Think, Tell: tell,
 	}
 
 	err = agent.Run(ctx)
@@ -94,7 +93,7 @@ func (r *running) run(cmd *cobra.Command, c *client.Client, args []string) (err 
 
 func tell(format string, args ...any) { fmt.Fprintln(os.Stderr, plain(fmt.Sprintf(format, args...))) }
 
-func (r *running) command(c *client.Client, args []string) (runner.Command, error) {
+func (r *running) program(c *client.Client, args []string) (runner.Command, error) {
 	if _, err := exec.LookPath(args[0]); err != nil {
 		return runner.Command{}, err
 	}

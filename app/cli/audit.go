@@ -22,11 +22,7 @@ func listAuditCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "list", Short: "List the audit log, newest first", Args: cobra.NoArgs,
 		RunE: a.run(func(c *call) error {
-			entries, err := api.ListAudit.Call(c.ctx, c, query)
-			if err != nil {
-				return err
-			}
-			return table(c.printer, entries, "No entries.", "NO TIME BY ACTION OBJECT DETAIL", auditRow)
+			return list(c, api.ListAudit, query, "No entries.", "NO TIME BY ACTION OBJECT DETAIL", auditRow)
 		}),
 	}
 	cmd.Flags().IntVar(&query.Limit, "limit", 50, "the most entries to list")
@@ -47,18 +43,13 @@ func auditRow(e api.AuditEntry) []string {
 
 func verifyAuditCommand(a *app) *cobra.Command {
 	var checkpoint string
-	cmd := &cobra.Command{
-		Use: "verify", Short: "Check that no entry was changed or taken out", Args: exactly(0),
-		RunE: a.run(func(c *call) error {
-			v, err := api.VerifyAudit.Call(c.ctx, c, api.AuditCheck{Checkpoint: checkpoint})
-			if err != nil {
-				return err
-			}
-			return c.say(v, "The audit log is whole: %d entries.\n"+
+	cmd := command("verify", "Check that no entry was changed or taken out", a.run(func(c *call) error {
+		return show(c, api.VerifyAudit, api.AuditCheck{Checkpoint: checkpoint}, func(v api.Verification) string {
+			return fmt.Sprintf("The audit log is whole: %d entries.\n"+
 				"Checkpoint: %s\nKeep it on another computer, and give it to --checkpoint next time.",
 				v.Entries, v.Checkpoint)
-		}),
-	}
+		})
+	}))
 	cmd.Flags().StringVar(&checkpoint, "checkpoint", "", "also require this `checkpoint`, from an earlier check")
 	return cmd
 }

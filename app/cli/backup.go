@@ -7,7 +7,6 @@ import (
 	"os"
 	"strings"
 
-	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 
@@ -21,7 +20,7 @@ import (
 func backupCommand(a *app) *cobra.Command {
 	var replace bool
 	cmd := &cobra.Command{
-		Use: "backup FILE", Short: "Write all of this Skep to one encrypted file", Args: exactly(1),
+		Use: "backup FILE", Short: "Write all of this Skep to one encrypted file",
 		Long: `Write all of this Skep to one encrypted file: the database, uploads, repositories,
 settings and both keys. The relay goes on meanwhile.
 
@@ -78,8 +77,6 @@ func errDamage(made backup.Made) error {
 	return nil
 }
 
-func byteSize(n int64) string { return humanize.Bytes(uint64(max(n, 0))) }
-
 func checkDestination(path string, replace bool) error {
 	notAFile := fmt.Errorf("%s is not a file: name one, such as skep-backup.age", path)
 
@@ -102,7 +99,7 @@ func checkDestination(path string, replace bool) error {
 func restoreCommand(a *app) *cobra.Command {
 	var replace, incomplete bool
 	cmd := &cobra.Command{
-		Use: "restore FILE|DIR", Short: "Bring back the relay that is in a backup", Args: exactly(1),
+		Use: "restore FILE|DIR", Short: "Bring back the relay that is in a backup",
 		Long: `Bring back the relay that is in a backup, with its keys, invites and webhooks.
 From a folder of automatic backups it takes the newest that is whole.
 Nothing changes until all of the backup has proved sound.
@@ -186,4 +183,37 @@ func (a *app) sayRestored(c *call, r daemon.Restored, text string) error {
 		text += "\nTo start it, open Skep or run:\n  " + a.commandLine("serve")
 	}
 	return c.say(r, "%s", text)
+}
+
+func repairCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use: "repair", Short: "Rebuild a damaged database from all that is sound in it",
+		Long: `Rebuild a damaged database from all that is sound in it. A damaged event comes back from
+a snapshot, or is left out and named. The relay stops meanwhile, and the old file is set aside.`,
+		RunE: a.run(repair),
+	}
+}
+
+func repair(c *call) error {
+	stop := c.showProgress()
+	r, err := api.Repair.Call(c.ctx, c, nil)
+	stop()
+	if err != nil {
+		return err
+	}
+
+	const text = "The database is repaired. Events taken from snapshots: %d. Events lost: %d."
+	lines := []string{fmt.Sprintf(text, len(r.Mended), len(r.Lost))}
+	for _, id := range r.Lost {
+		lines = append(lines, "  "+id)
+	}
+	lines = append(lines, "What was there is set aside in "+r.SetAside+".")
+	if err := c.say(r, "%s", strings.Join(lines, "\n")); err != nil {
+		return err
+	}
+
+	if r.Problem != nil {
+		return fmt.Errorf("the relay did not start again: %w", r.Problem)
+	}
+	return nil
 }

@@ -16,7 +16,6 @@ func autoBackupCommand(a *app) *cobra.Command {
 	var now, off bool
 	cmd := &cobra.Command{
 		Use: "auto [DIR]", Short: "Keep encrypted backups in a folder, or list those that are kept",
-		Args: cobra.MaximumNArgs(1),
 		Long: `Keep encrypted backups in a folder: a synced one, a drive or a share. The first is made at once.
 While Skep runs, later ones follow changes within the hour, and thin out with age.
 
@@ -33,7 +32,7 @@ and nothing can open the backups without it.`,
 			case now:
 				return autoBackUpNow(c)
 			case off:
-				return stopAutoBackups(c)
+				return show(c, api.StopAutoBackups, nil, describeAuto)
 			}
 			return listAutoBackups(c)
 		}),
@@ -87,14 +86,6 @@ func sayAutoMade(c *call, status backup.AutoStatus, more string) error {
 		return err
 	}
 	return errDamage(status.Backups[0])
-}
-
-func stopAutoBackups(c *call) error {
-	status, err := api.StopAutoBackups.Call(c.ctx, c, nil)
-	if err != nil {
-		return err
-	}
-	return c.say(status, "%s", describeAuto(status))
 }
 
 func listAutoBackups(c *call) error {

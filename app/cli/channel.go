@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -11,55 +12,38 @@ import (
 func channelCommand(a *app) *cobra.Command {
 	return group("channel", "Create, list, archive and delete channels; a CHANNEL is a name or an id",
 		createChannelCommand(a),
-		&cobra.Command{Use: "list", Short: "List channels", Args: exactly(0), RunE: a.run(listChannels)},
-		&cobra.Command{
-			Use: "archive CHANNEL", Short: "Keep a channel readable, but let nobody post", Args: exactly(1),
-			RunE: a.run(func(c *call) error {
-				in := api.ArchiveChange{Channel: c.args[0], Archived: true}
-				return c.sayChannel("Archived")(warnAndCall(c, api.SetArchived, in))
-			}),
-		},
-		&cobra.Command{
-			Use: "unarchive CHANNEL", Short: "Bring an archived channel back", Args: exactly(1),
-			RunE: a.run(func(c *call) error {
-				in := api.ArchiveChange{Channel: c.args[0], Archived: false}
-				return c.sayChannel("Unarchived")(api.SetArchived.Call(c.ctx, c, in))
-			}),
-		},
+		command("list", "List channels", a.run(listChannels)),
+		command("archive CHANNEL", "Keep a channel readable, but let nobody post", a.run(func(c *call) error {
+			in := api.ArchiveChange{Channel: c.args[0], Archived: true}
+			return show(c, api.SetArchived, in, didTo("Archived"))
+		})),
+		command("unarchive CHANNEL", "Bring an archived channel back", a.run(func(c *call) error {
+			in := api.ArchiveChange{Channel: c.args[0], Archived: false}
+			return show(c, api.SetArchived, in, didTo("Unarchived"))
+		})),
 		deleteChannelCommand(a),
-		&cobra.Command{
-			Use: "members CHANNEL", Short: "List a channel's members", Args: exactly(1),
-			RunE: a.run(listChannelMembers),
-		},
+		command("members CHANNEL", "List a channel's members", a.run(listChannelMembers)),
 		addToChannelCommand(a),
-		&cobra.Command{
-			Use: "remove-member CHANNEL KEY", Short: "Take a member out of a channel", Args: exactly(2),
-			RunE: a.run(func(c *call) error {
-				in := api.ChannelKey{Channel: c.args[0], Key: c.args[1]}
-				return c.sayChannel("Removed from")(warnAndCall(c, api.RemoveFromChannel, in))
-			}),
-		},
+		command("remove-member CHANNEL KEY", "Take a member out of a channel", a.run(func(c *call) error {
+			in := api.ChannelKey{Channel: c.args[0], Key: c.args[1]}
+			return show(c, api.RemoveFromChannel, in, didTo("Removed from"))
+		})),
 	)
 }
 
-// sayChannel returns a function that reports what a call did to a channel.
-func (c *call) sayChannel(did string) func(api.Channel, error) error {
-	return func(ch api.Channel, err error) error {
-		if err != nil {
-			return err
-		}
-		return c.say(ch, "%s #%s (%s).", did, plain(ch.Name), ch.ID)
-	}
+// didTo returns the words for what a call did to a channel.
+func didTo(did string) func(api.Channel) string {
+	return func(ch api.Channel) string { return fmt.Sprintf("%s #%s (%s).", did, plain(ch.Name), ch.ID) }
 }
 
 func createChannelCommand(a *app) *cobra.Command {
 	var in api.NewChannel
 	cmd := &cobra.Command{
-		Use: "create NAME", Short: "Create a channel", Args: exactly(1),
+		Use: "create NAME", Short: "Create a channel",
 		Example: `  skep channel create releases --about "What shipped"`,
 		RunE: a.run(func(c *call) error {
 			in.Name = c.args[0]
-			return c.sayChannel("Created")(api.CreateChannel.Call(c.ctx, c, in))
+			return show(c, api.CreateChannel, in, didTo("Created"))
 		}),
 	}
 	cmd.Flags().BoolVar(&in.Private, "private", false, "let only those who are added find and read it")
@@ -69,9 +53,9 @@ func createChannelCommand(a *app) *cobra.Command {
 
 func deleteChannelCommand(a *app) *cobra.Command {
 	return askingForYes(&cobra.Command{
-		Use: "delete CHANNEL", Short: "Delete a channel with its messages and files; its webhooks stop", Args: exactly(1),
+		Use: "delete CHANNEL", Short: "Delete a channel with its messages and files; its webhooks stop",
 		RunE: a.run(func(c *call) error {
-			return c.sayChannel("Deleted")(api.DeleteChannel.Call(c.ctx, c, api.ByChannel{Channel: c.args[0]}))
+			return show(c, api.DeleteChannel, api.ByChannel{Channel: c.args[0]}, didTo("Deleted"))
 		}),
 	})
 }
@@ -79,11 +63,11 @@ func deleteChannelCommand(a *app) *cobra.Command {
 func addToChannelCommand(a *app) *cobra.Command {
 	var role string
 	cmd := &cobra.Command{
-		Use: "add-member CHANNEL KEY", Short: "Add a member to a channel, or change their role there", Args: exactly(2),
+		Use: "add-member CHANNEL KEY", Short: "Add a member to a channel, or change their role there",
 		Example: `  skep channel add-member releases Ada --role admin`,
 		RunE: a.run(func(c *call) error {
 			in := api.ChannelRole{Channel: c.args[0], Key: c.args[1], Role: role}
-			return c.sayChannel("Added to")(warnAndCall(c, api.AddToChannel, in))
+			return show(c, api.AddToChannel, in, didTo("Added to"))
 		}),
 	}
 	cmd.Flags().StringVar(&role, "role", "",
@@ -93,11 +77,7 @@ func addToChannelCommand(a *app) *cobra.Command {
 }
 
 func listChannels(c *call) error {
-	channels, err := api.ListChannels.Call(c.ctx, c, nil)
-	if err != nil {
-		return err
-	}
-	return table(c.printer, channels, "No channels.", "NAME ACCESS MEMBERS ID", func(ch api.Channel) []string {
+	return list(c, api.ListChannels, nil, "No channels.", "NAME ACCESS MEMBERS ID", func(ch api.Channel) []string {
 		access := "open"
 		if ch.Private {
 			access = "private"
@@ -110,11 +90,8 @@ func listChannels(c *call) error {
 }
 
 func listChannelMembers(c *call) error {
-	members, err := api.ListChannelMembers.Call(c.ctx, c, api.ByChannel{Channel: c.args[0]})
-	if err != nil {
-		return err
-	}
-	return table(c.printer, members, "No members.", "NAME ROLE KEY", func(m api.ChannelMember) []string {
+	in := api.ByChannel{Channel: c.args[0]}
+	return list(c, api.ListChannelMembers, in, "No members.", "NAME ROLE KEY", func(m api.ChannelMember) []string {
 		return []string{nameOf(m.Person), m.Role, m.Npub}
 	})
 }

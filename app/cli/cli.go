@@ -19,7 +19,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/skep-relay/skep/app/config"
-	"github.com/skep-relay/skep/app/control/client"
 	"github.com/skep-relay/skep/app/control/transport"
 	"github.com/skep-relay/skep/app/daemon"
 	"github.com/skep-relay/skep/app/host/datadir"
@@ -95,9 +94,10 @@ func newRoot(window Window, ways reach.Ways) *cobra.Command {
 	flags.BoolVar(&a.json, "json", false, "print JSON")
 	flags.BoolVar(&a.yes, "yes", false, "ask nothing before a change")
 	root.SetFlagErrorFunc(usageError)
-	for _, command := range commands {
-		root.AddCommand(command(a))
+	for _, build := range commands {
+		root.AddCommand(build(a))
 	}
+	checkArgs(root)
 	return root
 }
 
@@ -116,56 +116,4 @@ func (a *app) dataDir() (string, error) {
 		return filepath.Abs(dir)
 	}
 	return datadir.Default()
-}
-
-// call is one run of a command that talks to the control API.
-type call struct {
-	*client.Client
-	printer
-	ctx  context.Context
-	args []string
-	yes  bool // whether to go on without asking
-}
-
-// run makes a cobra RunE of work, with a client that is open while work runs.
-func (a *app) run(work func(c *call) error) func(*cobra.Command, []string) error {
-	return func(cmd *cobra.Command, args []string) error {
-		opts, err := a.options(cmd)
-		if err != nil {
-			return err
-		}
-		operator, err := client.Connect(cmd.Context(), opts)
-		if err != nil {
-			return err
-		}
-		operator.Community = a.community
-		return errors.Join(work(&call{operator, a.printer(cmd), cmd.Context(), args, a.yes}), operator.Close())
-	}
-}
-
-// group returns a command that only holds others.
-func group(name, short string, commands ...*cobra.Command) *cobra.Command {
-	cmd := &cobra.Command{
-		Use: name, Short: short,
-		// Without these, cobra answers a misspelt subcommand with help and success.
-		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
-	}
-	cmd.AddCommand(commands...)
-	return cmd
-}
-
-// exactly is cobra.ExactArgs with an error that shows what is wanted.
-func exactly(n int) cobra.PositionalArgs {
-	return func(cmd *cobra.Command, args []string) error {
-		if len(args) != n {
-			return fmt.Errorf("usage: %s", cmd.UseLine())
-		}
-		return nil
-	}
-}
-
-func usageError(cmd *cobra.Command, err error) error {
-	//nolint:staticcheck,revive // shown as it is, never wrapped
-	return fmt.Errorf("%w\nSee \"%s --help\".", err, cmd.CommandPath())
 }

@@ -9,21 +9,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/skep-relay/skep/app/control/api"
+	"github.com/skep-relay/skep/relay/feature/invite"
 )
 
 func consoleCommand(a *app) *cobra.Command {
-	return &cobra.Command{
-		Use:   "console",
-		Short: "Print a fresh link to the browser console",
-		Args:  exactly(0),
-		RunE: a.run(func(c *call) error {
-			link, err := api.CreateConsoleLink.Call(c.ctx, c, nil)
-			if err != nil {
-				return err
-			}
-			return c.say(link, "%s", describeLink(link))
-		}),
-	}
+	return command("console", "Print a fresh link to the browser console", a.run(func(c *call) error {
+		return show(c, api.CreateConsoleLink, nil, describeLink)
+	}))
 }
 
 func describeLink(link api.ConsoleLink) string {
@@ -44,4 +36,13 @@ func login() string {
 		return me.Username + "@" + host
 	}
 	return host
+}
+
+func chatCommand(a *app) *cobra.Command {
+	return command("chat", "Print a link that lets your browser into the chat as an admin", a.run(func(c *call) error {
+		return show(c, api.CreateChatLink, nil, func(link invite.TicketLink) string {
+			return fmt.Sprintf("The chat, as an admin, by a link that works once, until %s:\n  %s",
+				when(link.ExpiresAt), link.URL)
+		})
+	}))
 }

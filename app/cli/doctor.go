@@ -15,7 +15,7 @@ import (
 
 func doctorCommand(a *app) *cobra.Command {
 	return &cobra.Command{
-		Use: "doctor", Short: "Say what is wrong, who was turned away and why, and the fixes", Args: exactly(0),
+		Use: "doctor", Short: "Say what is wrong, who was turned away and why, and the fixes",
 		Long: "Say what is wrong, who was turned away and why, and the fixes.\n" +
 			"It changes nothing, and fails if it finds a fault.",
 		RunE: a.run(runDoctor),
@@ -64,22 +64,14 @@ func appendFix(lines []string, indent string, fix *doctor.Fix) []string {
 
 func doorCommand(a *app) *cobra.Command {
 	return group("door", "Show who was turned away, and why",
-		&cobra.Command{
-			Use: "list", Short: "Print the whole door log", Args: exactly(0),
-			RunE: a.run(func(c *call) error {
-				log, err := api.GetDoorLog.Call(c.ctx, c, nil)
-				if err != nil {
-					return err
-				}
-				return c.say(log, "%s", describeDoorLog(log, -1))
-			}),
-		},
-		&cobra.Command{
-			Use: "clear", Short: "Empty the door log", Args: exactly(0),
-			RunE: a.run(func(c *call) error {
-				return c.doneUnless(api.ClearDoorLog.Do(c.ctx, c, nil), "The door log is empty.")
-			}),
-		},
+		command("list", "Print the whole door log", a.run(func(c *call) error {
+			return show(c, api.GetDoorLog, nil, func(log []doctor.Refusals) string {
+				return describeDoorLog(log, -1)
+			})
+		})),
+		command("clear", "Empty the door log", a.run(func(c *call) error {
+			return do(c, api.ClearDoorLog, nil, "The door log is empty.")
+		})),
 	)
 }
 

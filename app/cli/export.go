@@ -19,7 +19,7 @@ func exportCommand(a *app) *cobra.Command {
 	var what api.WholeExport
 	var since, format string
 	cmd := &cobra.Command{
-		Use: "export", Short: "Print events, messages, a transcript, or all of one person's data", Args: exactly(0),
+		Use: "export", Short: "Print events, messages, a transcript, or all of one person's data",
 		Long: `Print history, oldest first, in one of these formats:
 
   jsonl     signed events, which "skep import" takes

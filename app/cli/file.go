@@ -18,14 +18,10 @@ import (
 func fileCommand(a *app) *cobra.Command {
 	return group("file", "List and delete uploaded files, and see their disk use",
 		listFilesCommand(a),
-		&cobra.Command{
-			Use: "usage", Short: "Show the disk use, the quota and who may read files", Args: exactly(0),
-			RunE: a.run(showFileUsage),
-		},
-		&cobra.Command{
-			Use: "delete NAME_HASH_OR_LINK", Short: "Delete a file; the messages that link to it stay", Args: exactly(1),
-			RunE: a.run(deleteFile),
-		},
+		command("usage", "Show the disk use, the quota and who may read files", a.run(func(c *call) error {
+			return show(c, api.GetFileUsage, nil, describeUsage)
+		})),
+		command("delete NAME_HASH_OR_LINK", "Delete a file; the messages that link to it stay", a.run(deleteFile)),
 	)
 }
 
@@ -33,7 +29,7 @@ func listFilesCommand(a *app) *cobra.Command {
 	var order string
 	var most int
 	cmd := &cobra.Command{
-		Use: "list", Short: "List the newest or the largest files", Args: exactly(0),
+		Use: "list", Short: "List the newest or the largest files",
 		Example: "  skep file list --sort largest --limit 10",
 		RunE: a.run(func(c *call) error {
 			in := api.FileQuery{Sort: media.Order(strings.ToLower(order)), Limit: most}
@@ -46,7 +42,7 @@ func listFilesCommand(a *app) *cobra.Command {
 			const header = "NAME SIZE UPLOADED BY SHA256"
 			return table(c.printer, files, empty, header, func(f api.File) []string {
 				return []string{
-					cmp.Or(f.Filename, f.Type), humanize.Bytes(uint64(f.Size)), when(f.Uploaded),
+					cmp.Or(f.Filename, f.Type), byteSize(f.Size), when(f.Uploaded),
 					nameOf(f.Uploader), f.SHA256[:shortHash],
 				}
 			})
@@ -57,24 +53,20 @@ func listFilesCommand(a *app) *cobra.Command {
 	return cmd
 }
 
-func showFileUsage(c *call) error {
-	usage, err := api.GetFileUsage.Call(c.ctx, c, nil)
-	if err != nil {
-		return err
-	}
+func describeUsage(usage api.FileUsage) string {
 	quota, readers := "none", "anyone who has a file's link and can reach the relay"
 	if usage.QuotaBytes != nil {
-		quota = humanize.Bytes(uint64(*usage.QuotaBytes))
+		quota = byteSize(*usage.QuotaBytes)
 	}
 	if usage.ReadsNeedMembership {
 		readers = "members"
 	}
-	return c.say(usage, "%s", columns([][]string{
+	return columns([][]string{
 		{"Files", humanize.Comma(int64(usage.Files))},
-		{"Disk use", humanize.Bytes(uint64(usage.Bytes))},
+		{"Disk use", byteSize(usage.Bytes)},
 		{"Quota", quota},
 		{"Readers", readers},
-	}))
+	})
 }
 
 var hashPattern = regexp.MustCompile(`\b[0-9a-f]{64}\b`)
@@ -87,10 +79,7 @@ func deleteFile(c *call) error {
 	if err != nil {
 		return err
 	}
-	if err := api.DeleteFile.Do(c.ctx, c, api.ByHash{SHA256: hash}); err != nil {
-		return err
-	}
-	return c.done("Deleted file %s.", hash)
+	return do(c, api.DeleteFile, api.ByHash{SHA256: hash}, "Deleted file %s.", hash)
 }
 
 // findFile returns the hash of the one file that a link, a name or the start of a hash stands for.

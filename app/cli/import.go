@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/mattn/go-isatty"
 	"github.com/spf13/cobra"
 
@@ -21,7 +22,7 @@ import (
 func importCommand(a *app) *cobra.Command {
 	var source string
 	cmd := &cobra.Command{
-		Use: "import [FILE]", Short: "Add another relay's events, or a Slack workspace", Args: cobra.MaximumNArgs(1),
+		Use: "import [FILE]", Short: "Add another relay's events, or a Slack workspace",
 		Long: "Add another relay's events from JSON Lines, in a file or on standard input.\n" +
 			"With --source-key, channels, direct messages and members come too. Running it again is harmless.\n" +
 			"It fails if any line is skipped, after taking all the others.",
@@ -103,10 +104,7 @@ func skips(skipped []transfer.Skip) string {
 	}
 	var text strings.Builder
 	for _, reason := range reasons {
-		noun := "line"
-		if len(lines[reason]) > 1 {
-			noun = "lines"
-		}
+		noun := english.PluralWord(len(lines[reason]), "line", "")
 		fmt.Fprintf(&text, "Skipped %s %s: %s\n", noun, ranges(lines[reason]), plain(reason))
 	}
 	return text.String()

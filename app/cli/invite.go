@@ -17,23 +17,14 @@ import (
 func inviteCommand(a *app) *cobra.Command {
 	return group("invite", "Make, list and revoke invites, and admit those who wait",
 		createInviteCommand(a),
-		&cobra.Command{
-			Use: "list", Short: "List invites and who joined by them", Args: exactly(0),
-			RunE: a.run(listInvites),
-		},
-		&cobra.Command{
-			Use: "revoke LABEL_OR_ID", Short: "Stop an invite; those who joined by it stay", Args: exactly(1),
-			RunE: a.run(func(c *call) error {
-				id, err := findInvite(c, c.args[0])
-				if err != nil {
-					return err
-				}
-				if err := api.RevokeInvite.Do(c.ctx, c, api.ByID{ID: id}); err != nil {
-					return err
-				}
-				return c.done("Revoked invite %s.", c.args[0])
-			}),
-		},
+		command("list", "List invites and who joined by them", a.run(listInvites)),
+		command("revoke LABEL_OR_ID", "Stop an invite; those who joined by it stay", a.run(func(c *call) error {
+			id, err := findInvite(c, c.args[0])
+			if err != nil {
+				return err
+			}
+			return do(c, api.RevokeInvite, api.ByID{ID: id}, "Revoked invite %s.", c.args[0])
+		})),
 		waitingCommand(a), admitCommand(a), declineCommand(a),
 	)
 }
@@ -44,7 +35,7 @@ func createInviteCommand(a *app) *cobra.Command {
 	var forAgents bool
 	var agent api.AgentTerms
 	cmd := &cobra.Command{
-		Use: "create", Short: "Make an invite and print its link, once", Args: exactly(0),
+		Use: "create", Short: "Make an invite and print its link, once",
 		Example: `  skep invite create --label "new laptop"
   skep invite create --ttl 7d --max-uses 20 --needs-approval
   skep invite create --guest --channel client-work
@@ -74,12 +65,10 @@ func createInviteCommand(a *app) *cobra.Command {
 				in.Channels = agent.Channels
 			}
 
-			minted, err := api.CreateInvite.Call(c.ctx, c, in)
-			if err != nil {
-				return err
-			}
-			return c.say(minted, "%s\nUses: %s. Expires: %s. ID: %s. This link is not shown again.%s",
-				minted.URL, limit(minted.MaxUses), when(minted.ExpiresAt), minted.ID, linkHint(c, minted.URL))
+			return show(c, api.CreateInvite, in, func(minted invite.Minted) string {
+				return fmt.Sprintf("%s\nUses: %s. Expires: %s. ID: %s. This link is not shown again.%s",
+					minted.URL, limit(minted.MaxUses), when(minted.ExpiresAt), minted.ID, linkHint(c, minted.URL))
+			})
 		}),
 	}
 	cmd.Flags().StringVar(&ttl, "ttl", "72h", "how long it works: a `duration` from 1m to 30d")
@@ -109,12 +98,8 @@ func parseDuration(text string) (time.Duration, error) {
 }
 
 func listInvites(c *call) error {
-	invites, err := api.ListInvites.Call(c.ctx, c, nil)
-	if err != nil {
-		return err
-	}
 	const empty = `No invites. Make one with "skep invite create".`
-	return table(c.printer, invites, empty, "LABEL STATE USES EXPIRES FOR ID JOINED", func(i api.Invite) []string {
+	return list(c, api.ListInvites, nil, empty, "LABEL STATE USES EXPIRES FOR ID JOINED", func(i api.Invite) []string {
 		var joined []string
 		for _, p := range i.Joined {
 			joined = append(joined, cmp.Or(p.Name, p.Npub))

@@ -1,19 +1,22 @@
 package cli
 
 import (
-	"bufio"
 	"cmp"
 	"context"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/jonboulle/clockwork"
 	"github.com/spf13/cobra"
 
+	"github.com/skep-relay/skep/app/host/datadir"
 	"github.com/skep-relay/skep/app/member/client"
+	"github.com/skep-relay/skep/relay/feature/invite"
 	"github.com/skep-relay/skep/relay/feature/profile"
 	"github.com/skep-relay/skep/relay/protocol"
 )
@@ -30,7 +33,6 @@ func joinCommand(a *app) *cobra.Command {
 	j := &joining{app: a}
 	cmd := &cobra.Command{
 		Use: "join LINK", Short: "Claim an invite from this machine, and print the variables to use it with",
-		Args: exactly(1),
 		Long: `Claim an invite for the key in BUZZ_PRIVATE_KEY, or else for a new one, and print the
 variables that "skep send", "tail", "mcp" and Buzz's tools read. It needs no data folder.
 
@@ -78,7 +80,7 @@ func (j *joining) run(cmd *cobra.Command, args []string) error {
 		waiting.forget()
 	}
 
-	// The seat is spent, so from here on nothing may keep the key from being printed.
+	// The invite is used, so from here on nothing may keep the key from being printed.
 	var undone []error
 	if name, err = c.Introduce(ctx, name, j.name != ""); err != nil {
 		name = ""
@@ -108,7 +110,7 @@ func (j *joining) run(cmd *cobra.Command, args []string) error {
 	return nil
 }
 
-// joinGeneral seats a person in #general, if the community has one that is in use.
+// joinGeneral adds a person to #general, if the community has one that is in use.
 func joinGeneral(ctx context.Context, c *client.Client) error {
 	if c.Tag != nil { // an invite for agents names its own channels
 		return nil
@@ -163,18 +165,55 @@ func (j *joining) accept(ctx context.Context, p client.Policy) error {
 	if j.accepted {
 		return nil
 	}
-	fmt.Fprint(os.Stderr, "Accept this and join? [y/N] ")
+
 	answers := make(chan string, 1)
-	go func() {
-		line, _ := bufio.NewReader(os.Stdin).ReadString('\n') // the end of input is no answer
-		answers <- strings.ToLower(strings.TrimSpace(line))
-	}()
+	go func() { answers <- ask("Accept this and join? [y/N] ") }()
+
 	select {
 	case answer := <-answers:
-		if answer == "y" || answer == "yes" {
+		if isYes(answer) {
 			return nil
 		}
 	case <-ctx.Done():
 	}
 	return errors.New("the join policy was not accepted, and the invite is unused; answer yes, or give --accept-policy")
+}
+
+// waitingKey is the file that keeps a new key while its request waits, so that the same
+// "skep join" comes back as the same guest. It is "" for a user who has no cache folder.
+type waitingKey string
+
+func waitingKeyFor(code, name string) waitingKey {
+	cache, err := os.UserCacheDir()
+	if err != nil {
+		return ""
+	}
+
+	id := hex.EncodeToString(invite.Hash(code + " " + name)[:8])
+	return waitingKey(filepath.Join(cache, "skep", "waiting-"+id))
+}
+
+// loadOrNew returns the key that waits, or else a new one.
+func (w waitingKey) loadOrNew() (*protocol.Signer, error) {
+	secret, err := os.ReadFile(string(w))
+	if err != nil { // if the folder is out of reach, save will say so
+		return protocol.NewSigner(), nil //nolint:nilerr // no key waits
+	}
+
+	return protocol.ParseSecret(string(secret))
+}
+
+func (w waitingKey) save(key *protocol.Signer) error {
+	if w == "" {
+		return errors.New("this user has no cache folder to keep the new key in: set BUZZ_PRIVATE_KEY and ask again")
+	}
+	if err := os.MkdirAll(filepath.Dir(string(w)), 0o700); err != nil {
+		return err
+	}
+
+	return datadir.WriteFile(string(w), []byte(key.Secret()))
+}
+
+func (w waitingKey) forget() {
+	_ = os.Remove(string(w)) // most invites need no approval, and leave no file
 }

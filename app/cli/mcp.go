@@ -16,7 +16,6 @@ func mcpCommand(a *app) *cobra.Command {
 	var folder string
 	cmd := &cobra.Command{
 		Use: "mcp", Short: "Serve chat tools to an MCP client on stdio, as the key in BUZZ_PRIVATE_KEY",
-		Args: exactly(0),
 		Long: "Serve chat tools to an MCP client on stdio, as the key in BUZZ_PRIVATE_KEY.\n" +
 			`The client starts it; "skep agent add NAME --mcp" prints the configuration.`,
 		RunE: a.asMember(func(cmd *cobra.Command, c *client.Client, _ []string) error {

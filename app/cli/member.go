@@ -2,12 +2,14 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/skep-relay/skep/app/control/api"
+	"github.com/skep-relay/skep/relay/feature/invite"
 	"github.com/skep-relay/skep/relay/feature/member"
 )
 
@@ -16,23 +18,18 @@ func memberCommand(a *app) *cobra.Command {
 		addMemberCommand(a),
 		removeMemberCommand(a),
 		eraseMemberCommand(a),
+		command("list", "List members, oldest first", a.run(listMembers)),
 		&cobra.Command{
-			Use: "list", Short: "List members, oldest first", Args: exactly(0),
-			RunE: a.run(listMembers),
-		},
-		&cobra.Command{
-			Use: "role KEY ROLE", Short: "Make somebody an owner, admin, member or guest", Args: exactly(2),
+			Use: "role KEY ROLE", Short: "Make somebody an owner, admin, member or guest",
 			Long: "Make somebody an owner, admin, member or guest. There is one owner: the last one becomes an\n" +
 				"admin. A guest sees only the channels that they are in, and the people there.",
 			Example: `  skep member role Ada admin
   skep member role Grace guest
   skep member role "This computer" owner`,
 			RunE: a.run(func(c *call) error {
-				m, err := warnAndCall(c, api.SetRole, api.RoleChange{Key: c.args[0], Role: c.args[1]})
-				if err != nil {
-					return err
-				}
-				return c.say(m, "The role of %s is now %s.", called(m.Person), m.Role)
+				return show(c, api.SetRole, api.RoleChange{Key: c.args[0], Role: c.args[1]}, func(m api.Member) string {
+					return fmt.Sprintf("The role of %s is now %s.", called(m.Person), m.Role)
+				})
 			}),
 		},
 		scopesCommand(a),
@@ -42,26 +39,17 @@ func memberCommand(a *app) *cobra.Command {
 
 func addMemberCommand(a *app) *cobra.Command {
 	var role string
-	cmd := &cobra.Command{
-		Use: "add KEY", Short: "Admit a key with no invite", Args: exactly(1),
-		RunE: a.run(func(c *call) error {
-			m, err := warnAndCall(c, api.AddMember, api.NewMember{Key: c.args[0], Role: role})
-			if err != nil {
-				return err
-			}
-			return c.say(m, "Added %s as %s.", m.Npub, m.Role)
-		}),
-	}
+	cmd := command("add KEY", "Admit a key with no invite", a.run(func(c *call) error {
+		return show(c, api.AddMember, api.NewMember{Key: c.args[0], Role: role}, func(m api.Member) string {
+			return fmt.Sprintf("Added %s as %s.", m.Npub, m.Role)
+		})
+	}))
 	cmd.Flags().StringVar(&role, "role", "member", "member, admin or guest")
 	return cmd
 }
 
 func listMembers(c *call) error {
-	members, err := api.ListMembers.Call(c.ctx, c, nil)
-	if err != nil {
-		return err
-	}
-	return table(c.printer, members, "No members.", "NAME ROLE KEY SINCE SCOPES", func(m api.Member) []string {
+	return list(c, api.ListMembers, nil, "No members.", "NAME ROLE KEY SINCE SCOPES", func(m api.Member) []string {
 		if m.Host {
 			m.Name = "This computer"
 		}
@@ -83,7 +71,6 @@ func scopesCommand(a *app) *cobra.Command {
 	var all, none bool
 	cmd := &cobra.Command{
 		Use: "scopes KEY [SCOPE…]", Short: "Show what a key may do, or narrow it to some scopes",
-		Args: cobra.MinimumNArgs(1),
 		Example: `  skep member scopes npub1… messages:read channels:read
   skep member scopes npub1… --all`,
 		RunE: a.run(func(c *call) (err error) {
@@ -95,7 +82,7 @@ func scopesCommand(a *app) *cobra.Command {
 			case all:
 				got, err = api.SetScopes.Call(c.ctx, c, api.ScopesChange{Key: key, Scopes: nil})
 			case none || len(names) > 0:
-				got, err = warnAndCall(c, api.SetScopes, api.ScopesChange{Key: key, Scopes: names})
+				got, err = send(c, api.SetScopes, api.ScopesChange{Key: key, Scopes: names})
 			default:
 				got, err = api.GetScopes.Call(c.ctx, c, api.ByKey{Key: key})
 			}
@@ -125,4 +112,37 @@ func scopeText(scopes []string) string {
 		return "none"
 	}
 	return strings.Join(scopes, ",")
+}
+
+func allowlistCommand(a *app) *cobra.Command {
+	return group("allowlist", `Edit the keys that may connect while the setting "allowlist" is on`,
+		command("add KEY", "Put a key on the allowlist", a.run(func(c *call) error {
+			return show(c, api.Allow, api.NewAllowed{Key: c.args[0]}, func(p api.Person) string {
+				return fmt.Sprintf("%s is on the allowlist.", called(p))
+			})
+		})),
+		command("remove KEY", "Take a key off the allowlist", a.run(func(c *call) error {
+			return do(c, api.Disallow, api.ByKey{Key: c.args[0]}, "%s is off the allowlist.", c.args[0])
+		})),
+		command("list", "List the allowlist", a.run(func(c *call) error {
+			return list(c, api.ListAllowed, nil, "The allowlist is empty.", "NAME KEY", func(p api.Person) []string {
+				return []string{nameOf(p), p.Npub}
+			})
+		})),
+	)
+}
+
+func rejoinCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use: "rejoin KEY", Short: "Print a link for a member who has lost their key",
+		Long: "Print a link for a member who has lost their key. Whoever opens it gets their role, channels,\n" +
+			"agents, webhooks, scopes and any timeout under a new key. The old key is retired, and its\n" +
+			"open invites are revoked. Direct messages stay behind.",
+		RunE: a.run(func(c *call) error {
+			return show(c, api.CreateRejoinLink, api.ByKey{Key: c.args[0]}, func(link invite.TicketLink) string {
+				return fmt.Sprintf("Send this to that member alone. It works once, until %s:\n  %s",
+					when(link.ExpiresAt), link.URL)
+			})
+		}),
+	}
 }

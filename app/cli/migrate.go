@@ -26,7 +26,6 @@ func migrateCommand(a *app) *cobra.Command {
 The data folder stays as it is. The copy can be made again until a relay has started on it.`,
 		Example: `  PGPASSWORD=… skep migrate --to postgres://skep@db.example.com/skep
   skep migrate --to postgres://skep@db.example.com/skep --s3 https://s3.example.com/uploads --env-file s3.env`,
-		Args: exactly(0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			m.To = strings.TrimSpace(m.To)
 			if err := postgres.CheckURL(m.To); err != nil {

@@ -1,13 +1,44 @@
 package cli
 
 import (
-	"fmt"
+	"os"
 	"strings"
 
+	"github.com/jonboulle/clockwork"
 	"github.com/spf13/cobra"
 
+	"github.com/skep-relay/skep/app/config"
 	"github.com/skep-relay/skep/app/member/client"
 )
+
+const defaultChannel = "general"
+
+// variables returns where an identity is read: --env-file if there is one, or else the
+// environment. Never both, or one agent's key could meet another's tag.
+func (a *app) variables() (getenv func(string) string, err error) {
+	if a.envFile == "" {
+		return os.Getenv, nil
+	}
+	vars, err := config.ReadEnvFile(a.envFile)
+	return func(name string) string { return vars[name] }, err
+}
+
+// asMember is run for a command that talks to a relay over the wire, and needs no data folder.
+func (a *app) asMember(
+	work func(cmd *cobra.Command, c *client.Client, args []string) error,
+) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		getenv, err := a.variables()
+		if err != nil {
+			return err
+		}
+		id, err := client.ReadIdentity(getenv)
+		if err != nil {
+			return err
+		}
+		return work(cmd, client.New(id, clockwork.NewRealClock()), args)
+	}
+}
 
 // myCommand holds what a member does to things for which "skep channel" and its like are the operator's commands.
 func myCommand(a *app) *cobra.Command {
@@ -17,20 +48,9 @@ func myCommand(a *app) *cobra.Command {
 			myChannelsCommand(a), joinChannelCommand(a), createMyChannelCommand(a), addToMyChannelCommand(a)))
 }
 
-// atLeast is exactly, for a command that takes more.
-func atLeast(n int) cobra.PositionalArgs {
-	return func(cmd *cobra.Command, args []string) error {
-		if len(args) < n {
-			return fmt.Errorf("usage: %s", cmd.UseLine())
-		}
-		return nil
-	}
-}
-
 func editMessageCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use: "edit ID [TEXT…]", Short: "Replace a message's text with TEXT or stdin; its files stay",
-		Args: atLeast(1),
 		RunE: a.asMember(func(cmd *cobra.Command, c *client.Client, args []string) error {
 			text, err := messageText(args[1:])
 			if err != nil {
@@ -48,7 +68,7 @@ func editMessageCommand(a *app) *cobra.Command {
 
 func deleteMessageCommand(a *app) *cobra.Command {
 	return &cobra.Command{
-		Use: "delete ID", Short: "Delete a message", Args: exactly(1),
+		Use: "delete ID", Short: "Delete a message",
 		RunE: a.asMember(func(cmd *cobra.Command, c *client.Client, args []string) error {
 			if err := c.Delete(cmd.Context(), args[0]); err != nil {
 				return err
@@ -61,7 +81,7 @@ func deleteMessageCommand(a *app) *cobra.Command {
 func reactCommand(a *app) *cobra.Command {
 	var remove bool
 	cmd := &cobra.Command{
-		Use: "react ID EMOJI", Short: "Put an emoji on a message, as the key in BUZZ_PRIVATE_KEY", Args: exactly(2),
+		Use: "react ID EMOJI", Short: "Put an emoji on a message, as the key in BUZZ_PRIVATE_KEY",
 		RunE: a.asMember(func(cmd *cobra.Command, c *client.Client, args []string) error {
 			change, done := c.React, "Added %s."
 			if remove {
@@ -80,7 +100,7 @@ func reactCommand(a *app) *cobra.Command {
 
 func myChannelsCommand(a *app) *cobra.Command {
 	return &cobra.Command{
-		Use: "list", Short: "List the channels and direct conversations that this key can read", Args: exactly(0),
+		Use: "list", Short: "List the channels and direct conversations that this key can read",
 		RunE: a.asMember(func(cmd *cobra.Command, c *client.Client, _ []string) error {
 			channels, err := c.Channels(cmd.Context())
 			if err != nil {
@@ -110,7 +130,7 @@ func myChannelRow(ch client.Channel) []string {
 
 func joinChannelCommand(a *app) *cobra.Command {
 	return &cobra.Command{
-		Use: "join CHANNEL", Short: "Join an open channel", Args: exactly(1),
+		Use: "join CHANNEL", Short: "Join an open channel",
 		RunE: a.asMember(func(cmd *cobra.Command, c *client.Client, args []string) error {
 			ch, err := c.JoinChannel(cmd.Context(), args[0])
 			if err != nil {
@@ -124,7 +144,7 @@ func joinChannelCommand(a *app) *cobra.Command {
 func createMyChannelCommand(a *app) *cobra.Command {
 	var wanted client.NewChannel
 	cmd := &cobra.Command{
-		Use: "create NAME", Short: "Make a channel that this key owns", Args: exactly(1),
+		Use: "create NAME", Short: "Make a channel that this key owns",
 		RunE: a.asMember(func(cmd *cobra.Command, c *client.Client, args []string) error {
 			wanted.Name = args[0]
 			ch, err := c.CreateChannel(cmd.Context(), wanted)
@@ -144,7 +164,7 @@ func createMyChannelCommand(a *app) *cobra.Command {
 
 func addToMyChannelCommand(a *app) *cobra.Command {
 	return &cobra.Command{
-		Use: "add-member CHANNEL NAME…", Short: "Add members to a channel, by their names or keys", Args: atLeast(2),
+		Use: "add-member CHANNEL NAME…", Short: "Add members to a channel, by their names or keys",
 		RunE: a.asMember(func(cmd *cobra.Command, c *client.Client, args []string) error {
 			ch, err := c.AddMembers(cmd.Context(), args[0], args[1:])
 			if err != nil {

@@ -12,7 +12,7 @@ import (
 
 func onlineCommand(a *app) *cobra.Command {
 	return &cobra.Command{
-		Use: "online", Short: "List who is online, with their messages in the last minute and hour", Args: exactly(0),
+		Use: "online", Short: "List who is online, with their messages in the last minute and hour",
 		RunE: a.run(func(c *call) error {
 			activity, err := api.GetActivity.Call(c.ctx, c, nil)
 			if err != nil {
@@ -53,21 +53,19 @@ func pausingCommand(a *app, paused bool, verb, short, done string) *cobra.Comman
 	cmd := &cobra.Command{
 		Use: verb + " KEY|--all-agents", Short: short,
 		Args: func(cmd *cobra.Command, args []string) error {
-			if all {
-				return exactly(0)(cmd, args)
+			if all && len(args) == 0 || !all && len(args) == 1 {
+				return nil
 			}
-			return exactly(1)(cmd, args)
+			return errUsage(cmd)
 		},
 		RunE: a.run(func(c *call) error {
 			if all {
 				change := map[string]any{settings.AgentsPaused.Name: paused}
-				return c.doneUnless(api.ChangeSettings.Do(c.ctx, c, change), done+" all agents.")
+				return do(c, api.ChangeSettings, change, "%s all agents.", done)
 			}
-			who, err := warnAndCall(c, api.SetPaused, api.PauseChange{Key: c.args[0], Paused: paused})
-			if err != nil {
-				return err
-			}
-			return c.say(who, "%s %s.", done, who.Npub)
+			return show(c, api.SetPaused, api.PauseChange{Key: c.args[0], Paused: paused}, func(who api.Person) string {
+				return fmt.Sprintf("%s %s.", done, who.Npub)
+			})
 		}),
 	}
 	cmd.Flags().BoolVar(&all, "all-agents", false,

@@ -15,23 +15,13 @@ import (
 func policyCommand(a *app) *cobra.Command {
 	return group("policy", "Set what newcomers must accept before they join",
 		setPolicyCommand(a),
-		&cobra.Command{
-			Use: "show", Short: "Print the join policy", Args: exactly(0),
-			RunE: a.run(showPolicy),
-		},
-		&cobra.Command{
-			Use: "clear", Short: "Let newcomers join without accepting anything", Args: exactly(0),
-			RunE: a.run(func(c *call) error {
-				if err := api.ClearPolicy.Do(c.ctx, c, nil); err != nil {
-					return err
-				}
-				return c.done("There is no join policy now.")
-			}),
-		},
-		&cobra.Command{
-			Use: "acceptances", Short: "List who accepted which version", Args: exactly(0),
-			RunE: a.run(listAcceptances),
-		},
+		command("show", "Print the join policy", a.run(func(c *call) error {
+			return show(c, api.GetPolicy, nil, describePolicy)
+		})),
+		command("clear", "Let newcomers join without accepting anything", a.run(func(c *call) error {
+			return do(c, api.ClearPolicy, nil, "There is no join policy now.")
+		})),
+		command("acceptances", "List who accepted which version", a.run(listAcceptances)),
 	)
 }
 
@@ -39,7 +29,7 @@ func setPolicyCommand(a *app) *cobra.Command {
 	var terms, privacy string
 	var requireAge bool
 	cmd := &cobra.Command{
-		Use: "set", Short: "Make a new version of the join policy", Args: exactly(0),
+		Use: "set", Short: "Make a new version of the join policy",
 		Long: "Make a new version of the join policy. Parts that you do not name stay as they are, " +
 			"and so do members.",
 		Example: "  skep policy set --terms terms.md --privacy privacy.md --require-age",
@@ -94,26 +84,18 @@ func readMarkdown(path string) (string, error) {
 	return text, nil
 }
 
-func showPolicy(c *call) error {
-	p, err := api.GetPolicy.Call(c.ctx, c, nil)
-	if err != nil {
-		return err
-	}
+func describePolicy(p api.Policy) string {
 	if p.Version == "" {
-		return c.say(p, `There is no join policy. Make one with "skep policy set".`)
+		return `There is no join policy. Make one with "skep policy set".`
 	}
-	return c.say(p, "Version: %s\nAge statement required: %t\n\nTerms:\n%s\n\nPrivacy notice:\n%s",
+	return fmt.Sprintf("Version: %s\nAge statement required: %t\n\nTerms:\n%s\n\nPrivacy notice:\n%s",
 		p.Version, p.RequireAge, cmp.Or(p.Terms, "(none)"), cmp.Or(p.Privacy, "(none)"))
 }
 
 func listAcceptances(c *call) error {
-	list, err := api.ListAcceptances.Call(c.ctx, c, nil)
-	if err != nil {
-		return err
-	}
 	const empty = "Nobody has accepted a join policy."
 	const header = "NAME VERSION ACCEPTED KEY"
-	return table(c.printer, list, empty, header, func(a api.Acceptance) []string {
+	return list(c, api.ListAcceptances, nil, empty, header, func(a api.Acceptance) []string {
 		return []string{nameOf(a.Person), fmt.Sprintf("%.12s", a.Version), when(a.AcceptedAt), a.Npub}
 	})
 }

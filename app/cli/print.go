@@ -11,6 +11,7 @@ import (
 	"time"
 	"unicode"
 
+	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
 	"github.com/skep-relay/skep/app/control/api"
@@ -84,4 +85,26 @@ func called(p api.Person) string {
 		return p.Npub
 	}
 	return fmt.Sprintf("%s (%s)", plain(p.Name), p.Npub)
+}
+
+func plainLines(sentences []string) string {
+	lines := make([]string, len(sentences))
+	for i, sentence := range sentences {
+		lines[i] = plain(sentence)
+	}
+	return strings.Join(lines, "\n")
+}
+
+func byteSize(n int64) string { return humanize.Bytes(uint64(max(n, 0))) }
+
+// paragraphs is table for items with too much text for a row: each is a block of labelled lines.
+func paragraphs[T any](p printer, items []T, empty string, lines func(T) [][]string) error {
+	if len(items) == 0 {
+		return p.say(items, "%s", empty)
+	}
+	blocks := make([]string, len(items))
+	for i, item := range items {
+		blocks[i] = columns(lines(item))
+	}
+	return p.say(items, "%s", strings.Join(blocks, "\n\n"))
 }

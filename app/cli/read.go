@@ -31,7 +31,7 @@ type reading struct {
 func readCommand(a *app) *cobra.Command {
 	r := &reading{app: a}
 	cmd := &cobra.Command{
-		Use: "read", Short: "Print a channel, a thread or a search, as the key in BUZZ_PRIVATE_KEY", Args: exactly(0),
+		Use: "read", Short: "Print a channel, a thread or a search, as the key in BUZZ_PRIVATE_KEY",
 		Long: "Print the latest messages of a channel or a thread, or those that a search finds, as the key in\n" +
 			"BUZZ_PRIVATE_KEY. Each has its id, its latest text and its reactions.",
 		Example: `  skep read --channel builds --limit 5
@@ -107,7 +107,7 @@ func indented(text string) string {
 func fetchCommand(a *app) *cobra.Command {
 	var output string
 	cmd := &cobra.Command{
-		Use: "fetch LINK", Short: "Download a file that was shared, as the key in BUZZ_PRIVATE_KEY", Args: exactly(1),
+		Use: "fetch LINK", Short: "Download a file that was shared, as the key in BUZZ_PRIVATE_KEY",
 		Example: `  skep fetch "$(skep read --json --limit 1 | jq -r '.files[0].url')" -o report.csv`,
 		RunE: a.asMember(func(cmd *cobra.Command, c *client.Client, args []string) error {
 			fetch := func(to io.Writer) error { return c.Fetch(cmd.Context(), args[0], to) }
@@ -135,7 +135,7 @@ func saveAs(path string, write func(io.Writer) error) error {
 func whoCommand(a *app) *cobra.Command {
 	var channel string
 	cmd := &cobra.Command{
-		Use: "who", Short: "List the members and who is online, as the key in BUZZ_PRIVATE_KEY", Args: exactly(0),
+		Use: "who", Short: "List the members and who is online, as the key in BUZZ_PRIVATE_KEY",
 		RunE: a.asMember(func(cmd *cobra.Command, c *client.Client, _ []string) error {
 			members, err := c.Members(cmd.Context(), channel)
 			if err != nil {

@@ -1,12 +1,10 @@
 package cli
 
 import (
-	"bufio"
 	"cmp"
 	"errors"
 	"fmt"
 	"os"
-	"strings"
 
 	"github.com/mattn/go-isatty"
 	"github.com/spf13/cobra"
@@ -18,7 +16,7 @@ func removeMemberCommand(a *app) *cobra.Command {
 	var heir string
 	var dryRun bool
 	cmd := &cobra.Command{
-		Use: "remove KEY", Short: "Remove a member and close their connections", Args: exactly(1),
+		Use: "remove KEY", Short: "Remove a member and close their connections",
 		Long: `Remove a member and close their connections.
 
 Their agents lose access with them, their hooks stop, and channels that only they
@@ -78,10 +76,9 @@ func askForHeir(d api.Dependents) (string, error) {
 	if inheritance {
 		question = `Hand over to whom? Give a name or key, "host" for this computer or "nobody"; nothing cancels: `
 	}
-	fmt.Fprint(os.Stderr, question)
-	line, _ := bufio.NewReader(os.Stdin).ReadString('\n') // the end of input is no answer
-	switch answer := strings.ToLower(strings.TrimSpace(line)); {
-	case inheritance && answer == "nobody", !inheritance && (answer == "y" || answer == "yes"):
+
+	switch answer := ask(question); {
+	case inheritance && answer == "nobody", !inheritance && isYes(answer):
 		return "", nil
 	case inheritance && answer != "":
 		return answer, nil
@@ -90,15 +87,13 @@ func askForHeir(d api.Dependents) (string, error) {
 }
 
 func removeMember(c *call, d api.Dependents, heir string) error {
-	key := c.args[0]
-	if heir == "" {
-		if _, err := warnAndCall(c, api.RemoveMember, api.Removal{Key: key}); err != nil {
-			return err
-		}
-		return c.say(d, "Removed %s.", key)
+	in, text := api.Removal{Key: c.args[0]}, "Removed %s."
+	if heir != "" {
+		in.Heir, text = &heir, "Removed %s, and handed over their hooks and channels."
 	}
-	if _, err := warnAndCall(c, api.RemoveMember, api.Removal{Key: key, Heir: new(heir)}); err != nil {
+
+	if _, err := send(c, api.RemoveMember, in); err != nil {
 		return err
 	}
-	return c.say(d, "Removed %s, and handed over their hooks and channels.", key)
+	return c.say(d, text, in.Key)
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
 	"github.com/skep-relay/skep/app/control/api"
@@ -15,10 +14,7 @@ import (
 func repoCommand(a *app) *cobra.Command {
 	return group("repo", "Make, list and delete git repositories",
 		createRepoCommand(a),
-		&cobra.Command{
-			Use: "list", Short: "List repositories with their size and address", Args: exactly(0),
-			RunE: a.run(listRepos),
-		},
+		command("list", "List repositories with their size and address", a.run(listRepos)),
 		deleteRepoCommand(a),
 	)
 }
@@ -27,16 +23,13 @@ func createRepoCommand(a *app) *cobra.Command {
 	var in api.NewRepository
 	cmd := &cobra.Command{
 		Use: "create NAME --channel CHANNEL", Short: "Make an empty repository for a channel's members",
-		Args:    exactly(1),
 		Example: "  skep repo create website --channel general",
 		RunE: a.run(func(c *call) error {
 			in.Name = c.args[0]
-			repo, err := api.CreateRepository.Call(c.ctx, c, in)
-			if err != nil {
-				return err
-			}
-			return c.say(repo, "Created %s. Members of #%s clone it with:\n%s",
-				repo.Name, plain(repo.ChannelName), repo.CloneCommand)
+			return show(c, api.CreateRepository, in, func(repo api.Repository) string {
+				return fmt.Sprintf("Created %s. Members of #%s clone it with:\n%s",
+					repo.Name, plain(repo.ChannelName), repo.CloneCommand)
+			})
 		}),
 	}
 	cmd.Flags().StringVar(&in.Channel, "channel", "", "the `name` or id of the channel whose members may use it")
@@ -55,7 +48,7 @@ func listRepos(c *call) error {
 		if r.PushedAt != 0 {
 			pushed = when(r.PushedAt)
 		}
-		return []string{r.Name, cmp.Or(r.ChannelName, "none"), humanize.Bytes(uint64(r.Size)), pushed, r.CloneURL}
+		return []string{r.Name, cmp.Or(r.ChannelName, "none"), byteSize(r.Size), pushed, r.CloneURL}
 	})
 	if err != nil {
 		return err
@@ -77,19 +70,16 @@ func listRepos(c *call) error {
 
 func deleteRepoCommand(a *app) *cobra.Command {
 	return askingForYes(&cobra.Command{
-		Use: "delete NAME", Short: "Delete a repository and all its history", Args: exactly(1),
+		Use: "delete NAME", Short: "Delete a repository and all its history",
 		RunE: a.run(func(c *call) error {
-			if err := api.DeleteRepository.Do(c.ctx, c, api.ByName{Name: c.args[0]}); err != nil {
-				return err
-			}
-			return c.done("Deleted %s.", c.args[0])
+			return do(c, api.DeleteRepository, api.ByName{Name: c.args[0]}, "Deleted %s.", c.args[0])
 		}),
 	})
 }
 
 func gitCredentialCommand(*app) *cobra.Command {
 	return &cobra.Command{
-		Use: "git-credential ACTION", Short: "Sign git in to a relay; git runs this for you", Args: exactly(1),
+		Use: "git-credential ACTION", Short: "Sign git in to a relay; git runs this for you",
 		Long: fmt.Sprintf(`A credential helper for git %s or newer. It needs no data folder.
 
 It signs with the key in NOSTR_PRIVATE_KEY or BUZZ_PRIVATE_KEY, or else in the

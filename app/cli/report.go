@@ -18,21 +18,18 @@ func reportCommand(a *app) *cobra.Command {
 
 func listReportsCommand(a *app) *cobra.Command {
 	var all bool
-	cmd := &cobra.Command{
-		Use: "list", Short: "List the open reports, newest first", Args: exactly(0),
-		RunE: a.run(func(c *call) error {
-			status, empty := moderation.Open, "No open reports."
-			if all {
-				status, empty = "", "No reports."
-			}
-			reports, err := api.ListReports.Call(c.ctx, c, api.ReportQuery{Status: status})
-			if err != nil {
-				return err
-			}
-			defer noteCut(len(reports), moderation.MaxListed)
-			return paragraphs(c.printer, reports, empty, describeReport)
-		}),
-	}
+	cmd := command("list", "List the open reports, newest first", a.run(func(c *call) error {
+		status, empty := moderation.Open, "No open reports."
+		if all {
+			status, empty = "", "No reports."
+		}
+		reports, err := api.ListReports.Call(c.ctx, c, api.ReportQuery{Status: status})
+		if err != nil {
+			return err
+		}
+		defer noteCut(len(reports), moderation.MaxListed)
+		return paragraphs(c.printer, reports, empty, describeReport)
+	}))
 	cmd.Flags().BoolVar(&all, "all", false, "list the closed ones too")
 	return cmd
 }
@@ -71,7 +68,6 @@ func resolveReportCommand(a *app) *cobra.Command {
 	var flags penaltyFlags
 	cmd := &cobra.Command{
 		Use: "resolve ID dismiss|delete|timeout|ban", Short: "Carry out a decision, and tell the reporter",
-		Args: exactly(2),
 		RunE: a.run(func(c *call) error {
 			decision := strings.ToLower(strings.TrimSpace(c.args[1]))
 			penalty, err := flags.penalty(decision)
@@ -79,10 +75,7 @@ func resolveReportCommand(a *app) *cobra.Command {
 				return err
 			}
 			in := api.Resolution{ID: c.args[0], Decision: moderation.Decision(decision), Penalty: penalty}
-			if err := api.ResolveReport.Do(c.ctx, c, in); err != nil {
-				return err
-			}
-			return c.done("Closed report %s: %s.", c.args[0], decision)
+			return do(c, api.ResolveReport, in, "Closed report %s: %s.", c.args[0], decision)
 		}),
 	}
 	flags.addTo(cmd)
@@ -90,32 +83,16 @@ func resolveReportCommand(a *app) *cobra.Command {
 }
 
 func feedbackCommand(a *app) *cobra.Command {
-	return &cobra.Command{
-		Use: "feedback", Short: "Read what members sent from their app's feedback form", Args: exactly(0),
-		RunE: a.run(func(c *call) error {
-			list, err := api.ListFeedback.Call(c.ctx, c, nil)
-			if err != nil {
-				return err
+	return command("feedback", "Read what members sent from their app's feedback form", a.run(func(c *call) error {
+		all, err := api.ListFeedback.Call(c.ctx, c, nil)
+		if err != nil {
+			return err
+		}
+		defer noteCut(len(all), moderation.MaxListed)
+		return paragraphs(c.printer, all, "No feedback.", func(f api.Feedback) [][]string {
+			return [][]string{
+				{"From", called(f.From)}, {"Sent", when(f.CreatedAt) + " " + f.Category}, {"Text", f.Text},
 			}
-			defer noteCut(len(list), moderation.MaxListed)
-			return paragraphs(c.printer, list, "No feedback.", func(f api.Feedback) [][]string {
-				return [][]string{
-					{"From", called(f.From)}, {"Sent", when(f.CreatedAt) + " " + f.Category}, {"Text",
-						f.Text},
-				}
-			})
-		}),
-	}
-}
-
-// paragraphs is table for items with too much text for a row: each is a block of labelled lines.
-func paragraphs[T any](p printer, list []T, empty string, lines func(T) [][]string) error {
-	if len(list) == 0 {
-		return p.say(list, "%s", empty)
-	}
-	blocks := make([]string, len(list))
-	for i, item := range list {
-		blocks[i] = columns(lines(item))
-	}
-	return p.say(list, "%s", strings.Join(blocks, "\n\n"))
+		})
+	}))
 }

@@ -29,14 +29,14 @@ func timeoutCommand(a *app) *cobra.Command {
 func (calls restrictions) command(a *app, sanction moderation.Sanction, short, state string) *cobra.Command {
 	var flags penaltyFlags
 	add := &cobra.Command{
-		Use: "add KEY", Short: "Start a " + sanction.Name + ", and tell the key why", Args: exactly(1),
+		Use: "add KEY", Short: "Start a " + sanction.Name + ", and tell the key why",
 		Example: "  skep " + sanction.Name + ` add npub1… --for 7d --reason "spam"`,
 		RunE: a.run(func(c *call) error {
 			penalty, err := flags.penalty(sanction.Name)
 			if err != nil {
 				return err
 			}
-			r, err := warnAndCall(c, calls.add, api.NewRestriction{Key: c.args[0], Penalty: penalty})
+			r, err := send(c, calls.add, api.NewRestriction{Key: c.args[0], Penalty: penalty})
 			if err != nil {
 				return err
 			}
@@ -45,29 +45,16 @@ func (calls restrictions) command(a *app, sanction moderation.Sanction, short, s
 	}
 	flags.addTo(add)
 	return group(sanction.Name, short, add,
-		&cobra.Command{
-			Use: "remove KEY", Short: "End a " + sanction.Name + " now", Args: exactly(1),
-			RunE: a.run(func(c *call) error {
-				if err := calls.remove.Do(c.ctx, c, api.ByKey{Key: c.args[0]}); err != nil {
-					return err
-				}
-				return c.done("%s is no longer %s.", c.args[0], state)
-			}),
-		},
-		&cobra.Command{
-			Use: "list", Short: "List who is " + state, Args: exactly(0),
-			RunE: a.run(func(c *call) error {
-				list, err := calls.list.Call(c.ctx, c, nil)
-				if err != nil {
-					return err
-				}
-				empty := "Nobody is " + state + "."
-				const header = "NAME UNTIL KEY REASON"
-				return table(c.printer, list, empty, header, func(r api.Restriction) []string {
-					return []string{nameOf(r.Person), until(r), r.Npub, r.Reason}
-				})
-			}),
-		},
+		command("remove KEY", "End a "+sanction.Name+" now", a.run(func(c *call) error {
+			return do(c, calls.remove, api.ByKey{Key: c.args[0]}, "%s is no longer %s.", c.args[0], state)
+		})),
+		command("list", "List who is "+state, a.run(func(c *call) error {
+			empty := "Nobody is " + state + "."
+			const header = "NAME UNTIL KEY REASON"
+			return list(c, calls.list, nil, empty, header, func(r api.Restriction) []string {
+				return []string{nameOf(r.Person), until(r), r.Npub, r.Reason}
+			})
+		})),
 	)
 }
 

@@ -3,11 +3,11 @@ package cli
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"runtime"
 	"strings"
 
+	"al.essio.dev/pkg/shellescape"
 	systemd "github.com/coreos/go-systemd/v22/daemon"
 	"github.com/spf13/cobra"
 
@@ -27,7 +27,6 @@ func serveCommand(a *app) *cobra.Command {
   skep serve --anywhere
   skep serve --domain chat.example.org
   skep serve --env-file .env`,
-		Args: exactly(0),
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
 			opts, err := a.options(cmd)
 			if err != nil {
@@ -88,8 +87,8 @@ func (a *app) greet(ctx context.Context, cmd *cobra.Command, c api.Client, withC
 
 // commandLine returns a command that reaches this process's relay when it is
 // pasted into another shell in the same folder.
-func (a *app) commandLine(command string) string {
-	words := []string{shellWord(os.Args[0]), command}
+func (a *app) commandLine(name string) string {
+	words := []string{shellWord(os.Args[0]), name}
 	if a.data != "" {
 		words = append(words, "--data", shellWord(a.data))
 	}
@@ -103,5 +102,5 @@ func shellWord(word string) string {
 	case runtime.GOOS == "windows":
 		return `"` + word + `"` // cmd.exe knows no other quotes, and no path has these.
 	}
-	return fmt.Sprintf("'%s'", strings.ReplaceAll(word, "'", `'\''`))
+	return shellescape.Quote(word)
 }

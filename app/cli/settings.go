@@ -7,18 +7,17 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/skep-relay/skep/app/config"
 	"github.com/skep-relay/skep/app/control"
 	"github.com/skep-relay/skep/app/control/api"
+	"github.com/skep-relay/skep/relay/base/settings"
 )
 
 func settingsCommand(a *app) *cobra.Command {
 	return group("settings", "Show and change the saved settings",
-		&cobra.Command{
-			Use: "list", Short: "List the settings in force", Args: exactly(0),
-			RunE: a.run(listSettings),
-		},
+		command("list", "List the settings in force", a.run(listSettings)),
 		&cobra.Command{
 			Use:   "set NAME VALUE [NAME VALUE…]",
 			Short: "Try settings and save them; a running relay takes them at once",
@@ -27,32 +26,25 @@ func settingsCommand(a *app) *cobra.Command {
   skep settings set tls-cert cert.pem tls-key key.pem`,
 			RunE: a.run(setSettings),
 		},
-		&cobra.Command{
-			Use: "unset NAME…", Short: "Give settings their defaults again", Args: cobra.MinimumNArgs(1),
-			RunE: a.run(func(c *call) error {
-				changes := map[string]any{}
-				for _, name := range c.args {
-					changes[name] = nil
-				}
-				return changeSettings(c, changes)
-			}),
-		},
+		command("unset NAME…", "Give settings their defaults again", a.run(func(c *call) error {
+			changes := map[string]any{}
+			for _, name := range c.args {
+				changes[name] = nil
+			}
+			return changeSettings(c, changes)
+		})),
 	)
 }
 
 func listSettings(c *call) error {
-	settings, err := api.ListSettings.Call(c.ctx, c, nil)
-	if err != nil {
-		return err
-	}
-	return table(c.printer, settings, "", "NAME VALUE PINNED-BY", func(s api.Setting) []string {
+	return list(c, api.ListSettings, nil, "", "NAME VALUE PINNED-BY", func(s api.Setting) []string {
 		return []string{s.Name, control.SettingText(s.Value), s.PinnedBy}
 	})
 }
 
 func inPairs(cmd *cobra.Command, args []string) error {
 	if len(args) == 0 || len(args)%2 != 0 {
-		return fmt.Errorf("usage: %s", cmd.UseLine())
+		return errUsage(cmd)
 	}
 	return nil
 }
@@ -77,7 +69,7 @@ func setSettings(c *call) (err error) {
 
 // changeSettings saves all of the changes or none, and prints a line for each.
 func changeSettings(c *call, changes map[string]any) error {
-	settings, err := warnAndCall(c, api.ChangeSettings, changes)
+	settings, err := send(c, api.ChangeSettings, changes)
 	if err != nil {
 		return err
 	}
@@ -98,3 +90,51 @@ func saySetting(c *call, settings []api.Setting, name string) error {
 	}
 	return c.say(settings[i], "%s is now %q.", name, control.SettingText(settings[i].Value))
 }
+
+// settingFlag keeps a setting's flag as text, for config to parse as it does
+// any other source.
+type settingFlag struct {
+	row  settings.Row
+	text string
+}
+
+func (f *settingFlag) String() string { return f.text }
+func (f *settingFlag) Type() string   { return f.row.Type }
+
+func (f *settingFlag) Set(text string) error {
+	if f.row.Type == "list" && f.text != "" {
+		text = f.text + "," + text
+	}
+	f.text = text
+	return nil
+}
+
+// addSettingFlags gives cmd a flag for every setting, or only for those named.
+func addSettingFlags(cmd *cobra.Command, only ...string) {
+	for _, row := range config.Table() {
+		if row.EnvOnly || len(only) > 0 && !slices.Contains(only, row.Name) {
+			continue
+		}
+		help := row.Help
+		if text := strings.Trim(fmt.Sprint(row.Default), "[]"); text != "" && text != "false" {
+			help += " (default " + text + ")"
+		}
+		flag := cmd.Flags().VarPF(&settingFlag{row: row}, row.Name, "", help)
+		if row.Type == "bool" {
+			flag.NoOptDefVal = "true"
+		}
+	}
+}
+
+// settingFlags returns the text of the setting flags that cmd was given.
+func settingFlags(cmd *cobra.Command) map[string]string {
+	given := map[string]string{}
+	cmd.Flags().Visit(func(flag *pflag.Flag) {
+		if setting, ok := flag.Value.(*settingFlag); ok {
+			given[flag.Name] = setting.text
+		}
+	})
+	return given
+}
+
+func hide(flag *pflag.Flag) { flag.Hidden = true }

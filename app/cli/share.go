@@ -1,16 +1,21 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/skep-relay/skep/app/config"
 	"github.com/skep-relay/skep/app/control/api"
+	"github.com/skep-relay/skep/app/doctor"
+	"github.com/skep-relay/skep/app/reach"
 	"github.com/skep-relay/skep/app/reach/lan"
 	"github.com/skep-relay/skep/relay/base/community"
 )
@@ -18,7 +23,8 @@ import (
 func shareCommand(a *app) *cobra.Command {
 	answer := func(shared bool) func(*cobra.Command, []string) error {
 		return a.run(func(c *call) error {
-			sharing, err := api.Share.Call(c.ctx, c, api.ShareAnswer{Network: strings.Join(c.args, ""), Shared: shared})
+			in := api.ShareAnswer{Network: strings.Join(c.args, ""), Shared: shared}
+			sharing, err := api.Share.Call(c.ctx, c, in)
 			if err != nil {
 				return err
 			}
@@ -31,21 +37,28 @@ func shareCommand(a *app) *cobra.Command {
 			return nil
 		})
 	}
+	choose := func(audience api.Audience) func(*cobra.Command, []string) error {
+		return a.run(func(c *call) error {
+			sharing, err := send(c, api.ChooseReach, api.ReachChoice{Reach: audience})
+			if err != nil {
+				return err
+			}
+			return printSharing(c, sharing)
+		})
+	}
+
 	cmd := group("share", "Show or change where others can reach the relay",
 		&cobra.Command{
 			Use: "on [NETWORK]", Short: "Share on this network, now and whenever this computer is back on it",
-			Example: "  skep share on\n  skep share on docker0", Args: cobra.MaximumNArgs(1), RunE: answer(true),
+			Example: "  skep share on\n  skep share on docker0", RunE: answer(true),
 		},
+		command("off [NETWORK]", "Stop sharing here, or on a network that is named", answer(false)),
 		&cobra.Command{
-			Use: "off [NETWORK]", Short: "Stop sharing here, or on a network that is named",
-			Args: cobra.MaximumNArgs(1), RunE: answer(false),
-		},
-		&cobra.Command{
-			Use: "public URL", Short: "Set the public URL, and test that it leads back to this relay", Args: exactly(1),
+			Use: "public URL", Short: "Set the public URL, and test that it leads back to this relay",
 			Example: "  skep share public https://chat.example.org",
 			RunE: a.run(func(c *call) error {
 				change := map[string]any{config.PublicURL.Name: c.args[0]}
-				if err := api.ChangeSettings.Do(c.ctx, c, change); err != nil {
+				if _, err := send(c, api.ChangeSettings, change); err != nil {
 					return err
 				}
 				if err := testAddress(c, ""); err != nil {
@@ -54,36 +67,26 @@ func shareCommand(a *app) *cobra.Command {
 				return nil
 			}),
 		},
-		&cobra.Command{
-			Use: "test [URL]", Short: "Test that the public URL, or another address, leads back to this relay",
-			Args: cobra.MaximumNArgs(1),
-			RunE: a.run(func(c *call) error { return testAddress(c, strings.Join(c.args, "")) }),
-		},
+		command("test [URL]", "Test that the public URL, or another address, leads back to this relay",
+			a.run(func(c *call) error { return testAddress(c, strings.Join(c.args, "")) })),
+		command("computer", "Let only this computer reach the relay", choose(api.ThisComputer)),
+		command("network", "Let this network reach it too; others there could read the traffic",
+			choose(api.ThisNetwork)),
+		anywhereCommand(a),
 	)
-	cmd.AddCommand(reachCommands(a)...)
-	cmd.RunE = a.run(func(c *call) error {
-		sharing, err := api.GetSharing.Call(c.ctx, c, nil)
-		if err != nil {
-			return err
-		}
-		return printSharing(c, sharing)
-	})
+	cmd.RunE = a.run(showSharing)
 	return cmd
 }
 
 func testAddress(c *call, address string) error {
-	reach, err := api.TestAddress.Call(c.ctx, c, api.Address{URL: address})
-	if err != nil {
-		return err
-	}
-	text := reach.URL + " leads back to this relay."
-	if !reach.Secure {
-		text += "\n" + unencrypted
-	}
-	return c.say(reach, "%s", text)
+	return show(c, api.TestAddress, api.Address{URL: address}, func(reach doctor.Reach) string {
+		text := reach.URL + " leads back to this relay."
+		if !reach.Secure {
+			text += "\nTraffic there is not encrypted, and Buzz's phone app takes only wss:// on a public name."
+		}
+		return text
+	})
 }
-
-const unencrypted = "Traffic there is not encrypted, and Buzz's phone app takes only wss:// on a public name."
 
 func printSharing(c *call, s api.Sharing) error {
 	status, err := api.GetStatus.Call(c.ctx, c, nil)
@@ -154,4 +157,115 @@ func linkHint(c *call, link string) string {
 
 	byAddress := strings.Replace(base, s.Name, s.Networks[i].Address.String(), 1)
 	return fmt.Sprintf("\nFor a device that cannot find .local names: %s/invite/%s", byAddress, code)
+}
+
+func anywhereCommand(a *app) *cobra.Command {
+	choice := api.ReachChoice{Reach: api.Anywhere}
+	cmd := &cobra.Command{
+		Use: "anywhere", Short: "Let the internet reach it through Tailscale, which cannot read the traffic",
+		Long: "Let the internet reach the relay through Tailscale, which cannot read the traffic.\n" +
+			"It prints each step that needs you, and waits until the address answers.",
+	}
+	cmd.RunE = a.run(func(c *call) error { return shareAnywhere(c, choice, cmd.ErrOrStderr()) })
+	cmd.Flags().BoolVar(&choice.TailnetOnly, "tailnet-only", false, "let only your own tailnet reach it")
+	cmd.Flags().BoolVar(&choice.EvenIfOpen, "yes", false, "go ahead even if the relay is open to everyone")
+
+	return cmd
+}
+
+func shareAnywhere(c *call, choice api.ReachChoice, steps io.Writer) error {
+	if err := api.ChooseReach.Do(c.ctx, c, choice); err != nil {
+		return err
+	}
+
+	status, err := api.GetStatus.Call(c.ctx, c, nil)
+	if err != nil {
+		return err
+	}
+
+	if status.State == api.Running {
+		err = awaitTailscale(c.ctx, c.Client, steps)
+	}
+	if c.ctx.Err() != nil {
+		return errors.New(`Skep goes on by itself, and "skep share" says how far it is`) //nolint:staticcheck // a name
+	}
+	if err != nil {
+		return err
+	}
+
+	return showSharing(c)
+}
+
+func showSharing(c *call) error {
+	sharing, err := api.GetSharing.Call(c.ctx, c, nil)
+	if err != nil {
+		return err
+	}
+	return printSharing(c, sharing)
+}
+
+// awaitTailscale prints each step once, until the address answers or Tailscale is off.
+func awaitTailscale(ctx context.Context, c api.Client, out io.Writer) error {
+	var printed []reach.Step
+	for {
+		addresses, err := api.GetSecureAddresses.Call(ctx, c, nil)
+		if err != nil {
+			return err
+		}
+
+		state := addresses.Tailscale
+		if state == nil || state.Ready {
+			return nil
+		}
+
+		if state.Step != nil && !slices.Contains(printed, *state.Step) {
+			printed = append(printed, *state.Step)
+			fmt.Fprintln(out, describeStep(*state.Step))
+		}
+
+		select {
+		case <-time.After(time.Second):
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+}
+
+func describeStep(step reach.Step) string {
+	text := plain(strings.TrimSpace(step.Cause + " " + step.Fix))
+	if step.Link != "" {
+		text += "\n\n  " + plain(step.Link) + "\n"
+	}
+
+	return text
+}
+
+// describeAnywhere says who can reach each secure address and read its traffic, or what it waits for.
+func describeAnywhere(s api.Sharing, running bool) (lines []string) {
+	describe := func(state *reach.State, who string) {
+		switch {
+		case state == nil:
+			return
+		case !running:
+			lines = append(lines, who+" can reach it once the relay runs.")
+		case state.Ready:
+			lines = append(lines, who+" can reach it at "+state.URL+". Nobody on the way can read the traffic.")
+		default:
+			lines = append(lines, who+" will be able to reach it, but cannot yet.")
+		}
+
+		if state.Step != nil {
+			lines = append(lines, describeStep(*state.Step))
+		}
+	}
+
+	const everyone = "Anyone on the internet"
+	describe(s.Domain, everyone)
+	if s.TailnetOnly {
+		describe(s.Tailscale, "Your tailnet")
+	} else {
+		describe(s.Tailscale, everyone)
+	}
+
+	return lines
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 
 	"github.com/skep-relay/skep/app/control/api"
@@ -17,7 +18,7 @@ func slackCommands(a *app) []*cobra.Command {
 		importSlackCommand(a),
 		importLinksCommand(a),
 		{
-			Use: "people", Short: "List the people from Slack, and who has claimed their history", Args: exactly(0),
+			Use: "people", Short: "List the people from Slack, and who has claimed their history",
 			RunE: a.run(listImportedPeople),
 		},
 	}
@@ -26,7 +27,7 @@ func slackCommands(a *app) []*cobra.Command {
 func importSlackCommand(a *app) *cobra.Command {
 	var preview bool
 	cmd := &cobra.Command{
-		Use: "slack EXPORT", Short: "Add the history of a Slack workspace", Args: exactly(1),
+		Use: "slack EXPORT", Short: "Add the history of a Slack workspace",
 		Long: "Add the history of a Slack workspace from its export: the zip, or the folder it was unpacked to.\n" +
 			"It prints a link for each person, which makes their messages, private channels and DMs theirs.\n" +
 			"Running it again, or with a later export, adds only what is new.",
@@ -103,11 +104,8 @@ func describeSlack(r slack.Report, verb string) []string {
 		{r.PublicChannels, "public channel"}, {r.PrivateChannels, "private channel"}, {r.DMs, "DM"},
 		{r.Messages, "message"}, {r.Reactions, "reaction"}, {r.Pins, "pin"}, {r.Edits, "edit"},
 	} {
-		switch {
-		case part.n == 1:
-			added = append(added, "1 "+part.noun)
-		case part.n > 1:
-			added = append(added, fmt.Sprintf("%d %ss", part.n, part.noun))
+		if part.n > 0 {
+			added = append(added, english.Plural(part.n, part.noun, part.noun+"s"))
 		}
 	}
 	if added == nil {
@@ -127,7 +125,7 @@ func describeSlack(r slack.Report, verb string) []string {
 func importLinksCommand(a *app) *cobra.Command {
 	var in slack.NewImportLinks
 	cmd := &cobra.Command{
-		Use: "links [NAME]", Short: "Make the links by which people claim their history", Args: cobra.MaximumNArgs(1),
+		Use: "links [NAME]", Short: "Make the links by which people claim their history",
 		Long: "Make a link for each person from Slack who has none that works, or a new one for one person.",
 		RunE: a.run(func(c *call) error {
 			in.Person = strings.Join(c.args, "")
@@ -163,13 +161,9 @@ func describeLinks(links []slack.ImportLink) string {
 }
 
 func listImportedPeople(c *call) error {
-	people, err := api.ListImportedPeople.Call(c.ctx, c, nil)
-	if err != nil {
-		return err
-	}
-
+	const empty = "Nobody was imported from Slack."
 	const header = "NAME SLACK-ID ROLE HISTORY"
-	return table(c.printer, people, "Nobody was imported from Slack.", header, func(p slack.ImportedPerson) []string {
+	return list(c, api.ListImportedPeople, nil, empty, header, func(p slack.ImportedPerson) []string {
 		state := "has no link"
 		switch {
 		case p.ClaimedBy != nil:

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,12 +16,9 @@ import (
 
 func snapshotCommand(a *app) *cobra.Command {
 	return group("snapshot", "List, take, go back to and delete snapshots",
+		command("list", "List the snapshots, newest first, and then what was set aside", a.run(listSnapshots)),
 		&cobra.Command{
-			Use: "list", Short: "List the snapshots, newest first, and then what was set aside", Args: exactly(0),
-			RunE: a.run(listSnapshots),
-		},
-		&cobra.Command{
-			Use: "create [NAME]", Short: "Take a snapshot now", Args: cobra.MaximumNArgs(1),
+			Use: "create [NAME]", Short: "Take a snapshot now",
 			Long: `Take a snapshot now. One with a name has the files and repositories too, and is kept until
 you delete it. One without has only the database, and the latest three are kept.`,
 			Example: `  skep snapshot create baseline`,
@@ -28,7 +26,6 @@ you delete it. One without has only the database, and the latest three are kept.
 		},
 		&cobra.Command{
 			Use: "restore [NAME|PATH]", Short: "Go back to a snapshot, the latest if none is named",
-			Args: cobra.MaximumNArgs(1),
 			Long: `Go back to a snapshot, the latest if none is named, to what was set aside, or to a saved copy
 of either. What it replaces is set aside.
 Later messages and members are undone. Bans, removals, revoked invites and rotated secrets stay.
@@ -38,7 +35,7 @@ Files and repositories go back with a named snapshot, and otherwise stay as they
 			RunE: a.run(a.restoreSnapshot),
 		},
 		askingForYes(&cobra.Command{
-			Use: "delete NAME", Short: "Delete a snapshot, or what was set aside", Args: exactly(1),
+			Use: "delete NAME", Short: "Delete a snapshot, or what was set aside",
 			RunE: a.run(deleteSnapshot),
 		}),
 	)
@@ -59,22 +56,16 @@ func listSnapshots(c *call) error {
 
 func createSnapshot(c *call) error {
 	if len(c.args) == 0 {
-		s, err := api.TakeSnapshot.Call(c.ctx, c, nil)
-		if err != nil {
-			return err
-		}
-
-		const text = "Took the snapshot %s (%s).\nThree more will push it out. One with a name is kept."
-		return c.say(s, text, s.Name, byteSize(s.Size))
+		return show(c, api.TakeSnapshot, nil, func(s backup.Snapshot) string {
+			const text = "Took the snapshot %s (%s).\nThree more will push it out. One with a name is kept."
+			return fmt.Sprintf(text, s.Name, byteSize(s.Size))
+		})
 	}
 
-	s, err := api.TakeNamedSnapshot.Call(c.ctx, c, api.ByName{Name: c.args[0]})
-	if err != nil {
-		return err
-	}
-
-	const text = "Took the snapshot %s, with files and repositories, in %s.\nIt is kept until you delete it."
-	return c.say(s, text, s.Name, s.Location())
+	return show(c, api.TakeNamedSnapshot, api.ByName{Name: c.args[0]}, func(s backup.Snapshot) string {
+		const text = "Took the snapshot %s, with files and repositories, in %s.\nIt is kept until you delete it."
+		return fmt.Sprintf(text, s.Name, s.Location())
+	})
 }
 
 func (a *app) restoreSnapshot(c *call) error {
@@ -121,11 +112,9 @@ func deleteSnapshot(c *call) error {
 		return err
 	}
 
-	s, err := api.DeleteSnapshot.Call(c.ctx, c, api.ByName{Name: name})
-	if err != nil {
-		return err
-	}
-	return c.say(s, "Deleted %s.", s.Location())
+	return show(c, api.DeleteSnapshot, api.ByName{Name: name}, func(s backup.Snapshot) string {
+		return fmt.Sprintf("Deleted %s.", s.Location())
+	})
 }
 
 // snapshotName returns the name of the snapshot that a name or a path stands for, or the absolute

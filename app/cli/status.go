@@ -13,18 +13,9 @@ import (
 )
 
 func statusCommand(a *app) *cobra.Command {
-	return &cobra.Command{
-		Use:   "status",
-		Short: "Show whether the relay runs, and who can reach it",
-		Args:  exactly(0),
-		RunE: a.run(func(c *call) error {
-			status, err := api.GetStatus.Call(c.ctx, c, nil)
-			if err != nil {
-				return err
-			}
-			return c.say(status, "%s", describe(status))
-		}),
-	}
+	return command("status", "Show whether the relay runs, and who can reach it", a.run(func(c *call) error {
+		return show(c, api.GetStatus, nil, describe)
+	}))
 }
 
 func describe(s api.Status) string {
@@ -82,7 +73,6 @@ func setupCommand(a *app) *cobra.Command {
 		Use:     "setup",
 		Short:   "Answer the first run's questions: name, owner and agents",
 		Example: `  skep setup --name "The Hive" --owner npub1…`,
-		Args:    exactly(0),
 	}
 	cmd.RunE = a.run(func(c *call) error {
 		if cmd.Flags().Changed("agents-via-owner") {
@@ -110,7 +100,6 @@ func versionCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:   "version",
 		Short: "Print the version",
-		Args:  exactly(0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return a.printer(cmd).say(map[string]string{"version": version.String()}, "skep %s", version.String())
 		},

@@ -14,15 +14,15 @@ const (
 	gap         = "  "
 )
 
-// table prints list as JSON, or else as columns under a header whose names are
+// table prints items as JSON, or else as columns under a header whose names are
 // separated by spaces, or the text empty if there is nothing to list.
-func table[T any](p printer, list []T, empty, header string, row func(T) []string) error {
-	if p.json || len(list) == 0 {
-		return p.say(list, "%s", empty)
+func table[T any](p printer, items []T, empty, header string, row func(T) []string) error {
+	if p.json || len(items) == 0 {
+		return p.say(items, "%s", empty)
 	}
 
 	var rows [][]string
-	for _, item := range list {
+	for _, item := range items {
 		rows = append(rows, row(item))
 	}
 

@@ -53,7 +53,7 @@ type tailing struct {
 func tailCommand(a *app) *cobra.Command {
 	t := &tailing{app: a}
 	cmd := &cobra.Command{
-		Use: "tail", Short: "Print messages as they come, as the key in BUZZ_PRIVATE_KEY", Args: exactly(0),
+		Use: "tail", Short: "Print messages as they come, as the key in BUZZ_PRIVATE_KEY",
 		Long: "Print messages as they come, in the channels that the key in BUZZ_PRIVATE_KEY is in.\n" +
 			"After a lost connection it catches up, with no gap and no repeat. With --cursor, after a restart too.",
 		Example: `  skep tail --since 1h

@@ -13,27 +13,19 @@ import (
 )
 
 func waitingCommand(a *app) *cobra.Command {
-	return &cobra.Command{
-		Use: "waiting", Short: "List the newcomers who wait for approval", Args: exactly(0),
-		RunE: a.run(func(c *call) error {
-			waiting, err := api.ListJoinRequests.Call(c.ctx, c, nil)
-			if err != nil {
-				return err
-			}
-
-			row := func(r api.JoinRequest) []string {
-				invite := cmp.Or(r.Label, r.Invite, "(lost key)")
-				return []string{cmp.Or(r.Name, "(no name)"), when(r.AskedAt), invite, r.ID, r.Npub}
-			}
-			return table(c.printer, waiting, "Nobody is waiting.", "NAME ASKED INVITE ID KEY", row)
-		}),
-	}
+	return command("waiting", "List the newcomers who wait for approval", a.run(func(c *call) error {
+		const header = "NAME ASKED INVITE ID KEY"
+		return list(c, api.ListJoinRequests, nil, "Nobody is waiting.", header, func(r api.JoinRequest) []string {
+			invite := cmp.Or(r.Label, r.Invite, "(lost key)")
+			return []string{cmp.Or(r.Name, "(no name)"), when(r.AskedAt), invite, r.ID, r.Npub}
+		})
+	}))
 }
 
 func admitCommand(a *app) *cobra.Command {
 	var member string
 	cmd := &cobra.Command{
-		Use: "admit NAME_OR_ID", Short: "Let a waiting newcomer in", Args: exactly(1),
+		Use: "admit NAME_OR_ID", Short: "Let a waiting newcomer in",
 		Long: "Let a waiting newcomer in. For a member who has lost their key, give --as and that key: the one that\n" +
 			"asked takes its place. Anyone can ask under any name, so first check the new key with the member.",
 		RunE: a.run(func(c *call) error {
@@ -46,11 +38,9 @@ func admitCommand(a *app) *cobra.Command {
 				return err
 			}
 
-			newcomer, err := api.AdmitNewcomer.Call(c.ctx, c, api.ByID{ID: id})
-			if err != nil {
-				return err
-			}
-			return c.say(newcomer, "Admitted %s, who is a member from their next try.", newcomerName(newcomer))
+			return show(c, api.AdmitNewcomer, api.ByID{ID: id}, func(newcomer api.JoinRequest) string {
+				return fmt.Sprintf("Admitted %s, who is a member from their next try.", newcomerName(newcomer))
+			})
 		}),
 	}
 
@@ -70,29 +60,22 @@ func admitAs(c *call, member string) error {
 			"find the key that the member's page shows, and give its id")
 	}
 
-	newcomer, err := warnAndCall(c, api.AdmitRejoin, api.Rejoin{ID: id, Member: member})
-	if err != nil {
-		return err
-	}
-	return c.say(newcomer, "%s has rejoined. The old key is retired.", newcomerName(newcomer))
+	return show(c, api.AdmitRejoin, api.Rejoin{ID: id, Member: member}, func(newcomer api.JoinRequest) string {
+		return fmt.Sprintf("%s has rejoined. The old key is retired.", newcomerName(newcomer))
+	})
 }
 
 func declineCommand(a *app) *cobra.Command {
-	return &cobra.Command{
-		Use: "decline NAME_OR_ID", Short: "Turn a waiting newcomer away", Args: exactly(1),
-		RunE: a.run(func(c *call) error {
-			id, err := findNewcomer(c)
-			if err != nil {
-				return err
-			}
+	return command("decline NAME_OR_ID", "Turn a waiting newcomer away", a.run(func(c *call) error {
+		id, err := findNewcomer(c)
+		if err != nil {
+			return err
+		}
 
-			newcomer, err := api.DeclineNewcomer.Call(c.ctx, c, api.ByID{ID: id})
-			if err != nil {
-				return err
-			}
-			return c.say(newcomer, "Declined %s.", newcomerName(newcomer))
-		}),
-	}
+		return show(c, api.DeclineNewcomer, api.ByID{ID: id}, func(newcomer api.JoinRequest) string {
+			return fmt.Sprintf("Declined %s.", newcomerName(newcomer))
+		})
+	}))
 }
 
 func newcomerName(r api.JoinRequest) string { return cmp.Or(plain(r.Name), r.Npub) }

@@ -18,40 +18,34 @@ import (
 
 func webhookCommand(a *app) *cobra.Command {
 	onID := func(use, short string, work func(*call) error) *cobra.Command {
-		return &cobra.Command{Use: use + " WEBHOOK", Short: short, Args: exactly(1), RunE: a.run(work)}
+		return command(use+" WEBHOOK", short, a.run(work))
 	}
 	cmd := group("webhook", "Let scripts and services post to a channel, and manage workflows",
 		createWebhookCommand(a),
-		&cobra.Command{
-			Use: "list", Short: "List webhooks and other workflows", Args: exactly(0),
-			RunE: a.run(listWorkflows),
-		},
+		command("list", "List webhooks and other workflows", a.run(listWorkflows)),
 		onID("rotate", "Replace the secret and print the new one, once", func(c *call) error {
-			return c.reveal(api.RotateWebhook.Call(c.ctx, c, api.ByID{ID: c.args[0]}))
+			return show(c, api.RotateWebhook, api.ByID{ID: c.args[0]}, describeSaved)
 		}),
 		onID("test", "Start a run; a webhook posts a test message", testWorkflow),
 		onID("runs", "List recent runs with their steps", listRuns),
 		callsCommand(a),
 		onID("disable", "Stop it until it is enabled", func(c *call) error {
 			in := api.WorkflowSwitch{ID: c.args[0], Enabled: false}
-			return c.doneUnless(api.EnableWorkflow.Do(c.ctx, c, in), "It is disabled.")
+			return do(c, api.EnableWorkflow, in, "It is disabled.")
 		}),
 		onID("enable", "Let it run again", func(c *call) error {
 			in := api.WorkflowSwitch{ID: c.args[0], Enabled: true}
-			return c.doneUnless(api.EnableWorkflow.Do(c.ctx, c, in), "It is enabled.")
+			return do(c, api.EnableWorkflow, in, "It is enabled.")
 		}),
 		onID("take-over", "Make this computer its owner; the URL and secret stay", func(c *call) error {
-			return c.doneUnless(api.TakeOverWorkflow.Do(c.ctx, c, api.ByID{ID: c.args[0]}), "This computer owns it.")
+			return do(c, api.TakeOverWorkflow, api.ByID{ID: c.args[0]}, "This computer owns it.")
 		}),
 		onID("delete", "Delete it and its runs; its messages stay", func(c *call) error {
-			return c.doneUnless(api.DeleteWorkflow.Do(c.ctx, c, api.ByID{ID: c.args[0]}), "It is deleted.")
+			return do(c, api.DeleteWorkflow, api.ByID{ID: c.args[0]}, "It is deleted.")
 		}),
 		onID("show", "Print its definition in YAML", showWorkflow),
 		addWorkflowCommand(a),
-		&cobra.Command{
-			Use: "edit WEBHOOK FILE", Short: "Replace its definition; this computer becomes its owner", Args: exactly(2),
-			RunE: a.run(editWorkflow),
-		},
+		command("edit WEBHOOK FILE", "Replace its definition; this computer becomes its owner", a.run(editWorkflow)),
 		checkWorkflowCommand(a),
 		decideCommand(a, "approve", "Let a run that waits for approval go on", true),
 		decideCommand(a, "deny", "Cancel a run that waits for approval", false),
@@ -60,21 +54,12 @@ func webhookCommand(a *app) *cobra.Command {
 	return cmd
 }
 
-func (c *call) doneUnless(err error, text string) error {
-	if err != nil {
-		return err
+// describeSaved says what was saved, and its secret if it has a new one.
+func describeSaved(saved api.Saved) string {
+	if saved.Secret == "" {
+		return "Saved workflow " + saved.ID + "."
 	}
-	return c.done("%s", text)
-}
 
-// reveal prints what was saved, and its secret if it has a new one.
-func (c *call) reveal(saved api.Saved, err error) error {
-	switch {
-	case err != nil:
-		return err
-	case saved.Secret == "":
-		return c.say(saved, "Saved workflow %s.", saved.ID)
-	}
 	reach := ""
 	if !saved.Public {
 		reach = "\nThis relay has no public URL, so cloud services such as GitHub cannot reach it."
@@ -90,7 +75,7 @@ For a sender made for Slack or Mattermost: %s
 For one made for Discord: %s
 
 The secret is not shown again.%s`
-	return c.say(saved, text, saved.ID, saved.URL, saved.Secret, saved.Curl, saved.SlackURL, saved.DiscordURL, reach)
+	return fmt.Sprintf(text, saved.ID, saved.URL, saved.Secret, saved.Curl, saved.SlackURL, saved.DiscordURL, reach)
 }
 
 func channelFlag(cmd *cobra.Command, into *string) {
@@ -101,12 +86,12 @@ func channelFlag(cmd *cobra.Command, into *string) {
 func createWebhookCommand(a *app) *cobra.Command {
 	var in api.NewWebhook
 	cmd := &cobra.Command{
-		Use: "create NAME", Short: "Make a webhook and print its URL and secret, once", Args: exactly(1),
+		Use: "create NAME", Short: "Make a webhook and print its URL and secret, once",
 		Example: `  skep webhook create Deploys --channel general
   skep webhook create GitHub --channel dev --text '{{trigger.sender.login}} pushed to {{trigger.repository.name}}'`,
 		RunE: a.run(func(c *call) error {
 			in.Name = c.args[0]
-			return c.reveal(api.CreateWebhook.Call(c.ctx, c, in))
+			return show(c, api.CreateWebhook, in, describeSaved)
 		}),
 	}
 	channelFlag(cmd, &in.Channel)
@@ -116,16 +101,13 @@ func createWebhookCommand(a *app) *cobra.Command {
 
 func addWorkflowCommand(a *app) *cobra.Command {
 	var channel string
-	cmd := &cobra.Command{
-		Use: "add FILE", Short: "Make a workflow from a definition in YAML", Args: exactly(1),
-		RunE: a.run(func(c *call) error {
-			yaml, _, err := readDefinition(c.args[0])
-			if err != nil {
-				return err
-			}
-			return c.reveal(api.CreateWorkflow.Call(c.ctx, c, api.NewWorkflow{Channel: channel, YAML: yaml}))
-		}),
-	}
+	cmd := command("add FILE", "Make a workflow from a definition in YAML", a.run(func(c *call) error {
+		yaml, _, err := readDefinition(c.args[0])
+		if err != nil {
+			return err
+		}
+		return show(c, api.CreateWorkflow, api.NewWorkflow{Channel: channel, YAML: yaml}, describeSaved)
+	}))
 	channelFlag(cmd, &channel)
 	return cmd
 }
@@ -135,12 +117,12 @@ func editWorkflow(c *call) error {
 	if err != nil {
 		return err
 	}
-	return c.reveal(warnAndCall(c, api.EditWorkflow, api.WorkflowEdit{ID: c.args[0], YAML: yaml}))
+	return show(c, api.EditWorkflow, api.WorkflowEdit{ID: c.args[0], YAML: yaml}, describeSaved)
 }
 
 func checkWorkflowCommand(a *app) *cobra.Command {
 	return &cobra.Command{
-		Use: "check FILE", Short: "Check a definition, and print when a schedule would fire", Args: exactly(1),
+		Use: "check FILE", Short: "Check a definition, and print when a schedule would fire",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			_, checked, err := readDefinition(args[0])
 			if err != nil {
@@ -180,13 +162,11 @@ func readDefinition(path string) (string, workflow.Checked, error) {
 	return yaml, checked, err
 }
 
+// showWorkflow needs no plain: a definition that parsed holds no control character that could steer a terminal.
 func showWorkflow(c *call) error {
-	w, err := api.GetWorkflow.Call(c.ctx, c, api.ByID{ID: c.args[0]})
-	if err != nil {
-		return err
-	}
-	// A definition that parsed holds no control character that could steer a terminal.
-	return c.say(w, "%s", strings.TrimSuffix(w.YAML, "\n"))
+	return show(c, api.GetWorkflow, api.ByID{ID: c.args[0]}, func(w api.Workflow) string {
+		return strings.TrimSuffix(w.YAML, "\n")
+	})
 }
 
 func listWorkflows(c *call) error {

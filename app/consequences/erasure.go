@@ -132,11 +132,9 @@ func (p Preview) OfDeletion(erase func(*ingest.Tx) (*history.Entry, error)) ([]s
 			return nil, err
 		}
 
+		const text = "What %s wrote %s on %s will be erased for good, with its edits and the files that no other " +
+			"message shows. Replies to it stay."
 		place, err := placeName(tx, target.Channel)
-		return []string{fmt.Sprintf(
-			"What %s wrote %s on %s will be erased for good, with its edits and the files that no other message shows. "+
-				"Replies to it stay.", cmp.Or(author.Name, author.Npub), place,
-			daemon.Minute(target.Time()),
-		)}, err
+		return []string{fmt.Sprintf(text, cmp.Or(author.Name, author.Npub), place, daemon.Minute(target.Time()))}, err
 	})
 }

@@ -1,6 +1,7 @@
 package control
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/skep-relay/skep/app/consequences"
@@ -42,6 +43,13 @@ var consequenceRoutes = []Route{
 	always(api.ChooseReach.Rehearsal(), request.foreseeReach),
 	always(api.ChangeSettings.Rehearsal(), request.foreseeSettings),
 	always(api.RestoreSnapshot.Rehearsal(), request.foreseeSnapshot),
+}
+
+// HasConsequences reports whether an endpoint can be asked what a call would bring about.
+func HasConsequences(d api.Declaration) bool {
+	return slices.ContainsFunc(consequenceRoutes, func(route Route) bool {
+		return route.Method == d.Method && route.Path == api.ConsequencesPrefix+d.Path
+	})
 }
 
 func previewOf(c *call, relay *daemon.Instance) consequences.Preview {

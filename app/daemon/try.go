@@ -67,7 +67,8 @@ func (d *Daemon) try(ctx context.Context, old, next *config.Config) error {
 
 func (*Daemon) tryFrameSize(_ context.Context, cfg *config.Config) error {
 	if size := settings.MaxFrameBytes.Get(cfg); size < leastFrameBytes || size > mostFrameBytes {
-		return fmt.Errorf("max-frame-bytes must be from %d to %d, so that messages fit", leastFrameBytes, mostFrameBytes)
+		const text = "max-frame-bytes must be from %d to %d, so that messages fit"
+		return fmt.Errorf(text, leastFrameBytes, mostFrameBytes)
 	}
 
 	return nil

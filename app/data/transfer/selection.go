@@ -33,7 +33,8 @@ func (s Selection) Check() error {
 	case s.Format == Markdown && s.Channel == "":
 		return protocol.Refuse(http.StatusBadRequest, "a transcript is of one channel: name it")
 	case s.Format == Markdown && s.Author != "":
-		return protocol.Refuse(http.StatusBadRequest, "a transcript has everyone's messages: for one author's, pick csv")
+		const text = "a transcript has everyone's messages: for one author's, pick csv"
+		return protocol.Refuse(http.StatusBadRequest, text)
 	case s.After != nil && !protocol.IsID(s.After.ID):
 		return protocol.Refuse(http.StatusBadRequest, `"after" must be the "next" of a page`)
 	}

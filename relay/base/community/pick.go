@@ -27,7 +27,8 @@ func (d *Directory) Pick(choice string) (*Community, error) {
 
 	switch len(named) {
 	case 0:
-		return nil, protocol.Refuse(http.StatusNotFound, `no community answers to %q; "skep community list" shows them`, choice)
+		const text = `no community answers to %q; "skep community list" shows them`
+		return nil, protocol.Refuse(http.StatusNotFound, text, choice)
 	case 1:
 		return named[0], nil
 	}

@@ -16,7 +16,8 @@ func (r Rules) EraseMember(key string) ([]string, error) {
 		return nil, err
 	}
 	if latest.Role == member.Owner && latest.Key != r.HostKey {
-		return nil, protocol.Refuse(http.StatusConflict, "the owner cannot be erased: make someone else the owner first")
+		const text = "the owner cannot be erased: make someone else the owner first"
+		return nil, protocol.Refuse(http.StatusConflict, text)
 	}
 
 	known, err := r.Roster.Store.Known(key)
