@@ -9,6 +9,9 @@ var (
 	// ListMembers lists the roster, oldest first.
 	ListMembers = declare[None, []Member]("GET /members")
 
+	// FindPerson returns the key that has a name, or the name of a key.
+	FindPerson = declare[ByKey, Person]("GET /people/{key}")
+
 	// AddMember admits a key that is not a member yet.
 	AddMember = declare[NewMember, Member]("POST /members")
 
@@ -92,7 +95,7 @@ type Scopes struct {
 	Unknown []string `json:"unknown,omitempty"`
 }
 
-// ByKey names a key, as an npub, in hex, or by a name that no other has.
+// ByKey names a key, as an npub or in hex. A name that no other has will do, unless the call grants something.
 type ByKey struct {
 	Key string `json:"-" path:"key"`
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/skep-relay/skep/relay/base/history"
 	"github.com/skep-relay/skep/relay/feature/member"
+	"github.com/skep-relay/skep/relay/protocol"
 )
 
 // ThisComputer is what the operator knows the host key as.
@@ -22,4 +23,10 @@ func FindOrHost(events history.Store, members member.Store, hostKey, nameOrKey s
 		return hostKey, nil
 	}
 	return Find(events, members, nameOrKey)
+}
+
+// IsChosenName reports whether the operator means a key by a name that its holder chose, as anyone may choose any.
+func IsChosenName(nameOrKey string) bool {
+	_, notAKey := protocol.ParseKey(nameOrKey)
+	return notAKey != nil && !NamesHost(nameOrKey)
 }
