@@ -116,6 +116,10 @@ func describeSlack(r slack.Report, verb string) []string {
 		verb + " " + strings.Join(added, ", ") + ".",
 		fmt.Sprintf("People in the export: %d. Messages that were here already: %d.", r.People, r.Known),
 	}
+	if r.Expired > 0 {
+		const text = `Older than the retention, which deletes them for good: %s. See "skep retention".`
+		lines = append(lines, fmt.Sprintf(text, english.Plural(r.Expired, "message", "")))
+	}
 	for _, what := range r.Skipped {
 		lines = append(lines, "Skipped "+plain(what))
 	}

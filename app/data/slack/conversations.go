@@ -129,10 +129,19 @@ func (run *importing) place(c *conversation) (id string, open bool, _ error) {
 		return "", false, err
 	}
 
+	if i < 0 && run.Preview { // The channel that it would go into may have a retention of its own.
+		err = run.read(func(tx store.Tx) error {
+			namesake, err := imported.Namesake(tx.Channels, described, run.channels)
+			if namesake != nil {
+				record.ID = namesake.ID
+			}
+			return err
+		})
+	}
 	if i < 0 {
 		run.channels = append(run.channels, record)
 		run.report.countNew(c)
-		return record.ID, true, nil
+		return record.ID, err == nil, err
 	}
 
 	err = run.read(func(tx store.Tx) error {

@@ -13,6 +13,7 @@ import (
 	"github.com/skep-relay/skep/relay/core/env"
 	"github.com/skep-relay/skep/relay/core/ingest"
 	"github.com/skep-relay/skep/relay/core/store"
+	"github.com/skep-relay/skep/relay/feature/erasure"
 	"github.com/skep-relay/skep/relay/feature/imported"
 )
 
@@ -43,6 +44,7 @@ type importing struct {
 	channelNames map[string]string  // likewise
 	botNames     map[string]string
 	channels     []imported.Channel
+	retention    erasure.Retention
 
 	writer *errgroup.Group
 	stored Report // only the writer touches it
@@ -73,6 +75,9 @@ func (im Importer) Import(ctx context.Context, zipped io.ReaderAt, size int64) (
 func (run *importing) importAll() error {
 	err := run.read(func(tx store.Tx) (err error) {
 		if run.seed, err = imported.SeedOf(tx.Imports, run.Env.RelayKey, run.Community.UUID); err != nil {
+			return err
+		}
+		if run.retention, err = tx.Erasures.Retention(); err != nil {
 			return err
 		}
 		run.channels, err = tx.Imports.Channels()

@@ -23,6 +23,8 @@ type Report struct {
 	Pins      int `json:"pins"`
 	Edits     int `json:"edits"`
 
+	// Expired counts those of the messages that are older than the retention, which deletes them once they are here.
+	Expired int `json:"expired"`
 	// Known counts the messages that an earlier import has brought.
 	Known int `json:"known"`
 	// Skipped says what could not be imported and why, up to 50 times.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/skep-relay/skep/relay/core/store"
 	"github.com/skep-relay/skep/relay/feature/imported"
@@ -143,6 +144,7 @@ func (t *transcript) entryFor(m message, records map[int64]imported.Message) (en
 	case t.Preview && !known:
 		if text, _ := t.text(m); text != "" {
 			t.report.Messages++
+			t.countIfExpired(m)
 		}
 		return entry{}, nil
 	case t.Preview:
@@ -152,6 +154,7 @@ func (t *transcript) entryFor(m message, records map[int64]imported.Message) (en
 		if e.event = t.signMessage(m, author, records[m.rootAt].Event); e.event == nil {
 			return entry{}, nil
 		}
+		t.countIfExpired(m)
 		e.record = imported.Message{Channel: t.channel, SentAt: m.sentAt, EditedAt: m.editedAt, Event: e.event.ID}
 	case m.editedAt > e.record.EditedAt:
 		e.event, e.record.EditedAt = t.signEdit(m, author, e.record.Event), m.editedAt
@@ -160,4 +163,10 @@ func (t *transcript) entryFor(m message, records map[int64]imported.Message) (en
 	records[m.sentAt] = e.record
 	e.marks, err = t.signMarks(m, author, e.record.Event)
 	return e, err
+}
+
+func (t *transcript) countIfExpired(m message) {
+	if t.retention.Expired(t.channel, time.UnixMicro(m.sentAt).Unix(), t.now) {
+		t.report.Expired++
+	}
 }

@@ -47,8 +47,13 @@ func lastExpired(days int, now time.Time) int64 {
 
 // Outlived reports whether a message in a channel is older than the retention there.
 func (r Retention) Outlived(e *history.Entry, now time.Time) bool {
-	days := r.Days(e.Channel)
-	return e.Channel != "" && days > 0 && e.Time() <= lastExpired(days, now)
+	return e.Channel != "" && r.Expired(e.Channel, e.Time(), now)
+}
+
+// Expired reports whether what was sent in a channel at some time is older than the retention there.
+func (r Retention) Expired(channelID string, sentAt int64, now time.Time) bool {
+	days := r.Days(channelID)
+	return days > 0 && sentAt <= lastExpired(days, now)
 }
 
 // Selections returns the events that have outlived the retention.

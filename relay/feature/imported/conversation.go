@@ -55,7 +55,7 @@ func (r Rules) createDM(conv Conversation) (string, error) {
 }
 
 func (r Rules) create(conv Conversation, known []Channel) (string, error) {
-	c, err := r.namesake(conv, known)
+	c, err := Namesake(r.Channels.Store, conv, known)
 	if err != nil {
 		return "", err
 	}
@@ -75,14 +75,14 @@ func (r Rules) create(conv Conversation, known []Channel) (string, error) {
 	return c.ID, r.Channels.Describe(c)
 }
 
-// namesake returns the open channel that takes a public one's history because it has its name, as
+// Namesake returns the open channel that takes a public one's history because it has its name, as
 // "general" will, or nil.
-func (r Rules) namesake(conv Conversation, known []Channel) (*channel.Channel, error) {
+func Namesake(channels channel.Store, conv Conversation, known []Channel) (*channel.Channel, error) {
 	if conv.Channel.Private {
 		return nil, nil
 	}
 
-	all, err := r.Channels.Store.All()
+	all, err := channels.All()
 	if err != nil {
 		return nil, err
 	}

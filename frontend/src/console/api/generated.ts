@@ -153,6 +153,8 @@ export const api = {
   createRejoinLink: endpoint<Input<ByKey, "key">, TicketLink>("POST", "/members/{key}/rejoin"),
   /** Lists the roster, oldest first. */
   listMembers: endpoint<void, Member[]>("GET", "/members"),
+  /** Returns the key that has a name, or the name of a key. */
+  findPerson: endpoint<Input<ByKey, "key">, Person>("GET", "/people/{key}"),
   /** Admits a key that is not a member yet. */
   addMember: endpoint<Input<NewMember>, Member>("POST", "/members"),
   /** Changes a member's role. A new owner makes the last one an admin. */
@@ -542,7 +544,7 @@ export interface ByID {
   id: string;
 }
 
-/** ByKey names a key, as an npub, in hex, or by a name that no other has. */
+/** ByKey names a key, as an npub or in hex. A name that no other has will do, unless the call grants something. */
 export interface ByKey {
   key: string;
 }
@@ -1617,6 +1619,8 @@ export interface SlackReport {
   reactions: number;
   pins: number;
   edits: number;
+  /** Expired counts those of the messages that are older than the retention, which deletes them once they are here. */
+  expired: number;
   /** Known counts the messages that an earlier import has brought. */
   known: number;
   /** Skipped says what could not be imported and why, up to 50 times. */

@@ -61,6 +61,7 @@ function Preview({ report }: { report: SlackReport }): ReactNode {
         {report.private_channels + report.dms > 0 &&
           " Nobody sees a private channel or DM until someone from it has used their link."}
       </Notice>
+      <Expired report={report} />
       <Skipped report={report} />
     </>
   );
@@ -70,6 +71,7 @@ function Imported({ report }: { report: SlackReport }): ReactNode {
   return (
     <Stack>
       <Notice tone="fine">Added {additions(report)}.</Notice>
+      <Expired report={report} />
       <Skipped report={report} />
       <Text size="sm">
         Each person needs a link of their own, which makes their history theirs.
@@ -81,6 +83,15 @@ function Imported({ report }: { report: SlackReport }): ReactNode {
         <Button onClick={() => openLinks()}>Make links</Button>
       </Group>
     </Stack>
+  );
+}
+
+function Expired({ report }: { report: SlackReport }): ReactNode {
+  if (report.expired === 0) return null;
+  return (
+    <Notice tone="warning">
+      Older than the retention, which deletes them for good: {count(report.expired, "message")}.
+    </Notice>
   );
 }
 
