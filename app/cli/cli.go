@@ -1,7 +1,8 @@
 // Package cli is the command line. Its commands are clients of the control API,
 // and behave alike whether or not a daemon runs.
 //
-// Each group of commands has one file, and a line in the list in commands.go.
+// Each group of commands has one file, and a line in the list in commands.go. A command's Use
+// says how many arguments it takes, and call.go has the ways to make a call and print its outcome.
 package cli
 
 import (

@@ -54,7 +54,7 @@ A whole export holds private channels and direct messages, unencrypted.`,
 		if what.ChosenFormat() == transfer.Zip && isatty.IsTerminal(os.Stdout.Fd()) {
 			return errors.New(`this export is a zip file: add "> FILE.zip", or pick another --format`)
 		}
-		return c.ExportFrom(c.ctx, what, c.out)
+		return c.Export(c.ctx, what, c.out)
 	})
 
 	flags := cmd.Flags()

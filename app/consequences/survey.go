@@ -12,7 +12,6 @@ import (
 	"github.com/skep-relay/skep/relay/feature/invite"
 	"github.com/skep-relay/skep/relay/feature/member"
 	"github.com/skep-relay/skep/relay/feature/workflow"
-	"github.com/skep-relay/skep/relay/feature/workflow/definition"
 )
 
 // Of says what a change does to workflows, invites and newcomers, by comparing the community with what it was.
@@ -142,11 +141,7 @@ func (s *survey) isSuccessor(key string) bool {
 
 func (s *survey) workflowSince(was workflowState) (said []string) {
 	now := s.workflows[was.ID]
-
-	name := fmt.Sprintf("workflow %q", was.Name)
-	if was.On == definition.Webhook {
-		name = fmt.Sprintf("webhook %q", was.Name)
-	}
+	name := was.Title()
 
 	if was.state == workflow.Active && now.state != workflow.Active {
 		said = append(said, fmt.Sprintf("The %s will stop, because %s.", name, now.reason))

@@ -67,7 +67,7 @@ func (w *window) export(r *http.Request, in api.ExportToSave) (api.ChosenFile, e
 		return api.ChosenFile{}, err
 	}
 
-	write := func(file io.Writer) error { return w.clientFor(r).ExportFrom(w.life, in.WholeExport, file) }
+	write := func(file io.Writer) error { return w.clientFor(r).Export(w.life, in.WholeExport, file) }
 	return api.ChosenFile{Path: path}, datadir.WriteFrom(path, write)
 }
 

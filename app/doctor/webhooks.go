@@ -6,7 +6,6 @@ import (
 
 	"github.com/skep-relay/skep/relay/core/store"
 	"github.com/skep-relay/skep/relay/feature/workflow"
-	"github.com/skep-relay/skep/relay/feature/workflow/definition"
 )
 
 // webhook is a workflow of any trigger, with what keeps it from running.
@@ -51,10 +50,7 @@ func checkWebhooks(d *Doctor, tx store.Tx) (findings []Finding, _ error) {
 }
 
 func (d *Doctor) webhookFindings(w webhook) (findings []Finding) {
-	name := fmt.Sprintf("workflow %q", w.Name)
-	if w.On == definition.Webhook {
-		name = fmt.Sprintf("webhook %q", w.Name)
-	}
+	name := w.Title()
 
 	if w.state == workflow.NoAuthority {
 		findings = append(findings, found(Fault, "The %s does not run: %s.", name, w.reason).with(w.takeOverFix()))

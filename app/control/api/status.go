@@ -21,6 +21,10 @@ var (
 
 	// GetActivity returns who is online, and the traffic since the relay opened, up to an hour.
 	GetActivity = declare[None, Activity]("GET /activity")
+
+	// AwaitChange answers once people, invites, channels or anything else that the operator manages has
+	// changed since a version, or after a minute with the same version. Without one it answers at once.
+	AwaitChange = declare[SinceVersion, ChangeVersion]("GET /changes")
 )
 
 // State says whether the relay answers clients.
@@ -105,4 +109,14 @@ type Online struct {
 	LastHour    int  `json:"last_hour"`
 	// Paused is the key's own switch, whatever those of its owner and of all agents say.
 	Paused bool `json:"paused"`
+}
+
+// SinceVersion is the version that the caller last heard of.
+type SinceVersion struct {
+	Since string `json:"-" query:"since"`
+}
+
+// ChangeVersion differs after each change. It has no other meaning.
+type ChangeVersion struct {
+	Version string `json:"version"`
 }

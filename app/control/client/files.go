@@ -32,7 +32,8 @@ func (c *Client) BackUp(ctx context.Context, path string, passphrase backup.Pass
 	backup.RemoveDrafts(path)
 	saved := api.SavedBackup{Path: path}
 	err = datadir.WriteNear(path, func(file *os.File) (_ string, err error) {
-		if saved.Size, err = c.download(ctx, file, passphrase); err != nil {
+		saved.Size, err = download(ctx, c, api.BackUp, api.NewBackup{Passphrase: passphrase}, file)
+		if err != nil {
 			return "", err
 		}
 
@@ -55,16 +56,6 @@ func (c *Client) BackUp(ctx context.Context, path string, passphrase backup.Pass
 	}
 
 	return made, nil
-}
-
-func (c *Client) download(ctx context.Context, dst io.Writer, passphrase backup.Passphrase) (int64, error) {
-	archive, err := api.BackUp.Open(ctx, c, api.NewBackup{Passphrase: passphrase})
-	if err != nil {
-		return 0, err
-	}
-	defer archive.Close()
-
-	return io.Copy(dst, archive)
 }
 
 // pathForDamaged returns where an archive of damaged data goes. Each night's takes the place
@@ -114,20 +105,21 @@ func (c *Client) RestoreFolder(ctx context.Context, from daemon.FolderToRestore)
 
 // Export writes a selection to w, oldest first. If that had to leave out what is damaged, it
 // ends with an error that names it.
-func (c *Client) Export(ctx context.Context, what api.Selection, w io.Writer) error {
-	return c.ExportFrom(ctx, api.WholeExport{Selection: what}, w)
+func (c *Client) Export(ctx context.Context, what api.WholeExport, w io.Writer) error {
+	_, err := download(ctx, c, api.ExportAll, what, w)
+	return err
 }
 
-// ExportFrom is Export for a selection that may be of a snapshot.
-func (c *Client) ExportFrom(ctx context.Context, what api.WholeExport, w io.Writer) error {
-	export, err := api.ExportAll.Open(ctx, c, what)
+func download[In any](
+	ctx context.Context, c *Client, e api.Endpoint[In, api.Stream], in In, w io.Writer,
+) (int64, error) {
+	reply, err := e.Open(ctx, c, in)
 	if err != nil {
-		return err
+		return 0, err
 	}
-	defer export.Close()
+	defer reply.Close()
 
-	_, err = io.Copy(w, export)
-	return err
+	return io.Copy(w, reply)
 }
 
 // ImportSlack imports the export at a path: a zip, or the folder that it was unpacked to. The

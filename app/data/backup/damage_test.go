@@ -70,7 +70,7 @@ func TestAFlippedBitCostsOnlyItsEvent(t *testing.T) {
 	require.Contains(t, must(api.ListAttention.Call(ctx, skep, nil))[0].Text, lost.ID)
 
 	var export strings.Builder
-	require.ErrorContains(t, skep.Export(ctx, api.Selection{}, &export), lost.ID)
+	require.ErrorContains(t, skep.Export(ctx, api.WholeExport{}, &export), lost.ID)
 	require.Contains(t, export.String(), newest.ID)
 	require.NotContains(t, export.String(), lost.ID)
 
@@ -139,7 +139,7 @@ func TestARepairKeepsAllThatIsSound(t *testing.T) {
 		var served []*protocol.Event
 		if name == "events" {
 			served = skep.Wire().Query(m.member(), F{"kinds": L{protocol.KindNote}})
-			require.ErrorContains(t, skep.Export(ctx, api.Selection{}, io.Discard), notes[29])
+			require.ErrorContains(t, skep.Export(ctx, api.WholeExport{}, io.Discard), notes[29])
 		}
 
 		repaired := must(api.Repair.Call(ctx, skep, nil))

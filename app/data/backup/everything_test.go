@@ -170,6 +170,6 @@ func (all *everything) key(what string) *protocol.Signer {
 
 func exported(o operator) string {
 	var lines bytes.Buffer
-	require.NoError(o, o.skep.Export(o.Context(), api.Selection{}, &lines))
+	require.NoError(o, o.skep.Export(o.Context(), api.WholeExport{}, &lines))
 	return lines.String()
 }

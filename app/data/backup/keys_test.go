@@ -166,7 +166,7 @@ func TestErasureTakesWhatAFormerRelayKeyPostedForThePerson(t *testing.T) {
 	require.Equal(t, []string{"for Bob"}, Contents(skep.Wire().Query(bob.Key, F{"kinds": L{protocol.KindMessage}})))
 
 	var lines strings.Builder
-	require.NoError(t, skep.ExportFrom(ctx, api.WholeExport{From: before.Name}, &lines))
+	require.NoError(t, skep.Export(ctx, api.WholeExport{From: before.Name}, &lines))
 	require.Contains(t, lines.String(), "for Bob")
 	require.NotContains(t, lines.String(), "for Ada")
 }

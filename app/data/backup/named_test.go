@@ -25,7 +25,7 @@ import (
 
 func unzipped(t *testing.T, skep *apptest.Skep, what api.WholeExport) fs.FS {
 	var archive bytes.Buffer
-	require.NoError(t, skep.ExportFrom(t.Context(), what, &archive))
+	require.NoError(t, skep.Export(t.Context(), what, &archive))
 	return must(zip.NewReader(bytes.NewReader(archive.Bytes()), int64(archive.Len())))
 }
 
@@ -108,7 +108,8 @@ func TestAnAuthorsExportHasAllTheirKeysAndNobodyElses(t *testing.T) {
 	}
 
 	require.NoError(t, os.Remove(must(filepath.Glob(filepath.Join(skep.Dir, "files", "*", hers)))[0]))
-	require.ErrorContains(t, skep.Export(ctx, api.Selection{Author: old.Public()}, new(bytes.Buffer)), hers)
+	ofOld := api.WholeExport{Selection: api.Selection{Author: old.Public()}}
+	require.ErrorContains(t, skep.Export(ctx, ofOld, new(bytes.Buffer)), hers)
 }
 
 func TestAnExportOfASnapshotListsTheLatestOfManyMembers(t *testing.T) {
@@ -122,6 +123,6 @@ func TestAnExportOfASnapshotListsTheLatestOfManyMembers(t *testing.T) {
 	taken := must(api.TakeSnapshot.Call(ctx, skep, nil))
 
 	var lines bytes.Buffer
-	require.NoError(t, skep.ExportFrom(ctx, api.WholeExport{From: taken.Name}, &lines))
+	require.NoError(t, skep.Export(ctx, api.WholeExport{From: taken.Name}, &lines))
 	require.Contains(t, lines.String(), `["member","`+latest+`"`)
 }

@@ -3,6 +3,7 @@ package workflow
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/skep-relay/skep/relay/feature/workflow/definition"
@@ -52,4 +53,12 @@ func NextTimes(s schedule.Schedule, first time.Time) []int64 {
 		times = append(times, at.Unix())
 	}
 	return times
+}
+
+// Title names the workflow in a sentence, after "the".
+func (w *Workflow) Title() string {
+	if w.On == definition.Webhook {
+		return fmt.Sprintf("webhook %q", w.Name)
+	}
+	return fmt.Sprintf("workflow %q", w.Name)
 }

@@ -15,10 +15,6 @@ export const api = {
   pauseAgents: endpoint<Input<AgentKeys>, void>("POST", "/agents/pause"),
   /** Shuts an agent out for good, whatever tag it shows, and its own agents with it. */
   removeAgent: endpoint<Input<ByKey, "key">, void>("DELETE", "/agents/{key}"),
-  /** Says who can reach the relay. Turning Tailscale or a domain on or off reopens it. */
-  chooseReach: endpoint<Input<ReachChoice>, Sharing>("PUT", "/sharing/reach"),
-  /** Says how far Tailscale and the domain have come. */
-  getSecureAddresses: endpoint<void, SecureAddresses>("GET", "/sharing/anywhere"),
   /** Lists entries of the audit log, newest first. */
   listAudit: endpoint<Input<AuditQuery>, AuditEntry[]>("GET", "/audit?before&limit"),
   /** Checks every entry's hash. A log that fails is a 409. */
@@ -59,12 +55,6 @@ export const api = {
   export: endpoint<Input<Selection>, Page>("POST", "/export"),
   /** Takes one step of an import. */
   import: endpoint<Input<Import>, Outcome[]>("POST", "/import"),
-  /** Lists a webhook's last calls, newest first, with what its template makes of each. */
-  listCalls: endpoint<Input<ByID, "id">, Call[]>("GET", "/workflows/{id}/calls"),
-  /** Is ListCalls with another template. It saves and posts nothing. */
-  previewTemplate: endpoint<Input<Template, "id">, TemplatePreview>("POST", "/workflows/{id}/preview"),
-  /** Answers once people, invites, channels or anything else that the operator manages has changed since a version, or after a minute with the same version. Without one it answers at once. */
-  awaitChange: endpoint<Input<SinceVersion>, ChangeVersion>("GET", "/changes?since"),
   /** Lists the channels by name, with the archived ones last. */
   listChannels: endpoint<void, Channel[]>("GET", "/channels"),
   /** Creates a channel that the host key owns. Its name must be free. */
@@ -151,6 +141,14 @@ export const api = {
   createChatLink: endpoint<void, TicketLink>("POST", "/chat"),
   /** Makes a link that puts the browser which opens it in a member's place. */
   createRejoinLink: endpoint<Input<ByKey, "key">, TicketLink>("POST", "/members/{key}/rejoin"),
+  /** Lists the newcomers who wait for approval, oldest first. */
+  listJoinRequests: endpoint<void, JoinRequest[]>("GET", "/join-requests"),
+  /** Lets a waiting newcomer in. They join when their app next tries. */
+  admitNewcomer: endpoint<Input<ByID, "id">, JoinRequest>("POST", "/join-requests/{id}/admit"),
+  /** Gives a member's place to the key that asked to rejoin, and retires the member's key. */
+  admitRejoin: endpoint<Input<Rejoin, "id">, JoinRequest>("POST", "/join-requests/{id}/rejoin"),
+  /** Turns a waiting newcomer away. */
+  declineNewcomer: endpoint<Input<ByID, "id">, JoinRequest>("POST", "/join-requests/{id}/decline"),
   /** Lists the roster, oldest first. */
   listMembers: endpoint<void, Member[]>("GET", "/members"),
   /** Returns the key that has a name, or the name of a key. */
@@ -219,14 +217,6 @@ export const api = {
   createRepository: endpoint<Input<NewRepository>, Repository>("POST", "/repositories"),
   /** Deletes a repository with all its history. */
   deleteRepository: endpoint<Input<ByName, "name">, void>("DELETE", "/repositories/{name}"),
-  /** Lists the newcomers who wait for approval, oldest first. */
-  listJoinRequests: endpoint<void, JoinRequest[]>("GET", "/join-requests"),
-  /** Lets a waiting newcomer in. They join when their app next tries. */
-  admitNewcomer: endpoint<Input<ByID, "id">, JoinRequest>("POST", "/join-requests/{id}/admit"),
-  /** Gives a member's place to the key that asked to rejoin, and retires the member's key. */
-  admitRejoin: endpoint<Input<Rejoin, "id">, JoinRequest>("POST", "/join-requests/{id}/rejoin"),
-  /** Turns a waiting newcomer away. */
-  declineNewcomer: endpoint<Input<ByID, "id">, JoinRequest>("POST", "/join-requests/{id}/decline"),
   /** Lists the settings that can be changed while Skep runs. */
   listSettings: endpoint<void, Setting[]>("GET", "/settings"),
   /** Saves and applies all of the changes or none. A value is JSON or the text of a flag; null restores the default. */
@@ -245,6 +235,10 @@ export const api = {
   addHost: endpoint<Input<NewHost>, Host[]>("POST", "/hosts"),
   /** Removes an address. */
   removeHost: endpoint<Input<ByHost, "host">, void>("DELETE", "/hosts/{host}"),
+  /** Says who can reach the relay. Turning Tailscale or a domain on or off reopens it. */
+  chooseReach: endpoint<Input<ReachChoice>, Sharing>("PUT", "/sharing/reach"),
+  /** Says how far Tailscale and the domain have come. */
+  getSecureAddresses: endpoint<void, SecureAddresses>("GET", "/sharing/anywhere"),
   /** Lists the people from Slack who can claim their history, or have. */
   listImportedPeople: endpoint<void, ImportedPerson[]>("GET", "/import/people"),
   /** Makes invites that come with a person's history, and work once within 30 days. */
@@ -263,6 +257,8 @@ export const api = {
   moveToKeychain: endpoint<void, void>("POST", "/keychain"),
   /** Returns who is online, and the traffic since the relay opened, up to an hour. */
   getActivity: endpoint<void, Activity>("GET", "/activity"),
+  /** Answers once people, invites, channels or anything else that the operator manages has changed since a version, or after a minute with the same version. Without one it answers at once. */
+  awaitChange: endpoint<Input<SinceVersion>, ChangeVersion>("GET", "/changes?since"),
   /** Lists webhooks and other workflows, by name. */
   listWorkflows: endpoint<void, Workflow[]>("GET", "/workflows"),
   /** Returns one workflow. */
@@ -291,6 +287,10 @@ export const api = {
   listRuns: endpoint<Input<ByID, "id">, Run[]>("GET", "/workflows/{id}/runs"),
   /** Answers the approval that a run waits for, whoever was asked. */
   decideRun: endpoint<Input<Decision, "id">, void>("POST", "/runs/{id}/decision"),
+  /** Lists a webhook's last calls, newest first, with what its template makes of each. */
+  listCalls: endpoint<Input<ByID, "id">, Call[]>("GET", "/workflows/{id}/calls"),
+  /** Is ListCalls with another template. It saves and posts nothing. */
+  previewTemplate: endpoint<Input<Template, "id">, TemplatePreview>("POST", "/workflows/{id}/preview"),
 };
 
 /** Acceptance says that a member accepted a version of the policy. */
