@@ -17,12 +17,19 @@ func (tx *Tx) checkFiles() error {
 }
 
 func (tx *Tx) isOwnOrigin(origin string) bool {
-	address, err := community.ParseAddress(origin)
+	address, own := tx.ownAddress(origin)
+	return own && strings.EqualFold(address.HTTP(), origin)
+}
+
+// ownAddress reads a URL, and reports whether its host is the community's.
+func (tx *Tx) ownAddress(url string) (community.Address, bool) {
+	address, err := community.ParseAddress(url)
 	if err != nil {
-		return false
+		return address, false
 	}
+
 	site, found := tx.pipeline.env.Directory.Lookup(address.Host)
-	return found && site.ID == tx.Community.ID && strings.EqualFold(address.HTTP(), origin)
+	return address, found && site.ID == tx.Community.ID
 }
 
 // shareFiles lets those who can read a stored event read the files that it links to.

@@ -132,23 +132,15 @@ func (tx *Tx) keep(row *kind) error {
 		return err
 	}
 
-	if err := tx.confinePointers(); err != nil {
-		return err
-	}
 	if row.Keep != storedQuietly {
 		tx.Deliver(entry.Record)
 	}
-	if row.Searchable {
-		if err := tx.Events.SetText(entry, entry.Content); err != nil {
-			return err
-		}
-	}
 
-	if err := tx.shareFiles(); err != nil {
+	if err := tx.index(row); err != nil {
 		return err
 	}
 
-	if err := tx.MessageRules().CountReply(); err != nil {
+	if err := tx.MessageRules().CountReply(tx.Now.Unix()); err != nil {
 		return err
 	}
 
@@ -156,6 +148,20 @@ func (tx *Tx) keep(row *kind) error {
 		return err
 	}
 	return tx.noticeWorkflows()
+}
+
+// index brings in line with a stored event what points at it, the search, and the files that it shows.
+func (tx *Tx) index(row *kind) error {
+	if err := tx.confinePointers(); err != nil {
+		return err
+	}
+
+	if row.Searchable {
+		if err := tx.Events.SetText(tx.Event, tx.Event.Content); err != nil {
+			return err
+		}
+	}
+	return tx.shareFiles()
 }
 
 func (tx *Tx) run(r rule) error {

@@ -5,13 +5,11 @@ import (
 	"errors"
 	"net/http"
 	"runtime"
-	"slices"
 	"strings"
 	"sync"
 
 	"github.com/skep-relay/skep/relay/base/audit"
 	"github.com/skep-relay/skep/relay/base/community"
-	"github.com/skep-relay/skep/relay/core/store"
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
@@ -130,7 +128,7 @@ func (p *Pipeline) checkImportBounds(e *protocol.Event) error {
 	case len(e.Content) > protocol.MaxContentBytes:
 		return errTooLong(e)
 	case len(d) > protocol.MaxSlotBytes:
-		return protocol.Invalid("d tag too long (%d bytes, max %d)", len(d), protocol.MaxSlotBytes)
+		return errLongSlot(d)
 	}
 
 	return nil
@@ -162,23 +160,14 @@ func importUnits(in Import, faults []error) (units [][]int) {
 func (p *Pipeline) importJob(id community.ID, in Import, events []*protocol.Event) *job {
 	e := events[0]
 	if IsList(e) && e.PubKey == in.Source {
-		return &job{community: id, run: func(batch store.Batch) (*Tx, error) {
-			tx := p.begin(batch, id, p.env.HostKey.Public())
+		return &job{community: id, actor: p.env.HostKey.Public(), run: func(tx *Tx) error {
 			tx.Operator = true
-			if err := tx.importLists(events); err != nil {
-				return nil, err
-			}
-			return tx, tx.applyEffects()
+			return tx.importLists(events)
 		}}
 	}
 
 	row := p.importRow(e, in.Source, in.KeptIn[e.ID])
-	return &job{community: id, plain: row.Command == nil, run: func(batch store.Batch) (*Tx, error) {
-		tx := p.begin(batch, id, e.PubKey)
-		if err := tx.importEvent(row, e, in); err != nil {
-			return nil, err
-		}
-		tx.Drafts = slices.DeleteFunc(tx.Drafts, isTransient)
-		return tx, tx.applyEffects()
+	return &job{community: id, actor: e.PubKey, plain: row.Command == nil, run: func(tx *Tx) error {
+		return tx.importEvent(row, e, in)
 	}}
 }

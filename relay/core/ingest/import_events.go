@@ -119,6 +119,8 @@ func (tx *Tx) retractImported(source string) error {
 
 // importEvent is handle for an imported event.
 func (tx *Tx) importEvent(row *kind, e *protocol.Event, in Import) error {
+	defer tx.dropTransient()
+
 	if err := tx.requireNew(row, e); err != nil {
 		return err
 	}
@@ -181,16 +183,7 @@ func (tx *Tx) placeImported(row *kind, closed []string) error {
 
 // follow does for a stored event what keep does, short of telling anyone.
 func (tx *Tx) follow(row *kind) error {
-	if err := tx.confinePointers(); err != nil {
-		return err
-	}
-	if row.Searchable {
-		if err := tx.Events.SetText(tx.Event, tx.Event.Content); err != nil {
-			return err
-		}
-	}
-
-	if err := tx.shareFiles(); err != nil {
+	if err := tx.index(row); err != nil {
 		return err
 	}
 
@@ -201,10 +194,13 @@ func (tx *Tx) follow(row *kind) error {
 	if err := tx.keepInReach(); err != nil {
 		return err
 	}
-	return tx.MessageRules().CountReplyAt(tx.Event.Time())
+	return tx.MessageRules().CountReply(tx.Event.Time())
 }
 
-func isTransient(draft act.Draft) bool { return draft.Transient }
+// dropTransient tells connected clients nothing of what the write has done so far.
+func (tx *Tx) dropTransient() {
+	tx.Drafts = slices.DeleteFunc(tx.Drafts, func(draft act.Draft) bool { return draft.Transient })
+}
 
 // confineImported is confine for an imported event. What that points at may not have come
 // along, so its source may name the channels that it cited there.

@@ -2,10 +2,8 @@ package ingest
 
 import (
 	"context"
-	"slices"
 
 	"github.com/skep-relay/skep/relay/base/community"
-	"github.com/skep-relay/skep/relay/core/store"
 	"github.com/skep-relay/skep/relay/feature/imported"
 	"github.com/skep-relay/skep/relay/protocol"
 )
@@ -32,20 +30,12 @@ func (tx *Tx) ImportOwn(e *protocol.Event) (Outcome, error) {
 	defer func() { tx.Actor, tx.Operator, tx.Event = actor, operator, event }()
 
 	tx.Actor = e.PubKey
-	err := tx.importEvent(tx.pipeline.importRow(e, "", ""), e, Import{})
-	tx.Drafts = slices.DeleteFunc(tx.Drafts, isTransient)
-	return outcomeOf(err)
+	return outcomeOf(tx.importEvent(tx.pipeline.importRow(e, "", ""), e, Import{}))
 }
 
 // ImportStep is Operate for an f that refuses nothing, and fails only if the database does. It needs
 // no savepoint, which for hundreds of events would copy every page that they touch.
 func (p *Pipeline) ImportStep(ctx context.Context, id community.ID, f func(*Tx) error) error {
-	_, err := p.await(ctx, &job{community: id, plain: true, run: func(batch store.Batch) (*Tx, error) {
-		tx := p.begin(batch, id, p.env.HostKey.Public())
-		if err := f(tx); err != nil {
-			return nil, err
-		}
-		return tx, tx.applyEffects()
-	}})
+	_, err := p.await(ctx, &job{community: id, actor: p.env.HostKey.Public(), plain: true, run: f})
 	return err
 }

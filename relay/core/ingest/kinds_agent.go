@@ -30,9 +30,10 @@ func agentKinds() []kind {
 		{Kinds: []int{protocol.KindTeam, protocol.KindManagedAgent}, Scope: users},
 		{Kinds: []int{protocol.KindPrivateAgent}, Scope: users, Audience: protocol.Author},
 
-		{Kinds: []int{
-			protocol.KindArchiveIdentity, protocol.KindUnarchiveIdentity,
-		}, Scope: users, Command: do(agent.Rules.Archive)},
+		{
+			Kinds: []int{protocol.KindArchiveIdentity, protocol.KindUnarchiveIdentity}, Scope: users,
+			Command: do(agent.Rules.Archive),
+		},
 		{Kinds: []int{
 			protocol.KindIdentityArchived, protocol.KindIdentityUnarchived, protocol.KindArchivedIdentities,
 		}, Refusal: errRelayOnly},

@@ -18,7 +18,6 @@ import (
 	"github.com/skep-relay/skep/relay/base/community"
 	"github.com/skep-relay/skep/relay/core/env"
 	"github.com/skep-relay/skep/relay/core/hub"
-	"github.com/skep-relay/skep/relay/core/store"
 	"github.com/skep-relay/skep/relay/feature/erasure"
 	"github.com/skep-relay/skep/relay/feature/invite"
 	"github.com/skep-relay/skep/relay/feature/workflow"
@@ -84,23 +83,22 @@ func (p *Pipeline) prepare(s Submission) (*job, error) {
 		return nil, err
 	}
 
-	j := &job{community: s.Community, plain: row.Command == nil, run: func(batch store.Batch) (*Tx, error) {
-		tx := p.begin(batch, s.Community, s.Caller.Key)
+	j := &job{community: s.Community, actor: s.Caller.Key, plain: row.Command == nil, run: func(tx *Tx) error {
 		if err := tx.authorize(s.Caller, row, s.Event); err != nil {
-			return nil, err
+			return err
 		}
 
 		if err := erasure.CheckKeys(tx.Erasures, s.Event); err != nil {
-			return nil, err
+			return err
 		}
 
 		tx.Change.Cause = s.Event.ID
 		if err := tx.handle(row, s.Event); err != nil {
-			return nil, err
+			return err
 		}
 
 		tx.counts = row.Keep != notStored && tx.Event.Channel != ""
-		return tx, tx.applyEffects()
+		return nil
 	}}
 
 	if row.Keep != notStored {
@@ -123,10 +121,16 @@ func (p *Pipeline) outcome(reply string, err error) (string, error) {
 	return reply, err
 }
 
-// Do runs f as one atomic write by a key that the caller has authenticated, or by
-// the relay's own. It runs on the writer: f must not block or use the pipeline.
+// Do runs f as one atomic write by a key that the caller has authenticated.
+// It runs on the writer: f must not block or use the pipeline.
 func (p *Pipeline) Do(ctx context.Context, id community.ID, actor string, f func(*Tx) error) error {
-	return p.do(ctx, id, func(batch store.Batch) (*Tx, error) { return p.begin(batch, id, actor), nil }, f)
+	_, err := p.await(ctx, &job{community: id, actor: actor, run: f})
+	return err
+}
+
+// Maintain is Do for the relay's own work.
+func (p *Pipeline) Maintain(ctx context.Context, id community.ID, f func(*Tx) error) error {
+	return p.Do(ctx, id, p.env.RelayKey.Public(), f)
 }
 
 // Operate is Do for the operator: the host key acts, above every role.
@@ -140,37 +144,23 @@ func (p *Pipeline) Operate(ctx context.Context, id community.ID, f func(*Tx) err
 // CreateCommunity creates a community that the host key owns, and runs f in it as the
 // operator. If f fails there is no such community.
 func (p *Pipeline) CreateCommunity(ctx context.Context, f func(*Tx) error) error {
-	return p.do(ctx, 0, func(batch store.Batch) (*Tx, error) {
-		id, err := batch.In(0).Communities.Create(uuid.NewString())
+	return p.Do(ctx, 0, p.env.HostKey.Public(), func(tx *Tx) error {
+		id, err := tx.Communities.Create(uuid.NewString())
 		if err != nil {
-			return nil, err
+			return err
 		}
 
-		tx := p.begin(batch, id, p.env.HostKey.Public())
+		*tx = *p.begin(tx.batch, id, tx.Actor) // the write goes on in the new community
 		c, err := tx.Communities.Get()
 		if err != nil {
-			return nil, err
+			return err
 		}
 
 		tx.Community, tx.Operator, tx.Change.Directory = &c, true, true
 		tx.Audit("community_created", c.UUID, audit.Fields{})
-		return tx, tx.Roster().SetOwner(tx.HostKey)
-	}, f)
-}
-
-func (p *Pipeline) do(
-	ctx context.Context, id community.ID, begin func(store.Batch) (*Tx, error), f func(*Tx) error,
-) error {
-	_, err := p.await(ctx, &job{community: id, run: func(batch store.Batch) (*Tx, error) {
-		tx, err := begin(batch)
-		if err != nil {
-			return nil, err
+		if err := tx.Roster().SetOwner(tx.HostKey); err != nil {
+			return err
 		}
-
-		if err := f(tx); err != nil {
-			return nil, err
-		}
-		return tx, tx.applyEffects()
-	}})
-	return err
+		return f(tx)
+	})
 }

@@ -1,11 +1,9 @@
 package ingest
 
 import (
-	"slices"
 	"time"
 
 	"github.com/skep-relay/skep/relay/base/act"
-	"github.com/skep-relay/skep/relay/base/community"
 	"github.com/skep-relay/skep/relay/base/history"
 	"github.com/skep-relay/skep/relay/feature/erasure"
 	"github.com/skep-relay/skep/relay/protocol"
@@ -28,16 +26,7 @@ func erasureKinds() []kind {
 
 func (tx *Tx) checkNamesRelay() error {
 	for _, url := range tx.Event.Values("relay") {
-		if url == "ALL_RELAYS" {
-			return nil
-		}
-
-		address, err := community.ParseAddress(url)
-		if err != nil {
-			continue
-		}
-		site, found := tx.pipeline.env.Directory.Lookup(address.Host)
-		if found && site.ID == tx.Community.ID {
+		if _, own := tx.ownAddress(url); own || url == "ALL_RELAYS" {
 			return nil
 		}
 	}
@@ -55,7 +44,7 @@ func (tx *Tx) Remove(ids []string, live bool) error {
 	}
 
 	if !live {
-		tx.Drafts = slices.DeleteFunc(tx.Drafts, isTransient)
+		tx.dropTransient()
 	}
 	return nil
 }

@@ -17,6 +17,10 @@ func errTooLong(e *protocol.Event) error {
 		len(e.Content))
 }
 
+func errLongSlot(d string) error {
+	return protocol.Invalid("d tag too long (%d bytes, max %d)", len(d), protocol.MaxSlotBytes)
+}
+
 // screen checks what can be told from an event alone, in Buzz's order, and returns
 // its kind's row.
 func (p *Pipeline) screen(s Submission) (*kind, error) {
@@ -46,7 +50,7 @@ func (p *Pipeline) screen(s Submission) (*kind, error) {
 	case row == unknownKind:
 		return nil, row.Refusal
 	case len(d) > protocol.MaxSlotBytes:
-		return nil, protocol.Invalid("d tag too long (%d bytes, max %d)", len(d), protocol.MaxSlotBytes)
+		return nil, errLongSlot(d)
 	}
 
 	return row, message.RefuseWorkflowTag(e)

@@ -15,6 +15,7 @@ type Tx struct {
 	store.Tx
 
 	pipeline  *Pipeline
+	batch     store.Batch
 	sender    member.Pass           // the actor's, if it sent an event
 	counts    bool                  // that event was stored in a channel
 	said      bool                  // that event was a message
@@ -22,7 +23,7 @@ type Tx struct {
 }
 
 func (p *Pipeline) begin(batch store.Batch, id community.ID, actor string) *Tx {
-	return &Tx{pipeline: p, Tx: batch.In(id), Act: &act.Act{
+	return &Tx{pipeline: p, batch: batch, Tx: batch.In(id), Act: &act.Act{
 		Community: p.env.Directory.Get(id),
 		Settings:  p.env.Settings.Load(),
 		RelayKey:  p.env.RelayKey.Public(),

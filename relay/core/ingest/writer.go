@@ -46,7 +46,8 @@ func (localCommitter) Commit(batch store.Batch, _ []act.Change, apply func()) er
 // job is one write that waits for its turn.
 type job struct {
 	community community.ID // 0 for the write that creates one
-	run       func(store.Batch) (*Tx, error)
+	actor     string
+	run       func(*Tx) error
 	event     *protocol.Event // the one that it is likely to store, if any
 	// plain promises that run refuses before it changes anything, if at all.
 	plain bool
@@ -144,7 +145,7 @@ func (p *Pipeline) commit(jobs []*job) error {
 			step = batch.Step
 		}
 
-		j.err = step(func() error { return j.attempt(batch) })
+		j.err = step(func() error { return p.attempt(j, batch) })
 		if j.err != nil {
 			continue
 		}
@@ -198,16 +199,20 @@ func (p *Pipeline) isDeleted(id community.ID, changed []community.Community) boo
 	return !slices.ContainsFunc(changed, func(c community.Community) bool { return c.ID == id })
 }
 
-// attempt turns a panic into the failure of one write, since the relay may share
-// its process with the operator's window.
-func (j *job) attempt(batch store.Batch) (err error) {
+// attempt runs a job and applies its effects. A panic is the failure of that one write, since the
+// relay may share its process with the operator's window.
+func (p *Pipeline) attempt(j *job, batch store.Batch) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("panic in a write: %v\n%s", cause, debug.Stack())
 		}
 	}()
-	j.tx, err = j.run(batch)
-	return err
+
+	j.tx = p.begin(batch, j.community, j.actor)
+	if err := j.run(j.tx); err != nil {
+		return err
+	}
+	return j.tx.applyEffects()
 }
 
 // answer tells each job how it went. If the commit failed even a refusal is void, as it

@@ -113,11 +113,8 @@ func (r Rules) PlaceInThread() error {
 	return nil
 }
 
-// CountReply adds a stored event to its thread's summary, if it is a reply.
-func (r Rules) CountReply() error { return r.CountReplyAt(r.Now.Unix()) }
-
-// CountReplyAt is CountReply for a reply that came at another time.
-func (r Rules) CountReplyAt(at int64) error {
+// CountReply adds a stored event to its thread's summary, if it is a reply. At is when it came.
+func (r Rules) CountReply(at int64) error {
 	return r.summarize(r.Event, +1, func(s *Summary) error {
 		s.noteLatest(Reply{Author: r.Event.PubKey, Depth: r.Event.Thread.Depth, Time: at})
 		return nil

@@ -118,7 +118,7 @@ func (e *Eraser) carryOut(ctx context.Context, id community.ID, one erasure.Eras
 	if err := e.removeUploads(ctx, id, one); err != nil {
 		return err
 	}
-	return e.write(ctx, id, func(tx *ingest.Tx) error { return tx.Erasures.Forget(one) })
+	return e.pipeline.Maintain(ctx, id, func(tx *ingest.Tx) error { return tx.Erasures.Forget(one) })
 }
 
 // removeCopies removes the runs and messages in which workflows have repeated a key's words,
@@ -147,7 +147,7 @@ func (e *Eraser) removeCopies(ctx context.Context, id community.ID, subject stri
 // pruneRuns removes the runs of the workflows that have gone. The engine would too, but maybe too late.
 func (e *Eraser) pruneRuns(ctx context.Context, id community.ID) error {
 	for more := true; more; {
-		err := e.write(ctx, id, func(tx *ingest.Tx) error {
+		err := e.pipeline.Maintain(ctx, id, func(tx *ingest.Tx) error {
 			turn, err := tx.WorkflowRules().Advance(workflow.Queue{Of: workflow.Finished}, false)
 			more = turn.Run != ""
 			return err
@@ -185,14 +185,10 @@ func (e *Eraser) dropBytes(ctx context.Context, id community.ID, rewrite bool) e
 	return nil
 }
 
-func (e *Eraser) write(ctx context.Context, id community.ID, f func(*ingest.Tx) error) error {
-	return e.pipeline.Do(ctx, id, e.env.RelayKey.Public(), f)
-}
-
 // inWrites calls f for each item, a few to a write.
 func inWrites[T any](ctx context.Context, e *Eraser, id community.ID, items []T, f func(*ingest.Tx, T) error) error {
 	for some := range slices.Chunk(items, perWrite) {
-		err := e.write(ctx, id, func(tx *ingest.Tx) error {
+		err := e.pipeline.Maintain(ctx, id, func(tx *ingest.Tx) error {
 			for _, item := range some {
 				if err := f(tx, item); err != nil {
 					return err

@@ -56,7 +56,7 @@ func (e *Eraser) removeSelection(ctx context.Context, id community.ID, s erasure
 			continue
 		}
 
-		err = e.write(ctx, id, func(tx *ingest.Tx) error { return tx.Remove(ids, removed < mostAnnounced) })
+		err = e.pipeline.Maintain(ctx, id, func(tx *ingest.Tx) error { return tx.Remove(ids, removed < mostAnnounced) })
 		if err != nil {
 			return 0, err
 		}
