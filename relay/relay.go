@@ -151,9 +151,7 @@ func Open(ctx context.Context, cfg Config) (*Relay, error) {
 }
 
 func (r *Relay) load(ctx context.Context) error {
-	all, err := store.Get(ctx, r.DB, 0, func(tx store.Tx) ([]community.Community, error) {
-		return tx.Communities.All()
-	})
+	all, err := store.Communities(ctx, r.DB)
 	if err != nil {
 		return err
 	}

@@ -24,6 +24,11 @@ type Filter struct {
 	Search  *string // NIP-50; Matches ignores it
 }
 
+// Tagged returns the filter for the events that have a tag, and are of one of the kinds if any is given.
+func Tagged(letter, value string, kinds ...int) Filter {
+	return Filter{Kinds: kinds, Tags: map[string][]string{letter: {value}}}
+}
+
 // ParseFilter decodes a filter. Null and unknown fields are ignored, and lists
 // lose their repeats.
 func ParseFilter(data []byte) (Filter, error) {

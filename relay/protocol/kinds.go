@@ -175,3 +175,6 @@ func IsEphemeral(kind int) bool { return kind/10000 == 2 }
 // IsAddressable reports whether an author has at most one event of the kind for
 // each d value.
 func IsAddressable(kind int) bool { return kind/10000 == 3 }
+
+// HasSlot reports whether a newer event can replace one of the kind.
+func HasSlot(kind int) bool { return IsReplaceable(kind) || IsAddressable(kind) }

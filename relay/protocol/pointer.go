@@ -29,8 +29,11 @@ func (e *Event) Names() []string {
 	if !replaceable {
 		return []string{e.ID}
 	}
-	return []string{e.ID, fmt.Sprintf("%d:%s:%s", e.Kind, e.PubKey, d)}
+	return []string{e.ID, Address(e.Kind, e.PubKey, d)}
 }
+
+// Address returns how an a tag names a slot.
+func Address(kind int, author, d string) string { return fmt.Sprintf("%d:%s:%s", kind, author, d) }
 
 // ParseAddress takes an address apart. It reports false for any other text.
 func ParseAddress(address string) (kind int, author, d string, ok bool) {

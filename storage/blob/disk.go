@@ -9,10 +9,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 
 	"github.com/rogpeppe/go-internal/robustio"
 
+	"github.com/skep-relay/skep/relay/base/disk"
 	"github.com/skep-relay/skep/relay/feature/media"
 )
 
@@ -106,7 +106,7 @@ func (d *draft) Commit(_ context.Context, key string) error {
 	}
 
 	d.committed = true
-	return errors.Join(syncFolder(folder), syncFolder(d.disk.dir))
+	return errors.Join(disk.SyncFolder(folder), disk.SyncFolder(d.disk.dir))
 }
 
 func (d *draft) Discard() {
@@ -115,17 +115,4 @@ func (d *draft) Discard() {
 		_ = d.Close()
 		_ = os.Remove(d.Name())
 	}
-}
-
-// syncFolder makes a folder's entries durable. Windows has no call for that.
-func syncFolder(path string) error {
-	if runtime.GOOS == "windows" {
-		return nil
-	}
-
-	folder, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	return errors.Join(folder.Sync(), folder.Close())
 }

@@ -90,9 +90,7 @@ func narrowestTag(f protocol.Filter) string {
 		return "e"
 	}
 
-	fewEach := f.Kinds != nil && !slices.ContainsFunc(f.Kinds, func(kind int) bool {
-		return !protocol.IsReplaceable(kind) && !protocol.IsAddressable(kind)
-	})
+	fewEach := f.Kinds != nil && !slices.ContainsFunc(f.Kinds, func(kind int) bool { return !protocol.HasSlot(kind) })
 	if f.Authors != nil && fewEach {
 		return ""
 	}

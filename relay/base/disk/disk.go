@@ -1,9 +1,11 @@
-// Package disk tells a full disk from other failures, whichever store ran into it.
+// Package disk is what the stores that write files share: telling a full disk from other failures,
+// and syncing a folder.
 package disk
 
 import (
 	"errors"
 	"net/http"
+	"os"
 	"runtime"
 	"syscall"
 
@@ -28,4 +30,17 @@ const windowsHandleFull, windowsFull = syscall.Errno(39), syscall.Errno(112)
 func IsFull(err error) bool {
 	return errors.Is(err, ErrNoSpace) || errors.Is(err, syscall.EDQUOT) ||
 		runtime.GOOS == "windows" && (errors.Is(err, windowsHandleFull) || errors.Is(err, windowsFull))
+}
+
+// SyncFolder makes a folder's entries survive a power cut. Windows has no call for that, and NTFS journals renames.
+func SyncFolder(path string) error {
+	if runtime.GOOS == "windows" {
+		return nil
+	}
+
+	folder, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	return errors.Join(folder.Sync(), folder.Close())
 }

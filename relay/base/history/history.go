@@ -4,6 +4,7 @@ package history
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 
@@ -210,4 +211,28 @@ func Entries(store Store, filter protocol.Filter, most int) ([]*Entry, error) {
 		}
 	}
 	return slices.DeleteFunc(entries, func(e *Entry) bool { return e == nil }), nil // a large one that is damaged
+}
+
+// Visible returns an event if a key may read it, by the rule of every query, or nil.
+func Visible(store Store, id, reader string, now int64) (*Entry, error) {
+	hits, err := store.Find(Query{Filter: protocol.Filter{IDs: []string{id}}, Reader: reader, Now: now, Max: 1})
+	if len(hits) == 0 {
+		return nil, err
+	}
+	return store.Get(id)
+}
+
+// DeleteAll deletes the events that match a filter.
+func DeleteAll(store Store, filter protocol.Filter) error {
+	entries, err := Entries(store, filter, math.MaxInt32)
+	if err != nil {
+		return err
+	}
+
+	for _, entry := range entries {
+		if err := store.Delete(entry); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -3,9 +3,9 @@ package ingest
 import (
 	"time"
 
-	"github.com/skep-relay/skep/relay/base/act"
 	"github.com/skep-relay/skep/relay/base/history"
 	"github.com/skep-relay/skep/relay/feature/erasure"
+	"github.com/skep-relay/skep/relay/feature/message"
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
@@ -77,9 +77,9 @@ func (tx *Tx) remove(id string) error {
 	}
 
 	if len(roots) == 0 && !erasure.IsDeletion(entry.Kind) {
-		tx.Emit(act.Draft{
-			Draft: deletionOf(id, entry.Channel), Channel: entry.Channel, Cited: entry.Cited, Transient: true,
-		})
+		deletion := message.Deletion(id, entry)
+		deletion.Transient = true
+		tx.Emit(deletion)
 	}
 	return nil
 }
@@ -117,14 +117,10 @@ func (tx *Tx) keepInReach() error {
 // keepDeletion stores the deletion of a thread's root in the place of an entry that has gone, and
 // with its date. Clients reach the thread by it.
 func (tx *Tx) keepDeletion(root string, gone *history.Entry) error {
-	signed := tx.pipeline.env.RelayKey.Sign(deletionOf(root, gone.Channel), time.Unix(gone.Time(), 0))
+	signed := tx.pipeline.env.RelayKey.Sign(message.Deletion(root, gone).Draft, time.Unix(gone.Time(), 0))
 	deletion := &history.Entry{Record: protocol.Record{Event: signed, Channel: gone.Channel, Cited: gone.Cited}}
 
 	tx.Deliver(deletion.Record)
 	_, err := history.Save(tx.Events, deletion)
 	return err
-}
-
-func deletionOf(id, channel string) protocol.Draft {
-	return protocol.Draft{Kind: protocol.KindDeleteEvent, Tags: protocol.Tags{{"h", channel}, {"e", id}}}
 }

@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"context"
+	"slices"
 
 	"github.com/skep-relay/skep/relay/base/act"
 	"github.com/skep-relay/skep/relay/base/community"
@@ -79,10 +80,10 @@ func (tx *Tx) renew(renewal history.Renewal) error {
 // RedateLists brings lists that are dated in the future back to the present. A clock that
 // was set back leaves those, as did earlier releases.
 func (p *Pipeline) RedateLists(ctx context.Context, id community.ID) error {
+	kinds := slices.DeleteFunc(slices.Clone(stateKinds), func(kind int) bool { return !protocol.HasSlot(kind) })
 	ahead := func(tx store.Tx, most int) ([]*history.Entry, error) {
 		return history.Entries(tx.Events, protocol.Filter{
-			Authors: []string{p.env.RelayKey.Public()}, Kinds: replaceableStateKinds(),
-			Since: p.env.Clock.Now().Unix() + 1,
+			Authors: []string{p.env.RelayKey.Public()}, Kinds: kinds, Since: p.env.Clock.Now().Unix() + 1,
 		}, most)
 	}
 
@@ -103,15 +104,6 @@ func (p *Pipeline) RedateLists(ctx context.Context, id community.ID) error {
 			return err
 		}
 	}
-}
-
-func replaceableStateKinds() (kinds []int) {
-	for _, kind := range stateKinds {
-		if hasSlot(kind) {
-			kinds = append(kinds, kind)
-		}
-	}
-	return kinds
 }
 
 // draftOf returns a draft that says what an entry says, to the same readers.

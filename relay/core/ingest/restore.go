@@ -41,7 +41,7 @@ type Access struct {
 
 // ReadAccess returns the access to each community, by its UUID.
 func ReadAccess(ctx context.Context, db store.DB) (map[string]Access, error) {
-	all, err := store.Get(ctx, db, 0, func(tx store.Tx) ([]community.Community, error) { return tx.Communities.All() })
+	all, err := store.Communities(ctx, db)
 	if err != nil {
 		return nil, err
 	}

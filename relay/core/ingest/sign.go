@@ -14,11 +14,9 @@ import (
 // that each is dated after the last, even within a second, and this leaves room for that.
 const hiddenDMsLead = 10
 
-func hasSlot(kind int) bool { return protocol.IsReplaceable(kind) || protocol.IsAddressable(kind) }
-
 // sign makes an event that is sure to be stored, and is never dated into the future.
 func (tx *Tx) sign(key *protocol.Signer, draft protocol.Draft) (*protocol.Event, error) {
-	if !hasSlot(draft.Kind) {
+	if !protocol.HasSlot(draft.Kind) {
 		return tx.signUnique(key, draft, tx.Now)
 	}
 

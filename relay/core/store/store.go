@@ -95,3 +95,8 @@ func Get[T any](ctx context.Context, db DB, id community.ID, f func(Tx) (T, erro
 	})
 	return value, err
 }
+
+// Communities returns every community of a database, oldest first.
+func Communities(ctx context.Context, db DB) ([]community.Community, error) {
+	return Get(ctx, db, 0, func(tx Tx) ([]community.Community, error) { return tx.Communities.All() })
+}

@@ -46,7 +46,8 @@ func (r Rules) MoveDMs(from, to string) error {
 		if err := r.moveMember(c, from, to); err != nil {
 			return err
 		}
-		if err := r.unlistDM(c); err != nil {
+		listing := protocol.Tagged("d", c.ID, protocol.KindDMCreated) // as listDM signed it
+		if err := history.DeleteAll(r.Events, listing); err != nil {
 			return err
 		}
 		if err := r.renewParty(c); err != nil {
@@ -68,20 +69,4 @@ func (r Rules) renewParty(c *Channel) error {
 		return err
 	}
 	return r.save(c)
-}
-
-// unlistDM undoes listDM.
-func (r Rules) unlistDM(c *Channel) error {
-	filter := protocol.Filter{Kinds: []int{protocol.KindDMCreated}, Tags: map[string][]string{"d": {c.ID}}}
-	listings, err := history.Entries(r.Events, filter, protocol.MaxLimit)
-	if err != nil {
-		return err
-	}
-
-	for _, listing := range listings {
-		if err := r.Events.Delete(listing); err != nil {
-			return err
-		}
-	}
-	return nil
 }

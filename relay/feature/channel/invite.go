@@ -2,7 +2,6 @@ package channel
 
 import (
 	"crypto/subtle"
-	"math"
 	"net/http"
 	"slices"
 
@@ -104,21 +103,6 @@ func (r Rules) checkInvite(invite *history.Entry) error {
 	}
 	if slices.ContainsFunc(removals, func(removal history.Hit) bool { return removal.Seq > invite.Seq }) {
 		return errPrivate
-	}
-	return nil
-}
-
-// endInvites is for channels that have gone back in time, where an invite may be back that was deleted.
-func (r Rules) endInvites() error {
-	invites, err := history.Entries(r.Events, protocol.Filter{Kinds: []int{protocol.KindChannelInvite}}, math.MaxInt32)
-	if err != nil {
-		return err
-	}
-
-	for _, invite := range invites {
-		if err := r.Events.Delete(invite); err != nil {
-			return err
-		}
 	}
 	return nil
 }

@@ -3,6 +3,7 @@ package channel
 import (
 	"slices"
 
+	"github.com/skep-relay/skep/relay/base/history"
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
@@ -56,7 +57,9 @@ func (r Rules) KeepClosed(later map[string]Entrance) error {
 			return err
 		}
 	}
-	return r.endInvites()
+
+	// An invite may be back that was deleted.
+	return history.DeleteAll(r.Events, protocol.Filter{Kinds: []int{protocol.KindChannelInvite}})
 }
 
 func (r Rules) keepPrivateAndArchived(c *Channel, later Entrance) error {

@@ -154,7 +154,7 @@ func (r Rules) EraseEvent(id string) (*history.Entry, error) {
 		return nil, protocol.Refuse(http.StatusNotFound, "this community has no message %s", id)
 	case target.Kind == protocol.KindRepository:
 		return nil, protocol.Refuse(http.StatusBadRequest, "that announces a repository: delete the repository")
-	case target.PubKey == r.RelayKey && (protocol.IsAddressable(target.Kind) || protocol.IsReplaceable(target.Kind)):
+	case target.PubKey == r.RelayKey && protocol.HasSlot(target.Kind):
 		return nil, protocol.Refuse(http.StatusBadRequest, "the relay's lists cannot be deleted")
 	}
 

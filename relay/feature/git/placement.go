@@ -98,7 +98,7 @@ func (r Rules) moveEvents(repo *Repository, to string) error {
 	if err := r.eachTagged([]int{protocol.KindRepositoryState}, "d", repo.Name, move); err != nil {
 		return err
 	}
-	return r.eachTagged(placedKinds, "a", repo.address(), move)
+	return r.eachTagged(placedKinds, "a", protocol.Address(protocol.KindRepository, repo.Owner, repo.Name), move)
 }
 
 // eachTagged visits the events of some kinds that have a tag, a page at a time.

@@ -1,7 +1,6 @@
 package git
 
 import (
-	"fmt"
 	"regexp"
 	"strconv"
 	"strings"
@@ -48,11 +47,6 @@ func (r *Repository) Path() string { return "/git/" + r.Owner + "/" + r.Name + "
 // Announcement returns the repository's announcement, or nil if a moderator has removed it.
 func (r *Repository) Announcement(events history.Store) (*history.Entry, error) {
 	return history.Current(events, protocol.KindRepository, r.Owner, r.Name)
-}
-
-// address is how an a tag names the repository.
-func (r *Repository) address() string {
-	return fmt.Sprintf("%d:%s:%s", protocol.KindRepository, r.Owner, r.Name)
 }
 
 // parseAddress splits the value of an a tag that names a repository.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/skep-relay/skep/relay/base/act"
 	"github.com/skep-relay/skep/relay/base/audit"
 	"github.com/skep-relay/skep/relay/base/history"
 	"github.com/skep-relay/skep/relay/feature/channel"
@@ -67,6 +68,13 @@ func (r Rules) DeleteEvent() error {
 		Target: Author(target.Event, r.RelayKey), Reason: r.Event.Tag("public_reason"), Related: target.ID,
 	})
 	return r.Erase(target)
+}
+
+// Deletion returns the relay's own kind 9005 for an event, for the readers of an entry.
+func Deletion(id string, of *history.Entry) act.Draft {
+	return act.Draft{Channel: of.Channel, Cited: of.Cited, Draft: protocol.Draft{
+		Kind: protocol.KindDeleteEvent, Tags: protocol.Tags{{"h", of.Channel}, {"e", id}},
+	}}
 }
 
 // moderates reports whether the actor may delete an event of somebody else's. The community's owner

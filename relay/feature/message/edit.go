@@ -55,6 +55,19 @@ func Edits(events history.Store, id string) ([]*history.Entry, error) {
 	return slices.DeleteFunc(edits, func(edit *history.Entry) bool { return edit.Tag("e") != id }), err
 }
 
+// NewestEdit returns the edit that an event's text is now, or nil.
+func NewestEdit(events history.Store, id string) (*history.Entry, error) {
+	filter := protocol.Filter{Kinds: []int{protocol.KindEdit}, Tags: map[string][]string{"e": {id}}}
+	edits, err := history.Entries(events, filter, 1)
+	if len(edits) > 0 && edits[0].Tag("e") != id { // it edits another event, and only cites this one
+		edits, err = Edits(events, id)
+	}
+	if len(edits) == 0 {
+		return nil, err
+	}
+	return edits[0], err
+}
+
 // Reindex gives an event the text of its newest remaining edit, or its own.
 func (r Rules) Reindex(id string) error {
 	target, err := r.Events.Get(id)

@@ -67,19 +67,6 @@ func (r Rules) IndexImportedEdit() error {
 	return r.IndexEdit()
 }
 
-// NewestEdit returns the edit that an event's text is now, or nil.
-func NewestEdit(events history.Store, id string) (*history.Entry, error) {
-	filter := protocol.Filter{Kinds: []int{protocol.KindEdit}, Tags: map[string][]string{"e": {id}}}
-	edits, err := history.Entries(events, filter, 1)
-	if len(edits) > 0 && edits[0].Tag("e") != id { // it edits another event, and only cites this one
-		edits, err = Edits(events, id)
-	}
-	if len(edits) == 0 {
-		return nil, err
-	}
-	return edits[0], err
-}
-
 // RetractImported erases the targets of a kind 5 or 9005, if its signer may, and puts
 // the deletion where they were. Of a target that is not here, only its replies can tell where.
 func (r Rules) RetractImported(source string) error {
@@ -120,7 +107,7 @@ func (r Rules) placeWithReplies() error {
 		return err
 	}
 
-	hits, err := r.Events.Find(history.Query{Filter: pointingAt(root), Max: protocol.MaxLimit})
+	hits, err := r.Events.Find(history.Query{Filter: protocol.Tagged("e", root), Max: protocol.MaxLimit})
 	if err != nil {
 		return err
 	}
@@ -144,15 +131,9 @@ func (r Rules) placeWithReplies() error {
 
 // HasDeletion reports whether a channel holds a deletion of an event.
 func (r Rules) HasDeletion(id, channel string) (bool, error) {
-	filter := pointingAt(id)
-	filter.Kinds = []int{protocol.KindDeletion, protocol.KindDeleteEvent}
-
+	filter := protocol.Tagged("e", id, protocol.KindDeletion, protocol.KindDeleteEvent)
 	deletions, err := history.Entries(r.Events, filter, protocol.MaxLimit)
 	return slices.ContainsFunc(deletions, func(e *history.Entry) bool { return e.Channel == channel }), err
-}
-
-func pointingAt(id string) protocol.Filter {
-	return protocol.Filter{Tags: map[string][]string{"e": {id}}}
 }
 
 func (r Rules) importedTarget(tag protocol.Tag) (*history.Entry, error) {
@@ -163,7 +144,7 @@ func (r Rules) importedTarget(tag protocol.Tag) (*history.Entry, error) {
 }
 
 func (r Rules) checkImportedDeletion(target *history.Entry, source string) error {
-	if target.PubKey == r.RelayKey && (protocol.IsAddressable(target.Kind) || protocol.IsReplaceable(target.Kind)) {
+	if target.PubKey == r.RelayKey && protocol.HasSlot(target.Kind) {
 		return protocol.Invalid("the relay's lists cannot be deleted")
 	}
 

@@ -2,12 +2,10 @@ package message
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/skep-relay/skep/relay/base/act"
 	"github.com/skep-relay/skep/relay/base/history"
 	"github.com/skep-relay/skep/relay/feature/channel"
 	"github.com/skep-relay/skep/relay/feature/member"
@@ -99,7 +97,7 @@ func (r Rules) CheckNotRetracted() error {
 
 	later, err := r.Events.Find(history.Query{Max: 1, Filter: protocol.Filter{
 		Kinds: []int{protocol.KindDeletion}, Authors: []string{e.PubKey}, Since: e.Time() + 1, Until: &now,
-		Tags: map[string][]string{"a": {fmt.Sprintf("%d:%s:%s", e.Kind, e.PubKey, d)}},
+		Tags: map[string][]string{"a": {protocol.Address(e.Kind, e.PubKey, d)}},
 	}})
 	if err != nil {
 		return err
@@ -176,7 +174,7 @@ func (r Rules) addressed(address string) (*history.Entry, error) {
 	if err := r.checkAuthor(parts[1]); err != nil {
 		return nil, err
 	}
-	if !protocol.IsAddressable(kind) && !protocol.IsReplaceable(kind) {
+	if !protocol.HasSlot(kind) {
 		return nil, nil
 	}
 
@@ -245,9 +243,7 @@ func (r Rules) Retract() error {
 	for _, target := range retraction.Targets {
 		told := shown && target.ID == r.Event.Tag("e")
 		if several && !told && target.Channel != "" && target.Audience == protocol.Everyone {
-			r.Emit(act.Draft{Channel: target.Channel, Cited: target.Cited, Draft: protocol.Draft{
-				Kind: protocol.KindDeleteEvent, Tags: protocol.Tags{{"h", target.Channel}, {"e", target.ID}},
-			}})
+			r.Emit(Deletion(target.ID, target))
 		}
 	}
 	return r.eraseAll(retraction.Targets)

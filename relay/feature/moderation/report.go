@@ -115,21 +115,16 @@ func readReport(e *protocol.Event) (Report, error) {
 // findEvent notes who wrote a reported event, and where. To the reporter, one that
 // they may not see is not there.
 func (r Rules) findEvent(report *Report) error {
-	hits, err := r.Events.Find(history.Query{
-		Filter: protocol.Filter{IDs: []string{report.Target}}, Reader: r.Actor, Now: r.Now.Unix(), Max: 1,
-	})
+	target, err := history.Visible(r.Events, report.Target, r.Actor, r.Now.Unix())
 	if err != nil {
 		return err
 	}
-	if len(hits) == 0 {
+	if target == nil {
 		return protocol.Invalid("report target event not found")
 	}
 
-	target, err := r.Events.Get(report.Target)
-	if err == nil {
-		report.Accused, report.Channel = message.Author(target.Event, r.RelayKey), target.Channel
-	}
-	return err
+	report.Accused, report.Channel = message.Author(target.Event, r.RelayKey), target.Channel
+	return nil
 }
 
 // findFile notes who uploaded a reported file. To the reporter, one that they may not

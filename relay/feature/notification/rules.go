@@ -223,10 +223,7 @@ func (r Rules) Compose(id, reader string) (*Notification, error) {
 	}
 
 	// History's own query answers, so that pushes have no rule of visibility to themselves.
-	hits, err := r.Events.Find(history.Query{
-		Filter: protocol.Filter{IDs: []string{id}}, Reader: reader, Now: r.Membership.Now.Unix(), Max: 1,
-	})
-	if len(hits) == 0 {
+	if entry, err := history.Visible(r.Events, id, reader, r.Membership.Now.Unix()); entry == nil {
 		return nil, err
 	}
 

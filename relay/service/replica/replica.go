@@ -17,7 +17,6 @@ import (
 	"time"
 
 	"github.com/skep-relay/skep/relay/base/act"
-	"github.com/skep-relay/skep/relay/base/community"
 	"github.com/skep-relay/skep/relay/core/env"
 	"github.com/skep-relay/skep/relay/core/hub"
 	"github.com/skep-relay/skep/relay/core/store"
@@ -214,9 +213,7 @@ func (r *Replica) reload(changes ...act.Change) error {
 
 	ctx := context.Background()
 	if directory {
-		all, err := store.Get(ctx, r.relay.DB, 0, func(tx store.Tx) ([]community.Community, error) {
-			return tx.Communities.All()
-		})
+		all, err := store.Communities(ctx, r.relay.DB)
 		if err != nil {
 			return fmt.Errorf("reading the communities: %w", err)
 		}

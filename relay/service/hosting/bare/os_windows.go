@@ -11,6 +11,3 @@ import (
 func hideWindow(cmd *exec.Cmd) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_NO_WINDOW}
 }
-
-// syncDir does nothing: Windows cannot sync a folder, and NTFS journals renames.
-func syncDir(string) error { return nil }

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/skep-relay/skep/relay/base/disk"
 	"github.com/skep-relay/skep/relay/feature/git"
 	"github.com/skep-relay/skep/relay/protocol"
 )
@@ -146,7 +147,7 @@ func (r *Repository) packAndSync(ctx context.Context, refs git.Refs) (git.State,
 		return git.State{}, err
 	}
 	head, err := r.repointHead(ctx, refs)
-	return git.State{Refs: refs, Head: head}, errors.Join(err, syncDir(r.dir))
+	return git.State{Refs: refs, Head: head}, errors.Join(err, disk.SyncFolder(r.dir))
 }
 
 // repointHead points HEAD at a branch that exists, if there is one, and returns it.

@@ -13,6 +13,7 @@ import (
 	"github.com/gofrs/flock"
 	"github.com/rogpeppe/go-internal/robustio"
 
+	"github.com/skep-relay/skep/relay/base/disk"
 	"github.com/skep-relay/skep/relay/feature/git"
 )
 
@@ -126,5 +127,5 @@ func (q *quarantine) release(dir string) error {
 		}
 	}
 
-	return syncDir(dir)
+	return disk.SyncFolder(dir)
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/skep-relay/skep/relay/base/disk"
 	"github.com/skep-relay/skep/relay/feature/git"
 )
 
@@ -32,7 +33,7 @@ func (r *Repository) prepare() error {
 	return errors.Join(
 		seed(filepath.Join(r.dir, "config"), "[core]\n\trepositoryformatversion = 0\n\tbare = true\n"),
 		seed(filepath.Join(r.dir, "HEAD"), "ref: "+git.DefaultBranch+"\n"),
-		syncDir(filepath.Dir(r.dir)),
+		disk.SyncFolder(filepath.Dir(r.dir)),
 	)
 }
 

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/skep-relay/skep/relay/base/disk"
 	"github.com/skep-relay/skep/relay/feature/git"
 )
 
@@ -20,7 +21,7 @@ func (r *Repository) markUnfinished(by string) error {
 	if err := os.WriteFile(filepath.Join(r.dir, unfinishedName), []byte(by), 0o600); err != nil {
 		return err
 	}
-	return syncDir(r.dir)
+	return disk.SyncFolder(r.dir)
 }
 
 func (r *Repository) announce(ctx context.Context, announce Announce, by string, state git.State) error {
