@@ -66,7 +66,7 @@ func (c Converter) piece(line string, start, end int) string {
 	case '`':
 		return codeSpan(c.literal(strings.Trim(piece, "`")))
 	case '<':
-		return standAlone(c.reference(piece), before, after)
+		return bareLink(c.reference(piece), before, after)
 	case ':':
 		return emojiAt(line, start, end)
 	case 'h':

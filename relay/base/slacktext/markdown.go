@@ -67,8 +67,8 @@ func Link(label, url string) string {
 	return "[" + strings.Join(strings.Fields(label), " ") + "](" + inURL.Replace(url) + ")"
 }
 
-// standAlone takes the brackets off an address that is a link without them.
-func standAlone(link string, before, after rune) string {
+// bareLink takes the brackets off an address that is a link without them.
+func bareLink(link string, before, after rune) string {
 	if unicode.IsSpace(before) && unicode.IsSpace(after) && plainLink.MatchString(link) {
 		return link[1 : len(link)-1]
 	}

@@ -21,7 +21,7 @@ func (c Converter) Message(json string) string {
 		}
 
 		// A quotation sets it apart, as Slack's bar does.
-		if isAlone := len(attachments) == 1 && parts[0] == "" && pretext == ""; content != "" && !isAlone {
+		if isAll := len(attachments) == 1 && parts[0] == "" && pretext == ""; content != "" && !isAll {
 			content = Quote(content)
 		}
 		parts = append(parts, pretext, content)

@@ -65,12 +65,7 @@ func (tx *Tx) checkGuestInChannel() error {
 	if err != nil {
 		return err
 	}
-
-	var party []string
-	for _, m := range members {
-		party = append(party, m.Key)
-	}
-	return channel.CheckReach(tx.Channels, tx.Actor, party)
+	return channel.CheckReach(tx.Channels, tx.Actor, channel.Keys(members))
 }
 
 // tellGuests sends a new roster to each guest whose role or channels this write has changed.

@@ -27,13 +27,9 @@ func (r Rules) Archive() error {
 		return err
 	}
 
-	list, err := history.Current(r.Events, protocol.KindArchivedIdentities, r.RelayKey, "")
+	keys, err := r.archived()
 	if err != nil {
 		return err
-	}
-	var keys []string
-	if list != nil {
-		keys = list.Values("p")
 	}
 	if slices.Contains(keys, target) == archiving {
 		return nil
@@ -139,9 +135,21 @@ func (r Rules) announce(kind int, consent string, archived []string) {
 		}
 	}
 	r.Emit(act.Draft{Draft: protocol.Draft{Kind: kind, Content: r.Event.Content, Tags: tags}})
+	r.publishArchived(archived)
+}
 
+// archived returns the keys in the relay's kind 13535.
+func (r Rules) archived() ([]string, error) {
+	list, err := history.Current(r.Events, protocol.KindArchivedIdentities, r.RelayKey, "")
+	if list == nil {
+		return nil, err
+	}
+	return list.Values("p"), nil
+}
+
+func (r Rules) publishArchived(keys []string) {
 	list := protocol.Tags{{"-"}}
-	for _, key := range archived {
+	for _, key := range keys {
 		list = append(list, protocol.Tag{"p", key})
 	}
 	r.Emit(act.Draft{Draft: protocol.Draft{Kind: protocol.KindArchivedIdentities, Tags: list}})

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/skep-relay/skep/relay/base/act"
-	"github.com/skep-relay/skep/relay/base/history"
 	"github.com/skep-relay/skep/relay/feature/member"
 	"github.com/skep-relay/skep/relay/protocol"
 )
@@ -32,14 +31,13 @@ func (r Rules) ArchiveReplaced(key, successor string) error {
 }
 
 func (r Rules) addArchived(keys ...string) error {
-	ours, err := history.Current(r.Events, protocol.KindArchivedIdentities, r.RelayKey, "")
-	if ours != nil {
-		keys = append(keys, ours.Values("p")...)
+	ours, err := r.archived()
+	if err != nil {
+		return err
 	}
-	list := protocol.Tags{{"-"}}
-	for _, key := range slices.Compact(slices.Sorted(slices.Values(keys))) {
-		list = append(list, protocol.Tag{"p", key})
-	}
-	r.Emit(act.Draft{Draft: protocol.Draft{Kind: protocol.KindArchivedIdentities, Tags: list}})
-	return err
+
+	keys = append(keys, ours...)
+	slices.Sort(keys)
+	r.publishArchived(slices.Compact(keys))
+	return nil
 }

@@ -66,6 +66,15 @@ type Member struct {
 	Hidden bool // they have put this DM away
 }
 
+// Keys returns the members' keys.
+func Keys(members []Member) []string {
+	keys := make([]string, len(members))
+	for i, m := range members {
+		keys[i] = m.Key
+	}
+	return keys
+}
+
 // Store keeps a community's channels.
 type Store interface {
 	GuestStore

@@ -75,14 +75,9 @@ func (r Rules) WidenDM() error {
 	if err != nil {
 		return err
 	}
-	keys := []string{r.Actor}
-	for _, m := range members {
-		if m.Key != r.Actor {
-			keys = append(keys, m.Key)
-		}
-	}
 
-	party, err := r.withNamed(keys...)
+	others := slices.DeleteFunc(Keys(members), func(key string) bool { return key == r.Actor })
+	party, err := r.withNamed(append([]string{r.Actor}, others...)...)
 	switch {
 	case err != nil:
 		return err
@@ -170,6 +165,7 @@ func (r Rules) listDM(c *Channel, party []string) {
 	}
 	r.Emit(act.Draft{Audience: protocol.Addressees, Draft: protocol.Draft{Kind: protocol.KindDMCreated, Tags: tags}})
 }
+
 func (r Rules) addParticipants(c *Channel, party []string) error {
 	members, err := r.Store.Members(c.ID)
 	if err != nil {

@@ -124,24 +124,16 @@ func (r Rules) checkSameReaders(ours, theirs *Channel, members []Member) error {
 	if err != nil {
 		return err
 	}
-	if ours.Private != theirs.Private || Party(keysOf(present)) != Party(keysOf(members)) {
+	if ours.Private != theirs.Private || Party(Keys(present)) != Party(Keys(members)) {
 		return protocol.Invalid("channel %s exists here already, with other readers", ours.ID)
 	}
 	return nil
 }
 
-func keysOf(members []Member) []string {
-	keys := make([]string, len(members))
-	for i, m := range members {
-		keys[i] = m.Key
-	}
-	return keys
-}
-
 // claimParty makes a DM the one that its participants open, unless they have one, or its
 // name shows that they are not the party that it began with.
 func (r Rules) claimParty(c *Channel, members []Member) error {
-	party := keysOf(members)
+	party := Keys(members)
 	if c.Type != DM || len(party) < 2 || c.Name != dmName(len(party)) {
 		return nil
 	}
@@ -166,7 +158,7 @@ var setupKinds = []int{
 // makeWayFor deletes the "general" of a first run, while it is unused, when a team brings
 // its own. Buzz Desktop finds that channel by name.
 func (r Rules) makeWayFor(c *Channel) error {
-	if c.Name != "general" || c.Private {
+	if c.Name != GeneralName || c.Private {
 		return nil
 	}
 	all, err := r.Store.All()
@@ -175,13 +167,12 @@ func (r Rules) makeWayFor(c *Channel) error {
 		return err
 	}
 
-	inside := map[string][]string{"h": {all[i].ID}}
-	events, err := r.Events.Count(history.Query{Filter: protocol.Filter{Tags: inside}})
+	events, err := r.Events.Count(history.Query{Filter: protocol.Tagged("h", all[i].ID)})
 	if err != nil {
 		return err
 	}
 
-	idle, err := r.Events.Count(history.Query{Filter: protocol.Filter{Tags: inside, Kinds: setupKinds}})
+	idle, err := r.Events.Count(history.Query{Filter: protocol.Tagged("h", all[i].ID, setupKinds...)})
 	if err != nil {
 		return err
 	}

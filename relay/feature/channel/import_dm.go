@@ -68,5 +68,5 @@ func (r Rules) renewParty(c *Channel) error {
 	if err := r.claimParty(c, members); err != nil {
 		return err
 	}
-	return r.save(c)
+	return r.Save(c)
 }

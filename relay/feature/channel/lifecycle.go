@@ -194,7 +194,7 @@ func (r Rules) Amend(c *Channel, edits protocol.Tags) error {
 			return err
 		}
 	}
-	return r.save(c)
+	return r.Save(c)
 }
 
 // announceEdit tells the channel and the audit log that a tag has made c out of before.

@@ -152,10 +152,11 @@ func (r Rules) AutoArchive(c *Channel) error {
 	c.Archived = true
 	r.systemMessage(c.ID, Fields{"type": "channel_auto_archived"})
 	r.Evict(c.ID, "")
-	return r.save(c)
+	return r.Save(c)
 }
 
-func (r Rules) save(c *Channel) error {
+// Save stores a changed channel, and describes it anew.
+func (r Rules) Save(c *Channel) error {
 	if err := r.Store.Put(c); err != nil {
 		return err
 	}

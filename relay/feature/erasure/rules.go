@@ -174,11 +174,7 @@ func (r Rules) DropUpload(sha256, key string) error {
 	if shared || media.Names(r.Community.Icon, sha256) {
 		return nil
 	}
-
-	if err := r.Files.Delete(sha256); err != nil {
-		return err
-	}
-	return r.Files.SetLoose(sha256, 0)
+	return media.Discard(r.Files, sha256)
 }
 
 // KeepClosed has a community that has gone back in time erase again what it had erased later.

@@ -40,7 +40,10 @@ func (e Erasure) Selections(relay []string) []Selection {
 			Filter: protocol.Filter{Authors: relay, Kinds: []int{protocol.KindMessage}, Tags: tagged, Until: &e.Until},
 			Spares: ofAnother,
 		},
-		{Filter: protocol.Filter{Authors: relay, Kinds: []int{protocol.KindReaction}, Until: &e.Until}, Spares: ofAnother},
+		{
+			Filter: protocol.Filter{Authors: relay, Kinds: []int{protocol.KindReaction}, Until: &e.Until},
+			Spares: ofAnother,
+		},
 	}
 }
 

@@ -25,21 +25,22 @@ func (r Rules) checkRoom(key string) error {
 	}
 
 	if total >= MaxPerMember {
-		return protocol.Invalid("a member and their agents have at most %d repositories; delete one first", MaxPerMember)
+		return protocol.Invalid("a member and their agents have at most %d repositories; delete one first",
+			MaxPerMember)
 	}
 	return nil
 }
 
 // sharers returns the keys that have one share with a key.
 func (r Rules) sharers(key string) ([]member.Standing, error) {
-	alone := []member.Standing{{Key: key}}
+	itself := []member.Standing{{Key: key}}
 	if key == r.HostKey { // each of its agents is a member of its own
-		return alone, nil
+		return itself, nil
 	}
 
 	pass, err := r.Membership.AdmitAbsent(key)
 	if protocol.AsRefusal(err) != nil { // as the author of an imported one may be
-		return alone, nil //nolint:nilerr // a key that cannot enter shares with nobody
+		return itself, nil //nolint:nilerr // a key that cannot enter shares with nobody
 	}
 	if err != nil {
 		return nil, err

@@ -43,15 +43,23 @@ func (r Rules) PutConversation(conv Conversation, known []Channel) (Channel, err
 }
 
 func (r Rules) createDM(conv Conversation) (string, error) {
-	var party []string
+	party, err := r.latestKeys(conv)
+	if err != nil {
+		return "", err
+	}
+	return r.Channels.ImportDM(party, conv.Channel.CreatedAt)
+}
+
+// latestKeys returns the keys that now have the places of a conversation's members.
+func (r Rules) latestKeys(conv Conversation) (keys []string, _ error) {
 	for _, m := range conv.Members {
 		latest, err := member.Latest(r.Roster.Store, m.Key)
 		if err != nil {
-			return "", err
+			return nil, err
 		}
-		party = append(party, latest.Key)
+		keys = append(keys, latest.Key)
 	}
-	return r.Channels.ImportDM(party, conv.Channel.CreatedAt)
+	return keys, nil
 }
 
 func (r Rules) create(conv Conversation, known []Channel) (string, error) {
@@ -119,13 +127,9 @@ func (r Rules) update(conv Conversation, earlier Channel) error {
 // makePrivate follows a channel that was closed in the other service. Whoever joined it only here
 // must not read what was said there since.
 func (r Rules) makePrivate(conv Conversation, c *channel.Channel) error {
-	listed := map[string]bool{}
-	for _, m := range conv.Members {
-		latest, err := member.Latest(r.Roster.Store, m.Key)
-		if err != nil {
-			return err
-		}
-		listed[latest.Key] = true
+	listed, err := r.latestKeys(conv)
+	if err != nil {
+		return err
 	}
 
 	present, err := r.Channels.Store.Members(c.ID)
@@ -133,7 +137,7 @@ func (r Rules) makePrivate(conv Conversation, c *channel.Channel) error {
 		return err
 	}
 	for _, m := range present {
-		if listed[m.Key] {
+		if slices.Contains(listed, m.Key) {
 			continue
 		}
 		if err := r.remove(c, m.Key); err != nil {
@@ -142,10 +146,7 @@ func (r Rules) makePrivate(conv Conversation, c *channel.Channel) error {
 	}
 
 	c.Private = true
-	if err := r.Channels.Store.Put(c); err != nil {
-		return err
-	}
-	return r.Channels.Describe(c)
+	return r.Channels.Save(c)
 }
 
 // followMembers makes those changes to a channel's members that were made in the other service since

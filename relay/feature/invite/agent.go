@@ -35,6 +35,6 @@ func (r Rules) AddAgent(key string, grant Grant) error {
 		return err
 	}
 
-	_, err = r.seat(key, grant.Channels, channel.Bot)
+	_, err = r.addToChannels(key, grant.Channels, channel.Bot)
 	return err
 }

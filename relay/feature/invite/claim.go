@@ -43,14 +43,14 @@ func (r Rules) Claim(claim Claim) (Outcome, error) {
 		return "", err
 	}
 
-	outcome, err := r.claim(claim)
+	outcome, err := r.claim(claim, self)
 	if self.Role != member.None && protocol.AsRefusal(err) != nil {
 		return AlreadyMember, nil //nolint:nilerr // a member needs no code
 	}
 	return outcome, err
 }
 
-func (r Rules) claim(claim Claim) (Outcome, error) {
+func (r Rules) claim(claim Claim, self member.Standing) (Outcome, error) {
 	given := strings.TrimSpace(claim.Code)
 	code, newcomer := splitNewcomer(given)
 	newcomer.Name = cmp.Or(claim.Name, newcomer.Name)
@@ -77,9 +77,9 @@ func (r Rules) claim(claim Claim) (Outcome, error) {
 
 	var outcome Outcome
 	if request != nil {
-		outcome, err = r.resume(*request)
+		outcome, err = r.resume(*request, self)
 	} else {
-		outcome, err = r.redeem(code, newcomer, policy)
+		outcome, err = r.redeem(code, newcomer, policy, self)
 	}
 	if err != nil {
 		return "", err
@@ -91,24 +91,20 @@ func (r Rules) claim(claim Claim) (Outcome, error) {
 }
 
 // redeem answers a first claim.
-func (r Rules) redeem(code string, newcomer Newcomer, policy Policy) (Outcome, error) {
+func (r Rules) redeem(code string, newcomer Newcomer, policy Policy, self member.Standing) (Outcome, error) {
 	invite, refusal := Find(r.Store, r.Seal, r.Community.PublicID(), code, r.Now)
 	if invite == nil {
 		return "", refusal
 	}
 
 	// A member's second claim succeeds even if they took the last use themselves.
-	s, err := r.Roster.Store.Get(r.Actor)
-	if err != nil {
-		return "", err
-	}
 	if invite.History != "" && refusal == nil {
-		return r.redeemHistory(invite, s)
+		return r.redeemHistory(invite, self)
 	}
-	if s.GivenRole() == member.Guest && refusal == nil {
+	if self.GivenRole() == member.Guest && refusal == nil {
 		return AlreadyMember, r.widen(invite)
 	}
-	if s.Role != member.None {
+	if self.Role != member.None {
 		return AlreadyMember, nil
 	}
 	if refusal != nil {
@@ -122,9 +118,11 @@ func (r Rules) redeem(code string, newcomer Newcomer, policy Policy) (Outcome, e
 
 		request := Request{ID: newcomer.requestID(code), Invite: invite.ID, Policy: policy.Version()}
 		if newcomer.Name != "" {
-			if request.Name, err = profile.CleanName(newcomer.Name); err != nil {
+			name, err := profile.CleanName(newcomer.Name)
+			if err != nil {
 				return "", err
 			}
+			request.Name = name
 		}
 		return Asked, r.Wait(request)
 	}
@@ -132,20 +130,12 @@ func (r Rules) redeem(code string, newcomer Newcomer, policy Policy) (Outcome, e
 	if err := r.welcome(invite); err != nil {
 		return "", err
 	}
-	if invite.ID == "" {
-		return Joined, nil
-	}
-	invite.Uses++
-	return Joined, r.Store.Put(*invite)
+	return Joined, r.spend(invite)
 }
 
 // resume answers a newcomer who has asked before. They asked in time, so the invite may have expired since.
-func (r Rules) resume(request Request) (Outcome, error) {
-	s, err := r.Roster.Store.Get(r.Actor)
-	if err != nil {
-		return "", err
-	}
-	if s.Role != member.None {
+func (r Rules) resume(request Request, self member.Standing) (Outcome, error) {
+	if self.Role != member.None {
 		return AlreadyMember, r.Store.ForgetRequest(request.ID)
 	}
 
@@ -170,9 +160,6 @@ func (r Rules) resume(request Request) (Outcome, error) {
 	if err := r.welcome(invite); err != nil {
 		return "", err
 	}
-	if err := r.Store.Put(*invite); err != nil {
-		return "", err
-	}
 	return Joined, r.Store.ForgetRequest(request.ID)
 }
 
@@ -188,7 +175,7 @@ func (r Rules) welcome(invite *Invite) error {
 		return r.AddAgent(r.Actor, invite.Grant)
 	}
 
-	_, err := r.seatActor(invite)
+	_, err := r.addActor(invite)
 	return err
 }
 
@@ -207,7 +194,7 @@ func (r Rules) widen(invite *Invite) error {
 		return nil
 	}
 
-	added, err := r.seatActor(invite)
+	added, err := r.addActor(invite)
 	if !added {
 		return err
 	}
@@ -215,6 +202,15 @@ func (r Rules) widen(invite *Invite) error {
 	if err := r.noteJoined(invite); err != nil {
 		return err
 	}
+	return r.spend(invite)
+}
+
+// spend takes a use of an invite, if that has a record.
+func (r Rules) spend(invite *Invite) error {
+	if invite.ID == "" {
+		return nil
+	}
+
 	invite.Uses++
 	return r.Store.Put(*invite)
 }

@@ -97,11 +97,11 @@ func (r Rules) addsTo(admin, id string) (*channel.Channel, error) {
 	return c, pass.Require(auth.AdminChannels)
 }
 
-// seatActor puts the actor in an invite's channels, and reports whether any was new to them. It
+// addActor puts the actor in an invite's channels, and reports whether any was new to them. It
 // leaves out those that the invite's maker has lost since.
-func (r Rules) seatActor(invite *Invite) (bool, error) {
+func (r Rules) addActor(invite *Invite) (bool, error) {
 	if invite.CreatedBy == r.HostKey {
-		return r.seat(r.Actor, invite.Grant.Channels, channel.Plain)
+		return r.addToChannels(r.Actor, invite.Grant.Channels, channel.Plain)
 	}
 
 	var ids []string
@@ -115,11 +115,11 @@ func (r Rules) seatActor(invite *Invite) (bool, error) {
 		}
 		ids = append(ids, id)
 	}
-	return r.seat(r.Actor, ids, channel.Plain)
+	return r.addToChannels(r.Actor, ids, channel.Plain)
 }
 
-// seat adds a key to those of some channels that are still in use, and reports whether any was new to it.
-func (r Rules) seat(key string, ids []string, role channel.Role) (added bool, _ error) {
+// addToChannels passes over those that are no longer in use, and reports whether any was new to the key.
+func (r Rules) addToChannels(key string, ids []string, role channel.Role) (added bool, _ error) {
 	for _, id := range ids {
 		c, err := channel.Live(r.Channels.Store, id)
 		if err != nil {
@@ -143,15 +143,10 @@ func (r Rules) seat(key string, ids []string, role channel.Role) (added bool, _ 
 
 func checkAgentScopes(scopes auth.Scopes) error {
 	allowed := AgentScopes()
-	var names []string
-	for _, scope := range allowed {
-		names = append(names, string(scope))
-	}
-
 	for _, scope := range scopes {
 		if !allowed.Has(scope) && !auth.IdleScopes.Has(scope) {
 			return protocol.Invalid("a new agent cannot have the scope %q; it can have %s",
-				scope, strings.Join(names, ", "))
+				scope, strings.Join(allowed.Strings(), ", "))
 		}
 	}
 	return nil

@@ -32,8 +32,7 @@ func (r Rules) redeemHistory(invite *Invite, self member.Standing) (Outcome, err
 	if err := r.noteJoined(invite); err != nil {
 		return "", err
 	}
-	invite.Uses++
-	if err := r.Store.Put(*invite); err != nil {
+	if err := r.spend(invite); err != nil {
 		return "", err
 	}
 	return outcome, r.Imported.Claim(invite.History)

@@ -33,11 +33,8 @@ func rejoinCode(key string) string { return "rejoin " + key }
 // the answer. Nothing in it shows whether a member has that name.
 func (r RejoinRules) Ask(name, network string) (RejoinState, error) {
 	actor, now := r.Invites.Actor, r.Invites.Now
-	self, err := r.Tickets.Store.Get(actor)
+	self, err := r.Tickets.mayEnter(actor)
 	if err != nil {
-		return RejoinState{}, err
-	}
-	if err := r.Tickets.checkMayEnter(self); err != nil {
 		return RejoinState{}, err
 	}
 
@@ -102,14 +99,12 @@ func (r RejoinRules) Admit(id, former string) (Request, error) {
 		return request, err
 	}
 	if !request.Rejoins() {
-		return request, protocol.Refuse(http.StatusBadRequest, "that newcomer came by an invite, and asks for nobody's place")
+		return request, protocol.Refuse(http.StatusBadRequest,
+			"that newcomer came by an invite, and asks for nobody's place")
 	}
 
-	self, err := r.Tickets.Store.Get(request.Key)
+	self, err := r.Tickets.mayEnter(request.Key)
 	if err != nil {
-		return request, err
-	}
-	if err := r.Tickets.checkMayEnter(self); err != nil {
 		return request, err
 	}
 

@@ -131,8 +131,7 @@ func (r Rules) Admit(id string) (Request, error) {
 		return request, protocol.Refuse(http.StatusForbidden, "only the operator can admit the host key's agents")
 	}
 
-	invite.Uses++
-	return request, r.Store.Put(*invite)
+	return request, r.spend(invite)
 }
 
 // Decline turns a waiting newcomer away.

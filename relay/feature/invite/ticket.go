@@ -94,11 +94,8 @@ func (r TicketRules) Claim(code string) (former string, err error) {
 		return "", ErrTicketInvalid
 	}
 
-	self, err := r.Store.Get(r.Actor)
+	self, err := r.mayEnter(r.Actor)
 	if err != nil {
-		return "", err
-	}
-	if err := r.checkMayEnter(self); err != nil {
 		return "", err
 	}
 
@@ -119,14 +116,17 @@ func (r TicketRules) Claim(code string) (former string, err error) {
 	return ticket.Replaces, r.rejoin(self, ticket.Replaces)
 }
 
-func (r TicketRules) checkMayEnter(self member.Standing) error {
+// mayEnter returns the standing of a key that is neither banned nor retired.
+func (r TicketRules) mayEnter(key string) (member.Standing, error) {
+	self, err := r.Store.Get(key)
 	switch {
+	case err != nil:
 	case self.Ban.Active(r.Now):
-		return member.ErrBanned.About(self.Key).Because(protocol.CauseBanned, "It is banned.")
+		err = member.ErrBanned.About(key).Because(protocol.CauseBanned, "It is banned.")
 	case self.Retired:
-		return protocol.Restricted("this key was retired")
+		err = protocol.Restricted("this key was retired")
 	}
-	return nil
+	return self, err
 }
 
 func (r TicketRules) admitAdmin(self member.Standing) error {

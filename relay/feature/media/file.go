@@ -104,6 +104,14 @@ type Store interface {
 	Loose(before int64) ([]string, error)
 }
 
+// Discard deletes a file's row. No upload can be under way that Sweep need wait for, so the bytes are due at once.
+func Discard(store Store, sha256 string) error {
+	if err := store.Delete(sha256); err != nil {
+		return err
+	}
+	return store.SetLoose(sha256, 0)
+}
+
 // Order says which files a list puts first.
 type Order string
 

@@ -142,7 +142,7 @@ func (a attachments) checkVideo(fields map[string]string, file File) error {
 	if text, given := fields["duration"]; given {
 		seconds, err := strconv.ParseFloat(text, 64)
 		if err != nil {
-			return protocol.Invalid("imeta duration (%.20s) does not match stored duration (%g)", text, file.Duration)
+			seconds = math.NaN()
 		}
 		if math.IsNaN(seconds) || math.Abs(seconds-file.Duration) > 0.1 {
 			return protocol.Invalid("imeta duration (%.20s) does not match stored duration (%g)", text, file.Duration)

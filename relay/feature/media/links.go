@@ -95,17 +95,8 @@ func (l Links) latest(id string) (*history.Entry, error) {
 		return nil, err
 	}
 
-	edits, err := message.Edits(l.Events, id)
-	if err != nil {
-		return nil, err
-	}
-	if len(edits) == 0 {
-		return original, nil
-	}
-
-	return slices.MaxFunc(edits, func(a, b *history.Entry) int {
-		return cmp.Or(cmp.Compare(a.Time(), b.Time()), cmp.Compare(a.Seq, b.Seq))
-	}), nil
+	edit, err := message.NewestEdit(l.Events, id)
+	return cmp.Or(edit, original), err
 }
 
 // Narrowed takes the files of a stored event along, when that has come to cite more channels.
@@ -172,11 +163,7 @@ func (l Links) review(hashes []string) error {
 		}
 
 		if len(places) == 0 {
-			// No upload can be under way that Sweep need wait for, so the bytes are due at once.
-			if err := l.Files.Delete(sha256); err != nil {
-				return err
-			}
-			err = l.Files.SetLoose(sha256, 0)
+			err = Discard(l.Files, sha256)
 		} else {
 			err = l.confine(sha256, places)
 		}

@@ -26,7 +26,10 @@ import (
 // stored lists the files on disk, drafts included.
 func stored(s *Server) (names []string) {
 	_ = filepath.WalkDir(filepath.Join(s.Dir, "files"), func(_ string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() {
+		if err != nil {
+			return nil //nolint:nilerr // a draft may vanish meanwhile
+		}
+		if !entry.IsDir() {
 			names = append(names, entry.Name())
 		}
 		return nil

@@ -164,10 +164,20 @@ const maxSuccessors = 1000
 
 // Latest returns the standing of the key that is now in a key's place: its own, unless
 // it was replaced.
-func Latest(store Store, key string) (Standing, error) {
-	s, err := store.Get(key)
+func Latest(store Store, key string) (Standing, error) { return follow(store.Get, key) }
+
+// LastSuccessor is Latest, for standings that are at hand.
+func LastSuccessor(standings map[string]Standing, key string) string {
+	last, _ := follow(func(key string) (Standing, error) {
+		return Standing{Key: key, Successor: standings[key].Successor}, nil
+	}, key)
+	return last.Key
+}
+
+func follow(get func(key string) (Standing, error), key string) (Standing, error) {
+	s, err := get(key)
 	for i := 0; s.Successor != "" && i < maxSuccessors; i++ {
-		s, err = store.Get(s.Successor)
+		s, err = get(s.Successor)
 	}
 	return s, err
 }

@@ -38,18 +38,6 @@ func (r Roster) KeepSuccessions(later map[string]Standing) error {
 	return nil
 }
 
-// LastSuccessor is Latest, for standings that are at hand.
-func LastSuccessor(standings map[string]Standing, key string) string {
-	for range len(standings) { // No chain is longer.
-		next := standings[key].Successor
-		if next == "" {
-			break
-		}
-		key = next
-	}
-	return key
-}
-
 func (r Roster) keepOwner(key string) error {
 	s, err := r.Store.Get(key)
 	if err != nil {

@@ -1,6 +1,7 @@
 package message
 
 import (
+	"cmp"
 	"errors"
 	"math"
 	"slices"
@@ -74,9 +75,10 @@ func (r Rules) Reindex(id string) error {
 	if target == nil || target.Kind == protocol.KindEdit {
 		return err
 	}
-	edits, err := Edits(r.Events, id)
+
+	edit, err := NewestEdit(r.Events, id)
 	if err != nil {
 		return err
 	}
-	return r.Events.SetText(target, append(edits, target)[0].Content)
+	return r.Events.SetText(target, cmp.Or(edit, target).Content)
 }

@@ -33,15 +33,10 @@ func (r Rules) visible(id string) (*history.Entry, error) {
 	if target.Channel == "" || target.Channel == r.Event.Channel {
 		return target, nil
 	}
-	if _, err = r.HasAccess(target.Channel); errors.Is(err, channel.ErrNoAccess) {
+	if _, err = channel.Access(r.Store, target.Channel, r.Actor); errors.Is(err, channel.ErrNoAccess) {
 		return nil, nil
 	}
 	return target, err
-}
-
-// HasAccess is channel.Access for the actor.
-func (r Rules) HasAccess(id string) (*channel.Channel, error) {
-	return channel.Access(r.Store, id, r.Actor)
 }
 
 // sibling returns the target of the event's first e tag, which must be in the same

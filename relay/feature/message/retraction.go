@@ -140,7 +140,7 @@ func (r Rules) deletable(tag protocol.Tag) (*history.Entry, error) {
 		return target, nil
 	}
 
-	c, err := r.HasAccess(target.Channel)
+	c, err := channel.Access(r.Store, target.Channel, r.Actor)
 	if err != nil {
 		return nil, err
 	}

@@ -172,7 +172,7 @@ func (r Rules) checkDecision(run *Run) (job, error) {
 // checkApprover refuses all but the named approver or, if none is named, the channel's members.
 func (r Rules) checkApprover(named, channelID string) error {
 	if named != "" && named == r.Actor {
-		_, err := r.Messages.HasAccess(channelID)
+		_, err := channel.Access(r.Messages.Store, channelID, r.Actor)
 		return err
 	}
 

@@ -90,5 +90,7 @@ func (p Proof) signs(content []byte, secret string) bool {
 	mac := hmac.New(sha256.New, []byte(secret))
 	mac.Write(content)
 	want := []byte(hex.EncodeToString(mac.Sum(nil)))
-	return slices.ContainsFunc(p.signatures, func(s string) bool { return hmac.Equal([]byte(strings.ToLower(s)), want) })
+	return slices.ContainsFunc(p.signatures, func(s string) bool {
+		return hmac.Equal([]byte(strings.ToLower(s)), want)
+	})
 }

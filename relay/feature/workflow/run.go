@@ -22,7 +22,7 @@ const (
 // maxReportedError bounds a run's error, in characters.
 const maxReportedError = 500
 
-// RunKinds lists those kinds.
+// RunKinds are the kinds in which the relay reports on runs.
 var RunKinds = []int{
 	protocol.KindRunTriggered, protocol.KindStepStarted, protocol.KindStepEnded, protocol.KindStepFailed,
 	protocol.KindRunCompleted, protocol.KindRunFailed, protocol.KindRunCancelled,

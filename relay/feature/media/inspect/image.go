@@ -53,10 +53,7 @@ func (r *Report) readImage(file *io.SectionReader, turned orientation) error {
 	if err != nil {
 		return errUnfit
 	}
-	if config.Width == 0 || config.Height == 0 {
-		return errUnfit
-	}
-	if tooLarge(config) {
+	if pixels(config) == 0 || tooLarge(config) {
 		return errUnfit
 	}
 

@@ -72,7 +72,9 @@ func decodeFrame(frame *cursor, size uint32) (image.Image, error) {
 	// A frame states its own dimensions, which the check of the canvas has not seen.
 	config, err := webp.DecodeConfig(bytes.NewReader(header))
 	switch {
-	case err != nil, tooLarge(config):
+	case err != nil:
+		return nil, errUnfit
+	case tooLarge(config):
 		return nil, errUnfit
 	case pixels(config)*webpPixelBytes > maxImageBytes:
 		return nil, errTooCostly

@@ -58,8 +58,11 @@ func read(contentType string, body []byte) (*Payload, error) {
 	}
 
 	p, err := decodeLoosely(text)
-	if err == nil || mediaType == "application/json" || likeJSON.MatchString(text) || !utf8.ValidString(text) {
-		return p, err
+	if err == nil {
+		return p, nil
+	}
+	if mediaType == "application/json" || likeJSON.MatchString(text) || !utf8.ValidString(text) {
+		return nil, err
 	}
 
 	p, err = Decode([]byte(protocol.JSON(map[string]string{"text": text})))
@@ -149,8 +152,11 @@ func readMultipart(parts *multipart.Reader) (*Payload, error) {
 // single quotes, and with line breaks and tabs inside strings.
 func decodeLoosely(source string) (*Payload, error) {
 	p, err := Decode([]byte(source))
-	if err == nil || !likeJSON.MatchString(source) {
-		return p, err
+	if err == nil {
+		return p, nil
+	}
+	if !likeJSON.MatchString(source) {
+		return nil, err
 	}
 
 	if mended, errMended := Decode(mend(source)); errMended == nil {

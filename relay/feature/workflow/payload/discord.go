@@ -52,7 +52,7 @@ func discordMessage(message gjson.Result) string {
 	embeds := message.Get("embeds").Array()
 	for _, embed := range embeds {
 		text := discordEmbed(embed)
-		if isAlone := len(embeds) == 1 && parts[0] == ""; text != "" && !isAlone {
+		if isAll := len(embeds) == 1 && parts[0] == ""; text != "" && !isAll {
 			text = slacktext.Quote(text)
 		}
 		parts = append(parts, text)

@@ -7,8 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/nbd-wtf/go-nostr"
-	"github.com/nbd-wtf/go-nostr/nip19"
+	"github.com/skep-relay/skep/relay/protocol"
 )
 
 // MaxOutput is the longest text that a template may produce, in bytes.
@@ -65,8 +64,8 @@ func (p Placeholder) Apply(value string) (string, error) {
 	}
 
 	if p.filter == "npub" || p.filter == "truncate_pubkey" {
-		if len(value) == 64 && nostr.IsValid32ByteHex(strings.ToLower(value)) {
-			return nip19.EncodePublicKey(value)
+		if key := strings.ToLower(value); protocol.IsID(key) {
+			return protocol.Npub(key), nil
 		}
 		return value, nil
 	}
