@@ -129,3 +129,11 @@ func JSON(value any) string {
 	}
 	return string(data)
 }
+
+// OrNull returns what JSON encodes as the text, or as null if that is "".
+func OrNull(text string) *string {
+	if text == "" {
+		return nil
+	}
+	return &text
+}

@@ -99,7 +99,15 @@ func signedBy(key, signature string, hash []byte) bool {
 	if signature != strings.ToLower(signature) {
 		return false
 	}
-	public, keyErr := schnorr.ParsePubKey(rawKey)
-	sig, sigErr := schnorr.ParseSignature(rawSig)
-	return keyErr == nil && sigErr == nil && sig.Verify(hash, public)
+
+	public, err := schnorr.ParsePubKey(rawKey)
+	if err != nil {
+		return false
+	}
+
+	sig, err := schnorr.ParseSignature(rawSig)
+	if err != nil {
+		return false
+	}
+	return sig.Verify(hash, public)
 }

@@ -44,41 +44,41 @@ type DoorLog struct {
 }
 
 // Record notes a refusal.
-func (l *DoorLog) Record(knock Attempt, detail string, at time.Time) {
-	knock = knock.clipped()
+func (l *DoorLog) Record(attempt Attempt, detail string, at time.Time) {
+	attempt = attempt.clipped()
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.causes == nil {
 		l.causes = map[protocol.Cause]*simplelru.LRU[Attempt, *DoorEntry]{}
 	}
 
-	entries := l.causes[knock.Cause]
+	entries := l.causes[attempt.Cause]
 	if entries == nil {
 		entries, _ = simplelru.NewLRU[Attempt, *DoorEntry](perCause, nil)
-		l.causes[knock.Cause] = entries
+		l.causes[attempt.Cause] = entries
 	}
 
-	entry, seen := entries.Get(knock)
+	entry, seen := entries.Get(attempt)
 	if !seen {
-		entry = &DoorEntry{Attempt: knock, First: at}
-		entries.Add(knock, entry)
+		entry = &DoorEntry{Attempt: attempt, First: at}
+		entries.Add(attempt, entry)
 	}
 	entry.Detail, entry.Last = clip(detail), at
 	entry.Count++
 }
 
-// Forget drops the entry of a knock, if there is one.
-func (l *DoorLog) Forget(knock Attempt) {
+// Forget drops the entry of an attempt, if there is one.
+func (l *DoorLog) Forget(attempt Attempt) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if entries := l.causes[knock.Cause]; entries != nil {
-		entries.Remove(knock.clipped())
+	if entries := l.causes[attempt.Cause]; entries != nil {
+		entries.Remove(attempt.clipped())
 	}
 }
 
-func (k Attempt) clipped() Attempt {
-	k.Origin, k.Subject = clip(k.Origin), clip(k.Subject)
-	return k
+func (a Attempt) clipped() Attempt {
+	a.Origin, a.Subject = clip(a.Origin), clip(a.Subject)
+	return a
 }
 
 func clip(text string) string { return fmt.Sprintf("%.400s", text) }

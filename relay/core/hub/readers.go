@@ -99,27 +99,29 @@ func (h *Hub) readersOf(ctx context.Context, key channelKey, subs []*subscriptio
 	}
 
 	r, cached := h.readers.Get(key)
-	if cached && len(r.unknown(subs)) == 0 {
-		return r, nil
-	}
 	if !cached {
-		r = &readers{members: map[string]bool{}}
-	}
-
-	err := h.env.DB.Read(ctx, key.community, func(tx store.Tx) error {
-		c, err := tx.Channels.Get(key.channel)
-		if c == nil {
-			r.complete = err == nil
-			return err
+		c, err := store.Get(ctx, h.env.DB, key.community, func(tx store.Tx) (*channel.Channel, error) {
+			return tx.Channels.Get(key.channel)
+		})
+		if err != nil {
+			return nil, fmt.Errorf("reading a channel: %w", err)
 		}
 
-		r.deleted, r.open, r.dm = c.Deleted, !c.Private, c.Type == channel.DM
-		return r.learn(tx.Channels, c.ID, r.unknown(subs))
-	})
-	if err != nil {
-		return nil, fmt.Errorf("reading who is in a channel: %w", err)
+		r = &readers{members: map[string]bool{}, complete: c == nil}
+		if c != nil {
+			r.deleted, r.open, r.dm = c.Deleted, !c.Private, c.Type == channel.DM
+		}
+		h.readers.Add(key, r)
 	}
 
-	h.readers.Add(key, r)
+	unknown := r.unknown(subs)
+	if len(unknown) == 0 {
+		return r, nil
+	}
+
+	learn := func(tx store.Tx) error { return r.learn(tx.Channels, key.channel, unknown) }
+	if err := h.env.DB.Read(ctx, key.community, learn); err != nil {
+		return nil, fmt.Errorf("reading who is in a channel: %w", err)
+	}
 	return r, nil
 }

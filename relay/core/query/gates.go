@@ -42,11 +42,11 @@ func (r Reader) CheckSubscription(ctx context.Context, filters []protocol.Filter
 			return err
 		})
 	}
+	if err != nil {
+		return false, err
+	}
 
 	searches := countSearches(filters)
-	if err != nil {
-		return searches == 0, err
-	}
 	if searches > 0 && searches < len(filters) {
 		return false, protocol.Refuse(http.StatusBadRequest, "error: "+mixedSearch)
 	}

@@ -27,7 +27,7 @@ type Request struct {
 
 	SearchMode string `json:"search_mode"`
 
-	// These are Skep's own fields; see history.Query. Only a window obeys Ascending.
+	// These are Skep's own fields; see history.Query. Ascending counts only in a window.
 	AcceptedOrder bool `json:"accepted_order"`
 	Ascending     bool `json:"ascending"`
 }

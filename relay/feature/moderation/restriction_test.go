@@ -32,7 +32,7 @@ func notices(s *Server, key *protocol.Signer) []*protocol.Event {
 	return s.Query(key, F{"kinds": L{9}, "authors": L{s.RelayKey.Public()}})
 }
 
-func TestBanClosesEveryDoor(t *testing.T) {
+func TestBanClosesEveryWayIn(t *testing.T) {
 	for name, options := range map[string][]Option{"private": {AdmitAgents}, "open": {Open}} {
 		t.Run(name, func(t *testing.T) {
 			s := Start(t, options...)

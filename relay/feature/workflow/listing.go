@@ -41,7 +41,7 @@ type ListedStep struct {
 func (run *Run) Listed() ListedRun {
 	listed := ListedRun{
 		ID: run.ID, Workflow: run.Workflow, Status: run.Status, CreatedAt: run.CreatedAt,
-		CurrentStep: max(len(run.Trace)-1, 0), Trace: []ListedStep{}, Error: orNull(run.Error),
+		CurrentStep: max(len(run.Trace)-1, 0), Trace: []ListedStep{}, Error: protocol.OrNull(run.Error),
 	}
 	if run.Status != Pending {
 		listed.StartedAt = &run.CreatedAt
@@ -107,8 +107,8 @@ func (run *Run) ListedApprovals(events history.Store) ([]ListedApproval, error) 
 		}
 
 		answer := gjson.Parse(report.Content)
-		listed.Answered = orNull(answer.Get("approver").Str)
-		listed.Note = orNull(answer.Get("note").Str)
+		listed.Answered = protocol.OrNull(answer.Get("approver").Str)
+		listed.Note = protocol.OrNull(answer.Get("note").Str)
 	}
 	return []ListedApproval{listed}, nil
 }
@@ -122,11 +122,4 @@ func (run *Run) approvalStep() int {
 		}
 	}
 	return 0
-}
-
-func orNull(text string) *string {
-	if text == "" {
-		return nil
-	}
-	return &text
 }

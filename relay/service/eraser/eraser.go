@@ -77,6 +77,12 @@ func (e *Eraser) removePending(ctx context.Context, id community.ID) ([]erasure.
 		return nil, err
 	}
 
+	relayKeys := sync.OnceValues(func() ([]string, error) { // They are found by reading the audit log.
+		return store.Get(ctx, e.env.DB, id, func(tx store.Tx) ([]string, error) {
+			return erasure.RelayKeys(tx.Erasures, e.env.RelayKey.Public())
+		})
+	})
+
 	removed := map[erasure.Erasure]bool{}
 	for _, one := range pending {
 		removed[one] = true
@@ -84,7 +90,12 @@ func (e *Eraser) removePending(ctx context.Context, id community.ID) ([]erasure.
 			continue
 		}
 
-		if err := e.carryOut(ctx, id, one); err != nil {
+		keys, err := relayKeys()
+		if err != nil {
+			return nil, err
+		}
+
+		if err := e.carryOut(ctx, id, one, keys); err != nil {
 			return nil, err
 		}
 	}
@@ -93,14 +104,7 @@ func (e *Eraser) removePending(ctx context.Context, id community.ID) ([]erasure.
 	return pending, nil
 }
 
-func (e *Eraser) carryOut(ctx context.Context, id community.ID, one erasure.Erasure) error {
-	relayKeys, err := store.Get(ctx, e.env.DB, id, func(tx store.Tx) ([]string, error) {
-		return erasure.RelayKeys(tx.Erasures, e.env.RelayKey.Public())
-	})
-	if err != nil {
-		return err
-	}
-
+func (e *Eraser) carryOut(ctx context.Context, id community.ID, one erasure.Erasure, relayKeys []string) error {
 	if _, err := e.remove(ctx, id, one.Selections(relayKeys)); err != nil {
 		return err
 	}

@@ -60,7 +60,7 @@ func (s *Service) Run(ctx context.Context) error {
 
 			err := s.clearUp(ctx)
 			warn("clearing up repositories", err)
-			if err != nil || s.env.Peers != nil {
+			if failed := err != nil; failed || s.env.Peers != nil {
 				plan()
 			}
 		}

@@ -43,11 +43,11 @@ func (v *Visit) Report(err error) *protocol.Refusal {
 		return ErrInternal
 	}
 
-	if knock := v.knock(refusal); knock.Cause != "" {
+	if attempt := v.attempt(refusal); attempt.Cause != "" {
 		detail := cmp.Or(refusal.Detail, "It was told: "+refusal.Text+".")
-		e.DoorLog.Record(knock, detail, e.Clock.Now())
-		e.Metrics.Refusals.WithLabelValues(string(knock.Cause)).Inc()
-		e.Log.Debug("refused", "cause", knock.Cause, "key", knock.Key, "from", knock.Address, "detail", detail)
+		e.DoorLog.Record(attempt, detail, e.Clock.Now())
+		e.Metrics.Refusals.WithLabelValues(string(attempt.Cause)).Inc()
+		e.Log.Debug("refused", "cause", attempt.Cause, "key", attempt.Key, "from", attempt.Address, "detail", detail)
 	}
 
 	return refusal
@@ -68,28 +68,28 @@ func (v *Visit) ReportEvent(e *protocol.Event, err error) *protocol.Refusal {
 
 // Withdraw takes back the caller's refusals of one kind, which turned out to be a step
 // on the way in. Call it before Proved for those that came before the proof.
-func (v *Visit) Withdraw(refusal *protocol.Refusal) { v.gate.Env.DoorLog.Forget(v.knock(refusal)) }
+func (v *Visit) Withdraw(refusal *protocol.Refusal) { v.gate.Env.DoorLog.Forget(v.attempt(refusal)) }
 
-func (v *Visit) knock(refusal *protocol.Refusal) monitor.Attempt {
-	knock := monitor.Attempt{
+func (v *Visit) attempt(refusal *protocol.Refusal) monitor.Attempt {
+	attempt := monitor.Attempt{
 		Cause: cmp.Or(refusal.Cause, causeByStatus[refusal.Status]),
 		Key:   refusal.Key, Subject: refusal.Subject, Address: v.Peer.String(), Origin: v.Origin,
 	}
 
 	if key := v.key.Load(); key != nil {
-		knock.Key = cmp.Or(knock.Key, *key)
+		attempt.Key = cmp.Or(attempt.Key, *key)
 	}
 	if v.Site.Community != nil {
-		knock.Community = v.Site.ID
+		attempt.Community = v.Site.ID
 	}
 
 	if refusal.Status == http.StatusTooManyRequests {
 		e := v.gate.Env
-		if _, looping := e.AgentLoops.Of(knock.Community, knock.Key, e.Clock.Now()); looping {
-			knock.Cause = monitor.CauseAgentLoop
+		if _, looping := e.AgentLoops.Of(attempt.Community, attempt.Key, e.Clock.Now()); looping {
+			attempt.Cause = monitor.CauseAgentLoop
 		}
 	}
-	return knock
+	return attempt
 }
 
 // Left notes the end of an admitted key's socket, and reports a key that is in a loop.

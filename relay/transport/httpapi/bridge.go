@@ -42,14 +42,14 @@ func (c *call) postEvent() error {
 		Community: c.Site.ID, Caller: pass.Identity, Event: e, OverHTTP: true,
 	})
 
+	accepted := true
 	if refusal := protocol.AsRefusal(err); refusal != nil && refusal.Status == http.StatusOK {
-		reply = refusal.Text
+		// Buzz's apps join channels that they may be in already, and stop at anything that is not accepted.
+		reply, accepted = refusal.Text, errors.Is(err, channel.ErrAlreadyMember)
 	} else if err != nil {
 		return err
 	}
 
-	// Buzz's apps join channels that they may be in already, and stop at anything that is not accepted.
-	accepted := err == nil || errors.Is(err, channel.ErrAlreadyMember)
 	return c.ok(map[string]any{"event_id": e.ID, "accepted": accepted, "message": reply})
 }
 
@@ -104,8 +104,5 @@ func (c *call) count() error {
 	}
 
 	n, err := reader.Count(c.ctx(), query.Filters(requests))
-	if err != nil {
-		return err
-	}
-	return c.ok(map[string]int{"count": n})
+	return c.answer(map[string]int{"count": n}, err)
 }

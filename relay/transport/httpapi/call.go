@@ -31,6 +31,11 @@ func (c *call) ctx() context.Context { return c.r.Context() }
 // read runs f on a snapshot of the request's community.
 func (c *call) read(f func(store.Tx) error) error { return c.Env.DB.Read(c.ctx(), c.Site.ID, f) }
 
+// get is read for a function that returns a value.
+func get[T any](c *call, f func(store.Tx) (T, error)) (T, error) {
+	return store.Get(c.ctx(), c.Env.DB, c.Site.ID, f)
+}
+
 // decode reads a JSON body into a value; what names it in the refusal.
 func decode(body []byte, into any, what string) error {
 	if err := json.Unmarshal(body, into); err != nil {
@@ -41,6 +46,22 @@ func decode(body []byte, into any, what string) error {
 
 // ok answers 200 with a JSON value.
 func (c *call) ok(value any) error { return c.reply(http.StatusOK, value) }
+
+// answer is ok for the outcome of a step that may have failed.
+func (c *call) answer(value any, err error) error {
+	if err != nil {
+		return err
+	}
+	return c.ok(value)
+}
+
+// text is reply for plain text.
+func (c *call) text(status int, text string) error {
+	c.w.Header().Set("Content-Type", "text/plain; charset=utf-8")
+	c.w.WriteHeader(status)
+	_, _ = io.WriteString(c, text)
+	return nil
+}
 
 // reply answers with a JSON value. It returns nil, so that a route can end with it:
 // a client that has gone away is nobody's error.
@@ -71,9 +92,7 @@ func (c *call) fail(err error, plain bool) {
 	}
 
 	if plain {
-		c.w.Header().Set("Content-Type", "text/plain; charset=utf-8")
-		c.w.WriteHeader(refusal.Status)
-		_, _ = io.WriteString(c, body["error"])
+		_ = c.text(refusal.Status, body["error"])
 		return
 	}
 

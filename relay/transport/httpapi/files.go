@@ -107,9 +107,7 @@ func (c *call) listFiles() error {
 		return err
 	}
 
-	files, err := store.Get(c.ctx(), c.Env.DB, c.Site.ID, func(tx store.Tx) ([]media.File, error) {
-		return tx.Files.HeldBy(pass.Key, page)
-	})
+	files, err := get(c, func(tx store.Tx) ([]media.File, error) { return tx.Files.HeldBy(pass.Key, page) })
 	if err != nil {
 		return err
 	}

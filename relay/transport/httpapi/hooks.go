@@ -2,7 +2,6 @@ package httpapi
 
 import (
 	"cmp"
-	"io"
 	"net/http"
 	"strings"
 	"time"
@@ -71,9 +70,7 @@ func (c *call) slackHook() error {
 		return err
 	}
 
-	c.w.Header().Set("Content-Type", "text/plain; charset=utf-8")
-	_, _ = io.WriteString(c, "ok")
-	return nil
+	return c.text(http.StatusOK, "ok")
 }
 
 // receive queues a run of a webhook's workflow, and returns once that is on disk.

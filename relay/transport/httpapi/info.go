@@ -2,7 +2,6 @@ package httpapi
 
 import (
 	"context"
-	"io"
 	"net/http"
 	"strings"
 	"time"
@@ -101,11 +100,7 @@ func (c *call) info() error {
 	return c.ok(document)
 }
 
-func (c *call) alive() error {
-	c.w.Header().Set("Content-Type", "text/plain; charset=utf-8")
-	_, _ = io.WriteString(c, "ok")
-	return nil
-}
+func (c *call) alive() error { return c.text(http.StatusOK, "ok") }
 
 func (c *call) ready() error {
 	if c.Sockets.Closed() {
@@ -132,9 +127,7 @@ func (c *call) handles() error {
 	name := strings.ToLower(c.r.URL.Query().Get("name"))
 	names, relays := map[string]string{}, map[string][]string{}
 	if c.Site.Community != nil && name != "" {
-		key, err := store.Get(c.ctx(), c.Env.DB, c.Site.ID, func(tx store.Tx) (string, error) {
-			return tx.Handles.Holder(name)
-		})
+		key, err := get(c, func(tx store.Tx) (string, error) { return tx.Handles.Holder(name) })
 		if err != nil {
 			return err
 		}

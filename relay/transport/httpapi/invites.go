@@ -58,10 +58,7 @@ func (c *call) mintInvite() error {
 	}
 
 	minted, err := c.Mint(c.ctx(), pass.Identity, terms)
-	if err != nil {
-		return err
-	}
-	return c.ok(minted)
+	return c.answer(minted, err)
 }
 
 // listedInvite is an invite as its managers see it: without its code, which is not kept.
@@ -99,10 +96,7 @@ func (c *call) listInvites() error {
 		}
 		return err
 	})
-	if err != nil {
-		return err
-	}
-	return c.ok(map[string]any{"invites": rows})
+	return c.answer(map[string]any{"invites": rows}, err)
 }
 
 func (c *call) revokeInvite() error {

@@ -8,6 +8,7 @@ import (
 	"github.com/skep-relay/skep/relay/core/store"
 	"github.com/skep-relay/skep/relay/feature/member"
 	"github.com/skep-relay/skep/relay/feature/moderation"
+	"github.com/skep-relay/skep/relay/protocol"
 )
 
 func moderationRoutes() []route {
@@ -50,10 +51,7 @@ func forModerators[T any](encode func(T) map[string]any, list func(*call, store.
 			}
 			return err
 		})
-		if err != nil {
-			return err
-		}
-		return c.ok(rows)
+		return c.answer(rows, err)
 	}
 }
 
@@ -67,18 +65,18 @@ func (c *call) listLimit() int {
 func reportJSON(r moderation.Report) map[string]any {
 	return map[string]any{
 		"id": r.ID, "report_event_id": r.EventID, "reporter_pubkey": r.Reporter,
-		"target_kind": r.About, "target": r.Target, "channel_id": textOrNull(r.Channel),
-		"report_type": r.Type, "note": textOrNull(r.Note), "created_at": timeOrNull(r.CreatedAt),
-		"status": r.Status, "resolved_by": textOrNull(r.ResolvedBy), "resolved_at": timeOrNull(r.ResolvedAt),
-		"action_id": textOrNull(r.ActionID),
+		"target_kind": r.About, "target": r.Target, "channel_id": protocol.OrNull(r.Channel),
+		"report_type": r.Type, "note": protocol.OrNull(r.Note), "created_at": timeOrNull(r.CreatedAt),
+		"status": r.Status, "resolved_by": protocol.OrNull(r.ResolvedBy), "resolved_at": timeOrNull(r.ResolvedAt),
+		"action_id": protocol.OrNull(r.ActionID),
 	}
 }
 
 func actionJSON(a moderation.Action) map[string]any {
 	return map[string]any{
 		"id": a.ID, "actor_pubkey": a.Actor, "action": a.Name, "created_at": timeOrNull(a.CreatedAt),
-		"target_pubkey": textOrNull(a.TargetKey), "target_event_id": textOrNull(a.TargetEvent),
-		"channel_id": textOrNull(a.Channel), "public_reason": textOrNull(a.Reason),
+		"target_pubkey": protocol.OrNull(a.TargetKey), "target_event_id": protocol.OrNull(a.TargetEvent),
+		"channel_id": protocol.OrNull(a.Channel), "public_reason": protocol.OrNull(a.Reason),
 		// Buzz's clients expect these, and no command sets them.
 		"reason_code": nil, "private_reason": nil, "matched_principal": nil,
 	}
@@ -87,16 +85,9 @@ func actionJSON(a moderation.Action) map[string]any {
 func restrictedJSON(s member.Standing) map[string]any {
 	return map[string]any{
 		"pubkey": s.Key, "actor_pubkey": s.RestrictedBy, "updated_at": timeOrNull(s.RestrictedAt),
-		"banned": s.Ban.Until != 0, "ban_expires_at": timeOrNull(s.Ban.Until), "ban_reason": textOrNull(s.Ban.Reason),
-		"muted_until": timeOrNull(s.Timeout.Until), "mute_reason": textOrNull(s.Timeout.Reason),
+		"banned": s.Ban.Until != 0, "ban_expires_at": timeOrNull(s.Ban.Until), "ban_reason": protocol.OrNull(s.Ban.Reason),
+		"muted_until": timeOrNull(s.Timeout.Until), "mute_reason": protocol.OrNull(s.Timeout.Reason),
 	}
-}
-
-func textOrNull(text string) any {
-	if text == "" {
-		return nil
-	}
-	return text
 }
 
 func timeOrNull(unix int64) any {

@@ -1,15 +1,14 @@
 package httpapi
 
 import (
+	"cmp"
 	"errors"
 	"net/http"
 	"net/url"
-	"slices"
 
 	"github.com/skep-relay/skep/relay/base/settings"
 	"github.com/skep-relay/skep/relay/core/store"
 	"github.com/skep-relay/skep/relay/feature/invite"
-	"github.com/skep-relay/skep/relay/feature/member"
 	"github.com/skep-relay/skep/relay/feature/profile"
 	"github.com/skep-relay/skep/relay/protocol"
 	"github.com/skep-relay/skep/relay/transport/web"
@@ -124,13 +123,11 @@ func (c *call) checkUsable(tx store.Tx, code string) error {
 // inviter returns the name of an invite's maker. The host key has none, and stands for the owner.
 func (c *call) inviter(tx store.Tx, key string) (string, error) {
 	if key == c.Env.HostKey.Public() {
-		roster, err := tx.Members.Roster()
+		census, err := tx.Members.Census()
 		if err != nil {
 			return "", err
 		}
-		if i := slices.IndexFunc(roster, func(s member.Standing) bool { return s.Role == member.Owner }); i >= 0 {
-			key = roster[i].Key
-		}
+		key = cmp.Or(census.Owner, key)
 	}
 	return profile.Name(tx.Events, key)
 }

@@ -28,9 +28,7 @@ func policyRoutes() []route {
 var errNoPolicy = protocol.Refuse(http.StatusNotFound, "join_policy_not_configured")
 
 func (c *call) policy() (invite.Policy, error) {
-	return store.Get(c.ctx(), c.Env.DB, c.Site.ID, func(tx store.Tx) (invite.Policy, error) {
-		return tx.Invites.Policy()
-	})
+	return get(c, func(tx store.Tx) (invite.Policy, error) { return tx.Invites.Policy() })
 }
 
 func (c *call) joinPolicy() error {
@@ -43,18 +41,11 @@ func (c *call) joinPolicy() error {
 	}
 
 	return c.ok(map[string]any{"policy": map[string]any{
-		"terms_markdown":           orNull(policy.Terms),
-		"privacy_markdown":         orNull(policy.Privacy),
+		"terms_markdown":           protocol.OrNull(policy.Terms),
+		"privacy_markdown":         protocol.OrNull(policy.Privacy),
 		"age_attestation_required": policy.RequireAge,
 		"version":                  policy.Version(),
 	}})
-}
-
-func orNull(text string) *string {
-	if text == "" {
-		return nil
-	}
-	return &text
 }
 
 var policyTemplate = template.Must(template.New("").Parse(`<!doctype html>

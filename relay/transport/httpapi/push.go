@@ -52,8 +52,5 @@ func (c *call) changePush(change func(*ingest.Tx, notification.Subscription) err
 	}
 
 	err = c.Pipeline.Do(c.ctx(), c.Site.ID, pass.Key, func(tx *ingest.Tx) error { return change(tx, sub) })
-	if err != nil {
-		return err
-	}
-	return c.ok(struct{}{})
+	return c.answer(struct{}{}, err)
 }

@@ -34,10 +34,7 @@ func (c *call) listRequests() error {
 		}
 		return err
 	})
-	if err != nil {
-		return err
-	}
-	return c.ok(map[string]any{"requests": rows})
+	return c.answer(map[string]any{"requests": rows}, err)
 }
 
 func (c *call) admitRequest() error   { return c.answerRequest(invite.Rules.Admit) }
@@ -59,8 +56,5 @@ func (c *call) answerRequest(answer func(invite.Rules, string) (invite.Request, 
 		request, err = answer(tx.InviteRules(), which.ID)
 		return err
 	})
-	if err != nil {
-		return err
-	}
-	return c.ok(listRequest(request))
+	return c.answer(listRequest(request), err)
 }

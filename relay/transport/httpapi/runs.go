@@ -35,17 +35,14 @@ func ofWorkflow(answer func(*call, store.Tx, *workflow.Workflow) (any, error)) f
 			return err
 		}
 
-		reply, err := store.Get(c.ctx(), c.Env.DB, c.Site.ID, func(tx store.Tx) (any, error) {
+		reply, err := get(c, func(tx store.Tx) (any, error) {
 			w, err := readableWorkflow(tx, c.r.PathValue("id"), pass.Key)
 			if err != nil {
 				return nil, err
 			}
 			return answer(c, tx, w)
 		})
-		if err != nil {
-			return err
-		}
-		return c.ok(reply)
+		return c.answer(reply, err)
 	}
 }
 

@@ -67,8 +67,10 @@ func (c *call) prove(rule strictness) (p proof, err error) {
 // identify joins a proven key with the owner's tag in the x-auth-tag header.
 func (c *call) identify(key string) auth.Identity {
 	var tag protocol.Tag
-	if header := c.r.Header.Get("X-Auth-Tag"); header != "" && json.Unmarshal([]byte(header), &tag) != nil {
-		tag = protocol.Tag{} // shown, and malformed
+	if header := c.r.Header.Get("X-Auth-Tag"); header != "" {
+		if err := json.Unmarshal([]byte(header), &tag); err != nil {
+			tag = protocol.Tag{} // shown, and malformed
+		}
 	}
 	return auth.Identify(key, tag)
 }

@@ -34,10 +34,7 @@ func (c *call) claimTicket() error {
 		}
 		return err
 	})
-	if err != nil {
-		return err
-	}
-	return c.ok(map[string]any{"former_pubkey": orNull(former)})
+	return c.answer(map[string]any{"former_pubkey": protocol.OrNull(former)}, err)
 }
 
 func (c *call) askToRejoin() error {
@@ -56,5 +53,5 @@ func (c *call) askToRejoin() error {
 		_ = c.SpendAddressQuota(c.ctx()) // anyone can ask; this slows the next from the same address
 		c.Env.Log.Info(`somebody who lost their key asks to rejoin; see "skep invite waiting"`)
 	}
-	return c.ok(map[string]any{"status": cmp.Or(state.Answer, "waiting"), "former_pubkey": orNull(state.Former)})
+	return c.ok(map[string]any{"status": cmp.Or(state.Answer, "waiting"), "former_pubkey": protocol.OrNull(state.Former)})
 }

@@ -12,6 +12,9 @@ import (
 	"github.com/skep-relay/skep/relay/transport/socket"
 )
 
+var errNoAnswer = auth.ErrVerification.Because(protocol.CauseBadAuth,
+	"It opened a huddle and did not answer the challenge.")
+
 // authenticate challenges the peer, and joins the hub as the key that it proves.
 func (c *conn) authenticate() (request, error) {
 	clock, visit := c.server.env.Clock, c.ws.Visit
@@ -33,9 +36,11 @@ func (c *conn) authenticate() (request, error) {
 	}
 
 	hello := request{Version: 1}
-	if json.Unmarshal(data, &hello) != nil || hello.Type != "auth" || hello.Event == nil {
-		return hello, auth.ErrVerification.Because(protocol.CauseBadAuth,
-			"It opened a huddle and did not answer the challenge.")
+	if err := json.Unmarshal(data, &hello); err != nil {
+		return hello, errNoAnswer
+	}
+	if hello.Type != "auth" || hello.Event == nil {
+		return hello, errNoAnswer
 	}
 
 	caller, err := auth.VerifyChallenge(hello.Event, challenge, visit.Site.WS(), clock.Now())

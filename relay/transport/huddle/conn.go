@@ -2,7 +2,6 @@ package huddle
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"sync"
 	"time"
@@ -140,13 +139,12 @@ func (c *conn) receive(room *room, p *participant) {
 			return
 		}
 
-		var asked request
 		switch {
 		case c.ctx.Err() != nil:
 			return
 		case kind == websocket.MessageBinary && pace.allows() && c.maySpeak():
 			room.speak(p, data)
-		case kind == websocket.MessageText && json.Unmarshal(data, &asked) == nil && asked.Type == "leave":
+		case kind == websocket.MessageText && asksToLeave(data):
 			return
 		}
 	}

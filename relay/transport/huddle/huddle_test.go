@@ -106,7 +106,7 @@ func TestWhoIsRefused(t *testing.T) {
 	p.closed()
 }
 
-func TestARoomHasOneVersionAnd25Seats(t *testing.T) {
+func TestARoomHasOneVersionAnd25Places(t *testing.T) {
 	f := start(t)
 	require.Equal(t, "unsupported_version", f.dial(f.second, F{"protocol_version": 3}).first.Get("code").Str)
 	f.join(f.second)

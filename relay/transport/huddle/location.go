@@ -27,11 +27,8 @@ type location struct {
 // enter finds the location for the actor, and adds a member of its parent to it.
 func enter(tx *ingest.Tx, id, parent string) (location, error) {
 	c, err := channel.Live(tx.Channels, id)
-	if err != nil {
-		return location{}, orNotMember(err)
-	}
 	if c == nil {
-		return location{}, errNotMember
+		return location{}, orNotMember(err)
 	}
 	if c.TTL == 0 {
 		return location{channel: id, parent: id}, nil
@@ -69,14 +66,14 @@ func orNotMember(err error) error {
 // nobody gets in by naming a parent of their own.
 func startedFrom(events history.Store, c *channel.Channel, parent string) (bool, error) {
 	const recent = 100
-	starts, err := history.Entries(events, protocol.Filter{
-		Kinds: []int{
-			protocol.KindHuddleStarted,
-		}, Authors: []string{c.CreatedBy}, Tags: map[string][]string{"h": {parent}},
-	}, recent)
+	filter := protocol.Tagged("h", parent, protocol.KindHuddleStarted)
+	filter.Authors = []string{c.CreatedBy}
+
+	starts, err := history.Entries(events, filter, recent)
 	for _, start := range starts {
 		var named link
-		if json.Unmarshal([]byte(start.Content), &named) == nil && protocol.ChannelID(named.Channel) == c.ID {
+		_ = json.Unmarshal([]byte(start.Content), &named) // other content names no channel
+		if protocol.ChannelID(named.Channel) == c.ID {
 			return true, nil
 		}
 	}

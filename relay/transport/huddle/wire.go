@@ -1,6 +1,7 @@
 package huddle
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 
@@ -13,6 +14,14 @@ type request struct {
 	Event   *protocol.Event `json:"event"`
 	Parent  string          `json:"parent_channel_id"`
 	Version int             `json:"protocol_version"`
+}
+
+func asksToLeave(data []byte) bool {
+	var asked request
+	if err := json.Unmarshal(data, &asked); err != nil {
+		return false
+	}
+	return asked.Type == "leave"
 }
 
 // rosterUpdate is "joined", with everyone present, or "left".
