@@ -107,15 +107,16 @@ func checkAll(ctx context.Context, db *sql.DB, path string) error {
 	}
 
 	cut := CheckLength(path)
-	if damage := Damage(cut); damage != nil {
-		damage.Detail += ownerOfLastPage(ctx, db, path)
+	short := Damage(cut)
+	if short != nil {
+		short.Detail += ownerOfLastPage(ctx, db, path)
 	}
 	if err == nil {
 		return cut
 	}
 
-	if damage := Damage(err); damage != nil && Damage(cut) != nil {
-		return &DamagedError{Detail: Damage(cut).Detail + ", and " + damage.Detail, Events: damage.Events}
+	if damage := Damage(err); damage != nil && short != nil {
+		return &DamagedError{Detail: short.Detail + ", and " + damage.Detail, Events: damage.Events}
 	}
 	return err
 }

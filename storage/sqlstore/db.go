@@ -98,7 +98,7 @@ func bind(h handle) store.Tx {
 		Push:         pushSubscriptions{h},
 		Erasures:     erasures{h},
 
-		Replicas: replicas{h.session},
+		Replicas: replicas{h.everywhere()},
 	}
 }
 

@@ -1,6 +1,8 @@
 package sqlstore
 
 import (
+	"math"
+
 	"github.com/skep-relay/skep/relay/feature/erasure"
 	"github.com/skep-relay/skep/relay/feature/media"
 	"github.com/skep-relay/skep/relay/protocol"
@@ -41,15 +43,12 @@ func (s erasures) FormerRelayKeys() ([]string, error) {
 		`SELECT object FROM audit_log WHERE community = :community AND action = 'relay_key_rotated'`)
 }
 
-const ofHolders = ` FROM file_holders WHERE community = :community`
-
 func (s erasures) Uploads(key string, until int64) ([]media.File, error) {
-	return all(s.handle, fileRow, `SELECT `+fileColumns+` FROM files WHERE community = :community
-		AND sha256 IN (SELECT sha256`+ofHolders+` AND pubkey = ?) AND uploaded_at <= ?`, key, until)
+	return files(s).HeldBy(key, media.Page{Until: until, Limit: math.MaxInt64})
 }
 
 func (s erasures) Disown(sha256, key string) (bool, error) {
-	if err := s.exec(`DELETE`+ofHolders+` AND sha256 = ? AND pubkey = ?`, sha256, key); err != nil {
+	if err := files(s).DropHolder(sha256, key); err != nil {
 		return false, err
 	}
 
@@ -88,7 +87,7 @@ func (s erasures) Forget(e erasure.Erasure) error {
 
 // purgeLeft removes the events of a key that an erasure has passed over because they are damaged.
 func (s erasures) purgeLeft(e erasure.Erasure) error {
-	left, err := all(s.handle, func(id *string) []any { return []any{hexed{id}} },
+	left, err := all(s.handle, hexColumn,
 		`SELECT id FROM events WHERE community = :community AND NOT deleted
 			AND pubkey = ? AND kind <> ? AND created_at <= ?`, unhex(e.Subject), protocol.KindRepository, e.Until)
 	if err != nil {
@@ -104,19 +103,7 @@ func (s erasures) purgeLeft(e erasure.Erasure) error {
 }
 
 func (s erasures) Retention() (erasure.Retention, error) {
-	type row struct {
-		channel string
-		days    int
-	}
-
-	rows, err := all(s.handle, func(r *row) []any { return []any{&r.channel, &r.days} },
-		`SELECT channel, days FROM retentions WHERE community = :community`)
-
-	retention := erasure.Retention{}
-	for _, r := range rows {
-		retention[r.channel] = r.days
-	}
-	return retention, err
+	return pairs[int](s.handle, `SELECT channel, days FROM retentions WHERE community = :community`)
 }
 
 func (s erasures) SetRetention(channel string, days *int) error {

@@ -22,10 +22,6 @@ const (
 
 func hitRow(h *history.Hit) []any { return []any{&h.Seq, hexed{&h.ID}, &h.Time} }
 
-func (s events) Find(q history.Query) ([]history.Hit, error) {
-	return s.findSound(q)
-}
-
 // find reads one range of an index for each value and kind, each already in order and
 // cut at the limit, and merges them. So its cost follows the limit, not the history.
 func (s events) find(q history.Query) ([]history.Hit, error) {

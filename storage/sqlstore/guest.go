@@ -65,6 +65,6 @@ func (s files) ShownBy(sha256, key string) ([]string, error) {
 
 	w := where{text: ` AND l.sha256 = ?` + notDeleted, args: []any{sha256}}
 	w.visibleTo(r, 0, false) // a file outlasts its event's expiry, for members too
-	return all(s.handle, func(author *string) []any { return []any{hexed{author}} },
+	return all(s.handle, hexColumn,
 		`SELECT DISTINCT e.pubkey`+linksWithEvents+w.text, w.args...)
 }

@@ -4,8 +4,12 @@ import "github.com/skep-relay/skep/relay/feature/media"
 
 type files struct{ handle }
 
-const fileColumns = "sha256, mime, ext, size, width, height, duration, blurhash, uploader, uploaded_at, " +
-	"filename, member"
+const (
+	fileColumns = `sha256, mime, ext, size, width, height, duration, blurhash, uploader, uploaded_at, filename, member`
+	selectFile  = `SELECT ` + fileColumns + ` FROM files WHERE community = :community`
+	ofHolders   = ` FROM file_holders WHERE community = :community`
+	ofShares    = ` FROM file_shares WHERE community = :community`
+)
 
 func fileRow(f *media.File) []any {
 	return []any{
@@ -15,8 +19,7 @@ func fileRow(f *media.File) []any {
 }
 
 func (s files) Get(sha256 string) (media.File, error) {
-	file, err := one(s.handle, fileRow,
-		`SELECT `+fileColumns+` FROM files WHERE community = :community AND sha256 = ?`, sha256)
+	file, err := one(s.handle, fileRow, selectFile+` AND sha256 = ?`, sha256)
 	if err != nil {
 		return file, err
 	}
@@ -28,9 +31,7 @@ func (s files) Get(sha256 string) (media.File, error) {
 
 func (s files) Add(f media.File) error {
 	return s.exec(`INSERT INTO files (community, `+fileColumns+`)
-		VALUES (:community, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-		f.SHA256, f.MIME, f.Ext, f.Size, f.Width, f.Height, f.Duration, f.Blurhash, f.Uploader, f.UploadedAt,
-		f.Filename, f.Member)
+		VALUES (:community, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, fileRow(&f)...)
 }
 
 func (s files) SetFilename(sha256, filename string) error {
@@ -47,8 +48,7 @@ func (s files) List(order media.Order, limit int) ([]media.File, error) {
 	if order == media.Largest {
 		by = "size"
 	}
-	return all(s.handle, fileRow,
-		`SELECT `+fileColumns+` FROM files WHERE community = :community ORDER BY `+by+` DESC, sha256 LIMIT ?`, limit)
+	return all(s.handle, fileRow, selectFile+` ORDER BY `+by+` DESC, sha256 LIMIT ?`, limit)
 }
 
 func (s files) Usage() (media.Usage, error) {
@@ -67,17 +67,15 @@ func (s files) AddHolder(sha256, key string) error {
 }
 
 func (s files) IsHolder(sha256, key string) (bool, error) {
-	return one(s.handle, column[bool], `SELECT EXISTS (SELECT 1 FROM file_holders
-		WHERE community = :community AND sha256 = ? AND pubkey = ?)`, sha256, key)
+	return one(s.handle, column[bool], `SELECT TRUE`+ofHolders+` AND sha256 = ? AND pubkey = ?`, sha256, key)
 }
 
 func (s files) Holders(sha256 string) ([]string, error) {
-	return all(s.handle, column[string],
-		`SELECT pubkey FROM file_holders WHERE community = :community AND sha256 = ?`, sha256)
+	return all(s.handle, column[string], `SELECT pubkey`+ofHolders+` AND sha256 = ?`, sha256)
 }
 
 func (s files) DropHolder(sha256, key string) error {
-	return s.exec(`DELETE FROM file_holders WHERE community = :community AND sha256 = ? AND pubkey = ?`, sha256, key)
+	return s.exec(`DELETE`+ofHolders+` AND sha256 = ? AND pubkey = ?`, sha256, key)
 }
 
 func (s files) HeldBy(key string, page media.Page) ([]media.File, error) {
@@ -89,8 +87,8 @@ func (s files) HeldBy(key string, page media.Page) ([]media.File, error) {
 			WHERE f.community = :community AND f.sha256 = ?)`, page.After)
 	}
 
-	return all(s.handle, fileRow, `SELECT `+fileColumns+` FROM files WHERE community = :community`+w.text+`
-		ORDER BY uploaded_at DESC, sha256 DESC LIMIT ?`, append(w.args, page.Limit)...)
+	return all(s.handle, fileRow, selectFile+w.text+` ORDER BY uploaded_at DESC, sha256 DESC LIMIT ?`,
+		append(w.args, page.Limit)...)
 }
 
 func (s files) AddShare(sha256, channel string) error {
@@ -100,13 +98,11 @@ func (s files) AddShare(sha256, channel string) error {
 }
 
 func (s files) Shares(sha256 string) ([]string, error) {
-	return all(s.handle, column[string],
-		`SELECT channel FROM file_shares WHERE community = :community AND sha256 = ? ORDER BY channel`, sha256)
+	return all(s.handle, column[string], `SELECT channel`+ofShares+` AND sha256 = ? ORDER BY channel`, sha256)
 }
 
 func (s files) DropShare(sha256, channel string) error {
-	return s.exec(`DELETE FROM file_shares WHERE community = :community AND sha256 = ? AND channel = ?`,
-		sha256, channel)
+	return s.exec(`DELETE`+ofShares+` AND sha256 = ? AND channel = ?`, sha256, channel)
 }
 
 func (s files) AddLink(sha256, event string) error {
@@ -124,7 +120,7 @@ func (s files) LinkedBy(event string) ([]string, error) {
 }
 
 func (s files) Linking() ([]string, error) {
-	return all(s.handle, func(id *string) []any { return []any{hexed{id}} },
+	return all(s.handle, hexColumn,
 		`SELECT DISTINCT event FROM file_links WHERE community = :community`)
 }
 

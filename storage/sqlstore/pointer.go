@@ -31,7 +31,7 @@ func (s events) Pointers(names []string) ([]string, error) {
 	var w where
 	w.in(`tag IN (%s)`, tags)
 
-	ids, err := all(s.handle, func(id *string) []any { return []any{hexed{id}} },
+	ids, err := all(s.handle, hexColumn,
 		`SELECT id FROM event_tags WHERE community = :community`+w.text, w.args...)
 	slices.Sort(ids)
 	return slices.Compact(ids), err

@@ -1,21 +1,21 @@
 package sqlstore
 
 // replicas is the one row that replicas share. Only PostgreSQL has its table.
-type replicas struct{ *session }
+type replicas struct{ handle }
 
 func (s replicas) Latest() (int64, error) {
-	return one(handle{s.session, unbound}, column[int64], `SELECT commits FROM skep_relay`)
+	return one(s.handle, column[int64], `SELECT commits FROM skep_relay`)
 }
 
 func (s replicas) SetLatest(number int64) error {
-	return handle{s.session, unbound}.exec(`UPDATE skep_relay SET commits = ?`, number)
+	return s.exec(`UPDATE skep_relay SET commits = ?`, number)
 }
 
 func (s replicas) Settings() (map[string]string, error) {
-	return one(handle{s.session, unbound}, func(m *map[string]string) []any { return []any{inJSON{m}} },
+	return one(s.handle, func(m *map[string]string) []any { return []any{inJSON{m}} },
 		`SELECT coalesce(settings, '{}') FROM skep_relay`)
 }
 
 func (s replicas) SetSettings(settings map[string]string) error {
-	return handle{s.session, unbound}.exec(`UPDATE skep_relay SET settings = ?`, inJSON{settings})
+	return s.exec(`UPDATE skep_relay SET settings = ?`, inJSON{settings})
 }

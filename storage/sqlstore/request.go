@@ -21,7 +21,8 @@ func (s invites) Request(id string, now int64) (*invite.Request, error) {
 
 func (s invites) Waiting(now int64) ([]invite.Request, error) {
 	return all(s.handle, requestRow, `SELECT `+requestColumns+ofRequests+` AND answer = '' AND ends_at > ?
-		AND invite NOT IN (SELECT id FROM invites WHERE community = :community AND (revoked_at <> 0 OR uses >= max_uses))
+		AND invite NOT IN (SELECT id FROM invites WHERE community = :community
+			AND (revoked_at <> 0 OR uses >= max_uses))
 		ORDER BY asked_at, id`, now)
 }
 

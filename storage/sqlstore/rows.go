@@ -14,6 +14,9 @@ type row[T any] func(*T) []any
 // column is the row of a query with one column.
 func column[T any](value *T) []any { return []any{value} }
 
+// hexColumn is column for an id or a key.
+func hexColumn(value *string) []any { return []any{hexed{value}} }
+
 // all returns every row of a query.
 func all[T any](h handle, into row[T], text string, args ...any) (values []T, err error) {
 	err = h.run(text, func(stmt *sql.Stmt) error {
@@ -62,6 +65,22 @@ func oneOf[T any](values []T, err error) (value T, _ error) {
 		return value, err
 	}
 	return *found, nil
+}
+
+// pairs returns the rows of a query with two columns, by the first.
+func pairs[V any](h handle, text string, args ...any) (map[string]V, error) {
+	type pair struct {
+		key   string
+		value V
+	}
+
+	rows, err := all(h, func(p *pair) []any { return []any{&p.key, &p.value} }, text, args...)
+
+	byKey := map[string]V{}
+	for _, p := range rows {
+		byKey[p.key] = p.value
+	}
+	return byKey, err
 }
 
 type memoKey struct {

@@ -11,9 +11,9 @@ import (
 // candidateRows is how many events findAround lists at a time.
 const candidateRows = 500
 
-// findSound answers a query as if damaged events had never been stored. It asks for one more
+// Find answers a query as if damaged events had never been stored. It asks for one more
 // in the place of each: to a client, a short page is the end of history.
-func (s events) findSound(q history.Query) ([]history.Hit, error) {
+func (s events) Find(q history.Query) ([]history.Hit, error) {
 	for wanted := q.Max; ; {
 		hits, malformed, err := s.tryFind(q)
 		if malformed {

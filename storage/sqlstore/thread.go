@@ -22,7 +22,7 @@ func (s threads) Put(root string, summary message.Summary) error {
 }
 
 func (s threads) Repliers(root string, most int) ([]string, error) {
-	return all(s.handle, func(key *string) []any { return []any{hexed{key}} },
+	return all(s.handle, hexColumn,
 		`SELECT e.pubkey FROM event_tags d CROSS JOIN events e
 		WHERE d.community = :community AND d.tag = ? AND e.seq = d.seq AND e.root = ?
 		GROUP BY e.pubkey ORDER BY max(e.seq) DESC LIMIT ?`, tagKey("e", root), root, most)
