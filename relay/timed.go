@@ -44,7 +44,7 @@ func (r *Relay) tellAbsent(ctx context.Context, id community.ID) error {
 		return nil
 	}
 
-	return r.Pipeline.Do(ctx, id, r.RelayKey.Public(), func(tx *ingest.Tx) error {
+	return r.Pipeline.Maintain(ctx, id, func(tx *ingest.Tx) error {
 		tx.Change.Absent = absent
 		return nil
 	})
@@ -86,7 +86,7 @@ func (r *Relay) writeIfDue(ctx context.Context, id community.ID, dueBy dueBy, wr
 	if !due {
 		return err
 	}
-	return r.Pipeline.Do(ctx, id, r.RelayKey.Public(), write)
+	return r.Pipeline.Maintain(ctx, id, write)
 }
 
 // after returns work that begins later.

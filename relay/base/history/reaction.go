@@ -32,7 +32,6 @@ func (e *Entry) Indexed() iter.Seq2[string, string] {
 
 // SameReactions returns the stored reactions that have the author, target and emoji of one.
 func SameReactions(store Store, reaction *protocol.Event) ([]*Entry, error) {
-	return Entries(store, protocol.Filter{
-		Kinds: []int{protocol.KindReaction}, Tags: map[string][]string{reactionIndex: {reactionKey(reaction)}},
-	}, protocol.MaxLimit)
+	same := protocol.Tagged(reactionIndex, reactionKey(reaction), protocol.KindReaction)
+	return Entries(store, same, protocol.MaxLimit)
 }

@@ -33,6 +33,14 @@ const (
 	mostLookups = 64
 )
 
+// newReaders takes nil for a channel that does not exist, which nobody reads.
+func newReaders(c *channel.Channel) *readers {
+	if c == nil {
+		return &readers{complete: true}
+	}
+	return &readers{deleted: c.Deleted, open: !c.Private, dm: c.Type == channel.DM, members: map[string]bool{}}
+}
+
 func (r *readers) admits(pass *member.Pass) bool { return r == nil || !r.deleted && r.has(pass) }
 
 func (r *readers) has(pass *member.Pass) bool {
@@ -98,30 +106,31 @@ func (h *Hub) readersOf(ctx context.Context, key channelKey, subs []*subscriptio
 		return nil, nil
 	}
 
+	var unknown []string
 	r, cached := h.readers.Get(key)
-	if !cached {
-		c, err := store.Get(ctx, h.env.DB, key.community, func(tx store.Tx) (*channel.Channel, error) {
-			return tx.Channels.Get(key.channel)
-		})
-		if err != nil {
-			return nil, fmt.Errorf("reading a channel: %w", err)
+	if cached {
+		unknown = r.unknown(subs)
+		if len(unknown) == 0 {
+			return r, nil
 		}
-
-		r = &readers{members: map[string]bool{}, complete: c == nil}
-		if c != nil {
-			r.deleted, r.open, r.dm = c.Deleted, !c.Private, c.Type == channel.DM
-		}
-		h.readers.Add(key, r)
 	}
 
-	unknown := r.unknown(subs)
-	if len(unknown) == 0 {
-		return r, nil
-	}
+	err := h.env.DB.Read(ctx, key.community, func(tx store.Tx) error {
+		if !cached {
+			c, err := tx.Channels.Get(key.channel)
+			if err != nil {
+				return err
+			}
 
-	learn := func(tx store.Tx) error { return r.learn(tx.Channels, key.channel, unknown) }
-	if err := h.env.DB.Read(ctx, key.community, learn); err != nil {
+			r = newReaders(c)
+			unknown = r.unknown(subs)
+		}
+		return r.learn(tx.Channels, key.channel, unknown)
+	})
+	if err != nil {
 		return nil, fmt.Errorf("reading who is in a channel: %w", err)
 	}
+
+	h.readers.Add(key, r)
 	return r, nil
 }

@@ -17,7 +17,7 @@ func (p *Pipeline) Index(ctx context.Context, id community.ID) error {
 	}
 
 	for done := last == 0; !done; {
-		err := p.Do(ctx, id, p.env.RelayKey.Public(), func(tx *Tx) (err error) {
+		err := p.Maintain(ctx, id, func(tx *Tx) (err error) {
 			done, err = tx.Events.Index(last)
 			return err
 		})

@@ -32,7 +32,7 @@ func (p *Pipeline) UpdateLists(ctx context.Context, id community.ID) error {
 		return err
 	}
 
-	return p.Do(ctx, id, p.env.RelayKey.Public(), (*Tx).UpdateLists)
+	return p.Maintain(ctx, id, (*Tx).UpdateLists)
 }
 
 // UpdateLists has the relay sign the lists that are outdated.

@@ -36,7 +36,7 @@ func (p *Pipeline) RenewLists(ctx context.Context, id community.ID) error {
 			return err
 		}
 
-		if err := p.Do(ctx, id, p.env.RelayKey.Public(), (*Tx).renewDue); err != nil {
+		if err := p.Maintain(ctx, id, (*Tx).renewDue); err != nil {
 			return err
 		}
 	}
@@ -93,7 +93,7 @@ func (p *Pipeline) RedateLists(ctx context.Context, id community.ID) error {
 			return err
 		}
 
-		err = p.Do(ctx, id, p.env.RelayKey.Public(), func(tx *Tx) error {
+		err = p.Maintain(ctx, id, func(tx *Tx) error {
 			lists, err := ahead(tx.Tx, resignBatch)
 			for _, list := range lists {
 				tx.Emit(draftOf(list))

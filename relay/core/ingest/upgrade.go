@@ -38,7 +38,7 @@ func (p *Pipeline) Upgrade(ctx context.Context, id community.ID) error {
 			p.env.Log.Info("upgrading stored events", "upgrade", pending.Name)
 		}
 
-		if err := p.Do(ctx, id, p.env.RelayKey.Public(), (*Tx).advanceUpgrade); err != nil {
+		if err := p.Maintain(ctx, id, (*Tx).advanceUpgrade); err != nil {
 			return fmt.Errorf("%s: %w", pending.Name, err)
 		}
 	}

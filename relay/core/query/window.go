@@ -50,7 +50,7 @@ func (r Reader) fill(p *page, tx store.Tx, request Request) error {
 	}
 
 	rows, err := tx.Events.Find(r.own(history.Query{
-		Filter:   protocol.Filter{Kinds: request.Kinds, Tags: map[string][]string{"h": {id}}},
+		Filter:   protocol.Tagged("h", id, request.Kinds...),
 		Timeline: true, After: request.before(), Max: limit + 1,
 		Ascending: request.Ascending, AcceptedOrder: request.AcceptedOrder,
 	}))

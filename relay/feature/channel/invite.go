@@ -55,7 +55,7 @@ func (r Rules) invitedTo() (*Channel, error) {
 		return nil, errPrivate
 	}
 
-	filter := protocol.Filter{Kinds: []int{protocol.KindChannelInvite}, Tags: map[string][]string{"h": {c.ID}}}
+	filter := protocol.Tagged("h", c.ID, protocol.KindChannelInvite)
 	invites, err := history.Entries(r.Events, filter, maxInvites)
 	if err != nil {
 		return nil, err

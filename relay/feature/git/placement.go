@@ -103,7 +103,7 @@ func (r Rules) moveEvents(repo *Repository, to string) error {
 
 // eachTagged visits the events of some kinds that have a tag, a page at a time.
 func (r Rules) eachTagged(kinds []int, letter, value string, visit func(*history.Entry) error) error {
-	q := history.Query{Filter: protocol.Filter{Kinds: kinds, Tags: map[string][]string{letter: {value}}}, Max: 200}
+	q := history.Query{Filter: protocol.Tagged(letter, value, kinds...), Max: 200}
 	for {
 		hits, err := r.Events.Find(q)
 		for _, hit := range hits {

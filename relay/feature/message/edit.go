@@ -51,15 +51,13 @@ func (r Rules) IndexEdit() error {
 
 // Edits returns the edits of an event, the newest first.
 func Edits(events history.Store, id string) ([]*history.Entry, error) {
-	filter := protocol.Filter{Kinds: []int{protocol.KindEdit}, Tags: map[string][]string{"e": {id}}}
-	edits, err := history.Entries(events, filter, math.MaxInt32)
+	edits, err := history.Entries(events, protocol.Tagged("e", id, protocol.KindEdit), math.MaxInt32)
 	return slices.DeleteFunc(edits, func(edit *history.Entry) bool { return edit.Tag("e") != id }), err
 }
 
 // NewestEdit returns the edit that an event's text is now, or nil.
 func NewestEdit(events history.Store, id string) (*history.Entry, error) {
-	filter := protocol.Filter{Kinds: []int{protocol.KindEdit}, Tags: map[string][]string{"e": {id}}}
-	edits, err := history.Entries(events, filter, 1)
+	edits, err := history.Entries(events, protocol.Tagged("e", id, protocol.KindEdit), 1)
 	if len(edits) > 0 && edits[0].Tag("e") != id { // it edits another event, and only cites this one
 		edits, err = Edits(events, id)
 	}

@@ -190,7 +190,7 @@ func (r Rules) participants(s *said) ([]string, error) {
 // mentionedEarlier returns whom a thread's replies mentioned before this one.
 func (r Rules) mentionedEarlier(s *said) (keys []string, err error) {
 	hits, err := r.Events.Find(history.Query{
-		Filter: protocol.Filter{Kinds: messageKinds, Tags: map[string][]string{"e": {s.Thread.Root}}},
+		Filter: protocol.Tagged("e", s.Thread.Root, messageKinds...),
 		Root:   s.Thread.Root, MaxDepth: math.MaxInt32, Max: maxReplies,
 	})
 	if err != nil {

@@ -95,7 +95,7 @@ func (run *Run) ListedApprovals(events history.Store) ([]ListedApproval, error) 
 
 	// The latest of these is the request, or its answer with the request before it.
 	kinds := []int{protocol.KindApprovalRequested, protocol.KindApprovalGranted, protocol.KindApprovalDenied}
-	reports, err := history.Entries(events, protocol.Filter{Kinds: kinds, Tags: map[string][]string{"r": {run.ID}}}, 2)
+	reports, err := history.Entries(events, protocol.Tagged("r", run.ID, kinds...), 2)
 	if err != nil {
 		return nil, err
 	}

@@ -164,7 +164,7 @@ func (j job) save() error {
 
 // prune removes a finished run and the reports on it.
 func (r Rules) prune(run *Run) error {
-	filter := protocol.Filter{Kinds: RunKinds, Tags: map[string][]string{"r": {run.ID}}}
+	filter := protocol.Tagged("r", run.ID, RunKinds...)
 	reports, err := history.Entries(r.Messages.Events, filter, protocol.MaxLimit)
 	if err != nil {
 		return err

@@ -138,7 +138,7 @@ func (e *Engine) call(ctx context.Context, id community.ID, call *workflow.Call)
 }
 
 func (e *Engine) write(ctx context.Context, id community.ID, f func(workflow.Rules) error) error {
-	return e.pipeline.Do(ctx, id, e.env.RelayKey.Public(), func(tx *ingest.Tx) error { return f(tx.WorkflowRules()) })
+	return e.pipeline.Maintain(ctx, id, func(tx *ingest.Tx) error { return f(tx.WorkflowRules()) })
 }
 
 // sleep returns at a time by the wall clock, unless that is zero, or when woken.

@@ -60,7 +60,10 @@ func (s *Service) Run(ctx context.Context) error {
 
 			err := s.clearUp(ctx)
 			warn("clearing up repositories", err)
-			if failed := err != nil; failed || s.env.Peers != nil {
+			if err != nil {
+				plan()
+			}
+			if s.env.Peers != nil { // Another replica may leave work without a word.
 				plan()
 			}
 		}
@@ -141,9 +144,9 @@ func (s *Service) purge(ctx context.Context, id community.ID) error {
 		if err := s.Folder.Remove(repo); err != nil {
 			return err
 		}
-		if err := s.pipeline.Do(ctx, id, s.env.RelayKey.Public(), func(tx *ingest.Tx) error {
-			return tx.Repositories.Forget(repo)
-		}); err != nil {
+
+		forget := func(tx *ingest.Tx) error { return tx.Repositories.Forget(repo) }
+		if err := s.pipeline.Maintain(ctx, id, forget); err != nil {
 			return err
 		}
 	}

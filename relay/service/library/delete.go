@@ -111,7 +111,7 @@ func (l *Library) sweepFile(ctx context.Context, c *community.Community, sha256 
 		return err
 	}
 
-	return l.pipeline.Do(ctx, c.ID, l.env.RelayKey.Public(), func(tx *ingest.Tx) error { return tx.Files.ClearLoose(sha256) })
+	return l.pipeline.Maintain(ctx, c.ID, func(tx *ingest.Tx) error { return tx.Files.ClearLoose(sha256) })
 }
 
 func (l *Library) deleteBytes(ctx context.Context, c *community.Community, sha256 string) error {

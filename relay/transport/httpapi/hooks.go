@@ -85,7 +85,7 @@ func (c *call) receive() (d workflow.Delivery, receipt workflow.Receipt, err err
 	}
 	d.Read(c.r.Header, body)
 
-	err = c.Pipeline.Do(c.ctx(), c.Site.ID, c.Env.RelayKey.Public(), func(tx *ingest.Tx) (err error) {
+	err = c.Pipeline.Maintain(c.ctx(), c.Site.ID, func(tx *ingest.Tx) (err error) {
 		receipt, err = tx.WorkflowRules().Receive(d)
 		return err
 	})

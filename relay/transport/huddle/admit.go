@@ -77,7 +77,7 @@ func (c *conn) admit(hello request) error {
 	}
 
 	for _, id := range []string{c.location.parent, c.location.channel} {
-		edits := protocol.Filter{Kinds: []int{protocol.KindChannelMetadata}, Tags: map[string][]string{"h": {id}}}
+		edits := protocol.Tagged("h", id, protocol.KindChannelMetadata)
 		if err := c.session.Subscribe(id, []protocol.Filter{edits}, 0); err != nil {
 			return err
 		}
