@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/skep-relay/skep/app/host/datadir"
+	"github.com/skep-relay/skep/relay/base/disk"
 	"github.com/skep-relay/skep/relay/core/ingest"
 )
 
@@ -59,7 +60,7 @@ func saveAccess(dir, name string, a access) error {
 	if err := datadir.WriteFile(path, data); err != nil {
 		return err
 	}
-	return datadir.SyncFolder(dir)
+	return disk.SyncFolder(dir)
 }
 
 // followAccess keeps latestAccess current until the relay closes.
@@ -196,7 +197,7 @@ func (in *Instance) keepClosed(ctx context.Context) error {
 	if err := os.Remove(path); err != nil {
 		return err
 	}
-	return datadir.SyncFolder(filepath.Dir(path))
+	return disk.SyncFolder(filepath.Dir(path))
 }
 
 // withoutProfiles leaves nothing in a file that an erasure would have to take out of it.

@@ -12,6 +12,7 @@ import (
 	"github.com/skep-relay/skep/app/config"
 	"github.com/skep-relay/skep/app/host/datadir"
 	"github.com/skep-relay/skep/relay"
+	"github.com/skep-relay/skep/relay/base/disk"
 	"github.com/skep-relay/skep/storage/blob"
 	"github.com/skep-relay/skep/storage/memory"
 	"github.com/skep-relay/skep/storage/redis"
@@ -79,7 +80,7 @@ func openUsedTokens(in *Instance, cfg *relay.Config) error {
 		}
 		return replay.Close(err == nil)
 	})
-	return datadir.SyncFolder(in.Folder.Path())
+	return disk.SyncFolder(in.Folder.Path())
 }
 
 // openRedis starts the relay even if Redis is down, as it may be when both start at

@@ -16,8 +16,8 @@ import (
 
 	"filippo.io/age"
 
-	"github.com/skep-relay/skep/app/host/datadir"
 	"github.com/skep-relay/skep/app/problem"
+	"github.com/skep-relay/skep/relay/base/disk"
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
@@ -150,7 +150,7 @@ func makeFolder(path string) error {
 	if err != nil {
 		return err
 	}
-	return datadir.SyncFolder(filepath.Dir(path))
+	return disk.SyncFolder(filepath.Dir(path))
 }
 
 // Prepare makes the Folder ready for a backup. If another Skep has written there, as after a restore

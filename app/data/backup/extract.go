@@ -14,7 +14,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/skep-relay/skep/app/host/datadir"
+	"github.com/skep-relay/skep/relay/base/disk"
 )
 
 // Reader streams an archive, and trusts nothing in it.
@@ -90,7 +90,7 @@ func syncFolders(dir string) error {
 		if !entry.IsDir() {
 			return nil
 		}
-		return datadir.SyncFolder(path)
+		return disk.SyncFolder(path)
 	})
 }
 

@@ -8,10 +8,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
-	"syscall"
 
 	"github.com/rogpeppe/go-internal/robustio"
+
+	"github.com/skep-relay/skep/relay/base/disk"
 )
 
 // WriteFile replaces the file at path with one that only the user can read.
@@ -64,23 +64,5 @@ func Move(from, to string) error {
 	if err := robustio.Rename(from, to); err != nil {
 		return err
 	}
-	return SyncFolder(filepath.Dir(to))
-}
-
-// SyncFolder makes a folder's entries durable.
-func SyncFolder(path string) error {
-	if runtime.GOOS == "windows" {
-		return nil // Windows cannot sync a folder.
-	}
-
-	folder, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-
-	err = folder.Sync()
-	if errors.Is(err, syscall.EINVAL) || errors.Is(err, errors.ErrUnsupported) {
-		err = nil // Nor can some shares.
-	}
-	return errors.Join(err, folder.Close())
+	return disk.SyncFolder(filepath.Dir(to))
 }

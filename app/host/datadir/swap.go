@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"time"
+
+	"github.com/skep-relay/skep/relay/base/disk"
 )
 
 const (
@@ -36,7 +38,7 @@ func (d *Dir) Discard(path string) error {
 
 	err = os.Rename(path, filepath.Join(scratch, filepath.Base(path)))
 	if err == nil {
-		err = SyncFolder(filepath.Dir(path))
+		err = disk.SyncFolder(filepath.Dir(path))
 	}
 	return errors.Join(err, os.RemoveAll(scratch))
 }
@@ -64,7 +66,7 @@ func (d *Dir) Swap(staged string, patterns []string, now time.Time) (aside strin
 		p.Aside = filepath.Base(aside)
 	}
 
-	if err := errors.Join(SyncFolder(d.path), WriteJSON(filepath.Join(staged, planName), p)); err != nil {
+	if err := errors.Join(disk.SyncFolder(d.path), WriteJSON(filepath.Join(staged, planName), p)); err != nil {
 		return "", err
 	}
 	if err := Move(staged, d.Path(swapName)); err != nil {
@@ -95,7 +97,7 @@ func (d *Dir) followPlan() error {
 			return err
 		}
 
-		if err := SyncFolder(d.Path(SetAsideFolder)); err != nil {
+		if err := disk.SyncFolder(d.Path(SetAsideFolder)); err != nil {
 			return err
 		}
 	}

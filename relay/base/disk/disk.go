@@ -32,15 +32,20 @@ func IsFull(err error) bool {
 		runtime.GOOS == "windows" && (errors.Is(err, windowsHandleFull) || errors.Is(err, windowsFull))
 }
 
-// SyncFolder makes a folder's entries survive a power cut. Windows has no call for that, and NTFS journals renames.
+// SyncFolder makes a folder's entries durable.
 func SyncFolder(path string) error {
 	if runtime.GOOS == "windows" {
-		return nil
+		return nil // Windows cannot sync a folder.
 	}
 
 	folder, err := os.Open(path)
 	if err != nil {
 		return err
 	}
-	return errors.Join(folder.Sync(), folder.Close())
+
+	err = folder.Sync()
+	if errors.Is(err, syscall.EINVAL) || errors.Is(err, errors.ErrUnsupported) {
+		err = nil // Nor can some shares.
+	}
+	return errors.Join(err, folder.Close())
 }
