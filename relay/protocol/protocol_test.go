@@ -15,7 +15,8 @@ import (
 
 var (
 	author = protocol.NewSigner()
-	note   = author.Sign(protocol.Draft{Kind: 1, Tags: protocol.Tags{{"t", "é\x00\"<"}, {}}, Content: "line\n\u2028🐝\\"}, time.Unix(1_800_000_000, 0))
+	note   = author.Sign(protocol.Draft{Kind: 1, Tags: protocol.Tags{{"t", "é\x00\"<"}, {}},
+		Content: "line\n\u2028🐝\\"}, time.Unix(1_800_000_000, 0))
 )
 
 // altered returns the note's JSON with one field replaced, or with "" left out.
@@ -42,8 +43,9 @@ func TestMalformedEventsAreRefusedByField(t *testing.T) {
 		"sig":        {"", `"` + note.ID + `"`},
 		"created_at": {"", "-1", "1.5", `"1"`, "1e3", "9223372036854775807"},
 		"kind":       {"", "-1", "65536", "null"},
-		"tags":       {"", "null", `["t"]`, `[[1]]`, `[[null]]`, `[null]`, "[" + strings.Repeat("[],", protocol.MaxListItems) + "[]]"},
-		"content":    {"", "null", "1"},
+		"tags": {"", "null", `["t"]`, `[[1]]`, `[[null]]`, `[null]`,
+			"[" + strings.Repeat("[],", protocol.MaxListItems) + "[]]"},
+		"content": {"", "null", "1"},
 	} {
 		for _, value := range values {
 			_, err := protocol.ParseEvent(altered(field, value))
@@ -64,7 +66,8 @@ func TestVerifyChecksTheIDBeforeTheSignature(t *testing.T) {
 }
 
 func TestSignedTextSurvivesTheWire(t *testing.T) {
-	e, err := protocol.ParseEvent(author.Sign(protocol.Draft{Tags: protocol.Tags{{"t", "\xff"}}, Content: "a\xc3"}, time.Now()).Raw)
+	e, err := protocol.ParseEvent(author.Sign(protocol.Draft{Tags: protocol.Tags{{"t", "\xff"}}, Content: "a\xc3"},
+		time.Now()).Raw)
 	require.NoError(t, err)
 	require.NoError(t, e.Verify())
 }
@@ -72,7 +75,8 @@ func TestSignedTextSurvivesTheWire(t *testing.T) {
 func TestKeysAsPeoplePasteThem(t *testing.T) {
 	key, npub := author.Public(), protocol.Npub(author.Public())
 	profile, _ := nip19.EncodeProfile(key, []string{"wss://relay.example"})
-	for _, text := range []string{key, strings.ToUpper(key), "\ufeff " + npub + "\r\n", "nostr:" + npub, strings.ToUpper(npub), profile} {
+	for _, text := range []string{key, strings.ToUpper(key), "\ufeff " + npub + "\r\n", "nostr:" + npub,
+		strings.ToUpper(npub), profile} {
 		got, err := protocol.ParseKey(text)
 		require.NoError(t, err, text)
 		require.Equal(t, key, got)

@@ -56,7 +56,8 @@ func TestScrubLeavesNoDeletedRowAndEveryOther(t *testing.T) {
 	}
 	state := func() (s string) {
 		require.NoError(t, earlier.QueryRowContext(t.Context(), `SELECT (SELECT group_concat(id || text) FROM notes)
-			|| (SELECT count(*) FROM search WHERE search MATCH 'kept') || (SELECT * FROM pragma_integrity_check)`).Scan(&s))
+			|| (SELECT count(*) FROM search WHERE search MATCH 'kept')
+			|| (SELECT * FROM pragma_integrity_check)`).Scan(&s))
 		return s
 	}
 

@@ -16,7 +16,8 @@ func TestThePublishedVectorOfNIPOA(t *testing.T) {
 		owner      = "79be667ef9dcbbac55a06295ce870b07029bfcdb2dce28d959f2815b16f81798"
 		agent      = "c6047f9441ed7d6d3045406e95c07cd85c778e4b8cef3ca7abac09b95c709ee5"
 		conditions = "kind=1&created_at<1713957000"
-		sig        = "8b7df2575caf0a108374f8471722b233c53f9ff827a8b0f91861966c3b9dd5cb2e189eae9f49d72187674c2f5bd244145e10ff86c9f257ffe65a1ee5f108b369"
+		sig        = "8b7df2575caf0a108374f8471722b233c53f9ff827a8b0f91861966c3b9dd5cb" +
+			"2e189eae9f49d72187674c2f5bd244145e10ff86c9f257ffe65a1ee5f108b369"
 	)
 	got, err := auth.VerifyAttestation(agent, protocol.Tag{"auth", owner, conditions, sig})
 	require.NoError(t, err)

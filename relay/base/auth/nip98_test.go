@@ -59,8 +59,14 @@ func TestEachCheckOfAToken(t *testing.T) {
 		{"/query", encoded("{}"), "invalid NIP-98 event JSON"},
 		{"/api/invites", auth.Header(at(99, 1)), "NIP-98: missing payload tag"},
 		{"/api/invites", token(mint, post, "payload"), "NIP-98: missing payload tag"},
-		{"/query", auth.Header(edited(t, at(99, 1), other.PubKey, s.RelayKey.Public())), failed + "expected kind 27235, got 1"},
-		{"/query", auth.Header(edited(t, at(99, 27235), other.PubKey, s.RelayKey.Public())), failed + "invalid Schnorr signature"},
+		{
+			"/query", auth.Header(edited(t, at(99, 1), other.PubKey, s.RelayKey.Public())),
+			failed + "expected kind 27235, got 1",
+		},
+		{
+			"/query", auth.Header(edited(t, at(99, 27235), other.PubKey, s.RelayKey.Public())),
+			failed + "invalid Schnorr signature",
+		},
 		{"/query", auth.Header(edited(t, good, good.ID, other.ID)), failed + "invalid Schnorr signature"},
 		{"/query", auth.Header(at(61, 27235)), failed + "event timestamp outside ±60s window (delta: 61s)"},
 		{"/query", auth.Header(at(-61, 27235)), failed + "event timestamp outside ±60s window (delta: 61s)"},
@@ -70,8 +76,14 @@ func TestEachCheckOfAToken(t *testing.T) {
 		{"/query", token("u|http://localhost/count"), mismatch("http://localhost/count")},
 		{"/query", token(query + "?x"), mismatch("http://localhost/query?x")},
 		{"/query", token(query, "payload|0"), failed + "missing `method` tag"},
-		{"/query", token(query, "method|GET", post, "payload|0"), failed + "method mismatch: event has `GET`, expected `POST`"},
-		{"/query", token(query, post, "payload|"+hashOfBraces), failed + "payload tag SHA-256 mismatch: request body does not match signed hash"},
+		{
+			"/query", token(query, "method|GET", post, "payload|0"),
+			failed + "method mismatch: event has `GET`, expected `POST`",
+		},
+		{
+			"/query", token(query, post, "payload|"+hashOfBraces),
+			failed + "payload tag SHA-256 mismatch: request body does not match signed hash",
+		},
 
 		{"/query", auth.Header(good), ""},
 		{"/query", token("u|HTTP://LocalHost:80/query/", "method|post"), ""},
@@ -84,7 +96,8 @@ func TestEachCheckOfAToken(t *testing.T) {
 		if tc.want == "" {
 			want = served
 		}
-		require.Equal(t, want, send(s, tc.path, map[string]string{"/query": notes, "/api/invites": "{}"}[tc.path], tc.header))
+		require.Equal(t, want,
+			send(s, tc.path, map[string]string{"/query": notes, "/api/invites": "{}"}[tc.path], tc.header))
 	}
 }
 
@@ -93,7 +106,8 @@ func TestAForgeryBurnsNoID(t *testing.T) {
 	s := Start(t)
 	draft := auth.Token(http.MethodPost, s.URL("/query"), nil)
 	victims, forgers := s.Sign(s.Owner, draft), s.Sign(s.Member(), draft)
-	for _, forged := range []*protocol.Event{edited(t, forgers, forgers.ID, victims.ID), edited(t, victims, victims.Sig, forgers.Sig)} {
+	for _, forged := range []*protocol.Event{edited(t, forgers, forgers.ID, victims.ID),
+		edited(t, victims, victims.Sig, forgers.Sig)} {
 		require.Equal(t, http.StatusUnauthorized, send(s, "/query", notes, auth.Header(forged)).Status)
 	}
 	require.Equal(t, http.StatusUnauthorized, send(s, "/count", notes, auth.Header(victims)).Status)
@@ -104,14 +118,17 @@ func TestTwentyUsesAtOnceAdmitOne(t *testing.T) {
 	t.Parallel()
 	s := Start(t)
 	req := s.Request(s.Owner, http.MethodPost, "/query", notes)
-	require.Equal(t, map[Refused]int{served: 1, replayed: 19}, Race(20, func() Refused { return s.Send(req).Refusal() }))
+	require.Equal(t, map[Refused]int{served: 1, replayed: 19}, Race(20, func() Refused {
+		return s.Send(req).Refusal()
+	}))
 }
 
 func TestAMarkOutlivesItsToken(t *testing.T) {
 	t.Parallel()
 	require.Greater(t, auth.ReplayTTL, 2*auth.Tolerance+time.Second)
 	s := Start(t)
-	header := auth.Header(s.Owner.Sign(auth.Token(http.MethodPost, s.URL("/query"), nil), s.Clock.Now().Add(auth.Tolerance)))
+	header := auth.Header(s.Owner.Sign(auth.Token(http.MethodPost, s.URL("/query"), nil),
+		s.Clock.Now().Add(auth.Tolerance)))
 	require.Equal(t, served, send(s, "/query", notes, header), "its first valid instant")
 	s.Clock.Advance(2*auth.Tolerance + time.Second - time.Nanosecond)
 	require.Equal(t, replayed, send(s, "/query", notes, header), "its last")

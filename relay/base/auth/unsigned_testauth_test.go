@@ -21,7 +21,10 @@ func TestXPubkeyIsBelievedOnTheBridgeFromLoopback(t *testing.T) {
 		want            Refused
 	}{
 		{"/query", s.Owner.Public(), "127.0.0.1", served},
-		{"/query", protocol.NewSigner().Public(), "127.0.0.1", Refused{Status: http.StatusForbidden, Text: "relay_membership_required"}},
+		{
+			"/query", protocol.NewSigner().Public(), "127.0.0.1",
+			Refused{Status: http.StatusForbidden, Text: "relay_membership_required"},
+		},
 		{"/query", "npub", "127.0.0.1", Refused{Status: http.StatusUnauthorized, Text: "invalid X-Pubkey hex"}},
 		{"/query", s.Owner.Public(), "192.0.2.1", unsigned},
 		{"/api/invites", s.Owner.Public(), "127.0.0.1", unsigned},

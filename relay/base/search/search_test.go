@@ -76,7 +76,8 @@ func TestSearchRanksThenPages(t *testing.T) {
 		s.Clock.Advance(time.Second)
 	}
 	require.Equal(t, []string{"bee bee bee", "bee new", "bee old"}, find(c, "bee"))
-	require.Equal(t, []string{"bee old"}, Contents(s.Query(s.Owner, F{"kinds": L{9}, "search": "bee", "limit": 2, "page": 2})))
+	require.Equal(t, []string{"bee old"},
+		Contents(s.Query(s.Owner, F{"kinds": L{9}, "search": "bee", "limit": 2, "page": 2})))
 
 	c.Subscribe("search", F{"kinds": L{9}, "search": "bee"})
 	c.Publish(9, "bee later", channel)

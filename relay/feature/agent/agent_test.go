@@ -42,10 +42,13 @@ func TestObserverFramesPassOnlyBetweenAgentAndOwner(t *testing.T) {
 	require.Equal(t, Rejected("invalid: observer frame must be agent-to-owner telemetry or owner-to-agent control"),
 		other.Try(kind, sealed, tag("p", owner), tag("agent", agent), "frame|telemetry"))
 	require.Equal(t, Rejected("invalid: observer content must be NIP-44 encrypted"), agent.Try(kind, "plain"))
-	require.Equal(t, Rejected("invalid: observer frame missing frame tag"), agent.Try(kind, sealed, tag("p", owner), tag("agent", agent)))
-	require.Equal(t, Rejected("invalid: observer frame has multiple p tags"), agent.Try(kind, sealed, tag("p", owner), tag("p", other)))
+	require.Equal(t, Rejected("invalid: observer frame missing frame tag"),
+		agent.Try(kind, sealed, tag("p", owner), tag("agent", agent)))
+	require.Equal(t, Rejected("invalid: observer frame has multiple p tags"),
+		agent.Try(kind, sealed, tag("p", owner), tag("p", other)))
 	s.Clock.Advance(301 * time.Second)
-	require.Equal(t, Rejected("invalid: observer frame timestamp outside ±5 minute freshness window"), agent.Submit(telemetry))
+	require.Equal(t, Rejected("invalid: observer frame timestamp outside ±5 minute freshness window"),
+		agent.Submit(telemetry))
 
 	require.Equal(t, []string{telemetry.ID}, IDs(owner.Live("frames")))
 	require.Equal(t, []string{control.ID}, IDs(agent.Live("frames")))
@@ -94,7 +97,8 @@ func TestUnsharingAPersonaTakesItBack(t *testing.T) {
 
 func TestMalformedEnvelopes(t *testing.T) {
 	_, agent, owner, other := cast(t)
-	const engram, metric, persona, catalog = protocol.KindEngram, protocol.KindTurnMetric, protocol.KindPersona, protocol.KindTeamCatalog
+	const engram, metric = protocol.KindEngram, protocol.KindTurnMetric
+	const persona, catalog = protocol.KindPersona, protocol.KindTeamCatalog
 	d, p, self := "d|"+strings.Repeat("a", 64), tag("p", owner), tag("agent", agent)
 	for _, c := range []struct {
 		kind    int
@@ -109,7 +113,10 @@ func TestMalformedEnvelopes(t *testing.T) {
 		{engram, "AQ" + sealed[2:], []string{d, p}, "not NIP-44 v2"},
 		{metric, sealed, []string{p, self, "h|general"}, "must not have an `h` tag"},
 		{metric, sealed, []string{p, tag("agent", other)}, "`agent` tag must equal event pubkey"},
-		{metric, sealed, []string{tag("p", other), self}, "restricted: agent-turn-metric `p` tag must be the registered owner of this agent"},
+		{
+			metric, sealed, []string{tag("p", other), self},
+			"restricted: agent-turn-metric `p` tag must be the registered owner of this agent",
+		},
 		{persona, "", nil, "invalid: persona event must have exactly one `d` tag (got 0)"},
 		{persona, "", []string{"d|Reviewer"}, "must start with a lowercase letter or digit"},
 		{persona, "", []string{"d|a", "shared|false"}, "must be exactly"},

@@ -29,13 +29,15 @@ func TestArchivingOneselfAndByAnAdmin(t *testing.T) {
 	admin := s.Connect(s.Admin())
 	other.Subscribe("changes", F{"kinds": L{protocol.KindIdentityArchived, protocol.KindIdentityUnarchived}})
 
-	request := leaver.Publish(protocol.KindArchiveIdentity, "new laptop", "-", tag("p", leaver), "reason|rotated", tag("replaced-by", other))
+	request := leaver.Publish(protocol.KindArchiveIdentity, "new laptop", "-", tag("p", leaver), "reason|rotated",
+		tag("replaced-by", other))
 	leaver.Publish(protocol.KindArchiveIdentity, "changes nothing", "-", tag("p", leaver))
 	changes := other.Live("changes")
 	require.Equal(t, []string{"new laptop"}, Contents(changes))
 	require.Equal(t, s.RelayKey.Public(), changes[0].PubKey)
 	require.Equal(t, protocol.Tags{
-		{"-"}, {"p", request.PubKey}, {"consent", "self", request.PubKey}, {"e", request.ID}, {"reason", "rotated"}, {"replaced-by", other.Key.Public()},
+		{"-"}, {"p", request.PubKey}, {"consent", "self", request.PubKey}, {"e", request.ID},
+		{"reason", "rotated"}, {"replaced-by", other.Key.Public()},
 	}, changes[0].Tags)
 	require.Equal(t, Accepted, leaver.Try(1, "an archived key keeps its rights"))
 
@@ -62,9 +64,12 @@ func TestAnOwnerArchivesOnlyAnAgentThatAgrees(t *testing.T) {
 	require.Equal(t, Rejected("invalid: target has no live kind:0 profile"), try(owner, attest(owner, bot, "")))
 	bot.Publish(protocol.KindProfile, "{}", attest(owner, bot, ""))
 	require.Equal(t, Rejected("invalid: request must have exactly one auth tag (got 0)"), try(other))
-	require.Equal(t, Rejected("invalid: request auth owner must equal request signer"), try(other, attest(owner, bot, "")))
-	require.Equal(t, Rejected("invalid: live kind:0 no longer attests to request signer"), try(other, attest(other, bot, "")))
-	require.Equal(t, Rejected("invalid: request auth time bound not satisfied"), try(owner, attest(owner, bot, "created_at<1000")))
+	require.Equal(t, Rejected("invalid: request auth owner must equal request signer"),
+		try(other, attest(owner, bot, "")))
+	require.Equal(t, Rejected("invalid: live kind:0 no longer attests to request signer"),
+		try(other, attest(other, bot, "")))
+	require.Equal(t, Rejected("invalid: request auth time bound not satisfied"),
+		try(owner, attest(owner, bot, "created_at<1000")))
 	require.Contains(t, try(owner, attest(owner, other, "")).Text, "invalid request auth tag")
 	require.Empty(t, archived(other))
 
@@ -82,7 +87,8 @@ func TestMalformedArchiveRequests(t *testing.T) {
 	} {
 		require.Contains(t, c.Try(protocol.KindArchiveIdentity, "", tags...).Text, text)
 	}
-	require.Contains(t, c.Try(protocol.KindUnarchiveIdentity, "", "-", tag("p", c), tag("replaced-by", other)).Text, "not valid on unarchive")
+	require.Contains(t, c.Try(protocol.KindUnarchiveIdentity, "", "-", tag("p", c), tag("replaced-by", other)).Text,
+		"not valid on unarchive")
 	stale := s.Sign(c.Key, Draft(protocol.KindArchiveIdentity, "", "-", tag("p", c)))
 	s.Clock.Advance(121 * time.Second)
 	require.Contains(t, c.Submit(stale).Text, "timestamp out of range")

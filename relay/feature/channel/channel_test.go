@@ -52,7 +52,8 @@ func TestAChannelsLife(t *testing.T) {
 	create := owner.Publish(9007, "", "h|"+strings.ToUpper(id), "name| #dev ", "about|Code", "channel_type|forum")
 	require.Equal(t, OK{Accepted: true, Text: "duplicate:"}, owner.Submit(create))
 	again := s.Post(joiner.Key, "/events", s.Sign(joiner.Key, Draft(9007, "", h, "name|dev")))
-	require.Equal(t, []any{200, false, "duplicate: channel already exists"}, []any{again.Status, again.Get("accepted").Bool(), again.Get("message").Str})
+	require.Equal(t, []any{200, false, "duplicate: channel already exists"},
+		[]any{again.Status, again.Get("accepted").Bool(), again.Get("message").Str})
 	require.Equal(t, []string{"name|dev", "about|Code", "public", "t|forum"}, discovery(t, joiner, 39000, id))
 
 	owner.Subscribe("system", F{"kinds": L{40099}, "#h": L{id}})
@@ -60,7 +61,8 @@ func TestAChannelsLife(t *testing.T) {
 	joiner.Publish(9021, "", h)
 	require.Equal(t, Rejected("duplicate: already a member"), joiner.Try(9021, "", h))
 	again = s.Post(joiner.Key, "/events", s.Sign(joiner.Key, Draft(9021, "", h)))
-	require.Equal(t, []any{true, "duplicate: already a member"}, []any{again.Get("accepted").Bool(), again.Get("message").Str})
+	require.Equal(t, []any{true, "duplicate: already a member"},
+		[]any{again.Get("accepted").Bool(), again.Get("message").Str})
 	joiner.Publish(9002, "", h, "topic|Releases")
 	owner.Publish(9000, "", h, p(joiner)+"|admin")
 	require.Equal(t, []string{p(owner) + "||owner", p(joiner) + "||admin"}, discovery(t, owner, 39002, id))
@@ -73,9 +75,12 @@ func TestAChannelsLife(t *testing.T) {
 	owner.Publish(9002, "", h, "archived|false")
 	joiner.Publish(9022, "", h)
 	require.Equal(t, "restricted: channel access revoked", joiner.Take("CLOSED", "channel")[2].Str)
-	require.Equal(t, []string{"member_joined", "topic_changed", "member_joined", "channel_archived", "channel_unarchived", "member_left"}, types(owner.Live("system")))
-	require.Equal(t, []string{"member_added", "member_added", "member_added", "member_removed"}, types(joiner.Live("notices")))
-	require.Len(t, owner.Query(F{"kinds": L{40099}, "#h": L{id}}), 7, "the same change twice in a second is stored twice")
+	require.Equal(t, []string{"member_joined", "topic_changed", "member_joined", "channel_archived",
+		"channel_unarchived", "member_left"}, types(owner.Live("system")))
+	require.Equal(t, []string{"member_added", "member_added", "member_added", "member_removed"},
+		types(joiner.Live("notices")))
+	require.Len(t, owner.Query(F{"kinds": L{40099}, "#h": L{id}}), 7,
+		"the same change twice in a second is stored twice")
 
 	owner.Publish(9008, "", h)
 	require.Equal(t, "restricted: channel access revoked", owner.Take("CLOSED", "system")[2].Str)
@@ -86,7 +91,8 @@ func TestAChannelsLife(t *testing.T) {
 func TestCommandsAreRefusedWholly(t *testing.T) {
 	t.Parallel()
 	s := Start(t)
-	owner, admin, member, outsider := s.Connect(s.Member()), s.Connect(s.Member()), s.Connect(s.Member()), s.Connect(s.Owner)
+	owner, admin, member := s.Connect(s.Member()), s.Connect(s.Member()), s.Connect(s.Member())
+	outsider := s.Connect(s.Owner)
 	id := owner.CreateChannel("open", member.Key)
 	h := "h|" + id
 	owner.Publish(9000, "", h, p(admin), "role|admin")
@@ -103,18 +109,33 @@ func TestCommandsAreRefusedWholly(t *testing.T) {
 		{owner, 9007, []string{"name|" + strings.Repeat("a", 8193)}, "invalid: name too long (8193 bytes, max 8192)"},
 		{owner, 9000, []string{h}, "invalid: missing p tag"},
 		{owner, 9000, []string{h, p(member), "role|king"}, "invalid: invalid role: king"},
-		{outsider, 9000, []string{h, p(outsider), "role|admin"}, "invalid: only owners/admins may grant elevated roles"},
-		{member, 9000, []string{h, p(admin), "role|guest"}, "invalid: only owners/admins may change an active member's role"},
-		{owner, 9000, []string{h, p(owner), "role|member"}, "invalid: cannot demote the last owner — transfer ownership first"},
+		{
+			outsider, 9000, []string{h, p(outsider), "role|admin"},
+			"invalid: only owners/admins may grant elevated roles",
+		},
+		{
+			member, 9000, []string{h, p(admin), "role|guest"},
+			"invalid: only owners/admins may change an active member's role",
+		},
+		{
+			owner, 9000, []string{h, p(owner), "role|member"},
+			"invalid: cannot demote the last owner — transfer ownership first",
+		},
 		{admin, 9001, []string{h, p(owner)}, "invalid: cannot remove the last owner"},
 		{owner, 9022, []string{h}, "invalid: cannot remove the last owner"},
 		{member, 9001, []string{h, p(admin)}, "invalid: actor not authorized"},
 		{outsider, 9001, []string{h, p(member)}, "invalid: actor is not an active member"},
 		{outsider, 9022, []string{h}, "invalid: actor is not an active member"},
 		{outsider, 9002, []string{h, "topic|x"}, "invalid: not a member"},
-		{member, 9002, []string{h, "topic|x", "name|x"}, "invalid: actor not authorized for name/about/archived/visibility/ttl changes"},
+		{
+			member, 9002, []string{h, "topic|x", "name|x"},
+			"invalid: actor not authorized for name/about/archived/visibility/ttl changes",
+		},
 		{owner, 9002, []string{h, "topic|x", "visibility|secret"}, "invalid visibility: secret"},
-		{owner, 9002, []string{h}, "invalid: kind:9002 must include at least one metadata tag (name, about, archived, topic, purpose, visibility, ttl)"},
+		{
+			owner, 9002, []string{h}, "invalid: kind:9002 must include at least one metadata tag " +
+				"(name, about, archived, topic, purpose, visibility, ttl)",
+		},
 		{admin, 9008, []string{h}, "invalid: only owner can delete group"},
 	} {
 		require.Equal(t, Rejected(c.text), c.who.Try(c.kind, "", c.tags...))
@@ -161,7 +182,8 @@ func TestLosingAPrivateChannelEndsDeliveryForAgentsToo(t *testing.T) {
 	owner.Publish(9, "alone", "h|"+id)
 	owner.Publish(9, "elsewhere", "h|"+other)
 
-	for c, want := range map[*Client][]string{member: {"members", "elsewhere"}, agent: {"members", "elsewhere"}, lurker: {"elsewhere"}} {
+	for c, want := range map[*Client][]string{member: {"members", "elsewhere"}, agent: {"members", "elsewhere"},
+		lurker: {"elsewhere"}} {
 		require.Equal(t, "restricted: channel access revoked", c.Take("CLOSED", "one")[2].Str)
 		require.Equal(t, want, Contents(c.Live("both")))
 		require.Equal(t, []string{"elsewhere"}, Contents(c.Query(F{"kinds": L{9}})))
@@ -185,12 +207,15 @@ func TestAnAgentSaysWhoMayAddIt(t *testing.T) {
 	owner, other := s.Connect(s.Member()), s.Connect(s.Member())
 	agent, h := agentOf(s, owner), "h|"+other.CreateChannel("open")
 	agent.Publish(10100, `{"channel_add_policy":"nobody"}`)
-	require.Equal(t, invalid("policy:nobody — this agent has disabled external channel additions"), owner.Try(9000, "", h, p(agent)))
+	require.Equal(t, invalid("policy:nobody — this agent has disabled external channel additions"),
+		owner.Try(9000, "", h, p(agent)))
 	s.Clock.Advance(time.Second)
 	agent.Publish(10100, `{"channel_add_policy":"owner_only"}`)
 	other.Publish(10100, `{"channel_add_policy":"owner_only"}`)
-	require.Equal(t, invalid("policy:owner_only — only the agent owner can add this agent"), other.Try(9000, "", h, p(agent)))
-	require.Equal(t, invalid("policy:owner_only — agent has no owner set"), owner.Try(9000, "", "h|"+owner.CreateChannel("open"), p(other)))
+	require.Equal(t, invalid("policy:owner_only — only the agent owner can add this agent"),
+		other.Try(9000, "", h, p(agent)))
+	require.Equal(t, invalid("policy:owner_only — agent has no owner set"),
+		owner.Try(9000, "", "h|"+owner.CreateChannel("open"), p(other)))
 	require.Equal(t, Accepted, owner.Try(9000, "", h, p(agent), "role|bot"))
 }
 

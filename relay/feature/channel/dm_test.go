@@ -29,11 +29,14 @@ func TestADMIsFoundByItsParticipants(t *testing.T) {
 	id := opened.Get("channel_id").Str
 	require.True(t, opened.Get("created").Bool())
 	require.Equal(t, OK{Accepted: true, Text: "duplicate: already processed"}, first.Submit(open))
-	require.JSONEq(t, `{"channel_id":"`+id+`","created":false}`, response(t, second.Try(41010, "", p(first), p(first))).Raw)
-	require.Equal(t, []string{"name|DM", "private", "hidden", p(first), p(second), "closed", "t|dm"}, discovery(t, second, 39000, id))
+	require.JSONEq(t, `{"channel_id":"`+id+`","created":false}`,
+		response(t, second.Try(41010, "", p(first), p(first))).Raw)
+	require.Equal(t, []string{"name|DM", "private", "hidden", p(first), p(second), "closed", "t|dm"},
+		discovery(t, second, 39000, id))
 	first.Publish(9, "between us", "h|"+id)
 
-	require.Equal(t, invalid("a DM's participants are fixed: open a new DM with kind 41011"), first.Try(9000, "", "h|"+id, p(third)))
+	require.Equal(t, invalid("a DM's participants are fixed: open a new DM with kind 41011"),
+		first.Try(9000, "", "h|"+id, p(third)))
 	wider := response(t, first.Try(41011, "", "h|"+id, p(third))).Get("channel_id").Str
 	require.Contains(t, discovery(t, third, 39000, wider), "name|Group DM (3)")
 	require.Empty(t, third.Query(F{"kinds": L{9}}), "a newcomer reads nothing from before")
@@ -43,8 +46,10 @@ func TestADMIsFoundByItsParticipants(t *testing.T) {
 		nine = append(nine, "p|"+protocol.NewSigner().Public())
 	}
 	require.Equal(t, invalid("pubkeys must contain at least 1 other participant"), first.Try(41010, "", p(first)))
-	require.Equal(t, invalid("pubkeys may contain at most 8 other participants (9 total)"), first.Try(41010, "", nine...))
-	require.Equal(t, invalid("DM supports at most 9 participants"), first.Try(41011, "", append(nine[:8:8], "h|"+id)...))
+	require.Equal(t, invalid("pubkeys may contain at most 8 other participants (9 total)"),
+		first.Try(41010, "", nine...))
+	require.Equal(t, invalid("DM supports at most 9 participants"),
+		first.Try(41011, "", append(nine[:8:8], "h|"+id)...))
 	require.True(t, first.Try(41010, "", nine[:8]...).Accepted)
 	require.Equal(t, invalid("channel is not a DM"), first.Try(41012, "", "h|"+first.CreateChannel("open")))
 }

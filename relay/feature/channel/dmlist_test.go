@@ -26,5 +26,6 @@ func TestOnlyParticipantsCanListADM(t *testing.T) {
 	require.Empty(t, outsider.Live("dms"))
 	require.Empty(t, outsider.Query(filter, relaytest.F{"ids": []string{listed[0].ID}}))
 	require.Zero(t, outsider.Count(filter))
-	require.Equal(t, relaytest.Rejected("restricted: relay-only kind"), outsider.Try(protocol.KindDMCreated, "", "p|"+peer.Public()))
+	require.Equal(t, relaytest.Rejected("restricted: relay-only kind"),
+		outsider.Try(protocol.KindDMCreated, "", "p|"+peer.Public()))
 }

@@ -37,7 +37,8 @@ func TestDefaultRoles(t *testing.T) {
 		create(note): Admin, advance(note): Admin, force(note): Admin, remove(note): Admin,
 	} {
 		require.NoError(t, Policy{role: needed}.Allow([]Update{update}))
-		want := "requires " + needed.String() + " role (you have " + (needed - 1).String() + "), using built-in defaults"
+		want := "requires " + needed.String() + " role (you have " + (needed - 1).String() +
+			"), using built-in defaults"
 		require.Equal(t, DeniedError{update.Ref: want}, Policy{role: needed - 1}.Allow([]Update{update}))
 	}
 }

@@ -13,8 +13,9 @@ func TestRefNames(t *testing.T) {
 		require.NoError(t, checkRefName(branchPrefix+name), name)
 	}
 	for _, name := range []string{
-		"", "a/", "a//b", "../../config", "a..b", ".a", "a.", "main./x", "a.lock", "a.LOCK/b", "a@{1}", "a b", "a~1", "a^", "c:",
-		"a?", "a*", "a[", `a\b`, "a\nupdate refs/heads/main", "a\x00", "a\x7f", "ma\u200cin", "\xff", strings.Repeat("x", 246),
+		"", "a/", "a//b", "../../config", "a..b", ".a", "a.", "main./x", "a.lock", "a.LOCK/b", "a@{1}", "a b", "a~1",
+		"a^", "c:", "a?", "a*", "a[", `a\b`, "a\nupdate refs/heads/main", "a\x00", "a\x7f", "ma\u200cin", "\xff",
+		strings.Repeat("x", 246),
 	} {
 		require.Error(t, checkRefName(branchPrefix+name), "%q", name)
 	}
@@ -30,7 +31,8 @@ func TestApply(t *testing.T) {
 	require.Equal(t, Refs{mainBranch: newer, "refs/tags/v1": newer}, next)
 	require.Equal(t, Refs{mainBranch: older, "refs/heads/old": older}, refs)
 
-	for _, stale := range []Update{create(mainBranch), advance("refs/heads/MAIN"), {Ref: mainBranch, Old: newer, New: older}} {
+	for _, stale := range []Update{create(mainBranch), advance("refs/heads/MAIN"),
+		{Ref: mainBranch, Old: newer, New: older}} {
 		_, err = refs.Apply([]Update{stale})
 		require.ErrorIs(t, err, ErrSuperseded)
 	}

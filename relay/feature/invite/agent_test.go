@@ -26,12 +26,15 @@ func agentInvite(s *Server, scopes ...auth.Scope) (code string) {
 func TestOnlyTheOperatorsInviteMakesAnAgent(t *testing.T) {
 	s := Start(t)
 	require.False(t, s.Claim(protocol.NewSigner(), s.Invite(F{"agent": F{"scopes": L{}}})).Get("auth_tag").Exists())
-	require.Equal(t, s.HostKey.Public(), s.Claim(protocol.NewSigner(), agentInvite(s, auth.MessagesRead)).Get("auth_tag.1").Str)
+	require.Equal(t, s.HostKey.Public(),
+		s.Claim(protocol.NewSigner(), agentInvite(s, auth.MessagesRead)).Get("auth_tag.1").Str)
 }
 
 func TestAnAgentInviteLiftsNoRestriction(t *testing.T) {
 	s := Start(t)
-	code, narrowed, owned := agentInvite(s, auth.MessagesRead, auth.MessagesWrite), protocol.NewSigner(), protocol.NewSigner()
+	code := agentInvite(s, auth.MessagesRead, auth.MessagesWrite)
+	narrowed := protocol.NewSigner()
+	owned := protocol.NewSigner()
 	s.Amend(narrowed, func(st *member.Standing) { st.Scopes = auth.Scopes{auth.MessagesRead, auth.FilesRead} })
 	s.Claim(narrowed, code)
 	require.Equal(t, auth.Scopes{auth.MessagesRead}, s.Standing(narrowed).Scopes)

@@ -51,9 +51,11 @@ func TestMinting(t *testing.T) {
 
 	const ttl, uses = "ttl_secs must be between 60 and 2592000", "max_uses must be between 1 and 10000"
 	for body, want := range map[string]string{
-		`{"ttl_secs":60,"max_uses":1}`: "", `{"ttl_secs":2592000,"max_uses":10000}`: "", `{"ttl_secs":null,"max_uses":null}`: "",
-		`{"ttl_secs":59,"max_uses":0}`: ttl, `{"ttl_secs":2592001}`: ttl, `{"ttl_secs":9223372036854775807}`: ttl,
-		`{"max_uses":0}`: uses, `{"max_uses":10001}`: uses, `{"max_uses":"1"}`: "invalid invite JSON", `{`: "invalid invite JSON",
+		`{"ttl_secs":60,"max_uses":1}`: "", `{"ttl_secs":2592000,"max_uses":10000}`: "",
+		`{"ttl_secs":null,"max_uses":null}`: "",
+		`{"ttl_secs":59,"max_uses":0}`:      ttl, `{"ttl_secs":2592001}`: ttl, `{"ttl_secs":9223372036854775807}`: ttl,
+		`{"max_uses":0}`: uses, `{"max_uses":10001}`: uses, `{"max_uses":"1"}`: "invalid invite JSON",
+		`{`:                "invalid invite JSON",
 		`{"label":"a\nb"}`: "label must be one line of at most 200 characters",
 	} {
 		resp := s.Post(s.Owner, "/api/invites", body)
@@ -62,7 +64,8 @@ func TestMinting(t *testing.T) {
 		require.Equal(t, want != "", resp.Status == http.StatusBadRequest, body)
 	}
 	for _, key := range []*protocol.Signer{s.Member(), protocol.NewSigner()} {
-		require.Equal(t, Refused{Status: 403, Text: "only relay owners and admins can create invites"}, s.Post(key, "/api/invites", "{").Refusal())
+		require.Equal(t, Refused{Status: 403, Text: "only relay owners and admins can create invites"},
+			s.Post(key, "/api/invites", "{").Refusal())
 	}
 
 	if OnPostgres() {
@@ -72,7 +75,8 @@ func TestMinting(t *testing.T) {
 	stored, err := os.ReadFile(filepath.Join(s.Dir, "skep.db"))
 	require.NoError(t, err)
 	hash := sha256.Sum256([]byte(code))
-	require.True(t, strings.Contains(string(stored), string(hash[:])) && !strings.Contains(string(stored), code[3:]), "only the hash is stored")
+	require.True(t, strings.Contains(string(stored), string(hash[:])) && !strings.Contains(string(stored), code[3:]),
+		"only the hash is stored")
 }
 
 func TestTheFiveOutcomes(t *testing.T) {
@@ -81,14 +85,17 @@ func TestTheFiveOutcomes(t *testing.T) {
 	guest, code := protocol.NewSigner(), s.Invite(F{"max_uses": 1, "ttl_secs": 60})
 	require.Equal(t, "already_member", outcome(s.Claim(s.Owner, code)), "which counts as no use")
 	require.Equal(t, member.Owner, s.Standing(s.Owner).Role)
-	for _, bad := range []string{"", "v2.", code[:45], code + "A", code + "=", code[:20] + "\n" + code[20:], "v2." + strings.Repeat("A", 43), code[3:]} {
-		require.Equal(t, Refused{Status: 403, Text: "invite_invalid"}, s.Claim(protocol.NewSigner(), bad).Refusal(), bad)
+	for _, bad := range []string{"", "v2.", code[:45], code + "A", code + "=", code[:20] + "\n" + code[20:],
+		"v2." + strings.Repeat("A", 43), code[3:]} {
+		require.Equal(t, Refused{Status: 403, Text: "invite_invalid"}, s.Claim(protocol.NewSigner(), bad).Refusal(),
+			bad)
 	}
 	require.Equal(t, "invite_invalid", newcomerClaims(s.AddCommunity("other.example"), code))
 	require.Contains(t, outcome(s.Post(guest, "/api/invites/claim", "[")), "invalid claim JSON: ")
 
 	s.Clock.Advance(59 * time.Second)
-	require.JSONEq(t, protocol.JSON(F{"status": "joined", "community_id": s.Directory.Get(s.Community).UUID, "host": s.Host, "role": "member"}),
+	require.JSONEq(t, protocol.JSON(F{"status": "joined", "community_id": s.Directory.Get(s.Community).UUID,
+		"host": s.Host, "role": "member"}),
 		s.Claim(guest, " "+code+"\r\n").Body)
 	require.Equal(t, "invite", s.Standing(guest).AddedBy)
 	require.Equal(t, "already_member", outcome(s.Claim(guest, code)))
@@ -107,7 +114,9 @@ func TestFortyKeysRaceForThreeUses(t *testing.T) {
 	t.Parallel()
 	s := Start(t)
 	code := s.Invite(F{"max_uses": 3})
-	require.Equal(t, map[string]int{"joined": 3, "invite_exhausted": 37}, Race(40, func() string { return newcomerClaims(s, code) }))
+	require.Equal(t, map[string]int{"joined": 3, "invite_exhausted": 37}, Race(40, func() string {
+		return newcomerClaims(s, code)
+	}))
 	require.Len(t, s.Query(s.Owner, F{"kinds": L{13534}})[0].Named("member"), 5, "with the owner and the host key")
 }
 
@@ -151,10 +160,13 @@ func TestAKeyGetsTenClaimsAMinute(t *testing.T) {
 func TestListingAndRevoking(t *testing.T) {
 	t.Parallel()
 	s := Start(t)
-	guest, byID, byCode := protocol.NewSigner(), s.Post(s.Owner, "/api/invites", F{}), s.Invite(F{"max_uses": 2, "label": " Friday "})
+	guest := protocol.NewSigner()
+	byID := s.Post(s.Owner, "/api/invites", F{})
+	byCode := s.Invite(F{"max_uses": 2, "label": " Friday "})
 	s.Claim(guest, byCode)
 	revoke := func(s *Server, which F) Response { return s.Post(s.Owner, "/api/invites/revoke", which) }
-	require.Equal(t, Refused{Status: 404, Text: "invite not found"}, revoke(s.AddCommunity("other.example"), F{"code": byCode}).Refusal())
+	require.Equal(t, Refused{Status: 404, Text: "invite not found"},
+		revoke(s.AddCommunity("other.example"), F{"code": byCode}).Refusal())
 	require.Equal(t, Refused{Status: 400, Text: "give the invite's id or its code"}, revoke(s, F{}).Refusal())
 	const fields = "invites.#.[label,state,uses,uses_remaining]"
 	require.JSONEq(t, `[["Friday","open",1,1],["","open",0,null]]`, s.Get(s.Owner, "/api/invites").Get(fields).Raw)
@@ -174,10 +186,14 @@ func TestInvitesEndWithTheirMakersAuthority(t *testing.T) {
 	s := Start(t)
 	owners := s.Invite(F{})
 	for name, end := range map[string]func(r member.Roster, admin, itsOwner string) error{
-		"removed":                        func(r member.Roster, admin, _ string) error { return r.Remove(admin) },
-		"demoted":                        func(r member.Roster, admin, _ string) error { return r.SetRole(admin, member.Member) },
-		"banned":                         func(r member.Roster, admin, _ string) error { return r.Amend(admin, ban) },
-		"an agent whose owner is banned": func(r member.Roster, _, itsOwner string) error { return r.Amend(itsOwner, ban) },
+		"removed": func(r member.Roster, admin, _ string) error { return r.Remove(admin) },
+		"demoted": func(r member.Roster, admin, _ string) error {
+			return r.SetRole(admin, member.Member)
+		},
+		"banned": func(r member.Roster, admin, _ string) error { return r.Amend(admin, ban) },
+		"an agent whose owner is banned": func(r member.Roster, _, itsOwner string) error {
+			return r.Amend(itsOwner, ban)
+		},
 	} {
 		admin, itsOwner := s.Admin(), s.Member()
 		s.Connect(admin, auth.Attest(itsOwner, admin.Public(), ""))

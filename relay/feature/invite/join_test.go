@@ -38,13 +38,15 @@ func TestAnOrdinaryClientJoinsByNIP43(t *testing.T) {
 	require.NoError(t, offers[0].Verify())
 	require.Equal(t, s.RelayKey.Public(), offers[0].PubKey)
 	require.True(t, offers[0].Protected())
-	require.JSONEq(t, protocol.JSON(L{1, s.Clock.Now().Unix() + 3600}), s.Get(s.Owner, "/api/invites").Get("invites.0.[max_uses,expires_at]").Raw)
+	require.JSONEq(t, protocol.JSON(L{1, s.Clock.Now().Unix() + 3600}),
+		s.Get(s.Owner, "/api/invites").Get("invites.0.[max_uses,expires_at]").Raw)
 
 	guest, claim := proven(s, protocol.NewSigner()), "claim|"+offers[0].Tag("claim")
 	require.Equal(t, Rejected("restricted: invite_invalid"), guest.Try(28934, "", "-", "claim|mistyped"))
 	require.Equal(t, Rejected("auth-required: not authenticated"), guest.Try(1, "too soon"))
 	require.Equal(t, welcome, guest.Try(28934, "", "-", claim))
-	require.Equal(t, OK{Accepted: true, Text: "duplicate: you are already a member of this relay"}, guest.Try(28934, "", "-", claim))
+	require.Equal(t, OK{Accepted: true, Text: "duplicate: you are already a member of this relay"},
+		guest.Try(28934, "", "-", claim))
 	require.Equal(t, Rejected("restricted: invite_exhausted"), join(s, protocol.NewSigner(), offers[0].Tag("claim")))
 	s.Clock.Advance(time.Minute)
 	guest.Publish(1, "authenticated, and past the deadline")
@@ -62,23 +64,27 @@ func TestWhoseJoinRequestIsRefused(t *testing.T) {
 	key, code := protocol.NewSigner(), s.Invite(F{})
 	draft := Draft(28934, "", "-", "claim|"+code)
 	request, unproven := s.Sign(key, draft), Rejected("auth-required: not authenticated")
-	forged, err := protocol.ParseEvent(bytes.Replace(request.Raw, []byte(request.Sig), []byte(s.Sign(s.Owner, draft).Sig), 1))
+	forged, err := protocol.ParseEvent(bytes.Replace(request.Raw, []byte(request.Sig),
+		[]byte(s.Sign(s.Owner, draft).Sig), 1))
 	require.NoError(t, err)
 
 	require.Equal(t, unproven, s.Dial().Submit(request))
 	require.Equal(t, unproven, proven(s, protocol.NewSigner()).Submit(request))
-	require.Equal(t, Rejected("invalid: event pubkey does not match authenticated identity"), s.Connect(s.Owner).Submit(request))
+	require.Equal(t, Rejected("invalid: event pubkey does not match authenticated identity"),
+		s.Connect(s.Owner).Submit(request))
 	require.Equal(t, http.StatusBadRequest, s.Post(s.Owner, "/events", s.Sign(s.Owner, draft)).Status)
 	client := proven(s, key)
 	require.Contains(t, client.Submit(forged).Text, "invalid: ")
 	require.Contains(t, client.Try(28934, "", "claim|"+code).Text, "must include NIP-70 protected event tag")
-	require.Contains(t, client.Submit(key.Sign(draft, s.Clock.Now().Add(-121*time.Second))).Text, "timestamp out of range")
+	require.Contains(t, client.Submit(key.Sign(draft, s.Clock.Now().Add(-121*time.Second))).Text,
+		"timestamp out of range")
 
 	s.Set(settings.Allowlist.To(true))
 	require.Equal(t, Rejected("restricted: not a relay member"), join(s, key, code))
 	s.Set(settings.Allowlist.To(false))
 	setPolicy(s, invite.Policy{RequireAge: true})
-	require.Equal(t, Rejected("restricted: this community has a join policy; accept it at "+s.URL("/invite/"+code)), join(s, key, code))
+	require.Equal(t, Rejected("restricted: this community has a join policy; accept it at "+s.URL("/invite/"+code)),
+		join(s, key, code))
 	setPolicy(s, invite.Policy{})
 	s.Amend(key, ban)
 	require.Equal(t, Rejected("blocked: you are banned from this community"), client.Submit(request))

@@ -31,14 +31,18 @@ func accept(s *Server, code, version string, age bool) Response {
 func TestReadingThePolicy(t *testing.T) {
 	t.Parallel()
 	s := Start(t)
-	setPolicy(s, invite.Policy{Terms: "\ufeff# Rules\r\n\r\n<script>a</script>\r\n\r\nNo <b>tags</b> or [links](javascript:a).\r\n", RequireAge: true})
+	setPolicy(s, invite.Policy{
+		Terms:      "\ufeff# Rules\r\n\r\n<script>a</script>\r\n\r\nNo <b>tags</b> or [links](javascript:a).\r\n",
+		RequireAge: true,
+	})
 	const terms = "# Rules\n\n<script>a</script>\n\nNo <b>tags</b> or [links](javascript:a)."
 	require.JSONEq(t, protocol.JSON(F{"policy": F{
 		"terms_markdown": terms, "privacy_markdown": nil, "age_attestation_required": true,
 		"version": fmt.Sprintf("%x", sha256.Sum256([]byte(terms+"\x00\x00\x01"))),
 	}}), s.Get(nil, "/api/join-policy").Body)
 	page := s.Get(nil, "/api/join-policy/terms").Body
-	for _, part := range []string{"<title>Terms of Service</title>", "<h1>Rules</h1>", "&lt;script&gt;a", "&lt;b&gt;tags", `<a href="">links`} {
+	for _, part := range []string{"<title>Terms of Service</title>", "<h1>Rules</h1>", "&lt;script&gt;a",
+		"&lt;b&gt;tags", `<a href="">links`} {
 		require.Contains(t, page, part)
 	}
 
@@ -48,7 +52,8 @@ func TestReadingThePolicy(t *testing.T) {
 	require.JSONEq(t, "{}", other.Get(nil, "/api/join-policy").Body)
 	require.Empty(t, setPolicy(s, invite.Policy{Terms: " \n"}))
 
-	for text, want := range map[string]string{strings.Repeat("a", 256<<10+1): "over the limit", "\xff\xfea\x00": "UTF-8"} {
+	for text, want := range map[string]string{strings.Repeat("a", 256<<10+1): "over the limit",
+		"\xff\xfea\x00": "UTF-8"} {
 		require.ErrorContains(t, s.Pipeline.Operate(t.Context(), s.Community, func(tx *ingest.Tx) error {
 			_, err := tx.InviteRules().SetPolicy(invite.Policy{Privacy: text})
 			return err
@@ -74,7 +79,8 @@ func TestAClaimNeedsAReceiptForItsCodeAndTheCurrentVersion(t *testing.T) {
 	claim := func(key *protocol.Signer, receipt string) string {
 		return outcome(s.Post(key, "/api/invites/claim", F{"code": code, "policy_receipt": receipt}))
 	}
-	for _, bad := range []string{"", outdated, accept(s, "other", version, true).Get("receipt").Str, seal(s.HostKey, form, hash, version, now+600)} {
+	for _, bad := range []string{"", outdated, accept(s, "other", version, true).Get("receipt").Str,
+		seal(s.HostKey, form, hash, version, now+600)} {
 		require.Equal(t, "join_policy_required", claim(guest, bad))
 	}
 	require.Equal(t, "invite_invalid", newcomerClaims(s, receipt))

@@ -24,7 +24,8 @@ func told(refusal *protocol.Refusal) Refused {
 func ask(t *testing.T, s *Server, code, name string) (*protocol.Signer, string) {
 	t.Helper()
 	key := protocol.NewSigner()
-	require.Equal(t, told(invite.ErrWaiting), s.Post(key, "/api/invites/claim", F{"code": code, "name": name}).Refusal())
+	require.Equal(t, told(invite.ErrWaiting),
+		s.Post(key, "/api/invites/claim", F{"code": code, "name": name}).Refusal())
 	return key, s.Get(s.Owner, "/api/invites/waiting").Get(`requests.#(pubkey=="` + key.Public() + `").id`).Str
 }
 

@@ -71,7 +71,8 @@ func TestRejoinMovesEverythingButDirectMessages(t *testing.T) {
 	require.Equal(t, []any{member.Admin, scopes, timeout}, []any{now.Role, now.Scopes, now.Timeout})
 	lists := s.Query(fresh, F{"kinds": L{39002}})
 	require.Len(t, lists, 1, "the DM stays behind")
-	require.Equal(t, protocol.Tags{{"d", private}, {"p", friend.Public(), "", "member"}, {"p", fresh.Public(), "", "owner"}}, lists[0].Tags)
+	require.Equal(t, protocol.Tags{{"d", private}, {"p", friend.Public(), "", "member"},
+		{"p", fresh.Public(), "", "owner"}}, lists[0].Tags)
 
 	before.Ended()
 	require.False(t, s.Dial().Auth(lost).Accepted)
@@ -169,7 +170,8 @@ func TestARefusedClaimLeavesTheLinkUsable(t *testing.T) {
 func TestTheOperatorsLinkAdmitsOneAdmin(t *testing.T) {
 	s := Start(t)
 	newcomer, plain := protocol.NewSigner(), s.Member()
-	for key, role := range map[*protocol.Signer]member.Role{newcomer: member.Admin, plain: member.Admin, s.Owner: member.Owner} {
+	for key, role := range map[*protocol.Signer]member.Role{newcomer: member.Admin, plain: member.Admin,
+		s.Owner: member.Owner} {
 		code := mustIssue(s, "")
 		require.Equal(t, http.StatusOK, claimTicket(s, key, code).Status)
 		require.Equal(t, role, standing(s, key).Role)

@@ -14,7 +14,9 @@ import (
 	"github.com/skep-relay/skep/relay/relaytest/mediatest"
 )
 
-func signedRequest(s *Server, key *protocol.Signer, method, path string, verb media.Verb, tags ...string) *http.Request {
+func signedRequest(
+	s *Server, key *protocol.Signer, method, path string, verb media.Verb, tags ...string,
+) *http.Request {
 	return mediatest.Authorize(s.Request(nil, method, path, nil), s.Sign(key, mediatest.Token(s, verb, tags...)))
 }
 

@@ -21,7 +21,8 @@ import (
 )
 
 func readWith(s *Server, key *protocol.Signer, file []byte, tags ...string) Response {
-	return s.Send(mediatest.Authorize(s.Request(nil, http.MethodGet, "/media/"+mediatest.Hash(file), nil), s.Sign(key, mediatest.Token(s, media.Get, tags...))))
+	return s.Send(mediatest.Authorize(s.Request(nil, http.MethodGet, "/media/"+mediatest.Hash(file), nil),
+		s.Sign(key, mediatest.Token(s, media.Get, tags...))))
 }
 
 func read(s *Server, key *protocol.Signer, file []byte) int {
@@ -121,7 +122,8 @@ func TestFilesAreForMembersOnEveryAddress(t *testing.T) {
 	mediatest.Upload(s, removed, file)
 	s.Operate(func(tx *ingest.Tx) error { return tx.Roster().Remove(removed.Public()) })
 	check := func(at *Server) {
-		require.Equal(t, []int{401, 403, 200}, []int{unsigned(at, file), read(at, removed, file), read(at, s.Owner, file)}, at.Host)
+		require.Equal(t, []int{401, 403, 200},
+			[]int{unsigned(at, file), read(at, removed, file), read(at, s.Owner, file)}, at.Host)
 	}
 
 	check(s)
@@ -129,7 +131,8 @@ func TestFilesAreForMembersOnEveryAddress(t *testing.T) {
 	check(s.At("laptop.local:3000"))
 	addHost(s, community.Address{Host: "team.example", Secure: true})
 	check(s.At("team.example"))
-	require.Equal(t, "https://team.example/media/"+mediatest.Hash(file)+".bin", mediatest.Upload(s, s.Owner, file).Get("url").Str)
+	require.Equal(t, "https://team.example/media/"+mediatest.Hash(file)+".bin",
+		mediatest.Upload(s, s.Owner, file).Get("url").Str)
 }
 
 func TestWhatALinkAloneOpens(t *testing.T) {
@@ -177,7 +180,8 @@ func TestWhoMayRead(t *testing.T) {
 	for _, key := range []*protocol.Signer{protocol.NewSigner(), banned, narrowed} {
 		require.Equal(t, 403, read(s, key, file))
 	}
-	require.Equal(t, Refused{Status: 403, Text: "insufficient scope"}, readWith(s, s.Owner, file, "x|"+mediatest.Hash(nil)).Refusal())
+	require.Equal(t, Refused{Status: 403, Text: "insufficient scope"},
+		readWith(s, s.Owner, file, "x|"+mediatest.Hash(nil)).Refusal())
 	require.Equal(t, 401, s.Get(nil, "/media/"+mediatest.Hash(nil)).Status, "nor does a stranger learn what exists")
 
 	reply := readWith(s, s.Member(), file, "x|"+mediatest.Hash(file))

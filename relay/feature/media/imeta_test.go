@@ -21,9 +21,12 @@ func TestImeta(t *testing.T) {
 	channel := "h|" + client.CreateChannel("open")
 	describe := func(s *Server, file []byte) string {
 		d := mediatest.Upload(s, s.Owner, file)
-		return fmt.Sprintf("imeta|url %s|m %s|x %s|size %d", d.Get("url"), d.Get("type"), mediatest.Hash(file), len(file))
+		return fmt.Sprintf("imeta|url %s|m %s|x %s|size %d", d.Get("url"), d.Get("type"), mediatest.Hash(file),
+			len(file))
 	}
-	picture, video, poster := describe(s, mediatest.PNG(8, 8)), describe(s, mediatest.MP4()), "/media/"+mediatest.Hash(mediatest.PNG(8, 8))
+	picture := describe(s, mediatest.PNG(8, 8))
+	video := describe(s, mediatest.MP4())
+	poster := "/media/" + mediatest.Hash(mediatest.PNG(8, 8))
 	at := func(origin string) string { return strings.Replace(picture, "https://team.example", origin, 1) }
 
 	for _, tag := range []string{
@@ -36,6 +39,8 @@ func TestImeta(t *testing.T) {
 	} {
 		require.Equal(t, Accepted, client.Try(9, "look", channel, tag), tag)
 	}
+	theirs := strings.Replace(describe(other, []byte("theirs")), "http://other.example", "", 1)
+	missing := "/media/" + mediatest.Hash(nil) + ".png"
 	for tag, want := range map[string]string{
 		"imeta|url " + poster + ".png":                         "imeta tag must include url, m, x, and size",
 		picture + "|colour red":                                "disallowed imeta key: colour",
@@ -57,9 +62,9 @@ func TestImeta(t *testing.T) {
 		video + "|duration 3":                                               "imeta duration (3) does not match",
 		video + "|duration NaN":                                             "imeta duration (NaN) does not match",
 		video + "|image /media/" + mediatest.Hash(mediatest.MP4()) + ".mp4": "imeta image must reference an image file",
-		video + "|image /media/" + mediatest.Hash(nil) + ".png":             "imeta image references nonexistent poster",
+		video + "|image " + missing:                                         "imeta image references nonexistent",
 
-		strings.Replace(describe(other, []byte("theirs")), "http://other.example", "", 1): "imeta references nonexistent blob",
+		theirs: "imeta references nonexistent blob",
 	} {
 		require.Contains(t, client.Try(9, "look", channel, tag).Text, "invalid: "+want, tag)
 	}

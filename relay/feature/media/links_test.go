@@ -44,7 +44,8 @@ func TestAMessageShowsTheFilesOfItsLatestEdit(t *testing.T) {
 	s, kept, added := Start(t), []byte("kept"), []byte("added")
 	c := s.Connect(s.Member())
 	h := "h|" + c.CreateChannel("open")
-	keptLink, addedLink := mediatest.Upload(s, c.Key, kept).Get("url").Str, mediatest.Upload(s, c.Key, added).Get("url").Str
+	keptLink := mediatest.Upload(s, c.Key, kept).Get("url").Str
+	addedLink := mediatest.Upload(s, c.Key, added).Get("url").Str
 	statuses := func() []int { return []int{read(s, c.Key, kept), read(s, c.Key, added)} }
 
 	e := "e|" + c.Publish(9, keptLink, h).ID
@@ -67,7 +68,8 @@ func TestAnAvatarAndTheIconOutliveMessages(t *testing.T) {
 	s, avatar, icon := Start(t), mediatest.PNG(8, 8), mediatest.PNG(9, 9)
 	c := s.Connect(s.Owner)
 	h := "h|" + c.CreateChannel("open")
-	avatarLink, iconLink := mediatest.Upload(s, c.Key, avatar).Get("url").Str, mediatest.Upload(s, c.Key, icon).Get("url").Str
+	avatarLink := mediatest.Upload(s, c.Key, avatar).Get("url").Str
+	iconLink := mediatest.Upload(s, c.Key, icon).Get("url").Str
 	c.Publish(protocol.KindProfile, `{"picture":"`+strings.ReplaceAll(avatarLink, "/", `\/`)+`"}`)
 	setIcon(s, iconLink)
 

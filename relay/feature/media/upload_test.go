@@ -72,7 +72,8 @@ func TestAnUploadIsDescribedAndSurvivesARestart(t *testing.T) {
 	link := s.URL("/media/" + mediatest.Hash(picture))
 	first := mediatest.Upload(s, s.Member(), picture)
 	require.JSONEq(t, protocol.JSON(F{
-		"url": link + ".png", "thumb": link + ".thumb.jpg", "sha256": mediatest.Hash(picture), "size": len(picture), "type": "image/png",
+		"url": link + ".png", "thumb": link + ".thumb.jpg", "sha256": mediatest.Hash(picture), "size": len(picture),
+		"type":     "image/png",
 		"uploaded": s.Clock.Now().Unix(), "dim": "640x480", "blurhash": first.Get("blurhash").Str,
 	}), first.Body)
 
@@ -101,12 +102,13 @@ func TestTokens(t *testing.T) {
 		"another kind":  signed(Draft(protocol.KindHTTPAuth, "a test", "t|upload", expiration, x), 0),
 		"no content":    signed(Draft(protocol.KindBlossomAuth, " ", "t|upload", expiration, x), 0),
 		"no expiration": signed(Draft(protocol.KindBlossomAuth, "a test", "t|upload", x), 0),
-		"expired":       signed(Draft(protocol.KindBlossomAuth, "a test", "t|upload", fmt.Sprint("expiration|", s.Clock.Now().Unix()), x), 0),
-		"another verb":  signed(mediatest.Token(s, media.Get, x), 0),
-		"another file":  signed(mediatest.Token(s, media.Upload, "x|"+mediatest.Hash(nil), "server|"+s.Host), 0),
-		"another host":  signed(mediatest.Token(s, media.Upload, x, "server|other.example"), 0),
-		"old":           signed(good, 601*time.Second),
-		"early":         signed(good, -6*time.Second),
+		"expired": signed(Draft(protocol.KindBlossomAuth, "a test", "t|upload",
+			fmt.Sprint("expiration|", s.Clock.Now().Unix()), x), 0),
+		"another verb": signed(mediatest.Token(s, media.Get, x), 0),
+		"another file": signed(mediatest.Token(s, media.Upload, "x|"+mediatest.Hash(nil), "server|"+s.Host), 0),
+		"another host": signed(mediatest.Token(s, media.Upload, x, "server|other.example"), 0),
+		"old":          signed(good, 601*time.Second),
+		"early":        signed(good, -6*time.Second),
 	} {
 		refusal := s.Send(mediatest.Authorize(mediatest.UploadRequest(s, s.Owner, file), token)).Refusal()
 		require.Equal(t, Refused{Status: 401, Text: "authentication failed"}, refusal, name)
@@ -123,10 +125,12 @@ func TestTokens(t *testing.T) {
 	require.Empty(t, stored(s))
 
 	padded := mediatest.UploadRequest(s, s.Owner, file)
-	padded.Header.Set("Authorization", auth.Header(signed(mediatest.Token(s, media.Upload, x, "server|HTTP://"+s.Host+"/"), 0)))
+	padded.Header.Set("Authorization",
+		auth.Header(signed(mediatest.Token(s, media.Upload, x, "server|HTTP://"+s.Host+"/"), 0)))
 	require.Equal(t, 200, s.Send(padded).Status)
 	slow := signed(mediatest.Token(s, media.Upload, "x|"+mediatest.Hash(mediatest.MP4())), time.Hour)
-	require.Equal(t, 200, s.Send(mediatest.Authorize(mediatest.UploadRequest(s, s.Owner, mediatest.MP4()), slow)).Status)
+	require.Equal(t, 200,
+		s.Send(mediatest.Authorize(mediatest.UploadRequest(s, s.Owner, mediatest.MP4()), slow)).Status)
 }
 
 func TestWhoMayUpload(t *testing.T) {
@@ -136,7 +140,9 @@ func TestWhoMayUpload(t *testing.T) {
 		s.Amend(key, change)
 		return s.Send(mediatest.UploadRequest(s, key, []byte("notes"))).Refusal()
 	}
-	require.Equal(t, Refused{Status: 403, Text: "insufficient scope"}, try(func(m *member.Standing) { m.Scopes = auth.Scopes{auth.FilesRead} }))
+	require.Equal(t, Refused{Status: 403, Text: "insufficient scope"}, try(func(m *member.Standing) {
+		m.Scopes = auth.Scopes{auth.FilesRead}
+	}))
 	require.Contains(t, try(func(m *member.Standing) { m.Ban.Until = auth.Forever }).Text, "banned")
 	require.Contains(t, try(func(m *member.Standing) { m.Timeout.Until = s.Clock.Now().Unix() + 60 }).Text, "timed out")
 
@@ -155,12 +161,14 @@ func TestRefusedFilesLeaveNothing(t *testing.T) {
 		req.URL.Path = path
 		return s.Send(req).Refusal()
 	}
-	require.Equal(t, Refused{Status: 415, Text: "disallowed content type: application/pdf"}, send("/media/upload", []byte("%PDF-1.4")))
+	require.Equal(t, Refused{Status: 415, Text: "disallowed content type: application/pdf"},
+		send("/media/upload", []byte("%PDF-1.4")))
 	require.Equal(t, 415, send("/media/upload", mediatest.PNGBomb(60_000, 60_000)).Status)
 
 	large := mediatest.UploadRequest(s, s.Owner, make([]byte, 100<<20+1))
 	large.ContentLength = -1
-	require.Equal(t, Refused{Status: 413, Text: "file too large: 104857601 bytes (max 104857600)"}, s.Send(large).Refusal())
+	require.Equal(t, Refused{Status: 413, Text: "file too large: 104857601 bytes (max 104857600)"},
+		s.Send(large).Refusal())
 	require.Empty(t, stored(s))
 	require.Equal(t, 200, send("/media/upload", mediatest.GIF(1, 1)).Status)
 }
@@ -206,11 +214,13 @@ func TestATimeoutOrALostScopeOvertakesAnUpload(t *testing.T) {
 func TestUploadsAreCounted(t *testing.T) {
 	s := Start(t, With(settings.UploadsPerMin.To(4)))
 	first, second := halfSent(s, s.Owner, "a"), halfSent(s, s.Owner, "b")
-	require.Equal(t, Refused{Status: 429, Text: "upload concurrency limit reached"}, s.Send(mediatest.UploadRequest(s, s.Owner, nil)).Refusal())
+	require.Equal(t, Refused{Status: 429, Text: "upload concurrency limit reached"},
+		s.Send(mediatest.UploadRequest(s, s.Owner, nil)).Refusal())
 	mediatest.Upload(s, s.Member(), nil)
 	require.Equal(t, []int{200, 200}, []int{first(true), second(true)})
 	mediatest.Upload(s, s.Owner, nil)
-	require.Equal(t, Refused{Status: 429, Text: "upload rate limit exceeded"}, s.Send(mediatest.UploadRequest(s, s.Owner, nil)).Refusal())
+	require.Equal(t, Refused{Status: 429, Text: "upload rate limit exceeded"},
+		s.Send(mediatest.UploadRequest(s, s.Owner, nil)).Refusal())
 }
 
 func TestTheQuotaHoldsForRacingUploads(t *testing.T) {

@@ -54,13 +54,17 @@ func TestTheFourDecisions(t *testing.T) {
 		"a member keeps its owner": {onRoster: true, voucher: owner, want: member.OnRoster, owned: true},
 		"a member with a bad tag":  {onRoster: true, voucher: owner, conditions: "x", want: member.OnRoster},
 		"an agent":                 {agents: true, voucher: owner, want: member.ViaOwner, owned: true},
-		"an agent in its time":     {agents: true, voucher: owner, conditions: fmt.Sprintf("kind=7&created_at>%d&created_at<%d", now-1, now+1), want: member.ViaOwner, owned: true},
-		"a stranger":               {agents: true, cause: protocol.CauseNotMember},
-		"a stranger's agent":       {agents: true, voucher: stranger, cause: protocol.CauseNotMember},
-		"an agent, by default":     {voucher: owner, cause: protocol.CauseAgentsOff},
-		"an agent with a bad tag":  {agents: true, voucher: owner, conditions: "x", cause: protocol.CauseBadAttestation},
-		"an agent too late":        {agents: true, voucher: owner, conditions: fmt.Sprint("created_at<", now), cause: protocol.CauseBadAttestation},
-		"an agent too early":       {agents: true, voucher: owner, conditions: fmt.Sprint("created_at>", now), cause: protocol.CauseBadAttestation},
+		"an agent in its time": {agents: true, voucher: owner, want: member.ViaOwner, owned: true,
+			conditions: fmt.Sprintf("kind=7&created_at>%d&created_at<%d", now-1, now+1)},
+		"a stranger":           {agents: true, cause: protocol.CauseNotMember},
+		"a stranger's agent":   {agents: true, voucher: stranger, cause: protocol.CauseNotMember},
+		"an agent, by default": {voucher: owner, cause: protocol.CauseAgentsOff},
+		"an agent with a bad tag": {agents: true, voucher: owner, conditions: "x",
+			cause: protocol.CauseBadAttestation},
+		"an agent too late": {agents: true, voucher: owner, conditions: fmt.Sprint("created_at<", now),
+			cause: protocol.CauseBadAttestation},
+		"an agent too early": {agents: true, voucher: owner, conditions: fmt.Sprint("created_at>", now),
+			cause: protocol.CauseBadAttestation},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s, key := s.For(t), protocol.NewSigner()
@@ -80,13 +84,16 @@ func TestTheFourDecisions(t *testing.T) {
 				require.Equal(t, Accepted, ok)
 				require.Equal(t, http.StatusOK, resp.Status)
 				sessions := s.Hub.Sessions(s.Community)
-				mine := slices.IndexFunc(sessions, func(session *hub.Session) bool { return session.Pass().Key == key.Public() })
+				mine := slices.IndexFunc(sessions, func(session *hub.Session) bool {
+					return session.Pass().Key == key.Public()
+				})
 				require.Equal(t, tc.want, sessions[mine].Pass().Decision)
 				return
 			}
 			require.Equal(t, Rejected(notMember), ok)
 			require.Equal(t, http.StatusForbidden, resp.Status)
-			require.JSONEq(t, `{"error":"relay_membership_required","message":"You must be a relay member to access this relay"}`, resp.Body)
+			require.JSONEq(t, `{"error":"relay_membership_required",
+				"message":"You must be a relay member to access this relay"}`, resp.Body)
 			entries := s.DoorLog.Entries()
 			mine := slices.IndexFunc(entries, func(e monitor.DoorEntry) bool { return e.Key == key.Public() })
 			require.Equal(t, tc.cause, entries[mine].Cause)
@@ -133,7 +140,8 @@ func TestLosingAccessEndsAgentsToo(t *testing.T) {
 		owner, onRoster, bystander := s.Member(), s.Admin(), s.Connect(NewAgent(s.Owner))
 		agent, tag := NewAgent(owner)
 		s.Connect(onRoster, auth.Attest(owner, onRoster.Public(), ""))
-		clients := []*Client{s.Connect(owner), s.Connect(owner), s.Connect(agent, tag), s.Connect(onRoster), s.Connect(NewAgent(onRoster))}
+		clients := []*Client{s.Connect(owner), s.Connect(owner), s.Connect(agent, tag), s.Connect(onRoster),
+			s.Connect(NewAgent(onRoster))}
 
 		shutOut(s, owner)
 		for _, client := range clients {

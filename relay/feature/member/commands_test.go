@@ -52,21 +52,27 @@ func TestWhoMayCommandWhat(t *testing.T) {
 		{owner, Draft(9032, "", p(s.HostKey), "role|member"), hostKey},
 		{plain, Draft(9033, ""), notAllowed + "must be admin or owner"},
 		{admin, Draft(9033, "", "icon|https://a b"), "icon contains invalid characters"},
-		{admin, Draft(9033, "", "icon|data:image/"+strings.Repeat("a", 98294)), "icon data URL too long: 98305 bytes (max 98304)"},
+		{
+			admin, Draft(9033, "", "icon|data:image/"+strings.Repeat("a", 98294)),
+			"icon data URL too long: 98305 bytes (max 98304)",
+		},
 		{admin, Draft(9033, "", "icon|javascript:x"), "icon must be an http(s) URL or data:image/* URL"},
 		{admin, Draft(9033, "", "icon|https://"+strings.Repeat("a", 2041)), "icon URL too long: 2049 bytes (max 2048)"},
 		{plain, Draft(28936, ""), `leave request must include NIP-70 protected event tag ["-"]`},
 		{owner, Draft(28936, "", "-"), "relay owner cannot leave"},
 	} {
-		require.Equal(t, Refused{Status: http.StatusBadRequest, Text: "invalid: " + tc.want}, s.Post(tc.by, "/events", s.Sign(tc.by, tc.draft)).Refusal())
+		require.Equal(t, Refused{Status: http.StatusBadRequest, Text: "invalid: " + tc.want},
+			s.Post(tc.by, "/events", s.Sign(tc.by, tc.draft)).Refusal())
 	}
 	require.Equal(t, before, s.Query(owner, F{"kinds": L{13534}}))
 
 	client, now := s.Connect(admin), s.Clock.Now()
 	stale := now.Add(-121 * time.Second)
-	require.Equal(t, Rejected(fmt.Sprintf("invalid: event timestamp out of range: created_at=%d, now=%d, delta=-121s (max ±120s)", stale.Unix(), now.Unix())),
+	const outOfRange = "invalid: event timestamp out of range: created_at=%d, now=%d, delta=-121s (max ±120s)"
+	require.Equal(t, Rejected(fmt.Sprintf(outOfRange, stale.Unix(), now.Unix())),
 		client.Submit(admin.Sign(Draft(9030, ""), stale)))
-	require.Equal(t, Rejected("invalid: leave request timestamp out of range (delta=-121s, max ±120s)"), client.Submit(admin.Sign(Draft(28936, "", "-"), stale)))
+	require.Equal(t, Rejected("invalid: leave request timestamp out of range (delta=-121s, max ±120s)"),
+		client.Submit(admin.Sign(Draft(28936, "", "-"), stale)))
 	for _, kind := range []int{8000, 8001, 13534, 28935} {
 		require.Equal(t, Rejected("restricted: relay-only kind"), client.Try(kind, ""))
 	}
@@ -113,7 +119,9 @@ func TestTheRelayAnnouncesEachChange(t *testing.T) {
 func TestACommandRunsOnce(t *testing.T) {
 	t.Parallel()
 	s := Start(t)
-	owner, guest, again := s.Connect(s.Owner), protocol.NewSigner(), OK{Accepted: true, Text: "duplicate: already processed"}
+	owner := s.Connect(s.Owner)
+	guest := protocol.NewSigner()
+	again := OK{Accepted: true, Text: "duplicate: already processed"}
 	add := owner.Publish(9030, "", p(guest))
 	leave := s.Connect(guest).Publish(28936, "", "-")
 	s.Clock.Advance(120 * time.Second)

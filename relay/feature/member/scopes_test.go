@@ -16,7 +16,9 @@ import (
 )
 
 func narrow(s *Server, key *protocol.Signer, scopes auth.Scopes) error {
-	return s.Pipeline.Operate(s.T.Context(), s.Community, func(tx *ingest.Tx) error { return tx.Roster().SetScopes(key.Public(), scopes) })
+	return s.Pipeline.Operate(s.T.Context(), s.Community, func(tx *ingest.Tx) error {
+		return tx.Roster().SetScopes(key.Public(), scopes)
+	})
 }
 
 func needs(scope auth.Scope) string {
@@ -30,10 +32,13 @@ func TestEachKindNeedsItsScopeOnBothTransports(t *testing.T) {
 	client := s.Connect(key)
 	for scope, kinds := range map[auth.Scope][]int{
 		auth.MessagesWrite: {
-			1, 5, 7, 9, 1059, 1617, 1618, 1619, 1621, 1630, 1631, 1632, 1633, 1984, 9005, 9040, 9041, 9042, 9043, 9044, 20001, 20002, 29999,
-			30023, 30620, 40002, 40003, 40004, 40005, 40006, 40007, 40008, 41010, 41011, 41012, 42000, 44200, 45001, 45002, 45003, 46020, 46030, 46031,
+			1, 5, 7, 9, 1059, 1617, 1618, 1619, 1621, 1630, 1631, 1632, 1633, 1984, 9005, 9040, 9041, 9042, 9043, 9044,
+			20001, 20002, 29999,
+			30023, 30620, 40002, 40003, 40004, 40005, 40006, 40007, 40008, 41010, 41011, 41012, 42000, 44200, 45001,
+			45002, 45003, 46020, 46030, 46031,
 		},
-		auth.UsersWrite:    {0, 3, 9035, 9036, 10000, 10001, 10002, 10003, 10030, 10100, 30000, 30003, 30030, 30078, 30174, 30175, 30176, 30177, 30178, 30300, 30315},
+		auth.UsersWrite: {0, 3, 9035, 9036, 10000, 10001, 10002, 10003, 10030, 10100, 30000, 30003, 30030, 30078,
+			30174, 30175, 30176, 30177, 30178, 30300, 30315},
 		auth.ChannelsWrite: {9002, 9007, 40100, 48100, 48101, 48102, 48103, 48106},
 		auth.ChannelsRead:  {9021, 9022, 28936},
 		auth.AdminChannels: {9000, 9001, 9002, 9008},
@@ -46,11 +51,14 @@ func TestEachKindNeedsItsScopeOnBothTransports(t *testing.T) {
 			}
 			return s.Sign(key, Draft(kind, ""))
 		}
-		require.NoError(t, narrow(s, key, slices.DeleteFunc(slices.Clone(auth.KnownScopes), func(s auth.Scope) bool { return s == scope })))
+		require.NoError(t, narrow(s, key, slices.DeleteFunc(slices.Clone(auth.KnownScopes), func(s auth.Scope) bool {
+			return s == scope
+		})))
 		for _, kind := range kinds {
 			assert.Equal(t, Rejected(needs(scope)), client.Submit(draft(kind)), kind)
 		}
-		require.Equal(t, Refused{Status: http.StatusForbidden, Text: needs(scope)}, s.Post(key, "/events", draft(kinds[0])).Refusal())
+		require.Equal(t, Refused{Status: http.StatusForbidden, Text: needs(scope)},
+			s.Post(key, "/events", draft(kinds[0])).Refusal())
 
 		require.NoError(t, narrow(s, key, auth.Scopes{scope}))
 		for _, kind := range kinds {
@@ -76,7 +84,8 @@ func TestAnAgentNeverHasMoreThanItsOwner(t *testing.T) {
 
 	require.NoError(t, narrow(s, owner, auth.Scopes{}))
 	require.Equal(t, "restricted: insufficient scope", agent.Take("CLOSED", "live")[2].Str)
-	require.Equal(t, Refused{Status: http.StatusForbidden, Text: "restricted: insufficient scope"}, query(s, key, tag).Refusal())
+	require.Equal(t, Refused{Status: http.StatusForbidden, Text: "restricted: insufficient scope"},
+		query(s, key, tag).Refusal())
 
 	require.NoError(t, narrow(s, owner, nil))
 	agent.Publish(1, "restored")
@@ -106,6 +115,7 @@ func TestAPauseStopsEveryWriteAndATimeoutSparesTheRoster(t *testing.T) {
 	const paused = "restricted: the operator has paused this key"
 	s.Amend(admin.Key, func(st *member.Standing) { st.Paused = true })
 	require.Equal(t, Rejected(paused), add())
-	require.Equal(t, Refused{Status: http.StatusForbidden, Text: paused}, s.Post(admin.Key, "/api/invites", F{}).Refusal())
+	require.Equal(t, Refused{Status: http.StatusForbidden, Text: paused},
+		s.Post(admin.Key, "/api/invites", F{}).Refusal())
 	require.Empty(t, admin.Query(notes))
 }

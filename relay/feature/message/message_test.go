@@ -37,7 +37,8 @@ func TestThreadsKeepTheirAncestryAndCounts(t *testing.T) {
 		for _, c := range by {
 			keys = append(keys, c.Key.Public())
 		}
-		return protocol.JSON(message.Summary{Replies: replies, Descendants: descendants, LastReplyAt: new(s.Clock.Now().Unix()), Participants: keys})
+		return protocol.JSON(message.Summary{Replies: replies, Descendants: descendants,
+			LastReplyAt: new(s.Clock.Now().Unix()), Participants: keys})
 	}
 
 	answer := helper.Publish(9, "answer", h, e(root)+"||reply")
@@ -47,14 +48,18 @@ func TestThreadsKeepTheirAncestryAndCounts(t *testing.T) {
 	require.Empty(t, asker.Live("summaries"))
 
 	require.Equal(t, invalid("root tag does not match thread ancestry"), helper.Try(9, "", h, e(answer)+"||reply"))
-	require.Equal(t, invalid("parent event belongs to a different channel"), helper.Try(9, "", h, e(elsewhere)+"||reply"))
-	require.Equal(t, invalid("parent event has no channel association"), helper.Try(9, "", h, e(asker.Publish(1, ""))+"||reply"))
+	require.Equal(t, invalid("parent event belongs to a different channel"),
+		helper.Try(9, "", h, e(elsewhere)+"||reply"))
+	require.Equal(t, invalid("parent event has no channel association"),
+		helper.Try(9, "", h, e(asker.Publish(1, ""))+"||reply"))
 
 	helper.Publish(5, "", e(answer))
 	require.JSONEq(t, summary(0, 1, asker), latest())
 	require.Equal(t, invalid("reply parent not found"), asker.Try(9, "", h, e(root)+"||root", e(answer)+"||reply"))
-	require.Equal(t, OK{Accepted: true, Text: "duplicate:"}, asker.Submit(thanks), "a retry is a repeat, though its parent is gone")
-	require.Equal(t, OK{Accepted: true, Text: "duplicate:"}, helper.Submit(answer), "a deleted event does not come back")
+	require.Equal(t, OK{Accepted: true, Text: "duplicate:"}, asker.Submit(thanks),
+		"a retry is a repeat, though its parent is gone")
+	require.Equal(t, OK{Accepted: true, Text: "duplicate:"}, helper.Submit(answer),
+		"a deleted event does not come back")
 
 	parent := thanks
 	for range message.MaxDepth - 2 {
@@ -77,7 +82,8 @@ func TestOneReactionForEachKeyAndEmoji(t *testing.T) {
 	c.Publish(7, strings.Repeat("🐝", 64), e(target))
 	require.Equal(t, 3, c.Count(F{"kinds": L{7}, "#h": L{id}}), "a reaction is in its target's channel")
 
-	require.Equal(t, invalid("reaction emoji exceeds 64 characters (got 65)"), c.Try(7, strings.Repeat("🐝", 65), e(target)))
+	require.Equal(t, invalid("reaction emoji exceeds 64 characters (got 65)"),
+		c.Try(7, strings.Repeat("🐝", 65), e(target)))
 	require.Equal(t, invalid("reaction must reference a target event via e tag"), c.Try(7, "+"))
 	require.Equal(t, invalid("reaction target event not found"), c.Try(7, "+", e(like)))
 	require.Equal(t, Accepted, c.Try(7, "+", e(other.Publish(1, "a global note"))))
@@ -86,7 +92,8 @@ func TestOneReactionForEachKeyAndEmoji(t *testing.T) {
 func TestWhoMayEditAndDelete(t *testing.T) {
 	t.Parallel()
 	s := Start(t)
-	admin, peer, human, former := s.Connect(s.Member()), s.Connect(s.Member()), s.Connect(s.Member()), s.Connect(s.Member())
+	admin, peer := s.Connect(s.Member()), s.Connect(s.Member())
+	human, former := s.Connect(s.Member()), s.Connect(s.Member())
 	agentKey := s.Member()
 	agent := s.Connect(agentKey, auth.Attest(human.Key, agentKey.Public(), ""))
 	id := admin.CreateChannel("private", peer.Key, agentKey, former.Key)
@@ -114,8 +121,10 @@ func TestWhoMayEditAndDelete(t *testing.T) {
 		require.False(t, former.Try(kind, "", h, e(old)).Accepted, "a former member, kind %d", kind)
 	}
 	own := peer.Publish(9, "", h)
-	require.Equal(t, invalid("must be event author or channel owner/admin"), peer.Try(9005, "", h, e(own), "public_reason|Spam"))
-	require.Equal(t, invalid("deletion events must reference exactly one target via e or a tag (got e=2, a=0)"), peer.Try(9005, "", h, e(own), e(old)))
+	require.Equal(t, invalid("must be event author or channel owner/admin"),
+		peer.Try(9005, "", h, e(own), "public_reason|Spam"))
+	require.Equal(t, invalid("deletion events must reference exactly one target via e or a tag (got e=2, a=0)"),
+		peer.Try(9005, "", h, e(own), e(old)))
 
 	members := admin.Query(F{"kinds": L{39002}, "#d": L{id}})[0]
 	require.Equal(t, admin.Key.Public(), members.Tag("p"))
@@ -169,7 +178,8 @@ func TestVotesAndDiffsAreChecked(t *testing.T) {
 	c := s.Connect(s.Owner)
 	h := "h|" + c.CreateChannel("open")
 	require.Equal(t, Accepted, c.Try(45002, "+", h, e(c.Publish(45001, "post", h))))
-	require.Equal(t, invalid("vote target must be a forum post or comment"), c.Try(45002, "+", h, e(c.Publish(9, "", h))))
+	require.Equal(t, invalid("vote target must be a forum post or comment"),
+		c.Try(45002, "+", h, e(c.Publish(9, "", h))))
 
 	good := []string{h, "repo|https://example.org/r", "commit|abcdef1"}
 	require.Equal(t, Accepted, c.Try(40008, strings.Repeat("x", 61440), append(good, "branch|a|b", "pr|1")...))

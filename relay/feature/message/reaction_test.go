@@ -38,5 +38,6 @@ func TestAReactionHasNoMoreReadersThanItsTarget(t *testing.T) {
 	ann, bob, eve := s.Connect(s.Member()), s.Connect(s.Member()), s.Connect(s.Member())
 	wrap := ann.Publish(1059, "sealed", "p|"+bob.Key.Public())
 	bob.Publish(7, "+", "e|"+wrap.ID, "p|"+ann.Key.Public())
-	require.Equal(t, []int{1, 1, 0}, []int{ann.Count(F{"kinds": L{7}}), bob.Count(F{"kinds": L{7}}), eve.Count(F{"kinds": L{7}})})
+	require.Equal(t, []int{1, 1, 0},
+		[]int{ann.Count(F{"kinds": L{7}}), bob.Count(F{"kinds": L{7}}), eve.Count(F{"kinds": L{7}})})
 }

@@ -96,14 +96,16 @@ func TestResolvingAReport(t *testing.T) {
 		admin.Publish(protocol.KindResolveReport, "", tags...)
 
 		require.Equal(t, "[]", s.Get(admin.Key, "/moderation/reports?status=open").Body)
-		row, action := s.Get(admin.Key, "/moderation/reports?status="+want.status).Get("0"), s.Get(admin.Key, "/moderation/audit").Get("0")
+		row := s.Get(admin.Key, "/moderation/reports?status="+want.status).Get("0")
+		action := s.Get(admin.Key, "/moderation/audit").Get("0")
 		require.Equal(t, report.ID, row.Get("report_event_id").Str)
 		require.Equal(t, admin.Key.Public(), row.Get("resolved_by").Str)
 		require.Equal(t, action.Get("id").Str, row.Get("action_id").Str)
 		require.Equal(t, want.action, action.Get("action").Str)
 		require.Equal(t, accused.Key.Public(), action.Get("target_pubkey").Str)
 		require.Regexp(t, "(?s)"+want.notice+".*Reason: checked$", notices(s, reporter.Key)[0].Content)
-		require.Equal(t, Rejected("invalid: report is not open (already resolved or dismissed)"), admin.Try(protocol.KindResolveReport, "", tags...))
+		require.Equal(t, Rejected("invalid: report is not open (already resolved or dismissed)"),
+			admin.Try(protocol.KindResolveReport, "", tags...))
 	}
 	require.Equal(t, Accepted, accused.Try(1, "a resolution only records"))
 	require.Empty(t, notices(s, accused.Key))
@@ -138,7 +140,8 @@ func TestFeedbackReachesNoOtherMember(t *testing.T) {
 	require.Empty(t, owner.Live("feedback"))
 	require.Empty(t, owner.Query(filter))
 	require.Equal(t, Rejected("invalid: feedback body must not be empty"), sender.Try(protocol.KindFeedback, " \n"))
-	require.Equal(t, Rejected("invalid: unsupported feedback category"), sender.Try(protocol.KindFeedback, "x", "category|idea"))
+	require.Equal(t, Rejected("invalid: unsupported feedback category"),
+		sender.Try(protocol.KindFeedback, "x", "category|idea"))
 	require.Equal(t, Rejected("invalid: feedback body exceeds maximum size of 32768 bytes"),
 		sender.Try(protocol.KindFeedback, strings.Repeat("x", 32769)))
 }

@@ -50,7 +50,8 @@ func TestBanClosesEveryWayIn(t *testing.T) {
 			refused := Refused{Status: http.StatusForbidden, Text: banned}
 			for _, key := range []*protocol.Signer{target, agent} {
 				require.Equal(t, Rejected(banned), s.Dial().Auth(key))
-				require.Equal(t, refused, s.Post(key, "/events", s.Sign(key, Draft(protocol.KindOpenDM, "", p(s.Owner)))).Refusal())
+				require.Equal(t, refused,
+					s.Post(key, "/events", s.Sign(key, Draft(protocol.KindOpenDM, "", p(s.Owner)))).Refusal())
 				require.Equal(t, refused, s.Post(key, "/query", L{F{"kinds": L{1}}}).Refusal())
 				require.Equal(t, refused, s.Post(key, "/count", L{F{"kinds": L{1}}}).Refusal())
 				require.Equal(t, refused, s.Post(key, "/api/invites", F{}).Refusal())
@@ -121,12 +122,14 @@ func TestTimeoutStopsWritesButNotReads(t *testing.T) {
 	owner.Publish(protocol.KindTimeout, "", p(target.Key), expiresIn(s, time.Hour))
 	owner.Publish(protocol.KindEndTimeout, "", p(target.Key))
 	require.Equal(t, Accepted, target.Try(9, "back early", h))
-	require.Equal(t, Rejected("invalid: member is not timed out"), owner.Try(protocol.KindEndTimeout, "", p(target.Key)))
+	require.Equal(t, Rejected("invalid: member is not timed out"),
+		owner.Try(protocol.KindEndTimeout, "", p(target.Key)))
 }
 
 func TestWhoMayRestrictWhom(t *testing.T) {
 	s := Start(t, AdmitAgents)
-	owner, admin, plain, narrowed := s.Connect(s.Owner), s.Connect(s.Admin()), s.Connect(s.Member()), s.Connect(s.Admin())
+	owner, admin := s.Connect(s.Owner), s.Connect(s.Admin())
+	plain, narrowed := s.Connect(s.Member()), s.Connect(s.Admin())
 	fellow, target, agentKey := s.Admin(), s.Member(), protocol.NewSigner()
 	agent := s.Connect(agentKey, auth.Attest(s.Owner, agentKey.Public(), ""))
 	s.Operate(func(tx *ingest.Tx) error {
@@ -162,7 +165,8 @@ func TestMalformedRestrictionsChangeNothing(t *testing.T) {
 	} {
 		require.Equal(t, Rejected("invalid: "+text), owner.Try(protocol.KindBan, "", tags...))
 	}
-	require.Equal(t, Rejected("invalid: timeout requires an expiration tag"), owner.Try(protocol.KindTimeout, "", target))
+	require.Equal(t, Rejected("invalid: timeout requires an expiration tag"),
+		owner.Try(protocol.KindTimeout, "", target))
 	stale := s.Sign(s.Owner, Draft(protocol.KindBan, "", target))
 	s.Clock.Advance(121 * time.Second)
 	require.Contains(t, owner.Submit(stale).Text, "invalid: event timestamp out of range")
@@ -182,7 +186,8 @@ func TestNoticeReachesOnlyItsTarget(t *testing.T) {
 	require.Equal(t, s.Get(s.Owner, "/moderation/audit").Get("0.id").Str, told[0].Tag("moderation_source"))
 	require.Empty(t, notices(s, admin.Key))
 	require.Empty(t, notices(s, s.Owner))
-	require.Contains(t, target.Query(F{"kinds": L{0}, "authors": L{s.RelayKey.Public()}})[0].Content, `"name":"Skep Moderation"`)
+	require.Contains(t, target.Query(F{"kinds": L{0}, "authors": L{s.RelayKey.Public()}})[0].Content,
+		`"name":"Skep Moderation"`)
 	dm := told[0].Tag("h")
 	for _, e := range target.Query(F{"#h": L{dm}}, F{"kinds": L{44100}, "#p": L{target.Key.Public()}}) {
 		require.NotContains(t, string(e.Raw), admin.Key.Public(), "the moderator is not named")
@@ -192,7 +197,8 @@ func TestNoticeReachesOnlyItsTarget(t *testing.T) {
 	target.Publish(protocol.KindHideDM, "", "h|"+dm)
 	admin.Publish(protocol.KindTimeout, "", p(target.Key), expiresIn(s, time.Minute))
 	require.Equal(t, dm, notices(s, target.Key)[0].Tag("h"))
-	require.Empty(t, target.Query(F{"kinds": L{30622}, "#p": L{target.Key.Public()}})[0].Values("h"), "a new notice brings the DM back")
+	require.Empty(t, target.Query(F{"kinds": L{30622}, "#p": L{target.Key.Public()}})[0].Values("h"),
+		"a new notice brings the DM back")
 }
 
 func TestRoutesListRestrictionsAndActions(t *testing.T) {

@@ -47,7 +47,8 @@ func TestGoesOutOnceWhenDueEvenAfterARestart(t *testing.T) {
 	key := s.Member()
 	author := listen(s, key)
 	author.Publish(kind, "stand-up", "d|a", in(s, "not_before", 86400))
-	require.Equal(t, []string{"stand-up"}, Contents(author.Live("due")), "the author's other devices learn of it at once")
+	require.Equal(t, []string{"stand-up"}, Contents(author.Live("due")),
+		"the author's other devices learn of it at once")
 	require.Empty(t, sweepUntil(s, author))
 
 	s.Restart()

@@ -78,7 +78,8 @@ func TestASaveMayExpectARevision(t *testing.T) {
 	f := newTeam(t)
 	tags := []string{"d|" + uuid.NewString(), "h|" + f.channel}
 	save := func(text, revision string) OK {
-		return f.lead.Try(protocol.KindWorkflow, source(onHook, say(text)), append(tags, "expected-revision|"+revision)...)
+		return f.lead.Try(protocol.KindWorkflow, source(onHook, say(text)),
+			append(tags, "expected-revision|"+revision)...)
 	}
 
 	require.Equal(t, Rejected("conflict: workflow revision does not exist"), save("a", hashed("")[2:]))

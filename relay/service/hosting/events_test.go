@@ -19,7 +19,8 @@ import (
 )
 
 var everything = F{"kinds": L{
-	protocol.KindRepository, protocol.KindRepositoryState, protocol.KindIssue, protocol.KindPatch, protocol.KindStatusClosed, protocol.KindNote, 1111,
+	protocol.KindRepository, protocol.KindRepositoryState, protocol.KindIssue, protocol.KindPatch,
+	protocol.KindStatusClosed, protocol.KindNote, 1111,
 	protocol.KindReaction,
 }}
 
@@ -96,7 +97,8 @@ func TestAPrivateChannelsRepositoryIsPrivate(t *testing.T) {
 	require.Empty(t, outsider.Live("all"))
 	require.Empty(t, outsider.Query(everything))
 	require.Equal(t, Rejected("restricted: not a channel member"), outsider.Try(protocol.KindIssue, "", m.address()))
-	require.Equal(t, Rejected("restricted: not a channel member"), outsider.Try(protocol.KindRepositoryState, "", "d|site"))
+	require.Equal(t, Rejected("restricted: not a channel member"),
+		outsider.Try(protocol.KindRepositoryState, "", "d|site"))
 
 	unbound := m.announce()
 	require.Equal(t, []string{unbound.ID}, IDs(outsider.Query(everything)))

@@ -85,7 +85,8 @@ func actionJSON(a moderation.Action) map[string]any {
 func restrictedJSON(s member.Standing) map[string]any {
 	return map[string]any{
 		"pubkey": s.Key, "actor_pubkey": s.RestrictedBy, "updated_at": timeOrNull(s.RestrictedAt),
-		"banned": s.Ban.Until != 0, "ban_expires_at": timeOrNull(s.Ban.Until), "ban_reason": protocol.OrNull(s.Ban.Reason),
+		"banned": s.Ban.Until != 0, "ban_expires_at": timeOrNull(s.Ban.Until),
+		"ban_reason":  protocol.OrNull(s.Ban.Reason),
 		"muted_until": timeOrNull(s.Timeout.Until), "mute_reason": protocol.OrNull(s.Timeout.Reason),
 	}
 }

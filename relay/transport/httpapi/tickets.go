@@ -53,5 +53,7 @@ func (c *call) askToRejoin() error {
 		_ = c.SpendAddressQuota(c.ctx()) // anyone can ask; this slows the next from the same address
 		c.Env.Log.Info(`somebody who lost their key asks to rejoin; see "skep invite waiting"`)
 	}
-	return c.ok(map[string]any{"status": cmp.Or(state.Answer, "waiting"), "former_pubkey": protocol.OrNull(state.Former)})
+	return c.ok(map[string]any{
+		"status": cmp.Or(state.Answer, "waiting"), "former_pubkey": protocol.OrNull(state.Former),
+	})
 }

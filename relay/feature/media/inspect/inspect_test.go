@@ -64,12 +64,13 @@ func TestImagesGetAPreview(t *testing.T) {
 		"png with text":        {withChunks(mediatest.Chunk("tEXt", "Author\x00someone")), inspect.PNG},
 		"gif with a comment":   {withExtension("\x21\xfe\x02hi\x00"), inspect.GIF},
 		"png":                  {mediatest.PNG(48, 32), inspect.PNG},
-		"png with a density":   {withChunks(mediatest.Chunk("pHYs", "\x00\x00\x00\x01\x00\x00\x00\x01\x00")), inspect.PNG},
-		"agent snapshot":       {withChunks(mediatest.Chunk("tEXt", "buzz_agent_snapshot\x00{}")), inspect.PNG},
-		"animated png":         {sample(t, "animated.png"), inspect.PNG},
-		"animated gif":         {sample(t, "animated.gif"), inspect.GIF},
-		"webp":                 {sample(t, "still.webp"), inspect.WebP},
-		"animated webp":        {sample(t, "animated.webp"), inspect.WebP},
+		"png with a density": {withChunks(mediatest.Chunk("pHYs", "\x00\x00\x00\x01\x00\x00\x00\x01\x00")),
+			inspect.PNG},
+		"agent snapshot": {withChunks(mediatest.Chunk("tEXt", "buzz_agent_snapshot\x00{}")), inspect.PNG},
+		"animated png":   {sample(t, "animated.png"), inspect.PNG},
+		"animated gif":   {sample(t, "animated.gif"), inspect.GIF},
+		"webp":           {sample(t, "still.webp"), inspect.WebP},
+		"animated webp":  {sample(t, "animated.webp"), inspect.WebP},
 	} {
 		t.Run(name, func(t *testing.T) {
 			report, err := look(c.file)

@@ -14,7 +14,8 @@ const (
 	onGitHub = `"sender":{"login":"ada"},"repository":{"full_name":"o/r","html_url":"https://g.test/r"}`
 	onGitLab = `"user":{"name":"ada"},"project":{"path_with_namespace":"o/r","web_url":"https://g.test/r"}`
 	topic    = `"number":7,"iid":7,"title":"Fix [it]","html_url":"https://g.test/7","url":"https://g.test/7"`
-	commits  = `"ref":"refs/heads/main","commits":[{"id":"0123456789","url":"https://g.test/c","message":"Tidy\n\nWhy"}]`
+	commits  = `"ref":"refs/heads/main",` +
+		`"commits":[{"id":"0123456789","url":"https://g.test/c","message":"Tidy\n\nWhy"}]`
 
 	inRepository = " in [o/r](https://g.test/r)"
 	toTopic      = `7 Fix \[it\]](https://g.test/7)` + inRepository
@@ -50,7 +51,8 @@ var samples = []struct{ event, body, want string }{
 	{"push", `{"ref":"refs/tags/v1","after":"0000",` + onGitHub + `}`, "ada deleted the tag **v1**" + inRepository},
 	{"issues", `{"action":"opened","issue":{` + topic + `},` + onGitHub + `}`, "ada opened the issue [#" + toTopic},
 	{
-		"issue_comment", `{"action":"created","issue":{` + topic + `},"comment":{"body":"@bot\n*go*"},` + onGitHub + `}`,
+		"issue_comment",
+		`{"action":"created","issue":{` + topic + `},"comment":{"body":"@bot\n*go*"},` + onGitHub + `}`,
 		"ada commented on [#" + toTopic + "\n> \\@bot \\*go\\*",
 	},
 	{

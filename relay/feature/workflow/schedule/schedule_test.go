@@ -109,7 +109,8 @@ func TestFaultyCronSaysWhy(t *testing.T) {
 
 func TestParseDuration(t *testing.T) {
 	for text, want := range map[string]time.Duration{
-		"90": 90 * time.Second, " 5 m ": 5 * time.Minute, "48h": 48 * time.Hour, "0s": 0, //nolint:gocritic // the spaces are the test
+		//nolint:gocritic // the spaces are the test
+		"90": 90 * time.Second, " 5 m ": 5 * time.Minute, "48h": 48 * time.Hour, "0s": 0,
 	} {
 		got, err := schedule.ParseDuration(text)
 		require.NoError(t, err)
