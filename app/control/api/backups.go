@@ -36,7 +36,8 @@ var (
 	// AutoBackUpNow makes an automatic backup, and reads back all that it shares with earlier ones.
 	AutoBackUpNow = declare[None, backup.AutoStatus]("POST /backups/auto")
 
-	// RestoreFolder is Restore for automatic backups in a folder of Skep's computer.
+	// RestoreFolder is Restore for automatic backups in a folder of Skep's computer. If none is whole,
+	// it answers 422.
 	RestoreFolder = declare[daemon.FolderToRestore, daemon.Restored]("POST /restore/folder")
 
 	// GetProgress returns that of the backup or restore under way.

@@ -62,9 +62,11 @@ func (f *Found) Extract(dir string, how Extraction) (Extracted, error) {
 		}
 	}
 
-	return Extracted{}, protocol.Refuse(http.StatusBadRequest, "the backup is not whole, so nothing was changed: %v. "+
-		"If the folder is synced, wait for all of it. Otherwise name an older file in %s, "+
-		"or restore without the missing files (--incomplete)", first, filepath.Join(f.folder, archivesFolder))
+	// The console knows this refusal by its status, and offers to go on without the files.
+	return Extracted{}, protocol.Refuse(http.StatusUnprocessableEntity,
+		"the backup is not whole, so nothing was changed: %v. "+
+			"If the folder is synced, wait for all of it. Otherwise name an older file in %s, "+
+			"or restore without the missing files (--incomplete)", first, filepath.Join(f.folder, archivesFolder))
 }
 
 // toTry passes over a backup of a damaged database, unless there is no other.

@@ -1,12 +1,17 @@
-import { cp, readFile } from "node:fs/promises";
+import { cp, readdir, readFile, rm } from "node:fs/promises";
 import { checkLook } from "../look";
+import { Key } from "../nostr";
 import { expect, Skep, test } from "../skep";
+import { admit, upload } from "./steps";
 
 const passphrase = "crème brûlée 100%";
 
 test("a download and a folder each come back elsewhere", async ({ page, skep }, info) => {
   const dialog = page.getByRole("dialog");
   const field = dialog.getByLabel(/^Passphrase/);
+  const member = new Key();
+  await admit(skep, member, "Uploader");
+  await upload(skep, member, "minutes");
   await skep.openConsole(page);
   const last = page.getByRole("region", { name: "Last backup" });
   await expect(last).toContainText("No good backup yet");
@@ -44,9 +49,16 @@ test("a download and a folder each come back elsewhere", async ({ page, skep }, 
     await field.fill("creme");
     await page.keyboard.press("Enter");
     await expect(dialog).toContainText("The passphrase is wrong; nothing was changed.");
-    await checkLook(page, "restore");
+    const withoutFiles = dialog.getByLabel("Restore without the missing files");
+    await expect(withoutFiles).toHaveCount(0);
+
+    const [own] = await readdir(folder);
+    await rm(`${folder}/${own}/files`, { recursive: true });
     await field.fill(passphrase);
     await page.keyboard.press("Enter");
+    await withoutFiles.check();
+    await checkLook(page, "restore");
+    await field.press("Enter");
     await dialog.getByRole("button", { name: "Done" }).click();
     await expect(page.getByRole("heading", { name: "Apiary is running" })).toBeVisible();
 

@@ -1,21 +1,7 @@
-import { createHash } from "node:crypto";
 import { checkLook } from "../look";
 import { Key } from "../nostr";
 import { expect, test } from "../skep";
-import { admit, row, submit } from "./steps";
-
-async function upload(skep, key: Key, body: string) {
-  const hash = createHash("sha256").update(body).digest("hex");
-  const expiration = String(Math.floor(Date.now() / 1000) + 300);
-  const tags = [
-    ["t", "upload"],
-    ["x", hash],
-    ["expiration", expiration],
-  ];
-  const token = btoa(JSON.stringify(key.sign({ kind: 24242, content: "Upload", tags })));
-  const headers = { Authorization: `Nostr ${token}`, "X-SHA-256": hash };
-  return (await fetch(`${skep.httpUrl}/upload`, { method: "PUT", headers, body })).json();
-}
+import { admit, row, submit, upload } from "./steps";
 
 test("the operator sees disk use, sets the rules and deletes a file", async ({ page, skep }) => {
   const member = new Key();

@@ -1,4 +1,5 @@
 /** Steps that several of the console's tests take. */
+import { createHash } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { expect } from "../skep";
 
@@ -29,4 +30,18 @@ export async function exported(page): Promise<string> {
 export async function admit(skep, key, name: string) {
   await skep.control("POST", "/members", { key: key.pubkey, role: "member" });
   await key.publish(skep.httpUrl, { kind: 0, content: JSON.stringify({ name }) });
+}
+
+/** Uploads a text as a key, and returns the reply. */
+export async function upload(skep, key, body: string) {
+  const hash = createHash("sha256").update(body).digest("hex");
+  const expiration = String(Math.floor(Date.now() / 1000) + 300);
+  const tags = [
+    ["t", "upload"],
+    ["x", hash],
+    ["expiration", expiration],
+  ];
+  const token = btoa(JSON.stringify(key.sign({ kind: 24242, content: "Upload", tags })));
+  const headers = { Authorization: `Nostr ${token}`, "X-SHA-256": hash };
+  return (await fetch(`${skep.httpUrl}/upload`, { method: "PUT", headers, body })).json();
 }

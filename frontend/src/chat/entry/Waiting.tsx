@@ -1,7 +1,7 @@
 import { Button, Loader } from "@mantine/core";
 import { type ReactElement, useState } from "react";
 import type { RelayInfo } from "../nostr/http";
-import { explain, Refusal, Unreachable } from "../nostr/refusal";
+import { explain, needsPolicy, Refusal, Unreachable } from "../nostr/refusal";
 import type { Account } from "../state/account";
 import { usePolling } from "../ui/hooks";
 import { Card } from "./Card";
@@ -37,7 +37,7 @@ export function Waiting({ relay, account, onEnter }: Props): ReactElement {
   if (refused) {
     return (
       <Card relay={relay} title={`You aren’t in ${relay.name}`} lead={explain(error)}>
-        {error.message === "join_policy_required" && (
+        {needsPolicy(error) && (
           <Button component="a" href={invitePage(ticket)}>
             Read the terms
           </Button>

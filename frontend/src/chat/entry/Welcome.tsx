@@ -4,7 +4,7 @@ import { generateSecretKey } from "nostr-tools/pure";
 import { type ReactElement, useEffect, useEffectEvent, useState } from "react";
 import { type RelayInfo, request } from "../nostr/http";
 import { extensionIdentity, identityOf } from "../nostr/identity";
-import { explain, Refusal } from "../nostr/refusal";
+import { needsPolicy } from "../nostr/refusal";
 import { type Account, loadAccount, storeAccount } from "../state/account";
 import { LinkButton, PlainButton } from "../ui/buttons";
 import { Form, Problem } from "../ui/Form";
@@ -88,7 +88,7 @@ export function Welcome({ relay, onEnter }: Props): ReactElement {
         </Form>
       )}
       <Problem>{action.problem}</Problem>
-      {action.problem === explain(policyRefusal) && (
+      {needsPolicy(action.error) && (
         <PlainButton component="a" href={invitePage(ticket)}>
           Read the terms
         </PlainButton>
@@ -116,8 +116,6 @@ export function Welcome({ relay, onEnter }: Props): ReactElement {
 
 /** The NIP of a relay that lets only members in. */
 const membershipNip = 43;
-
-const policyRefusal = new Refusal("join_policy_required");
 
 interface Words {
   title: string;

@@ -14,6 +14,11 @@ export class Refusal extends Error {
   }
 }
 
+/** Whether an error says that the join policy must be accepted first. */
+export function needsPolicy(error: unknown): boolean {
+  return error instanceof Refusal && error.message === "join_policy_required";
+}
+
 /** The relay gave no answer, so a write may or may not have been stored. */
 export class Unreachable extends Error {
   constructor() {

@@ -55,16 +55,20 @@ export function isTouchScreen(): boolean {
 export interface Action {
   run(task: () => Promise<unknown>): Promise<void>;
   busy: boolean;
+  /** Why it last failed, and that as a sentence, which is empty if it did not. */
+  error?: unknown;
   problem: string;
 }
 
 /** Tracks an action for a view. */
 export function useAction(): Action {
-  const [state, setState] = useState({ busy: false, problem: "" });
+  const [state, setState] = useState<Omit<Action, "run">>({ busy: false, problem: "" });
   const run = async (task: () => Promise<unknown>): Promise<void> => {
     setState({ busy: true, problem: "" });
-    const problem = await task().then(() => "", explain);
-    setState({ busy: false, problem });
+    await task().then(
+      () => setState({ busy: false, problem: "" }),
+      (error: unknown) => setState({ busy: false, error, problem: explain(error) }),
+    );
   };
   return { run, ...state };
 }

@@ -31,7 +31,7 @@ export const api = {
   stopAutoBackups: endpoint<void, AutoStatus>("DELETE", "/backups/auto"),
   /** Makes an automatic backup, and reads back all that it shares with earlier ones. */
   autoBackUpNow: endpoint<void, AutoStatus>("POST", "/backups/auto"),
-  /** Is Restore for automatic backups in a folder of Skep's computer. */
+  /** Is Restore for automatic backups in a folder of Skep's computer. If none is whole, it answers 422. */
   restoreFolder: endpoint<Input<FolderToRestore>, Restored>("POST", "/restore/folder"),
   /** Returns that of the backup or restore under way. */
   getProgress: endpoint<void, Progress>("GET", "/backups/progress"),

@@ -3,6 +3,7 @@ import { useForm } from "@mantine/form";
 import { useInputState } from "@mantine/hooks";
 import { type ReactNode, useState } from "react";
 import { byteSize } from "../../shared/bytes";
+import { ApiError } from "../api/client";
 import { api, type Made, type Restored } from "../api/generated";
 import { useStatus } from "../api/status";
 import { ActionForm, Finished, openDialog } from "../ui/dialogs";
@@ -44,6 +45,9 @@ export function openRestore({ firstRun }: { firstRun: boolean }): void {
   openDialog("Restore from a backup", <RestoreForm firstRun={firstRun} />);
 }
 
+/** The status with which a backup that lacks files is refused. */
+const notWhole = 422;
+
 function RestoreForm({ firstRun }: { firstRun: boolean }): ReactNode {
   const [archive, setArchive] = useState<Chosen | null>(null);
   const [source, setSource] = useState("folder");
@@ -53,8 +57,8 @@ function RestoreForm({ firstRun }: { firstRun: boolean }): ReactNode {
   const [incomplete, setIncomplete] = useInputState(false);
   const { run, progress } = useProgress();
   const fromFolder = (): Promise<Restored> =>
-    restoreFolder({ path, passphrase, incomplete }).catch((error: Error) => {
-      if (error.message.includes("--incomplete")) setLacksFiles(true);
+    restoreFolder({ path, passphrase, incomplete }).catch((error: unknown) => {
+      if (error instanceof ApiError && error.status === notWhole) setLacksFiles(true);
       throw error;
     });
   return (
