@@ -48,7 +48,7 @@ func OfSnapshot(ctx context.Context, d *daemon.Daemon, name string) ([]string, e
 }
 
 func snapshotLosses(ctx context.Context, snapshot store.DB, whole bool, relay *daemon.Instance) ([]string, error) {
-	all, err := daemon.Communities(ctx, snapshot)
+	all, err := store.Communities(ctx, snapshot)
 	if err != nil {
 		return nil, err
 	}

@@ -182,7 +182,7 @@ type damageCheck struct {
 
 // damageBesideDatabase has a sentence for each damaged upload and repository of every community.
 func (in *Instance) damageBesideDatabase(ctx context.Context, check damageCheck) (damage []string, _ error) {
-	all, err := Communities(ctx, in.DB)
+	all, err := store.Communities(ctx, in.DB)
 	if err != nil {
 		return nil, err
 	}

@@ -154,7 +154,7 @@ func erasedIn(snapshot, present transfer.Source) (erased transfer.Erased, _ erro
 }
 
 func communityIn(ctx context.Context, snapshot store.DB, uuid string) (community.ID, error) {
-	all, err := Communities(ctx, snapshot)
+	all, err := store.Communities(ctx, snapshot)
 	if err != nil {
 		return 0, err
 	}

@@ -11,7 +11,6 @@ import (
 	"github.com/skep-relay/skep/app/data/backup"
 	"github.com/skep-relay/skep/app/host/datadir"
 	"github.com/skep-relay/skep/app/problem"
-	"github.com/skep-relay/skep/relay/base/community"
 	"github.com/skep-relay/skep/relay/core/ingest"
 	"github.com/skep-relay/skep/relay/core/store"
 	"github.com/skep-relay/skep/storage/sqlite"
@@ -156,9 +155,4 @@ func (d *Daemon) FindSnapshot(name string) (backup.Snapshot, error) {
 	}
 
 	return backup.Find(d.Dir, name)
-}
-
-// Communities lists those in the relay's database, or in a copy of it.
-func Communities(ctx context.Context, db store.DB) ([]community.Community, error) {
-	return store.Get(ctx, db, 0, func(tx store.Tx) ([]community.Community, error) { return tx.Communities.All() })
 }

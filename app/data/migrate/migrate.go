@@ -15,7 +15,6 @@ import (
 	"github.com/skep-relay/skep/app/host/keychain"
 	"github.com/skep-relay/skep/app/problem"
 	"github.com/skep-relay/skep/relay/base/audit"
-	"github.com/skep-relay/skep/relay/base/community"
 	"github.com/skep-relay/skep/relay/core/store"
 	"github.com/skep-relay/skep/storage/blob"
 	"github.com/skep-relay/skep/storage/postgres"
@@ -213,9 +212,7 @@ func (m Migration) openBucket(ctx context.Context, folder *datadir.Dir) (*blob.S
 
 // verifyAudit checks each community's chain as the target reads it back.
 func (m Migration) verifyAudit(ctx context.Context, db store.DB) (whole bool, _ error) {
-	all, err := store.Get(ctx, db, community.First, func(tx store.Tx) ([]community.Community, error) {
-		return tx.Communities.All()
-	})
+	all, err := store.Communities(ctx, db)
 	if err != nil {
 		return false, unfinished(err)
 	}

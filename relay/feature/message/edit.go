@@ -21,22 +21,34 @@ func (r Rules) CheckEdit() error {
 		return err
 	}
 
-	target, err := r.sibling("missing e tag for edit target", "edit target event not found")
-	if err != nil {
-		return err
-	}
-	self, owner, err := r.actorIs(Author(target.Event, r.RelayKey))
+	self, err := r.checkEditor(r.RelayKey)
 	switch {
 	case err != nil:
 		return err
-	case !self && !owner:
-		return protocol.Invalid("must be event author to edit")
 	case self && c.Private && rights.Role == channel.None:
 		return protocol.Invalid("%s", channel.ErrNoAccess.Text)
 	case c.Archived:
 		return channel.ErrArchived
 	}
 	return nil
+}
+
+// checkEditor refuses all but the author of an edit's target and their owner, and reports whether the
+// actor is the author. The relay key is that of the relay that may have signed the target for someone.
+func (r Rules) checkEditor(relayKey string) (bool, error) {
+	target, err := r.sibling("missing e tag for edit target", "edit target event not found")
+	if err != nil {
+		return false, err
+	}
+
+	self, owner, err := r.actorIs(Author(target.Event, relayKey))
+	if err != nil {
+		return false, err
+	}
+	if !self && !owner {
+		return false, protocol.Invalid("must be event author to edit")
+	}
+	return self, nil
 }
 
 // IndexEdit makes search find the edited event by its new text alone. The event

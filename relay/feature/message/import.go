@@ -41,21 +41,10 @@ func (r Rules) PlaceImportedReply() error {
 	return nil
 }
 
-// CheckImportedEdit requires an edit to be by the author of its target, or their owner.
-// The source is the relay that may have signed the target for someone.
+// CheckImportedEdit is CheckEdit without regard to access. The source is the other relay's key.
 func (r Rules) CheckImportedEdit(source string) error {
-	target, err := r.sibling("missing e tag for edit target", "edit target event not found")
-	if err != nil {
-		return err
-	}
-	self, owner, err := r.actorIs(Author(target.Event, source))
-	if err != nil {
-		return err
-	}
-	if !self && !owner {
-		return protocol.Invalid("must be event author to edit")
-	}
-	return nil
+	_, err := r.checkEditor(source)
+	return err
 }
 
 // IndexImportedEdit is IndexEdit for an edit that need not be the newest.
