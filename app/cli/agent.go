@@ -51,7 +51,7 @@ type kitFlags struct {
 
 func (k *kitFlags) add(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&k.respondTo, "respond-to", "admins",
-		"`whom` it obeys: admins (with the community's owner), anyone, owner-only, nobody, "+
+		"`whom` it responds to: admins (with the community's owner), anyone, owner-only, nobody, "+
 			"or keys with commas between")
 	cmd.Flags().BoolVar(&k.mcp, "mcp", false, "print an MCP client's configuration in place of shell lines")
 }
@@ -119,7 +119,8 @@ func rekeyAgentCommand(a *app) *cobra.Command {
 // printIssued is print for a key that the relay's computer has made.
 func (k *kitFlags) printIssued(p printer, issued api.AddedAgent, news string) error {
 	if issued.Env[client.RespondToVar] == "owner-only" {
-		news += "\nIt will obey no person. By default it obeys those who are owner or admin when it gets its key."
+		news += "\nIt will respond to no person. " +
+			"By default it responds to those who are owner or admin when it gets its key."
 	}
 	if issued.Local {
 		news += "\nThe relay is not shared, so its address works only on this computer."

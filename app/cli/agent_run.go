@@ -40,7 +40,7 @@ func runAgentCommand(a *app) *cobra.Command {
 	flags.SetInterspersed(false) // what follows the command's name is the command's
 	r.add(cmd, "(default: one for this key and relay, in this user's configuration folder)")
 	flags.StringVar(&r.respondTo, "respond-to", "",
-		"`whom` it obeys: admins, anyone, owner-only, nobody, or keys with commas between "+
+		"`whom` it responds to: admins, anyone, owner-only, nobody, or keys with commas between "+
 			"(default: as BUZZ_ACP_RESPOND_TO says)")
 	flags.StringVar(&r.timeout, "timeout", "5m", "kill the command after this `duration`")
 	flags.Uint16Var(&r.maxTurns, "max-turns", 20,
@@ -78,7 +78,7 @@ func (r *running) run(cmd *cobra.Command, c *client.Client, args []string) (err 
 	}
 	defer func() { err = errors.Join(err, inbox.Close()) }()
 
-	tell("It obeys %s.", whom)
+	tell("It responds to %s.", whom)
 	agent := runner.Runner{
 		Client: c, Inbox: inbox, Audience: audience, MaxTurns: int(r.maxTurns), Count: int(r.count),
 		Think: program.Think, Tell: tell,

@@ -64,8 +64,8 @@ func addToChannelCommand(a *app) *cobra.Command {
 	var role string
 	cmd := &cobra.Command{
 		Use: "add-member CHANNEL KEY", Short: "Add a member to a channel, or change their role there",
-		Example: `  skep channel add-member releases npub1… --role admin`,
-		RunE: a.granting(1, func(c *call) error {
+		Example: `  skep channel add-member releases Ada --role admin`,
+		RunE: a.run(func(c *call) error {
 			in := api.ChannelRole{Channel: c.args[0], Key: c.args[1], Role: role}
 			return show(c, api.AddToChannel, in, didTo("Added to"))
 		}),

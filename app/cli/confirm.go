@@ -11,7 +11,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/skep-relay/skep/app/control/api"
-	"github.com/skep-relay/skep/relay/feature/profile"
 )
 
 // asks reports whether a person is there to see a question, and wants to be asked.
@@ -36,36 +35,6 @@ func (c *call) warn(consequences []string) error {
 	}
 
 	return nil
-}
-
-// confirmGrantee puts its key in the place of a name, once a person has seen that key. Anyone can take any
-// name, so the control API refuses one where a call grants something, and that is a script's answer.
-func (c *call) confirmGrantee(nameOrKey *string) error {
-	if !c.asks() || *nameOrKey == "" || !profile.IsChosenName(*nameOrKey) {
-		return nil
-	}
-
-	holder, err := api.FindPerson.Call(c.ctx, c, api.ByKey{Key: *nameOrKey})
-	if err != nil {
-		return err
-	}
-
-	*nameOrKey = holder.Pubkey
-	return c.warnOfName(holder.Npub)
-}
-
-func (c *call) warnOfName(npub string) error {
-	return c.warn([]string{"Anyone can take any name. " + npub + " has this one: check whose key that is."})
-}
-
-// granting is run for work that grants something to the key in one of its arguments.
-func (a *app) granting(arg int, work func(*call) error) func(*cobra.Command, []string) error {
-	return a.run(func(c *call) error {
-		if err := c.confirmGrantee(&c.args[arg]); err != nil {
-			return err
-		}
-		return work(c)
-	})
 }
 
 // ask returns the next line of stdin in lower case. The end of input is no answer.

@@ -11,6 +11,7 @@ import (
 	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/relay/feature/invite"
 	"github.com/skep-relay/skep/relay/feature/member"
+	"github.com/skep-relay/skep/relay/feature/profile"
 )
 
 func memberCommand(a *app) *cobra.Command {
@@ -23,18 +24,35 @@ func memberCommand(a *app) *cobra.Command {
 			Use: "role KEY ROLE", Short: "Make somebody an owner, admin, member or guest",
 			Long: "Make somebody an owner, admin, member or guest. There is one owner: the last one becomes an\n" +
 				"admin. A guest sees only the channels that they are in, and the people there.",
-			Example: `  skep member role npub1… admin
+			Example: `  skep member role Ada admin
   skep member role Grace guest
   skep member role "This computer" owner`,
-			RunE: a.granting(0, func(c *call) error {
-				return show(c, api.SetRole, api.RoleChange{Key: c.args[0], Role: c.args[1]}, func(m api.Member) string {
-					return fmt.Sprintf("The role of %s is now %s.", called(m.Person), m.Role)
-				})
-			}),
+			RunE: a.run(setRole),
 		},
 		scopesCommand(a),
 		rejoinCommand(a),
 	)
+}
+
+func setRole(c *call) error {
+	in := api.RoleChange{Key: c.args[0], Role: c.args[1]}
+
+	// An impostor who takes the name of someone absent is its only holder.
+	role := member.Role(strings.ToLower(strings.TrimSpace(in.Role)))
+	if role.Manages() && profile.IsChosenName(in.Key) {
+		holder, err := api.FindPerson.Call(c.ctx, c, api.ByKey{Key: in.Key})
+		if err != nil {
+			return err
+		}
+		if err := c.warn([]string{"Anyone can take any name. This one belongs to " + holder.Npub + "."}); err != nil {
+			return err
+		}
+		in.Key = holder.Pubkey
+	}
+
+	return show(c, api.SetRole, in, func(m api.Member) string {
+		return fmt.Sprintf("The role of %s is now %s.", called(m.Person), m.Role)
+	})
 }
 
 func addMemberCommand(a *app) *cobra.Command {
@@ -73,35 +91,33 @@ func scopesCommand(a *app) *cobra.Command {
 		Use: "scopes KEY [SCOPE…]", Short: "Show what a key may do, or narrow it to some scopes",
 		Example: `  skep member scopes npub1… messages:read channels:read
   skep member scopes npub1… --all`,
-		RunE: a.run(func(c *call) error {
-			in := api.ScopesChange{Key: c.args[0], Scopes: c.args[1:]}
+		RunE: a.run(func(c *call) (err error) {
+			key, names := c.args[0], c.args[1:]
+			var got api.Scopes
 			switch {
-			case (all || none) && len(in.Scopes) > 0:
+			case (all || none) && len(names) > 0:
 				return errors.New("give scopes, --all or --none, but only one of them")
 			case all:
-				in.Scopes = nil
-			case !none && len(in.Scopes) == 0:
-				return show(c, api.GetScopes, api.ByKey{Key: in.Key}, describeScopes)
+				got, err = api.SetScopes.Call(c.ctx, c, api.ScopesChange{Key: key, Scopes: nil})
+			case none || len(names) > 0:
+				got, err = send(c, api.SetScopes, api.ScopesChange{Key: key, Scopes: names})
+			default:
+				got, err = api.GetScopes.Call(c.ctx, c, api.ByKey{Key: key})
 			}
-
-			if err := c.confirmGrantee(&in.Key); err != nil {
+			if err != nil {
 				return err
 			}
-			return show(c, api.SetScopes, in, describeScopes)
+			text := "Scopes: " + scopeText(got.Scopes)
+			if len(got.Unknown) > 0 {
+				text += "\nKept, but unknown to this Skep, so granting nothing: " + strings.Join(got.Unknown, ", ")
+			}
+			return c.say(got, "%s", text)
 		}),
 	}
 	cmd.Flags().BoolVar(&all, "all", false, "give the key every scope again")
 	cmd.Flags().BoolVar(&none, "none", false, "take every scope away")
 	cmd.MarkFlagsMutuallyExclusive("all", "none")
 	return cmd
-}
-
-func describeScopes(got api.Scopes) string {
-	text := "Scopes: " + scopeText(got.Scopes)
-	if len(got.Unknown) > 0 {
-		text += "\nKept, but unknown to this Skep, so granting nothing: " + strings.Join(got.Unknown, ", ")
-	}
-	return text
 }
 
 func stateText(state member.State) string { return strings.ReplaceAll(string(state), "_", " ") }
@@ -118,7 +134,7 @@ func scopeText(scopes []string) string {
 
 func allowlistCommand(a *app) *cobra.Command {
 	return group("allowlist", `Edit the keys that may connect while the setting "allowlist" is on`,
-		command("add KEY", "Put a key on the allowlist", a.granting(0, func(c *call) error {
+		command("add KEY", "Put a key on the allowlist", a.run(func(c *call) error {
 			return show(c, api.Allow, api.NewAllowed{Key: c.args[0]}, func(p api.Person) string {
 				return fmt.Sprintf("%s is on the allowlist.", called(p))
 			})
@@ -140,7 +156,7 @@ func rejoinCommand(a *app) *cobra.Command {
 		Long: "Print a link for a member who has lost their key. Whoever opens it gets their role, channels,\n" +
 			"agents, webhooks, scopes and any timeout under a new key. The old key is retired, and its\n" +
 			"open invites are revoked. Direct messages stay behind.",
-		RunE: a.granting(0, func(c *call) error {
+		RunE: a.run(func(c *call) error {
 			return show(c, api.CreateRejoinLink, api.ByKey{Key: c.args[0]}, func(link invite.TicketLink) string {
 				return fmt.Sprintf("Send this to that member alone. It works once, until %s:\n  %s",
 					when(link.ExpiresAt), link.URL)

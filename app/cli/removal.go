@@ -36,19 +36,13 @@ offered a handover: the channels go to an heir, and the hooks to this computer.`
 			if text != "" {
 				fmt.Fprintln(os.Stderr, text)
 			}
-
 			// A script is never held up: a removal that waits leaves them their access.
-			asked := text != "" && heir == "" && !c.yes && isatty.IsTerminal(os.Stdin.Fd())
-			if asked {
+			if text != "" && heir == "" && !c.yes && isatty.IsTerminal(os.Stdin.Fd()) {
 				if heir, err = askForHeir(d); err != nil {
 					return err
 				}
+				c.yes = true // one question is enough
 			}
-			if err := c.confirmGrantee(&heir); err != nil {
-				return err
-			}
-
-			c.yes = c.yes || asked // One question is enough.
 			return removeMember(c, d, heir)
 		}),
 	}

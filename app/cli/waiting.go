@@ -28,47 +28,46 @@ func admitCommand(a *app) *cobra.Command {
 		Use: "admit NAME_OR_ID", Short: "Let a waiting newcomer in",
 		Long: "Let a waiting newcomer in. For a member who has lost their key, give --as and that key: the one that\n" +
 			"asked takes its place. Anyone can ask under any name, so first check the new key with the member.",
-		RunE: a.run(func(c *call) error { return admit(c, member) }),
+		RunE: a.run(func(c *call) error {
+			if member != "" {
+				return admitAs(c, member)
+			}
+
+			id, err := findNewcomer(c)
+			if err != nil {
+				return err
+			}
+
+			return show(c, api.AdmitNewcomer, api.ByID{ID: id}, func(newcomer api.JoinRequest) string {
+				return fmt.Sprintf("Admitted %s, who is a member from their next try.", newcomerName(newcomer))
+			})
+		}),
 	}
 
 	cmd.Flags().StringVar(&member, "as", "", "the lost `KEY` of the member whose place they take")
 	return cmd
 }
 
-func admit(c *call, member string) error {
-	id, named, err := findNewcomer(c)
+func admitAs(c *call, member string) error {
+	id, err := findNewcomer(c)
 	if err != nil {
 		return err
 	}
 
-	// The one who gave the name may be a stranger, while the one who is expected asked under another.
-	if named != nil {
-		if member != "" || !c.asks() {
-			return errors.New(`anyone can ask under that name; in "skep invite waiting", ` +
-				"find the key that their page shows, and give its id")
-		}
-		if err := c.warnOfName(named.Npub); err != nil {
-			return err
-		}
+	// The one who gave a member's name may be a stranger, while the member asked under another.
+	if id != strings.TrimSpace(c.args[0]) {
+		return errors.New(`anyone can ask under that name; in "skep invite waiting", ` +
+			"find the key that the member's page shows, and give its id")
 	}
 
-	if member == "" {
-		return show(c, api.AdmitNewcomer, api.ByID{ID: id}, func(newcomer api.JoinRequest) string {
-			return "Admitted " + newcomerName(newcomer) + ", who is a member from their next try."
-		})
-	}
-
-	if err := c.confirmGrantee(&member); err != nil {
-		return err
-	}
 	return show(c, api.AdmitRejoin, api.Rejoin{ID: id, Member: member}, func(newcomer api.JoinRequest) string {
-		return newcomerName(newcomer) + " has rejoined. The old key is retired."
+		return fmt.Sprintf("%s has rejoined. The old key is retired.", newcomerName(newcomer))
 	})
 }
 
 func declineCommand(a *app) *cobra.Command {
 	return command("decline NAME_OR_ID", "Turn a waiting newcomer away", a.run(func(c *call) error {
-		id, _, err := findNewcomer(c)
+		id, err := findNewcomer(c)
 		if err != nil {
 			return err
 		}
@@ -81,12 +80,12 @@ func declineCommand(a *app) *cobra.Command {
 
 func newcomerName(r api.JoinRequest) string { return cmp.Or(plain(r.Name), r.Npub) }
 
-// findNewcomer returns the id of the request that the argument stands for, and the request if that was a name.
-// Newcomers choose their own names, so an id comes first, and a name that several gave is refused.
-func findNewcomer(c *call) (id string, byName *api.JoinRequest, _ error) {
+// findNewcomer returns the id of the request that the argument names. Newcomers choose their own names, so an
+// id comes first, and a name that several gave is refused.
+func findNewcomer(c *call) (string, error) {
 	waiting, err := api.ListJoinRequests.Call(c.ctx, c, nil)
 	if err != nil {
-		return "", nil, err
+		return "", err
 	}
 
 	typed := strings.TrimSpace(c.args[0])
@@ -95,11 +94,9 @@ func findNewcomer(c *call) (id string, byName *api.JoinRequest, _ error) {
 
 	switch {
 	case isID || typed == "" || len(named) == 0:
-		return typed, nil, nil
+		return typed, nil
 	case len(named) == 1:
-		return named[0].ID, &named[0], nil
+		return named[0].ID, nil
 	}
-
-	const text = `%d newcomers gave that name; give the id of one, from "skep invite waiting"`
-	return "", nil, fmt.Errorf(text, len(named))
+	return "", fmt.Errorf(`%d newcomers gave that name; give the id of one, from "skep invite waiting"`, len(named))
 }

@@ -75,7 +75,7 @@ func admitNewcomer(_ *call, tx *ingest.Tx, in api.ByID) (api.JoinRequest, error)
 }
 
 func admitRejoin(c *call, tx *ingest.Tx, in api.Rejoin) (api.JoinRequest, error) {
-	former, err := findGrantee(c, tx.Tx, in.Member)
+	former, err := findKey(c, tx.Tx, in.Member)
 	if err != nil {
 		return api.JoinRequest{}, err
 	}

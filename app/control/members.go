@@ -166,7 +166,7 @@ func listDependents(c *call, tx store.Tx, in api.ByKey) (api.Dependents, error) 
 
 func removeMember(c *call, tx *ingest.Tx, in api.Removal) (api.None, error) {
 	if in.Heir != nil {
-		heir, err := findGrantee(c, tx.Tx, *in.Heir)
+		heir, err := findKey(c, tx.Tx, *in.Heir)
 		if err != nil {
 			return nil, err
 		}
@@ -189,7 +189,7 @@ func listAllowed(_ *call, tx store.Tx, _ api.None) ([]api.Person, error) {
 }
 
 func allow(c *call, tx *ingest.Tx, in api.NewAllowed) (api.Person, error) {
-	key, err := findGrantee(c, tx.Tx, in.Key)
+	key, err := findKey(c, tx.Tx, in.Key)
 	if err != nil {
 		return api.Person{}, err
 	}

@@ -43,34 +43,10 @@ func TestANameStandsForOneKeyOrNone(t *testing.T) {
 	require.NotEqual(t, impostor, owner.Pubkey)
 }
 
-func TestNothingIsGrantedToAName(t *testing.T) {
-	t.Parallel()
-	skep, ctx := apptest.Start(t), t.Context()
-	impostor, leaver := admitNamed(t, skep, "Ada"), admitNamed(t, skep, "Bob")
-
-	for what, err := range map[string]error{
-		"a role":        api.SetRole.Do(ctx, skep, api.RoleChange{Key: "Ada", Role: "owner"}),
-		"its rehearsal": api.SetRole.Rehearsal().Do(ctx, skep, api.RoleChange{Key: "Ada", Role: "owner"}),
-		"scopes":        api.SetScopes.Do(ctx, skep, api.ScopesChange{Key: "@ada"}),
-		"a channel":     api.AddToChannel.Do(ctx, skep, api.ChannelRole{Channel: "general", Key: "Ada"}),
-		"the allowlist": api.Allow.Do(ctx, skep, api.NewAllowed{Key: "Ada"}),
-		"a handover":    api.RemoveMember.Do(ctx, skep, api.Removal{Key: leaver, Heir: new("Ada")}),
-		"a rejoin link": api.CreateRejoinLink.Do(ctx, skep, api.ByKey{Key: "Ada"}),
-		"a rejoin":      api.AdmitRejoin.Do(ctx, skep, api.Rejoin{ID: "any", Member: "Ada"}),
-	} {
-		require.ErrorContains(t, err, "this needs a key. "+protocol.Npub(impostor), what)
-	}
-
-	holder, err := api.FindPerson.Call(ctx, skep, api.ByKey{Key: "Ada"})
-	require.NoError(t, err)
-	require.Equal(t, impostor, holder.Pubkey)
-	require.NoError(t, api.RemoveMember.Do(ctx, skep, api.Removal{Key: "Bob", Heir: new("host")}))
-}
-
 func TestTheAuditLogNamesAChangeOfChannelRoleAndThisComputer(t *testing.T) {
 	t.Parallel()
 	skep, ctx := apptest.Start(t), t.Context()
-	ada := admitNamed(t, skep, "Ada")
+	admitNamed(t, skep, "Ada")
 	latest := func() string {
 		entries, err := api.ListAudit.Call(ctx, skep, api.AuditQuery{Limit: 1})
 		require.NoError(t, err)
@@ -78,8 +54,8 @@ func TestTheAuditLogNamesAChangeOfChannelRoleAndThisComputer(t *testing.T) {
 		return e.ActorName + "|" + e.Words.Title + "|" + e.Words.Object + "|" + e.Words.Detail
 	}
 
-	require.NoError(t, api.AddToChannel.Do(ctx, skep, api.ChannelRole{Channel: "general", Key: ada}))
-	require.NoError(t, api.AddToChannel.Do(ctx, skep, api.ChannelRole{Channel: "general", Key: ada, Role: "owner"}))
+	require.NoError(t, api.AddToChannel.Do(ctx, skep, api.ChannelRole{Channel: "general", Key: "Ada"}))
+	require.NoError(t, api.AddToChannel.Do(ctx, skep, api.ChannelRole{Channel: "general", Key: "Ada", Role: "owner"}))
 	require.Equal(t, "This computer|Channel role changed|#general|Ada, from member to owner", latest())
 
 	require.NoError(t, api.AddToChannel.Do(ctx, skep, api.ChannelRole{Channel: "general", Key: "host", Role: "admin"}))

@@ -57,7 +57,7 @@ type Route struct {
 // Answer reads a request's input, and returns the handler's output.
 func (route Route) Answer(d *daemon.Daemon, raw *http.Request) (any, error) {
 	r := newRequest(d, raw)
-	if err := route.resolveKey(r, raw); err != nil {
+	if err := r.resolveKey(raw); err != nil {
 		return nil, err
 	}
 

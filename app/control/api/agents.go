@@ -79,7 +79,7 @@ type AgentTerms struct {
 type NewAgent struct {
 	Name string `json:"name"`
 	AgentTerms
-	// RespondTo is whom it obeys: admins, anyone, owner-only, nobody, or keys with commas between.
+	// RespondTo is whom it responds to: admins, anyone, owner-only, nobody, or keys with commas between.
 	RespondTo string `json:"respond_to"`
 }
 

@@ -95,7 +95,7 @@ type Scopes struct {
 	Unknown []string `json:"unknown,omitempty"`
 }
 
-// ByKey names a key, as an npub or in hex. A name that no other has will do, unless the call grants something.
+// ByKey names a key, as an npub, in hex, or by a name that no other has.
 type ByKey struct {
 	Key string `json:"-" path:"key"`
 }

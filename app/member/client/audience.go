@@ -112,7 +112,7 @@ func (c *Client) ownerBy(key string, tag protocol.Tag) string {
 	return word.Owner
 }
 
-// DescribeAudience says whom the client obeys, to follow those words in a sentence.
+// DescribeAudience says whom the client responds to, to follow those words in a sentence.
 func (c *Client) DescribeAudience(ctx context.Context, audience Audience) (string, error) {
 	var parts []string
 	switch audience.mode {

@@ -109,7 +109,7 @@ func (r *Runner) mayAnswer(ctx context.Context, m client.Message) error {
 		return err
 	}
 	if !inAudience {
-		return decline("it does not obey " + protocol.Npub(m.Caller) + "; see --respond-to")
+		return decline("it does not respond to " + protocol.Npub(m.Caller) + "; see --respond-to")
 	}
 	if r.MaxTurns == 0 {
 		return nil

@@ -138,7 +138,7 @@ func TestEachMentionIsAnsweredOnceWhereverACrashFalls(t *testing.T) {
 		s.Clock.Advance(downtime)
 
 		s.call(s.Member(), "marks the end", 0)
-		s.run("does not obey")
+		s.run("does not respond to")
 		require.Equal(t, []string{"re: first", "re: second", "re: dated before all the others"}, s.finish())
 	}
 }
@@ -192,7 +192,7 @@ func TestAMentionThatAnEditAddsIsAnsweredOnce(t *testing.T) {
 	require.Equal(t, []string{"re: you", "re: typo"}, s.finish())
 }
 
-func TestItObeysOnlyItsAudienceAndAgentsOnlyForSoManyTurns(t *testing.T) {
+func TestItRespondsOnlyToItsAudienceAndToAgentsOnlyForSoManyTurns(t *testing.T) {
 	s := newScene(t)
 	sibling, impostor := s.Member(), s.Member()
 	tag := auth.Attest(s.owner, sibling.Public(), "")
@@ -202,7 +202,7 @@ func TestItObeysOnlyItsAudienceAndAgentsOnlyForSoManyTurns(t *testing.T) {
 	}
 
 	s.call(impostor, "with another's tag", 0)
-	s.run("does not obey")
+	s.run("does not respond to")
 
 	// Each is in a thread of its own, and heard by a new process.
 	for _, turn := range [][2]string{{"1", "Answered"}, {"2", "Answered"}, {"3", "its 2 turns"}} {

@@ -181,7 +181,7 @@ test("a guest has only their channel and its people, until made a member", async
   const keeper = await guest("Keeper");
   await guest("Helper");
   await skep.cli("channel", "create", "client-work");
-  await skep.cli("channel", "add-member", "client-work", await keyOf(skep, "Keeper"));
+  await skep.cli("channel", "add-member", "client-work", "Keeper");
   const { code } = await skep.control("POST", "/invites", {
     guest: true,
     channels: ["client-work"],
@@ -203,11 +203,11 @@ test("a guest has only their channel and its people, until made a member", async
   await page.getByRole("button", { name: /^People/ }).click();
   await expect(dialog(page).getByRole("button", { name: /Keeper/ })).toBeVisible();
   await expect(dialog(page).getByRole("button", { name: /Helper/ })).toHaveCount(0);
-  await skep.cli("channel", "add-member", "client-work", await keyOf(skep, "Helper"));
+  await skep.cli("channel", "add-member", "client-work", "Helper");
   await press(page, /Helper/);
   await expect(page.getByRole("heading", { name: "Helper" }).first()).toBeVisible();
 
-  await skep.cli("member", "role", await keyOf(skep, "Keeper"), "owner");
+  await skep.cli("member", "role", "Keeper", "owner");
   await keeper.getByRole("button", { name: "Invite and moderate" }).click();
   await press(keeper, "Invites");
   await keeper.getByLabel("Joins as").selectOption("A guest, who sees only #client-work");

@@ -544,7 +544,7 @@ export interface ByID {
   id: string;
 }
 
-/** ByKey names a key, as an npub or in hex. A name that no other has will do, unless the call grants something. */
+/** ByKey names a key, as an npub, in hex, or by a name that no other has. */
 export interface ByKey {
   key: string;
 }
@@ -1045,7 +1045,7 @@ export interface NewAgent {
   channels: string[] | null;
   /** Scopes is null for all but the admin ones, which are never given. */
   scopes: string[] | null;
-  /** RespondTo is whom it obeys: admins, anyone, owner-only, nobody, or keys with commas between. */
+  /** RespondTo is whom it responds to: admins, anyone, owner-only, nobody, or keys with commas between. */
   respond_to: string;
 }
 
