@@ -73,7 +73,8 @@ test test-program s3-server lint cross: export GOGC ?= 300
 
 # Each suite spends part of its time waiting, so two run at once.
 test: downloads s3-server test-program
-	$(MAKE) --no-print-directory -j 2 test-browser test-go test-postgres test-reach test-window
+	$(MAKE) --no-print-directory -j 2 -o test-setup -o frontend -o test-program \
+		test-browser test-go test-postgres test-reach test-window
 
 test-setup:
 	@sh build/setup.sh desktop test

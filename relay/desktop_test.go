@@ -21,7 +21,7 @@ func TestBuzzDesktopGetsToItsFirstMessage(t *testing.T) {
 	me, general, welcome := L{key.Public()}, uuid.NewString(), uuid.NewString()
 	host.Publish(9007, "", "h|"+general, "name|general")
 	greeting := host.Publish(9, "welcome", "h|"+general)
-	s.Clock.Advance(time.Second)
+	s.Advance(time.Second)
 	post := func(kind int, content string, tags ...string) Response {
 		resp := s.Post(key, "/events", s.Sign(key, Draft(kind, content, tags...)))
 		require.Equal(t, 200, resp.Status, resp.Body)

@@ -180,7 +180,7 @@ func (m *model) check(c *Client) {
 // that, and of the others, just what the model allows.
 func (m *model) checkPeople() {
 	speaker := pick(m, m.clients)
-	m.server.Clock.Advance(time.Second)
+	m.server.Advance(time.Second)
 	speaker.Publish(protocol.KindProfile, "{}")
 	speaker.Publish(protocol.KindPresence, "online")
 	noted := m.try(!m.guests[speaker], speaker, protocol.KindNote)

@@ -188,6 +188,15 @@ func (s *Server) Operate(f func(*ingest.Tx) error) {
 	require.NoError(s.T, s.Pipeline.Operate(context.Background(), s.Community, f))
 }
 
+// Advance moves the clock, and waits for the lists that the relay then signs again. A query that
+// overtook those would get a list twice: from history, and live.
+func (s *Server) Advance(d time.Duration) {
+	s.T.Helper()
+	s.Clock.Advance(d)
+	require.NoError(s.T, s.Pipeline.RenewLists(context.Background(), s.Community))
+	s.Operate(func(*ingest.Tx) error { return nil }) // The relay may have got there first, and still be delivering.
+}
+
 // Read looks into the community's stores, and requires success.
 func (s *Server) Read(f func(store.Tx) error) {
 	s.T.Helper()

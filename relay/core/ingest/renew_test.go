@@ -23,13 +23,6 @@ func keptOf(versions []*protocol.Event) *protocol.Event {
 	})
 }
 
-// pass moves the clock, and waits for the renewals that are then due.
-func pass(s *Server, d time.Duration) {
-	s.Clock.Advance(d)
-	require.NoError(s.T, s.Pipeline.RenewLists(s.T.Context(), s.Community))
-	s.Operate(func(*ingest.Tx) error { return nil }) // the relay may have got there first, and still be delivering
-}
-
 func TestABurstOfJoinsEndsWithTheCurrentListAndNoneAhead(t *testing.T) {
 	t.Parallel()
 	s := Start(t)
@@ -47,7 +40,7 @@ func TestABurstOfJoinsEndsWithTheCurrentListAndNoneAhead(t *testing.T) {
 	}
 	seen = append(seen, owner.Live("live")...)
 
-	pass(s, time.Second)
+	s.Advance(time.Second)
 	renewed := owner.Live("live")
 	require.Len(t, renewed, 1)
 	require.Len(t, renewed[0].Values("p"), 21)
@@ -56,7 +49,7 @@ func TestABurstOfJoinsEndsWithTheCurrentListAndNoneAhead(t *testing.T) {
 	require.Equal(t, renewed, owner.Query(members))
 	require.Empty(t, outsider.Query(F{"kinds": members["kinds"]}))
 
-	pass(s, time.Second)
+	s.Advance(time.Second)
 	require.Empty(t, owner.Live("live"), "once is enough")
 }
 
@@ -78,9 +71,9 @@ func TestListsFromTheFutureHeal(t *testing.T) {
 	// also across a restart.
 	newcomer := s.Member()
 	s.Restart()
-	pass(s, 961*time.Second)
+	s.Advance(961*time.Second)
 	require.Equal(t, current.Time(), s.Query(s.Owner, roster)[0].Time())
-	pass(s, time.Second)
+	s.Advance(time.Second)
 	require.Contains(t, keptOf(append(s.Query(s.Owner, roster), ahead)).Values("member"), newcomer.Public())
 }
 
@@ -136,8 +129,8 @@ func TestALongListIsSignedAfterAdditionsAndReadWhole(t *testing.T) {
 	require.Contains(t, owner.Query(roster)[0].Values("member"), asked)
 
 	unasked := add(1)
-	pass(s, time.Second)
-	pass(s, time.Second)
+	s.Advance(time.Second)
+	s.Advance(time.Second)
 	require.Contains(t, keptOf(owner.Live("roster")).Values("member"), unasked)
 	require.Contains(t, keptOf(owner.Live("members")).Values("p"), unasked)
 

@@ -154,7 +154,7 @@ func TestAWindowHasAllThatAClientDraws(t *testing.T) {
 	c := s.Connect(s.Owner)
 	id := c.CreateChannel("open")
 	say := func(kind int, content string, tags ...string) *protocol.Event {
-		s.Clock.Advance(time.Second)
+		s.Advance(time.Second)
 		return c.Publish(kind, content, append(tags, "h|"+id)...)
 	}
 	say(9, "oldest")

@@ -73,10 +73,10 @@ func TestEditsAndJoinsKeepAChannelFromExpiring(t *testing.T) {
 	c, late := s.Connect(s.Member()), s.Connect(s.Member())
 	c.Publish(9007, "", "h|"+id, "name|huddle", "ttl|10")
 	message := c.Publish(9, "working", "h|"+id)
-	s.Clock.Advance(6 * time.Second)
+	s.Advance(6 * time.Second)
 	c.Publish(40003, "still working", "h|"+id, "e|"+message.ID)
 	for _, then := range []func(){func() { late.Publish(9021, "", "h|"+id) }, func() {}} {
-		s.Clock.Advance(6 * time.Second)
+		s.Advance(6 * time.Second)
 		s.Operate(func(tx *ingest.Tx) error { return tx.ChannelRules().ArchiveOverdue() })
 		require.NotContains(t, discovery(t, c, 39000, id), "archived|true")
 		then()
