@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
@@ -101,7 +100,11 @@ func (m *model) checkPointers(c *Client, pointers []pointer) {
 func TestAPointerIsSeenOnlyByThoseWhoSeeItsTargets(t *testing.T) {
 	t.Parallel()
 	m := newModel(t, 1)
-	m.server.Set(settings.ExtraKinds.To(strings.Fields(strings.Trim(fmt.Sprint(extraKinds), "[]"))))
+	var extra []string
+	for _, kind := range extraKinds {
+		extra = append(extra, fmt.Sprint(kind))
+	}
+	m.server.Set(settings.ExtraKinds.To(extra))
 	var ids []string
 	var pointers []pointer
 	for _, r := range m.rooms {

@@ -75,6 +75,10 @@ func start(s *Skep, flags []string) *Skep {
 func (s *Skep) Restart(flags ...string) error {
 	s.t.Helper()
 	s.Stop()
+	if s.Addr != "" {
+		relaytest.AwaitNoListener(s.t, s.Addr)
+	}
+
 	given := map[string]string{"key-store": "file", "listen": cmp.Or(s.Addr, "127.0.0.1:0")}
 	for _, flag := range flags {
 		name, value, _ := strings.Cut(flag, "=")

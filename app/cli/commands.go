@@ -100,7 +100,7 @@ func checkArgs(parent *cobra.Command) {
 	}
 }
 
-var flagInUse = regexp.MustCompile(` \[flags\] --| --\w+ \w+`)
+var flagInUse = regexp.MustCompile(` \[flags\] --| --[\w-]+ \w+| \[--[^]]*\]`)
 
 // argsInUse reads a Use such as "scopes KEY [SCOPE…]".
 func argsInUse(cmd *cobra.Command, args []string) error {

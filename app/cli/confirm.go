@@ -91,7 +91,11 @@ func withDryRun[In, Out any](
 			return errNeedsYes
 		}
 
-		return show(c, e, in, words)
+		out, err := e.Call(c.ctx, c, in)
+		if err != nil {
+			return err
+		}
+		return c.say(out, "%s", words(out))
 	})
 
 	return cmd

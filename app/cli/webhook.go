@@ -155,7 +155,7 @@ func readDefinition(path string) (string, workflow.Checked, error) {
 		return "", workflow.Checked{}, err
 	}
 
-	checked := new(workflow.Workflow).Check(yaml, time.Now())
+	checked := workflow.CheckNew(yaml, time.Now())
 	for _, p := range checked.Problems {
 		err = errors.Join(err, fmt.Errorf("%s:%d:%d: %s", path, p.Line, p.Column, plain(p.Message)))
 	}

@@ -19,6 +19,7 @@ import (
 func Routes() []Route {
 	return slices.Concat(
 		statusRoutes,
+		setupRoutes,
 		settingRoutes,
 		doctorRoutes,
 		activityRoutes,

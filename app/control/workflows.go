@@ -41,7 +41,9 @@ func listWorkflows(c *call, parse parser, _ api.None) ([]api.Workflow, error) {
 			return nil, err
 		}
 
-		return collect(all, func(w workflow.Workflow) (api.Workflow, error) { return parse.describe(c, tx, &w) })
+		return collect(all, func(w workflow.Workflow) (api.Workflow, error) {
+			return describeWorkflow(c, parse, tx, &w)
+		})
 	})
 }
 
@@ -52,11 +54,11 @@ func getWorkflow(c *call, parse parser, in api.ByID) (api.Workflow, error) {
 			return api.Workflow{}, err
 		}
 
-		return parse.describe(c, tx, w)
+		return describeWorkflow(c, parse, tx, w)
 	})
 }
 
-func (parse parser) describe(c *call, tx store.Tx, w *workflow.Workflow) (out api.Workflow, err error) {
+func describeWorkflow(c *call, parse parser, tx store.Tx, w *workflow.Workflow) (out api.Workflow, err error) {
 	out = api.Workflow{
 		ID: w.ID, Name: w.Name, Trigger: w.On, ChannelID: w.Channel,
 		Enabled: !w.Suspended, YAML: w.Source, NextTimes: []int64{},
@@ -67,7 +69,7 @@ func (parse parser) describe(c *call, tx store.Tx, w *workflow.Workflow) (out ap
 	if w.SecretInURLAt != 0 {
 		out.SecretInURLAt = &w.SecretInURLAt
 	}
-	parse.addDefinition(w, &out)
+	addDefinition(parse, w, &out)
 
 	if out.Owner, err = person(tx, w.Owner); err != nil {
 		return out, err
@@ -96,7 +98,7 @@ func (parse parser) describe(c *call, tx store.Tx, w *workflow.Workflow) (out ap
 
 // addDefinition adds what follows from the YAML. One that does not parse is a warning: the
 // operator has to see it to mend it.
-func (parse parser) addDefinition(w *workflow.Workflow, out *api.Workflow) {
+func addDefinition(parse parser, w *workflow.Workflow, out *api.Workflow) {
 	d, err := parse(w.Source)
 	if err != nil {
 		out.Warnings = []string{err.Error()}
@@ -162,7 +164,7 @@ func deleteWorkflow(_ *call, tx *ingest.Tx, in api.ByID) (api.None, error) {
 }
 
 func checkWorkflow(c *call, in api.Definition) (workflow.Checked, error) {
-	return new(workflow.Workflow).Check(in.YAML, c.now), nil
+	return workflow.CheckNew(in.YAML, c.now), nil
 }
 
 func checkEdit(c *call, tx store.Tx, in api.WorkflowEdit) (workflow.Checked, error) {

@@ -50,7 +50,14 @@ func (in *Instance) NewExport(ctx context.Context, of *community.Community, what
 
 // Page returns the page that follows After.
 func (e Export) Page() (page transfer.Page, _ error) {
-	x, err := e.find(e.present, e.After == nil)
+	starts := e.After == nil
+	if starts {
+		if err := e.updateLists(); err != nil {
+			return page, err
+		}
+	}
+
+	x, err := e.find(e.present, starts)
 	if err != nil {
 		return page, err
 	}
@@ -65,6 +72,9 @@ func (e Export) Page() (page transfer.Page, _ error) {
 // Write writes all of it, from the snapshot with a name, or with "" from the relay as it is.
 func (e Export) Write(w io.Writer, snapshotName string) error {
 	if snapshotName == "" {
+		if err := e.updateLists(); err != nil {
+			return err
+		}
 		return e.write(w, e.present, transfer.Erased{})
 	}
 
@@ -116,11 +126,20 @@ func (e Export) find(from transfer.Source, starts bool) (x transfer.Export, _ er
 		object = x.Channel.ID
 	}
 
-	return x, e.daemon.Use(func(in *Instance) error {
-		err := in.updateLists(e.ctx)
-		if err == nil {
-			err = in.audit(e.ctx, e.community.ID, "events_exported", object, audit.Fields{To: string(e.Format)})
-		}
+	return x, e.record(func(in *Instance) error {
+		return in.audit(e.ctx, e.community.ID, "events_exported", object, audit.Fields{To: string(e.Format)})
+	})
+}
+
+// updateLists signs the long lists that wait, from which an import learns who is a member.
+func (e Export) updateLists() error {
+	return e.record(func(in *Instance) error { return in.Pipeline.UpdateLists(e.ctx, e.community.ID) })
+}
+
+// record makes a write that goes with an export, unless the disk is full.
+func (e Export) record(write func(*Instance) error) error {
+	return e.daemon.Use(func(in *Instance) error {
+		err := write(in)
 		if disk.IsFull(err) { // An export may be the way off it.
 			return nil
 		}

@@ -168,14 +168,12 @@ func (in *Instance) open(ctx context.Context) (err error) {
 }
 
 func (in *Instance) closeRelay() error {
-	closeIt := func() error {
-		in.Close()
-		return nil
+	if in.DatabaseFile != "" { // The file may then be set aside, or copied by hand.
+		in.updateLists(context.Background())
 	}
-	if in.DatabaseFile == "" {
-		return closeIt()
-	}
-	return in.withFile(context.Background(), "close", closeIt) // The file may then be set aside, or copied by hand.
+
+	in.Close()
+	return nil
 }
 
 // shut closes the daemon's instance, if it has one. The caller holds d.life.

@@ -2,7 +2,6 @@ package daemon
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"time"
 
@@ -85,18 +84,17 @@ func (in *Instance) withFile(ctx context.Context, verb string, work func() error
 		return errElsewhere(verb, config.Database)
 	}
 
-	if err := in.updateLists(ctx); err != nil {
-		in.Log.Warn("the lists of members were not signed", "error", err)
-	}
+	in.updateLists(ctx)
 	return work()
 }
 
-// updateLists signs the long lists that wait. An import learns from them who is a member.
-func (in *Instance) updateLists(ctx context.Context) (err error) {
+// updateLists signs the long lists that wait, which an export of the file could not. A failure stops nothing.
+func (in *Instance) updateLists(ctx context.Context) {
 	for _, c := range in.Directory.All() {
-		err = errors.Join(err, in.Pipeline.UpdateLists(ctx, c.ID))
+		if err := in.Pipeline.UpdateLists(ctx, c.ID); err != nil {
+			in.Log.Warn("the lists of members were not signed", "error", err)
+		}
 	}
-	return err
 }
 
 // SnapshotFailure returns why the last attempt at a snapshot failed, or nil.

@@ -23,7 +23,6 @@ import (
 	"github.com/skep-relay/skep/relay/base/auth"
 	"github.com/skep-relay/skep/relay/base/community"
 	"github.com/skep-relay/skep/relay/protocol"
-	"github.com/skep-relay/skep/storage/redis"
 )
 
 const (
@@ -176,22 +175,6 @@ func (p probe) socket() error {
 	if err != nil {
 		return errors.New("leads here, but WebSockets do not get through: " +
 			"have the proxy pass on the Upgrade and Connection headers")
-	}
-	return nil
-}
-
-// TestRedis tries a URL without saving it or, given none, the one in force.
-func TestRedis(ctx context.Context, d *daemon.Daemon, typed string) error {
-	url := cmp.Or(strings.TrimSpace(typed), config.Redis.Get(d.Settings()))
-	if url == "" {
-		return protocol.Refuse(http.StatusBadRequest, "there is no Redis URL to test")
-	}
-	if err := redis.CheckURL(url); err != nil {
-		return protocol.Refuse(http.StatusBadRequest, "it %v", err)
-	}
-
-	if err := daemon.PingRedis(ctx, url, d.Clock); err != nil {
-		return protocol.Refuse(http.StatusBadGateway, "the test failed: %v", err)
 	}
 	return nil
 }

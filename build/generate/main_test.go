@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/skep-relay/skep/app/doctor"
+	"github.com/skep-relay/skep/relay/protocol"
 )
 
 func TestGeneratedFilesAreCurrent(t *testing.T) {
@@ -32,6 +33,6 @@ func TestATypeListsTheValuesThatOtherPackagesDeclare(t *testing.T) {
 	require.NoError(t, err)
 
 	for _, known := range doctor.Causes() {
-		require.Contains(t, s.name(reflect.TypeOf(known.Cause)), strconv.Quote(string(known.Cause)))
+		require.Contains(t, s.name(reflect.TypeFor[protocol.Cause]()), strconv.Quote(string(known.Cause)))
 	}
 }

@@ -14,7 +14,6 @@ func FreeAddress(t testing.TB) string {
 	t.Helper()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	require.NoError(t, err)
-	defer listener.Close()
 
 	// A connection that this side closes first lingers for a minute. Until then the system
 	// gives the port to nobody who asks for any port, yet a server that names it may listen.
@@ -27,17 +26,33 @@ func FreeAddress(t testing.TB) string {
 	require.NoError(t, server.Close())
 	_, err = client.Read(make([]byte, 1))
 	require.ErrorIs(t, err, io.EOF)
+
+	require.NoError(t, listener.Close())
+	AwaitNoListener(t, listener.Addr().String())
 	return listener.Addr().String()
+}
+
+// AwaitNoListener returns once a listener that was closed is gone. A program that another
+// test is just starting holds a copy of it, until that program runs.
+func AwaitNoListener(t testing.TB, address string) {
+	t.Helper()
+	gone := func() bool { return !accepts(address) }
+	require.Eventually(t, gone, Patience, 10*time.Millisecond, "something still listens at %s", address)
 }
 
 // AwaitListener returns once something accepts connections at an address.
 func AwaitListener(t testing.TB, address string) {
 	t.Helper()
-	require.Eventually(t, func() bool {
-		conn, err := net.Dial("tcp", address)
-		if err != nil {
-			return false
-		}
-		return conn.Close() == nil
-	}, Patience, 10*time.Millisecond, "nothing listens at %s", address)
+	there := func() bool { return accepts(address) }
+	require.Eventually(t, there, Patience, 10*time.Millisecond, "nothing listens at %s", address)
+}
+
+func accepts(address string) bool {
+	conn, err := net.Dial("tcp", address)
+	if err != nil {
+		return false
+	}
+
+	_ = conn.Close()
+	return true
 }

@@ -116,6 +116,9 @@ func (in *instance) start(t testing.TB) {
 	in.Relay, err = relay.Open(context.Background(), in.config)
 	require.NoError(t, err)
 
+	if in.addr != "" {
+		AwaitNoListener(t, in.addr)
+	}
 	listener, err := new(net.ListenConfig).Listen(context.Background(), "tcp", cmp.Or(in.addr, "127.0.0.1:0"))
 	require.NoError(t, err)
 	in.addr = listener.Addr().String()

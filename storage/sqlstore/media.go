@@ -30,6 +30,7 @@ func (s files) Get(sha256 string) (media.File, error) {
 }
 
 func (s files) Add(f media.File) error {
+	// As arguments, the row's pointers stand for their values.
 	return s.exec(`INSERT INTO files (community, `+fileColumns+`)
 		VALUES (:community, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, fileRow(&f)...)
 }

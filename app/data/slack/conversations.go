@@ -137,11 +137,14 @@ func (run *importing) place(c *conversation) (id string, open bool, _ error) {
 			}
 			return err
 		})
+		if err != nil {
+			return "", false, err
+		}
 	}
 	if i < 0 {
 		run.channels = append(run.channels, record)
 		run.report.countNew(c)
-		return record.ID, err == nil, err
+		return record.ID, true, nil
 	}
 
 	err = run.read(func(tx store.Tx) error {

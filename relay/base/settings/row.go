@@ -166,6 +166,9 @@ func Define[T Value](s Setting[T]) *Setting[T] {
 	if s.Before != "" {
 		place = slices.IndexFunc(table, func(r Row) bool { return r.Name == s.Before })
 	}
+	if place < 0 {
+		panic("settings: " + s.Name + " goes before " + s.Before + ", which is not defined")
+	}
 
 	table = slices.Insert(table, place, row)
 	return &s

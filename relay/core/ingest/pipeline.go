@@ -150,7 +150,8 @@ func (p *Pipeline) CreateCommunity(ctx context.Context, f func(*Tx) error) error
 			return err
 		}
 
-		*tx = *p.begin(tx.batch, id, tx.Actor) // the write goes on in the new community
+		// The write goes on in the new community. The writer holds this pointer, and so ends it there.
+		*tx = *p.begin(tx.batch, id, tx.Actor)
 		c, err := tx.Communities.Get()
 		if err != nil {
 			return err

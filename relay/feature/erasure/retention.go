@@ -21,8 +21,8 @@ const (
 	day = 24 * time.Hour
 )
 
-// expiringKinds are messages, and what a channel holds about them.
-var expiringKinds = slices.Concat(MessageKinds, []int{
+// ExpiringKinds are messages, and what a channel holds about them.
+var ExpiringKinds = slices.Concat(MessageKinds, []int{
 	protocol.KindReaction, protocol.KindForumVote, protocol.KindEdit, protocol.KindPinnedMessage,
 	protocol.KindBookmarkedMessage, protocol.KindDeletion, protocol.KindDeleteEvent, protocol.KindSystemMessage,
 })
@@ -71,7 +71,7 @@ func (r Retention) Selections(channels channel.Store, now time.Time) ([]Selectio
 		}
 
 		filter := protocol.Filter{
-			Kinds: expiringKinds, Tags: map[string][]string{"h": {c.ID}}, Until: new(lastExpired(days, now)),
+			Kinds: ExpiringKinds, Tags: map[string][]string{"h": {c.ID}}, Until: new(lastExpired(days, now)),
 		}
 		selections = append(selections, Selection{Filter: filter, Spares: outlastsRetention})
 	}

@@ -136,8 +136,10 @@ func (r Rules) makePrivate(conv Conversation, c *channel.Channel) error {
 	if err != nil {
 		return err
 	}
+
+	slices.Sort(listed)
 	for _, m := range present {
-		if slices.Contains(listed, m.Key) {
+		if _, isListed := slices.BinarySearch(listed, m.Key); isListed {
 			continue
 		}
 		if err := r.remove(c, m.Key); err != nil {

@@ -140,12 +140,13 @@ func (a attachments) checkVideo(fields map[string]string, file File) error {
 	}
 
 	if text, given := fields["duration"]; given {
+		mismatch := protocol.Invalid("imeta duration (%.20s) does not match stored duration (%g)", text, file.Duration)
 		seconds, err := strconv.ParseFloat(text, 64)
 		if err != nil {
-			seconds = math.NaN()
+			return mismatch
 		}
 		if math.IsNaN(seconds) || math.Abs(seconds-file.Duration) > 0.1 {
-			return protocol.Invalid("imeta duration (%.20s) does not match stored duration (%g)", text, file.Duration)
+			return mismatch
 		}
 	}
 

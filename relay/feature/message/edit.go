@@ -70,7 +70,12 @@ func Edits(events history.Store, id string) ([]*history.Entry, error) {
 // NewestEdit returns the edit that an event's text is now, or nil.
 func NewestEdit(events history.Store, id string) (*history.Entry, error) {
 	edits, err := history.Entries(events, protocol.Tagged("e", id, protocol.KindEdit), 1)
-	if len(edits) > 0 && edits[0].Tag("e") != id { // it edits another event, and only cites this one
+	if err != nil {
+		return nil, err
+	}
+
+	// The newest may be damaged, and so left out. Or it edits another event, and only cites this one.
+	if len(edits) == 0 || edits[0].Tag("e") != id {
 		edits, err = Edits(events, id)
 	}
 	if len(edits) == 0 {

@@ -10,6 +10,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/skep-relay/skep/relay/base/auth"
+	"github.com/skep-relay/skep/relay/base/history"
+	"github.com/skep-relay/skep/relay/core/store"
 	"github.com/skep-relay/skep/relay/feature/message"
 	"github.com/skep-relay/skep/relay/protocol"
 	. "github.com/skep-relay/skep/relay/relaytest"
@@ -187,4 +189,34 @@ func TestVotesAndDiffsAreChecked(t *testing.T) {
 	for _, bad := range []string{"repo|javascript:x", "commit|abc", "parent-commit|xyz", "branch|a", "pr|0"} {
 		require.False(t, c.Try(40008, "", append([]string{bad}, good...)...).Accepted, bad)
 	}
+}
+
+// unreadable is a store in which one event is damaged: a query finds it, but it cannot be read.
+type unreadable struct {
+	history.Store
+	id string
+}
+
+func (u unreadable) Get(id string) (*history.Entry, error) {
+	if id == u.id {
+		return nil, nil
+	}
+	return u.Store.Get(id)
+}
+
+func TestADamagedEditHidesNoEarlierOne(t *testing.T) {
+	t.Parallel()
+	s := Start(t)
+	c := s.Connect(s.Member())
+	h := "h|" + c.CreateChannel("open")
+	original := c.Publish(protocol.KindMessage, "draft", h)
+	sound := c.Publish(protocol.KindEdit, "second", h, e(original))
+	damaged := c.Publish(protocol.KindEdit, "third", h, e(original))
+
+	s.Read(func(tx store.Tx) error {
+		newest, err := message.NewestEdit(unreadable{tx.Events, damaged.ID}, original.ID)
+		require.NotNil(t, newest)
+		require.Equal(t, sound.ID, newest.ID)
+		return err
+	})
 }

@@ -74,13 +74,8 @@ type said struct {
 	author   string
 }
 
-// find returns nil if the event, its message or its channel is gone.
-func (r Rules) find(id string) (*said, error) {
-	entry, err := r.Events.Get(id)
-	if entry == nil {
-		return nil, err
-	}
-
+// find returns nil if the event's message or its channel is gone.
+func (r Rules) find(entry *history.Entry) (_ *said, err error) {
 	s := &said{Entry: entry, original: entry, author: message.Author(entry.Event, r.RelayKey)}
 	if entry.Kind == protocol.KindEdit {
 		s.original, err = r.Events.Get(entry.Tag("e"))
@@ -99,7 +94,12 @@ func (r Rules) find(id string) (*said, error) {
 // Concerned returns those of some subscriptions that have asked to hear of an event.
 // Whether they may is for Compose to say.
 func (r Rules) Concerned(id string, subs []Subscription) (concerned []Subscription, err error) {
-	s, err := r.find(id)
+	entry, err := r.Events.Get(id)
+	if entry == nil {
+		return nil, err
+	}
+
+	s, err := r.find(entry)
 	if s == nil {
 		return nil, err
 	}
@@ -223,11 +223,12 @@ func (r Rules) Compose(id, reader string) (*Notification, error) {
 	}
 
 	// History's own query answers, so that pushes have no rule of visibility to themselves.
-	if entry, err := history.Visible(r.Events, id, reader, r.Membership.Now.Unix()); entry == nil {
+	entry, err := history.Visible(r.Events, id, reader, r.Membership.Now.Unix())
+	if entry == nil {
 		return nil, err
 	}
 
-	s, err := r.find(id)
+	s, err := r.find(entry)
 	if s == nil {
 		return nil, err
 	}

@@ -62,3 +62,6 @@ func (w *Workflow) Title() string {
 	}
 	return fmt.Sprintf("workflow %q", w.Name)
 }
+
+// CheckNew is Check for a workflow that is not stored yet.
+func CheckNew(yaml string, now time.Time) Checked { return new(Workflow).Check(yaml, now) }

@@ -61,7 +61,7 @@ func (g *Gate) Arrive(r *http.Request) *Visit {
 	v := &Visit{gate: g, Origin: r.Header.Get("Origin"), Transport: "http"}
 	remote, _ := netip.ParseAddrPort(r.RemoteAddr)
 	hop := plain(remote.Addr())
-	trusted := proxies(settings.TrustedProxies.Get(g.Env.Settings.Load()))
+	trusted := parseProxies(settings.TrustedProxies.Get(g.Env.Settings.Load()))
 	v.Peer, v.host = trusted.source(r, hop)
 	v.Site, _ = g.Env.Directory.Lookup(v.host)
 	v.Site.Secure = v.Site.Secure || r.TLS != nil && v.Site.Local

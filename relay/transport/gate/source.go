@@ -9,12 +9,18 @@ import (
 )
 
 // proxies are the networks whose forwarding headers count.
-type proxies []string
+type proxies []netip.Prefix
+
+func parseProxies(networks []string) proxies {
+	p := make(proxies, len(networks))
+	for i, network := range networks {
+		p[i], _ = netip.ParsePrefix(network) // The setting has checked it, and an invalid one contains nothing.
+	}
+	return p
+}
 
 func (p proxies) have(a netip.Addr) bool {
-	return slices.ContainsFunc(p, func(network string) bool {
-		return netip.MustParsePrefix(network).Contains(a) // the setting has checked it
-	})
+	return slices.ContainsFunc(p, func(network netip.Prefix) bool { return network.Contains(a) })
 }
 
 func plain(a netip.Addr) netip.Addr { return a.Unmap().WithZone("") }

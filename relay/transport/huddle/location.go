@@ -72,7 +72,9 @@ func startedFrom(events history.Store, c *channel.Channel, parent string) (bool,
 	starts, err := history.Entries(events, filter, recent)
 	for _, start := range starts {
 		var named link
-		_ = json.Unmarshal([]byte(start.Content), &named) // other content names no channel
+		if json.Unmarshal([]byte(start.Content), &named) != nil {
+			continue
+		}
 		if protocol.ChannelID(named.Channel) == c.ID {
 			return true, nil
 		}
