@@ -10,6 +10,7 @@ linters:
     - gocheckcompilerdirectives
     - gocritic
     - intrange
+    - lll
     - makezero
     - misspell
     - modernize
@@ -30,6 +31,9 @@ linters:
         - (*github.com/coder/websocket.Conn).CloseNow
         - (*github.com/skep-relay/skep/relay/transport/gate.Visit).Report
         - (*github.com/skep-relay/skep/relay/relaytest.Client).Ended
+    lll:
+      line-length: 120
+      tab-width: 4
     nolintlint:
       require-explanation: true
       require-specific: true

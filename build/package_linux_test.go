@@ -49,8 +49,10 @@ func TestInstallAndUninstall(t *testing.T) {
 
 	require.ElementsMatch(t, []string{"skep", "skep.desktop", "skep.png", "skep.service"}, install("desktop", prefix))
 	require.Contains(t, read(t, dest, prefix, "share/applications/skep.desktop"), "\nExec=\""+prefix+"/bin/skep\"\n")
-	require.Contains(t, read(t, dest, prefix, "share/systemd/user/skep.service"), "\nExecStart=\""+prefix+"/bin/skep\" serve\n")
-	require.ElementsMatch(t, []string{"skep", "skep.service"}, install("headless", prefix), "no menu entry without a window")
+	require.Contains(t, read(t, dest, prefix, "share/systemd/user/skep.service"),
+		"\nExecStart=\""+prefix+"/bin/skep\" serve\n")
+	require.ElementsMatch(t, []string{"skep", "skep.service"}, install("headless", prefix),
+		"no menu entry without a window")
 	require.Empty(t, install("remove", prefix))
 
 	require.Contains(t, install("headless", "/usr/local/"), "skep@.service")
@@ -66,7 +68,8 @@ func TestInstallAndUninstall(t *testing.T) {
 func TestVersion(t *testing.T) {
 	dir := t.TempDir()
 	after := func(commands string) string {
-		cmd := exec.Command("sh", "-ec", `git() { command git -c user.name=t -c user.email=t@example.com "$@"; }; `+commands)
+		cmd := exec.Command("sh", "-ec",
+			`git() { command git -c user.name=t -c user.email=t@example.com "$@"; }; `+commands)
 		cmd.Dir, cmd.Env = dir, []string{"PATH=" + os.Getenv("PATH")}
 		out, err := cmd.CombinedOutput()
 		require.NoError(t, err, "%s", out)
@@ -84,5 +87,6 @@ func TestVersion(t *testing.T) {
 
 // macOS keeps an app from announcing a service that its bundle does not declare.
 func TestTheBundleDeclaresTheService(t *testing.T) {
-	require.Contains(t, read(t, "darwin/Info.plist"), "<key>NSBonjourServices</key><array><string>"+lan.Service+"</string>")
+	require.Contains(t, read(t, "darwin/Info.plist"),
+		"<key>NSBonjourServices</key><array><string>"+lan.Service+"</string>")
 }

@@ -43,33 +43,33 @@ func addAgentFlags(cmd *cobra.Command, terms *api.AgentTerms) {
 		"give the agent only these `scopes` (default: all but the admin ones)")
 }
 
-// kitFlags say how an agent's identity is printed.
-type kitFlags struct {
+// credentialFlags say how an agent's identity is printed.
+type credentialFlags struct {
 	respondTo string
 	mcp       bool
 }
 
-func (k *kitFlags) add(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&k.respondTo, "respond-to", "admins",
+func (f *credentialFlags) add(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.respondTo, "respond-to", "admins",
 		"`whom` it responds to: admins (with the community's owner), anyone, owner-only, nobody, "+
 			"or keys with commas between")
-	cmd.Flags().BoolVar(&k.mcp, "mcp", false, "print an MCP client's configuration in place of shell lines")
+	cmd.Flags().BoolVar(&f.mcp, "mcp", false, "print an MCP client's configuration in place of shell lines")
 }
 
 // print leaves stdout to what a program reads, and puts the news on stderr.
-func (k *kitFlags) print(p printer, result any, kit client.Kit, news string) error {
+func (f *credentialFlags) print(p printer, result any, credentials client.Credentials, news string) error {
 	if !p.json {
 		fmt.Fprintln(os.Stderr, news, "Keep these lines secret. They are not shown again.")
 	}
-	if k.mcp {
-		return p.say(result, "%s", kit.MCP)
+	if f.mcp {
+		return p.say(result, "%s", credentials.MCP)
 	}
-	return p.say(result, "%s", kit.Shell)
+	return p.say(result, "%s", credentials.Shell)
 }
 
 func addAgentCommand(a *app) *cobra.Command {
 	var terms api.AgentTerms
-	var form kitFlags
+	var form credentialFlags
 	cmd := &cobra.Command{
 		Use: "add NAME", Short: "Make an agent and print its variables, once",
 		Example: `  skep agent add scout > scout.env
@@ -90,7 +90,7 @@ func addAgentCommand(a *app) *cobra.Command {
 }
 
 func rekeyAgentCommand(a *app) *cobra.Command {
-	var form kitFlags
+	var form credentialFlags
 	cmd := &cobra.Command{
 		Use: "rekey AGENT", Short: "Give an agent a new key and print its variables, once",
 		Long: "Give an agent a new key and print its variables, once. The old key is shut out.\n" +
@@ -117,7 +117,7 @@ func rekeyAgentCommand(a *app) *cobra.Command {
 }
 
 // printIssued is print for a key that the relay's computer has made.
-func (k *kitFlags) printIssued(p printer, issued api.AddedAgent, news string) error {
+func (f *credentialFlags) printIssued(p printer, issued api.AddedAgent, news string) error {
 	if issued.Env[client.RespondToVar] == "owner-only" {
 		news += "\nIt will respond to no person. " +
 			"By default it responds to those who are owner or admin when it gets its key."
@@ -125,7 +125,7 @@ func (k *kitFlags) printIssued(p printer, issued api.AddedAgent, news string) er
 	if issued.Local {
 		news += "\nThe relay is not shared, so its address works only on this computer."
 	}
-	return k.print(p, issued, issued.Kit, news)
+	return f.print(p, issued, issued.Credentials, news)
 }
 
 func listAgents(c *call) error {

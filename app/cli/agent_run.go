@@ -107,7 +107,7 @@ func (r *running) program(c *client.Client, args []string) (runner.Command, erro
 	}
 
 	// The command is the agent, so that its own calls of skep need no --env-file.
-	env, identity := os.Environ(), c.Kit(client.Audience{}).Env
+	env, identity := os.Environ(), c.Credentials(client.Audience{}).Env
 	for _, name := range []string{client.RelayVar, client.KeyVar, client.TagVar} {
 		env = append(env, name+"="+identity[name])
 	}

@@ -26,7 +26,7 @@ type joining struct {
 	*app
 	name     string
 	accepted bool
-	form     kitFlags
+	form     credentialFlags
 }
 
 func joinCommand(a *app) *cobra.Command {
@@ -94,13 +94,13 @@ func (j *joining) run(cmd *cobra.Command, args []string) error {
 		undone = append(undone, fmt.Errorf("the community's admins are not known: %s", plain(err.Error())))
 	}
 
-	kit := c.Kit(audience.WithAdmins(admins))
+	credentials := c.Credentials(audience.WithAdmins(admins))
 	result := struct {
 		Name string `json:"name"`
-		client.Kit
-	}{name, kit}
-	news := fmt.Sprintf("Joined %s as %s.", relay, cmp.Or(plain(name), kit.Npub))
-	if err := j.form.print(j.printer(cmd), result, kit, news); err != nil {
+		client.Credentials
+	}{name, credentials}
+	news := fmt.Sprintf("Joined %s as %s.", relay, cmp.Or(plain(name), credentials.Npub))
+	if err := j.form.print(j.printer(cmd), result, credentials, news); err != nil {
 		return err
 	}
 	if len(undone) > 0 {

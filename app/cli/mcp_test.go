@@ -33,7 +33,8 @@ func startMCP(t *testing.T, config string, flags ...string) mcpHost {
 	for name, value := range server.Get("env").Map() {
 		cmd.Env = append(cmd.Env, name+"="+value.Str)
 	}
-	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(t.Context(), &mcp.CommandTransport{Command: cmd}, nil)
+	host := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil)
+	session, err := host.Connect(t.Context(), &mcp.CommandTransport{Command: cmd}, nil)
 	require.NoError(t, err)
 	t.Cleanup(func() { _ = session.Close() })
 	return mcpHost{session, t}
@@ -79,7 +80,8 @@ func TestAnMCPClientIsMentionedAndReplies(t *testing.T) {
 	person.Publish(protocol.KindMessage, "weather secrets", "h|"+secret)
 
 	host := startMCP(t, agent.MCP)
-	require.JSONEq(t, `[["general","open channel"],[true,false]]`, host.call("list_channels", F{}).Get("[channels.#.name,channels.#.joined]").Raw)
+	require.JSONEq(t, `[["general","open channel"],[true,false]]`,
+		host.call("list_channels", F{}).Get("[channels.#.name,channels.#.joined]").Raw)
 	require.True(t, host.call("join_channel", F{"channel": "#Open Channel"}).Get("joined").Bool())
 	require.Contains(t, host.refusal("join_channel", F{"channel": secret}), "no channel")
 
@@ -93,16 +95,19 @@ func TestAnMCPClientIsMentionedAndReplies(t *testing.T) {
 	answerID := host.call("reply", F{"message_id": question.ID, "text": "@Asker sunny"}).Get("id").Str
 	host.call("reply", F{"message_id": answerID, "text": "and warm"})
 	host.call("send_message", F{"channel": "general", "text": "hello"})
-	require.ElementsMatch(t, []string{"👀", "@Asker sunny", "and warm"}, Contents(person.Query(F{"kinds": L{7, 9}, "#e": L{question.ID}})))
+	require.ElementsMatch(t, []string{"👀", "@Asker sunny", "and warm"},
+		Contents(person.Query(F{"kinds": L{7, 9}, "#e": L{question.ID}})))
 	require.Equal(t, []string{answerID}, IDs(person.Query(F{"kinds": L{9}, "#p": L{person.Key.Public()}})))
 	require.Empty(t, said(host.call("wait_for_message", F{"timeout_seconds": 0})), "it skips its own")
 
 	person.Publish(protocol.KindEdit, "what weather?", in, "e|"+question.ID)
-	require.ElementsMatch(t, []string{"what weather?", "@Asker sunny", "and warm"}, said(host.call("read_messages", F{"thread": answerID})))
+	require.ElementsMatch(t, []string{"what weather?", "@Asker sunny", "and warm"},
+		said(host.call("read_messages", F{"thread": answerID})))
 	require.Equal(t, []string{"what weather?"}, said(host.call("search_messages", F{"query": "weather"})))
 	latest := host.call("read_messages", F{"channel": room, "limit": 3})
 	earlier := host.call("read_messages", F{"channel": room, "before": latest.Get("messages.0.id").Str})
-	require.ElementsMatch(t, []string{"small talk", "what weather?", "@Asker sunny", "and warm"}, append(said(earlier), said(latest)...))
+	require.ElementsMatch(t, []string{"small talk", "what weather?", "@Asker sunny", "and warm"},
+		append(said(earlier), said(latest)...))
 
 	require.Contains(t, host.refusal("reply", F{"message_id": "7", "text": "x"}), "64 hex digits")
 	require.Contains(t, host.refusal("wait_for_message", F{"cursor": "yesterday"}), "not a cursor")
@@ -128,7 +133,8 @@ func TestAnMCPCursorOutlivesALostAnswerAndTheProcess(t *testing.T) {
 	require.NoError(t, host.Close())
 	s.Clock.Advance(time.Second)
 	person.Publish(protocol.KindMessage, "two", in)
-	require.Equal(t, []string{"two"}, said(startMCP(t, agent.MCP).call("wait_for_message", F{"cursor": heard.Get("cursor").Str})))
+	require.Equal(t, []string{"two"},
+		said(startMCP(t, agent.MCP).call("wait_for_message", F{"cursor": heard.Get("cursor").Str})))
 }
 
 func TestAnMCPClientWaitsOnOnePlaceAndLearnsOfRepliesAndEdits(t *testing.T) {

@@ -43,7 +43,8 @@ func TestActivityCountsMessagesAndForgetsThem(t *testing.T) {
 	skep.Clock.Advance(90 * time.Second)
 	got := activity()
 	require.Equal(t, []int{2, 1}, []int{got.People, got.Agents})
-	require.Equal(t, api.Online{Person: got.Online[0].Person, Agent: true, Connections: 1, LastMinute: 2, LastHour: 4}, got.Online[0])
+	require.Equal(t, api.Online{Person: got.Online[0].Person, Agent: true, Connections: 1, LastMinute: 2, LastHour: 4},
+		got.Online[0])
 	require.Equal(t, []int32{0, 2, 0}, got.ByPeople[57:])
 	require.Equal(t, []int32{0, 4, 0}, got.ByAgents[57:])
 

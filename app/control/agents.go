@@ -117,7 +117,11 @@ func issueKey(
 		return tx.Roster().HumanAdmins()
 	})
 
-	return api.AddedAgent{Name: name, Kit: id.Kit(audience.WithAdmins(admins)), Local: id.Relay.IsLoopback()}, err
+	return api.AddedAgent{
+		Name:        name,
+		Credentials: id.Credentials(audience.WithAdmins(admins)),
+		Local:       id.Relay.IsLoopback(),
+	}, err
 }
 
 func setBudget(c *call, tx *ingest.Tx, in api.BudgetChange) (api.Agent, error) {

@@ -35,7 +35,8 @@ func TestFirstRunMakesGeneralForTheNamedOwner(t *testing.T) {
 	skep, owner := apptest.Start(t), protocol.NewSigner()
 	status, err := api.SetUp.Call(t.Context(), skep, api.Setup{Name: "Apiary", Owner: owner.Public()})
 	require.NoError(t, err)
-	require.Equal(t, map[string]string{status.HostPubkey: "owner", owner.Public(): "owner"}, channelRoles(t, skep, "general"))
+	require.Equal(t, map[string]string{status.HostPubkey: "owner", owner.Public(): "owner"},
+		channelRoles(t, skep, "general"))
 
 	// What Buzz Desktop looks for.
 	found := skep.Wire().Query(owner, F{"kinds": []int{protocol.KindChannelMetadata}})
@@ -118,7 +119,8 @@ func TestTheOperatorManagesOthersChannelsButNotTheirDMs(t *testing.T) {
 
 	_, err := api.AddToChannel.Call(ctx, skep, api.ChannelRole{Channel: private, Key: other.Public(), Role: " Admin"})
 	require.NoError(t, err)
-	require.Equal(t, map[string]string{founder.Public(): "owner", other.Public(): "admin"}, channelRoles(t, skep, private))
+	require.Equal(t, map[string]string{founder.Public(): "owner", other.Public(): "admin"},
+		channelRoles(t, skep, private))
 	_, err = api.RemoveFromChannel.Call(ctx, skep, api.ChannelKey{Channel: private, Key: founder.Public()})
 	require.ErrorContains(t, err, "last owner")
 

@@ -27,26 +27,26 @@ var communityRoutes = []Route{
 
 // communities is what reaches beyond the call's own community.
 type communities struct {
-	census func(community.ID) (member.Census, error)
+	totals func(community.ID) (member.Totals, error)
 	create func(context.Context, func(*ingest.Tx) error) error
 	delete func(context.Context, *community.Community) error
 }
 
 func communitiesOf(c *call, relay *daemon.Instance) communities {
-	census := func(id community.ID) (member.Census, error) {
-		return store.Get(c.ctx, relay.DB, id, func(tx store.Tx) (member.Census, error) { return tx.Members.Census() })
+	totals := func(id community.ID) (member.Totals, error) {
+		return store.Get(c.ctx, relay.DB, id, func(tx store.Tx) (member.Totals, error) { return tx.Members.Totals() })
 	}
 
-	return communities{census, relay.Pipeline.CreateCommunity, relay.DeleteCommunity}
+	return communities{totals, relay.Pipeline.CreateCommunity, relay.DeleteCommunity}
 }
 
 func (all communities) describe(c *call, of *community.Community) (api.Community, error) {
-	census, err := all.census(of.ID)
+	totals, err := all.totals(of.ID)
 	address := c.directory.Preferred(of.ID)
 
 	return api.Community{
 		ID: of.PublicID(), Name: of.Name, Host: address.Host, URL: address.WS(),
-		Default: of.ID == community.First, Members: census.Members,
+		Default: of.ID == community.First, Members: totals.Members,
 	}, err
 }
 

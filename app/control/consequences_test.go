@@ -48,7 +48,8 @@ func TestWhatStopsAWebhookIsSaidFirstAndNothingChanges(t *testing.T) {
 	require.Empty(t, foresee(t, skep, api.SetArchived, api.ArchiveChange{Channel: "general", Archived: true}))
 
 	retriggered := strings.Replace(before.YAML, "webhook", "message_posted", 1)
-	require.Contains(t, foresee(t, skep, api.EditWorkflow, api.WorkflowEdit{ID: id, YAML: retriggered}), "lose its secret")
+	require.Contains(t, foresee(t, skep, api.EditWorkflow, api.WorkflowEdit{ID: id, YAML: retriggered}),
+		"lose its secret")
 	require.Empty(t, foresee(t, skep, api.EditWorkflow, api.WorkflowEdit{ID: id, YAML: before.YAML + "\n"}))
 
 	require.Equal(t, before, answerOf(t, skep, api.GetWorkflow, api.ByID{ID: id}))

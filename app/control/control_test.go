@@ -30,8 +30,12 @@ func TestGuestIsListedNarrowedAndRemoved(t *testing.T) {
 	require.NoError(t, skep.Do(ctx, http.MethodPost, "/invites", nil, &minted))
 	require.Equal(t, new(1), minted.MaxUses)
 
-	receipt := wire.Post(nil, "/api/invites/accept-policy", F{"code": minted.Code, "policy_version": policy.Version}).Get("receipt")
-	require.Equal(t, 200, wire.Post(guest, "/api/invites/claim", F{"code": minted.Code, "policy_receipt": receipt.String()}).Status)
+	receipt := wire.Post(nil, "/api/invites/accept-policy",
+		F{"code": minted.Code, "policy_version": policy.Version}).Get(
+		"receipt",
+	)
+	require.Equal(t, 200,
+		wire.Post(guest, "/api/invites/claim", F{"code": minted.Code, "policy_receipt": receipt.String()}).Status)
 	client := wire.Connect(guest)
 	client.Publish(0, `{"name":"guest"}`)
 
@@ -42,7 +46,8 @@ func TestGuestIsListedNarrowedAndRemoved(t *testing.T) {
 	require.Equal(t, []api.Person{person}, invites[0].Joined)
 	accepted, err := api.ListAcceptances.Call(ctx, skep, nil)
 	require.NoError(t, err)
-	require.Equal(t, []api.Acceptance{{Person: person, Version: policy.Version, AcceptedAt: skep.Clock.Now().Unix()}}, accepted)
+	require.Equal(t, []api.Acceptance{{Person: person, Version: policy.Version, AcceptedAt: skep.Clock.Now().Unix()}},
+		accepted)
 
 	scopes, err := api.SetScopes.Call(ctx, skep, api.ScopesChange{
 		Key: person.Npub, Scopes: []string{"Messages:Read, channels:read", "messages:read"},

@@ -24,20 +24,33 @@ func TestDeletingAFileFreesItsQuota(t *testing.T) {
 	link := mediatest.Upload(wire, key, large).Get("url").Str
 	skep.Clock.Advance(time.Second)
 	mediatest.Upload(wire, key, picture)
-	wire.Connect(key).Publish(protocol.KindNote, "",
-		fmt.Sprintf("imeta|url %s|m application/octet-stream|x %s|size 600000|filename notes.txt", link, mediatest.Hash(large)))
+	wire.Connect(key).Publish(
+		protocol.KindNote,
+		"",
+		fmt.Sprintf("imeta|url %s|m application/octet-stream|x %s|size 600000|filename notes.txt", link,
+			mediatest.Hash(large)),
+	)
 	require.Equal(t, 413, wire.Send(mediatest.UploadRequest(wire, key, large[1:])).Status)
 
 	usage, err := api.GetFileUsage.Call(ctx, skep, nil)
 	require.NoError(t, err)
-	require.Equal(t, api.FileUsage{Usage: media.Usage{Files: 2, Bytes: int64(len(large) + len(picture))}, QuotaBytes: new(int64(1_000_000)), ReadsNeedMembership: true}, usage)
+	require.Equal(
+		t,
+		api.FileUsage{
+			Usage:               media.Usage{Files: 2, Bytes: int64(len(large) + len(picture))},
+			QuotaBytes:          new(int64(1_000_000)),
+			ReadsNeedMembership: true,
+		},
+		usage,
+	)
 	newest, err := api.ListFiles.Call(ctx, skep, api.FileQuery{Sort: media.Newest, Limit: 1})
 	require.NoError(t, err)
 	require.Len(t, newest, 1)
 	require.Equal(t, "image/png", newest[0].Type)
 	largest, err := api.ListFiles.Call(ctx, skep, api.FileQuery{Sort: media.Largest, Limit: 10})
 	require.NoError(t, err)
-	require.Equal(t, []string{link, "notes.txt", key.Public()}, []string{largest[0].URL, largest[0].Filename, largest[0].Uploader.Pubkey})
+	require.Equal(t, []string{link, "notes.txt", key.Public()},
+		[]string{largest[0].URL, largest[0].Filename, largest[0].Uploader.Pubkey})
 
 	for _, file := range largest {
 		require.NoError(t, api.DeleteFile.Do(ctx, skep, api.ByHash{SHA256: file.SHA256}))

@@ -55,13 +55,13 @@ func pageMembers(c *call, tx store.Tx, in api.PageQuery) (api.MemberPage, error)
 
 func findMembers(tx store.Tx, q pageQuery) ([]member.Standing, api.PageCounts, error) {
 	if q.search == "" {
-		census, err := tx.Members.Census()
+		totals, err := tx.Members.Totals()
 		if err != nil {
 			return nil, api.PageCounts{}, err
 		}
 
 		page, err := tx.Members.RosterPage(q.skip, q.limit)
-		return page, api.PageCounts{Total: census.Members, Found: census.Members}, err
+		return page, api.PageCounts{Total: totals.Members, Found: totals.Members}, err
 	}
 
 	roster, err := tx.Members.Roster()

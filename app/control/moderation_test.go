@@ -58,7 +58,8 @@ func TestOperatorDeletesAReportedMessage(t *testing.T) {
 	require.Equal(t, d.message.ID, d.reporter.Live("deletions")[0].Tag("e"))
 	require.Empty(t, d.author.Query(relaytest.F{"kinds": []int{9, protocol.KindEdit}}))
 	require.Nil(t, d.latest(t, moderation.Resolved).Text)
-	require.Equal(t, []string{"A moderator has acted on your report."}, relaytest.Contents(d.reporter.Query(relaytest.F{"kinds": []int{9}})))
+	require.Equal(t, []string{"A moderator has acted on your report."},
+		relaytest.Contents(d.reporter.Query(relaytest.F{"kinds": []int{9}})))
 	require.ErrorContains(t, api.ResolveReport.Do(t.Context(), d, api.Resolution{
 		ID: report.ID, Decision: moderation.DecideBan,
 	}), "not open")
@@ -131,7 +132,8 @@ func TestOperatorDeletesAReportedFile(t *testing.T) {
 		ID: d.latest(t, moderation.Open).ID, Decision: moderation.DecideDelete,
 	}))
 
-	require.Equal(t, relaytest.Rejected("invalid: report target blob not found"), d.reporter.Try(protocol.KindReport, "", tags...))
+	require.Equal(t, relaytest.Rejected("invalid: report target blob not found"),
+		d.reporter.Try(protocol.KindReport, "", tags...))
 }
 
 func TestAReportedFileIsHeldAgainstItsUploaderAlone(t *testing.T) {
@@ -153,7 +155,8 @@ func TestOperatorReadsFeedback(t *testing.T) {
 	list, err := api.ListFeedback.Call(t.Context(), d, nil)
 	require.NoError(t, err)
 	from := api.Person{Pubkey: sent.PubKey, Npub: protocol.Npub(sent.PubKey)}
-	require.Equal(t, []api.Feedback{{ID: sent.ID, CreatedAt: sent.Time(), From: from, Category: "praise", Text: sent.Content}}, list)
+	require.Equal(t,
+		[]api.Feedback{{ID: sent.ID, CreatedAt: sent.Time(), From: from, Category: "praise", Text: sent.Content}}, list)
 }
 
 func TestVerifyingFindsAnAlteredAuditLog(t *testing.T) {

@@ -35,7 +35,8 @@ func TestATeamFromBuzzKeepsItsInvitesAndLosesNothing(t *testing.T) {
 
 	_, err := api.SetID.Call(ctx, skep, api.NewID{ID: v1Code(protocol.NewSigner(), id, tomorrow)})
 	require.ErrorContains(t, err, "this relay's key")
-	for _, pasted := range []string{id, " " + code + "\r\n", "https://a.example/invite/" + code, "buzz://join?code=" + code} {
+	forms := []string{id, " " + code + "\r\n", "https://a.example/invite/" + code, "buzz://join?code=" + code}
+	for _, pasted := range forms {
 		changed, err := api.SetID.Call(ctx, skep, api.NewID{ID: pasted})
 		require.NoError(t, err)
 		require.Equal(t, id, changed.ID)
@@ -45,11 +46,13 @@ func TestATeamFromBuzzKeepsItsInvitesAndLosesNothing(t *testing.T) {
 	wire = skep.Wire()
 	require.Equal(t, http.StatusOK, wire.Get(nil, "/invite/"+code).Status)
 	require.Equal(t, id, wire.Claim(protocol.NewSigner(), code).Get("community_id").Str)
-	require.Equal(t, "invite_invalid", wire.Claim(protocol.NewSigner(), v1Code(wire.RelayKey, otherID, tomorrow)).Refusal().Text)
+	require.Equal(t, "invite_invalid",
+		wire.Claim(protocol.NewSigner(), v1Code(wire.RelayKey, otherID, tomorrow)).Refusal().Text)
 
 	_, err = api.VerifyAudit.Call(ctx, skep, api.AuditCheck{})
 	require.NoError(t, err)
-	require.Len(t, wire.Connect(member).Query(map[string]any{"kinds": []int{protocol.KindChannelMetadata}}), 1, "one #general")
+	require.Len(t, wire.Connect(member).Query(map[string]any{"kinds": []int{protocol.KindChannelMetadata}}), 1,
+		"one #general")
 	findings, err := api.RunDoctor.Call(ctx, skep, nil)
 	require.NoError(t, err)
 	require.NotContains(t, fmt.Sprint(findings), mediatest.Hash(picture), "the upload is still found")

@@ -31,7 +31,8 @@ func TestRemovalShowsWhatDependsOnAMemberAndHandsItOver(t *testing.T) {
 	listed, err := api.ListAgents.Call(ctx, skep, nil)
 	require.NoError(t, err)
 	require.Len(t, listed, 1)
-	require.Equal(t, []any{agent.Public(), leaver.Public(), false}, []any{listed[0].Pubkey, listed[0].Owner.Pubkey, listed[0].Member})
+	require.Equal(t, []any{agent.Public(), leaver.Public(), false},
+		[]any{listed[0].Pubkey, listed[0].Owner.Pubkey, listed[0].Member})
 	dependents, err := api.ListDependents.Call(ctx, skep, api.ByKey{Key: leaver.Public()})
 	require.NoError(t, err)
 	require.Equal(t, listed, dependents.Agents)

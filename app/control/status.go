@@ -66,7 +66,7 @@ func addRelayStatus(c *call, relay *daemon.Instance, s *api.Status) error {
 	s.URL, s.HTTPURL = c.address().WS(), c.address().HTTP()
 	s.Connections = len(relay.Hub.Sessions(c.community.ID))
 
-	census, err := read(c, func(tx store.Tx) (member.Census, error) { return tx.Members.Census() })
-	s.Members, s.OwnerPubkey, s.OwnerNpub = census.Members, census.Owner, protocol.Npub(census.Owner)
+	totals, err := read(c, func(tx store.Tx) (member.Totals, error) { return tx.Members.Totals() })
+	s.Members, s.OwnerPubkey, s.OwnerNpub = totals.Members, totals.Owner, protocol.Npub(totals.Owner)
 	return err
 }

@@ -66,5 +66,6 @@ func TestAnArchivedChannelIsModeratedAndTheReportKeepsItsOutcome(t *testing.T) {
 	reports, err := api.ListReports.Call(ctx, skep, api.ReportQuery{})
 	require.NoError(t, err)
 	outcome := reports[0].Outcome
-	require.Equal(t, []string{"Deleted", "adverts", "This computer"}, []string{outcome.Text, outcome.Reason, outcome.By.Name})
+	require.Equal(t, []string{"Deleted", "adverts", "This computer"},
+		[]string{outcome.Text, outcome.Reason, outcome.By.Name})
 }

@@ -87,7 +87,9 @@ func TestASecretIsOnlyInTheReplyThatMadeIt(t *testing.T) {
 	require.Contains(t, Contents(events), "hi")
 	metrics, err := wire.Metrics.Registry.Gather()
 	require.NoError(t, err)
-	found["events"], found["metrics"], found["the door log"] = protocol.JSON(events), fmt.Sprint(metrics), fmt.Sprint(wire.DoorLog.Entries())
+	found["events"], found["metrics"], found["the door log"] = protocol.JSON(events), fmt.Sprint(
+		metrics,
+	), fmt.Sprint(wire.DoorLog.Entries())
 	found["the log"] = skep.Log.String()
 	require.NoError(t, filepath.WalkDir(skep.Dir, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || !entry.Type().IsRegular() {
@@ -101,7 +103,8 @@ func TestASecretIsOnlyInTheReplyThatMadeIt(t *testing.T) {
 
 	raw := uuid.MustParse(hook.Secret)
 	for place, text := range found {
-		require.False(t, strings.Contains(text, hook.Secret) || strings.Contains(text, string(raw[:])), "the secret is in %s", place)
+		require.False(t, strings.Contains(text, hook.Secret) || strings.Contains(text, string(raw[:])),
+			"the secret is in %s", place)
 	}
 }
 
@@ -112,9 +115,13 @@ func TestAMembersWorkflowIsApprovedAndHandedOver(t *testing.T) {
 	_, err := api.AddMember.Call(ctx, skep, api.NewMember{Key: key.Public()})
 	require.NoError(t, err)
 	member := wire.Connect(key)
-	member.Publish(protocol.KindWorkflow,
-		"{name: Release, trigger: {on: webhook}, steps: [{id: ask, action: request_approval, from: "+key.Public()+", message: Ship it}]}",
-		"d|"+id, "h|"+member.CreateChannel("private"))
+	member.Publish(
+		protocol.KindWorkflow,
+		"{name: Release, trigger: {on: webhook}, "+
+			"steps: [{id: ask, action: request_approval, from: "+key.Public()+", message: Ship it}]}",
+		"d|"+id,
+		"h|"+member.CreateChannel("private"),
+	)
 
 	started, err := api.TestWorkflow.Call(ctx, skep, api.ByID{ID: id})
 	require.NoError(t, err)

@@ -38,7 +38,8 @@ func TestRenewedCertificateIsPickedUp(t *testing.T) {
 	require.NoError(t, os.WriteFile(certFile, oldCert, 0o600))
 	require.NoError(t, os.WriteFile(keyFile, oldKey, 0o600))
 	skep := apptest.Start(t)
-	require.NoError(t, api.ChangeSettings.Do(t.Context(), skep, map[string]any{"tls-cert": certFile, "tls-key": keyFile}))
+	require.NoError(t,
+		api.ChangeSettings.Do(t.Context(), skep, map[string]any{"tls-cert": certFile, "tls-key": keyFile}))
 	require.NoError(t, skep.Restart())
 	require.True(t, strings.HasPrefix(skep.URL, "wss://"), skep.URL)
 

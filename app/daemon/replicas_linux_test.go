@@ -49,9 +49,13 @@ func startBalancer(t *testing.T, first, second string) string {
 	dir, addr := t.TempDir(), FreeAddress(t)
 	conf := strings.NewReplacer("skep1:3000", first, "skep2:3000", second, "listen 3000", "listen "+addr,
 		"least_conn;", "").Replace(string(shipped))
-	require.NoError(t, os.WriteFile(filepath.Join(dir, "nginx.conf"), []byte(`daemon off; master_process off; pid nginx.pid; events {}
-		http { access_log off; client_body_temp_path .; proxy_temp_path .; fastcgi_temp_path .; uwsgi_temp_path .; scgi_temp_path .;
-		`+conf+`}`), 0o600))
+	require.NoError(
+		t,
+		os.WriteFile(filepath.Join(dir, "nginx.conf"), []byte(`daemon off; master_process off; pid nginx.pid; events {}
+		http { access_log off; client_body_temp_path .; proxy_temp_path .;
+			fastcgi_temp_path .; uwsgi_temp_path .; scgi_temp_path .;
+		`+conf+`}`), 0o600),
+	)
 	nginx := exec.Command(apptest.Program(t, "nginx"), "-p", dir, "-c", "nginx.conf", "-e", "stderr")
 	var log LogBuffer
 	nginx.Stderr = io.MultiWriter(&log, t.Output())

@@ -148,7 +148,9 @@ func TestTimedWorkHappensOnceAndOutlivesItsReplica(t *testing.T) {
 	channel := client.CreateChannel("open")
 	ticks := F{"kinds": L{9}, "#h": L{channel}}
 	_, err := api.CreateWorkflow.Call(t.Context(), a, api.NewWorkflow{
-		Channel: channel, YAML: "name: Tick\ntrigger: {on: schedule, interval: 60s}\nsteps: [{id: say, action: send_message, text: tick}]",
+		Channel: channel,
+		YAML: "name: Tick\ntrigger: {on: schedule, interval: 60s}\n" +
+			"steps: [{id: say, action: send_message, text: tick}]",
 	})
 	require.NoError(t, err)
 	client.Publish(reminder, "wake up", "d|alarm", "not_before|"+strconv.FormatInt(b.Clock.Now().Unix()+30, 10))

@@ -23,7 +23,8 @@ func (p *fixture) worst(check string) doctor.Finding {
 	finding := all[slices.IndexFunc(all, ofCheck)]
 	attention, err := api.ListAttention.Call(p.t.Context(), p, nil)
 	require.NoError(p.t, err)
-	require.Equal(p.t, finding.Severity == doctor.Fault || finding.Severity == doctor.Warning, slices.ContainsFunc(attention, ofCheck))
+	require.Equal(p.t, finding.Severity == doctor.Fault || finding.Severity == doctor.Warning,
+		slices.ContainsFunc(attention, ofCheck))
 	return finding
 }
 

@@ -63,7 +63,8 @@ func (p *fixture) entries(cause protocol.Cause) []doctor.Refusal {
 // await returns the one entry of a cause, which a closing socket may be late to make.
 func (p *fixture) await(cause protocol.Cause) doctor.Refusal {
 	p.t.Helper()
-	require.Eventually(p.t, func() bool { return len(p.entries(cause)) > 0 }, Patience, time.Millisecond, "no %s among %v", cause, p.wire.Causes())
+	require.Eventually(p.t, func() bool { return len(p.entries(cause)) > 0 }, Patience, time.Millisecond,
+		"no %s among %v", cause, p.wire.Causes())
 	require.Len(p.t, p.entries(cause), 1)
 	return p.entries(cause)[0]
 }
@@ -101,7 +102,8 @@ func (p *fixture) claims(code any) attempt {
 // hook makes a webhook, and returns its id and a call of it.
 func (p *fixture) hook(secret string) (string, attempt) {
 	saved := p.do("POST", "/webhooks", F{"name": "ci", "channel": "general"})
-	return saved["id"].(string), p.callsHook(saved["id"].(string), strings.ReplaceAll(secret, "right", saved["secret"].(string)))
+	return saved["id"].(string), p.callsHook(saved["id"].(string),
+		strings.ReplaceAll(secret, "right", saved["secret"].(string)))
 }
 
 func (p *fixture) callsHook(id, secret string) attempt {
@@ -114,7 +116,8 @@ func (p *fixture) callsHook(id, secret string) attempt {
 func (p *fixture) orphanedHook() attempt {
 	const id = "0b0e6f0a-52d6-4a53-9c7e-0d6c0a5a4f11"
 	owner := p.wire.Connect(p.key)
-	saved := owner.Try(30620, "name: ci\ntrigger: {on: webhook}\nsteps: [{id: a, action: send_message, text: hi}]", "d|"+id, "h|"+owner.CreateChannel("open"))
+	saved := owner.Try(30620, "name: ci\ntrigger: {on: webhook}\nsteps: [{id: a, action: send_message, text: hi}]",
+		"d|"+id, "h|"+owner.CreateChannel("open"))
 	require.True(p.t, saved.Accepted, saved.Text)
 	secret := p.do("POST", "/workflows/"+id+"/rotate", nil)["secret"].(string)
 	p.do("POST", "/bans", F{"key": p.key.Public()})
@@ -128,27 +131,52 @@ var refusals = map[string]struct {
 	button string
 	setUp  func(p *fixture) attempt
 }{
-	"an unknown host": {protocol.CauseUnknownHost, "asked for hive.example", "Add this address", func(p *fixture) attempt {
-		return func() bool { return p.wire.At("hive.example").Post(p.key, "/query", anything).Status == 200 }
-	}},
-	"an unknown host behind TLS": {protocol.CauseUnknownHost, "asked for hive.example", "Add this address", func(p *fixture) attempt {
-		req := p.signedFor("https://hive.example", "hive.example")
-		req.Header.Set("X-Forwarded-Proto", "https")
-		return p.sends(req)
-	}},
-	"a proxy that ends TLS": {protocol.CauseWrongURL, "signed for https://hive.example but arrived at http://hive.example", "Add this address", func(p *fixture) attempt {
-		p.do("POST", "/hosts", F{"url": "hive.example"})
-		return p.sends(p.signedFor("https://hive.example", "hive.example"))
-	}},
-	"a proxy that rewrites Host": {protocol.CauseWrongURL, "signed for https://hive.example but arrived at http://127.0.0.1", "", func(p *fixture) attempt {
-		return p.sends(p.signedFor("https://hive.example", p.Addr))
-	}},
-	"a web page": {protocol.CauseForeignOrigin, "origin that is not allowed", "Allow this origin", func(p *fixture) attempt {
-		p.set("cors-origins", "https://first.example")
-		req := p.wire.Request(p.key, "POST", "/query", anything)
-		req.Header.Set("Origin", "https://app.example")
-		return p.sends(req)
-	}},
+	"an unknown host": {
+		protocol.CauseUnknownHost,
+		"asked for hive.example",
+		"Add this address",
+		func(p *fixture) attempt {
+			return func() bool { return p.wire.At("hive.example").Post(p.key, "/query", anything).Status == 200 }
+		},
+	},
+	"an unknown host behind TLS": {
+		protocol.CauseUnknownHost,
+		"asked for hive.example",
+		"Add this address",
+		func(p *fixture) attempt {
+			req := p.signedFor("https://hive.example", "hive.example")
+			req.Header.Set("X-Forwarded-Proto", "https")
+			return p.sends(req)
+		},
+	},
+	"a proxy that ends TLS": {
+		protocol.CauseWrongURL,
+		"signed for https://hive.example but arrived at http://hive.example",
+		"Add this address",
+		func(p *fixture) attempt {
+			p.do("POST", "/hosts", F{"url": "hive.example"})
+			return p.sends(p.signedFor("https://hive.example", "hive.example"))
+		},
+	},
+	"a proxy that rewrites Host": {
+		protocol.CauseWrongURL,
+		"signed for https://hive.example but arrived at http://127.0.0.1",
+		"",
+		func(p *fixture) attempt {
+			return p.sends(p.signedFor("https://hive.example", p.Addr))
+		},
+	},
+	"a web page": {
+		protocol.CauseForeignOrigin,
+		"origin that is not allowed",
+		"Allow this origin",
+		func(p *fixture) attempt {
+			p.set("cors-origins", "https://first.example")
+			req := p.wire.Request(p.key, "POST", "/query", anything)
+			req.Header.Set("Origin", "https://app.example")
+			return p.sends(req)
+		},
+	},
 	"a slow clock on a socket": {protocol.CauseClockSkew, "300 seconds behind", "", func(p *fixture) attempt {
 		c := p.wire.Dial()
 		e := p.key.Sign(auth.Answer(c.Challenge, "ws://"+p.Addr), p.Clock.Now().Add(-5*time.Minute))
@@ -161,7 +189,8 @@ var refusals = map[string]struct {
 	}},
 	"a fast clock in an upload": {protocol.CauseClockSkew, "90 seconds ahead", "", func(p *fixture) attempt {
 		file := mediatest.PNG(1, 1)
-		token := p.key.Sign(mediatest.Token(p.wire, "upload", "x|"+mediatest.Hash(file)), p.Clock.Now().Add(90*time.Second))
+		token := p.key.Sign(mediatest.Token(p.wire, "upload", "x|"+mediatest.Hash(file)),
+			p.Clock.Now().Add(90*time.Second))
 		return p.sends(mediatest.Authorize(mediatest.UploadRequest(p.wire, p.key, file), token))
 	}},
 	"no token": {protocol.CauseNoAuth, "without a NIP-98 token", "", func(p *fixture) attempt {
@@ -171,7 +200,9 @@ var refusals = map[string]struct {
 		return func() bool { return p.wire.Dial().Submit(p.wire.Sign(p.key, Draft(1, ""))).Accepted }
 	}},
 	"git with no helper": {protocol.CauseNoAuth, "credential helper", "", func(p *fixture) attempt {
-		return p.sends(p.wire.Request(nil, "GET", "/git/"+p.key.Public()+"/notes/info/refs?service=git-upload-pack", nil))
+		return p.sends(
+			p.wire.Request(nil, "GET", "/git/"+p.key.Public()+"/notes/info/refs?service=git-upload-pack", nil),
+		)
 	}},
 	"silence": {protocol.CauseAuthTimeout, "never answered", "", func(p *fixture) attempt {
 		c := p.wire.Dial()
@@ -188,7 +219,12 @@ var refusals = map[string]struct {
 		require.True(p.t, again())
 		return again
 	}},
-	"a stranger": {protocol.CauseNotMember, "not a member", "Add as a member", func(p *fixture) attempt { return p.signsIn(protocol.NewSigner()) }},
+	"a stranger": {
+		protocol.CauseNotMember,
+		"not a member",
+		"Add as a member",
+		func(p *fixture) attempt { return p.signsIn(protocol.NewSigner()) },
+	},
 	"a stranger's upload": {protocol.CauseNotMember, "not a member", "Add as a member", func(p *fixture) attempt {
 		return p.sends(mediatest.UploadRequest(p.wire, protocol.NewSigner(), mediatest.PNG(1, 1)))
 	}},
@@ -196,7 +232,12 @@ var refusals = map[string]struct {
 		p.set("allowlist", true)
 		return p.signsIn(p.key)
 	}},
-	"an agent": {protocol.CauseAgentsOff, "member's agent", "Turn agents on", func(p *fixture) attempt { return p.signsIn(NewAgent(p.key)) }},
+	"an agent": {
+		protocol.CauseAgentsOff,
+		"member's agent",
+		"Turn agents on",
+		func(p *fixture) attempt { return p.signsIn(NewAgent(p.key)) },
+	},
 	"an agent with another's tag": {protocol.CauseBadAttestation, "tag is not valid", "", func(p *fixture) attempt {
 		_, tag := NewAgent(p.key)
 		return p.signsIn(protocol.NewSigner(), tag)
@@ -224,16 +265,26 @@ var refusals = map[string]struct {
 		require.NoError(p.t, err)
 		return p.agentPosts()
 	}},
-	"an owner's scope": {protocol.CauseScopeMissing, "messages:write", "Grant messages:write", func(p *fixture) attempt {
-		p.do("PUT", "/members/"+p.key.Public()+"/scopes", F{"scopes": L{"messages:read"}})
-		return p.agentPosts()
-	}},
+	"an owner's scope": {
+		protocol.CauseScopeMissing,
+		"messages:write",
+		"Grant messages:write",
+		func(p *fixture) attempt {
+			p.do("PUT", "/members/"+p.key.Public()+"/scopes", F{"scopes": L{"messages:read"}})
+			return p.agentPosts()
+		},
+	},
 	"a member who invites": {protocol.CauseRoleMissing, "no owner or admin", "", func(p *fixture) attempt {
 		return p.sends(p.wire.Request(p.key, "POST", "/api/invites", F{}))
 	}},
-	"a private channel": {protocol.CauseNotInChannel, `private channel "private channel"`, "Add to the channel", func(p *fixture) attempt {
-		return p.posts(p.key, "h|"+p.wire.Connect(p.wire.Member()).CreateChannel("private"))
-	}},
+	"a private channel": {
+		protocol.CauseNotInChannel,
+		`private channel "private channel"`,
+		"Add to the channel",
+		func(p *fixture) attempt {
+			return p.posts(p.key, "h|"+p.wire.Connect(p.wire.Member()).CreateChannel("private"))
+		},
+	},
 	"others' private events": {protocol.CauseForbidden, "p-gated", "", func(p *fixture) attempt {
 		return p.sends(p.wire.Request(p.key, "POST", "/query", []F{{"kinds": L{protocol.KindGiftWrap}}}))
 	}},
@@ -259,7 +310,12 @@ var refusals = map[string]struct {
 		}
 		return func() bool { return false }
 	}},
-	"a mistyped invite": {protocol.CauseInviteInvalid, "mistyped", "Add as a member", func(p *fixture) attempt { return p.claims("v2.short") }},
+	"a mistyped invite": {
+		protocol.CauseInviteInvalid,
+		"mistyped",
+		"Add as a member",
+		func(p *fixture) attempt { return p.claims("v2.short") },
+	},
 	"an expired invite": {protocol.CauseInviteExpired, "has expired", "Add as a member", func(p *fixture) attempt {
 		defer p.Clock.Advance(time.Minute)
 		return p.claims(p.wire.Invite(F{"ttl_secs": 60}))
@@ -279,7 +335,12 @@ var refusals = map[string]struct {
 		require.NoError(p.t, err)
 		return p.claims(p.wire.Invite(F{}))
 	}},
-	"a hook cut short": {"hook_unknown", "cut short", "", func(p *fixture) attempt { return p.callsHook("0b0e6f0a", "") }},
+	"a hook cut short": {
+		"hook_unknown",
+		"cut short",
+		"",
+		func(p *fixture) attempt { return p.callsHook("0b0e6f0a", "") },
+	},
 	"a wrong secret": {"hook_wrong_secret", `"ci" with a wrong`, "", func(p *fixture) attempt {
 		_, call := p.hook("wrong")
 		return call
@@ -374,7 +435,8 @@ func TestDoorLogOffersNoMoreThanItShows(t *testing.T) {
 	p.wire.At("a.example;id").Get(nil, "/")
 	p.set("open", false)
 	p.signsIn(NewAgent(p.key))() // whose fix a flag rules out
-	entries := slices.Concat(p.entries(protocol.CauseForeignOrigin), p.entries(protocol.CauseUnknownHost), p.entries(protocol.CauseAgentsOff))
+	entries := slices.Concat(p.entries(protocol.CauseForeignOrigin), p.entries(protocol.CauseUnknownHost),
+		p.entries(protocol.CauseAgentsOff))
 	require.Len(t, entries, 6)
 	for _, entry := range entries {
 		require.Nil(t, entry.Fix, entry.Origin)
@@ -404,7 +466,8 @@ func TestDoorLogIsPerCommunity(t *testing.T) {
 	p.wire.AddCommunity("other.example").Post(stranger, "/query", anything)
 	require.Empty(t, p.entries(protocol.CauseNotMember))
 	p.Community = "other.example"
-	require.Equal(t, "skep member add "+protocol.Npub(stranger.Public())+" --community other.example", p.await(protocol.CauseNotMember).Fix.Command)
+	require.Equal(t, "skep member add "+protocol.Npub(stranger.Public())+" --community other.example",
+		p.await(protocol.CauseNotMember).Fix.Command)
 }
 
 func TestOnlyShortSocketsInARowAreALoop(t *testing.T) {

@@ -14,8 +14,8 @@ import (
 
 func commandsPage() ([]byte, error) {
 	p := newPage("All commands", "app/cli")
-	p.paragraph("`skep COMMAND --help` explains each flag and gives examples. [Command line](../cli.md) has what all\n" +
-		"commands share, and their JSON.")
+	p.paragraph("`skep COMMAND --help` explains each flag and gives examples. [Command line](../cli.md) has what\n" +
+		"all commands share, and their JSON.")
 
 	p.table("Command", "Does")
 	addCommand(p, cli.Commands())

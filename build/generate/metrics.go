@@ -28,8 +28,8 @@ func metricsPage() ([]byte, error) {
 	slices.Sort(series)
 
 	p := newPage("Metrics", "relay/base/monitor")
-	p.paragraph("The setting `metrics` serves these at `/metrics`, with no authentication, beside the series of Go and of\n" +
-		"the process. A series that Buzz has keeps its name. One with labels appears at its first count.")
+	p.paragraph("The setting `metrics` serves these at `/metrics`, with no authentication, beside the series of Go\n" +
+		"and of the process. A series that Buzz has keeps its name. One with labels appears at its first count.")
 
 	p.table("Series", "Labels", "Measures")
 	for _, text := range series {

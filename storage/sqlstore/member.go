@@ -48,8 +48,8 @@ func (s members) RosterPage(skip, most int) ([]member.Standing, error) {
 	return all(s.handle, standingRow, selectRoster+pageOfRows, most, skip)
 }
 
-func (s members) Census() (member.Census, error) {
-	return one(s.handle, func(c *member.Census) []any { return []any{&c.Members, &c.Owner} },
+func (s members) Totals() (member.Totals, error) {
+	return one(s.handle, func(c *member.Totals) []any { return []any{&c.Members, &c.Owner} },
 		`SELECT count(*), coalesce(max(CASE WHEN role = 'owner' THEN pubkey END), '')
 		FROM standings WHERE community = :community AND role <> ''`)
 }

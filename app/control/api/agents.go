@@ -86,7 +86,7 @@ type NewAgent struct {
 // AddedAgent is an agent with a new key, and the only place where that secret ever appears.
 type AddedAgent struct {
 	Name string `json:"name"`
-	client.Kit
+	client.Credentials
 	// Local is whether its relay URL works only on this computer.
 	Local bool `json:"local"`
 }

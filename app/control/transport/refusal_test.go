@@ -29,8 +29,9 @@ func TestARefusalIsNotLostToAnUnreadBody(t *testing.T) {
 		conn, err := net.Dial("tcp", address)
 		require.NoError(t, err)
 		defer conn.Close()
-		_, err = fmt.Fprintf(conn, "POST %s/restore HTTP/1.1\r\nHost: %s\r\nConnection: %s\r\nContent-Length: %d\r\n\r\n%s",
-			api.Prefix, address, connection, len(body), body)
+		_, err = fmt.Fprintf(conn,
+			"POST %s/restore HTTP/1.1\r\nHost: %s\r\nConnection: %s\r\nContent-Length: %d\r\n\r\n%s", api.Prefix,
+			address, connection, len(body), body)
 		require.NoError(t, err, connection)
 
 		reply, err := io.ReadAll(conn)

@@ -32,9 +32,12 @@ func TestAStreamThatFailsMidwayNeverPassesForWhole(t *testing.T) {
 	})
 	server := httptest.NewServer(mux)
 	defer server.Close()
-	proxy := &httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) { r.Out.URL.Host = server.Listener.Addr().String() }}
+	proxy := &httputil.ReverseProxy{
+		Rewrite: func(r *httputil.ProxyRequest) { r.Out.URL.Host = server.Listener.Addr().String() },
+	}
 
-	for name, handler := range map[string]http.Handler{"a command with no daemon": mux, "a window on another Skep": proxy} {
+	handlers := map[string]http.Handler{"a command with no daemon": mux, "a window on another Skep": proxy}
+	for name, handler := range handlers {
 		reply, err := stream.Open(t.Context(), client.Of(handler), nil)
 		require.NoError(t, err, name)
 		_, err = io.Copy(io.Discard, reply)

@@ -57,6 +57,7 @@ func TestSecondLaunchFindsAnAttachedWindow(t *testing.T) {
 
 	shown := make(chan error, 1)
 	go func() { shown <- api.AwaitLaunch.Do(ctx, client.Of(first.Window()), nil) }()
-	require.Eventually(t, func() bool { return client.ShowOtherWindow(ctx, second.Dir()) }, apptest.Patience, time.Millisecond)
+	require.Eventually(t, func() bool { return client.ShowOtherWindow(ctx, second.Dir()) }, apptest.Patience,
+		time.Millisecond)
 	require.NoError(t, <-shown)
 }

@@ -49,7 +49,7 @@ func (a Audience) WithAdmins(keys []string) Audience {
 	return Audience{mode: "allowlist", keys: keys}
 }
 
-// ReadAudience reads an audience from the variables that a Kit has.
+// ReadAudience reads an audience from the variables that Credentials have.
 func ReadAudience(getenv func(string) string) (Audience, error) {
 	name := RespondToVar
 	if strings.EqualFold(strings.TrimSpace(getenv(name)), "allowlist") {

@@ -13,12 +13,24 @@ export const theme = createTheme({
   // Mantine's own list names Courier New, for which WebKitGTK finds a faint stand-in.
   fontFamilyMonospace: "Menlo, Consolas, 'DejaVu Sans Mono', monospace",
   headings: { fontWeight: "650" },
-  // biome-ignore format: a palette reads best as a row
+  // biome-ignore format: a palette reads best in rows
   colors: {
-    honey: ["#fff8e6", "#fdeec6", "#fbe09c", "#f8cf6b", "#f5c044", "#f0b022", "#e0a012", "#a86f05", "#875703", "#664102"],
-    red: ["#fef2f0", "#fde3df", "#fbc6bf", "#ffaca2", "#ff9a8f", "#c22f22", "#b42318", "#a02016", "#911c13", "#7f1a12"],
-    gray: ["#faf8f4", "#f3f0e9", "#ebe6dc", "#e0dacd", "#cfc8b8", "#a59d8c", "#6b6456", "#524c40", "#39342b", "#241f17"],
-    dark: ["#ece7dd", "#cfc8ba", "#aaa294", "#7d766a", "#554e43", "#37322b", "#2b2722", "#211e1a", "#1a1815", "#12110f"],
+    honey: [
+      "#fff8e6", "#fdeec6", "#fbe09c", "#f8cf6b", "#f5c044",
+      "#f0b022", "#e0a012", "#a86f05", "#875703", "#664102",
+    ],
+    red: [
+      "#fef2f0", "#fde3df", "#fbc6bf", "#ffaca2", "#ff9a8f",
+      "#c22f22", "#b42318", "#a02016", "#911c13", "#7f1a12",
+    ],
+    gray: [
+      "#faf8f4", "#f3f0e9", "#ebe6dc", "#e0dacd", "#cfc8b8",
+      "#a59d8c", "#6b6456", "#524c40", "#39342b", "#241f17",
+    ],
+    dark: [
+      "#ece7dd", "#cfc8ba", "#aaa294", "#7d766a", "#554e43",
+      "#37322b", "#2b2722", "#211e1a", "#1a1815", "#12110f",
+    ],
   },
 });
 

@@ -85,7 +85,7 @@ func (tx *Tx) check(row *kind) (home *channel.Channel, err error) {
 		return nil, err
 	}
 
-	if err := tx.MessageRules().CheckNotRetracted(); err != nil {
+	if err := tx.MessageRules().CheckNotDeleted(); err != nil {
 		return nil, err
 	}
 

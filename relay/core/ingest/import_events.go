@@ -60,7 +60,7 @@ func (p *Pipeline) importRow(e *protocol.Event, source, keptIn string) *kind {
 	case live.Refusal != nil || protocol.IsEphemeral(e.Kind) || e.Kind == protocol.KindRepositoryState:
 		return skip("kind %d does not carry over", e.Kind)
 	case e.Kind == protocol.KindDeletion || e.Kind == protocol.KindDeleteEvent:
-		return &kind{Command: func(tx *Tx) error { return tx.retractImported(source) }}
+		return &kind{Command: func(tx *Tx) error { return tx.deleteImported(source) }}
 	case e.Kind == protocol.KindRepository && keptIn != "" && len(e.Named("buzz-channel")) == 0:
 		// The repository stays in the channel that it was last bound to; only its announcement is global.
 		row.Place, row.Command = inChannel(keptIn), inTurn(row.Command, inNoChannel)
@@ -104,8 +104,8 @@ func inNoChannel(tx *Tx) error {
 	return nil
 }
 
-func (tx *Tx) retractImported(source string) error {
-	if err := tx.MessageRules().RetractImported(source); err != nil {
+func (tx *Tx) deleteImported(source string) error {
+	if err := tx.MessageRules().DeleteImported(source); err != nil {
 		return err
 	}
 	if len(tx.Erased) == 0 && tx.Event.Channel == "" { // an export leaves out what was deleted

@@ -37,26 +37,26 @@ func inNamedChannelOrWithRepository(tx *Tx) error {
 	return withRepositoryIfAny(tx)
 }
 
-// retractRepositories deletes the repositories of the announcements that a kind 5 is about to delete.
-func retractRepositories(tx *Tx) error {
-	retraction, err := tx.MessageRules().Retraction()
+// deleteRepositories deletes the repositories of the announcements that a kind 5 is about to delete.
+func deleteRepositories(tx *Tx) error {
+	deletion, err := tx.MessageRules().Deletion()
 	if err != nil {
 		return err
 	}
 
-	for _, target := range retraction.Targets {
+	for _, target := range deletion.Targets {
 		if target.Kind != protocol.KindRepository {
 			continue
 		}
-		if err := tx.retractRepository(target.Event); err != nil {
+		if err := tx.deleteRepository(target.Event); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// retractRepository takes the scope that it took to create one.
-func (tx *Tx) retractRepository(announcement *protocol.Event) error {
+// deleteRepository takes the scope that it took to create one.
+func (tx *Tx) deleteRepository(announcement *protocol.Event) error {
 	if !tx.Operator {
 		pass, err := tx.Membership().Screen(auth.Identity{Key: tx.Actor})
 		if err != nil {
@@ -67,5 +67,5 @@ func (tx *Tx) retractRepository(announcement *protocol.Event) error {
 		}
 	}
 
-	return tx.GitRules().Retract(announcement)
+	return tx.GitRules().ApplyDeletion(announcement)
 }

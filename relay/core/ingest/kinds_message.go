@@ -51,7 +51,7 @@ func messageKinds() []kind {
 			// Its Place gives it its target's readers.
 			Kinds: []int{protocol.KindDeletion}, Scope: write, Unconfined: true,
 			Place:   inTurn(do(message.Rules.PlaceDeletion), orInOwnPrivateChannel),
-			Command: inTurn(retractRepositories, retract),
+			Command: inTurn(deleteRepositories, applyDeletion),
 		},
 		{
 			Kinds: []int{protocol.KindDeleteEvent}, Scope: write, Place: inNamedChannel, OwnAccess: true,

@@ -33,12 +33,12 @@ func (tx *Tx) followErasures() error {
 	return nil
 }
 
-// retract carries out kind 5, which may also address a workflow by its name.
-func retract(tx *Tx) error {
-	if err := tx.MessageRules().Retract(); err != nil {
+// applyDeletion carries out kind 5, which may also address a workflow by its name.
+func applyDeletion(tx *Tx) error {
+	if err := tx.MessageRules().ApplyDeletion(); err != nil {
 		return err
 	}
-	return tx.WorkflowRules().RetractByName()
+	return tx.WorkflowRules().DeleteByName()
 }
 
 // noticeWorkflows offers the event to its channel's workflows, unless some in that channel may

@@ -77,7 +77,7 @@ func (tx *Tx) remove(id string) error {
 	}
 
 	if len(roots) == 0 && !erasure.IsDeletion(entry.Kind) {
-		deletion := message.Deletion(id, entry)
+		deletion := message.DeletionDraft(id, entry)
 		deletion.Transient = true
 		tx.Emit(deletion)
 	}
@@ -117,7 +117,7 @@ func (tx *Tx) keepInReach() error {
 // keepDeletion stores the deletion of a thread's root in the place of an entry that has gone, and
 // with its date. Clients reach the thread by it.
 func (tx *Tx) keepDeletion(root string, gone *history.Entry) error {
-	signed := tx.pipeline.env.RelayKey.Sign(message.Deletion(root, gone).Draft, time.Unix(gone.Time(), 0))
+	signed := tx.pipeline.env.RelayKey.Sign(message.DeletionDraft(root, gone).Draft, time.Unix(gone.Time(), 0))
 	deletion := &history.Entry{Record: protocol.Record{Event: signed, Channel: gone.Channel, Cited: gone.Cited}}
 
 	tx.Deliver(deletion.Record)

@@ -29,7 +29,7 @@ type Access struct {
 	Policy       invite.Policy
 	Standings    map[string]member.Standing
 	Invites      map[string]invite.Spent
-	Channels     map[string]channel.Entrance
+	Channels     map[string]channel.Permissions
 	Workflows    map[string]workflow.Control
 	Repositories map[string]string
 	Erasures     erasure.Set
@@ -98,7 +98,7 @@ func (a *Access) read(tx store.Tx) error {
 		return err
 	}
 
-	if a.Channels, err = channel.Entrances(tx.Channels); err != nil {
+	if a.Channels, err = channel.AllPermissions(tx.Channels); err != nil {
 		return err
 	}
 

@@ -40,14 +40,14 @@ func (a Access) withoutUndoneClaims(restored store.Tx) (Access, error) {
 		a.Standings[key] = later
 	}
 
-	for id, entrance := range a.Channels {
-		entrance.Roles = maps.Clone(entrance.Roles)
+	for id, permissions := range a.Channels {
+		permissions.Roles = maps.Clone(permissions.Roles)
 		for key, heir := range heirs {
-			if role, held := entrance.Roles[heir]; held {
-				entrance.Roles[key] = role
+			if role, held := permissions.Roles[heir]; held {
+				permissions.Roles[key] = role
 			}
 		}
-		a.Channels[id] = entrance
+		a.Channels[id] = permissions
 	}
 	return a, nil
 }

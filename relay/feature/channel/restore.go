@@ -7,21 +7,21 @@ import (
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
-// Entrance is who may use a channel.
-type Entrance struct {
+// Permissions say who may use a channel.
+type Permissions struct {
 	Private  bool
 	Archived bool
 	Roles    map[string]Role
 }
 
-// Entrances returns that of each channel by id, a deleted one's as it was at the end.
-func Entrances(store Store) (map[string]Entrance, error) {
+// AllPermissions returns those of each channel by id, a deleted one's as it was at the end.
+func AllPermissions(store Store) (map[string]Permissions, error) {
 	all, err := store.AllEver()
 	if err != nil {
 		return nil, err
 	}
 
-	entrances := map[string]Entrance{}
+	byID := map[string]Permissions{}
 	for _, c := range all {
 		members, err := store.Members(c.ID)
 		if err != nil {
@@ -32,28 +32,28 @@ func Entrances(store Store) (map[string]Entrance, error) {
 		for _, m := range members {
 			roles[m.Key] = m.Role
 		}
-		entrances[c.ID] = Entrance{Private: c.Private, Archived: c.Archived, Roles: roles}
+		byID[c.ID] = Permissions{Private: c.Private, Archived: c.Archived, Roles: roles}
 	}
-	return entrances, nil
+	return byID, nil
 }
 
 // KeepClosed is for channels that have gone back in time: none is left more open than it
 // was later. One that was deleted since is back, for those who could use it last.
-func (r Rules) KeepClosed(later map[string]Entrance) error {
+func (r Rules) KeepClosed(later map[string]Permissions) error {
 	all, err := r.Store.All()
 	if err != nil {
 		return err
 	}
 
 	for _, c := range all {
-		entrance, known := later[c.ID]
+		permissions, known := later[c.ID]
 		if !known {
 			continue
 		}
-		if err := r.narrowRoles(c, entrance.Roles); err != nil {
+		if err := r.narrowRoles(c, permissions.Roles); err != nil {
 			return err
 		}
-		if err := r.keepPrivateAndArchived(c, entrance); err != nil {
+		if err := r.keepPrivateAndArchived(c, permissions); err != nil {
 			return err
 		}
 	}
@@ -62,7 +62,7 @@ func (r Rules) KeepClosed(later map[string]Entrance) error {
 	return history.DeleteAll(r.Events, protocol.Filter{Kinds: []int{protocol.KindChannelInvite}})
 }
 
-func (r Rules) keepPrivateAndArchived(c *Channel, later Entrance) error {
+func (r Rules) keepPrivateAndArchived(c *Channel, later Permissions) error {
 	var edits protocol.Tags
 	if later.Private && !c.Private {
 		edits = append(edits, protocol.Tag{"visibility", "private"})

@@ -89,8 +89,8 @@ func (r Rules) bind(repo *Repository) error {
 	return r.Store.Put(repo)
 }
 
-// Retract deletes the repository of an announcement that is being deleted.
-func (r Rules) Retract(announcement *protocol.Event) error {
+// ApplyDeletion deletes the repository of an announcement that is being deleted.
+func (r Rules) ApplyDeletion(announcement *protocol.Event) error {
 	name, _ := announcement.Slot()
 	repo, err := owned(r.Store, announcement.PubKey, name)
 	if repo == nil {

@@ -62,8 +62,8 @@ type Restriction struct {
 // Active reports whether the restriction is in force.
 func (r Restriction) Active(now time.Time) bool { return now.Unix() < r.Until }
 
-// Census is the size of a roster, and its owner's key.
-type Census struct {
+// Totals is the size of a roster, and its owner's key.
+type Totals struct {
 	Members int
 	Owner   string
 }
@@ -78,8 +78,8 @@ type Store interface {
 	Roster() ([]Standing, error)
 	// RosterPage returns a part of the Roster.
 	RosterPage(skip, most int) ([]Standing, error)
-	// Census sums up the roster without reading it out.
-	Census() (Census, error)
+	// Totals sums up the roster without reading it out.
+	Totals() (Totals, error)
 	// Agents returns the keys that an owner is recorded for.
 	Agents(owner string) ([]Standing, error)
 	// All returns every standing that was ever put, the roster's first.

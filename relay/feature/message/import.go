@@ -56,10 +56,10 @@ func (r Rules) IndexImportedEdit() error {
 	return r.IndexEdit()
 }
 
-// RetractImported erases the targets of a kind 5 or 9005, if its signer may, and puts
+// DeleteImported erases the targets of a kind 5 or 9005, if its signer may, and puts
 // the deletion where they were. Of a target that is not here, only its replies can tell where.
-func (r Rules) RetractImported(source string) error {
-	var retraction Retraction
+func (r Rules) DeleteImported(source string) error {
+	var deletion Deletion
 	for _, tag := range TargetTags(r.Event.Event) {
 		target, err := r.importedTarget(tag)
 		if err != nil {
@@ -72,15 +72,15 @@ func (r Rules) RetractImported(source string) error {
 		if err := r.checkImportedDeletion(target, source); err != nil {
 			return err
 		}
-		retraction.add(target)
+		deletion.add(target)
 	}
 
-	if len(retraction.Targets) == 0 {
+	if len(deletion.Targets) == 0 {
 		return r.placeWithReplies()
 	}
 
-	r.place(retraction)
-	return r.eraseAll(retraction.Targets)
+	r.place(deletion)
+	return r.eraseAll(deletion.Targets)
 }
 
 // placeWithReplies puts the deletion of one event in the channel of its thread, if nothing else

@@ -203,9 +203,9 @@ func (r Rules) supersede(w *Workflow) error {
 	return r.Messages.Events.Delete(old)
 }
 
-// RetractByName lets a kind 5 whose author has been checked address a workflow by its
+// DeleteByName lets a kind 5 whose author has been checked address a workflow by its
 // name, or by another spelling of its id.
-func (r Rules) RetractByName() error {
+func (r Rules) DeleteByName() error {
 	address, ours := strings.CutPrefix(r.Event.Tag("a"), strconv.Itoa(protocol.KindWorkflow)+":")
 	if !ours || len(r.Erased) > 0 {
 		return nil

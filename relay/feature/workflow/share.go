@@ -24,11 +24,11 @@ const (
 type Queue struct {
 	Of     Waiting
 	Owner  string // "" for Finished
-	Member string // whose share it uses; set in an Agenda
+	Member string // whose share it uses; set in a DueWork
 }
 
-// Agenda is what there is to do at one moment.
-type Agenda struct {
+// DueWork is what there is to do at one moment.
+type DueWork struct {
 	// Due has at most one queue of each sort for a member: of those of their keys, the one
 	// that has waited longest.
 	Due []Queue
@@ -36,33 +36,33 @@ type Agenda struct {
 	Next int64
 }
 
-// Agenda reads what is due at the time of its Membership.
-func (a Authority) Agenda(store Store) (Agenda, error) {
+// DueWork reads what is due at the time of its Membership.
+func (a Authority) DueWork(store Store) (DueWork, error) {
 	now := a.Membership.Now.Unix()
 	queues, err := store.Queues(now)
 	if err != nil {
-		return Agenda{}, err
+		return DueWork{}, err
 	}
 
-	var agenda Agenda
+	var work DueWork
 	for _, q := range queues {
 		if q.Of != Finished {
 			q.Member, err = a.Member(q.Owner)
 			if err != nil {
-				return Agenda{}, err
+				return DueWork{}, err
 			}
 		}
 
-		listed := slices.ContainsFunc(agenda.Due, func(other Queue) bool {
+		listed := slices.ContainsFunc(work.Due, func(other Queue) bool {
 			return other.Member == q.Member && other.Of == q.Of
 		})
 		if !listed {
-			agenda.Due = append(agenda.Due, q)
+			work.Due = append(work.Due, q)
 		}
 	}
 
-	agenda.Next, err = store.NextDue(now)
-	return agenda, err
+	work.Next, err = store.NextDue(now)
+	return work, err
 }
 
 // Member returns whose share a key uses.

@@ -64,24 +64,24 @@ func (e *Engine) Run(ctx context.Context) error {
 // zero for never.
 func (e *Engine) round(ctx context.Context, id community.ID) time.Time {
 	now := e.env.Clock.Now().Round(0)
-	agenda, err := store.Get(ctx, e.env.DB, id, func(tx store.Tx) (workflow.Agenda, error) {
+	work, err := store.Get(ctx, e.env.DB, id, func(tx store.Tx) (workflow.DueWork, error) {
 		return workflow.Authority{
 			Membership: e.env.Membership(tx.Members, now), Channels: tx.Channels,
-		}.Agenda(tx.Workflows)
+		}.DueWork(tx.Workflows)
 	})
 
 	var next time.Time
-	if agenda.Next != 0 {
-		next = time.Unix(agenda.Next, 0)
+	if work.Next != 0 {
+		next = time.Unix(work.Next, 0)
 	}
 
 	// When calls are scarce, the next goes to whoever has the fewest.
 	held := e.calls.byMember()
-	slices.SortStableFunc(agenda.Due, func(a, b workflow.Queue) int {
+	slices.SortStableFunc(work.Due, func(a, b workflow.Queue) int {
 		return cmp.Compare(held[a.Member], held[b.Member])
 	})
 
-	for _, q := range agenda.Due {
+	for _, q := range work.Due {
 		mayCall := e.calls.hasRoom(q.Member)
 		if q.Of == workflow.Calls && !mayCall {
 			continue // the end of a call wakes the engine

@@ -123,11 +123,11 @@ func (c *call) checkUsable(tx store.Tx, code string) error {
 // inviter returns the name of an invite's maker. The host key has none, and stands for the owner.
 func (c *call) inviter(tx store.Tx, key string) (string, error) {
 	if key == c.Env.HostKey.Public() {
-		census, err := tx.Members.Census()
+		totals, err := tx.Members.Totals()
 		if err != nil {
 			return "", err
 		}
-		key = cmp.Or(census.Owner, key)
+		key = cmp.Or(totals.Owner, key)
 	}
 	return profile.Name(tx.Events, key)
 }

@@ -96,7 +96,8 @@ function Backup({ secret }: { secret: string }): ReactElement {
         <>
           <p className="dim">
             {onLoopback
-              ? "Keep the file. On another device, open the community’s shared address and choose “I already have a key”."
+              ? "Keep the file. On another device, open the community’s " +
+                "shared address and choose “I already have a key”."
               : "Keep the file, or scan the code on your other device. Both need your password."}
           </p>
           <Button autoFocus onClick={() => download(locked.key)}>

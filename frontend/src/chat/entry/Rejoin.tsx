@@ -82,7 +82,9 @@ export function Rejoin({ relay, onEnter, onBack }: Props): ReactElement {
     );
   }
   if (asking) {
-    const lead = `Tell whoever runs ${relay.name} that you have asked, and read them this key, so that they know it is you. You may close this page and come back within a week.`;
+    const lead =
+      `Tell whoever runs ${relay.name} that you have asked, and read them this key, ` +
+      "so that they know it is you. You may close this page and come back within a week.";
     return (
       <Card relay={relay} title="Waiting for an answer" lead={lead}>
         <p role="status">
@@ -94,7 +96,9 @@ export function Rejoin({ relay, onEnter, onBack }: Props): ReactElement {
     );
   }
 
-  const lead = `Whoever runs ${relay.name} can move your name, role and channels to this browser. Your direct messages stay behind.`;
+  const lead =
+    `Whoever runs ${relay.name} can move your name, role and channels to this browser. ` +
+    "Your direct messages stay behind.";
   return (
     <Card relay={relay} title="Lost your key?" lead={lead}>
       <Form onSubmit={() => action.run(begin)}>

@@ -50,7 +50,8 @@ export function Waiting({ relay, account, onEnter }: Props): ReactElement {
   const lead =
     error instanceof Unreachable
       ? error.message
-      : `Whoever runs ${relay.name} has your request. You’ll come in as soon as they admit you. You can close this page and open it again later.`;
+      : `Whoever runs ${relay.name} has your request. You’ll come in as soon as they admit you. ` +
+        "You can close this page and open it again later.";
   return (
     <Card relay={relay} title="Waiting for approval" lead={lead}>
       <Loader type="dots" mx="auto" aria-hidden />

@@ -126,7 +126,9 @@ function greeting(relay: RelayInfo, asksName: boolean, ticket?: Ticket): Words {
   if (ticket?.type === "rejoin") {
     return {
       title: "Welcome back",
-      lead: `This link moves your name, role and channels in ${relay.name} to this browser. Your old key stops working, and its direct messages stay behind.`,
+      lead:
+        `This link moves your name, role and channels in ${relay.name} to this browser. ` +
+        "Your old key stops working, and its direct messages stay behind.",
     };
   }
   return {

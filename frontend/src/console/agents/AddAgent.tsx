@@ -25,7 +25,11 @@ function AddAgent(): ReactNode {
   const add = (): Promise<AddedAgent> =>
     api.addAgent({ name, ...terms, respond_to: audience.join(",") });
   return (
-    <ActionForm submit="Add agent" action={add} result={(kit) => <KitPanel {...kit} />}>
+    <ActionForm
+      submit="Add agent"
+      action={add}
+      result={(credentials) => <CredentialsPanel {...credentials} />}
+    >
       <OfferToShare what="the agent" />
       <TextInput
         label="Name"
@@ -65,7 +69,7 @@ export function AudienceField({ value, onChange }: AudienceProps): ReactNode {
 }
 
 /** Shows an agent's new key, once. */
-export function KitPanel({ shell, mcp }: AddedAgent): ReactNode {
+export function CredentialsPanel({ shell, mcp }: AddedAgent): ReactNode {
   return (
     <SecretPanel what="one of these">
       <Tabs defaultValue="shell">

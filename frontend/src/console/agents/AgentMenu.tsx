@@ -10,7 +10,7 @@ import { CopyItem } from "../ui/copy";
 import { RowMenu } from "../ui/DataTable";
 import { ActionForm, confirm, openDialog } from "../ui/dialogs";
 import { nameOf } from "../ui/keys";
-import { AudienceField, KitPanel } from "./AddAgent";
+import { AudienceField, CredentialsPanel } from "./AddAgent";
 
 /** The actions on an agent. */
 export function AgentMenu({ agent }: { agent: Agent }): ReactNode {
@@ -65,7 +65,7 @@ function Rekey({ pubkey }: { pubkey: string }): ReactNode {
       danger
       consequences={consequencesOf(api.rekeyAgent, { key: pubkey, respond_to: "" })}
       action={() => api.rekeyAgent({ key: pubkey, respond_to: audience.join(",") })}
-      result={(kit) => <KitPanel {...kit} />}
+      result={(credentials) => <CredentialsPanel {...credentials} />}
     >
       <Text size="sm">
         Its old key is shut out at once. It keeps its name, channels and limits. Its direct

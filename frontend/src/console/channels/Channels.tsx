@@ -119,7 +119,9 @@ function ChannelMenu({ channel: { id, name, archived } }: { channel: Channel }):
   const remove = (): void =>
     confirm({
       title: `Delete #${name}?`,
-      body: "Nobody can read its messages any more, and its webhooks stop. Its files are deleted, unless a message elsewhere shows them.",
+      body:
+        "Nobody can read its messages any more, and its webhooks stop. " +
+        "Its files are deleted, unless a message elsewhere shows them.",
       submit: "Delete channel",
       danger: true,
       action: () => api.deleteChannel({ channel: id }),

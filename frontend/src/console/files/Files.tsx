@@ -96,7 +96,9 @@ function titleOf({ filename, sha256, url }: StoredFile): string {
 function remove(file: StoredFile): void {
   confirm({
     title: "Delete this file?",
-    body: `${titleOf(file)} is erased from this computer for good. Messages that link to it stay, and so do copies that people have already loaded.`,
+    body:
+      `${titleOf(file)} is erased from this computer for good. ` +
+      "Messages that link to it stay, and so do copies that people have already loaded.",
     submit: "Delete file",
     danger: true,
     action: () => api.deleteFile({ sha256: file.sha256 }),

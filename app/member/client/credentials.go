@@ -10,8 +10,8 @@ import (
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
-// Kit is an identity in the forms that programs take. Each form holds the secret key.
-type Kit struct {
+// Credentials are an identity in the forms that programs take. Each form holds the secret key.
+type Credentials struct {
 	Pubkey string            `json:"pubkey"`
 	Npub   string            `json:"npub"`
 	Env    map[string]string `json:"env"`
@@ -21,8 +21,8 @@ type Kit struct {
 	MCP string `json:"mcp"`
 }
 
-// Kit returns what an agent needs in order to be this identity.
-func (id Identity) Kit(audience Audience) Kit {
+// Credentials returns what an agent needs in order to be this identity.
+func (id Identity) Credentials(audience Audience) Credentials {
 	nsec, _ := nip19.EncodePrivateKey(id.Key.Secret()) // a Signer's key is valid
 	// An empty tag is set too, or the shell would keep that of an earlier identity.
 	env := map[string]string{RelayVar: id.Relay.WS(), KeyVar: nsec, TagVar: ""}
@@ -44,7 +44,7 @@ func (id Identity) Kit(audience Audience) Kit {
 			lines = append(lines, "export "+name+"='"+strings.ReplaceAll(value, "'", `'\''`)+"'")
 		}
 	}
-	return Kit{
+	return Credentials{
 		Pubkey: id.Key.Public(), Npub: protocol.Npub(id.Key.Public()),
 		Env: env, Shell: strings.Join(lines, "\n"), MCP: mcp,
 	}
