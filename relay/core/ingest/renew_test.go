@@ -71,7 +71,7 @@ func TestListsFromTheFutureHeal(t *testing.T) {
 	// also across a restart.
 	newcomer := s.Member()
 	s.Restart()
-	s.Advance(961*time.Second)
+	s.Advance(961 * time.Second)
 	require.Equal(t, current.Time(), s.Query(s.Owner, roster)[0].Time())
 	s.Advance(time.Second)
 	require.Contains(t, keptOf(append(s.Query(s.Owner, roster), ahead)).Values("member"), newcomer.Public())
