@@ -74,7 +74,7 @@ test test-program s3-server lint cross: export GOGC ?= 300
 # Each suite spends part of its time waiting, so two run at once.
 test: downloads s3-server test-program
 	$(MAKE) --no-print-directory -j 2 -o test-setup -o frontend -o test-program \
-		test-browser test-go test-postgres test-reach test-window
+		test-browser test-go test-window test-reach test-postgres
 
 test-setup:
 	@sh build/setup.sh desktop test
@@ -85,13 +85,14 @@ TEST_PROGRAM = $(CURDIR)/bin/test/skep$(EXE)
 test-program: test-setup frontend
 	go build -tags "$(TAGS)" -ldflags=-w -o "$(TEST_PROGRAM)" .
 
-# The race detector watches everything but SQLite's and secp256k1's inner loops, which it
+# The race detector watches everything but the inner loops of SQLite and of cryptography, which it
 # would slow tenfold. It must watch SQLite's driver, whose copies of generic code such as
 # sync.Map's the linker may pick for the whole program. make lint runs vet.
 RACE = -race -vet=off -gcflags=all=-dwarf=false \
 	-gcflags='modernc.org/...=-dwarf=false -race=false -d=checkptr=0' \
 	-gcflags='modernc.org/sqlite=-dwarf=false -d=checkptr=0' \
-	-gcflags='github.com/decred/...=-dwarf=false -race=false'
+	-gcflags='github.com/decred/...=-dwarf=false -race=false' \
+	-gcflags='golang.org/x/crypto/...=-dwarf=false -race=false'
 # Otherwise every test program idles for a second before it exits.
 test-go: export GORACE = atexit_sleep_ms=0
 # Tests spend part of their time waiting for servers, so two packages run for each processor.
@@ -101,7 +102,8 @@ GO_TEST = git=$$(sh build/recent-git.sh) && s3=$$(sh build/s3-server.sh) && \
 # Tailscale and certmagic are too large to compile a second time. test-reach tests what links them.
 REACH = . ./app/reach $(addprefix ./app/reach/,acme domain netwatch tailscale)
 # The race detector would only slow these: they test the built program, or code that starts no goroutine.
-UNRACED = ./app/cli ./build/... ./relay/protocol ./relay/base/slacktext ./relay/feature/media/inspect \
+UNRACED = ./app/cli ./app/doctor ./app/data/transfer ./build/... \
+	./relay/protocol ./relay/base/slacktext ./relay/feature/media/inspect \
 	$(addprefix ./relay/feature/workflow/,condition definition payload schedule template)
 RACED = $$(go list ./... | grep -vxF "$$(go list $(REACH) $(UNRACED))")
 

@@ -82,7 +82,7 @@ func (r request) configure(changes map[string]string) error {
 			for _, row := range config.Table() {
 				if _, changed := changes[row.Name]; changed {
 					value, _ := row.Show(r.daemon.Settings())
-					tx.Audit("setting_changed", row.Name, audit.Fields{To: fmt.Sprint(value)})
+					tx.Audit("setting_changed", row.Name, audit.Fields{To: SettingText(value)})
 				}
 			}
 			return nil
@@ -98,13 +98,15 @@ func settingTexts(values map[string]any) map[string]string {
 	return texts
 }
 
-// SettingText returns a setting's JSON value as a flag would give it.
+// SettingText returns a setting's value, or that read from JSON, as a flag would give it.
 func SettingText(value any) string {
 	switch value := value.(type) {
 	case nil:
 		return ""
 	case float64:
 		return fmt.Sprintf("%.0f", value)
+	case []string:
+		return strings.Join(value, ",")
 	case []any:
 		return strings.Join(listOf(value, SettingText), ",")
 	}

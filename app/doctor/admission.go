@@ -12,12 +12,14 @@ import (
 	"github.com/skep-relay/skep/relay/protocol"
 )
 
-// obstacle returns the refusal that the caller would meet at the door now, or nil if it would get in.
+// obstacle returns the refusal that the caller would meet now, or nil if it would get in.
 func (r refused) obstacle() (*protocol.Refusal, error) {
 	membership := r.Membership(r.tx.Members, r.Clock.Now())
 
 	_, err := membership.AdmitAbsent(r.Key)
-	if err != nil && protocol.IsID(r.Subject) && r.Subject != r.Key { // the owner whose tag it showed
+	refusedItself := err != nil
+	showedOwner := protocol.IsID(r.Subject) && r.Subject != r.Key
+	if refusedItself && showedOwner {
 		tag := &auth.Attestation{Owner: r.Subject, Before: auth.Forever}
 		_, err = membership.Admit(auth.Identity{Key: r.Key, Attestation: tag})
 	}

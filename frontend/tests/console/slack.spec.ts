@@ -45,12 +45,15 @@ test("a team moves in from Slack at first run, and a link makes history hers", a
     dialog.locator("input[type=file]").setInputFiles({ name: "export.zip", mimeType: "", buffer });
   await choose(Buffer.from("half a download"));
   await expect(dialog).toContainText("not a zip");
+  await skep.cli("retention", "set", "30", "--yes");
   await choose(zip(fixture));
+  await expect(dialog).toContainText("Older than the retention");
   await expect(dialog).toContainText(
     "2 public channels, 1 private channel, 2 DMs, and 12 messages",
   );
   await checkLook(page, "slack-preview");
 
+  await skep.cli("retention", "set", "off");
   await dialog.getByRole("button", { name: "Import", exact: true }).click();
   await expect(dialog).toContainText("3 reactions, and 1 pin");
   await dialog.getByRole("button", { name: "Make links" }).click();
