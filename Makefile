@@ -102,8 +102,7 @@ GO_TEST = git=$$(sh build/recent-git.sh) && s3=$$(sh build/s3-server.sh) && \
 # Tailscale and certmagic are too large to compile a second time. test-reach tests what links them.
 REACH = . ./app/reach $(addprefix ./app/reach/,acme domain netwatch tailscale)
 # The race detector would only slow these: they test the built program, or code that starts no goroutine.
-UNRACED = ./app/cli ./app/doctor ./app/data/transfer ./build/... \
-	./relay/protocol ./relay/base/slacktext ./relay/feature/media/inspect \
+UNRACED = ./app/cli ./build/... ./relay/protocol ./relay/base/slacktext ./relay/feature/media/inspect \
 	$(addprefix ./relay/feature/workflow/,condition definition payload schedule template)
 RACED = $$(go list ./... | grep -vxF "$$(go list $(REACH) $(UNRACED))")
 

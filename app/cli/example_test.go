@@ -22,11 +22,8 @@ func TestTheExampleInTheAgentsPageRuns(t *testing.T) {
 	apptest.Program(t, "jq")
 	page, err := os.ReadFile("../../docs/agents.md")
 	require.NoError(t, err)
-	blocks := regexp.MustCompile(
-		"(?s)\n## An experiment with three agents\n.*?```sh\n(.*?)```.*?```text\n(.*?)```",
-	).FindSubmatch(
-		page,
-	)
+	example := regexp.MustCompile("(?s)\n## An experiment with three agents\n.*?```sh\n(.*?)```.*?```text\n(.*?)```")
+	blocks := example.FindSubmatch(page)
 	require.NotNil(t, blocks)
 
 	ctx, cancel := context.WithTimeout(t.Context(), 6*apptest.Patience)

@@ -30,10 +30,8 @@ func TestGuestIsListedNarrowedAndRemoved(t *testing.T) {
 	require.NoError(t, skep.Do(ctx, http.MethodPost, "/invites", nil, &minted))
 	require.Equal(t, new(1), minted.MaxUses)
 
-	receipt := wire.Post(nil, "/api/invites/accept-policy",
-		F{"code": minted.Code, "policy_version": policy.Version}).Get(
-		"receipt",
-	)
+	consent := F{"code": minted.Code, "policy_version": policy.Version}
+	receipt := wire.Post(nil, "/api/invites/accept-policy", consent).Get("receipt")
 	require.Equal(t, 200,
 		wire.Post(guest, "/api/invites/claim", F{"code": minted.Code, "policy_receipt": receipt.String()}).Status)
 	client := wire.Connect(guest)

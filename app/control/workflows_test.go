@@ -87,9 +87,9 @@ func TestASecretIsOnlyInTheReplyThatMadeIt(t *testing.T) {
 	require.Contains(t, Contents(events), "hi")
 	metrics, err := wire.Metrics.Registry.Gather()
 	require.NoError(t, err)
-	found["events"], found["metrics"], found["the door log"] = protocol.JSON(events), fmt.Sprint(
-		metrics,
-	), fmt.Sprint(wire.DoorLog.Entries())
+	found["events"] = protocol.JSON(events)
+	found["metrics"] = fmt.Sprint(metrics)
+	found["the door log"] = fmt.Sprint(wire.DoorLog.Entries())
 	found["the log"] = skep.Log.String()
 	require.NoError(t, filepath.WalkDir(skep.Dir, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || !entry.Type().IsRegular() {

@@ -38,7 +38,7 @@ test("an agent is added, talks with the lines shown, and is limited, rekeyed and
   const mcp = await page.getByLabel("Configuration", { exact: true }).textContent();
   const secret = JSON.parse(mcp).mcpServers.skep.env.BUZZ_PRIVATE_KEY;
   expect(lines).toContain(`BUZZ_PRIVATE_KEY='${secret}'`);
-  await checkLook(page, "agent-kit");
+  await checkLook(page, "agent-credentials");
   await submit(page, "Done");
   expect(await page.content()).not.toContain(secret);
 

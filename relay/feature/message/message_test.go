@@ -106,14 +106,14 @@ func TestWhoMayEditAndDelete(t *testing.T) {
 	for _, c := range []struct {
 		name                        string
 		who                         *Client
-		edit, applyDeletion, remove bool
+		edit, deletion, deleteEvent bool
 	}{
 		{"the author", agent, true, true, true},
 		{"the author's owner, from outside the channel", human, true, false, true},
 		{"the channel's owner", admin, false, false, true},
 		{"another member", peer, false, false, false},
 	} {
-		for kind, allowed := range map[int]bool{40003: c.edit, 5: c.applyDeletion, 9005: c.remove} {
+		for kind, allowed := range map[int]bool{40003: c.edit, 5: c.deletion, 9005: c.deleteEvent} {
 			target := agent.Publish(9, "", h)
 			require.Equal(t, allowed, c.who.Try(kind, "", h, e(target)).Accepted, "%s, kind %d", c.name, kind)
 			require.Equal(t, allowed && kind != 40003, len(admin.Query(F{"ids": L{target.ID}})) == 0)

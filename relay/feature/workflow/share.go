@@ -24,7 +24,7 @@ const (
 type Queue struct {
 	Of     Waiting
 	Owner  string // "" for Finished
-	Member string // whose share it uses; set in a DueWork
+	Member string // whose share it uses; set only in DueWork
 }
 
 // DueWork is what there is to do at one moment.
