@@ -2,6 +2,7 @@ package faults
 
 import (
 	"fmt"
+	"io"
 	"net/http"
 	"slices"
 	"strings"
@@ -24,11 +25,7 @@ var socketLimits = []limit{
 	}},
 
 	{name: "Socket: frames that have begun to arrive, together", try: func(s *skep) {
-		s.requireOldestDropped(66<<20/protocol.MaxFrameBytes+1, func(i int) peer {
-			p, _ := s.upgrade(2 + i%2)
-			_, _ = p.Write([]byte(unfinishedFrame))
-			return p
-		})
+		s.requireOldestDropped(66<<20/protocol.MaxFrameBytes+1, func(i int) peer { return s.stallInMessage(2 + i%2) })
 	}},
 
 	{name: "Socket: open sockets", slow: func(s *skep) {
@@ -109,11 +106,11 @@ var socketLimits = []limit{
 			return answer(s.Post(s.Owner, "/query", padded(protocol.JSON(L{nothing}), n)))
 		})
 	}, slow: func(s *skep) {
-		s.endsAfter(30*time.Second, func() { require.Equal(s.T, http.StatusBadRequest, s.beginQuery(2, "[").status()) })
+		s.endsAfter(30*time.Second, func() { require.Equal(s.T, http.StatusBadRequest, s.stallInBody().status()) })
 	}},
 
 	{name: "HTTP: JSON bodies that have begun to arrive, together", try: func(s *skep) {
-		s.requireOldestDropped(64, func(int) peer { return s.beginQuery(1<<20, filler(1<<20-1)) })
+		s.requireOldestDropped(64, func(int) peer { return s.stallInBody() })
 	}},
 
 	{name: "HTTP: connections that wait for a request's headers", try: func(s *skep) {
@@ -145,11 +142,35 @@ var socketLimits = []limit{
 	}},
 }
 
-func (s *skep) beginQuery(size int, first string) peer {
-	return s.begin(s.Request(s.Owner, http.MethodPost, "/query", nil), size, first)
+// stallInBody sends all but the end of the largest body, once the relay has asked for it.
+func (s *skep) stallInBody() peer {
+	req := s.Request(s.Owner, http.MethodPost, "/query", nil)
+	req.Header.Set("Expect", "100-continue")
+	p := s.begin(req, protocol.MaxBodyBytes, "")
+	require.Equal(s.T, http.StatusContinue, p.status())
+
+	_, _ = io.WriteString(p, filler(protocol.MaxBodyBytes-1))
+	return p
+}
+
+// stallInMessage sends all but the end of the largest message, once a pong has shown that the relay is reading it.
+func (s *skep) stallInMessage(from int) peer {
+	const (
+		emptyStart   = "\x01\x80" + zeroMask
+		ping, pong   = "\x89\x80" + zeroMask, 0x8a
+		continuation = "\x80"
+	)
+	p, _ := s.upgrade(from)
+	_, _ = io.WriteString(p, emptyStart+ping)
+	_, err := p.reply.ReadBytes(pong) // The challenge before it is ASCII.
+	require.NoError(s.T, err)
+
+	_, _ = io.WriteString(p, continuation+unfinishedFrame[1:])
+	return p
 }
 
 // requireOldestDropped requires that n stalled peers are too many, and that the first of them goes before any timeout.
+// A peer must have its place by the time that stall returns, or else a later one could be the oldest.
 func (s *skep) requireOldestDropped(n int, stall func(i int) peer) {
 	first := stall(0)
 	inParallel(n-1, func(i int) { stall(i + 1) })

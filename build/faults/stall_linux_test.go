@@ -107,12 +107,13 @@ func TestStalledReaders(t *testing.T) {
 	s.requireServed(bystander)
 }
 
-// unfinishedFrame is all of the largest message but for its last byte. Its mask is zero.
+const zeroMask = "\x00\x00\x00\x00"
+
+// unfinishedFrame is all of the largest message but for its last byte.
 var unfinishedFrame = string(binary.BigEndian.AppendUint64([]byte{0x81, 0xff}, protocol.MaxFrameBytes)) +
-	"\x00\x00\x00\x00" + filler(protocol.MaxFrameBytes-1)
+	zeroMask + filler(protocol.MaxFrameBytes-1)
 
 func TestMessagesThatNeverEnd(t *testing.T) {
-	slow(t)
 	t.Parallel()
 	s := start(t)
 	inParallel(memoryCap/protocol.MaxFrameBytes, func(i int) {
@@ -136,7 +137,6 @@ func TestSocketsThatNeverAuthenticate(t *testing.T) {
 }
 
 func TestSlowRequests(t *testing.T) {
-	slow(t)
 	t.Parallel()
 	s := start(t)
 	inParallel(server.MaxSilent+1, func(int) { s.open(0, "GET / HTTP/1.1\r\nHost: ") })

@@ -24,6 +24,7 @@ type Place struct {
 	lobby   *Lobby
 	evict   func()
 	weight  int
+	held    []*block      // what has arrived of its message
 	element *list.Element // nil once it is out
 }
 
@@ -36,14 +37,6 @@ func (l *Lobby) Enter(weight int, evict func()) *Place {
 	p.element = l.places.PushBack(p)
 	p.grow(weight)
 	return p
-}
-
-// Write adds the length of data to the place's weight. It never fails.
-func (p *Place) Write(data []byte) (int, error) {
-	p.lobby.mu.Lock()
-	defer p.lobby.mu.Unlock()
-	p.grow(len(data))
-	return len(data), nil
 }
 
 // Leave gives the place up.
@@ -72,4 +65,7 @@ func (p *Place) remove() {
 		p.lobby.weight -= p.weight
 		p.element = nil
 	}
+
+	giveBack(p.held)
+	p.held = nil
 }

@@ -24,7 +24,7 @@ func (c *call) body() ([]byte, error) {
 	place := c.arriving.Enter(requestWeight, func() { readBy(c.w, 0) })
 	defer place.Leave()
 
-	body, err := io.ReadAll(io.TeeReader(http.MaxBytesReader(c.w, c.r.Body, protocol.MaxBodyBytes), place))
+	body, err := place.ReadAll(http.MaxBytesReader(c.w, c.r.Body, protocol.MaxBodyBytes))
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 		return nil, protocol.Refuse(http.StatusRequestEntityTooLarge, "request body too large (max %d bytes)",
 			protocol.MaxBodyBytes)

@@ -2,7 +2,6 @@ package socket
 
 import (
 	"context"
-	"io"
 
 	"github.com/coder/websocket"
 
@@ -36,17 +35,11 @@ func (c *conn) read() ([]byte, error) {
 	place := c.server.arriving.Enter(0, c.drop)
 	defer place.Leave()
 
-	data, err := io.ReadAll(io.TeeReader(shortReader{message}, place))
+	data, err := place.ReadAll(message)
 	if err == nil {
 		c.out.awaitRoom()
 	}
 	return data, err
 }
-
-// shortReader keeps reads short. The library returns only once it has filled the buffer, and
-// until then those bytes are not counted.
-type shortReader struct{ io.Reader }
-
-func (s shortReader) Read(p []byte) (int, error) { return s.Reader.Read(p[:min(len(p), 16<<10)]) }
 
 func (c *conn) drop() { c.out.close(closeFrame{code: websocket.StatusTryAgainLater}, 0) }
