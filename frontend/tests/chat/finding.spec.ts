@@ -29,9 +29,21 @@ test("a link opens among its neighbours, reads little, and scrolls on without a 
   expect(read.size).toBeLessThan(260);
   await checkLook(page, "chat-linked");
 
-  // The run lets go of its start on the way down, and of its end on the way back.
+  // On a slow connection the reader gets to the end of each page before the next has come.
   const log = page.getByRole("log");
-  expect(await log.evaluate(scrollTo, { from: 100, to: 559 })).toEqual([]);
+  const left = (list) => list.scrollHeight - list.scrollTop - list.clientHeight;
+  await page.route("**/query", async (route) => {
+    if (route.request().postData().includes("top_level")) {
+      await expect.poll(() => log.evaluate(left)).toBeLessThan(1);
+    }
+    await route.continue();
+  });
+  expect(await log.evaluate(scrollTo, { from: 100, to: 530 })).toEqual([]);
+  await page.unrouteAll({ behavior: "ignoreErrors" });
+
+  // The run lets go of its start once the reader rests, and of its end on the way back.
+  await expect.poll(() => log.evaluate((list) => list.scrollTop)).toBeLessThan(16_000);
+  expect(await log.evaluate(scrollTo, { from: 530, to: 559 })).toEqual([]);
   expect(await log.evaluate(scrollTo, { from: 559, to: 0 })).toEqual([]);
 
   await say(page, "back to now");
@@ -131,7 +143,7 @@ async function scrollTo(list: HTMLElement, { from, to }) {
     for (const row of list.querySelectorAll("article .prose")) {
       seen.add(Number(row.textContent.match(/\d+/)));
     }
-    list.scrollTop += Math.sign(to - from) * 700;
+    list.scrollTop += Math.sign(to - from) * 400;
     await new Promise(requestAnimationFrame);
     await new Promise(requestAnimationFrame);
   }

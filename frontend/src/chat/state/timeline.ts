@@ -144,7 +144,6 @@ export class Timeline extends Observable {
     if (this.#reading || !last) return;
 
     await this.#read(async () => {
-      this.#dropOldest();
       const page = await readAfter(this.#me, this.place.channel, pageSize, last);
       const events = await this.#withRepliesLeft(page.events);
 
@@ -154,21 +153,20 @@ export class Timeline extends Observable {
     });
   }
 
-  /** Lets go of what has piled up above a reader who is at the end. */
-  shorten(): void {
-    if (!this.#reading && this.messages.length > 2 * keptRows) this.#dropOldest();
-  }
+  /** Lets go of the oldest rows if too many lie above the reader, who is at that index. */
+  shorten(reader: number): void {
+    if (this.#reading || this.place.thread || reader <= keptRows) return;
 
-  // The list keeps its place only if it changes at one end at a time, so these redraw at once.
-  #dropOldest(): void {
     const rows = this.#log.rows();
-    if (this.place.thread || rows.length <= keptRows) return;
+    const start = Math.min(reader, rows.length) - keptRows / 2;
+    if (start <= 0) return;
 
-    this.#start = rows.at(-keptRows);
-    this.#log.drop(rows.slice(0, -keptRows));
+    this.#start = rows[start];
+    this.#log.drop(rows.slice(0, start));
     this.#redrawNow();
   }
 
+  // The list keeps its place only if it changes at one end at a time, so this too redraws at once.
   #dropNewest(): void {
     const rows = this.#log.rows();
     if (rows.length <= keptRows) return;

@@ -11,7 +11,7 @@ export interface Scroller {
   atEnd: boolean;
   /** The indexes of the rows on the screen; undefined while the list is on its way somewhere. */
   rowsOnShow(): { first: number; last: number; atEnd: boolean } | undefined;
-  /** Redraws the view, since scrolling has come to rest. */
+  /** Redraws the view and lets go of rows far above it, since scrolling has come to rest. */
   onRest(): void;
   toEnd(): void;
   /** Stops following and paging, until `toRow` or `toEnd`. */
@@ -51,7 +51,7 @@ export function useScroller(timeline: Timeline): Scroller {
     setAtEnd(following);
     if (timeline.problem) return;
 
-    if (following) timeline.shorten();
+    if (following) timeline.shorten(timeline.messages.length);
     if (below < reserve) void timeline.loadNewer();
     if (view.scrollTop < (following ? 1 : reserve)) void timeline.loadOlder();
   }, [timeline]);
@@ -91,7 +91,12 @@ export function useScroller(timeline: Timeline): Scroller {
   };
 
   const onRest = (): void => {
-    if (mode.current !== "held") setRests((before) => before + 1);
+    const onShow = rowsOnShow();
+    if (!onShow) return;
+
+    // The list loses the place of a reader if rows above go while it scrolls.
+    timeline.shorten(onShow.first);
+    setRests((before) => before + 1);
   };
 
   const hold = (): void => {
