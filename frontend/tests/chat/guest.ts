@@ -79,6 +79,9 @@ export async function giveName(page: Page, name: string) {
   await expect(field(page)).toBeVisible();
 }
 
+/** Spares a page what is left of its wait before it connects again. */
+export const wake = (page: Page) => page.evaluate(() => dispatchEvent(new Event("online")));
+
 /** The field for a new message in the channel. */
 export const field = (page: Page) => page.getByRole("textbox", { name: /^Message / });
 

@@ -2,7 +2,7 @@ import { hexToBytes } from "@noble/hashes/utils.js";
 import { decrypt, encrypt, getConversationKey } from "nostr-tools/nip44";
 import { checkLook } from "../look";
 import { Key } from "../nostr";
-import { expect, field, message, phone, say, test } from "./guest";
+import { expect, field, message, phone, say, test, wake } from "./guest";
 
 const accountOf = async (page) =>
   JSON.parse(await page.evaluate(() => localStorage.getItem("skep/account/current")));
@@ -173,7 +173,6 @@ test("new channels, the name, a role, a draft and being let in need no reload", 
 }) => {
   const page = await guest("Keeper");
   const { pubkey } = await accountOf(page);
-  const wake = () => page.evaluate(() => dispatchEvent(new Event("online")));
 
   const tab = await page.context().newPage();
   await tab.goto(`${lan.origin}/chat/`);
@@ -204,6 +203,6 @@ test("new channels, the name, a role, a draft and being let in need no reload", 
   await skep.control("DELETE", `/members/${pubkey}`);
   await expect(page.getByRole("heading", { name: /You aren’t in/ })).toBeVisible();
   await skep.control("POST", "/members", { key: pubkey });
-  await wake();
+  await wake(page);
   await expect(inbox(page)).toBeVisible();
 });

@@ -1,7 +1,8 @@
+import { EventEmitter, once } from "node:events";
 import { nip44 } from "nostr-tools";
 import { hexToBytes } from "nostr-tools/utils";
 import { checkLook } from "../look";
-import { expect, field, giveName, message, phone, say, test, useTool } from "./guest";
+import { expect, field, giveName, message, phone, say, test, useTool, wake } from "./guest";
 
 const account = (page) =>
   page.evaluate(() => JSON.parse(localStorage.getItem("skep/account/current")));
@@ -73,7 +74,9 @@ test("on a plain address the title, the icon and a sound follow each channel's l
   await expect(page.getByRole("region", { name: "Earlier" })).toContainText("even a mention");
 
   // It is stored as Buzz's apps store it, and so another device learns of it.
-  const [mutes] = await scout.read({ kinds: [30078], "#d": ["channel-mutes"], "#h": undefined });
+  const stored = () => scout.read({ kinds: [30078], "#d": ["channel-mutes"], "#h": undefined });
+  await expect.poll(stored).toHaveLength(1);
+  const [mutes] = await stored();
   const key = nip44.getConversationKey(hexToBytes(secret), pubkey);
   expect(JSON.parse(nip44.decrypt(mutes.content, key))).toEqual({
     version: 1,
@@ -123,6 +126,7 @@ test("the worker shows a push, and a click on it opens the message", async ({
   expect(shown).toEqual(["Scout in #general", "the answer is (spoiler)"]);
   await expect(page).toHaveURL(new RegExp(reply.id));
   await skep.start(...listen);
+  await wake(page);
   await expect(page.locator("[data-linked]")).toContainText("the answer is");
 });
 
@@ -173,6 +177,38 @@ test("turning notifications on subscribes, and signing out ends that and the his
   await expect.poll(() => page.evaluate(() => sessionStorage.badge)).toBeUndefined();
 });
 
+test("what is said or deleted while the page reads its copy afresh is so in that copy", async ({
+  page,
+  skep,
+  scout,
+}) => {
+  const mistake = await scout.send(9, "a mistake");
+  await scout.send(9, "said before");
+
+  const steps = new EventEmitter();
+  const [answered, overtaken] = [once(steps, "answered"), once(steps, "overtaken")];
+  await page.context().route("**/query", async (route) => {
+    const [{ kinds }] = route.request().postDataJSON();
+    const forTheCopy = kinds.includes(9) && kinds.includes(7); // messages and reactions alike
+    if (!forTheCopy) return route.continue();
+
+    const response = await route.fetch();
+    steps.emit("answered");
+    await overtaken;
+    await route.fulfill({ response });
+  });
+  await joinSecurely(page, skep);
+  await answered;
+
+  await scout.send(5, "", [["e", mistake.id]]);
+  await scout.send(9, "said meanwhile");
+  await expect(message(page, "said meanwhile")).toBeVisible();
+  steps.emit("overtaken");
+
+  await expect.poll(() => kept(page)).toMatch(/said before.*said meanwhile/);
+  expect(await kept(page)).not.toContain("a mistake");
+});
+
 test("it installs, opens while the relay sleeps, and drops no text", async ({
   page,
   context,
@@ -207,6 +243,7 @@ test("it installs, opens while the relay sleeps, and drops no text", async ({
     await route.fulfill({ response, body });
   });
   await skep.start(...listen);
+  await wake(page);
   await expect.poll(() => scout.read({ kinds: [9], authors: [pubkey] })).toHaveLength(1);
   const cached = (path) => page.evaluate(async (it) => (await caches.match(it))?.text(), path);
   await expect.poll(() => cached("/chat/")).toContain(stylesheet);
@@ -218,6 +255,7 @@ test("it installs, opens while the relay sleeps, and drops no text", async ({
   await field(page).fill("a draft");
   await skep.cli("channel", "archive", scout.channel);
   await skep.start(...listen);
+  await wake(page);
   await page.getByRole("button", { name: "Not sent" }).click();
   await expect(page.getByRole("region", { name: "Not sent" })).toContainText(/too late.*a draft/s);
 

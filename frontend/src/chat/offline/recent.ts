@@ -46,6 +46,8 @@ export class Recent {
   readonly #channels = new Map<string, NostrEvent[]>();
   /** The epoch of the connection in which each channel was last read. */
   readonly #read = new Map<string, number>();
+  /** For each read in progress, the live events since it began. Its answer may be older than they are. */
+  readonly #meanwhile = new Set<NostrEvent[]>();
   #saving?: number;
 
   constructor(session: Session) {
@@ -86,6 +88,12 @@ export class Recent {
   /** Takes a live event of any kind. */
   add(event: NostrEvent): void {
     if (!hasWorker) return;
+
+    for (const events of this.#meanwhile) events.push(event);
+    this.#take(event);
+  }
+
+  #take(event: NostrEvent): void {
     if (listKinds.includes(event.kind)) {
       this.#lists.set(`${event.kind}/${tagValue(event, "d")}`, event);
       return;
@@ -116,21 +124,27 @@ export class Recent {
 
   // Reading afresh also drops what was deleted meanwhile.
   async #catchUp(): Promise<void> {
-    const { me, connection, channels } = this.#session;
+    const { connection, channels } = this.#session;
     const { status, epoch } = connection;
     if (status !== "online") return;
 
     const stale = channels.joined().filter(({ id }) => this.#read.get(id) !== epoch);
     for (const { id } of stale) this.#read.set(id, epoch);
     for (let at = 0; at < stale.length; at += channelsPerQuery) {
-      const ids = stale.slice(at, at + channelsPerQuery).map(({ id }) => id);
-      const events = await query(
-        me,
-        ...ids.map((id) => ({ kinds, "#h": [id], limit: perChannel })),
-      );
-      for (const id of ids) this.#channels.set(id, []);
-      for (const event of events.reverse()) this.add(event);
+      await this.#readAfresh(stale.slice(at, at + channelsPerQuery).map(({ id }) => id));
     }
+  }
+
+  async #readAfresh(ids: string[]): Promise<void> {
+    const filters = ids.map((id) => ({ kinds, "#h": [id], limit: perChannel }));
+    const meanwhile: NostrEvent[] = [];
+    this.#meanwhile.add(meanwhile);
+    const events = await query(this.#session.me, ...filters).finally(() =>
+      this.#meanwhile.delete(meanwhile),
+    );
+
+    for (const id of ids) this.#channels.set(id, []);
+    for (const event of [...events.reverse(), ...meanwhile]) this.#take(event);
   }
 
   async #save(): Promise<void> {
