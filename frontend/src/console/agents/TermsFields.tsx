@@ -4,6 +4,7 @@ import { type AgentTerms, api } from "../api/generated";
 import { useGet } from "../api/hooks";
 import { ChannelsSelect, useActiveChannels } from "../channels/selects";
 import { ScopeChoice } from "../people/Scopes";
+import { Loaded } from "../ui/states";
 
 /** In `general`, with every scope but the admin ones. */
 export const defaultTerms: AgentTerms = { channels: null, scopes: null };
@@ -17,7 +18,7 @@ interface Props {
 export function TermsFields({ value, onChange }: Props): ReactNode {
   const channels = useActiveChannels();
   const general = channels.filter((c) => c.name.toLowerCase() === "general" && !c.private);
-  const scopes = useGet(api.listScopes).data ?? [];
+  const scopes = useGet(api.listScopes);
   return (
     <>
       <ChannelsSelect
@@ -25,12 +26,16 @@ export function TermsFields({ value, onChange }: Props): ReactNode {
         onChange={(picked) => onChange({ ...value, channels: picked })}
       />
       <Input.Wrapper label="Scopes" labelElement="div">
-        <ScopeChoice
-          whole="Read and write"
-          known={scopes.filter((name) => !name.startsWith("admin:"))}
-          value={value.scopes}
-          onChange={(picked) => onChange({ ...value, scopes: picked })}
-        />
+        <Loaded query={scopes}>
+          {(names) => (
+            <ScopeChoice
+              whole="Read and write"
+              known={names.filter((name) => !name.startsWith("admin:"))}
+              value={value.scopes}
+              onChange={(picked) => onChange({ ...value, scopes: picked })}
+            />
+          )}
+        </Loaded>
       </Input.Wrapper>
     </>
   );
