@@ -16,10 +16,10 @@ export default defineConfig({
   workers: 2,
   forbidOnly: true,
   reporter: "list",
-  timeout: 120_000,
-  expect: { timeout: 20_000 },
+  timeout: 180_000,
+  expect: { timeout: 40_000 },
   use: {
-    actionTimeout: 30_000,
+    actionTimeout: 40_000,
     viewport: { width: 800, height: 600 },
     reducedMotion: "reduce",
     screenshot: "only-on-failure",

@@ -1,3 +1,4 @@
+import { watch } from "../nostr";
 import { expect, field, message, say, test } from "./guest";
 
 /** Puts a line between page and relay that can go deaf, as a socket does when its device sleeps. */
@@ -82,9 +83,17 @@ test("typed and unsent text outlives the relay and the page", async ({
 test("a refused message waits with its reason, and a removed guest is told", async ({
   skep,
   guest,
+  scout,
 }) => {
   const page = await guest("Keeper");
+
+  // A refused sign of typing would take the field away, so that must have gone through.
+  const relay = await scout.key.connect(skep.url);
+  const typing = await watch(relay, { kinds: [20002], "#h": [scout.channel] });
   await field(page).fill("let me speak");
+  await expect.poll(() => typing).toHaveLength(1);
+  relay.close();
+
   const { pubkey } = (await skep.control("GET", "/members")).find(({ name }) => name === "Keeper");
   await skep.control("PUT", `/members/${pubkey}/scopes`, {
     scopes: ["messages:read", "channels:read", "users:read"],

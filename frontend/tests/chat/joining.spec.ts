@@ -26,6 +26,7 @@ test("a phone on plain HTTP goes from a link through the policy to a first messa
   await page.getByLabel("I accept the terms and the privacy policy").check();
   await page.getByLabel("I am 18 or older").check();
   await page.getByRole("button", { name: "Chat in this browser" }).click();
+  await expect(page.getByLabel("Your name")).toBeVisible();
   await checkLook(page, "chat-welcome");
   await giveName(page, "Newcomer");
   await say(page, "Hello from my phone");

@@ -28,18 +28,19 @@ test("a guest waits for approval, and one click admits or declines", async ({
     await expect(guest.getByRole("heading", { name: "Waiting for approval" })).toBeVisible();
     return guest;
   };
-  const [ada, eve] = [await ask("Ada"), await ask("Eve")];
+  // No npub has an i or an o, so neither name can be found in the other's row.
+  const [ida, zoe] = [await ask("Ida"), await ask("Zoe")];
 
-  await ada.goto(lan.origin);
-  await expect(ada.getByRole("heading", { name: "Waiting for approval" })).toBeVisible();
-  await expect(row(page, "Eve")).toBeVisible();
+  await ida.goto(lan.origin);
+  await expect(ida.getByRole("heading", { name: "Waiting for approval" })).toBeVisible();
+  await expect(row(page, "Zoe")).toBeVisible();
   await checkLook(page, "waiting-guests");
 
-  await row(page, "Eve").getByRole("button", { name: "Decline" }).click();
-  await row(page, "Ada").getByRole("button", { name: "Admit" }).click();
-  await say(ada, "Thank you");
-  await expect(message(ada, "Thank you")).toContainText("Ada");
-  await expect(eve.getByText("Your request to join was declined.")).toBeVisible();
+  await row(page, "Zoe").getByRole("button", { name: "Decline" }).click();
+  await row(page, "Ida").getByRole("button", { name: "Admit" }).click();
+  await say(ida, "Thank you");
+  await expect(message(ida, "Thank you")).toContainText("Ida");
+  await expect(zoe.getByText("Your request to join was declined.")).toBeVisible();
 });
 
 test("a guest moves to the new address with key, draft and read marks", async ({

@@ -88,7 +88,7 @@ test("the keyboard alone edits, reacts, searches and opens a thread", async ({ g
   await checkLook(page, "chat-search");
   await press("Tab", "Enter");
   await expect(page.locator("[data-linked]")).toContainText("fondant is ordered");
-  await message(page, "fondant is ordered").focus();
+  await expect(message(page, "fondant is ordered")).toBeFocused();
   await page.getByRole("button", { name: "Reply in thread" }).press("Enter");
   await expect(page.getByRole("textbox", { name: "Reply" })).toBeFocused();
   await press("Escape");

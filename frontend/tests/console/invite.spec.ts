@@ -31,8 +31,10 @@ test.describe("from a fresh folder", () => {
     await page.getByRole("button", { name: "Create invite" }).click();
     await expect(page.getByRole("img", { name: "QR code" })).toBeVisible();
     await checkLook(page, "invite-link");
-    await page.getByRole("button", { name: "Copy invite link" }).click();
-    await expect(page.getByRole("tooltip")).toHaveText("Copied");
+    await expect(async () => {
+      await page.getByRole("button", { name: "Copy invite link" }).click();
+      await expect(page.getByRole("tooltip")).toHaveText("Copied", { timeout: 2000 }); // It soon goes.
+    }).toPass();
     const link = await page.evaluate(() => navigator.clipboard.readText());
     await submit(page, "Done");
     expect(await page.content()).not.toContain(link.split("/").pop());

@@ -3,7 +3,7 @@ import { generateSecretKey, getPublicKey } from "nostr-tools/pure";
 import { checkLook } from "../look";
 import { Key } from "../nostr";
 import { expect, test } from "../skep";
-import { admit, choose, exported, row, submit } from "./steps";
+import { admit, choose, exported, row, setVisibility, submit } from "./steps";
 
 test("a member is added, promoted, narrowed and removed", async ({ page, skep }) => {
   const member = new Key();
@@ -91,11 +91,6 @@ test("the roster is paged, searched and pushed, but not to a hidden page", async
     const key = getPublicKey(generateSecretKey());
     await skep.control("POST", "/members", { key, role: n === 0 ? "admin" : "member" });
   };
-  const setVisibility = (value: string) =>
-    page.evaluate((value) => {
-      Object.defineProperty(document, "visibilityState", { value, configurable: true });
-      document.dispatchEvent(new Event("visibilitychange", { bubbles: true }));
-    }, value);
 
   for (let n = 0; n < 29; n++) await add(n);
   await page.clock.install();
@@ -108,13 +103,13 @@ test("the roster is paged, searched and pushed, but not to a hidden page", async
   await add(29);
   await expect(page.getByText("26–31 of 31")).toBeVisible();
 
-  await setVisibility("hidden");
+  await setVisibility(page, "hidden");
   const asked: string[] = [];
   page.on("request", (request) => asked.push(request.url()));
   await add(30);
   await page.clock.runFor(120_000);
   expect(asked).toEqual([]);
-  await setVisibility("visible");
+  await setVisibility(page, "visible");
   await expect(page.getByText("26–32 of 32")).toBeVisible();
 
   await page.getByRole("searchbox").fill(" ADMIN");

@@ -23,6 +23,7 @@ test("a policy is previewed, saved as a version and accepted", async ({ page, sk
   const { reply } = await guest.post(accept, { code, policy_version: version });
   expect((await guest.claim(url, { policy_receipt: reply.receipt })).status).toBe(200);
 
+  await expect(page.getByText(`Version ${version.slice(0, 8)} is in force`)).toBeVisible();
   await page.getByLabel("confirm their age").check();
   await page.getByRole("button", { name: "Save" }).click();
   await submit(page, "Save new version");

@@ -2,19 +2,11 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { writeFile } from "node:fs/promises";
-import { createServer } from "node:net";
 import { dirname, join } from "node:path";
 import { IncomingWebhook } from "@slack/webhook";
 import discord from "discord-webhook-node";
+import { freePort } from "../port";
 import { expect, test } from "../skep";
-
-async function freePort() {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address();
-  await once(server.close(), "close");
-  return port;
-}
 
 test("outside senders post, and take the answer for success", async ({ skep }) => {
   const hook = await skep.cli("webhook", "create", "Tools", "--channel", "general");

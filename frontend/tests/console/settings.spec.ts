@@ -56,6 +56,7 @@ test("each community has its own addresses and members", async ({ page, skep }) 
   await expect(row(page, "Preferred")).toContainText("alias.example");
   await checkLook(page, "communities");
   await choose(page, "https://second.example", "Remove");
+  await expect(page.getByRole("dialog")).toContainText("needs a rejoin link");
   await submit(page, "Remove address");
   await expect(row(page, "https://second.example")).toHaveCount(0);
 

@@ -11,13 +11,14 @@ import { row, submit } from "./steps";
 const run = promisify(execFile);
 const isolate = ["--user", "--map-root-user", "--net"];
 
-/** Puts the namespace on a network, whose router has the hardware address that ends in n. */
-const network = (address: string, n: number) =>
-  `ip address flush dev wlan0 && ip address add ${address}/24 dev wlan0 &&
-   ip route add default via 192.168.1.1 &&
-   ip neighbour replace 192.168.1.1 lladdr 02:00:00:00:00:0${n} dev wlan0`;
+/** Puts the namespace on a network, whose router has the hardware address that ends in n, or is silent. */
+function network(address: string, n?: number) {
+  const arrive = `ip address flush dev wlan0 && ip address add ${address}/24 dev wlan0`;
+  if (!n) return `${arrive} && ip route add default via 192.168.1.254`;
 
-const silentRouter = "ip route replace default via 192.168.1.254";
+  return `${arrive} && ip neighbour replace 192.168.1.1 lladdr 02:00:00:00:00:0${n} dev wlan0 &&
+    ip route add default via 192.168.1.1`;
+}
 
 /**
  * Starts a second Skep in a network namespace, where sharing reaches nobody, and sends the page's
@@ -102,7 +103,8 @@ test("an invite offers to share, a new network asks, and anywhere says what stal
     await page.getByRole("link", { name: "Overview" }).click();
     await expect(toggle).toBeChecked();
 
-    await host.move(`${network("192.168.1.78", 2)} && ${silentRouter}`);
+    await host.move(network("192.168.1.78"));
+    await expect(page.getByText("cannot tell which network")).toBeVisible();
     await expect(toggle).not.toBeChecked();
     await checkLook(page, "sharing-unknown");
     await toggle.press("Space");

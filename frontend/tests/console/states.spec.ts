@@ -1,5 +1,6 @@
 import { checkLook } from "../look";
 import { expect, test } from "../skep";
+import { setVisibility } from "./steps";
 
 test("every screen says that it loads, and why it could not", async ({ page, skep }) => {
   let fail = () => {};
@@ -28,9 +29,11 @@ test("every screen says that it loads, and why it could not", async ({ page, ske
   await onEach((screen) => expect(main, screen).toContainText("The disk is gone."));
   await checkLook(page, "failed");
 
+  await setVisibility(page, "hidden"); // or it would try again by itself
   await page.unrouteAll({ behavior: "wait" });
   await main.getByRole("button", { name: "Try again" }).first().click();
   await expect(main.getByRole("alert")).toHaveCount(0);
+  await setVisibility(page, "visible");
   // Other tests check each screen with its content. The empty ones are checked by request.
   if (process.env.SKEP_SCREENSHOTS)
     await onEach((screen) => checkLook(page, `empty-${screen.slice(2)}`));

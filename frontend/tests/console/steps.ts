@@ -45,3 +45,10 @@ export async function upload(skep, key, body: string) {
   const headers = { Authorization: `Nostr ${token}`, "X-SHA-256": hash };
   return (await fetch(`${skep.httpUrl}/upload`, { method: "PUT", headers, body })).json();
 }
+
+/** Has the page believe that its tab is "hidden", so that it asks for nothing, or "visible". */
+export const setVisibility = (page, value: string) =>
+  page.evaluate((value) => {
+    Object.defineProperty(document, "visibilityState", { value, configurable: true });
+    document.dispatchEvent(new Event("visibilitychange", { bubbles: true }));
+  }, value);

@@ -5,10 +5,10 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { writeFile } from "node:fs/promises";
-import { createServer } from "node:net";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
 import WebSocket from "ws";
+import { freePort } from "../port";
 
 export interface Browser {
   open(url: string): Promise<unknown>;
@@ -116,14 +116,6 @@ function keys(text: string) {
     { type: "keyUp", value },
   ]);
   return [{ type: "key", id: "keyboard", actions }];
-}
-
-async function freePort(): Promise<number> {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address();
-  await once(server.close(), "close");
-  return port;
 }
 
 /** Starts a program in a group of its own, away from the user's desktop, and waits for its port. */

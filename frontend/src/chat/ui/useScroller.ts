@@ -115,7 +115,9 @@ export function useScroller(timeline: Timeline): Scroller {
 
       // The keyboard and a screen reader go on from the message that a link names.
       const linked = viewport.current?.querySelector<HTMLElement>("[data-linked] .message");
-      if (align === "center") linked?.focus({ preventScroll: true });
+      if (align === "center" && !linked?.contains(document.activeElement)) {
+        linked?.focus({ preventScroll: true });
+      }
     };
     // A tab that is not on show has no frames, and measures nothing.
     requestAnimationFrame(() => {
