@@ -4,11 +4,11 @@ package apptest
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
 	"net/http"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -23,6 +23,7 @@ import (
 	"github.com/skep-relay/skep/app/doctor"
 	"github.com/skep-relay/skep/app/reach"
 	"github.com/skep-relay/skep/relay/relaytest"
+	"github.com/skep-relay/skep/relay/relaytest/porttest"
 )
 
 // Patience is how long a test waits for what must happen.
@@ -64,7 +65,7 @@ func StartOn(t testing.TB, dir string, clock *clockwork.FakeClock, flags ...stri
 
 func start(s *Skep, flags []string) *Skep {
 	s.t.Helper()
-	s.Log = &relaytest.LogBuffer{}
+	s.Log, s.Addr = &relaytest.LogBuffer{}, porttest.FreeAddress(s.t)
 	s.t.Cleanup(s.Stop)
 	require.NoError(s.t, s.Restart(flags...))
 	return s
@@ -75,11 +76,9 @@ func start(s *Skep, flags []string) *Skep {
 func (s *Skep) Restart(flags ...string) error {
 	s.t.Helper()
 	s.Stop()
-	if s.Addr != "" {
-		relaytest.AwaitNoListener(s.t, s.Addr)
-	}
+	porttest.AwaitNoListener(s.t, s.Addr)
 
-	given := map[string]string{"key-store": "file", "listen": cmp.Or(s.Addr, "127.0.0.1:0")}
+	given := map[string]string{"key-store": "file", "listen": s.Addr}
 	for _, flag := range flags {
 		name, value, _ := strings.Cut(flag, "=")
 		given[name] = value
@@ -104,6 +103,24 @@ func (s *Skep) Stop() {
 	if s.server != nil {
 		require.NoError(s.t, s.server.Close())
 	}
+}
+
+// FollowRealTime keeps the clock with the real one until the test ends, for programs that sign by that.
+func (s *Skep) FollowRealTime() {
+	catchUp := func() { s.Clock.Advance(time.Since(s.Clock.Now())) }
+	catchUp()
+
+	var following sync.WaitGroup
+	s.t.Cleanup(following.Wait)
+	following.Go(func() {
+		for ticks := time.Tick(time.Second); ; catchUp() {
+			select {
+			case <-ticks:
+			case <-s.t.Context().Done():
+				return
+			}
+		}
+	})
 }
 
 // Do calls the control API by a method and a path, with any JSON or none. Out may be nil.

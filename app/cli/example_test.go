@@ -7,9 +7,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
-	"sync"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
@@ -27,20 +25,10 @@ func TestTheExampleInTheAgentsPageRuns(t *testing.T) {
 	require.NotNil(t, blocks)
 
 	ctx, cancel := context.WithTimeout(t.Context(), 6*apptest.Patience)
+	defer cancel()
 
 	skep := apptest.Start(t)
-	var clock sync.WaitGroup
-	defer clock.Wait()
-	defer cancel()
-	clock.Go(func() { // The commands sign by the real time.
-		for ticks := time.Tick(time.Second); ctx.Err() == nil; {
-			skep.Clock.Advance(time.Since(skep.Clock.Now()))
-			select {
-			case <-ticks:
-			case <-ctx.Done():
-			}
-		}
-	})
+	skep.FollowRealTime()
 
 	script := exec.CommandContext(ctx, "sh", "-ec", string(blocks[1]))
 	script.Dir, script.WaitDelay = t.TempDir(), apptest.Patience

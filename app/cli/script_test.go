@@ -5,7 +5,9 @@ import (
 	"context"
 	"os"
 	"os/exec"
+	"strings"
 	"testing"
+	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 	"github.com/tidwall/gjson"
@@ -15,6 +17,7 @@ import (
 	"github.com/skep-relay/skep/app/desktop"
 	"github.com/skep-relay/skep/app/reach"
 	"github.com/skep-relay/skep/relay/protocol"
+	"github.com/skep-relay/skep/relay/relaytest"
 	"github.com/skep-relay/skep/storage/postgres/postgrestest"
 )
 
@@ -37,7 +40,7 @@ func TestScripts(t *testing.T) {
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"serve": serve, "halt": halt, "key": key, "field": field, "postgres": postgres(t),
+			"serve": serve, "halt": halt, "await": await, "key": key, "field": field, "postgres": postgres(t),
 		},
 	})
 }
@@ -82,6 +85,17 @@ func halt(ts *testscript.TestScript, _ bool, _ []string) {
 	cmd := ts.Value(served{}).(*served).cmd
 	ts.Check(cmd.Process.Signal(os.Interrupt))
 	ts.Check(cmd.Wait())
+}
+
+// await TEXT ARG... runs skep until it prints the text, for what the daemon does in the background.
+func await(ts *testscript.TestScript, _ bool, args []string) {
+	for began := time.Now(); time.Since(began) < relaytest.Patience; {
+		ts.Check(ts.Exec("skep", args[1:]...))
+		if strings.Contains(ts.ReadFile("stdout"), args[0]) {
+			return
+		}
+	}
+	ts.Fatalf("skep never printed %q", args[0])
 }
 
 // key NAME... makes keys: $NAME in hex, $NAME_NPUB and $NAME_SECRET.

@@ -9,12 +9,12 @@ import (
 
 	"github.com/skep-relay/skep/app/apptest"
 	"github.com/skep-relay/skep/app/control/api"
-	"github.com/skep-relay/skep/relay/relaytest"
+	"github.com/skep-relay/skep/relay/relaytest/porttest"
 )
 
 func TestAValueThatWouldNotWorkIsNotKept(t *testing.T) {
 	t.Parallel()
-	skep, ctx, silent := apptest.Start(t), t.Context(), relaytest.FreeAddress(t)
+	skep, ctx, silent := apptest.Start(t), t.Context(), porttest.FreeAddress(t)
 	file := filepath.Join(t.TempDir(), "file")
 	require.NoError(t, os.WriteFile(file, nil, 0o600))
 

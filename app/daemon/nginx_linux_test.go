@@ -19,6 +19,7 @@ import (
 	"github.com/skep-relay/skep/relay/base/auth"
 	"github.com/skep-relay/skep/relay/protocol"
 	. "github.com/skep-relay/skep/relay/relaytest"
+	"github.com/skep-relay/skep/relay/relaytest/porttest"
 )
 
 // The first server is the recipe in docs/sharing.md. The second forgets to pass Host on.
@@ -59,7 +60,7 @@ func startNginx(t *testing.T, inner string) (string, *http.Transport) {
 	lender.Close()
 	key, err := x509.MarshalPKCS8PrivateKey(lender.TLS.Certificates[0].PrivateKey)
 	require.NoError(t, err)
-	dir, outer := t.TempDir(), FreeAddress(t)
+	dir, outer := t.TempDir(), porttest.FreeAddress(t)
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "tls.pem"), append(
 		pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: lender.Certificate().Raw}),
 		pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key})...), 0o600))
@@ -67,7 +68,7 @@ func startNginx(t *testing.T, inner string) (string, *http.Transport) {
 	nginx := exec.Command(apptest.Program(t, "nginx"), "-p", dir, "-c", "nginx.conf", "-e", "stderr")
 	nginx.Stderr = t.Output()
 	apptest.Background(t, nginx)
-	AwaitListener(t, outer)
+	porttest.AwaitListener(t, outer)
 	return outer, lender.Client().Transport.(*http.Transport)
 }
 

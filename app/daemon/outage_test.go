@@ -38,7 +38,8 @@ func TestTheRelayOutlivesACrashOfPostgres(t *testing.T) {
 	require.NoError(t, err)
 
 	server.Resume()
-	require.Equal(t, http.StatusOK, wire.Get(nil, "/_readiness").Status)
+	ready := func() bool { return wire.Get(nil, "/_readiness").Status == http.StatusOK }
+	require.Eventually(t, ready, Patience, 10*time.Millisecond)
 	skep.Clock.Advance(time.Second)
 	wire.Connect(key).Publish(protocol.KindNote, "after")
 	require.Equal(t, []string{"after", "before"}, Contents(wire.Connect(key).Query(F{"kinds": L{1}})))

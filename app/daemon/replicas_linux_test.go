@@ -21,6 +21,7 @@ import (
 	"github.com/skep-relay/skep/relay/feature/member"
 	"github.com/skep-relay/skep/relay/protocol"
 	. "github.com/skep-relay/skep/relay/relaytest"
+	"github.com/skep-relay/skep/relay/relaytest/porttest"
 	"github.com/skep-relay/skep/storage/postgres/postgrestest"
 	"github.com/skep-relay/skep/storage/redis/redistest"
 )
@@ -46,7 +47,7 @@ func serveAsProcess(t *testing.T, flags string) {
 func startBalancer(t *testing.T, first, second string) string {
 	shipped, err := os.ReadFile("../../build/nginx.conf")
 	require.NoError(t, err)
-	dir, addr := t.TempDir(), FreeAddress(t)
+	dir, addr := t.TempDir(), porttest.FreeAddress(t)
 	conf := strings.NewReplacer("skep1:3000", first, "skep2:3000", second, "listen 3000", "listen "+addr,
 		"least_conn;", "").Replace(string(shipped))
 	require.NoError(
@@ -61,7 +62,7 @@ func startBalancer(t *testing.T, first, second string) string {
 	nginx.Stderr = io.MultiWriter(&log, t.Output())
 	t.Cleanup(func() { require.NotContains(t, log.String(), "request:", "a path may hold an invite's code") })
 	apptest.Background(t, nginx)
-	AwaitListener(t, addr)
+	porttest.AwaitListener(t, addr)
 	return addr
 }
 

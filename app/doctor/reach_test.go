@@ -11,7 +11,7 @@ import (
 
 	"github.com/skep-relay/skep/app/apptest"
 	"github.com/skep-relay/skep/app/control/api"
-	"github.com/skep-relay/skep/relay/relaytest"
+	"github.com/skep-relay/skep/relay/relaytest/porttest"
 )
 
 func TestAPublicURLMustLeadBackToThisRelay(t *testing.T) {
@@ -41,7 +41,7 @@ func TestAPublicURLMustLeadBackToThisRelay(t *testing.T) {
 		"answers with status 404":       serve(http.NotFoundHandler()),
 		"redirects to " + other.HTTPURL: serve(http.RedirectHandler(other.HTTPURL, http.StatusFound)),
 		"a certificate that clients":    selfSigned.URL,
-		"does not answer":               "http://" + relaytest.FreeAddress(t),
+		"does not answer":               "http://" + porttest.FreeAddress(t),
 	} {
 		_, err := api.ChangeSettings.Call(t.Context(), s, map[string]any{"public-url": public})
 		require.NoError(t, err)

@@ -32,6 +32,7 @@ import (
 	"github.com/skep-relay/skep/relay/protocol"
 	. "github.com/skep-relay/skep/relay/relaytest"
 	"github.com/skep-relay/skep/relay/relaytest/gittest"
+	"github.com/skep-relay/skep/relay/relaytest/porttest"
 )
 
 const threeMonths = 90 * 24 * time.Hour
@@ -116,7 +117,7 @@ func TestEachStepThatStallsHasItsFix(t *testing.T) {
 	world := newInternet(t, threeMonths)
 	flags := []string{world.authority, "lan-name=" + deviceName, "anywhere=true"}
 
-	t.Setenv("TS_CONTROL_URL", "http://"+FreeAddress(t))
+	t.Setenv("TS_CONTROL_URL", "http://"+porttest.FreeAddress(t))
 	s := apptest.StartWith(t, ways, flags...)
 	awaitStep(t, s, "cannot reach Tailscale")
 	require.True(t, answers(http.DefaultClient, s.HTTPURL), "the other addresses stay up")
@@ -285,7 +286,7 @@ func useAsATeam(t *testing.T, s *apptest.Skep, world *internet, name string) {
 
 	invite, err = api.CreateInvite.Call(ctx, s, api.NewInvite{})
 	require.NoError(t, err)
-	s.Clock.Advance(time.Since(s.Clock.Now())) // The browser goes by the real time.
+	s.FollowRealTime()
 	browser := exec.Command("npx", "playwright", "test", "tests/secure", "--output", t.TempDir())
 	browser.Dir, browser.Env = "../../frontend", append(os.Environ(), "SKEP_INVITE="+invite.URL)
 	output, err := browser.CombinedOutput()

@@ -13,6 +13,7 @@ import (
 	"github.com/skep-relay/skep/relay/base/auth"
 	"github.com/skep-relay/skep/relay/protocol"
 	. "github.com/skep-relay/skep/relay/relaytest"
+	"github.com/skep-relay/skep/relay/transport/socket"
 )
 
 var nothing = F{"kinds": L{protocol.KindNote}, "limit": 0}
@@ -37,10 +38,16 @@ var accessLimits = []limit{
 	}},
 
 	{name: "Access: unauthenticated sockets of an address", try: func(s *skep) {
-		s.atMostTimes(128, "429", func(int) string {
+		began := time.Now()
+		inParallel(128, func(int) {
 			_, status := s.upgrade(1)
-			return answer(Response{Status: status})
+			require.Equal(s.T, http.StatusSwitchingProtocols, status)
 		})
+
+		_, status := s.upgrade(1)
+		if time.Since(began) < socket.GivesWayAfter { // or else the oldest has made room
+			require.Equal(s.T, http.StatusTooManyRequests, status)
+		}
 	}},
 
 	{name: "Access: unauthenticated sockets in all", fresh: func(s *skep) {

@@ -8,11 +8,12 @@ import (
 
 	"github.com/skep-relay/skep/relay/protocol"
 	. "github.com/skep-relay/skep/relay/relaytest"
+	"github.com/skep-relay/skep/relay/relaytest/porttest"
 )
 
 func TestAKillIsNoChanceToUseATokenAgain(t *testing.T) {
 	t.Parallel()
-	s := start(t, "--listen", FreeAddress(t))
+	s := start(t, "--listen", porttest.FreeAddress(t))
 	mint := s.Request(s.owner, http.MethodPost, "/api/invites", F{})
 	read := s.Request(s.owner, http.MethodPost, "/query", L{F{"kinds": L{protocol.KindNote}}})
 	require.Equal(t, http.StatusOK, s.Send(mint).Status)

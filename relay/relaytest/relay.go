@@ -24,6 +24,7 @@ import (
 	"github.com/skep-relay/skep/relay/core/store"
 	"github.com/skep-relay/skep/relay/feature/member"
 	"github.com/skep-relay/skep/relay/protocol"
+	"github.com/skep-relay/skep/relay/relaytest/porttest"
 	"github.com/skep-relay/skep/storage/blob"
 	"github.com/skep-relay/skep/storage/memory"
 )
@@ -117,7 +118,7 @@ func (in *instance) start(t testing.TB) {
 	require.NoError(t, err)
 
 	if in.addr != "" {
-		AwaitNoListener(t, in.addr)
+		porttest.AwaitNoListener(t, in.addr)
 	}
 	listener, err := new(net.ListenConfig).Listen(context.Background(), "tcp", cmp.Or(in.addr, "127.0.0.1:0"))
 	require.NoError(t, err)

@@ -13,6 +13,7 @@ import (
 	"github.com/skep-relay/skep/relay/core/store"
 	"github.com/skep-relay/skep/relay/protocol"
 	"github.com/skep-relay/skep/relay/relaytest"
+	"github.com/skep-relay/skep/relay/relaytest/porttest"
 	"github.com/skep-relay/skep/storage/postgres"
 	"github.com/skep-relay/skep/storage/postgres/postgrestest"
 	"github.com/skep-relay/skep/storage/sqlstore"
@@ -121,7 +122,7 @@ func TestAUserWhoMayNotMakeTablesIsToldWhatToDo(t *testing.T) {
 
 func TestNoErrorRepeatsAPassword(t *testing.T) {
 	const secret = "hunter2"
-	good, nobody := postgrestest.URL(t), relaytest.FreeAddress(t)
+	good, nobody := postgrestest.URL(t), porttest.FreeAddress(t)
 	for url, want := range map[string]string{
 		strings.Replace(good, postgrestest.Password, secret, 1):            "password authentication failed",
 		strings.Replace(good, "/postgres?", "/absent?", 1):                 "does not exist",

@@ -34,9 +34,13 @@ func TestTheLogStaysSmallUnderOverlappingReads(t *testing.T) {
 				_ = db.Read(t.Context(), 1, func(tx store.Tx) error {
 					_, err := tx.Files.Usage()
 					close(begun)
+					var keptWaiting <-chan time.Time
+					if limited {
+						keptWaiting = time.After(100 * time.Millisecond)
+					}
 					select {
 					case <-end:
-					case <-time.After(100 * time.Millisecond):
+					case <-keptWaiting:
 					}
 					return err
 				})

@@ -29,6 +29,7 @@ import (
 	"github.com/skep-relay/skep/relay/protocol"
 	. "github.com/skep-relay/skep/relay/relaytest"
 	"github.com/skep-relay/skep/relay/relaytest/mediatest"
+	"github.com/skep-relay/skep/relay/relaytest/porttest"
 )
 
 func TestABackupBringsTheSameRelayBackElsewhere(t *testing.T) {
@@ -265,7 +266,7 @@ func TestDataKeptElsewhereIsNeverHalfBackedUp(t *testing.T) {
 	t.Parallel()
 	for says, given := range map[string]map[string]string{
 		"the bucket": {
-			"s3": "http://" + FreeAddress(t) + "/uploads", "s3-access-key": "a", "s3-secret-key": "b", "s3-region": "c",
+			"s3": "http://" + porttest.FreeAddress(t) + "/uploads", "s3-access-key": "a", "s3-secret-key": "b", "s3-region": "c",
 		},
 	} {
 		skep, dir := apptest.Start(t), t.TempDir()

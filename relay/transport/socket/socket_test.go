@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/coder/websocket"
+	"github.com/prometheus/client_golang/prometheus/testutil"
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
 	"go.uber.org/goleak"
@@ -197,8 +198,13 @@ func TestHistoryLargerThanTheBacklogWaitsForItsReader(t *testing.T) {
 func TestAPeerThatAnswersNoPingIsDropped(t *testing.T) {
 	t.Parallel()
 	s := Start(t, func(cfg *relay.Config, _ string) { cfg.PingEvery = 250 * time.Millisecond })
-	stalled(t, s)
-	require.Eventually(t, func() bool { return len(s.Hub.Sessions(s.Community)) == 0 }, Patience, 10*time.Millisecond)
+	ws, _ := s.Upgrade("/", nil)
+	_, _, err := ws.Read(t.Context()) // the challenge, and nothing after it
+	require.NoError(t, err)
+
+	// The clock stands still, so the time to authenticate never runs out.
+	dropped := func() bool { return testutil.ToFloat64(s.Metrics.Connections) == 0 }
+	require.Eventually(t, dropped, Patience, 10*time.Millisecond)
 }
 
 func TestSocketsAreCappedAndClosedAtShutdown(t *testing.T) {

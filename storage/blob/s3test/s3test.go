@@ -11,7 +11,7 @@ import (
 	"github.com/minio/minio-go/v7/pkg/credentials"
 	"github.com/stretchr/testify/require"
 
-	"github.com/skep-relay/skep/relay/relaytest"
+	"github.com/skep-relay/skep/relay/relaytest/porttest"
 	"github.com/skep-relay/skep/storage/blob"
 )
 
@@ -25,7 +25,7 @@ func Start(t testing.TB) blob.Bucket {
 		t.Skip(`there is no S3 server; "make test" builds one`)
 	}
 
-	endpoint := relaytest.FreeAddress(t)
+	endpoint := porttest.FreeAddress(t)
 	bucket := blob.Bucket{
 		URL:       "http://" + endpoint + "/uploads",
 		AccessKey: "tester",
@@ -41,7 +41,7 @@ func Start(t testing.TB) blob.Bucket {
 		_ = server.Process.Kill()
 		_ = server.Wait() // it only says that it was killed
 	})
-	relaytest.AwaitListener(t, endpoint)
+	porttest.AwaitListener(t, endpoint)
 
 	keys := credentials.NewStaticV4(bucket.AccessKey, bucket.SecretKey, "")
 	client, err := minio.New(endpoint, &minio.Options{Creds: keys})

@@ -16,6 +16,7 @@ import (
 	"testing"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/skep-relay/skep/relay/relaytest/porttest"
 	"github.com/stretchr/testify/require"
 )
 
@@ -36,15 +37,20 @@ type Server struct {
 	stderr   io.Reader
 }
 
-var shared = sync.OnceValues(launch)
+var shared struct {
+	sync.Once
+	server *Server
+	err    error
+}
 
 // URL returns an empty schema, in a server that all tests of the process share and that
 // ends with it. The test fails if PostgreSQL is not installed.
 func URL(t testing.TB) string {
 	t.Helper()
-	s, err := shared()
-	require.NoError(t, err)
-	schema := "test_" + strings.ToLower(rand.Text())
+	shared.Do(func() { shared.server, shared.err = launch(porttest.FreeAddress(t)) })
+	require.NoError(t, shared.err)
+
+	s, schema := shared.server, "test_"+strings.ToLower(rand.Text())
 	Exec(t, s.URL, "CREATE SCHEMA "+schema)
 	return s.URL + "&search_path=" + schema
 }
@@ -105,7 +111,7 @@ func Exec(t testing.TB, url, statements string) {
 // Start runs a server of the test's own, which costs far more than URL.
 func Start(t testing.TB) *Server {
 	t.Helper()
-	s, err := launch()
+	s, err := launch(porttest.FreeAddress(t))
 	require.NoError(t, err)
 	s.t = t
 	t.Cleanup(func() { require.NoError(t, s.end()) })
@@ -124,13 +130,7 @@ func (s *Server) Resume() {
 	require.NoError(s.t, s.tell("start"))
 }
 
-func launch() (*Server, error) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		return nil, err
-	}
-
-	address := listener.Addr().String()
+func launch(address string) (*Server, error) {
 	_, port, _ := net.SplitHostPort(address)
 	s := &Server{
 		URL: "postgres://skep:" + Password + "@" + address + "/postgres?sslmode=disable",
@@ -142,8 +142,7 @@ func launch() (*Server, error) {
 	answers, _ := s.cmd.StdoutPipe()
 	s.answers = bufio.NewScanner(answers)
 
-	// The port stays taken while the server's folder is made.
-	if err := errors.Join(s.cmd.Start(), s.tell("wait"), listener.Close()); err != nil {
+	if err := s.cmd.Start(); err != nil {
 		return nil, err
 	}
 	return s, s.tell("start")

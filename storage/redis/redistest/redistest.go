@@ -10,7 +10,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/skep-relay/skep/relay/relaytest"
+	"github.com/skep-relay/skep/relay/relaytest/porttest"
 )
 
 // Password is what the server asks for.
@@ -30,7 +30,7 @@ type Server struct {
 // Start runs a server on a free port. The test fails if redis-server is not installed.
 func Start(t testing.TB) *Server {
 	t.Helper()
-	s := &Server{t: t, addr: relaytest.FreeAddress(t)}
+	s := &Server{t: t, addr: porttest.FreeAddress(t)}
 	s.URL = "redis://:" + Password + "@" + s.addr
 	s.Resume()
 	return s
@@ -50,5 +50,5 @@ func (s *Server) Resume() {
 	})
 
 	s.t.Cleanup(s.Stop)
-	relaytest.AwaitListener(s.t, s.addr)
+	porttest.AwaitListener(s.t, s.addr)
 }

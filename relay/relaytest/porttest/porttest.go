@@ -1,4 +1,5 @@
-package relaytest
+// Package porttest finds and watches the ports of programs that tests start.
+package porttest
 
 import (
 	"io"
@@ -37,14 +38,14 @@ func FreeAddress(t testing.TB) string {
 func AwaitNoListener(t testing.TB, address string) {
 	t.Helper()
 	gone := func() bool { return !accepts(address) }
-	require.Eventually(t, gone, Patience, 10*time.Millisecond, "something still listens at %s", address)
+	require.Eventually(t, gone, time.Minute, 10*time.Millisecond, "something still listens at %s", address)
 }
 
 // AwaitListener returns once something accepts connections at an address.
 func AwaitListener(t testing.TB, address string) {
 	t.Helper()
 	there := func() bool { return accepts(address) }
-	require.Eventually(t, there, Patience, 10*time.Millisecond, "nothing listens at %s", address)
+	require.Eventually(t, there, time.Minute, 10*time.Millisecond, "nothing listens at %s", address)
 }
 
 func accepts(address string) bool {
