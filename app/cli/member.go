@@ -38,8 +38,7 @@ func setRole(c *call) error {
 	in := api.RoleChange{Key: c.args[0], Role: c.args[1]}
 
 	// An impostor who takes the name of someone absent is its only holder.
-	role := member.Role(strings.ToLower(strings.TrimSpace(in.Role)))
-	if role.Manages() && profile.IsChosenName(in.Key) {
+	if member.ParseRole(in.Role).Manages() && profile.IsChosenName(in.Key) {
 		holder, err := api.FindPerson.Call(c.ctx, c, api.ByKey{Key: in.Key})
 		if err != nil {
 			return err

@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/skep-relay/skep/app/config"
-	"github.com/skep-relay/skep/app/control"
 	"github.com/skep-relay/skep/app/control/api"
+	"github.com/skep-relay/skep/relay/base/settings"
 )
 
 func settingsCommand(a *app) *cobra.Command {
@@ -35,7 +35,7 @@ func settingsCommand(a *app) *cobra.Command {
 
 func listSettings(c *call) error {
 	return list(c, api.ListSettings, nil, "", "NAME VALUE PINNED-BY", func(s api.Setting) []string {
-		return []string{s.Name, control.SettingText(s.Value), s.PinnedBy}
+		return []string{s.Name, settings.Text(s.Value), s.PinnedBy}
 	})
 }
 
@@ -66,13 +66,13 @@ func setSettings(c *call) (err error) {
 
 // changeSettings saves all of the changes or none, and prints a line for each.
 func changeSettings(c *call, changes map[string]any) error {
-	settings, err := send(c, api.ChangeSettings, changes)
+	saved, err := send(c, api.ChangeSettings, changes)
 	if err != nil {
 		return err
 	}
 
 	for _, name := range slices.Sorted(maps.Keys(changes)) {
-		if err := saySetting(c, settings, name); err != nil {
+		if err := saySetting(c, saved, name); err != nil {
 			return err
 		}
 	}
@@ -80,10 +80,10 @@ func changeSettings(c *call, changes map[string]any) error {
 	return nil
 }
 
-func saySetting(c *call, settings []api.Setting, name string) error {
-	i := slices.IndexFunc(settings, func(s api.Setting) bool { return s.Name == name })
+func saySetting(c *call, saved []api.Setting, name string) error {
+	i := slices.IndexFunc(saved, func(s api.Setting) bool { return s.Name == name })
 	if i < 0 {
 		return c.done("Saved %s for the next start.", name)
 	}
-	return c.say(settings[i], "%s is now %q.", name, control.SettingText(settings[i].Value))
+	return c.say(saved[i], "%s is now %q.", name, settings.Text(saved[i].Value))
 }

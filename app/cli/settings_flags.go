@@ -1,9 +1,7 @@
 package cli
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -37,7 +35,7 @@ func addSettingFlags(cmd *cobra.Command, only ...string) {
 			continue
 		}
 		help := row.Help
-		if text := strings.Trim(fmt.Sprint(row.Default), "[]"); text != "" && text != "false" {
+		if text := settings.Text(row.Default); text != "" && text != "false" {
 			help += " (default " + text + ")"
 		}
 		flag := cmd.Flags().VarPF(&settingFlag{row: row}, row.Name, "", help)

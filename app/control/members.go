@@ -108,8 +108,8 @@ func setRole(c *call, tx *ingest.Tx, in api.RoleChange) (api.Member, error) {
 
 // giveRole gives a role to a key that is a member or, if it is a newcomer, is not.
 func giveRole(c *call, tx *ingest.Tx, key, name string, newcomer bool) (api.Member, error) {
-	role := member.Role(strings.ToLower(strings.TrimSpace(name)))
-	if !slices.Contains([]member.Role{member.Owner, member.Admin, member.Member, member.Guest}, role) {
+	role := member.ParseRole(name)
+	if role == member.None {
 		return api.Member{}, refuse(http.StatusBadRequest, "a role is owner, admin, member or guest, not %q", name)
 	}
 

@@ -1,14 +1,13 @@
 package control
 
 import (
-	"fmt"
-	"strings"
 
 	"github.com/skep-relay/skep/app/config"
 	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/app/daemon"
 	"github.com/skep-relay/skep/relay/base/audit"
 	"github.com/skep-relay/skep/relay/base/community"
+	"github.com/skep-relay/skep/relay/base/settings"
 	"github.com/skep-relay/skep/relay/core/ingest"
 )
 
@@ -82,7 +81,7 @@ func (r request) configure(changes map[string]string) error {
 			for _, row := range config.Table() {
 				if _, changed := changes[row.Name]; changed {
 					value, _ := row.Show(r.daemon.Settings())
-					tx.Audit("setting_changed", row.Name, audit.Fields{To: SettingText(value)})
+					tx.Audit("setting_changed", row.Name, audit.Fields{To: settings.Text(value)})
 				}
 			}
 			return nil
@@ -93,23 +92,7 @@ func (r request) configure(changes map[string]string) error {
 func settingTexts(values map[string]any) map[string]string {
 	texts := map[string]string{}
 	for name, value := range values {
-		texts[name] = SettingText(value)
+		texts[name] = settings.Text(value)
 	}
 	return texts
-}
-
-// SettingText returns a setting's value, or that read from JSON, as a flag would give it.
-func SettingText(value any) string {
-	switch value := value.(type) {
-	case nil:
-		return ""
-	case float64:
-		return fmt.Sprintf("%.0f", value)
-	case []string:
-		return strings.Join(value, ",")
-	case []any:
-		return strings.Join(listOf(value, SettingText), ",")
-	}
-
-	return fmt.Sprint(value)
 }

@@ -167,7 +167,7 @@ func settingsFor(in api.ReachChoice, cfg *config.Config) (map[string]string, err
 	changes := map[string]string{}
 	turn := func(setting *settings.Setting[bool], on bool) {
 		if setting.Get(cfg) != on {
-			changes[setting.Name] = SettingText(on)
+			changes[setting.Name] = settings.Text(on)
 		}
 	}
 

@@ -1,10 +1,8 @@
 package main
 
 import (
-	"fmt"
-	"strings"
-
 	"github.com/skep-relay/skep/app/config"
+	"github.com/skep-relay/skep/relay/base/settings"
 )
 
 func settingsPage() ([]byte, error) {
@@ -24,8 +22,7 @@ func settingsPage() ([]byte, error) {
 			help += " Read only at the start."
 		}
 
-		value := strings.Trim(fmt.Sprint(setting.Default), "[]")
-		p.row(code(name), code(value), help, code(setting.Buzz))
+		p.row(code(name), code(settings.Text(setting.Default)), help, code(setting.Buzz))
 	}
 
 	return p.Bytes(), nil

@@ -118,6 +118,26 @@ func (r Row) Read(origin, text string) (any, error) {
 	return value, nil
 }
 
+// Text returns a setting's value, or that read from JSON, as a flag would give it.
+func Text(value any) string {
+	switch value := value.(type) {
+	case nil:
+		return ""
+	case float64:
+		return fmt.Sprintf("%.0f", value)
+	case []string:
+		return strings.Join(value, ",")
+	case []any:
+		texts := make([]string, len(value))
+		for i, item := range value {
+			texts[i] = Text(item)
+		}
+		return Text(texts)
+	}
+
+	return fmt.Sprint(value)
+}
+
 var table []Row
 
 // Rows returns the settings that the program's packages define, in the console's order.

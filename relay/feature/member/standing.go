@@ -3,6 +3,7 @@
 package member
 
 import (
+	"strings"
 	"time"
 
 	"github.com/skep-relay/skep/relay/base/auth"
@@ -20,6 +21,16 @@ const (
 	// Guest is given and shown as a role, and stored as Member with Standing.Guest.
 	Guest Role = "guest"
 )
+
+// ParseRole reads a role as people type it. It returns None for any other word.
+func ParseRole(name string) Role {
+	switch role := Role(strings.ToLower(strings.TrimSpace(name))); role {
+	case Owner, Admin, Member, Guest:
+		return role
+	default:
+		return None
+	}
+}
 
 // Manages reports whether the role may invite, add, remove and moderate.
 func (r Role) Manages() bool { return r == Owner || r == Admin }
