@@ -266,7 +266,8 @@ func TestDataKeptElsewhereIsNeverHalfBackedUp(t *testing.T) {
 	t.Parallel()
 	for says, given := range map[string]map[string]string{
 		"the bucket": {
-			"s3": "http://" + porttest.FreeAddress(t) + "/uploads", "s3-access-key": "a", "s3-secret-key": "b", "s3-region": "c",
+			"s3":            "http://" + porttest.FreeAddress(t) + "/uploads",
+			"s3-access-key": "a", "s3-secret-key": "b", "s3-region": "c",
 		},
 	} {
 		skep, dir := apptest.Start(t), t.TempDir()

@@ -38,8 +38,10 @@ func (p *Place) ReadAll(r io.Reader) ([]byte, error) {
 
 // fill differs from io.ReadFull in keeping a message's end apart from one that was cut short.
 func (b *block) fill(r io.Reader) (filled int, err error) {
-	for n := 0; filled < len(b) && err == nil; filled += n {
+	for filled < len(b) && err == nil {
+		var n int
 		n, err = r.Read(b[filled:])
+		filled += n
 	}
 	return filled, err
 }

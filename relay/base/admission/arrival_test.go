@@ -15,9 +15,10 @@ import (
 func TestAMessageArrivesWholeWhateverItsSize(t *testing.T) {
 	const largest = 3 * blockSize
 	lobby, random := NewLobby(largest), rand.NewChaCha8([32]byte{})
+	paces := []func(io.Reader) io.Reader{iotest.OneByteReader, iotest.HalfReader, iotest.DataErrReader}
 
 	for _, size := range []int{largest, 0, 1, blockSize - 1, blockSize, blockSize + 1} {
-		for _, pace := range []func(io.Reader) io.Reader{iotest.OneByteReader, iotest.HalfReader, iotest.DataErrReader} {
+		for _, pace := range paces {
 			sent := make([]byte, size)
 			_, _ = random.Read(sent)
 
@@ -33,7 +34,8 @@ func TestAMessageArrivesWholeWhateverItsSize(t *testing.T) {
 
 func TestAMessageThatIsCutShortIsNotTaken(t *testing.T) {
 	for _, cut := range []error{io.ErrUnexpectedEOF, fmt.Errorf("reading a frame: %w", io.EOF)} {
-		_, err := NewLobby(blockSize).Enter(0, nil).ReadAll(io.MultiReader(strings.NewReader("[]"), iotest.ErrReader(cut)))
+		sent := io.MultiReader(strings.NewReader("[]"), iotest.ErrReader(cut))
+		_, err := NewLobby(blockSize).Enter(0, nil).ReadAll(sent)
 		require.Equal(t, cut, err)
 	}
 }
