@@ -77,6 +77,27 @@ test("a channel opens at its first unread message, however many follow", async (
   await expect(page.getByRole("link", { name: "general", exact: true })).toBeVisible();
 });
 
+test("a reader who rests far down keeps their place, and what lies below stays unread", async ({
+  skep,
+  guest,
+  scout,
+}) => {
+  const page = await guest("Reader");
+  await page.evaluate(() => location.assign("#/"));
+  await fill(skep, scout, 520);
+  await page.getByRole("link", { name: "general 99+ unread" }).click();
+  await expect(note(page, 0)).toBeInViewport();
+
+  const log = page.getByRole("log");
+  expect(await log.evaluate(scrollTo, { from: 0, to: 450 })).toEqual([]);
+  await note(page, 450).scrollIntoViewIfNeeded();
+  await expect.poll(() => log.evaluate((list) => list.scrollTop)).toBeLessThan(16_000);
+  await expect(note(page, 450)).toBeInViewport();
+
+  await page.reload();
+  await expect(page.getByRole("link", { name: /general \d+ unread/ })).toBeVisible();
+});
+
 test("a reader who comes back from sleep goes on from the first unread message", async ({
   skep,
   guest,

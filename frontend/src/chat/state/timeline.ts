@@ -166,7 +166,7 @@ export class Timeline extends Observable {
     this.#redrawNow();
   }
 
-  // The list keeps its place only if it changes at one end at a time, so this too redraws at once.
+  // The list keeps its place only if it changes at one end at a time, so a drop redraws at once.
   #dropNewest(): void {
     const rows = this.#log.rows();
     if (rows.length <= keptRows) return;

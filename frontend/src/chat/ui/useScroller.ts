@@ -11,7 +11,7 @@ export interface Scroller {
   atEnd: boolean;
   /** The indexes of the rows on the screen; undefined while the list is on its way somewhere. */
   rowsOnShow(): { first: number; last: number; atEnd: boolean } | undefined;
-  /** Redraws the view and lets go of rows far above it, since scrolling has come to rest. */
+  /** Redraws the view, since scrolling has come to rest, and soon lets go of rows far above. */
   onRest(): void;
   toEnd(): void;
   /** Stops following and paging, until `toRow` or `toEnd`. */
@@ -24,6 +24,9 @@ const reserve = 2000;
 // In milliseconds. The list goes on aiming at a row while it measures those around it, and a page
 // that came meanwhile would put another row at that index.
 const aiming = 300;
+// In milliseconds. Rows above go only once the reader has stood still for this long, since the list
+// loses its place if they go during a scroll, or just before one.
+const pause = 1000;
 
 /** Follows the end of a timeline, and reads more of it when little is left on either side. */
 export function useScroller(timeline: Timeline): Scroller {
@@ -81,22 +84,29 @@ export function useScroller(timeline: Timeline): Scroller {
   }, [timeline, onScroll, onResize]);
 
   const rowsOnShow: Scroller["rowsOnShow"] = () => {
-    const rows = list.current;
-    if (!rows || mode.current === "held") return undefined;
+    const [rows, view] = [list.current, viewport.current];
+    if (!rows || !view || mode.current === "held") return undefined;
 
     const atEnd = mode.current === "following";
-    const top = atEnd ? rows.scrollSize - rows.viewportSize : rows.scrollOffset;
+    // The list's own offset is out of date for a frame after rows have come or gone above.
+    const top = atEnd ? rows.scrollSize - rows.viewportSize : view.scrollTop;
     const last = atEnd ? Number.POSITIVE_INFINITY : rows.findItemIndex(top + rows.viewportSize);
     return { first: rows.findItemIndex(top), last, atEnd };
   };
 
-  const onRest = (): void => {
+  const shortenIfStillAt = (top?: number): void => {
     const onShow = rowsOnShow();
-    if (!onShow) return;
+    if (!onShow || viewport.current?.scrollTop !== top) return;
 
-    // The list loses the place of a reader if rows above go while it scrolls.
-    timeline.shorten(onShow.first);
+    if (timeline.loaded && timeline.busy) setTimeout(shortenIfStillAt, pause, top);
+    else timeline.shorten(onShow.first);
+  };
+
+  const onRest = (): void => {
+    if (mode.current === "held") return;
+
     setRests((before) => before + 1);
+    setTimeout(shortenIfStillAt, pause, viewport.current?.scrollTop);
   };
 
   const hold = (): void => {
