@@ -1,7 +1,6 @@
 package control
 
 import (
-
 	"github.com/skep-relay/skep/app/config"
 	"github.com/skep-relay/skep/app/control/api"
 	"github.com/skep-relay/skep/app/daemon"

@@ -45,8 +45,8 @@ var accessLimits = []limit{
 		})
 
 		_, status := s.upgrade(1)
-		if time.Since(began) < socket.GivesWayAfter { // or else the oldest has made room
-			require.Equal(s.T, http.StatusTooManyRequests, status)
+		if status != http.StatusTooManyRequests {
+			require.GreaterOrEqual(s.T, time.Since(began), socket.GivesWayAfter, "only then may the oldest make room")
 		}
 	}},
 

@@ -28,7 +28,7 @@ func (p *Place) ReadAll(r io.Reader) ([]byte, error) {
 		switch {
 		case !p.keep(b, n):
 			return nil, errPutOut
-		case err == io.EOF: //nolint:errorlint // A wrapped one means that the caller hung up halfway.
+		case err == io.EOF: //nolint:errorlint // As in io.ReadAll, only a bare one is the end.
 			return p.join(size)
 		case err != nil:
 			return nil, err

@@ -49,6 +49,7 @@ func URL(t testing.TB) string {
 	t.Helper()
 	shared.Do(func() { shared.server, shared.err = launch(porttest.FreeAddress(t)) })
 	require.NoError(t, shared.err)
+	require.NotNil(t, shared.server, "an earlier test found no port for it")
 
 	s, schema := shared.server, "test_"+strings.ToLower(rand.Text())
 	Exec(t, s.URL, "CREATE SCHEMA "+schema)
