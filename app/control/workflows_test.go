@@ -3,10 +3,7 @@ package control_test
 import (
 	"encoding/json"
 	"fmt"
-	"io/fs"
 	"net/http"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -91,14 +88,9 @@ func TestASecretIsOnlyInTheReplyThatMadeIt(t *testing.T) {
 	found["metrics"] = fmt.Sprint(metrics)
 	found["the door log"] = fmt.Sprint(wire.DoorLog.Entries())
 	found["the log"] = skep.Log.String()
-	require.NoError(t, filepath.WalkDir(skep.Dir, func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || !entry.Type().IsRegular() {
-			return err
-		}
-		data, err := os.ReadFile(path)
-		found[entry.Name()] = string(data)
-		return err
-	}))
+	for name, content := range FilesIn(t, skep.Dir) {
+		found[name] = string(content)
+	}
 	require.Contains(t, found["skep.db"]+found["skep.db-wal"], hook.ID)
 
 	raw := uuid.MustParse(hook.Secret)

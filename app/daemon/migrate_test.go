@@ -5,7 +5,6 @@ import (
 	"database/sql"
 	"encoding/json"
 	"fmt"
-	"io/fs"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -44,15 +43,10 @@ func migration(t *testing.T, skep *apptest.Skep, url string, flags ...string) mi
 // hashes has each file of a closed data folder, but for the filler that each closing writes.
 func hashes(t *testing.T, dir string) map[string][32]byte {
 	all := map[string][32]byte{}
-	require.NoError(t, fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
-		require.NoError(t, err)
-		if entry.IsDir() || name == "skep.reserve" {
-			return nil
-		}
-		data, err := os.ReadFile(filepath.Join(dir, name))
-		all[name] = sha256.Sum256(data)
-		return err
-	}))
+	for name, content := range FilesIn(t, dir) {
+		all[name] = sha256.Sum256(content)
+	}
+	delete(all, "skep.reserve")
 	return all
 }
 

@@ -3,7 +3,6 @@ package reach_test
 import (
 	"cmp"
 	"crypto/tls"
-	"io/fs"
 	"net"
 	"net/http"
 	"os"
@@ -400,17 +399,7 @@ func turnedAway(t *testing.T, s *apptest.Skep) (addresses []string) {
 
 // requireNoKeyInClear looks for a node's keys and a certificate's, as they are and in base64.
 func requireNoKeyInClear(t *testing.T, dir string) {
-	require.NoError(t, filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
-		if err != nil {
-			return err
-		}
-		if !entry.Type().IsRegular() {
-			return nil
-		}
-
-		content, err := os.ReadFile(path)
-		require.NotRegexp(t, "privkey:|cHJpdmtleT|PRIVATE KEY|LS0tLS1CRUdJTi", string(content), path)
-
-		return err
-	}))
+	for name, content := range FilesIn(t, dir) {
+		require.NotRegexp(t, "privkey:|cHJpdmtleT|PRIVATE KEY|LS0tLS1CRUdJTi", string(content), name)
+	}
 }

@@ -29,7 +29,8 @@ func TestLinksToTheManualLeadSomewhere(t *testing.T) {
 			return err
 		}
 
-		if entry.IsDir() && slices.Contains([]string{".git", "bin", "dist", "node_modules", "testdata"}, entry.Name()) {
+		others := []string{".git", "bin", "dist", "node_modules", "test-results", "testdata"}
+		if entry.IsDir() && slices.Contains(others, entry.Name()) {
 			return fs.SkipDir
 		}
 

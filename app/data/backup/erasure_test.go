@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"io/fs"
 	"net/http"
-	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -33,21 +33,13 @@ const (
 
 // holders returns the files in a data folder that have the marker, or one of some hashes in their name.
 func holders(t *testing.T, dir string, hashes ...string) (names []string) {
-	require.NoError(t, filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || !entry.Type().IsRegular() {
-			return nil //nolint:nilerr // it has gone since it was listed
+	for name, content := range FilesIn(t, dir) {
+		named := slices.ContainsFunc(hashes, func(hash string) bool { return strings.Contains(name, hash) })
+		if named || bytes.Contains(content, []byte(markerEnd)) {
+			names = append(names, name)
 		}
-
-		content, _ := os.ReadFile(path)
-		found := bytes.Contains(content, []byte(markerEnd))
-		for _, hash := range hashes {
-			found = found || strings.Contains(path, hash)
-		}
-		if found {
-			names = append(names, filepath.ToSlash(must(filepath.Rel(dir, path))))
-		}
-		return nil
-	}))
+	}
+	slices.Sort(names)
 	return names
 }
 

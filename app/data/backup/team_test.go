@@ -1,9 +1,7 @@
 package backup_test
 
 import (
-	"io/fs"
 	"net/http"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -156,11 +154,9 @@ func (m team) startOn(t *testing.T, dir string) *apptest.Skep {
 // contentsOf maps each file of a data folder to its hash, but for those that opening it changes.
 func contentsOf(t *testing.T, dir string) map[string]string {
 	files := map[string]string{}
-	require.NoError(t, fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.Type().IsRegular() && name != "skep.reserve" {
-			files[name] = mediatest.Hash(must(os.ReadFile(filepath.Join(dir, name))))
-		}
-		return err
-	}))
+	for name, content := range FilesIn(t, dir) {
+		files[name] = mediatest.Hash(content)
+	}
+	delete(files, "skep.reserve")
 	return files
 }
