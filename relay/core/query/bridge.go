@@ -40,7 +40,7 @@ func (r Reader) Query(ctx context.Context, requests []Request, emit Emit) error 
 	defer release()
 
 	slices.SortStableFunc(requests, func(a, b Request) int { return cmp.Compare(a.mode(), b.mode()) })
-	found := map[int64]bool{}
+	found := map[string]bool{}
 	for _, request := range requests {
 		if err := r.answer(ctx, request, found, emit); err != nil {
 			return err
@@ -52,7 +52,7 @@ func (r Reader) Query(ctx context.Context, requests []Request, emit Emit) error 
 
 // answer emits the answer to one request. Found holds what earlier searches found,
 // which is not sent twice; other modes repeat freely.
-func (r Reader) answer(ctx context.Context, request Request, found map[int64]bool, emit Emit) (err error) {
+func (r Reader) answer(ctx context.Context, request Request, found map[string]bool, emit Emit) (err error) {
 	var hits []history.Hit
 	switch request.mode() {
 	case windowMode:
@@ -62,7 +62,7 @@ func (r Reader) answer(ctx context.Context, request Request, found map[int64]boo
 	case threadMode:
 		hits, err = r.find(ctx, request.threadQuery())
 	case plainMode:
-		hits, err = r.find(ctx, request.pageQuery(protocol.MaxLimit, protocol.MaxLimit))
+		return r.plain(ctx, request.pageQuery(protocol.MaxLimit, protocol.MaxLimit), emit)
 	case searchMode:
 		hits, err = r.search(ctx, request.searchQuery())
 		hits = unseen(hits, found)
@@ -71,7 +71,17 @@ func (r Reader) answer(ctx context.Context, request Request, found map[int64]boo
 	if err != nil {
 		return err
 	}
-	return r.send(ctx, hits, emit)
+
+	_, err = r.send(ctx, hits, emit)
+	return err
+}
+
+func (r Reader) plain(ctx context.Context, q history.Query, emit Emit) error {
+	hits, err := r.find(ctx, q)
+	if err != nil {
+		return err
+	}
+	return r.sendLatest(ctx, q, hits, map[string]bool{}, emit)
 }
 
 func (r *Request) pageQuery(fallback, most int) history.Query {
@@ -142,7 +152,7 @@ var activityKinds = []int{
 
 func (r Reader) feed(ctx context.Context, request Request) (all []history.Hit, err error) {
 	limit := request.LimitOr(20, 100)
-	seen := map[int64]bool{}
+	seen := map[string]bool{}
 	asked := map[string]bool{}
 	for _, name := range request.Feeds {
 		feed, known := feeds[name]

@@ -112,36 +112,6 @@ func (r Reader) find(ctx context.Context, q history.Query) (hits []history.Hit, 
 	return hits, err
 }
 
-// send emits hits, and loads the large ones one at a time.
-func (r Reader) send(ctx context.Context, hits []history.Hit, emit Emit) (err error) {
-	for _, hit := range hits {
-		if hit.Raw == nil {
-			err = r.read(ctx, func(tx store.Tx) error {
-				hit.Raw, err = tx.Events.Raw(hit.ID)
-				return err
-			})
-		}
-		if hit.Raw != nil {
-			err = emit(hit.Raw)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// unseen drops the hits that are in seen, and adds the rest to it.
-func unseen(hits []history.Hit, seen map[int64]bool) []history.Hit {
-	fresh := hits[:0]
-	for _, hit := range hits {
-		if !seen[hit.Seq] {
-			seen[hit.Seq], fresh = true, append(fresh, hit)
-		}
-	}
-	return fresh
-}
-
 // History emits the stored events of a REQ that CheckSubscription has passed: filter
 // by filter, each the newest first, without repeats.
 func (r Reader) History(ctx context.Context, filters []protocol.Filter, emit Emit) error {
@@ -151,7 +121,7 @@ func (r Reader) History(ctx context.Context, filters []protocol.Filter, emit Emi
 	}
 	defer release()
 
-	seen := map[int64]bool{}
+	seen := map[string]bool{}
 	for _, f := range filters {
 		find := r.find
 		q := history.Query{Filter: f, Text: textOf(f), Max: f.LimitOr(protocol.MaxLimit, protocol.MaxLimit)}
@@ -167,7 +137,7 @@ func (r Reader) History(ctx context.Context, filters []protocol.Filter, emit Emi
 			hits = unseen(hits, seen)
 		}
 
-		if err := r.send(ctx, hits, emit); err != nil {
+		if err := r.sendLatest(ctx, q, hits, seen, emit); err != nil {
 			return err
 		}
 	}

@@ -29,7 +29,7 @@ func (r Reader) window(ctx context.Context, request Request, emit Emit) error {
 		return err
 	}
 
-	if err := r.send(ctx, p.hits, emit); err != nil {
+	if _, err := r.send(ctx, p.hits, emit); err != nil {
 		return err
 	}
 
@@ -87,7 +87,7 @@ func (r Reader) fill(p *page, tx store.Tx, request Request) error {
 // addAux adds the reactions, edits and deletions of the rows, and then the deletions of those.
 func (r Reader) addAux(p *page, events history.Store, acceptedOrder bool) (err error) {
 	deletions := []int{protocol.KindDeletion, protocol.KindDeleteEvent}
-	targets, seen := p.hits, map[int64]bool{}
+	targets, seen := p.hits, map[string]bool{}
 	for _, kinds := range [][]int{
 		slices.Concat(deletions, []int{protocol.KindReaction, protocol.KindEdit}), deletions,
 	} {
