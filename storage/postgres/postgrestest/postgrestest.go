@@ -16,8 +16,9 @@ import (
 	"testing"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/skep-relay/skep/relay/relaytest/porttest"
 	"github.com/stretchr/testify/require"
+
+	"github.com/skep-relay/skep/relay/relaytest/porttest"
 )
 
 // Password is what a server asks for.
