@@ -28,7 +28,10 @@ func TestNoGoroutineOutlivesShutdown(t *testing.T) {
 		}
 		return n
 	}
-	idle := fewest()
+	idle := 0
+	for n := fewest(); n > idle; n = fewest() { // The background work starts after the relay says that it is ready.
+		idle = n
+	}
 	require.Positive(t, idle)
 
 	// Even the fewest varies by that much. With more of each work than that, its leak still shows.
