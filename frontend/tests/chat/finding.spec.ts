@@ -1,7 +1,7 @@
 import type { WebSocketRoute } from "@playwright/test";
 import { checkLook } from "../look";
 import { fill, unlimited } from "./fill";
-import { expect, message, say, test } from "./guest";
+import { expect, message, say, test, wake } from "./guest";
 
 test.use({ flags: unlimited });
 
@@ -119,7 +119,7 @@ test("a reader who comes back from sleep goes on from the first unread message",
   await expect(page.getByText("Reconnecting")).toBeVisible();
   await fill(skep, scout, 80);
   asleep = false;
-  await page.evaluate(() => dispatchEvent(new Event("online")));
+  await wake(page);
 
   await expect(page.getByText("New", { exact: true })).toBeInViewport();
   await expect(note(page, 0)).toBeInViewport();
